@@ -1,0 +1,18 @@
+import { messageOf, Problem } from "../report/problem.js";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  ENOTDIR: "a part of its path is not a folder",
+  EEXIST: "a part of its path is not a folder",
+  EACCES: "permission was denied",
+  EPERM: "permission was denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  ENAMETOOLONG: "its name is too long",
+};
+
+export function fileProblem(verb: "read" | "write", file: string, error: unknown): Problem {
+  const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+  return new Problem({ code: "file", message: `Cannot ${verb} ${file}: ${reason}.` });
+}

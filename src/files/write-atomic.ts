@@ -1,0 +1,27 @@
+import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileProblem } from "./file-problem.js";
+
+/** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode. */
+export function writeAtomic(file: string, content: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    const existing = statSync(file, { throwIfNoEntry: false });
+    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+    if (existing && !existing.isFile()) writeFileSync(file, content);
+    else replace(existing ? realpathSync(file) : file, content, existing?.mode);
+  } catch (error) {
+    throw fileProblem("write", file, error);
+  }
+}
+
+function replace(file: string, content: string, mode: number | undefined): void {
+  const draft = join(dirname(file), `.${basename(file).slice(0, 50)}.${process.pid}.tmp`);
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,82 @@
+import { DEFAULT_LIMITS } from "../limits.js";
+import { ExactNumber, fitsDouble } from "./exact-number.js";
+import { type Json, mapChildren } from "./value.js";
+
+// Node 20 has no way to read or write a number's source text, so exact numbers cross the built-in codec as strings
+// with this prefix. It is random so that a server cannot forge one.
+const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
+const MARKED = new RegExp(`"${MARK}([^"]*)"`, "g");
+const MAYBE_INEXACT = /[\d.]{16}|\d[eE][+-]?\d{3}/;
+
+export class NestingError extends SyntaxError {}
+
+/** `JSON.parse` that keeps every digit, and throws a NestingError beyond `maxNesting` levels. */
+export function parseJson(text: string, maxNesting: number = DEFAULT_LIMITS.nesting): Json {
+  const value: Json = JSON.parse(text);
+  if (text.length > 2 * maxNesting && isDeeperThan(value, maxNesting)) {
+    throw new NestingError(`the JSON is nested more than ${maxNesting} levels deep`);
+  }
+  if (!MAYBE_INEXACT.test(text)) return value;
+  const marked = markInexactNumbers(text);
+  return marked === text ? value : unmark(JSON.parse(marked));
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** `JSON.stringify` that writes exact numbers and bigints with all their digits. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  if (!holdsExactNumber(value)) return JSON.stringify(value, null, indent);
+  function mark(this: Record<string, unknown>, key: string, converted: unknown): unknown {
+    return isExact(this[key]) ? `${MARK}${this[key]}` : converted;
+  }
+  return JSON.stringify(value, mark, indent).replace(MARKED, "$1");
+}
+
+function isExact(value: unknown): boolean {
+  return value instanceof ExactNumber || typeof value === "bigint";
+}
+
+function holdsExactNumber(value: unknown): boolean {
+  if (isExact(value)) return true;
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsExactNumber);
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+}
+
+/** `text` is known to be valid JSON. */
+function markInexactNumbers(text: string): string {
+  const token = /"|-?\d[\d.eE+-]*/g;
+  let output = "";
+  let copied = 0;
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    if (match[0] === '"') {
+      token.lastIndex = endOfString(text, token.lastIndex);
+    } else if (MAYBE_INEXACT.test(match[0]) && !fitsDouble(match[0])) {
+      output += `${text.slice(copied, match.index)}"${MARK}${match[0]}"`;
+      copied = token.lastIndex;
+    }
+  }
+  return copied === 0 ? text : output + text.slice(copied);
+}
+
+function endOfString(text: string, from: number): number {
+  for (let quote = text.indexOf('"', from); ; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+}
+
+function unmark(value: Json): Json {
+  if (typeof value === "string" && value.startsWith(MARK)) return new ExactNumber(value.slice(MARK.length));
+  return mapChildren(value, unmark);
+}

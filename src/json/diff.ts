@@ -1,0 +1,37 @@
+import { stringifyJson } from "./codec.js";
+import { jsonEqual } from "./equal.js";
+import { formatSteps } from "./steps.js";
+import { isObject, type Json, type Steps, valueAt } from "./value.js";
+
+/** One place where two values differ. A missing side means that the value was added or removed. */
+export interface Difference {
+  steps: Steps;
+  before?: Json;
+  after?: Json;
+}
+
+const MOST_DIFFERENCES_SHOWN = 50;
+
+export function diffJson(before: Json | undefined, after: Json | undefined, steps: Steps = []): Difference[] {
+  const children = sharedSteps(before, after);
+  if (!children) return jsonEqual(before, after) ? [] : [{ steps, before, after }];
+  return children.flatMap((step) => diffJson(valueAt(before, step), valueAt(after, step), [...steps, step]));
+}
+
+/** `+` added, `-` removed, `~` changed. `beforeName` labels the old side of a change. */
+export function formatDiff(differences: Difference[], beforeName: "baseline" | "expected"): string {
+  const lines = differences.slice(0, MOST_DIFFERENCES_SHOWN).map(({ steps, before, after }) => {
+    const path = formatSteps(steps);
+    if (before === undefined) return `  + ${path}: ${stringifyJson(after)}`;
+    if (after === undefined) return `  - ${path}: ${stringifyJson(before)}`;
+    return `  ~ ${path}\n      ${beforeName}: ${stringifyJson(before)}\n      actual:   ${stringifyJson(after)}`;
+  });
+  const more = differences.length - lines.length;
+  return [...lines, ...(more > 0 ? [`  … and ${more} more`] : [])].join("\n");
+}
+
+function sharedSteps(a: Json | undefined, b: Json | undefined): Steps | undefined {
+  if (Array.isArray(a) && Array.isArray(b)) return [...(a.length > b.length ? a : b).keys()];
+  if (isObject(a) && isObject(b)) return [...new Set([...Object.keys(a), ...Object.keys(b)])];
+  return undefined;
+}

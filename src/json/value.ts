@@ -1,0 +1,84 @@
+import { ExactNumber } from "./exact-number.js";
+
+export type Json = null | boolean | number | ExactNumber | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json | undefined };
+export type JsonType = "null" | "boolean" | "number" | "string" | "array" | "object";
+
+/** The keys and indexes that lead from a document's root to one value. */
+export type Steps = readonly (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
+}
+
+export function isNumber(value: unknown): value is number | ExactNumber {
+  return typeof value === "number" || value instanceof ExactNumber;
+}
+
+export function jsonType(value: Json): JsonType {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "array";
+  if (isNumber(value)) return "number";
+  return typeof value as JsonType;
+}
+
+/** Follows own properties only, so that `constructor` and `__proto__` are plain data. */
+export function valueAt(root: Json | undefined, ...steps: Steps): Json | undefined {
+  let value = root;
+  for (const step of steps) {
+    if (Array.isArray(value)) value = typeof step === "number" ? value[step] : undefined;
+    else if (isObject(value) && Object.hasOwn(value, step)) value = value[step];
+    else return undefined;
+  }
+  return value;
+}
+
+export function textAt(root: Json | undefined, ...steps: Steps): string | undefined {
+  const value = valueAt(root, ...steps);
+  return typeof value === "string" ? value : undefined;
+}
+
+export function objectAt(root: Json | undefined, ...steps: Steps): JsonObject | undefined {
+  const value = valueAt(root, ...steps);
+  return isObject(value) ? value : undefined;
+}
+
+/** The array at that place, or an empty one. */
+export function listAt(root: Json | undefined, ...steps: Steps): Json[] {
+  const value = valueAt(root, ...steps);
+  return Array.isArray(value) ? value : [];
+}
+
+/** Assigns a key that may be `__proto__`. */
+export function setOwn<T>(target: Record<string, T>, key: string, value: T): void {
+  if (key !== "__proto__") target[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export function entriesOf(object: JsonObject): [string, Json][] {
+  return Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined);
+}
+
+/** Replaces each child. What did not change is shared, and so is `value` itself if nothing did. */
+export function mapChildren(value: Json, replace: (child: Json, step: string | number) => Json): Json {
+  if (Array.isArray(value)) {
+    const items = value.map(replace);
+    return items.some((item, index) => item !== value[index]) ? items : value;
+  }
+  if (!isObject(value)) return value;
+  let copy: JsonObject | undefined;
+  for (const key of Object.keys(value)) {
+    const child = value[key];
+    if (child === undefined) continue;
+    const replaced = replace(child, key);
+    if (replaced === child) continue;
+    copy ??= { ...value };
+    setOwn(copy, key, replaced);
+  }
+  return copy ?? value;
+}
+
+/** The same value with ordinary numbers, for libraries that know no others. */
+export function approximate(value: Json): Json {
+  return value instanceof ExactNumber ? Number(value.text) : mapChildren(value, approximate);
+}

@@ -1,0 +1,69 @@
+import type { Evidence, Location } from "./problem.js";
+
+export type Level = "error" | "warning" | "note";
+
+/** Something that can be found, as data. */
+export interface Rule {
+  /** Stable, of the form `area/name`. */
+  id: string;
+  level: Level;
+  /** How to fix it. */
+  help: string;
+  /** The clause of the specification. */
+  url?: string;
+}
+
+export interface Finding {
+  rule: string;
+  level: Level;
+  /** What is wrong, in a sentence that names the thing. */
+  message: string;
+  help?: string;
+  tool?: string;
+  pointer?: string;
+  location?: Location;
+  evidence?: Evidence[];
+  url?: string;
+  /** How often it was seen. */
+  count: number;
+}
+
+export type FindingDetails = Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence">;
+
+const MOST_FINDINGS_PER_RULE = 50;
+const MOST_EVIDENCE = 3;
+
+/** Collects findings. Repeats are merged and counted, so a flood of them takes bounded memory. */
+export class Findings {
+  readonly #byRule = new Map<string, Finding[]>();
+
+  add(rule: Rule, details: FindingDetails): void {
+    this.merge({ rule: rule.id, level: rule.level, ...details, help: rule.help, url: rule.url, count: 1 });
+  }
+
+  merge(finding: Finding): void {
+    const known = this.#byRule.get(finding.rule) ?? [];
+    this.#byRule.set(finding.rule, known);
+    const same = known.find((other) => isRepeat(other, finding)) ?? known[MOST_FINDINGS_PER_RULE - 1];
+    if (!same) return void known.push({ ...finding });
+    same.count += finding.count;
+    const shown = same.evidence ?? [];
+    if (shown.length >= MOST_EVIDENCE) return;
+    const fresh = finding.evidence?.filter(({ text }) => !shown.some((other) => other.text === text)) ?? [];
+    if (fresh.length > 0) same.evidence = [...shown, ...fresh].slice(0, MOST_EVIDENCE);
+  }
+
+  list(): Finding[] {
+    return [...this.#byRule.values()].flat();
+  }
+}
+
+function isRepeat(a: Finding, b: Finding): boolean {
+  const isSamePlace = a.location?.file === b.location?.file && a.location?.line === b.location?.line;
+  return a.message === b.message && a.tool === b.tool && a.pointer === b.pointer && isSamePlace;
+}
+
+/** Whether findings fail a command that was given `--strict`. */
+export function failsStrict(findings: readonly Finding[]): boolean {
+  return findings.some(({ level }) => level !== "note");
+}

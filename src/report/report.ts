@@ -1,0 +1,106 @@
+import type { Json, JsonObject } from "../json/value.js";
+import type { Finding } from "./finding.js";
+import type { Evidence, Location, ProblemData } from "./problem.js";
+
+export const REPORT_VERSION = 1;
+
+/** `failed`: an assertion did not hold. `error`: there was no answer to judge. */
+export type Status = "passed" | "failed" | "skipped" | "error";
+
+export interface AssertionResult {
+  /** As written in the suite: `kind`, perhaps `label`, and the kind's own keys. */
+  assertion: JsonObject;
+  passed: boolean;
+  actual?: Json;
+  /** The rest explains a failure, except that a pass may carry a `message` as a note. */
+  expected?: Json;
+  message?: string;
+  help?: string;
+  /** Lines that start with `+`, `-` or `~`. */
+  diff?: string;
+  location?: Location;
+}
+
+/** One message on the wire, cut to a readable length. */
+export interface FrameExcerpt {
+  from: "client" | "server";
+  /** Since the test began. */
+  timeMs: number;
+  text: string;
+}
+
+export interface Attempt {
+  status: Status;
+  durationMs: number;
+  assertionResults: AssertionResult[];
+  /** Set whenever the act threw, even if the test expected that and passed. */
+  error?: string;
+}
+
+export interface TestResult extends Attempt {
+  testId: string;
+  description?: string;
+  /** The `name` of the entry in `Report.suites` that the test belongs to. */
+  suite: string;
+  location?: Location;
+  skipReason?: string;
+  /** `error` as data. */
+  problem?: ProblemData;
+  rawResult?: Json;
+  /** What the server wrote to stderr during a test that did not pass. */
+  evidence?: Evidence[];
+  /** Kept for tests that did not pass, and for all tests when a reporter shows frames. */
+  frames?: FrameExcerpt[];
+  /** The attempts before this one, if the test was retried. */
+  earlierAttempts?: Attempt[];
+}
+
+/** One file, run on one connection. */
+export interface SuiteResult {
+  /** Unique in a report: the file, followed by the revision if the file ran in several. */
+  name: string;
+  file: string;
+  durationMs: number;
+  /** These three are absent if no connection was made. */
+  transport?: string;
+  protocolVersion?: string;
+  serverInfo?: JsonObject;
+}
+
+/** What every engine that gives a verdict returns, and all that a reporter reads. Its secrets are already masked. */
+export interface Report {
+  schemaVersion: typeof REPORT_VERSION;
+  passed: number;
+  failed: number;
+  skipped: number;
+  errors: number;
+  total: number;
+  durationMs: number;
+  /** Baselines written because of `--update-snapshots`. */
+  snapshotsUpdated: number;
+  suites: SuiteResult[];
+  tests: TestResult[];
+  findings: Finding[];
+}
+
+export type Counts = Pick<Report, "passed" | "failed" | "skipped" | "errors" | "total">;
+
+export function countTests(tests: readonly TestResult[]): Counts {
+  const count = (status: Status): number => tests.filter((test) => test.status === status).length;
+  return {
+    passed: count("passed"),
+    failed: count("failed"),
+    skipped: count("skipped"),
+    errors: count("error"),
+    total: tests.length,
+  };
+}
+
+export function isFailure({ status }: Attempt): boolean {
+  return status === "failed" || status === "error";
+}
+
+/** An assertion's display name: its label, else its kind. */
+export function assertionName({ assertion }: AssertionResult): string {
+  return String(assertion.label ?? assertion.kind);
+}

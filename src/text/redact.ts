@@ -1,0 +1,99 @@
+import { type Json, mapChildren } from "../json/value.js";
+import { isSecretName, isSecretVariable } from "./secret-names.js";
+
+export const MASK = "[REDACTED]";
+
+// A shorter value would be found in ordinary words. It is still masked under a secret-looking name.
+const SHORTEST_SECRET = 6;
+
+const PATTERNS: [RegExp, string][] = [
+  [/\b(Bearer +)(?=[\w.~+/=-]{0,64}[\d_=-]|\w{20})[\w.~+/=-]{8,}/gi, `$1${MASK}`],
+  [/(:\/\/[^\s/:@"]{0,256}:)[^\s/@"]{1,256}@/g, `$1${MASK}@`],
+  [/\b(?:sk-(?=[\w-]{0,64}\d)|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{16,}/g, MASK],
+  [/\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g, MASK],
+  [/(?<![\w-])eyJ[\w-]{8,4096}\.eyJ[\w-]{8,}\.[\w-]*/g, MASK],
+  [/-----BEGIN [A-Z ]{0,32}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,32}PRIVATE KEY-----|$)/g, MASK],
+];
+// `"password": "…"` in JSON that travels as text, and `token=…` in a URL, a flag or a log line.
+const QUOTED_PAIR = /("([\w-]{1,64})"\s{0,8}:\s{0,8}")((?:[^"\\]|\\.){1,4096})(?=")/g;
+const ASSIGNMENT = /(?<![\w-])(([\w-]{1,64})=)([^\s&"'\\]{1,4096})/g;
+const WORTH_A_LOOK = /bearer |:\/\/|sk-|k_|gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|eyJ|-----|="?|":/i;
+
+/** The one place where secrets are masked on their way out. It never sees what is sent or what an assertion checks. */
+export class Redactor {
+  readonly #secrets = new Set<string>();
+  readonly #names = new Map<string, boolean>();
+  #known: RegExp | undefined;
+
+  /** Learns a value, with the spellings in which it travels: JSON-escaped, URL-encoded and Base64. */
+  addSecret(secret: string): void {
+    const credential = /^(?:Bearer|Basic|Token) +(.+)/i.exec(secret)?.[1] ?? secret;
+    // Logs arrive line by line, so each line of a key has to be known by itself.
+    for (const value of new Set([credential, ...credential.split(/\r?\n/)])) {
+      if (value.trim().length < SHORTEST_SECRET) continue;
+      const bytes = Buffer.from(value);
+      this.#secrets.add(value).add(JSON.stringify(value).slice(1, -1)).add(encodeURIComponent(bytes.toString()));
+      this.#secrets.add(bytes.toString("base64").replace(/=+$/, ""));
+      this.#known = undefined;
+    }
+  }
+
+  /** Learns the values of the variables whose names look secret. */
+  addEnvironment(variables: Record<string, string | undefined>): void {
+    for (const [name, value] of Object.entries(variables)) {
+      if (value && value.length >= SHORTEST_SECRET && isSecretVariable(name)) this.addSecret(value);
+    }
+  }
+
+  text(text: string): string {
+    let masked = text;
+    if (this.#secrets.size > 0) {
+      this.#known ??= anyOf(this.#secrets);
+      masked = masked.replace(this.#known, MASK);
+    }
+    if (!WORTH_A_LOOK.test(masked)) return masked;
+    for (const [pattern, replacement] of PATTERNS) masked = masked.replace(pattern, replacement);
+    const maskValue = (whole: string, start: string, name: string): string =>
+      this.#isSecretName(name) ? `${start}${MASK}` : whole;
+    return masked.replace(QUOTED_PAIR, maskValue).replace(ASSIGNMENT, maskValue);
+  }
+
+  /** Masks secrets inside strings, and whole strings under secret-looking keys. Returns `value` itself if it has none. */
+  json(value: Json, isUnderSecretName = false): Json {
+    if (typeof value === "string") return isUnderSecretName && value !== "" ? MASK : this.text(value);
+    // An object under such a key is walked as usual: it is most often the schema of a `password` parameter.
+    return mapChildren(value, (child, step) =>
+      this.json(child, typeof step === "number" ? isUnderSecretName : this.#isSecretName(step)),
+    );
+  }
+
+  /** `json` for plain data of a known shape. Masking only swaps strings, so the shape holds. */
+  data<T>(value: T): T {
+    return this.json(value as Json) as T;
+  }
+
+  #isSecretName(name: string): boolean {
+    let secret = this.#names.get(name);
+    if (secret === undefined) {
+      secret = isSecretName(name);
+      if (this.#names.size < 10_000) this.#names.set(name, secret);
+    }
+    return secret;
+  }
+}
+
+/** For `--show-secrets`. */
+export class NoRedactor extends Redactor {
+  override text(text: string): string {
+    return text;
+  }
+
+  override json(value: Json): Json {
+    return value;
+  }
+}
+
+function anyOf(values: Iterable<string>): RegExp {
+  const longestFirst = [...values].sort((a, b) => b.length - a.length);
+  return new RegExp(longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+}

@@ -1,0 +1,55 @@
+import { shellLine } from "../text/escape.js";
+import type { Redactor } from "../text/redact.js";
+import { isSecretName } from "../text/secret-names.js";
+
+export const TRANSPORTS = ["stdio", "streamable-http", "sse"] as const;
+export type TransportName = (typeof TRANSPORTS)[number];
+
+/** A server that we start. */
+export interface StdioTarget {
+  transport?: "stdio";
+  command: string;
+  args?: string[];
+  cwd?: string;
+  /** Laid over the environment that the server inherits. */
+  env?: Record<string, string>;
+  /** Inherit only the few variables that hosts pass on, in place of all of ours. */
+  minimalEnv?: boolean;
+}
+
+/** A server that is already running. */
+export interface HttpTarget {
+  /** Detected if absent. */
+  transport?: "streamable-http" | "sse";
+  url: string;
+  headers?: Record<string, string>;
+}
+
+export type Target = StdioTarget | HttpTarget;
+
+export function isHttpTarget(target: Target): target is HttpTarget {
+  return "url" in target;
+}
+
+export function describeTarget(target: Target): string {
+  return isHttpTarget(target) ? target.url : shellLine([target.command, ...(target.args ?? [])]);
+}
+
+/** Teaches the redactor the secrets that this server is given, and so may repeat. */
+export function learnSecrets(redactor: Redactor, target: Target): void {
+  redactor.addEnvironment(process.env);
+  if (isHttpTarget(target)) {
+    redactor.addEnvironment(target.headers ?? {});
+    if (!URL.canParse(target.url)) return;
+    const { password, searchParams } = new URL(target.url);
+    redactor.addSecret(password);
+    for (const [name, value] of searchParams) if (name === "key" || isSecretName(name)) redactor.addSecret(value);
+    return;
+  }
+  redactor.addEnvironment(target.env ?? {});
+  target.args?.forEach((argument, index, all) => {
+    const [, name, inline] = /^(-[\w-]+|[\w-]+(?=[=:]))(?:[=:] *(.*))?$/s.exec(argument) ?? [];
+    const value = inline ?? all[index + 1];
+    if (name && value && !value.startsWith("-") && isSecretName(name)) redactor.addSecret(value);
+  });
+}
