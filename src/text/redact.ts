@@ -25,6 +25,9 @@ export class Redactor {
   readonly #names = new Map<string, boolean>();
   #known: RegExp | undefined;
 
+  /** `masks` is false only for `--show-secrets`. */
+  constructor(readonly masks = true) {}
+
   /** Learns a value, with the spellings in which it travels: JSON-escaped, URL-encoded and Base64. */
   addSecret(secret: string): void {
     const credential = /^(?:Bearer|Basic|Token) +(.+)/i.exec(secret)?.[1] ?? secret;
@@ -46,6 +49,7 @@ export class Redactor {
   }
 
   text(text: string): string {
+    if (!this.masks) return text;
     let masked = text;
     if (this.#secrets.size > 0) {
       this.#known ??= anyOf(this.#secrets);
@@ -60,6 +64,7 @@ export class Redactor {
 
   /** Masks secrets inside strings, and whole strings under secret-looking keys. Returns `value` itself if it has none. */
   json(value: Json, isUnderSecretName = false): Json {
+    if (!this.masks) return value;
     if (typeof value === "string") return isUnderSecretName && value !== "" ? MASK : this.text(value);
     // An object under such a key is walked as usual: it is most often the schema of a `password` parameter.
     return mapChildren(value, (child, step) =>
@@ -79,17 +84,6 @@ export class Redactor {
       if (this.#names.size < 10_000) this.#names.set(name, secret);
     }
     return secret;
-  }
-}
-
-/** For `--show-secrets`. */
-export class NoRedactor extends Redactor {
-  override text(text: string): string {
-    return text;
-  }
-
-  override json(value: Json): Json {
-    return value;
   }
 }
 

@@ -17,7 +17,7 @@ export function isSecretName(name: string): boolean {
   return SECRET_WORD.test(spelled) && !HARMLESS.test(spelled);
 }
 
-/** The same for an environment variable, where `STRIPE_KEY` and `PGPASSWORD` are secrets too. */
+/** The same for an environment variable or a header, where `STRIPE_KEY` and `PGPASSWORD` are secrets too. */
 export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || /_(?:key|pass|pwd)$|(?:password|secret|token)$/.test(words(name));
 }

@@ -53,3 +53,20 @@ export function learnSecrets(redactor: Redactor, target: Target): void {
     if (name && value && !value.startsWith("-") && isSecretName(name)) redactor.addSecret(value);
   });
 }
+
+/** Why this cannot be a server's URL, if it cannot. */
+export function urlFault(url: string): string | undefined {
+  if (/^https?:\/\//i.test(url) && URL.canParse(url)) return undefined;
+  return `"${url}" is not a URL that starts with http:// or https://.`;
+}
+
+/** Why this header cannot be sent, if it cannot. The value may be a secret, so it is not quoted. */
+export function headerFault([name, value]: [string, string]): string | undefined {
+  if (!isHeaderName(name)) return `"${name}" is not a valid header name.`;
+  if (/^[\t\x20-\x7e\x80-\xff]*$/.test(value)) return undefined;
+  return `The value of the header ${name} holds a line break or another character that HTTP does not allow.`;
+}
+
+export function isHeaderName(name: string): boolean {
+  return /^[\w!#$%&'*+.^`|~-]+$/.test(name);
+}

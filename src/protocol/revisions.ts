@@ -1,0 +1,21 @@
+/** Revisions that open with `initialize`, newest first. */
+export const HANDSHAKE_REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"] as const;
+export const LATEST_HANDSHAKE = HANDSHAKE_REVISIONS[0];
+
+/** The revision in which every request carries its own version and capabilities. */
+export const STATELESS = "2026-07-28";
+
+export const REVISIONS = [STATELESS, ...HANDSHAKE_REVISIONS] as const;
+
+/** A draft of 2024-11-05 that early SDKs still answer with. */
+export const EARLIEST = "2024-10-07";
+
+export type Revision = (typeof REVISIONS)[number] | typeof EARLIEST;
+
+export function isRevision(version: unknown): version is Revision {
+  return version === EARLIEST || REVISIONS.some((revision) => revision === version);
+}
+
+export function specUrl(revision: Revision, page: string): string {
+  return `https://modelcontextprotocol.io/specification/${revision}/${page}`;
+}

@@ -1,0 +1,71 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Evidence, messageOf, Problem } from "../report/problem.js";
+import { describeTarget, type StdioTarget } from "../trace/target.js";
+
+// What hosts built on the official SDKs pass on to a server.
+const MINIMAL_VARIABLES =
+  /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|APPDATA|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|USERNAME|USERPROFILE)$/i;
+
+/** Starts the server with no shell in between, and resolves once it exists. */
+export async function launch(target: StdioTarget): Promise<ChildProcessWithoutNullStreams> {
+  const isWindows = process.platform === "win32";
+  // Windows needs PATHEXT resolved, and a `.cmd` shim such as npx needs its arguments quoted for cmd.exe.
+  const start = isWindows ? ((await import("cross-spawn")).default as typeof spawn) : spawn;
+  const options = { cwd: target.cwd, env: environmentOf(target), detached: !isWindows, windowsHide: true };
+  try {
+    const child = start(target.command, target.args ?? [], options);
+    if (child.pid === undefined) await new Promise((_, reject) => child.once("error", reject));
+    return child;
+  } catch (error) {
+    throw spawnProblem(target, error);
+  }
+}
+
+export function launchEvidence(target: StdioTarget): Evidence[] {
+  return [
+    { label: "command", text: describeTarget(target) },
+    { label: "directory", text: resolve(target.cwd ?? ".") },
+  ];
+}
+
+function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv | undefined {
+  if (!minimalEnv) return env && { ...process.env, ...env };
+  const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
+  return { ...Object.fromEntries(inherited), ...env };
+}
+
+export function spawnProblem(target: StdioTarget, error: unknown): Problem {
+  const [reason, help] = explain(target, error);
+  return new Problem({
+    code: "spawn",
+    message: `Cannot start "${target.command}": ${reason}.`,
+    help,
+    evidence: launchEvidence(target),
+  });
+}
+
+function explain({ command, cwd = "." }: StdioTarget, error: unknown): [reason: string, help?: string] {
+  if (kindOf(cwd) !== "folder") return [`the working directory ${resolve(cwd)} does not exist`];
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === "EACCES" || code === "ENOEXEC") {
+    return ["it is not an executable file", `Name its interpreter, as in "node ${command}", or run chmod +x on it.`];
+  }
+  if (code !== "ENOENT") return [messageOf(error)];
+  if (kindOf(resolve(cwd, command)) === "file") {
+    return /[\\/]/.test(command)
+      ? ["the interpreter on its #! line was not found", "Check that line, and that the file has no CRLF line ends."]
+      : ["it is not on PATH", `Name its interpreter, as in "node ${command}", or write ./${command}.`];
+  }
+  if (/\s/.test(command)) return ["the command was not found", "No shell is used: give its arguments separately."];
+  return ["the command was not found", "Check the spelling and PATH, or give its full path."];
+}
+
+function kindOf(path: string): "file" | "folder" | undefined {
+  try {
+    return statSync(path).isDirectory() ? "folder" : "file";
+  } catch {
+    return undefined;
+  }
+}

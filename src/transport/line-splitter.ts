@@ -1,0 +1,43 @@
+const LF = 0x0a;
+
+/** Splits bytes into lines. It decodes nothing, so a read may end anywhere, even inside a character. */
+export class LineSplitter {
+  #parts: Buffer[] = [];
+  #length = 0;
+
+  /** `onLine` gets each line without its newline. A line beyond `maxBytes` comes early, with `isWhole` false. */
+  constructor(
+    readonly maxBytes: number,
+    readonly onLine: (line: Buffer, isWhole: boolean) => void,
+  ) {}
+
+  get unfinished(): Buffer {
+    return Buffer.concat(this.#parts);
+  }
+
+  push(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
+      const line = this.#take(chunk.subarray(start, end));
+      this.onLine(line, line.length <= this.maxBytes);
+      start = end + 1;
+    }
+    if (start === chunk.length) return;
+    this.#parts.push(chunk.subarray(start));
+    this.#length += chunk.length - start;
+    if (this.#length > this.maxBytes) this.onLine(this.#take(), false);
+  }
+
+  /** Gives up waiting for the newline. */
+  flush(): void {
+    if (this.#length > 0) this.onLine(this.#take(), true);
+  }
+
+  #take(last: Buffer = Buffer.alloc(0)): Buffer {
+    if (this.#length === 0) return last;
+    const line = Buffer.concat([...this.#parts, last]);
+    this.#parts = [];
+    this.#length = 0;
+    return line;
+  }
+}

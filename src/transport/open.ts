@@ -1,0 +1,28 @@
+import { usageProblem } from "../report/problem.js";
+import { type HttpTarget, headerFault, isHttpTarget, type Target, urlFault } from "../trace/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import { StdioTransport } from "./stdio.js";
+import type { Receiver, Transport } from "./transport.js";
+
+export async function openTransport(target: Target, log: TrafficLog, receiver: Receiver): Promise<Transport> {
+  if (!isHttpTarget(target)) return StdioTransport.open(target, log, receiver);
+  const checked = withBasicAuth(target);
+  if (target.transport === "sse")
+    return new (await import("./legacy-sse.js")).LegacySseTransport(checked, log, receiver);
+  return new (await import("./streamable-http.js")).StreamableHttpTransport(checked, log, receiver);
+}
+
+/** Moves `user:password@` into a header, where the rules for credentials apply to it. */
+function withBasicAuth(target: HttpTarget): HttpTarget {
+  const fault =
+    urlFault(target.url) ??
+    Object.entries(target.headers ?? {})
+      .map(headerFault)
+      .find(Boolean);
+  if (fault) throw usageProblem(fault);
+  const url = new URL(target.url);
+  if (!url.username && !url.password) return target;
+  const credentials = Buffer.from(unescape(`${url.username}:${url.password}`), "latin1").toString("base64");
+  url.username = url.password = "";
+  return { ...target, url: url.href, headers: { Authorization: `Basic ${credentials}`, ...target.headers } };
+}

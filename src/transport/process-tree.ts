@@ -1,0 +1,118 @@
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import type { Socket } from "node:net";
+
+const IS_WINDOWS = process.platform === "win32";
+const EXIT_AFTER_EOF_MS = 500;
+const EXIT_AFTER_TERM_MS = 1500;
+
+// Waits for our end of its stdin to close, which happens however we die, then kills the groups last named to it.
+const WATCHDOG = 'while read -r line; do targets=$line; done; [ -z "$targets" ] || kill -9 $targets';
+
+const running = new Set<ProcessTree>();
+let watchdog: ChildProcess | undefined;
+
+/** A server and all that it started. On POSIX the server must lead a process group of its own. */
+export class ProcessTree {
+  readonly #exited: Promise<void>;
+  #strays: number[] = [];
+
+  constructor(
+    readonly child: ChildProcess,
+    readonly pid: number,
+  ) {
+    this.#exited = new Promise((resolve) => child.once("exit", () => resolve()));
+    if (running.size === 0) process.on("exit", killAll);
+    running.add(this);
+    tellWatchdog();
+  }
+
+  /** Closes stdin, waits, terminates, waits, and kills. */
+  async stop(): Promise<void> {
+    if (!this.#hasExited()) {
+      this.#strays = descendants(this.pid);
+      this.child.stdin?.end();
+      await this.#exitWithin(EXIT_AFTER_EOF_MS);
+    }
+    const deadline = performance.now() + EXIT_AFTER_TERM_MS;
+    if (this.signal("SIGTERM")) {
+      // A launcher dies at once, while the server behind it may still be tidying up.
+      while (this.#isAlive() && performance.now() < deadline) await new Promise((wake) => setTimeout(wake, 10));
+      this.signal("SIGKILL");
+      await this.#exitWithin(EXIT_AFTER_TERM_MS);
+    }
+    running.delete(this);
+    if (running.size === 0) process.off("exit", killAll);
+    tellWatchdog();
+  }
+
+  /** Returns whether any process was there to receive it. */
+  signal(signal: "SIGTERM" | "SIGKILL"): boolean {
+    if (IS_WINDOWS) {
+      if (this.#hasExited()) return false;
+      return spawnSync("taskkill", ["/pid", String(this.pid), "/t", "/f"], { windowsHide: true }).status === 0;
+    }
+    return [-this.pid, ...this.#strays].filter((pid) => kill(pid, signal)).length > 0;
+  }
+
+  #hasExited(): boolean {
+    return this.child.exitCode !== null || this.child.signalCode !== null;
+  }
+
+  #isAlive(): boolean {
+    if (!this.#hasExited()) return true;
+    // In a container with no init, dead orphans stay in the group as zombies.
+    if (process.platform === "linux") return this.#strays.some(isRunning);
+    return !IS_WINDOWS && kill(-this.pid, 0);
+  }
+
+  #exitWithin(milliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, milliseconds);
+      void this.#exited.then(() => resolve(clearTimeout(timer)));
+    });
+  }
+}
+
+function killAll(): void {
+  for (const tree of running) tree.signal("SIGKILL");
+}
+
+function kill(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+function tellWatchdog(): void {
+  if (IS_WINDOWS) return;
+  if (!watchdog) {
+    watchdog = spawn("/bin/sh", ["-c", WATCHDOG], { detached: true, stdio: ["pipe", "ignore", "ignore"], env: {} });
+    // Without a shell there is no watchdog, and only a SIGKILL of this process can leave a server behind.
+    watchdog.on("error", () => {}).stdin?.on("error", () => {});
+    watchdog.unref();
+    (watchdog.stdin as Socket | null)?.unref();
+  }
+  watchdog.stdin?.write(`${[...running].map(({ pid }) => -pid).join(" ")}\n`);
+}
+
+/** On Linux, finds even those that left the process group. Elsewhere the group is all that we know. */
+function descendants(pid: number): number[] {
+  try {
+    return readdirSync(`/proc/${pid}/task`)
+      .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [])
+      .flatMap((child) => [Number(child), ...descendants(Number(child))]);
+  } catch {
+    return [];
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}

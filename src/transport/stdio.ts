@@ -1,0 +1,113 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { type Evidence, Problem } from "../report/problem.js";
+import type { StdioTarget } from "../trace/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import { launch, launchEvidence, spawnProblem } from "./launch.js";
+import { LineSplitter } from "./line-splitter.js";
+import { ProcessTree } from "./process-tree.js";
+import { frameTooLarge, type Receiver, type Transport, toFrame } from "./transport.js";
+
+// An exit and the ends of the pipes arrive in any order, and a grandchild may hold a pipe open for ever.
+const LAST_OUTPUT_MS = 250;
+const SENT = Promise.resolve(undefined);
+
+export class StdioTransport implements Transport {
+  readonly name = "stdio";
+  readonly #tree: ProcessTree;
+  readonly #stdout: LineSplitter;
+  readonly #stderr: LineSplitter;
+  readonly #startMark: number;
+  #isOver = false;
+  #closing: Promise<void> | undefined;
+
+  static async open(target: StdioTarget, log: TrafficLog, receiver: Receiver): Promise<StdioTransport> {
+    return new StdioTransport(target, await launch(target), log, receiver);
+  }
+
+  private constructor(
+    private readonly target: StdioTarget,
+    private readonly child: ChildProcessWithoutNullStreams,
+    private readonly log: TrafficLog,
+    private readonly receiver: Receiver,
+  ) {
+    this.#tree = new ProcessTree(child, child.pid as number);
+    this.#startMark = log.add({ kind: "open", target: { ...target, transport: "stdio" }, pid: child.pid }).seq;
+    this.#stdout = new LineSplitter(log.limits.frameBytes, (line, isWhole) => this.#onStdout(line, isWhole));
+    this.#stderr = new LineSplitter(log.limits.stderrBytes, (line) => {
+      log.add({ kind: "stderr", text: line.toString().replace(/\r$/, "") });
+    });
+    child.stdout.on("data", (chunk: Buffer) => this.#stdout.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => this.#stderr.push(chunk));
+    child.stdout.on("end", () => this.#endSoon("closed its stdout"));
+    child.stdin.on("error", () => this.#endSoon("closed its stdin"));
+    child.on("error", (error) => this.#end(spawnProblem(target, error)));
+    child.on("close", () => this.#endNow("exited"));
+    child.on("exit", (code, signal) => {
+      log.add({ kind: "exit", code, signal });
+      this.#endSoon("exited");
+    });
+  }
+
+  send(frame: string | Uint8Array): Promise<undefined> {
+    this.log.add(toFrame("client", frame));
+    this.child.stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
+    return SENT;
+  }
+
+  /** Writes bytes with no newline after them, to send half a frame or another framing. */
+  writeRaw(bytes: string | Uint8Array): void {
+    this.log.add(toFrame("client", bytes));
+    this.child.stdin.write(bytes);
+  }
+
+  unfinishedOutput(): Evidence[] {
+    this.#stderr.flush();
+    const text = this.#stdout.unfinished.toString("utf8", 0, 10_000);
+    return text.trim() ? [{ label: "stdout with no newline after it", text: this.log.excerpt(text) }] : [];
+  }
+
+  close(): Promise<void> {
+    this.#isOver = true;
+    this.#closing ??= this.#stop();
+    return this.#closing;
+  }
+
+  async #stop(): Promise<void> {
+    await this.#tree.stop();
+    // One more turn of the event loop reads what the server wrote as it left.
+    if (!this.child.stdout.readableEnded || !this.child.stderr.readableEnded) await new Promise(setImmediate);
+    for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
+    this.#stdout.flush();
+    this.#stderr.flush();
+  }
+
+  #onStdout(line: Buffer, isWhole: boolean): void {
+    if (!isWhole) {
+      this.child.stdout.destroy();
+      this.log.add(toFrame("server", line.subarray(0, 10_000)));
+      return void this.#end(frameTooLarge("a line", this.log.limits.frameBytes));
+    }
+    const frame = this.log.add(toFrame("server", line));
+    if (!this.#isOver) this.receiver.frame(frame);
+  }
+
+  #endSoon(what: string): void {
+    if (!this.#isOver) setTimeout(() => this.#endNow(what), LAST_OUTPUT_MS).unref();
+  }
+
+  #endNow(what: string): void {
+    if (this.#isOver) return;
+    this.#stdout.flush();
+    this.#stderr.flush();
+    const { exitCode, signalCode } = this.child;
+    const how = signalCode ? `was killed by ${signalCode}` : exitCode !== null ? `exited with code ${exitCode}` : what;
+    const evidence = [...launchEvidence(this.target), ...this.log.stderrSince(this.#startMark)];
+    this.#end(new Problem({ code: "closed", message: `The server ${how}.`, evidence }));
+  }
+
+  #end(problem: Problem): void {
+    if (this.#isOver) return;
+    void this.close();
+    this.receiver.closed(problem);
+  }
+}
