@@ -1,0 +1,100 @@
+import type { JsonObject } from "../json/value.js";
+import { Problem } from "../report/problem.js";
+import { formatDuration } from "../text/escape.js";
+
+export interface Timeouts {
+  /** The longest silence. Each progress notification for this call starts it anew. */
+  timeoutMs: number;
+  /** The longest that the call may take, progress or not. */
+  maxTimeMs: number;
+}
+
+export interface CallOptions extends Partial<Timeouts> {
+  /** Cancels the call, in the way that the transport requires. */
+  signal?: AbortSignal;
+  onProgress?: (progress: JsonObject) => void;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The clock and cancellation of one thing that the user asked for, which may take several requests. */
+export class Call {
+  /** Why the call was given up, once it has been. */
+  failure: Problem | undefined;
+  /** Set by whatever the call is waiting for. */
+  onAbandon: ((failure: Problem) => void) | undefined;
+  readonly #startedAt = performance.now();
+  readonly #onAbort = (): void => this.cancel();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly what: string,
+    private readonly timeouts: Timeouts,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.touch();
+    if (signal?.aborted) this.cancel();
+    else signal?.addEventListener("abort", this.#onAbort);
+  }
+
+  /** A sign of life: the silence starts anew. `restMs` is time that we ourselves mean to spend. */
+  touch(restMs = 0): void {
+    if (this.failure) return;
+    const { timeoutMs, maxTimeMs } = this.timeouts;
+    const remaining = maxTimeMs - (performance.now() - this.#startedAt);
+    const isLast = maxTimeMs !== timeoutMs && remaining < timeoutMs + restMs;
+    this.stopClock();
+    this.#timer = setTimeout(
+      () => this.#abandon(isLast ? overran(this.what, maxTimeMs) : silence(this.what, timeoutMs)),
+      Math.max(0, Math.min(timeoutMs + restMs, remaining, LONGEST_TIMER_MS)),
+    );
+  }
+
+  sleep(milliseconds: number): Promise<void> {
+    this.touch(milliseconds);
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      const timer = setTimeout(resolve, Math.min(milliseconds, LONGEST_TIMER_MS));
+      this.onAbandon = (failure) => {
+        clearTimeout(timer);
+        reject(failure);
+      };
+    });
+  }
+
+  cancel(): void {
+    this.#abandon(new Problem({ code: "cancelled", message: `${this.what} was cancelled.` }));
+  }
+
+  stopClock(): void {
+    clearTimeout(this.#timer);
+  }
+
+  end(): void {
+    this.stopClock();
+    this.signal?.removeEventListener("abort", this.#onAbort);
+  }
+
+  #abandon(failure: Problem): void {
+    if (this.failure) return;
+    this.failure = failure;
+    this.end();
+    this.onAbandon?.(failure);
+  }
+}
+
+function silence(what: string, timeoutMs: number): Problem {
+  return new Problem({
+    code: "timeout",
+    message: `${what} timed out: no answer came within ${formatDuration(timeoutMs)}.`,
+    help: "If it needs longer, raise --timeout, or have the server report progress.",
+  });
+}
+
+function overran(what: string, maxTimeMs: number): Problem {
+  return new Problem({
+    code: "timeout",
+    message: `${what} timed out: it had not finished after ${formatDuration(maxTimeMs)}.`,
+    help: "If it needs longer, raise --max-time.",
+  });
+}

@@ -1,0 +1,117 @@
+import { stringifyJson } from "../json/codec.js";
+import { isObject, type Json, type JsonObject, textAt } from "../json/value.js";
+import { raiseHint } from "../limits.js";
+import { headerMarkFault } from "../protocol/headers.js";
+import { ERROR_CODES } from "../protocol/messages.js";
+import { LIST_CHANGES, LISTS, type ListName, missingCapability } from "../protocol/methods.js";
+import { isProblem, Problem, type ProblemData } from "../report/problem.js";
+import { badResponse, rpcErrorOf } from "./answers.js";
+import type { Session } from "./session.js";
+
+/** The usable entries of a list. With a `problem` the list is incomplete, however many entries it has. */
+export interface Listing {
+  items: JsonObject[];
+  problem?: ProblemData;
+}
+
+/** A server's four lists, every page of them, kept until the server says that they changed. */
+export class Catalogue {
+  readonly #listings = new Map<ListName, Promise<Listing>>();
+
+  constructor(private readonly session: Session) {
+    session.notifications.add(({ method }) => {
+      for (const name of LIST_CHANGES.get(method) ?? []) this.#listings.delete(name);
+    });
+    session.restorers.add(async () => this.#listings.clear());
+  }
+
+  list(name: ListName): Promise<Listing> {
+    return this.#listings.get(name) ?? this.refresh(name);
+  }
+
+  refresh(name: ListName): Promise<Listing> {
+    const listing = this.#fetch(name);
+    this.#listings.set(name, listing);
+    return listing;
+  }
+
+  /** Lists again before giving up, since not every server announces a new tool. */
+  async findTool(name: string): Promise<JsonObject | undefined> {
+    const find = ({ items }: Listing): JsonObject | undefined => items.find((tool) => tool.name === name);
+    const kept = this.#listings.get("tools");
+    return (kept && find(await kept)) ?? find(await this.refresh("tools"));
+  }
+
+  async #fetch(name: ListName): Promise<Listing> {
+    const { serverCapabilities, protocolVersion } = this.session.agreement;
+    const items: JsonObject[] = [];
+    if (missingCapability(LISTS[name].method, serverCapabilities, protocolVersion)) return { items };
+    try {
+      let index = 0;
+      for await (const page of this.#pages(name)) {
+        for (const entry of page) if (this.#isUsable(name, entry, index++)) items.push(entry);
+      }
+      return { items };
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      // Declaring resources promises no templates.
+      const hasNone = name === "resourceTemplates" && rpcErrorOf(error)?.code === ERROR_CODES.methodNotFound;
+      return hasNone ? { items } : { items, problem: error.data };
+    }
+  }
+
+  async *#pages(name: ListName): AsyncGenerator<Json[]> {
+    const { session } = this;
+    const { method } = LISTS[name];
+    const { pages, listItems } = session.log.limits;
+    const stop = (why: string, help: string): Problem =>
+      new Problem({ code: "limit", message: `${method} is incomplete: ${why}.`, help });
+    const cursors = new Set<string>();
+    for (let cursor: string | undefined, count = 0; ; ) {
+      const result = await session.ask(method, cursor === undefined ? undefined : { cursor });
+      const { [name]: entries, nextCursor } = result;
+      if (!Array.isArray(entries)) throw badResponse(method, `"${name}" is not an array`, result, session.log);
+      yield entries.slice(0, listItems - count);
+      count += entries.length;
+      if (count > listItems) throw stop(`it has more than ${listItems} entries`, raiseHint("listItems"));
+      if (nextCursor === undefined) return;
+      if (typeof nextCursor !== "string") {
+        const what = `nextCursor is ${session.log.excerpt(stringifyJson(nextCursor), 80)}, not a string`;
+        session.found("pagination/cursor-string", { message: `In ${method}, ${what}.` });
+        if (nextCursor === null) return;
+        throw badResponse(method, what, nextCursor, session.log);
+      }
+      if (cursors.has(nextCursor)) {
+        const repeated = stringifyJson(session.log.excerpt(nextCursor, 80));
+        throw stop(`the server repeated the cursor ${repeated}`, "Leave nextCursor out on the last page.");
+      }
+      if (cursors.add(nextCursor).size >= pages) throw stop(`it has more than ${pages} pages`, raiseHint("pages"));
+      cursor = nextCursor;
+    }
+  }
+
+  /** Names whatever is wrong with an entry. One that can still be addressed stays in the list. */
+  #isUsable(name: ListName, entry: Json, index: number): entry is JsonObject {
+    const { session } = this;
+    const { method, key, shapeRule } = LISTS[name];
+    const id = textAt(entry, key);
+    const pointer = `/${name}/${index}`;
+    const report = (message: string): void => {
+      const text = session.log.excerpt(stringifyJson(session.log.redactor.json(entry)));
+      const tool = name === "tools" ? id : undefined;
+      session.found(shapeRule, { message, tool, pointer, evidence: [{ label: "entry", text }] });
+    };
+    if (id === undefined || !isObject(entry)) {
+      report(`Entry ${index + 1} of ${method} has no "${key}" string, and was left out.`);
+      return false;
+    }
+    if (typeof entry.name !== "string") report(`"${id}" has no name.`);
+    if (name !== "tools") return true;
+    if (!isObject(entry.inputSchema)) report(`The tool "${id}" has no inputSchema object.`);
+    const fault = session.isStateless ? headerMarkFault(entry.inputSchema) : undefined;
+    if (!fault) return true;
+    const message = `The tool "${id}" has an invalid x-mcp-header: ${fault}.`;
+    session.found("headers/annotation-valid", { message, tool: id, pointer });
+    return session.channel.transport.name === "stdio";
+  }
+}

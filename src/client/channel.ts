@@ -1,0 +1,167 @@
+import { NestingError, stringifyJson } from "../json/codec.js";
+import type { Json, JsonObject } from "../json/value.js";
+import { messagesIn, type ServerMessage } from "../protocol/messages.js";
+import { isRepeatable } from "../protocol/methods.js";
+import { isProblem, Problem } from "../report/problem.js";
+import { type Frame, readFrame } from "../trace/events.js";
+import type { Target } from "../trace/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import { openTransport } from "../transport/open.js";
+import type { Transport } from "../transport/transport.js";
+import { explainOutcome, readAnswer, tooDeep } from "./answers.js";
+import type { Call } from "./call.js";
+import { UnusableFrames } from "./unusable.js";
+
+/** A request or notification, ready for its revision. */
+export interface Outgoing {
+  method: string;
+  params?: Json;
+  headers?: Record<string, string>;
+  /** In the stateless era a closed HTTP response is the cancellation, and no stream can be resumed. */
+  isStateless?: boolean;
+}
+
+export interface ChannelListener {
+  notification(message: ServerMessage): void;
+  /** Returns whether the request will be answered. */
+  request(id: Json, message: ServerMessage): boolean;
+}
+
+interface Pending {
+  method: string;
+  mark: number;
+  settle(answer: JsonObject | Problem): void;
+}
+
+// A cancellation is a courtesy, and a stream should end soon after its answer: neither is worth a long wait.
+const COURTESY_MS = 1000;
+const NEVER_CANCELLED = new Set(["initialize", "server/discover"]);
+
+/** JSON-RPC over a transport: pairs answers with requests, and settles every request whatever happens. */
+export class Channel {
+  /** Why nothing more can be sent, once that is so. */
+  ended: Problem | undefined;
+  #transport: Transport | undefined;
+  #unusable: UnusableFrames;
+  #lastId = 0;
+  readonly #pending = new Map<Json | undefined, Pending>();
+  readonly #abandoned = new Set<Json | undefined>();
+  readonly #courtesies = new Set<Promise<unknown>>();
+
+  constructor(
+    readonly log: TrafficLog,
+    private readonly listener: ChannelListener,
+  ) {
+    this.#unusable = new UnusableFrames(log);
+  }
+
+  get transport(): Transport {
+    if (!this.#transport) throw new Error("The channel has not been opened.");
+    return this.#transport;
+  }
+
+  /** The id that the next request will get. */
+  get nextId(): number {
+    return this.#lastId + 1;
+  }
+
+  /** Opens a transport, in place of the one before it if there was one. */
+  async open(target: Target): Promise<void> {
+    await this.close();
+    this.#transport = await openTransport(target, this.log, {
+      frame: (frame) => this.#receive(frame),
+      closed: (problem) => this.#end(problem),
+    });
+    this.ended = undefined;
+  }
+
+  request(outgoing: Outgoing, call: Call): Promise<JsonObject> {
+    return new Promise((resolve, reject) => {
+      const refusal = call.failure ?? this.ended;
+      if (refusal) return reject(refusal);
+      const { method, params, headers, isStateless } = outgoing;
+      const id = ++this.#lastId;
+      const response = this.transport.name === "stdio" ? undefined : new AbortController();
+      const settle = (answer: JsonObject | Problem): void => {
+        if (!this.#pending.delete(id)) return;
+        call.onAbandon = undefined;
+        if (response) setTimeout(() => response.abort(), COURTESY_MS).unref();
+        if (answer instanceof Problem) reject(answer);
+        else resolve(answer);
+      };
+      const mark = this.log.mark;
+      this.#pending.set(id, { method, mark, settle });
+      call.onAbandon = (failure) => {
+        settle(failure.code === "timeout" ? this.#explain(failure, id, mark) : failure);
+        this.#abandoned.add(id);
+        if (response && isStateless) response.abort();
+        else if (!NEVER_CANCELLED.has(method)) this.#cancel(id, failure, headers);
+      };
+      const resumeWhile = (): boolean => !isStateless && this.#pending.has(id);
+      const options = { headers, signal: response?.signal, resumeWhile, repeatable: isRepeatable(method) };
+      this.transport.send(stringifyJson({ jsonrpc: "2.0", id, method, params }), options).then(
+        (outcome) => outcome && this.#pending.has(id) && settle(explainOutcome(method, id, outcome, this.log)),
+        (error: unknown) => (isProblem(error) ? settle(error) : reject(error)),
+      );
+    });
+  }
+
+  /** Rejects if the server refuses the notification, as only HTTP can. */
+  async notify({ method, params, headers }: Outgoing, signal?: AbortSignal): Promise<void> {
+    if (this.ended) throw this.ended;
+    const frame = stringifyJson({ jsonrpc: "2.0", method, params });
+    const outcome = await this.transport.send(frame, { headers, signal, repeatable: true });
+    if (outcome && outcome.status >= 300) throw explainOutcome(method, undefined, outcome, this.log);
+  }
+
+  /** Answers a request of the server's. If that fails, the request that is waiting on it says so. */
+  respond(id: Json, outcome: { result: JsonObject } | { error: JsonObject }, headers?: Record<string, string>): void {
+    if (this.ended) return;
+    this.transport.send(stringifyJson({ jsonrpc: "2.0", id, ...outcome }), { headers }).catch(() => {});
+  }
+
+  async close(headers?: Record<string, string>): Promise<void> {
+    this.#end(new Problem({ code: "closed", message: "The connection was closed." }));
+    if (this.#courtesies.size > 0) await Promise.all(this.#courtesies);
+    await this.#transport?.close(headers);
+  }
+
+  #cancel(requestId: number, { message }: Problem, headers: Outgoing["headers"]): void {
+    const notification = { method: "notifications/cancelled", params: { requestId, reason: message }, headers };
+    const sent = this.notify(notification, AbortSignal.timeout(COURTESY_MS))
+      .catch(() => {})
+      .finally(() => this.#courtesies.delete(sent));
+    this.#courtesies.add(sent);
+  }
+
+  #receive(frame: Frame): void {
+    const value = readFrame(frame, this.log.limits.nesting);
+    if (value instanceof NestingError) {
+      // Its depth is the only fault, so the built-in parser can still tell whom it was for.
+      this.#pending.get((JSON.parse(frame.text) as JsonObject).id)?.settle(tooDeep(value));
+      return;
+    }
+    const messages = value instanceof Error ? [] : messagesIn(value);
+    if (messages.length === 0) this.#unusable.add(frame.text);
+    for (const message of messages) {
+      if (message.kind === "notification") this.listener.notification(message);
+      else if (message.kind === "response") this.#settle(message.id, message.body, frame);
+      else if (!this.listener.request(message.id, message)) this.#unusable.add(frame.text);
+    }
+  }
+
+  #settle(id: Json | undefined, response: JsonObject, frame: Frame): void {
+    const pending = this.#pending.get(id);
+    if (pending) pending.settle(readAnswer(pending.method, response, this.log));
+    else if (!this.#abandoned.delete(id)) this.#unusable.add(frame.text, id ?? null);
+  }
+
+  #end(problem: Problem): void {
+    this.ended ??= problem;
+    for (const [id, { mark, settle }] of this.#pending) settle(this.#explain(problem, id as number, mark));
+  }
+
+  #explain(problem: Problem, id: number, mark: number): Problem {
+    return this.#unusable.explain(problem, id, mark, this.transport.unfinishedOutput?.() ?? []);
+  }
+}

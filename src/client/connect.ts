@@ -1,0 +1,95 @@
+import type { JsonObject } from "../json/value.js";
+import { DEFAULT_LIMITS, type Limits } from "../limits.js";
+import { isRevision } from "../protocol/revisions.js";
+import { WireWatcher } from "../protocol/watch-wire.js";
+import { Findings } from "../report/finding.js";
+import { isProblem, Problem, usageProblem } from "../report/problem.js";
+import { Redactor } from "../text/redact.js";
+import { learnSecrets, type Target } from "../trace/target.js";
+import { TrafficLog } from "../trace/traffic-log.js";
+import type { Timeouts } from "./call.js";
+import { Connection } from "./connection.js";
+import { type Fixtures, impliedCapabilities } from "./fixtures.js";
+import type { ProtocolChoice } from "./negotiate.js";
+import { OtherRevisions } from "./opening.js";
+import { Session, type SessionSettings } from "./session.js";
+
+export interface ConnectOptions extends Partial<Timeouts> {
+  /** `auto` by default. */
+  protocolVersion?: ProtocolChoice;
+  /** Go on, with a warning, if the server answers a named revision with another. By default that is an error. */
+  acceptOtherRevision?: boolean;
+  clientInfo?: JsonObject;
+  /** Laid over what the fixtures imply. */
+  capabilities?: JsonObject;
+  fixtures?: Fixtures;
+  /** For the start and the first answer. By default twice `timeoutMs`, and at least 5 seconds. */
+  startupTimeoutMs?: number;
+  limits?: Partial<Limits>;
+  /** Ends the attempt to connect. It also cancels each later call that has no signal of its own. */
+  signal?: AbortSignal;
+  redactor?: Redactor;
+  /** Gets the traffic log before anything is in it. */
+  trace?: { follow(log: TrafficLog): void };
+}
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
+/**
+ * Starts or reaches a server and agrees on a revision.
+ *
+ * @example
+ * const server = await connect({ command: "node", args: ["server.js"] });
+ * const result = await server.callTool("get_weather", { city: "Seoul" });
+ * await server.close();
+ */
+export async function connect(target: Target, options: ConnectOptions = {}): Promise<Connection> {
+  const { protocolVersion: choice = "auto", redactor = new Redactor() } = options;
+  if (!isRevision(choice) && !["auto", "legacy", "legacy-first"].includes(choice)) {
+    throw usageProblem(`"${choice}" is not a protocol revision, "auto" or "legacy".`);
+  }
+  learnSecrets(redactor, target);
+  const log = new TrafficLog({ ...DEFAULT_LIMITS, ...options.limits }, redactor);
+  const session = new Session(log, new Findings(), settingsOf(options));
+  const watcher = new WireWatcher(log, session.findings);
+  options.trace?.follow(log);
+  let openedAt = 0;
+  log.listen((entry) => {
+    if (entry.kind === "open") openedAt = entry.seq;
+    watcher.see(entry);
+  });
+  try {
+    await session.open(target, choice);
+    const agreed = session.agreement.protocolVersion;
+    if (isRevision(choice) && agreed !== choice) {
+      if (!options.acceptOtherRevision) throw new OtherRevisions(choice, [agreed]);
+      session.found("lifecycle/other-revision", { message: `We asked for ${choice}, and the server chose ${agreed}.` });
+    }
+  } catch (error) {
+    await session.close();
+    if (!isProblem(error) || error.code === "usage") throw error;
+    const known = error.data.evidence?.filter(({ label }) => label !== "stderr") ?? [];
+    const message =
+      error.code === "closed" ? `${error.message.slice(0, -1)} before the connection was made.` : error.message;
+    throw new Problem(
+      redactor.data({ ...error.data, message, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }),
+    );
+  }
+  return new Connection(session);
+}
+
+function settingsOf(options: ConnectOptions): SessionSettings {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, fixtures = {} } = options;
+  return {
+    timeoutMs,
+    maxTimeMs: options.maxTimeMs ?? 10 * timeoutMs,
+    startupTimeoutMs: options.startupTimeoutMs ?? Math.max(2 * timeoutMs, 5000),
+    fixtures,
+    signal: options.signal,
+    identity: {
+      // The version is that of the suite format's client, which stored snapshots may hold. It is not the package's.
+      clientInfo: { name: "mcp-workbench", version: "0.1.0", ...options.clientInfo },
+      capabilities: { ...impliedCapabilities(fixtures), ...options.capabilities },
+    },
+  };
+}

@@ -1,0 +1,153 @@
+import type { Json, JsonObject } from "../json/value.js";
+import type { LogLevel, ServerMessage } from "../protocol/messages.js";
+import { type ListName, missingCapability } from "../protocol/methods.js";
+import type { Finding } from "../report/finding.js";
+import { type Evidence, Problem } from "../report/problem.js";
+import type { TransportName } from "../trace/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import type { CallOptions } from "./call.js";
+import { Catalogue, type Listing } from "./catalogue.js";
+import type { Fixtures } from "./fixtures.js";
+import type { Agreement } from "./opening.js";
+import { Performer } from "./perform.js";
+import type { Session } from "./session.js";
+import { type Interest, type Subscription, subscribe } from "./subscriptions.js";
+
+export interface ConnectionInfo extends Agreement {
+  clientCapabilities: JsonObject;
+  transport: TransportName;
+}
+
+/** An open connection to an MCP server, the same to use in every revision. Results are as they arrived. */
+export class Connection {
+  readonly #session: Session;
+  readonly #catalogue: Catalogue;
+  readonly #performer: Performer;
+
+  /** Use `connect`. */
+  constructor(session: Session) {
+    this.#session = session;
+    this.#catalogue = new Catalogue(session);
+    this.#performer = new Performer(session, this.#catalogue);
+  }
+
+  get info(): ConnectionInfo {
+    const { agreement, settings, channel } = this.#session;
+    return { ...agreement, clientCapabilities: settings.identity.capabilities, transport: channel.transport.name };
+  }
+
+  get log(): TrafficLog {
+    return this.#session.log;
+  }
+
+  /** What the wire rules have noticed so far. */
+  get findings(): Finding[] {
+    return this.log.redactor.data(this.#session.findings.list());
+  }
+
+  /** Why the connection is over, if it is. */
+  get ended(): Problem | undefined {
+    return this.#session.channel.ended;
+  }
+
+  /** The simulated host's answers. Replacing them does not change the capabilities that were declared. */
+  get fixtures(): Fixtures {
+    return this.#session.settings.fixtures;
+  }
+
+  set fixtures(fixtures: Fixtures) {
+    this.#session.settings.fixtures = fixtures;
+  }
+
+  /** Any request, through to its final result. Nothing is sent if it needs a capability that the server lacks. */
+  async request(method: string, params?: JsonObject, options: CallOptions = {}): Promise<JsonObject> {
+    this.#require(method);
+    return this.#performer.perform(method, params, options);
+  }
+
+  /** One request and its own answer, with no check before it and no round trip after it. */
+  requestRaw(method: string, params?: Json, options?: CallOptions): Promise<JsonObject> {
+    return this.#session.ask(method, params, options);
+  }
+
+  /** A tool's own failure is a result with `isError`. A JSON-RPC error is thrown as an RpcError. */
+  callTool(name: string, args: JsonObject = {}, options?: CallOptions): Promise<JsonObject> {
+    return this.request("tools/call", { name, arguments: args }, options);
+  }
+
+  readResource(uri: string, options?: CallOptions): Promise<JsonObject> {
+    return this.request("resources/read", { uri }, options);
+  }
+
+  getPrompt(name: string, args: JsonObject = {}, options?: CallOptions): Promise<JsonObject> {
+    return this.request("prompts/get", { name, arguments: args }, options);
+  }
+
+  /** Resolves if the server answers. 2026-07-28 has no ping, so there it is asked to `server/discover`. */
+  async ping(options?: CallOptions): Promise<void> {
+    await this.request(this.#session.isStateless ? "server/discover" : "ping", undefined, options);
+  }
+
+  /** Every page of a list. It is kept until the server announces a change, unless `fresh` is set. */
+  list(name: ListName, { fresh = false } = {}): Promise<Listing> {
+    return fresh ? this.#catalogue.refresh(name) : this.#catalogue.list(name);
+  }
+
+  findTool(name: string): Promise<JsonObject | undefined> {
+    return this.#catalogue.findTool(name);
+  }
+
+  /** Asks for log messages from this level up. They arrive as `notifications/message`. */
+  async setLogLevel(level: LogLevel): Promise<void> {
+    const [session, method] = [this.#session, "logging/setLevel"];
+    this.#require(method);
+    session.settings.identity.logLevel = level;
+    if (session.isStateless) return;
+    await session.ask(method, { level });
+    session.restorers.add(this.#restoreLogLevel);
+  }
+
+  subscribe(interest: Interest): Promise<Subscription> {
+    return subscribe(this.#session, interest);
+  }
+
+  /** Returns the function that removes the listener again, as does `onServerRequest`. */
+  onNotification(listener: (notification: ServerMessage) => void): () => void {
+    return this.#session.notifications.add(listener);
+  }
+
+  /** Sees what the server asks of the client, in either era. The fixtures answer it. */
+  onServerRequest(listener: (request: ServerMessage) => void): () => void {
+    return this.#session.requests.add(listener);
+  }
+
+  /** The end of what the server wrote to stderr after a `log.mark`. */
+  async stderrSince(mark: number): Promise<Evidence[]> {
+    // stderr is another pipe: what was written before an answer may be read a turn or two after it.
+    for (let turn = 0; turn < 2; turn++) await new Promise(setImmediate);
+    this.#session.channel.transport.unfinishedOutput?.();
+    return this.log.stderrSince(mark);
+  }
+
+  /** Ends the session, or stops the server and everything that it started. */
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+
+  readonly #restoreLogLevel = (): Promise<unknown> => {
+    const [session, method] = [this.#session, "logging/setLevel"];
+    const params = { level: session.settings.identity.logLevel };
+    return session.during(method, {}, (call) => session.sendOnce(method, params, call));
+  };
+
+  #require(method: string): void {
+    const { serverCapabilities, protocolVersion } = this.#session.agreement;
+    const capability = missingCapability(method, serverCapabilities, protocolVersion);
+    if (capability === undefined) return;
+    throw new Problem({
+      code: "capability",
+      message: `${method} was not sent: the server does not declare the "${capability}" capability.`,
+      help: `It declares ${Object.keys(serverCapabilities).join(", ") || "none"}. Hosts use only what is declared.`,
+    });
+  }
+}

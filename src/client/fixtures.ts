@@ -1,0 +1,52 @@
+import { entriesOf, type Json, type JsonObject, objectAt, valueAt } from "../json/value.js";
+import { ERROR_CODES, type ServerMessage } from "../protocol/messages.js";
+import { declares } from "../protocol/methods.js";
+
+/** Canned answers that stand in for a host's user and model. They serve both eras alike. */
+export interface Fixtures {
+  roots?: { uri: string; name?: string }[];
+  /** The result of every `sampling/createMessage`. */
+  sampling?: JsonObject;
+  /** The result of every `elicitation/create`. */
+  elicitation?: JsonObject;
+}
+
+export type Reply = { result: JsonObject } | { error: { code: number; message: string } };
+
+/** A fixture advertises its capability by itself. */
+export function impliedCapabilities({ roots, sampling, elicitation }: Fixtures): JsonObject {
+  return {
+    ...(roots && { roots: { listChanged: false } }),
+    ...(sampling && { sampling: {} }),
+    ...(elicitation && { elicitation: {} }),
+  };
+}
+
+export function replyTo({ method, params }: ServerMessage, fixtures: Fixtures, capabilities: JsonObject): Reply {
+  const { roots, sampling, elicitation } = fixtures;
+  if (method === "ping") return { result: {} };
+  if (method === "roots/list") return roots ? { result: { roots } } : refuse(ERROR_CODES.methodNotFound, "roots");
+  if (method === "sampling/createMessage") {
+    if (sampling) return { result: { stopReason: "endTurn", ...sampling } };
+    return refuse(declares(capabilities, "sampling") ? ERROR_CODES.internal : ERROR_CODES.methodNotFound, "sampling");
+  }
+  if (method === "elicitation/create") {
+    if (elicitation) return { result: withDefaults(elicitation, params) };
+    if (declares(capabilities, "elicitation")) return { result: { action: "decline" } };
+    return refuse(ERROR_CODES.methodNotFound, "elicitation");
+  }
+  return { error: { code: ERROR_CODES.methodNotFound, message: `The client has no method ${method}.` } };
+}
+
+function refuse(code: number, fixture: keyof Fixtures): Reply {
+  return { error: { code, message: `The client has no ${fixture} fixture to answer with.` } };
+}
+
+/** A host's form comes filled with the defaults, so a user who accepts it sends them. */
+function withDefaults(answer: JsonObject, request: JsonObject): JsonObject {
+  if (answer.action !== "accept") return answer;
+  if (request.mode === "url") return { action: "accept" };
+  const fields = entriesOf(objectAt(request, "requestedSchema", "properties") ?? {});
+  const defaults = fields.map(([name, field]): [string, Json | undefined] => [name, valueAt(field, "default")]);
+  return { ...answer, content: { ...Object.fromEntries(defaults), ...objectAt(answer, "content") } };
+}

@@ -1,0 +1,122 @@
+import { stringifyJson } from "../json/codec.js";
+import { type Json, type JsonObject, listAt, objectAt, textAt } from "../json/value.js";
+import { META } from "../protocol/messages.js";
+import { isRevision, REVISIONS, type Revision, STATELESS } from "../protocol/revisions.js";
+import { isProblem, Problem } from "../report/problem.js";
+import { formatDuration } from "../text/escape.js";
+import { badResponse } from "./answers.js";
+import { Call } from "./call.js";
+import type { Channel, Outgoing } from "./channel.js";
+import { envelop, type Identity, versionHeader } from "./envelope.js";
+
+/** What a server said of itself when the connection opened. */
+export interface Agreement {
+  protocolVersion: Revision;
+  serverCapabilities: JsonObject;
+  serverInfo?: JsonObject;
+  serverInstructions?: string;
+}
+
+/** The server named the revisions that it speaks, and the one that we asked for is not among them. */
+export class OtherRevisions extends Problem {
+  constructor(
+    asked: Revision,
+    readonly offered: Json[],
+  ) {
+    const names = offered.map((version) => (typeof version === "string" ? version : stringifyJson(version)));
+    super({
+      code: "handshake",
+      message: `The server does not speak revision ${asked}. It offers ${names.slice(0, 10).join(", ") || "none"}.`,
+      help: `We speak ${REVISIONS.join(", ")}. Choose one that the server offers with --protocol-version.`,
+    });
+  }
+}
+
+/** The two requests that can open a connection, under one start-up deadline. */
+export class Opening {
+  readonly #deadline: number;
+  readonly #calls = new Set<Call>();
+
+  constructor(
+    readonly channel: Channel,
+    private readonly identity: Identity,
+    private readonly timeoutMs: number,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.#deadline = performance.now() + timeoutMs;
+  }
+
+  async discover(): Promise<Agreement> {
+    const result = await this.#request(envelop("server/discover", undefined, STATELESS, this.identity));
+    if (!Array.isArray(result.supportedVersions)) {
+      throw badResponse("server/discover", "it has no supportedVersions", result, this.channel.log);
+    }
+    if (!result.supportedVersions.includes(STATELESS))
+      throw new OtherRevisions(STATELESS, listAt(result, "supportedVersions"));
+    return agreement(STATELESS, result, objectAt(result, "_meta", META.serverInfo) ?? objectAt(result, "serverInfo"));
+  }
+
+  /** Sends `initialize`. The handshake is whole only after `confirm`. */
+  async initialize(protocolVersion: Revision): Promise<Agreement> {
+    const { clientInfo, capabilities } = this.identity;
+    const result = await this.#request({ method: "initialize", params: { protocolVersion, capabilities, clientInfo } });
+    const answered = result.protocolVersion;
+    if (answered === undefined) throw badResponse("initialize", "it has no protocolVersion", result, this.channel.log);
+    if (!isRevision(answered) || answered === STATELESS) throw new OtherRevisions(protocolVersion, [answered]);
+    return agreement(answered, result, objectAt(result, "serverInfo"));
+  }
+
+  async confirm({ protocolVersion }: Agreement): Promise<void> {
+    if (protocolVersion === STATELESS) return;
+    const headers = versionHeader(protocolVersion);
+    const method = "notifications/initialized";
+    const response = new AbortController();
+    await this.#timed(method, async (call) => {
+      call.onAbandon = () => response.abort();
+      await this.channel.notify({ method, headers }, response.signal).catch((error: unknown) => {
+        throw call.failure ?? error;
+      });
+    });
+    await this.channel.transport.listen?.(headers);
+  }
+
+  /** Stops waiting for whatever is still unanswered. */
+  end(): void {
+    for (const call of this.#calls) call.cancel();
+  }
+
+  #request(outgoing: Outgoing): Promise<JsonObject> {
+    return this.#timed(outgoing.method, (call) => this.channel.request(outgoing, call));
+  }
+
+  async #timed<T>(method: string, work: (call: Call) => Promise<T>): Promise<T> {
+    const remaining = this.#deadline - performance.now();
+    const call = new Call(method, { timeoutMs: remaining, maxTimeMs: remaining }, this.signal);
+    this.#calls.add(call);
+    try {
+      return await work(call);
+    } catch (error) {
+      if (!isProblem(error, "timeout")) throw error;
+      const isExplained = error.data.help !== call.failure?.data.help;
+      throw new Problem({
+        ...error.data,
+        message: `The start-up timed out: the server did not answer ${method} within ${formatDuration(this.timeoutMs)}.`,
+        help: isExplained
+          ? error.data.help
+          : "Check that it is an MCP server. If it is slow to start, raise --startup-timeout.",
+      });
+    } finally {
+      call.end();
+      this.#calls.delete(call);
+    }
+  }
+}
+
+function agreement(protocolVersion: Revision, result: JsonObject, serverInfo: JsonObject | undefined): Agreement {
+  return {
+    protocolVersion,
+    serverCapabilities: objectAt(result, "capabilities") ?? {},
+    serverInfo,
+    serverInstructions: textAt(result, "instructions"),
+  };
+}

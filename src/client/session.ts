@@ -1,0 +1,159 @@
+import { type Json, type JsonObject, objectAt } from "../json/value.js";
+import { type ServerMessage, TASKS_EXTENSION } from "../protocol/messages.js";
+import { declares, isRepeatable } from "../protocol/methods.js";
+import { STATELESS } from "../protocol/revisions.js";
+import { type WireRuleId, wireRule } from "../protocol/rules.js";
+import type { FindingDetails, Findings } from "../report/finding.js";
+import { isProblem, Problem } from "../report/problem.js";
+import type { Target } from "../trace/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import { Call, type CallOptions, type Timeouts } from "./call.js";
+import { Channel } from "./channel.js";
+import { envelop, type Identity, versionHeader } from "./envelope.js";
+import { type Fixtures, type Reply, replyTo } from "./fixtures.js";
+import { Listeners } from "./listeners.js";
+import { negotiate, type ProtocolChoice } from "./negotiate.js";
+import { type Agreement, Opening } from "./opening.js";
+
+export interface SessionSettings extends Timeouts {
+  identity: Identity;
+  fixtures: Fixtures;
+  startupTimeoutMs: number;
+  signal?: AbortSignal;
+}
+
+/** A channel with an agreed revision. It dresses requests, answers the server's, and outlives an expired session. */
+export class Session {
+  readonly channel: Channel;
+  readonly notifications = new Listeners<ServerMessage>();
+  /** What the server asks of the client, whether as a request or as `input_required`. */
+  readonly requests = new Listeners<ServerMessage>();
+  /** What has to be said again to a new session, such as the log level. */
+  readonly restorers = new Set<() => Promise<unknown>>();
+  #agreement: Agreement | undefined;
+  #renewal: Promise<void> = Promise.resolve();
+  #generation = 0;
+
+  constructor(
+    readonly log: TrafficLog,
+    readonly findings: Findings,
+    readonly settings: SessionSettings,
+  ) {
+    // The listener is in place before the first byte, since a server may speak first.
+    this.channel = new Channel(log, {
+      notification: (message) => this.notifications.emit(message),
+      request: (id, message) => this.#onRequest(id, message),
+    });
+  }
+
+  get agreement(): Agreement {
+    if (!this.#agreement) throw new Error("The session has not been opened.");
+    return this.#agreement;
+  }
+
+  get isStateless(): boolean {
+    return this.#agreement?.protocolVersion === STATELESS;
+  }
+
+  async open(target: Target, choice: ProtocolChoice): Promise<void> {
+    await this.channel.open(target);
+    this.#agreement = await negotiate(this.#opening(), target, choice);
+    const { identity } = this.settings;
+    if (this.isStateless && declares(this.#agreement.serverCapabilities, "extensions", TASKS_EXTENSION)) {
+      const extensions = objectAt(identity.capabilities, "extensions") ?? { [TASKS_EXTENSION]: {} };
+      identity.capabilities = { ...identity.capabilities, extensions };
+    }
+  }
+
+  /** Runs `work` under the clock of one call. */
+  async during<T>(what: string, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
+    const timeoutMs = options.timeoutMs ?? this.settings.timeoutMs;
+    const maxTimeMs = options.maxTimeMs ?? Math.max(this.settings.maxTimeMs, options.timeoutMs ?? 0);
+    const call = new Call(what, { timeoutMs, maxTimeMs }, options.signal ?? this.settings.signal);
+    try {
+      return await work(call);
+    } finally {
+      call.end();
+    }
+  }
+
+  /** One request under a clock of its own. */
+  ask(method: string, params?: Json, options: CallOptions = {}): Promise<JsonObject> {
+    return this.during(method, options, (call) => this.send(method, params, call));
+  }
+
+  async send(
+    method: string,
+    params: Json | undefined,
+    call: Call,
+    headers?: Record<string, string>,
+  ): Promise<JsonObject> {
+    const generation = this.#generation;
+    if (generation > 0) await this.#renewal;
+    try {
+      return await this.sendOnce(method, params, call, headers);
+    } catch (error) {
+      if (!isProblem(error, "session-expired")) throw error;
+      // Of several requests that meet the same expiry, the first renews the session for all.
+      if (generation === this.#generation) this.#renewal = this.#renew();
+      await this.#renewal;
+      if (isRepeatable(method)) return this.sendOnce(method, params, call, headers);
+      const help = `A new session is open. ${method} was not sent again, because it may have side effects.`;
+      throw new Problem({ ...error.data, help });
+    }
+  }
+
+  sendOnce(
+    method: string,
+    params: Json | undefined,
+    call: Call,
+    headers?: Record<string, string>,
+  ): Promise<JsonObject> {
+    const outgoing = envelop(method, params, this.agreement.protocolVersion, this.settings.identity);
+    if (headers) outgoing.headers = { ...outgoing.headers, ...headers };
+    return this.channel.request(outgoing, call);
+  }
+
+  /** The simulated host's answer to something that the server asks. */
+  reply(message: ServerMessage): Reply {
+    this.requests.emit(message);
+    return replyTo(message, this.settings.fixtures, this.settings.identity.capabilities);
+  }
+
+  found(rule: WireRuleId, details: FindingDetails): void {
+    this.findings.add(wireRule(rule), details);
+  }
+
+  close(): Promise<void> {
+    return this.channel.close(this.#headers());
+  }
+
+  #onRequest(id: Json, message: ServerMessage): boolean {
+    if (this.isStateless) {
+      // No host of this era would answer, so an answer from us would hide the fault.
+      this.found("mrtr/no-server-requests", { message: `The server sent the request ${message.method}.` });
+      return false;
+    }
+    this.channel.respond(id, this.reply(message), this.#headers());
+    return true;
+  }
+
+  async #renew(): Promise<void> {
+    this.#generation++;
+    this.found("http/session-expired", { message: "The server ended the session, and a new one was opened." });
+    this.channel.transport.dropSession?.();
+    const opening = this.#opening();
+    this.#agreement = await opening.initialize(this.agreement.protocolVersion);
+    await opening.confirm(this.#agreement);
+    for (const restore of this.restorers) await restore();
+  }
+
+  #opening(): Opening {
+    const { identity, startupTimeoutMs, signal } = this.settings;
+    return new Opening(this.channel, identity, startupTimeoutMs, signal);
+  }
+
+  #headers(): Record<string, string> | undefined {
+    return this.#agreement && versionHeader(this.#agreement.protocolVersion);
+  }
+}

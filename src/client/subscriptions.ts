@@ -1,0 +1,72 @@
+import { type JsonObject, objectAt, valueAt } from "../json/value.js";
+import { META } from "../protocol/messages.js";
+import { declares } from "../protocol/methods.js";
+import { Problem } from "../report/problem.js";
+import { Call } from "./call.js";
+import type { Session } from "./session.js";
+
+export interface Interest {
+  /** Changes to whichever lists the server declares `listChanged` for. */
+  listChanges?: boolean;
+  /** Updates of these resources. */
+  resources?: string[];
+}
+
+export interface Subscription {
+  /** What the server agreed to send, in the shape of a `subscriptions/listen` filter. */
+  acknowledged: JsonObject;
+  close(): Promise<void>;
+}
+
+/** Asks for change notifications in the way of the session's era. They arrive like any other notification. */
+export async function subscribe(session: Session, { listChanges, resources = [] }: Interest): Promise<Subscription> {
+  const capabilities = session.agreement.serverCapabilities;
+  if (resources.length > 0 && !declares(capabilities, "resources", "subscribe")) {
+    throw new Problem({
+      code: "capability",
+      message: "The server does not declare the capability resources.subscribe.",
+    });
+  }
+  const filter: JsonObject = resources.length > 0 ? { resourceSubscriptions: resources } : {};
+  for (const list of listChanges ? ["tools", "resources", "prompts"] : []) {
+    if (declares(capabilities, list, "listChanged")) filter[`${list}ListChanged`] = true;
+  }
+  if (session.isStateless && Object.keys(filter).length > 0) return listen(session, filter);
+
+  // Before 2026-07-28, list changes come unasked.
+  const forEach = async (method: string): Promise<void> => {
+    for (const uri of resources) await session.during(method, {}, (call) => session.sendOnce(method, { uri }, call));
+  };
+  const restore = (): Promise<void> => forEach("resources/subscribe");
+  for (const uri of resources) await session.ask("resources/subscribe", { uri });
+  session.restorers.add(restore);
+  return {
+    acknowledged: filter,
+    close: async () => {
+      if (session.restorers.delete(restore)) await forEach("resources/unsubscribe");
+    },
+  };
+}
+
+function listen(session: Session, filter: JsonObject): Promise<Subscription> {
+  const method = "subscriptions/listen";
+  const call = new Call(method, session.settings);
+  const id = session.channel.nextId;
+  return new Promise((resolve, reject) => {
+    const stopListening = session.notifications.add(({ method: name, params }) => {
+      if (name !== "notifications/subscriptions/acknowledged") return;
+      if (valueAt(params, "_meta", META.subscriptionId) !== id) return;
+      // From here the request stays open for as long as the subscription lasts.
+      call.stopClock();
+      resolve({ acknowledged: objectAt(params, "notifications") ?? {}, close: async () => call.cancel() });
+    });
+    const unacknowledged = new Problem({ code: "bad-response", message: `${method} ended with no acknowledgment.` });
+    void session
+      .sendOnce(method, { notifications: filter }, call)
+      .then(() => reject(unacknowledged), reject)
+      .finally(() => {
+        stopListening();
+        call.end();
+      });
+  });
+}
