@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, InvalidArgumentError } from "commander";
+import { messageOf } from "../report/problem.js";
+import { oneLine, visible } from "../text/escape.js";
+import { VERSION } from "../version.js";
+
+const DEFAULT_PORT = 3000;
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) {
+    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+  }
+  return Number(text);
+}
+
+function printError(text: string): void {
+  process.stderr.write(`${visible(oneLine(text))}\n`);
+}
+
+const command = new Command("mcp-workbench-demo")
+  .description("A small MCP server to try clients on. It talks over stdio unless --http or --port is given.")
+  .option("--http [port]", `serve Streamable HTTP on 127.0.0.1, by default on port ${DEFAULT_PORT}`, parsePort)
+  .option("--port <port>", "the same as --http <port>; 0 picks a free port", parsePort)
+  .version(VERSION)
+  .configureOutput({ outputError: printError })
+  .parse();
+
+const { http, port } = command.opts<{ http?: number | true; port?: number }>();
+if (typeof http === "number" && port !== undefined && http !== port) {
+  command.error(`error: --http ${http} and --port ${port} name different ports. Give one of them.`);
+}
+
+try {
+  // Imported late, so that --help and a bad flag do not wait for the SDK.
+  const { runDemo } = await import("./run.js");
+  await runDemo(port ?? (http === true ? DEFAULT_PORT : http));
+} catch (error) {
+  printError(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

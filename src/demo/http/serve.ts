@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
+import { messageOf, usageProblem } from "../../report/problem.js";
+import { createDemoServer } from "../server.js";
+import type { DemoState } from "../state.js";
+import { Sessions } from "./sessions.js";
+
+const HOST = "127.0.0.1";
+const PATH = "/mcp";
+
+export async function serveDemoOnHttp(
+  state: DemoState,
+  port: number,
+): Promise<{ url: string; close: () => Promise<void> }> {
+  // The SDK would serve handshake clients without sessions, which leaves no way to ask or notify them.
+  const stateless = createMcpHandler(() => createDemoServer(state, "modern"), { legacy: "reject", bus: state.changes });
+  const sessions = new Sessions(state);
+  const allowsHost = localhostHostValidation();
+  const allowsOrigin = localhostOriginValidation();
+
+  async function answer(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+    if (!allowsHost(incoming, outgoing) || !allowsOrigin(incoming, outgoing)) return;
+    if (incoming.url?.split("?")[0] !== PATH) {
+      outgoing.writeHead(404, { "Content-Type": "text/plain" }).end(`The MCP endpoint is ${PATH}\n`);
+      return;
+    }
+    const hangUp = new AbortController();
+    outgoing.once("close", () => hangUp.abort());
+    const fetch = async (request: Request): Promise<Response> =>
+      (await isLegacyRequest(request)) ? sessions.fetch(request, hangUp.signal) : stateless.fetch(request);
+    await toNodeHandler({ fetch })(incoming, outgoing);
+  }
+
+  const server = createServer((incoming, outgoing) => {
+    answer(incoming, outgoing).catch(() => outgoing.destroy());
+  });
+  const boundPort = await listen(server, port);
+  return {
+    url: `http://${HOST}:${boundPort}${PATH}`,
+    close: async (): Promise<void> => {
+      server.close();
+      await Promise.all([stateless.close(), sessions.close()]);
+    },
+  };
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, HOST), "listening");
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    const reason = isTaken ? "is already in use" : `cannot be used (${messageOf(error)})`;
+    throw usageProblem(`Port ${port} ${reason}. Choose another, or let --port 0 pick a free one.`);
+  }
+  return (server.address() as AddressInfo).port;
+}
