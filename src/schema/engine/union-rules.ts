@@ -1,0 +1,50 @@
+import type { JsonError } from "json-schema-library";
+import { listAt } from "../../json/value.js";
+import { truncate } from "../../text/escape.js";
+import { declaredTypes } from "../types.js";
+import { expectedGot } from "../violation.js";
+import { complaint, errorsOf, type Rule, type Visit } from "./rule.js";
+
+/** The library says only that no alternative matched. These say what is wrong with the one that was meant. */
+export const UNION_RULES: Record<string, Rule> = {
+  anyOf: (branches, visit) => {
+    const failures: JsonError[][] = [];
+    for (const branch of listAt(branches)) {
+      const errors = errorsOf(branch, visit);
+      if (errors.length === 0) return undefined;
+      failures.push(errors);
+    }
+    return explain(failures, visit);
+  },
+  oneOf: (branches, visit) => {
+    const results = listAt(branches).map((branch) => errorsOf(branch, visit));
+    const matches = results.flatMap((errors, index) => (errors.length === 0 ? [index] : []));
+    if (matches.length === 0) return explain(results, visit);
+    return matches.length > 1
+      ? `expected one "oneOf" alternative to match, but ${matches.join(" and ")} do`
+      : undefined;
+  },
+};
+
+function explain(failures: JsonError[][], visit: Visit): JsonError[] {
+  const isWrongType = ({ code, data }: JsonError): boolean => code === "type" && data.pointer === visit.pointer;
+  const isWrongTag = ({ code, data }: JsonError): boolean =>
+    (code === "const" || code === "enum") && data.pointer.lastIndexOf("/") === visit.pointer.length;
+
+  const ofThisType = failures.filter((errors) => !errors.some(isWrongType));
+  if (ofThisType.length === 0) {
+    const wrongTypes = failures.flat().filter(isWrongType);
+    const type = [...new Set(wrongTypes.flatMap(({ data }) => declaredTypes(data.schema)))];
+    // It carries the types as its schema, so that a union around this one can list them too.
+    return [complaint({ ...visit, schema: { type } }, expectedGot(type.join(" or "), visit.value), "type")];
+  }
+  const withThisTag = ofThisType.filter((errors) => !errors.some(isWrongTag));
+  const candidates = withThisTag.length > 0 ? withThisTag : ofThisType;
+  if (candidates.length === 1) return candidates.flat();
+  const reasons = candidates.flatMap((errors) => errors.find(isWrongTag) ?? errors.slice(0, 1));
+  const clauses = reasons.map(({ data, message }) => {
+    const inner = data.pointer.slice(visit.pointer.length + 1);
+    return inner === "" ? message : `${inner}: ${message}`;
+  });
+  return [complaint(visit, `no alternative matches (${truncate([...new Set(clauses)].join("; "), 300)})`)];
+}

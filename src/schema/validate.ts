@@ -1,0 +1,58 @@
+import { isObject, type Json, type JsonObject } from "../json/value.js";
+import { DEFAULT_LIMITS, type Limits, raiseHint } from "../limits.js";
+import { Problem } from "../report/problem.js";
+import { TimeLimitError, withinTime } from "../text/bounded.js";
+import { documentOf } from "./document.js";
+import { findFaults } from "./faults.js";
+import { SchemaError, type Violation } from "./violation.js";
+
+export { misspeltKeywords } from "./faults.js";
+export { SchemaError, type Violation };
+
+export type Validator = (value: Json) => Violation[];
+
+const validators = new WeakMap<JsonObject, Map<number, Promise<Validator>>>();
+
+/** Rejects with a SchemaError if the schema cannot be trusted to judge. The validator may throw a "limit" Problem. */
+export function compileValidator(schema: Json, limits: Pick<Limits, "patternMs"> = DEFAULT_LIMITS): Promise<Validator> {
+  const { patternMs } = limits;
+  if (!isObject(schema)) return compile(schema, patternMs);
+  const byLimit = validators.get(schema) ?? new Map<number, Promise<Validator>>();
+  const validator = byLimit.get(patternMs) ?? compile(schema, patternMs);
+  validators.set(schema, byLimit.set(patternMs, validator));
+  return validator;
+}
+
+/** The faults for which `compileValidator` would refuse a schema. */
+export async function checkSchema(schema: Json): Promise<Violation[]> {
+  return findFaults(schema);
+}
+
+async function compile(schema: Json, patternMs: number): Promise<Validator> {
+  const faults = findFaults(schema);
+  if (faults.length > 0) throw new SchemaError(faults);
+  const { compileDocument } = await import("./engine/compile.js");
+  const validate = compileDocument(documentOf(schema));
+  return (value) => {
+    try {
+      return withinTime(patternMs, () => validate(value));
+    } catch (error) {
+      throw asLimitProblem(error, patternMs) ?? error;
+    }
+  };
+}
+
+function asLimitProblem(error: unknown, patternMs: number): Problem | undefined {
+  if (error instanceof TimeLimitError) {
+    const message = `Checking a value against its schema took more than ${patternMs} ms.`;
+    const help = `A pattern that backtracks without end is the usual cause. ${raiseHint("patternMs")}`;
+    return new Problem({ code: "limit", message, help });
+  }
+  if (!(error instanceof RangeError)) return undefined;
+  // The stack ran out, which no higher limit would cure.
+  return new Problem({
+    code: "limit",
+    message: "Checking a value against its schema went too deep to finish.",
+    help: "Look for a $ref that leads back to itself without passing through a property or an item.",
+  });
+}
