@@ -1,0 +1,96 @@
+// Reads a schema in order to choose a value. It tolerates faults, and never loads the validator.
+import { entriesOf, isObject, type Json, type JsonObject, jsonType, listAt, objectAt, valueAt } from "../json/value.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import { TimeLimitError, withinTime } from "../text/bounded.js";
+import { documentOf } from "./document.js";
+import { mergeSchemas } from "./merge.js";
+import { patternSchemasFor } from "./pattern.js";
+import { declaredTypes, type TypeName } from "./types.js";
+
+const MOST_ALTERNATIVES = 256;
+const MOST_DEPTH = 32;
+const MOST_VISITS = 5000;
+
+/** What the `$ref` of a part of `root` points to, if that is inside `root`. */
+export function resolveRef(schema: JsonObject, root: Json): Json | undefined {
+  const resolution = schema.$ref === undefined ? undefined : documentOf(root).resolve(schema, "$ref");
+  return resolution && "target" in resolution ? resolution.target : undefined;
+}
+
+/**
+ * The forms that a value may take, each without `$ref`, `allOf`, `anyOf` or `oneOf` at its top. The other functions
+ * here take one of these. `false` has none; a reference that leads nowhere, or too deep, asks nothing.
+ */
+export function alternativesOf(schema: Json | undefined, root: Json): JsonObject[] {
+  let visits = 0;
+  function flatten(part: Json | undefined, trail: Json[]): JsonObject[] {
+    if (part === false || (isObject(part) && trail.includes(part))) return [];
+    if (!isObject(part) || trail.length >= MOST_DEPTH || ++visits > MOST_VISITS) return [{}];
+    const { $ref, allOf, anyOf, oneOf, ...own } = part;
+    const inner = (child: Json | undefined): JsonObject[] => flatten(child, [...trail, part]);
+    const unions = [listAt(anyOf), listAt(oneOf)].filter((branches) => branches.length > 0);
+    const demands = [resolveRef(part, root), ...listAt(allOf)].map(inner);
+    return [...demands, ...unions.map((branches) => branches.flatMap(inner))].reduce(everyPairing, [own]);
+  }
+  return flatten(schema, []);
+}
+
+function everyPairing(firsts: JsonObject[], seconds: JsonObject[]): JsonObject[] {
+  const merged: JsonObject[] = [];
+  for (const first of firsts) {
+    merged.push(...seconds.map((second) => mergeSchemas(first, second)).filter(isObject));
+    if (merged.length >= MOST_ALTERNATIVES) break;
+  }
+  return merged.slice(0, MOST_ALTERNATIVES);
+}
+
+/** The values of `const` or `enum`, if the alternative allows only those. */
+export function choicesOf(alternative: JsonObject): Json[] | undefined {
+  if (alternative.const !== undefined) return [alternative.const];
+  return Array.isArray(alternative.enum) ? alternative.enum : undefined;
+}
+
+/** The types declared, or else implied by choices, properties or items. Empty if nothing constrains the type. */
+export function typesOf(alternative: JsonObject): TypeName[] {
+  const declared = declaredTypes(alternative);
+  if (declared.length > 0) return declared;
+  const choices = choicesOf(alternative);
+  if (choices) return [...new Set(choices.map(jsonType))];
+  if (alternative.properties ?? alternative.additionalProperties ?? alternative.patternProperties) return ["object"];
+  return (alternative.items ?? alternative.prefixItems) ? ["array"] : [];
+}
+
+export function requiredOf(alternative: JsonObject): string[] {
+  return listAt(alternative, "required").filter((name) => typeof name === "string");
+}
+
+/** The schema of each named property. One that only `required` names has the schema `true`. */
+export function propertiesOf(alternative: JsonObject): Map<string, Json> {
+  const properties = new Map(entriesOf(objectAt(alternative, "properties") ?? {}));
+  for (const name of requiredOf(alternative)) {
+    if (!properties.has(name)) properties.set(name, unnamedSchema(alternative, name) ?? true);
+  }
+  return properties;
+}
+
+/** The schema that a key has by its name, by a pattern or as an additional property. */
+export function propertySchema(alternative: JsonObject, key: string): Json | undefined {
+  return propertiesOf(alternative).get(key) ?? unnamedSchema(alternative, key);
+}
+
+export function itemSchema({ prefixItems, items, additionalItems }: JsonObject, index: number): Json | undefined {
+  if (Array.isArray(items)) return items[index] ?? additionalItems;
+  return valueAt(prefixItems, index) ?? items;
+}
+
+function unnamedSchema(alternative: JsonObject, key: string): Json | undefined {
+  if (alternative.patternProperties === undefined) return alternative.additionalProperties;
+  try {
+    const allOf = withinTime(DEFAULT_LIMITS.patternMs, () => patternSchemasFor(alternative, key));
+    return allOf.length > 0 ? { allOf } : alternative.additionalProperties;
+  } catch (error) {
+    // A broken pattern is for the validator to report.
+    if (error instanceof SyntaxError || error instanceof TimeLimitError) return undefined;
+    throw error;
+  }
+}
