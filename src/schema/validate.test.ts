@@ -15,6 +15,8 @@ describe("compileValidator", () => {
   test.each([
     [{ type: "number" }, "x", '$: expected number, got string "x"'],
     [{ required: ["id"] }, {}, '$: the required property "id" is missing'],
+    [{ prefixItems: [{}], items: false }, [1, 2], "$: the array has too many items"],
+    [false, 1, "$: the schema allows no value here"],
     [{ maximum: 0 }, 1, "$: expected at most 0, got 1"],
     [{ minimum: 0 }, -1, "$: expected at least 0, got -1"],
     [{ maxLength: 1 }, "😀😀", "$: expected at most 1 character, got 2"],

@@ -6,6 +6,7 @@ import {
   draft07,
   draft2019,
   draft2020,
+  type JsonError,
   type JsonSchema,
   type Keyword,
   type SchemaNode,
@@ -35,7 +36,10 @@ const LIBRARY_KEYWORDS = ["allOf", "not", "if", "items", "prefixItems", "additio
 
 const NO_MATCHING_ITEM = 'expected an item that matches "contains"';
 const MESSAGES = {
-  "invalid-data-error": "the schema allows no value here",
+  "invalid-data-error": (data: JsonError["data"]): JsonError => {
+    const message = data.schema.items === false ? "the array has too many items" : "the schema allows no value here";
+    return { type: "error", code: "invalid", message, data };
+  },
   "additional-items-error": "the array allows no item at this position",
   "not-error": 'the value matches the schema that "not" forbids',
   "contains-any-error": NO_MATCHING_ITEM,
