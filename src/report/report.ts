@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../json/value.js";
-import type { Finding } from "./finding.js";
+import type { Coverage } from "./coverage.js";
+import { type Finding, failsStrict } from "./finding.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
 
 export const REPORT_VERSION = 1;
@@ -81,6 +82,12 @@ export interface Report {
   suites: SuiteResult[];
   tests: TestResult[];
   findings: Finding[];
+  /** One entry for each distinct server. */
+  coverage?: Coverage[];
+  /** Findings of level error or warning fail the run. */
+  strict?: boolean;
+  /** The percentage that every entry of `coverage` must reach. */
+  minCoverage?: number;
 }
 
 export type Counts = Pick<Report, "passed" | "failed" | "skipped" | "errors" | "total">;
@@ -98,6 +105,23 @@ export function countTests(tests: readonly TestResult[]): Counts {
 
 export function isFailure({ status }: Attempt): boolean {
   return status === "failed" || status === "error";
+}
+
+/** The verdict on a whole run. */
+export function isSuccess(report: Report): boolean {
+  return !report.tests.some(isFailure) && failingFindings(report).length === 0 && lowCoverage(report).length === 0;
+}
+
+export function failsRun(finding: Finding, { strict }: Report): boolean {
+  return strict === true && failsStrict([finding]);
+}
+
+export function failingFindings(report: Report): Finding[] {
+  return report.findings.filter((finding) => failsRun(finding, report));
+}
+
+export function lowCoverage({ coverage = [], minCoverage = 0 }: Report): Coverage[] {
+  return coverage.filter(({ percent }) => percent < minCoverage);
 }
 
 /** An assertion's display name: its label, else its kind. */

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { sampleCoverage, sampleFinding, sampleReport, sampleTest } from "../../test/support/sample-report.js";
+import { isSuccess } from "./report.js";
+
+test.each([
+  ["passed", true],
+  ["skipped", true],
+  ["failed", false],
+  ["error", false],
+] as const)("with a test that is %s, success is %s", (status, success) => {
+  expect(isSuccess(sampleReport([sampleTest("a"), sampleTest("b", { status })]))).toBe(success);
+});
+
+test.each([
+  ["error", false, true],
+  ["error", true, false],
+  ["warning", true, false],
+  ["note", true, true],
+] as const)("with a finding of level %s and strict %s, success is %s", (level, strict, success) => {
+  expect(isSuccess(sampleReport([], { findings: [sampleFinding({ level })], strict }))).toBe(success);
+});
+
+test.each([
+  [undefined, true],
+  [75, true],
+  [75.1, false],
+])("with servers covered to 100 and 75 and a minimum of %s, success is %s", (minCoverage, success) => {
+  const coverage = [sampleCoverage({ percent: 100 }), sampleCoverage({ percent: 75 })];
+  expect(isSuccess(sampleReport([], { coverage, minCoverage }))).toBe(success);
+});
