@@ -1,0 +1,46 @@
+import type { Coverage, CoverageItem } from "../../report/coverage.js";
+import { lowCoverage, type Report } from "../../report/report.js";
+import { coverageText } from "../summary.js";
+import { html, type Markup } from "./markup.js";
+import { meter } from "./parts.js";
+
+const MOST_OPEN_ITEMS = 100;
+
+export function coverageSection(report: Report): Markup | undefined {
+  const low = lowCoverage(report);
+  const cards = report.coverage?.map((entry) => serverCard(entry, low.includes(entry), report.minCoverage)) ?? [];
+  return cards.length > 0 ? html`${cards}` : undefined;
+}
+
+function serverCard(coverage: Coverage, isLow: boolean, minimum: number | undefined): Markup {
+  const { server, covered, total, items } = coverage;
+  return html`<details class="card coverage"${items.length <= MOST_OPEN_ITEMS && " open"}>
+    <summary class="row">
+      <span class="title">
+        <b>${server}</b> ${isLow && html`<span class="pill failed">below the minimum of ${minimum}%</span>`}
+      </span>
+      <span class="aside">${coverageText(coverage)}</span>
+      ${meter([
+        [isLow ? "failed" : "passed", covered],
+        ["skipped", total - covered],
+      ])}
+    </summary>
+    <div class="scroll" tabindex="0"><table>
+      <thead><tr><th>Kind</th><th>Name</th><th>Calls</th><th>Parameters</th><th>Outcomes seen</th></tr></thead>
+      <tbody>${items.map(itemRow)}</tbody>
+    </table></div>
+  </details>`;
+}
+
+function itemRow({ kind, name, calls, parameters, outcomes }: CoverageItem): Markup {
+  const tags = parameters.map(({ name, used }) =>
+    used ? html`<code class="tag">${name}</code> ` : html`<code class="tag unused">${name} <i>unused</i></code> `,
+  );
+  return html`<tr>
+    <td class="muted">${kind}</td>
+    <td><code>${name}</code></td>
+    <td>${calls > 0 ? calls : html`<span class="pill warning">none</span>`}</td>
+    <td>${tags}</td>
+    <td class="muted">${outcomes.join(", ")}</td>
+  </tr>`;
+}
