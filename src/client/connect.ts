@@ -19,6 +19,8 @@ export interface ConnectOptions extends Partial<Timeouts> {
   protocolVersion?: ProtocolChoice;
   /** Go on, with a warning, if the server answers a named revision with another. By default that is an error. */
   acceptOtherRevision?: boolean;
+  /** Go on, with a finding, if the server refuses the handshake. */
+  despiteRefusal?: boolean;
   clientInfo?: JsonObject;
   /** Laid over what the fixtures imply. */
   capabilities?: JsonObject;
@@ -59,7 +61,11 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     watcher.see(entry);
   });
   try {
-    await session.open(target, choice);
+    await session.open(target, choice).catch((error: unknown) => {
+      if (!options.despiteRefusal || !isProblem(error, "rpc-error", "bad-response")) throw error;
+      session.assumeOpen();
+      session.found("lifecycle/initialize-result", { message: error.message });
+    });
     const agreed = session.agreement.protocolVersion;
     if (isRevision(choice) && agreed !== choice) {
       if (!options.acceptOtherRevision) throw new OtherRevisions(choice, [agreed]);

@@ -1,8 +1,9 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { LogLevel, ServerMessage } from "../protocol/messages.js";
 import { type ListName, missingCapability } from "../protocol/methods.js";
+import type { CompletionResult, PromptResult, ResourceResult, ToolResult } from "../protocol/results.js";
 import type { Finding } from "../report/finding.js";
-import { type Evidence, Problem } from "../report/problem.js";
+import { type Evidence, Problem, type ProblemData } from "../report/problem.js";
 import type { TransportName } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { CallOptions } from "./call.js";
@@ -61,7 +62,7 @@ export class Connection {
 
   /** Any request, through to its final result. Nothing is sent if it needs a capability that the server lacks. */
   async request(method: string, params?: JsonObject, options: CallOptions = {}): Promise<JsonObject> {
-    this.#require(method);
+    this.require(method);
     return this.#performer.perform(method, params, options);
   }
 
@@ -71,16 +72,24 @@ export class Connection {
   }
 
   /** A tool's own failure is a result with `isError`. A JSON-RPC error is thrown as an RpcError. */
-  callTool(name: string, args: JsonObject = {}, options?: CallOptions): Promise<JsonObject> {
-    return this.request("tools/call", { name, arguments: args }, options);
+  callTool(name: string, args: JsonObject = {}, options?: CallOptions): Promise<ToolResult> {
+    return this.request("tools/call", { name, arguments: args }, options) as Promise<ToolResult>;
   }
 
-  readResource(uri: string, options?: CallOptions): Promise<JsonObject> {
-    return this.request("resources/read", { uri }, options);
+  readResource(uri: string, options?: CallOptions): Promise<ResourceResult> {
+    return this.request("resources/read", { uri }, options) as Promise<ResourceResult>;
   }
 
-  getPrompt(name: string, args: JsonObject = {}, options?: CallOptions): Promise<JsonObject> {
-    return this.request("prompts/get", { name, arguments: args }, options);
+  getPrompt(name: string, args: JsonObject = {}, options?: CallOptions): Promise<PromptResult> {
+    return this.request("prompts/get", { name, arguments: args }, options) as Promise<PromptResult>;
+  }
+
+  complete(
+    ref: JsonObject,
+    argument: { name: string; value: string },
+    options?: CallOptions,
+  ): Promise<CompletionResult> {
+    return this.request("completion/complete", { ref, argument }, options) as Promise<CompletionResult>;
   }
 
   /** Resolves if the server answers. 2026-07-28 has no ping, so there it is asked to `server/discover`. */
@@ -93,14 +102,26 @@ export class Connection {
     return fresh ? this.#catalogue.refresh(name) : this.#catalogue.list(name);
   }
 
+  /** Every tool, as the server lists them now. It throws if the list cannot be read to its end. */
+  async listTools(): Promise<JsonObject[]> {
+    const { items, problem } = await this.list("tools", { fresh: true });
+    if (problem) throw new Problem(problem);
+    return items;
+  }
+
   findTool(name: string): Promise<JsonObject | undefined> {
     return this.#catalogue.findTool(name);
+  }
+
+  /** The level last asked for with `setLogLevel`. */
+  get logLevel(): LogLevel | undefined {
+    return this.#session.settings.identity.logLevel;
   }
 
   /** Asks for log messages from this level up. They arrive as `notifications/message`. */
   async setLogLevel(level: LogLevel): Promise<void> {
     const [session, method] = [this.#session, "logging/setLevel"];
-    this.#require(method);
+    this.require(method);
     session.settings.identity.logLevel = level;
     if (session.isStateless) return;
     await session.ask(method, { level });
@@ -129,6 +150,18 @@ export class Connection {
     return this.log.stderrSince(mark);
   }
 
+  /** Adds that to a problem's evidence, unless it has some of stderr already. */
+  async withStderr(problem: ProblemData, mark: number): Promise<ProblemData> {
+    const { evidence = [] } = problem;
+    if (evidence.some(({ label }) => label === "stderr")) return problem;
+    return { ...problem, evidence: [...evidence, ...(await this.stderrSince(mark))] };
+  }
+
+  /** Lets later calls through although the signal given to `connect` has fired, as cleaning up needs. */
+  ignoreSignal(): void {
+    this.#session.settings.signal = undefined;
+  }
+
   /** Ends the session, or stops the server and everything that it started. */
   close(): Promise<void> {
     return this.#session.close();
@@ -140,7 +173,8 @@ export class Connection {
     return session.during(method, {}, (call) => session.sendOnce(method, params, call));
   };
 
-  #require(method: string): void {
+  /** Throws unless the server declares the capability that a method needs. */
+  require(method: string): void {
     const { serverCapabilities, protocolVersion } = this.#session.agreement;
     const capability = missingCapability(method, serverCapabilities, protocolVersion);
     if (capability === undefined) return;

@@ -27,7 +27,7 @@ export function replyTo({ method, params }: ServerMessage, fixtures: Fixtures, c
   if (method === "ping") return { result: {} };
   if (method === "roots/list") return roots ? { result: { roots } } : refuse(ERROR_CODES.methodNotFound, "roots");
   if (method === "sampling/createMessage") {
-    if (sampling) return { result: { stopReason: "endTurn", ...sampling } };
+    if (sampling) return { result: { role: "assistant", model: "mcp-workbench", stopReason: "endTurn", ...sampling } };
     return refuse(declares(capabilities, "sampling") ? ERROR_CODES.internal : ERROR_CODES.methodNotFound, "sampling");
   }
   if (method === "elicitation/create") {

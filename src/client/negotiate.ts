@@ -63,6 +63,7 @@ async function probe(opening: Opening, target: Target): Promise<Agreement> {
   if (early) return early instanceof Problem ? afterProbe(early, opening, target) : early;
 
   // Silence: an old server that ignores the probe, or any server that is still starting. Both requests stay open.
+  if (!isHttpTarget(target)) opening.preferStateless();
   const greeting = settled(handshake(opening));
   const first = await Promise.race([discovery, greeting]);
   const greeted = await (isStateless(first) ? within(AFTER_REFUSAL_MS, greeting) : greeting);

@@ -56,6 +56,14 @@ export class Opening {
     return agreement(STATELESS, result, objectAt(result, "_meta", META.serverInfo) ?? objectAt(result, "serverInfo"));
   }
 
+  /**
+   * A request of the stateless era that is harmless in any. On the official SDK the first such request ties a process
+   * to that era, so an `initialize` queued behind it is refused and the process stays usable.
+   */
+  preferStateless(): void {
+    this.#request(envelop("ping", undefined, STATELESS, this.identity)).catch(() => {});
+  }
+
   /** Sends `initialize`. The handshake is whole only after `confirm`. */
   async initialize(protocolVersion: Revision): Promise<Agreement> {
     const { clientInfo, capabilities } = this.identity;

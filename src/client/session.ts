@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, objectAt } from "../json/value.js";
 import { type ServerMessage, TASKS_EXTENSION } from "../protocol/messages.js";
 import { declares, isRepeatable } from "../protocol/methods.js";
-import { STATELESS } from "../protocol/revisions.js";
+import { LATEST_HANDSHAKE, STATELESS } from "../protocol/revisions.js";
 import { type WireRuleId, wireRule } from "../protocol/rules.js";
 import type { FindingDetails, Findings } from "../report/finding.js";
 import { isProblem, Problem } from "../report/problem.js";
@@ -63,6 +63,14 @@ export class Session {
       const extensions = objectAt(identity.capabilities, "extensions") ?? { [TASKS_EXTENSION]: {} };
       identity.capabilities = { ...identity.capabilities, extensions };
     }
+  }
+
+  /** Goes on as if the handshake had succeeded, to learn what the server answers all the same. */
+  assumeOpen(): void {
+    this.#agreement = {
+      protocolVersion: LATEST_HANDSHAKE,
+      serverCapabilities: { tools: {}, resources: {}, prompts: {} },
+    };
   }
 
   /** Runs `work` under the clock of one call. */

@@ -12,6 +12,9 @@ export const EARLIEST = "2024-10-07";
 
 export type Revision = (typeof REVISIONS)[number] | typeof EARLIEST;
 
+/** What a user can ask for. */
+export const PROTOCOL_CHOICES = ["auto", "legacy", ...REVISIONS, EARLIEST] as const;
+
 export function isRevision(version: unknown): version is Revision {
   return version === EARLIEST || REVISIONS.some((revision) => revision === version);
 }

@@ -44,6 +44,11 @@ const RULES = {
     "Clients on Streamable HTTP leave this tool out of the list.",
     current("server/tools#x-mcp-header"),
   ],
+  "lifecycle/initialize-result": [
+    "error",
+    "No host gets any further, and neither does a suite.",
+    handshake("basic/lifecycle#initialization"),
+  ],
   "lifecycle/other-revision": [
     "warning",
     "The tests ran in the revision that the server chose.",

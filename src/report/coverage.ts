@@ -5,6 +5,8 @@ export interface Coverage {
   total: number;
   percent: number;
   items: CoverageItem[];
+  /** Why the server's lists could not be read whole. `percent` is then 0, since the total is not known. */
+  incomplete?: string;
 }
 
 export interface CoverageItem {
@@ -14,4 +16,38 @@ export interface CoverageItem {
   parameters: { name: string; used: boolean }[];
   /** The outcomes seen, such as "success", "tool error" or "error -32602". */
   outcomes: string[];
+}
+
+export function coverageOf(server: string, items: CoverageItem[], incomplete?: string): Coverage {
+  const covered = items.filter(({ calls }) => calls > 0).length;
+  const share = items.length === 0 ? 100 : (100 * covered) / items.length;
+  return { server, covered, total: items.length, percent: incomplete ? 0 : share, items, incomplete };
+}
+
+/** One Coverage for each server, from those of several connections or shards. Their order does not matter. */
+export function mergeCoverage(all: readonly Coverage[]): Coverage[] {
+  return [...new Set(all.map(({ server }) => server))].sort().map((server) => {
+    const parts = all.filter((coverage) => coverage.server === server);
+    const items = new Map<string, CoverageItem>();
+    for (const item of parts.flatMap((part) => part.items)) {
+      const key = `${KIND_ORDER.indexOf(item.kind)} ${item.name}`;
+      const known = items.get(key);
+      items.set(key, known ? addItems(known, item) : item);
+    }
+    const sorted = [...items].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, item]) => item);
+    return coverageOf(server, sorted, parts.find((part) => part.incomplete)?.incomplete);
+  });
+}
+
+const KIND_ORDER: CoverageItem["kind"][] = ["tool", "resource", "template", "prompt"];
+
+function addItems(a: CoverageItem, b: CoverageItem): CoverageItem {
+  const parameters = [...a.parameters, ...b.parameters];
+  const isUsed = (name: string): boolean => parameters.some((parameter) => parameter.name === name && parameter.used);
+  return {
+    ...a,
+    calls: a.calls + b.calls,
+    parameters: [...new Set(parameters.map(({ name }) => name))].map((name) => ({ name, used: isUsed(name) })),
+    outcomes: [...new Set([...a.outcomes, ...b.outcomes])].sort(),
+  };
 }

@@ -58,6 +58,12 @@ export class Findings {
   }
 }
 
+export function mergeFindings(all: readonly Finding[]): Finding[] {
+  const findings = new Findings();
+  for (const finding of all) findings.merge(finding);
+  return findings.list();
+}
+
 function isRepeat(a: Finding, b: Finding): boolean {
   const isSamePlace = a.location?.file === b.location?.file && a.location?.line === b.location?.line;
   return a.message === b.message && a.tool === b.tool && a.pointer === b.pointer && isSamePlace;

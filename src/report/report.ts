@@ -88,6 +88,18 @@ export interface Report {
   strict?: boolean;
   /** The percentage that every entry of `coverage` must reach. */
   minCoverage?: number;
+  /** Set on one part of a split run, which `merge` puts together again. */
+  shard?: Shard;
+  /** The run was stopped from outside, as by Ctrl-C. */
+  interrupted?: true;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  total: number;
+  /** The names of all suites of the whole run, in order. */
+  plan: string[];
 }
 
 export type Counts = Pick<Report, "passed" | "failed" | "skipped" | "errors" | "total">;
@@ -103,12 +115,19 @@ export function countTests(tests: readonly TestResult[]): Counts {
   };
 }
 
+type Parts = Pick<Report, "suites" | "tests" | "findings" | "durationMs"> & Partial<Report>;
+
+export function buildReport({ durationMs, snapshotsUpdated = 0, ...parts }: Parts): Report {
+  return { schemaVersion: REPORT_VERSION, ...countTests(parts.tests), durationMs, snapshotsUpdated, ...parts };
+}
+
 export function isFailure({ status }: Attempt): boolean {
   return status === "failed" || status === "error";
 }
 
 /** The verdict on a whole run. */
 export function isSuccess(report: Report): boolean {
+  if (report.interrupted) return false;
   return !report.tests.some(isFailure) && failingFindings(report).length === 0 && lowCoverage(report).length === 0;
 }
 
@@ -120,11 +139,30 @@ export function failingFindings(report: Report): Finding[] {
   return report.findings.filter((finding) => failsRun(finding, report));
 }
 
-export function lowCoverage({ coverage = [], minCoverage = 0 }: Report): Coverage[] {
-  return coverage.filter(({ percent }) => percent < minCoverage);
+export function lowCoverage({ coverage = [], minCoverage = 0, shard }: Report): Coverage[] {
+  // A shard has run only some of the tests, so the minimum waits for the merge.
+  return shard ? [] : coverage.filter(({ percent }) => percent < minCoverage);
 }
 
 /** An assertion's display name: its label, else its kind. */
 export function assertionName({ assertion }: AssertionResult): string {
   return String(assertion.label ?? assertion.kind);
+}
+
+export function roundTime(milliseconds: number): number {
+  return Math.round(milliseconds * 100) / 100;
+}
+
+/** The one error that stands for a suite whose server could not be reached. */
+export function unreachableTest(suite: string, problem: ProblemData, location?: Location): TestResult {
+  return {
+    testId: "(connect)",
+    suite,
+    status: "error",
+    durationMs: 0,
+    assertionResults: [],
+    error: problem.message,
+    problem,
+    location,
+  };
 }

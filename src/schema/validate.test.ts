@@ -111,7 +111,7 @@ test.each([
   [{ $ref: "#/components/a", components: { a: { minimum: "1" } } }, "$.components.a.minimum: expected a number"],
   [null, "$: expected a schema, got null"],
 ])("%j cannot judge", async (schema, text) => {
-  const violations = await checkSchema(schema);
+  const violations = checkSchema(schema);
   expect(lines(violations)).toEqual([expect.stringContaining(text)]);
   const error = await compileValidator(schema).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(SchemaError);

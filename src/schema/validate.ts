@@ -24,7 +24,7 @@ export function compileValidator(schema: Json, limits: Pick<Limits, "patternMs">
 }
 
 /** The faults for which `compileValidator` would refuse a schema. */
-export async function checkSchema(schema: Json): Promise<Violation[]> {
+export function checkSchema(schema: Json): Violation[] {
   return findFaults(schema);
 }
 

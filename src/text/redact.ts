@@ -33,7 +33,7 @@ export class Redactor {
     const credential = /^(?:Bearer|Basic|Token) +(.+)/i.exec(secret)?.[1] ?? secret;
     // Logs arrive line by line, so each line of a key has to be known by itself.
     for (const value of new Set([credential, ...credential.split(/\r?\n/)])) {
-      if (value.trim().length < SHORTEST_SECRET) continue;
+      if (value.trim().length < SHORTEST_SECRET || this.#secrets.has(value)) continue;
       const bytes = Buffer.from(value);
       this.#secrets.add(value).add(JSON.stringify(value).slice(1, -1)).add(encodeURIComponent(bytes.toString()));
       this.#secrets.add(bytes.toString("base64").replace(/=+$/, ""));
@@ -45,6 +45,15 @@ export class Redactor {
   addEnvironment(variables: Record<string, string | undefined>): void {
     for (const [name, value] of Object.entries(variables)) {
       if (value && value.length >= SHORTEST_SECRET && isSecretVariable(name)) this.addSecret(value);
+    }
+  }
+
+  /** Learns the strings under secret-looking keys, at any depth, since a server may repeat them anywhere. */
+  addData(value: Json | undefined): void {
+    if (typeof value !== "object" || value === null) return;
+    for (const [key, child] of Object.entries(value)) {
+      if (typeof child !== "string") this.addData(child);
+      else if (this.#isSecretName(key)) this.addSecret(child);
     }
   }
 

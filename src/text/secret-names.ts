@@ -1,3 +1,5 @@
+import { wordsOf } from "./words.js";
+
 const SECRET_WORD =
   /(?:^|_)(?:secrets?|passwords?|passwd|passphrase|credentials?|cookie|authorization|auth|pat|tokens?|(?:api|access|private|secret|signing|encryption|license|subscription)_?keys?)(?:_|$)/;
 // Cursors, counts and facts about a secret, which are not secrets themselves.
@@ -5,10 +7,7 @@ const HARMLESS =
   /(?:progress|page|next|continuation|cancel|cancellation|sync|max|min|stop)_tokens?|_(?:file|path|dir|sock|type|name|id|ids|url|uri|endpoint|host|server|servers|user|username|method|methods|mode|scheme|provider|count|limit|length|ttl|expiry|at|in|enabled|required|supported|var|header|helper)$/;
 
 function words(name: string): string {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, "_");
+  return wordsOf(name).join("_");
 }
 
 /** Whether a JSON key, header or flag of this name usually holds a secret. */

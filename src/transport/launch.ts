@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { bundledFile } from "../files/bundled.js";
+import { kindOf } from "../files/kind-of.js";
 import { type Evidence, messageOf, Problem } from "../report/problem.js";
 import { describeTarget, type StdioTarget } from "../trace/target.js";
 
@@ -15,7 +16,8 @@ export async function launch(target: StdioTarget): Promise<ChildProcessWithoutNu
   const start = isWindows ? ((await import("cross-spawn")).default as typeof spawn) : spawn;
   const options = { cwd: target.cwd, env: environmentOf(target), detached: !isWindows, windowsHide: true };
   try {
-    const child = start(target.command, target.args ?? [], options);
+    const [command = "", ...args] = [...commandOf(target), ...(target.args ?? [])];
+    const child = start(command, args, options);
     if (child.pid === undefined) await new Promise((_, reject) => child.once("error", reject));
     return child;
   } catch (error) {
@@ -28,6 +30,11 @@ export function launchEvidence(target: StdioTarget): Evidence[] {
     { label: "command", text: describeTarget(target) },
     { label: "directory", text: resolve(target.cwd ?? ".") },
   ];
+}
+
+/** The demo server is always the one in this package, so that examples run whether or not it is on PATH. */
+function commandOf({ command }: StdioTarget): string[] {
+  return command === "mcp-workbench-demo" ? [process.execPath, bundledFile("mcp-workbench-demo.js")] : [command];
 }
 
 function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv | undefined {
@@ -60,12 +67,4 @@ function explain({ command, cwd = "." }: StdioTarget, error: unknown): [reason: 
   }
   if (/\s/.test(command)) return ["the command was not found", "No shell is used: give its arguments separately."];
   return ["the command was not found", "Check the spelling and PATH, or give its full path."];
-}
-
-function kindOf(path: string): "file" | "folder" | undefined {
-  try {
-    return statSync(path).isDirectory() ? "folder" : "file";
-  } catch {
-    return undefined;
-  }
 }

@@ -15,11 +15,15 @@ export interface HostServer {
   warnings: string[];
 }
 
-/** The server that a host's config file knows by this name. */
-export async function findHostServer(name: string, options: SearchOptions): Promise<HostServer> {
+/** The server that a host's config file knows by this name. `otherNames` are suggested too if none does. */
+export async function findHostServer(
+  name: string,
+  options: SearchOptions,
+  otherNames: string[] = [],
+): Promise<HostServer> {
   const search = await searchHosts(options);
   const [entry, ...others] = search.entries.filter((candidate) => candidate.name === name);
-  if (!entry) throw unknownServer(name, search);
+  if (!entry) throw unknownServer(name, search, otherNames);
   const { target, warnings } = targetOf(entry, options);
   const rivals = others.filter((other) => !hasTarget(other, target, options));
   if (rivals.length > 0) {
@@ -54,8 +58,12 @@ function hasTarget(entry: Entry, target: Target, options: SearchOptions): boolea
   }
 }
 
-function unknownServer(name: string, { entries, filesRead, filesAbsent, broken }: Search): Problem {
-  const names = [...new Set(entries.map((entry) => entry.name))];
+function unknownServer(
+  name: string,
+  { entries, filesRead, filesAbsent, broken }: Search,
+  otherNames: string[],
+): Problem {
+  const names = [...new Set([...otherNames, ...entries.map((entry) => entry.name)])];
   const isOneFile = filesRead.length === 1 && filesAbsent.length + broken.length === 0;
   const hint =
     didYouMean(name, names, "The servers found are") ??

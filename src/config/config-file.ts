@@ -1,0 +1,51 @@
+import { Reading } from "../files/place.js";
+import { readText } from "../files/read-text.js";
+import { boolean, type Infer, integer, list, name, object, oneOf, oneOrMore, record } from "../files/shape.js";
+import { templated } from "../files/template.js";
+import { parseYaml } from "../files/yaml.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import { LANGUAGES } from "../text/messages.js";
+import { serverShape } from "./server-shape.js";
+
+const limits = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((limit) => [limit, integer(1).optional()]));
+
+/** Each is the default of the flag with the same name. */
+const defaults = object({
+  timeout: integer(1).optional(),
+  startupTimeout: integer(1).optional(),
+  maxTime: integer(1).optional(),
+  limit: object(limits).optional(),
+  strict: boolean.optional(),
+  detailedExitCodes: boolean.optional(),
+  lang: oneOf(LANGUAGES).optional(),
+  allowTools: oneOrMore(name).optional(),
+  snapshotsDir: name.optional(),
+  concurrency: integer(1).optional(),
+  workers: integer(1).optional(),
+  coverage: boolean.optional(),
+  minCoverage: integer(0).optional(),
+  reporter: oneOrMore(name).optional(),
+});
+
+const configShape = object(
+  {
+    version: integer(1)
+      .map((version, at) => (version === 1 ? version : at.fail(`Version ${version} needs a newer MCP Workbench.`)))
+      .optional(),
+    plugins: list(name).optional(),
+    servers: record(templated(serverShape)).optional(),
+    suites: oneOrMore(name).optional(),
+    defaults: defaults.optional(),
+  },
+  (_, at) => at.holdsAnchors,
+);
+
+export type Config = Partial<Infer<typeof configShape>> & { file?: string };
+
+export function readConfig(file: string): Config {
+  const document = parseYaml(readText(file), file);
+  const reading = new Reading(document);
+  const config = configShape.read(document.value ?? {}, reading.at());
+  reading.finish();
+  return { ...config, file };
+}

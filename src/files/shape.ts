@@ -1,0 +1,173 @@
+import { stringifyJson } from "../json/codec.js";
+import { entriesOf, isNumber, isObject, type Json, type JsonObject, setOwn } from "../json/value.js";
+import { truncate } from "../text/escape.js";
+import { closest, didYouMean } from "../text/suggest.js";
+import type { Place } from "./place.js";
+
+/** One definition of a part of a file: it both reads that part and gives its JSON Schema, for editors. */
+export class Shape<T> {
+  constructor(
+    readonly schema: JsonObject,
+    private readonly reader: (value: Json, at: Place) => T,
+    readonly isOptional = false,
+  ) {}
+
+  read(value: Json, at: Place): T {
+    return at.reading.defers(value) ? (undefined as T) : this.reader(value, at);
+  }
+
+  optional(): Shape<T | undefined> {
+    return new Shape(this.schema, this.reader, true);
+  }
+
+  describe(description: string): Shape<T> {
+    return new Shape({ description, ...this.schema }, this.reader, this.isOptional);
+  }
+
+  /** Checks or converts the value further. `convert` runs only on a value that is whole. */
+  map<U>(convert: (value: T, at: Place) => U): Shape<U> {
+    const reader = (value: Json, at: Place): U => {
+      const { gaps } = at.reading;
+      const read = this.reader(value, at);
+      return at.reading.gaps === gaps ? convert(read, at) : (undefined as U);
+    };
+    return new Shape(this.schema, reader, this.isOptional);
+  }
+}
+
+export type Infer<S> = S extends Shape<infer T> ? T : never;
+
+export function mismatch(at: Place, expected: string, value: Json, help?: string): never {
+  const found = Array.isArray(value) ? "a list" : isObject(value) ? "a mapping" : truncate(stringifyJson(value), 60);
+  return at.fail(`${at.name} must be ${expected}, not ${value === null ? "empty" : found}.`, help);
+}
+
+export const anyJson = new Shape<Json>({}, (value, at) => (at.reading.defers(value, true) ? null : value));
+
+export const anyObject = new Shape<JsonObject>({ type: "object" }, (value, at) =>
+  isObject(value) ? (anyJson.read(value, at) as JsonObject) : mismatch(at, "a mapping", value),
+);
+
+/** Text. An unquoted number or boolean is taken as it was written. */
+export const text = new Shape<string>({ type: ["string", "number", "boolean"] }, (value, at) => {
+  if (typeof value === "string") return value;
+  if (!isNumber(value) && typeof value !== "boolean") return mismatch(at, "text", value);
+  const written = at.reading.document.plainText(at.steps);
+  return written !== undefined && /^[\w.+-]+$/.test(written) ? written : String(value);
+});
+
+export const name = text.map((value, at) => (value.trim() === "" ? at.fail(`${at.name} must not be empty.`) : value));
+
+export const boolean = new Shape<boolean>({ type: "boolean" }, (value, at) =>
+  typeof value === "boolean" ? value : mismatch(at, "true or false", value),
+);
+
+export function integer(minimum?: number): Shape<number> {
+  return new Shape({ type: "integer", minimum }, (value, at) => {
+    const number = isNumber(value) ? Number(String(value)) : Number.NaN;
+    if (Number.isSafeInteger(number) && number >= (minimum ?? -Infinity)) return number;
+    return mismatch(at, minimum === undefined ? "a whole number" : `a whole number from ${minimum} up`, value);
+  });
+}
+
+export function oneOf<const Value extends string>(values: readonly Value[]): Shape<Value> {
+  return new Shape({ enum: [...values] }, (value, at) => {
+    const known = values.find((candidate) => candidate === value);
+    if (known !== undefined) return known;
+    if (typeof value !== "string") return mismatch(at, `one of ${values.join(", ")}`, value);
+    return at.fail(`${at.name} cannot be "${truncate(value, 60)}".`, didYouMean(value, values));
+  });
+}
+
+export function list<T>(item: Shape<T>): Shape<T[]> {
+  return new Shape({ type: "array", items: item.schema }, (value, at) => {
+    if (Array.isArray(value)) return value.map((each, index) => item.read(each, at.child(index)));
+    return mismatch(at, "a list", value, 'Write it as [first, second], or start each item with "- ".');
+  });
+}
+
+/** A list, or a single item that stands for a list of one. */
+export function oneOrMore<T>(item: Shape<T>): Shape<T[]> {
+  const many = list(item);
+  return new Shape({ anyOf: [item.schema, many.schema] }, (value, at) =>
+    Array.isArray(value) ? many.read(value, at) : [item.read(value, at)],
+  );
+}
+
+export function record<T>(item: Shape<T>): Shape<Record<string, T>> {
+  return new Shape({ type: "object", additionalProperties: item.schema }, (value, at) => {
+    if (!isObject(value)) return mismatch(at, "a mapping", value);
+    const read: Record<string, T> = {};
+    for (const [key, each] of entriesOf(value)) setOwn(read, key, item.read(each, at.child(key)));
+    return read;
+  });
+}
+
+export type Fields = Record<string, Shape<unknown>>;
+export type Read<F extends Fields> = { [Key in keyof F]: Infer<F[Key]> };
+
+/** A mapping with these keys and no others, except those that `isAlsoAllowed` lets pass. */
+export function object<F extends Fields>(
+  fields: F,
+  isAlsoAllowed?: (key: string, at: Place) => boolean,
+): Shape<Read<F>> {
+  const known = Object.entries(fields);
+  const schema = {
+    type: "object",
+    properties: Object.fromEntries(known.map(([key, shape]) => [key, shape.schema])),
+    required: known.filter(([, shape]) => !shape.isOptional).map(([key]) => key),
+    additionalProperties: isAlsoAllowed !== undefined,
+  };
+  return new Shape(schema, (value, at) => {
+    if (!isObject(value)) return mismatch(at, "a mapping", value);
+    let hints = "";
+    for (const key of Object.keys(value)) {
+      if (Object.hasOwn(fields, key) || isAlsoAllowed?.(key, at.child(key))) continue;
+      const help = didYouMean(key, Object.keys(fields), "The keys here are");
+      at.child(key).fail(`Unknown key "${key}".`, help, "key");
+      hints += help;
+    }
+    const read: Record<string, unknown> = {};
+    for (const [key, shape] of known) {
+      const field = value[key];
+      // A key with nothing after it counts as absent, except where null is a value like any other.
+      const isAbsent = field === undefined || (field === null && shape.isOptional && !acceptsNull(shape));
+      if (!isAbsent) read[key] = shape.read(field, at.child(key));
+      // A misspelt key is one mistake, not two.
+      else if (!shape.isOptional && !hints.includes(`"${key}"?`))
+        at.fail(`The key "${key}" is missing.`, undefined, "key");
+    }
+    return read as Read<F>;
+  });
+}
+
+function acceptsNull({ schema }: Shape<unknown>): boolean {
+  return Object.keys(schema).every((keyword) => keyword === "description");
+}
+
+/** A mapping whose `tag` key says which shape it has. Each of those shapes lists the key too. */
+export function tagged<T>(tag: string, shapes: Record<string, Shape<T>>): Shape<T> {
+  const names = oneOf(Object.keys(shapes));
+  const schema = {
+    type: "object",
+    required: [tag],
+    properties: { [tag]: names.schema },
+    allOf: Object.entries(shapes).map(([value, shape]) => when({ [tag]: { const: value } }, shape)),
+  };
+  return new Shape(schema, (value, at) => {
+    if (!isObject(value)) return mismatch(at, "a mapping", value);
+    const chosen = value[tag];
+    if (chosen === undefined) {
+      const misspelt = Object.keys(value).find((key) => closest(key, [tag]));
+      if (misspelt) return at.child(misspelt).fail(`Unknown key "${misspelt}".`, `Did you mean "${tag}"?`, "key");
+      return at.fail(`The key "${tag}" is missing.`, `It is one of: ${Object.keys(shapes).join(", ")}.`, "key");
+    }
+    return shapes[names.read(chosen, at.child(tag))]?.read(value, at) as T;
+  });
+}
+
+/** A JSON Schema that applies `shape` when the properties fit. */
+export function when(properties: JsonObject, shape: Shape<unknown>): JsonObject {
+  // biome-ignore lint/suspicious/noThenProperty: it is the JSON Schema keyword
+  return { if: { properties, required: Object.keys(properties) }, then: shape.schema };
+}

@@ -1,0 +1,111 @@
+import {
+  CORE_SCHEMA,
+  constructFromEvents,
+  floatCoreTag,
+  intCoreTag,
+  mapTag,
+  mergeTag,
+  NOT_RESOLVED,
+  parseEvents,
+  type ScalarTagDefinition,
+  YAMLException,
+} from "js-yaml";
+import { ExactNumber, isJsonNumber, numberAsTyped } from "../json/exact-number.js";
+import type { Json, Steps } from "../json/value.js";
+import { type Location, Problem } from "../report/problem.js";
+import { SourceText } from "./source-text.js";
+import { findNode, positionsOf, type YamlNode } from "./yaml-positions.js";
+
+/** A parsed file that remembers where each value stands. */
+export interface Document {
+  file: string;
+  value: Json;
+  /** The place of the value at `steps`, or of its key; failing that, of its nearest ancestor. */
+  locate(steps: Steps, part?: "key" | "value"): Location;
+  /** How an unquoted scalar was written, so that `007` and `1.10` can stay text where text is wanted. */
+  plainText(steps: Steps): string | undefined;
+  /** Whether an alias repeats this value or a part of it. */
+  isAliased(steps: Steps): boolean;
+}
+
+/** Keeps every digit. JSON has no infinity, so `.inf` and `.nan` stay text. */
+function exact(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
+  return {
+    ...tag,
+    identify: (value) => tag.identify(value instanceof ExactNumber ? numberLike(value) : value),
+    represent: (value) => (value instanceof ExactNumber ? value.text : tag.represent(value)),
+    resolve(source, isExplicit, tagName) {
+      const value = tag.resolve(source, isExplicit, tagName);
+      if (value === NOT_RESOLVED) return value;
+      if (isJsonNumber(source)) return numberAsTyped(source);
+      if (/^\+?(?:\d+|0x[\da-f]+|0o[0-7]+)$/i.test(source))
+        return numberAsTyped(BigInt(source.replace("+", "")).toString());
+      return Number.isFinite(value) ? value : NOT_RESOLVED;
+    },
+  };
+}
+
+function numberLike({ text }: ExactNumber): number {
+  return /^-?\d+$/.test(text) ? 1 : 0.5;
+}
+
+const keyOf = (key: unknown): unknown => (key instanceof ExactNumber ? key.text : key);
+
+export const YAML_SCHEMA = CORE_SCHEMA.withTags(mergeTag, exact(intCoreTag), exact(floatCoreTag), {
+  ...mapTag,
+  addPair: (map: Record<string, unknown>, key: unknown, value: unknown) => mapTag.addPair(map, keyOf(key), value),
+  has: (map: Record<string, unknown>, key: unknown) => mapTag.has(map, keyOf(key)),
+});
+
+/** Parses one YAML document. A syntax error is thrown as a Problem with its place. */
+export function parseYaml(text: string, file: string): Document {
+  const source = new SourceText(file, text);
+  try {
+    const events = parseEvents(text, {});
+    const root = positionsOf(events, text);
+    const bounds = { maxAliases: -1, maxTotalMergeKeys: -1 };
+    const values = constructFromEvents(events, { source: text, schema: YAML_SCHEMA, ...bounds }) as Json[];
+    if (values.slice(1).some((value) => value !== null)) {
+      const separator = [...text.matchAll(/^---/gm)].find(({ index }) => index > (root?.start ?? 0));
+      YAMLException.throwAt(text, separator?.index ?? 0, "it holds more than one document");
+    }
+    return documentOf(source, values[0] ?? null, root);
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const location = source.locate(Math.min(error.mark?.position ?? 0, text.trimEnd().length));
+    const message = `The file is not valid YAML: ${error.reason}.`;
+    throw new Problem({ code: "file", message, help: syntaxHelp(location.lineText ?? ""), location });
+  }
+}
+
+function documentOf(source: SourceText, value: Json, root: YamlNode | undefined): Document {
+  const exactly = (steps: Steps): YamlNode | undefined => {
+    const found = root && findNode(root, steps);
+    return found?.isExact ? found.value : undefined;
+  };
+  return {
+    file: source.file,
+    value,
+    locate(steps, part = "value") {
+      if (!root) return source.locate(0);
+      const found = findNode(root, steps);
+      const { start, end } = (part === "key" && found.key) || found.value;
+      return source.locate(start, end - start);
+    },
+    plainText: (steps) => exactly(steps)?.plainText,
+    isAliased: (steps) => isAliased(exactly(steps)),
+  };
+}
+
+function isAliased(node: YamlNode | undefined): boolean {
+  return node !== undefined && (node.isAliased === true || (node.children ?? []).some(isAliased));
+}
+
+function syntaxHelp(line: string): string | undefined {
+  if (/^ *\t/.test(line)) return "Indent with spaces.";
+  if (/[\u00a0\u2018\u2019\u201c\u201d]/.test(line)) return "Replace curly quotes and no-break spaces with plain ones.";
+  if (/"[^"]*\\[^"\\nt]/.test(line)) return "A backslash in double quotes starts an escape. Use single quotes.";
+  if (/[{[].*(?:\$\{\{|\w\[)/.test(line)) return "Inside { } and [ ], put quotes around a path or a placeholder.";
+  if (/:\s+[^"'].*:\s/.test(line)) return 'Put quotes around a value that holds ": ".';
+  return undefined;
+}

@@ -1,0 +1,40 @@
+import type { Difference } from "./diff.js";
+import { jsonEqual } from "./equal.js";
+import { entriesOf, isObject, type Json, type Steps, valueAt } from "./value.js";
+
+/**
+ * Where `actual` falls short of `template`. An object may have more keys. An array may have more elements, in any
+ * order, unless `ordered` asks for the same length and positions.
+ */
+export function subsetGaps(template: Json, actual: Json | undefined, ordered = false, steps: Steps = []): Difference[] {
+  if (isObject(template) && isObject(actual)) {
+    return entriesOf(template).flatMap(([key, part]) =>
+      subsetGaps(part, valueAt(actual, key), ordered, [...steps, key]),
+    );
+  }
+  if (!Array.isArray(template) || !Array.isArray(actual)) {
+    return jsonEqual(template, actual) ? [] : [{ steps, before: template, after: actual }];
+  }
+  if (!ordered) return unmatched(template, actual).map((before) => ({ steps, before }));
+  if (template.length !== actual.length) return [{ steps, before: template, after: actual }];
+  return template.flatMap((part, index) => subsetGaps(part, actual[index], ordered, [...steps, index]));
+}
+
+export function isSubset(template: Json, actual: Json | undefined): boolean {
+  return subsetGaps(template, actual).length === 0;
+}
+
+/** Gives each wanted element one of its own. A greedy choice would fail `[{}, {a: 1}]` against `[{a: 1}, {b: 2}]`. */
+function unmatched(wanted: Json[], actual: Json[]): Json[] {
+  const fits = wanted.map((part) => actual.flatMap((element, index) => (isSubset(part, element) ? [index] : [])));
+  const takenBy = new Map<number, number>();
+  const place = (part: number, tried: Set<number>): boolean => {
+    const candidates = fits[part] ?? [];
+    const free = candidates.find((index) => !takenBy.has(index));
+    const index =
+      free ?? candidates.find((taken) => !tried.has(taken) && place(takenBy.get(taken) ?? 0, tried.add(taken)));
+    if (index !== undefined) takenBy.set(index, part);
+    return index !== undefined;
+  };
+  return wanted.filter((_, part) => !place(part, new Set()));
+}

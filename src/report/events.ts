@@ -1,0 +1,11 @@
+import type { SuiteResult, TestResult } from "./report.js";
+
+/** What an engine says while it works, so that a Report can be shown as it grows. */
+export type ProgressEvent =
+  /** Comes first: the names of the suites, in order, and how many tests they have. */
+  | { type: "plan"; suites: string[]; tests: number; isShard?: boolean }
+  | { type: "connected"; suite: SuiteResult }
+  | { type: "started"; suite: string; testId: string }
+  /** Within a suite these come in the Report's order. */
+  | { type: "finished"; test: TestResult }
+  | { type: "ended"; suite: SuiteResult };

@@ -1,0 +1,80 @@
+import type { Connection } from "../../client/connection.js";
+import type { Place } from "../../files/place.js";
+import { type Fields, object, type Read, type Shape, text } from "../../files/shape.js";
+import { stringifyJson } from "../../json/codec.js";
+import { type Difference, formatDiff } from "../../json/diff.js";
+import type { Json, JsonObject, Steps } from "../../json/value.js";
+import type { ServerMessage } from "../../protocol/messages.js";
+import type { Problem } from "../../report/problem.js";
+import type { AssertionResult } from "../../report/report.js";
+import { truncate } from "../../text/escape.js";
+import { isSecretName } from "../../text/secret-names.js";
+import type { SnapshotStore } from "../snapshots.js";
+
+/** All that was seen while one act ran. Nothing in it is masked. */
+export interface Observation {
+  testId: string;
+  method: string;
+  params: Json | undefined;
+  /** Exactly one of `result` and `failure` is set. */
+  result?: JsonObject;
+  failure?: Problem;
+  durationMs: number;
+  /** Where the traffic log stood before the act. */
+  mark: number;
+  /** These keep growing while assertions run, since a change may be announced just after the answer. */
+  notifications: ServerMessage[];
+  requests: ServerMessage[];
+  connection: Connection;
+  snapshots: SnapshotStore;
+}
+
+export type Verdict = Omit<AssertionResult, "assertion" | "location">;
+export type Check = (seen: Observation) => Verdict | Promise<Verdict>;
+
+/** Defines an assertion kind: its keys, and how they become a check. `build` may refuse them through `at`. */
+export function kind<F extends Fields>(
+  description: string,
+  fields: F,
+  build: (keys: Read<F>, at: Place) => Check,
+): Shape<Check> {
+  const common = { kind: text, label: text.describe("The name to show for this assertion.").optional() };
+  return object({ ...common, ...fields })
+    .map((keys, at) => build(keys as Read<F>, at))
+    .describe(description);
+}
+
+/** A check that fails when the act gave no result, since it would otherwise pass on nothing. */
+export function onResult(check: (result: JsonObject, seen: Observation) => Verdict | Promise<Verdict>): Check {
+  return (seen) => {
+    if (seen.result) return check(seen.result, seen);
+    return { passed: false, message: `There is no result to check: ${seen.failure?.message}` };
+  };
+}
+
+/** `explain` is called only on a failure. */
+export function verdict(passed: boolean, actual: Json | undefined, explain: () => Omit<Verdict, "passed">): Verdict {
+  return passed ? { passed, actual } : { passed, actual, ...explain() };
+}
+
+/** A value as a report may hold it. Taken out of its object, it would lose the key that marks it as a secret. */
+export function masked(seen: Observation, value: Json, steps: Steps = []): Json {
+  const key = steps.findLast((step) => typeof step === "string");
+  return seen.connection.log.redactor.json(value, key !== undefined && isSecretName(key));
+}
+
+/** A value in a sentence. */
+export function quote(seen: Observation, value: Json | undefined, steps: Steps = []): string {
+  return value === undefined ? "nothing" : truncate(stringifyJson(masked(seen, value, steps)), 200);
+}
+
+export function maskedDiff(seen: Observation, differences: Difference[]): string {
+  const mask = (value: Json | undefined, steps: Steps): Json | undefined =>
+    value === undefined ? undefined : masked(seen, value, steps);
+  const shown = differences.map(({ steps, before, after }) => ({
+    steps,
+    before: mask(before, steps),
+    after: mask(after, steps),
+  }));
+  return formatDiff(shown, "expected");
+}

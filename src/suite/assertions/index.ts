@@ -1,0 +1,77 @@
+import { RpcError } from "../../client/answers.js";
+import type { CustomAssertion } from "../../config/plugin-api.js";
+import { anyObject, type Shape, tagged } from "../../files/shape.js";
+import { isObject, type JsonObject } from "../../json/value.js";
+import { messageOf } from "../../report/problem.js";
+import type { Check, Verdict } from "./check.js";
+import { contentType, duration, error, executionError, protocolError, size, status } from "./outcome.js";
+import { outputSchemaValid, schema } from "./schemas.js";
+import { snapshot } from "./snapshot.js";
+import { cancelled, notification, serverRequest } from "./traffic.js";
+import { contains, count, equals, jsonpath, notEmpty, subset } from "./values.js";
+
+const BUILT_IN: Record<string, Shape<Check>> = {
+  status,
+  executionError,
+  protocolError,
+  error,
+  jsonpath,
+  contains,
+  equals,
+  subset,
+  notEmpty,
+  count,
+  contentType,
+  schema,
+  outputSchemaValid,
+  snapshot,
+  notification,
+  serverRequest,
+  cancelled,
+  duration,
+  size,
+};
+
+export const BUILT_IN_KINDS = Object.keys(BUILT_IN);
+
+export function assertionShape(custom: readonly CustomAssertion[] = []): Shape<Check> {
+  return tagged("kind", { ...Object.fromEntries(custom.map((each) => [each.kind, customShape(each)])), ...BUILT_IN });
+}
+
+function customShape(custom: CustomAssertion): Shape<Check> {
+  return anyObject.map((assertion, at) => {
+    try {
+      const fault = custom.validate?.(assertion);
+      if (fault) at.fail(fault);
+    } catch (error) {
+      at.fail(messageOf(error));
+    }
+    return async ({ result, failure, notifications, requests, durationMs }) => {
+      if (!result && !custom.acceptsError)
+        return { passed: false, message: `There is no result to check: ${failure?.message}` };
+      const error = failure instanceof RpcError ? failure.error : undefined;
+      try {
+        return readVerdict(
+          custom.kind,
+          await custom.check({ assertion, result, error, notifications, requests, durationMs }),
+        );
+      } catch (thrown) {
+        return { passed: false, message: messageOf(thrown) };
+      }
+    };
+  });
+}
+
+/** Only a plain yes is a pass: a check that forgets to return must not turn a test green. */
+function readVerdict(kind: string, returned: unknown): Verdict {
+  const { passed, message, actual, expected }: JsonObject = isObject(returned)
+    ? returned
+    : { passed: returned as boolean };
+  if (typeof passed !== "boolean") return { passed: false, message: `The check of "${kind}" returned no verdict.` };
+  return {
+    passed,
+    actual,
+    expected,
+    message: typeof message === "string" ? message : passed ? undefined : `"${kind}" did not hold.`,
+  };
+}

@@ -1,0 +1,132 @@
+import { RpcError } from "../../client/answers.js";
+import { anyJson, boolean, integer, name, oneOf } from "../../files/shape.js";
+import { stringifyJson } from "../../json/codec.js";
+import { isSubset } from "../../json/subset.js";
+import { type JsonObject, listAt, textAt } from "../../json/value.js";
+import { formatDuration } from "../../text/escape.js";
+import { kind, type Observation, onResult, quote, verdict } from "./check.js";
+import { bounded, bounds, describeBounds, isWithin, pattern, requireBounds } from "./keys.js";
+import { onFirst, selecting } from "./selection.js";
+
+export const status = kind(
+  "success: the request got a result, even one with isError. error: it got a JSON-RPC error.",
+  { equals: oneOf(["success", "error"]) },
+  ({ equals }) =>
+    (seen) => {
+      const actual = seen.failure ? "error" : "success";
+      return verdict(actual === equals, actual, () => ({ expected: equals, ...otherOutcome(seen) }));
+    },
+);
+
+export const protocolError = kind(
+  "Whether the request got a JSON-RPC error.",
+  { equals: boolean },
+  ({ equals }) =>
+    (seen) => {
+      const actual = seen.failure !== undefined;
+      return verdict(actual === equals, actual, () => ({ expected: equals, ...otherOutcome(seen) }));
+    },
+);
+
+export const executionError = kind("Whether the result has isError: true.", { equals: boolean }, ({ equals }) =>
+  onResult((result, seen) => {
+    const actual = result.isError === true;
+    return verdict(actual === equals, actual, () => ({
+      expected: equals,
+      message: actual
+        ? `Expected the tool to succeed, but it reported an error: ${quote(seen, firstText(result) ?? result)}`
+        : `Expected the tool to report an error, but it succeeded with ${quote(seen, firstText(result) ?? result)}.`,
+    }));
+  }),
+);
+
+export const error = kind(
+  "The request got a JSON-RPC error, with every given property.",
+  {
+    code: integer().optional(),
+    message: name.describe("Text that the error's message contains.").optional(),
+    matches: pattern.optional(),
+    data: anyJson.describe("A subset of the error's data.").optional(),
+  },
+  ({ code, message, matches, data }) =>
+    (seen) => {
+      if (!(seen.failure instanceof RpcError)) {
+        const why = seen.failure && { message: `Expected a JSON-RPC error, but ${seen.failure.message}` };
+        return { passed: false, ...(why ?? otherOutcome(seen)) };
+      }
+      const actual = seen.failure.error;
+      const text = textAt(actual, "message") ?? "";
+      const unmet = [
+        code !== undefined && actual.code !== code && `code ${code}`,
+        message !== undefined && !text.includes(message) && `a message that contains ${quote(seen, message)}`,
+        matches && !bounded(seen, () => matches.test(text)) && `a message that matches ${matches}`,
+        data !== undefined && !isSubset(data, actual.data) && `data that has ${quote(seen, data)}`,
+      ].filter(Boolean);
+      return verdict(unmet.length === 0, actual, () => ({
+        message: `Expected an error with ${unmet.join(" and ")}, got ${quote(seen, actual)}.`,
+      }));
+    },
+);
+
+export const contentType = kind(
+  "The types of the result's content blocks. With neither key, there must be a block.",
+  {
+    equals: name.describe("The type of every block.").optional(),
+    contains: name.describe("The type of some block.").optional(),
+  },
+  ({ equals, contains }) =>
+    onResult((result, seen) => {
+      const types = listAt(result, "content").map((block) => textAt(block, "type") ?? null);
+      const fits =
+        equals !== undefined ? types.every((type) => type === equals) : !contains || types.includes(contains);
+      return verdict(types.length > 0 && fits, types, () => {
+        const wanted = equals ? `only ${equals} content` : contains ? `some ${contains} content` : "some content";
+        return {
+          expected: equals ?? contains,
+          message: `Expected ${wanted}, got ${types.length > 0 ? quote(seen, types) : "none"}.`,
+        };
+      });
+    }),
+);
+
+export const duration = kind(
+  "How long the act took, in milliseconds.",
+  { min: bounds.min, max: bounds.max },
+  (keys, at) => {
+    requireBounds(keys, at);
+    return ({ durationMs }) =>
+      verdict(isWithin(durationMs, keys), Math.round(durationMs), () => ({
+        message: `Expected the answer to take ${describeBounds(keys)} ms, but it took ${formatDuration(durationMs)}.`,
+      }));
+  },
+);
+
+export const size = kind(
+  "The size of the first match as compact JSON, in UTF-8 bytes.",
+  { ...selecting, ...bounds },
+  (keys, at) => {
+    requireBounds(keys, at);
+    return onFirst(keys, ({ value }, selection) => {
+      const bytes = Buffer.byteLength(stringifyJson(value));
+      return verdict(isWithin(bytes, keys), bytes, () => ({
+        message: `Expected ${selection.name} to be ${describeBounds(keys)} bytes, got ${bytes}.`,
+      }));
+    });
+  },
+);
+
+function firstText(result: JsonObject): string | undefined {
+  return listAt(result, "content")
+    .map((block) => textAt(block, "text"))
+    .find((text) => text !== undefined);
+}
+
+function otherOutcome(seen: Observation): { message: string; help?: string } {
+  const { failure, result = {} } = seen;
+  if (failure) return { message: `Expected a result, but ${failure.message}`, help: failure.data.help };
+  return {
+    message: `Expected a JSON-RPC error, got the result ${quote(seen, result)}.`,
+    help:
+      result.isError === true ? "A tool's own failure is a result. Assert it with executionError: true." : undefined,
+  };
+}

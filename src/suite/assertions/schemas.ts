@@ -1,0 +1,88 @@
+import type { Place } from "../../files/place.js";
+import { anyJson, boolean } from "../../files/shape.js";
+import { formatSteps } from "../../json/steps.js";
+import { isObject, type Json, type Steps, textAt } from "../../json/value.js";
+import { STATELESS } from "../../protocol/revisions.js";
+import { checkSchema, compileValidator, misspeltKeywords, SchemaError, type Violation } from "../../schema/validate.js";
+import { kind, type Observation, onResult, verdict } from "./check.js";
+import { onFirst, selecting } from "./selection.js";
+
+const MOST_VIOLATIONS_SHOWN = 10;
+
+export const schema = kind(
+  "The first match conforms to a JSON Schema.",
+  { ...selecting, schema: anyJson.describe("A JSON Schema: 2020-12, unless its $schema names another draft.") },
+  (keys, at) => {
+    checkWritten(keys.schema, at.child("schema"));
+    return onFirst(keys, async ({ value, steps }, { seen, name, shown }) => {
+      const violations = (await compileValidator(keys.schema, seen.connection.log.limits))(value);
+      return verdict(violations.length === 0, shown[0], () => ({
+        message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
+      }));
+    });
+  },
+);
+
+export const outputSchemaValid = kind(
+  "Whether structuredContent conforms to the outputSchema that the tool declares.",
+  { equals: boolean },
+  ({ equals }) =>
+    onResult(async (result, seen) => {
+      const name = seen.method === "tools/call" ? textAt(seen.params, "name") : undefined;
+      if (name === undefined) return { passed: false, message: "Only the result of a tools/call has an outputSchema." };
+      const tool = await currentTool(seen, name);
+      if (!tool) {
+        const { problem } = await seen.connection.list("tools");
+        const why = problem?.message ?? "The server does not list it.";
+        return { passed: false, message: `The outputSchema of "${name}" is not known. ${why}` };
+      }
+      if (tool.outputSchema === undefined || tool.outputSchema === null) {
+        return {
+          passed: equals,
+          message: `The tool "${name}" declares no outputSchema, so there is nothing to break.`,
+        };
+      }
+      try {
+        const validate = await compileValidator(tool.outputSchema, seen.connection.log.limits);
+        const missing = {
+          steps: [],
+          message: result.isError === true ? "it is missing, as the tool failed" : "it is missing",
+        };
+        const violations = result.structuredContent === undefined ? [missing] : validate(result.structuredContent);
+        const conforms = violations.length === 0;
+        return verdict(conforms === equals, conforms, () => ({
+          expected: equals,
+          message: conforms
+            ? `Expected structuredContent to break the outputSchema of "${name}", but it conforms.`
+            : `Expected structuredContent to conform to the outputSchema of "${name}":${listed(violations, ["structuredContent"])}`,
+        }));
+      } catch (error) {
+        if (!(error instanceof SchemaError)) throw error;
+        return {
+          passed: false,
+          message: `The outputSchema of "${name}" is not usable:${listed(error.violations, [])}`,
+        };
+      }
+    }),
+);
+
+async function currentTool({ connection }: Observation, name: string): ReturnType<typeof connection.findTool> {
+  // In the stateless era nothing announces a changed schema unasked.
+  if (connection.info.protocolVersion === STATELESS) await connection.list("tools", { fresh: true });
+  return connection.findTool(name);
+}
+
+function checkWritten(schema: Json, at: Place): void {
+  if (schema === true || (isObject(schema) && Object.keys(schema).length === 0)) {
+    at.fail("This schema accepts anything, so the assertion cannot fail.");
+  }
+  for (const { steps, message } of checkSchema(schema)) at.child(...steps).fail(`The schema is not valid: ${message}`);
+  for (const { steps, message } of misspeltKeywords(schema))
+    at.child(...steps).fail(`In the schema, ${message}`, undefined, "key");
+}
+
+function listed(violations: Violation[], base: Steps): string {
+  const lines = violations.map(({ steps, message }) => `\n${formatSteps([...base, ...steps])}: ${message}`);
+  const more = lines.length - MOST_VIOLATIONS_SHOWN;
+  return lines.slice(0, MOST_VIOLATIONS_SHOWN).join("") + (more > 0 ? `\n… and ${more} more` : "");
+}

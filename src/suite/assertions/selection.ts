@@ -1,0 +1,93 @@
+import { tryParseJson } from "../../json/codec.js";
+import { compilePath, type Match, type Path } from "../../json/path.js";
+import { formatSteps } from "../../json/steps.js";
+import { isObject, type Json, jsonType } from "../../json/value.js";
+import { plural } from "../../text/escape.js";
+import { didYouMean } from "../../text/suggest.js";
+import { type Check, masked, type Observation, onResult, quote, type Verdict } from "./check.js";
+import { bounded, path } from "./keys.js";
+
+const ROOT = compilePath("$");
+
+/** The keys that say which part of a result an assertion is about. */
+export const selecting = {
+  path: path.optional(),
+  inJson: path.describe("A string in the result that holds JSON. `path` then starts inside that JSON.").optional(),
+};
+
+/** What a path found, with the words to explain a failure. */
+export class Selection {
+  readonly matches: Match[];
+
+  constructor(
+    readonly seen: Observation,
+    readonly root: Json,
+    readonly path: Path,
+  ) {
+    this.matches = path.hasPattern ? bounded(seen, () => path.select(root)) : path.select(root);
+  }
+
+  get name(): string {
+    return this.path.text === "" || this.path.text === "$" ? "the result" : this.path.text;
+  }
+
+  get values(): Json[] {
+    return this.matches.map(({ value }) => value);
+  }
+
+  /** The matches as a report may hold them. */
+  get shown(): Json[] {
+    return this.matches.map(({ value, steps }) => masked(this.seen, value, steps));
+  }
+
+  /** A value of the user's that is compared with the matches, and is a secret if they are. */
+  maskLike(value: Json): Json {
+    return masked(this.seen, value, this.matches[0]?.steps);
+  }
+
+  /** The failure for a path that found nothing, which says how far it got. */
+  nothing(): Omit<Verdict, "passed"> {
+    const { reached, missing } = this.path.trace(this.root);
+    const start = `Nothing matches ${this.path.text}`;
+    if (missing === undefined) return { message: `${start}.` };
+    const { value } = reached;
+    const parent = reached.steps.length === 0 ? "the result" : formatSteps(reached.steps);
+    if (Array.isArray(value))
+      return { message: `${start}: ${parent} is an array of ${plural(value.length, "element")}.` };
+    if (isObject(value)) {
+      return {
+        message: `${start}: ${parent} has no "${missing}".`,
+        help: didYouMean(missing, Object.keys(value), "It has"),
+      };
+    }
+    const holdsJson = typeof value === "string" && typeof tryParseJson(value) === "object";
+    const help = holdsJson ? `That string holds JSON. To look inside it, add inJson: "${parent}".` : undefined;
+    return { message: `${start}: ${parent} is of type ${jsonType(value)}.`, help };
+  }
+}
+
+export function onSelection(
+  { path = ROOT, inJson }: { path?: Path; inJson?: Path },
+  check: (selection: Selection) => Verdict | Promise<Verdict>,
+): Check {
+  return onResult((result, seen) => {
+    if (!inJson) return check(new Selection(seen, result, path));
+    const holder = new Selection(seen, result, inJson);
+    const [text] = holder.values;
+    if (text === undefined) return { passed: false, ...holder.nothing() };
+    const root = typeof text === "string" ? tryParseJson(text) : undefined;
+    if (root !== undefined) return check(new Selection(seen, root, path));
+    return { passed: false, message: `Expected JSON text at ${inJson.text}, got ${quote(seen, holder.shown[0])}.` };
+  });
+}
+
+/** A check of the first match, which fails if there is none. */
+export function onFirst(
+  keys: { path?: Path; inJson?: Path },
+  check: (first: Match, selection: Selection) => Verdict | Promise<Verdict>,
+): Check {
+  return onSelection(keys, (selection) => {
+    const [first] = selection.matches;
+    return first ? check(first, selection) : { passed: false, ...selection.nothing() };
+  });
+}

@@ -1,0 +1,43 @@
+import { join, resolve } from "node:path";
+import { kindOf } from "../files/kind-of.js";
+import { readText } from "../files/read-text.js";
+import { isProblem, usageProblem } from "../report/problem.js";
+
+const IGNORED = ["**/node_modules/**"];
+// Loose on purpose: a suite with a slip in its first line must be reported, not passed over.
+const LOOKS_LIKE_SUITE = /^[^#\n]*mcp-workbench\.dev\/|^tests:[\s\S]*\bact:/m;
+
+/** The suites that files, folders and globs name. A folder or glob gives only the files in it that are suites. */
+export async function findSuites(paths: readonly string[]): Promise<string[]> {
+  const files = new Map<string, string>();
+  for (const path of paths) {
+    for (const file of await expand(path)) if (!files.has(resolve(file))) files.set(resolve(file), file);
+  }
+  return [...files.values()];
+}
+
+async function expand(path: string): Promise<string[]> {
+  const kind = kindOf(path);
+  if (kind === "file" || (kind === undefined && !/[*?[{]/.test(path))) return [path];
+  const { glob } = await import("tinyglobby");
+  const found =
+    kind === "folder"
+      ? (await glob("**/*.{yaml,yml}", { cwd: path, ignore: IGNORED })).map((file) => join(path, file))
+      : await glob(process.platform === "win32" ? path.replaceAll("\\", "/") : path, { ignore: IGNORED });
+  const suites = found.filter(isSuite).sort();
+  if (suites.length > 0) return suites;
+  throw usageProblem(
+    kind === "folder" ? `There is no suite in the folder ${resolve(path)}.` : `No suite matches ${path}.`,
+    "A suite is a YAML file with apiVersion: mcp-workbench.dev/v0alpha1. mcp-workbench init writes one.",
+  );
+}
+
+export function isSuite(file: string): boolean {
+  if (!/\.(?:ya?ml|json)$/i.test(file)) return false;
+  try {
+    return LOOKS_LIKE_SUITE.test(readText(file));
+  } catch (error) {
+    // It may be a suite, and loading it will say what is wrong.
+    return isProblem(error);
+  }
+}

@@ -1,0 +1,1 @@
+export const API_VERSION = "mcp-workbench.dev/v0alpha1";

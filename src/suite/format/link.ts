@@ -1,0 +1,81 @@
+import type { Reference, Template } from "../../files/template.js";
+import { isObject } from "../../json/value.js";
+import { closest, didYouMean } from "../../text/suggest.js";
+import { type Test, templatesOf } from "../model.js";
+import type { Draft } from "./test.js";
+
+const NO_INPUTS = new Map<string, Test>();
+
+/** Ties each test to the earlier ones whose names it uses. Give it the tests in the order in which they run. */
+export class Linker {
+  readonly #stored = new Map<string, Test>();
+  readonly #byWrittenId = new Map<string, Test[]>();
+  readonly #byId = new Map<string, Test>();
+
+  constructor(private readonly all: readonly Draft[]) {}
+
+  link({ neededIds, ...draft }: Draft): Test {
+    const test: Test = { ...draft, inputs: NO_INPUTS, needs: [] };
+    const siblings = this.#byWrittenId.get(test.writtenId) ?? [];
+    const twin = this.#byId.get(test.id) ?? (siblings[0]?.at === test.at ? undefined : siblings[0]);
+    if (twin) {
+      const [first, second] = twin.at === test.at ? [twin.case?.at, test.case?.at] : [twin.at, test.at.child("id")];
+      second?.fail(
+        `The id "${twin.at === test.at ? test.id : test.writtenId}" is already used on line ${first?.location.line}.`,
+      );
+    }
+    for (const template of templatesOf(test)) {
+      for (const reference of template.references) this.#resolve(reference, test, template === test.case);
+    }
+    const needed = neededIds.flatMap((id) => this.#byWrittenId.get(id) ?? this.#unknownId(id, test));
+    test.needs = [...new Set([...test.inputs.values(), ...needed])];
+    this.#byId.set(test.id, test);
+    this.#byWrittenId.set(test.writtenId, siblings);
+    siblings.push(test);
+    if (test.storeAs) this.#stored.set(test.storeAs, test);
+    return test;
+  }
+
+  #resolve({ name, steps: [key], at }: Reference, test: Test, isInCase: boolean): void {
+    const source = this.#stored.get(name);
+    if (source) {
+      test.inputs = new Map(test.inputs).set(name, source);
+    } else if (name === "case" && test.case && !isInCase) {
+      const { written } = test.case;
+      if (key === undefined || !isObject(written) || Object.hasOwn(written, key)) return;
+      test.case.at.fail(
+        `This case has no "${key}", which line ${at.location.line} uses.`,
+        didYouMean(key, Object.keys(written), "It has"),
+      );
+    } else if (name === "case") {
+      at.fail("case is known only in the act and assertions of a test with cases.");
+    } else if (name !== "vars" && name !== "env") {
+      at.fail(`The name "${name}" is not known.`, this.#helpFor(name));
+    }
+  }
+
+  #helpFor(name: string): string {
+    const later = this.all.find(({ storeAs }) => storeAs === name);
+    if (later) return `"${later.id}" stores it, but does not run before this test.`;
+    const nearest = closest(name, [...this.#stored.keys(), "vars", "env"]);
+    if (nearest) return `Did you mean "${nearest}"?`;
+    return "A name comes from an earlier storeAs, or is vars, env or case. To send ${{ as it is, write $${{.";
+  }
+
+  #unknownId(id: string, test: Test): Test[] {
+    const isLater = this.all.some(({ writtenId }) => writtenId === id);
+    const help = isLater
+      ? "A test can need only those above it."
+      : didYouMean(id, [...this.#byWrittenId.keys()], "Earlier ids are");
+    test.at.child("needs").fail(`No earlier test has the id "${id}".`, help);
+    return [];
+  }
+}
+
+/** For the parts that are filled in before any test has run. */
+export function allowOnly(names: string[], template: Template<unknown> | undefined): void {
+  for (const { name, at } of template?.references ?? []) {
+    if (!names.includes(name))
+      at.fail(`The name "${name}" is not known here.`, `Only ${names.join(" and ")} can be used here.`);
+  }
+}

@@ -1,0 +1,100 @@
+import type { CustomAssertion } from "../../config/plugin-api.js";
+import { type ServerEntry, serverShape } from "../../config/server-shape.js";
+import { Reading } from "../../files/place.js";
+import { mayHoldPlaceholder } from "../../files/placeholders.js";
+import { anyObject, list, name, object, oneOf, Shape, text } from "../../files/shape.js";
+import { templated } from "../../files/template.js";
+import type { Document } from "../../files/yaml.js";
+import { entriesOf, isObject, type Json, type JsonObject, mapChildren, objectAt } from "../../json/value.js";
+import type { Redactor } from "../../text/redact.js";
+import { assertionShape } from "../assertions/index.js";
+import type { Suite } from "../model.js";
+import { API_VERSION } from "./api-version.js";
+import { clientShape, fixturesShape } from "./client.js";
+import { allowOnly, Linker } from "./link.js";
+import { type Draft, testShape } from "./test.js";
+
+export interface ReadOptions {
+  /** Assertion kinds besides the built-in ones. */
+  assertions?: readonly CustomAssertion[];
+  /** The caller supplies the server, so the file need not. */
+  hasOwnServer?: boolean;
+  /** Learns the secrets that are written in the file, since an error may quote their lines. */
+  redactor?: Redactor;
+}
+
+const server = new Shape<ServerEntry | string>({ anyOf: [serverShape.schema, { type: "string" }] }, (value, at) =>
+  typeof value === "string" ? name.read(value, at) : serverShape.read(value, at),
+);
+
+/** The one definition of the format. */
+function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
+  const assertion = assertionShape(assertions);
+  const steps = list(testShape(assertion, true));
+  return object(
+    {
+      apiVersion: oneOf([API_VERSION]),
+      name: text.optional(),
+      description: text.optional(),
+      server: templated(server)
+        .describe("The server, or its name in workbench.config.yaml or a host's config.")
+        .optional(),
+      client: clientShape.optional(),
+      fixtures: templated(fixturesShape).optional(),
+      vars: templated(anyObject).describe("Values for ${{ vars.x }}. --var replaces them.").optional(),
+      setup: steps.describe("Run first. If one fails, the tests are skipped.").optional(),
+      tests: list(testShape(assertion, false)),
+      teardown: steps.describe("Run last, also after failures and on Ctrl-C.").optional(),
+    },
+    (_, at) => at.holdsAnchors,
+  ).map(({ server, client = {}, fixtures, vars, setup = [], tests, teardown = [] }, at) => {
+    if (tests.length === 0) at.child("tests").fail("There are no tests.");
+    allowOnly(["env"], vars);
+    allowOnly(["vars", "env"], server);
+    allowOnly(["vars", "env"], fixtures);
+    const linker = new Linker([setup, tests, teardown].flat(2));
+    const link = (drafts: Draft[][]): Suite["tests"] => drafts.flat().map((draft) => linker.link(draft));
+    const { file } = at.reading.document;
+    return { file, server, client, fixtures, vars, setup: link(setup), tests: link(tests), teardown: link(teardown) };
+  });
+}
+
+/** Throws a Problem that lists every mistake in the file. */
+export function readYamlSuite(document: Document, options: ReadOptions = {}): Suite {
+  const { value } = document;
+  const reading = new Reading(document);
+  const root = reading.at();
+  if (value === null) root.fail("The file is empty.", "mcp-workbench init writes a suite to start from.");
+  reading.finish();
+  if (options.redactor) learnWrittenSecrets(value, options.redactor);
+  const suite = suiteShape(options).read(value, root);
+  const isMisspelt = reading.problems.some(({ help }) => help?.includes('"server"?'));
+  if (isObject(value) && (value.server ?? null) === null && !options.hasOwnServer && !isMisspelt) {
+    root.fail('The key "server" is missing.', "Describe the server there, or give one on the command line.");
+  }
+  reading.finish();
+  return suite;
+}
+
+function learnWrittenSecrets(suite: Json, redactor: Redactor): void {
+  const literal = (value: Json): Json =>
+    typeof value === "string" && mayHoldPlaceholder(value) ? "" : mapChildren(value, literal);
+  for (const key of ["env", "headers"]) {
+    const entries = entriesOf(objectAt(suite, "server", key) ?? {}).map(([name, value]) => [
+      name,
+      String(literal(value)),
+    ]);
+    redactor.addEnvironment(Object.fromEntries(entries));
+  }
+  // Not the server as a whole: headersFromEnv has secret-looking keys whose values are only names.
+  if (isObject(suite)) redactor.addData(literal({ ...suite, server: null }));
+}
+
+/** For completion and checking in editors. */
+export function suiteJsonSchema(options: ReadOptions = {}): JsonObject {
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: `MCP Workbench suite (${API_VERSION})`,
+    ...suiteShape(options).schema,
+  };
+}

@@ -1,0 +1,145 @@
+import { type ConnectOptions, connect } from "../../client/connect.js";
+import type { Connection } from "../../client/connection.js";
+import { allowlist } from "../../config/allowlist.js";
+import { type Json, type JsonObject, listAt, mapChildren, textAt } from "../../json/value.js";
+import { LISTS } from "../../protocol/methods.js";
+import type { Finding } from "../../report/finding.js";
+import { Problem } from "../../report/problem.js";
+import type { Target } from "../../trace/target.js";
+import { TO_FILL } from "./sample-arguments.js";
+import { type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
+import { writeSuite } from "./write-suite.js";
+
+export type Category = "tools" | "resources" | "prompts";
+
+export interface GenerateOptions extends ConnectOptions {
+  categories?: readonly Category[];
+  /** `deep` makes trial calls of tools that look read-only. */
+  depth?: "shallow" | "deep";
+  /** With `deep`, makes a trial call of every tool. */
+  allowSideEffects?: boolean;
+  /** Names or globs of tools whose tests are written to run. */
+  allowTools?: string[];
+  /** Where the suite will be saved. Nothing is written here. */
+  file?: string;
+}
+
+export interface Generated {
+  yaml: string;
+  tests: number;
+  skipped: number;
+  /** What the user should know: lists that failed, trial calls not made, variables to set. */
+  notes: string[];
+  findings: Finding[];
+}
+
+const INTRODUCTION = [
+  "Written by mcp-workbench generate. Read it first: every test that is not skipped calls the server.",
+];
+
+/** Writes a first suite from what a server lists. It calls no tool unless the depth is `deep`. */
+export async function generateSuite(target: Target, options: GenerateOptions = {}): Promise<Generated> {
+  const { protocolVersion, categories = ["tools", "resources", "prompts"] } = options;
+  // The same opening as the suite will have, since a server may list other things in another era.
+  const connection = await connect(target, {
+    ...options,
+    protocolVersion: protocolVersion ?? "legacy-first",
+    despiteRefusal: true,
+  });
+  const notes: string[] = [];
+  const policy: ToolPolicy = {
+    isAllowed: allowlist(options.allowTools),
+    isDeep: options.depth === "deep",
+    allowsSideEffects: options.allowSideEffects === true,
+    note: (message) => void notes.push(message),
+  };
+  let tests: TestDraft[] = [];
+  try {
+    for (const category of categories) tests = tests.concat(await testsOf(category, connection, policy));
+  } finally {
+    await connection.close();
+  }
+  const { findings, log, info } = connection;
+  if (tests.length === 0) {
+    const evidence = [...findings.map(({ message }) => message), ...notes].map((text) => ({ label: "cause", text }));
+    const message = `The server lists no ${categories.join(", ").replace(/, (\w+)$/, " or $1")}, so there is nothing to test.`;
+    throw new Problem({ code: "capability", message, evidence });
+  }
+  tests = withUniqueIds(tests).map((test) => withoutSecrets(test, connection));
+  const written = writeSuite({
+    introduction: INTRODUCTION,
+    target: { ...target, transport: info.transport } as Target,
+    client: protocolVersion && protocolVersion !== "legacy-first" ? { protocolVersion } : undefined,
+    tests,
+    file: options.file,
+  });
+  const skipped = tests.filter(({ skipReason }) => skipReason).length;
+  return {
+    yaml: written.yaml,
+    tests: tests.length,
+    skipped,
+    notes: log.redactor.data([...notes, ...written.notes]),
+    findings,
+  };
+}
+
+async function testsOf(category: Category, connection: Connection, policy: ToolPolicy): Promise<TestDraft[]> {
+  const { items, problem } = await connection.list(category);
+  if (problem?.code === "cancelled") throw new Problem(problem);
+  if (problem) policy.note(problem.message);
+  if (items.length === 0) return [];
+  const assert = [{ kind: "notEmpty", path: `$.${category}` }];
+  const tests: TestDraft[] = [{ id: `${category}-list`, act: { method: LISTS[category].method }, assert }];
+  const draftOf = { tools: toolTest, resources: resourceTest, prompts: promptTest }[category];
+  for (const item of items) {
+    const id = `${category.slice(0, -1)}-${slug(textAt(item, "name") || (textAt(item, "uri") ?? ""))}`;
+    tests.push({ id, ...(await draftOf(item, connection, policy)) });
+  }
+  return tests;
+}
+
+function resourceTest(resource: JsonObject): Omit<TestDraft, "id"> {
+  return {
+    description: textAt(resource, "description"),
+    act: { method: "resources/read", uri: resource.uri },
+    assert: [],
+  };
+}
+
+function promptTest(prompt: JsonObject): Omit<TestDraft, "id"> {
+  const names = listAt(prompt, "arguments").flatMap((argument) => textAt(argument, "name") ?? []);
+  const args = names.length > 0 ? Object.fromEntries(names.map((name) => [name, TO_FILL])) : undefined;
+  return {
+    description: textAt(prompt, "description"),
+    skipReason: args && `Replace ${TO_FILL} in ${names.join(", ")}, then remove skip.`,
+    act: { method: "prompts/get", name: prompt.name, args },
+    assert: [],
+  };
+}
+
+/** A secret that the server repeats in a default or a URI is masked, and the test then cannot run as it is. */
+function withoutSecrets(test: TestDraft, { log }: Connection): TestDraft {
+  const mask = (value: Json): Json => (typeof value === "string" ? log.redactor.text(value) : mapChildren(value, mask));
+  const act = mask(test.act) as JsonObject;
+  const skipReason = test.skipReason ?? (act === test.act ? undefined : "Put back the masked value, then remove skip.");
+  return { ...test, description: test.description && log.redactor.text(test.description), act, skipReason };
+}
+
+function slug(name: string): string {
+  const dashed = name
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, "-")
+    .replace(/^-|-$/g, "");
+  return dashed.slice(0, 50) || "unnamed";
+}
+
+function withUniqueIds(tests: TestDraft[]): TestDraft[] {
+  const wanted = new Set(tests.map(({ id }) => id));
+  const used = new Set<string>();
+  return tests.map((test) => {
+    let { id } = test;
+    for (let number = 2; used.has(id) || (id !== test.id && wanted.has(id)); number++) id = `${test.id}-${number}`;
+    used.add(id);
+    return { ...test, id };
+  });
+}

@@ -1,0 +1,62 @@
+import { escapePlaceholders } from "../../files/placeholders.js";
+import type { Json, JsonObject } from "../../json/value.js";
+import { Redactor } from "../../text/redact.js";
+import { isSecretVariable } from "../../text/secret-names.js";
+import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
+
+// Any other header may be a credential, whatever it is called.
+const HARMLESS_HEADER = /^(?:accept(?:-.+)?|content-type|user-agent|origin|host|mcp-protocol-version)$/i;
+
+/** A target as a suite's `server`. Each secret is replaced by a variable, and `variables` says what each must hold. */
+export function serverBlock(target: Target): { server: JsonObject; variables: Map<string, string> } {
+  const variables = new Map<string, string>();
+  const redactor = new Redactor();
+  learnSecrets(redactor, target);
+  const variableFor = (value: string, suggested: string, purpose: string): string => {
+    const holder = Object.keys(process.env).find((name) => process.env[name] === value && isSecretVariable(name));
+    const name = holder ?? suggested.replace(/\W+/g, "_");
+    variables.set(name, purpose);
+    return name;
+  };
+  const safe = (value: string, suggested: string, purpose: string): Json => {
+    const isSecret = isSecretVariable(suggested) || redactor.text(value) !== value;
+    return isSecret ? `\${{ env.${variableFor(value, suggested, purpose)} }}` : escapePlaceholders(value);
+  };
+
+  if (isHttpTarget(target)) {
+    const headers = Object.entries(target.headers ?? {});
+    const fromEnv = headers.filter(([name]) => !HARMLESS_HEADER.test(name));
+    const server = {
+      transport: target.transport,
+      url: safe(target.url, "MCP_SERVER_URL", "the server's URL"),
+      headers: mapping(headers.filter(([name]) => HARMLESS_HEADER.test(name))),
+      headersFromEnv: mapping(
+        fromEnv.map(([name, value]) => [
+          name,
+          variableFor(value, `MCP_${name.toUpperCase()}`, `the whole value of the ${name} header`),
+        ]),
+      ),
+    };
+    return { server, variables };
+  }
+  const args = target.args?.map((value, index) =>
+    safe(value, `MCP_SERVER_ARG_${index + 1}`, `argument ${index + 1} of the server`),
+  );
+  const env = mapping(
+    Object.entries(target.env ?? {}).map(([name, value]) => [name, safe(value, name, `the server's ${name}`)]),
+  );
+  return {
+    server: {
+      transport: "stdio",
+      command: target.command,
+      args: args?.length ? args : undefined,
+      cwd: target.cwd,
+      env,
+    },
+    variables,
+  };
+}
+
+function mapping(entries: [string, Json][]): JsonObject | undefined {
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}

@@ -1,0 +1,59 @@
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { dump } from "js-yaml";
+import { bundledFile } from "../../files/bundled.js";
+import { escapePlaceholders } from "../../files/placeholders.js";
+import { YAML_SCHEMA } from "../../files/yaml.js";
+import type { Json, JsonObject } from "../../json/value.js";
+import { indent, oneLine, truncate } from "../../text/escape.js";
+import type { Target } from "../../trace/target.js";
+import { API_VERSION } from "../format/api-version.js";
+import { serverBlock } from "./server-block.js";
+import type { TestDraft } from "./tool-test.js";
+
+export interface SuiteDraft {
+  /** Comment lines for the top of the file. */
+  introduction: string[];
+  target: Target;
+  client?: JsonObject;
+  tests: TestDraft[];
+  /** Where it will be saved, so that it can refer to the schema by a relative path. */
+  file?: string;
+}
+
+/** The YAML, and a sentence for each variable that must be set before it can run. */
+export function writeSuite({ introduction, target, client, tests, file }: SuiteDraft): {
+  yaml: string;
+  notes: string[];
+} {
+  const { server, variables } = serverBlock(target);
+  const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
+  const comments = [`yaml-language-server: $schema=${schemaReference(file)}`, ...introduction, ...notes];
+  const head = toYaml({ apiVersion: API_VERSION, server, client });
+  return {
+    yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${tests.map(testYaml).join("\n")}`,
+    notes,
+  };
+}
+
+function testYaml({ id, description, skipReason, act, assert }: TestDraft): string {
+  const summary = description && truncate(oneLine(description).replace(/(?<=\.) .*/, ""), 100);
+  const skip = skipReason ? { skip: true, skipReason } : {};
+  // A server's default of "${{ env.SECRET }}" must stay those characters.
+  const keys = toYaml({ id, description: summary || undefined, ...skip, act: escapePlaceholders(act) });
+  const assertions = [{ kind: "status", equals: "success" }, ...assert].map((each) => `  - ${toYaml(each, 0)}`);
+  return `  - ${indent(`${keys}assert:\n${assertions.join("")}`, "    ").trimStart()}`;
+}
+
+function toYaml(value: Json, flowLevel = -1): string {
+  const style = { flowLevel, lineWidth: -1, flowBracketPadding: true, quoteStyle: "double" } as const;
+  return dump(value, { schema: YAML_SCHEMA, skipInvalid: true, noRefs: true, ...style });
+}
+
+/** Relative if this package is installed in the project, so that the line holds on a colleague's machine. */
+function schemaReference(file: string | undefined): string {
+  const schema = bundledFile("suite.schema.json");
+  const fromProject = relative(".", schema);
+  if (fromProject.startsWith("..") || isAbsolute(fromProject)) return pathToFileURL(schema).href;
+  return relative(file ? dirname(resolve(file)) : ".", schema).replaceAll("\\", "/");
+}

@@ -1,0 +1,32 @@
+import { readText } from "../files/read-text.js";
+import { parseYaml } from "../files/yaml.js";
+import { isProblem, Problem } from "../report/problem.js";
+import { type ReadOptions, readYamlSuite } from "./format/yaml-suite.js";
+import type { Suite } from "./model.js";
+
+export function loadSuite(file: string, options?: ReadOptions): Suite {
+  return parseSuite(readText(file), file, options);
+}
+
+/** `file` is the name that locations get. */
+export function parseSuite(text: string, file: string, options?: ReadOptions): Suite {
+  return readYamlSuite(parseYaml(text, file), options);
+}
+
+/** Does `work` for every item even if some fail, then throws their problems as one. */
+export function forAll<T, U>(items: readonly T[], work: (item: T) => U): U[] {
+  const problems: Problem[] = [];
+  const results = items.flatMap((item) => {
+    try {
+      return [work(item)];
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      problems.push(error);
+      return [];
+    }
+  });
+  const all = problems.flatMap(({ data: { others = [], ...first } }) => [first, ...others]);
+  const [first, ...others] = new Map(all.map((each) => [JSON.stringify([each.message, each.location]), each])).values();
+  if (first) throw new Problem({ ...first, others: others.length > 0 ? others.slice(0, 49) : undefined });
+  return results;
+}

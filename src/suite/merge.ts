@@ -1,0 +1,108 @@
+import { readText } from "../files/read-text.js";
+import { parseJson } from "../json/codec.js";
+import { jsonEqual } from "../json/equal.js";
+import { isObject, type Json, listAt, textAt, valueAt } from "../json/value.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import { mergeCoverage } from "../report/coverage.js";
+import { mergeFindings } from "../report/finding.js";
+import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
+import { buildReport, REPORT_VERSION, type Report, type Shard } from "../report/report.js";
+
+export interface ShardFile {
+  file: string;
+  report: Report & { shard: Shard };
+}
+
+/** Reads the JSON report of one shard. */
+export function readShard(file: string): ShardFile {
+  const refuse = (why: string, help?: string): Problem =>
+    new Problem({ code: "file", message: `${file} ${why}.`, help });
+  let value: Json;
+  try {
+    // A report holds results that may themselves be as deep as the limit.
+    value = parseJson(readText(file), 2 * DEFAULT_LIMITS.nesting);
+  } catch (error) {
+    throw isProblem(error)
+      ? error
+      : refuse(`is not JSON: ${messageOf(error)}`, "Did that shard end with a fatal error?");
+  }
+  const version = valueAt(value, "schemaVersion");
+  if (version === undefined) throw refuse("is not a report", "Write one with run --shard i/n --json.");
+  if (version !== REPORT_VERSION)
+    throw refuse(`is a report of version ${version}, and this program reads ${REPORT_VERSION}`);
+  if (!isObject(valueAt(value, "shard")))
+    throw refuse("is not the report of a shard", "Write one with run --shard i/n --json.");
+  if (!isWhole(value)) throw refuse("is damaged: it lacks parts that every report has");
+  return { file, report: value as unknown as ShardFile["report"] };
+}
+
+function isWhole(report: Json): boolean {
+  const isNumber = (...steps: string[]): boolean => typeof valueAt(report, ...steps) === "number";
+  const isTest = (test: Json): boolean =>
+    ["passed", "failed", "skipped", "error"].includes(textAt(test, "status") ?? "") &&
+    Boolean(textAt(test, "suite") && textAt(test, "testId")) &&
+    Array.isArray(valueAt(test, "assertionResults"));
+  return (
+    [["suites"], ["tests"], ["findings"], ["shard", "plan"]].every((steps) =>
+      Array.isArray(valueAt(report, ...steps)),
+    ) &&
+    isNumber("durationMs") &&
+    isNumber("snapshotsUpdated") &&
+    isNumber("shard", "index") &&
+    isNumber("shard", "total") &&
+    listAt(report, "tests").length === valueAt(report, "total") &&
+    listAt(report, "tests").every(isTest)
+  );
+}
+
+/** The Report that the run would have given unsplit. Every shard must be there, once. */
+export function mergeShards(shards: readonly ShardFile[]): Report {
+  const plan = checkComplete(shards);
+  const reports = shards.map(({ report }) => report).sort((a, b) => a.shard.index - b.shard.index);
+  const order = new Map(plan.map((name, position) => [name, position]));
+  const inPlanOrder = <T>(items: T[], nameOf: (item: T) => string): T[] =>
+    items.sort((a, b) => (order.get(nameOf(a)) ?? 0) - (order.get(nameOf(b)) ?? 0));
+  const isMeasured = reports.some(({ coverage }) => coverage);
+  return buildReport({
+    // The shards ran side by side.
+    durationMs: Math.max(...reports.map(({ durationMs }) => durationMs)),
+    snapshotsUpdated: reports.reduce((sum, { snapshotsUpdated }) => sum + snapshotsUpdated, 0),
+    suites: inPlanOrder(
+      reports.flatMap(({ suites }) => suites),
+      ({ name }) => name,
+    ),
+    tests: inPlanOrder(
+      reports.flatMap(({ tests }) => tests),
+      ({ suite }) => suite,
+    ),
+    findings: mergeFindings(reports.flatMap(({ findings }) => findings)),
+    coverage: isMeasured ? mergeCoverage(reports.flatMap(({ coverage }) => coverage ?? [])) : undefined,
+    minCoverage: reports.find(({ minCoverage }) => minCoverage !== undefined)?.minCoverage,
+    strict: reports.some(({ strict }) => strict) || undefined,
+    interrupted: reports.some(({ interrupted }) => interrupted) || undefined,
+  });
+}
+
+function checkComplete(shards: readonly ShardFile[]): string[] {
+  const [first] = shards;
+  if (!first) throw usageProblem("There is nothing to merge.");
+  const { total, plan } = first.report.shard;
+  const files = new Map<number, string>();
+  for (const { file, report } of shards) {
+    const { shard } = report;
+    if (shard.total !== total || !jsonEqual(shard.plan.toSorted(), plan.toSorted())) {
+      throw usageProblem(
+        `${first.file} and ${file} are not parts of one run.`,
+        "Give every shard the same files and the same total.",
+      );
+    }
+    const twin = files.get(shard.index);
+    if (twin !== undefined)
+      throw usageProblem(`Shard ${shard.index}/${total} is repeated: it is in ${twin} and in ${file}.`);
+    files.set(shard.index, file);
+  }
+  const missing = Array.from({ length: total }, (_, index) => index + 1).filter((index) => !files.has(index));
+  if (missing.length === 0) return plan;
+  const names = missing.map((index) => `${index}/${total}`).join(", ");
+  throw usageProblem(missing.length === 1 ? `Shard ${names} is missing.` : `Shards ${names} are missing.`);
+}

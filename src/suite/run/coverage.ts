@@ -1,0 +1,76 @@
+import { RpcError } from "../../client/answers.js";
+import type { Connection } from "../../client/connection.js";
+import { stringifyJson } from "../../json/codec.js";
+import { type JsonObject, listAt, objectAt, textAt } from "../../json/value.js";
+import { LIST_NAMES, LISTS, type ListName } from "../../protocol/methods.js";
+import { type Coverage, type CoverageItem, coverageOf } from "../../report/coverage.js";
+import { alternativesOf, propertiesOf } from "../../schema/resolve.js";
+import { couldExpandTo } from "../../schema/uri-template.js";
+import { describeTarget, type Target } from "../../trace/target.js";
+import type { Outcome } from "./attempt.js";
+
+interface Use {
+  calls: number;
+  parameters: Set<string>;
+  outcomes: Set<string>;
+}
+
+const KINDS = { tools: "tool", resources: "resource", resourceTemplates: "template", prompts: "prompt" } as const;
+const METHODS = {
+  tools: "tools/call",
+  resources: "resources/read",
+  resourceTemplates: "resources/read",
+  prompts: "prompts/get",
+};
+
+/** Counts what tests used, to hold against what the server lists. A call counts once the server has answered it. */
+export class CoverageCounter {
+  readonly #uses = new Map<string, Map<string, Use>>();
+
+  count({ act, result, failure }: Outcome): void {
+    const name = textAt(act?.params, "name") ?? textAt(act?.params, "uri");
+    if (!act || name === undefined || !(result || failure instanceof RpcError)) return;
+    const byName = this.#uses.get(act.method) ?? new Map<string, Use>();
+    const use = byName.get(name) ?? { calls: 0, parameters: new Set(), outcomes: new Set() };
+    this.#uses.set(act.method, byName.set(name, use));
+    use.calls++;
+    for (const parameter of Object.keys(objectAt(act.params, "arguments") ?? {})) use.parameters.add(parameter);
+    const error = failure instanceof RpcError && `error ${stringifyJson(failure.error.code ?? null)}`;
+    use.outcomes.add(error || (result?.isError === true ? "tool error" : "success"));
+  }
+
+  async measure(connection: Connection, target: Target): Promise<Coverage> {
+    const items: CoverageItem[] = [];
+    let unlisted: string | undefined;
+    for (const list of LIST_NAMES) {
+      const listing = await connection.list(list, { fresh: true });
+      unlisted ??= listing.problem?.message;
+      for (const entry of listing.items) items.push(this.#itemOf(list, entry));
+    }
+    const server = textAt(connection.info.serverInfo, "name") ?? describeTarget(target);
+    return connection.log.redactor.data(coverageOf(server, items, unlisted));
+  }
+
+  #itemOf(list: ListName, entry: JsonObject): CoverageItem {
+    const name = textAt(entry, LISTS[list].key) ?? "";
+    const byName = this.#uses.get(METHODS[list]) ?? new Map<string, Use>();
+    const names = list === "resourceTemplates" ? [...byName.keys()].filter((uri) => couldExpandTo(name, uri)) : [name];
+    const uses = names.flatMap((each) => byName.get(each) ?? []);
+    return {
+      kind: KINDS[list],
+      name,
+      calls: uses.reduce((sum, { calls }) => sum + calls, 0),
+      parameters: parametersOf(entry).map((each) => ({
+        name: each,
+        used: uses.some(({ parameters }) => parameters.has(each)),
+      })),
+      outcomes: [...new Set(uses.flatMap(({ outcomes }) => [...outcomes]))].sort(),
+    };
+  }
+}
+
+function parametersOf(entry: JsonObject): string[] {
+  const schema = entry.inputSchema ?? {};
+  const ofTool = alternativesOf(schema, schema).flatMap((alternative) => [...propertiesOf(alternative).keys()]);
+  return [...new Set([...ofTool, ...listAt(entry, "arguments").flatMap((argument) => textAt(argument, "name") ?? [])])];
+}

@@ -1,0 +1,63 @@
+import { relative } from "node:path";
+import type { ConnectOptions } from "../../client/connect.js";
+import { type Fixtures, impliedCapabilities } from "../../client/fixtures.js";
+import { findServer, loadConfig } from "../../config/config.js";
+import { isObject, type JsonObject } from "../../json/value.js";
+import type { Shard } from "../../report/report.js";
+import type { Redactor } from "../../text/redact.js";
+import type { Target } from "../../trace/target.js";
+import { forAll } from "../load.js";
+import type { Suite } from "../model.js";
+import type { RunOptions } from "./options.js";
+import { type Prepared, prepare } from "./prepare.js";
+
+/** One suite in one revision: all that is needed to run it on one connection. */
+export interface Job extends Pick<Prepared, "scope" | "selected"> {
+  name: string;
+  suite: Suite;
+  target: Target;
+  connect: ConnectOptions;
+}
+
+/** Settles whatever can be wrong before a server starts: variables, servers by name, and this shard's share. */
+export async function planJobs(
+  suites: readonly Suite[],
+  options: RunOptions,
+  redactor: Redactor,
+): Promise<{ jobs: Job[]; shard?: Shard }> {
+  const runs = suites.flatMap((suite) => {
+    const choices = options.protocolVersions ?? suite.client.protocolVersion ?? ["legacy-first" as const];
+    // Shards run on different machines, so their names must not depend on where the checkout is.
+    const file = options.shard ? relative(".", suite.file).replaceAll("\\", "/") : suite.file;
+    return choices.map((choice) => ({ suite, choice, name: choices.length > 1 ? `${file} (${choice})` : file }));
+  });
+  const shard = options.shard && { ...options.shard, plan: runs.map(({ name }) => name) };
+  const order = new Map(shard?.plan.toSorted().map((name, position) => [name, position]));
+  const mine = runs.filter(({ name }) => !shard || (order.get(name) ?? 0) % shard.total === shard.index - 1);
+  const prepared = forAll(mine, (run) => ({ ...run, ...prepare(run.suite, options, redactor) }));
+  const byName =
+    options.findServer ?? (async (name: string) => findServer(name, { config: await loadConfig(), redactor }));
+  const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal } = options;
+  const common = { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal, redactor };
+  const jobs: Job[] = [];
+  for (const { name, suite, choice, server, scope, selected, fixtures } of prepared) {
+    const target = typeof server === "string" ? await byName(server) : server;
+    const connect: ConnectOptions = {
+      ...common,
+      fixtures,
+      protocolVersion: choice,
+      // One revision in a file is an offer. Several, or one given from outside, say what is to be tested.
+      acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
+      clientInfo: suite.client.clientInfo,
+      capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
+    };
+    jobs.push({ name, suite, target: options.adjustTarget?.(target) ?? target, connect, scope, selected });
+  }
+  return { jobs, shard };
+}
+
+/** A capability is declared once for the connection, even if only one test has the fixture for it. */
+function capabilitiesOfTests({ setup, tests, teardown }: Suite): JsonObject {
+  const written = [...setup, ...tests, ...teardown].map(({ fixtures }) => fixtures?.written).filter(isObject);
+  return Object.assign({}, ...written.map((fixtures) => impliedCapabilities(fixtures as Fixtures)));
+}

@@ -1,0 +1,51 @@
+import type { Fixtures } from "../../client/fixtures.js";
+import type { Scope } from "../../files/template.js";
+import type { JsonObject } from "../../json/value.js";
+import { usageProblem } from "../../report/problem.js";
+import type { Redactor } from "../../text/redact.js";
+import type { Target } from "../../trace/target.js";
+import { forAll } from "../load.js";
+import { type Suite, type Test, templatesOf } from "../model.js";
+import type { RunOptions } from "./options.js";
+import { selectTests } from "./select.js";
+
+export interface Prepared {
+  /** A target, or its name. */
+  server: Target | string;
+  /** Knows `vars` and `env`. */
+  scope: Scope;
+  selected: Set<Test>;
+  fixtures: Fixtures;
+}
+
+/** Fills in all that needs no result, so that a missing variable stops the run before it has done anything. */
+export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): Prepared {
+  const env = { ...process.env };
+  const written = suite.vars?.fill((name) => (name === "env" ? env : undefined)) ?? {};
+  const vars = { ...written, ...(typeof options.vars === "function" ? options.vars(written) : options.vars) };
+  redactor.addData(vars);
+  const scope: Scope = (name) => (name === "vars" ? vars : name === "env" ? env : undefined);
+  const selected = selectTests(suite, options);
+  const toRun = [...suite.setup, ...suite.tests.filter((test) => selected.has(test)), ...suite.teardown];
+  forAll(toRun, (test) => test.skipReason || fillEarly(test, scope));
+  const entry = options.target ?? suite.server?.fill(scope);
+  if (entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
+  const fixtures = suite.fixtures?.fill(scope) ?? {};
+  redactor.addData(fixtures as JsonObject);
+  return { server: typeof entry === "function" ? entry(env, redactor) : entry, scope, selected, fixtures };
+}
+
+export function withCase(test: Test, scope: Scope): Scope {
+  const values = test.case?.fill(scope);
+  return values ? (name) => (name === "case" && !test.inputs.has(name) ? values : scope(name)) : scope;
+}
+
+function fillEarly(test: Test, outer: Scope): void {
+  const isKnown = ({ name }: { name: string }): boolean => !test.inputs.has(name);
+  if (test.case && !test.case.references.every(isKnown)) return;
+  const scope = withCase(test, outer);
+  for (const template of templatesOf(test)) {
+    if (template.references.every(isKnown)) template.fill(scope);
+    else template.check(scope, isKnown);
+  }
+}

@@ -1,0 +1,186 @@
+import { connect } from "../../client/connect.js";
+import type { Connection } from "../../client/connection.js";
+import { declares } from "../../protocol/methods.js";
+import type { Coverage } from "../../report/coverage.js";
+import type { Finding } from "../../report/finding.js";
+import { isProblem, type ProblemData } from "../../report/problem.js";
+import { isFailure, roundTime, type SuiteResult, type TestResult, unreachableTest } from "../../report/report.js";
+import type { Redactor } from "../../text/redact.js";
+import type { Test } from "../model.js";
+import type { SnapshotStore } from "../snapshots.js";
+import type { Outcome } from "./attempt.js";
+import { CoverageCounter } from "./coverage.js";
+import { History } from "./history.js";
+import type { RunOptions } from "./options.js";
+import type { Job } from "./plan.js";
+import { runTest, type Verdict } from "./run-test.js";
+import { schedule } from "./schedule.js";
+import { hasFilters } from "./select.js";
+
+/** What all jobs of one run share. */
+export interface Run {
+  options: RunOptions;
+  redactor: Redactor;
+  snapshots: SnapshotStore;
+  /** Why no more tests are started, once that is so. */
+  stopped?: string;
+}
+
+export interface JobResult {
+  suite: SuiteResult;
+  tests: TestResult[];
+  findings: Finding[];
+  coverage?: Coverage;
+}
+
+const FILTERED_OUT = "It does not match the filter.";
+
+/** Runs one suite on one connection: setup, tests and teardown. A step that passes is no test, and is not reported. */
+export class JobRunner {
+  readonly #result: JobResult;
+  readonly #history = new History();
+  readonly #coverage = new CoverageCounter();
+  /** Results that wait for those of earlier tests, so that all are reported in the file's order. */
+  readonly #waiting = new Map<Test, TestResult>();
+  #reported = 0;
+  #setupFailure: string | undefined;
+  #lostAt: string | undefined;
+
+  constructor(
+    private readonly job: Job,
+    private readonly run: Run,
+  ) {
+    this.#result = { suite: { name: job.name, file: job.suite.file, durationMs: 0 }, tests: [], findings: [] };
+  }
+
+  async start(): Promise<JobResult> {
+    const { job, run } = this;
+    const startedAt = performance.now();
+    const reason = hasFilters(run.options) && job.selected.size === 0 ? FILTERED_OUT : this.#stopReason();
+    if (reason) for (const test of job.suite.tests) this.#report(this.#resultOf(test, skipped(reason)));
+    const connection = reason ? undefined : await this.#connect();
+    if (connection) {
+      await this.#runAll(connection).finally(() => connection.close());
+      this.#result.findings = connection.findings;
+    }
+    this.#result.suite.durationMs = roundTime(performance.now() - startedAt);
+    run.options.onEvent?.({ type: "ended", suite: this.#result.suite });
+    return this.#result;
+  }
+
+  async #connect(): Promise<Connection | undefined> {
+    const { job, run } = this;
+    let connection: Connection | undefined;
+    try {
+      connection = await connect(job.target, job.connect);
+      const { transport, protocolVersion, serverInfo, serverCapabilities } = connection.info;
+      const { logLevel } = job.suite.client;
+      if (logLevel && declares(serverCapabilities, "logging")) await connection.setLogLevel(logLevel);
+      Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo: run.redactor.data(serverInfo) });
+      run.options.onEvent?.({ type: "connected", suite: this.#result.suite });
+      return connection;
+    } catch (error) {
+      await connection?.close();
+      if (!isProblem(error)) throw error;
+      if (run.options.bail) run.stopped ??= `--bail stopped the run at ${job.name}.`;
+      const location = run.options.target ? undefined : job.suite.server?.at.keyLocation;
+      this.#report(unreachableTest(job.name, run.redactor.data(error.data), run.redactor.data(location)));
+      return undefined;
+    }
+  }
+
+  async #runAll(connection: Connection): Promise<void> {
+    const { setup, tests, teardown } = this.job.suite;
+    const { concurrency = 1, coverage, signal } = this.run.options;
+    for (const step of setup) {
+      const result = await this.#runOne(step, connection, this.#stopReason());
+      if (!isFailure(result)) continue;
+      this.#setupFailure = `The setup step "${step.id}" failed.`;
+      this.#report(result);
+    }
+    await schedule(tests, concurrency, async (test) => {
+      const reason = this.job.selected.has(test) ? this.#stopReason() : FILTERED_OUT;
+      this.#waiting.set(test, await this.#runOne(test, connection, reason));
+      for (let next = tests[this.#reported]; next && this.#waiting.has(next); next = tests[++this.#reported]) {
+        this.#report(this.#waiting.get(next) as TestResult);
+        this.#waiting.delete(next);
+      }
+    });
+    connection.ignoreSignal();
+    for (const step of teardown) {
+      const result = await this.#runOne(step, connection, undefined, true);
+      if (isFailure(result)) this.#report(result);
+    }
+    if (coverage && !signal?.aborted) this.#result.coverage = await this.#coverage.measure(connection, this.job.target);
+  }
+
+  async #runOne(
+    test: Test,
+    connection: Connection,
+    given: string | undefined,
+    isTeardown = false,
+  ): Promise<TestResult> {
+    const { run } = this;
+    const reason =
+      test.skipReason ?? given ?? lackingCapability(test, connection) ?? this.#history.unmetNeed(test, isTeardown);
+    const [verdict, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
+    // A token that one call returns and the next one sends is a secret in both.
+    run.redactor.addData(this.#history.record(test, verdict.status, outcome));
+    if (outcome && run.options.coverage) this.#coverage.count(outcome);
+    if (isFailure(verdict) && run.options.bail) run.stopped ??= `--bail stopped the run at "${test.id}".`;
+    return this.#resultOf(test, verdict);
+  }
+
+  async #verdictOn(test: Test, connection: Connection, isTeardown: boolean): Promise<[Verdict, Outcome?]> {
+    const { job, run } = this;
+    if (this.#lostAt)
+      return [errored({ code: "closed", message: `Not run: the connection was lost at "${this.#lostAt}".` })];
+    run.options.onEvent?.({ type: "started", suite: job.name, testId: test.id });
+    const scope = this.#history.scopeFor(test, job.scope);
+    const signal = isTeardown ? undefined : run.options.signal;
+    const [verdict, outcome] = await runTest(
+      test,
+      { connection, snapshots: run.snapshots, scope, signal },
+      run.options.frames === true,
+    );
+    if (connection.ended && verdict.status === "error") this.#lostAt ??= test.id;
+    return [verdict, outcome];
+  }
+
+  #stopReason(): string | undefined {
+    return this.run.options.signal?.aborted ? "The run was interrupted." : (this.#setupFailure ?? this.run.stopped);
+  }
+
+  #resultOf({ id, description, at, case: values }: Test, verdict: Verdict): TestResult {
+    const [section] = at.steps;
+    const testId = section === "tests" || id.startsWith(`${section}-`) ? id : `${section}:${id}`;
+    // A pass leaves the line out, since a large suite would repeat itself in its report.
+    const { lineText, ...place } = (values?.at ?? at).location;
+    const location = isFailure(verdict) ? { ...place, lineText } : place;
+    const masked = this.run.redactor.data({ description, ...verdict, location });
+    return { testId, suite: this.job.name, ...masked, status: verdict.status };
+  }
+
+  #report(test: TestResult): void {
+    this.#result.tests.push(test);
+    this.run.options.onEvent?.({ type: "finished", test });
+  }
+}
+
+function skipped(skipReason: string): Verdict {
+  return { status: "skipped", durationMs: 0, assertionResults: [], skipReason };
+}
+
+function errored(problem: ProblemData): Verdict {
+  return { status: "error", durationMs: 0, assertionResults: [], error: problem.message, problem };
+}
+
+function lackingCapability({ skipUnless }: Test, connection: Connection): string | undefined {
+  const lacking = skipUnless.find((path) => {
+    // The name of an extension has dots of its own.
+    const [first = "", ...rest] = path.split(".");
+    const steps = (first === "extensions" || first === "experimental") && rest.length > 0 ? [rest.join(".")] : rest;
+    return !declares(connection.info.serverCapabilities, first, ...steps);
+  });
+  return lacking && `The server does not declare the capability ${lacking}.`;
+}

@@ -1,0 +1,46 @@
+import { usageProblem } from "../../report/problem.js";
+import { didYouMean } from "../../text/suggest.js";
+import type { Suite, Test } from "../model.js";
+import type { RunOptions } from "./options.js";
+
+type Filters = Pick<RunOptions, "ids" | "tags">;
+
+export function hasFilters({ ids, tags }: Filters): boolean {
+  return ids !== undefined || tags !== undefined;
+}
+
+/** The tests that the filters pick, and all that those need. */
+export function selectTests({ tests }: Suite, filters: Filters): Set<Test> {
+  const selected = new Set(tests.filter((test) => matches(test, filters)));
+  // A set visits what is added while it is walked.
+  for (const test of selected) if (!test.skipReason) for (const needed of test.needs) selected.add(needed);
+  return selected;
+}
+
+/** A filter that picks nothing would otherwise be a green run. */
+export function checkFilters(suites: readonly Suite[], filters: Filters): void {
+  if (!hasFilters(filters)) return;
+  const tests = suites.flatMap((suite) => suite.tests);
+  const ids = new Set(tests.flatMap(({ id, writtenId }) => [writtenId, id]));
+  const tags = new Set(tests.flatMap((test) => test.tags));
+  const refuse = (noun: string, name: string | undefined, known: Set<string>): void => {
+    if (name === undefined) return;
+    throw usageProblem(
+      `The filter matches nothing: no test has the ${noun} "${name}".`,
+      didYouMean(name, [...known], `The ${noun}s are`),
+    );
+  };
+  refuse(
+    "id",
+    filters.ids?.find((id) => !ids.has(id)),
+    ids,
+  );
+  // Tags are alternatives, and a script may name some that only other files have.
+  if (!filters.tags?.some((tag) => tags.has(tag))) refuse("tag", filters.tags?.[0], tags);
+  if (!tests.some((test) => matches(test, filters))) throw usageProblem("No test matches both --ids and --tags.");
+}
+
+function matches(test: Test, { ids, tags }: Filters): boolean {
+  const hasId = !ids || ids.includes(test.id) || ids.includes(test.writtenId);
+  return hasId && (!tags || test.tags.some((tag) => tags.includes(tag)));
+}

@@ -1,0 +1,15 @@
+export const common = {
+  error: "error",
+  warning: "warning",
+  note: "note",
+  help: "help",
+  see: "see",
+  expected: "expected",
+  actual: "actual",
+  interrupted: "Interrupted.",
+  stopping: "Stopping. Press Ctrl-C again to stop at once.",
+  seen: (count: number): string => `seen ${count} times`,
+  wrote: (file: string): string => `Wrote ${file}`,
+  /** Labels of evidence. One that is not here is shown as it is. */
+  evidence: {} as Record<string, string>,
+};

@@ -1,0 +1,16 @@
+export const explore = {
+  unnamed: "(unnamed server)",
+  protocol: "Protocol",
+  instructions: "Instructions",
+  capabilities: "Capabilities",
+  lists: { tools: "Tools", resources: "Resources", resourceTemplates: "Resource templates", prompts: "Prompts" },
+  readOnly: "read-only",
+  destructive: "destructive",
+  incomplete: "incomplete",
+  empty: "(the result is empty)",
+  emptyText: "(empty text)",
+  toolError: "The tool reported an error.",
+  progress: "progress",
+  binary: (kind: string, type: string, bytes: number): string =>
+    `[${kind}: ${type}, ${bytes} bytes; --json has the data]`,
+};

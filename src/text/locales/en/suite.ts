@@ -1,0 +1,16 @@
+import { plural } from "../../escape.js";
+
+export const suite = {
+  valid: (tests: number): string => `valid, ${plural(tests, "test")}`,
+  generated: (file: string, tests: number, skipped: number): string =>
+    `Wrote ${file}: ${plural(tests, "test")}, ${skipped} of them skipped.`,
+  runIt: (command: string): string => `Run it with: ${command}`,
+  watching: "Watching for changes.",
+  watchKeys: "Enter: run all · f: run failed · u: update snapshots · q: quit",
+  changed: (file: string): string => `Changed: ${file}`,
+  reporters: "Reporters",
+  commands: "Commands",
+  assertions: "Assertion kinds",
+  builtIn: "built in",
+  none: "(none)",
+};

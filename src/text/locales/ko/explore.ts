@@ -1,0 +1,17 @@
+import type { explore as english } from "../en/explore.js";
+
+export const explore: typeof english = {
+  unnamed: "(이름 없는 서버)",
+  protocol: "프로토콜",
+  instructions: "사용 안내",
+  capabilities: "기능",
+  lists: { tools: "도구", resources: "리소스", resourceTemplates: "리소스 템플릿", prompts: "프롬프트" },
+  readOnly: "읽기 전용",
+  destructive: "파괴적",
+  incomplete: "불완전",
+  empty: "(결과가 비어 있습니다)",
+  emptyText: "(빈 텍스트)",
+  toolError: "도구가 오류를 보고했습니다.",
+  progress: "진행",
+  binary: (kind, type, bytes) => `[${kind}: ${type}, ${bytes}바이트. 데이터는 --json으로 볼 수 있습니다]`,
+};

@@ -1,0 +1,26 @@
+import type { report as english } from "../en/report.js";
+
+export const report: typeof english = {
+  passed: (count) => `통과 ${count}개`,
+  failed: (count) => `실패 ${count}개`,
+  errors: (count) => `오류 ${count}개`,
+  skipped: (count) => `건너뜀 ${count}개`,
+  total: (count) => `전체 ${count}개`,
+  pass: "통과",
+  fail: "실패",
+  nothingRan: "실행된 테스트 없음",
+  failures: "통과하지 못한 테스트",
+  findings: "발견 사항",
+  more: (count) => `… 외 ${count}개`,
+  sameReason: (count) => `테스트 ${count}개를 더 건너뜀`,
+  attempt: (number, total) => `${total}회 중 ${number}번째 시도`,
+  snapshotsUpdated: (count) => `스냅샷 ${count}개 갱신`,
+  shard: (index, total) => `샤드 ${index}/${total}`,
+  strict: (count) => `--strict 때문에 발견 사항 ${count}개로 실행이 실패했습니다.`,
+  coverage: (server, share, covered, total) => `${server} 커버리지: ${share} (${total}개 중 ${covered}개)`,
+  kinds: { tool: "도구", resource: "리소스", template: "템플릿", prompt: "프롬프트" },
+  calls: (count) => `${count}회 호출`,
+  neverUsed: "사용되지 않음",
+  unusedParameters: "전달되지 않은 인수",
+  belowMinimum: (minimum) => `최소 기준 ${minimum}%에 미치지 못합니다.`,
+};

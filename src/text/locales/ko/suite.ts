@@ -1,0 +1,16 @@
+import type { suite as english } from "../en/suite.js";
+
+export const suite: typeof english = {
+  valid: (tests) => `유효함, 테스트 ${tests}개`,
+  generated: (file, tests, skipped) =>
+    `${file} 파일을 작성했습니다: 테스트 ${tests}개, 그중 ${skipped}개는 건너뜁니다.`,
+  runIt: (command) => `실행 방법: ${command}`,
+  watching: "변경 사항을 감시하는 중입니다.",
+  watchKeys: "Enter: 전체 실행 · f: 실패한 테스트 실행 · u: 스냅샷 갱신 · q: 종료",
+  changed: (file) => `변경됨: ${file}`,
+  reporters: "리포터",
+  commands: "명령",
+  assertions: "검증 종류",
+  builtIn: "내장",
+  none: "(없음)",
+};

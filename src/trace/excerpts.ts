@@ -1,0 +1,20 @@
+import { stringifyJson } from "../json/codec.js";
+import { type FrameExcerpt, roundTime } from "../report/report.js";
+import { readFrame } from "./events.js";
+import type { TrafficLog } from "./traffic-log.js";
+
+const MOST_FRAMES = 40;
+const FRAME_LENGTH = 2000;
+
+/** The frames after `mark`, masked and cut for a report. */
+export function framesSince(log: TrafficLog, mark: number, startedAt: number): FrameExcerpt[] {
+  const frames = log.since(mark).filter((entry) => entry.kind === "frame");
+  // The request is at the start and the answer at the end.
+  if (frames.length > MOST_FRAMES) frames.splice(MOST_FRAMES / 2, frames.length - MOST_FRAMES);
+  return frames.map((frame) => {
+    const value = readFrame(frame, log.limits.nesting);
+    const masked = value instanceof Error ? value : log.redactor.json(value);
+    const text = masked === value ? frame.text : stringifyJson(masked);
+    return { from: frame.from, timeMs: roundTime(frame.at - startedAt), text: log.excerpt(text, FRAME_LENGTH) };
+  });
+}
