@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { writeAtomic } from "../../files/write-atomic.js";
+import { failsStrict } from "../../report/finding.js";
+import { usageProblem } from "../../report/problem.js";
+import { printable } from "../../reporters/printable.js";
+import { type Category, type GenerateOptions, generateSuite } from "../../suite/generate/generate.js";
+import { starterSuite } from "../../suite/generate/starter.js";
+import { shellLine } from "../../text/escape.js";
+import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { requireTarget, type ServerFlags, targetFrom } from "../target-flags.js";
+
+interface WriteFlags extends ServerFlags {
+  output?: string;
+  overwrite?: boolean;
+  stdout?: boolean;
+}
+
+interface GenerateFlags
+  extends WriteFlags,
+    ConnectionFlags,
+    Pick<GenerateOptions, "depth" | "allowSideEffects" | "allowTools"> {
+  include?: Category[];
+  exclude?: Category[];
+}
+
+const TIMEOUT_MS = 10_000;
+const CATEGORIES: Category[] = ["tools", "resources", "prompts"];
+
+export async function generateCommand(context: Context<GenerateFlags>): Promise<Exit> {
+  const { flags, output, messages } = context;
+  const { output: file, protocolVersion, depth, allowSideEffects, allowTools } = flags;
+  if (file === undefined && !flags.stdout && !flags.json)
+    throw usageProblem("Say where the suite goes: -o FILE, --stdout, or both.");
+  if (file !== undefined) refuseExisting(file, flags);
+  const categories = CATEGORIES.filter(
+    (each) => (flags.include?.includes(each) ?? true) && !flags.exclude?.includes(each),
+  );
+  if (categories.length === 0) throw usageProblem("--include and --exclude leave nothing to generate.");
+  const target = await requireTarget(context);
+  const generated = await withConnectionOptions(context, (common) => {
+    const timeoutMs = common.timeoutMs ?? TIMEOUT_MS;
+    return generateSuite(target, {
+      ...common,
+      timeoutMs,
+      protocolVersion,
+      categories,
+      depth,
+      allowSideEffects,
+      allowTools,
+      file,
+    });
+  });
+  if (file !== undefined) writeAtomic(file, generated.yaml);
+  if (flags.json) {
+    output.json({ schemaVersion: 1, file, ...generated });
+  } else {
+    if (flags.stdout) output.write(generated.yaml);
+    for (const note of generated.notes) output.warn(note, "note");
+    output.findings(generated.findings);
+    if (file !== undefined) announce(messages.suite.generated(file, generated.tests, generated.skipped), file, context);
+  }
+  return flags.strict && failsStrict(generated.findings) ? EXIT.failed : EXIT.ok;
+}
+
+export async function initCommand(context: Context<WriteFlags>): Promise<Exit> {
+  const { args, flags, output, messages } = context;
+  const file = args[0] ?? flags.output ?? "mcp-workbench.yaml";
+  refuseExisting(file, flags);
+  const { yaml, notes } = starterSuite(await targetFrom(context), file);
+  writeAtomic(file, yaml);
+  for (const note of notes) output.warn(note, "note");
+  if (flags.json) output.json({ schemaVersion: 1, file, notes });
+  else announce(`${messages.common.wrote(file)}.`, file, context);
+  return EXIT.ok;
+}
+
+function refuseExisting(file: string, { overwrite }: WriteFlags): void {
+  if (existsSync(file) && !overwrite) throw usageProblem(`${file} already exists.`, "To replace it, add --overwrite.");
+}
+
+function announce(news: string, file: string, { output, messages, flags }: Context<WriteFlags>): void {
+  const text = printable(`${news}\n${messages.suite.runIt(shellLine(["mcp-workbench", "run", file]))}`);
+  if (flags.stdout) output.remark(text);
+  else output.print(text);
+}

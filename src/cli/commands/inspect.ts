@@ -1,0 +1,18 @@
+import { inspect } from "../../explore/inspect.js";
+import { failsStrict } from "../../report/finding.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { drawInspection } from "../output/inspection.js";
+import { type ExploreFlags, withConnection } from "../with-connection.js";
+
+export async function inspectCommand(context: Context<ExploreFlags>): Promise<Exit> {
+  const { flags, output } = context;
+  const [inspection, findings] = await withConnection(context, inspect);
+  if (flags.json) {
+    output.json({ ...inspection, findings });
+  } else {
+    output.print(drawInspection(inspection, output.style));
+    if (findings.length > 0) output.remark("");
+    output.findings(findings);
+  }
+  return inspection.incomplete || (flags.strict && failsStrict(findings)) ? EXIT.failed : EXIT.ok;
+}

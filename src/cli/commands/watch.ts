@@ -1,0 +1,135 @@
+import { dirname, relative, resolve, sep } from "node:path";
+import { kindOf } from "../../files/kind-of.js";
+import { TreeWatcher } from "../../files/watch-tree.js";
+import { isProblem, usageProblem } from "../../report/problem.js";
+import { isFailure } from "../../report/report.js";
+import { printableLine } from "../../reporters/printable.js";
+import { findSuites, isSuite } from "../../suite/find.js";
+import { isHttpTarget, type Target } from "../../trace/target.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import type { RunFlags, RunOnce } from "./run.js";
+
+// Not data or logs, which a server may write as it is tested, and so start the next run for ever.
+const SOURCE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|cs|fs|rb|php|swift|exs?|dart|lua|zig|[ch](?:pp)?|cc|sh|toml|jar|dll)$|(?:^|[\\/])(?:package\.json|go\.mod)$/;
+// A save, or a build, is a burst of events.
+const SETTLE_MS = 150;
+
+type Request = Partial<Pick<RunFlags, "updateSnapshots">> & { files?: string[] };
+
+/** Runs, and runs again on each change. Every run starts its servers anew. */
+export async function watchCommand(context: Context<RunFlags>, paths: string[], once: RunOnce): Promise<Exit> {
+  const { flags, output, messages, signal } = context;
+  if (flags.json || flags.shard) throw usageProblem(`--watch does not go with ${flags.json ? "--json" : "--shard"}.`);
+  const missing = flags.watchPath?.find((path) => !kindOf(path));
+  if (missing) throw usageProblem(`--watch-path ${missing} does not exist.`);
+  const named = new Set([...(await findSuites(paths)), ...(flags.watchPath ?? [])].map((path) => resolve(path)));
+  const changes = new Set<string>();
+  const requests = new Requests(signal);
+  let timer: NodeJS.Timeout | undefined;
+  let hasWarned = false;
+  const watcher = new TreeWatcher(
+    (file) => {
+      const isGiven = named.has(file) || flags.watchPath?.some((path) => file.startsWith(resolve(path) + sep));
+      if (!isGiven && !SOURCE.test(file) && !(kindOf(file) && isSuite(file))) return;
+      changes.add(file);
+      clearTimeout(timer);
+      timer = setTimeout(() => requests.add({}), SETTLE_MS);
+    },
+    (folder, reason) => {
+      if (!hasWarned) output.warn(`${folder} is not watched: ${reason}. Name the server's source with --watch-path.`);
+      hasWarned = true;
+    },
+  );
+  for (const path of [...named, ...paths.filter((each) => kindOf(each))]) watcher.add(path);
+  const watchSource = (target: Target): void => {
+    for (const path of flags.watchPath ? [] : sourcesOf(target)) watcher.add(path);
+    if (!isHttpTarget(target) && /[\\/]/.test(target.command)) named.add(resolve(target.cwd ?? "", target.command));
+  };
+
+  let [exit, failedFiles]: [Exit, string[]] = [EXIT.ok, []];
+  const stopKeys = onKeys({
+    "\r": () => requests.add({}),
+    f: () => requests.add({ files: failedFiles.length > 0 ? failedFiles : undefined }),
+    u: () => requests.add({ updateSnapshots: true }),
+    q: () => requests.end(),
+  });
+  for (let request: Request | undefined = {}; request; request = await requests.next()) {
+    const [changed] = changes;
+    changes.clear();
+    if (changed)
+      output.print(`\n${output.style.dim(messages.suite.changed(printableLine(relative(".", changed), 300)))}\n`);
+    try {
+      const updateSnapshots = request.updateSnapshots ?? flags.updateSnapshots;
+      const run = await once({ args: request.files ?? paths, flags: { ...flags, updateSnapshots } }, watchSource);
+      const failed = new Set(run.report.tests.filter(isFailure).map((test) => test.suite));
+      [exit, failedFiles] = [
+        run.exit,
+        run.report.suites.filter(({ name }) => failed.has(name)).map(({ file }) => file),
+      ];
+    } catch (error) {
+      // A half-saved suite or a server that does not compile is what watching is for.
+      if (!isProblem(error)) throw error;
+      output.fatal(error.data);
+      exit = EXIT.failed;
+    }
+    const hint = process.stdin.isTTY ? ` ${messages.suite.watchKeys}` : "";
+    if (!signal.aborted) output.print(`\n${output.style.cyan(messages.suite.watching)}${output.style.dim(hint)}`);
+  }
+  clearTimeout(timer);
+  watcher.close();
+  stopKeys();
+  return exit;
+}
+
+/** Holds one request, so that any number of changes during a run give one more run. */
+class Requests {
+  #pending: Request | undefined;
+  #hasEnded = false;
+  #wake = (): void => {};
+
+  constructor(signal: AbortSignal) {
+    signal.addEventListener("abort", () => this.end());
+  }
+
+  add(request: Request): void {
+    this.#pending = request;
+    this.#wake();
+  }
+
+  end(): void {
+    this.#hasEnded = true;
+    this.#wake();
+  }
+
+  async next(): Promise<Request | undefined> {
+    if (!this.#pending && !this.#hasEnded)
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    const request = this.#hasEnded ? undefined : this.#pending;
+    this.#pending = undefined;
+    return request;
+  }
+}
+
+/** The server's working directory, and the folders of the files on its command line. */
+function sourcesOf(target: Target): string[] {
+  if (isHttpTarget(target)) return [];
+  const cwd = resolve(target.cwd ?? "");
+  const scripts = (target.args ?? [])
+    .map((word) => resolve(cwd, word))
+    .filter((path) => SOURCE.test(path) && kindOf(path) === "file");
+  return [cwd, ...scripts.map(dirname), ...(/[\\/]/.test(target.command) ? [resolve(cwd, target.command)] : [])];
+}
+
+function onKeys(actions: Record<string, () => void>): () => void {
+  const { stdin } = process;
+  if (!stdin.isTTY) return () => {};
+  stdin.setRawMode(true).setEncoding("utf8");
+  // In raw mode Ctrl-C is a key like any other.
+  stdin.on("data", (key: string) =>
+    key === "\x03" ? process.emit("SIGINT") : Object.hasOwn(actions, key) && actions[key]?.(),
+  );
+  return () => void stdin.setRawMode(false).pause();
+}

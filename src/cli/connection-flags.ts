@@ -1,0 +1,34 @@
+import type { ConnectOptions } from "../client/connect.js";
+import type { ProtocolChoice } from "../client/negotiate.js";
+import type { Limits } from "../limits.js";
+import type { Context } from "./context.js";
+
+export interface ConnectionFlags {
+  protocolVersion?: ProtocolChoice;
+  timeout?: number;
+  maxTime?: number;
+  startupTimeout?: number;
+  limit?: Partial<Limits>;
+  traceFile?: string;
+  strict?: boolean;
+}
+
+export type CommonOptions = Pick<
+  ConnectOptions,
+  "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "signal" | "trace"
+>;
+
+/** Gives `work` the options that every connection takes, with the trace file open for as long as it runs. */
+export async function withConnectionOptions<T>(
+  { flags, redactor, signal }: Context<Omit<ConnectionFlags, "protocolVersion">>,
+  work: (options: CommonOptions) => Promise<T>,
+): Promise<T> {
+  const trace =
+    flags.traceFile === undefined ? undefined : new (await import("../trace/trace-file.js")).TraceFile(flags.traceFile);
+  const { timeout: timeoutMs, maxTime: maxTimeMs, startupTimeout: startupTimeoutMs, limit: limits } = flags;
+  try {
+    return await work({ timeoutMs, maxTimeMs, startupTimeoutMs, limits, redactor, signal, trace });
+  } finally {
+    trace?.close();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Config } from "../config/config.js";
+import type { Messages } from "../text/messages.js";
+import type { Redactor } from "../text/redact.js";
+import type { Output } from "./output/output.js";
+
+export const EXIT = { ok: 0, failed: 1, usage: 2, unreachable: 3 } as const;
+export type Exit = (typeof EXIT)[keyof typeof EXIT];
+
+export interface GeneralFlags {
+  json?: boolean;
+  detailedExitCodes?: boolean;
+  showSecrets?: boolean;
+  debug?: boolean;
+}
+
+/** All that a command gets. */
+export interface Context<Flags = object> {
+  args: string[];
+  flags: Flags & GeneralFlags;
+  /** The words after `--`, if it was there. */
+  serverCommand?: string[];
+  config: Config;
+  messages: Messages;
+  output: Output;
+  redactor: Redactor;
+  /** Fires on Ctrl-C, SIGTERM and SIGHUP. */
+  signal: AbortSignal;
+}
+
+/** `never` lets each handler name its own flags. They are what the command's options parse to. */
+export type Handler = (context: Context<never>) => Promise<Exit>;

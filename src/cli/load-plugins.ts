@@ -1,0 +1,20 @@
+import { loadPlugins, type Plugins } from "../config/plugins.js";
+import { printable } from "../reporters/printable.js";
+import type { Context } from "./context.js";
+
+/** Those of the config file first, then those of `--plugin`. */
+export async function pluginsFor(
+  { config, output, redactor }: Pick<Context, "config" | "output" | "redactor">,
+  given: string[] = [],
+): Promise<Plugins> {
+  const specifiers = [...(config.plugins ?? []), ...given];
+  if (specifiers.length === 0) return { reporters: [], commands: [], assertions: [] };
+  // A plugin's stray console.log must not spoil the document on stdout.
+  if (output.isJson) console.log = console.info = console.debug = console.error;
+  const { BUILT_IN_KINDS } = await import("../suite/assertions/index.js");
+  return loadPlugins(specifiers, {
+    log: (line) => output.remark(printable(redactor.text(line))),
+    warn: (message) => output.warn(message),
+    reserved: { commands: ["help", ...Object.keys(output.messages.commands)], assertions: BUILT_IN_KINDS },
+  });
+}

@@ -1,0 +1,107 @@
+import { type Config, loadConfig } from "../config/config.js";
+import { isProblem, messageOf, type ProblemData, usageProblem } from "../report/problem.js";
+import { loadMessages } from "../text/messages.js";
+import { Redactor } from "../text/redact.js";
+import { VERSION } from "../version.js";
+import { type CommandLine, splitCommandLine } from "./command-line.js";
+import { COMMANDS } from "./command-table.js";
+import { type Context, EXIT, type Exit } from "./context.js";
+import { Output } from "./output/output.js";
+import { PROGRAM, parseCommand, programHelp } from "./parse.js";
+
+const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
+
+type Surroundings = Omit<Context, "args" | "flags">;
+
+/** Runs one command line and ends the process. Nothing else does, and nothing else chooses the exit code. */
+export async function main(argv: string[]): Promise<never> {
+  const line = splitCommandLine(argv);
+  const redactor = new Redactor(!line.switches.has("--show-secrets"));
+  redactor.addEnvironment(process.env);
+  let configFailure: unknown;
+  const config = await loadConfig().catch((error: unknown): Config => {
+    configFailure = error;
+    return {};
+  });
+  const messages = await loadMessages(
+    line.values.get("--lang")?.at(-1) ?? (process.env.MCP_WORKBENCH_LANG || config.defaults?.lang),
+  );
+  const output = new Output(messages, redactor, line.switches.has("--json"));
+  const isDetailed = line.switches.has("--detailed-exit-codes") || config.defaults?.detailedExitCodes;
+  const signal = interruptionBySignals(output);
+
+  const exitCodeOf = (exit: Exit): number => (signal.aborted ? signal.reason : isDetailed ? exit : Math.min(exit, 1));
+  const fail = (error: unknown): number => {
+    const problem = problemOf(error);
+    output.fatal(problem, line.switches.has("--debug") && error instanceof Error ? error.stack : undefined);
+    const isUsage = problem.code === "usage" || problem.code === "file";
+    return exitCodeOf(isUsage ? EXIT.usage : problem.unreachable ? EXIT.unreachable : EXIT.failed);
+  };
+  process.on("uncaughtException", (error) => process.exit(fail(error)));
+
+  let code: number;
+  try {
+    if (configFailure && !asksForHelp(line)) throw configFailure;
+    const result = await dispatch(line, {
+      serverCommand: line.serverCommand,
+      config,
+      messages,
+      output,
+      redactor,
+      signal,
+    });
+    code = typeof result === "object" ? result.code : exitCodeOf(result);
+  } catch (error) {
+    code = fail(error);
+  }
+  await output.drain();
+  if (output.failure) code = fail(usageProblem(`Cannot write the output: ${output.failure.message}`));
+  // A plugin may have left a timer or a socket open.
+  process.exit(code);
+}
+
+/** A plugin's command chooses its own exit code, which is passed on as it is. */
+async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<Exit | { code: number }> {
+  const { output, messages, config } = surroundings;
+  const isHelpCommand = line.name === "help";
+  const name = isHelpCommand ? line.words.find((word) => COMMANDS.some((command) => command.name === word)) : line.name;
+  if (name === undefined) {
+    const isVersion = line.switches.has("--version") || line.switches.has("-V");
+    if (!isVersion && !asksForHelp(line) && line.words.length + (line.serverCommand?.length ?? 0) > 0) {
+      throw usageProblem("No command was given.", `See ${PROGRAM} --help.`);
+    }
+    if (isVersion || asksForHelp(line)) output.write(isVersion ? `${VERSION}\n` : programHelp(messages));
+    else output.remark(programHelp(messages).trimEnd());
+    return isVersion || asksForHelp(line) ? EXIT.ok : EXIT.usage;
+  }
+  const spec = COMMANDS.find((command) => command.name === name);
+  if (!spec) return { code: await (await import("./commands/plugins.js")).runPluginCommand(name, line, surroundings) };
+  const parsed = parseCommand(spec, isHelpCommand ? ["--help"] : line.words, config, messages, (text) =>
+    output.write(text),
+  );
+  if (!parsed) return EXIT.ok;
+  return (await spec.load())({ ...surroundings, ...parsed } as Context<never>);
+}
+
+function asksForHelp({ name, switches }: CommandLine): boolean {
+  return name === "help" || switches.has("--help") || switches.has("-h");
+}
+
+/** The first signal asks the command to wind up, and carries the exit code. The second ends it. */
+function interruptionBySignals(output: Output): AbortSignal {
+  const interruption = new AbortController();
+  for (const [signal, code] of Object.entries(SIGNALS)) {
+    process.on(signal, () => {
+      if (interruption.signal.aborted) process.exit(code);
+      interruption.abort(code);
+      setTimeout(() => output.remark(output.messages.common.stopping), 1000).unref();
+    });
+  }
+  return interruption.signal;
+}
+
+function problemOf(error: unknown): ProblemData {
+  if (isProblem(error)) return error.data;
+  const help = "This is a fault in MCP Workbench or a plugin. --debug shows where.";
+  return { code: "internal", message: messageOf(error), help };
+}

@@ -1,0 +1,95 @@
+import { LOG_LEVELS } from "../protocol/messages.js";
+import { PROTOCOL_CHOICES } from "../protocol/revisions.js";
+import type { Messages } from "../text/messages.js";
+import { TRANSPORTS } from "../trace/target.js";
+import { choice, commaList, limit, type Parser, positive, repeated } from "./flag-values.js";
+
+/** Its flags, the key of its help text, and how to read its value. */
+export type OptionSpec = readonly [flags: string, text: keyof Messages["options"], parse?: Parser];
+
+export interface OptionGroup {
+  heading: keyof Messages["help"];
+  options: readonly OptionSpec[];
+}
+
+/** Which server. Every command that talks to one takes these. */
+export const SERVER: OptionGroup = {
+  heading: "server",
+  options: [
+    ["--url <url>", "url"],
+    ["--transport <name>", "transport", choice(TRANSPORTS)],
+    ["--command <program>", "command"],
+    ["--args <words>", "args"],
+    ["--server-arg <word>", "serverArg", repeated],
+    ["--server <name>", "server"],
+    ["--server-config <file>", "serverConfig"],
+    ["--env <name=value>", "env", repeated],
+    ["--minimal-env", "minimalEnv"],
+    ["--cwd <folder>", "cwd"],
+    ["--header <header>", "header", repeated],
+  ],
+};
+
+export const CONNECTION: OptionGroup = {
+  heading: "connection",
+  options: [
+    ["--protocol-version <revision>", "protocolVersion", choice(PROTOCOL_CHOICES)],
+    ["--timeout <ms>", "timeout", positive],
+    ["--max-time <ms>", "maxTime", positive],
+    ["--startup-timeout <ms>", "startupTimeout", positive],
+    ["--limit <name=value>", "limit", limit],
+    ["--trace-file <file>", "traceFile"],
+    ["--strict", "strict"],
+  ],
+};
+
+export const HOST: OptionGroup = {
+  heading: "host",
+  options: [
+    ["--root <uri>", "root", repeated],
+    ["--sampling <text>", "sampling"],
+    ["--elicit <answer>", "elicit"],
+    ["--log-level <level>", "logLevel", choice(LOG_LEVELS)],
+  ],
+};
+
+export const PLUGIN: OptionSpec = ["--plugin <specifier>", "plugin", repeated];
+export const ALLOW_TOOLS: OptionSpec = ["--allow-tools <names>", "allowTools", commaList()];
+
+/** Every command that returns a Report takes these. */
+export const REPORTS: OptionGroup = {
+  heading: "reports",
+  options: [
+    ["-v, --verbose", "verbose"],
+    ["--reporter <name>", "reporter", repeated],
+    ["--reporter-output <file>", "reporterOutput", repeated],
+    ["--junit <file>", "junit"],
+    ["--sarif <file>", "sarif"],
+    ["--html <file>", "html"],
+    PLUGIN,
+  ],
+};
+
+export const GENERAL: OptionGroup = {
+  heading: "general",
+  options: [
+    ["--json", "json"],
+    ["--lang <language>", "lang"],
+    ["--detailed-exit-codes", "detailedExitCodes"],
+    ["--show-secrets", "showSecrets"],
+    ["--debug", "debug"],
+  ],
+};
+
+export function own(...options: OptionSpec[]): OptionGroup {
+  return { heading: "options", options };
+}
+
+/** The group with one option of the same flag replaced. */
+export function replacing(group: OptionGroup, replacement: OptionSpec): OptionGroup {
+  const flagOf = ([flags]: OptionSpec): string | undefined => flags.split(" ")[0];
+  return {
+    ...group,
+    options: group.options.map((option) => (flagOf(option) === flagOf(replacement) ? replacement : option)),
+  };
+}

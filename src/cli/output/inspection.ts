@@ -1,0 +1,84 @@
+import type { Inspection } from "../../explore/inspect.js";
+import { entriesOf, type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../json/value.js";
+import { claimsDestructive, claimsReadOnly } from "../../protocol/annotations.js";
+import { declares, LIST_NAMES, type ListName } from "../../protocol/methods.js";
+import { clip, printableLine } from "../../reporters/printable.js";
+import { drawProblem } from "../../reporters/terminal/explanation.js";
+import type { Style } from "../../reporters/terminal/style.js";
+import { indent, oneLine } from "../../text/escape.js";
+
+const CAPABILITIES = ["tools", "resources", "prompts", "completions", "logging"];
+
+export function drawInspection(inspection: Inspection, style: Style): string {
+  const { serverInfo, protocolVersion, transport, serverInstructions, serverCapabilities } = inspection;
+  const text = style.messages.explore;
+  const name = printableLine(textAt(serverInfo, "name") ?? text.unnamed, 100);
+  const sections = [
+    `${style.bold(name)} ${printableLine(textAt(serverInfo, "version") ?? "", 40)}\n${text.protocol} ${protocolVersion} · ${transport}`,
+    serverInstructions && `${style.bold(text.instructions)}\n${indent(clip(serverInstructions.trim(), 4000), "  ")}`,
+    [style.bold(text.capabilities), ...drawCapabilities(serverCapabilities, style)].join("\n"),
+    ...LIST_NAMES.map((list) => drawList(list, inspection, style)),
+  ];
+  return sections.filter(Boolean).join("\n\n");
+}
+
+function drawCapabilities(capabilities: JsonObject, style: Style): string[] {
+  return [...new Set([...CAPABILITIES, ...Object.keys(capabilities)])].flatMap((name) => {
+    const features = entriesOf(objectAt(capabilities, name) ?? {}).flatMap(([key, value]) =>
+      value === false ? [] : key,
+    );
+    if (!declares(capabilities, name)) return style.dim(`  ○ ${printableLine(name, 60)}`);
+    if (features.length === 0 && !CAPABILITIES.includes(name)) return [];
+    const details = features.length > 0 ? ` ${style.dim(`(${printableLine(features.join(", "), 200)})`)}` : "";
+    return `  ${style.green("✓")} ${printableLine(name, 60)}${details}`;
+  });
+}
+
+function drawList(list: ListName, inspection: Inspection, style: Style): string | false {
+  const text = style.messages.explore;
+  const [items = [], problem] = [inspection[list], inspection.incomplete?.[list]];
+  const isDeclared = list !== "resourceTemplates" && declares(inspection.serverCapabilities, list);
+  if (items.length === 0 && !problem && !isDeclared) return false;
+  const count = [inspection[list] && String(items.length), problem && style.red(text.incomplete)]
+    .filter(Boolean)
+    .join(", ");
+  const lines = items.map((item) => {
+    const description = printableLine(oneLine(textAt(item, "description") ?? ""), Math.max(40, style.columns - 8));
+    return `  ${drawEntry(list, item, style)}${description ? `\n      ${style.dim(description)}` : ""}`;
+  });
+  return [
+    `${style.bold(text.lists[list])} (${count})`,
+    ...lines,
+    ...(problem ? [indent(drawProblem(problem, style), "  ")] : []),
+  ].join("\n");
+}
+
+function drawEntry(list: ListName, item: JsonObject, style: Style): string {
+  const text = style.messages.explore;
+  const name = printableLine(textAt(item, "name") ?? "", 200);
+  if (list === "resources" || list === "resourceTemplates") {
+    const uri = printableLine(textAt(item, "uri") ?? textAt(item, "uriTemplate") ?? "", 400);
+    return `${style.cyan(uri)}  ${name} ${style.dim(printableLine(textAt(item, "mimeType") ?? "", 60))}`.trimEnd();
+  }
+  const parameters =
+    list === "tools" ? toolParameters(item.inputSchema) : listAt(item, "arguments").map(promptParameter);
+  const tag = claimsDestructive(item)
+    ? style.red(`[${text.destructive}]`)
+    : claimsReadOnly(item)
+      ? style.green(`[${text.readOnly}]`)
+      : "";
+  return `${style.cyan(name)}(${printableLine(parameters.join(", "), 400)}) ${tag}`.trimEnd();
+}
+
+function toolParameters(schema: Json | undefined): string[] {
+  const required = listAt(schema, "required");
+  return entriesOf(objectAt(schema, "properties") ?? {}).map(([name, property]) => {
+    const forms = [property, ...listAt(property, "anyOf"), ...listAt(property, "oneOf")];
+    const types = forms.flatMap((form) => valueAt(form, "type") ?? []).filter((type) => typeof type === "string");
+    return `${name}${required.includes(name) ? "" : "?"}${types.length > 0 ? `: ${[...new Set(types)].join("|")}` : ""}`;
+  });
+}
+
+function promptParameter(argument: Json): string {
+  return `${textAt(argument, "name") ?? ""}${valueAt(argument, "required") === true ? "" : "?"}`;
+}

@@ -1,0 +1,103 @@
+import { stringifyJson } from "../../json/codec.js";
+import type { Finding } from "../../report/finding.js";
+import type { ProblemData } from "../../report/problem.js";
+import { renderJson } from "../../reporters/json.js";
+import { printable } from "../../reporters/printable.js";
+import { drawFinding, drawProblem } from "../../reporters/terminal/explanation.js";
+import { type Style, styleFor } from "../../reporters/terminal/style.js";
+import type { Messages } from "../../text/messages.js";
+import type { Redactor } from "../../text/redact.js";
+
+const CLEAR_LINE = "\r\x1b[K";
+const IN_ACTIONS = process.env.GITHUB_ACTIONS === "true";
+
+/** stdout and stderr. Results go to the first and everything else to the second. */
+export class Output {
+  /** Why stdout could not be written, unless that was only a reader such as `head` leaving early. */
+  failure: Error | undefined;
+  #status = "";
+  /** With `--json`, held back so that a fatal error can be the only line on stderr. */
+  readonly #held: string[] = [];
+
+  constructor(
+    readonly messages: Messages,
+    private readonly redactor: Redactor,
+    readonly isJson: boolean,
+  ) {
+    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") this.failure ??= error;
+    });
+    process.stderr.on("error", () => {});
+  }
+
+  get style(): Style {
+    return styleFor(process.stdout, this.messages, process.env);
+  }
+
+  get errorStyle(): Style {
+    return styleFor(process.stderr, this.messages, process.env);
+  }
+
+  /** Text that is already safe for a terminal, and a newline. */
+  print(text: string): void {
+    this.write(`${defused(text)}\n`);
+  }
+
+  write(text: string): void {
+    process.stdout.write(this.#status ? `${CLEAR_LINE}${text}${this.#status}` : text);
+  }
+
+  json(document: unknown): void {
+    const text = renderJson(document);
+    this.write(IN_ACTIONS ? text.replaceAll("##[", "##\\u005b") : text);
+  }
+
+  /** A last line that the next one replaces. It shows only on a terminal. */
+  status(line: string): void {
+    if (!process.stdout.isTTY || process.env.TERM === "dumb" || line === this.#status) return;
+    // With wrapping off, a long line cannot leave its first half behind.
+    this.#status = line && `\x1b[?7l${line}\x1b[?7h`;
+    process.stdout.write(`${CLEAR_LINE}${this.#status}`);
+  }
+
+  /** A line for the person, beside the result. */
+  remark(text: string): void {
+    if (this.isJson) return void this.#held.push(text);
+    if (this.#status) process.stdout.write(CLEAR_LINE);
+    process.stderr.write(`${defused(text)}\n`);
+  }
+
+  warn(message: string, level: "warning" | "note" = "warning"): void {
+    const style = this.errorStyle;
+    const heading = (level === "note" ? style.cyan : style.yellow)(`${this.messages.common[level]}:`);
+    this.remark(`${heading} ${printable(this.redactor.text(message))}`);
+  }
+
+  findings(findings: readonly Finding[]): void {
+    for (const finding of findings) this.remark(drawFinding(finding, this.errorStyle));
+  }
+
+  fatal(problem: ProblemData, stack?: string): void {
+    this.status("");
+    const error = this.redactor.data({ ...problem, stack });
+    const warnings = this.#held.length > 0 ? this.#held.splice(0) : undefined;
+    const text = this.isJson
+      ? printable(stringifyJson({ error, warnings }))
+      : [drawProblem(error, this.errorStyle), ...(error.stack ? [printable(error.stack)] : [])].join("\n");
+    process.stderr.write(`${defused(text)}\n`);
+  }
+
+  /** Resolves when all has been handed over. A pipe takes only so much at a time. */
+  async drain(): Promise<void> {
+    this.status("");
+    for (const text of this.#held.splice(0)) process.stderr.write(`${defused(text)}\n`);
+    await Promise.all(
+      [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
+    );
+  }
+}
+
+/** GitHub Actions reads commands from the log, so a server's text must not be able to spell one there. */
+function defused(text: string): string {
+  return IN_ACTIONS ? text.replace(/^([^\S\n]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "##\\u005b") : text;
+}

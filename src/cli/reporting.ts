@@ -1,0 +1,139 @@
+import { appendFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Plugins } from "../config/plugins.js";
+import { fileProblem } from "../files/file-problem.js";
+import { writeAtomic } from "../files/write-atomic.js";
+import type { ProgressEvent } from "../report/events.js";
+import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
+import { isSuccess, type Report } from "../report/report.js";
+import { FORMATS, isFormat } from "../reporters/formats.js";
+import { TerminalReporter } from "../reporters/terminal/live.js";
+import { didYouMean } from "../text/suggest.js";
+import { type Context, EXIT, type Exit } from "./context.js";
+
+export interface ReportFlags {
+  verbose?: boolean;
+  reporter?: string[];
+  /** By the position of the reporter. */
+  reporterOutput?: (string | undefined)[];
+  junit?: string;
+  sarif?: string;
+  html?: string;
+  plugin?: string[];
+}
+
+interface Chosen {
+  name: string;
+  output?: string;
+}
+
+/** The reporters that one command line asks for. Make it before the work, so that a wrong name costs nothing. */
+export class Reporting {
+  readonly #chosen: Chosen[];
+  /** The one that has stdout in place of the terminal reporter. */
+  readonly #onStdout: Chosen | undefined;
+  readonly #terminal: TerminalReporter | undefined;
+  #isLoneSuite = false;
+
+  constructor(
+    private readonly context: Context<ReportFlags>,
+    private readonly plugins: Plugins,
+  ) {
+    const { output, flags } = context;
+    this.#chosen = choose(flags, plugins);
+    const takers = this.#chosen.filter(({ name, output }) => output === "-" && name !== "github");
+    if (takers.length > 1) throw usageProblem(`${takers[0]?.name} and ${takers[1]?.name} cannot both write to stdout.`);
+    this.#onStdout = takers[0];
+    this.#terminal = this.#onStdout ? undefined : new TerminalReporter(output, output.style, flags.verbose);
+  }
+
+  get showsFrames(): boolean {
+    return this.#chosen.some(({ name }) => name === "html");
+  }
+
+  readonly onEvent = (event: ProgressEvent): void => {
+    if (event.type === "plan") this.#isLoneSuite = event.suites.length === 1 && !event.isShard;
+    // That will be a fatal error, which leaves stdout empty.
+    if (event.type === "finished" && event.test.problem?.unreachable && this.#isLoneSuite) return;
+    this.#terminal?.onEvent(event);
+  };
+
+  /** Writes every report. If the only server could not be reached, the files say so and the problem is thrown. */
+  async finish(report: Report, specFile?: string): Promise<Exit> {
+    const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
+    const isFatal = unreachable !== undefined && this.#isLoneSuite;
+    if (!isFatal) this.#terminal?.finish(report);
+    const failures: Problem[] = [];
+    for (const chosen of this.#chosen) {
+      if (isFatal && chosen === this.#onStdout) continue;
+      await this.#write(chosen, report, specFile).catch((error: unknown) => {
+        failures.push(
+          isProblem(error) ? error : usageProblem(`The reporter "${chosen.name}" failed: ${messageOf(error)}`),
+        );
+      });
+    }
+    const [first, ...others] = [...(isFatal ? [unreachable] : []), ...failures.map(({ data }) => data)];
+    if (first) throw new Problem({ ...first, others: others.length > 0 ? others : first.others });
+    return unreachable ? EXIT.unreachable : isSuccess(report) ? EXIT.ok : EXIT.failed;
+  }
+
+  async #write({ name, output: file }: Chosen, report: Report, specFile?: string): Promise<void> {
+    const { output, messages } = this.context;
+    const custom = this.plugins.reporters.find((reporter) => reporter.name === name);
+    if (custom) return custom.generate({ report, specFile, outputPath: file });
+    if (!isFormat(name) || file === undefined) return;
+    if (name === "json" && file === "-") return output.json(report);
+    const text = await FORMATS[name].render(report);
+    if (name === "github") await appendJobSummary(report);
+    if (file !== "-") {
+      writeAtomic(file, text);
+      if (!output.isJson) output.remark(output.errorStyle.dim(messages.common.wrote(file)));
+    } else if (name === "github" && this.#onStdout) {
+      // The runner reads commands from both streams.
+      process.stderr.write(text);
+    } else {
+      output.write(text);
+    }
+  }
+}
+
+function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chosen[] {
+  const { reporter: named = [], reporterOutput: outputs = [] } = flags;
+  if (outputs.length > named.length)
+    throw usageProblem(
+      "There is a --reporter-output with no --reporter of its own.",
+      "Put each right after its reporter, or write --reporter NAME=FILE.",
+    );
+  const custom = plugins.reporters.map(({ name }) => name);
+  const chosen: Chosen[] = named.map((text, index) => {
+    const [name = "", inline] = text.split(/=(.*)/s);
+    const known = [...custom, "terminal", ...Object.keys(FORMATS)];
+    if (!known.includes(name))
+      throw usageProblem(`There is no reporter "${name}".`, didYouMean(name, known, "The reporters are"));
+    const byDefault = isFormat(name) && !custom.includes(name) ? FORMATS[name].defaultOutput : undefined;
+    return { name, output: inline ?? outputs[index] ?? byDefault };
+  });
+  for (const name of ["junit", "sarif", "html"] as const)
+    if (flags[name] !== undefined) chosen.push({ name, output: flags[name] });
+  const has = (name: string, output?: string): boolean =>
+    chosen.some((each) => each.name === name && (!output || each.output === output));
+  if (flags.json && !has("json", "-")) chosen.push({ name: "json", output: "-" });
+  // With --json, stderr is kept for a fatal error, so there annotations have to be asked for.
+  if (process.env.GITHUB_ACTIONS === "true" && !has("github") && !flags.json)
+    chosen.push({ name: "github", output: "-" });
+  const files = chosen.flatMap(({ output }) => (output && output !== "-" ? resolve(output) : []));
+  const shared = files.find((file, index) => files.indexOf(file) !== index);
+  if (shared) throw usageProblem(`Two reporters would write ${shared}.`);
+  return chosen;
+}
+
+async function appendJobSummary(report: Report): Promise<void> {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (!file) return;
+  const markdown = await FORMATS.markdown.render(report);
+  try {
+    appendFileSync(file, `${markdown}\n`);
+  } catch (error) {
+    throw fileProblem("write", file, error);
+  }
+}

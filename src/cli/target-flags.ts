@@ -1,0 +1,111 @@
+import { findServer } from "../config/config.js";
+import { usageProblem } from "../report/problem.js";
+import { isHttpTarget, type Target, type TransportName } from "../trace/target.js";
+import type { Context } from "./context.js";
+
+export interface ServerFlags {
+  url?: string;
+  transport?: TransportName;
+  command?: string;
+  args?: string;
+  serverArg?: string[];
+  server?: string;
+  serverConfig?: string;
+  env?: string[];
+  minimalEnv?: boolean;
+  cwd?: string;
+  header?: string[];
+}
+
+type ServerContext = Context<ServerFlags>;
+
+export async function requireTarget(context: ServerContext): Promise<Target> {
+  const target = await targetFrom(context);
+  if (target) return target;
+  throw usageProblem(
+    "No server was given.",
+    "Put its command line after --, as in -- node server.js, or use --url, --command or --server.",
+  );
+}
+
+/** The server that the command line names, if it names one. */
+export async function targetFrom(context: ServerContext): Promise<Target | undefined> {
+  const target = await namedTarget(context);
+  if (!target) return undefined;
+  const { flags } = context;
+  const misfits = isHttpTarget(target)
+    ? {
+        "--env": flags.env,
+        "--cwd": flags.cwd,
+        "--minimal-env": flags.minimalEnv,
+        "--transport stdio": flags.transport === "stdio",
+      }
+    : { "--header": flags.header, [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio" };
+  const [misfit] = Object.entries(misfits).find(([, isGiven]) => isGiven) ?? [];
+  if (misfit)
+    throw usageProblem(
+      `${misfit} does not apply to a server that is ${isHttpTarget(target) ? "reached by URL" : "started by a command"}.`,
+    );
+  return adjustTarget(target, flags);
+}
+
+/** Lays the flags that fit a server over it. */
+export function adjustTarget(target: Target, flags: ServerFlags): Target {
+  if (isHttpTarget(target)) {
+    const transport = flags.transport === "stdio" ? target.transport : (flags.transport ?? target.transport);
+    return {
+      ...target,
+      transport,
+      headers: { ...target.headers, ...Object.fromEntries((flags.header ?? []).map(parseHeader)) },
+    };
+  }
+  const env = { ...target.env, ...Object.fromEntries((flags.env ?? []).map(parseVariable)) };
+  return { ...target, env, cwd: flags.cwd ?? target.cwd, minimalEnv: flags.minimalEnv ?? target.minimalEnv };
+}
+
+export function serverNamed(name: string, { flags, config, redactor, output }: ServerContext): Promise<Target> {
+  return findServer(name, { config, hostFile: flags.serverConfig, redactor, warn: (message) => output.warn(message) });
+}
+
+async function namedTarget(context: ServerContext): Promise<Target | undefined> {
+  const { flags, serverCommand } = context;
+  const ways = {
+    "a command line after --": serverCommand,
+    "--command": flags.command,
+    "--url": flags.url,
+    "--server": flags.server,
+  };
+  const given = Object.entries(ways).flatMap(([way, value]) => (value === undefined ? [] : way));
+  if (given.length > 1) throw usageProblem(`The server is given twice: by ${given[0]} and by ${given[1]}.`);
+  if (flags.command === undefined && (flags.args !== undefined || flags.serverArg)) {
+    throw usageProblem("--args and --server-arg go with --command.");
+  }
+  if (flags.url !== undefined) return { url: flags.url };
+  if (flags.server !== undefined) return serverNamed(flags.server, context);
+  if (given.length === 0) return undefined;
+  const [command, ...args] = serverCommand ?? [
+    flags.command,
+    ...(flags.args?.split(" ").filter(Boolean) ?? []),
+    ...(flags.serverArg ?? []),
+  ];
+  if (!command) throw usageProblem("The server's command is empty.");
+  return { command, args: args as string[] };
+}
+
+/** A bare name passes our own value on, which matters with `--minimal-env` and keeps a secret off the command line. */
+function parseVariable(text: string): [string, string] {
+  const [name = "", given] = text.split(/=(.*)/s);
+  const value = given ?? process.env[name];
+  if (name !== "" && value !== undefined) return [name, value];
+  throw usageProblem(
+    name ? `--env ${name} has no value, and that variable is not set.` : "--env lacks a name.",
+    "Write --env NAME=value.",
+  );
+}
+
+function parseHeader(text: string): [string, string] {
+  const [name = "", value] = text.split(/:(.*)/s);
+  // The text may be a bare token, so it is not quoted.
+  if (value === undefined) throw usageProblem("A --header has no colon.", 'Write --header "Name: value".');
+  return [name.trim(), value.trim()];
+}

@@ -1,0 +1,85 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { connect } from "../client/connect.js";
+import type { Connection } from "../client/connection.js";
+import type { Fixtures } from "../client/fixtures.js";
+import { stringifyJson, tryParseJson } from "../json/codec.js";
+import { isObject, type JsonObject } from "../json/value.js";
+import type { LogLevel } from "../protocol/messages.js";
+import { declares } from "../protocol/methods.js";
+import type { Finding } from "../report/finding.js";
+import { isProblem, Problem, usageProblem } from "../report/problem.js";
+import { printableLine } from "../reporters/printable.js";
+import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
+import type { Context } from "./context.js";
+import { requireTarget, type ServerFlags } from "./target-flags.js";
+
+export interface HostFlags {
+  root?: string[];
+  sampling?: string;
+  elicit?: string;
+  logLevel?: LogLevel;
+}
+
+export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags;
+
+/** Connects as the flags say, does `work`, and closes. A failure comes out with the server's stderr. */
+export async function withConnection<T>(
+  context: Context<ExploreFlags>,
+  work: (connection: Connection) => Promise<T>,
+): Promise<[T, Finding[]]> {
+  const { flags, output } = context;
+  const target = await requireTarget(context);
+  const fixtures = fixturesFrom(flags);
+  context.redactor.addData(fixtures.elicitation);
+  return withConnectionOptions(context, async (options) => {
+    const connection = await connect(target, { ...options, fixtures, protocolVersion: flags.protocolVersion });
+    const { mark } = connection.log;
+    let result: T;
+    try {
+      if (flags.logLevel) await showLogs(connection, flags.logLevel, context);
+      result = await work(connection);
+    } catch (error) {
+      const explained =
+        isProblem(error) && error.code !== "usage" ? new Problem(await connection.withStderr(error.data, mark)) : error;
+      await connection.close();
+      output.findings(connection.findings);
+      throw explained;
+    }
+    await connection.close();
+    return [result, connection.findings];
+  });
+}
+
+function fixturesFrom({ root, sampling, elicit }: HostFlags): Fixtures {
+  return {
+    roots: root?.map((place) => ({ uri: /^[a-z][\w+.-]+:/i.test(place) ? place : pathToFileURL(resolve(place)).href })),
+    sampling: sampling === undefined ? undefined : { content: { type: "text", text: sampling } },
+    elicitation: elicit === undefined ? undefined : elicitationFrom(elicit),
+  };
+}
+
+function elicitationFrom(answer: string): JsonObject {
+  if (["accept", "decline", "cancel"].includes(answer)) return { action: answer };
+  const content = tryParseJson(answer);
+  if (isObject(content)) return { action: "accept", content };
+  throw usageProblem(
+    "--elicit must be a JSON object, accept, decline or cancel.",
+    `For example: --elicit '{"name":"Tester"}'`,
+  );
+}
+
+async function showLogs(connection: Connection, level: LogLevel, { output, redactor }: Context): Promise<void> {
+  if (!declares(connection.info.serverCapabilities, "logging"))
+    return output.warn("The server does not declare logging.");
+  connection.onNotification(({ method, params }) => {
+    if (method !== "notifications/message") return;
+    const data = redactor.json(params.data ?? null);
+    output.remark(
+      output.errorStyle.dim(
+        printableLine(`[${params.level}] ${typeof data === "string" ? data : stringifyJson(data)}`, 2000),
+      ),
+    );
+  });
+  await connection.setLogLevel(level);
+}

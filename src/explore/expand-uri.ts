@@ -1,0 +1,37 @@
+import type { Connection } from "../client/connection.js";
+import { textAt } from "../json/value.js";
+import { usageProblem } from "../report/problem.js";
+import { parseAssignment } from "../schema/assignment.js";
+import { expandTemplate, templateFault, variablesOf } from "../schema/uri-template.js";
+import { didYouMean } from "../text/suggest.js";
+
+/** The URI to read. `name` is a URI, an RFC 6570 template, or the name of a listed resource or template. */
+export async function expandUri(
+  connection: Connection,
+  { name, pairs = [] }: { name: string; pairs?: string[] },
+): Promise<string> {
+  const template = /[:{]/.test(name) ? name : ((await uriNamed(connection, name)) ?? name);
+  if (!/[{}]/.test(template) && pairs.length === 0) return template;
+  const fault = templateFault(template);
+  if (fault)
+    throw usageProblem(`${template} is not a valid URI template: ${fault}.`, "For a literal brace, write %7B or %7D.");
+  const variables = variablesOf(template);
+  const names = variables.map((variable) => variable.name);
+  const values = new Map<string, string[]>();
+  for (const { key, text } of pairs.map(parseAssignment)) {
+    if (!names.includes(key))
+      throw usageProblem(`${template} has no variable "${key}".`, didYouMean(key, names, "It has"));
+    values.set(key, [...(values.get(key) ?? []), text]);
+  }
+  const missing = variables.find((variable) => !variable.isOptional && !values.has(variable.name));
+  if (missing)
+    throw usageProblem(`${template} needs a value for "${missing.name}".`, `Add ${missing.name}=… after it.`);
+  const entries = [...values].map(([key, texts]) => [key, texts.length === 1 ? texts[0] : texts]);
+  return expandTemplate(template, Object.fromEntries(entries));
+}
+
+async function uriNamed(connection: Connection, name: string): Promise<string | undefined> {
+  const listings = [await connection.list("resources"), await connection.list("resourceTemplates")];
+  const entry = listings.flatMap(({ items }) => items).find((item) => item.name === name);
+  return textAt(entry, "uri") ?? textAt(entry, "uriTemplate");
+}

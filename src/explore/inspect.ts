@@ -1,0 +1,24 @@
+import type { Connection, ConnectionInfo } from "../client/connection.js";
+import type { JsonObject } from "../json/value.js";
+import { LIST_NAMES, type ListName } from "../protocol/methods.js";
+import type { ProblemData } from "../report/problem.js";
+
+/** All that a server says of itself. A list that failed outright is absent, never empty. */
+export interface Inspection extends ConnectionInfo, Partial<Record<ListName, JsonObject[]>> {
+  schemaVersion: 1;
+  /** For each list that could not be read to its end, why. */
+  incomplete?: Partial<Record<ListName, ProblemData>>;
+}
+
+export async function inspect(connection: Connection): Promise<Inspection> {
+  const inspection: Inspection = { schemaVersion: 1, ...connection.info };
+  // One at a time: if a list kills the server, the first failure names the right one.
+  for (const name of LIST_NAMES) {
+    const { mark } = connection.log;
+    const { items, problem } = await connection.list(name);
+    if (items.length > 0 || !problem) inspection[name] = items;
+    if (problem)
+      inspection.incomplete = { ...inspection.incomplete, [name]: await connection.withStderr(problem, mark) };
+  }
+  return connection.log.redactor.data(inspection);
+}

@@ -1,0 +1,36 @@
+import type { CustomAssertion } from "./config/plugin-api.js";
+import type { Report } from "./report/report.js";
+import { FORMATS, type FormatName } from "./reporters/formats.js";
+import type { RunOptions } from "./suite/run/options.js";
+import { Redactor } from "./text/redact.js";
+
+export interface RunSuiteOptions extends Omit<RunOptions, "adjustTarget" | "findServer" | "redactor" | "trace"> {
+  /** Assertion kinds of your own. */
+  assertions?: CustomAssertion[];
+}
+
+/**
+ * Runs suites: files, folders or globs. A failing test or an unreachable server is in the Report. A bad file, or a
+ * filter that matches nothing, is thrown as a Problem.
+ *
+ * @example
+ * const report = await runSuite("tests/notes.yaml");
+ * assert.ok(isSuccess(report), await renderReport(report));
+ */
+export async function runSuite(paths: string | string[], options: RunSuiteOptions = {}): Promise<Report> {
+  const [{ findSuites }, { forAll, loadSuite }, { runSuites }] = await Promise.all([
+    import("./suite/find.js"),
+    import("./suite/load.js"),
+    import("./suite/run/run-suites.js"),
+  ]);
+  const redactor = new Redactor();
+  const reading = { assertions: options.assertions, hasOwnServer: options.target !== undefined, redactor };
+  const suites = forAll(await findSuites([paths].flat()), (file) => loadSuite(file, reading));
+  return runSuites(suites, { ...options, redactor });
+}
+
+/** A Report as text. `terminal` is what the command prints, without colour. */
+export async function renderReport(report: Report, format: FormatName | "terminal" = "terminal"): Promise<string> {
+  if (format !== "terminal") return FORMATS[format].render(report);
+  return (await import("./reporters/terminal/live.js")).renderTerminal(report);
+}

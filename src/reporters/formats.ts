@@ -1,0 +1,35 @@
+import type { Report } from "../report/report.js";
+
+export interface Format {
+  /** Where it goes unless told otherwise. `-` is stdout. */
+  defaultOutput: string;
+  /** Loads only the format that is asked for. */
+  render(report: Report): Promise<string>;
+}
+
+export const FORMATS = {
+  json: { defaultOutput: "-", render: async (report) => (await import("./json.js")).renderJson(report) },
+  junit: {
+    defaultOutput: "mcp-workbench-report.xml",
+    render: async (report) => (await import("./junit.js")).renderJunit(report),
+  },
+  sarif: {
+    defaultOutput: "mcp-workbench-report.sarif",
+    render: async (report) => (await import("./sarif.js")).renderSarif(report),
+  },
+  markdown: {
+    defaultOutput: "mcp-workbench-report.md",
+    render: async (report) => (await import("./markdown.js")).renderMarkdown(report),
+  },
+  html: {
+    defaultOutput: "mcp-workbench-report.html",
+    render: async (report) => (await import("./html/index.js")).renderHtml(report),
+  },
+  github: { defaultOutput: "-", render: async (report) => (await import("./github.js")).renderAnnotations(report) },
+} satisfies Record<string, Format>;
+
+export type FormatName = keyof typeof FORMATS;
+
+export function isFormat(name: string): name is FormatName {
+  return Object.hasOwn(FORMATS, name);
+}

@@ -1,0 +1,93 @@
+import type { Finding } from "../../report/finding.js";
+import { type Evidence, formatLocation, type Location, type ProblemData } from "../../report/problem.js";
+import { indent } from "../../text/escape.js";
+import { diffLines } from "../diff-lines.js";
+import type { Explanation } from "../explain.js";
+import { clip, printableLine } from "../printable.js";
+import { sourceExcerpt } from "../source-excerpt.js";
+import type { Style } from "./style.js";
+
+const LONGEST_PART = 3000;
+const LONGEST_LINE = 400;
+
+/** The message after `heading`, then the user's line, expected against actual, the evidence and what to try. */
+export function drawExplanation(heading: string, explanation: Omit<Explanation, "name">, style: Style): string {
+  const { message, location, expected, actual, diff, evidence, help, url } = explanation;
+  const { common } = style.messages;
+  const labelled = (label: string, text: string | undefined, paint = (same: string): string => same): string[] => {
+    if (text === undefined) return [];
+    const lines = clip(text, LONGEST_PART).split("\n").map(paint);
+    return [`${style.dim(`${label}:`)} ${lines.join("\n  ")}`];
+  };
+  // A diff says it better, and a message that quotes the value says it already.
+  const showsValues =
+    !diff &&
+    expected !== undefined &&
+    actual !== undefined &&
+    !(message.includes(expected) && message.includes(actual) && expected.length < 12);
+  const details = [
+    ...(location ? drawLocation(location, style) : []),
+    ...(showsValues
+      ? [...labelled(common.expected, expected, style.green), ...labelled(common.actual, actual, style.red)]
+      : []),
+    ...(diff ? drawDiff(diff, style) : []),
+    ...drawEvidence(evidence, style),
+    ...labelled(common.help, help),
+    ...labelled(common.see, url),
+  ];
+  const [first, ...rest] = clip(message, LONGEST_PART).split("\n");
+  return [`${heading} ${first}`, ...[...rest, ...details].map((text) => indent(text, "  "))].join("\n");
+}
+
+export function drawProblem(problem: ProblemData, style: Style): string {
+  const heading = style.red(style.bold(`${style.messages.common.error}:`));
+  const all = [problem, ...(problem.others ?? [])];
+  return all.map((each) => drawExplanation(heading, { ...each, evidence: each.evidence ?? [] }, style)).join("\n\n");
+}
+
+export function drawFinding(finding: Finding, style: Style): string {
+  const { level, rule, message, count, evidence = [] } = finding;
+  const { common } = style.messages;
+  const paint = { error: style.red, warning: style.yellow, note: style.cyan }[level];
+  const heading = `${paint(style.bold(common[level]))} ${style.dim(`[${printableLine(rule, 80)}]`)}`;
+  const counted = count > 1 ? `${message} (${common.seen(count)})` : message;
+  return drawExplanation(heading, { ...finding, message: counted, evidence }, style);
+}
+
+export function drawEvidence(evidence: readonly Evidence[], style: Style): string[] {
+  return evidence.map(({ label, text }) => {
+    const known = style.messages.common.evidence;
+    const name = style.dim(`${Object.hasOwn(known, label) ? known[label] : printableLine(label, 80)}:`);
+    const lines = clip(text.trimEnd(), LONGEST_PART).split("\n");
+    return lines.length === 1
+      ? `${name} ${lines[0]}`
+      : [name, ...lines.map((line) => `${style.dim("│")} ${line}`)].join("\n");
+  });
+}
+
+function drawLocation(location: Location, style: Style): string[] {
+  const place = `${style.dim("-->")} ${style.cyan(printableLine(formatLocation(location), LONGEST_LINE))}`;
+  const excerpt = sourceExcerpt(location);
+  if (!excerpt) return [place];
+  const { before, marked, after, carets } = excerpt;
+  const number = String(location.line).padStart(2);
+  return [
+    place,
+    `${style.dim(`${number} │`)} ${before}${marked}${after}`,
+    `${style.dim(`${" ".repeat(number.length)} │`)} ${blank(before)}${style.red(blank(marked).replace(/\s/g, "^") || carets)}`,
+  ];
+}
+
+/** As many spaces as the text is wide, so that carets stand under Korean, Chinese and Japanese text too. */
+function blank(text: string): string {
+  return text.replace(/[^\t]/gu, (character) =>
+    /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60\p{Emoji_Presentation}]/u.test(character) ? "  " : " ",
+  );
+}
+
+function drawDiff(diff: string, style: Style): string[] {
+  return diffLines(diff).map(({ side, text }) => {
+    const line = printableLine(text, LONGEST_LINE);
+    return side === "+" ? style.red(line) : side === "-" ? style.green(line) : line;
+  });
+}

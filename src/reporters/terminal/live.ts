@@ -1,0 +1,125 @@
+import type { ProgressEvent } from "../../report/events.js";
+import { isFailure, type Report, type SuiteResult, type TestResult } from "../../report/report.js";
+import { en } from "../../text/locales/en/index.js";
+import { printableLine } from "../printable.js";
+import { testsBySuite } from "../summary.js";
+import { type Style, styleFor } from "./style.js";
+import { drawSummary } from "./summary.js";
+import { drawSuiteHeading, drawTest } from "./test-lines.js";
+
+export interface Screen {
+  /** Adds whole lines. */
+  print(text: string): void;
+  /** Shows a line that the next one replaces, where there is a terminal to show it on. */
+  status(line: string): void;
+}
+
+interface Section {
+  suite?: SuiteResult;
+  /** Drawn, but waiting for the suites before this one to end. */
+  held: string[];
+  hasHeading?: boolean;
+  hasEnded?: boolean;
+  skips?: { reason: string; count: number };
+}
+
+// A filter or a failed setup skips many tests for one reason, which is worth saying only so often.
+const MOST_SKIPS_IN_A_ROW = 10;
+
+/** Shows tests as they finish. Suites that run side by side still appear one after another. */
+export class TerminalReporter {
+  readonly #sections = new Map<string, Section>();
+  #progress = { done: 0, failed: 0, total: 0 };
+  #sawEvents = false;
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly style: Style,
+    private readonly isVerbose = false,
+  ) {}
+
+  onEvent(event: ProgressEvent): void {
+    this.#sawEvents = true;
+    if (event.type === "plan") {
+      for (const name of event.suites) this.#sections.set(name, { held: [] });
+      this.#progress.total = event.tests;
+    } else if (event.type === "started") {
+      this.#showStatus(event.testId);
+    } else if (event.type === "finished") {
+      this.#addTest(event.test);
+    } else {
+      const section = this.#sectionOf(event.suite.name);
+      section.suite = event.suite;
+      if (event.type === "ended") this.#end(section);
+    }
+    this.#flush();
+  }
+
+  /** A Report whose events were not followed, such as a merged one, is shown whole. */
+  finish(report: Report): void {
+    for (const { suite, tests } of this.#sawEvents ? [] : testsBySuite(report)) {
+      this.onEvent({ type: "connected", suite });
+      for (const test of tests) this.onEvent({ type: "finished", test });
+      this.onEvent({ type: "ended", suite });
+    }
+    this.screen.status("");
+    this.screen.print(drawSummary(report, this.style));
+  }
+
+  #sectionOf(name: string): Section {
+    const section = this.#sections.get(name) ?? { held: [] };
+    this.#sections.set(name, section);
+    return section;
+  }
+
+  #addTest(test: TestResult): void {
+    const section = this.#sectionOf(test.suite);
+    this.#progress.done++;
+    if (isFailure(test)) this.#progress.failed++;
+    if (!section.hasHeading)
+      section.held.push(drawSuiteHeading(section.suite ?? { name: test.suite, file: "", durationMs: 0 }, this.style));
+    section.hasHeading = true;
+    if (test.skipReason !== section.skips?.reason) this.#endSkips(section);
+    if (test.skipReason && !this.isVerbose) {
+      section.skips ??= { reason: test.skipReason, count: 0 };
+      if (++section.skips.count > MOST_SKIPS_IN_A_ROW) return;
+    }
+    section.held.push(drawTest(test, this.style, this.isVerbose));
+  }
+
+  #endSkips(section: Section): void {
+    const { style } = this;
+    const hidden = (section.skips?.count ?? 0) - MOST_SKIPS_IN_A_ROW;
+    if (hidden > 0) section.held.push(`  ${style.yellow("○")} ${style.dim(style.messages.report.sameReason(hidden))}`);
+    section.skips = undefined;
+  }
+
+  #end(section: Section): void {
+    this.#endSkips(section);
+    if (section.hasHeading) section.held.push("");
+    section.hasEnded = true;
+  }
+
+  #flush(): void {
+    for (const [name, section] of this.#sections) {
+      if (section.held.length > 0) this.screen.print(section.held.splice(0).join("\n"));
+      if (!section.hasEnded) return;
+      this.#sections.delete(name);
+    }
+  }
+
+  #showStatus(testId: string): void {
+    const { style } = this;
+    const { done, failed, total } = this.#progress;
+    const counts = `${Math.min(done, total)}/${total}${failed > 0 ? `, ${style.messages.report.failed(failed)}` : ""}`;
+    this.screen.status(`  ${style.cyan("›")} ${printableLine(testId, 60)}  ${style.dim(counts)}`);
+  }
+}
+
+/** The whole of it at once, in plain English. */
+export function renderTerminal(report: Report): string {
+  const lines: string[] = [];
+  const screen = { print: (text: string) => void lines.push(text), status: () => {} };
+  new TerminalReporter(screen, styleFor({}, en, {})).finish(report);
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,55 @@
+import { type Attempt, assertionName, type SuiteResult, type TestResult } from "../../report/report.js";
+import { formatDuration, indent } from "../../text/escape.js";
+import { type Explanation, explainFailure, explainWithStderr } from "../explain.js";
+import { printableLine } from "../printable.js";
+import { connectionText } from "../summary.js";
+import { drawExplanation } from "./explanation.js";
+import type { Style } from "./style.js";
+
+const MARKS = { passed: ["✓", "green"], failed: ["✗", "red"], skipped: ["○", "yellow"], error: ["!", "red"] } as const;
+
+export function markOf({ status }: Attempt, style: Style): string {
+  const [mark, colour] = MARKS[status];
+  return style[colour](mark);
+}
+
+export function drawSuiteHeading(suite: SuiteResult, style: Style): string {
+  return `${style.bold(printableLine(suite.name, 300))}  ${style.dim(printableLine(connectionText(suite), 200))}`.trimEnd();
+}
+
+/** A test's line, and under it whatever explains its status. */
+export function drawTest(test: TestResult, style: Style, isVerbose: boolean): string {
+  const { testId, description, durationMs, skipReason, earlierAttempts = [], assertionResults } = test;
+  const { report } = style.messages;
+  const attempts = earlierAttempts.length + 1;
+  const facts = [
+    description,
+    skipReason ? `(${skipReason})` : formatDuration(durationMs),
+    attempts > 1 && `(${report.attempt(attempts, attempts)})`,
+  ];
+  const line = `${markOf(test, style)} ${printableLine(testId, 200)}  ${style.dim(printableLine(facts.filter(Boolean).join("  "), 400))}`;
+  const earlier = earlierAttempts.map((attempt, index) => {
+    const why = explainFailure(attempt)[0]?.message ?? "";
+    return `${markOf(attempt, style)} ${style.dim(`${report.attempt(index + 1, attempts)}: ${printableLine(why, 300)}`)}`;
+  });
+  const passes = assertionResults
+    .filter(({ passed, message }) => passed && (isVerbose || message))
+    .map(
+      (result) =>
+        `${style.green("✓")} ${style.dim(printableLine([assertionName(result), result.message].filter(Boolean).join(": "), 400))}`,
+    );
+  const failures = explainWithStderr(test).map((explanation) => drawFailure(explanation, test, style));
+  const details = [...earlier, ...passes, ...failures].map((text) => indent(text, "    "));
+  return indent([line, ...details].join("\n"), "  ");
+}
+
+function drawFailure(explanation: Explanation, test: TestResult, style: Style): string {
+  const name = explanation.assertion ? printableLine(explanation.name, 100) : style.messages.common.error;
+  // A test that was never sent has no line at fault.
+  const isBystander = !explanation.assertion && test.durationMs === 0 && test.problem?.code === "closed";
+  return drawExplanation(
+    style.red(`${name}:`),
+    isBystander ? { ...explanation, location: undefined } : explanation,
+    style,
+  );
+}
