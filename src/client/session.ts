@@ -2,7 +2,7 @@ import { type Json, type JsonObject, objectAt } from "../json/value.js";
 import { type ServerMessage, TASKS_EXTENSION } from "../protocol/messages.js";
 import { declares, isRepeatable } from "../protocol/methods.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../protocol/revisions.js";
-import { type WireRuleId, wireRule } from "../protocol/rules.js";
+import { type RuleId, wireRule } from "../protocol/rules/index.js";
 import type { FindingDetails, Findings } from "../report/finding.js";
 import { isProblem, Problem } from "../report/problem.js";
 import type { Target } from "../trace/target.js";
@@ -128,7 +128,7 @@ export class Session {
     return replyTo(message, this.settings.fixtures, this.settings.identity.capabilities);
   }
 
-  found(rule: WireRuleId, details: FindingDetails): void {
+  found(rule: RuleId, details: FindingDetails): void {
     this.findings.add(wireRule(rule), details);
   }
 

@@ -4,7 +4,7 @@ import type { Findings } from "../report/finding.js";
 import { type Frame, readFrame, type TrafficEntry } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { messagesIn } from "./messages.js";
-import { type WireRuleId, wireRule } from "./rules.js";
+import { type RuleId, wireRule } from "./rules/index.js";
 
 interface Exchange {
   method: string;
@@ -17,6 +17,7 @@ interface Exchange {
 
 /** Applies the passive rules to traffic as it is logged. It needs nothing but the log, so it would read a trace too. */
 export class WireWatcher {
+  readonly #exercised = new Set<RuleId>();
   #transport: string | undefined;
   readonly #unanswered = new Set<Json>();
   readonly #exchanges = new Map<number | undefined, Exchange>();
@@ -25,6 +26,14 @@ export class WireWatcher {
     private readonly log: TrafficLog,
     private readonly findings: Findings,
   ) {}
+
+  /** The rules that had something to judge. */
+  get exercised(): ReadonlySet<RuleId> {
+    return this.#exercised;
+  }
+
+  /** Resolves when all that was seen has been judged. */
+  async settled(): Promise<void> {}
 
   see(entry: TrafficEntry): void {
     if (entry.kind === "frame") {
@@ -110,7 +119,8 @@ export class WireWatcher {
     }
   }
 
-  #found(id: WireRuleId, message: string, frame?: Frame): void {
+  #found(id: RuleId, message: string, frame?: Frame): void {
+    this.#exercised.add(id);
     const label = this.#transport === "stdio" ? "stdout" : "frame";
     this.findings.add(wireRule(id), { message, evidence: frame && [{ label, text: this.log.excerpt(frame.text) }] });
   }
