@@ -81,7 +81,7 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
       redactor.data({ ...error.data, message, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }),
     );
   }
-  return new Connection(session);
+  return new Connection(session, watcher);
 }
 
 function settingsOf(options: ConnectOptions): SessionSettings {

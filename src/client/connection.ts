@@ -2,6 +2,8 @@ import type { Json, JsonObject } from "../json/value.js";
 import type { LogLevel, ServerMessage } from "../protocol/messages.js";
 import { type ListName, missingCapability } from "../protocol/methods.js";
 import type { CompletionResult, PromptResult, ResourceResult, ToolResult } from "../protocol/results.js";
+import type { RuleId } from "../protocol/rules/index.js";
+import type { WireWatcher } from "../protocol/watch-wire.js";
 import type { Finding } from "../report/finding.js";
 import { type Evidence, Problem, type ProblemData } from "../report/problem.js";
 import type { TransportName } from "../trace/target.js";
@@ -22,12 +24,14 @@ export interface ConnectionInfo extends Agreement {
 /** An open connection to an MCP server, the same to use in every revision. Results are as they arrived. */
 export class Connection {
   readonly #session: Session;
+  readonly #watcher: WireWatcher;
   readonly #catalogue: Catalogue;
   readonly #performer: Performer;
 
   /** Use `connect`. */
-  constructor(session: Session) {
+  constructor(session: Session, watcher: WireWatcher) {
     this.#session = session;
+    this.#watcher = watcher;
     this.#catalogue = new Catalogue(session);
     this.#performer = new Performer(session, this.#catalogue);
   }
@@ -41,9 +45,14 @@ export class Connection {
     return this.#session.log;
   }
 
-  /** What the wire rules have noticed so far. */
+  /** What the wire rules have noticed so far. It is complete after `close`. */
   get findings(): Finding[] {
     return this.log.redactor.data(this.#session.findings.list());
+  }
+
+  /** The wire rules that had something to judge. No finding for any other rule proves nothing. */
+  get exercised(): ReadonlySet<RuleId> {
+    return this.#watcher.exercised;
   }
 
   /** Why the connection is over, if it is. */
@@ -163,8 +172,9 @@ export class Connection {
   }
 
   /** Ends the session, or stops the server and everything that it started. */
-  close(): Promise<void> {
-    return this.#session.close();
+  async close(): Promise<void> {
+    await this.#session.close();
+    await this.#watcher.settled();
   }
 
   readonly #restoreLogLevel = (): Promise<unknown> => {
