@@ -1,8 +1,11 @@
 import type { CustomAssertion } from "./config/plugin-api.js";
+import type { Contract } from "./contract/snapshot/contract.js";
+import type { ContractOptions } from "./contract/snapshot/take.js";
 import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
 import type { RunOptions } from "./suite/run/options.js";
 import { Redactor } from "./text/redact.js";
+import type { Target } from "./trace/target.js";
 
 export interface RunSuiteOptions extends Omit<RunOptions, "adjustTarget" | "findServer" | "redactor" | "trace"> {
   /** Assertion kinds of your own. */
@@ -27,6 +30,16 @@ export async function runSuite(paths: string | string[], options: RunSuiteOption
   const reading = { assertions: options.assertions, hasOwnServer: options.target !== undefined, redactor };
   const suites = forAll(await findSuites([paths].flat()), (file) => loadSuite(file, reading));
   return runSuites(suites, { ...options, redactor });
+}
+
+/** A server's whole contract, as `mcp-workbench snapshot` saves it. */
+export async function takeSnapshot(target: Target, options?: ContractOptions): Promise<Contract> {
+  return (await import("./contract/snapshot/take.js")).takeContract(target, options);
+}
+
+/** The contract in a snapshot, the output of `inspect --json` or an mcp-breakbench baseline. */
+export async function readSnapshot(file: string): Promise<Contract> {
+  return (await import("./contract/snapshot/read.js")).readContract(file);
 }
 
 /** A Report as text. `terminal` is what the command prints, without colour. */

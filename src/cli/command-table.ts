@@ -132,6 +132,13 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/merge.js")).mergeCommand,
   },
   {
+    name: "snapshot",
+    group: "contract",
+    options: [own(["-o, --output <file>", "output"]), SERVER, CONNECTION],
+    examples: ["snapshot --output contract.json -- node server.js"],
+    load: async () => (await import("./commands/snapshot.js")).snapshotCommand,
+  },
+  {
     name: "plugins",
     group: "other",
     arguments: "[list]",

@@ -29,6 +29,7 @@ export const commands = {
   init: "write a small suite to start from",
   validate: "check suites without starting a server",
   merge: "join the JSON reports of all shards",
+  snapshot: "save a server's contract: its tools, prompts, resources and revisions",
   plugins: "list the reporters, commands and assertion kinds",
 };
 

@@ -31,6 +31,7 @@ export const commands: typeof english.commands = {
   init: "시작용 스위트를 작성합니다",
   validate: "서버를 시작하지 않고 스위트를 검사합니다",
   merge: "모든 샤드의 JSON 보고서를 합칩니다",
+  snapshot: "서버의 계약(도구, 프롬프트, 리소스, 리비전)을 저장합니다",
   plugins: "리포터, 명령, 검증 종류를 나열합니다",
 };
 

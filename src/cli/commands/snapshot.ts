@@ -1,0 +1,27 @@
+import { takeContract } from "../../contract/snapshot/take.js";
+import { writeAtomic } from "../../files/write-atomic.js";
+import { type Finding, failsStrict } from "../../report/finding.js";
+import { renderJson } from "../../reporters/json.js";
+import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { requireTarget, type ServerFlags } from "../target-flags.js";
+
+export async function snapshotCommand(
+  context: Context<ServerFlags & ConnectionFlags & { output?: string }>,
+): Promise<Exit> {
+  const { flags, output, messages } = context;
+  const target = await requireTarget(context);
+  let findings: Finding[] = [];
+  const onFindings = (found: Finding[]): void => {
+    findings = found;
+    output.findings(found);
+  };
+  const contract = await withConnectionOptions(context, (options) =>
+    takeContract(target, { ...options, protocolVersion: flags.protocolVersion, onFindings }),
+  );
+  const file = flags.output === "-" ? undefined : flags.output;
+  if (file !== undefined) writeAtomic(file, renderJson(contract));
+  if (file === undefined || flags.json) output.json(contract);
+  else output.remark(messages.common.wrote(file));
+  return flags.strict && failsStrict(findings) ? EXIT.failed : EXIT.ok;
+}

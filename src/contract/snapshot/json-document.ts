@@ -1,0 +1,40 @@
+import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { SourceText } from "../../files/source-text.js";
+import type { Document } from "../../files/yaml.js";
+import { NestingError, parseJson } from "../../json/codec.js";
+import type { Json, Steps } from "../../json/value.js";
+import { type Location, Problem } from "../../report/problem.js";
+
+/** Parses strict JSON. Positions are worked out only when one is asked for, as a good file needs none. */
+export function parseJsonDocument(text: string, file: string): Document {
+  const source = new SourceText(file, text);
+  let tree: Node | undefined;
+  function locate(steps: Steps, part: "key" | "value" = "value"): Location {
+    tree ??= parseTree(text);
+    const node = tree && findNodeAtLocation(tree, [...steps]);
+    if (!node) return steps.length > 0 ? locate(steps.slice(0, -1), part) : source.locate(0);
+    const key = part === "key" && node.parent?.type === "property" ? node.parent.children?.[0] : undefined;
+    const { offset, length } = key ?? node;
+    return source.locate(offset, length);
+  }
+  return { file, value: parseStrictly(source), locate, plainText: () => undefined, isAliased: () => false };
+}
+
+function parseStrictly(source: SourceText): Json {
+  const { text, file } = source;
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof NestingError) {
+      throw new Problem({ code: "file", message: `Cannot read ${file}: ${error.message}.` });
+    }
+    const errors: ParseError[] = [];
+    parseTree(text, errors, { disallowComments: true });
+    throw new Problem({
+      code: "file",
+      message: `${file} is not valid JSON.`,
+      help: /^<{7} /m.test(text) ? "It holds a merge conflict. Take the snapshot again." : undefined,
+      location: source.locate(errors[0]?.offset ?? 0, errors[0]?.length),
+    });
+  }
+}

@@ -1,0 +1,131 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { parseContract, readContract } from "../src/contract/snapshot/read.js";
+import { takeContract } from "../src/contract/snapshot/take.js";
+import { HANDSHAKE_REVISIONS, REVISIONS } from "../src/protocol/revisions.js";
+import { workbench } from "./support/cli.js";
+import { startDemoHttp } from "./support/demo.js";
+import { scratch } from "./support/scratch.js";
+import { kitServer } from "./support/servers.js";
+
+const PINNED = ["--protocol-version", "2025-11-25"];
+
+function kitTarget(body: string) {
+  const [command, ...args] = kitServer(body);
+  return { command, args };
+}
+
+describe("snapshot", () => {
+  test("is the same bytes however the server orders, dates and versions things", async () => {
+    const server = kitServer(`
+      const turn = (list) => (process.env.TURN ? list.toReversed() : list);
+      const object = (value) => Object.fromEntries(turn(Object.entries(value)));
+      const schema = object({ type: "object", required: ["z", "a"], properties: object({ z: { enum: [2, 1] }, a: {} }) });
+      const capabilities = object({ tools: {}, resources: {} });
+      serve({ tools: object({ b: { inputSchema: schema }, B: { description: "key " + process.env.API_TOKEN } }), handlers: {
+        initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities, serverInfo: { name: "s", version: String(process.pid) } }),
+        "resources/list": () => ({ resources: [{ uri: "a://b", name: "b", size: process.pid, annotations: { lastModified: new Date() } }] }),
+      } });`);
+    const { dir, read } = scratch();
+    const [written, printed] = await Promise.all([
+      workbench(["snapshot", "-o", "out/a.json", ...PINNED, "--", ...server], {
+        cwd: dir,
+        env: { API_TOKEN: "first-secret" },
+      }),
+      workbench(["snapshot", ...PINNED, "--", ...server], { env: { TURN: "1", API_TOKEN: "second-secret" } }),
+    ]);
+    expect(written).toMatchObject({ code: 0, stdout: "" });
+    expect(read("out/a.json")).toBe(printed.stdout);
+    expect(printed.json).toEqual({
+      contractVersion: 1,
+      serverName: "s",
+      protocolVersion: "2025-11-25",
+      capabilities: { resources: {}, tools: {} },
+      instructions: null,
+      tools: [
+        { name: "B", description: "key [REDACTED]", inputSchema: { type: "object" } },
+        {
+          name: "b",
+          inputSchema: { type: "object", required: ["z", "a"], properties: { a: {}, z: { enum: [2, 1] } } },
+        },
+      ],
+      prompts: [],
+      resources: [{ name: "b", uri: "a://b" }],
+      resourceTemplates: [],
+    });
+    expect(parseContract(printed.stdout, "a.json")).toEqual(printed.json);
+  });
+
+  test("writes nothing if a list is incomplete", async () => {
+    const server = kitServer(`serve({ handlers: { "tools/list": () => ({ tools: [], nextCursor: "again" }) } });`);
+    const { dir, path } = scratch();
+    const { code, stderr } = await workbench(["snapshot", "-o", "a.json", "--", ...server], { cwd: dir });
+    expect([code, existsSync(path("a.json"))]).toEqual([1, false]);
+    expect(stderr).toContain("tools/list is incomplete");
+  });
+});
+
+describe("revisions", () => {
+  const answering = (choose: string, log = "") =>
+    kitTarget(`${log}
+      serve({ handlers: { initialize: ({ protocolVersion: asked }) => ({ protocolVersion: (${choose})(asked), capabilities: {} }) } });`);
+
+  test("of both eras are found over HTTP", async ({ onTestFinished }) => {
+    const { url, stop } = await startDemoHttp();
+    onTestFinished(stop);
+    expect((await takeContract({ url })).revisions).toEqual(REVISIONS);
+  });
+
+  test("that an answer has settled are not asked for", async () => {
+    const { path, read } = scratch();
+    const log = `fs.appendFileSync(${JSON.stringify(path("starts"))}, "x");`;
+    const target = answering(`(asked) => (asked === "2024-11-05" ? asked : "2025-06-18")`, log);
+    expect((await takeContract(target)).revisions).toEqual(["2025-06-18", "2024-11-05"]);
+    expect(read("starts")).toBe("xxx");
+  });
+
+  test("that are refused are left out", async () => {
+    const target = answering(`(asked) => { if (asked < "2025-06") throw rpcError(-32602, "Too old"); return asked; }`);
+    expect((await takeContract(target)).revisions).toEqual(HANDSHAKE_REVISIONS.slice(0, 2));
+  });
+
+  test("are not guessed when the server dies of the question", async () => {
+    const target = answering(`(asked) => (asked === "2025-06-18" ? process.exit(3) : asked)`);
+    await expect(takeContract(target)).rejects.toThrow("speaks revision 2025-06-18 could not be found out");
+  });
+});
+
+describe("reading", () => {
+  test("an mcp-breakbench baseline leaves all but the tools unknown", () => {
+    const tool = { name: "a", title: null, description: "A", input_schema: {}, output_schema: null, annotations: null };
+    const file = scratch().write("b.json", `\ufeff${JSON.stringify({ schema_version: "1", tools: [tool] })}`);
+    expect(readContract(file)).toEqual({
+      contractVersion: 1,
+      origin: "breakbench",
+      tools: [{ name: "a", description: "A", inputSchema: {} }],
+    });
+  });
+
+  test("the output of inspect gives what a snapshot does, but for the revisions", async () => {
+    const server = kitServer("serve({ tools: { b() {}, a() {} } });");
+    const [inspected, taken] = await Promise.all(
+      ["inspect", "snapshot"].map((command) => workbench([command, "--json", ...PINNED, "--", ...server])),
+    );
+    expect(parseContract(inspected.stdout, "i.json")).toEqual({ ...taken.json, origin: "inspect" });
+  });
+
+  test.each([
+    ['{"contractVersion": 2, "other": 1}', "has contractVersion 2, and this release reads only 1"],
+    ['{"schema_version": "2", "tools": []}', 'has schema_version "2"'],
+    ['{"contractVersion": 1, "tools": [], "promts": []}', 'Unknown key "promts"'],
+    ['{"contractVersion": 1, "tools": [{}]}', 'Item 1 of "tools" has no "name" string'],
+    ['{"contractVersion": 1}', 'The key "tools" is missing'],
+    ['{"tools": [{"name": "a", "inputSchema": {}}]}', 'has no "input_schema"'],
+    ['{"tools": [], "system_error": {"kind": "TRANSPORT_ERROR"}}', "may be incomplete"],
+    ['{"protocolVersion": "x", "serverCapabilities": {}, "tools": [], "incomplete": {}}', "is incomplete"],
+    ["[]", "is not a snapshot"],
+    ['{"contractVersion": 1,}', "is not valid JSON"],
+  ])("%s is refused", (text, message) => {
+    expect(() => parseContract(text, "c.json")).toThrow(message);
+  });
+});
