@@ -1,5 +1,5 @@
 import type { Place } from "../files/place.js";
-import { list, name, object, oneOf, record, type Shape, text } from "../files/shape.js";
+import { list, name, needsOneOf, object, oneOf, record, type Shape, text } from "../files/shape.js";
 import { Problem } from "../report/problem.js";
 import type { Redactor } from "../text/redact.js";
 import { headerFault, type Target, TRANSPORTS, urlFault } from "../trace/target.js";
@@ -17,29 +17,48 @@ export const serverShape: Shape<ServerEntry> = object({
   url: name.optional(),
   headers: record(text).optional(),
   headersFromEnv: record(name).describe("For each header, the variable that holds its whole value.").optional(),
-}).map((server, at): ServerEntry => {
-  const { transport, command, args, cwd, url, headers = {}, headersFromEnv = {} } = server;
-  if (!transport && command && url) return at.fail('Give "command" or "url", or choose between them with "transport".');
-  if (transport === "stdio" || (!transport && url === undefined)) {
-    if (command === undefined)
-      return at.fail(`The key "command" is missing${transport ? "" : ', or else "url"'}.`, undefined, "key");
-    return (env) => {
-      const passed = (server.envPassthrough ?? []).flatMap((key) => (env[key] === undefined ? [] : [[key, env[key]]]));
-      return { transport: "stdio", command, args, cwd, env: { ...Object.fromEntries(passed), ...server.env } };
+})
+  .constrain(needsOneOf("command", "url"))
+  .map((server, at): ServerEntry => {
+    const { transport, command, args, cwd, url, headers = {}, headersFromEnv = {} } = server;
+    if (!transport && command && url)
+      return at.fail('Give "command" or "url", or choose between them with "transport".');
+    if (transport === "stdio" || (!transport && url === undefined)) {
+      if (command === undefined)
+        return at.fail(`The key "command" is missing${transport ? "" : ', or else "url"'}.`, undefined, "key");
+      return (env) => {
+        const passed = (server.envPassthrough ?? []).flatMap((key) =>
+          env[key] === undefined ? [] : [[key, env[key]]],
+        );
+        return { transport: "stdio", command, args, cwd, env: { ...Object.fromEntries(passed), ...server.env } };
+      };
+    }
+    if (url === undefined) return at.fail('The key "url" is missing.', undefined, "key");
+    refuse(urlFault(url), at.child("url"));
+    for (const header of Object.entries(headers)) refuse(headerFault(header), at.child("headers", header[0]));
+    for (const header of Object.keys(headersFromEnv))
+      refuse(headerFault([header, ""]), at.child("headersFromEnv", header));
+    const overridden = Object.keys(headersFromEnv).map((header) => header.toLowerCase());
+    const kept = Object.entries(headers).filter(([header]) => !overridden.includes(header.toLowerCase()));
+    return (env, redactor) => {
+      const fromEnv = Object.entries(headersFromEnv).map(([header, variable]) => {
+        const place = at.child("headersFromEnv", header);
+        // HTTP ignores white space around a value, and a file with CRLF line ends leaves some in a variable.
+        const value = env[variable]?.trim() || unset(variable, header, env, place);
+        redactor.addSecret(value);
+        const fault = headerFault([header, value]);
+        if (fault)
+          throw new Problem({
+            code: "file",
+            message: fault,
+            help: `It comes from ${variable}.`,
+            location: place.location,
+          });
+        return [header, value];
+      });
+      return { transport, url, headers: Object.fromEntries([...kept, ...fromEnv]) };
     };
-  }
-  if (url === undefined) return at.fail('The key "url" is missing.', undefined, "key");
-  refuse(urlFault(url), at.child("url"));
-  for (const header of Object.entries(headers)) refuse(headerFault(header), at.child("headers", header[0]));
-  return (env, redactor) => {
-    const fromEnv = Object.entries(headersFromEnv).map(([header, variable]) => {
-      const value = env[variable] || unset(variable, header, env, at.child("headersFromEnv", header));
-      redactor.addSecret(value);
-      return [header, value];
-    });
-    return { transport, url, headers: { ...headers, ...Object.fromEntries(fromEnv) } };
-  };
-});
+  });
 
 function refuse(fault: string | undefined, at: Place): void {
   if (fault) at.fail(fault);
@@ -48,7 +67,7 @@ function refuse(fault: string | undefined, at: Place): void {
 function unset(variable: string, header: string, env: NodeJS.ProcessEnv, at: Place): never {
   throw new Problem({
     code: "file",
-    message: `The environment variable ${variable} is ${env[variable] === "" ? "empty" : "not set"}.`,
+    message: `The environment variable ${variable} is ${env[variable] === undefined ? "not set" : "empty"}.`,
     help: `It must hold the whole value of the ${header} header, with "Bearer " if the server wants that.`,
     location: at.location,
   });

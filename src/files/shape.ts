@@ -1,7 +1,8 @@
 import { stringifyJson } from "../json/codec.js";
 import { entriesOf, isNumber, isObject, type Json, type JsonObject, setOwn } from "../json/value.js";
 import { truncate } from "../text/escape.js";
-import { closest, didYouMean } from "../text/suggest.js";
+import { didYouMean } from "../text/suggest.js";
+import { meantKey } from "./meant-key.js";
 import type { Place } from "./place.js";
 
 /** One definition of a part of a file: it both reads that part and gives its JSON Schema, for editors. */
@@ -24,6 +25,11 @@ export class Shape<T> {
     return new Shape({ description, ...this.schema }, this.reader, this.isOptional);
   }
 
+  /** Adds JSON Schema keywords for a rule that `map` enforces, so that editors know it too. */
+  constrain(keywords: JsonObject): Shape<T> {
+    return new Shape({ ...this.schema, ...keywords }, this.reader, this.isOptional);
+  }
+
   /** Checks or converts the value further. `convert` runs only on a value that is whole. */
   map<U>(convert: (value: T, at: Place) => U): Shape<U> {
     const reader = (value: Json, at: Place): U => {
@@ -38,6 +44,9 @@ export class Shape<T> {
 export type Infer<S> = S extends Shape<infer T> ? T : never;
 
 export function mismatch(at: Place, expected: string, value: Json, help?: string): never {
+  if (value === null && /:\s+#\S/.test(at.location.lineText ?? "")) {
+    return at.fail(`${at.name} is empty, since # starts a comment.`, "Put quotes around the value.");
+  }
   const found = Array.isArray(value) ? "a list" : isObject(value) ? "a mapping" : truncate(stringifyJson(value), 60);
   return at.fail(`${at.name} must be ${expected}, not ${value === null ? "empty" : found}.`, help);
 }
@@ -56,7 +65,9 @@ export const text = new Shape<string>({ type: ["string", "number", "boolean"] },
   return written !== undefined && /^[\w.+-]+$/.test(written) ? written : String(value);
 });
 
-export const name = text.map((value, at) => (value.trim() === "" ? at.fail(`${at.name} must not be empty.`) : value));
+export const name = text
+  .map((value, at) => (value.trim() === "" ? at.fail(`${at.name} must not be empty.`) : value))
+  .constrain({ pattern: "\\S" });
 
 export const boolean = new Shape<boolean>({ type: "boolean" }, (value, at) =>
   typeof value === "boolean" ? value : mismatch(at, "true or false", value),
@@ -106,39 +117,55 @@ export function record<T>(item: Shape<T>): Shape<Record<string, T>> {
 export type Fields = Record<string, Shape<unknown>>;
 export type Read<F extends Fields> = { [Key in keyof F]: Infer<F[Key]> };
 
-/** A mapping with these keys and no others, except those that `isAlsoAllowed` lets pass. */
+/** The JSON Schema keywords for a mapping that needs at least one of these keys. */
+export function needsOneOf(...keys: string[]): JsonObject {
+  return { anyOf: keys.map((key) => ({ required: [key] })) };
+}
+
+/**
+ * A mapping with these keys and no others, except those that `isAlsoAllowed` lets pass. An optional key with nothing
+ * after it counts as absent, unless `emptyKeys` says otherwise or null is a value like any other for that key.
+ */
 export function object<F extends Fields>(
   fields: F,
   isAlsoAllowed?: (key: string, at: Place) => boolean,
+  emptyKeys: "absent" | "refused" = "absent",
 ): Shape<Read<F>> {
   const known = Object.entries(fields);
+  const mayBeEmpty = (shape: Shape<unknown>): boolean =>
+    emptyKeys === "absent" && shape.isOptional && !acceptsNull(shape);
   const schema = {
     type: "object",
-    properties: Object.fromEntries(known.map(([key, shape]) => [key, shape.schema])),
+    properties: Object.fromEntries(
+      known.map(([key, shape]) => [key, mayBeEmpty(shape) ? orNull(shape) : shape.schema]),
+    ),
     required: known.filter(([, shape]) => !shape.isOptional).map(([key]) => key),
     additionalProperties: isAlsoAllowed !== undefined,
   };
   return new Shape(schema, (value, at) => {
     if (!isObject(value)) return mismatch(at, "a mapping", value);
-    let hints = "";
+    const meantKeys = new Set<string | undefined>();
     for (const key of Object.keys(value)) {
       if (Object.hasOwn(fields, key) || isAlsoAllowed?.(key, at.child(key))) continue;
-      const help = didYouMean(key, Object.keys(fields), "The keys here are");
+      const meant = meantKey(key, Object.keys(fields));
+      const help = meant ? `Did you mean "${meant}"?` : didYouMean(key, Object.keys(fields), "The keys here are");
       at.child(key).fail(`Unknown key "${key}".`, help, "key");
-      hints += help;
+      meantKeys.add(meant);
     }
     const read: Record<string, unknown> = {};
     for (const [key, shape] of known) {
       const field = value[key];
-      // A key with nothing after it counts as absent, except where null is a value like any other.
-      const isAbsent = field === undefined || (field === null && shape.isOptional && !acceptsNull(shape));
+      const isAbsent = field === undefined || (field === null && mayBeEmpty(shape));
       if (!isAbsent) read[key] = shape.read(field, at.child(key));
       // A misspelt key is one mistake, not two.
-      else if (!shape.isOptional && !hints.includes(`"${key}"?`))
-        at.fail(`The key "${key}" is missing.`, undefined, "key");
+      else if (!shape.isOptional && !meantKeys.has(key)) at.fail(`The key "${key}" is missing.`, undefined, "key");
     }
     return read as Read<F>;
   });
+}
+
+function orNull({ schema: { description, ...schema } }: Shape<unknown>): JsonObject {
+  return { description, anyOf: [schema, { type: "null" }] };
 }
 
 function acceptsNull({ schema }: Shape<unknown>): boolean {
@@ -158,7 +185,7 @@ export function tagged<T>(tag: string, shapes: Record<string, Shape<T>>): Shape<
     if (!isObject(value)) return mismatch(at, "a mapping", value);
     const chosen = value[tag];
     if (chosen === undefined) {
-      const misspelt = Object.keys(value).find((key) => closest(key, [tag]));
+      const misspelt = Object.keys(value).find((key) => meantKey(key, [tag]));
       if (misspelt) return at.child(misspelt).fail(`Unknown key "${misspelt}".`, `Did you mean "${tag}"?`, "key");
       return at.fail(`The key "${tag}" is missing.`, `It is one of: ${Object.keys(shapes).join(", ")}.`, "key");
     }

@@ -1,6 +1,7 @@
 import { stringifyJson } from "./codec.js";
 import { jsonEqual } from "./equal.js";
 import { formatSteps } from "./steps.js";
+import { aroundDifference } from "./text-difference.js";
 import { isObject, type Json, type Steps, valueAt } from "./value.js";
 
 /** One place where two values differ. A missing side means that the value was added or removed. */
@@ -24,7 +25,9 @@ export function formatDiff(differences: Difference[], beforeName: "baseline" | "
     const path = formatSteps(steps);
     if (before === undefined) return `  + ${path}: ${stringifyJson(after)}`;
     if (after === undefined) return `  - ${path}: ${stringifyJson(before)}`;
-    return `  ~ ${path}\n      ${beforeName}: ${stringifyJson(before)}\n      actual:   ${stringifyJson(after)}`;
+    const areTexts = typeof before === "string" && typeof after === "string";
+    const [old, now] = areTexts ? aroundDifference(before, after) : [stringifyJson(before), stringifyJson(after)];
+    return `  ~ ${path}\n      ${beforeName}: ${old}\n      actual:   ${now}`;
   });
   const more = differences.length - lines.length;
   return [...lines, ...(more > 0 ? [`  … and ${more} more`] : [])].join("\n");

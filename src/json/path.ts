@@ -22,7 +22,7 @@ export interface Path {
 export class PathError extends Error {}
 
 const RFC_9535 = new JSONPathEnvironment({ maxRecursionDepth: DEFAULT_LIMITS.nesting + 1 });
-const SINGULAR_START = /^\$(?:\.[^.[\]*]+|\[\d+\])*/;
+const SINGULAR_STEP = /\.([^.[\]*\s]+)|\[(\d+)\]|\['([^'\\]*)'\]|\["([^"\\]*)"\]/gy;
 
 /** Reads a lenient dotted path or an RFC 9535 JSONPath. Where both grammars accept a path, they agree. */
 export function compilePath(text: string): Path {
@@ -54,7 +54,7 @@ export function compilePath(text: string): Path {
         .nodes.map(({ location }) => ({ steps: location, value: valueAt(root, ...location) as Json }));
       return endsInLength ? matches.flatMap((match) => stepInto(match, "length")) : matches;
     },
-    trace: tracer(parseLenient(SINGULAR_START.exec(rooted)?.[0] ?? "") ?? []),
+    trace: tracer(Array.from(rooted.slice(1).matchAll(SINGULAR_STEP), (step) => step.slice(1).join(""))),
   };
 }
 
@@ -65,7 +65,7 @@ function compileQuery(text: string): JSONPathQuery {
   try {
     return RFC_9535.compile(text);
   } catch (error) {
-    if (error instanceof JSONPathError) throw new PathError(error.message);
+    if (error instanceof JSONPathError) throw new PathError(error.message.replace(/ \('.*':\d+\)$/s, ""));
     throw error;
   }
 }

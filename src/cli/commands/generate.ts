@@ -37,6 +37,7 @@ export async function generateCommand(context: Context<GenerateFlags>): Promise<
     (each) => (flags.include?.includes(each) ?? true) && !flags.exclude?.includes(each),
   );
   if (categories.length === 0) throw usageProblem("--include and --exclude leave nothing to generate.");
+  if (allowSideEffects && depth !== "deep") output.warn(messages.suite.needsDeep);
   const target = await requireTarget(context);
   const generated = await withConnectionOptions(context, (common) => {
     const timeoutMs = common.timeoutMs ?? TIMEOUT_MS;

@@ -34,13 +34,13 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
 }
 
 /** A variable that has no value here may have one where the suite runs, so that is no fault of the file. */
-function warnOfInputs(suite: Suite, { redactor, output }: Context): void {
+function warnOfInputs(suite: Suite, { redactor, output, messages }: Context): void {
   try {
     prepare(suite, {}, redactor);
   } catch (error) {
     if (!isProblem(error)) throw error;
     for (const { message, location } of [error.data, ...(error.data.others ?? [])]) {
-      output.warn(`${suite.file}:${location?.line ?? 1}: As things stand, it would not run. ${message}`);
+      output.warn(`${suite.file}:${location?.line ?? 1}: ${messages.suite.wouldNotRun} ${message}`);
     }
   }
 }

@@ -7,9 +7,13 @@ import {
   inputResponse,
   isSpecType,
   type McpServer,
+  type ToolAnnotations,
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { READ_ONLY, structuredResult, textResult } from "./results.js";
+import { structuredResult, textResult } from "./results.js";
+
+// Not read-only, which would invite calls that nobody attends: these draw on the client's folders, model and user.
+const ASKS_CLIENT: ToolAnnotations = { readOnlyHint: false, destructiveHint: false, openWorldHint: true };
 
 /** For each tool, the key under which it asks and the check of an answer. */
 const QUESTIONS = new Map<unknown, { key: string; isAnswer: (value: unknown) => boolean }>([
@@ -44,7 +48,7 @@ function registerListRoots(server: McpServer): void {
       title: "List roots",
       description: "Asks the client for its roots and returns them. The client must offer roots.",
       outputSchema: z.object({ roots: z.array(z.object({ uri: z.string(), name: z.string().optional() })) }),
-      annotations: READ_ONLY,
+      annotations: ASKS_CLIENT,
     },
     ({ mcpReq }) => {
       const answer = inputResponse(mcpReq.inputResponses, "roots");
@@ -61,7 +65,7 @@ function registerSummarize(server: McpServer): void {
       title: "Summarize",
       description: "Has the client's model summarize a text in one sentence. The client must offer sampling.",
       inputSchema: z.object({ text: z.string().min(1).max(10_000).describe("The text to summarize.") }),
-      annotations: READ_ONLY,
+      annotations: ASKS_CLIENT,
     },
     ({ text }, { mcpReq }) => {
       const answer = inputResponse(mcpReq.inputResponses, "summary");
@@ -82,7 +86,7 @@ function registerAskName(server: McpServer): void {
     {
       title: "Ask name",
       description: "Asks the user for their name in a form, and says hello. The client must offer elicitation.",
-      annotations: READ_ONLY,
+      annotations: ASKS_CLIENT,
     },
     ({ mcpReq }) => {
       const answer = inputResponse(mcpReq.inputResponses, "name");

@@ -14,11 +14,18 @@ const LONGEST_LINE = 400;
 export function drawExplanation(heading: string, explanation: Omit<Explanation, "name">, style: Style): string {
   const { message, location, expected, actual, diff, evidence, help, url } = explanation;
   const { common } = style.messages;
-  const labelled = (label: string, text: string | undefined, paint = (same: string): string => same): string[] => {
+  const labelled = (
+    label: string,
+    text: string | undefined,
+    paint = (same: string): string => same,
+    width = 0,
+  ): string[] => {
     if (text === undefined) return [];
     const lines = clip(text, LONGEST_PART).split("\n").map(paint);
-    return [`${style.dim(`${label}:`)} ${lines.join("\n  ")}`];
+    const gap = " ".repeat(1 + Math.max(0, width - blank(label).length));
+    return [`${style.dim(`${label}:`)}${gap}${lines.join("\n  ")}`];
   };
+  const width = Math.max(blank(common.expected).length, blank(common.actual).length);
   // A diff says it better, and a message that quotes the value says it already.
   const showsValues =
     !diff &&
@@ -28,7 +35,10 @@ export function drawExplanation(heading: string, explanation: Omit<Explanation, 
   const details = [
     ...(location ? drawLocation(location, style) : []),
     ...(showsValues
-      ? [...labelled(common.expected, expected, style.green), ...labelled(common.actual, actual, style.red)]
+      ? [
+          ...labelled(common.expected, expected, style.green, width),
+          ...labelled(common.actual, actual, style.red, width),
+        ]
       : []),
     ...(diff ? drawDiff(diff, style) : []),
     ...drawEvidence(evidence, style),

@@ -38,9 +38,21 @@ export function drawTest(test: TestResult, style: Style, isVerbose: boolean): st
       (result) =>
         `${style.green("✓")} ${style.dim(printableLine([assertionName(result), result.message].filter(Boolean).join(": "), 400))}`,
     );
-  const failures = explainWithStderr(test).map((explanation) => drawFailure(explanation, test, style));
+  const failures = drawFailures(test, style);
   const details = [...earlier, ...passes, ...failures].map((text) => indent(text, "    "));
   return indent([line, ...details].join("\n"), "  ");
+}
+
+/** When the act got an error, every assertion on the result fails for that one reason, which is told once. */
+function drawFailures(test: TestResult, style: Style): string[] {
+  const { error } = test;
+  const explanations = explainWithStderr(test);
+  const repeats = explanations.filter(
+    ({ assertion, message }, index) => index > 0 && assertion && error && message.endsWith(`: ${error}`),
+  );
+  const drawn = explanations.filter((each) => !repeats.includes(each)).map((each) => drawFailure(each, test, style));
+  const names = printableLine(repeats.map(({ name }) => name).join(", "), 300);
+  return repeats.length > 0 ? [...drawn, `${style.red(`${names}:`)} ${style.messages.suite.noResult}`] : drawn;
 }
 
 function drawFailure(explanation: Explanation, test: TestResult, style: Style): string {

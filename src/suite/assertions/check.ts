@@ -39,7 +39,8 @@ export function kind<F extends Fields>(
   build: (keys: Read<F>, at: Place) => Check,
 ): Shape<Check> {
   const common = { kind: text, label: text.describe("The name to show for this assertion.").optional() };
-  return object({ ...common, ...fields })
+  // An operator or a path that was left empty would weaken the check unseen.
+  return object({ ...common, ...fields }, undefined, "refused")
     .map((keys, at) => build(keys as Read<F>, at))
     .describe(description);
 }
@@ -63,9 +64,11 @@ export function masked(seen: Observation, value: Json, steps: Steps = []): Json 
   return seen.connection.log.redactor.json(value, key !== undefined && isSecretName(key));
 }
 
+export const LONGEST_QUOTE = 200;
+
 /** A value in a sentence. */
 export function quote(seen: Observation, value: Json | undefined, steps: Steps = []): string {
-  return value === undefined ? "nothing" : truncate(stringifyJson(masked(seen, value, steps)), 200);
+  return value === undefined ? "nothing" : truncate(stringifyJson(masked(seen, value, steps)), LONGEST_QUOTE);
 }
 
 export function maskedDiff(seen: Observation, differences: Difference[]): string {

@@ -1,5 +1,5 @@
 import type { Place } from "../../files/place.js";
-import { integer, text } from "../../files/shape.js";
+import { integer, needsOneOf, text } from "../../files/shape.js";
 import { compilePath, type Path, PathError } from "../../json/path.js";
 import { raiseHint } from "../../limits.js";
 import { messageOf, Problem } from "../../report/problem.js";
@@ -51,6 +51,8 @@ export function bounded<T>({ connection }: Observation, work: () => T): T {
 
 export const bounds = { equals: integer(0).optional(), min: integer(0).optional(), max: integer(0).optional() };
 
+export const NEEDS_BOUND = needsOneOf(...Object.keys(bounds));
+
 export interface Bounds {
   equals?: number;
   min?: number;
@@ -68,6 +70,11 @@ export function requireBounds({ equals, min, max }: Bounds, at: Place): void {
 
 export function isWithin(number: number, { equals, min = 0, max = Infinity }: Bounds): boolean {
   return (equals === undefined || number === equals) && number >= min && number <= max;
+}
+
+/** With a noun, as in "at least 1 element". */
+export function describeCount(wanted: Bounds, one: string, many: string): string {
+  return `${describeBounds(wanted)} ${(wanted.equals ?? wanted.max ?? wanted.min) === 1 ? one : many}`;
 }
 
 export function describeBounds({ equals, min, max }: Bounds): string {

@@ -2,37 +2,36 @@ import { RpcError } from "../../client/answers.js";
 import { anyJson, boolean, integer, name, oneOf } from "../../files/shape.js";
 import { stringifyJson } from "../../json/codec.js";
 import { isSubset } from "../../json/subset.js";
-import { type JsonObject, listAt, textAt } from "../../json/value.js";
+import { type Json, type JsonObject, listAt, textAt } from "../../json/value.js";
 import { formatDuration } from "../../text/escape.js";
-import { kind, type Observation, onResult, quote, verdict } from "./check.js";
-import { bounded, bounds, describeBounds, isWithin, pattern, requireBounds } from "./keys.js";
+import { kind, type Observation, onResult, quote, type Verdict, verdict } from "./check.js";
+import { unlistedTool } from "./hints.js";
+import { bounded, bounds, describeBounds, isWithin, NEEDS_BOUND, pattern, requireBounds } from "./keys.js";
 import { onFirst, selecting } from "./selection.js";
 
 export const status = kind(
   "success: the request got a result, even one with isError. error: it got a JSON-RPC error.",
   { equals: oneOf(["success", "error"]) },
   ({ equals }) =>
-    (seen) => {
-      const actual = seen.failure ? "error" : "success";
-      return verdict(actual === equals, actual, () => ({ expected: equals, ...otherOutcome(seen) }));
-    },
+    (seen) =>
+      outcomeIs(seen, equals, seen.failure ? "error" : "success"),
 );
 
 export const protocolError = kind(
   "Whether the request got a JSON-RPC error.",
   { equals: boolean },
   ({ equals }) =>
-    (seen) => {
-      const actual = seen.failure !== undefined;
-      return verdict(actual === equals, actual, () => ({ expected: equals, ...otherOutcome(seen) }));
-    },
+    (seen) =>
+      outcomeIs(seen, equals, seen.failure !== undefined),
 );
 
 export const executionError = kind("Whether the result has isError: true.", { equals: boolean }, ({ equals }) =>
-  onResult((result, seen) => {
+  onResult(async (result, seen) => {
     const actual = result.isError === true;
+    const help = actual && !equals ? await unlistedTool(seen) : undefined;
     return verdict(actual === equals, actual, () => ({
       expected: equals,
+      help,
       message: actual
         ? `Expected the tool to succeed, but it reported an error: ${quote(seen, firstText(result) ?? result)}`
         : `Expected the tool to report an error, but it succeeded with ${quote(seen, firstText(result) ?? result)}.`,
@@ -99,7 +98,7 @@ export const duration = kind(
         message: `Expected the answer to take ${describeBounds(keys)} ms, but it took ${formatDuration(durationMs)}.`,
       }));
   },
-);
+).constrain(NEEDS_BOUND);
 
 export const size = kind(
   "The size of the first match as compact JSON, in UTF-8 bytes.",
@@ -113,7 +112,17 @@ export const size = kind(
       }));
     });
   },
-);
+).constrain(NEEDS_BOUND);
+
+async function outcomeIs(seen: Observation, expected: Json, actual: Json): Promise<Verdict> {
+  const { failure } = seen;
+  if (expected === actual) {
+    // The error is our own then, and shows nothing of how the server would answer.
+    return { passed: true, actual, message: failure?.code === "capability" ? failure.message : undefined };
+  }
+  const { message, help } = otherOutcome(seen);
+  return { passed: false, actual, expected, message, help: (failure && (await unlistedTool(seen))) ?? help };
+}
 
 function firstText(result: JsonObject): string | undefined {
   return listAt(result, "content")

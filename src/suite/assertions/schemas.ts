@@ -39,7 +39,7 @@ export const outputSchemaValid = kind(
       if (tool.outputSchema === undefined || tool.outputSchema === null) {
         return {
           passed: equals,
-          message: `The tool "${name}" declares no outputSchema, so there is nothing to break.`,
+          message: `The tool "${name}" declares no outputSchema, so ${equals ? "nothing was checked" : "its result cannot break one"}.`,
         };
       }
       try {

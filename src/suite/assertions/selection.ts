@@ -49,7 +49,7 @@ export class Selection {
   nothing(): Omit<Verdict, "passed"> {
     const { reached, missing } = this.path.trace(this.root);
     const start = `Nothing matches ${this.path.text}`;
-    if (missing === undefined) return { message: `${start}.` };
+    if (missing === undefined) return this.#lastKeyMissing() ?? { message: `${start}.` };
     const { value } = reached;
     const parent = reached.steps.length === 0 ? "the result" : formatSteps(reached.steps);
     if (Array.isArray(value))
@@ -57,12 +57,26 @@ export class Selection {
     if (isObject(value)) {
       return {
         message: `${start}: ${parent} has no "${missing}".`,
-        help: didYouMean(missing, Object.keys(value), "It has"),
+        help:
+          missing === "result" && reached.steps.length === 0
+            ? 'A path starts inside the result. Leave out "result".'
+            : didYouMean(missing, Object.keys(value), "It has"),
       };
     }
     const holdsJson = typeof value === "string" && typeof tryParseJson(value) === "object";
     const help = holdsJson ? `That string holds JSON. To look inside it, add inJson: "${parent}".` : undefined;
     return { message: `${start}: ${parent} is of type ${jsonType(value)}.`, help };
+  }
+
+  /** For a key after a wildcard or a filter, as in `$.tools[*].nmae`. */
+  #lastKeyMissing(): Omit<Verdict, "passed"> | undefined {
+    const [, parent, key] = /^(.*[\]*])\.([\w-]+)$/.exec(this.path.text.trim()) ?? [];
+    if (parent === undefined || key === undefined) return undefined;
+    const { values } = new Selection(this.seen, this.root, compilePath(parent));
+    const start = `Nothing matches ${this.path.text}`;
+    if (values.length === 0) return { message: `${start}, since nothing matches ${parent}.` };
+    const keys = new Set(values.filter(isObject).flatMap(Object.keys));
+    return { message: `${start}: no match of ${parent} has "${key}".`, help: didYouMean(key, [...keys], "They have") };
   }
 }
 

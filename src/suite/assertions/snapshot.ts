@@ -26,7 +26,13 @@ export const snapshot = kind(
       const { redactor } = seen.connection.log;
       const comparable = (value: Json): Json => redactor.json(withoutPaths(value, ignorePaths, seen));
       const isStateless = seen.connection.info.protocolVersion === STATELESS;
-      return seen.snapshots.check(name ?? seen.testId, isStateless ? withoutEnvelope(result) : result, comparable);
+      const verdict = seen.snapshots.check(
+        name ?? seen.testId,
+        isStateless ? withoutEnvelope(result) : result,
+        comparable,
+      );
+      const idle = verdict.diff && ignorePaths.find((each) => new Selection(seen, result, each).matches.length === 0);
+      return idle ? { ...verdict, help: `The ignored path ${idle.text} matches nothing. ${verdict.help}` } : verdict;
     });
   },
 );

@@ -1,11 +1,18 @@
-import { anyJson, boolean } from "../../files/shape.js";
+import type { Place } from "../../files/place.js";
+import { anyJson, boolean, needsOneOf } from "../../files/shape.js";
+import { stringifyJson } from "../../json/codec.js";
 import { diffJson } from "../../json/diff.js";
 import { jsonEqual } from "../../json/equal.js";
 import { subsetGaps } from "../../json/subset.js";
+import { firstDifference } from "../../json/text-difference.js";
 import { isObject, type Json, jsonType, type Steps } from "../../json/value.js";
-import { kind, maskedDiff, quote, type Verdict, verdict } from "./check.js";
-import { bounded, bounds, describeBounds, isWithin, path, pattern, requireBounds } from "./keys.js";
+import { kind, LONGEST_QUOTE, maskedDiff, quote, type Verdict, verdict } from "./check.js";
+import { whyNotContained, whyUnequal } from "./hints.js";
+import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
 import { onFirst, onSelection, type Selection, selecting } from "./selection.js";
+
+// Two longer values are easier to compare one above the other than in a sentence.
+const LONGEST_IN_SENTENCE = 40;
 
 export const jsonpath = kind(
   "What a path matches. Every operator that is given must hold; with none, there must be a match.",
@@ -17,8 +24,9 @@ export const jsonpath = kind(
     contains: anyJson.describe("Some match has this substring, or equals this value.").optional(),
     matches: pattern.optional(),
   },
-  (keys) =>
-    onSelection(keys, (selection) => {
+  (keys, at) => {
+    refuseEmptyText(keys.contains, at.child("contains"));
+    return onSelection(keys, (selection) => {
       const { notEmpty, equals, contains, matches } = keys;
       const { values, seen } = selection;
       const verdicts: Verdict[] = [];
@@ -31,7 +39,10 @@ export const jsonpath = kind(
       if (contains !== undefined) verdicts.push(someContains(selection, contains, false));
       if (matches !== undefined) {
         const passed = bounded(seen, () => values.filter(isText).some((value) => matches.test(value)));
-        verdicts.push(expectOf(selection, passed, () => `to match ${matches}`));
+        const help = /^\\\/.*\\\/[gimsu]*$/.test(matches.source)
+          ? "Write the pattern without slashes or flags."
+          : undefined;
+        verdicts.push(expectOf(selection, passed, () => `to match ${matches}`, help));
       }
       const failures = verdicts.filter(({ passed }) => !passed);
       const [first = expectOf(selection, values.length > 0, () => "to exist")] =
@@ -39,14 +50,15 @@ export const jsonpath = kind(
       return failures.length > 1
         ? { ...first, message: [...new Set(failures.map(({ message }) => message))].join(" ") }
         : first;
-    }),
+    });
+  },
 );
 
 export const contains = kind(
   "Some match has the substring, holds an equal element, or equals the value.",
   { ...selecting, value: anyJson },
   (keys, at) => {
-    if (keys.value === "") at.child("value").fail("Every text contains the empty text, so this cannot fail.");
+    refuseEmptyText(keys.value, at.child("value"));
     return onSelection(keys, (selection) => someContains(selection, keys.value, true));
   },
 );
@@ -61,7 +73,7 @@ export const equals = kind(
       at.child("equals").fail('Give "value" or "equals", not both.');
     return onFirst(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
   },
-);
+).constrain(needsOneOf("value", "equals"));
 
 export const subset = kind(
   "The first match has at least these keys and elements.",
@@ -111,27 +123,34 @@ export const count = kind(
         return {
           passed: false,
           message: `Expected ${name} to be an array to count, got ${quote(selection.seen, selection.shown[0])}.`,
+          help: isObject(first) ? "To count the keys of an object, end the path with .*" : undefined,
         };
       }
       const number = isLength ? first.length : values.length;
+      const wanted = isLength ? describeCount(keys, "element", "elements") : describeCount(keys, "match", "matches");
       return verdict(isWithin(number, keys), number, () => ({
-        message: `Expected ${name} to have ${describeBounds(keys)} ${isLength ? "elements" : "matches"}, got ${number}.`,
+        message: `Expected ${name} to have ${wanted}, got ${number}.`,
       }));
     });
   },
-);
+).constrain(NEEDS_BOUND);
+
+function refuseEmptyText(wanted: Json | undefined, at: Place): void {
+  if (wanted === "") at.fail("Every text contains the empty text, so this cannot fail.");
+}
 
 function isEmpty(value: Json): boolean {
   if (Array.isArray(value)) return value.length === 0;
   return isObject(value) ? Object.keys(value).length === 0 : value === null || value === "";
 }
 
-function expectOf(selection: Selection, passed: boolean, expectation: () => string): Verdict {
+function expectOf(selection: Selection, passed: boolean, expectation: () => string, help?: string): Verdict {
   const { shown, seen } = selection;
   return verdict(passed, shown, () => {
     if (shown.length === 0) return selection.nothing();
     return {
       message: `Expected ${selection.name} ${expectation()}, got ${quote(seen, shown.length === 1 ? shown[0] : shown)}.`,
+      help,
     };
   });
 }
@@ -144,11 +163,13 @@ function someContains(selection: Selection, wanted: Json, looksInArrays: boolean
       (looksInArrays && inArray(value)),
   );
   const result = expectOf(selection, passed, () => `to contain ${quote(selection.seen, selection.maskLike(wanted))}`);
-  if (passed) return result;
+  if (passed || selection.matches.length === 0) return result;
   const help = selection.values.some(inArray)
     ? "jsonpath does not look inside an array. End the path with [*]."
-    : result.help;
-  return { ...result, expected: selection.maskLike(wanted), help };
+    : whyNotContained(wanted, selection.values);
+  // With `expected`, reporters show both values in full, which adds something only if the message had to cut them.
+  const isCut = stringifyJson(selection.shown).length > LONGEST_QUOTE;
+  return { ...result, expected: isCut ? selection.maskLike(wanted) : undefined, help };
 }
 
 function matchesEqual(selection: Selection, expected: Json): Verdict {
@@ -157,8 +178,7 @@ function matchesEqual(selection: Selection, expected: Json): Verdict {
   // A list that happens to have one element is still a list.
   const isListOfOne = !path.isSingular && jsonEqual(values, expected);
   if (only && matches.length === 1 && !isListOfOne) return compare(selection, expected, only.value, only.steps);
-  if (matches.length === 0 && !jsonEqual(expected, []))
-    return { passed: false, actual: [], expected, ...selection.nothing() };
+  if (matches.length === 0 && !jsonEqual(expected, [])) return { passed: false, actual: [], ...selection.nothing() };
   return compare(selection, expected, values, []);
 }
 
@@ -169,11 +189,24 @@ function compare(selection: Selection, expected: Json, actual: Json, steps: Step
     const wanted = selection.maskLike(expected);
     const [wantedType, actualType] = [jsonType(expected), jsonType(actual)];
     const isStructure = wantedType === actualType && (actualType === "object" || actualType === "array");
+    const isLong = [wanted, shown].some((value) => stringifyJson(value).length > LONGEST_IN_SENTENCE);
+    const areLongTexts = isLong && typeof wanted === "string" && typeof shown === "string";
+    const message = areLongTexts
+      ? `Expected ${name} to equal the given text, but it differs from ${placeOfDifference(wanted, shown)}.`
+      : isLong && isStructure
+        ? `Expected ${name} to equal the given ${actualType}, but it differs.`
+        : `Expected ${name} to equal ${quote(seen, wanted)}, got ${quote(seen, shown)}.`;
     return {
-      message: `Expected ${name} to equal ${quote(seen, wanted)}, got ${quote(seen, shown)}.`,
+      message,
       expected: wanted,
-      diff: isStructure ? maskedDiff(seen, diffJson(expected, actual, steps)) : undefined,
-      help: wantedType === actualType ? undefined : `The types differ: expected ${wantedType}, got ${actualType}.`,
+      diff: isStructure || areLongTexts ? maskedDiff(seen, diffJson(expected, actual, steps)) : undefined,
+      help: whyUnequal(expected, actual),
     };
   });
+}
+
+function placeOfDifference(a: string, b: string): string {
+  const lines = a.slice(0, firstDifference(a, b)).split("\n");
+  const character = `character ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return lines.length > 1 ? `line ${lines.length}, ${character}` : character;
 }

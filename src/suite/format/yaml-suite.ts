@@ -43,7 +43,7 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
       fixtures: templated(fixturesShape).optional(),
       vars: templated(anyObject).describe("Values for ${{ vars.x }}. --var replaces them.").optional(),
       setup: steps.describe("Run first. If one fails, the tests are skipped.").optional(),
-      tests: list(testShape(assertion, false)),
+      tests: list(testShape(assertion, false)).constrain({ minItems: 1 }),
       teardown: steps.describe("Run last, also after failures and on Ctrl-C.").optional(),
     },
     (_, at) => at.holdsAnchors,

@@ -5,6 +5,8 @@ import { type Json, type JsonObject, listAt, mapChildren, textAt } from "../../j
 import { LISTS } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem } from "../../report/problem.js";
+import { isSecretName } from "../../text/secret-names.js";
+import { didYouMean } from "../../text/suggest.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
 import { type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
@@ -55,7 +57,11 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
   };
   let tests: TestDraft[] = [];
   try {
-    for (const category of categories) tests = tests.concat(await testsOf(category, connection, policy));
+    // All lists come first, since a trial call may end the server.
+    const listed = new Map<Category, JsonObject[]>();
+    for (const category of categories) listed.set(category, await usableItems(category, connection, policy));
+    notes.push(...idlePatterns(options.allowTools ?? [], listed.get("tools")));
+    for (const [category, items] of listed) tests = tests.concat(await testsOf(category, items, connection, policy));
   } finally {
     await connection.close();
   }
@@ -83,10 +89,34 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
   };
 }
 
-async function testsOf(category: Category, connection: Connection, policy: ToolPolicy): Promise<TestDraft[]> {
+/** Leaves out what no act could name, which would make the file invalid. */
+async function usableItems(category: Category, connection: Connection, policy: ToolPolicy): Promise<JsonObject[]> {
   const { items, problem } = await connection.list(category);
   if (problem?.code === "cancelled") throw new Problem(problem);
   if (problem) policy.note(problem.message);
+  const key = category === "resources" ? "uri" : "name";
+  const usable = items.filter((item) => textAt(item, key)?.trim());
+  if (usable.length < items.length)
+    policy.note(`Left out ${items.length - usable.length} of the ${category} for lack of a ${key}.`);
+  return usable;
+}
+
+function idlePatterns(patterns: string[], tools: JsonObject[] | undefined): string[] {
+  if (!tools) return [];
+  const names = tools.flatMap((tool) => textAt(tool, "name") ?? []);
+  return patterns
+    .filter((pattern) => !names.some(allowlist([pattern])))
+    .map((pattern) =>
+      `--allow-tools ${pattern} matches no tool. ${didYouMean(pattern, names, "The tools are") ?? ""}`.trim(),
+    );
+}
+
+async function testsOf(
+  category: Category,
+  items: JsonObject[],
+  connection: Connection,
+  policy: ToolPolicy,
+): Promise<TestDraft[]> {
   if (items.length === 0) return [];
   const assert = [{ kind: "notEmpty", path: `$.${category}` }];
   const tests: TestDraft[] = [{ id: `${category}-list`, act: { method: LISTS[category].method }, assert }];
@@ -119,9 +149,13 @@ function promptTest(prompt: JsonObject): Omit<TestDraft, "id"> {
 
 /** A secret that the server repeats in a default or a URI is masked, and the test then cannot run as it is. */
 function withoutSecrets(test: TestDraft, { log }: Connection): TestDraft {
-  const mask = (value: Json): Json => (typeof value === "string" ? log.redactor.text(value) : mapChildren(value, mask));
+  const mask = (value: Json, key?: string | number): Json =>
+    typeof value === "string"
+      ? log.redactor.json(value, value !== TO_FILL && isSecretName(String(key)))
+      : mapChildren(value, (child, step) => mask(child, typeof step === "number" ? key : step));
   const act = mask(test.act) as JsonObject;
-  const skipReason = test.skipReason ?? (act === test.act ? undefined : "Put back the masked value, then remove skip.");
+  const putBack = act === test.act ? undefined : "Put back the masked value, then remove skip.";
+  const skipReason = test.skipReason ? log.redactor.text(test.skipReason) : putBack;
   return { ...test, description: test.description && log.redactor.text(test.description), act, skipReason };
 }
 

@@ -13,6 +13,7 @@ const NUMBERS: [RegExp, number][] = [
   [/timeout/, 5000],
 ];
 const TEXTS: [RegExp, string][] = [
+  [/(?:host|domain)[_-]?name/, "example.invalid"],
   [/city/, "Seoul"],
   [/query|search|text/, "test"],
   [/name|title/, "example"],
@@ -25,7 +26,7 @@ const TEXTS: [RegExp, string][] = [
   [/content/, "Example content"],
 ];
 // A value for one of these has to name something that exists, which a made-up one will not.
-const REFERENCES = new Set(["path", "filepath", "file", "filename", "url", "uri", "id"]);
+const REFERENCES = new Set(["path", "filepath", "file", "filename", "url", "uri", "hostname", "id"]);
 
 export interface Sample {
   args: JsonObject;
@@ -49,9 +50,9 @@ export function sampleArguments(inputSchema: Json | undefined): Sample {
     );
     const value = given !== undefined ? given : guess(name.toLowerCase(), form);
     setOwn(sample.args, name, value);
-    if (given !== undefined || typeof value === "object" || typeof value === "boolean") continue;
+    const isGuess = given === undefined && typeof value !== "object" && typeof value !== "boolean";
     if (value === TO_FILL) sample.unknown.push(name);
-    else if (REFERENCES.has(wordsOf(name).at(-1) ?? "")) sample.madeUp.push(name);
+    else if (isGuess && REFERENCES.has(wordsOf(name).at(-1) ?? "")) sample.madeUp.push(name);
   }
   return sample;
 }

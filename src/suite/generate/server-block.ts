@@ -29,7 +29,11 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     const server = {
       transport: target.transport,
       url: safe(target.url, "MCP_SERVER_URL", "the server's URL"),
-      headers: mapping(headers.filter(([name]) => HARMLESS_HEADER.test(name))),
+      headers: mapping(
+        headers
+          .filter(([name]) => HARMLESS_HEADER.test(name))
+          .map(([name, value]) => [name, escapePlaceholders(value)]),
+      ),
       headersFromEnv: mapping(
         fromEnv.map(([name, value]) => [
           name,
@@ -48,9 +52,9 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
   return {
     server: {
       transport: "stdio",
-      command: target.command,
+      command: escapePlaceholders(target.command),
       args: args?.length ? args : undefined,
-      cwd: target.cwd,
+      cwd: target.cwd && escapePlaceholders(target.cwd),
       env,
     },
     variables,

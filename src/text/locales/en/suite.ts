@@ -5,6 +5,9 @@ export const suite = {
   generated: (file: string, tests: number, skipped: number): string =>
     `Wrote ${file}: ${plural(tests, "test")}, ${skipped} of them skipped.`,
   runIt: (command: string): string => `Run it with: ${command}`,
+  noResult: "There is no result to check.",
+  needsDeep: "--allow-side-effects has no effect without --depth deep.",
+  wouldNotRun: "As things stand, it would not run.",
   watching: "Watching for changes.",
   watchKeys: "Enter: run all · f: run failed · u: update snapshots · q: quit",
   changed: (file: string): string => `Changed: ${file}`,

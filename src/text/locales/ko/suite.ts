@@ -5,6 +5,9 @@ export const suite: typeof english = {
   generated: (file, tests, skipped) =>
     `${file} 파일을 작성했습니다: 테스트 ${tests}개, 그중 ${skipped}개는 건너뜁니다.`,
   runIt: (command) => `실행 방법: ${command}`,
+  noResult: "검사할 결과가 없습니다.",
+  needsDeep: "--allow-side-effects 옵션은 --depth deep 없이는 효과가 없습니다.",
+  wouldNotRun: "현재 상태로는 실행되지 않습니다.",
   watching: "변경 사항을 감시하는 중입니다.",
   watchKeys: "Enter: 전체 실행 · f: 실패한 테스트 실행 · u: 스냅샷 갱신 · q: 종료",
   changed: (file) => `변경됨: ${file}`,
