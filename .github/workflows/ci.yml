@@ -1,0 +1,52 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 22, 24]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - run: npm test
+
+  interop:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    env:
+      MCPWB_NO_SKIP: "1"
+      MCPWB_PYTHON: python
+      CHROMIUM: /usr/bin/google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: pip install mcp==1.28.1 fastmcp==3.1.0
+      - name: Fetch the official protocol schemas
+        run: |
+          git clone --depth 1 https://github.com/modelcontextprotocol/modelcontextprotocol "$RUNNER_TEMP/spec"
+          mkdir "$RUNNER_TEMP/schemas"
+          for folder in "$RUNNER_TEMP"/spec/schema/20*; do
+            cp "$folder/schema.json" "$RUNNER_TEMP/schemas/$(basename "$folder").json"
+          done
+          echo "MCPWB_SCHEMA_DIR=$RUNNER_TEMP/schemas" >> "$GITHUB_ENV"
+      - run: npm run test:interop

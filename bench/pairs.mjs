@@ -1,0 +1,39 @@
+import { spawnSync } from "node:child_process";
+
+/** The wall time of one run of Node with these arguments. A run that ends unexpectedly would prove nothing. */
+export function time(args, exitCode = 0) {
+  const startedAt = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
+  const milliseconds = performance.now() - startedAt;
+  if (status !== exitCode) throw new Error(`node ${args.join(" ")} exited with ${status}:\n${stderr}`);
+  return milliseconds;
+}
+
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
+
+/** Runs both sides in turn, taking turns at going first, so that a drift in the machine's speed hits them alike. */
+export function compare({ ours, floor, exitCode, pairs }) {
+  const sides = [() => time(ours, exitCode), () => time(floor)];
+  for (const warmUp of sides) warmUp();
+  const times = Array.from({ length: pairs }, (_, pair) =>
+    pair % 2
+      ? sides.map((side) => side())
+      : sides
+          .toReversed()
+          .map((side) => side())
+          .reverse(),
+  );
+  const ratios = times.map(([own, bare]) => own / bare);
+  return {
+    ratio: quantile(ratios, 0.5),
+    quartiles: [quantile(ratios, 0.25), quantile(ratios, 0.75)],
+    oursMs: quantile(
+      times.map(([own]) => own),
+      0.5,
+    ),
+    floorMs: quantile(
+      times.map(([, bare]) => bare),
+      0.5,
+    ),
+  };
+}
