@@ -45,7 +45,7 @@ test.for([
   ["a tarball", packed],
   ["a git URL", () => `git+${pathToFileURL(clone)}`],
 ] as const)("installed globally from %s, the command runs a suite", async ([, source]) => {
-  const { dir, path, read } = scratch();
+  const [{ path }, { dir, read }] = [scratch(), scratch()];
   run(dir, "npm", "install", "--global", "--prefix", path("global"), source());
   const options = {
     cwd: dir,
