@@ -1,6 +1,7 @@
 import type { CustomAssertion } from "./config/plugin-api.js";
 import type { Contract } from "./contract/snapshot/contract.js";
 import type { ContractOptions } from "./contract/snapshot/take.js";
+import { isProblem, Problem } from "./report/problem.js";
 import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
 import type { RunOptions } from "./suite/run/options.js";
@@ -21,15 +22,23 @@ export interface RunSuiteOptions extends Omit<RunOptions, "adjustTarget" | "find
  * assert.ok(isSuccess(report), await renderReport(report));
  */
 export async function runSuite(paths: string | string[], options: RunSuiteOptions = {}): Promise<Report> {
-  const [{ findSuites }, { forAll, loadSuite }, { runSuites }] = await Promise.all([
+  const [{ findSuites }, { forAll, loadSuite }, { runSuites }, { checkVariables }] = await Promise.all([
     import("./suite/find.js"),
     import("./suite/load.js"),
     import("./suite/run/run-suites.js"),
+    import("./suite/run/select.js"),
   ]);
   const redactor = new Redactor();
   const reading = { assertions: options.assertions, hasOwnServer: options.target !== undefined, redactor };
-  const suites = forAll(await findSuites([paths].flat()), (file) => loadSuite(file, reading));
-  return runSuites(suites, { ...options, redactor });
+  redactor.addEnvironment(process.env);
+  try {
+    const suites = forAll(await findSuites([paths].flat()), (file) => loadSuite(file, reading));
+    checkVariables(suites, typeof options.vars === "object" ? Object.keys(options.vars) : []);
+    return await runSuites(suites, { ...options, redactor });
+  } catch (error) {
+    // A test runner prints what is thrown, with the quoted line of the suite.
+    throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+  }
 }
 
 /** A server's whole contract, as `mcp-workbench snapshot` saves it. */

@@ -7,9 +7,10 @@ import type { ProgressEvent } from "../report/events.js";
 import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
 import { isSuccess, type Report } from "../report/report.js";
 import { FORMATS, isFormat } from "../reporters/formats.js";
-import { TerminalReporter } from "../reporters/terminal/live.js";
+import { renderTerminal, TerminalReporter } from "../reporters/terminal/live.js";
 import { didYouMean } from "../text/suggest.js";
 import { type Context, EXIT, type Exit } from "./context.js";
+import { divertConsole } from "./load-plugins.js";
 
 export interface ReportFlags {
   verbose?: boolean;
@@ -43,8 +44,14 @@ export class Reporting {
     this.#chosen = choose(flags, plugins);
     const takers = this.#chosen.filter(({ name, output }) => output === "-" && name !== "github");
     if (takers.length > 1) throw usageProblem(`${takers[0]?.name} and ${takers[1]?.name} cannot both write to stdout.`);
-    this.#onStdout = takers[0];
+    this.#onStdout = takers.find(({ name }) => name !== "terminal");
+    if (this.#onStdout && isFormat(this.#onStdout.name)) divertConsole();
     this.#terminal = this.#onStdout ? undefined : new TerminalReporter(output, output.style, flags.verbose);
+  }
+
+  /** The files that the reporters are known to write. */
+  get files(): string[] {
+    return filesOf(this.#chosen);
   }
 
   get showsFrames(): boolean {
@@ -63,8 +70,11 @@ export class Reporting {
     const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
     const isFatal = unreachable !== undefined && this.#isLoneSuite;
     if (!isFatal) this.#terminal?.finish(report);
+    // A plugin's reporter could change the report, so the verdict and our own formats come before it.
+    const exit = unreachable ? EXIT.unreachable : isSuccess(report) ? EXIT.ok : EXIT.failed;
     const failures: Problem[] = [];
-    for (const chosen of this.#chosen) {
+    const isCustom = ({ name }: Chosen): number => Number(this.plugins.reporters.some((each) => each.name === name));
+    for (const chosen of this.#chosen.toSorted((a, b) => isCustom(a) - isCustom(b))) {
       if (isFatal && chosen === this.#onStdout) continue;
       await this.#write(chosen, report, specFile).catch((error: unknown) => {
         failures.push(
@@ -74,16 +84,16 @@ export class Reporting {
     }
     const [first, ...others] = [...(isFatal ? [unreachable] : []), ...failures.map(({ data }) => data)];
     if (first) throw new Problem({ ...first, others: others.length > 0 ? others : first.others });
-    return unreachable ? EXIT.unreachable : isSuccess(report) ? EXIT.ok : EXIT.failed;
+    return exit;
   }
 
   async #write({ name, output: file }: Chosen, report: Report, specFile?: string): Promise<void> {
     const { output, messages } = this.context;
     const custom = this.plugins.reporters.find((reporter) => reporter.name === name);
     if (custom) return custom.generate({ report, specFile, outputPath: file });
-    if (!isFormat(name) || file === undefined) return;
+    if (file === undefined || (name === "terminal" && file === "-")) return;
     if (name === "json" && file === "-") return output.json(report);
-    const text = await FORMATS[name].render(report);
+    const text = isFormat(name) ? await FORMATS[name].render(report) : renderTerminal(report);
     if (name === "github") await appendJobSummary(report);
     if (file !== "-") {
       writeAtomic(file, text);
@@ -110,7 +120,7 @@ function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chos
     const known = [...custom, "terminal", ...Object.keys(FORMATS)];
     if (!known.includes(name))
       throw usageProblem(`There is no reporter "${name}".`, didYouMean(name, known, "The reporters are"));
-    const byDefault = isFormat(name) && !custom.includes(name) ? FORMATS[name].defaultOutput : undefined;
+    const byDefault = custom.includes(name) ? undefined : isFormat(name) ? FORMATS[name].defaultOutput : "-";
     return { name, output: inline ?? outputs[index] ?? byDefault };
   });
   for (const name of ["junit", "sarif", "html"] as const)
@@ -121,10 +131,16 @@ function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chos
   // With --json, stderr is kept for a fatal error, so there annotations have to be asked for.
   if (process.env.GITHUB_ACTIONS === "true" && !has("github") && !flags.json)
     chosen.push({ name: "github", output: "-" });
-  const files = chosen.flatMap(({ output }) => (output && output !== "-" ? resolve(output) : []));
+  const nameless = chosen.find(({ output }) => output === "");
+  if (nameless) throw usageProblem(`The file for the reporter "${nameless.name}" has an empty name.`);
+  const files = filesOf(chosen);
   const shared = files.find((file, index) => files.indexOf(file) !== index);
   if (shared) throw usageProblem(`Two reporters would write ${shared}.`);
   return chosen;
+}
+
+function filesOf(chosen: Chosen[]): string[] {
+  return chosen.flatMap(({ output }) => (output && output !== "-" ? resolve(output) : []));
 }
 
 async function appendJobSummary(report: Report): Promise<void> {

@@ -1,6 +1,6 @@
 import { Reading } from "../files/place.js";
 import { readText } from "../files/read-text.js";
-import { boolean, type Infer, integer, list, name, object, oneOf, oneOrMore, record } from "../files/shape.js";
+import { boolean, type Infer, integer, list, name, object, oneOf, oneOrMore, record, Shape } from "../files/shape.js";
 import { templated } from "../files/template.js";
 import { parseYaml } from "../files/yaml.js";
 import { DEFAULT_LIMITS } from "../limits.js";
@@ -8,6 +8,10 @@ import { LANGUAGES } from "../text/messages.js";
 import { serverShape } from "./server-shape.js";
 
 const limits = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((limit) => [limit, integer(1).optional()]));
+
+const percent = new Shape<number>({ type: "number", minimum: 0, maximum: 100 }, (value, at) =>
+  typeof value === "number" && value >= 0 && value <= 100 ? value : at.fail("Expected a percentage, from 0 to 100."),
+);
 
 /** Each is the default of the flag with the same name. */
 const defaults = object({
@@ -23,7 +27,7 @@ const defaults = object({
   concurrency: integer(1).optional(),
   workers: integer(1).optional(),
   coverage: boolean.optional(),
-  minCoverage: integer(0).optional(),
+  minCoverage: percent.optional(),
   reporter: oneOrMore(name).optional(),
 });
 

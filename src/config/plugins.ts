@@ -46,7 +46,12 @@ export async function loadPlugins(specifiers: readonly string[], host: PluginHos
 }
 
 function pluginIn(module: Record<string, unknown>): Plugin {
-  const candidates = [module.default, module.plugin] as (Partial<Plugin> | undefined)[];
+  // TypeScript compiled to CommonJS puts its exports one level down.
+  const commonJs = module.default as Record<string, unknown> | undefined;
+  const candidates = [module.default, module.plugin, commonJs?.default, commonJs?.plugin] as (
+    | Partial<Plugin>
+    | undefined
+  )[];
   const plugin = candidates.find((candidate) => candidate?.manifest);
   const { name, version, apiVersion } = plugin?.manifest ?? {};
   if (!plugin) throw new Error('neither its default export nor "plugin" has a manifest.');

@@ -29,17 +29,17 @@ export class TreeWatcher {
     for (const watcher of this.#watchers.values()) watcher.close();
   }
 
-  #addTree(root: string): void {
+  #addTree(root: string, onFile?: (file: string) => void): void {
     const queue = [root];
     // Breadth first, so that a tree that is too large loses only its deepest parts.
     for (const folder of queue) {
       if (this.#trees.has(folder) || !this.#watch(folder)) continue;
       this.#trees.add(folder);
       try {
-        const children = readdirSync(folder, { withFileTypes: true }).filter(
-          (entry) => entry.isDirectory() && !PASSED_OVER.test(entry.name),
-        );
-        queue.push(...children.map(({ name }) => join(folder, name)));
+        for (const entry of readdirSync(folder, { withFileTypes: true })) {
+          if (!entry.isDirectory()) onFile?.(join(folder, entry.name));
+          else if (!PASSED_OVER.test(entry.name)) queue.push(join(folder, entry.name));
+        }
       } catch {
         // It went away, or cannot be read. Its parent still reports that.
       }
@@ -68,7 +68,8 @@ export class TreeWatcher {
     // A build may remove its folder and make it again, which needs a new watch.
     if (kind !== "file" && this.#watchers.has(path)) this.#forget(path);
     if (kind === "folder") {
-      if (isInTree && !PASSED_OVER.test(basename(path))) this.#addTree(path);
+      // Its files may have been written before its watch began.
+      if (isInTree && !PASSED_OVER.test(basename(path))) this.#addTree(path, this.onChange);
     } else if (isInTree || this.#files.has(path)) {
       this.onChange(path);
     }

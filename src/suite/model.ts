@@ -2,7 +2,7 @@ import type { Fixtures } from "../client/fixtures.js";
 import type { ProtocolChoice } from "../client/negotiate.js";
 import type { ServerEntry } from "../config/server-shape.js";
 import type { Place } from "../files/place.js";
-import type { Template } from "../files/template.js";
+import type { Reference, Template } from "../files/template.js";
 import type { Json, JsonObject } from "../json/value.js";
 import type { LogLevel } from "../protocol/messages.js";
 import type { Check } from "./assertions/check.js";
@@ -67,9 +67,18 @@ export function templatesOf({ act, assertions, fixtures, subscribe, case: values
   return [act, ...assertions, fixtures, subscribe, values].filter((template) => template !== undefined);
 }
 
+/** Every placeholder in a suite. */
+export function referencesOf({ vars, server, fixtures, setup, tests, teardown }: Suite): Reference[] {
+  const templates = [vars, server, fixtures, ...[...setup, ...tests, ...teardown].flatMap(templatesOf)];
+  return templates.flatMap((template) => template?.references ?? []);
+}
+
 /** The names in `vars` that a suite defines or uses. */
-export function variableNames({ vars, server, fixtures, setup, tests, teardown }: Suite): string[] {
-  const templates = [server, fixtures, ...[...setup, ...tests, ...teardown].flatMap(templatesOf)];
-  const used = templates.flatMap((template) => template?.references ?? []).filter(({ name }) => name === "vars");
-  return [...Object.keys(vars?.written ?? {}), ...used.flatMap(({ steps }) => steps.slice(0, 1))];
+export function variableNames(suite: Suite): string[] {
+  const used = referencesOf(suite).filter(({ name }) => name === "vars");
+  return [...Object.keys(suite.vars?.written ?? {}), ...used.flatMap(({ steps }) => steps.slice(0, 1))];
+}
+
+export function storesResults({ setup, tests, teardown }: Suite): boolean {
+  return [setup, tests, teardown].some((part) => part.some(({ storeAs }) => storeAs));
 }

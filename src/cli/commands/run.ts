@@ -1,16 +1,14 @@
 import type { ProtocolChoice } from "../../client/negotiate.js";
 import type { Plugins } from "../../config/plugins.js";
 import { entriesOf, type JsonObject, jsonType } from "../../json/value.js";
-import { usageProblem } from "../../report/problem.js";
 import type { Report } from "../../report/report.js";
 import { buildArguments } from "../../schema/arguments.js";
 import { parseAssignment } from "../../schema/assignment.js";
 import { findSuites } from "../../suite/find.js";
 import { forAll, loadSuite } from "../../suite/load.js";
-import { type Suite, variableNames } from "../../suite/model.js";
 import type { RunOptions } from "../../suite/run/options.js";
 import { runSuites } from "../../suite/run/run-suites.js";
-import { didYouMean } from "../../text/suggest.js";
+import { checkVariables } from "../../suite/run/select.js";
 import type { Target } from "../../trace/target.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import type { Context, Exit } from "../context.js";
@@ -44,8 +42,9 @@ export interface RunFlags
 export async function runCommand(context: Context<RunFlags>): Promise<Exit> {
   const plugins = await pluginsFor(context, context.flags.plugin);
   const once: RunOnce = (changed, onTarget) => runOnce({ ...context, ...changed }, plugins, onTarget);
-  if (context.flags.watch) return (await import("./watch.js")).watchCommand(context, suitePaths(context), once);
-  return (await once({})).exit;
+  if (!context.flags.watch) return (await once({})).exit;
+  const outputs = [...new Reporting(context, plugins).files, context.flags.traceFile ?? []].flat();
+  return (await import("./watch.js")).watchCommand(context, { paths: suitePaths(context), outputs }, once);
 }
 
 /** One run, with parts of the context replaced. `onTarget` sees each server before it starts. */
@@ -69,7 +68,10 @@ async function runOnce(
   const files = await findSuites(suitePaths(context));
   const reading = { assertions: plugins.assertions, hasOwnServer: target !== undefined, redactor };
   const suites = forAll(files, (file) => loadSuite(file, reading));
-  checkVariables(flags.var ?? [], suites);
+  checkVariables(
+    suites,
+    (flags.var ?? []).map((word) => parseAssignment(word).key),
+  );
   const { tags, ids, bail, updateSnapshots, snapshotsDir, concurrency, workers, shard, coverage, minCoverage, strict } =
     flags;
   const report = await withConnectionOptions(context, (common) =>
@@ -100,13 +102,4 @@ function variablesFrom(words: string[], written: JsonObject): JsonObject {
     properties: Object.fromEntries(typed.map(([name, value]) => [name, { type: jsonType(value) }])),
   };
   return words.reduce((vars, word) => buildArguments([word], schema, vars).arguments, written);
-}
-
-/** A misspelt `--var` would leave the default in place, unseen. */
-function checkVariables(words: string[], suites: Suite[]): void {
-  const known = words.length > 0 ? [...new Set(suites.flatMap(variableNames))] : [];
-  for (const { key } of words.map(parseAssignment)) {
-    if (known.includes(key) || known.includes(key.split(".")[0] ?? "")) continue;
-    throw usageProblem(`No suite has or uses the variable "${key}".`, didYouMean(key, known, "The variables are"));
-  }
 }

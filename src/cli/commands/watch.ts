@@ -1,10 +1,11 @@
-import { dirname, relative, resolve, sep } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { kindOf } from "../../files/kind-of.js";
 import { TreeWatcher } from "../../files/watch-tree.js";
 import { isProblem, usageProblem } from "../../report/problem.js";
-import { isFailure } from "../../report/report.js";
+import { isFailure, type Report } from "../../report/report.js";
 import { printableLine } from "../../reporters/printable.js";
 import { findSuites, isSuite } from "../../suite/find.js";
+import { DEFAULT_SNAPSHOTS_DIR } from "../../suite/snapshots.js";
 import { isHttpTarget, type Target } from "../../trace/target.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import type { RunFlags, RunOnce } from "./run.js";
@@ -15,22 +16,38 @@ const SOURCE =
 // A save, or a build, is a burst of events.
 const SETTLE_MS = 150;
 
-type Request = Partial<Pick<RunFlags, "updateSnapshots">> & { files?: string[] };
+// What editors leave beside a file, and the first half of an atomic write.
+const SCRATCH_FILE = /^[.#].*\.sw.$|^\.?#|~$|\.tmp$/;
+
+/** Flags for one run, in place of those given. */
+type Request = Pick<RunFlags, "updateSnapshots" | "ids">;
+
+export interface Watched {
+  paths: string[];
+  /** The files that a run writes, which must not start the next one. */
+  outputs: string[];
+}
 
 /** Runs, and runs again on each change. Every run starts its servers anew. */
-export async function watchCommand(context: Context<RunFlags>, paths: string[], once: RunOnce): Promise<Exit> {
+export async function watchCommand(
+  context: Context<RunFlags>,
+  { paths, outputs }: Watched,
+  once: RunOnce,
+): Promise<Exit> {
   const { flags, output, messages, signal } = context;
   if (flags.json || flags.shard) throw usageProblem(`--watch does not go with ${flags.json ? "--json" : "--shard"}.`);
   const missing = flags.watchPath?.find((path) => !kindOf(path));
   if (missing) throw usageProblem(`--watch-path ${missing} does not exist.`);
   const named = new Set([...(await findSuites(paths)), ...(flags.watchPath ?? [])].map((path) => resolve(path)));
+  const written = [...outputs, flags.snapshotsDir ?? DEFAULT_SNAPSHOTS_DIR];
   const changes = new Set<string>();
   const requests = new Requests(signal);
   let timer: NodeJS.Timeout | undefined;
   let hasWarned = false;
   const watcher = new TreeWatcher(
     (file) => {
-      const isGiven = named.has(file) || flags.watchPath?.some((path) => file.startsWith(resolve(path) + sep));
+      if (isWithin(file, written) || SCRATCH_FILE.test(basename(file))) return;
+      const isGiven = named.has(file) || isWithin(file, flags.watchPath ?? []);
       if (!isGiven && !SOURCE.test(file) && !(kindOf(file) && isSuite(file))) return;
       changes.add(file);
       clearTimeout(timer);
@@ -47,10 +64,10 @@ export async function watchCommand(context: Context<RunFlags>, paths: string[], 
     if (!isHttpTarget(target) && /[\\/]/.test(target.command)) named.add(resolve(target.cwd ?? "", target.command));
   };
 
-  let [exit, failedFiles]: [Exit, string[]] = [EXIT.ok, []];
+  let [exit, rerunFailed]: [Exit, Request] = [EXIT.ok, {}];
   const stopKeys = onKeys({
     "\r": () => requests.add({}),
-    f: () => requests.add({ files: failedFiles.length > 0 ? failedFiles : undefined }),
+    f: () => requests.add(rerunFailed),
     u: () => requests.add({ updateSnapshots: true }),
     q: () => requests.end(),
   });
@@ -58,28 +75,33 @@ export async function watchCommand(context: Context<RunFlags>, paths: string[], 
     const [changed] = changes;
     changes.clear();
     if (changed)
-      output.print(`\n${output.style.dim(messages.suite.changed(printableLine(relative(".", changed), 300)))}\n`);
+      output.print(`${output.style.dim(messages.suite.changed(printableLine(relative(".", changed), 300)))}\n`);
     try {
-      const updateSnapshots = request.updateSnapshots ?? flags.updateSnapshots;
-      const run = await once({ args: request.files ?? paths, flags: { ...flags, updateSnapshots } }, watchSource);
-      const failed = new Set(run.report.tests.filter(isFailure).map((test) => test.suite));
-      [exit, failedFiles] = [
-        run.exit,
-        run.report.suites.filter(({ name }) => failed.has(name)).map(({ file }) => file),
-      ];
+      const run = await once({ flags: { ...flags, ...request } }, watchSource);
+      [exit, rerunFailed] = [run.exit, onlyFailed(run.report)];
     } catch (error) {
       // A half-saved suite or a server that does not compile is what watching is for.
       if (!isProblem(error)) throw error;
       output.fatal(error.data);
-      exit = EXIT.failed;
+      [exit, rerunFailed] = [EXIT.failed, {}];
     }
     const hint = process.stdin.isTTY ? ` ${messages.suite.watchKeys}` : "";
-    if (!signal.aborted) output.print(`\n${output.style.cyan(messages.suite.watching)}${output.style.dim(hint)}`);
+    if (!signal.aborted) output.print(`\n${output.style.cyan(messages.suite.watching)}${output.style.dim(hint)}\n`);
   }
   clearTimeout(timer);
   watcher.close();
   stopKeys();
   return exit;
+}
+
+function isWithin(file: string, paths: string[]): boolean {
+  return paths.some((path) => file === resolve(path) || file.startsWith(resolve(path) + sep));
+}
+
+/** A failed connection, setup or teardown is no test that a filter could name, so then all runs again. */
+function onlyFailed({ tests }: Report): Request {
+  const ids = tests.filter(isFailure).map(({ testId }) => testId);
+  return ids.length === 0 || ids.some((id) => /^\(connect\)$|^(?:setup|teardown)[:-]/.test(id)) ? {} : { ids };
 }
 
 /** Holds one request, so that any number of changes during a run give one more run. */
@@ -89,6 +111,7 @@ class Requests {
   #wake = (): void => {};
 
   constructor(signal: AbortSignal) {
+    this.#hasEnded = signal.aborted;
     signal.addEventListener("abort", () => this.end());
   }
 

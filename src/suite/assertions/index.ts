@@ -67,7 +67,12 @@ function readVerdict(kind: string, returned: unknown): Verdict {
   const { passed, message, actual, expected }: JsonObject = isObject(returned)
     ? returned
     : { passed: returned as boolean };
-  if (typeof passed !== "boolean") return { passed: false, message: `The check of "${kind}" returned no verdict.` };
+  if (typeof passed !== "boolean")
+    return {
+      passed: false,
+      message: `The check of "${kind}" returned no verdict.`,
+      help: "It must return true or false, or an object with passed.",
+    };
   return {
     passed,
     actual,

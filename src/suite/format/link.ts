@@ -4,6 +4,7 @@ import { closest, didYouMean } from "../../text/suggest.js";
 import { type Test, templatesOf } from "../model.js";
 import type { Draft } from "./test.js";
 
+const ROOTS = ["vars", "env", "suite"];
 const NO_INPUTS = new Map<string, Test>();
 
 /** Ties each test to the earlier ones whose names it uses. Give it the tests in the order in which they run. */
@@ -49,7 +50,7 @@ export class Linker {
       );
     } else if (name === "case") {
       at.fail("case is known only in the act and assertions of a test with cases.");
-    } else if (name !== "vars" && name !== "env") {
+    } else if (!ROOTS.includes(name)) {
       at.fail(`The name "${name}" is not known.`, this.#helpFor(name));
     }
   }
@@ -57,9 +58,9 @@ export class Linker {
   #helpFor(name: string): string {
     const later = this.all.find(({ storeAs }) => storeAs === name);
     if (later) return `"${later.id}" stores it, but does not run before this test.`;
-    const nearest = closest(name, [...this.#stored.keys(), "vars", "env"]);
+    const nearest = closest(name, [...this.#stored.keys(), ...ROOTS]);
     if (nearest) return `Did you mean "${nearest}"?`;
-    return "A name comes from an earlier storeAs, or is vars, env or case. To send ${{ as it is, write $${{.";
+    return "A name comes from an earlier storeAs, or is vars, env, suite or case. To send ${{ as it is, write $${{.";
   }
 
   #unknownId(id: string, test: Test): Test[] {
@@ -72,10 +73,11 @@ export class Linker {
   }
 }
 
-/** For the parts that are filled in before any test has run. */
-export function allowOnly(names: string[], template: Template<unknown> | undefined): void {
+/** For the parts that are filled in before any test has run. `suite` is known everywhere. */
+export function allowOnly(given: string[], template: Template<unknown> | undefined): void {
+  const names = [...given, "suite"];
   for (const { name, at } of template?.references ?? []) {
     if (!names.includes(name))
-      at.fail(`The name "${name}" is not known here.`, `Only ${names.join(" and ")} can be used here.`);
+      at.fail(`The name "${name}" is not known here.`, `These can be used here: ${names.join(", ")}.`);
   }
 }

@@ -1,14 +1,19 @@
+import { RpcError } from "../../client/answers.js";
 import type { Connection } from "../../client/connection.js";
 import type { Scope, Template } from "../../files/template.js";
-import type { JsonObject } from "../../json/value.js";
+import { type JsonObject, textAt } from "../../json/value.js";
 import { isProblem, type Problem } from "../../report/problem.js";
 import type { AssertionResult, Attempt } from "../../report/report.js";
 import type { Check, Observation } from "../assertions/check.js";
 import type { Act, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import { perform } from "./act.js";
+import { learnCaptured } from "./captured-secrets.js";
 import { withCase } from "./prepare.js";
 import { watch } from "./watching.js";
+
+// These would hold just as well for a request that was refused, so they alone do not make an error expected.
+const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
 
 export interface Surroundings {
   connection: Connection;
@@ -68,11 +73,15 @@ async function actAndJudge(
     }
     seen.durationMs = performance.now() - startedAt;
     const { result, failure, durationMs } = seen;
+    // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
+    if (test.storeAs) learnCaptured(log.redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
     const outcome = { act, result, failure, durationMs, error: failure?.message };
     // A timeout or a crash is not the error that a test may expect, and leaves nothing to judge.
     const wasCancelledAsAsked = failure?.code === "cancelled" && act.cancelAfterMs !== undefined && !signal?.aborted;
     const canBeJudged = !failure || wasCancelledAsAsked || isProblem(failure, "rpc-error", "capability");
-    if (!canBeJudged || (failure && checks.length === 0)) return { ...outcome, status: "error", assertionResults: [] };
+    const isUnexpected =
+      failure && test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""));
+    if (!canBeJudged || isUnexpected) return { ...outcome, status: "error", assertionResults: [] };
     const assertionResults: AssertionResult[] = [];
     for (const [assertion, check] of checks) assertionResults.push(await judge(assertion, check, seen));
     const status = assertionResults.every(({ passed }) => passed) ? "passed" : "failed";

@@ -8,15 +8,15 @@ import type { Outcome } from "./attempt.js";
 /** How the tests of one connection have ended so far, and what they stored. */
 export class History {
   readonly #statuses = new Map<Test, Status>();
+  readonly #sent = new Set<Test>();
   readonly #stored = new Map<Test, JsonObject>();
 
-  /** Returns what the test stored, if it did. An error that the test expected is stored as `error`. */
-  record(test: Test, status: Status, { result, failure }: Partial<Outcome> = {}): JsonObject | undefined {
+  /** An error that the test expected is stored as `error`. */
+  record(test: Test, status: Status, { act, result, failure }: Partial<Outcome> = {}): void {
     this.#statuses.set(test, status);
+    if (act) this.#sent.add(test);
     const value = failure instanceof RpcError && status === "passed" ? { error: failure.error } : result;
-    if (!test.storeAs || !value) return undefined;
-    this.#stored.set(test, value);
-    return value;
+    if (test.storeAs && value) this.#stored.set(test, value);
   }
 
   scopeFor(test: Test, outer: Scope): Scope {
@@ -40,7 +40,7 @@ export class History {
   }
 
   #hadEffect(test: Test): boolean {
-    if (!test.storeAs) return this.#statuses.get(test) !== "skipped";
+    if (!test.storeAs) return this.#sent.has(test);
     return this.#stored.has(test) && valueAt(this.#stored.get(test), "isError") !== true;
   }
 }

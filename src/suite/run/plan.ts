@@ -7,12 +7,13 @@ import type { Shard } from "../../report/report.js";
 import type { Redactor } from "../../text/redact.js";
 import type { Target } from "../../trace/target.js";
 import { forAll } from "../load.js";
-import type { Suite } from "../model.js";
+import { type Suite, storesResults } from "../model.js";
+import { learningFirst } from "./captured-secrets.js";
 import type { RunOptions } from "./options.js";
 import { type Prepared, prepare } from "./prepare.js";
 
 /** One suite in one revision: all that is needed to run it on one connection. */
-export interface Job extends Pick<Prepared, "scope" | "selected"> {
+export interface Job extends Pick<Prepared, "scope" | "tempDir" | "selected"> {
   name: string;
   suite: Suite;
   target: Target;
@@ -38,12 +39,13 @@ export async function planJobs(
   const byName =
     options.findServer ?? (async (name: string) => findServer(name, { config: await loadConfig(), redactor }));
   const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal } = options;
-  const common = { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal, redactor };
+  const common = { timeoutMs, maxTimeMs, startupTimeoutMs, limits, signal, redactor };
   const jobs: Job[] = [];
-  for (const { name, suite, choice, server, scope, selected, fixtures } of prepared) {
+  for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
     const target = typeof server === "string" ? await byName(server) : server;
     const connect: ConnectOptions = {
       ...common,
+      trace: storesResults(suite) ? learningFirst(trace) : trace,
       fixtures,
       protocolVersion: choice,
       // One revision in a file is an offer. Several, or one given from outside, say what is to be tested.
@@ -51,7 +53,7 @@ export async function planJobs(
       clientInfo: suite.client.clientInfo,
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };
-    jobs.push({ name, suite, target: options.adjustTarget?.(target) ?? target, connect, scope, selected });
+    jobs.push({ name, suite, target: options.adjustTarget?.(target) ?? target, connect, scope, tempDir, selected });
   }
   return { jobs, shard };
 }

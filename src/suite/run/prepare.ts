@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import type { Fixtures } from "../../client/fixtures.js";
 import type { Scope } from "../../files/template.js";
 import type { JsonObject } from "../../json/value.js";
@@ -5,15 +6,18 @@ import { usageProblem } from "../../report/problem.js";
 import type { Redactor } from "../../text/redact.js";
 import type { Target } from "../../trace/target.js";
 import { forAll } from "../load.js";
-import { type Suite, type Test, templatesOf } from "../model.js";
+import { referencesOf, type Suite, type Test, templatesOf } from "../model.js";
 import type { RunOptions } from "./options.js";
 import { selectTests } from "./select.js";
+import { nameTempDir } from "./temp-dir.js";
 
 export interface Prepared {
   /** A target, or its name. */
   server: Target | string;
-  /** Knows `vars` and `env`. */
+  /** Knows `vars`, `env` and `suite`. */
   scope: Scope;
+  /** The folder to make for `suite.tempDir`, if the suite uses it. */
+  tempDir?: string;
   selected: Set<Test>;
   fixtures: Fixtures;
 }
@@ -21,10 +25,14 @@ export interface Prepared {
 /** Fills in all that needs no result, so that a missing variable stops the run before it has done anything. */
 export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): Prepared {
   const env = { ...process.env };
-  const written = suite.vars?.fill((name) => (name === "env" ? env : undefined)) ?? {};
+  const usesFolder = referencesOf(suite).some(({ name, steps }) => name === "suite" && steps[0] !== "dir");
+  const tempDir = usesFolder ? nameTempDir() : undefined;
+  const own = { dir: dirname(resolve(suite.file)), tempDir };
+  const outer: Scope = (name) => (name === "env" ? env : name === "suite" ? own : undefined);
+  const written = suite.vars?.fill(outer) ?? {};
   const vars = { ...written, ...(typeof options.vars === "function" ? options.vars(written) : options.vars) };
   redactor.addData(vars);
-  const scope: Scope = (name) => (name === "vars" ? vars : name === "env" ? env : undefined);
+  const scope: Scope = (name) => (name === "vars" ? vars : outer(name));
   const selected = selectTests(suite, options);
   const toRun = [...suite.setup, ...suite.tests.filter((test) => selected.has(test)), ...suite.teardown];
   forAll(toRun, (test) => test.skipReason || fillEarly(test, scope));
@@ -32,7 +40,7 @@ export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): 
   if (entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
   const fixtures = suite.fixtures?.fill(scope) ?? {};
   redactor.addData(fixtures as JsonObject);
-  return { server: typeof entry === "function" ? entry(env, redactor) : entry, scope, selected, fixtures };
+  return { server: typeof entry === "function" ? entry(env, redactor) : entry, scope, tempDir, selected, fixtures };
 }
 
 export function withCase(test: Test, scope: Scope): Scope {

@@ -6,7 +6,7 @@ import type { Finding } from "../../report/finding.js";
 import { isProblem, type ProblemData } from "../../report/problem.js";
 import { isFailure, roundTime, type SuiteResult, type TestResult, unreachableTest } from "../../report/report.js";
 import type { Redactor } from "../../text/redact.js";
-import type { Test } from "../model.js";
+import { storesResults, type Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import type { Outcome } from "./attempt.js";
 import { CoverageCounter } from "./coverage.js";
@@ -16,6 +16,7 @@ import type { Job } from "./plan.js";
 import { runTest, type Verdict } from "./run-test.js";
 import { schedule } from "./schedule.js";
 import { hasFilters } from "./select.js";
+import { withTempDir } from "./temp-dir.js";
 
 /** What all jobs of one run share. */
 export interface Run {
@@ -34,6 +35,7 @@ export interface JobResult {
 }
 
 const FILTERED_OUT = "It does not match the filter.";
+const INTERRUPTED = "The run was interrupted.";
 
 /** Runs one suite on one connection: setup, tests and teardown. A step that passes is no test, and is not reported. */
 export class JobRunner {
@@ -57,15 +59,24 @@ export class JobRunner {
     const { job, run } = this;
     const startedAt = performance.now();
     const reason = hasFilters(run.options) && job.selected.size === 0 ? FILTERED_OUT : this.#stopReason();
-    if (reason) for (const test of job.suite.tests) this.#report(this.#resultOf(test, skipped(reason)));
-    const connection = reason ? undefined : await this.#connect();
-    if (connection) {
-      await this.#runAll(connection).finally(() => connection.close());
-      this.#result.findings = connection.findings;
-    }
+    if (reason) this.#skipAll(reason);
+    else await withTempDir(job.tempDir, () => this.#connectAndRun());
+    // A value may turn out to be a secret only when a later test sends it as one.
+    if (storesResults(job.suite)) this.#result.tests = this.#result.tests.map((test) => this.#masked(test));
     this.#result.suite.durationMs = roundTime(performance.now() - startedAt);
     run.options.onEvent?.({ type: "ended", suite: this.#result.suite });
     return this.#result;
+  }
+
+  #skipAll(reason: string): void {
+    for (const test of this.job.suite.tests) this.#report(this.#resultOf(test, skipped(reason)));
+  }
+
+  async #connectAndRun(): Promise<void> {
+    const connection = await this.#connect();
+    if (!connection) return;
+    await this.#runAll(connection).finally(() => connection.close());
+    this.#result.findings = connection.findings;
   }
 
   async #connect(): Promise<Connection | undefined> {
@@ -82,6 +93,8 @@ export class JobRunner {
     } catch (error) {
       await connection?.close();
       if (!isProblem(error)) throw error;
+      // Ctrl-C during the start says nothing about the server.
+      if (run.options.signal?.aborted) return void this.#skipAll(INTERRUPTED);
       if (run.options.bail) run.stopped ??= `--bail stopped the run at ${job.name}.`;
       const location = run.options.target ? undefined : job.suite.server?.at.keyLocation;
       this.#report(unreachableTest(job.name, run.redactor.data(error.data), run.redactor.data(location)));
@@ -124,8 +137,7 @@ export class JobRunner {
     const reason =
       test.skipReason ?? given ?? lackingCapability(test, connection) ?? this.#history.unmetNeed(test, isTeardown);
     const [verdict, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
-    // A token that one call returns and the next one sends is a secret in both.
-    run.redactor.addData(this.#history.record(test, verdict.status, outcome));
+    this.#history.record(test, verdict.status, outcome);
     if (outcome && run.options.coverage) this.#coverage.count(outcome);
     if (isFailure(verdict) && run.options.bail) run.stopped ??= `--bail stopped the run at "${test.id}".`;
     return this.#resultOf(test, verdict);
@@ -143,12 +155,14 @@ export class JobRunner {
       { connection, snapshots: run.snapshots, scope, signal },
       run.options.frames === true,
     );
+    // The call was given up by us, which is no verdict on the server.
+    if (signal?.aborted && verdict.problem?.code === "cancelled") return [skipped(INTERRUPTED), outcome];
     if (connection.ended && verdict.status === "error") this.#lostAt ??= test.id;
     return [verdict, outcome];
   }
 
   #stopReason(): string | undefined {
-    return this.run.options.signal?.aborted ? "The run was interrupted." : (this.#setupFailure ?? this.run.stopped);
+    return this.run.options.signal?.aborted ? INTERRUPTED : (this.#setupFailure ?? this.run.stopped);
   }
 
   #resultOf({ id, description, at, case: values }: Test, verdict: Verdict): TestResult {
@@ -157,8 +171,12 @@ export class JobRunner {
     // A pass leaves the line out, since a large suite would repeat itself in its report.
     const { lineText, ...place } = (values?.at ?? at).location;
     const location = isFailure(verdict) ? { ...place, lineText } : place;
-    const masked = this.run.redactor.data({ description, ...verdict, location });
-    return { testId, suite: this.job.name, ...masked, status: verdict.status };
+    return this.#masked({ testId, suite: this.job.name, description, ...verdict, location });
+  }
+
+  #masked(test: TestResult): TestResult {
+    const { testId, suite, status } = test;
+    return { ...this.run.redactor.data(test), testId, suite, status };
   }
 
   #report(test: TestResult): void {

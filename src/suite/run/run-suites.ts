@@ -23,6 +23,9 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
     workers = Math.min(4, Math.max(2, availableParallelism())),
   } = options;
   if (!(concurrency >= 1 && workers >= 1)) throw usageProblem("concurrency and workers must be 1 or more.");
+  const { index = 1, total: shards = 1 } = options.shard ?? {};
+  if (!(Number.isInteger(index) && Number.isInteger(shards) && index >= 1 && index <= shards))
+    throw usageProblem(`There is no shard ${index} of ${shards}.`, "Shards count from 1.");
   if (suites.length === 0) throw usageProblem("There is no suite to run.");
   checkFilters(suites, options);
   const { jobs, shard } = await planJobs(suites, options, redactor);

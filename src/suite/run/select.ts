@@ -1,6 +1,6 @@
 import { usageProblem } from "../../report/problem.js";
 import { didYouMean } from "../../text/suggest.js";
-import type { Suite, Test } from "../model.js";
+import { type Suite, type Test, variableNames } from "../model.js";
 import type { RunOptions } from "./options.js";
 
 type Filters = Pick<RunOptions, "ids" | "tags">;
@@ -20,6 +20,10 @@ export function selectTests({ tests }: Suite, filters: Filters): Set<Test> {
 /** A filter that picks nothing would otherwise be a green run. */
 export function checkFilters(suites: readonly Suite[], filters: Filters): void {
   if (!hasFilters(filters)) return;
+  if (filters.ids?.length === 0 || filters.tags?.length === 0)
+    throw usageProblem(
+      `The filter matches nothing: the list of ${filters.ids?.length === 0 ? "ids" : "tags"} is empty.`,
+    );
   const tests = suites.flatMap((suite) => suite.tests);
   const ids = new Set(tests.flatMap(({ id, writtenId }) => [writtenId, id]));
   const tags = new Set(tests.flatMap((test) => test.tags));
@@ -38,6 +42,15 @@ export function checkFilters(suites: readonly Suite[], filters: Filters): void {
   // Tags are alternatives, and a script may name some that only other files have.
   if (!filters.tags?.some((tag) => tags.has(tag))) refuse("tag", filters.tags?.[0], tags);
   if (!tests.some((test) => matches(test, filters))) throw usageProblem("No test matches both --ids and --tags.");
+}
+
+/** A misspelt variable would leave the default in place, unseen. */
+export function checkVariables(suites: readonly Suite[], names: string[]): void {
+  const known = names.length > 0 ? [...new Set(suites.flatMap(variableNames))] : [];
+  for (const name of names) {
+    if (known.includes(name) || known.includes(name.split(".")[0] ?? "")) continue;
+    throw usageProblem(`No suite has or uses the variable "${name}".`, didYouMean(name, known, "The variables are"));
+  }
 }
 
 function matches(test: Test, { ids, tags }: Filters): boolean {
