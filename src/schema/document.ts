@@ -54,6 +54,16 @@ export class SchemaDocument {
       : { fault: `${named} has several dynamic targets, which is not supported` };
   }
 
+  /** What the references of a subschema point to. */
+  targetsOf(schema: JsonObject): Json[] {
+    const targets: Json[] = [];
+    for (const keyword of REF_KEYWORDS) {
+      const resolution = schema[keyword] === undefined ? undefined : this.resolve(schema, keyword);
+      if (resolution && "target" in resolution) targets.push(resolution.target);
+    }
+    return targets;
+  }
+
   #visit({ schema, steps, base: outerBase }: Place): void {
     if (!isObject(schema) || this.places.has(schema)) return;
     const isHidden = refHidesSiblings(this.dialect) && schema.$ref !== undefined && steps.length > 0;

@@ -1,6 +1,8 @@
-import type { ExactNumber } from "../json/exact-number.js";
+import { ExactNumber, fitsDouble } from "../json/exact-number.js";
 
-type JsonNumber = number | ExactNumber;
+export type JsonNumber = number | ExactNumber;
+
+const MOST_EXPONENT = 400;
 
 /** `sign × digits × 10^exponent`. The digits have no zero at either end, so zero has none. */
 interface Decimal {
@@ -42,4 +44,19 @@ export function isMultipleOf(value: JsonNumber, divisor: JsonNumber): boolean {
   // A divisor has under four factors of 2 or 5 for each digit, so further zeros change nothing.
   const zeros = Math.min(x.exponent - y.exponent, 4 * y.digits.length);
   return BigInt(x.digits + "0".repeat(zeros)) % BigInt(y.digits) === 0n;
+}
+
+/** The multiples of `step` next to `value`, in rising order: two at or below it, and two above. */
+export function multiplesAround(value: JsonNumber, step: JsonNumber): JsonNumber[] {
+  const [x, y] = [toDecimal(value), toDecimal(step)];
+  if (Math.max(Math.abs(x.exponent), Math.abs(y.exponent)) > MOST_EXPONENT) return [];
+  const exponent = Math.min(x.exponent, y.exponent, 0);
+  const scaled = (decimal: Decimal): bigint =>
+    BigInt(decimal.sign) * BigInt(decimal.digits + "0".repeat(decimal.exponent - exponent));
+  const [units, stride] = [scaled(x), scaled(y)];
+  const floor = units - (((units % stride) + stride) % stride);
+  return [-1n, 0n, 1n, 2n].map((count) => {
+    const text = `${floor + count * stride}${exponent === 0 ? "" : `e${exponent}`}`;
+    return fitsDouble(text) ? Number(text) : new ExactNumber(text);
+  });
 }

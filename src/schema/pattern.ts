@@ -3,8 +3,18 @@ import { entriesOf, type Json, objectAt } from "../json/value.js";
 // Outside Unicode mode these are read as plain letters, which no author means.
 const MISREAD_ESCAPE = /(?<!\\)(?:\\\\)*\\(?:[AZz]|[pP]\{)/;
 
+const MOST_CACHED = 1000;
+const compiled = new Map<string, RegExp>();
+
 /** Throws a SyntaxError if `source` is no regular expression. */
 export function compilePattern(source: string): RegExp {
+  if (compiled.size >= MOST_CACHED) compiled.clear();
+  const pattern = compiled.get(source) ?? compileLeniently(source);
+  compiled.set(source, pattern);
+  return pattern;
+}
+
+function compileLeniently(source: string): RegExp {
   try {
     return new RegExp(source, "u");
   } catch {

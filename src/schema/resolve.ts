@@ -78,6 +78,15 @@ export function propertySchema(alternative: JsonObject, key: string): Json | und
   return propertiesOf(alternative).get(key) ?? unnamedSchema(alternative, key);
 }
 
+/** Whether an object is meant to hold keys that it does not name. Merely not forbidding them does not say so. */
+export function isMap({ properties, additionalProperties, patternProperties, propertyNames }: JsonObject): boolean {
+  if (patternProperties !== undefined) return true;
+  if (additionalProperties === false) return false;
+  if (properties === undefined || propertyNames !== undefined) return true;
+  const isEmpty = (value: Json): boolean => !isObject(value) || Object.keys(value).length === 0;
+  return additionalProperties !== undefined && (isEmpty(properties) || !isEmpty(additionalProperties));
+}
+
 export function itemSchema({ prefixItems, items, additionalItems }: JsonObject, index: number): Json | undefined {
   if (Array.isArray(items)) return items[index] ?? additionalItems;
   return valueAt(prefixItems, index) ?? items;

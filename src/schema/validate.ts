@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from "../json/value.js";
 import { DEFAULT_LIMITS, type Limits, raiseHint } from "../limits.js";
 import { Problem } from "../report/problem.js";
 import { TimeLimitError, withinTime } from "../text/bounded.js";
+import { quickSchemas } from "./cost.js";
 import { documentOf } from "./document.js";
 import { findFaults } from "./faults.js";
 import { SchemaError, type Violation } from "./violation.js";
@@ -10,6 +11,7 @@ export { misspeltKeywords } from "./faults.js";
 export { SchemaError, type Violation };
 
 export type Validator = (value: Json) => Violation[];
+export type PartValidator = (schema: Json, value: Json) => Violation[];
 
 const validators = new WeakMap<JsonObject, Map<number, Promise<Validator>>>();
 
@@ -28,18 +30,27 @@ export function checkSchema(schema: Json): Violation[] {
   return findFaults(schema);
 }
 
-async function compile(schema: Json, patternMs: number): Promise<Validator> {
-  const faults = findFaults(schema);
+/** Like `compileValidator`, for any part of `root` and for schemas made of its parts. */
+export async function compileParts(root: Json, patternMs: number = DEFAULT_LIMITS.patternMs): Promise<PartValidator> {
+  const faults = findFaults(root);
   if (faults.length > 0) throw new SchemaError(faults);
   const { compileDocument } = await import("./engine/compile.js");
-  const validate = compileDocument(documentOf(schema));
-  return (value) => {
+  const document = documentOf(root);
+  const validate = compileDocument(document);
+  const isQuick = quickSchemas(document);
+  return (schema, value) => {
     try {
-      return withinTime(patternMs, () => validate(value));
+      // Starting the timer costs more than most checks do.
+      return isQuick(schema) ? validate(schema, value) : withinTime(patternMs, () => validate(schema, value));
     } catch (error) {
       throw asLimitProblem(error, patternMs) ?? error;
     }
   };
+}
+
+async function compile(schema: Json, patternMs: number): Promise<Validator> {
+  const validate = await compileParts(schema, patternMs);
+  return (value) => validate(schema, value);
 }
 
 function asLimitProblem(error: unknown, patternMs: number): Problem | undefined {

@@ -49,7 +49,7 @@ const MESSAGES = {
 };
 
 /** An unbounded validator for a schema that has no faults. */
-export function compileDocument(document: SchemaDocument): (value: Json) => Violation[] {
+export function compileDocument(document: SchemaDocument): (schema: Json, value: Json) => Violation[] {
   const { dialect } = document;
   const nodes = new Map<Json, SchemaNode>();
   const nodeOf = (schema: Json): SchemaNode => {
@@ -57,11 +57,7 @@ export function compileDocument(document: SchemaDocument): (value: Json) => Viol
     nodes.set(schema, node);
     return node;
   };
-  const targetsOf = (schema: JsonObject): Json[] =>
-    REF_KEYWORDS.flatMap((keyword) => {
-      const resolution = document.resolve(schema, keyword);
-      return resolution && "target" in resolution ? [resolution.target] : [];
-    });
+  const targetsOf = (schema: JsonObject): Json[] => document.targetsOf(schema);
   const rules = { ...VALUE_RULES, ...OBJECT_RULES, ...referenceRules(document), ...UNION_RULES, ...UNEVALUATED_RULES };
   const keywords = [
     ...Object.entries(rules).map(([name, rule]) => toKeyword(name, rule, { nodeOf, targetsOf })),
@@ -72,8 +68,8 @@ export function compileDocument(document: SchemaDocument): (value: Json) => Viol
   const errors = { ...DRAFTS[dialect].errors, ...MESSAGES };
   const origin = compileSchema({}, { drafts: [{ ...DRAFTS[dialect], keywords, errors, formats: {} }] });
 
-  return (value) =>
-    nodeOf(document.root)
+  return (schema, value) =>
+    nodeOf(schema)
       .validate(value, "")
       .errors.map(({ data, message }) => ({ steps: fromPointer(data.pointer, value), message }));
 }

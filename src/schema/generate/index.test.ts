@@ -1,0 +1,133 @@
+import Ajv from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { parseJson, stringifyJson } from "../../json/codec.js";
+import { approximate } from "../../json/value.js";
+import { invalidValues, randomValues, shrinkCandidates, validValue, validValues } from "./index.js";
+
+const ajv = addFormats(new Ajv({ strict: false }));
+const object = (properties, rest = {}) => ({ type: "object", properties, required: Object.keys(properties), ...rest });
+const tree = z.object({
+  name: z.string().min(1),
+  get children() {
+    return z.array(tree).optional();
+  },
+});
+const SCHEMAS = {
+  bounds: z.toJSONSchema(
+    z.object({ n: z.int().min(3).max(9), x: z.number().gt(0).lt(0.01), m: z.int().multipleOf(7) }),
+  ),
+  formats: z.toJSONSchema(z.object({ a: z.email(), b: z.url(), c: z.uuid(), d: z.iso.datetime(), e: z.ipv4() })),
+  tree: z.toJSONSchema(tree),
+  tagged: z.toJSONSchema(
+    z.discriminatedUnion("kind", [
+      z.object({ kind: z.literal("a"), n: z.number() }),
+      z.object({ kind: z.literal("b") }),
+    ]),
+  ),
+  containers: z.toJSONSchema(
+    z.object({ t: z.tuple([z.string(), z.int()]), r: z.record(z.string().min(2), z.boolean()) }),
+  ),
+  patterns: object({
+    a: { type: "string", pattern: "^[A-Z]{2}-\\d{3,}$", minLength: 9 },
+    b: { type: "string", pattern: "^(?=.*\\d)(?=.*[A-Z]).{8,}$" },
+    c: { type: "string", pattern: "^(\\p{Script=Hangul}+)-\\1$" },
+  }),
+  unique: { type: "array", items: { type: "integer", minimum: 0 }, minItems: 30, uniqueItems: true },
+  contains: { type: "array", items: { type: "integer" }, contains: { minimum: 50 } },
+  not: { type: "integer", minimum: 0, not: { enum: [0, 1, 2] } },
+  overlap: { type: "integer", oneOf: [{ multipleOf: 2 }, { multipleOf: 3 }] },
+  allOf: { allOf: [object({ a: { type: "string" } }), object({ a: { minLength: 4 }, b: { const: 1 } })] },
+  dependent: { type: "object", properties: { a: {}, b: {} }, dependentRequired: { a: ["b"] }, minProperties: 1 },
+  list: { $ref: "#/$defs/a", $defs: { a: { anyOf: [object({ next: { $ref: "#/$defs/a" } }), { type: "null" }] } } },
+};
+
+describe.each(Object.entries(SCHEMAS))("%s", (_, schema) => {
+  test("an independent validator agrees with every label", async () => {
+    const judge = ajv.compile(schema);
+    const random = await randomValues(schema, 1);
+    const valid = [await validValue(schema), ...(await validValues(schema)).map(({ value }) => value)];
+    const invalid = await invalidValues(schema);
+    expect(valid.length).toBeGreaterThan(2);
+    expect(invalid.length).toBeGreaterThan(1);
+    for (let round = 0; round < 50; round++) {
+      valid.push(random.valid());
+      invalid.push(random.invalid());
+    }
+    // The other validator rounds what a double cannot hold.
+    const isPlain = (value) => approximate(value) === value;
+    expect(valid.filter((value) => isPlain(value) && !judge(value))).toEqual([]);
+    expect(invalid.filter(({ value }) => isPlain(value) && judge(value))).toEqual([]);
+  });
+});
+
+test("the sweep starts with what the schema suggests, and reaches each edge", async () => {
+  const properties = {
+    n: { type: "integer", minimum: -2, maximum: 5, default: 3 },
+    s: { anyOf: [{ type: "string", maxLength: 4 }, { type: "null" }] },
+    e: { enum: ["x", "y"] },
+  };
+  const schema = { type: "object", properties, required: ["n"], additionalProperties: false };
+  const values = (await validValues(schema)).map(({ value }) => value);
+  expect(values.slice(0, 2)).toEqual([{ n: 3 }, { n: 1 }]);
+  const edges = [{ n: -2 }, { n: 5 }, { n: 0 }, { s: "" }, { s: null }, { s: "😀😀😀😀" }, { e: "y" }];
+  expect(values).toEqual(expect.arrayContaining(edges.map((edge) => ({ n: 1, ...edge }))));
+  expect(new Set((await invalidValues(schema)).map(({ steps, keyword }) => `${steps} ${keyword}`))).toEqual(
+    new Set([
+      ...[" type", "n required", "n minimum", "n maximum", "n type", "s maxLength", "s type", "e enum"],
+      "unexpected_property additionalProperties",
+    ]),
+  );
+});
+
+test("64-bit bounds keep every digit", async () => {
+  const schema = parseJson('{"type":"integer","minimum":0,"maximum":18446744073709551615}');
+  expect(stringifyJson(await validValues(schema))).toContain('"value":18446744073709551615,');
+  expect(stringifyJson(await invalidValues(schema))).toContain('"value":18446744073709551616,');
+});
+
+test.each([{ format: "uri" }, { pattern: "^https?://.+" }, { pattern: "^\\w+@\\w+\\.\\w+$" }])(
+  "addresses for %j lead nowhere, even when shrunk",
+  async (rule) => {
+    const schema = { type: "string", ...rule };
+    const random = await randomValues(schema, 2);
+    const values = [
+      ...(await validValues(schema)).map(({ value }) => value),
+      ...Array.from({ length: 30 }, random.valid),
+    ];
+    expect(values.filter((value) => !value.includes(".invalid"))).toEqual([]);
+    expect(new Set(values.flatMap(shrinkCandidates))).toEqual(new Set([""]));
+  },
+);
+
+test("a seed decides the random values", async () => {
+  const draw = async (seed) => Array.from({ length: 20 }, (await randomValues(SCHEMAS.tree, seed)).valid);
+  expect(await draw(5)).toEqual(await draw(5));
+  expect(await draw(5)).not.toEqual(await draw(6));
+});
+
+const doubling = Array.from({ length: 40 }, (_, level) => {
+  const next = level === 39 ? {} : { $ref: `#/$defs/${level + 1}` };
+  return [level, object({ a: next, b: next })];
+});
+test.each([
+  ["a contradiction", { type: "integer", minimum: 2, maximum: 1 }],
+  ["an endless value", object({ next: { $ref: "#" } })],
+  ["an endless array", { type: "array", items: { $ref: "#" }, minItems: 2, uniqueItems: true }],
+  ["a loop", { allOf: [{ $ref: "#" }] }],
+  ["a huge string", { type: "string", minLength: 1e9 }],
+  ["a huge match", { type: "string", pattern: "^(a{9999}){9999}$" }],
+  ["an explosion", { $ref: "#/$defs/0", $defs: Object.fromEntries(doubling) }],
+  ["a faulty schema", { type: "strng" }],
+])("%s has no value", async (_, schema) => {
+  expect(await validValue(schema)).toBeUndefined();
+  expect(await validValues(schema)).toEqual([]);
+});
+
+test("shrinking ends at the smallest value that still fails", () => {
+  const fails = (value) => value.n >= 137 && value.list?.some((text) => text.includes("😀"));
+  let value = { n: 90210.5, other: true, list: ["abc", "xx😀yy", ""] };
+  for (let next = value; next; next = shrinkCandidates(value).find(fails)) value = next;
+  expect(value).toEqual({ n: 137, list: ["😀"] });
+});

@@ -1,0 +1,52 @@
+// Values for a schema. The validator confirms every label, so a schema that `checkSchema` faults has no values.
+import { isObject, type Json, type JsonObject } from "../../json/value.js";
+import { compileParts, SchemaError } from "../validate.js";
+import { Dice } from "./dice.js";
+import { Maker } from "./maker.js";
+import { type RandomValues, randomSource } from "./random.js";
+import { type InvalidValue, type Sweep, sweep, type ValidValue } from "./sweep.js";
+
+export { shrinkCandidates } from "./shrink.js";
+export type { InvalidValue, RandomValues, ValidValue };
+
+const sweeps = new WeakMap<JsonObject, Sweep>();
+
+/** The plainest valid value: required properties only, and the shortest of everything that is not empty text. */
+export async function validValue(schema: Json): Promise<Json | undefined> {
+  return (await makerFor(schema))?.plain(schema);
+}
+
+/** The schema's examples and defaults, the plainest value, then values that vary it in one place. */
+export async function validValues(schema: Json): Promise<ValidValue[]> {
+  return [...(await sweepOf(schema)).valid];
+}
+
+/** Values that each break exactly one constraint. */
+export async function invalidValues(schema: Json): Promise<InvalidValue[]> {
+  return [...(await sweepOf(schema)).invalid];
+}
+
+/** The same seed gives the same values in the same order. */
+export async function randomValues(schema: Json, seed: number | string): Promise<RandomValues> {
+  const maker = await makerFor(schema);
+  if (!maker) return { valid: () => undefined, invalid: () => undefined };
+  return randomSource(maker, await sweepOf(schema), new Dice(seed));
+}
+
+async function sweepOf(schema: Json): Promise<Sweep> {
+  const known = isObject(schema) ? sweeps.get(schema) : undefined;
+  if (known) return known;
+  const maker = await makerFor(schema);
+  const found = maker ? sweep(maker) : { valid: [], invalid: [] };
+  if (isObject(schema)) sweeps.set(schema, found);
+  return found;
+}
+
+async function makerFor(schema: Json): Promise<Maker | undefined> {
+  try {
+    return new Maker(schema, await compileParts(schema));
+  } catch (error) {
+    if (error instanceof SchemaError) return undefined;
+    throw error;
+  }
+}

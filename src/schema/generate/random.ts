@@ -1,0 +1,51 @@
+import { jsonEqual } from "../../json/equal.js";
+import { isObject, type Json, type Steps, valueAt } from "../../json/value.js";
+import type { Dice } from "./dice.js";
+import type { Maker } from "./maker.js";
+import type { InvalidValue, Sweep } from "./sweep.js";
+
+const TRIES = 6;
+const WORK_PER_VALUE = 50_000;
+
+/** Each call gives the next value, or undefined if the schema has none that can be found. */
+export interface RandomValues {
+  valid(): Json | undefined;
+  invalid(): InvalidValue | undefined;
+}
+
+export function randomSource(maker: Maker, known: Sweep, dice: Dice): RandomValues {
+  const { root } = maker;
+  function valid(): Json | undefined {
+    for (let attempt = 0; attempt < TRIES; attempt++) {
+      maker.allow(WORK_PER_VALUE);
+      const value = maker.random(root, dice, 0);
+      if (value !== undefined && maker.accepts(root, value)) return value;
+    }
+    return dice.pick(known.valid)?.value;
+  }
+  /** A known fault, planted in a random value. */
+  function invalid(): InvalidValue | undefined {
+    const fault = dice.pick(known.invalid);
+    const host = fault && valid();
+    if (!fault || host === undefined) return fault;
+    const value = graft(host, fault.value, fault.steps) ?? fault.value;
+    maker.allow(WORK_PER_VALUE);
+    const [found, meant] = [value, fault.value].map((each) =>
+      maker.check(root, each)?.map(({ steps, message }) => [...steps, message]),
+    );
+    return found && jsonEqual(found, meant) ? { ...fault, value } : fault;
+  }
+  return { valid, invalid };
+}
+
+/** `host` with what `donor` has, or lacks, at `steps`. */
+function graft(host: Json | undefined, donor: Json | undefined, [step, ...rest]: Steps): Json | undefined {
+  if (step === undefined) return donor;
+  const child = graft(valueAt(host, step), valueAt(donor, step), rest);
+  if (typeof step === "number") {
+    return Array.isArray(host) && step < host.length && child !== undefined ? host.with(step, child) : donor;
+  }
+  if (!isObject(host)) return donor;
+  const { [step]: _replaced, ...others } = host;
+  return child === undefined ? others : { ...host, [step]: child };
+}

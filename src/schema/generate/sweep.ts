@@ -1,0 +1,45 @@
+import { stringifyJson } from "../../json/codec.js";
+import { formatSteps } from "../../json/steps.js";
+import type { Json, Steps } from "../../json/value.js";
+import { FROM_DEFAULT, FROM_EXAMPLES, type Maker } from "./maker.js";
+
+const MOST_OF_EACH = 1000;
+
+export interface ValidValue {
+  value: Json;
+  /** What is special about it, such as `$.limit: at the maximum`. */
+  why: string;
+}
+
+export interface InvalidValue extends ValidValue {
+  /** The place at fault. For a missing property, where it should have been. */
+  steps: Steps;
+  /** The one constraint that it breaks. */
+  keyword: string;
+}
+
+export interface Sweep {
+  valid: ValidValue[];
+  invalid: InvalidValue[];
+}
+
+/** Keeps the proposals that the validator finds to be what they were meant to be. */
+export function sweep(maker: Maker): Sweep {
+  const { root } = maker;
+  const plain = maker.plain(root);
+  const valid: ValidValue[] = [];
+  const given: ValidValue[] = [];
+  const invalid: InvalidValue[] = [];
+  const seen = new Set([stringifyJson(plain)]);
+  for (const { value, steps, why, keyword } of maker.variants(root, 0)) {
+    if (maker.isSpent) break;
+    if ((keyword ? invalid : valid).length >= MOST_OF_EACH) continue;
+    if (maker.check(root, value)?.length !== (keyword ? 1 : 0)) continue;
+    if (seen.size === seen.add(stringifyJson(value)).size) continue;
+    const labelled = { value, why: steps.length === 0 ? why : `${formatSteps(steps)}: ${why}` };
+    if (keyword) invalid.push({ ...labelled, steps, keyword });
+    else (why === FROM_EXAMPLES || why === FROM_DEFAULT ? given : valid).push(labelled);
+  }
+  const plainest = plain === undefined ? [] : [{ value: plain, why: "the plainest value" }];
+  return { valid: [...given, ...plainest, ...valid], invalid };
+}
