@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
 
+// Extra certificates or options slow every start of Node, which would flatter each ratio.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")));
+
 /** The wall time of one run of Node with these arguments. A run that ends unexpectedly would prove nothing. */
 export function time(args, exitCode = 0) {
   const startedAt = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
+  const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8", maxBuffer: 2 ** 30 });
   const milliseconds = performance.now() - startedAt;
   if (status !== exitCode) throw new Error(`node ${args.join(" ")} exited with ${status}:\n${stderr}`);
   return milliseconds;

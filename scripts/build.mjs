@@ -1,13 +1,33 @@
 // Builds dist/. Each dynamic import becomes a chunk, so a command loads only what it uses.
 import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "rolldown";
 import { licenceNotices } from "./licence-notices.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const commands = { "mcp-workbench": "src/cli/bin.ts", "mcp-workbench-demo": "src/demo/bin.ts" };
-const node = (...args) =>
-  execFileSync(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
+
+/** One chunk for all that these files import. Left alone, it would be dozens of tiny files, each costing a read. */
+function chunkOf(name, files) {
+  let members;
+  const reachable = (context) => {
+    const ids = new Set(files.map((file) => resolve(file)));
+    for (const id of ids) for (const imported of context.getModuleInfo(id)?.importedIds ?? []) ids.add(imported);
+    // `--version` needs this one and nothing else.
+    ids.delete(resolve("src/version.ts"));
+    ids.delete(resolve("package.json"));
+    return ids;
+  };
+  return {
+    debugName: name,
+    includeDependenciesRecursively: false,
+    name(id, context) {
+      members ??= reachable(context);
+      return members.has(id) ? name : null;
+    },
+  };
+}
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -16,14 +36,39 @@ const tsc = ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"];
 if (spawnSync(process.execPath, tsc, { stdio: "inherit" }).status !== 0) process.exit(1);
 
 const { output } = await build({
-  input: { ...commands, index: "src/index.ts" },
+  input: { ...commands, library: "src/index.ts" },
   platform: "node",
   // `dependencies` stay outside the bundle, so that their security fixes reach users without a release of ours.
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
   // The CommonJS entry of jsonc-parser loads its parts in a way that no bundler can follow.
   resolve: { mainFields: ["module", "main"] },
-  output: { dir: "dist", format: "esm", chunkFileNames: "[name]-[hash].js", comments: false },
+  preserveEntrySignatures: "allow-extension",
+  output: {
+    dir: "dist",
+    // Merely starting Node 20's ES module loader takes a quarter as long as starting Node.
+    format: "cjs",
+    strict: true,
+    chunkFileNames: "[name]-[hash].js",
+    comments: false,
+    codeSplitting: {
+      groups: [
+        chunkOf("client", ["src/client/connect.ts"]),
+        chunkOf("cli", ["src/cli/main.ts", "src/cli/commands/inspect.ts"]),
+      ],
+    },
+  },
 });
 for (const name of Object.keys(commands)) chmodSync(`dist/${name}.js`, 0o755);
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(output.flatMap((chunk) => chunk.moduleIds ?? [])));
-writeFileSync("dist/suite.schema.json", node("dist/mcp-workbench.js", "validate", "--schema"));
+
+const { exports: names } = output.find((chunk) => chunk.name === "library");
+const files = {
+  "package.json": '{ "type": "commonjs" }\n',
+  "types/package.json": '{ "type": "module" }\n',
+  "index.mjs": `import library from "./library.js";\nexport const { ${names.join(", ")} } = library;\n`,
+  "THIRD-PARTY-NOTICES.txt": licenceNotices(output.flatMap((chunk) => chunk.moduleIds ?? [])),
+};
+for (const [name, content] of Object.entries(files)) writeFileSync(`dist/${name}`, content);
+writeFileSync(
+  "dist/suite.schema.json",
+  execFileSync(process.execPath, ["dist/mcp-workbench.js", "validate", "--schema"]),
+);

@@ -30,11 +30,10 @@ if (typeof http === "number" && port !== undefined && http !== port) {
   command.error(`error: --http ${http} and --port ${port} name different ports. Give one of them.`);
 }
 
-try {
-  // Imported late, so that --help and a bad flag do not wait for the SDK.
-  const { runDemo } = await import("./run.js");
-  await runDemo(port ?? (http === true ? DEFAULT_PORT : http));
-} catch (error) {
-  printError(`error: ${messageOf(error)}`);
-  process.exitCode = 1;
-}
+// Imported late, so that --help and a bad flag do not wait for the SDK.
+import("./run.js")
+  .then(({ runDemo }) => runDemo(port ?? (http === true ? DEFAULT_PORT : http)))
+  .catch((error: unknown) => {
+    printError(`error: ${messageOf(error)}`);
+    process.exitCode = 1;
+  });
