@@ -1,23 +1,33 @@
 import { type Json, mapChildren } from "../json/value.js";
-import { isSecretName, isSecretVariable } from "./secret-names.js";
+import { isSecretName, isSecretVariable, isSetting } from "./secret-names.js";
 
 export const MASK = "[REDACTED]";
 
 // A shorter value would be found in ordinary words. It is still masked under a secret-looking name.
 const SHORTEST_SECRET = 6;
+const LONGEST_NAME = 256;
 
 const PATTERNS: [RegExp, string][] = [
-  [/\b(Bearer +)(?=[\w.~+/=-]{0,64}[\d_=-]|\w{20})[\w.~+/=-]{8,}/gi, `$1${MASK}`],
+  [/\b(Bearer +)(?=[\w.~+/=-]{0,64}[\d_=]|\w{20}|[\w.-]{32})[\w.~+/=-]{8}[\w.~+/=-]*/gi, `$1${MASK}`],
+  [/(authorization['"]?: {0,8}['"]?Basic +)[\w+/=]{8}[\w+/=]*/gi, `$1${MASK}`],
   [/(:\/\/[^\s/:@"]{0,256}:)[^\s/@"]{1,256}@/g, `$1${MASK}@`],
-  [/\b(?:sk-(?=[\w-]{0,64}\d)|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{16,}/g, MASK],
+  [
+    /\b(?:sk-(?:proj-|svcacct-|admin-|ant-|or-v1-|(?=\w{16}))|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{16}[\w-]*/g,
+    MASK,
+  ],
   [/\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g, MASK],
-  [/(?<![\w-])eyJ[\w-]{8,4096}\.eyJ[\w-]{8,}\.[\w-]*/g, MASK],
+  [/(?<![\w-])eyJ[\w-]{8,4096}\.eyJ[\w-]+\.[\w-]*/g, MASK],
   [/-----BEGIN [A-Z ]{0,32}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,32}PRIVATE KEY-----|$)/g, MASK],
 ];
-// `"password": "…"` in JSON that travels as text, and `token=…` in a URL, a flag or a log line.
-const QUOTED_PAIR = /("([\w-]{1,64})"\s{0,8}:\s{0,8}")((?:[^"\\]|\\.){1,4096})(?=")/g;
-const ASSIGNMENT = /(?<![\w-])(([\w-]{1,64})=)([^\s&"'\\]{1,4096})/g;
-const WORTH_A_LOOK = /bearer |:\/\/|sk-|k_|gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|eyJ|-----|="?|":/i;
+// The start of `"password": "…"` in JSON or a Python dict that travels as text, or of `token=…` in a URL, a flag or a
+// log line. The value is matched apart, so that a harmless pair cannot swallow a secret one inside it.
+const PAIR_START = /(?:=|["'] {0,8}:\s{0,8}(?=["']))(?<=(?<![\w-])([\w-]{1,64})(?:=|["'] {0,8}:\s{0,8}))(["']?)/g;
+const VALUES: Record<string, RegExp> = {
+  '"': /(?:[^"\\]|\\.){1,8192}/y,
+  "'": /(?:[^'\\]|\\.){1,8192}/y,
+  "": /(?!=)[^\s&"'\\]+/y,
+};
+const WORTH_A_LOOK = /bearer |basic |:\/\/|sk-|k_|gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|eyJ|-----|=|["'] ?:/i;
 
 /** The one place where secrets are masked on their way out. It never sees what is sent or what an assertion checks. */
 export class Redactor {
@@ -44,7 +54,8 @@ export class Redactor {
   /** Learns the values of the variables whose names look secret. */
   addEnvironment(variables: Record<string, string | undefined>): void {
     for (const [name, value] of Object.entries(variables)) {
-      if (value && value.length >= SHORTEST_SECRET && isSecretVariable(name)) this.addSecret(value);
+      if (value && value.length >= SHORTEST_SECRET && isSecretVariable(name) && !isSetting(value))
+        this.addSecret(value);
     }
   }
 
@@ -53,7 +64,7 @@ export class Redactor {
     if (typeof value !== "object" || value === null) return;
     for (const [key, child] of Object.entries(value)) {
       if (typeof child !== "string") this.addData(child);
-      else if (this.#isSecretName(key)) this.addSecret(child);
+      else if (this.#isSecretName(key) && !isSetting(child)) this.addSecret(child);
     }
   }
 
@@ -66,15 +77,13 @@ export class Redactor {
     }
     if (!WORTH_A_LOOK.test(masked)) return masked;
     for (const [pattern, replacement] of PATTERNS) masked = masked.replace(pattern, replacement);
-    const maskValue = (whole: string, start: string, name: string): string =>
-      this.#isSecretName(name) ? `${start}${MASK}` : whole;
-    return masked.replace(QUOTED_PAIR, maskValue).replace(ASSIGNMENT, maskValue);
+    return this.#maskPairs(masked);
   }
 
   /** Masks secrets inside strings, and whole strings under secret-looking keys. Returns `value` itself if it has none. */
   json(value: Json, isUnderSecretName = false): Json {
     if (!this.masks) return value;
-    if (typeof value === "string") return isUnderSecretName && value !== "" ? MASK : this.text(value);
+    if (typeof value === "string") return isUnderSecretName && !isSetting(value) ? MASK : this.text(value);
     // An object under such a key is walked as usual: it is most often the schema of a `password` parameter.
     return mapChildren(value, (child, step) =>
       this.json(child, typeof step === "number" ? isUnderSecretName : this.#isSecretName(step)),
@@ -86,10 +95,29 @@ export class Redactor {
     return this.json(value as Json) as T;
   }
 
+  #maskPairs(text: string): string {
+    let output = "";
+    let copied = 0;
+    PAIR_START.lastIndex = 0;
+    for (let pair = PAIR_START.exec(text); pair; pair = PAIR_START.exec(text)) {
+      const [, name = "", quote = ""] = pair;
+      const pattern = VALUES[quote];
+      if (!pattern || !this.#isSecretName(name)) continue;
+      pattern.lastIndex = PAIR_START.lastIndex;
+      const value = pattern.exec(text);
+      if (!value || isSetting(value[0])) continue;
+      output += `${text.slice(copied, value.index)}${MASK}`;
+      copied = PAIR_START.lastIndex = pattern.lastIndex;
+    }
+    return output + text.slice(copied);
+  }
+
   #isSecretName(name: string): boolean {
+    if (name.length > LONGEST_NAME) return false;
     let secret = this.#names.get(name);
     if (secret === undefined) {
-      secret = isSecretName(name);
+      // In capitals it is an environment variable, as when a server prints its own.
+      secret = /^[A-Z\d_]+$/.test(name) ? isSecretVariable(name) : isSecretName(name);
       if (this.#names.size < 10_000) this.#names.set(name, secret);
     }
     return secret;

@@ -4,7 +4,9 @@ const SECRET_WORD =
   /(?:^|_)(?:secrets?|passwords?|passwd|passphrase|credentials?|cookie|authorization|auth|pat|tokens?|(?:api|access|private|secret|signing|encryption|license|subscription)_?keys?)(?:_|$)/;
 // Cursors, counts and facts about a secret, which are not secrets themselves.
 const HARMLESS =
-  /(?:progress|page|next|continuation|cancel|cancellation|sync|max|min|stop)_tokens?|_(?:file|path|dir|sock|type|name|id|ids|url|uri|endpoint|host|server|servers|user|username|method|methods|mode|scheme|provider|count|limit|length|ttl|expiry|at|in|enabled|required|supported|var|header|helper)$/;
+  /(?:progress|page|pagination|next|continuation|resume|cancel|cancellation|sync|max|min|stop)_tokens?|(?:^|(?:input|output|prompt|completion|total|num|cached|reasoning)_)tokens$|_(?:file|path|dir|sock|type|name|id|ids|url|uri|endpoint|host|server|servers|user|username|method|methods|mode|scheme|provider|count|limit|length|ttl|expiry|at|in|enabled|required|supported|var|header|helper|symbol|address|usage|status|policy)$/;
+const SETTING =
+  /^(?:|true|false|yes|no|on|off|null|none|undefined|enabled|disabled|required|optional|default|string|basic|bearer|oauth2?)$/i;
 
 function words(name: string): string {
   return wordsOf(name).join("_");
@@ -16,7 +18,12 @@ export function isSecretName(name: string): boolean {
   return SECRET_WORD.test(spelled) && !HARMLESS.test(spelled);
 }
 
-/** The same for an environment variable or a header, where `STRIPE_KEY` and `PGPASSWORD` are secrets too. */
+/** Whether a value under such a name only says how something is set up, as in `AUTH=disabled`. */
+export function isSetting(value: string): boolean {
+  return SETTING.test(value);
+}
+
+/** `isSecretName` for an environment variable or a header, where `STRIPE_KEY` and `PGPASSWORD` are secrets too. */
 export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || /_(?:key|pass|pwd)$|(?:password|secret|token)$/.test(words(name));
 }

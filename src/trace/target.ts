@@ -41,8 +41,9 @@ export function learnSecrets(redactor: Redactor, target: Target): void {
   if (isHttpTarget(target)) {
     redactor.addEnvironment(target.headers ?? {});
     if (!URL.canParse(target.url)) return;
-    const { password, searchParams } = new URL(target.url);
-    redactor.addSecret(password);
+    const { username, password, searchParams } = new URL(target.url);
+    // A name with no password is a token.
+    for (const spelling of [password || username, unescape(password || username)]) redactor.addSecret(spelling);
     for (const [name, value] of searchParams) if (name === "key" || isSecretName(name)) redactor.addSecret(value);
     return;
   }
@@ -50,7 +51,7 @@ export function learnSecrets(redactor: Redactor, target: Target): void {
   target.args?.forEach((argument, index, all) => {
     const [, name, inline] = /^(-[\w-]+|[\w-]+(?=[=:]))(?:[=:] *(.*))?$/s.exec(argument) ?? [];
     const value = inline ?? all[index + 1];
-    if (name && value && !value.startsWith("-") && isSecretName(name)) redactor.addSecret(value);
+    if (name && value && !value.startsWith("-") && isSecretName(name)) redactor.addData({ [name]: value });
   });
 }
 

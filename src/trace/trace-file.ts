@@ -4,7 +4,7 @@ import { fileProblem } from "../files/file-problem.js";
 import { stringifyJson } from "../json/codec.js";
 import type { Problem } from "../report/problem.js";
 import { MASK, type Redactor } from "../text/redact.js";
-import { isSecretVariable } from "../text/secret-names.js";
+import { isSecretVariable, isSetting } from "../text/secret-names.js";
 import { VERSION } from "../version.js";
 import { type Frame, readFrame, type TrafficEntry } from "./events.js";
 import { isHttpTarget, type Target } from "./target.js";
@@ -23,7 +23,7 @@ export class TraceFile {
   constructor(readonly file: string) {
     try {
       mkdirSync(dirname(file), { recursive: true });
-      this.#descriptor = openSync(file, "w");
+      this.#descriptor = openSync(file, "w", 0o600);
     } catch (error) {
       throw fileProblem("write", file, error);
     }
@@ -85,5 +85,8 @@ function maskTarget(target: Target, redactor: Redactor): Target {
 }
 
 function maskByName(pairs: [string, string][], redactor: Redactor): [string, string][] {
-  return pairs.map(([name, value]) => [name, redactor.masks && isSecretVariable(name) ? MASK : value]);
+  return pairs.map(([name, value]) => [
+    name,
+    redactor.masks && isSecretVariable(name) && !isSetting(value) ? MASK : value,
+  ]);
 }
