@@ -38,7 +38,8 @@ export function parseCommand(
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return undefined;
     const [message = "", suggestion] = error.message.replace(/^error: /, "").split("\n");
-    const stray = error.code === "commander.excessArguments" && "A server's command line goes after --.";
+    const stray =
+      error.code === "commander.excessArguments" && "A server's command line goes after --, and its URL after --url.";
     const help = stray || suggestion?.slice(1, -1) || `See ${PROGRAM} ${spec.name} --help.`;
     throw usageProblem(`${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.?$/, ".")}`, help);
   }

@@ -20,6 +20,9 @@ export interface ServerFlags {
 type ServerContext = Context<ServerFlags>;
 
 export async function requireTarget(context: ServerContext): Promise<Target> {
+  if (context.flags.serverConfig !== undefined && context.flags.server === undefined) {
+    throw usageProblem("--server-config goes with --server.", "Add --server NAME to choose an entry of that file.");
+  }
   const target = await targetFrom(context);
   if (target) return target;
   throw usageProblem(

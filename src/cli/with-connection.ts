@@ -23,17 +23,28 @@ export interface HostFlags {
 
 export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags;
 
+const SLOW_START_MS = 2000;
+
 /** Connects as the flags say, does `work`, and closes. A failure comes out with the server's stderr. */
 export async function withConnection<T>(
   context: Context<ExploreFlags>,
   work: (connection: Connection) => Promise<T>,
 ): Promise<[T, Finding[]]> {
-  const { flags, output } = context;
+  const { flags, output, messages } = context;
   const target = await requireTarget(context);
   const fixtures = fixturesFrom(flags);
   context.redactor.addData(fixtures.elicitation);
   return withConnectionOptions(context, async (options) => {
-    const connection = await connect(target, { ...options, fixtures, protocolVersion: flags.protocolVersion });
+    const notice = setTimeout(
+      () => flags.json || output.status(output.style.dim(messages.explore.waiting)),
+      SLOW_START_MS,
+    );
+    const connection = await connect(target, { ...options, fixtures, protocolVersion: flags.protocolVersion }).finally(
+      () => {
+        clearTimeout(notice);
+        output.status("");
+      },
+    );
     const { mark } = connection.log;
     let result: T;
     try {

@@ -83,6 +83,11 @@ export function explainOutcome(method: string, id: Json | undefined, outcome: Ht
   const isAboutAccess = status === 401 || status === 403;
   if (error && !isAboutAccess && id !== undefined && valueAt(body, "id") === id)
     return new RpcError(method, error, log);
+  if (outcome.method === "GET" && !stream && !isAboutAccess) {
+    const { data } = httpProblem(outcome, log, `The stream broke before the answer to ${method}, and was not resumed.`);
+    const help = "A server that gives its events ids should serve a GET with Last-Event-ID.";
+    return new HttpFailure({ ...data, code: "closed", help }, status, error);
+  }
   if (status >= 300) return new HttpFailure(httpProblem(outcome, log).data, status, error);
   const detail = stream
     ? `The stream ended before the answer to ${method}${stream.error ? `: ${stream.error}` : ""}.`

@@ -30,7 +30,11 @@ export class Catalogue {
   }
 
   refresh(name: ListName): Promise<Listing> {
-    const listing = this.#fetch(name);
+    const listing: Promise<Listing> = this.#fetch(name).then((fetched) => {
+      // A failure may pass, so it is not kept.
+      if (fetched.problem && this.#listings.get(name) === listing) this.#listings.delete(name);
+      return fetched;
+    });
     this.#listings.set(name, listing);
     return listing;
   }

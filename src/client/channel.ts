@@ -7,7 +7,7 @@ import { type Frame, readFrame } from "../trace/events.js";
 import type { Target } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { openTransport } from "../transport/open.js";
-import type { Transport } from "../transport/transport.js";
+import type { HttpOutcome, Transport } from "../transport/transport.js";
 import { explainOutcome, readAnswer, tooDeep } from "./answers.js";
 import type { Call } from "./call.js";
 import { UnusableFrames } from "./unusable.js";
@@ -98,7 +98,7 @@ export class Channel {
         else if (!NEVER_CANCELLED.has(method)) this.#cancel(id, failure, headers);
       };
       const resumeWhile = (): boolean => !isStateless && this.#pending.has(id);
-      const options = { headers, signal: response?.signal, resumeWhile, repeatable: isRepeatable(method) };
+      const options = { headers, signal: response?.signal, resumeWhile, repeatable: isRepeatable(method), isStateless };
       this.transport.send(stringifyJson({ jsonrpc: "2.0", id, method, params }), options).then(
         (outcome) => outcome && this.#pending.has(id) && settle(explainOutcome(method, id, outcome, this.log)),
         (error: unknown) => (isProblem(error) ? settle(error) : reject(error)),
@@ -110,7 +110,11 @@ export class Channel {
   async notify({ method, params, headers }: Outgoing, signal?: AbortSignal): Promise<void> {
     if (this.ended) throw this.ended;
     const frame = stringifyJson({ jsonrpc: "2.0", method, params });
-    const outcome = await this.transport.send(frame, { headers, signal, repeatable: true });
+    // A server that wrongly opens a stream has accepted it all the same, and may never end that stream.
+    const outcome = await new Promise<HttpOutcome | undefined>((resolve, reject) => {
+      const onStream = (): void => resolve(undefined);
+      this.transport.send(frame, { headers, signal, repeatable: true, onStream }).then(resolve, reject);
+    });
     if (outcome && outcome.status >= 300) throw explainOutcome(method, undefined, outcome, this.log);
   }
 

@@ -1,16 +1,17 @@
 import type { JsonObject } from "../json/value.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
-import { isRevision } from "../protocol/revisions.js";
+import { isRevision, LATEST_HANDSHAKE } from "../protocol/revisions.js";
 import { WireWatcher } from "../protocol/watch-wire.js";
 import { Findings } from "../report/finding.js";
-import { isProblem, Problem, usageProblem } from "../report/problem.js";
+import { isProblem, Problem, type ProblemData, usageProblem } from "../report/problem.js";
 import { Redactor } from "../text/redact.js";
 import { learnSecrets, type Target } from "../trace/target.js";
 import { TrafficLog } from "../trace/traffic-log.js";
+import { HttpFailure } from "./answers.js";
 import type { Timeouts } from "./call.js";
 import { Connection } from "./connection.js";
 import { type Fixtures, impliedCapabilities } from "./fixtures.js";
-import type { ProtocolChoice } from "./negotiate.js";
+import { offeredBy, type ProtocolChoice } from "./negotiate.js";
 import { OtherRevisions } from "./opening.js";
 import { Session, type SessionSettings } from "./session.js";
 
@@ -62,7 +63,8 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
   });
   try {
     await session.open(target, choice).catch((error: unknown) => {
-      if (!options.despiteRefusal || !isProblem(error, "rpc-error", "bad-response")) throw error;
+      if (!options.despiteRefusal || session.channel.ended || !isProblem(error, "rpc-error", "bad-response"))
+        throw error;
       session.assumeOpen();
       session.found("lifecycle/initialize-result", { message: error.message });
     });
@@ -74,14 +76,23 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
   } catch (error) {
     await session.close();
     if (!isProblem(error) || error.code === "usage") throw error;
-    const known = error.data.evidence?.filter(({ label }) => label !== "stderr") ?? [];
-    const message =
-      error.code === "closed" ? `${error.message.slice(0, -1)} before the connection was made.` : error.message;
+    const failure = asFailureToConnect(error, choice);
+    const known = failure.evidence?.filter(({ label }) => label !== "stderr") ?? [];
     throw new Problem(
-      redactor.data({ ...error.data, message, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }),
+      redactor.data({ ...failure, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }),
     );
   }
   return new Connection(session, watcher);
+}
+
+function asFailureToConnect(error: Problem, choice: ProtocolChoice): ProblemData {
+  if (error.code === "closed" && !(error instanceof HttpFailure)) {
+    return { ...error.data, message: `${error.message.slice(0, -1)} before the connection was made.` };
+  }
+  const asked = isRevision(choice) ? choice : LATEST_HANDSHAKE;
+  const offered = error instanceof OtherRevisions ? [] : offeredBy(error);
+  if (offered.length === 0 || offered.includes(asked)) return error.data;
+  return { ...new OtherRevisions(asked, offered).data, evidence: [{ label: "answer", text: error.message }] };
 }
 
 function settingsOf(options: ConnectOptions): SessionSettings {

@@ -44,7 +44,8 @@ async function agree(opening: Opening, target: Target, choice: ProtocolChoice): 
   if (choice === "auto") return probe(opening, target);
   const first = await settled(handshake(opening));
   if (!isRefusal(first)) return unwrap(first);
-  const second = await within(AFTER_REFUSAL_MS * 5, settled(opening.discover()));
+  const discovery = settled(opening.discover());
+  const second = await (hasNoHandshake(first) ? discovery : within(AFTER_REFUSAL_MS * 5, discovery));
   return unwrap(isAgreement(second) ? second : first);
 }
 
@@ -67,7 +68,8 @@ async function probe(opening: Opening, target: Target): Promise<Agreement> {
   const greeting = settled(handshake(opening));
   const first = await Promise.race([discovery, greeting]);
   const greeted = await (isStateless(first) ? within(AFTER_REFUSAL_MS, greeting) : greeting);
-  const discovered = await within(isAgreement(greeted) ? AFTER_SUCCESS_MS : AFTER_REFUSAL_MS, discovery);
+  const patienceMs = isAgreement(greeted) ? AFTER_SUCCESS_MS : AFTER_REFUSAL_MS;
+  const discovered = await (hasNoHandshake(greeted) ? discovery : within(patienceMs, discovery));
   if (isStateless(discovered)) return isAgreement(greeted) ? backToStateless(opening, target) : discovered;
   if (opening.channel.ended && discovered instanceof Problem) return afterProbe(discovered, opening, target);
   return unwrap(greeted as Outcome);
@@ -123,8 +125,14 @@ function notStateless(error: unknown): never {
   });
 }
 
-function offeredBy(failure: unknown): Json[] {
+/** The revisions that a refusal names. */
+export function offeredBy(failure: unknown): Json[] {
   return failure instanceof OtherRevisions ? failure.offered : listAt(rpcErrorOf(failure), "data", "supported");
+}
+
+/** The refusal of `initialize` points to the stateless era, so discovery deserves the whole start-up time. */
+function hasNoHandshake(refusal: unknown): boolean {
+  return offeredBy(refusal).includes(STATELESS) || rpcErrorOf(refusal)?.code === ERROR_CODES.methodNotFound;
 }
 
 /** The server is there and said no. 401 and 403 are about credentials, not about age. */

@@ -4,6 +4,7 @@ import { META } from "../protocol/messages.js";
 import { isRevision, REVISIONS, type Revision, STATELESS } from "../protocol/revisions.js";
 import { isProblem, Problem } from "../report/problem.js";
 import { formatDuration } from "../text/escape.js";
+import type { TransportName } from "../trace/target.js";
 import { badResponse } from "./answers.js";
 import { Call } from "./call.js";
 import type { Channel, Outgoing } from "./channel.js";
@@ -31,6 +32,13 @@ export class OtherRevisions extends Problem {
     });
   }
 }
+
+const SLOW_START = "If it is slow to start, raise --startup-timeout.";
+const SILENCE_HELP: Record<TransportName, string> = {
+  stdio: `${SLOW_START} Otherwise it may be waiting for a Content-Length header (MCP sends one message per line), may not flush its stdout, or may serve HTTP (use --url).`,
+  "streamable-http": `Check that it is an MCP server. ${SLOW_START}`,
+  sse: `If the server speaks Streamable HTTP, leave the transport out. ${SLOW_START}`,
+};
 
 /** The two requests that can open a connection, under one start-up deadline. */
 export class Opening {
@@ -109,9 +117,7 @@ export class Opening {
       throw new Problem({
         ...error.data,
         message: `The start-up timed out: the server did not answer ${method} within ${formatDuration(this.timeoutMs)}.`,
-        help: isExplained
-          ? error.data.help
-          : "Check that it is an MCP server. If it is slow to start, raise --startup-timeout.",
+        help: isExplained ? error.data.help : SILENCE_HELP[this.channel.transport.name],
       });
     } finally {
       call.end();

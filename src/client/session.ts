@@ -31,7 +31,8 @@ export class Session {
   /** What has to be said again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
   #agreement: Agreement | undefined;
-  #renewal: Promise<void> = Promise.resolve();
+  /** Absent after a renewal that failed, so that the next request tries again. */
+  #renewal: Promise<void> | undefined = Promise.resolve();
   #generation = 0;
 
   constructor(
@@ -96,15 +97,15 @@ export class Session {
     call: Call,
     headers?: Record<string, string>,
   ): Promise<JsonObject> {
+    if (this.#generation > 0) await this.#renewed();
     const generation = this.#generation;
-    if (generation > 0) await this.#renewal;
     try {
       return await this.sendOnce(method, params, call, headers);
     } catch (error) {
       if (!isProblem(error, "session-expired")) throw error;
       // Of several requests that meet the same expiry, the first renews the session for all.
-      if (generation === this.#generation) this.#renewal = this.#renew();
-      await this.#renewal;
+      if (generation === this.#generation) this.#renewal = undefined;
+      await this.#renewed();
       if (isRepeatable(method)) return this.sendOnce(method, params, call, headers);
       const help = `A new session is open. ${method} was not sent again, because it may have side effects.`;
       throw new Problem({ ...error.data, help });
@@ -146,13 +147,22 @@ export class Session {
     return true;
   }
 
+  #renewed(): Promise<void> {
+    this.#renewal ??= this.#renew().catch((error: unknown) => {
+      this.#renewal = undefined;
+      if (!isProblem(error)) throw error;
+      throw new Problem({ ...error.data, message: `The session expired, and renewing it failed. ${error.message}` });
+    });
+    return this.#renewal;
+  }
+
   async #renew(): Promise<void> {
     this.#generation++;
-    this.found("http/session-expired", { message: "The server ended the session, and a new one was opened." });
     this.channel.transport.dropSession?.();
     const opening = this.#opening();
     this.#agreement = await opening.initialize(this.agreement.protocolVersion);
     await opening.confirm(this.#agreement);
+    this.found("http/session-expired", { message: "The server ended the session, and a new one was opened." });
     for (const restore of this.restorers) await restore();
   }
 

@@ -50,7 +50,7 @@ export async function subscribe(session: Session, { listChanges, resources = [] 
 
 function listen(session: Session, filter: JsonObject): Promise<Subscription> {
   const method = "subscriptions/listen";
-  const call = new Call(method, session.settings);
+  const call = new Call(method, session.settings, session.settings.signal);
   const id = session.channel.nextId;
   return new Promise((resolve, reject) => {
     const stopListening = session.notifications.add(({ method: name, params }) => {

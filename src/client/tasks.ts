@@ -24,8 +24,9 @@ export async function awaitTask(session: Session, task: JsonObject, call: Call):
   } catch (error) {
     const canCancel = session.isStateless || declares(session.agreement.serverCapabilities, "tasks", "cancel");
     const isStillRunning = call.failure !== undefined || (error instanceof Problem && error.code === "input-required");
-    if (canCancel && isStillRunning)
-      await session.ask("tasks/cancel", { taskId }, { timeoutMs: CANCEL_MS }).catch(() => {});
+    // With a signal of its own, since the session's has fired if the user interrupted.
+    const options = { timeoutMs: CANCEL_MS, signal: new AbortController().signal };
+    if (canCancel && isStillRunning) await session.ask("tasks/cancel", { taskId }, options).catch(() => {});
     throw error;
   }
 }

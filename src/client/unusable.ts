@@ -16,6 +16,8 @@ const CAUSES: [RegExp, string][] = [
 /** The latest frames that answered nothing. When a request then goes unanswered, they are usually the reason. */
 export class UnusableFrames {
   #frames: { mark: number; text: string; id?: Json }[] = [];
+  // Kept apart, since the telling line of a long message is soon pushed out by the rest of it.
+  #cause: { mark: number; help: string } | undefined;
 
   constructor(private readonly log: TrafficLog) {}
 
@@ -23,6 +25,9 @@ export class UnusableFrames {
   add(text: string, id?: Json): void {
     if (text.trim() === "") return;
     this.#frames.push({ mark: this.log.mark, text: text.slice(0, 10_000), id });
+    const start = text.slice(0, 300);
+    const help = CAUSES.find(([pattern]) => pattern.test(start))?.[1];
+    if (help) this.#cause = { mark: this.log.mark, help };
     if (this.#frames.length > MOST_KEPT) this.#frames.shift();
   }
 
@@ -33,7 +38,7 @@ export class UnusableFrames {
     const text = frames.map((frame) => this.log.excerpt(frame.text, 300)).join("\n");
     const wrongId = frames.find((frame) => frame.id !== undefined)?.id;
     const help =
-      CAUSES.find(([pattern]) => pattern.test(text))?.[1] ??
+      (this.#cause && this.#cause.mark > mark ? this.#cause.help : undefined) ??
       (wrongId === undefined ? undefined : `An answer came with id ${stringifyJson(wrongId)}, but the id was ${id}.`) ??
       (unfinished.some((output) => output.text.includes("jsonrpc")) ? "End every message with a newline." : undefined);
     const received = frames.length > 0 ? [{ label: "received instead", text }] : [];

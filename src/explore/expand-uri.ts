@@ -1,5 +1,6 @@
 import type { Connection } from "../client/connection.js";
-import { textAt } from "../json/value.js";
+import { stringifyJson } from "../json/codec.js";
+import { entriesOf, type Json, type JsonObject, textAt } from "../json/value.js";
 import { usageProblem } from "../report/problem.js";
 import { parseAssignment } from "../schema/assignment.js";
 import { expandTemplate, templateFault, variablesOf } from "../schema/uri-template.js";
@@ -8,20 +9,25 @@ import { didYouMean } from "../text/suggest.js";
 /** The URI to read. `name` is a URI, an RFC 6570 template, or the name of a listed resource or template. */
 export async function expandUri(
   connection: Connection,
-  { name, pairs = [] }: { name: string; pairs?: string[] },
+  { name, pairs = [], args = {} }: { name: string; pairs?: string[]; args?: JsonObject },
 ): Promise<string> {
   const template = /[:{]/.test(name) ? name : ((await uriNamed(connection, name)) ?? name);
-  if (!/[{}]/.test(template) && pairs.length === 0) return template;
+  const words = pairs.map(parseAssignment).map(({ key, text, json = text }): [string, Json] => [key, json]);
+  const given = [...entriesOf(args).filter(([key]) => !words.some(([other]) => other === key)), ...words];
+  if (!/[{}]/.test(template) && given.length === 0) return template;
   const fault = templateFault(template);
   if (fault)
     throw usageProblem(`${template} is not a valid URI template: ${fault}.`, "For a literal brace, write %7B or %7D.");
   const variables = variablesOf(template);
   const names = variables.map((variable) => variable.name);
   const values = new Map<string, string[]>();
-  for (const { key, text } of pairs.map(parseAssignment)) {
+  for (const [key, value] of given) {
     if (!names.includes(key))
       throw usageProblem(`${template} has no variable "${key}".`, didYouMean(key, names, "It has"));
-    values.set(key, [...(values.get(key) ?? []), text]);
+    const texts = (Array.isArray(value) ? value : [value]).map((item) =>
+      typeof item === "string" ? item : stringifyJson(item),
+    );
+    values.set(key, [...(values.get(key) ?? []), ...texts]);
   }
   const missing = variables.find((variable) => !variable.isOptional && !values.has(variable.name));
   if (missing)

@@ -1,7 +1,7 @@
 import type { Connection, ConnectionInfo } from "../client/connection.js";
 import type { JsonObject } from "../json/value.js";
-import { LIST_NAMES, type ListName } from "../protocol/methods.js";
-import type { ProblemData } from "../report/problem.js";
+import { LIST_NAMES, LISTS, type ListName } from "../protocol/methods.js";
+import { Problem, type ProblemData } from "../report/problem.js";
 
 /** All that a server says of itself. A list that failed outright is absent, never empty. */
 export interface Inspection extends ConnectionInfo, Partial<Record<ListName, JsonObject[]>> {
@@ -15,10 +15,18 @@ export async function inspect(connection: Connection): Promise<Inspection> {
   // One at a time: if a list kills the server, the first failure names the right one.
   for (const name of LIST_NAMES) {
     const { mark } = connection.log;
-    const { items, problem } = await connection.list(name);
+    const wasOver = connection.ended !== undefined;
+    const { items, problem: failure } = await connection.list(name);
+    if (failure?.code === "cancelled") throw new Problem(failure);
+    const problem = failure && wasOver && inspection.incomplete ? notSent(name) : failure;
     if (items.length > 0 || !problem) inspection[name] = items;
     if (problem)
       inspection.incomplete = { ...inspection.incomplete, [name]: await connection.withStderr(problem, mark) };
   }
   return connection.log.redactor.data(inspection);
+}
+
+/** The list before it already says how the connection ended. */
+function notSent(name: ListName): ProblemData {
+  return { code: "closed", message: `${LISTS[name].method} was not sent: the connection had ended.` };
 }

@@ -56,7 +56,8 @@ async function findListed(
   const { name, force, onWarning } = invocation;
   connection.require(`${list}/list`);
   const { items, problem } = await connection.list(list);
-  const found = items.find((item) => item.name === name);
+  const [found, twin] = items.filter((item) => item.name === name);
+  if (twin) onWarning?.(`The server lists "${name}" more than once. The arguments are typed by the first.`);
   if (found || force) return found;
   if (problem && (connection.ended || problem.code === "cancelled")) throw new Problem(problem);
   if (problem) return void onWarning?.(`${problem.message} The types of the arguments are not known.`);

@@ -25,6 +25,7 @@ export async function readResponse(response: HttpResponse, log: TrafficLog, read
   const { exchange, method, url, message } = response;
   const { statusCode: status = 0, statusMessage: statusText = "", headers } = message;
   const outcome: HttpOutcome = { method, url: url.href, status, statusText, headers };
+  if (response.redirectedFrom) outcome.redirectedFrom = response.redirectedFrom.href;
   const keep = (frame: Frame): void => {
     outcome.body = frame;
   };

@@ -24,6 +24,7 @@ export interface HttpResponse {
   method: string;
   /** After redirects. */
   url: URL;
+  redirectedFrom?: URL;
   message: IncomingMessage;
 }
 
@@ -49,7 +50,9 @@ export class HttpClient {
     for (let hops = 0; ; hops++) {
       const response = await this.#exchange({ ...request, url });
       const { statusCode = 0, headers } = response.message;
-      if (![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) return response;
+      if (![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) {
+        return hops === 0 ? response : { ...response, redirectedFrom: request.url };
+      }
       response.message.destroy();
       this.log.add({ kind: "http-end", exchange: response.exchange });
       url = this.#redirected(response, headers.location, hops);

@@ -1,4 +1,4 @@
-import { isProblem, Problem } from "../report/problem.js";
+import { type Evidence, isProblem, Problem } from "../report/problem.js";
 import type { HttpTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { isSuccess, readResponse } from "./http-body.js";
@@ -13,6 +13,7 @@ export class LegacySseTransport implements Transport {
   readonly name = "sse";
   readonly #http: HttpClient;
   readonly #endpoint: Promise<URL>;
+  #isAnnounced = false;
   #isClosed = false;
 
   constructor(
@@ -41,6 +42,11 @@ export class LegacySseTransport implements Transport {
     return isSuccess(outcome.status) ? undefined : outcome;
   }
 
+  unfinishedOutput(): Evidence[] {
+    if (this.#isAnnounced) return [];
+    return [{ label: "event stream", text: 'No "endpoint" event came, so nothing could be sent.' }];
+  }
+
   close(): Promise<void> {
     this.#isClosed = true;
     return this.#http.close();
@@ -48,16 +54,15 @@ export class LegacySseTransport implements Transport {
 
   async #follow(url: URL, announce: (endpoint: URL) => void): Promise<never> {
     const response = await this.#http.send({ method: "GET", url, headers: { Accept: "text/event-stream" } });
-    let isAnnounced = false;
     const outcome = await readResponse(response, this.log, {
       frame: (frame) => this.receiver.frame(frame),
-      namedEvent(name, data) {
+      namedEvent: (name, data) => {
         if (name !== "endpoint") return;
         announce(endpointOf(data.trim(), response.url));
-        isAnnounced = true;
+        this.#isAnnounced = true;
       },
     });
-    if (isAnnounced) throw new Problem({ code: "closed", message: "The server closed its event stream." });
+    if (this.#isAnnounced) throw new Problem({ code: "closed", message: "The server closed its event stream." });
     const problem = httpProblem(outcome, this.log, 'It opened no event stream with an "endpoint" event.');
     throw problem.code === "auth" ? problem : new Problem({ ...problem.data, help: NOT_SSE });
   }

@@ -15,6 +15,10 @@ export class LineSplitter {
     return Buffer.concat(this.#parts);
   }
 
+  get unfinishedBytes(): number {
+    return this.#length;
+  }
+
   push(chunk: Buffer): void {
     let start = 0;
     for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {

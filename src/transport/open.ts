@@ -7,6 +7,7 @@ import type { Receiver, Transport } from "./transport.js";
 export async function openTransport(target: Target, log: TrafficLog, receiver: Receiver): Promise<Transport> {
   if (!isHttpTarget(target)) return StdioTransport.open(target, log, receiver);
   const checked = withBasicAuth(target);
+  log.redactor.addEnvironment(checked.headers ?? {});
   if (target.transport === "sse")
     return new (await import("./legacy-sse.js")).LegacySseTransport(checked, log, receiver);
   return new (await import("./streamable-http.js")).StreamableHttpTransport(checked, log, receiver);

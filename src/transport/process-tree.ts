@@ -6,8 +6,12 @@ const IS_WINDOWS = process.platform === "win32";
 const EXIT_AFTER_EOF_MS = 500;
 const EXIT_AFTER_TERM_MS = 1500;
 
-// Waits for our end of its stdin to close, which happens however we die, then kills the groups last named to it.
-const WATCHDOG = 'while read -r line; do targets=$line; done; [ -z "$targets" ] || kill -9 $targets';
+// Waits for our end of its stdin to close, which happens however we die, then kills the groups last named to it and,
+// where /proc shows them, the descendants that left those groups.
+const WATCHDOG = `
+below() { for child in $(cat /proc/$1/task/*/children); do echo $child; below $child; done; }
+while read -r line; do targets=$line; done
+[ -z "$targets" ] || kill -9 $targets $(for target in $targets; do below \${target#-}; done)`;
 
 const running = new Set<ProcessTree>();
 let watchdog: ChildProcess | undefined;
@@ -30,7 +34,8 @@ export class ProcessTree {
   /** Closes stdin, waits, terminates, waits, and kills. */
   async stop(): Promise<void> {
     if (!this.#hasExited()) {
-      this.#strays = descendants(this.pid);
+      this.#findStrays();
+      tellWatchdog();
       this.child.stdin?.end();
       await this.#exitWithin(EXIT_AFTER_EOF_MS);
     }
@@ -52,7 +57,17 @@ export class ProcessTree {
       if (this.#hasExited()) return false;
       return spawnSync("taskkill", ["/pid", String(this.pid), "/t", "/f"], { windowsHide: true }).status === 0;
     }
-    return [-this.pid, ...this.#strays].filter((pid) => kill(pid, signal)).length > 0;
+    this.#findStrays();
+    return this.targets.filter((pid) => kill(pid, signal)).length > 0;
+  }
+
+  /** The process group, as a negative number, and the descendants last seen. */
+  get targets(): number[] {
+    return [-this.pid, ...this.#strays];
+  }
+
+  #findStrays(): void {
+    if (!this.#hasExited()) this.#strays = [...new Set([...this.#strays, ...descendants(this.pid)])];
   }
 
   #hasExited(): boolean {
@@ -95,7 +110,7 @@ function tellWatchdog(): void {
     watchdog.unref();
     (watchdog.stdin as Socket | null)?.unref();
   }
-  watchdog.stdin?.write(`${[...running].map(({ pid }) => -pid).join(" ")}\n`);
+  watchdog.stdin?.write(`${[...running].flatMap(({ targets }) => targets).join(" ")}\n`);
 }
 
 /** On Linux, finds even those that left the process group. Elsewhere the group is all that we know. */

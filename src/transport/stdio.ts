@@ -17,6 +17,8 @@ export class StdioTransport implements Transport {
   readonly #stdout: LineSplitter;
   readonly #stderr: LineSplitter;
   readonly #startMark: number;
+  /** What a Content-Length header announced, while only headers and blank lines have followed it. */
+  #announcedBytes: number | undefined;
   #isOver = false;
   #closing: Promise<void> | undefined;
 
@@ -36,7 +38,10 @@ export class StdioTransport implements Transport {
     this.#stderr = new LineSplitter(log.limits.stderrBytes, (line) => {
       log.add({ kind: "stderr", text: line.toString().replace(/\r$/, "") });
     });
-    child.stdout.on("data", (chunk: Buffer) => this.#stdout.push(chunk));
+    child.stdout.on("data", (chunk: Buffer) => {
+      this.#stdout.push(chunk);
+      if (this.#announcedBytes !== undefined) this.#checkFraming();
+    });
     child.stderr.on("data", (chunk: Buffer) => this.#stderr.push(chunk));
     child.stdout.on("end", () => this.#endSoon("closed its stdout"));
     child.stdin.on("error", () => this.#endSoon("closed its stdin"));
@@ -88,7 +93,26 @@ export class StdioTransport implements Transport {
       return void this.#end(frameTooLarge("a line", this.log.limits.frameBytes));
     }
     const frame = this.log.add(toFrame("server", line));
+    const announced = /^content-length: *(\d+)\s*$/i.exec(frame.text)?.[1];
+    if (announced !== undefined) this.#announcedBytes = Number(announced);
+    else if (!/^(?:content-type:|\s*$)/i.test(frame.text)) this.#announcedBytes = undefined;
     if (!this.#isOver) this.receiver.frame(frame);
+  }
+
+  /** A body of just the announced length with no newline is the framing of language servers: waiting is no use. */
+  #checkFraming(): void {
+    if (this.#stdout.unfinishedBytes !== this.#announcedBytes) return;
+    const body = this.#stdout.unfinished.toString();
+    if (!body.includes('"jsonrpc"')) return;
+    const text = this.log.excerpt(`Content-Length: ${this.#announcedBytes}\n\n${body}`);
+    this.#end(
+      new Problem({
+        code: "bad-response",
+        message: "The server frames its messages with Content-Length, as a language server does.",
+        help: "MCP wants one JSON message per line, with no header.",
+        evidence: [{ label: "stdout", text }],
+      }),
+    );
   }
 
   #endSoon(what: string): void {
@@ -102,7 +126,15 @@ export class StdioTransport implements Transport {
     const { exitCode, signalCode } = this.child;
     const how = signalCode ? `was killed by ${signalCode}` : exitCode !== null ? `exited with code ${exitCode}` : what;
     const evidence = [...launchEvidence(this.target), ...this.log.stderrSince(this.#startMark)];
-    this.#end(new Problem({ code: "closed", message: `The server ${how}.`, evidence }));
+    this.#end(new Problem({ code: "closed", message: `The server ${how}.`, help: this.#adviceOnEnd(), evidence }));
+  }
+
+  #adviceOnEnd(): string {
+    const { exitCode, signalCode } = this.child;
+    if (this.target.minimalEnv && exitCode)
+      return "If it needs a variable that hosts do not pass on, add it with --env.";
+    if (exitCode || signalCode) return "Its stderr may say why. If not, run the command by itself.";
+    return "A stdio server must keep reading stdin and writing stdout until stdin ends.";
   }
 
   #end(problem: Problem): void {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { HttpTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
-import { isSuccess, readResponse } from "./http-body.js";
-import { HttpClient, type HttpRequest } from "./http-client.js";
+import { isEventStream, isSuccess, readResponse } from "./http-body.js";
+import { HttpClient, type HttpRequest, type HttpResponse } from "./http-client.js";
 import type { HttpOutcome, Receiver, SendOptions, Transport } from "./transport.js";
 
 const RETRY_MS = 250;
@@ -10,6 +10,11 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 // Some servers send no headers until they have an event, so the wait for the GET stream has to be short.
 const LISTEN_WAIT_MS = 250;
 const GOODBYE_MS = 1000;
+
+interface ExchangeOptions {
+  onHeaders?: (response: HttpResponse) => void;
+  isStateless?: boolean;
+}
 
 export class StreamableHttpTransport implements Transport {
   readonly name = "streamable-http";
@@ -31,9 +36,13 @@ export class StreamableHttpTransport implements Transport {
 
   async send(body: string | Uint8Array, options: SendOptions = {}): Promise<HttpOutcome> {
     const accepted = { "Content-Type": "application/json", Accept: "application/json, text/event-stream" };
-    const { signal, repeatable } = options;
+    const { signal, repeatable, isStateless, onStream } = options;
     const headers = { ...accepted, ...options.headers };
-    const outcome = await this.#exchange({ method: "POST", url: this.#url, headers, body, signal, repeatable });
+    const onHeaders = (response: HttpResponse): void => {
+      if (isSuccess(response.message.statusCode) && isEventStream(response)) onStream?.();
+    };
+    const request: HttpRequest = { method: "POST", url: this.#url, headers, body, signal, repeatable };
+    const outcome = await this.#exchange(request, { onHeaders, isStateless });
     return outcome.stream?.lastEventId ? this.#resume(outcome, options) : outcome;
   }
 
@@ -44,7 +53,7 @@ export class StreamableHttpTransport implements Transport {
       const timer = setTimeout(resolve, LISTEN_WAIT_MS);
       const opened = (): void => resolve(clearTimeout(timer));
       // The stream is optional: whatever becomes of it is in the log, and fails no request.
-      this.#exchange(this.#get(options), opened)
+      this.#exchange(this.#get(options), { onHeaders: opened })
         .then((outcome) => this.#resume(outcome, options))
         .catch(opened);
     });
@@ -65,20 +74,22 @@ export class StreamableHttpTransport implements Transport {
     await this.#http.close();
   }
 
-  async #exchange(request: HttpRequest, onHeaders?: () => void): Promise<HttpOutcome> {
-    const bound = this.#session;
+  async #exchange(request: HttpRequest, { onHeaders, isStateless }: ExchangeOptions = {}): Promise<HttpOutcome> {
+    const bound = isStateless ? undefined : this.#session;
     const response = await this.#http.send({ ...request, bound });
     const { statusCode, headers } = response.message;
     const sessionId = headers["mcp-session-id"];
-    if (!bound && typeof sessionId === "string" && sessionId !== "" && isSuccess(statusCode)) {
+    if (!bound && !isStateless && typeof sessionId === "string" && sessionId !== "" && isSuccess(statusCode)) {
       this.#session = { origin: response.url.origin, headers: { "Mcp-Session-Id": sessionId } };
     }
-    onHeaders?.();
+    onHeaders?.(response);
     return { ...(await readResponse(response, this.log, this.receiver)), inSession: bound !== undefined };
   }
 
   #get({ headers, signal }: SendOptions, lastEventId?: string): HttpRequest {
-    const all = { Accept: "text/event-stream", ...headers, ...(lastEventId && { "Last-Event-ID": lastEventId }) };
+    // An event id travels as UTF-8, and Node writes a header's characters as single bytes.
+    const place = lastEventId && { "Last-Event-ID": Buffer.from(lastEventId).toString("latin1") };
+    const all = { Accept: "text/event-stream", ...headers, ...place };
     return { method: "GET", url: this.#url, headers: all, signal };
   }
 

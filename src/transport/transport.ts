@@ -20,6 +20,10 @@ export interface SendOptions {
   resumeWhile?: () => boolean;
   /** Sending it twice does no harm, so it may be retried when a kept-alive socket turns out to be dead. */
   repeatable?: boolean;
+  /** It belongs to no session: it carries no session id, and one in its response is ignored. */
+  isStateless?: boolean;
+  /** Called when the server accepts it with an event stream, which may never end. */
+  onStream?: () => void;
 }
 
 /** How one HTTP exchange ended. The transport does not judge it. */
@@ -33,6 +37,8 @@ export interface HttpOutcome {
   body?: Frame;
   /** Whether the request carried a session id. */
   inSession?: boolean;
+  /** The URL first asked for, if redirects led elsewhere. */
+  redirectedFrom?: string;
   stream?: StreamEnd;
 }
 

@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import type { Connection } from "../../client/connection.js";
 import { callTool, getPrompt, type Invocation, readResource } from "../../explore/invoke.js";
 import { decodeText, readText } from "../../files/read-text.js";
 import { isObject, type Json, type JsonObject, textAt } from "../../json/value.js";
 import { failsStrict } from "../../report/finding.js";
-import { messageOf, usageProblem } from "../../report/problem.js";
+import { messageOf, Problem, usageProblem } from "../../report/problem.js";
 import { printableLine } from "../../reporters/printable.js";
 import { drawEvidence } from "../../reporters/terminal/explanation.js";
 import { parseAssignment, parseJsonAsTyped } from "../../schema/assignment.js";
@@ -28,7 +27,7 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
   const invocation: Invocation = {
     name,
     pairs,
-    args: whole === undefined ? undefined : readArguments(whole),
+    args: whole === undefined ? undefined : await readArguments(whole, context.signal),
     force: flags.force,
     onWarning: (message) => output.warn(message),
     onProgress(progress) {
@@ -43,8 +42,10 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
     return { result: answer, stderr: answer.isError === true ? await connection.stderrSince(mark) : [] };
   });
   output.status("");
-  if (flags.json) output.json(redactor.json(result));
-  else output.print(drawResult(redactor.data(result), output.style));
+  const shown = redactor.data(result);
+  if (flags.json) output.json(shown);
+  else output.print(drawResult(shown, output.style));
+  if (shown !== result) output.warn(messages.explore.masked, "note");
   const isError = result.isError === true;
   const style = output.errorStyle;
   if (isError) output.remark([style.red(messages.explore.toolError), ...drawEvidence(stderr, style)].join("\n"));
@@ -52,9 +53,23 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
   return isError || (flags.strict && failsStrict(findings)) ? EXIT.failed : EXIT.ok;
 }
 
-function readArguments(source: string): JsonObject {
-  const text =
-    source === "-" ? decodeText(readFileSync(0), "stdin") : source.startsWith("@") ? readText(source.slice(1)) : source;
+/** Not a blocking read, which Ctrl-C could not end. */
+async function readStdin(signal: AbortSignal): Promise<string> {
+  const chunks: Buffer[] = [];
+  await new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () =>
+      reject(new Problem({ code: "cancelled", message: "Reading the arguments was cancelled." })),
+    );
+    process.stdin
+      .on("data", (chunk: Buffer) => chunks.push(chunk))
+      .on("end", resolve)
+      .on("error", reject);
+  });
+  return decodeText(Buffer.concat(chunks), "stdin");
+}
+
+async function readArguments(source: string, signal: AbortSignal): Promise<JsonObject> {
+  const text = source === "-" ? await readStdin(signal) : source.startsWith("@") ? readText(source.slice(1)) : source;
   let value: Json;
   try {
     value = parseJsonAsTyped(text);

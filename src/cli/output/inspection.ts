@@ -1,11 +1,12 @@
 import type { Inspection } from "../../explore/inspect.js";
-import { entriesOf, type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../json/value.js";
+import { entriesOf, type JsonObject, objectAt, textAt } from "../../json/value.js";
 import { claimsDestructive, claimsReadOnly } from "../../protocol/annotations.js";
 import { declares, LIST_NAMES, type ListName } from "../../protocol/methods.js";
 import { clip, printableLine } from "../../reporters/printable.js";
 import { drawProblem } from "../../reporters/terminal/explanation.js";
 import type { Style } from "../../reporters/terminal/style.js";
 import { indent, oneLine } from "../../text/escape.js";
+import { promptParameters, toolParameters } from "./signature.js";
 
 const CAPABILITIES = ["tools", "resources", "prompts", "completions", "logging"];
 
@@ -60,25 +61,11 @@ function drawEntry(list: ListName, item: JsonObject, style: Style): string {
     const uri = printableLine(textAt(item, "uri") ?? textAt(item, "uriTemplate") ?? "", 400);
     return `${style.cyan(uri)}  ${name} ${style.dim(printableLine(textAt(item, "mimeType") ?? "", 60))}`.trimEnd();
   }
-  const parameters =
-    list === "tools" ? toolParameters(item.inputSchema) : listAt(item, "arguments").map(promptParameter);
+  const parameters = list === "tools" ? toolParameters(item.inputSchema) : promptParameters(item);
   const tag = claimsDestructive(item)
     ? style.red(`[${text.destructive}]`)
     : claimsReadOnly(item)
       ? style.green(`[${text.readOnly}]`)
       : "";
-  return `${style.cyan(name)}(${printableLine(parameters.join(", "), 400)}) ${tag}`.trimEnd();
-}
-
-function toolParameters(schema: Json | undefined): string[] {
-  const required = listAt(schema, "required");
-  return entriesOf(objectAt(schema, "properties") ?? {}).map(([name, property]) => {
-    const forms = [property, ...listAt(property, "anyOf"), ...listAt(property, "oneOf")];
-    const types = forms.flatMap((form) => valueAt(form, "type") ?? []).filter((type) => typeof type === "string");
-    return `${name}${required.includes(name) ? "" : "?"}${types.length > 0 ? `: ${[...new Set(types)].join("|")}` : ""}`;
-  });
-}
-
-function promptParameter(argument: Json): string {
-  return `${textAt(argument, "name") ?? ""}${valueAt(argument, "required") === true ? "" : "?"}`;
+  return `${style.cyan(name)}(${printableLine(parameters.join(", "), 1000)}) ${tag}`.trimEnd();
 }

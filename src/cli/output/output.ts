@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { stringifyJson } from "../../json/codec.js";
 import type { Finding } from "../../report/finding.js";
 import type { ProblemData } from "../../report/problem.js";
@@ -9,6 +10,7 @@ import type { Messages } from "../../text/messages.js";
 import type { Redactor } from "../../text/redact.js";
 
 const CLEAR_LINE = "\r\x1b[K";
+const MOST_HELD = 1000;
 const IN_ACTIONS = process.env.GITHUB_ACTIONS === "true";
 
 /** stdout and stderr. Results go to the first and everything else to the second. */
@@ -18,6 +20,7 @@ export class Output {
   #status = "";
   /** With `--json`, held back so that a fatal error can be the only line on stderr. */
   readonly #held: string[] = [];
+  #omitted = 0;
 
   constructor(
     readonly messages: Messages,
@@ -62,7 +65,11 @@ export class Output {
 
   /** A line for the person, beside the result. */
   remark(text: string): void {
-    if (this.isJson) return void this.#held.push(text);
+    if (this.isJson) {
+      // The latest are kept, since findings come after a flood of log messages.
+      if (this.#held.push(text) > MOST_HELD && this.#held.shift() !== undefined) this.#omitted++;
+      return;
+    }
     if (this.#status) process.stdout.write(CLEAR_LINE);
     process.stderr.write(`${defused(text)}\n`);
   }
@@ -80,7 +87,7 @@ export class Output {
   fatal(problem: ProblemData, stack?: string): void {
     this.status("");
     const error = this.redactor.data({ ...problem, stack });
-    const warnings = this.#held.length > 0 ? this.#held.splice(0) : undefined;
+    const warnings = this.#held.length > 0 ? this.#release().map(stripVTControlCharacters) : undefined;
     const text = this.isJson
       ? printable(stringifyJson({ error, warnings }))
       : [drawProblem(error, this.errorStyle), ...(error.stack ? [printable(error.stack)] : [])].join("\n");
@@ -90,10 +97,16 @@ export class Output {
   /** Resolves when all has been handed over. A pipe takes only so much at a time. */
   async drain(): Promise<void> {
     this.status("");
-    for (const text of this.#held.splice(0)) process.stderr.write(`${defused(text)}\n`);
+    for (const text of this.#release()) process.stderr.write(`${defused(text)}\n`);
     await Promise.all(
       [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
     );
+  }
+
+  #release(): string[] {
+    const omission = this.#omitted > 0 ? [this.messages.explore.omitted(this.#omitted)] : [];
+    this.#omitted = 0;
+    return [...omission, ...this.#held.splice(0)];
   }
 }
 

@@ -1,18 +1,20 @@
 import { stringifyJson, tryParseJson } from "../../json/codec.js";
 import { jsonEqual } from "../../json/equal.js";
-import { type Json, type JsonObject, listAt, textAt, valueAt } from "../../json/value.js";
+import { entriesOf, type Json, type JsonObject, listAt, textAt, valueAt } from "../../json/value.js";
 import { printable, printableLine } from "../../reporters/printable.js";
 import type { Style } from "../../reporters/terminal/style.js";
 
 // What every result may carry, and says nothing by itself.
-const ENVELOPE = ["_meta", "resultType", "ttlMs", "cacheScope", "isError"];
+const ENVELOPE = ["_meta", "resultType", "ttlMs", "cacheScope"];
 
 /** All of a tool's, resource's or prompt's result. A lone text is shown bare, so that it can be piped. */
 export function drawResult(result: JsonObject, style: Style): string {
   const contents = listAt(result, "contents");
   const blocks = listAt(result, "content");
   const { structuredContent, description } = result;
-  const isRepeated = blocks.some((block) => jsonEqual(tryParseJson(textAt(block, "text") ?? ""), structuredContent));
+  const isRepeated =
+    structuredContent !== undefined &&
+    blocks.some((block) => jsonEqual(tryParseJson(textAt(block, "text") ?? ""), structuredContent));
   const parts = [
     ...(typeof description === "string" ? [style.dim(printable(description))] : []),
     ...blocks.map((block) => drawBlock(block, style)),
@@ -24,10 +26,19 @@ export function drawResult(result: JsonObject, style: Style): string {
     ...(structuredContent === undefined || isRepeated
       ? []
       : [`${style.dim("structuredContent:")} ${drawJson(structuredContent)}`]),
+    ...entriesOf(result).flatMap(([key, value]) =>
+      isDrawnOrEnvelope(key, value) ? [] : `${style.dim(`${printableLine(key, 100)}:`)} ${drawJson(value)}`,
+    ),
   ];
-  if (parts.length > 0) return parts.join("\n");
-  const isEmpty = Object.entries(result).every(([key, value]) => ENVELOPE.includes(key) || jsonEqual(value, []));
-  return isEmpty ? style.dim(style.messages.explore.empty) : drawJson(result);
+  return parts.length > 0 ? parts.join("\n") : style.dim(style.messages.explore.empty);
+}
+
+/** Any other field, or a known one of the wrong type, is shown as JSON so that nothing is hidden. */
+function isDrawnOrEnvelope(key: string, value: Json): boolean {
+  if (["content", "contents", "messages"].includes(key)) return Array.isArray(value);
+  if (key === "description") return typeof value === "string";
+  if (key === "isError") return typeof value === "boolean";
+  return key === "structuredContent" || ENVELOPE.includes(key);
 }
 
 function drawBlock(block: Json, style: Style): string {

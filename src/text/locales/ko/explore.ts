@@ -12,6 +12,9 @@ export const explore: typeof english = {
   empty: "(결과가 비어 있습니다)",
   emptyText: "(빈 텍스트)",
   toolError: "도구가 오류를 보고했습니다.",
+  masked: "결과에 있는 비밀 값을 가렸습니다. --show-secrets로 볼 수 있습니다.",
+  waiting: "서버의 첫 응답을 기다리는 중…",
+  omitted: (count: number): string => `(메시지 ${count}개를 생략했습니다)`,
   progress: "진행",
   binary: (kind, type, bytes) => `[${kind}: ${type}, ${bytes}바이트. 데이터는 --json으로 볼 수 있습니다]`,
 };
