@@ -47,8 +47,15 @@ export function mismatch(at: Place, expected: string, value: Json, help?: string
   if (value === null && /:\s+#\S/.test(at.location.lineText ?? "")) {
     return at.fail(`${at.name} is empty, since # starts a comment.`, "Put quotes around the value.");
   }
+  const isQuoted =
+    typeof value === "string" &&
+    /^(?:-?\d+|true|false)$/.test(value) &&
+    new RegExp(`["']${value}["']`).test(at.location.lineText ?? "");
   const found = Array.isArray(value) ? "a list" : isObject(value) ? "a mapping" : truncate(stringifyJson(value), 60);
-  return at.fail(`${at.name} must be ${expected}, not ${value === null ? "empty" : found}.`, help);
+  return at.fail(
+    `${at.name} must be ${expected}, not ${value === null ? "empty" : found}.`,
+    help ?? (isQuoted ? "Write it without quotes." : undefined),
+  );
 }
 
 export const anyJson = new Shape<Json>({}, (value, at) => (at.reading.defers(value, true) ? null : value));
@@ -149,7 +156,10 @@ export function object<F extends Fields>(
       if (Object.hasOwn(fields, key) || isAlsoAllowed?.(key, at.child(key))) continue;
       const meant = meantKey(key, Object.keys(fields));
       const help = meant ? `Did you mean "${meant}"?` : didYouMean(key, Object.keys(fields), "The keys here are");
-      at.child(key).fail(`Unknown key "${key}".`, help, "key");
+      const invisible = key.includes("\u00a0")
+        ? "It holds a no-break space. Replace that with a plain one."
+        : undefined;
+      at.child(key).fail(`Unknown key "${key}".`, invisible ?? help, "key");
       meantKeys.add(meant);
     }
     const read: Record<string, unknown> = {};

@@ -19,7 +19,7 @@ export class SourceText {
       else high = middle - 1;
     }
     const start = starts[low] ?? 0;
-    const lineText = this.text.slice(start, starts[low + 1]).trimEnd();
+    const lineText = this.text.slice(start, starts[low + 1]).replace(/[\r\n]+$/, "");
     const column = offset - start + 1;
     const onThisLine = Math.max(1, Math.min(length, lineText.length - column + 1));
     return { file: this.file, line: low + 1, column, length: onThisLine, lineText };

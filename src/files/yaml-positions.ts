@@ -55,14 +55,15 @@ export function positionsOf(events: Event[], source: string): YamlNode | undefin
 }
 
 function nodeOf(event: Extract<Event, { tagStart: number }>, parent: YamlNode, source: string): YamlNode {
+  const isKey = parent.isMapping && (parent.children?.length ?? 0) % 2 === 0;
   if (event.type !== EVENT_ID.SCALAR) {
+    if (isKey) YAMLException.throwAt(source, event.start, "a list or a mapping is used as a key");
     const isMapping = event.type === EVENT_ID.MAPPING;
     return { start: event.start, end: source.length, children: [], isMapping, size: 1 };
   }
   // An empty value has no place of its own, so it borrows its key's.
   const { start, end } =
     event.valueStart < 0 ? (parent.children?.at(-1) ?? parent) : { start: event.valueStart, end: event.valueEnd };
-  const isKey = parent.isMapping && (parent.children?.length ?? 0) % 2 === 0;
   const isPlain = event.style === SCALAR_STYLE.PLAIN && event.valueStart >= 0;
   const name = isKey ? getScalarValue(source, event) : undefined;
   return { start, end, name, plainText: isPlain && !isKey ? source.slice(start, end) : undefined, size: 1 };

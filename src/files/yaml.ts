@@ -14,6 +14,7 @@ import { ExactNumber, isJsonNumber, numberAsTyped } from "../json/exact-number.j
 import type { Json, Steps } from "../json/value.js";
 import { type Location, Problem } from "../report/problem.js";
 import { SourceText } from "./source-text.js";
+import { strayNoBreakSpace, syntaxHelp } from "./yaml-help.js";
 import { findNode, positionsOf, type YamlNode } from "./yaml-positions.js";
 
 /** A parsed file that remembers where each value stands. */
@@ -72,9 +73,10 @@ export function parseYaml(text: string, file: string): Document {
     return documentOf(source, values[0] ?? null, root);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const location = source.locate(Math.min(error.mark?.position ?? 0, text.trimEnd().length));
+    const stoppedAt = Math.min(error.mark?.position ?? 0, text.trimEnd().length);
+    const location = source.locate(strayNoBreakSpace(text, stoppedAt) ?? stoppedAt);
     const message = `The file is not valid YAML: ${error.reason}.`;
-    throw new Problem({ code: "file", message, help: syntaxHelp(location.lineText ?? ""), location });
+    throw new Problem({ code: "file", message, help: syntaxHelp(error.reason, location.lineText ?? ""), location });
   }
 }
 
@@ -99,13 +101,4 @@ function documentOf(source: SourceText, value: Json, root: YamlNode | undefined)
 
 function isAliased(node: YamlNode | undefined): boolean {
   return node !== undefined && (node.isAliased === true || (node.children ?? []).some(isAliased));
-}
-
-function syntaxHelp(line: string): string | undefined {
-  if (/^ *\t/.test(line)) return "Indent with spaces.";
-  if (/[\u00a0\u2018\u2019\u201c\u201d]/.test(line)) return "Replace curly quotes and no-break spaces with plain ones.";
-  if (/"[^"]*\\[^"\\nt]/.test(line)) return "A backslash in double quotes starts an escape. Use single quotes.";
-  if (/[{[].*(?:\$\{\{|\w\[)/.test(line)) return "Inside { } and [ ], put quotes around a path or a placeholder.";
-  if (/:\s+[^"'].*:\s/.test(line)) return 'Put quotes around a value that holds ": ".';
-  return undefined;
 }

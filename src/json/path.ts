@@ -49,9 +49,12 @@ export function compilePath(text: string): Path {
     isLenient: false,
     hasPattern: /\b(?:match|search)\s*\(/.test(rooted),
     select(root) {
-      const matches = query
-        .query(approximate(root) as JSONValue)
-        .nodes.map(({ location }) => ({ steps: location, value: valueAt(root, ...location) as Json }));
+      // The eager `query` overflows the stack on an array of some 100,000 elements.
+      const nodes = query.lazyQuery(approximate(root) as JSONValue);
+      const matches = Array.from(nodes, ({ location }) => ({
+        steps: location,
+        value: valueAt(root, ...location) as Json,
+      }));
       return endsInLength ? matches.flatMap((match) => stepInto(match, "length")) : matches;
     },
     trace: tracer(Array.from(rooted.slice(1).matchAll(SINGULAR_STEP), (step) => step.slice(1).join(""))),

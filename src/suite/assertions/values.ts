@@ -117,12 +117,15 @@ export const count = kind(
       if (first === undefined && (path.isSingular || path.trace(root).missing !== undefined)) {
         return { passed: false, ...selection.nothing() };
       }
+      // A wildcard on text or a number matches nothing, which must not pass for an empty list.
+      const { value: reached, steps } = path.trace(root).reached;
+      const isScalar = !Array.isArray(reached) && !isObject(reached);
       // `$.items[*].tags` has always meant the length of the first array, and existing suites rely on it.
       const isLength = Array.isArray(first) && (path.isSingular || path.isLenient);
-      if (!isLength && path.isSingular) {
+      if (!isLength && (path.isSingular || isScalar)) {
         return {
           passed: false,
-          message: `Expected ${name} to be an array to count, got ${quote(selection.seen, selection.shown[0])}.`,
+          message: `Expected ${name} to be an array to count, got ${quote(selection.seen, first ?? reached, selection.matches[0]?.steps ?? steps)}.`,
           help: isObject(first) ? "To count the keys of an object, end the path with .*" : undefined,
         };
       }
