@@ -70,15 +70,20 @@ export function serverNamed(name: string, { flags, config, redactor, output }: S
   return findServer(name, { config, hostFile: flags.serverConfig, redactor, warn: (message) => output.warn(message) });
 }
 
-async function namedTarget(context: ServerContext): Promise<Target | undefined> {
-  const { flags, serverCommand } = context;
+/** The ways in which the command line names a server. There should be one. */
+export function waysGiven({ flags, serverCommand }: ServerContext): string[] {
   const ways = {
     "a command line after --": serverCommand,
     "--command": flags.command,
     "--url": flags.url,
     "--server": flags.server,
   };
-  const given = Object.entries(ways).flatMap(([way, value]) => (value === undefined ? [] : way));
+  return Object.entries(ways).flatMap(([way, value]) => (value === undefined ? [] : way));
+}
+
+async function namedTarget(context: ServerContext): Promise<Target | undefined> {
+  const { flags, serverCommand } = context;
+  const given = waysGiven(context);
   if (given.length > 1) throw usageProblem(`The server is given twice: by ${given[0]} and by ${given[1]}.`);
   if (flags.command === undefined && (flags.args !== undefined || flags.serverArg)) {
     throw usageProblem("--args and --server-arg go with --command.");

@@ -1,11 +1,13 @@
 import { NestingError, stringifyJson } from "../json/codec.js";
 import { isObject, type Json, type JsonObject, jsonType, objectAt, valueAt } from "../json/value.js";
 import { raiseHint } from "../limits.js";
+import { ERROR_CODES } from "../protocol/messages.js";
 import { Problem, type ProblemData } from "../report/problem.js";
 import { readFrame } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { httpProblem } from "../transport/http-problem.js";
 import type { HttpOutcome } from "../transport/transport.js";
+import { FIXTURE_HINT } from "./fixtures.js";
 
 /** The server answered a request with a JSON-RPC error. */
 export class RpcError extends Problem {
@@ -20,6 +22,7 @@ export class RpcError extends Problem {
     super({
       code: "rpc-error",
       message: `${method} was answered with error ${stringifyJson(error.code ?? null)}${text}`,
+      help: error.code === ERROR_CODES.missingClientCapability ? FIXTURE_HINT : undefined,
       evidence: data === undefined ? undefined : [{ label: "data", text: log.excerpt(data, 1000) }],
     });
   }
@@ -58,6 +61,14 @@ export function badResponse(method: string, why: string, response: Json, log: Tr
     code: "bad-response",
     message: `The answer to ${method} is malformed: ${why}.`,
     evidence: [{ label: "answer", text: log.excerpt(stringifyJson(log.redactor.json(response))) }],
+  });
+}
+
+export function echoed(method: string): Problem {
+  return new Problem({
+    code: "handshake",
+    message: `Our own ${method} request came back in place of an answer.`,
+    help: "The program repeats its input, or runs on a terminal that does. With docker run, use -i without -t.",
   });
 }
 

@@ -8,7 +8,7 @@ import type { Target } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { openTransport } from "../transport/open.js";
 import type { HttpOutcome, Transport } from "../transport/transport.js";
-import { explainOutcome, readAnswer, tooDeep } from "./answers.js";
+import { echoed, explainOutcome, readAnswer, tooDeep } from "./answers.js";
 import type { Call } from "./call.js";
 import { UnusableFrames } from "./unusable.js";
 
@@ -35,7 +35,8 @@ interface Pending {
 
 // A cancellation is a courtesy, and a stream should end soon after its answer: neither is worth a long wait.
 const COURTESY_MS = 1000;
-const NEVER_CANCELLED = new Set(["initialize", "server/discover"]);
+// These are never cancelled.
+const OPENINGS = new Set(["initialize", "server/discover"]);
 
 /** JSON-RPC over a transport: pairs answers with requests, and settles every request whatever happens. */
 export class Channel {
@@ -95,7 +96,7 @@ export class Channel {
         settle(failure.code === "timeout" ? this.#explain(failure, id, mark) : failure);
         this.#abandoned.add(id);
         if (response && isStateless) response.abort();
-        else if (!NEVER_CANCELLED.has(method)) this.#cancel(id, failure, headers);
+        else if (!OPENINGS.has(method)) this.#cancel(id, failure, headers);
       };
       const resumeWhile = (): boolean => !isStateless && this.#pending.has(id);
       const options = { headers, signal: response?.signal, resumeWhile, repeatable: isRepeatable(method), isStateless };
@@ -150,8 +151,14 @@ export class Channel {
     for (const message of messages) {
       if (message.kind === "notification") this.listener.notification(message);
       else if (message.kind === "response") this.#settle(message.id, message.body, frame);
+      else if (this.#isEcho(message.id, message.method)) this.#pending.get(message.id)?.settle(echoed(message.method));
       else if (!this.listener.request(message.id, message)) this.#unusable.add(frame.text);
     }
+  }
+
+  /** Only a client opens a connection, so such a request from the server is ours. */
+  #isEcho(id: Json, method: string): boolean {
+    return OPENINGS.has(method) && this.#pending.get(id)?.method === method;
   }
 
   #settle(id: Json | undefined, response: JsonObject, frame: Frame): void {

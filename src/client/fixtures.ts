@@ -13,6 +13,8 @@ export interface Fixtures {
 
 export type Reply = { result: JsonObject } | { error: { code: number; message: string } };
 
+export const FIXTURE_HINT = "Give an answer under fixtures in a suite, or with --root, --sampling or --elicit.";
+
 /** A fixture advertises its capability by itself. */
 export function impliedCapabilities({ roots, sampling, elicitation }: Fixtures): JsonObject {
   return {

@@ -3,6 +3,7 @@ import { raiseHint } from "../limits.js";
 import { Problem } from "../report/problem.js";
 import { badResponse } from "./answers.js";
 import type { Call } from "./call.js";
+import { FIXTURE_HINT } from "./fixtures.js";
 import type { Session } from "./session.js";
 
 // A result that carries only state asks for nothing but patience.
@@ -51,7 +52,7 @@ export function answerAll(session: Session, requests: [key: string, request: Jso
       throw new Problem({
         code: "input-required",
         message: `The server needs an answer to ${method}. ${reply.error.message}`,
-        help: "Give one under fixtures in a suite, or with --root, --sampling or --elicit.",
+        help: FIXTURE_HINT,
       });
     }
     setOwn(responses, key, reply.result);

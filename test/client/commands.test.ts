@@ -3,6 +3,7 @@ import { WORKBENCH, workbench } from "../support/cli.js";
 import { httpFixture, said } from "../support/http-fixture.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";
+import { testTogether } from "../support/together.js";
 import { traced } from "../support/traced.js";
 
 const CALL = ["call", "t"];
@@ -130,19 +131,23 @@ describe("read and prompt", () => {
     "prompts/get": (params) => ({ messages: [{ role: "user", content: { type: "text", text: JSON.stringify(params.arguments) } }] }),
   } })`;
 
-  test.for([
-    [["read", "x://{+path}/{id:3}{?a,b}", "path=c/d", "id=abcdef", "b=1 2"], 0, "x://c/d/abc?b=1%202"],
-    [["read", "x://s{?a,b}", '{"a":1,"b":"old"}', "b=new"], 0, "x://s?a=1&b=new"],
-    [["read", "readme"], 0, "x://readme"],
-    [["read", "x://reamde"], 1, 'Did you mean "x://readme"?'],
-    [["read", "x://{id"], 1, "braces do not pair up"],
-    [["read", "x://{id}"], 1, 'needs a value for "id"'],
-    [["prompt", "p", "n=007"], 0, 'user: {"n":"007"}'],
-  ])("%j", async ([words, code, output]) => {
-    const run = await traced(words, SERVER);
-    expect(code === 0 ? run.stdout : run.stderr).toContain(output);
-    expect(run.code).toBe(code);
-  });
+  testTogether(
+    "expand templates, find names and keep strings",
+    [
+      [["read", "x://{+path}/{id:3}{?a,b}", "path=c/d", "id=abcdef", "b=1 2"], 0, "x://c/d/abc?b=1%202"],
+      [["read", "x://s{?a,b}", '{"a":1,"b":"old"}', "b=new"], 0, "x://s?a=1&b=new"],
+      [["read", "readme"], 0, "x://readme"],
+      [["read", "x://reamde"], 1, 'Did you mean "x://readme"?'],
+      [["read", "x://{id"], 1, "braces do not pair up"],
+      [["read", "x://{id}"], 1, 'needs a value for "id"'],
+      [["prompt", "p", "n=007"], 0, 'user: {"n":"007"}'],
+    ],
+    async ([words, code, output]) => {
+      const run = await traced(words, SERVER);
+      expect(code === 0 ? run.stdout : run.stderr).toContain(output);
+      expect(run.code).toBe(code);
+    },
+  );
 });
 
 describe("results", () => {
@@ -185,19 +190,31 @@ describe("results", () => {
 describe("failures", () => {
   const broken = returning(`(console.error("trace here"), { ...text("no such city"), isError: true })`);
 
-  test.for([
-    ["a tool error", CALL, broken, 1],
-    ["a protocol error", CALL, returning(`Promise.reject(rpcError(-32603, "oops"))`), 1],
-    ["bad usage", [...CALL, "--timeout", "soon"], broken, 2],
-    ["an unknown flag", [...CALL, "--jsno"], broken, 2],
-    ["two servers", [...CALL, "--server", "other"], broken, 2],
-    ["a stray --server-config", [...CALL, "--server-config", "host.json"], broken, 2],
-    ["a header for a command", [...CALL, "--header", "A: b"], broken, 2],
-    ["half of some JSON", [...CALL, '{"a":'], broken, 2],
-    ["no server", CALL, ["no-such-program"], 3],
-  ])("%s has its exit code", async ([, words, server, detailed]) => {
-    const runs = await Promise.all([traced(words, server), traced([...words, "--detailed-exit-codes"], server)]);
-    expect(runs.map(({ code }) => code)).toEqual([1, detailed]);
+  testTogether(
+    "each kind has its exit code",
+    [
+      ["a tool error", CALL, broken, 1],
+      ["a protocol error", CALL, returning(`Promise.reject(rpcError(-32603, "oops"))`), 1],
+      ["bad usage", [...CALL, "--timeout", "soon"], broken, 2],
+      ["an unknown flag", [...CALL, "--jsno"], broken, 2],
+      ["two servers", [...CALL, "--server", "other"], broken, 2],
+      ["a stray --server-config", [...CALL, "--server-config", "host.json"], broken, 2],
+      ["a header for a command", [...CALL, "--header", "A: b"], broken, 2],
+      ["half of some JSON", [...CALL, '{"a":'], broken, 2],
+      ["no server", CALL, ["no-such-program"], 3],
+    ],
+    async ([, words, server, detailed]) => {
+      const runs = await Promise.all([traced(words, server), traced([...words, "--detailed-exit-codes"], server)]);
+      expect(runs.map(({ code }) => code)).toEqual([1, detailed]);
+    },
+  );
+
+  test("a server's command line with no -- before it is named as such", async () => {
+    expect((await workbench([...CALL, "node", "server.js"])).stderr).toMatch(/No server was given.*after --/s);
+  });
+
+  test("a missing client capability points to the simulated host", async () => {
+    expect((await traced(["call", "list_roots"], ["mcp-workbench-demo"])).stderr).toMatch(/-32021.*--root/s);
   });
 
   test("with --json a tool error is the document, and the server's stderr goes beside it", async () => {

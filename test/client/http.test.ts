@@ -1,6 +1,11 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { greeting, httpFixture, said, TOOLS } from "../support/http-fixture.js";
+import { need, onPath } from "../support/needs.js";
+import { scratch } from "../support/scratch.js";
 import { freePort } from "../support/servers.js";
 import { testTogether } from "../support/together.js";
 import { connected, eventually, startTraced, traced } from "../support/traced.js";
@@ -160,6 +165,28 @@ describe("a redirect", () => {
     expect(stderr).toContain(`redirects (HTTP 307) to ${server.url}/`);
     expect(server.sent("tools/call").at(-1)).toMatchObject({ verb: "POST", path: "/mcp/", headers: { "x-team": "a" } });
     expect(code).toBe(0);
+  });
+
+  test("from https to http is refused, as is a certificate that nobody vouches for", async (context) => {
+    const openssl = need(context, onPath("openssl"), "openssl is not on PATH");
+    const { dir, path, read } = scratch();
+    const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out cert -days 1";
+    execFileSync(openssl, `${request} -subj /CN=test -addext subjectAltName=IP:127.0.0.1`.split(" "), {
+      cwd: dir,
+      stdio: "ignore",
+    });
+    const plain = await httpFixture();
+    const secure = createServer({ key: read("key"), cert: read("cert") }, (_, response) =>
+      response.writeHead(307, { Location: plain.url }).end(),
+    );
+    await once(secure.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void secure.close());
+    const url = `https://127.0.0.1:${secure.address().port}/mcp`;
+    expect((await traced(["inspect"], { url })).stderr).toContain("TLS step: the certificate was refused");
+    expect((await traced(["inspect"], { url }, { env: { NODE_EXTRA_CA_CERTS: path("cert") } })).stderr).toContain(
+      "which is not encrypted",
+    );
+    expect(plain.seen).toEqual([]);
   });
 
   test("takes no credential to another origin, and says so when one is missed", async () => {

@@ -31,17 +31,24 @@ describe("a named revision", () => {
     },
   );
 
-  test.for([
-    ["2025-06-18", answering("2024-11-05"), "does not speak revision 2025-06-18. It offers 2024-11-05"],
-    ["2026-07-28", "serve()", "does not speak revision 2026-07-28"],
-    ["legacy", "serveStateless()", "It offers 2026-07-28"],
-    ["2025-06-18", "serveStateless()", "It offers 2026-07-28"],
-    ["auto", answering("1999-01-01"), "It offers 1999-01-01"],
-  ])("%s fails, saying what the server offers (%#)", async ([revision, server, message]) => {
-    const { code, stderr } = await traced(["inspect", "--protocol-version", revision, "--detailed-exit-codes"], server);
-    expect(stderr).toContain(message);
-    expect(code).toBe(3);
-  });
+  testTogether(
+    "that the server lacks fails, saying what it offers",
+    [
+      ["2025-06-18", answering("2024-11-05"), "does not speak revision 2025-06-18. It offers 2024-11-05"],
+      ["2026-07-28", "serve()", "does not speak revision 2026-07-28"],
+      ["legacy", "serveStateless()", "It offers 2026-07-28"],
+      ["2025-06-18", "serveStateless()", "It offers 2026-07-28"],
+      ["auto", answering("1999-01-01"), "It offers 1999-01-01"],
+    ],
+    async ([revision, server, message]) => {
+      const { code, stderr } = await traced(
+        ["inspect", "--protocol-version", revision, "--detailed-exit-codes"],
+        server,
+      );
+      expect(stderr).toContain(message);
+      expect(code).toBe(3);
+    },
+  );
 });
 
 describe("auto-negotiation on stdio", () => {

@@ -1,8 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { ExactNumber } from "../../src/index.js";
-import { DEMO } from "../support/demo.js";
+import { DEMO, startDemoHttp } from "../support/demo.js";
 import { httpFixture, said } from "../support/http-fixture.js";
 import { referenceServer } from "../support/servers.js";
+import { testTogether } from "../support/together.js";
 import { connected, eventually, startTraced, traced } from "../support/traced.js";
 
 const CALL = ["call", "t"];
@@ -120,18 +121,22 @@ describe("input_required", () => {
     expect(run.stdout).toBe("ok\n");
   });
 
-  test.for([
-    ["no fixture", [], ROOTS, /needs an answer to roots\/list.*--root/s],
-    ["no end", ["--root", ".", "--limit", "rounds=2"], ROOTS, /after 2 round trips/],
-    ["no question", [], `{ resultType: "input_required" }`, /neither inputRequests nor requestState/],
-    ["an unknown type", [], `{ resultType: "later" }`, /resultType "later" is not valid/],
-  ])("with %s is a failure that says so", async ([, flags, result, message]) => {
-    expect(await traced([...CALL, ...flags], asking(`(${result})`))).toMatchObject({
-      code: 1,
-      stdout: "",
-      stderr: expect.stringMatching(message),
-    });
-  });
+  testTogether(
+    "that leads nowhere is a failure that says so",
+    [
+      ["no fixture", [], ROOTS, /needs an answer to roots\/list.*--root/s],
+      ["no end", ["--root", ".", "--limit", "rounds=2"], ROOTS, /after 2 round trips/],
+      ["no question", [], `{ resultType: "input_required" }`, /neither inputRequests nor requestState/],
+      ["an unknown type", [], `{ resultType: "later" }`, /resultType "later" is not valid/],
+    ],
+    async ([, flags, result, message]) => {
+      expect(await traced([...CALL, ...flags], asking(`(${result})`))).toMatchObject({
+        code: 1,
+        stdout: "",
+        stderr: expect.stringMatching(message),
+      });
+    },
+  );
 });
 
 describe("tasks", () => {
@@ -159,26 +164,30 @@ describe("tasks", () => {
     expect(run.code).toBe(0);
   });
 
-  test.for([
+  testTogether(
+    "every end of a task is told",
     [
-      "asks for input",
-      `input ? { status: "completed", result: text(input.inputResponses.q.action) } : { status: "input_required", inputRequests: { q: { method: "elicitation/create", params: {} } } }`,
-      0,
-      "decline",
+      [
+        "asks for input",
+        `input ? { status: "completed", result: text(input.inputResponses.q.action) } : { status: "input_required", inputRequests: { q: { method: "elicitation/create", params: {} } } }`,
+        0,
+        "decline",
+      ],
+      ["fails", `{ status: "failed", error: { code: -32603, message: "out of ink" } }`, 1, "out of ink"],
+      [
+        "is cancelled",
+        `{ status: "cancelled", statusMessage: "shutting down" }`,
+        1,
+        "cancelled the task of this call: shutting down",
+      ],
+      ["completes with nothing", `{ status: "completed" }`, 1, "neither result nor error"],
     ],
-    ["fails", `{ status: "failed", error: { code: -32603, message: "out of ink" } }`, 1, "out of ink"],
-    [
-      "is cancelled",
-      `{ status: "cancelled", statusMessage: "shutting down" }`,
-      1,
-      "cancelled the task of this call: shutting down",
-    ],
-    ["completes with nothing", `{ status: "completed" }`, 1, "neither result nor error"],
-  ])("a task that %s", async ([, get, code, message]) => {
-    const run = await traced([...CALL, "--elicit", "decline"], extension(get));
-    expect(run.stdout + run.stderr).toContain(message);
-    expect(run.code).toBe(code);
-  });
+    async ([, get, code, message]) => {
+      const run = await traced([...CALL, "--elicit", "decline"], extension(get));
+      expect(run.stdout + run.stderr).toContain(message);
+      expect(run.code).toBe(code);
+    },
+  );
 
   test("Ctrl-C cancels the task", async () => {
     const run = startTraced(CALL, extension("{}"));
@@ -193,49 +202,53 @@ describe("lists", () => {
   const pages = (page) => `const entry = (name) => ({ name, inputSchema: { type: "object" } });
     serve({ handlers: { "tools/list": ({ cursor }) => (${page}) } })`;
 
-  test.for([
+  testTogether(
+    "are read to their end, or say why not",
     [
-      "an empty cursor",
-      [],
-      `cursor === "" ? { tools: [entry("b")] } : { tools: [entry("a")], nextCursor: "" }`,
-      ["a", "b"],
-      undefined,
+      [
+        "an empty cursor",
+        [],
+        `cursor === "" ? { tools: [entry("b")] } : { tools: [entry("a")], nextCursor: "" }`,
+        ["a", "b"],
+        undefined,
+      ],
+      [
+        "a repeated cursor",
+        [],
+        `{ tools: [entry(cursor ?? "a")], nextCursor: "b" }`,
+        ["a", "b"],
+        'repeated the cursor "b"',
+      ],
+      [
+        "endless pages",
+        ["--limit", "pages=2"],
+        `{ tools: [entry(cursor ?? "a")], nextCursor: (cursor ?? "") + "b" }`,
+        ["a", "b"],
+        "more than 2 pages",
+      ],
+      [
+        "too many entries",
+        ["--limit", "listItems=1"],
+        `{ tools: [entry("a"), entry("b")] }`,
+        ["a"],
+        "more than 1 entries",
+      ],
+      [
+        "a page that fails",
+        [],
+        `cursor ? Promise.reject(rpcError(-32603, "lost")) : { tools: [entry("a")], nextCursor: "b" }`,
+        ["a"],
+        "lost",
+      ],
+      ["no array", [], `{ tools: null }`, undefined, '"tools" is not an array'],
     ],
-    [
-      "a repeated cursor",
-      [],
-      `{ tools: [entry(cursor ?? "a")], nextCursor: "b" }`,
-      ["a", "b"],
-      'repeated the cursor "b"',
-    ],
-    [
-      "endless pages",
-      ["--limit", "pages=2"],
-      `{ tools: [entry(cursor ?? "a")], nextCursor: (cursor ?? "") + "b" }`,
-      ["a", "b"],
-      "more than 2 pages",
-    ],
-    [
-      "too many entries",
-      ["--limit", "listItems=1"],
-      `{ tools: [entry("a"), entry("b")] }`,
-      ["a"],
-      "more than 1 entries",
-    ],
-    [
-      "a page that fails",
-      [],
-      `cursor ? Promise.reject(rpcError(-32603, "lost")) : { tools: [entry("a")], nextCursor: "b" }`,
-      ["a"],
-      "lost",
-    ],
-    ["no array", [], `{ tools: null }`, undefined, '"tools" is not an array'],
-  ])("with %s", async ([, flags, page, names, problem]) => {
-    const { code, json } = await traced(["inspect", "--json", ...flags], pages(page));
-    expect(json.tools?.map(({ name }) => name)).toEqual(names);
-    expect(json.incomplete?.tools.message).toEqual(problem && expect.stringContaining(problem));
-    expect(code).toBe(problem ? 1 : 0);
-  });
+    async ([, flags, page, names, problem]) => {
+      const { code, json } = await traced(["inspect", "--json", ...flags], pages(page));
+      expect(json.tools?.map(({ name }) => name)).toEqual(names);
+      expect(json.incomplete?.tools.message).toEqual(problem && expect.stringContaining(problem));
+      expect(code).toBe(problem ? 1 : 0);
+    },
+  );
 
   test("keep the good entries and name the bad", async () => {
     const { stdout, stderr } = await traced(["inspect"], pages(`{ tools: [entry("a"), 7, entry("a")] }`));
@@ -264,8 +277,12 @@ describe("lists", () => {
   });
 });
 
-test.for(ERAS)("subscriptions, list changes, logs and completion work in %s", async (protocolVersion) => {
-  const connection = await connected(demo, { protocolVersion });
+const WAYS = ERAS.flatMap((era) => ["stdio", "HTTP"].map((transport) => [`${era} on ${transport}`, era, transport]));
+
+testTogether("subscriptions, list changes, logs and completion work", WAYS, async ([, protocolVersion, transport]) => {
+  const http = transport === "HTTP" && (await startDemoHttp());
+  if (http) onTestFinished(http.stop);
+  const connection = await connected(http ? { url: http.url } : demo, { protocolVersion });
   const heard = new Set();
   connection.onNotification(({ method }) => heard.add(method));
   const before = (await connection.list("resources")).items.length;

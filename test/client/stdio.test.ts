@@ -44,22 +44,31 @@ describe("starting a server", () => {
     expect(minimal.json).toEqual({ args: [], cwd: dir, c: "inherited" });
   });
 
-  test.for([
-    [[], ["no-such-program"], /the command was not found.*no-such-program.*directory/s],
-    [[], ["node server.js"], /No shell is used/],
-    [["--cwd", "nowhere"], ["node"], /working directory .*nowhere does not exist/],
+  testTogether(
+    "a failed start explains itself",
     [
-      [],
-      [process.execPath, "-e", "console.error('no database'); process.exit(7)"],
-      /exited with code 7 before.*command.*directory.*no database/s,
+      [
+        [],
+        [process.execPath, "-e", "process.stdin.pipe(process.stdout)"],
+        /initialize request came back.*-i without -t/s,
+      ],
+      [[], ["no-such-program"], /the command was not found.*no-such-program.*directory/s],
+      [[], ["node server.js"], /No shell is used/],
+      [["--cwd", "nowhere"], ["node"], /working directory .*nowhere does not exist/],
+      [
+        [],
+        [process.execPath, "-e", "console.error('no database'); process.exit(7)"],
+        /exited with code 7 before.*command.*directory.*no database/s,
+      ],
+      [[], [process.execPath, "-e", ""], /exited with code 0.*keep reading stdin/s],
     ],
-    [[], [process.execPath, "-e", ""], /exited with code 0.*keep reading stdin/s],
-  ])("a failed start explains itself (%#)", async ([flags, command, message]) => {
-    const { code, stdout, stderr } = await traced(["inspect", "--detailed-exit-codes", ...flags], command);
-    expect(stderr).toMatch(message);
-    expect(stderr).not.toMatch(/^\s+at /m);
-    expect([code, stdout]).toEqual([3, ""]);
-  });
+    async ([flags, command, message]) => {
+      const { code, stdout, stderr } = await traced(["inspect", "--detailed-exit-codes", ...flags], command);
+      expect(stderr).toMatch(message);
+      expect(stderr).not.toMatch(/^\s+at /m);
+      expect([code, stdout]).toEqual([3, ""]);
+    },
+  );
 
   test("the start has a timeout of its own, and silence names its likely causes", async () => {
     const slow = await traced(

@@ -10,7 +10,7 @@ export function testTogether<Row extends readonly unknown[]>(
     const failures: Error[] = [];
     const attempt = (row: Row) =>
       check(row).catch((error: Error) =>
-        failures.push(Object.assign(error, { message: `${row[0]}: ${error.message}` })),
+        failures.push(Object.assign(error, { message: `row ${rows.indexOf(row) + 1} (${row[0]}): ${error.message}` })),
       );
     await Promise.all(rows.map(attempt));
     if (failures.length > 0) throw new AggregateError(failures);

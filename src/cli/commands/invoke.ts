@@ -9,6 +9,7 @@ import { drawEvidence } from "../../reporters/terminal/explanation.js";
 import { parseAssignment, parseJsonAsTyped } from "../../schema/assignment.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { drawResult } from "../output/result.js";
+import { waysGiven } from "../target-flags.js";
 import { type ExploreFlags, withConnection } from "../with-connection.js";
 
 type InvokeContext = Context<ExploreFlags & { arguments?: string; force?: boolean }>;
@@ -22,8 +23,8 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
   const { flags, output, redactor, messages } = context;
   const [name = "", ...pairs] = context.args;
   const whole = flags.arguments ?? (pairs[0]?.trimStart().startsWith("{") ? pairs.shift() : undefined);
-  // A word that is no key=value is found before the server starts.
-  for (const pair of pairs) parseAssignment(pair);
+  // A word that is no key=value is found before the server starts. With no server, it is likelier a missing `--`.
+  if (waysGiven(context).length > 0) for (const pair of pairs) parseAssignment(pair);
   const invocation: Invocation = {
     name,
     pairs,
