@@ -40,13 +40,15 @@ describe("only permitted tools are called", () => {
       get_wiped: { annotations: { destructiveHint: true } },
       list_changed: { annotations: { readOnlyHint: false } },
       both: { annotations: { readOnlyHint: true, destructiveHint: true } },
+      get_twice: { annotations: { readOnlyHint: true } },
+      twin: { name: "get_twice", annotations: { destructiveHint: true } },
       weather: { annotations: { readOnlyHint: true } },
       get_unknown: { annotations: { readOnlyHint: true }, inputSchema: needs("sku") },
     };
     for (const tool of Object.values(tools)) tool.run = () => text("ok");
     serve({ tools, onMessage: ({ method, params }) => method === "tools/call" && fs.appendFileSync("calls", params.name + " ") });`;
   const ALL_BUT_UNKNOWN =
-    "get_time cancel_order issue_refund checkout get_and_delete listen get_wiped list_changed both weather";
+    "get_time cancel_order issue_refund checkout get_and_delete listen get_wiped list_changed both get_twice weather";
 
   test.for([
     [[], "", "weather"],

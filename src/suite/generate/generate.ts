@@ -9,7 +9,7 @@ import { isSecretName } from "../../text/secret-names.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
-import { type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
+import { onePerName, type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
 import { writeSuite } from "./write-suite.js";
 
 export type Category = "tools" | "resources" | "prompts";
@@ -98,7 +98,7 @@ async function usableItems(category: Category, connection: Connection, policy: T
   const usable = items.filter((item) => textAt(item, key)?.trim());
   if (usable.length < items.length)
     policy.note(`Left out ${items.length - usable.length} of the ${category} for lack of a ${key}.`);
-  return usable;
+  return category === "tools" ? onePerName(usable) : usable;
 }
 
 function idlePatterns(patterns: string[], tools: JsonObject[] | undefined): string[] {

@@ -60,6 +60,17 @@ export async function toolTest(
   return { description: textAt(tool, "description"), skipReason: reasons.join(" ") || undefined, act, assert };
 }
 
+/** A call names a tool and not one of its listings, so of two with one name the less harmless one counts. */
+export function onePerName(tools: JsonObject[]): JsonObject[] {
+  const risk = (tool: JsonObject): number => (admitsWriting(tool) ? 2 : claimsReadOnly(tool) ? 0 : 1);
+  const byName = new Map<unknown, JsonObject>();
+  for (const tool of tools) {
+    const twin = byName.get(tool.name);
+    if (!twin || risk(tool) > risk(twin)) byName.set(tool.name, tool);
+  }
+  return [...byName.values()];
+}
+
 /**
  * By whole words, so that `checkout` is not `check`. The verb comes first, or second after a service's name as in
  * `github_get_issue`, where `archive_list` would end in a noun. The tool's own annotations can only say no.
