@@ -21,19 +21,27 @@ export class SchemaDocument {
   readonly dialect: Dialect;
   readonly places = new Map<JsonObject, Place>();
   readonly #byUri = new Map<string, Place>();
+  readonly #refs = new WeakMap<JsonObject, Resolution | undefined>();
 
   constructor(readonly root: Json) {
     this.dialect = dialectOf(root) ?? DEFAULT_DIALECT;
     this.#visit({ schema: root, steps: [], base: ROOT_URI });
     // A reference makes a schema of what lies under an unknown keyword, such as OpenAPI's `components`.
     for (const [schema, { base }] of this.places) {
-      const target = this.#find(textAt(schema, "$ref") ?? "#", base);
+      const target = typeof schema.$ref === "string" && this.#find(schema.$ref, base);
       if (typeof target === "object") this.#visit(target);
     }
   }
 
   /** Undefined if `schema` has no such reference. */
   resolve(schema: JsonObject, keyword: RefKeyword): Resolution | undefined {
+    if (schema[keyword] === undefined) return undefined;
+    if (keyword !== "$ref") return this.#resolve(schema, keyword);
+    if (!this.#refs.has(schema)) this.#refs.set(schema, this.#resolve(schema, keyword));
+    return this.#refs.get(schema);
+  }
+
+  #resolve(schema: JsonObject, keyword: RefKeyword): Resolution | undefined {
     const ref = shapeOf(keyword, this.dialect) && textAt(schema, keyword);
     if (ref === undefined) return undefined;
     const found = this.#find(ref, this.places.get(schema)?.base ?? ROOT_URI);
@@ -58,7 +66,7 @@ export class SchemaDocument {
   targetsOf(schema: JsonObject): Json[] {
     const targets: Json[] = [];
     for (const keyword of REF_KEYWORDS) {
-      const resolution = schema[keyword] === undefined ? undefined : this.resolve(schema, keyword);
+      const resolution = this.resolve(schema, keyword);
       if (resolution && "target" in resolution) targets.push(resolution.target);
     }
     return targets;
@@ -68,14 +76,18 @@ export class SchemaDocument {
     if (!isObject(schema) || this.places.has(schema)) return;
     const isHidden = refHidesSiblings(this.dialect) && schema.$ref !== undefined && steps.length > 0;
     const id = isHidden ? undefined : textAt(schema, this.dialect === "draft-04" ? "id" : "$id");
-    const [base, idAnchor] = splitUri(id ?? "#", outerBase) ?? [outerBase];
+    const [base, idAnchor] = (id === undefined ? undefined : splitUri(id, outerBase)) ?? [outerBase];
     const place = { schema, steps, base };
     this.places.set(schema, place);
-    const anchors = [idAnchor, textAt(schema, "$anchor"), textAt(schema, "$dynamicAnchor")].filter(Boolean);
-    for (const uri of [ROOT_URI, base, ...anchors.map((anchor) => `${base}#${anchor}`)]) {
-      if (!this.#byUri.has(uri)) this.#byUri.set(uri, place);
+    if (steps.length === 0 || (id ?? schema.$anchor ?? schema.$dynamicAnchor) !== undefined) {
+      const anchors = [idAnchor, textAt(schema, "$anchor"), textAt(schema, "$dynamicAnchor")].filter(Boolean);
+      for (const uri of [ROOT_URI, base, ...anchors.map((anchor) => `${base}#${anchor}`)]) {
+        if (!this.#byUri.has(uri)) this.#byUri.set(uri, place);
+      }
     }
-    for (const [keyword, value] of entriesOf(schema)) {
+    for (const keyword of Object.keys(schema)) {
+      const value = schema[keyword];
+      if (typeof value !== "object") continue;
       for (const [inner, child] of subschemasIn(value, shapeOf(keyword, this.dialect))) {
         this.#visit({ schema: child, steps: [...steps, keyword, ...inner], base });
       }

@@ -10,7 +10,7 @@ const URLS = [
   `https://${HOST}`,
   `http://${HOST}/`,
   `https://a.${HOST}:8443/a/b%20c?q=1&r=#top`,
-  `https://${HOST}/${"a".repeat(300)}`,
+  `https://${HOST}/${"a".repeat(2100)}`,
 ];
 const URI: Format = { samples: URLS, outline: /^[a-z][a-z\d+.-]*:/i };
 const REFERENCE: Format = { samples: [...URLS, "a/b"], outline: /^[^ ]*$/ };

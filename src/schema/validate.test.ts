@@ -51,6 +51,7 @@ describe("compileValidator", () => {
   test.each([
     [{ format: "email" }, "no"],
     [{ type: "integer" }, exact("1.0")],
+    [{ prefixItems: [{ type: "null" }] }, { 0: 1, length: 1 }],
     [{ multipleOf: 0.1 }, 0.3],
     [{ multipleOf: 8 }, exact("1e999999999")],
     [{ enum: [{ a: 1, b: 2 }] }, { b: 2, a: 1 }],

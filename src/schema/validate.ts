@@ -4,6 +4,7 @@ import { Problem } from "../report/problem.js";
 import { TimeLimitError, withinTime } from "../text/bounded.js";
 import { quickSchemas } from "./cost.js";
 import { documentOf } from "./document.js";
+import { compileDocument } from "./engine/compile.js";
 import { findFaults } from "./faults.js";
 import { SchemaError, type Violation } from "./violation.js";
 
@@ -12,6 +13,12 @@ export { SchemaError, type Violation };
 
 export type Validator = (value: Json) => Violation[];
 export type PartValidator = (schema: Json, value: Json) => Violation[];
+
+export interface PartOptions {
+  patternMs?: number;
+  /** Also refuse text that is plainly not in its `format`, which is otherwise only an annotation. */
+  assertsFormat?: boolean;
+}
 
 const validators = new WeakMap<JsonObject, Map<number, Promise<Validator>>>();
 
@@ -31,12 +38,12 @@ export function checkSchema(schema: Json): Violation[] {
 }
 
 /** Like `compileValidator`, for any part of `root` and for schemas made of its parts. */
-export async function compileParts(root: Json, patternMs: number = DEFAULT_LIMITS.patternMs): Promise<PartValidator> {
+export function compileParts(root: Json, options: PartOptions = {}): PartValidator {
+  const { patternMs = DEFAULT_LIMITS.patternMs, assertsFormat = false } = options;
   const faults = findFaults(root);
   if (faults.length > 0) throw new SchemaError(faults);
-  const { compileDocument } = await import("./engine/compile.js");
   const document = documentOf(root);
-  const validate = compileDocument(document);
+  const validate = compileDocument(document, assertsFormat);
   const isQuick = quickSchemas(document);
   return (schema, value) => {
     try {
@@ -49,7 +56,7 @@ export async function compileParts(root: Json, patternMs: number = DEFAULT_LIMIT
 }
 
 async function compile(schema: Json, patternMs: number): Promise<Validator> {
-  const validate = await compileParts(schema, patternMs);
+  const validate = compileParts(schema, { patternMs });
   return (value) => validate(schema, value);
 }
 

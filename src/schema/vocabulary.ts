@@ -71,16 +71,16 @@ const ROWS: [Shape, string, Dialect?, Dialect?][] = [
 /** The keywords of all dialects. */
 export const KEYWORDS: ReadonlySet<string> = new Set(ROWS.flatMap(([, keywords]) => keywords.split(" ")));
 
-const SHAPES = new Map<string, Shape>();
+const SHAPES = new Map(DIALECTS.map((dialect) => [dialect, new Map<string, Shape>()]));
 for (const [shape, keywords, first = "draft-04", last = "2020-12"] of ROWS) {
   for (const dialect of DIALECTS.slice(DIALECTS.indexOf(first), DIALECTS.indexOf(last) + 1)) {
-    for (const keyword of keywords.split(" ")) SHAPES.set(`${dialect} ${keyword}`, shape);
+    for (const keyword of keywords.split(" ")) SHAPES.get(dialect)?.set(keyword, shape);
   }
 }
 
 /** Undefined if the dialect has no such keyword. */
 export function shapeOf(keyword: string, dialect: Dialect): Shape | undefined {
-  return SHAPES.get(`${dialect} ${keyword}`);
+  return SHAPES.get(dialect)?.get(keyword);
 }
 
 /** Undefined if `$schema` names a dialect that is not supported. */

@@ -1,96 +1,72 @@
-import {
-  compileSchema,
-  type Draft,
-  draft04,
-  draft06,
-  draft07,
-  draft2019,
-  draft2020,
-  type JsonError,
-  type JsonSchema,
-  type Keyword,
-  type SchemaNode,
-} from "json-schema-library";
-import type { Json, JsonObject } from "../../json/value.js";
-import { REF_KEYWORDS, type SchemaDocument } from "../document.js";
-import { fromPointer } from "../pointer.js";
+import { isObject, type Json, type JsonObject, listAt, type Steps } from "../../json/value.js";
+import type { RefKeyword, SchemaDocument } from "../document.js";
 import type { Violation } from "../violation.js";
-import { type Dialect, refHidesSiblings, shapeOf } from "../vocabulary.js";
+import { refHidesSiblings, shapeOf } from "../vocabulary.js";
+import { ARRAY_RULES } from "./array-rules.js";
 import { OBJECT_RULES } from "./object-rules.js";
-import { errorsOf, type Rule, toKeyword } from "./rule.js";
+import { complaint, type Engine, errorsOf, type Fault, passes, type Rule } from "./rule.js";
 import { UNEVALUATED_RULES } from "./unevaluated-rules.js";
 import { UNION_RULES } from "./union-rules.js";
 import { VALUE_RULES } from "./value-rules.js";
 
-const DRAFTS: Record<Dialect, Draft> = {
-  "draft-04": draft04,
-  "draft-06": draft06,
-  "draft-07": draft07,
-  "2019-09": draft2019,
-  "2020-12": draft2020,
-};
+/** In the order in which their faults are listed. */
+const RULES = new Map(
+  Object.entries<Rule>({
+    ...VALUE_RULES,
+    ...OBJECT_RULES,
+    ...ARRAY_RULES,
+    $ref: reference("$ref"),
+    $dynamicRef: reference("$dynamicRef"),
+    $recursiveRef: reference("$recursiveRef"),
+    allOf: (parts, visit) => listAt(parts).flatMap((part) => errorsOf(part, visit)),
+    ...UNION_RULES,
+    not: (schema, visit) => (passes(schema, visit) ? 'the value matches the schema that "not" forbids' : undefined),
+    if: (condition, visit) => errorsOf(visit.schema[passes(condition, visit) ? "then" : "else"] ?? true, visit),
+    ...UNEVALUATED_RULES,
+  }).map(([keyword, rule], order) => [keyword, { keyword, rule, order }]),
+);
 
-// The library's keywords that are used as they are. Each rules file says why it replaces others. `format` is left out
-// by design, and `deprecated` because the library counts its warning as a failure inside `not` and `if`.
-const LIBRARY_KEYWORDS = ["allOf", "not", "if", "items", "prefixItems", "additionalItems", "contains"];
-
-const NO_MATCHING_ITEM = 'expected an item that matches "contains"';
-const MESSAGES = {
-  "invalid-data-error": (data: JsonError["data"]): JsonError => {
-    const message = data.schema.items === false ? "the array has too many items" : "the schema allows no value here";
-    return { type: "error", code: "invalid", message, data };
-  },
-  "additional-items-error": "the array allows no item at this position",
-  "not-error": 'the value matches the schema that "not" forbids',
-  "contains-any-error": NO_MATCHING_ITEM,
-  "contains-array-error": NO_MATCHING_ITEM,
-  "contains-min-error": 'expected {{delta}} more of the items to match "contains"',
-  "contains-max-error": 'expected {{delta}} fewer of the items to match "contains"',
-};
-
-/** An unbounded validator for a schema that has no faults. */
-export function compileDocument(document: SchemaDocument): (schema: Json, value: Json) => Violation[] {
+/** An unbounded validator for the parts of a schema that has no faults. */
+export function compileDocument(
+  document: SchemaDocument,
+  assertsFormat: boolean,
+): (schema: Json, value: Json) => Violation[] {
   const { dialect } = document;
-  const nodes = new Map<Json, SchemaNode>();
-  const nodeOf = (schema: Json): SchemaNode => {
-    const node = nodes.get(schema) ?? origin.compileSchema(schema as JsonSchema, "#", "#");
-    nodes.set(schema, node);
-    return node;
-  };
-  const targetsOf = (schema: JsonObject): Json[] => document.targetsOf(schema);
-  const rules = { ...VALUE_RULES, ...OBJECT_RULES, ...referenceRules(document), ...UNION_RULES, ...UNEVALUATED_RULES };
-  const keywords = [
-    ...Object.entries(rules).map(([name, rule]) => toKeyword(name, rule, { nodeOf, targetsOf })),
-    ...DRAFTS[dialect].keywords.filter(({ keyword }) => LIBRARY_KEYWORDS.includes(keyword)),
-  ]
-    .filter(({ keyword }) => shapeOf(keyword, dialect))
-    .map((keyword) => (keyword.keyword === "if" ? mendIf(keyword, dialect) : keyword));
-  const errors = { ...DRAFTS[dialect].errors, ...MESSAGES };
-  const origin = compileSchema({}, { drafts: [{ ...DRAFTS[dialect], keywords, errors, formats: {} }] });
+  const plans = new WeakMap<JsonObject, { keyword: string; rule: Rule }[]>();
+  const engine: Engine = { document, faultsOf };
 
-  return (schema, value) =>
-    nodeOf(schema)
-      .validate(value, "")
-      .errors.map(({ data, message }) => ({ steps: fromPointer(data.pointer, value), message }));
+  function planOf(schema: JsonObject): { keyword: string; rule: Rule }[] {
+    const known = plans.get(schema);
+    if (known) return known;
+    const keywords = refHidesSiblings(dialect) && schema.$ref !== undefined ? ["$ref"] : Object.keys(schema);
+    const plan = keywords
+      .map((keyword) => (schema[keyword] === undefined ? undefined : RULES.get(keyword)))
+      .filter((entry) => entry !== undefined)
+      .filter(({ keyword }) => shapeOf(keyword, dialect) && (assertsFormat || keyword !== "format"))
+      .sort((a, b) => a.order - b.order);
+    plans.set(schema, plan);
+    return plan;
+  }
+
+  function faultsOf(schema: Json, value: Json, steps: Steps): Fault[] {
+    if (schema === false) return [{ schema: {}, steps, message: "the schema allows no value here" }];
+    if (!isObject(schema)) return [];
+    const visit = { schema, value, steps, engine };
+    const faults: Fault[] = [];
+    for (const { keyword, rule } of planOf(schema)) {
+      const found = rule(schema[keyword] as Json, visit);
+      if (typeof found === "string") faults.push(complaint(visit, found, keyword));
+      else if (found) for (const fault of found) faults.push(fault);
+    }
+    return faults;
+  }
+
+  return (schema, value) => faultsOf(schema, value, []).map(({ steps, message }) => ({ steps, message }));
 }
 
-/** The library would compile a reference's target anew for every value that meets it. */
-function referenceRules(document: SchemaDocument): Record<string, Rule> {
-  const rules = REF_KEYWORDS.map((keyword): [string, Rule] => [
-    keyword,
-    (_, visit) => {
-      const resolution = document.resolve(visit.schema, keyword);
-      return resolution && ("target" in resolution ? errorsOf(resolution.target, visit) : resolution.fault);
-    },
-  ]);
-  return Object.fromEntries(rules);
-}
-
-/** The library applies `if` even where `$ref` hides it, and copies its whole trail of visits for each item of a list. */
-function mendIf(keyword: Keyword, dialect: Dialect): Keyword {
-  return {
-    ...keyword,
-    addValidate: ({ schema }) => schema.if !== undefined && !(refHidesSiblings(dialect) && schema.$ref),
-    validate: (visit) => keyword.validate?.({ ...visit, path: [] }),
+function reference(keyword: RefKeyword): Rule {
+  return (_, visit) => {
+    const resolution = visit.engine.document.resolve(visit.schema, keyword);
+    return resolution && ("target" in resolution ? errorsOf(resolution.target, visit) : resolution.fault);
   };
 }

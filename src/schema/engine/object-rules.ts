@@ -1,11 +1,10 @@
-import type { JsonError } from "json-schema-library";
 import { entriesOf, isObject, type Json, type JsonObject, listAt, objectAt, valueAt } from "../../json/value.js";
 import { closest } from "../../text/suggest.js";
 import { patternSchemasFor } from "../pattern.js";
 import { showValue } from "../violation.js";
-import { complaint, descend, errorsOf, type Rule, type Visit } from "./rule.js";
+import { complaint, descend, errorsOf, type Fault, type Rule, type Visit } from "./rule.js";
 
-/** The keywords that look at keys. The library's own exempt `_id`, and trip over `constructor` and `__proto__`. */
+/** The keywords that look at keys. */
 export const OBJECT_RULES: Record<string, Rule> = {
   required: (names, visit) =>
     missing(names, visit).map((name) => complaint(visit, `the required property ${showValue(name)} is missing`)),
@@ -23,7 +22,7 @@ export const OBJECT_RULES: Record<string, Rule> = {
     membersOf(visit).flatMap(([key]) =>
       errorsOf(schema, descend(visit, key, key)).map((error) => ({
         ...error,
-        code: "propertyNames",
+        keyword: "propertyNames",
         message: `the property name is not allowed: ${error.message}`,
       })),
     ),
@@ -40,7 +39,7 @@ export function declares(schema: JsonObject, key: string): boolean {
   return valueAt(schema, "properties", key) !== undefined || patternSchemasFor(schema, key).length > 0;
 }
 
-export function propertyErrors(schema: Json, visit: Visit, key: string, value: Json): JsonError[] {
+export function propertyErrors(schema: Json, visit: Visit, key: string, value: Json): Fault[] {
   if (schema === true) return [];
   const member = descend(visit, key, value);
   if (schema !== false) return errorsOf(schema, member);
@@ -55,7 +54,7 @@ function missing(names: Json, { value }: Visit): Json[] {
   return isObject(value) ? listAt(names).filter((name) => valueAt(value, String(name)) === undefined) : [];
 }
 
-function dependencyErrors(dependencies: Json, visit: Visit): JsonError[] {
+function dependencyErrors(dependencies: Json, visit: Visit): Fault[] {
   return membersOf(visit).flatMap(([key]) => {
     const dependency = valueAt(dependencies, key) ?? [];
     if (!Array.isArray(dependency)) return errorsOf(dependency, visit);

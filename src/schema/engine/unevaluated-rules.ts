@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, listAt, valueAt } from "../../jso
 import { declares, membersOf, propertyErrors } from "./object-rules.js";
 import { descend, errorsOf, passes, type Rule, type Visit } from "./rule.js";
 
-/** The library's own let an alternative that failed vouch for a property or an item. */
+/** An alternative that failed does not vouch for a property or an item. */
 export const UNEVALUATED_RULES: Record<string, Rule> = {
   unevaluatedProperties: (schema, visit) => {
     if (!isObject(visit.value)) return undefined;
@@ -29,7 +29,7 @@ export const UNEVALUATED_RULES: Record<string, Rule> = {
 function appliedWithin(schema: JsonObject, visit: Visit): JsonObject[] {
   const branches = [...listAt(schema, "anyOf"), ...listAt(schema, "oneOf")];
   const applied: (Json | undefined)[] = [
-    ...visit.targetsOf(schema),
+    ...visit.engine.document.targetsOf(schema),
     ...listAt(schema, "allOf"),
     ...branches.filter((branch) => passes(branch, visit)),
     ...membersOf(visit).map(([key]) => valueAt(schema, "dependentSchemas", key)),

@@ -1,14 +1,14 @@
-import type { JsonError } from "json-schema-library";
+import { toPointer } from "../../json/steps.js";
 import { listAt } from "../../json/value.js";
 import { truncate } from "../../text/escape.js";
 import { declaredTypes } from "../types.js";
 import { expectedGot } from "../violation.js";
-import { complaint, errorsOf, type Rule, type Visit } from "./rule.js";
+import { complaint, errorsOf, type Fault, type Rule, type Visit } from "./rule.js";
 
-/** The library says only that no alternative matched. These say what is wrong with the one that was meant. */
+/** When no alternative matches, these say what is wrong with the one that was meant. */
 export const UNION_RULES: Record<string, Rule> = {
   anyOf: (branches, visit) => {
-    const failures: JsonError[][] = [];
+    const failures: Fault[][] = [];
     for (const branch of listAt(branches)) {
       const errors = errorsOf(branch, visit);
       if (errors.length === 0) return undefined;
@@ -26,15 +26,16 @@ export const UNION_RULES: Record<string, Rule> = {
   },
 };
 
-function explain(failures: JsonError[][], visit: Visit): JsonError[] {
-  const isWrongType = ({ code, data }: JsonError): boolean => code === "type" && data.pointer === visit.pointer;
-  const isWrongTag = ({ code, data }: JsonError): boolean =>
-    (code === "const" || code === "enum") && data.pointer.lastIndexOf("/") === visit.pointer.length;
+function explain(failures: Fault[][], visit: Visit): Fault[] {
+  const depth = visit.steps.length;
+  const isWrongType = ({ keyword, steps }: Fault): boolean => keyword === "type" && steps.length === depth;
+  const isWrongTag = ({ keyword, steps }: Fault): boolean =>
+    (keyword === "const" || keyword === "enum") && steps.length === depth + 1;
 
   const ofThisType = failures.filter((errors) => !errors.some(isWrongType));
   if (ofThisType.length === 0) {
     const wrongTypes = failures.flat().filter(isWrongType);
-    const type = [...new Set(wrongTypes.flatMap(({ data }) => declaredTypes(data.schema)))];
+    const type = [...new Set(wrongTypes.flatMap(({ schema }) => declaredTypes(schema)))];
     // It carries the types as its schema, so that a union around this one can list them too.
     return [complaint({ ...visit, schema: { type } }, expectedGot(type.join(" or "), visit.value), "type")];
   }
@@ -42,8 +43,8 @@ function explain(failures: JsonError[][], visit: Visit): JsonError[] {
   const candidates = withThisTag.length > 0 ? withThisTag : ofThisType;
   if (candidates.length === 1) return candidates.flat();
   const reasons = candidates.flatMap((errors) => errors.find(isWrongTag) ?? errors.slice(0, 1));
-  const clauses = reasons.map(({ data, message }) => {
-    const inner = data.pointer.slice(visit.pointer.length + 1);
+  const clauses = reasons.map(({ steps, message }) => {
+    const inner = toPointer(steps.slice(depth)).slice(1);
     return inner === "" ? message : `${inner}: ${message}`;
   });
   return [complaint(visit, `no alternative matches (${truncate([...new Set(clauses)].join("; "), 300)})`)];

@@ -1,13 +1,14 @@
 import { jsonEqual } from "../../json/equal.js";
 import { entriesOf, isNumber, isObject, type Json, listAt } from "../../json/value.js";
 import { plural } from "../../text/escape.js";
+import { formatNamed } from "../formats.js";
 import { compareNumbers, isMultipleOf } from "../numbers.js";
 import { compilePattern } from "../pattern.js";
 import { declaredTypes, hasType } from "../types.js";
 import { expectedGot, showChoices, showValue } from "../violation.js";
 import type { Rule } from "./rule.js";
 
-/** The keywords that look at one value. The library's own know no exact numbers, and overlook `maximum: 0`. */
+/** The keywords that look at one value. */
 export const VALUE_RULES: Record<string, Rule> = {
   type: (_, { schema, value }) => {
     const types = declaredTypes(schema);
@@ -36,6 +37,10 @@ export const VALUE_RULES: Record<string, Rule> = {
     if (typeof value !== "string" || compilePattern(String(source)).test(value)) return undefined;
     return mismatch(`a match for /${source}/`, value);
   },
+  format: (name, { value }) =>
+    typeof value === "string" && formatNamed(name)?.outline.test(value) === false
+      ? mismatch(`the format ${name}`, value)
+      : undefined,
   uniqueItems: (isAsked, { value }) => (isAsked && Array.isArray(value) ? firstRepeat(value) : undefined),
 };
 

@@ -13,38 +13,38 @@ const sweeps = new WeakMap<JsonObject, Sweep>();
 
 /** The plainest valid value: required properties only, and the shortest of everything that is not empty text. */
 export async function validValue(schema: Json): Promise<Json | undefined> {
-  return (await makerFor(schema))?.plain(schema);
+  return makerFor(schema)?.plain(schema);
 }
 
 /** The schema's examples and defaults, the plainest value, then values that vary it in one place. */
 export async function validValues(schema: Json): Promise<ValidValue[]> {
-  return [...(await sweepOf(schema)).valid];
+  return [...sweepOf(schema).valid];
 }
 
 /** Values that each break exactly one constraint. */
 export async function invalidValues(schema: Json): Promise<InvalidValue[]> {
-  return [...(await sweepOf(schema)).invalid];
+  return [...sweepOf(schema).invalid];
 }
 
 /** The same seed gives the same values in the same order. */
 export async function randomValues(schema: Json, seed: number | string): Promise<RandomValues> {
-  const maker = await makerFor(schema);
+  const maker = makerFor(schema);
   if (!maker) return { valid: () => undefined, invalid: () => undefined };
-  return randomSource(maker, await sweepOf(schema), new Dice(seed));
+  return randomSource(maker, sweepOf(schema), new Dice(seed));
 }
 
-async function sweepOf(schema: Json): Promise<Sweep> {
+function sweepOf(schema: Json): Sweep {
   const known = isObject(schema) ? sweeps.get(schema) : undefined;
   if (known) return known;
-  const maker = await makerFor(schema);
+  const maker = makerFor(schema);
   const found = maker ? sweep(maker) : { valid: [], invalid: [] };
   if (isObject(schema)) sweeps.set(schema, found);
   return found;
 }
 
-async function makerFor(schema: Json): Promise<Maker | undefined> {
+function makerFor(schema: Json): Maker | undefined {
   try {
-    return new Maker(schema, await compileParts(schema));
+    return new Maker(schema, compileParts(schema));
   } catch (error) {
     if (error instanceof SchemaError) return undefined;
     throw error;
