@@ -11,6 +11,7 @@ import type { TrafficLog } from "../trace/traffic-log.js";
 import type { CallOptions } from "./call.js";
 import { Catalogue, type Listing } from "./catalogue.js";
 import type { Fixtures } from "./fixtures.js";
+import { Listeners } from "./listeners.js";
 import type { Agreement } from "./opening.js";
 import { Performer } from "./perform.js";
 import type { Session } from "./session.js";
@@ -27,11 +28,13 @@ export class Connection {
   readonly #watcher: WireWatcher;
   readonly #catalogue: Catalogue;
   readonly #performer: Performer;
+  readonly #found = new Listeners<Finding>();
 
   /** Use `connect`. */
   constructor(session: Session, watcher: WireWatcher) {
     this.#session = session;
     this.#watcher = watcher;
+    session.findings.onFound = (finding) => this.#found.emit(finding);
     this.#catalogue = new Catalogue(session);
     this.#performer = new Performer(session, this.#catalogue);
   }
@@ -149,6 +152,16 @@ export class Connection {
   /** Sees what the server asks of the client, in either era. The fixtures answer it. */
   onServerRequest(listener: (request: ServerMessage) => void): () => void {
     return this.#session.requests.add(listener);
+  }
+
+  /** Sees each breach of a wire rule as it is found, repeats included, and not yet masked. */
+  onFinding(listener: (finding: Finding) => void): () => void {
+    return this.#found.add(listener);
+  }
+
+  /** Resolves when the wire rules have judged all that has arrived. */
+  judged(): Promise<void> {
+    return this.#watcher.settled();
   }
 
   /** The end of what the server wrote to stderr after a `log.mark`. */

@@ -6,6 +6,8 @@ export type ProgressEvent =
   | { type: "plan"; suites: string[]; tests: number; isShard?: boolean }
   | { type: "connected"; suite: SuiteResult }
   | { type: "started"; suite: string; testId: string }
+  /** How far a test that makes many calls has come. */
+  | { type: "progress"; testId: string; done: number; total: number }
   /** Within a suite these come in the Report's order. */
   | { type: "finished"; test: TestResult }
   | { type: "ended"; suite: SuiteResult };

@@ -1,3 +1,4 @@
+import type { JsonObject } from "../json/value.js";
 import type { Evidence, Location } from "./problem.js";
 
 export type Level = "error" | "warning" | "note";
@@ -24,6 +25,8 @@ export interface Finding {
   location?: Location;
   evidence?: Evidence[];
   url?: string;
+  /** From the fuzzer: the simplest arguments of `tool` that were found to cause it. */
+  arguments?: JsonObject;
   /** How often it was seen. */
   count: number;
 }
@@ -35,6 +38,8 @@ const MOST_EVIDENCE = 3;
 
 /** Collects findings. Repeats are merged and counted, so a flood of them takes bounded memory. */
 export class Findings {
+  /** Sees each finding as it comes, repeats included. */
+  onFound: ((finding: Finding) => void) | undefined;
   readonly #byRule = new Map<string, Finding[]>();
 
   add(rule: Rule, details: FindingDetails): void {
@@ -42,6 +47,7 @@ export class Findings {
   }
 
   merge(finding: Finding): void {
+    this.onFound?.(finding);
     const known = this.#byRule.get(finding.rule) ?? [];
     this.#byRule.set(finding.rule, known);
     const same = known.find((other) => isRepeat(other, finding)) ?? known[MOST_FINDINGS_PER_RULE - 1];

@@ -90,6 +90,8 @@ export interface Report {
   minCoverage?: number;
   /** Set on one part of a split run, which `merge` puts together again. */
   shard?: Shard;
+  /** From the fuzzer: what `--seed` takes to make the same calls again. */
+  seed?: string;
   /** The run was stopped from outside, as by Ctrl-C. */
   interrupted?: true;
 }

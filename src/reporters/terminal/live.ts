@@ -25,6 +25,7 @@ interface Section {
 
 // A filter or a failed setup skips many tests for one reason, which is worth saying only so often.
 const MOST_SKIPS_IN_A_ROW = 10;
+const BAR_WIDTH = 16;
 
 /** Shows tests as they finish. Suites that run side by side still appear one after another. */
 export class TerminalReporter {
@@ -45,6 +46,8 @@ export class TerminalReporter {
       this.#progress.total = event.tests;
     } else if (event.type === "started") {
       this.#showStatus(event.testId);
+    } else if (event.type === "progress") {
+      this.#showStatus(`${drawBar(event.done, event.total)} ${event.testId}`);
     } else if (event.type === "finished") {
       this.#addTest(event.test);
     } else {
@@ -114,6 +117,11 @@ export class TerminalReporter {
     const counts = `${Math.min(done, total)}/${total}${failed > 0 ? `, ${style.messages.report.failed(failed)}` : ""}`;
     this.screen.status(`  ${style.cyan("›")} ${printableLine(testId, 60)}  ${style.dim(counts)}`);
   }
+}
+
+function drawBar(done: number, total: number): string {
+  const filled = Math.floor(BAR_WIDTH * Math.min(1, done / total));
+  return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done}/${total}`;
 }
 
 /** The whole of it at once, in plain English. */

@@ -6,6 +6,7 @@ import { Maker } from "./maker.js";
 import { type RandomValues, randomSource } from "./random.js";
 import { type InvalidValue, type Sweep, sweep, type ValidValue } from "./sweep.js";
 
+export { interleave } from "./kind.js";
 export { shrinkCandidates } from "./shrink.js";
 export type { InvalidValue, RandomValues, ValidValue };
 

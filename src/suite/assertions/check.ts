@@ -5,6 +5,7 @@ import { stringifyJson } from "../../json/codec.js";
 import { type Difference, formatDiff } from "../../json/diff.js";
 import type { Json, JsonObject, Steps } from "../../json/value.js";
 import type { ServerMessage } from "../../protocol/messages.js";
+import type { Finding } from "../../report/finding.js";
 import type { Problem } from "../../report/problem.js";
 import type { AssertionResult } from "../../report/report.js";
 import { truncate } from "../../text/escape.js";
@@ -25,6 +26,7 @@ export interface Observation {
   /** These keep growing while assertions run, since a change may be announced just after the answer. */
   notifications: ServerMessage[];
   requests: ServerMessage[];
+  findings: Finding[];
   connection: Connection;
   snapshots: SnapshotStore;
 }

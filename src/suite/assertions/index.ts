@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../../json/value.js";
 import { messageOf } from "../../report/problem.js";
 import type { Check, Verdict } from "./check.js";
 import { contentType, duration, error, executionError, protocolError, size, status } from "./outcome.js";
+import { followsRule, handled, stillAnswers } from "./robustness.js";
 import { outputSchemaValid, schema } from "./schemas.js";
 import { snapshot } from "./snapshot.js";
 import { cancelled, notification, serverRequest } from "./traffic.js";
@@ -30,6 +31,9 @@ const BUILT_IN: Record<string, Shape<Check>> = {
   cancelled,
   duration,
   size,
+  handled,
+  stillAnswers,
+  followsRule,
 };
 
 export const BUILT_IN_KINDS = Object.keys(BUILT_IN);

@@ -14,7 +14,7 @@ export type Draft = Omit<Test, "inputs" | "needs"> & { neededIds: string[] };
 const CAPABILITIES = ["tools", "resources", "prompts", "completions", "logging", "tasks", "extensions", "experimental"];
 const FEATURES = ["tools.listChanged", "resources.listChanged", "resources.subscribe", "prompts.listChanged"];
 // These watch all traffic on the connection, or its timing, so another test's would be taken for their own.
-const SERIAL_KINDS = ["notification", "serverRequest", "cancelled", "duration"];
+const SERIAL_KINDS = ["notification", "serverRequest", "cancelled", "duration", "followsRule"];
 const RETRY_DELAY_MS = 100;
 
 // A misspelt capability would skip the test for ever.

@@ -29,7 +29,11 @@ export interface TestDraft {
   description?: string;
   skipReason?: string;
   act: JsonObject;
-  /** Besides `status: success`, which every test has. */
+  /** Further keys of the test, such as `timeout` or `needs`. */
+  settings?: JsonObject;
+  /** A JSON-RPC error is a fair answer too. */
+  mayBeRejected?: boolean;
+  /** Besides `status: success`, which a test has unless it may be rejected. */
   assert: JsonObject[];
 }
 

@@ -4,7 +4,7 @@ import { dump } from "js-yaml";
 import { bundledFile } from "../../files/bundled.js";
 import { escapePlaceholders } from "../../files/placeholders.js";
 import { YAML_SCHEMA } from "../../files/yaml.js";
-import type { Json, JsonObject } from "../../json/value.js";
+import { type Json, type JsonObject, mapChildren } from "../../json/value.js";
 import { indent, oneLine, truncate } from "../../text/escape.js";
 import type { Target } from "../../trace/target.js";
 import { API_VERSION } from "../format/api-version.js";
@@ -16,32 +16,42 @@ export interface SuiteDraft {
   introduction: string[];
   target: Target;
   client?: JsonObject;
+  /** Further keys of the suite, such as `fixtures` or `setup`. */
+  settings?: JsonObject;
+  /** Values that the file must not hold, each with the variable that stands for it in an act or a setting. */
+  secrets?: ReadonlyMap<string, string>;
   tests: TestDraft[];
   /** Where it will be saved, so that it can refer to the schema by a relative path. */
   file?: string;
 }
 
 /** The YAML, and a sentence for each variable that must be set before it can run. */
-export function writeSuite({ introduction, target, client, tests, file }: SuiteDraft): {
+export function writeSuite({ introduction, target, client, settings = {}, secrets, tests, file }: SuiteDraft): {
   yaml: string;
   notes: string[];
 } {
   const { server, variables } = serverBlock(target);
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
   const comments = [`yaml-language-server: $schema=${schemaReference(file)}`, ...introduction, ...notes];
-  const head = toYaml({ apiVersion: API_VERSION, server, client });
+  // A server's default of "${{ env.SECRET }}" must stay those characters.
+  const literal = (value: Json): Json => {
+    if (typeof value !== "string") return mapChildren(value, literal);
+    return secrets?.has(value) ? `\${{ env.${secrets.get(value)} }}` : escapePlaceholders(value);
+  };
+  const head = toYaml({ apiVersion: API_VERSION, server, client, ...(literal(settings) as JsonObject) });
+  const body = tests.map((test) => testYaml(test, literal(test.act))).join("\n");
   return {
-    yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${tests.map(testYaml).join("\n")}`,
+    yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${body}`,
     notes,
   };
 }
 
-function testYaml({ id, description, skipReason, act, assert }: TestDraft): string {
+function testYaml({ id, description, skipReason, settings, mayBeRejected, assert }: TestDraft, act: Json): string {
   const summary = description && truncate(oneLine(description).replace(/(?<=\.) .*/, ""), 100);
   const skip = skipReason ? { skip: true, skipReason } : {};
-  // A server's default of "${{ env.SECRET }}" must stay those characters.
-  const keys = toYaml({ id, description: summary || undefined, ...skip, act: escapePlaceholders(act) });
-  const assertions = [{ kind: "status", equals: "success" }, ...assert].map((each) => `  - ${toYaml(each, 0)}`);
+  const keys = toYaml({ id, description: summary || undefined, ...skip, ...settings, act });
+  const succeeds = mayBeRejected ? [] : [{ kind: "status", equals: "success" }];
+  const assertions = [...succeeds, ...assert].map((each) => `  - ${toYaml(each, 0)}`);
   return `  - ${indent(`${keys}assert:\n${assertions.join("")}`, "    ").trimStart()}`;
 }
 

@@ -50,7 +50,7 @@ async function actAndJudge(
   const fixtures = test.fixtures?.fill(scope);
   const { log } = connection;
   log.redactor.addData([act.params ?? null, (fixtures as JsonObject) ?? null]);
-  const { notifications, requests, stop } = await watch(connection, test, fixtures, test.subscribe?.fill(scope));
+  const { stop, ...watched } = await watch(connection, test, fixtures, test.subscribe?.fill(scope));
   try {
     const { method, params } = act;
     const startedAt = performance.now();
@@ -60,8 +60,7 @@ async function actAndJudge(
       params,
       durationMs: 0,
       mark: log.mark,
-      notifications,
-      requests,
+      ...watched,
       connection,
       snapshots,
     };

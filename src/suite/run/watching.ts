@@ -3,6 +3,7 @@ import type { Fixtures } from "../../client/fixtures.js";
 import { textAt } from "../../json/value.js";
 import type { ServerMessage } from "../../protocol/messages.js";
 import { declares } from "../../protocol/methods.js";
+import type { Finding } from "../../report/finding.js";
 import { NOTIFICATIONS } from "../assertions/traffic.js";
 import type { Test } from "../model.js";
 
@@ -11,6 +12,7 @@ const MOST_MESSAGES = 10_000;
 export interface Watch {
   notifications: ServerMessage[];
   requests: ServerMessage[];
+  findings: Finding[];
   stop(): Promise<void>;
 }
 
@@ -36,10 +38,16 @@ export async function watch(
     ({ method, params }: ServerMessage) => {
       if (messages.length < MOST_MESSAGES) messages.push({ method, params });
     };
-  const listeners = [connection.onNotification(into(notifications)), connection.onServerRequest(into(requests))];
+  const findings: Finding[] = [];
+  const listeners = [
+    connection.onNotification(into(notifications)),
+    connection.onServerRequest(into(requests)),
+    connection.onFinding((finding) => findings.length < MOST_MESSAGES && findings.push(finding)),
+  ];
   return {
     notifications,
     requests,
+    findings,
     async stop() {
       for (const remove of listeners) remove();
       if (fixtures) connection.fixtures = outerFixtures;
