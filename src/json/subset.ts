@@ -15,7 +15,10 @@ export function subsetGaps(template: Json, actual: Json | undefined, ordered = f
   if (!Array.isArray(template) || !Array.isArray(actual)) {
     return jsonEqual(template, actual) ? [] : [{ steps, before: template, after: actual }];
   }
-  if (!ordered) return unmatched(template, actual).map((before) => ({ steps, before }));
+  if (!ordered) {
+    const missing = unmatched(template, actual);
+    return missing.length > 0 ? [{ steps, before: missing, after: actual }] : [];
+  }
   if (template.length !== actual.length) return [{ steps, before: template, after: actual }];
   return template.flatMap((part, index) => subsetGaps(part, actual[index], ordered, [...steps, index]));
 }

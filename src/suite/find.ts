@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join, normalize, resolve } from "node:path";
 import { kindOf } from "../files/kind-of.js";
 import { readText } from "../files/read-text.js";
 import { isProblem, usageProblem } from "../report/problem.js";
@@ -11,7 +11,7 @@ const LOOKS_LIKE_SUITE = /^[^#\n]*mcp-workbench\.dev\/|^tests:[\s\S]*\bact:/m;
 export async function findSuites(paths: readonly string[]): Promise<string[]> {
   const files = new Map<string, string>();
   for (const path of paths) {
-    for (const file of await expand(path)) if (!files.has(resolve(file))) files.set(resolve(file), file);
+    for (const file of await expand(path)) if (!files.has(resolve(file))) files.set(resolve(file), normalize(file));
   }
   return [...files.values()];
 }

@@ -44,7 +44,7 @@ export class CoverageCounter {
     let unlisted: string | undefined;
     for (const list of LIST_NAMES) {
       const listing = await connection.list(list, { fresh: true });
-      unlisted ??= listing.problem?.message;
+      if (listing.problem) unlisted ??= `The server's lists could not be read: ${listing.problem.message}`;
       for (const entry of listing.items) items.push(this.#itemOf(list, entry));
     }
     const server = textAt(connection.info.serverInfo, "name") ?? describeTarget(target);

@@ -156,7 +156,8 @@ export class JobRunner {
       run.options.frames === true,
     );
     // The call was given up by us, which is no verdict on the server.
-    if (signal?.aborted && verdict.problem?.code === "cancelled") return [skipped(INTERRUPTED), outcome];
+    if (signal?.aborted && verdict.problem?.code === "cancelled")
+      return [skipped("The run was interrupted during this call."), outcome];
     if (connection.ended && verdict.status === "error") this.#lostAt ??= test.id;
     return [verdict, outcome];
   }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ProblemData } from "../../report/problem.js";
 import { type Attempt, isFailure, roundTime, type TestResult } from "../../report/report.js";
 import { framesSince } from "../../trace/excerpts.js";
 import type { Test } from "../model.js";
@@ -22,7 +23,7 @@ export async function runTest(
     earlier.push(attemptOf(outcome));
     outcome = await attempt(test, surroundings);
   }
-  const verdict: Verdict = { ...attemptOf(outcome), problem: outcome.failure?.data, rawResult: outcome.result };
+  const verdict: Verdict = { ...attemptOf(outcome), problem: problemOf(outcome, test), rawResult: outcome.result };
   if (earlier.length > 0) verdict.earlierAttempts = earlier;
   if (isFailure(outcome)) {
     const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");
@@ -31,6 +32,12 @@ export async function runTest(
   }
   if (keepsFrames || isFailure(outcome)) verdict.frames = framesSince(connection.log, mark, startedAt);
   return [verdict, outcome];
+}
+
+/** A test's own timeout outranks the flag that the client's advice names. */
+function problemOf({ failure }: Outcome, { timeoutMs }: Test): ProblemData | undefined {
+  if (failure?.code !== "timeout" || timeoutMs === undefined) return failure?.data;
+  return { ...failure.data, help: failure.data.help?.replace("--timeout", '"timeout" in this test') };
 }
 
 function attemptOf({ status, durationMs, assertionResults, error }: Outcome): Attempt {
