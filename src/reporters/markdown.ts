@@ -135,7 +135,8 @@ function coverage(report: Report): string[] {
   const servers = [...low, ...(report.coverage ?? []).filter((entry) => !low.includes(entry))];
   const line = (entry: Coverage): string => {
     const shortfall = low.includes(entry) ? `, **below the minimum of ${report.minCoverage}%**` : "";
-    return `- ${code(entry.server)}: ${coverageText(entry)}${shortfall}`;
+    const why = entry.incomplete ? `. ${code(entry.incomplete)}` : "";
+    return `- ${code(entry.server)}: ${coverageText(entry)}${shortfall}${why}`;
   };
   const gaps = servers.flatMap(({ server, items }) => items.filter(hasGap).map((item) => gapRow(server, item)));
   const head = "| Server | Item | Calls | Unused parameters | Outcomes |\n|---|---|--:|---|---|";

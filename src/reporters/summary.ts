@@ -92,13 +92,13 @@ export function coverageText({ percent, covered, total }: Coverage): string {
 
 export function explainLowCoverage(report: Report): (Explanation & { server: string })[] {
   return lowCoverage(report).map((coverage) => {
-    const { server, items } = coverage;
+    const { server, items, incomplete } = coverage;
     const unused = items.filter(({ calls }) => calls === 0).map(({ kind, name }) => `${kind} ${name}`);
     return {
       name: "coverage/minimum",
       server,
       message: `Coverage of ${server} is ${coverageText(coverage)}, below the minimum of ${report.minCoverage}%.`,
-      help: "Add tests for what is not used yet, or lower the minimum.",
+      help: incomplete ?? "Add tests for what is not used yet, or lower the minimum.",
       evidence: unused.length > 0 ? [{ label: "never used", text: unused.join("\n") }] : [],
     };
   });

@@ -90,8 +90,8 @@ test("hostile server text stays text in every report of one run", async () => {
   expect(read("r.txt")).toContain("✗ say");
 
   const commands = stdout.split(/[\r\n]/).filter((line) => /^\s*::/.test(line));
-  expect(commands.filter((line) => line.startsWith("::error file=my tests/s.yaml,"))).toHaveLength(2);
-  expect(commands.filter((line) => !/^::\w+ file=/.test(line))).toEqual([]);
+  const titles = commands.map((line) => /^::\w+ file=my tests\/s\.yaml,.*?title=(.*?)::/.exec(line)?.[1]);
+  expect(titles).toEqual(["say", "refuse", ...JSON.parse(read("r.json")).findings.map(({ rule }) => rule)]);
   for (const forbidden of ["\u001b", "\u0000", "##["]) expect(stdout).not.toContain(forbidden);
 });
 

@@ -13,7 +13,7 @@ export function coverageSection(report: Report): Markup | undefined {
 }
 
 function serverCard(coverage: Coverage, isLow: boolean, minimum: number | undefined): Markup {
-  const { server, covered, total, items } = coverage;
+  const { server, covered, total, items, incomplete } = coverage;
   return html`<details class="card coverage"${items.length <= MOST_OPEN_ITEMS && " open"}>
     <summary class="row">
       <span class="title">
@@ -25,6 +25,7 @@ function serverCard(coverage: Coverage, isLow: boolean, minimum: number | undefi
         ["skipped", total - covered],
       ])}
     </summary>
+    ${incomplete && html`<p class="body reason">${incomplete}</p>`}
     <div class="scroll" tabindex="0"><table>
       <thead><tr><th>Kind</th><th>Name</th><th>Calls</th><th>Parameters</th><th>Outcomes seen</th></tr></thead>
       <tbody>${items.map(itemRow)}</tbody>

@@ -47,8 +47,9 @@ export function latencySection(tests: readonly TestResult[], anchors: Anchors): 
   </div>`;
 }
 
-function hasLatency({ status, problem }: TestResult): boolean {
-  return status !== "skipped" && !problem?.unreachable;
+/** An error that took no time is a request that was never sent. */
+function hasLatency({ status, problem, durationMs }: TestResult): boolean {
+  return status !== "skipped" && !problem?.unreachable && !(status === "error" && durationMs === 0);
 }
 
 function slowRow(test: TestResult, anchors: Anchors): Markup {

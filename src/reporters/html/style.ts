@@ -54,7 +54,7 @@ nav a:hover { color: var(--text); }
 .verdict { display: flex; flex-wrap: wrap; align-items: center; gap: 10px 20px; padding-top: 22px; }
 h1 { display: flex; align-items: center; gap: 10px; margin: 0; color: var(--tone); font-size: 28px; font-weight: 650; letter-spacing: -0.02em; }
 h1 .mark { margin: 0; font-size: 26px; }
-.reason { width: 100%; color: var(--red); }
+.reason { box-sizing: border-box; width: 100%; color: var(--red); }
 .meter { width: 100%; height: 6px; border-radius: 3px; }
 rect { fill: var(--tone); }
 rect.skipped { fill: var(--grey); }
@@ -91,8 +91,9 @@ summary.row::after { top: calc(50% - 3px); right: 15px; }
 .aside { max-width: 45%; color: var(--muted); font-size: 12px; }
 .time { flex: none; min-width: 52px; color: var(--muted); font-size: 12px; font-variant-numeric: tabular-nums; text-align: right; }
 .suite + .suite, .test, .finding + .finding { border-top: 1px solid var(--line); }
-.test, .failure:not([open]) { content-visibility: auto; contain-intrinsic-size: auto 21px; }
-details.test { contain-intrinsic-size: auto 33px; }
+/* Only long lists: what is not drawn is also missing from a screenshot of the whole page. */
+.suite:nth-child(n + 20) .test, .test:nth-child(n + 100), .failure:nth-child(n + 100):not([open]) { content-visibility: auto; contain-intrinsic-size: auto 21px; }
+.card .suite details.test[data-status] { contain-intrinsic-size: auto 33px; }
 .finding > summary, .finding.row { padding-block: 8px; }
 :target { scroll-margin-top: 16px; }
 .card:target { border-color: var(--blue); }
