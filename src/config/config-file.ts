@@ -3,9 +3,12 @@ import { readText } from "../files/read-text.js";
 import { boolean, type Infer, integer, list, name, object, oneOf, oneOrMore, record, Shape } from "../files/shape.js";
 import { templated } from "../files/template.js";
 import { parseYaml } from "../files/yaml.js";
+import { objectAt } from "../json/value.js";
 import { DEFAULT_LIMITS } from "../limits.js";
 import { LANGUAGES } from "../text/messages.js";
+import { Redactor } from "../text/redact.js";
 import { serverShape } from "./server-shape.js";
+import { learnServerSecrets } from "./written-secrets.js";
 
 const limits = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((limit) => [limit, integer(1).optional()]));
 
@@ -50,6 +53,12 @@ export function readConfig(file: string): Config {
   const document = parseYaml(readText(file), file);
   const reading = new Reading(document);
   const config = configShape.read(document.value ?? {}, reading.at());
+  if (reading.problems.length > 0) {
+    // The file is read before there is a command, and with it a redactor.
+    const redactor = new Redactor();
+    for (const server of Object.values(objectAt(document.value, "servers") ?? {})) learnServerSecrets(server, redactor);
+    reading.problems.splice(0, Infinity, ...redactor.data([...reading.problems]));
+  }
   reading.finish();
   return { ...config, file };
 }

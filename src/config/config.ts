@@ -24,7 +24,10 @@ export async function findServer(name: string, { config, hostFile, redactor, war
   const { env } = process;
   const own = hostFile === undefined ? (config?.servers ?? {}) : {};
   const entry = Object.hasOwn(own, name) ? own[name] : undefined;
-  if (entry) return entry.fill((root) => (root === "env" ? { ...env } : undefined))(env, redactor);
+  if (entry) {
+    (await import("./written-secrets.js")).learnServerSecrets(entry.written, redactor);
+    return entry.fill((root) => (root === "env" ? { ...env } : undefined))(env, redactor);
+  }
   const { findHostServer } = await import("./hosts/index.js");
   const found = await findHostServer(name, { file: hostFile, cwd: process.cwd(), env }, Object.keys(own));
   for (const warning of found.warnings) warn?.(warning);

@@ -190,6 +190,16 @@ test.skipIf(process.platform === "win32")("Ctrl-C tears down, removes suite.temp
   expect(existsSync(tempDir)).toBe(false);
 });
 
+test.skipIf(process.platform === "win32")("Ctrl-C while the server starts does not call it unreachable", async () => {
+  const server = 'fs.appendFileSync("marks.txt", "starting\\n"); serve({ handlers: { initialize: () => SILENCE } });';
+  const { start, marks } = project({ "s.yaml": suite({ tests: [passing("never")] }) }, server);
+  const { child, done } = start(["run", "--json"]);
+  await until(() => expect(marks()).toContain("starting"));
+  child.kill("SIGINT");
+  const { json, code } = await done;
+  expect([code, statuses(json)]).toEqual([130, { never: "skipped" }]);
+});
+
 test("retry, timeout, skipUnless, fixtures and raw params belong to one test", async () => {
   const server = `let tries = 0;
   serve({

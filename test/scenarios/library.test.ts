@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { isSuccess, Problem, renderReport, runSuite } from "mcpwb";
 import { expect, test } from "vitest";
 import { ROOT, workbench } from "../support/cli.js";
 import { failing, passing, project, SERVER, suite } from "./project.js";
 
 const EXAMPLES = join(ROOT, "examples", "library");
-const { runSuite, isSuccess, renderReport, Problem } = await import(pathToFileURL(join(ROOT, "dist", "index.js")).href);
 
 test("the node:test example passes", async () => {
   const args = ["--test", "--test-reporter=tap", join(EXAMPLES, "node-test.example.mjs")];

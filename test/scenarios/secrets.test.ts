@@ -116,3 +116,13 @@ test("an error in a suite does not quote its secrets", async () => {
   expect(leaks({ stderr })).toEqual([]);
   expect(stderr).toMatch(/DB_PASSWORD: \[REDACTED\].*token: \[REDACTED\]/s);
 });
+
+test.for(["comand: node", 'command: "${{ env.NOT_SET_ANYWHERE }}"'])(
+  "nor does one in the config file: %s",
+  async (slip) => {
+    const config = `servers: { db: { ${slip}, env: { DB_PASSWORD: plantedFile } } }`;
+    const { stderr } = await project({ "workbench.config.yaml": config }).cli(["run", "--server", "db"]);
+    expect(leaks({ stderr })).toEqual([]);
+    expect(stderr).toContain("DB_PASSWORD: [REDACTED]");
+  },
+);

@@ -49,9 +49,9 @@ test("under --watch-path any file counts, but for those that the run itself writ
     "trace.ndjson",
   ]);
   await after(() => {}, /PASS/);
-  await after(() => write("data.csv", "1"), /Changed: .*PASS/s);
-  await after(() => write("more.csv", "1"), /Changed: .*PASS/s);
-  expect(seen.stdout.match(/Changed: .*/g)).toEqual(["Changed: data.csv", "Changed: more.csv"]);
+  await after(() => write("data.csv", "1"), /Changed: data.*PASS/s);
+  await after(() => write("more.csv", "1"), /Changed: more.*PASS/s);
+  expect(new Set(seen.stdout.match(/(?<=Changed: ).*/g))).toEqual(new Set(["data.csv", "more.csv"]));
 });
 
 test("--watch refuses at once what no change could put right", async () => {

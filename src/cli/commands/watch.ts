@@ -54,7 +54,7 @@ export async function watchCommand(
       timer = setTimeout(() => requests.add({}), SETTLE_MS);
     },
     (folder, reason) => {
-      if (!hasWarned) output.warn(`${folder} is not watched: ${reason}. Name the server's source with --watch-path.`);
+      if (!hasWarned) output.warn(messages.suite.notWatched(folder, reason));
       hasWarned = true;
     },
   );

@@ -11,6 +11,8 @@ export const suite = {
   watching: "Watching for changes.",
   watchKeys: "Enter: run all · f: run failed · u: update snapshots · q: quit",
   changed: (file: string): string => `Changed: ${file}`,
+  notWatched: (folder: string, reason: string): string =>
+    `${folder} is not watched: ${reason}. Name the server's source with --watch-path.`,
   reporters: "Reporters",
   commands: "Commands",
   assertions: "Assertion kinds",

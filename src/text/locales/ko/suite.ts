@@ -11,6 +11,8 @@ export const suite: typeof english = {
   watching: "변경 사항을 감시하는 중입니다.",
   watchKeys: "Enter: 전체 실행 · f: 실패한 테스트 실행 · u: 스냅샷 갱신 · q: 종료",
   changed: (file) => `변경됨: ${file}`,
+  notWatched: (folder: string, reason: string): string =>
+    `${folder} 폴더를 감시하지 못합니다: ${reason}. --watch-path로 서버 소스를 지정하세요.`,
   reporters: "리포터",
   commands: "명령",
   assertions: "검증 종류",
