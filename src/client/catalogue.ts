@@ -51,9 +51,8 @@ export class Catalogue {
     const items: JsonObject[] = [];
     if (missingCapability(LISTS[name].method, serverCapabilities, protocolVersion)) return { items };
     try {
-      let index = 0;
       for await (const page of this.#pages(name)) {
-        for (const entry of page) if (this.#isUsable(name, entry, index++)) items.push(entry);
+        for (const entry of page) if (this.#isUsable(name, entry)) items.push(entry);
       }
       return { items };
     } catch (error) {
@@ -81,7 +80,6 @@ export class Catalogue {
       if (nextCursor === undefined) return;
       if (typeof nextCursor !== "string") {
         const what = `nextCursor is ${session.log.excerpt(stringifyJson(nextCursor), 80)}, not a string`;
-        session.found("pagination/cursor-string", { message: `In ${method}, ${what}.` });
         if (nextCursor === null) return;
         throw badResponse(method, what, nextCursor, session.log);
       }
@@ -94,28 +92,11 @@ export class Catalogue {
     }
   }
 
-  /** Names whatever is wrong with an entry. One that can still be addressed stays in the list. */
-  #isUsable(name: ListName, entry: Json, index: number): entry is JsonObject {
-    const { session } = this;
-    const { method, key, shapeRule } = LISTS[name];
-    const id = textAt(entry, key);
-    const pointer = `/${name}/${index}`;
-    const report = (message: string): void => {
-      const text = session.log.excerpt(stringifyJson(session.log.redactor.json(entry)));
-      const tool = name === "tools" ? id : undefined;
-      session.found(shapeRule, { message, tool, pointer, evidence: [{ label: "entry", text }] });
-    };
-    if (id === undefined || !isObject(entry)) {
-      report(`Entry ${index + 1} of ${method} has no "${key}" string, and was left out.`);
-      return false;
-    }
-    if (typeof entry.name !== "string") report(`"${id}" has no name.`);
-    if (name !== "tools") return true;
-    if (!isObject(entry.inputSchema)) report(`The tool "${id}" has no inputSchema object.`);
-    const fault = session.isStateless ? headerMarkFault(entry.inputSchema) : undefined;
-    if (!fault) return true;
-    const message = `The tool "${id}" has an invalid x-mcp-header: ${fault}.`;
-    session.found("headers/annotation-valid", { message, tool: id, pointer });
-    return session.channel.transport.name === "stdio";
+  /** The wire rules name whatever is wrong with an entry. One that can still be addressed stays in the list. */
+  #isUsable(name: ListName, entry: Json): entry is JsonObject {
+    if (!isObject(entry) || textAt(entry, LISTS[name].key) === undefined) return false;
+    const { isStateless, channel } = this.session;
+    const mirrorsArguments = name === "tools" && isStateless && channel.transport.name !== "stdio";
+    return !mirrorsArguments || headerMarkFault(entry.inputSchema) === undefined;
   }
 }

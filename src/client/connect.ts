@@ -66,7 +66,9 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
       if (!options.despiteRefusal || session.channel.ended || !isProblem(error, "rpc-error", "bad-response"))
         throw error;
       session.assumeOpen();
-      session.found("lifecycle/initialize-result", { message: error.message });
+      const rule = "lifecycle/initialize-result";
+      const isNamed = session.findings.list().some((finding) => finding.rule === rule);
+      if (!isNamed) session.found(rule, { message: error.message });
     });
     const agreed = session.agreement.protocolVersion;
     if (isRevision(choice) && agreed !== choice) {

@@ -138,11 +138,8 @@ export class Session {
   }
 
   #onRequest(id: Json, message: ServerMessage): boolean {
-    if (this.isStateless) {
-      // No host of this era would answer, so an answer from us would hide the fault.
-      this.found("mrtr/no-server-requests", { message: `The server sent the request ${message.method}.` });
-      return false;
-    }
+    // No host of this era would answer, so an answer from us would hide the fault.
+    if (this.isStateless) return false;
     this.channel.respond(id, this.reply(message), this.#headers());
     return true;
   }

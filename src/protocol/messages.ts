@@ -34,10 +34,10 @@ export type Message =
 
 /** The JSON-RPC messages in a frame, which may be a batch. It is lenient: wire rules judge the details. */
 export function messagesIn(value: Json): Message[] {
-  return (Array.isArray(value) ? value : [value]).flatMap((item) => classify(item) ?? []);
+  return (Array.isArray(value) ? value : [value]).flatMap((item) => messageIn(item) ?? []);
 }
 
-function classify(body: Json): Message | undefined {
+export function messageIn(body: Json): Message | undefined {
   if (!isObject(body)) return undefined;
   const { id, method } = body;
   // A JSON log line may well have `method` or `error`, but it has neither `jsonrpc` nor an id beside them.

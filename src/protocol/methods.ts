@@ -58,3 +58,25 @@ export function isRepeatable(method: string): boolean {
   if (CAPABILITIES.has(method)) return method !== "tools/call";
   return ["ping", "initialize", "server/discover"].includes(method) || method.startsWith("notifications/");
 }
+
+const CLIENT_CAPABILITIES = new Map<string | undefined, string>([
+  ["sampling/createMessage", "sampling"],
+  ["elicitation/create", "elicitation"],
+  ["roots/list", "roots"],
+]);
+
+/** The capability that a server's question needs and the client has not declared. */
+export function missingClientCapability(
+  method: string | undefined,
+  params: JsonObject | undefined,
+  declared: JsonObject,
+): string | undefined {
+  const capability = CLIENT_CAPABILITIES.get(method);
+  if (capability === undefined || !declares(declared, capability)) return capability;
+  const has = (part: string): boolean => declares(declared, capability, part);
+  if (capability === "sampling") return params?.tools !== undefined && !has("tools") ? "sampling.tools" : undefined;
+  if (capability !== "elicitation") return undefined;
+  if (params?.mode === "url") return has("url") ? undefined : "elicitation.url";
+  // Naming no mode is the older way to say "form".
+  return has("url") && !has("form") ? "elicitation.form" : undefined;
+}

@@ -1,0 +1,58 @@
+import { isObject } from "../../json/value.js";
+import { headerMarkFault } from "../headers.js";
+import { LATEST_HANDSHAKE } from "../revisions.js";
+import type { RuleId } from "../rules/index.js";
+import { listed } from "./common.js";
+import { toolBlock } from "./content.js";
+import {
+  all,
+  anyObject,
+  flag,
+  formatted,
+  listOf,
+  mapOf,
+  object,
+  oneOf,
+  required,
+  type Shape,
+  since,
+  text,
+  under,
+} from "./shape.js";
+import { toolNameFault } from "./syntax.js";
+
+function schemaOfObject(rootRule: RuleId): Shape {
+  return object({
+    type: required(oneOf("object"), rootRule),
+    $schema: since("2025-11-25", text),
+    properties: { shape: mapOf(anyObject), until: LATEST_HANDSHAKE },
+    required: { shape: listOf(text), until: LATEST_HANDSHAKE },
+  });
+}
+
+const headerMarks = under("headers/annotation-valid", (schema, walk) => {
+  const fault = isObject(schema) && headerMarkFault(schema);
+  if (fault) walk.fault(`has an invalid x-mcp-header: ${fault}`);
+});
+
+export const tool = object({
+  ...listed,
+  name: required(formatted(toolNameFault, "tools/name-format")),
+  inputSchema: required(all(schemaOfObject("tools/input-schema-object"), headerMarks)),
+  outputSchema: since("2025-06-18", schemaOfObject("tools/output-schema-object")),
+  annotations: since(
+    "2025-03-26",
+    object({ title: text, readOnlyHint: flag, destructiveHint: flag, idempotentHint: flag, openWorldHint: flag }),
+  ),
+  execution: {
+    shape: object({ taskSupport: oneOf("forbidden", "optional", "required") }),
+    since: "2025-11-25",
+    until: "2025-11-25",
+  },
+});
+
+export const toolResult = object({
+  content: required(listOf(toolBlock)),
+  isError: flag,
+  structuredContent: { shape: anyObject, rule: "tools/output-schema-object" },
+});

@@ -1,0 +1,148 @@
+import { stringifyJson } from "../../json/codec.js";
+import { toPointer } from "../../json/steps.js";
+import { isObject, type Json, type Steps, textAt, valueAt } from "../../json/value.js";
+import type { Findings } from "../../report/finding.js";
+import type { Evidence } from "../../report/problem.js";
+import { type Frame, readFrame } from "../../trace/events.js";
+import type { TransportName } from "../../trace/target.js";
+import type { TrafficLog } from "../../trace/traffic-log.js";
+import { REVISIONS, STATELESS } from "../revisions.js";
+import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
+import type { Shape, Walk } from "../shapes/shape.js";
+import type { Exchange, Scene } from "./scene.js";
+
+/** A place inside a result or inside params. */
+export interface Place {
+  root: Json;
+  steps: Steps;
+  tool?: string;
+}
+
+/** Where the verdicts of all connections of one log go. */
+export interface Verdicts {
+  findings: Findings;
+  exercised: Set<RuleId>;
+  /** Checks that wait for code to load. */
+  pending: Set<Promise<void>>;
+}
+
+// Masking evidence is slow, and a flood of repeats would show none of it.
+const MOST_WITH_EVIDENCE = 60;
+
+/** Turns what a check concludes into findings, provided that the rule holds in the revision and on the transport. */
+export class Judge {
+  readonly #reported = new Map<RuleId, number>();
+  readonly #quotes = new WeakMap<Frame, string>();
+
+  constructor(
+    readonly log: TrafficLog,
+    private readonly transport: TransportName,
+    private readonly verdicts: Verdicts,
+  ) {}
+
+  applies(id: RuleId, { revision }: Scene): boolean {
+    if (revision) return appliesTo(id, revision, this.transport);
+    return REVISIONS.every((each) => appliesTo(id, each, this.transport));
+  }
+
+  /** Records that a rule had something to judge, and the finding if there is a `fault`. */
+  rule(id: RuleId, scene: Scene, fault?: string | false, place?: Place): void {
+    if (!this.applies(id, scene)) return;
+    this.verdicts.exercised.add(id);
+    if (!fault) return;
+    const count = (this.#reported.get(id) ?? 0) + 1;
+    this.#reported.set(id, count);
+    this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), {
+      message: fault,
+      tool: place?.tool ?? toolCalledIn(scene),
+      pointer: place?.steps.length ? toPointer(place.steps) : undefined,
+      evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(scene, place),
+    });
+  }
+
+  /** Holds a value against a shape. `subject` names the value, as in "the result of tools/list". */
+  shape(shape: Shape, root: Json, rule: RuleId, scene: Scene, subject: string): void {
+    const { revision } = scene;
+    if (!revision) return;
+    const walk: Walk = {
+      revision,
+      rule,
+      steps: [],
+      enters: (id) => this.applies(id, scene) && Boolean(this.verdicts.exercised.add(id)),
+      show: (value) => this.show(value),
+      fault: (complaint, steps = walk.steps) => this.at(walk.rule, scene, { root, steps }, subject, complaint),
+    };
+    shape(root, walk);
+  }
+
+  /** A finding about one value. `complaint` continues a sentence that starts with its pointer. */
+  at(id: RuleId, scene: Scene, place: Place, subject: string, complaint: string): void {
+    const { root, steps } = place;
+    const tool = steps[0] === "tools" ? textAt(root, ...steps.slice(0, 2), "name") : place.tool;
+    const owner = tool !== undefined && steps[0] === "tools" ? ` (the tool ${this.show(tool)})` : "";
+    const what = steps.length > 0 ? this.log.excerpt(toPointer(steps), 200) : "it";
+    this.rule(id, scene, `In ${subject}, ${what}${owner} ${complaint}.`, { ...place, tool });
+  }
+
+  /** A value of the server's, to quote in a message. */
+  show(value: Json | undefined): string {
+    if (typeof value === "string") return stringifyJson(this.log.excerpt(value, 80));
+    return this.log.excerpt(stringifyJson(this.log.redactor.json(value ?? null)), 80);
+  }
+
+  later(check: Promise<void>): void {
+    const { pending } = this.verdicts;
+    pending.add(check);
+    // One that fails stays, so that waiting for it throws.
+    check.then(
+      () => pending.delete(check),
+      () => {},
+    );
+  }
+
+  #evidence({ request, frame, exchange }: Scene, place: Place | undefined): Evidence[] {
+    const evidence: Evidence[] = [];
+    if (request) evidence.push({ label: "sent", text: this.#quote(request.frame) });
+    else if (exchange && !frame) evidence.push({ label: "sent", text: `${exchange.method} ${exchange.url}` });
+    if (frame) evidence.push({ label: this.transport === "stdio" ? "stdout" : "received", text: this.#quote(frame) });
+    else if (exchange) evidence.push({ label: "received", text: this.log.excerpt(headOf(exchange)) });
+    // The quoted start of a long frame may not reach the place.
+    const around = place && place.steps.length > 1 && frame && frame.text.length > 400 && enclosing(place);
+    if (around) evidence.push({ label: `at ${toPointer(around.steps)}`, text: this.#quoteValue(around.value) });
+    return evidence;
+  }
+
+  #quote(frame: Frame): string {
+    let quote = this.#quotes.get(frame);
+    if (quote === undefined) {
+      const value = readFrame(frame, this.log.limits.nesting);
+      const masked = value instanceof Error ? value : this.log.redactor.json(value);
+      quote = this.log.excerpt(masked === value ? frame.text : stringifyJson(masked));
+      this.#quotes.set(frame, quote);
+    }
+    return quote;
+  }
+
+  #quoteValue(value: Json): string {
+    return this.log.excerpt(stringifyJson(this.log.redactor.json(value)));
+  }
+}
+
+function toolCalledIn({ request }: Scene): string | undefined {
+  return request?.method === "tools/call" ? textAt(request.params, "name") : undefined;
+}
+
+/** The innermost object that holds the place. */
+function enclosing({ root, steps }: Place): { steps: Steps; value: Json } | undefined {
+  for (let length = steps.length - 1; length > 0; length--) {
+    const value = valueAt(root, ...steps.slice(0, length));
+    if (isObject(value)) return { steps: steps.slice(0, length), value };
+  }
+  return undefined;
+}
+
+/** Other headers may hold cookies and session ids, and no rule needs them quoted. */
+function headOf({ status, headers }: Exchange): string {
+  const shown = headers.filter(([name]) => /^(?:content-type|content-length|x-accel-buffering)$/i.test(name));
+  return [`HTTP ${status}`, ...shown.map(([name, value]) => `${name}: ${value}`)].join("\n");
+}

@@ -1,0 +1,249 @@
+import { NestingError } from "../../json/codec.js";
+import { isObject, type Json, type JsonObject } from "../../json/value.js";
+import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
+import { META, type Message, messageIn } from "../messages.js";
+import { STATELESS } from "../revisions.js";
+import { isInteger } from "../shapes/shape.js";
+import { cancellationRules } from "./cancellation.js";
+import type { Conversation } from "./conversation.js";
+import { DeliveryRules } from "./delivery.js";
+import { envelopeRules } from "./envelope.js";
+import { httpAnswerRules } from "./http-answers.js";
+import { initiativeRules } from "./initiative.js";
+import type { Judge } from "./judge.js";
+import { listRules } from "./lists.js";
+import { loggingRules } from "./logging.js";
+import { progressRules } from "./progress.js";
+import { requestStreamRules } from "./request-streams.js";
+import { resultRules } from "./results.js";
+import {
+  type Answer,
+  type Arrival,
+  type Check,
+  type Exchange,
+  type HttpEntry,
+  headerIn,
+  keyOf,
+  mediaTypeOf,
+  type Request,
+} from "./scene.js";
+import { StdoutRules } from "./stdout.js";
+import { listenRules, resourceUpdateRules } from "./subscriptions.js";
+import { toolRules } from "./tools.js";
+
+type MakeCheck = (judge: Judge, conversation: Conversation) => Check;
+
+const FOR_CONNECTION: MakeCheck[] = [envelopeRules, resultRules, progressRules, cancellationRules, listenRules];
+const FOR_HTTP: MakeCheck[] = [httpAnswerRules, requestStreamRules];
+/** These start afresh with each HTTP session. */
+const FOR_SESSION: MakeCheck[] = [toolRules, listRules, loggingRules, initiativeRules, resourceUpdateRules];
+
+/** Reads the entries of one connection as messages, pairs answers with requests, and tells the checks. */
+export class Reader {
+  readonly #stdout: StdoutRules;
+  readonly #delivery: DeliveryRules;
+  readonly #lasting: Check[];
+  #checks: Check[] = [];
+
+  constructor(
+    private readonly judge: Judge,
+    private readonly conversation: Conversation,
+  ) {
+    this.#stdout = new StdoutRules(judge, conversation);
+    this.#delivery = new DeliveryRules(judge, conversation);
+    const makers = conversation.transport === "stdio" ? FOR_CONNECTION : [...FOR_CONNECTION, ...FOR_HTTP];
+    this.#lasting = makers.map((make) => make(judge, conversation));
+    this.#beginSession();
+  }
+
+  read(entry: TrafficEntry): void {
+    const { exchanges } = this.conversation;
+    if (entry.kind === "frame") {
+      const value = readFrame(entry, this.judge.log.limits.nesting);
+      const exchange = entry.exchange === undefined ? undefined : exchanges.get(entry.exchange);
+      if (entry.from === "client") this.#clientFrame(value, entry, exchange);
+      else if (!(value instanceof NestingError)) this.#serverFrame(value, entry, exchange);
+    } else if (entry.kind === "http-request") {
+      const { seq, method, url, headers: sentHeaders } = entry;
+      const isResuming = headerIn(sentHeaders, "last-event-id") !== undefined;
+      exchanges.set(entry.exchange, { seq, method, url, sentHeaders, isResuming, headers: [] });
+    } else if (entry.kind === "exit") this.#stdout.hasExited = true;
+    else if (entry.kind !== "open" && entry.kind !== "stderr") this.#http(entry);
+  }
+
+  finish(): void {
+    this.#stdout.finish();
+    for (const check of this.#checks) check.finish?.();
+  }
+
+  #beginSession(): void {
+    this.#checks = [...this.#lasting, ...FOR_SESSION.map((make) => make(this.judge, this.conversation))];
+  }
+
+  #http(entry: HttpEntry): void {
+    const { conversation } = this;
+    const exchange = conversation.exchanges.get(entry.exchange);
+    if (!exchange) return;
+    if (entry.kind === "http-response") {
+      exchange.status = entry.status;
+      exchange.headers = entry.headers;
+      if (exchange.method === "GET" && entry.status === 200 && !exchange.isResuming) conversation.listening = exchange;
+    } else if (entry.kind === "sse" && !/^retry:/m.test(entry.text)) {
+      // An event with both "retry" and a message is logged twice, so its id is taken from the message.
+      const [, id] = /^id: ?(.+)/m.exec(entry.text) ?? [];
+      if (id) this.#delivery.event(id, exchange);
+    }
+    for (const check of this.#checks) check.http?.(entry, exchange);
+    if (entry.kind !== "http-end") return;
+    conversation.exchanges.delete(entry.exchange);
+    if (conversation.listening === exchange) conversation.listening = undefined;
+    if (exchange.request && (exchange.status ?? 0) >= 300) conversation.open.delete(exchange.request.key);
+  }
+
+  #clientFrame(value: Json | Error, frame: Frame & Stamp, exchange: Exchange | undefined): void {
+    const { conversation } = this;
+    const isBatch = Array.isArray(value);
+    if (value instanceof Error || isBatch) conversation.malformed++;
+    if (value instanceof Error) return;
+    for (const body of isBatch ? value : [value]) {
+      const message = messageIn(body);
+      const isSound = message !== undefined && isWellFormed(message, body as JsonObject);
+      if (!isSound) conversation.malformed++;
+      if (message?.kind === "request") {
+        const request = this.#requestOf(message, frame, exchange, isSound);
+        if (exchange && !isBatch) exchange.request = request;
+        conversation.asked(request);
+        for (const check of this.#checks) check.clientRequest?.(request);
+      } else if (message?.kind === "notification" && isSound) {
+        if (exchange && !isBatch) exchange.notification = message.method;
+        if (message.method === "notifications/initialized") conversation.confirmed();
+        for (const check of this.#checks) check.clientNotification?.(message.method, message.params, frame);
+      }
+    }
+  }
+
+  #requestOf(
+    { id, method, params }: Message & { kind: "request" },
+    frame: Frame & Stamp,
+    exchange: Exchange | undefined,
+    isSound: boolean,
+  ): Request {
+    const { conversation } = this;
+    const named = isObject(params._meta) ? params._meta[META.protocolVersion] : undefined;
+    const isStateless = named === STATELESS;
+    const isConsistent =
+      method === "initialize" ||
+      ((isStateless || named === undefined) &&
+        conversation.agreesWithHeader(isStateless ? STATELESS : conversation.revision, exchange));
+    return { key: keyOf(id), method, params, frame, isStateless, isIrregular: !isSound || !isConsistent };
+  }
+
+  #serverFrame(value: Json | Error, frame: Frame & Stamp, exchange: Exchange | undefined): void {
+    const { conversation, judge } = this;
+    const { transport, revision } = conversation;
+    // On HTTP+SSE, the body that acknowledges a POST may be anything.
+    if (transport === "sse" && exchange?.method === "POST") return;
+    if (exchange?.notification !== undefined) {
+      const fault = exchange.status === 202 && `${exchange.notification} was answered with a body.`;
+      return void judge.rule("http/notification-accepted", { revision, frame }, fault);
+    }
+    if (exchange && exchange.status !== 200) return void this.#refusal(value, frame, exchange);
+    if (exchange && frame.eventId && this.#delivery.event(frame.eventId, exchange, frame)) return;
+    let hasMessage = false;
+    for (const body of value instanceof Error ? [] : Array.isArray(value) ? value : [value]) {
+      const message = messageIn(body);
+      if (!message) continue;
+      hasMessage = true;
+      this.#serverMessage(message, { revision, frame, exchange, body: body as JsonObject });
+    }
+    if (transport !== "stdio") {
+      if (!hasMessage && exchange) this.#unreadable(frame, exchange);
+    } else if (hasMessage) this.#stdout.message();
+    else this.#stdout.other(frame, !(value instanceof Error));
+  }
+
+  /** The body of an HTTP error may be anything. It is a message only if it answers the request that was sent. */
+  #refusal(body: Json | Error, frame: Frame & Stamp, exchange: Exchange): void {
+    if (body instanceof Error || !isObject(body) || body.jsonrpc === undefined) return;
+    if (keyOf(body.id) === exchange.request?.key) this.#response({ revision: undefined, frame, exchange, body });
+  }
+
+  #unreadable(frame: Frame & Stamp, exchange: Exchange): void {
+    const { request, method } = exchange;
+    const revision = request
+      ? this.conversation.revisionOf(request)
+      : method === "GET"
+        ? this.conversation.revision
+        : undefined;
+    const type = mediaTypeOf(exchange);
+    const promisesMessages = type === "text/event-stream" || (type === "application/json" && request !== undefined);
+    if (!revision || !promisesMessages || frame.text.trim() === "") return;
+    this.judge.rule(
+      "jsonrpc/version-field",
+      { revision, frame, request },
+      "The server sent what is not a JSON-RPC message.",
+    );
+  }
+
+  #serverMessage(message: Message, arrival: Arrival): void {
+    const { exchange, body } = arrival;
+    if (exchange && this.#delivery.isCopy(arrival, exchange)) return;
+    if (message.kind === "response") return void this.#response(arrival);
+    const { method, params } = message;
+    const request = exchange?.request;
+    const call = { ...arrival, method, params, request };
+    if (request) call.revision = this.conversation.revisionOf(request);
+    const isRequest = body.id !== undefined && !method.startsWith("notifications/");
+    for (const check of this.#checks) {
+      check.message?.(call);
+      if (isRequest) check.serverRequest?.(call);
+      else check.notification?.(call);
+    }
+  }
+
+  #response(arrival: Arrival): void {
+    const { conversation, judge } = this;
+    const { body, exchange } = arrival;
+    const request = conversation.open.get(keyOf(body.id));
+    if (!request) return void this.#unmatched(arrival);
+    const { sessionId } = conversation;
+    conversation.answered(request, body, exchange);
+    if (sessionId !== conversation.sessionId) this.#beginSession();
+    const answer: Answer = {
+      revision: conversation.revisionOf(request),
+      frame: arrival.frame,
+      exchange,
+      body,
+      request,
+    };
+    judge.rule("jsonrpc/response-id", answer);
+    for (const check of this.#checks) {
+      check.message?.(answer);
+      check.answer?.(answer);
+    }
+  }
+
+  #unmatched(arrival: Arrival): void {
+    const { conversation, judge } = this;
+    const { id, error } = arrival.body;
+    const scene = { ...arrival, revision: undefined, request: arrival.exchange?.request };
+    for (const check of this.#checks) check.message?.(scene);
+    if (conversation.malformed > 0) return void conversation.malformed--;
+    const hasId = id !== undefined && id !== null;
+    // An error may lack an id when the server could not read the request's.
+    if ((!hasId && error !== undefined) || conversation.open.hasForgotten) return;
+    const twin = typeof id === "string" ? conversation.open.get(Number(id)) : conversation.open.get(keyOf(String(id)));
+    const fault = !hasId
+      ? "A response has no id."
+      : twin
+        ? `A response has the id ${judge.show(id)}, whose type is not that of the request's.`
+        : "A response has an id that no open request has.";
+    judge.rule("jsonrpc/response-id", { ...scene, revision: arrival.revision, request: twin ?? scene.request }, fault);
+  }
+}
+
+function isWellFormed({ kind }: Message, { jsonrpc, id, params, result, error }: JsonObject): boolean {
+  if (jsonrpc !== "2.0" || (params !== undefined && !isObject(params))) return false;
+  if (kind === "response") return result !== undefined || error !== undefined;
+  return kind === "notification" ? id === undefined : typeof id === "string" || isInteger(id);
+}

@@ -1,0 +1,98 @@
+import { type Json, type JsonObject, listAt, objectAt, textAt } from "../../json/value.js";
+import { isProblem } from "../../report/problem.js";
+import type { Validator, Violation } from "../../schema/validate.js";
+import type { Judge } from "./judge.js";
+import type { Answer } from "./scene.js";
+
+const MOST_VIOLATIONS = 5;
+
+/** Checks the schemas of a page of tools against their dialects. */
+export function judgeSchemas(judge: Judge, page: JsonObject, answer: Answer): void {
+  const tools = listAt(page, "tools");
+  if (tools.length === 0 || !judge.applies("tools/schemas-valid", answer)) return;
+  const check = async (): Promise<void> => {
+    const { findFaults } = await import("../../schema/faults.js");
+    for (const [index, tool] of tools.entries()) {
+      for (const key of ["inputSchema", "outputSchema"]) {
+        const schema = objectAt(tool, key);
+        if (!schema) continue;
+        judge.rule("tools/schemas-valid", answer);
+        const faults = findFaults(schema).filter((fault) => isInvalid(schema, fault));
+        for (const { steps, message } of faults.slice(0, MOST_VIOLATIONS)) {
+          const place = { root: page, steps: ["tools", index, key, ...steps] };
+          judge.at(
+            "tools/schemas-valid",
+            answer,
+            place,
+            "the result of tools/list",
+            `is not valid JSON Schema: ${message}`,
+          );
+        }
+      }
+    }
+  };
+  judge.later(check());
+}
+
+/** Another dialect, a remote reference and a pattern in another syntax are beyond us, but not against JSON Schema. */
+function isInvalid(schema: Json, { steps, message }: Violation): boolean {
+  const keyword = steps.at(-1);
+  const value = textAt(schema, ...steps);
+  if (keyword === "$schema" && value !== undefined) return false;
+  if (keyword === "$ref" && value !== undefined) return value.startsWith("#");
+  return !message.includes("is not a regular expression");
+}
+
+/** A tool's outputSchema. The validator is loaded when the first result needs it. */
+export class OutputSchema {
+  #compiled: Promise<Validator | undefined> | undefined;
+  #isTooSlow = false;
+
+  constructor(
+    private readonly judge: Judge,
+    private readonly tool: string,
+    private readonly schema: JsonObject,
+  ) {}
+
+  hold(result: JsonObject, answer: Answer): void {
+    const { judge, tool } = this;
+    if (!judge.applies("tools/output-conforms", answer)) return;
+    const { structuredContent } = result;
+    if (structuredContent === undefined) {
+      const fault = `The tool ${judge.show(tool)} has an outputSchema, but its result has no structuredContent.`;
+      return void judge.rule("tools/output-conforms", answer, fault, { root: result, steps: [], tool });
+    }
+    this.#compiled ??= this.#compile();
+    judge.later(
+      this.#compiled.then((validate) => {
+        const violations = validate && this.#within(validate, structuredContent);
+        if (violations) judge.rule("tools/output-conforms", answer);
+        for (const { steps, message } of violations?.slice(0, MOST_VIOLATIONS) ?? []) {
+          const place = { root: result, steps: ["structuredContent", ...steps], tool };
+          const subject = `the result of the tool ${judge.show(tool)}`;
+          judge.at("tools/output-conforms", answer, place, subject, `breaks the outputSchema: ${message}`);
+        }
+      }),
+    );
+  }
+
+  /** A schema that is itself at fault judges nothing. */
+  async #compile(): Promise<Validator | undefined> {
+    const { compileValidator, SchemaError } = await import("../../schema/validate.js");
+    return compileValidator(this.schema, this.judge.log.limits).catch((error: unknown) => {
+      if (error instanceof SchemaError) return undefined;
+      throw error;
+    });
+  }
+
+  /** A schema that runs into the time limit is given up, or each call would wait that long. */
+  #within(validate: Validator, value: Json): Violation[] | undefined {
+    try {
+      return this.#isTooSlow ? undefined : validate(value);
+    } catch (error) {
+      if (!isProblem(error, "limit")) throw error;
+      this.#isTooSlow = true;
+      return undefined;
+    }
+  }
+}

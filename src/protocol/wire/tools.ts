@@ -1,0 +1,95 @@
+import { parseJson } from "../../json/codec.js";
+import { jsonEqual } from "../../json/equal.js";
+import { isObject, type Json, type JsonObject, listAt, objectAt, textAt } from "../../json/value.js";
+import { declares } from "../methods.js";
+import { RESULTS } from "../shapes/results.js";
+import type { Conversation } from "./conversation.js";
+import type { Judge } from "./judge.js";
+import { RecentMap } from "./recent-map.js";
+import { finalResultOf } from "./results.js";
+import type { Answer, Check } from "./scene.js";
+import { judgeSchemas, OutputSchema } from "./tool-schemas.js";
+
+const MOST_TASKS = 1000;
+
+/** Learns the tools from their list, and holds each result against its tool. */
+export function toolRules(judge: Judge, conversation: Conversation): Check {
+  const { listItems, nesting } = judge.log.limits;
+  let outputSchemas = new RecentMap<string, OutputSchema>(listItems);
+  const toolOfTask = new RecentMap<string | undefined, string>(MOST_TASKS);
+
+  function learn(result: JsonObject, answer: Answer): void {
+    judgeSchemas(judge, result, answer);
+    for (const tool of listAt(result, "tools")) {
+      const [name, schema] = [textAt(tool, "name"), objectAt(tool, "outputSchema")];
+      if (name === undefined) continue;
+      if (schema) outputSchemas.set(name, new OutputSchema(judge, name, schema));
+      else outputSchemas.delete(name);
+    }
+  }
+
+  function judgeResult(tool: string, result: JsonObject, answer: Answer): void {
+    const { structuredContent, isError } = result;
+    const content = listAt(result, "content");
+    const place = { root: result, steps: [], tool };
+    const capabilities = conversation.capabilities(answer.revision);
+    if (capabilities && content.some((block) => isObject(block) && block.type === "resource")) {
+      const fault = `The tool ${judge.show(tool)} embeds a resource, but the server does not declare "resources".`;
+      judge.rule("tools/embedded-needs-resources", answer, !declares(capabilities, "resources") && fault, place);
+    }
+    if (isError === true) return;
+    outputSchemas.get(tool)?.hold(result, answer);
+    if (structuredContent === undefined || structuredContent === null) return;
+    judge.rule(
+      "tools/structured-also-text",
+      answer,
+      !isRepeatedIn(content, structuredContent, nesting) &&
+        `No text block of the tool ${judge.show(tool)} has the data of its structuredContent.`,
+      place,
+    );
+  }
+
+  /** The outcome of a task is a tool's result that arrives under another method. */
+  function judgeTask(answer: Answer, result: JsonObject | undefined): void {
+    const tool = toolOfTask.get(textAt(answer.request.params, "taskId"));
+    const shape = RESULTS.get("tools/call");
+    if (tool === undefined || !result || !shape) return;
+    judge.shape(shape, result, "tools/result-shape", answer, `the task result of the tool ${judge.show(tool)}`);
+    judgeResult(tool, result, answer);
+  }
+
+  return {
+    answer(answer) {
+      const { method, params } = answer.request;
+      const result = finalResultOf(answer);
+      if (method === "tools/call" && typeof params.name === "string") {
+        if (result) return judgeResult(params.name, result, answer);
+        const taskId = textAt(answer.body, "result", "task", "taskId") ?? textAt(answer.body, "result", "taskId");
+        if (taskId !== undefined) toolOfTask.set(taskId, params.name);
+      } else if (method === "tools/list" && result) learn(result, answer);
+      else if (method === "tasks/result") judgeTask(answer, result);
+      else if (method === "tasks/get" && result?.status === "completed") judgeTask(answer, objectAt(result, "result"));
+    },
+
+    notification({ method }) {
+      if (method === "notifications/tools/list_changed") outputSchemas = new RecentMap(listItems);
+    },
+  };
+}
+
+/** SDKs wrap a plain value in an object of one key and give the value itself as text. That loses nothing, and counts. */
+function isRepeatedIn(content: Json[], structured: Json, nesting: number): boolean {
+  const texts = content.flatMap((block) => textAt(block, "text") ?? []);
+  const says = (text: string | undefined, value: Json | undefined): boolean => {
+    try {
+      return text !== undefined && (text === value || jsonEqual(parseJson(text, nesting), value));
+    } catch {
+      return false;
+    }
+  };
+  if (texts.some((text) => says(text, structured))) return true;
+  const [wrapped, ...others] = isObject(structured) ? Object.values(structured) : [];
+  if (wrapped === undefined || others.length > 0) return false;
+  if (wrapped === null || jsonEqual(wrapped, content) || texts.some((text) => says(text, wrapped))) return true;
+  return Array.isArray(wrapped) && wrapped.every((item, index) => says(texts[index], item));
+}
