@@ -302,6 +302,7 @@ const FEATURES: WireFault[] = [
     says: '/tools/0/description (the tool "work") is null',
     ...listing({ description: null }),
   },
+  { rule: "tools/list-shape", says: 'Entry 2 of tools/list has no "name"', ...listing({}, { name: 7 }) },
   { rule: "tools/input-schema-object", says: "/inputSchema/type", ...listing({ inputSchema: {} }) },
   { rule: "tools/output-schema-object", says: "/structuredContent is an array", ...returning(structured([1])) },
   {

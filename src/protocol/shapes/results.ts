@@ -1,3 +1,4 @@
+import { textAt } from "../../json/value.js";
 import { templateFault } from "../../schema/uri-template.js";
 import { META } from "../messages.js";
 import { LISTS, type ListName } from "../methods.js";
@@ -58,9 +59,13 @@ const cacheable = object({
 });
 
 function page(name: ListName, entry: Shape): [string, Shape] {
-  const { method, shapeRule } = LISTS[name];
+  const { method, key, shapeRule } = LISTS[name];
+  // An entry that cannot even be addressed gets one finding, from the rules on lists.
+  const addressable: Shape = (value, walk) => {
+    if (textAt(value, key) !== undefined) entry(value, walk);
+  };
   const nextCursor = { shape: text, rule: "pagination/cursor-string" } as const;
-  return [method, under(shapeRule, all(object({ [name]: required(listOf(entry)), nextCursor }), cacheable))];
+  return [method, under(shapeRule, all(object({ [name]: required(listOf(addressable)), nextCursor }), cacheable))];
 }
 
 /** The final result of each method. */

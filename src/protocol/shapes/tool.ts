@@ -1,11 +1,8 @@
-import { isObject } from "../../json/value.js";
-import { headerMarkFault } from "../headers.js";
 import { LATEST_HANDSHAKE } from "../revisions.js";
 import type { RuleId } from "../rules/index.js";
 import { listed } from "./common.js";
 import { toolBlock } from "./content.js";
 import {
-  all,
   anyObject,
   flag,
   formatted,
@@ -17,7 +14,6 @@ import {
   type Shape,
   since,
   text,
-  under,
 } from "./shape.js";
 import { toolNameFault } from "./syntax.js";
 
@@ -30,15 +26,10 @@ function schemaOfObject(rootRule: RuleId): Shape {
   });
 }
 
-const headerMarks = under("headers/annotation-valid", (schema, walk) => {
-  const fault = isObject(schema) && headerMarkFault(schema);
-  if (fault) walk.fault(`has an invalid x-mcp-header: ${fault}`);
-});
-
 export const tool = object({
   ...listed,
   name: required(formatted(toolNameFault, "tools/name-format")),
-  inputSchema: required(all(schemaOfObject("tools/input-schema-object"), headerMarks)),
+  inputSchema: required(schemaOfObject("tools/input-schema-object")),
   outputSchema: since("2025-06-18", schemaOfObject("tools/output-schema-object")),
   annotations: since(
     "2025-03-26",

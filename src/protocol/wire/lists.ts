@@ -86,7 +86,14 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
     answer(answer) {
       const name = LIST_OF_METHOD.get(answer.request.method);
       const page = name && finalResultOf(answer);
-      if (page) addPage(name, page, answer);
+      if (!page || !answer.revision) return;
+      const { method, key, shapeRule } = LISTS[name];
+      for (const [index, entry] of listAt(page, name).entries()) {
+        if (textAt(entry, key) !== undefined) continue;
+        const fault = `Entry ${index + 1} of ${method} has no "${key}" string, so no client can use it.`;
+        judge.rule(shapeRule, answer, fault, { root: page, steps: [name, index] });
+      }
+      addPage(name, page, answer);
     },
 
     notification({ method, frame }) {

@@ -1,6 +1,7 @@
 import { parseJson } from "../../json/codec.js";
 import { jsonEqual } from "../../json/equal.js";
 import { isObject, type Json, type JsonObject, listAt, objectAt, textAt } from "../../json/value.js";
+import { headerMarkFault } from "../headers.js";
 import { declares } from "../methods.js";
 import { RESULTS } from "../shapes/results.js";
 import type { Conversation } from "./conversation.js";
@@ -20,11 +21,20 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
 
   function learn(result: JsonObject, answer: Answer): void {
     judgeSchemas(judge, result, answer);
-    for (const tool of listAt(result, "tools")) {
+    const hasHeaders = judge.applies("headers/annotation-valid", answer);
+    for (const [index, tool] of listAt(result, "tools").entries()) {
       const [name, schema] = [textAt(tool, "name"), objectAt(tool, "outputSchema")];
       if (name === undefined) continue;
       if (schema) outputSchemas.set(name, new OutputSchema(judge, name, schema));
       else outputSchemas.delete(name);
+      if (!hasHeaders) continue;
+      const fault = headerMarkFault(objectAt(tool, "inputSchema"));
+      const message = fault && `The tool ${judge.show(name)} has an invalid x-mcp-header: ${judge.log.excerpt(fault)}.`;
+      judge.rule("headers/annotation-valid", answer, message, {
+        root: result,
+        steps: ["tools", index, "inputSchema"],
+        tool: name,
+      });
     }
   }
 
