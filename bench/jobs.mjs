@@ -19,5 +19,12 @@ export function jobs(_folder) {
       goal: "1.3x",
       pairs: 61,
     },
+    {
+      name: "`fuzz` with 10,000 calls, against a bare client that makes as many",
+      ours: [OURS, "fuzz", "--allow-tools", "echo_0", "--calls", "10000", "--seed", "1", "--", ...server()],
+      floor: bare(server(), 10_000),
+      goal: "4x",
+      pairs: 11,
+    },
   ];
 }

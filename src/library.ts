@@ -1,6 +1,7 @@
 import type { CustomAssertion } from "./config/plugin-api.js";
 import type { Contract } from "./contract/snapshot/contract.js";
 import type { ContractOptions } from "./contract/snapshot/take.js";
+import type { FuzzOptions } from "./fuzz/options.js";
 import { isProblem, Problem } from "./report/problem.js";
 import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
@@ -49,6 +50,11 @@ export async function takeSnapshot(target: Target, options?: ContractOptions): P
 /** The contract in a snapshot, the output of `inspect --json` or an mcp-breakbench baseline. */
 export async function readSnapshot(file: string): Promise<Contract> {
   return (await import("./contract/snapshot/read.js")).readContract(file);
+}
+
+/** Calls the tools that `allowTools` names with generated arguments, as `mcp-workbench fuzz` does. */
+export async function fuzz(target: Target, options: FuzzOptions): Promise<Report> {
+  return (await import("./fuzz/fuzz.js")).fuzzServer(target, options);
 }
 
 /** A Report as text. `terminal` is what the command prints, without colour. */

@@ -2,7 +2,18 @@ import { PROTOCOL_CHOICES } from "../protocol/revisions.js";
 import type { Messages } from "../text/messages.js";
 import type { Handler } from "./context.js";
 import { choice, commaList, percent, positive, repeated, shard } from "./flag-values.js";
-import { ALLOW_TOOLS, CONNECTION, HOST, type OptionGroup, own, PLUGIN, REPORTS, replacing, SERVER } from "./options.js";
+import {
+  ALLOW_TOOLS,
+  CONNECTION,
+  HOST,
+  type OptionGroup,
+  type OptionSpec,
+  own,
+  PLUGIN,
+  REPORTS,
+  replacing,
+  SERVER,
+} from "./options.js";
 
 export interface CommandSpec {
   name: keyof Messages["commands"];
@@ -16,6 +27,11 @@ export interface CommandSpec {
 }
 
 const WITH_ARGUMENTS = own(["--arguments <json>", "arguments"], ["--force", "force"]);
+const FUZZ_TIMES: OptionSpec[] = [
+  ["--timeout <ms>", "fuzzTimeout", positive],
+  ["--max-time <ms>", "fuzzMaxTime", positive],
+  ["--startup-timeout <ms>", "fuzzStartupTimeout", positive],
+];
 const categories = commaList(choice(["tools", "resources", "prompts"]));
 
 export const COMMANDS: CommandSpec[] = [
@@ -130,6 +146,30 @@ export const COMMANDS: CommandSpec[] = [
     options: [own(["--min-coverage <percent>", "minCoverage", percent]), REPORTS],
     examples: ["merge shard-*.json --junit report.xml"],
     load: async () => (await import("./commands/merge.js")).mergeCommand,
+  },
+  {
+    name: "fuzz",
+    group: "check",
+    options: [
+      own(
+        ALLOW_TOOLS,
+        ["--arg <key=value>", "fixedArgument", repeated],
+        ["--seed <seed>", "seed"],
+        ["--calls <n>", "fuzzCalls", positive],
+        ["--time-budget <ms>", "timeBudget", positive],
+        ["--save <file>", "save"],
+        ["--overwrite", "overwrite"],
+      ),
+      REPORTS,
+      SERVER,
+      FUZZ_TIMES.reduce(replacing, CONNECTION),
+      HOST,
+    ],
+    examples: [
+      "fuzz --allow-tools 'get_*,count_words' -- mcp-workbench-demo",
+      "fuzz --allow-tools search --arg project=demo --save faults.yaml -- node server.js",
+    ],
+    load: async () => (await import("./commands/fuzz.js")).fuzzCommand,
   },
   {
     name: "snapshot",

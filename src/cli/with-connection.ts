@@ -62,7 +62,7 @@ export async function withConnection<T>(
   });
 }
 
-function fixturesFrom({ root, sampling, elicit }: HostFlags): Fixtures {
+export function fixturesFrom({ root, sampling, elicit }: HostFlags): Fixtures {
   return {
     roots: root?.map((place) => ({ uri: /^[a-z][\w+.-]+:/i.test(place) ? place : pathToFileURL(resolve(place)).href })),
     sampling: sampling === undefined ? undefined : { content: { type: "text", text: sampling } },

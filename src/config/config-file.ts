@@ -1,6 +1,18 @@
 import { Reading } from "../files/place.js";
 import { readText } from "../files/read-text.js";
-import { boolean, type Infer, integer, list, name, object, oneOf, oneOrMore, record, Shape } from "../files/shape.js";
+import {
+  anyObject,
+  boolean,
+  type Infer,
+  integer,
+  list,
+  name,
+  object,
+  oneOf,
+  oneOrMore,
+  record,
+  Shape,
+} from "../files/shape.js";
 import { templated } from "../files/template.js";
 import { parseYaml } from "../files/yaml.js";
 import { objectAt } from "../json/value.js";
@@ -42,6 +54,7 @@ const configShape = object(
     plugins: list(name).optional(),
     servers: record(templated(serverShape)).optional(),
     suites: oneOrMore(name).optional(),
+    toolArguments: record(anyObject).optional(),
     defaults: defaults.optional(),
   },
   (_, at) => at.holdsAnchors,

@@ -29,6 +29,7 @@ export const commands = {
   init: "write a small suite to start from",
   validate: "check suites without starting a server",
   merge: "join the JSON reports of all shards",
+  fuzz: "call tools with generated arguments, and shrink those that break them",
   snapshot: "save a server's contract: its tools, prompts, resources and revisions",
   plugins: "list the reporters, commands and assertion kinds",
 };
@@ -92,6 +93,14 @@ export const options = {
   exclude: "leave out these of tools, resources, prompts",
   depth: "shallow, or deep to try the tools that look read-only (default: shallow)",
   allowSideEffects: "with --depth deep, try every tool",
+  seed: "make the same calls as the run that showed this seed",
+  fuzzCalls: "generated calls for each tool (default: its sweep and 200 random ones)",
+  timeBudget: "time for each tool (default: 60000)",
+  fixedArgument: "always send this value, to each tool that has the parameter; TOOL:key=value works (repeatable)",
+  save: "write a suite that fails until the faults are fixed",
+  fuzzTimeout: "a silence this long is looked into (default: 1000)",
+  fuzzMaxTime: "a silence this long is a hang (default: 10 × timeout)",
+  fuzzStartupTimeout: "time for the start and first answer (default: 60000)",
   allowTools: "tools that may be called: names or globs, with commas",
   schema: "print the JSON Schema of the suite format",
 };

@@ -13,6 +13,10 @@ export const common: typeof english = {
   seen: (count) => `${count}회 발생`,
   wrote: (file) => `${file} 파일을 작성했습니다`,
   evidence: {
+    arguments: "인수",
+    reproduce: "재현",
+    "earlier calls": "앞선 호출",
+    "first answer": "첫 응답",
     command: "명령",
     directory: "작업 폴더",
     cause: "원인",

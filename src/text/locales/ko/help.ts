@@ -31,6 +31,7 @@ export const commands: typeof english.commands = {
   init: "시작용 스위트를 작성합니다",
   validate: "서버를 시작하지 않고 스위트를 검사합니다",
   merge: "모든 샤드의 JSON 보고서를 합칩니다",
+  fuzz: "생성한 인수로 도구를 호출하고, 문제를 일으키는 인수를 최소화합니다",
   snapshot: "서버의 계약(도구, 프롬프트, 리소스, 리비전)을 저장합니다",
   plugins: "리포터, 명령, 검증 종류를 나열합니다",
 };
@@ -94,6 +95,14 @@ export const options: typeof english.options = {
   exclude: "tools, resources, prompts 중 제외할 항목",
   depth: "shallow, 또는 읽기 전용으로 보이는 도구를 시험 호출하는 deep (기본값: shallow)",
   allowSideEffects: "--depth deep에서 모든 도구를 시험 호출합니다",
+  seed: "이 시드를 표시한 실행과 같은 호출을 반복",
+  fuzzCalls: "도구마다 생성할 호출 수 (기본값: 경계값 전체와 무작위 200회)",
+  timeBudget: "도구마다 쓸 시간 (기본값: 60000)",
+  fixedArgument: "이 매개변수가 있는 도구에 항상 보낼 값. TOOL:key=value 형식도 가능 (반복 가능)",
+  save: "결함을 고칠 때까지 실패하는 스위트를 작성",
+  fuzzTimeout: "이 시간 동안 응답이 없으면 원인을 조사 (기본값: 1000)",
+  fuzzMaxTime: "이 시간 동안 응답이 없으면 멈춘 것으로 판정 (기본값: timeout의 10배)",
+  fuzzStartupTimeout: "시작과 첫 응답까지의 시간 (기본값: 60000)",
   allowTools: "호출을 허용할 도구: 쉼표로 나눈 이름이나 글롭",
   schema: "스위트 형식의 JSON Schema를 출력합니다",
 };

@@ -1,8 +1,9 @@
 import type { en } from "../en/index.js";
 import { common } from "./common.js";
 import { explore } from "./explore.js";
+import { fuzz } from "./fuzz.js";
 import { commands, help, options } from "./help.js";
 import { report } from "./report.js";
 import { suite } from "./suite.js";
 
-export const ko: typeof en = { help, commands, options, common, explore, report, suite };
+export const ko: typeof en = { help, commands, options, common, explore, fuzz, report, suite };

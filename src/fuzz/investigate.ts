@@ -1,0 +1,84 @@
+import type { Case } from "./cases.js";
+import { shrinkCall, shrinkHistory } from "./shrink.js";
+import type { Observation } from "./subject.js";
+import type { Conditions, Trials } from "./trials.js";
+
+/** What it takes to bring a fault about. */
+export type Recipe =
+  /** One call does it every time. */
+  | { kind: "call"; calls: [Case]; isMinimal: boolean }
+  /** The last call does it only after the others. */
+  | { kind: "sequence"; calls: Case[]; isMinimal: boolean }
+  /** The call did it in some of the further tries, perhaps in none. */
+  | { kind: "flaky"; calls: [Case]; hits: number; tries: number }
+  /** There was no second try. */
+  | { kind: "untried"; calls: [Case] };
+
+const FRESH: Conditions = { isFresh: true };
+const REPLAY: Conditions = { isFresh: true, lingers: true };
+const FRESH_TRIES = 3;
+const FLAKY_TRIES = 10;
+
+/** Finds out how a fault comes about. `history` is what the server had been sent, ending in the call that showed it. */
+export async function investigate(trials: Trials, history: Case[]): Promise<Recipe> {
+  const { call, isLate } = trials.sighting.seen;
+  for (let attempt = 0; attempt < FRESH_TRIES; attempt++) {
+    if (await trials.show([call], { isFresh: true, lingers: isLate })) return alone(call, trials, isLate);
+  }
+  return (await afterOthers(history, trials)) ?? flaky(call, trials, isLate);
+}
+
+/** A call that timed out may have met a slow tool or a busy machine. If it is answered after all, that is returned. */
+export async function investigateSilence(trials: Trials, history: Case[]): Promise<Recipe | Observation> {
+  const { call, isLate } = trials.sighting.seen;
+  const patiently = { isFresh: true, isPatient: true, lingers: isLate };
+  // Where an argument sets the amount of work, this ends at one that takes just over the timeout.
+  const { smallest, isMinimal } = await shrinkCall(call, trials, { lingers: isLate });
+  if (await trials.show([smallest], patiently)) {
+    return trials.last.sawProgress ? trials.last : { kind: "call", calls: [smallest], isMinimal };
+  }
+  if (trials.last.durationMs > trials.setting.timeoutMs / 2) return trials.last;
+  if (!(await trials.show(history, patiently)) || trials.last.sawProgress) return trials.last;
+  const patientSighting = trials.sighting;
+  const shrunk = await shrinkHistory(history, trials, REPLAY);
+  trials.sighting = patientSighting;
+  const calls = await withoutBystander(shrunk.smallest, trials);
+  if (calls.length > 1) return { kind: "sequence", calls, isMinimal: shrunk.isMinimal };
+  return { kind: "call", calls: [calls[0] ?? call], isMinimal: false };
+}
+
+/** The call has just shown the fault on a fresh server. */
+async function alone(call: Case, trials: Trials, lingers?: boolean): Promise<Recipe> {
+  const fresh = { ...FRESH, lingers };
+  const isCostly = lingers || trials.sighting.seen.connection.ended || trials.sighting.seen.failure?.code === "timeout";
+  const repeats = await trials.always(isCostly ? 2 : FLAKY_TRIES, [call], { lingers });
+  // Some faults come once in a process, such as a line that a library prints when it is first used.
+  if (!repeats && !(await trials.always(2 * FRESH_TRIES, [call], fresh))) return flaky(call, trials, lingers);
+  const { smallest, isMinimal } = await shrinkCall(call, trials, repeats ? { lingers } : fresh);
+  if (await trials.show([smallest], fresh)) return { kind: "call", calls: [smallest], isMinimal };
+  // The simpler call failed only because of what the calls before it had left behind.
+  const again = await shrinkCall(call, trials, fresh);
+  if (!(await trials.always(FRESH_TRIES, [again.smallest], fresh))) return flaky(call, trials, lingers);
+  return { kind: "call", calls: [again.smallest], isMinimal: again.isMinimal };
+}
+
+async function afterOthers(history: Case[], trials: Trials): Promise<Recipe | undefined> {
+  if (!(await trials.always(2, history, REPLAY))) return undefined;
+  const { smallest, isMinimal } = await shrinkHistory(history, trials, REPLAY);
+  const calls = await withoutBystander(smallest, trials);
+  if (!(await trials.always(FRESH_TRIES, calls, REPLAY))) return undefined;
+  const [first] = calls;
+  const isAlone = calls.length === 1 && first?.tool === trials.setting.cases.tool.name;
+  return isAlone ? alone(first, trials, true) : { kind: "sequence", calls, isMinimal };
+}
+
+/** What a call does after its answer is first seen during a later one, which has no part in it. */
+async function withoutBystander(calls: Case[], trials: Trials): Promise<Case[]> {
+  const earlier = calls.slice(0, -1);
+  return earlier.length > 0 && (await trials.show(earlier, REPLAY)) ? earlier : calls;
+}
+
+async function flaky(call: Case, trials: Trials, lingers?: boolean): Promise<Recipe> {
+  const hits = await trials.count(FLAKY_TRIES, [call], { lingers });
+  return { kind: "flaky", calls: [call], hits, tries: FLAKY_TRIES };
+}

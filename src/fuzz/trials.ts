@@ -1,0 +1,87 @@
+import type { Case, Cases } from "./cases.js";
+import { type Fault, faultsOf } from "./faults.js";
+import type { Observation, Subject } from "./subject.js";
+
+export interface Conditions {
+  /** On a server that has had no other call. */
+  isFresh?: boolean;
+  /** Go on watching after the last answer. */
+  lingers?: boolean;
+  /** Wait as long as it takes to be sure of a hang. */
+  isPatient?: boolean;
+}
+
+export interface Setting {
+  subject: Subject;
+  cases: Cases;
+  timeoutMs: number;
+  /** When the tool's time is up, on the clock of `performance.now()`. */
+  deadline: number;
+}
+
+// What the shrinking of one fault may cost. Counts, so that a seed gives the same result on any machine.
+const MOST_TRIALS = 500;
+const MOST_RESTARTS = 60;
+const MOST_TIMEOUTS = 5;
+
+/** Experiments on one fault: which calls bring it about? */
+export class Trials {
+  /** The latest sighting, which belongs to the calls that last showed the fault. */
+  sighting: Fault;
+  /** What came of the latest call, whatever it was. */
+  last: Observation;
+  #trials = 0;
+  #timeouts = 0;
+  readonly #startsBefore: number;
+
+  constructor(
+    readonly setting: Setting,
+    fault: Fault,
+  ) {
+    this.sighting = fault;
+    this.last = fault.seen;
+    this.#startsBefore = setting.subject.starts;
+  }
+
+  get isSpent(): boolean {
+    const { subject, deadline } = this.setting;
+    const restarts = subject.starts - this.#startsBefore;
+    const isCostly = this.#trials >= MOST_TRIALS || restarts >= MOST_RESTARTS || this.#timeouts >= MOST_TIMEOUTS;
+    return isCostly || performance.now() > deadline;
+  }
+
+  async show(calls: Case[], { isFresh, lingers, isPatient }: Conditions): Promise<boolean> {
+    const { subject } = this.setting;
+    const timeoutMs = isPatient ? subject.patienceMs : this.setting.timeoutMs;
+    this.#trials++;
+    if (isFresh) await subject.refresh();
+    const { starts } = subject;
+    for (const call of calls) {
+      this.last = await subject.call(call, timeoutMs);
+      if (this.#holdsFault(this.last)) return true;
+      // Something else ended the server, and the state with it.
+      if (isFresh && subject.starts > starts) return false;
+    }
+    const after = lingers ? await subject.linger(timeoutMs) : undefined;
+    return after !== undefined && this.#holdsFault(after);
+  }
+
+  /** In how many of so many tries the fault shows. */
+  async count(tries: number, calls: Case[], conditions: Conditions): Promise<number> {
+    let hits = 0;
+    for (let attempt = 0; attempt < tries; attempt++) if (await this.show(calls, conditions)) hits++;
+    return hits;
+  }
+
+  async always(tries: number, calls: Case[], conditions: Conditions): Promise<boolean> {
+    for (let attempt = 0; attempt < tries; attempt++) if (!(await this.show(calls, conditions))) return false;
+    return true;
+  }
+
+  #holdsFault(seen: Observation): boolean {
+    if (seen.failure?.code === "timeout") this.#timeouts++;
+    const same = faultsOf(seen, this.setting.cases.tool).find(({ identity }) => identity === this.sighting.identity);
+    this.sighting = same ?? this.sighting;
+    return same !== undefined;
+  }
+}
