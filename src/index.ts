@@ -7,6 +7,8 @@ export type { Fixtures } from "./client/fixtures.js";
 export type { ProtocolChoice } from "./client/negotiate.js";
 export type { Interest, Subscription } from "./client/subscriptions.js";
 export type * from "./config/plugin-api.js";
+export type { LintServerOptions } from "./contract/lint/lint.js";
+export type { LintOptions } from "./contract/lint/lint-contract.js";
 export type { Contract } from "./contract/snapshot/contract.js";
 export type { ContractOptions } from "./contract/snapshot/take.js";
 export { type Inspection, inspect } from "./explore/inspect.js";
@@ -14,7 +16,16 @@ export type { FuzzOptions } from "./fuzz/options.js";
 export { parseJson, stringifyJson } from "./json/codec.js";
 export { ExactNumber } from "./json/exact-number.js";
 export type { Json, JsonObject } from "./json/value.js";
-export { fuzz, type RunSuiteOptions, readSnapshot, renderReport, runSuite, takeSnapshot } from "./library.js";
+export {
+  fuzz,
+  lintServer,
+  lintSnapshot,
+  type RunSuiteOptions,
+  readSnapshot,
+  renderReport,
+  runSuite,
+  takeSnapshot,
+} from "./library.js";
 export type { Limits } from "./limits.js";
 export type { LogLevel, ServerMessage } from "./protocol/messages.js";
 export type * from "./protocol/results.js";
@@ -22,6 +33,7 @@ export type { Revision } from "./protocol/revisions.js";
 export type { Coverage, CoverageItem } from "./report/coverage.js";
 export type { ProgressEvent } from "./report/events.js";
 export type { Finding } from "./report/finding.js";
+export type { HostMatrix, HostVerdict, MatrixRow } from "./report/host-matrix.js";
 export { type Evidence, type Location, Problem, type ProblemCode, type ProblemData } from "./report/problem.js";
 export { type AssertionResult, isSuccess, type Report, type SuiteResult, type TestResult } from "./report/report.js";
 export type { HttpTarget, StdioTarget, Target } from "./trace/target.js";

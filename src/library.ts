@@ -1,4 +1,6 @@
 import type { CustomAssertion } from "./config/plugin-api.js";
+import type { LintServerOptions } from "./contract/lint/lint.js";
+import type { LintOptions } from "./contract/lint/lint-contract.js";
 import type { Contract } from "./contract/snapshot/contract.js";
 import type { ContractOptions } from "./contract/snapshot/take.js";
 import type { FuzzOptions } from "./fuzz/options.js";
@@ -40,6 +42,16 @@ export async function runSuite(paths: string | string[], options: RunSuiteOption
     // A test runner prints what is thrown, with the quoted line of the suite.
     throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
   }
+}
+
+/** Says which hosts will refuse or change a server's tools. It calls none of them. */
+export async function lintServer(target: Target, options?: LintServerOptions): Promise<Report> {
+  return (await import("./contract/lint/lint.js")).lintServer(target, options);
+}
+
+/** `lintServer` for a snapshot file. */
+export async function lintSnapshot(file: string, options?: LintOptions): Promise<Report> {
+  return (await import("./contract/lint/lint.js")).lintSnapshot(file, options);
 }
 
 /** A server's whole contract, as `mcp-workbench snapshot` saves it. */

@@ -148,6 +148,26 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/merge.js")).mergeCommand,
   },
   {
+    name: "lint",
+    group: "check",
+    arguments: "[snapshot]",
+    options: [
+      own(
+        ["--hosts <hosts>", "hosts", commaList()],
+        ["--server-name <name>", "serverName"],
+        ["--max-tokens <n>", "maxTokens", positive],
+        ["--only <rules>", "lintOnly", commaList()],
+        ["--ignore <rules>", "lintIgnore", commaList()],
+        ["--list-rules", "lintRules"],
+      ),
+      replacing(REPORTS, ["-v, --verbose", "lintVerbose"]),
+      SERVER,
+      CONNECTION,
+    ],
+    examples: ["lint -- node server.js", "lint contract.json --hosts claude,openai-strict --max-tokens 8000"],
+    load: async () => (await import("./commands/lint.js")).lintCommand,
+  },
+  {
     name: "fuzz",
     group: "check",
     options: [

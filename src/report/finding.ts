@@ -27,6 +27,8 @@ export interface Finding {
   url?: string;
   /** From the fuzzer: the simplest arguments of `tool` that were found to cause it. */
   arguments?: JsonObject;
+  /** From `lint`: the ids of the hosts that it holds for. */
+  hosts?: string[];
   /** How often it was seen. */
   count: number;
 }

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { Coverage } from "./coverage.js";
 import { type Finding, failsStrict } from "./finding.js";
+import type { HostMatrix } from "./host-matrix.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
 
 export const REPORT_VERSION = 1;
@@ -84,6 +85,8 @@ export interface Report {
   findings: Finding[];
   /** One entry for each distinct server. */
   coverage?: Coverage[];
+  /** From `lint`: what each host does with each tool. */
+  hostMatrix?: HostMatrix;
   /** Findings of level error or warning fail the run. */
   strict?: boolean;
   /** The percentage that every entry of `coverage` must reach. */

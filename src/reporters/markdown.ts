@@ -12,6 +12,8 @@ import {
   explanationText,
   testTitle,
 } from "./explain.js";
+import { readableFindings } from "./findings-by-rule.js";
+import { hostMatrixBlocks } from "./markdown-host-matrix.js";
 import { code, codeCell, fence, tableRow } from "./markdown-syntax.js";
 import {
   connectionText,
@@ -22,7 +24,6 @@ import {
   PRODUCT,
   runFacts,
   type SuiteTests,
-  sortedFindings,
   strictText,
   testsBySuite,
   verdictText,
@@ -50,8 +51,8 @@ export function renderMarkdown(report: Report): string {
   const blocks = [
     ...verdict(report),
     ...suiteTable(testsBySuite(report)),
-    ...failures(report.tests.filter(isFailure)),
-    ...section("Findings", within(BUDGET.findings, sortedFindings(report), finding, "finding", "\n\n")),
+    ...(report.hostMatrix ? hostMatrixBlocks(report, report.hostMatrix) : failures(report.tests.filter(isFailure))),
+    ...section("Findings", within(BUDGET.findings, readableFindings(report), finding, "finding", "\n\n")),
     ...coverage(report),
     ...section("Passed on a retry", within(BUDGET.flaky, report.tests.filter(isFlaky), flakyLine, "test")),
     ...skipped(report.tests.filter(({ status }) => status === "skipped")),

@@ -69,7 +69,8 @@ function faultsOf(schema: JsonObject, document: SchemaDocument): Violation[] {
   return faults;
 }
 
-function keywordFaults(keyword: string, value: Json, dialect: Dialect): Violation[] {
+/** What the meta-schema of a dialect has against one keyword, without looking into its subschemas. */
+export function keywordFaults(keyword: string, value: Json, dialect: Dialect): Violation[] {
   const shape = shapeOf(keyword, dialect);
   if (!shape) return [];
   if (keyword === "items" && shape === "schema" && Array.isArray(value)) {

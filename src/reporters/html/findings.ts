@@ -1,14 +1,15 @@
 import { failsRun, type Report } from "../../report/report.js";
 import { explainFinding } from "../explain.js";
-import { sortedFindings } from "../summary.js";
+import { readableFindings } from "../findings-by-rule.js";
 import { explanationDetails } from "./explanation.js";
 import { html, type Markup } from "./markup.js";
 import { bounded } from "./parts.js";
 
 const MOST_OPEN_FINDINGS = 20;
+const MOST_PLACES = 50;
 
 export function findingsSection(report: Report): Markup | undefined {
-  const rows = sortedFindings(report).map((finding, index) => {
+  const rows = readableFindings(report, { most: MOST_PLACES }).map((finding, index) => {
     const explanation = explainFinding(finding);
     const details = explanationDetails(explanation);
     const cells = html`

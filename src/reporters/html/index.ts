@@ -4,6 +4,7 @@ import { VERSION } from "../../version.js";
 import { countsText, PRODUCT, verdictText } from "../summary.js";
 import { coverageSection } from "./coverage.js";
 import { findingsSection } from "./findings.js";
+import { hostMatrixSection } from "./host-matrix.js";
 import { latencySection } from "./latency.js";
 import { html, Markup } from "./markup.js";
 import { SCRIPT } from "./script.js";
@@ -14,13 +15,19 @@ import { verdictSection } from "./verdict.js";
 /** One page that loads nothing and needs no script. */
 export function renderHtml(report: Report): string {
   const anchors = testAnchors(report.tests);
-  const sections = [
-    { id: "failures", title: "Failures", body: failuresSection(report, anchors) },
+  const lintSections = report.hostMatrix && [
+    { id: "hosts", title: "Hosts", body: hostMatrixSection(report, report.hostMatrix) },
     { id: "findings", title: "Findings", body: findingsSection(report) },
-    { id: "tests", title: "Tests", body: testsSection(report, anchors) },
-    { id: "latency", title: "Latency", body: latencySection(report.tests, anchors) },
-    { id: "coverage", title: "Coverage", body: coverageSection(report) },
-  ].filter(({ body }) => body !== undefined);
+  ];
+  const sections = (
+    lintSections ?? [
+      { id: "failures", title: "Failures", body: failuresSection(report, anchors) },
+      { id: "findings", title: "Findings", body: findingsSection(report) },
+      { id: "tests", title: "Tests", body: testsSection(report, anchors) },
+      { id: "latency", title: "Latency", body: latencySection(report.tests, anchors) },
+      { id: "coverage", title: "Coverage", body: coverageSection(report) },
+    ]
+  ).filter(({ body }) => body !== undefined);
   const page = html`<!doctype html>
     <html lang="en">
     <head>

@@ -154,6 +154,15 @@ th { color: var(--muted); font-size: 12px; font-weight: 500; }
 th, td:first-child { white-space: nowrap; }
 td .tag { display: inline-block; padding-block: 0; }
 
+.matrix :is(th, td) { padding-inline: 8px; text-align: center; vertical-align: middle; white-space: nowrap; }
+.matrix :is(th, td):first-child { padding-left: 14px; text-align: left; }
+.matrix :is(th, td):last-child { padding-right: 14px; font-variant-numeric: tabular-nums; text-align: right; }
+.matrix .row { padding: 10px 14px; }
+.matrix .name { display: flex; gap: 8px; }
+.matrix .mark { align-self: center; margin: 0; }
+.legend { display: flex; flex-wrap: wrap; gap: 4px 18px; padding: 10px 14px; border-top: 1px solid var(--line); font-size: 12px; }
+.views .fold + .fold { margin-top: 0; }
+
 @media (max-width: 680px) {
   body { padding-inline: 12px; }
   nav { order: 1; width: 100%; }

@@ -89,7 +89,7 @@ function drawLocation(location: Location, style: Style): string[] {
 }
 
 /** As many spaces as the text is wide, so that carets stand under Korean, Chinese and Japanese text too. */
-function blank(text: string): string {
+export function blank(text: string): string {
   return text.replace(/[^\t]/gu, (character) =>
     /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60\p{Emoji_Presentation}]/u.test(character) ? "  " : " ",
   );

@@ -3,6 +3,7 @@ import { isFailure, type Report, type SuiteResult, type TestResult } from "../..
 import { en } from "../../text/locales/en/index.js";
 import { printableLine } from "../printable.js";
 import { testsBySuite } from "../summary.js";
+import { drawLint } from "./host-matrix.js";
 import { type Style, styleFor } from "./style.js";
 import { drawSummary } from "./summary.js";
 import { drawSuiteHeading, drawTest } from "./test-lines.js";
@@ -60,6 +61,8 @@ export class TerminalReporter {
 
   /** A Report whose events were not followed, such as a merged one, is shown whole. */
   finish(report: Report): void {
+    if (report.hostMatrix)
+      return void this.screen.print(drawLint(report, report.hostMatrix, this.style, this.isVerbose));
     for (const { suite, tests } of this.#sawEvents ? [] : testsBySuite(report)) {
       this.onEvent({ type: "connected", suite });
       for (const test of tests) this.onEvent({ type: "finished", test });

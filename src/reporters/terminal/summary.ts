@@ -28,7 +28,7 @@ export function drawSummary(report: Report, style: Style): string {
   return sections.filter(Boolean).join("\n\n");
 }
 
-function drawVerdict(report: Report, style: Style): string {
+export function drawVerdict(report: Report, style: Style): string {
   const { passed, failed, errors, skipped, total, snapshotsUpdated, shard, durationMs } = report;
   const text = style.messages.report;
   const verdict = !isSuccess(report)

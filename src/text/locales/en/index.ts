@@ -2,7 +2,8 @@ import { common } from "./common.js";
 import { explore } from "./explore.js";
 import { fuzz } from "./fuzz.js";
 import { commands, help, options } from "./help.js";
+import { lint } from "./lint.js";
 import { report } from "./report.js";
 import { suite } from "./suite.js";
 
-export const en = { help, commands, options, common, explore, fuzz, report, suite };
+export const en = { help, commands, options, common, explore, fuzz, lint, report, suite };

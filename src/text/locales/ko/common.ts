@@ -18,6 +18,8 @@ export const common: typeof english = {
     "earlier calls": "앞선 호출",
     "first answer": "첫 응답",
     command: "명령",
+    "the model receives": "모델이 받는 내용",
+    found: "발견 위치",
     directory: "작업 폴더",
     cause: "원인",
     body: "본문",

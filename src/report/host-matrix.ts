@@ -1,0 +1,50 @@
+import type { JsonObject } from "../json/value.js";
+
+/** What one host does with one tool. */
+export interface HostVerdict {
+  verdict: "fine" | "changed" | "refused";
+  /** The refusal rests only on users' reports or old sources. */
+  unconfirmed?: true;
+  /** The rules behind a verdict other than `fine`. */
+  rules?: string[];
+  /** The name, description and input schema that the model gets, if the tool is changed. */
+  receives?: JsonObject;
+}
+
+export interface MatrixRow {
+  /** Absent in the row for the server as a whole. */
+  tool?: string;
+  /** An estimate. The server's is that of all its tools and its instructions. */
+  tokens: number;
+  /** By the id of the host. */
+  verdicts: Record<string, HostVerdict>;
+}
+
+/** What a rule rests on. */
+export interface Source {
+  url: string;
+  basis: "specification" | "documentation" | "code" | "report";
+  /** The time that the source describes, or failing that when it was read. */
+  date: string;
+  /** It may no longer hold. */
+  isOld?: true;
+}
+
+export interface RuleFacts {
+  /** `invalid` breaks MCP or JSON Schema. `unportable` is legal, but not for some host. `quality` misleads a model. */
+  kind: "invalid" | "unportable" | "quality";
+  /** The rule in a sentence. The message of each of its findings ends with it. */
+  statement: string;
+  source?: Source;
+}
+
+/** The part of a Report that only `lint` has. */
+export interface HostMatrix {
+  hosts: { id: string; title: string }[];
+  /** The name under which hosts were taken to know the server. They put it before each tool's name. */
+  serverName: string;
+  /** One for each of the Report's tests, in the same order. */
+  rows: MatrixRow[];
+  /** The rules that have findings, by id. */
+  rules: Record<string, RuleFacts>;
+}

@@ -1,0 +1,60 @@
+import type { Finding } from "../report/finding.js";
+import type { Report } from "../report/report.js";
+import { oneLine, truncate } from "../text/escape.js";
+import { sortedFindings } from "./summary.js";
+
+interface Layout {
+  /** How many places to list for a rule, and tools for a place. */
+  most?: number;
+  /** Translations of the labels of evidence. */
+  labels?: Record<string, string>;
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()];
+}
+
+/** The findings as a person reads them. One habit of a server shows in all its tools, so lint's are told by rule. */
+export function readableFindings(report: Report, { most = 8, labels = {} }: Layout = {}): Finding[] {
+  const { hostMatrix } = report;
+  if (!hostMatrix) return sortedFindings(report);
+  return groupBy(sortedFindings(report), ({ rule }) => rule).flatMap((group): Finding[] => {
+    const [first] = group;
+    const statement = hostMatrix.rules[first.rule]?.statement;
+    if (statement === undefined) return group;
+    const places = groupBy(group, ({ pointer, message }) => `${pointer} ${message}`);
+    const lines = places.slice(0, most).flatMap((alike, index) => [
+      placeLine(alike, statement, most),
+      // A few examples of what the model receives make the point.
+      ...(index < most / 2 ? exampleLines(alike, labels) : []),
+    ]);
+    const rest = places
+      .slice(most)
+      .flat()
+      .reduce((sum, { count }) => sum + count, 0);
+    const evidence = [{ label: "found", text: [...lines, ...(rest > 0 ? [`… and ${rest} more`] : [])].join("\n") }];
+    return [{ ...first, message: statement, tool: undefined, pointer: undefined, count: 1, evidence }];
+  });
+}
+
+/** Tools that have the same fault at the same place share a line. */
+function placeLine(alike: [Finding, ...Finding[]], statement: string, most: number): string {
+  const [{ pointer, message, count }] = alike;
+  const names = alike.flatMap(({ tool }) => (tool === undefined ? [] : truncate(tool, 80)));
+  const tools = `${names.slice(0, most).join(", ")}${names.length > most ? ` and ${names.length - most} more` : ""}`;
+  const place = [tools, pointer].filter(Boolean).join(" at ");
+  const detail = `${message.replace(statement, "").trim()}${count > 1 ? ` (and ${count - 1} more places)` : ""}`;
+  return place ? `${place}: ${detail}` : detail;
+}
+
+function exampleLines(alike: [Finding, ...Finding[]], labels: Record<string, string>): string[] {
+  const [{ tool, evidence = [] }] = alike;
+  const whose = alike.length > 1 ? ` (${tool})` : "";
+  return evidence.map(({ label, text }) => `  ${labels[label] ?? label}${whose}: ${oneLine(text)}`);
+}

@@ -1,0 +1,289 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { LINT_RULES } from "../../src/contract/lint/catalogue.js";
+import { lintServer } from "../../src/contract/lint/lint.js";
+import { isConfirmed } from "../../src/contract/lint/rule.js";
+import { UNCHECKED_RULES } from "../../src/contract/lint/rules/unchecked.js";
+import type { Source } from "../../src/report/host-matrix.js";
+import type { Report } from "../../src/report/report.js";
+import { sourceText } from "../../src/reporters/host-matrix.js";
+import { tableRow } from "../../src/reporters/markdown-syntax.js";
+import { ROOT } from "../support/cli.js";
+import { lint, serverOf, taking, tool } from "./support.js";
+
+const P = "/inputSchema/properties/p";
+const DRAFT_07 = "http://json-schema.org/draft-07/schema#";
+const root = (keywords: object) => taking({ type: "string" }, keywords);
+const output = (properties: object, rest = {}) => ({ outputSchema: { type: "object", properties, ...rest } });
+const named = (parameter: string) => root({ properties: { [parameter]: { type: "string" } }, required: [parameter] });
+const long = (start: string, length: number) => ({ name: start.padEnd(length, "x") });
+const UNION = { anyOf: [{ properties: { a: { type: "string" } }, required: ["a"] }, { required: ["p"] }] };
+const TUPLE = taking({ type: "array", items: [{ type: "string" }, { type: "number" }] }, { $schema: DRAFT_07 });
+const BARE_ARRAY = taking({ type: "array" });
+const NOT_OBJECT = { inputSchema: { type: "string" } };
+
+// A rule, the tool that breaks it, the place of the finding, and what the model receives there.
+const BROKEN: [string, object, string, string?][] = [
+  ["tools/input-schema-object", NOT_OBJECT, "/inputSchema"],
+  ["tools/output-schema-object", { outputSchema: { type: "array" } }, "/outputSchema"],
+  ["tools/schemas-valid", taking({ type: "text" }), `${P}/type`],
+  ["tools/name-format", { name: "two words" }, "/name"],
+  ["tools/name-unique", { name: "twin" }, "/name"],
+  ["tools/name-unique", { name: "twin" }, "/name"],
+  ["schema/dangling-ref", output({ a: { $ref: "#/$defs/gone" } }), "/outputSchema/properties/a/$ref"],
+  ["schema/external-ref", taking({ $ref: "https://schemas.invalid/a.json" }), `${P}/$ref`],
+  ["schema/unknown-dialect", root({ $schema: "https://schemas.invalid/meta" }), "/inputSchema"],
+  ["schema/pattern", taking({ type: "string", pattern: "(?P<a>b)" }), `${P}/pattern`],
+  ["schema/output-sdk-1", output({ a: true }), "/outputSchema/properties/a"],
+  ["schema/required-unknown", root({ required: ["q"] }), "/inputSchema"],
+  ["schema/default-invalid", taking({ type: "integer", maximum: 5, default: 6 }), `${P}/default`],
+  [
+    "schema/default-invalid",
+    taking({ $ref: "#/$defs/a", default: "b" }, { $defs: { a: { enum: ["a"] } } }),
+    `${P}/default`,
+  ],
+  ["schema/default-invalid", taking({ $ref: P.replace("/inputSchema", "#"), default: 1 }), "/inputSchema"],
+  ["annotations/missing", { annotations: { title: "A" } }, "/annotations"],
+  [
+    "annotations/contradictory",
+    { annotations: { readOnlyHint: true, destructiveHint: true } },
+    "/annotations/readOnlyHint",
+  ],
+  ["annotations/contradictory", { name: "deleteUser" }, "/annotations/readOnlyHint"],
+  ["annotations/malformed", { annotations: { read_only_hint: true } }, "/annotations/read_only_hint"],
+  ["annotations/malformed", { annotations: { readOnlyHint: "true" } }, "/annotations/readOnlyHint"],
+  ["description/missing", { description: " " }, "/description"],
+  ["description/duplicate", { description: "Same." }, "/description"],
+  ["description/duplicate", { description: "Same." }, "/description"],
+  ["description/contradicts-schema", taking({ type: "string", description: "A city (optional)" }), P],
+  ["description/contradicts-schema", taking({ type: "string", description: "Required. A city" }, { required: [] }), P],
+  ["description/contradicts-schema", taking({ type: "number", description: "Rows (default: 10)", default: 20 }), P],
+  ["description/parameter-missing", named("depth"), "/inputSchema/properties"],
+  ["description/invisible", { description: "Adds.\u{e0068}\u{e0069}" }, "/description"],
+  ["description/invisible", taking({ enum: ["a\u200db"] }), `${P}/enum/0`],
+  ["claude/tool-name", { name: "files.read" }, "/name"],
+  ["claude/prefixed-name", long("a", 119), "/name"],
+  ["claude/desktop-name", long("b", 65), "/name"],
+  ["claude/parameter-name", named("ids[]"), "/inputSchema/properties/ids[]"],
+  ["claude/root-combinator", root(UNION), "/inputSchema"],
+  ["claude/root-merged", root(UNION), "/inputSchema", '"properties":{"a":{"type":"string"},"p":'],
+  ["claude/schema-2020-12", TUPLE, `${P}/items`],
+  ["claude/boolean-schema", taking(true), P],
+  ["claude/unresolved-ref", taking({ $ref: "#/$defs/gone" }), `${P}/$ref`],
+  ["claude/output-dialect", output({}, { $schema: DRAFT_07 }), "/outputSchema/$schema"],
+  ["claude/description-length", { description: `${"a".repeat(2044)}KEPT!` }, "/description", "aKEPT"],
+  [
+    "claude/result-size",
+    { _meta: { "anthropic/maxResultSizeChars": 500_001 } },
+    "/_meta/anthropic~1maxResultSizeChars",
+  ],
+  ["claude/large-integers", output({ id: { type: "integer", maximum: 2 ** 63 } }), "/outputSchema/properties/id"],
+  ["openai/tool-name", long("c", 65), "/name"],
+  ["openai/root", root({ not: { required: ["q"] } }), "/inputSchema"],
+  ["openai/array-items", BARE_ARRAY, P],
+  ["openai/description-length", { description: "b".repeat(1025) }, "/description"],
+  ["codex/name-characters", { name: "get-env" }, "/name", "mcp__kit__get_env"],
+  ["codex/name-hashed", long("d", 55), "/name", `mcp__kit__d${"x".repeat(40)}_<12-hex-sum>`],
+  ["codex/name-hashed", { name: "get_env" }, "/name", "mcp__kit__get_env_<12-hex-sum>"],
+  ["codex/schema-meaning", taking(true), P, '{"type":"string"}'],
+  ["codex/schema-meaning", BARE_ARRAY, P, '"items":{"type":"string"}'],
+  ["codex/schema-meaning", taking({ const: 5 }), P, '"type":"string","enum":[5]'],
+  ["codex/schema-meaning", taking({}), P, "{}"],
+  [
+    "codex/keywords",
+    taking({ type: "string", format: "uri" }),
+    "/inputSchema",
+    '"p":{"description":"A value.","type":"string"}',
+  ],
+  [
+    "codex/schema-size",
+    taking({ type: "string", description: "c".repeat(5000) }),
+    "/inputSchema",
+    '"p":{"type":"string"}',
+  ],
+  [
+    "codex/schema-size",
+    taking({ $ref: "#/$defs/a" }, { $defs: { a: { enum: ["d".repeat(5000)] } } }),
+    "/inputSchema",
+    '"p":{}',
+  ],
+  ["gemini/tool-name", { name: "3d_view" }, "/name"],
+  ["gemini/older-tool-name", { name: "files:read" }, "/name"],
+  ["gemini/cli-name", long("e", 56), "/name", `mcp_kit_e${"x".repeat(21)}...${"x".repeat(30)}`],
+  ["gemini/root", NOT_OBJECT, "/inputSchema"],
+  ["gemini/max-items", taking({ type: "array", items: {}, maxItems: 961 }), "/inputSchema"],
+  ["vscode/tool-name", { name: "files.list" }, "/name", "mcp_kit_files_list"],
+  ["vscode/tool-name", { name: "files_list" }, "/name"],
+  ["vscode/schema-draft-07", taking({ type: "number", minimum: 0, exclusiveMinimum: true }), `${P}/exclusiveMinimum`],
+  ["vscode/array-items", taking({ type: "array", prefixItems: [{ type: "string" }] }), P],
+  ["vscode/root", NOT_OBJECT, "/inputSchema", '{"properties":{},"type":"object"}'],
+  ["vscode/placeholder", { description: undefined }, "/description", "<empty>"],
+  ["vscode/required", root({ required: ["p", "q"] }), "/inputSchema", '"required":["p"]'],
+  ["vscode/tuple", TUPLE, P, '"items":{"anyOf":[{"type":"string"},{"type":"number"}]}'],
+  ["vscode/nullable", taking({ type: ["string", "number", "null"] }), P],
+  ["cursor/tool-name", long("f", 57), "/name"],
+  ["cursor/type-list", taking({ type: ["null", "string"] }), P],
+  ["bedrock/tool-name", { name: "files.write" }, "/name"],
+  ["bedrock/empty-description", { description: "" }, "/description"],
+  ["bedrock/root", NOT_OBJECT, "/inputSchema"],
+  ["bedrock/claude-schema", root(UNION), "/inputSchema"],
+  ["claude-strict/structure", taking({ type: "object" }), P],
+  ["claude-strict/structure", taking({ type: "array", items: { $ref: "#" } }), "/inputSchema"],
+  ["claude-strict/constraints", taking({ type: "string", pattern: "a(?=b)" }), P],
+  ["claude-strict/constraints", taking({ type: "array", items: {}, minItems: 2 }), P],
+  ["openai-strict/objects", root({ required: [] }), "/inputSchema"],
+  ["openai-strict/keywords", taking({ allOf: [{ type: "string" }] }), P],
+  ["openai-strict/format", taking({ type: "string", format: "uri" }), P],
+  ["openai-strict/size", taking({ enum: Array.from({ length: 1001 }, (_, index) => index) }), "/inputSchema"],
+  ["gemini-openapi/parameter-name", named("dry-run"), "/inputSchema/properties/dry-run"],
+  ["gemini-openapi/keywords", taking({ const: "a" }), P],
+  ["gemini-openapi/type-list", taking({ type: ["string", "null"] }), P],
+  ["vscode-gpt4/keywords", taking({ type: "number", minimum: 1 }), "/inputSchema", '"type":"number"}'],
+  ["bedrock-agents/tool-name", { name: "get-sum" }, "/name"],
+];
+
+// A rule, and a tool that comes close to breaking it.
+const SOUND: [string, object][] = [
+  ["tools/schemas-valid", TUPLE],
+  ["tools/schemas-valid", taking({ type: "string", pattern: "(?P<a>b)" })],
+  ["schema/dangling-ref", taking({ type: "object", default: { $ref: "#/gone" } })],
+  ["schema/required-unknown", root({ oneOf: [{ type: "object", required: ["p"] }] })],
+  ["schema/default-invalid", taking({ anyOf: [{ type: "string" }, { type: "null" }], default: null })],
+  ["schema/default-invalid", taking({ type: "string", pattern: "^a+$", default: "aa" })],
+  ["annotations/contradictory", { name: "list_deleted" }],
+  [
+    "description/contradicts-schema",
+    taking({ type: "number", description: "Optional fields (default: 5 s)", default: 5000 }),
+  ],
+  ["description/parameter-missing", { ...named("maxDepth"), description: "Walks down to a max depth." }],
+  [
+    "description/invisible",
+    { description: "👨‍👩‍👧 ❤️ می‌خواهم 🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}\n\t한국어" },
+  ],
+  ["claude/prefixed-name", long("g", 118)],
+  ["claude/root-combinator", taking({ anyOf: [{ type: "string" }] })],
+  ["claude/boolean-schema", root({ additionalProperties: true })],
+  ["claude/large-integers", output({ id: { type: "integer", maximum: Number.MAX_SAFE_INTEGER } })],
+  ["openai/tool-name", long("h", 64)],
+  ["openai/array-items", root({ properties: { type: { type: "string", default: "array" } } })],
+  ["codex/name-hashed", long("i", 54)],
+  ["codex/keywords", taking({ type: "integer", title: "P", maximum: Number.MAX_SAFE_INTEGER, default: null })],
+  ["codex/schema-size", root({ $defs: { unused: { enum: ["e".repeat(5000)] } } })],
+  ["gemini/cli-name", long("j", 55)],
+  ["vscode/array-items", taking({ $ref: "#/$defs/a" }, { $defs: { a: { type: "array" } } })],
+  ["vscode/placeholder", { inputSchema: { type: "object" } }],
+  ["cursor/tool-name", long("k", 56)],
+  [
+    "claude-strict/structure",
+    taking({ anyOf: [{ $ref: "#/$defs/a" }, { $ref: "#/$defs/a" }] }, { $defs: { a: { type: "string" } } }),
+  ],
+  ["claude-strict/constraints", taking({ type: "string", pattern: "\\\\b[(?=]" })],
+];
+
+const SERVER_RULES = [
+  "description/invisible",
+  "tokens/budget",
+  "claude/description-length",
+  "claude/tool-search",
+  "openai/tool-count",
+  "gemini/server-name",
+  "gemini/tool-count",
+  "vscode/tool-count",
+  "cursor/first-tools",
+  "cursor/tool-count",
+  "claude-strict/size",
+];
+const HTTP_RULE = "codex/http-handshake";
+
+describe("one server with many faulty tools", () => {
+  const broken = BROKEN.map(([rule, changes, pointer, receives]) => ({ rule, made: tool(changes), pointer, receives }));
+  const sound = SOUND.map(([rule, changes]) => ({ rule, made: tool(changes) }));
+  let linted: Promise<Report> | undefined;
+  async function findingsOf(name: string, rule: string) {
+    linted ??= lint(serverOf([...broken, ...sound].map(({ made }) => made)), { hosts: ["all"] });
+    const report = await linted;
+    expect(report.tests.map(({ testId }) => testId)).toContain(name);
+    return report.findings.filter((finding) => finding.tool === name && finding.rule === rule);
+  }
+
+  test.each(broken)("$rule is found at $pointer", async ({ rule, made, pointer, receives }) => {
+    const found = (await findingsOf(made.name, rule)).find((finding) => finding.pointer === pointer);
+    expect(found).toBeDefined();
+    if (receives) expect(found?.evidence?.[0].text).toContain(receives);
+  });
+
+  test.each(sound)("$rule lets $made.name be", async ({ rule, made }) => {
+    expect(await findingsOf(made.name, rule)).toEqual([]);
+  });
+});
+
+test("the rules for a whole server are found on a large one, and on a small one none", async () => {
+  const tools = Array.from({ length: 513 }, () => tool(root({ required: [] })));
+  const instructions = `\u200b${"Read this. ".repeat(200)}`;
+  const [large, small] = await Promise.all([
+    lint(serverOf(tools, { name: "my_server", instructions }), {
+      hosts: ["default", "claude-strict"],
+      maxTokens: 1000,
+    }),
+    lint(serverOf(tools.slice(0, 24)), { hosts: ["default", "claude-strict"], maxTokens: 2000 }),
+  ]);
+  expect(large.findings.map(({ rule }) => rule).sort()).toEqual(SERVER_RULES.toSorted());
+  expect(large).toMatchObject({ passed: 513, failed: 1 });
+  expect(large.hostMatrix?.rows.at(-1)?.verdicts.gemini.verdict).toBe("refused");
+  expect(small).toMatchObject({ passed: 25, findings: [] });
+});
+
+test(`${HTTP_RULE} is found over HTTP`, async () => {
+  const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return void response.writeHead(405).end();
+    const { id, params } = JSON.parse(await text(request));
+    const result = {
+      protocolVersion: params?.protocolVersion,
+      capabilities: {},
+      serverInfo: { name: "a", version: "1" },
+    };
+    response.writeHead(200, { "content-type": "application/json" });
+    response.end(id === undefined ? "" : JSON.stringify({ jsonrpc: "2.0", id, result }));
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${(server.address() as { port: number }).port}/mcp`;
+  const { findings } = await lintServer({ url }, { protocolVersion: "legacy" });
+  expect(findings.find(({ rule }) => rule === HTTP_RULE)).toMatchObject({ hosts: ["codex"] });
+});
+
+describe("the catalogue", () => {
+  const ids = (rules: { id: string }[]) => rules.map(({ id }) => id).sort();
+
+  test("has a test for each check", () => {
+    expect([...new Set(BROKEN.map(([rule]) => rule))].sort()).toEqual(ids(LINT_RULES.filter((rule) => rule.checkTool)));
+    expect([...SERVER_RULES, HTTP_RULE].sort()).toEqual(ids(LINT_RULES.filter((rule) => rule.checkServer)));
+    expect(LINT_RULES.filter((rule) => !rule.checkTool && !rule.checkServer)).toEqual([]);
+  });
+
+  test("makes no error of a report or an old source, and dates each host's rule", () => {
+    expect(ids(LINT_RULES.filter((rule) => rule.level === "error" && !isConfirmed(rule)))).toEqual([]);
+    expect(ids(LINT_RULES.filter(({ hosts, source }) => hosts && !/^20\d\d/.test(source?.date ?? "")))).toEqual([]);
+  });
+
+  // `vitest -u` writes the tables.
+  test("is what docs/lint.md shows", async () => {
+    const prose = (statement: string) => statement.replace(/[_<$]/g, "\\$&");
+    const link = (source?: Source) => (source ? `[${sourceText(source)}](${source.url})` : "");
+    const tables = [
+      "| Rule | Level | Kind | What holds | Source |\n|---|---|---|---|---|",
+      ...LINT_RULES.map(({ id, level, kind, statement, source }) =>
+        tableRow([`\`${id}\``, level, kind, prose(statement), link(source)]),
+      ),
+      "\n### Not checked\n\nNo tool's definition shows these.\n\n| What holds | Source |\n|---|---|",
+      ...UNCHECKED_RULES.map(({ statement, source }) => tableRow([prose(statement), link(source)])),
+    ];
+    const file = join(ROOT, "docs", "lint.md");
+    const [written] = readFileSync(file, "utf8").split(/(?<=<!-- The rest is generated.*\n)/);
+    await expect(`${written}\n${tables.join("\n")}\n`).toMatchFileSnapshot(file);
+  });
+});
