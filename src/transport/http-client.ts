@@ -77,6 +77,8 @@ export class HttpClient {
       const message = await new Promise<IncomingMessage>((resolve, reject) => {
         const outgoing = start(url, { method, agent, signal, headers: Object.fromEntries(headers) }, resolve);
         isReused = outgoing.reusedSocket;
+        // Aborted just as its response ends, a request gives its socket up before the socket emits the error.
+        outgoing.once("socket", (socket) => socket.off("error", ignore).on("error", ignore));
         outgoing.on("error", reject).end(body);
       });
       this.log.add({ kind: "http-response", exchange, status: message.statusCode ?? 0, headers: pairs(message) });
@@ -130,6 +132,8 @@ export class HttpClient {
     return next;
   }
 }
+
+function ignore(): void {}
 
 function pairs({ rawHeaders }: IncomingMessage): HeaderList {
   return rawHeaders.flatMap((name, index): HeaderList => (index % 2 ? [] : [[name, rawHeaders[index + 1] ?? ""]]));
