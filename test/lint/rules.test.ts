@@ -197,6 +197,7 @@ const SERVER_RULES = [
   "cursor/tool-count",
   "claude-strict/size",
 ];
+const UNPADDED = "<!-- biome-ignore format: generated -->\n";
 const HTTP_RULE = "codex/http-handshake";
 
 describe("one server with many faulty tools", () => {
@@ -275,11 +276,14 @@ describe("the catalogue", () => {
     const prose = (statement: string) => statement.replace(/[_<$]/g, "\\$&");
     const link = (source?: Source) => (source ? `[${sourceText(source)}](${source.url})` : "");
     const tables = [
+      UNPADDED,
       "| Rule | Level | Kind | What holds | Source |\n|---|---|---|---|---|",
       ...LINT_RULES.map(({ id, level, kind, statement, source }) =>
         tableRow([`\`${id}\``, level, kind, prose(statement), link(source)]),
       ),
-      "\n### Not checked\n\nNo tool's definition shows these.\n\n| What holds | Source |\n|---|---|",
+      "\n### Not checked\n\nNo tool's definition shows these.\n",
+      UNPADDED,
+      "| What holds | Source |\n|---|---|",
       ...UNCHECKED_RULES.map(({ statement, source }) => tableRow([prose(statement), link(source)])),
     ];
     const file = join(ROOT, "docs", "lint.md");

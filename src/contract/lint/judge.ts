@@ -27,16 +27,10 @@ interface Breach {
 }
 
 /** Holds one tool to the rules, or without one the server as a whole. */
-export async function judge(
-  tool: Tool | undefined,
-  server: Server,
-  selection: Selection,
-  locate: Locate,
-): Promise<Judgement> {
+export function judge(tool: Tool | undefined, server: Server, selection: Selection, locate: Locate): Judgement {
   const breaches: Breach[] = [];
   for (const rule of selection.rules) {
-    const outcome = (tool ? rule.checkTool?.(tool, server) : rule.checkServer?.(server)) ?? [];
-    const hits = Array.isArray(outcome) ? outcome : await outcome;
+    const hits = (tool ? rule.checkTool?.(tool, server) : rule.checkServer?.(server)) ?? [];
     if (hits.length > 0) breaches.push({ rule, hits });
   }
   const name = tool && String(tool.definition.name);

@@ -34,15 +34,14 @@ export interface Subject {
   document?: Document;
 }
 
-export async function lintContract(subject: Subject, selection: Selection, options: LintOptions): Promise<Report> {
+export function lintContract(subject: Subject, selection: Selection, options: LintOptions): Report {
   const { suite, redactor, document } = subject;
   const server = serverOf(subject, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
-  const judgements: Judgement[] = [];
-  for (const [index, tool] of server.tools.entries()) {
-    judgements.push(await judge(tool, server, selection, (steps) => placeIn(document, ["tools", index, ...steps])));
-  }
-  const whole = await judge(undefined, server, selection, (steps) => placeIn(document, steps));
+  const judgements = server.tools.map((tool, index) =>
+    judge(tool, server, selection, (steps) => placeIn(document, ["tools", index, ...steps])),
+  );
+  const whole = judge(undefined, server, selection, (steps) => placeIn(document, steps));
   judgements.push(whole);
   for (const finding of server.wireFindings) {
     if (ownIds.has(finding.rule) || !selection.isReported(finding.rule)) continue;

@@ -24,7 +24,7 @@ export interface LintRule extends RuleFacts {
   hosts?: HostId[];
   /** What it does to the verdict of those hosts. */
   effect?: "refused" | "changed";
-  checkTool?(tool: Tool, server: Server): Hit[] | Promise<Hit[]>;
+  checkTool?: ToolCheck;
   checkServer?(server: Server): Hit[];
   /** What the host makes of any tool, whether or not that is worth a finding. A host's rewrites apply in order. */
   rewrite?(definition: JsonObject, server: Server, tool: Tool): JsonObject;

@@ -2,11 +2,11 @@ import { STATELESS } from "../../../protocol/revisions.js";
 import { RULES, type RuleId, wireRule } from "../../../protocol/rules/index.js";
 import { toolName } from "../checks/names.js";
 import { inputNotObject, metaSchemaFaults, rootNotObject } from "../checks/schemas.js";
-import { hitIf, type LintRule } from "../rule.js";
+import { hitIf, type LintRule, type ToolCheck } from "../rule.js";
 import { twinFinder } from "../subjects.js";
 
 /** A rule of the specification has the id, level and fix that `conformance` gives it. */
-function clause(id: RuleId, statement: string, checkTool: LintRule["checkTool"]): LintRule {
+function clause(id: RuleId, statement: string, checkTool: ToolCheck): LintRule {
   const { level, help, url } = wireRule(id);
   const source =
     url === undefined ? undefined : { url, basis: "specification" as const, date: RULES[id].revisions[0] ?? STATELESS };
