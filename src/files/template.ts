@@ -96,13 +96,14 @@ function mapTexts(value: Json, at: Place, replace: (text: string, at: Place) => 
   }
 }
 
-/** So that an editor does not mark a placeholder where a number or a list is wanted. */
+/** So that an editor does not mark a placeholder where a number, a list or a fixed word is wanted. */
 function allowingPlaceholders(schema: JsonObject): JsonObject {
   const relax = (value: Json, key?: string | number): Json => {
     if (key === "if") return value;
     const relaxed = mapChildren(value, relax);
     if (!isObject(relaxed) || key === undefined || key === "then") return relaxed;
-    const isRigid = ["integer", "boolean", "array", "object"].includes(relaxed.type as string);
+    const isRigid =
+      Array.isArray(relaxed.enum) || ["integer", "boolean", "array", "object"].includes(relaxed.type as string);
     if (!isRigid) return relaxed;
     return { description: relaxed.description, anyOf: [relaxed, { type: "string", pattern: "\\$\\{\\{" }] };
   };

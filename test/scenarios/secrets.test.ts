@@ -109,7 +109,7 @@ test("an error in a suite does not quote its secrets", async () => {
   const { stderr } = await project({
     "s.yaml": [
       "apiVersion: mcp-workbench.dev/v0alpha1",
-      "server: { comand: node, env: { DB_PASSWORD: plantedFile } }",
+      "server: { comand: node, args: [--token, plantedArgument], env: { DB_PASSWORD: plantedFile } }",
       "tests: [{ id: a, act: { method: tools/call, tol: x, args: { token: plantedLine } } }]",
     ].join("\n"),
   }).cli(["run"]);

@@ -121,3 +121,12 @@ test("one bad file stops the run before any server starts, and shows its line", 
   expect(await command(["validate", "a.yaml"])).toMatchObject({ code: 0, stdout: "✓ a.yaml  valid, 1 test\n" });
   expect(existsSync(path("started"))).toBe(false);
 });
+
+test("the schema lets a placeholder stand for a fixed word or a number", () => {
+  const assert = [
+    { kind: "status", equals: "${{ vars.outcome }}" },
+    { kind: "count", equals: "${{ vars.length }}" },
+  ];
+  const written = { apiVersion: API_VERSION, server: "named", tests: [{ id: "a", act: { method: "ping" }, assert }] };
+  expect(fitsSchema(written), JSON.stringify(fitsSchema.errors)).toBe(true);
+});

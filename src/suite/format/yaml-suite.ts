@@ -1,11 +1,11 @@
 import type { CustomAssertion } from "../../config/plugin-api.js";
 import { type ServerEntry, serverShape } from "../../config/server-shape.js";
+import { learnServerSecrets, withoutPlaceholders } from "../../config/written-secrets.js";
 import { Reading } from "../../files/place.js";
-import { mayHoldPlaceholder } from "../../files/placeholders.js";
 import { anyObject, list, name, object, oneOf, Shape, text } from "../../files/shape.js";
 import { templated } from "../../files/template.js";
 import type { Document } from "../../files/yaml.js";
-import { entriesOf, isObject, type Json, type JsonObject, mapChildren, objectAt } from "../../json/value.js";
+import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import type { Redactor } from "../../text/redact.js";
 import { assertionShape } from "../assertions/index.js";
 import type { Suite } from "../model.js";
@@ -77,17 +77,10 @@ export function readYamlSuite(document: Document, options: ReadOptions = {}): Su
 }
 
 function learnWrittenSecrets(suite: Json, redactor: Redactor): void {
-  const literal = (value: Json): Json =>
-    typeof value === "string" && mayHoldPlaceholder(value) ? "" : mapChildren(value, literal);
-  for (const key of ["env", "headers"]) {
-    const entries = entriesOf(objectAt(suite, "server", key) ?? {}).map(([name, value]) => [
-      name,
-      String(literal(value)),
-    ]);
-    redactor.addEnvironment(Object.fromEntries(entries));
-  }
-  // Not the server as a whole: headersFromEnv has secret-looking keys whose values are only names.
-  if (isObject(suite)) redactor.addData(literal({ ...suite, server: null }));
+  if (!isObject(suite)) return;
+  learnServerSecrets(suite.server, redactor);
+  // The server is learnt apart: headersFromEnv has secret-looking keys whose values are only names.
+  redactor.addData(withoutPlaceholders({ ...suite, server: null }));
 }
 
 /** For completion and checking in editors. */
