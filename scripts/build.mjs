@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "rolldown";
+import { cacheCode } from "./code-cache.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -68,6 +69,10 @@ const files = {
   "THIRD-PARTY-NOTICES.txt": licenceNotices(output.flatMap((chunk) => chunk.moduleIds ?? [])),
 };
 for (const [name, content] of Object.entries(files)) writeFileSync(`dist/${name}`, content);
+cacheCode(
+  output.filter(({ name }) => name === "client" || name === "cli").map(({ fileName }) => `dist/${fileName}`),
+  ["dist/mcp-workbench.js", "inspect", "--", process.execPath, "bench/server.mjs"],
+);
 writeFileSync(
   "dist/suite.schema.json",
   execFileSync(process.execPath, ["dist/mcp-workbench.js", "validate", "--schema"]),
