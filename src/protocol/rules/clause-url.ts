@@ -7,6 +7,11 @@ const MOVES: [movedIn: Revision, now: RegExp, before: string][] = [
   [STATELESS, /^basic\/transports\/streamable-http#.*-messages$/, "basic/transports#sending-messages-to-the-server"],
   [STATELESS, /^basic\/authorization\/[\w-]+/, "basic/authorization"],
   [STATELESS, /^basic\/patterns/, "basic/utilities"],
+  [STATELESS, /^basic\/transports#messages$/, "basic/transports"],
+  [STATELESS, /^basic#error-codes$/, "basic#error-responses"],
+  ["2025-11-25", /^basic#\w+-responses$/, "basic#responses"],
+  ["2025-03-26", /^basic#messages$/, "basic/messages"],
+  ["2025-03-26", /^basic#/, "basic/messages#"],
 ];
 
 export function clauseUrl(page: string, revision: Revision): string {

@@ -1,6 +1,22 @@
-import { LOG_LEVELS } from "../messages.js";
+import { LOG_LEVELS, META } from "../messages.js";
 import { meta } from "./common.js";
-import { anything, flag, listOf, number, object, oneOf, required, type Shape, since, text, under } from "./shape.js";
+import {
+  all,
+  anything,
+  flag,
+  ifObject,
+  isInteger,
+  listOf,
+  number,
+  object,
+  oneOf,
+  required,
+  type Shape,
+  satisfying,
+  since,
+  text,
+  under,
+} from "./shape.js";
 
 const logMessage = object({ level: required(oneOf(...LOG_LEVELS)), data: required(anything), logger: text });
 const progress = object({ progress: required(number), total: number, message: since("2025-03-26", text) });
@@ -22,4 +38,7 @@ export const NOTIFICATIONS = new Map<string, Shape>([
   ],
 ]);
 
-export const anyParams = object({ _meta: { shape: meta, rule: "jsonrpc/meta-key-format" } });
+const requestId = satisfying("a string or an integer", (value) => typeof value === "string" || isInteger(value));
+const tag = object({ [META.subscriptionId]: { shape: requestId, rule: "subscriptions/id-tag" } });
+
+export const anyParams = object({ _meta: { shape: all(meta, ifObject(tag)), rule: "jsonrpc/meta-key-format" } });

@@ -1,5 +1,4 @@
 import { textAt } from "../../json/value.js";
-import { templateFault } from "../../schema/uri-template.js";
 import { META } from "../messages.js";
 import { LISTS, type ListName } from "../methods.js";
 import { annotations, listed, meta, named, role } from "./common.js";
@@ -21,16 +20,12 @@ import {
   text,
   under,
 } from "./shape.js";
+import { uriTemplateFault } from "./syntax.js";
 import { tool, toolResult } from "./tool.js";
 
 const template = object({
   ...listed,
-  uriTemplate: required(
-    formatted((value) => {
-      const fault = templateFault(value);
-      return fault && `is not an RFC 6570 template: ${fault}`;
-    }),
-  ),
+  uriTemplate: required(formatted(uriTemplateFault)),
   mimeType: text,
   annotations,
 });

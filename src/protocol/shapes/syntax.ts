@@ -1,9 +1,17 @@
+import { templateFault } from "../../schema/uri-template.js";
+
 // Each function says what is wrong with a string, in words that follow "which". The patterns take linear time.
 
 export function uriFault(uri: string): string | undefined {
   if (!/^[a-z][a-z\d+.-]*:/i.test(uri)) return "is not a URI: it has no scheme";
   const [stray] = /[^\w.~:/?#[\]@!$&'()*+,;=%-]|%(?![\da-f]{2})/iu.exec(uri) ?? [];
   return stray && `is not a URI: ${JSON.stringify(stray)} has to be percent-encoded`;
+}
+
+export function uriTemplateFault(template: string): string | undefined {
+  const [stray] = /[\p{Cc} "<>\\^`|]|%(?![\da-f]{2})/iu.exec(template) ?? [];
+  const fault = templateFault(template) ?? (stray && `${JSON.stringify(stray)} has to be percent-encoded`);
+  return fault && `is not an RFC 6570 template: ${fault}`;
 }
 
 export function base64Fault(data: string): string | undefined {
