@@ -3,6 +3,8 @@ import type { Report } from "../report/report.js";
 import { oneLine, truncate } from "../text/escape.js";
 import { sortedFindings } from "./summary.js";
 
+const MOST_IN_TITLE = 3;
+
 interface Layout {
   /** How many places to list for a rule, and tools for a place. */
   most?: number;
@@ -39,18 +41,31 @@ export function readableFindings(report: Report, { most = 8, labels = {} }: Layo
       .flat()
       .reduce((sum, { count }) => sum + count, 0);
     const evidence = [{ label: "found", text: [...lines, ...(rest > 0 ? [`… and ${rest} more`] : [])].join("\n") }];
-    return [{ ...first, message: statement, tool: undefined, pointer: undefined, count: 1, evidence }];
+    return [
+      {
+        ...first,
+        message: statement,
+        tool: toolList(group, MOST_IN_TITLE) || undefined,
+        pointer: undefined,
+        count: 1,
+        evidence,
+      },
+    ];
   });
 }
 
 /** Tools that have the same fault at the same place share a line. */
 function placeLine(alike: [Finding, ...Finding[]], statement: string, most: number): string {
   const [{ pointer, message, count }] = alike;
-  const names = alike.flatMap(({ tool }) => (tool === undefined ? [] : truncate(tool, 80)));
-  const tools = `${names.slice(0, most).join(", ")}${names.length > most ? ` and ${names.length - most} more` : ""}`;
-  const place = [tools, pointer].filter(Boolean).join(" at ");
+  const place = [toolList(alike, most), pointer].filter(Boolean).join(" at ");
   const detail = `${message.replace(statement, "").trim()}${count > 1 ? ` (and ${count - 1} more places)` : ""}`;
   return place ? `${place}: ${detail}` : detail;
+}
+
+function toolList(findings: Finding[], most: number): string {
+  const names = [...new Set(findings.flatMap(({ tool }) => tool ?? []))];
+  const shown = names.slice(0, most).map((name) => truncate(name, 80));
+  return `${shown.join(", ")}${names.length > most ? ` and ${names.length - most} more` : ""}`;
 }
 
 function exampleLines(alike: [Finding, ...Finding[]], labels: Record<string, string>): string[] {

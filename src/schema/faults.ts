@@ -30,6 +30,8 @@ const EXPECTED: Partial<Record<Shape, [string, (value: Json) => boolean]>> = {
 // Common extensions that resemble a keyword, but are meant as written.
 const EXTENSION = /^(?:x-|example$|enum[A-Z]|markdown[A-Z]|defaultSnippets$|propertyOrder|patternErrorMessage$)/;
 
+const faultsByDocument = new WeakMap<SchemaDocument, Violation[]>();
+
 /** Why a schema cannot be trusted to judge. The steps lead into the schema. */
 export function findFaults(schema: Json): Violation[] {
   if (typeof schema === "boolean") return [];
@@ -39,7 +41,11 @@ export function findFaults(schema: Json): Violation[] {
     return [{ steps: ["$schema"], message }];
   }
   const document = documentOf(schema);
-  return [...document.places].flatMap(([subschema, { steps }]) => under(steps, faultsOf(subschema, document)));
+  const faults =
+    faultsByDocument.get(document) ??
+    [...document.places].flatMap(([subschema, { steps }]) => under(steps, faultsOf(subschema, document)));
+  faultsByDocument.set(document, faults);
+  return [...faults];
 }
 
 /** Unknown keywords that are a near miss of a real one. A validator ignores them, so they would check nothing. */
@@ -55,9 +61,11 @@ export function misspeltKeywords(schema: Json): Violation[] {
 
 function faultsOf(schema: JsonObject, document: SchemaDocument): Violation[] {
   const { dialect } = document;
-  const faults = entriesOf(schema).flatMap(([keyword, value]) =>
-    under([keyword], keywordFaults(keyword, value, dialect)),
-  );
+  const faults: Violation[] = [];
+  for (const [keyword, value] of entriesOf(schema)) {
+    for (const fault of keywordFaults(keyword, value, dialect))
+      faults.push({ ...fault, steps: [keyword, ...fault.steps] });
+  }
   for (const keyword of REF_KEYWORDS) {
     const resolution = document.resolve(schema, keyword);
     if (resolution && "fault" in resolution) faults.push({ steps: [keyword], message: resolution.fault });

@@ -94,8 +94,8 @@ function likelyName(ownName: string): string {
 
 function placeIn(document: Document | undefined, steps: Steps): Location | undefined {
   if (!document) return undefined;
-  // An mcp-breakbench baseline spells the two schemas its own way, so there the place is that of the tool.
   const location = document.locate(steps, "key");
+  // In a file of one line, each finding would carry the whole file.
   return (location.lineText?.length ?? 0) > LONGEST_QUOTED_LINE ? { ...location, lineText: undefined } : location;
 }
 

@@ -1,5 +1,5 @@
 // Hosts walk a schema without regard to its dialect, and never follow a reference. So does this.
-import { entriesOf, isObject, type Json, type JsonObject, mapChildren, type Steps } from "../../json/value.js";
+import { isObject, type Json, type JsonObject, mapChildren, type Steps, setOwn } from "../../json/value.js";
 import { subschemasIn } from "../../schema/document.js";
 import { KEYWORDS, type Shape, shapeOf } from "../../schema/vocabulary.js";
 
@@ -34,8 +34,9 @@ export function treeOf(definition: JsonObject, field: "inputSchema" | "outputSch
     if (typeof schema === "boolean") tree.booleans.push({ schema, steps, keywords });
     if (!isObject(schema)) return;
     tree.nodes.push({ schema, steps, keywords });
-    for (const [keyword, value] of entriesOf(schema)) {
-      if (typeof value === "string") continue;
+    for (const keyword of Object.keys(schema)) {
+      const value = schema[keyword];
+      if (typeof value !== "object" && typeof value !== "boolean") continue;
       for (const [inner, child] of subschemasIn(value, SHAPES.get(keyword))) {
         visit(child, [...steps, keyword, ...inner], [...keywords, keyword]);
       }
@@ -81,8 +82,9 @@ export function mapSubschemas(keyword: string, value: Json, replace: (schema: Js
 }
 
 export function without(schema: JsonObject, isDropped: (keyword: string) => boolean): JsonObject {
-  if (!Object.keys(schema).some(isDropped)) return schema;
-  return Object.fromEntries(entriesOf(schema).filter(([keyword]) => !isDropped(keyword)));
+  const kept: JsonObject = {};
+  for (const keyword of Object.keys(schema)) if (!isDropped(keyword)) setOwn(kept, keyword, schema[keyword]);
+  return kept;
 }
 
 export function keywordsIn(schema: JsonObject, keywords: readonly string[]): string[] {

@@ -2,7 +2,7 @@ import { stringifyJson } from "../../json/codec.js";
 import type { HostMatrix } from "../../report/host-matrix.js";
 import type { Report } from "../../report/report.js";
 import { lint } from "../../text/locales/en/lint.js";
-import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../host-matrix.js";
+import { type Cell, formatTokens, matrixRows, type ShownRow } from "../host-matrix.js";
 import { connectionText } from "../summary.js";
 import { html, type Markup } from "./markup.js";
 import { folded, statusMark, textBlock } from "./parts.js";
@@ -13,6 +13,7 @@ const LOOKS: Record<Cell, [tone: string, word: string]> = {
   unconfirmed: ["warning", "refused?"],
   refused: ["failed", "refused"],
 };
+const UNOBVIOUS: Cell[] = ["changed", "unconfirmed"];
 const MOST_TOOLS_WITH_VIEWS = 200;
 
 export function hostMatrixSection(report: Report, matrix: HostMatrix): Markup {
@@ -25,7 +26,7 @@ export function hostMatrixSection(report: Report, matrix: HostMatrix): Markup {
       <tbody>${rows.map((row) => tableRow(row, matrix))}</tbody>
     </table></div>
     <p class="legend muted">
-      ${CELLS.slice(1).map((cell) => html`<span>${pill(cell)} ${lint.cells[cell]}</span>`)}
+      ${UNOBVIOUS.map((cell) => html`<span>${pill(cell)} ${lint.cells[cell]}</span>`)}
       <span>${lint.knownAs(matrix.serverName)}</span>
     </p>
   </div>

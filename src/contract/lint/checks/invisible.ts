@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type Steps } from "../../../json/value.js";
+import { isObject, type Json, type Steps, valueAt } from "../../../json/value.js";
 import type { Hit } from "../rule.js";
 
 const NOT_PLAIN_ASCII = /[^\t\n\r -~]/;
@@ -22,14 +22,14 @@ const MOST_NAMED = 5;
 export function invisibleText(value: Json, steps: Steps): Hit[] {
   const hits: Hit[] = [];
   const trail = [...steps];
-  function visit(part: Json): void {
+  function visit(part: Json | undefined): void {
     const detail = typeof part === "string" && NOT_PLAIN_ASCII.test(part) && describe(part);
     if (detail) hits.push({ steps: [...trail], detail });
-    const children = isObject(part) ? entriesOf(part) : Array.isArray(part) ? part.entries() : [];
-    for (const [step, child] of children) {
+    if (!isObject(part) && !Array.isArray(part)) return;
+    for (const step of Array.isArray(part) ? part.keys() : Object.keys(part)) {
       trail.push(step);
       visit(step);
-      visit(child);
+      visit(valueAt(part, step));
       trail.pop();
     }
   }

@@ -1,9 +1,9 @@
 import { entriesOf, isObject, type Json, type JsonObject, type Steps } from "../../../json/value.js";
 import { documentOf } from "../../../schema/document.js";
-import { keywordFaults } from "../../../schema/faults.js";
+import { findFaults, keywordFaults } from "../../../schema/faults.js";
 import { declaredTypes } from "../../../schema/types.js";
 import { showValue } from "../../../schema/violation.js";
-import { type Dialect, dialectOf } from "../../../schema/vocabulary.js";
+import { type Dialect, dialectOf, shapeOf } from "../../../schema/vocabulary.js";
 import { plural } from "../../../text/escape.js";
 import { type Hit, hitIf, type ToolCheck } from "../rule.js";
 import { keywordsIn, type SchemaNode, type SchemaTree } from "../schema-tree.js";
@@ -76,7 +76,6 @@ export function descriptionLength(longest: number): ToolCheck {
 }
 
 const PATTERN_FAULT = / is not a regular expression \(/;
-const faultsByTree = new WeakMap<SchemaTree, Map<Dialect, Hit[]>>();
 
 /** What the meta-schema of a dialect, by default the schema's own, refuses. It does not look into patterns. */
 export function metaSchemaFaults(tree: SchemaTree, dialect = dialectOf(tree.root)): Hit[] {
@@ -87,20 +86,17 @@ export function patternFaults(tree: SchemaTree): Hit[] {
   return faultsIn(tree, dialectOf(tree.root)).filter(({ detail }) => PATTERN_FAULT.test(detail));
 }
 
-function faultsIn(tree: SchemaTree, dialect: Dialect | undefined): Hit[] {
-  const [top] = tree.nodes;
+function faultsIn({ root, nodes: [top] }: SchemaTree, dialect: Dialect | undefined): Hit[] {
   if (!top || !dialect) return [];
-  const byDialect = faultsByTree.get(tree) ?? new Map<Dialect, Hit[]>();
-  const faults = byDialect.get(dialect) ?? findFaults(top, dialect);
-  faultsByTree.set(tree, byDialect.set(dialect, faults));
-  return faults;
-}
-
-function findFaults(top: SchemaNode, dialect: Dialect): Hit[] {
+  const { places, dialect: own } = documentOf(root);
+  // A schema that is sound in its own dialect can fail another only where the two differ.
+  const isSound = findFaults(root).length === 0;
+  if (isSound && dialect === own) return [];
   const hits: Hit[] = [];
-  for (const [schema, place] of documentOf(top.schema).places) {
-    for (const [keyword, value] of entriesOf(schema)) {
-      for (const { steps, message } of keywordFaults(keyword, value, dialect)) {
+  for (const [schema, place] of places) {
+    for (const keyword of Object.keys(schema)) {
+      if (isSound && shapeOf(keyword, dialect) === shapeOf(keyword, own)) continue;
+      for (const { steps, message } of keywordFaults(keyword, schema[keyword] ?? null, dialect)) {
         hits.push(sentenceAt([...top.steps, ...place.steps, keyword, ...steps], message));
       }
     }
@@ -111,13 +107,14 @@ function findFaults(top: SchemaNode, dialect: Dialect): Hit[] {
 /** The references of both schemas that lead nowhere, either within the schema or out of it. */
 export function unresolvedRefs({ input, output }: Tool, reach: "local" | "external"): Hit[] {
   return [input, output].flatMap(({ root, nodes }) =>
-    nodes.flatMap(({ schema, steps }): Hit[] => {
-      if (typeof schema.$ref !== "string" || schema.$ref.startsWith("#") !== (reach === "local")) return [];
-      const document = documentOf(root);
-      // What stands under a keyword of another dialect is no schema, unless something refers to it.
-      const resolution = document.places.has(schema) ? document.resolve(schema, "$ref") : undefined;
-      return resolution && "fault" in resolution ? [sentenceAt([...steps, "$ref"], resolution.fault)] : [];
-    }),
+    nodes
+      .filter(({ schema: { $ref } }) => typeof $ref === "string" && $ref.startsWith("#") === (reach === "local"))
+      .flatMap(({ schema, steps }): Hit[] => {
+        const document = documentOf(root);
+        // What stands under a keyword of another dialect is no schema, unless something refers to it.
+        const resolution = document.places.has(schema) ? document.resolve(schema, "$ref") : undefined;
+        return resolution && "fault" in resolution ? [sentenceAt([...steps, "$ref"], resolution.fault)] : [];
+      }),
   );
 }
 

@@ -1,7 +1,8 @@
 // What Codex makes of an input schema, step by step.
 import { unescape as unescapeUri } from "node:querystring";
 import { stringifyJson } from "../../../json/codec.js";
-import { isObject, type Json, type JsonObject, mapChildren, objectAt, textAt } from "../../../json/value.js";
+import { isObject, type Json, type JsonObject, mapChildren, objectAt, textAt, valueAt } from "../../../json/value.js";
+import { fromPointer } from "../../../schema/pointer.js";
 import { declaredTypes, type TypeName } from "../../../schema/types.js";
 import {
   COMBINATORS,
@@ -10,7 +11,6 @@ import {
   mapSubschemas,
   type NodeRewrite,
   rewriteInput,
-  treeOf,
   without,
 } from "../schema-tree.js";
 
@@ -41,7 +41,7 @@ const booleanAsString = (schema: Json): Json => (typeof schema === "boolean" ? {
 function lowerNode(schema: JsonObject): JsonObject {
   const types = typesRead(schema);
   if (!types) return {};
-  const lowered = { ...without(schema, (keyword) => !KEPT.has(keyword)) };
+  const lowered = without(schema, (keyword) => !KEPT.has(keyword));
   if (types.length === 1) lowered.type = types[0];
   if (schema.const !== undefined) lowered.enum = [schema.const];
   if (types.includes("object")) lowered.properties ??= {};
@@ -62,26 +62,17 @@ function withoutUnusedDefinitions(definition: JsonObject): JsonObject {
   const root = objectAt(definition, "inputSchema") ?? {};
   const tables = keywordsIn(root, DEFINITIONS);
   if (tables.length === 0) return definition;
-  const ownerOf = ([, table, name]: readonly unknown[]): string =>
-    tables.includes(String(table)) ? `${table}/${name}` : "";
-  const targets = new Map<string, string[]>();
-  for (const { schema, steps } of treeOf(definition, "inputSchema").nodes) {
-    const ref = textAt(schema, "$ref");
-    if (ref === undefined) continue;
-    const owned = targets.get(ownerOf(steps)) ?? [];
-    owned.push(
-      ownerOf(
-        unescapeUri(ref)
-          .split("/")
-          .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~")),
-      ),
-    );
-    targets.set(ownerOf(steps), owned);
-  }
-  const used = new Set([""]);
-  for (const owner of used) for (const target of targets.get(owner) ?? []) used.add(target);
+  // The set grows while it is walked, until each definition in it has been looked into.
+  const used = new Set<Json | undefined>([without(root, (keyword) => tables.includes(keyword))]);
+  const addTargets = (value: Json | undefined): void => {
+    if (typeof value !== "object" || value === null) return;
+    const ref = textAt(value, "$ref");
+    if (ref?.startsWith("#")) used.add(valueAt(root, ...fromPointer(unescapeUri(ref.slice(1)), root).slice(0, 2)));
+    Object.values(value).forEach(addTargets);
+  };
+  for (const schema of used) if (schema !== root) addTargets(schema);
   const pruned = tables.map((table) => {
-    const kept = without(objectAt(root, table) ?? {}, (name) => !used.has(`${table}/${name}`));
+    const kept = without(objectAt(root, table) ?? {}, (name) => !used.has(valueAt(root, table, name)));
     return [table, Object.keys(kept).length > 0 ? kept : undefined];
   });
   return { ...definition, inputSchema: { ...root, ...Object.fromEntries(pruned) } };

@@ -9,6 +9,8 @@ import { nameOf, type Server, type Tool } from "../subjects.js";
 import { bytesOf, compact, FOLLOWED, KEPT, lower, MOST_BYTES, typesRead } from "./codex-schema.js";
 
 const LONGEST_NAME = 64;
+// The most bytes that lowering adds to one node: a type, empty properties and items.
+const MOST_GROWTH = 60;
 // The hash depends on the user's configuration, so it is shown by a stand-in of its length.
 const HASH = "_<12-hex-sum>";
 // These tell a model nothing, or live on under another keyword.
@@ -92,9 +94,9 @@ export const CODEX_RULES = rulesOf("codex", [
       "Codex cuts down a schema of over 5,000 bytes: first its descriptions go, then definitions, deep structure and unions.",
     help: "Shorten the descriptions, or split the tool.",
     source: SOURCES.codexSize,
-    checkTool({ definition }) {
-      // Lowering adds a few words to a node at most, so a small schema stays small.
-      if (bytesOf(definition) < MOST_BYTES / 4) return [];
+    checkTool({ definition, input }) {
+      // Most schemas are too small to be worth lowering.
+      if (bytesOf(definition) + MOST_GROWTH * (input.nodes.length + input.booleans.length) <= MOST_BYTES) return [];
       const lowered = lower(definition);
       const { lost } = compact(lowered);
       return hitIf(lost.length > 0, ["inputSchema"], `At ${bytesOf(lowered)} bytes it loses its ${lost.join(", ")}.`);
