@@ -1,10 +1,9 @@
 import { NestingError } from "../../json/codec.js";
 import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
-import { META, type Message, messageIn } from "../messages.js";
-import { STATELESS } from "../revisions.js";
-import { isInteger } from "../shapes/shape.js";
+import { type Message, messageIn } from "../messages.js";
 import { cancellationRules } from "./cancellation.js";
+import { readClientFrame } from "./client-frames.js";
 import type { Conversation } from "./conversation.js";
 import { DeliveryRules } from "./delivery.js";
 import { envelopeRules } from "./envelope.js";
@@ -25,7 +24,6 @@ import {
   headerIn,
   keyOf,
   mediaTypeOf,
-  type Request,
 } from "./scene.js";
 import { StdoutRules } from "./stdout.js";
 import { listenRules, resourceUpdateRules } from "./subscriptions.js";
@@ -61,7 +59,7 @@ export class Reader {
     if (entry.kind === "frame") {
       const value = readFrame(entry, this.judge.log.limits.nesting);
       const exchange = entry.exchange === undefined ? undefined : exchanges.get(entry.exchange);
-      if (entry.from === "client") this.#clientFrame(value, entry, exchange);
+      if (entry.from === "client") readClientFrame(value, { frame: entry, exchange }, this.conversation, this.#checks);
       else if (!(value instanceof NestingError)) this.#serverFrame(value, entry, exchange);
     } else if (entry.kind === "http-request") {
       const { seq, method, url, headers: sentHeaders } = entry;
@@ -98,44 +96,6 @@ export class Reader {
     conversation.exchanges.delete(entry.exchange);
     if (conversation.listening === exchange) conversation.listening = undefined;
     if (exchange.request && (exchange.status ?? 0) >= 300) conversation.open.delete(exchange.request.key);
-  }
-
-  #clientFrame(value: Json | Error, frame: Frame & Stamp, exchange: Exchange | undefined): void {
-    const { conversation } = this;
-    const isBatch = Array.isArray(value);
-    if (value instanceof Error || isBatch) conversation.malformed++;
-    if (value instanceof Error) return;
-    for (const body of isBatch ? value : [value]) {
-      const message = messageIn(body);
-      const isSound = message !== undefined && isWellFormed(message, body as JsonObject);
-      if (!isSound) conversation.malformed++;
-      if (message?.kind === "request") {
-        const request = this.#requestOf(message, frame, exchange, isSound);
-        if (exchange && !isBatch) exchange.request = request;
-        conversation.asked(request);
-        for (const check of this.#checks) check.clientRequest?.(request);
-      } else if (message?.kind === "notification" && isSound) {
-        if (exchange && !isBatch) exchange.notification = message.method;
-        if (message.method === "notifications/initialized") conversation.confirmed();
-        for (const check of this.#checks) check.clientNotification?.(message.method, message.params, frame);
-      }
-    }
-  }
-
-  #requestOf(
-    { id, method, params }: Message & { kind: "request" },
-    frame: Frame & Stamp,
-    exchange: Exchange | undefined,
-    isSound: boolean,
-  ): Request {
-    const { conversation } = this;
-    const named = isObject(params._meta) ? params._meta[META.protocolVersion] : undefined;
-    const isStateless = named === STATELESS;
-    const isConsistent =
-      method === "initialize" ||
-      ((isStateless || named === undefined) &&
-        conversation.agreesWithHeader(isStateless ? STATELESS : conversation.revision, exchange));
-    return { key: keyOf(id), method, params, frame, isStateless, isIrregular: !isSound || !isConsistent };
   }
 
   #serverFrame(value: Json | Error, frame: Frame & Stamp, exchange: Exchange | undefined): void {
@@ -240,10 +200,4 @@ export class Reader {
         : "A response has an id that no open request has.";
     judge.rule("jsonrpc/response-id", { ...scene, revision: arrival.revision, request: twin ?? scene.request }, fault);
   }
-}
-
-function isWellFormed({ kind }: Message, { jsonrpc, id, params, result, error }: JsonObject): boolean {
-  if (jsonrpc !== "2.0" || (params !== undefined && !isObject(params))) return false;
-  if (kind === "response") return result !== undefined || error !== undefined;
-  return kind === "notification" ? id === undefined : typeof id === "string" || isInteger(id);
 }
