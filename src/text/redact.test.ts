@@ -26,6 +26,7 @@ test.for([`sk-${"a1".repeat(12)}`, `sk-proj-${"Ab-1".repeat(8)}`, `ghp_${"a".rep
 
 test.for([
   "Uses Bearer token-based authentication",
+  'Bearer resource_metadata="https://server.invalid/metadata"',
   "input_tokens=1200 total_tokens=1300 max_tokens=5",
   "pip install sk-learn-pipeline-helpers-v2",
   "auth=none password_required=true",
