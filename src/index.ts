@@ -7,6 +7,7 @@ export type { Fixtures } from "./client/fixtures.js";
 export type { ProtocolChoice } from "./client/negotiate.js";
 export type { Interest, Subscription } from "./client/subscriptions.js";
 export type * from "./config/plugin-api.js";
+export type { ConformanceOptions } from "./conformance/options.js";
 export type { LintServerOptions } from "./contract/lint/lint.js";
 export type { LintOptions } from "./contract/lint/lint-contract.js";
 export type { Contract } from "./contract/snapshot/contract.js";
@@ -17,6 +18,7 @@ export { parseJson, stringifyJson } from "./json/codec.js";
 export { ExactNumber } from "./json/exact-number.js";
 export type { Json, JsonObject } from "./json/value.js";
 export {
+  checkConformance,
   fuzz,
   lintServer,
   lintSnapshot,

@@ -1,4 +1,5 @@
 import type { CustomAssertion } from "./config/plugin-api.js";
+import type { ConformanceOptions } from "./conformance/options.js";
 import type { LintServerOptions } from "./contract/lint/lint.js";
 import type { LintOptions } from "./contract/lint/lint-contract.js";
 import type { Contract } from "./contract/snapshot/contract.js";
@@ -52,6 +53,11 @@ export async function lintServer(target: Target, options?: LintServerOptions): P
 /** `lintServer` for a snapshot file. */
 export async function lintSnapshot(file: string, options?: LintOptions): Promise<Report> {
   return (await import("./contract/lint/lint.js")).lintSnapshot(file, options);
+}
+
+/** Checks a server against the specification. A server that cannot be reached is in the Report; a bad option is thrown. */
+export async function checkConformance(target: Target, options?: ConformanceOptions): Promise<Report> {
+  return (await import("./conformance/check.js")).checkServer(target, options);
 }
 
 /** A server's whole contract, as `mcp-workbench snapshot` saves it. */

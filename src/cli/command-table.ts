@@ -140,6 +140,26 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/validate.js")).validateCommand,
   },
   {
+    name: "conformance",
+    group: "check",
+    options: [
+      own(
+        ["--only <rules>", "onlyRules", commaList()],
+        ["--ignore <rules>", "ignoreRules", commaList()],
+        ["--list-rules", "listRules"],
+        ALLOW_TOOLS,
+        ["--allow-origin <origin>", "allowOrigin", repeated],
+        ["--baseline <file>", "baseline"],
+        ["--update-baseline", "updateBaseline"],
+      ),
+      replacing(REPORTS, ["-v, --verbose", "everyRule"]),
+      SERVER,
+      CONNECTION,
+    ],
+    examples: ["conformance -- node server.js", "conformance --url http://127.0.0.1:3000/mcp --allow-tools 'get_*'"],
+    load: async () => (await import("./commands/conformance.js")).conformanceCommand,
+  },
+  {
     name: "merge",
     group: "test",
     arguments: "<reports...>",

@@ -2,7 +2,8 @@ import type { SuiteResult, TestResult } from "./report.js";
 
 /** What an engine says while it works, so that a Report can be shown as it grows. */
 export type ProgressEvent =
-  /** Comes first: the names of the suites, in order, and how many tests they have. */
+  /** Comes before any result: the names of the suites, in order, and how many tests they have.
+   * An engine that finds its suites as it goes sends it for each, with the count so far. */
   | { type: "plan"; suites: string[]; tests: number; isShard?: boolean }
   | { type: "connected"; suite: SuiteResult }
   | { type: "started"; suite: string; testId: string }

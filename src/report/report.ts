@@ -45,6 +45,10 @@ export interface TestResult extends Attempt {
   /** The `name` of the entry in `Report.suites` that the test belongs to. */
   suite: string;
   location?: Location;
+  /** For a test that is a rule: its section of the specification. A finding then explains its failure. */
+  section?: string;
+  /** Why a test that passed is no plain pass: it would fail with `--strict`. */
+  warning?: string;
   skipReason?: string;
   /** `error` as data. */
   problem?: ProblemData;
@@ -160,8 +164,12 @@ export function roundTime(milliseconds: number): number {
 
 /** The one error that stands for a suite whose server could not be reached. */
 export function unreachableTest(suite: string, problem: ProblemData, location?: Location): TestResult {
+  return erroredTest("(connect)", suite, problem, location);
+}
+
+export function erroredTest(testId: string, suite: string, problem: ProblemData, location?: Location): TestResult {
   return {
-    testId: "(connect)",
+    testId,
     suite,
     status: "error",
     durationMs: 0,

@@ -54,19 +54,22 @@ function testAlerts(report: Report): Alert[] {
   return testsBySuite(report).flatMap(({ suite, tests }) => {
     // What tells apart the runs of one file in several revisions.
     const variant = suite.name.replace(suite.file, "").trim();
-    return tests.flatMap((test) =>
-      explainWithStderr(test).map((explanation): Alert => {
-        const { assertion, name, location } = explanation;
-        return {
-          rule: assertion ? `assertion/${assertion.kind}` : `test/${name}`,
-          level: "error",
-          test: `${testTitle(test)} ${variant}`.trim(),
-          explanation,
-          file: location?.file ?? asFile(suite.file),
-          identity: [variant, test.testId, assertion && stringifyJson(assertion)],
-        };
-      }),
-    );
+    // A broken rule has the alerts of its findings.
+    return tests
+      .filter(({ section, status }) => !section || status !== "failed")
+      .flatMap((test) =>
+        explainWithStderr(test).map((explanation): Alert => {
+          const { assertion, name, location } = explanation;
+          return {
+            rule: assertion ? `assertion/${assertion.kind}` : `test/${name}`,
+            level: "error",
+            test: `${testTitle(test)} ${variant}`.trim(),
+            explanation,
+            file: location?.file ?? asFile(suite.file),
+            identity: [variant, test.testId, assertion && stringifyJson(assertion)],
+          };
+        }),
+      );
   });
 }
 

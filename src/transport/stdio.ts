@@ -65,6 +65,11 @@ export class StdioTransport implements Transport {
     this.child.stdin.write(bytes);
   }
 
+  /** Closes stdin and does no more, to see whether the server leaves by itself. */
+  endInput(): void {
+    this.child.stdin.end();
+  }
+
   unfinishedOutput(): Evidence[] {
     this.#stderr.flush();
     const text = this.#stdout.unfinished.toString("utf8", 0, 10_000);

@@ -1,4 +1,4 @@
-import { allowlist } from "../../config/allowlist.js";
+import { ruleMatcher } from "../../config/select-rules.js";
 import { RULE_IDS } from "../../protocol/rules/index.js";
 import { usageProblem } from "../../report/problem.js";
 import { didYouMean } from "../../text/suggest.js";
@@ -33,22 +33,18 @@ export function select({ hosts: names, only = [], ignore = [], maxTokens }: Sele
   const ids = rules.map(({ id }) => id);
   const known = [...LINT_RULES.map(({ id }) => id), ...RULE_IDS];
   for (const pattern of [...only, ...ignore]) {
-    if (known.some(matcher([pattern]))) continue;
+    if (known.some(ruleMatcher([pattern]))) continue;
     const help = didYouMean(pattern, known.slice(0, LINT_RULES.length), "--list-rules shows them all");
     throw usageProblem(`No rule matches "${pattern}".`, help);
   }
-  const idle = only.find((pattern) => !ids.some(matcher([pattern])));
+  const idle = only.find((pattern) => !ids.some(ruleMatcher([pattern])));
   if (idle !== undefined) {
     const help = "A host's rules need that host in --hosts, and tokens/budget needs --max-tokens.";
     throw usageProblem(`No rule that matches "${idle}" is in use.`, help);
   }
-  const [isWanted, isIgnored] = [matcher(only.length > 0 ? only : ["*"]), matcher(ignore)];
+  const [isWanted, isIgnored] = [ruleMatcher(only.length > 0 ? only : ["*"]), ruleMatcher(ignore)];
   // A budget that was asked for always holds.
   const isReported = (id: string): boolean => id === BUDGET || (isWanted(id) && !isIgnored(id));
   if (!ids.some(isReported)) throw usageProblem("--ignore leaves no rule to check.");
   return { hosts, rules, isReported };
-}
-
-function matcher(patterns: string[]): (id: string) => boolean {
-  return allowlist(patterns.flatMap((pattern) => [pattern, `${pattern}/*`]));
 }

@@ -138,6 +138,15 @@ export const LIFECYCLE = section("Lifecycle, versioning and discovery", {
     requirement: 'Results identify the server in their "_meta".',
     fix: 'Add "io.modelcontextprotocol/serverInfo", with a name and a version, to the "_meta" of each result.',
   },
+  "lifecycle/declared-lists": {
+    level: "warning",
+    by: "probe",
+    advice: true,
+    until: "2025-11-25",
+    page: "basic/lifecycle#capability-negotiation",
+    requirement: "A server that declares tools, resources or prompts lists them when asked.",
+    fix: "Serve the list, even if it is empty, or leave the capability out.",
+  },
   "lifecycle/other-revision": {
     level: "warning",
     by: "wire",

@@ -54,7 +54,7 @@ function hasLatency({ status, problem, durationMs }: TestResult): boolean {
 
 function slowRow(test: TestResult, anchors: Anchors): Markup {
   return html`<a class="row" href="#${anchors.get(test)}">
-    ${statusMark(test.status)}
+    ${statusMark(test.warning ? "warning" : test.status)}
     <span class="title">${test.testId}</span>
     <span class="time">${preciseDuration(test.durationMs)}</span>
   </a>`;

@@ -7,7 +7,7 @@ const LONGEST_TEXT = 20_000;
 const THINNEST_SHARE = 0.006;
 
 /** Drawn by the style sheet, with a shape of its own for each status, so that colour is never the only sign. */
-export function statusMark(status: Status): Markup {
+export function statusMark(status: Status | "warning"): Markup {
   return html`<i class="mark ${status}" role="img" aria-label="${status}"></i>`;
 }
 

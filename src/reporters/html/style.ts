@@ -62,12 +62,12 @@ rect.skipped { fill: var(--grey); }
 .mark { position: relative; flex: none; align-self: start; width: 1em; height: 1em; margin-top: 3px; border-radius: 50%; background: var(--tone); font-size: 15px; }
 h1 .mark { align-self: center; }
 .mark::before, .mark::after { position: absolute; inset: 0; width: 0.134em; height: 0.56em; margin: auto; background: var(--card); }
-.mark::before, .mark.failed::after, .mark.error::after { content: ""; }
+.mark::before, .mark.failed::after, .mark:is(.error, .warning)::after { content: ""; }
 .mark.passed::before { width: 0.18em; height: 0.38em; border: solid var(--card); border-width: 0 0.11em 0.11em 0; background: none; transform: translateY(-0.04em) rotate(45deg); }
 .mark.failed::before { transform: rotate(45deg); }
 .mark.failed::after { transform: rotate(-45deg); }
-.mark.error::before { height: 0.34em; transform: translateY(-0.11em); }
-.mark.error::after { height: 0.134em; transform: translateY(0.22em); }
+.mark:is(.error, .warning)::before { height: 0.34em; transform: translateY(-0.11em); }
+.mark:is(.error, .warning)::after { height: 0.134em; transform: translateY(0.22em); }
 .mark.skipped::before { transform: rotate(90deg); }
 .pill { padding: 1px 8px; border-radius: 10px; background: color-mix(in srgb, var(--tone) 11%, var(--card)); color: var(--tone); font-size: 12px; font-weight: 500; white-space: nowrap; }
 .level { flex: none; width: 66px; text-align: center; }

@@ -66,7 +66,7 @@ function suiteRows({ suite, tests }: SuiteTests, anchors: Anchors, isOpen: boole
 
 function testRow(test: TestResult, anchor: string | undefined): Markup {
   const { status } = test;
-  const cells = rowCells(test, status === "skipped" && test.skipReason);
+  const cells = rowCells(test, status === "skipped" ? test.skipReason : test.warning);
   if (isFailure(test)) return html`<a class="test row" data-status="${status}" href="#${anchor}">${cells}</a>`;
   const details = testDetails(test);
   if (!details) return html`<div class="test row" data-status="${status}" id="${anchor}">${cells}</div>`;
@@ -79,7 +79,7 @@ function rowCells(test: TestResult, aside: Content): Markup {
   const { status, testId, description, durationMs, earlierAttempts = [] } = test;
   const attempts = `${isFlaky(test) ? "flaky, " : ""}${plural(earlierAttempts.length + 1, "attempt")}`;
   return html`
-    ${statusMark(status)}
+    ${statusMark(test.warning ? "warning" : status)}
     <span class="title">
       <b>${testId}</b> ${description && html`<span class="muted">${description}</span> `}
       ${earlierAttempts.length > 0 && html`<span class="pill warning">${attempts}</span>`}

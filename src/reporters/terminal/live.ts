@@ -4,6 +4,7 @@ import { en } from "../../text/locales/en/index.js";
 import { printableLine } from "../printable.js";
 import { testsBySuite } from "../summary.js";
 import { drawLint } from "./host-matrix.js";
+import { drawSections } from "./sections.js";
 import { type Style, styleFor } from "./style.js";
 import { drawSummary } from "./summary.js";
 import { drawSuiteHeading, drawTest } from "./test-lines.js";
@@ -19,6 +20,8 @@ interface Section {
   suite?: SuiteResult;
   /** Drawn, but waiting for the suites before this one to end. */
   held: string[];
+  /** Tests that are rules, which are drawn together. */
+  rules?: TestResult[];
   hasHeading?: boolean;
   hasEnded?: boolean;
   skips?: { reason: string; count: number };
@@ -85,6 +88,11 @@ export class TerminalReporter {
     if (!section.hasHeading)
       section.held.push(drawSuiteHeading(section.suite ?? { name: test.suite, file: "", durationMs: 0 }, this.style));
     section.hasHeading = true;
+    if (test.section) {
+      section.rules = [...(section.rules ?? []), test];
+      return;
+    }
+    this.#endRules(section);
     if (test.skipReason !== section.skips?.reason) this.#endSkips(section);
     if (test.skipReason && !this.isVerbose) {
       section.skips ??= { reason: test.skipReason, count: 0 };
@@ -100,7 +108,13 @@ export class TerminalReporter {
     section.skips = undefined;
   }
 
+  #endRules(section: Section): void {
+    section.held.push(...drawSections(section.rules ?? [], this.style, this.isVerbose));
+    section.rules = undefined;
+  }
+
   #end(section: Section): void {
+    this.#endRules(section);
     this.#endSkips(section);
     if (section.hasHeading) section.held.push("");
     section.hasEnded = true;
@@ -117,7 +131,11 @@ export class TerminalReporter {
   #showStatus(testId: string): void {
     const { style } = this;
     const { done, failed, total } = this.#progress;
-    const counts = `${Math.min(done, total)}/${total}${failed > 0 ? `, ${style.messages.report.failed(failed)}` : ""}`;
+    // The total of an engine that finds its suites as it goes is not known yet.
+    const counts =
+      total <= done
+        ? ""
+        : `${Math.min(done, total)}/${total}${failed > 0 ? `, ${style.messages.report.failed(failed)}` : ""}`;
     this.screen.status(`  ${style.cyan("›")} ${printableLine(testId, 60)}  ${style.dim(counts)}`);
   }
 }

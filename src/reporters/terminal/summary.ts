@@ -36,8 +36,10 @@ export function drawVerdict(report: Report, style: Style): string {
     : passed === 0
       ? style.yellow(text.nothingRan)
       : style.green(text.pass);
+  const warned = report.tests.filter(({ warning }) => warning).length;
   const counts = [
-    text.passed(passed),
+    text.passed(passed - warned),
+    warned > 0 && style.yellow(text.warned(warned)),
     failed > 0 ? style.red(text.failed(failed)) : text.failed(0),
     errors > 0 && style.red(text.errors(errors)),
     skipped > 0 && style.yellow(text.skipped(skipped)),

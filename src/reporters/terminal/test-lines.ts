@@ -8,7 +8,8 @@ import type { Style } from "./style.js";
 
 const MARKS = { passed: ["✓", "green"], failed: ["✗", "red"], skipped: ["○", "yellow"], error: ["!", "red"] } as const;
 
-export function markOf({ status }: Attempt, style: Style): string {
+export function markOf({ status, warning }: Attempt & Pick<TestResult, "warning">, style: Style): string {
+  if (warning) return style.yellow("⚠");
   const [mark, colour] = MARKS[status];
   return style[colour](mark);
 }

@@ -4,6 +4,7 @@ export const report = {
   passed: (count: number): string => `${count} passed`,
   failed: (count: number): string => `${count} failed`,
   errors: (count: number): string => plural(count, "error"),
+  warned: (count: number): string => `${count} with a warning`,
   skipped: (count: number): string => `${count} skipped`,
   total: (count: number): string => `${count} total`,
   pass: "PASS",

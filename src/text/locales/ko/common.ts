@@ -22,6 +22,8 @@ export const common: typeof english = {
     found: "발견 위치",
     directory: "작업 폴더",
     cause: "원인",
+    sent: "보낸 내용",
+    arrived: "받은 내용",
     body: "본문",
     answer: "응답",
     entry: "항목",

@@ -4,6 +4,7 @@ export const report: typeof english = {
   passed: (count) => `통과 ${count}개`,
   failed: (count) => `실패 ${count}개`,
   errors: (count) => `오류 ${count}개`,
+  warned: (count) => `경고 ${count}개`,
   skipped: (count) => `건너뜀 ${count}개`,
   total: (count) => `전체 ${count}개`,
   pass: "통과",

@@ -1,0 +1,57 @@
+import { checkServer } from "../../conformance/check.js";
+import type { ConformanceOptions } from "../../conformance/options.js";
+import { type ListedRule, listRules } from "../../conformance/reference.js";
+import type { Style } from "../../reporters/terminal/style.js";
+import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { pluginsFor } from "../load-plugins.js";
+import { type ReportFlags, Reporting } from "../reporting.js";
+import { requireTarget, type ServerFlags } from "../target-flags.js";
+
+type SameAsOptions = "protocolVersion" | "only" | "ignore" | "allowTools" | "baseline" | "updateBaseline";
+
+interface ConformanceFlags
+  extends ServerFlags,
+    Omit<ConnectionFlags, "protocolVersion">,
+    ReportFlags,
+    Pick<ConformanceOptions, SameAsOptions> {
+  listRules?: boolean;
+  allowOrigin?: string[];
+}
+
+export async function conformanceCommand(context: Context<ConformanceFlags>): Promise<Exit> {
+  const { flags, output, config, messages } = context;
+  if (flags.listRules) {
+    const rules = listRules(flags);
+    if (flags.json) output.json({ rules });
+    else output.print(drawRules(rules, output.style));
+    return EXIT.ok;
+  }
+  const reporting = new Reporting(context, await pluginsFor(context, flags.plugin));
+  const target = await requireTarget(context);
+  const { protocolVersion, only, ignore, allowTools, baseline, updateBaseline, strict } = flags;
+  const report = await withConnectionOptions(context, (common) =>
+    checkServer(target, {
+      ...common,
+      ...{ protocolVersion, only, ignore, allowTools, baseline, updateBaseline, strict },
+      allowOrigins: flags.allowOrigin,
+      toolArguments: config.toolArguments,
+      onEvent: reporting.onEvent,
+    }),
+  );
+  const exit = await reporting.finish(report);
+  if (updateBaseline && baseline && !report.interrupted && !flags.json) {
+    output.remark(output.errorStyle.dim(messages.common.wrote(baseline)));
+  }
+  return exit;
+}
+
+function drawRules(rules: ListedRule[], style: Style): string {
+  const { common, conformance } = style.messages;
+  const width = Math.max(...rules.map(({ id }) => id.length));
+  const lines = rules.flatMap(({ id, section, level, requirement }, index) => [
+    ...(section === rules[index - 1]?.section ? [] : [style.bold(conformance.sections[section] ?? section)]),
+    `  ${id.padEnd(width)}  ${(level === "error" ? style.red : style.yellow)(common[level].padEnd(7))}  ${style.dim(requirement)}`,
+  ]);
+  return lines.join("\n");
+}

@@ -1,0 +1,66 @@
+import { isRuleId, RULE_IDS, RULES, type RuleId } from "../protocol/rules/index.js";
+import type { Baseline } from "../report/baseline.js";
+import type { Finding } from "../report/finding.js";
+import { erroredTest, type SuiteResult, type TestResult } from "../report/report.js";
+import { begin } from "./begin.js";
+import { testFor } from "./results.js";
+import { type Outcome, runSteps } from "./run-steps.js";
+import { CALLING, type Step } from "./steps.js";
+import { Subject } from "./subject.js";
+import type { Found, Survey } from "./survey.js";
+import { keysOf, lists } from "./traffic/lists.js";
+
+export interface Checked {
+  suite: SuiteResult;
+  tests: TestResult[];
+  findings: Finding[];
+  /** The names that the server lists, if tools were looked for to call. */
+  tools?: string[];
+}
+
+export interface Assignment {
+  /** What the user selected. */
+  selected: ReadonlySet<RuleId>;
+  /** The rules to report on, even if they were not exercised. */
+  own: ReadonlySet<RuleId>;
+  /** Wire rules that a newer revision has been reported on for. They are listed again only if exercised. */
+  repeated: ReadonlySet<RuleId>;
+  baseline?: Baseline;
+}
+
+export async function checkRevision(found: Found, survey: Survey, assignment: Assignment): Promise<Checked> {
+  const { selected, own, repeated, baseline } = assignment;
+  const startedAt = performance.now();
+  const server = new Subject(found, survey);
+  const { revision, transport, serverInfo, settings } = server;
+  let outcomes = new Map<Step, Outcome>();
+  let tools: string[] | undefined;
+  try {
+    await begin(server, found.opened);
+    outcomes = await runSteps(server, new Set([...own, ...repeated]));
+    const calling = outcomes.get(CALLING);
+    if (calling && !calling.problem && !server.obstacle) tools = keysOf("tools", (await lists(server)).tools.items);
+  } catch (error) {
+    if (!settings.signal?.aborted) throw error;
+  } finally {
+    await server.close();
+  }
+  const all = settings.redactor.data(server.findings.filter(({ rule }) => isRuleId(rule) && selected.has(rule)));
+  const accepted = all.filter((finding) => baseline?.accepts(finding));
+  const findings = all.filter((finding) => !accepted.includes(finding));
+  const { exercised } = server;
+  const isListed = (id: RuleId): boolean => {
+    const { advice, by } = RULES[id];
+    if (all.some(({ rule, level }) => rule === id && level !== "note")) return true;
+    return !(advice && by === "wire") && (own.has(id) || (repeated.has(id) && exercised.has(id)));
+  };
+  const tests = RULE_IDS.filter(isListed).map((id) => testFor(id, { server, outcomes, exercised, findings, accepted }));
+  const trafficProblem = [...outcomes].find(([{ rule }, { problem }]) => !rule && problem)?.[1].problem;
+  // Skips alone must not pass for a server that could not be checked.
+  const isWhole = server.obstacle?.code === "auth" && [...own].every((id) => id.startsWith("auth/"));
+  const problem = isWhole ? undefined : (server.obstacle?.data ?? trafficProblem);
+  if (problem) tests.push(erroredTest("(cut short)", revision, problem));
+  const durationMs = Math.round(performance.now() - startedAt);
+  const suite = { name: revision, file: "", durationMs, transport, protocolVersion: revision, serverInfo };
+  return { ...settings.redactor.data({ suite, tests }), findings, tools };
+}

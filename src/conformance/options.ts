@@ -1,0 +1,25 @@
+import type { ConnectOptions } from "../client/connect.js";
+import type { RuleFilter } from "../config/select-rules.js";
+import type { JsonObject } from "../json/value.js";
+import type { PROTOCOL_CHOICES } from "../protocol/revisions.js";
+import type { ProgressEvent } from "../report/events.js";
+
+type Shared = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "signal" | "trace";
+
+export interface ConformanceOptions extends Pick<ConnectOptions, Shared>, RuleFilter {
+  /** `auto`, the default, checks every revision that the server speaks, and `legacy` those with a handshake. */
+  protocolVersion?: (typeof PROTOCOL_CHOICES)[number];
+  /** Names or globs. No other tool is called. */
+  allowTools?: string[];
+  /** Arguments for allowed tools, by name. They are laid over the generated ones. */
+  toolArguments?: Record<string, JsonObject>;
+  /** Origins besides the server's own from which authorization metadata may be fetched. */
+  allowOrigins?: string[];
+  /** A file of accepted findings. */
+  baseline?: string;
+  /** Accept every finding, and write that file. */
+  updateBaseline?: boolean;
+  /** Warnings fail too. */
+  strict?: boolean;
+  onEvent?(event: ProgressEvent): void;
+}

@@ -1,0 +1,78 @@
+import { listAt } from "../../json/value.js";
+import { INVENTED } from "../invented.js";
+import type { Subject } from "../subject.js";
+import { knock, type Protection, protection } from "../traffic/protection.js";
+import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
+
+export const AUTH: Probes = {
+  async "auth/unauthorized-401"(server) {
+    const { refusal, usesOAuth, isBearer } = await protection(server);
+    if (!usesOAuth && !isBearer) skip(OWN_SCHEME);
+    const invalid = await knock(server, "A request with an invalid token", `Bearer ${INVENTED.name}`);
+    expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unlike(answer, "HTTP 401")));
+  },
+
+  async "auth/server-metadata-early"(server) {
+    const { serverMetadata } = await oauth(server);
+    if (serverMetadata.isOutOfReach) skip(outOfReach(serverMetadata.url));
+    expectAll([!serverMetadata.document && unlike(serverMetadata.answer, "the authorization server's metadata")]);
+  },
+
+  async "auth/resource-metadata"(server) {
+    const { resourceMetadata } = await oauth(server);
+    const { document, answer, url, isOutOfReach } = resourceMetadata;
+    if (isOutOfReach) skip(outOfReach(url));
+    expectAll([!document && unlike(answer, "the protected resource's metadata")]);
+    if (typeof document?.resource !== "string") breach('The resource metadata has no "resource".', answer);
+  },
+
+  async "auth/authorization-servers"(server) {
+    const { document, answer } = (await oauth(server)).resourceMetadata;
+    if (!document) skip("There is no resource metadata to read.");
+    if (listAt(document, "authorization_servers").some((each) => typeof each === "string" && each !== "")) return;
+    breach("The resource metadata names no authorization server.", answer);
+  },
+
+  async "auth/challenge-header"(server) {
+    const { refusal, pointer } = await challenged(server);
+    if (pointer === undefined) breach("The 401 has no resource_metadata in WWW-Authenticate.", refusal);
+  },
+
+  async "auth/metadata-discoverable"(server) {
+    const { refusal, pointer, resourceMetadata } = await oauth(server);
+    const { document, isOutOfReach, answer } = resourceMetadata;
+    if (pointer !== undefined || document) return;
+    if (isOutOfReach) skip(outOfReach(resourceMetadata.url));
+    breach("Neither the challenge nor a well-known address leads to resource metadata.", refusal, answer);
+  },
+
+  async "auth/challenge-scope"(server) {
+    const { refusal, scope } = await challenged(server);
+    if (scope === undefined) breach("The 401 has no scope in WWW-Authenticate.", refusal);
+  },
+
+  async "auth/no-offline-access"(server) {
+    const { refusal, scope = "", resourceMetadata } = await oauth(server);
+    if (scope.split(" ").includes("offline_access"))
+      breach("The challenge asks for the scope offline_access.", refusal);
+    if (listAt(resourceMetadata.document, "scopes_supported").includes("offline_access")) {
+      breach("scopes_supported has offline_access.", resourceMetadata.answer);
+    }
+  },
+};
+
+const OWN_SCHEME = "The server shows no sign of OAuth, and may have a scheme of its own.";
+
+async function oauth(server: Subject): Promise<Protection> {
+  const found = await protection(server);
+  return found.usesOAuth ? found : skip(OWN_SCHEME);
+}
+
+async function challenged(server: Subject): Promise<Protection> {
+  const found = await oauth(server);
+  return found.refusal.status === 401 ? found : skip("The server sent no 401.");
+}
+
+function outOfReach({ origin }: URL): string {
+  return `The metadata is on another origin. To have it fetched: --allow-origin ${origin}`;
+}

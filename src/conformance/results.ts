@@ -1,0 +1,67 @@
+import { RULES, type RuleId } from "../protocol/rules/index.js";
+import type { Finding } from "../report/finding.js";
+import { roundTime, type TestResult } from "../report/report.js";
+import { CUT_SHORT, type Outcome } from "./run-steps.js";
+import { BROWSING, CALLING, type Step } from "./steps.js";
+import type { Subject } from "./subject.js";
+
+/** All that is known once a revision has been checked. */
+export interface Observed {
+  server: Subject;
+  outcomes: Map<Step, Outcome>;
+  exercised: ReadonlySet<RuleId>;
+  findings: Finding[];
+  /** The findings that the baseline accepts. */
+  accepted: Finding[];
+}
+
+// Wire rules that little but a tool call puts to the test.
+const AFTER_A_CALL =
+  /^(?:progress\/|mrtr\/|tools\/(?:result-|output-conforms|structured-|embedded-|list-changed)|cancellation\/(?:no-response|silent-))/;
+const CAPABILITY_OF_AREA: Record<string, string> = {
+  tools: "tools",
+  resources: "resources",
+  prompts: "prompts",
+  completion: "completions",
+  logging: "logging",
+};
+
+export function testFor(id: RuleId, observed: Observed): TestResult {
+  const { server, outcomes } = observed;
+  const { requirement, section } = RULES[id];
+  const outcome = [...outcomes].find(([step]) => step.rule === id)?.[1];
+  const test = {
+    testId: id,
+    description: requirement,
+    suite: server.revision,
+    section,
+    durationMs: roundTime(outcome?.durationMs ?? 0),
+    assertionResults: [],
+  };
+  const findings = observed.findings.filter(({ rule, level }) => rule === id && level !== "note");
+  const [first] = findings;
+  if (first?.level === "warning" && !server.settings.strict)
+    return { ...test, status: "passed", warning: first.message };
+  if (first) return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
+  if (outcome?.problem) return { ...test, status: "error", error: outcome.problem.message, problem: outcome.problem };
+  const skipReason = whyNotJudged(id, outcome, observed);
+  return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
+}
+
+export function failedAssertion({ rule, message, help }: Finding): TestResult["assertionResults"][number] {
+  return { assertion: { kind: "rule", label: rule }, passed: false, message, help };
+}
+
+function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observed): string | undefined {
+  const { server, outcomes, exercised, accepted } = observed;
+  const { by, unchecked } = RULES[id];
+  if (accepted.some(({ rule }) => rule === id)) return "It is broken, and the baseline accepts that.";
+  if (unchecked) return unchecked;
+  if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
+  if (exercised.has(id)) return undefined;
+  if (server.obstacle || !outcomes.has(BROWSING)) return CUT_SHORT;
+  const capability = CAPABILITY_OF_AREA[id.split("/")[0] ?? ""];
+  if (capability && !server.declares(capability)) return `The server does not declare ${capability}.`;
+  const whyNoCall = AFTER_A_CALL.test(id) ? outcomes.get(CALLING)?.skipReason : undefined;
+  return whyNoCall ?? "Nothing that the server sent put it to the test.";
+}

@@ -1,0 +1,155 @@
+import { connect } from "../client/connect.js";
+import type { Fixtures } from "../client/fixtures.js";
+import { OtherRevisions } from "../client/opening.js";
+import { stringifyJson } from "../json/codec.js";
+import { ERROR_CODES } from "../protocol/messages.js";
+import { HANDSHAKE_REVISIONS, isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../protocol/revisions.js";
+import { isProblem, Problem } from "../report/problem.js";
+import { isHttpTarget, type Target } from "../trace/target.js";
+import type { Answer } from "./link/answer.js";
+import { dial, discover, greet, type Opened } from "./link/opening.js";
+import type { Settings } from "./link/settings.js";
+import { HOST } from "./link/speaker.js";
+
+/** A revision to check. */
+export interface Found {
+  revision: Revision;
+  opened: Opened;
+  /** Opens another process or session in the same way. */
+  reopen(): Promise<Opened>;
+  /** The newest of its era, which gets every check. An older revision gets those that are its own. */
+  isLead: boolean;
+}
+
+/** Finds the revisions that a server speaks. It runs one process at a time, since a server may hold a lock or a port. */
+export class Survey {
+  /** The answer to `initialize`, by the version that was asked for. */
+  readonly greetings = new Map<string, Answer>();
+  #hasSpoken = false;
+
+  constructor(
+    public target: Target,
+    readonly settings: Settings,
+  ) {}
+
+  /** The caller closes each before it takes the next. Throws if there is none. */
+  async *revisions(isWanted: (revision: Revision, isLead: boolean) => boolean): AsyncGenerator<Found> {
+    const { protocolVersion: choice = "auto" } = this.settings;
+    const mayBeStateless = choice === STATELESS || (choice === "auto" && this.target.transport !== "sse");
+    const stateless = mayBeStateless ? await this.#stateless() : undefined;
+    if (stateless) yield stateless;
+    if (choice === STATELESS || (stateless && isDeadEnd(stateless.opened))) return;
+    const candidates = isRevision(choice) ? [choice] : HANDSHAKE_REVISIONS;
+    let isLead = true;
+    for (const revision of candidates) {
+      if ((stateless || !isLead) && !isWanted(revision, isLead)) continue;
+      if (stateless && this.#refusesHandshake()) return;
+      // Only the lead goes without a host, to show whether the server asks for what was not declared.
+      const host = isLead ? undefined : HOST;
+      const opened = await this.greet(revision, host);
+      const { result } = opened.answer;
+      const isAgreed = result !== undefined && (result.protocolVersion ?? revision) === revision;
+      if (isAgreed || (isLead && !stateless && isDeadEnd(opened))) {
+        yield { revision, opened, isLead, reopen: () => this.greet(revision, host) };
+        if (!isAgreed) return;
+        isLead = false;
+        continue;
+      }
+      await opened.speaker.close();
+      if (this.#hasSpoken) continue;
+      if (await this.#turnToSse(opened.answer)) return yield* this.revisions(isWanted);
+      if (!opened.answer.error) throw whyUnreachable(opened.answer);
+    }
+    if (isLead && !stateless) yield await this.#despiteHandshake(candidates[0]);
+  }
+
+  async greet(version: string, host?: Fixtures): Promise<Opened> {
+    const revision = isRevision(version) ? version : LATEST_HANDSHAKE;
+    const opened = await greet(await dial(this.target, this.settings, revision, host), version, this.settings);
+    this.greetings.set(version, opened.answer);
+    this.#hasSpoken ||= opened.speaker.peer.hasSpoken;
+    return opened;
+  }
+
+  async #discover(mayGreet?: boolean): ReturnType<typeof discover> {
+    return discover(await dial(this.target, this.settings, STATELESS), this.settings, mayGreet);
+  }
+
+  async #stateless(): Promise<Found | undefined> {
+    const isPinned = this.settings.protocolVersion === STATELESS;
+    const first = await this.#discover(true);
+    const found = { revision: STATELESS, isLead: true, reopen: () => this.#discover() } as const;
+    const { speaker, answer } = first;
+    this.#hasSpoken ||= speaker.peer.hasSpoken;
+    if ((first.isStateless && !first.wasGreeted) || (isPinned && isDeadEnd(first))) return { ...found, opened: first };
+    await speaker.close();
+    if (first.isStateless) return { ...found, opened: await this.#discover() };
+    const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
+    if (isSilent || (isPinned && !this.#hasSpoken && !answer.error)) throw whyUnreachable(answer);
+    if (!isPinned) return undefined;
+    throw new Problem({
+      code: "handshake",
+      message: `The server does not speak revision ${STATELESS}: server/discover ${answer.outcome}.`,
+      help: "Leave --protocol-version out to check the revisions that it does speak.",
+      evidence: answer.evidence,
+    });
+  }
+
+  #refusesHandshake(): boolean {
+    const answer = this.greetings.get(LATEST_HANDSHAKE);
+    return answer !== undefined && isHandshakeRefused(answer);
+  }
+
+  /** No revision was agreed to. The server is checked in the one that fits its first answer best. */
+  async #despiteHandshake(asked: Revision): Promise<Found> {
+    const { result, error, code } = this.greetings.get(asked) ?? {};
+    const offered = result?.protocolVersion;
+    if (isRevision(this.settings.protocolVersion)) {
+      if (isRevision(offered)) throw new OtherRevisions(asked, [offered]);
+      if (error && /version/i.test(stringifyJson(error))) throw whyUnreachable(this.greetings.get(asked) as Answer);
+    }
+    const isStateless = code === ERROR_CODES.unsupportedVersion && stringifyJson(error).includes(STATELESS);
+    if (isStateless && this.settings.protocolVersion === "legacy") throw new OtherRevisions(asked, [STATELESS]);
+    const reopen = (): Promise<Opened> => (isStateless ? this.#discover() : this.greet(asked));
+    const opened = await reopen();
+    return { revision: opened.speaker.revision, opened, isLead: true, reopen };
+  }
+
+  /** The client knows how to tell the older HTTP transport. */
+  async #turnToSse({ status = 0 }: Answer): Promise<boolean> {
+    const { target } = this;
+    if (!isHttpTarget(target) || target.transport || ![400, 404, 405].includes(status)) return false;
+    const connection = await connect(target, { ...this.settings, protocolVersion: "legacy" }).catch((error: unknown) =>
+      isProblem(error) ? undefined : Promise.reject(error),
+    );
+    await connection?.close();
+    if (connection?.info.transport !== "sse") return false;
+    this.target = { ...target, transport: "sse" };
+    return true;
+  }
+}
+
+/** Whether `initialize` failed with no hint that an older revision would do. */
+export function isHandshakeRefused({ result, error }: Answer): boolean {
+  const text = stringifyJson(error ?? null);
+  return !result && !HANDSHAKE_REVISIONS.slice(1).some((revision) => text.includes(revision));
+}
+
+/** The server is there, yet no other revision would get further. */
+function isDeadEnd({ answer, isUnterminated, speaker }: Opened): boolean {
+  return (
+    answer.status === 401 ||
+    isUnterminated === true ||
+    (answer.status === 200 &&
+      !speaker.peer.hasSpoken &&
+      speaker.peer.findings.list().some(({ level }) => level === "error"))
+  );
+}
+
+function whyUnreachable(answer: Answer): Problem {
+  const { what, outcome, evidence, problem } = answer;
+  if (!problem) return new Problem({ code: "handshake", message: `${what} ${outcome}.`, evidence });
+  if (problem.code !== "timeout") return problem;
+  const help = "Check that it is an MCP server. If it is slow to start, raise --startup-timeout.";
+  return new Problem({ ...problem.data, help });
+}

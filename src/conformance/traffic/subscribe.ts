@@ -1,0 +1,54 @@
+import type { JsonObject } from "../../json/value.js";
+import { fence } from "../link/fence.js";
+import type { Speaker } from "../link/speaker.js";
+import { within } from "../link/within.js";
+import { FEATURES, type Subject } from "../subject.js";
+import { tolerating } from "./browse.js";
+import { keysOf, lists } from "./lists.js";
+
+const ACKNOWLEDGMENT_MS = 3000;
+
+/** Does `work` while subscribed to what the server offers, in the way of its era. */
+export async function whileSubscribed<T>(server: Subject, work: () => Promise<T>): Promise<T> {
+  const [uri] = server.declares("resources", "subscribe")
+    ? keysOf("resources", (await lists(server)).resources.items)
+    : [];
+  if (!server.isStateless) {
+    if (uri !== undefined) await tolerating(server.ask("resources/subscribe", { uri }));
+    const result = await work();
+    if (uri !== undefined) await tolerating(server.ask("resources/unsubscribe", { uri }));
+    return result;
+  }
+  const wishes: JsonObject[] = FEATURES.filter((feature) => server.declares(feature, "listChanged")).map((feature) => ({
+    [`${feature}ListChanged`]: true,
+  }));
+  if (uri !== undefined) wishes.push({ resourceSubscriptions: [uri] });
+  // One subscription for each, so that a notification on the wrong one shows.
+  const speaker = await server.speaker();
+  const endings: (() => Promise<void>)[] = [];
+  try {
+    for (const wish of wishes) endings.push(await listen(speaker, wish));
+    return await work();
+  } finally {
+    if (endings.length > 0) await fence(speaker);
+    for (const end of endings) await end();
+  }
+}
+
+async function listen(speaker: Speaker, notifications: JsonObject): Promise<() => Promise<void>> {
+  const [id, listening] = [speaker.newId(), new AbortController()];
+  let stopHearing = (): void => {};
+  const heard = new Promise((resolve) => {
+    stopHearing = speaker.peer.notifications.add(resolve);
+  });
+  const twist = { id, signal: listening.signal, timeoutMs: Number.POSITIVE_INFINITY };
+  const answered = speaker.request("subscriptions/listen", { notifications }, twist);
+  await within(ACKNOWLEDGMENT_MS, Promise.race([heard, answered]));
+  stopHearing();
+  return async () => {
+    listening.abort();
+    const isOpen = (await answered).problem?.code === "cancelled";
+    if (isOpen && speaker.peer.transport.name === "stdio")
+      await speaker.notify("notifications/cancelled", { requestId: id });
+  };
+}

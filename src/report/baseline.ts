@@ -1,0 +1,113 @@
+import { existsSync } from "node:fs";
+import { readText } from "../files/read-text.js";
+import { writeAtomic } from "../files/write-atomic.js";
+import { stringifyJson, tryParseJson } from "../json/codec.js";
+import { isObject, type Json, valueAt } from "../json/value.js";
+import { didYouMean } from "../text/suggest.js";
+import type { Finding } from "./finding.js";
+import { Problem } from "./problem.js";
+import type { TestResult } from "./report.js";
+
+const VERSION = 1;
+const KEYS = ["rule", "tool", "message", "reason"];
+
+/** Accepts the findings that have these fields. A field that is left out matches any. */
+interface Entry {
+  rule: string;
+  tool?: string;
+  message?: string;
+  /** For people. An update keeps it. */
+  reason?: string;
+}
+
+/** A file of findings that are known and accepted. */
+export class Baseline {
+  readonly #used = new Set<Entry>();
+
+  private constructor(
+    private readonly file: string,
+    private readonly entries: Entry[],
+    private readonly isUpdating: boolean,
+  ) {}
+
+  static open(file: string, rules: readonly string[], isUpdating = false): Baseline {
+    if (existsSync(file)) return new Baseline(file, readEntries(file, rules), isUpdating);
+    if (isUpdating) return new Baseline(file, [], true);
+    throw new Problem({
+      code: "file",
+      message: `There is no baseline ${file}.`,
+      help: "Write it with --update-baseline.",
+    });
+  }
+
+  /** While updating, it accepts all. */
+  accepts(finding: Finding): boolean {
+    const { rule, tool, message, level } = finding;
+    if (level === "note") return false;
+    const fitting = this.entries.filter((entry) => fits(entry, finding));
+    if (fitting.length === 0 && this.isUpdating) {
+      const entry = { rule, tool, message };
+      this.entries.push(entry);
+      fitting.push(entry);
+    }
+    for (const entry of fitting) this.#used.add(entry);
+    return fitting.length > 0;
+  }
+
+  /** Writes the file if updating. Otherwise returns a failed test for each entry whose rule was judged without it. */
+  conclude(tests: readonly TestResult[]): TestResult[] {
+    const judged = new Set([
+      ...tests.filter(({ status }) => status === "passed" || status === "failed").map(({ testId }) => testId),
+      ...[...this.#used].map(({ rule }) => rule),
+    ]);
+    const stale = this.entries.filter((entry) => judged.has(entry.rule) && !this.#used.has(entry));
+    if (!this.isUpdating) return stale.map((entry) => this.#staleTest(entry));
+    const order = ({ rule, tool = "", message = "" }: Entry): string => [rule, tool, message].join("\n");
+    const accepted = this.entries
+      .filter((entry) => !stale.includes(entry))
+      .sort((a, b) => (order(a) < order(b) ? -1 : 1));
+    writeAtomic(this.file, `${stringifyJson({ schemaVersion: VERSION, accepted }, 2)}\n`);
+    return [];
+  }
+
+  #staleTest({ rule, message }: Entry): TestResult {
+    const stale = {
+      assertion: { kind: "baseline", label: "stale" },
+      passed: false,
+      message: `${this.file} accepts a finding that is no longer made${message ? `: ${message}` : "."}`,
+      help: "Remove the entry, or run with --update-baseline, so that the fault cannot come back unseen.",
+    };
+    return { testId: rule, suite: "baseline", status: "failed", durationMs: 0, assertionResults: [stale] };
+  }
+}
+
+function fits({ rule, tool, message }: Entry, finding: Finding): boolean {
+  // Ids, indexes and counts shift from run to run. Error codes and statuses are longer, and do tell findings apart.
+  const steady = (text: string): string => text.replace(/(?<![-\d]|HTTP )\d+/g, "0");
+  const isSameMessage = message === undefined || steady(message) === steady(finding.message);
+  return rule === finding.rule && (tool === undefined || tool === finding.tool) && isSameMessage;
+}
+
+function readEntries(file: string, rules: readonly string[]): Entry[] {
+  const refuse = (why: string, help?: string): never => {
+    throw new Problem({ code: "file", message: `The baseline ${file} ${why}.`, help });
+  };
+  const document = tryParseJson(readText(file));
+  const [version, accepted] = [valueAt(document, "schemaVersion"), valueAt(document, "accepted")];
+  if (typeof version === "number" && version > VERSION)
+    refuse(`has version ${version}, which needs a newer MCP Workbench`);
+  if (version !== VERSION || !Array.isArray(accepted)) {
+    return refuse(`is not a JSON object with "schemaVersion": ${VERSION} and a list "accepted"`);
+  }
+  return accepted.map((entry: Json, index): Entry => {
+    const place = `has an entry (number ${index + 1})`;
+    if (!isObject(entry) || typeof entry.rule !== "string") return refuse(`${place} with no "rule"`);
+    for (const [key, value] of Object.entries(entry)) {
+      if (!KEYS.includes(key)) refuse(`${place} with the unknown key "${key}"`, didYouMean(key, KEYS));
+      if (typeof value !== "string") refuse(`${place} whose "${key}" is not text`);
+    }
+    if (!rules.includes(entry.rule))
+      refuse(`${place} for the unknown rule "${entry.rule}"`, didYouMean(entry.rule, rules, "Rules include"));
+    return { ...entry, rule: entry.rule };
+  });
+}
