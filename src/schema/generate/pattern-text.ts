@@ -1,5 +1,6 @@
-import { type AST, RegExpParser } from "@eslint-community/regexpp";
+import type { AST } from "@eslint-community/regexpp";
 import { compilePattern } from "../pattern.js";
+import { syntaxOf } from "../pattern-syntax.js";
 import type { Dice } from "./dice.js";
 
 const MOST_STEPS = 20_000;
@@ -8,7 +9,6 @@ const PALETTE = [..."abcxyzABCXYZ0123456789_- éÉßжЖαΩ한中あ😀.,:+=@#
 
 type Class = AST.CharacterClass | AST.CharacterSet | AST.ExpressionCharacterClass;
 
-const trees = new WeakMap<RegExp, AST.Pattern>();
 const members = new WeakMap<Class, string[]>();
 
 /**
@@ -17,9 +17,7 @@ const members = new WeakMap<Class, string[]>();
  */
 export function textFor(source: string, spare: number, dice?: Dice): string | undefined {
   const pattern = compilePattern(source);
-  const tree =
-    trees.get(pattern) ?? new RegExpParser().parsePattern(pattern.source, 0, undefined, { unicode: pattern.unicode });
-  trees.set(pattern, tree);
+  const tree = syntaxOf(pattern);
   const captured = new Map<AST.Node, string>();
   const choose = <T>(items: T[]): T | undefined => (dice ? dice.pick(items) : items[0]);
   let [steps, left] = [0, spare];

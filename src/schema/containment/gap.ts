@@ -1,0 +1,93 @@
+import { toPointer } from "../../json/steps.js";
+import type { Json, JsonObject } from "../../json/value.js";
+import type { Maker } from "../generate/maker.js";
+import { type Case, schemaOf } from "./cases.js";
+
+const MOST_TRIES = 8;
+
+/** A place in a value. The pointer reads as if references and unions were written out in place. */
+export interface Spot {
+  pointer: string;
+  /** As in `filters[].name`; empty for the whole value. */
+  name: string;
+}
+
+export const WHOLE: Spot = { pointer: "", name: "" };
+
+/** Something that one schema may allow and the other refuses. It is a suspicion until it has a value. */
+export interface Gap {
+  spot: Spot;
+  /** The keyword that refuses it, or `undeclared` for a property that a closed object does not name. */
+  keyword: string;
+  /** What it is, to follow "can be": `null`, `absent`, `more than 10`. */
+  what: string;
+  /** Values that may show it, made on demand. */
+  values(): Iterable<Json>;
+}
+
+/** What the rules for each type need from the test as a whole. */
+export interface Prover {
+  maker: Maker;
+  /** Whether objects hold only the properties that they declare. */
+  trustsDeclarations: boolean;
+  accepts(schema: Json, value: Json): boolean;
+  /** Where values that satisfy all of `inner` may fail `outer`. None is a proof that they do not. */
+  gaps(inner: Json[], outer: Json, spot: Spot): Gap[];
+  /** A proof that assumes nothing about undeclared properties, as a negation needs. */
+  implies(inner: Json, outer: Json): boolean;
+}
+
+/** Checks the keywords of `outer` for one type. */
+export type TypeRule = (inner: Case, outer: JsonObject, spot: Spot, prover: Prover) => Gap[];
+
+export function propertySpot({ pointer, name }: Spot, key: string): Spot {
+  return { pointer: pointer + toPointer(["properties", key]), name: name ? `${name}.${key}` : key };
+}
+
+export function otherKeysSpot({ pointer, name }: Spot): Spot {
+  return { pointer: `${pointer}/additionalProperties`, name: name ? `${name}.*` : "*" };
+}
+
+/** Without an index, the items after any tuple. */
+export function itemSpot({ pointer, name }: Spot, index?: number): Spot {
+  return {
+    pointer: pointer + (index === undefined ? "/items" : `/prefixItems/${index}`),
+    name: `${name}[${index ?? ""}]`,
+  };
+}
+
+/** Makes the gaps of one case at one spot. `breach` is a schema for the values that would show the gap. */
+export function gapMaker(
+  inner: Case,
+  spot: Spot,
+  { maker }: Prover,
+): (keyword: string, what: string, breach: JsonObject) => Gap {
+  return (keyword, what, breach) => ({ spot, keyword, what, values: () => maker.examples(schemaOf(inner, breach)) });
+}
+
+/** The gap of a child as a gap of its container. */
+export function lifted(gap: Gap, embed: (child: Json) => Iterable<Json>): Gap {
+  return {
+    ...gap,
+    *values() {
+      let tries = 0;
+      for (const child of gap.values()) {
+        let embeddings = 0;
+        for (const container of embed(child)) {
+          yield container;
+          if (++embeddings >= MOST_TRIES) break;
+        }
+        if (++tries >= MOST_TRIES) return;
+      }
+    },
+  };
+}
+
+export function* where<T>(source: Iterable<T>, test: (item: T) => boolean): Iterable<T> {
+  for (const item of source) if (test(item)) yield item;
+}
+
+export function hasValue(gap: Gap): boolean {
+  const [value] = gap.values();
+  return value !== undefined;
+}
