@@ -8,6 +8,7 @@ export type { ProtocolChoice } from "./client/negotiate.js";
 export type { Interest, Subscription } from "./client/subscriptions.js";
 export type * from "./config/plugin-api.js";
 export type { ConformanceOptions } from "./conformance/options.js";
+export type { DiffOptions } from "./contract/diff/diff.js";
 export type { LintServerOptions } from "./contract/lint/lint.js";
 export type { LintOptions } from "./contract/lint/lint-contract.js";
 export type { Contract } from "./contract/snapshot/contract.js";
@@ -19,6 +20,7 @@ export { ExactNumber } from "./json/exact-number.js";
 export type { Json, JsonObject } from "./json/value.js";
 export {
   checkConformance,
+  diffSnapshots,
   fuzz,
   lintServer,
   lintSnapshot,

@@ -1,5 +1,6 @@
 import type { CustomAssertion } from "./config/plugin-api.js";
 import type { ConformanceOptions } from "./conformance/options.js";
+import type { DiffOptions } from "./contract/diff/diff.js";
 import type { LintServerOptions } from "./contract/lint/lint.js";
 import type { LintOptions } from "./contract/lint/lint-contract.js";
 import type { Contract } from "./contract/snapshot/contract.js";
@@ -73,6 +74,17 @@ export async function readSnapshot(file: string): Promise<Contract> {
 /** Calls the tools that `allowTools` names with generated arguments, as `mcp-workbench fuzz` does. */
 export async function fuzz(target: Target, options: FuzzOptions): Promise<Report> {
   return (await import("./fuzz/fuzz.js")).fuzzServer(target, options);
+}
+
+/** What the change from one contract to another breaks. Each is a Contract, or the path of a snapshot. */
+export async function diffSnapshots(
+  before: Contract | string,
+  after: Contract | string,
+  options?: DiffOptions,
+): Promise<Report> {
+  const read = async (side: Contract | string): Promise<Contract> =>
+    typeof side === "string" ? readSnapshot(side) : side;
+  return (await import("./contract/diff/diff.js")).diffContracts(await read(before), await read(after), options);
 }
 
 /** A Report as text. `terminal` is what the command prints, without colour. */

@@ -1,4 +1,5 @@
 import { PROTOCOL_CHOICES } from "../protocol/revisions.js";
+import { LEVELS } from "../report/finding.js";
 import type { Messages } from "../text/messages.js";
 import type { Handler } from "./context.js";
 import { choice, commaList, percent, positive, repeated, shard } from "./flag-values.js";
@@ -217,6 +218,19 @@ export const COMMANDS: CommandSpec[] = [
     options: [own(["-o, --output <file>", "output"]), SERVER, CONNECTION],
     examples: ["snapshot --output contract.json -- node server.js"],
     load: async () => (await import("./commands/snapshot.js")).snapshotCommand,
+  },
+  {
+    name: "diff",
+    group: "contract",
+    arguments: "<old> [new]",
+    options: [
+      own(["--base <revision>", "base"], ["--fail-on <level>", "failOn", choice([...LEVELS, "never"])]),
+      REPORTS,
+      SERVER,
+      CONNECTION,
+    ],
+    examples: ["diff old.json new.json", "diff contract.json -- node server.js", "diff contract.json --base main"],
+    load: async () => (await import("./commands/diff.js")).diffCommand,
   },
   {
     name: "plugins",

@@ -1,7 +1,13 @@
-import type { JsonObject } from "../json/value.js";
+import type { Json, JsonObject } from "../json/value.js";
 import type { Evidence, Location } from "./problem.js";
 
-export type Level = "error" | "warning" | "note";
+/** The gravest first. */
+export const LEVELS = ["error", "warning", "note"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export function isAtLeast(level: Level, threshold: Level): boolean {
+  return LEVELS.indexOf(level) <= LEVELS.indexOf(threshold);
+}
 
 /** Something that can be found, as data. */
 export interface Rule {
@@ -29,6 +35,8 @@ export interface Finding {
   arguments?: JsonObject;
   /** From `lint`: the ids of the hosts that it holds for. */
   hosts?: string[];
+  /** From the diff: whole arguments that are no longer valid, or a whole result that is now possible. */
+  witness?: Json;
   /** How often it was seen. */
   count: number;
 }

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { Coverage } from "./coverage.js";
-import { type Finding, failsStrict } from "./finding.js";
+import { type Finding, failsStrict, type Level } from "./finding.js";
 import type { HostMatrix } from "./host-matrix.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
 
@@ -99,8 +99,18 @@ export interface Report {
   shard?: Shard;
   /** From the fuzzer: what `--seed` takes to make the same calls again. */
   seed?: string;
+  /** Set by `diff`, whose findings say all that its tests do. */
+  comparison?: Comparison;
   /** The run was stopped from outside, as by Ctrl-C. */
   interrupted?: true;
+}
+
+export interface Comparison {
+  /** The names of the two sides. */
+  before: string;
+  after: string;
+  /** The lowest level of finding that fails its test. */
+  failOn: Level | "never";
 }
 
 export interface Shard {

@@ -39,8 +39,8 @@ export function listAlerts(report: Report): Alert[] {
       identity: [finding.tool, finding.pointer, finding.message.replace(/\d+/g, "0")],
     }),
   );
-  // A test of lint fails only by its findings, which have alerts of their own.
-  return [...coverage, ...(report.hostMatrix ? [] : testAlerts(report)), ...findings];
+  // A test of lint or diff fails only by its findings, which have alerts of their own.
+  return [...coverage, ...((report.hostMatrix ?? report.comparison) ? [] : testAlerts(report)), ...findings];
 }
 
 /** `file` with forward slashes and relative to `root`, or undefined if it lies outside. */

@@ -1,3 +1,4 @@
+import { plural } from "../text/escape.js";
 import { clip, printableLine } from "./printable.js";
 
 // Backslashes do not stop GitHub from finding mentions, issue numbers and addresses. Only code does, so all text
@@ -5,8 +6,8 @@ import { clip, printableLine } from "./printable.js";
 
 const LONGEST_SPAN = 160;
 
-export function code(text: string): string {
-  const line = printableLine(text, LONGEST_SPAN).trim();
+export function code(text: string, length = LONGEST_SPAN): string {
+  const line = printableLine(text, length).trim();
   if (line === "") return "";
   const ticks = ticksAround(line, 1);
   const padding = ticks.length > 1 ? " " : "";
@@ -18,7 +19,7 @@ export function codeCell(text: string): string {
   return code(text).replaceAll("\\|", "\\u005c|").replaceAll("|", "\\|");
 }
 
-export function fence(language: "text" | "diff", text: string, length: number): string {
+export function fence(language: "text" | "diff" | "json", text: string, length: number): string {
   const body = clip(text, length);
   const ticks = ticksAround(body, 3);
   return `${ticks}${language}\n${body}\n${ticks}`;
@@ -32,4 +33,30 @@ export function tableRow(cells: (string | number)[]): string {
 function ticksAround(text: string, fewest: number): string {
   const runs = text.match(/`+/g) ?? [];
   return "`".repeat(Math.max(fewest, ...runs.map((run) => run.length + 1)));
+}
+
+export function folded(summary: string, body: string): string {
+  return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+}
+
+/** As many items as fit, and then how many did not. */
+export function within<T>(budget: number, items: T[], render: (item: T) => string, noun: string, joint = "\n"): string {
+  const shown = fitting(budget, items, render);
+  return [shown.join(joint), leftOut(items.length - shown.length, noun)].filter(Boolean).join("\n\n");
+}
+
+export function fitting<T>(budget: number, items: T[], render: (item: T) => string): string[] {
+  const shown: string[] = [];
+  let room = budget;
+  for (const item of items) {
+    const text = render(item);
+    room -= text.length + "\n\n".length;
+    if (room < 0) break;
+    shown.push(text);
+  }
+  return shown;
+}
+
+export function leftOut(count: number, noun: string): string {
+  return count > 0 ? `_${plural(count, `more ${noun}`)} left out; see the HTML or JSON report._` : "";
 }

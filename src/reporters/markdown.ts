@@ -13,8 +13,9 @@ import {
   testTitle,
 } from "./explain.js";
 import { readableFindings } from "./findings-by-rule.js";
+import { renderComparison } from "./markdown-comparison.js";
 import { hostMatrixBlocks } from "./markdown-host-matrix.js";
-import { code, codeCell, fence, tableRow } from "./markdown-syntax.js";
+import { code, codeCell, fence, fitting, folded, leftOut, tableRow, within } from "./markdown-syntax.js";
 import {
   connectionText,
   countsText,
@@ -48,6 +49,7 @@ const MOST_EXPLANATIONS = 5;
 
 /** GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
 export function renderMarkdown(report: Report): string {
+  if (report.comparison) return renderComparison(report, report.comparison);
   const blocks = [
     ...verdict(report),
     ...suiteTable(testsBySuite(report)),
@@ -169,35 +171,12 @@ function skipped(tests: TestResult[]): string[] {
 }
 
 function testName(test: TestResult): string {
-  return [testTitle(test), test.suite].map(code).filter(Boolean).join(" in ");
+  return [testTitle(test), test.suite]
+    .map((part) => code(part))
+    .filter(Boolean)
+    .join(" in ");
 }
 
 function section(title: string, body: string): string[] {
   return body ? [`### ${title}`, body] : [];
-}
-
-function folded(summary: string, body: string): string {
-  return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
-}
-
-/** As many items as fit, and then how many did not. */
-function within<T>(budget: number, items: T[], render: (item: T) => string, noun: string, joint = "\n"): string {
-  const shown = fitting(budget, items, render);
-  return [shown.join(joint), leftOut(items.length - shown.length, noun)].filter(Boolean).join("\n\n");
-}
-
-function fitting<T>(budget: number, items: T[], render: (item: T) => string): string[] {
-  const shown: string[] = [];
-  let room = budget;
-  for (const item of items) {
-    const text = render(item);
-    room -= text.length + "\n\n".length;
-    if (room < 0) break;
-    shown.push(text);
-  }
-  return shown;
-}
-
-function leftOut(count: number, noun: string): string {
-  return count > 0 ? `_${plural(count, `more ${noun}`)} left out; see the HTML or JSON report._` : "";
 }

@@ -1,6 +1,6 @@
 import { textAt } from "../json/value.js";
 import type { Coverage } from "../report/coverage.js";
-import type { Finding, Level } from "../report/finding.js";
+import { type Finding, LEVELS, type Level } from "../report/finding.js";
 import {
   type Counts,
   failingFindings,
@@ -15,8 +15,6 @@ import { formatDuration, plural } from "../text/escape.js";
 import type { Explanation } from "./explain.js";
 
 export const PRODUCT = "MCP Workbench";
-
-const LEVELS: Level[] = ["error", "warning", "note"];
 
 export interface SuiteTests {
   suite: SuiteResult;

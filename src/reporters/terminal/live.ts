@@ -3,6 +3,7 @@ import { isFailure, type Report, type SuiteResult, type TestResult } from "../..
 import { en } from "../../text/locales/en/index.js";
 import { printableLine } from "../printable.js";
 import { testsBySuite } from "../summary.js";
+import { drawComparison } from "./comparison.js";
 import { drawLint } from "./host-matrix.js";
 import { drawSections } from "./sections.js";
 import { type Style, styleFor } from "./style.js";
@@ -64,6 +65,8 @@ export class TerminalReporter {
 
   /** A Report whose events were not followed, such as a merged one, is shown whole. */
   finish(report: Report): void {
+    if (report.comparison)
+      return void this.screen.print(drawComparison(report, report.comparison, this.style, this.isVerbose));
     if (report.hostMatrix)
       return void this.screen.print(drawLint(report, report.hostMatrix, this.style, this.isVerbose));
     for (const { suite, tests } of this.#sawEvents ? [] : testsBySuite(report)) {

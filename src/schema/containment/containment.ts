@@ -15,7 +15,8 @@ import { choiceGaps } from "./unions.js";
 
 const MOST_STEPS = 50_000;
 const MOST_DEPTH = 200;
-const WORK_FOR_VALUES = 300_000;
+const WORK = { glance: 3000, search: 20_000 };
+const MOST_WASTED_WORK = 200_000;
 
 const TYPES: Record<TypeName, [what: string, rule?: TypeRule]> = {
   string: ["a string", stringGaps],
@@ -32,33 +33,42 @@ export class Containment implements Prover {
   readonly maker: Maker;
   trustsDeclarations = true;
   readonly #validate: PartValidator;
-  /** The questions being answered. Meeting one again is recursion, which adds no value of its own. */
-  #open: Json[][] = [];
+  /** The questions being answered. Meeting one again for a smaller value is recursion, which adds nothing. */
+  readonly #open: Json[][] = [];
   #steps = 0;
+  #wasted = 0;
   #depth = 0;
 
   constructor(patternMs?: number) {
     // Normal schemas have no references, so any root serves.
     this.#validate = compileParts(true, { assertsFormat: true, patternMs });
     this.maker = new Maker(true, this.#validate);
-    this.maker.allow(WORK_FOR_VALUES);
   }
 
   readonly accepts = (schema: Json, value: Json): boolean => this.#validate(schema, value).length === 0;
 
   readonly implies = (inner: Json, outer: Json): boolean => {
-    const [trusted, open] = [this.trustsDeclarations, this.#open];
-    [this.trustsDeclarations, this.#open] = [false, []];
-    const isProven = this.gaps([inner], outer, WHOLE).length === 0;
-    [this.trustsDeclarations, this.#open] = [trusted, open];
+    const trusted = this.trustsDeclarations;
+    this.trustsDeclarations = false;
+    const isProven = casesOf([inner]).every((each) => this.#cover(each, outer, WHOLE).length === 0);
+    this.trustsDeclarations = trusted;
     return isProven;
   };
+
+  find(values: Iterable<Json>, effort: keyof typeof WORK): Json | undefined {
+    // Even after many fruitless searches, a value that is at hand is worth a glance.
+    const work = this.#wasted < MOST_WASTED_WORK ? WORK[effort] : WORK.glance / 3;
+    this.maker.allow(work);
+    const [value] = values;
+    if (value === undefined) this.#wasted += work;
+    return value;
+  }
 
   gaps(given: Json[], asked: Json, spot: Spot): Gap[] {
     const outer = unwrap(asked) ?? true;
     if (outer === true || given.some((schema) => sameSchema(schema, outer))) return [];
     const inner = [...new Set(given.map((schema) => unwrap(schema) ?? true))];
-    const question = [outer, ...inner];
+    const question = [this.trustsDeclarations, outer, ...inner];
     const isSame = (other: Json[]): boolean =>
       other.length === question.length && other.every((schema, index) => schema === question[index]);
     if (this.#open.some(isSame)) return [];

@@ -31,6 +31,8 @@ export interface Prover {
   /** Whether objects hold only the properties that they declare. */
   trustsDeclarations: boolean;
   accepts(schema: Json, value: Json): boolean;
+  /** The first of the values, if a bounded search finds one. */
+  find(values: Iterable<Json>, effort: "glance" | "search"): Json | undefined;
   /** Where values that satisfy all of `inner` may fail `outer`. None is a proof that they do not. */
   gaps(inner: Json[], outer: Json, spot: Spot): Gap[];
   /** A proof that assumes nothing about undeclared properties, as a negation needs. */
@@ -85,9 +87,4 @@ export function lifted(gap: Gap, embed: (child: Json) => Iterable<Json>): Gap {
 
 export function* where<T>(source: Iterable<T>, test: (item: T) => boolean): Iterable<T> {
   for (const item of source) if (test(item)) yield item;
-}
-
-export function hasValue(gap: Gap): boolean {
-  const [value] = gap.values();
-  return value !== undefined;
 }

@@ -1,7 +1,8 @@
 import { type Json, type JsonObject, listAt } from "../../json/value.js";
+import { interleave } from "../generate/kind.js";
 import { isApart, sharesType } from "./apart.js";
 import { type Case, casesOf } from "./cases.js";
-import { type Gap, gapMaker, hasValue, type Prover, type Spot, where } from "./gap.js";
+import { type Gap, gapMaker, type Prover, type Spot, where } from "./gap.js";
 import { split } from "./split.js";
 
 const MOST_SPLITS = 4;
@@ -15,12 +16,16 @@ export function choiceGaps(inner: Case, outer: JsonObject, spot: Spot, prover: P
     const suspected = suspect(whole);
     if (suspected.length === 0) return [];
     const isReal = (value: Json): boolean => !prover.accepts(rule, value);
-    const shown = suspected.map((gap) => ({ ...gap, values: () => where(gap.values(), isReal) })).filter(hasValue);
+    const gaps = suspected.map((gap) => ({ ...gap, values: () => where(gap.values(), isReal) }));
+    const shown = gaps.filter((gap) => prover.find(gap.values(), "glance") !== undefined);
     if (shown.length > 0) return shown;
-    const pieces = splits < MOST_SPLITS ? split(whole, tests, prover) : undefined;
+    const isEmpty = whole.excluded.some((excluded) => cover({ ...whole, excluded: [] }, excluded).length === 0);
+    if (isEmpty) return [];
+    const pieces = splits < MOST_SPLITS ? split(whole, [...tests, ...whole.excluded], prover) : undefined;
     if (pieces) return pieces.flatMap((piece) => settle(piece, rule, tests, suspect, splits + 1));
     const [keyword = ""] = Object.keys(rule);
-    return [gapMaker(whole, spot, prover)(keyword, `a value that "${keyword}" refuses`, { not: rule })];
+    const general = gapMaker(whole, spot, prover)(keyword, `a value that "${keyword}" refuses`, { not: rule });
+    return [{ ...general, values: () => interleave([...gaps, general].map((gap) => gap.values())) }];
   }
 
   function unionGaps(piece: Case, branches: Json[], isExclusive: boolean): Gap[] {

@@ -33,6 +33,7 @@ export const commands = {
   lint: "say which hosts will refuse or change a server's tools",
   fuzz: "call tools with generated arguments, and shrink those that break them",
   snapshot: "save a server's contract: its tools, prompts, resources and revisions",
+  diff: "show what a change to the contract breaks, with proof",
   plugins: "list the reporters, commands and assertion kinds",
 };
 
@@ -81,6 +82,8 @@ export const options = {
   watch: "run again when a suite or the server's source changes",
   watchPath: "watch this file or folder for the server's source (repeatable)",
   coverage: "show what the tests used of the server",
+  base: "read the old snapshot as it is at this git revision",
+  failOn: "fail on findings from this level up: error (default), warning, note or never",
   minCoverage: "fail below this coverage",
   plugin: "load a plugin: a ./file or a package (repeatable)",
   reporter: "json, junit, sarif, markdown, html, github or a plugin's; NAME=FILE works (repeatable)",

@@ -35,6 +35,7 @@ export const commands: typeof english.commands = {
   lint: "어느 호스트가 서버의 도구를 거부하거나 바꾸는지 알려 줍니다",
   fuzz: "생성한 인수로 도구를 호출하고, 문제를 일으키는 인수를 최소화합니다",
   snapshot: "서버의 계약(도구, 프롬프트, 리소스, 리비전)을 저장합니다",
+  diff: "계약 변경이 무엇을 깨뜨리는지 반례와 함께 보여 줍니다",
   plugins: "리포터, 명령, 검증 종류를 나열합니다",
 };
 
@@ -83,6 +84,8 @@ export const options: typeof english.options = {
   watch: "스위트나 서버 소스가 바뀌면 다시 실행합니다",
   watchPath: "서버 소스로 감시할 파일이나 폴더 (반복 가능)",
   coverage: "테스트가 서버의 무엇을 사용했는지 보여 줍니다",
+  base: "이전 스냅샷을 이 git 리비전에서 읽습니다",
+  failOn: "이 수준 이상의 발견 사항이 있으면 실패합니다: error(기본값), warning, note, never",
   minCoverage: "커버리지가 이 값보다 낮으면 실패로 처리합니다",
   plugin: "플러그인(./파일 또는 패키지)을 불러옵니다 (반복 가능)",
   reporter: "json, junit, sarif, markdown, html, github 또는 플러그인의 리포터. 이름=파일 형식도 가능 (반복 가능)",

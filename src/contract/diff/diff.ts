@@ -1,0 +1,99 @@
+import { jsonEqual } from "../../json/equal.js";
+import type { Limits } from "../../limits.js";
+import { LISTS, type ListName } from "../../protocol/methods.js";
+import { type Finding, isAtLeast, type Level } from "../../report/finding.js";
+import { buildReport, type Report, roundTime, type TestResult } from "../../report/report.js";
+import { Redactor } from "../../text/redact.js";
+import type { Contract } from "../snapshot/contract.js";
+import { comparableWith } from "./baseline.js";
+import { type Change, findingOf, sentence } from "./change.js";
+import type { EntryDiff } from "./entry.js";
+import { type Pair, pairEntries } from "./pairing.js";
+import { promptChanges } from "./prompts.js";
+import { resourceChanges, templateShape } from "./resources.js";
+import { serverChanges } from "./server.js";
+import { toolChanges } from "./tools.js";
+
+export interface DiffOptions {
+  /** The lowest level of finding that fails the report. By default `error`, a breaking change. */
+  failOn?: Level | "never";
+  /** What to call the two sides. */
+  names?: { before: string; after: string };
+  /** The snapshot that annotations in CI point to. */
+  file?: string;
+  limits?: Partial<Limits>;
+  redactor?: Redactor;
+}
+
+interface EntryKind {
+  list: ListName;
+  noun: string;
+  changes: EntryDiff;
+  identify?(name: string): string;
+}
+
+const KINDS: EntryKind[] = [
+  { list: "tools", noun: "tool", changes: toolChanges },
+  { list: "prompts", noun: "prompt", changes: promptChanges },
+  { list: "resources", noun: "resource", changes: resourceChanges },
+  { list: "resourceTemplates", noun: "template", changes: resourceChanges, identify: templateShape },
+];
+const SUITE = "contract";
+
+/** What the change from one contract to the other breaks: a test for the server and for each entry of its lists. */
+export function diffContracts(oldContract: Contract, newContract: Contract, options: DiffOptions = {}): Report {
+  const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor = new Redactor() } = options;
+  const start = performance.now();
+  const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
+  const tests: TestResult[] = [];
+  const findings: Finding[] = [];
+
+  function record(testId: string, changes: Change[], tool?: string): void {
+    const found = changes.map((change) => findingOf(change, tool));
+    const failing = failOn === "never" ? [] : found.filter(({ level }) => isAtLeast(level, failOn));
+    for (const finding of found) findings.push(finding);
+    tests.push(testOf(testId, failing));
+  }
+
+  // Both sides are masked first: masking the report would spoil a witness that has a `password`.
+  const aboutServer = (contract: Contract): Contract =>
+    redactor.data({ ...contract, tools: [], prompts: [], resources: [], resourceTemplates: [] });
+  if (before.capabilities && after.capabilities)
+    record("server", serverChanges(aboutServer(before), aboutServer(after)));
+  for (const kind of KINDS) {
+    const [olds, news] = [before[kind.list], after[kind.list]];
+    if (!olds || !news) continue;
+    const { key } = LISTS[kind.list];
+    for (const pair of pairEntries(olds, news, key, kind.identify)) {
+      const name = redactor.text(String((pair.before ?? pair.after)?.[key]));
+      const changes = jsonEqual(pair.before, pair.after)
+        ? []
+        : changesOf(redactor.data(pair), kind, name, options.limits?.patternMs);
+      record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
+    }
+  }
+  const durationMs = roundTime(performance.now() - start);
+  const comparison = { before: redactor.text(names.before), after: redactor.text(names.after), failOn };
+  return buildReport({ suites: [{ name: SUITE, file, durationMs }], tests, findings, durationMs, comparison });
+}
+
+function changesOf({ before, after, isRenamed }: Pair, kind: EntryKind, name: string, patternMs?: number): Change[] {
+  const owner = `the ${kind.noun} ${JSON.stringify(name)}`;
+  if (!after) return [{ rule: "removed", message: sentence(`${owner} was removed`) }];
+  if (!before) return [{ rule: "added", message: sentence(`${owner} was added`) }];
+  if (!isRenamed) return kind.changes(before, after, owner, patternMs);
+  return [
+    { rule: "renamed", message: sentence(`${owner} was renamed to ${JSON.stringify(after[LISTS[kind.list].key])}`) },
+  ];
+}
+
+function testOf(testId: string, failing: Finding[]): TestResult {
+  const assertionResults = failing.map(({ rule, message, help, witness }) => ({
+    assertion: { kind: "compatible", label: rule },
+    passed: false,
+    message,
+    help,
+    actual: witness,
+  }));
+  return { testId, suite: SUITE, status: failing.length > 0 ? "failed" : "passed", durationMs: 0, assertionResults };
+}

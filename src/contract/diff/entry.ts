@@ -1,0 +1,35 @@
+import { jsonEqual } from "../../json/equal.js";
+import { toPointer } from "../../json/steps.js";
+import { type JsonObject, valueAt } from "../../json/value.js";
+import { showValue } from "../../schema/violation.js";
+import { type Change, sentence } from "./change.js";
+import { wordingChanges } from "./wording.js";
+
+const WORDING = ["title", "description"];
+
+/** Compares two versions of one tool, prompt, resource or template. `owner` names it, as in `the tool "search"`. */
+export type EntryDiff = (before: JsonObject, after: JsonObject, owner: string, patternMs?: number) => Change[];
+
+/** The wording, and every other field but those that the caller has `judged`. */
+export function commonChanges(
+  before: JsonObject,
+  after: JsonObject,
+  owner: string,
+  judged: string[],
+  at = "",
+): Change[] {
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key): Change[] => {
+    const [old, now] = [valueAt(before, key), valueAt(after, key)];
+    if (judged.includes(key) || jsonEqual(old, now)) return [];
+    const pointer = at + toPointer([key]);
+    if (WORDING.includes(key)) return wordingChanges(old, now, `the ${key} of ${owner}`, pointer);
+    const [from, to] = [old, now].map((value) => (value === undefined ? "none" : showValue(value)));
+    return [
+      {
+        rule: "detail-changed",
+        message: sentence(`${showValue(key)} of ${owner} changed from ${from} to ${to}`),
+        pointer,
+      },
+    ];
+  });
+}

@@ -1,0 +1,12 @@
+import { plural } from "../../escape.js";
+
+export const diff = {
+  headings: { error: "Breaking changes", warning: "To be checked", note: "Safe changes" },
+  witness: "witness",
+  wording: "wording",
+  noChanges: "no changes",
+  counts: (breaking: number, warnings: number, safe: number): string =>
+    `${plural(breaking, "breaking change")}, ${plural(warnings, "warning")}, ${plural(safe, "safe change")}`,
+  compared: (count: number): string => `${count} compared`,
+  more: (count: number): string => `… and ${count} more; --verbose shows all`,
+};
