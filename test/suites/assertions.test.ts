@@ -156,7 +156,7 @@ test("assertions on values", () =>
     ],
     subset: [
       [{ value: { items: [{ id: 2 }, { tags: ["b"] }] } }, PASSES],
-      [{ value: { items: [{ id: 3 }] } }, '- $.items: {"id":3}'],
+      [{ value: { items: [{ id: 3 }] } }, '~ $.items\n      expected: [{"id":3}]\n      actual:   [{"id":1,'],
       [{ path: "items", value: [{ id: 2 }, { id: 1 }], ordered: true }, "~ $.items[0].id"],
     ],
     notEmpty: [
