@@ -42,7 +42,7 @@ export function describeFailure(failure: Failure, origin: Origin): Finding {
   const evidence: Evidence[] = [
     ...(earlier.length > 0 ? [{ label: "earlier calls", text: earlier.slice(-MOST_CALLS_SHOWN).join("\n") }] : []),
     { label: "arguments", text: show(call) },
-    ...(fault.evidence ?? []),
+    ...(fault.evidence ?? []).filter(({ label }) => label !== "sent"),
     ...(level === "error" ? stderr : []),
   ];
   const whole = [message, level !== "note" && caveat(recipe)].filter(Boolean).join("\n");

@@ -4,7 +4,7 @@ import { valueAt } from "../json/value.js";
 import { ERROR_CODES } from "../protocol/messages.js";
 import { type RuleId, ruleFor } from "../protocol/rules/index.js";
 import type { Finding, Rule } from "../report/finding.js";
-import { type Evidence, isProblem } from "../report/problem.js";
+import { type Evidence, isProblem, type Problem } from "../report/problem.js";
 import { formatDuration, oneLine } from "../text/escape.js";
 import type { Case } from "./cases.js";
 import type { ChosenTool } from "./choose-tools.js";
@@ -48,6 +48,10 @@ export function isHang({ rule }: Fault): boolean {
   return rule.id === "fuzz/hang";
 }
 
+export function needsHost(failure: Problem | undefined): boolean {
+  return failure?.code === "input-required" || ABOUT_THE_CLIENT.includes(rpcErrorOf(failure)?.code);
+}
+
 function wireFault({ rule: id, level, help, url, message, pointer, evidence }: Finding, seen: Observation): Fault {
   const identity = `${id} ${pointer?.replace(/\d+/g, "") ?? ""}`;
   return {
@@ -82,7 +86,7 @@ function ownFault(seen: Observation, tool: ChosenTool): Fault | undefined {
     return { ...found("fuzz/internal-error", failure.message, gist), evidence: failure.data.evidence };
   }
   if (ending === "rejection") {
-    const isFair = call.violation || !error || ABOUT_THE_CLIENT.includes(error.code);
+    const isFair = call.violation || !error || needsHost(failure);
     return isFair ? undefined : broke("tools/errors-in-result", failure.message);
   }
   if (failure.code === "closed" || failure.code === "network")

@@ -1,4 +1,5 @@
 import type { Case } from "./cases.js";
+import { ladder } from "./ladder.js";
 import { shrinkCall, shrinkHistory } from "./shrink.js";
 import type { Observation } from "./subject.js";
 import type { Conditions, Trials } from "./trials.js";
@@ -32,13 +33,17 @@ export async function investigate(trials: Trials, history: Case[]): Promise<Reci
 export async function investigateSilence(trials: Trials, history: Case[]): Promise<Recipe | Observation> {
   const { call, isLate } = trials.sighting.seen;
   const patiently = { isFresh: true, isPatient: true, lingers: isLate };
-  // Where an argument sets the amount of work, this ends at one that takes just over the timeout.
-  const { smallest, isMinimal } = await shrinkCall(call, trials, { lingers: isLate });
+  // Where an argument sets the amount of work, this ends at one that takes a few timeouts, which we can wait for.
+  const lowered = await shrinkCall(call, trials, { lingers: isLate }, ladder);
+  const growsWithInput = trials.slowestMs > trials.setting.timeoutMs / 5;
+  const { smallest, isMinimal } = growsWithInput
+    ? { ...lowered, isMinimal: false }
+    : await shrinkCall(lowered.smallest, trials, { lingers: isLate });
   if (await trials.show([smallest], patiently)) {
-    return trials.last.sawProgress ? trials.last : { kind: "call", calls: [smallest], isMinimal };
+    return trials.last.isProgressing ? trials.last : { kind: "call", calls: [smallest], isMinimal };
   }
   if (trials.last.durationMs > trials.setting.timeoutMs / 2) return trials.last;
-  if (!(await trials.show(history, patiently)) || trials.last.sawProgress) return trials.last;
+  if (!(await trials.show(history, patiently)) || trials.last.isProgressing) return trials.last;
   const patientSighting = trials.sighting;
   const shrunk = await shrinkHistory(history, trials, REPLAY);
   trials.sighting = patientSighting;

@@ -32,4 +32,4 @@ export interface FuzzOptions extends ConnectOptions {
   onSaved?: (notes: string[]) => void;
 }
 
-export const DEFAULTS = { randomCalls: 200, timeBudgetMs: 60_000, timeoutMs: 1000 };
+export const DEFAULTS = { randomCalls: 200, timeBudgetMs: 30_000, timeoutMs: 1000 };

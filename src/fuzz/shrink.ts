@@ -1,6 +1,6 @@
 import { stringifyJson } from "../json/codec.js";
 import { shrinkCandidates } from "../schema/generate/index.js";
-import type { Case } from "./cases.js";
+import type { Case, Proposer } from "./cases.js";
 import type { Conditions, Trials } from "./trials.js";
 
 export interface Shrunk<T> {
@@ -10,9 +10,14 @@ export interface Shrunk<T> {
 }
 
 /** The simplest arguments that still show the fault. */
-export function shrinkCall(call: Case, trials: Trials, conditions: Conditions): Promise<Shrunk<Case>> {
+export function shrinkCall(
+  call: Case,
+  trials: Trials,
+  conditions: Conditions,
+  propose?: Proposer,
+): Promise<Shrunk<Case>> {
   return descend(call, trials, {
-    simpler: (each) => trials.setting.cases.simpler(each),
+    simpler: (each) => trials.setting.cases.simpler(each, propose),
     keyOf: ({ args }) => stringifyJson(args),
     shows: (each) => trials.show([each], conditions),
   });

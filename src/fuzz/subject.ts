@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect, DEFAULT_TIMEOUT_MS } from "../client/connect.js";
 import type { Connection } from "../client/connection.js";
-import type { JsonObject } from "../json/value.js";
+import { type JsonObject, textAt } from "../json/value.js";
 import { declares } from "../protocol/methods.js";
 import type { Finding } from "../report/finding.js";
 import { isProblem, Problem } from "../report/problem.js";
+import { readFrame } from "../trace/events.js";
 import type { Target } from "../trace/target.js";
 import type { Case } from "./cases.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
@@ -19,7 +20,8 @@ export interface Observation {
   /** What the wire rules found meanwhile. */
   findings: Finding[];
   durationMs: number;
-  sawProgress?: boolean;
+  /** Progress was still being reported late in the wait. */
+  isProgressing?: boolean;
   connection: Connection;
   mark: number;
 }
@@ -87,13 +89,15 @@ export class Subject {
     // A server that died unseen is not replaced yet: this call is to report it.
     const connection = this.#connection && !this.#isStuck ? this.#connection : await this.#restart();
     if (this.history.push(call) > MOST_HISTORY) this.history.shift();
-    const maxTimeMs = Math.max(timeoutMs, this.patienceMs);
-    return this.#observe(call, connection, async (seen) => {
+    const halfTime = performance.now() + timeoutMs / 2;
+    const observed = await this.#observe(call, connection, async (seen) => {
       const onProgress = (): void => {
-        seen.sawProgress = true;
+        seen.isProgressing = performance.now() > halfTime;
       };
-      seen.result = await connection.callTool(call.tool, call.args, { timeoutMs, maxTimeMs, onProgress });
+      seen.result = await connection.callTool(call.tool, call.args, { timeoutMs, maxTimeMs: timeoutMs, onProgress });
     });
+    if (observed.failure?.code === "timeout") observed.isProgressing ||= polledTaskAfter(halfTime, observed);
+    return observed;
   }
 
   /** Waits for what the last call may have set off. Undefined if there is no such call, or no server to ask. */
@@ -143,4 +147,12 @@ export class Subject {
       throw this.lost;
     }
   }
+}
+
+/** A task is asked after again only when it has said that it is still at work. */
+function polledTaskAfter(time: number, { connection: { log }, mark }: Observation): boolean {
+  return log.since(mark).some((entry) => {
+    const value = entry.kind === "frame" && entry.at > time ? readFrame(entry, log.limits.nesting) : null;
+    return !(value instanceof Error) && textAt(value, "method") === "tasks/get";
+  });
 }

@@ -6,7 +6,7 @@ import { entriesOf, valueAt } from "../json/value.js";
 import { type Evidence, isProblem, type ProblemData } from "../report/problem.js";
 import { oneLine } from "../text/escape.js";
 import type { Case, Cases } from "./cases.js";
-import { type Fault, faultsOf, isCrash, isHang } from "./faults.js";
+import { type Fault, faultsOf, isCrash, isHang, needsHost } from "./faults.js";
 import { investigate, investigateSilence, type Recipe } from "./investigate.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
 import type { Observation, Subject } from "./subject.js";
@@ -30,6 +30,8 @@ export interface Tally {
   abandoned: number;
   /** What the first valid call that did not succeed was told. */
   firstRefusal?: string;
+  /** A valid call failed for want of roots, sampling or elicitation. */
+  needsHost?: boolean;
   /** Why not all was tried that was meant to be. */
   cutShort?: string;
   /** What kept us from going on at all. */
@@ -88,9 +90,13 @@ export class ToolRun {
       if (!call) return;
       const isRandom = done >= sweep.length;
       const reason = this.#reasonToStop(isRandom);
-      if (reason) {
-        tally.cutShort = reason;
-        return;
+      tally.cutShort = reason ?? tally.cutShort;
+      if (reason) return;
+      // Invalid calls are refused at once even by a slow tool, so the rest of those is still worth making.
+      if (this.#timeouts >= MOST_TIMEOUTS && (isRandom || !call.violation || this.#timeouts >= 2 * MOST_TIMEOUTS)) {
+        tally.cutShort = `${this.#timeouts} calls timed out`;
+        if (isRandom) return;
+        continue;
       }
       this.#showProgress(done, total);
       if (this.#repeatsHarm(call, isRandom)) continue;
@@ -100,7 +106,6 @@ export class ToolRun {
   }
 
   #reasonToStop(isRandom: boolean): string | undefined {
-    if (this.#timeouts >= MOST_TIMEOUTS) return `${this.#timeouts} calls timed out`;
     if (this.#restarts >= MOST_RESTARTS[isRandom ? "random" : "sweep"])
       return `${this.#restarts} calls ended the server`;
     return this.#tally.calls > 0 && performance.now() > this.#setting.deadline ? "its time was up" : undefined;
@@ -147,6 +152,7 @@ export class ToolRun {
     if (call.violation || seen.isLate) return;
     const ending = endingOf(seen);
     if (ending) tally.answered++;
+    tally.needsHost ||= needsHost(failure);
     if (ending === "success") tally.successes++;
     else tally.firstRefusal ??= connection.log.excerpt(oneLine(failure?.message ?? errorText(result ?? {})), 300);
   }
@@ -168,18 +174,18 @@ export class ToolRun {
 
   async #onSilence(fault: Fault, history: Case[]): Promise<void> {
     const { subject } = this;
-    const { call, sawProgress } = fault.seen;
-    if (this.#isSlow || sawProgress) {
-      this.#isSlow = true;
-      return void this.#tally.abandoned++;
-    }
+    const { call, isProgressing } = fault.seen;
+    const hasSucceeded = this.#tally.successes > 0;
+    this.#isSlow ||= isProgressing === true && hasSucceeded;
+    if (this.#isSlow) return void this.#tally.abandoned++;
     const trials = new Trials(this.#setting, fault);
     const outcome = await investigateSilence(trials, history);
     if ("kind" in outcome) return void (await this.#record(trials.sighting, outcome));
     if (outcome.durationMs > subject.timeoutMs / 2) {
       this.#isSlow = true;
-      this.#waitMs = Math.min(subject.patienceMs, 2 * Math.max(outcome.durationMs, subject.timeoutMs));
-      this.#setting.timeoutMs = this.#waitMs;
+      // A tool that is slow from the first needs longer for all its calls.
+      const needed = Math.min(subject.patienceMs, 2 * Math.max(outcome.durationMs, subject.timeoutMs));
+      this.#waitMs = this.#setting.timeoutMs = hasSucceeded ? subject.timeoutMs : needed;
       if (outcome.call !== call) this.#tally.abandoned++;
     } else if (this.#waitsInFull) {
       await this.#record(fault, { kind: "flaky", calls: [call], hits: 0, tries: 1 });

@@ -22,7 +22,7 @@ export interface Setting {
 // What the shrinking of one fault may cost. Counts, so that a seed gives the same result on any machine.
 const MOST_TRIALS = 500;
 const MOST_RESTARTS = 60;
-const MOST_TIMEOUTS = 5;
+const MOST_TIMEOUTS = 8;
 
 /** Experiments on one fault: which calls bring it about? */
 export class Trials {
@@ -30,6 +30,8 @@ export class Trials {
   sighting: Fault;
   /** What came of the latest call, whatever it was. */
   last: Observation;
+  /** The longest that an answer took. */
+  slowestMs = 0;
   #trials = 0;
   #timeouts = 0;
   readonly #startsBefore: number;
@@ -80,6 +82,7 @@ export class Trials {
 
   #holdsFault(seen: Observation): boolean {
     if (seen.failure?.code === "timeout") this.#timeouts++;
+    else if (!seen.isLate) this.slowestMs = Math.max(this.slowestMs, seen.durationMs);
     const same = faultsOf(seen, this.setting.cases.tool).find(({ identity }) => identity === this.sighting.identity);
     this.sighting = same ?? this.sighting;
     return same !== undefined;

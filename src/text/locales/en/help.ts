@@ -115,7 +115,7 @@ export const options = {
   allowSideEffects: "with --depth deep, try every tool",
   seed: "make the same calls as the run that showed this seed",
   fuzzCalls: "generated calls for each tool (default: its sweep and 200 random ones)",
-  timeBudget: "time for each tool (default: 60000)",
+  timeBudget: "time for each tool (default: 30000)",
   fixedArgument: "always send this value, to each tool that has the parameter; TOOL:key=value works (repeatable)",
   save: "write a suite that fails until the faults are fixed",
   fuzzTimeout: "a silence this long is looked into (default: 1000)",
