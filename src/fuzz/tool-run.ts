@@ -185,8 +185,8 @@ export class ToolRun {
       this.#isSlow = true;
       // A tool that is slow from the first needs longer for all its calls.
       const needed = Math.min(subject.patienceMs, 2 * Math.max(outcome.durationMs, subject.timeoutMs));
-      this.#waitMs = this.#setting.timeoutMs = hasSucceeded ? subject.timeoutMs : needed;
-      if (outcome.call !== call) this.#tally.abandoned++;
+      this.#waitMs = this.#setting.timeoutMs = hasSucceeded || outcome.failure ? subject.timeoutMs : needed;
+      if (outcome.call !== call && !outcome.failure) this.#tally.abandoned++;
     } else if (this.#waitsInFull) {
       await this.#record(fault, { kind: "flaky", calls: [call], hits: 0, tries: 1 });
     } else {

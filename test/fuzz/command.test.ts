@@ -51,10 +51,10 @@ test("calls nothing but what is allowed", async () => {
 
 test("the seed that is shown makes the same calls again, within the call budget", async () => {
   const { server, take } = recording();
-  const flags = ["--allow-tools", "get", "--calls", "80"];
+  const flags = ["--allow-tools", "get", "--calls", "200"];
   const first = await workbench(["fuzz", ...flags, "--lang", "ko", "--", ...server]);
   const calls = take();
-  expect(calls).toHaveLength(80);
+  expect(calls).toHaveLength(200);
   const [, seed] = /옵션을 추가하세요: --seed (\d+)/.exec(first.stderr);
   expect(first.stdout).toContain(`fuzz --seed ${seed}`);
   expect((await fuzz([...flags, "--seed", seed], server)).json.seed).toBe(seed);
