@@ -7,7 +7,12 @@ import { cacheCode } from "./code-cache.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const commands = { "mcp-workbench": "src/cli/bin.ts", "mcp-workbench-demo": "src/demo/bin.ts" };
+const commands = {
+  "mcp-workbench": "src/cli/bin.ts",
+  "mcp-probe": "src/compat/probe/bin.ts",
+  "mcp-breakbench": "src/compat/breakbench/bin.ts",
+  "mcp-workbench-demo": "src/demo/bin.ts",
+};
 
 /** One chunk for all that these files import. Left alone, it would be dozens of tiny files, each costing a read. */
 function chunkOf(name, files) {

@@ -13,7 +13,8 @@ import type { RunOptions } from "./suite/run/options.js";
 import { Redactor } from "./text/redact.js";
 import type { Target } from "./trace/target.js";
 
-export interface RunSuiteOptions extends Omit<RunOptions, "adjustTarget" | "findServer" | "redactor" | "trace"> {
+export interface RunSuiteOptions
+  extends Omit<RunOptions, "adjustTarget" | "findServer" | "redactor" | "trace" | "onConnected" | "onDiscovered"> {
   /** Assertion kinds of your own. */
   assertions?: CustomAssertion[];
 }

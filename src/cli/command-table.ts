@@ -233,6 +233,13 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import("./commands/diff.js")).diffCommand,
   },
   {
+    name: "demo",
+    group: "other",
+    options: [own(["--output-dir <folder>", "outputDir"])],
+    examples: ["demo --output-dir tour"],
+    load: async () => (await import("./commands/demo.js")).demoCommand,
+  },
+  {
     name: "plugins",
     group: "other",
     arguments: "[list]",

@@ -1,15 +1,14 @@
 import { type Config, loadConfig } from "../config/config.js";
-import { isProblem, messageOf, type ProblemData, usageProblem } from "../report/problem.js";
+import { usageProblem } from "../report/problem.js";
 import { loadMessages } from "../text/messages.js";
 import { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
 import { COMMANDS } from "./command-table.js";
 import { type Context, EXIT, type Exit } from "./context.js";
+import { interruptionBySignals, problemOf } from "./lifetime.js";
 import { Output } from "./output/output.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
-
-const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 type Surroundings = Omit<Context, "args" | "flags">;
 
@@ -85,23 +84,4 @@ async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<
 
 function asksForHelp({ name, switches }: CommandLine): boolean {
   return name === "help" || switches.has("--help") || switches.has("-h");
-}
-
-/** The first signal asks the command to wind up, and carries the exit code. The second ends it. */
-function interruptionBySignals(output: Output): AbortSignal {
-  const interruption = new AbortController();
-  for (const [signal, code] of Object.entries(SIGNALS)) {
-    process.on(signal, () => {
-      if (interruption.signal.aborted) process.exit(code);
-      interruption.abort(code);
-      setTimeout(() => output.remark(output.messages.common.stopping), 1000).unref();
-    });
-  }
-  return interruption.signal;
-}
-
-function problemOf(error: unknown): ProblemData {
-  if (isProblem(error)) return error.data;
-  const help = "This is a fault in MCP Workbench or a plugin. --debug shows where.";
-  return { code: "internal", message: messageOf(error), help };
 }

@@ -5,7 +5,7 @@ import { fileProblem } from "../files/file-problem.js";
 import { writeAtomic } from "../files/write-atomic.js";
 import type { ProgressEvent } from "../report/events.js";
 import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
-import { isSuccess, type Report } from "../report/report.js";
+import { isSuccess, type Report, type TestResult, UNREACHABLE_ID } from "../report/report.js";
 import { FORMATS, isFormat } from "../reporters/formats.js";
 import { renderTerminal, TerminalReporter } from "../reporters/terminal/live.js";
 import { didYouMean } from "../text/suggest.js";
@@ -61,14 +61,14 @@ export class Reporting {
   readonly onEvent = (event: ProgressEvent): void => {
     if (event.type === "plan") this.#isLoneSuite = event.suites.length === 1 && !event.isShard;
     // That will be a fatal error, which leaves stdout empty.
-    if (event.type === "finished" && event.test.problem?.unreachable && this.#isLoneSuite) return;
+    if (event.type === "finished" && this.#isFatal(event.test)) return;
     this.#terminal?.onEvent(event);
   };
 
   /** Writes every report. If the only server could not be reached, the files say so and the problem is thrown. */
   async finish(report: Report, specFile?: string): Promise<Exit> {
     const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
-    const isFatal = unreachable !== undefined && this.#isLoneSuite;
+    const isFatal = unreachable !== undefined && report.tests.some((test) => this.#isFatal(test));
     if (!isFatal) this.#terminal?.finish(report);
     // A plugin's reporter could change the report, so the verdict and our own formats come before it.
     const exit = unreachable ? EXIT.unreachable : isSuccess(report) ? EXIT.ok : EXIT.failed;
@@ -85,6 +85,11 @@ export class Reporting {
     const [first, ...others] = [...(isFatal ? [unreachable] : []), ...failures.map(({ data }) => data)];
     if (first) throw new Problem({ ...first, others: others.length > 0 ? others : first.others });
     return exit;
+  }
+
+  /** With a server for each test, one that does not start fails only its own test. */
+  #isFatal({ testId, problem }: TestResult): boolean {
+    return this.#isLoneSuite && testId === UNREACHABLE_ID && problem?.unreachable === true;
   }
 
   async #write({ name, output: file }: Chosen, report: Report, specFile?: string): Promise<void> {

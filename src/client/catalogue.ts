@@ -4,7 +4,7 @@ import { raiseHint } from "../limits.js";
 import { headerMarkFault } from "../protocol/headers.js";
 import { ERROR_CODES } from "../protocol/messages.js";
 import { LIST_CHANGES, LISTS, type ListName, missingCapability } from "../protocol/methods.js";
-import { isProblem, Problem, type ProblemData } from "../report/problem.js";
+import { isProblem, Problem, type ProblemCode, type ProblemData } from "../report/problem.js";
 import { badResponse, rpcErrorOf } from "./answers.js";
 import type { Session } from "./session.js";
 
@@ -67,8 +67,8 @@ export class Catalogue {
     const { session } = this;
     const { method } = LISTS[name];
     const { pages, listItems } = session.log.limits;
-    const stop = (why: string, help: string): Problem =>
-      new Problem({ code: "limit", message: `${method} is incomplete: ${why}.`, help });
+    const stop = (why: string, help: string, code: ProblemCode = "limit"): Problem =>
+      new Problem({ code, message: `${method} is incomplete: ${why}.`, help });
     const cursors = new Set<string>();
     for (let cursor: string | undefined, count = 0; ; ) {
       const result = await session.ask(method, cursor === undefined ? undefined : { cursor });
@@ -85,7 +85,11 @@ export class Catalogue {
       }
       if (cursors.has(nextCursor)) {
         const repeated = stringifyJson(session.log.excerpt(nextCursor, 80));
-        throw stop(`the server repeated the cursor ${repeated}`, "Leave nextCursor out on the last page.");
+        throw stop(
+          `the server repeated the cursor ${repeated}`,
+          "Leave nextCursor out on the last page.",
+          "bad-response",
+        );
       }
       if (cursors.add(nextCursor).size >= pages) throw stop(`it has more than ${pages} pages`, raiseHint("pages"));
       cursor = nextCursor;

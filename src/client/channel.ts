@@ -120,7 +120,7 @@ export class Channel {
   }
 
   /** Answers a request of the server's. If that fails, the request that is waiting on it says so. */
-  respond(id: Json, outcome: { result: JsonObject } | { error: JsonObject }, headers?: Record<string, string>): void {
+  respond(id: Json, outcome: { result: Json } | { error: JsonObject }, headers?: Record<string, string>): void {
     if (this.ended) return;
     this.transport.send(stringifyJson({ jsonrpc: "2.0", id, ...outcome }), { headers }).catch(() => {});
   }

@@ -20,6 +20,10 @@ export interface ConnectOptions extends Partial<Timeouts> {
   protocolVersion?: ProtocolChoice;
   /** Go on, with a warning, if the server answers a named revision with another. By default that is an error. */
   acceptOtherRevision?: boolean;
+  /** If the handshake is answered with a revision that does not exist, go on in the one that was asked for. */
+  acceptUnknownRevision?: boolean;
+  /** Any text to send as the revision in `initialize`. */
+  offeredRevision?: string;
   /** Go on, with a finding, if the server refuses the handshake. */
   despiteRefusal?: boolean;
   clientInfo?: JsonObject;
@@ -71,9 +75,15 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
       if (!isNamed) session.found(rule, { message: error.message });
     });
     const agreed = session.agreement.protocolVersion;
-    if (isRevision(choice) && agreed !== choice) {
+    const { unknownRevision } = session.agreement;
+    if (unknownRevision !== undefined) {
+      const message = `The server named the unknown revision ${log.excerpt(unknownRevision, 80)}. We went on in ${agreed}.`;
+      session.found("lifecycle/other-revision", { message });
+    } else if (isRevision(choice) && agreed !== choice) {
       if (!options.acceptOtherRevision) throw new OtherRevisions(choice, [agreed]);
-      session.found("lifecycle/other-revision", { message: `We asked for ${choice}, and the server chose ${agreed}.` });
+      session.found("lifecycle/other-revision", {
+        message: `We asked for ${options.offeredRevision ?? choice}, and the server chose ${agreed}.`,
+      });
     }
   } catch (error) {
     await session.close();
@@ -106,6 +116,8 @@ function settingsOf(options: ConnectOptions): SessionSettings {
     fixtures,
     signal: options.signal,
     identity: {
+      offeredRevision: options.offeredRevision,
+      acceptUnknownRevision: options.acceptUnknownRevision,
       // The version is that of the suite format's client, which stored snapshots may hold. It is not the package's.
       clientInfo: { name: "mcp-workbench", version: "0.1.0", ...options.clientInfo },
       capabilities: { ...impliedCapabilities(fixtures), ...options.capabilities },

@@ -9,6 +9,9 @@ export interface Identity {
   clientInfo: JsonObject;
   capabilities: JsonObject;
   logLevel?: LogLevel;
+  /** See ConnectOptions. */
+  offeredRevision?: string;
+  acceptUnknownRevision?: boolean;
 }
 
 export function versionHeader(revision: Revision): Record<string, string> {

@@ -9,23 +9,27 @@ export interface Fixtures {
   sampling?: JsonObject;
   /** The result of every `elicitation/create`. */
   elicitation?: JsonObject;
+  /** For any method, the result to answer with as it is. It outranks the others. */
+  replies?: JsonObject;
 }
 
-export type Reply = { result: JsonObject } | { error: { code: number; message: string } };
+export type Reply = { result: Json } | { error: { code: number; message: string } };
 
 export const FIXTURE_HINT = "Give an answer under fixtures in a suite, or with --root, --sampling or --elicit.";
 
 /** A fixture advertises its capability by itself. */
-export function impliedCapabilities({ roots, sampling, elicitation }: Fixtures): JsonObject {
+export function impliedCapabilities({ roots, sampling, elicitation, replies = {} }: Fixtures): JsonObject {
   return {
-    ...(roots && { roots: { listChanged: false } }),
-    ...(sampling && { sampling: {} }),
-    ...(elicitation && { elicitation: {} }),
+    ...((roots || "roots/list" in replies) && { roots: { listChanged: false } }),
+    ...((sampling || "sampling/createMessage" in replies) && { sampling: {} }),
+    ...((elicitation || "elicitation/create" in replies) && { elicitation: {} }),
   };
 }
 
 export function replyTo({ method, params }: ServerMessage, fixtures: Fixtures, capabilities: JsonObject): Reply {
   const { roots, sampling, elicitation } = fixtures;
+  const literal = valueAt(fixtures.replies, method);
+  if (literal !== undefined) return { result: literal };
   if (method === "ping") return { result: {} };
   if (method === "roots/list") return roots ? { result: { roots } } : refuse(ERROR_CODES.methodNotFound, "roots");
   if (method === "sampling/createMessage") {

@@ -13,6 +13,8 @@ import { envelop, type Identity, versionHeader } from "./envelope.js";
 /** What a server said of itself when the connection opened. */
 export interface Agreement {
   protocolVersion: Revision;
+  /** What the server named in its place, under `acceptUnknownRevision`. */
+  unknownRevision?: string;
   serverCapabilities: JsonObject;
   serverInfo?: JsonObject;
   serverInstructions?: string;
@@ -74,12 +76,18 @@ export class Opening {
 
   /** Sends `initialize`. The handshake is whole only after `confirm`. */
   async initialize(protocolVersion: Revision): Promise<Agreement> {
-    const { clientInfo, capabilities } = this.identity;
-    const result = await this.#request({ method: "initialize", params: { protocolVersion, capabilities, clientInfo } });
+    const { clientInfo, capabilities, offeredRevision = protocolVersion, acceptUnknownRevision } = this.identity;
+    const result = await this.#request({
+      method: "initialize",
+      params: { protocolVersion: offeredRevision, capabilities, clientInfo },
+    });
     const answered = result.protocolVersion;
     if (answered === undefined) throw badResponse("initialize", "it has no protocolVersion", result, this.channel.log);
-    if (!isRevision(answered) || answered === STATELESS) throw new OtherRevisions(protocolVersion, [answered]);
-    return agreement(answered, result, objectAt(result, "serverInfo"));
+    const serverInfo = objectAt(result, "serverInfo");
+    if (isRevision(answered) && answered !== STATELESS) return agreement(answered, result, serverInfo);
+    if (!acceptUnknownRevision || typeof answered !== "string" || answered === "")
+      throw new OtherRevisions(protocolVersion, [answered]);
+    return { ...agreement(protocolVersion, result, serverInfo), unknownRevision: answered };
   }
 
   async confirm({ protocolVersion }: Agreement): Promise<void> {

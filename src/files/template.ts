@@ -33,10 +33,7 @@ const NONE: Reference[] = [];
 /** Checks now whatever does not depend on a placeholder, and the rest when they are filled in. */
 export function templated<T>(shape: Shape<T>): Shape<Template<T>> {
   return new Shape(allowingPlaceholders(shape.schema), (written, at) => {
-    if (!holdsPlaceholder(written)) {
-      const value = shape.read(written, at);
-      return { written, at, references: NONE, fill: () => value, check: () => {} };
-    }
+    if (!holdsPlaceholder(written)) return literal(shape.read(written, at), written, at);
     const references: Reference[] = [];
     mapTexts(written, at, (text, place) => {
       for (const part of splitPlaceholders(text)) if (typeof part !== "string") references.push({ ...part, at: place });
@@ -108,4 +105,9 @@ function allowingPlaceholders(schema: JsonObject): JsonObject {
     return { description: relaxed.description, anyOf: [relaxed, { type: "string", pattern: "\\$\\{\\{" }] };
   };
   return relax(schema) as JsonObject;
+}
+
+/** For formats without placeholders, in which `${{` is text like any other. */
+export function literal<T>(value: T, written: Json, at: Place): Template<T> {
+  return { written, at, references: NONE, fill: () => value, check: () => {} };
 }

@@ -19,6 +19,7 @@ export type ProblemCode =
   // The user's side
   | "usage"
   | "file"
+  | "not-sent"
   // Reaching the server
   | "spawn"
   | "network"

@@ -50,6 +50,8 @@ export interface TestResult extends Attempt {
   /** Why a test that passed is no plain pass: it would fail with `--strict`. */
   warning?: string;
   skipReason?: string;
+  /** In a test of several requests, the one at which it ended, from 1. */
+  step?: number;
   /** `error` as data. */
   problem?: ProblemData;
   rawResult?: Json;
@@ -172,9 +174,11 @@ export function roundTime(milliseconds: number): number {
   return Math.round(milliseconds * 100) / 100;
 }
 
+export const UNREACHABLE_ID = "(connect)";
+
 /** The one error that stands for a suite whose server could not be reached. */
 export function unreachableTest(suite: string, problem: ProblemData, location?: Location): TestResult {
-  return erroredTest("(connect)", suite, problem, location);
+  return erroredTest(UNREACHABLE_ID, suite, problem, location);
 }
 
 export function erroredTest(testId: string, suite: string, problem: ProblemData, location?: Location): TestResult {

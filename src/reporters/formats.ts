@@ -25,6 +25,10 @@ export const FORMATS = {
     defaultOutput: "mcp-workbench-report.html",
     render: async (report) => (await import("./html/index.js")).renderHtml(report),
   },
+  receipt: {
+    defaultOutput: "mcp-workbench-receipt.json",
+    render: async (report) => (await import("./receipt.js")).renderReceipt(report),
+  },
   github: { defaultOutput: "-", render: async (report) => (await import("./github.js")).renderAnnotations(report) },
 } satisfies Record<string, Format>;
 

@@ -122,7 +122,7 @@ function seconds(milliseconds: number): string {
 }
 
 /** The lines of an element that holds either text or the lines of its children. */
-function element(tag: string, attributes: Attributes, content: string | string[]): string[] {
+export function element(tag: string, attributes: Attributes, content: string | string[]): string[] {
   const pairs = Object.entries(attributes)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ` ${name}="${escapeAttribute(String(value))}"`);

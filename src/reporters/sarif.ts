@@ -10,7 +10,8 @@ import { explanationText } from "./explain.js";
 import { printable, printableLine } from "./printable.js";
 import { PRODUCT } from "./summary.js";
 
-const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+export const SARIF_SCHEMA =
+  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const LONGEST_PART = 2000;
 
 /** SARIF 2.1.0. Files under `root` get relative URIs. */
@@ -39,7 +40,7 @@ export function renderSarif(report: Report, root = "."): string {
     results,
     properties: { success: isSuccess(report) },
   };
-  return `${stringifyJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, 2)}\n`;
+  return `${stringifyJson({ $schema: SARIF_SCHEMA, version: "2.1.0", runs: [run] }, 2)}\n`;
 }
 
 function describeRule({ rule, level, test, explanation }: Alert): JsonObject {
@@ -54,18 +55,18 @@ function describeRule({ rule, level, test, explanation }: Alert): JsonObject {
 }
 
 /** In a message, `{0}` is a placeholder and `[text](target)` is a link. */
-function message(text: string): JsonObject {
+export function message(text: string): JsonObject {
   return { text: printable(text).replace(/[{}]/g, "$&$&").replaceAll("](", "]\\(") };
 }
 
-function fileUri(root: string, file: string): string {
+export function fileUri(root: string, file: string): string {
   const path = pathUnder(root, file);
   if (path !== undefined) return printable(path).split("/").map(encodeURIComponent).join("/");
   // Node leaves these in a path, though a URI may not hold them.
   return pathToFileURL(file).href.replace(/[[\]^|]/g, encodeURIComponent);
 }
 
-function region(location: Location | undefined): JsonObject {
+export function region(location: Location | undefined): JsonObject {
   // Code scanning wants a line even for a whole file.
   if (!location) return { startLine: 1 };
   const { line, column, length } = location;

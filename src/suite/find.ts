@@ -2,6 +2,7 @@ import { join, normalize, resolve } from "node:path";
 import { kindOf } from "../files/kind-of.js";
 import { readText } from "../files/read-text.js";
 import { isProblem, usageProblem } from "../report/problem.js";
+import { isClearlyJsonSuite } from "./format/recognise.js";
 
 const IGNORED = ["**/node_modules/**"];
 // Loose on purpose: a suite with a slip in its first line must be reported, not passed over.
@@ -22,22 +23,34 @@ async function expand(path: string): Promise<string[]> {
   const { glob } = await import("tinyglobby");
   const found =
     kind === "folder"
-      ? (await glob("**/*.{yaml,yml}", { cwd: path, ignore: IGNORED })).map((file) => join(path, file))
+      ? (await glob("**/*.{yaml,yml,json}", { cwd: path, ignore: IGNORED }))
+          .map((file) => join(path, file))
+          .filter((file) => !file.endsWith(".json") || isJsonSuiteFile(file))
       : await glob(process.platform === "win32" ? path.replaceAll("\\", "/") : path, { ignore: IGNORED });
   const suites = found.filter(isSuite).sort();
   if (suites.length > 0) return suites;
   throw usageProblem(
     kind === "folder" ? `There is no suite in the folder ${resolve(path)}.` : `No suite matches ${path}.`,
-    "A suite is a YAML file with apiVersion: mcp-workbench.dev/v0alpha1. mcp-workbench init writes one.",
+    "A suite is a YAML file with apiVersion: mcp-workbench.dev/v0alpha1, or a JSON file of mcp-probe or mcp-breakbench. mcp-workbench init writes one.",
   );
 }
 
 export function isSuite(file: string): boolean {
   if (!/\.(?:ya?ml|json)$/i.test(file)) return false;
   try {
-    return LOOKS_LIKE_SUITE.test(readText(file));
+    const text = readText(file);
+    return LOOKS_LIKE_SUITE.test(text) || isClearlyJsonSuite(text);
   } catch (error) {
     // It may be a suite, and loading it will say what is wrong.
     return isProblem(error);
+  }
+}
+
+/** A project is full of other JSON, some of which quotes a suite or cannot be read. */
+function isJsonSuiteFile(file: string): boolean {
+  try {
+    return isClearlyJsonSuite(readText(file));
+  } catch {
+    return false;
   }
 }

@@ -1,6 +1,10 @@
+import { parseJsonDocument } from "../files/json-document.js";
 import { readText } from "../files/read-text.js";
 import { parseYaml } from "../files/yaml.js";
 import { isProblem, Problem } from "../report/problem.js";
+import { readBreakbenchConfig } from "./format/breakbench/config.js";
+import { readProbeSuite } from "./format/probe/suite.js";
+import { jsonFormatOf } from "./format/recognise.js";
 import { type ReadOptions, readYamlSuite } from "./format/yaml-suite.js";
 import type { Suite } from "./model.js";
 
@@ -10,6 +14,9 @@ export function loadSuite(file: string, options?: ReadOptions): Suite {
 
 /** `file` is the name that locations get. */
 export function parseSuite(text: string, file: string, options?: ReadOptions): Suite {
+  const format = jsonFormatOf(text);
+  if (format === "probe") return readProbeSuite(parseJsonDocument(text, file), options);
+  if (format === "breakbench") return readBreakbenchConfig(parseJsonDocument(text, file), options).suite;
   return readYamlSuite(parseYaml(text, file), options);
 }
 

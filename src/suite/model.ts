@@ -4,7 +4,9 @@ import type { ServerEntry } from "../config/server-shape.js";
 import type { Place } from "../files/place.js";
 import type { Reference, Template } from "../files/template.js";
 import type { Json, JsonObject } from "../json/value.js";
+import type { Limits } from "../limits.js";
 import type { LogLevel } from "../protocol/messages.js";
+import type { Finding } from "../report/finding.js";
 import type { Check } from "./assertions/check.js";
 
 /** A suite that has been read and found valid. The runner knows no file format, only this. */
@@ -15,6 +17,18 @@ export interface Suite {
   client: ClientSettings;
   fixtures?: Template<Fixtures>;
   vars?: Template<JsonObject>;
+  /** Each test gets a connection of its own, and setup and teardown with it. */
+  isServerPerTest?: boolean;
+  /** If given, a call of any other tool is skipped. */
+  allowsTool?: (name: string) => boolean;
+  /** The tools are listed once, within this time, before any test. Calls are checked against that list. */
+  discoveryTimeoutMs?: number;
+  startupTimeoutMs?: number;
+  limits?: Partial<Limits>;
+  /** Values to mask besides those that the redactor finds by itself. */
+  secrets?: Template<string[]>;
+  /** What is suspect in the file, but no reason to refuse it. */
+  warnings?: Finding[];
   setup: Test[];
   tests: Test[];
   teardown: Test[];
@@ -26,6 +40,10 @@ export interface ClientSettings {
   clientInfo?: JsonObject;
   capabilities?: JsonObject;
   logLevel?: LogLevel;
+  /** Go on even if the server names a revision that does not exist. */
+  isLenient?: boolean;
+  /** Sent in `initialize` in place of the revision. */
+  offeredRevision?: string;
 }
 
 export interface Act {
@@ -34,7 +52,12 @@ export interface Act {
   /** Sent as it is, whatever the server declares, and its answer taken as it is. */
   isRaw: boolean;
   cancelAfterMs?: number;
+  /** Nothing is sent, so the test shows only that the server can be reached. */
+  isIdle?: boolean;
 }
+
+/** One request, and what must hold of its answer. */
+export type Step = Pick<Test, "at" | "act" | "assertions">;
 
 export interface Test {
   id: string;
@@ -46,8 +69,16 @@ export interface Test {
   skipReason?: string;
   /** Capabilities that the server must declare, or the test is skipped. */
   skipUnless: string[];
+  /** Capabilities of which the server must declare one, or the test is skipped. */
+  skipUnlessAny?: string[];
   act: Template<Act>;
   assertions: Template<Check>[];
+  /** Requests that follow the act, until one fails. They hold no placeholders. */
+  laterSteps?: Step[];
+  /** A tool is called only if it is listed, its schemas are usable and the arguments fit. */
+  checksArguments?: boolean;
+  /** Its assertions also judge a timeout, a crash and a call that was not sent. */
+  judgesAnyFailure?: boolean;
   fixtures?: Template<Fixtures>;
   /** URIs of resources whose updates to ask for. */
   subscribe?: Template<string[]>;
@@ -68,8 +99,8 @@ export function templatesOf({ act, assertions, fixtures, subscribe, case: values
 }
 
 /** Every placeholder in a suite. */
-export function referencesOf({ vars, server, fixtures, setup, tests, teardown }: Suite): Reference[] {
-  const templates = [vars, server, fixtures, ...[...setup, ...tests, ...teardown].flatMap(templatesOf)];
+export function referencesOf({ vars, server, fixtures, secrets, setup, tests, teardown }: Suite): Reference[] {
+  const templates = [vars, server, fixtures, secrets, ...[...setup, ...tests, ...teardown].flatMap(templatesOf)];
   return templates.flatMap((template) => template?.references ?? []);
 }
 

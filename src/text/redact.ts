@@ -32,6 +32,17 @@ const VALUES: Record<string, RegExp> = {
 };
 const WORTH_A_LOOK = /bearer |basic |:\/\/|sk-|k_|gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|eyJ|-----|=|["'] ?:/i;
 
+/** How another program masked, as far as that goes beyond our own rules. */
+export interface MaskProfile {
+  mask: string;
+  /** Keys that hold a secret, besides those that we know. */
+  isSecretKey(key: string): boolean;
+  /** Whether this value under such a key is masked as a whole. Otherwise only strings are. */
+  hidesWhole(key: string, value: Json): boolean;
+  /** Each match is masked as a whole, after the known secrets and before our own patterns. */
+  patterns?: RegExp[];
+}
+
 /** The one place where secrets are masked on their way out. It never sees what is sent or what an assertion checks. */
 export class Redactor {
   readonly #secrets = new Set<string>();
@@ -39,7 +50,10 @@ export class Redactor {
   #known: RegExp | undefined;
 
   /** `masks` is false only for `--show-secrets`. */
-  constructor(readonly masks = true) {}
+  constructor(
+    readonly masks = true,
+    private readonly profile?: MaskProfile,
+  ) {}
 
   /** Learns a value, with the spellings in which it travels: JSON-escaped, URL-encoded and Base64. */
   addSecret(secret: string): void {
@@ -52,6 +66,14 @@ export class Redactor {
       this.#secrets.add(bytes.toString("base64").replace(/=+$/, ""));
       this.#known = undefined;
     }
+  }
+
+  /** Learns a value that the user named as a secret, however short it is. */
+  addLiteral(secret: string): void {
+    this.addSecret(secret);
+    if (secret === "" || this.#secrets.has(secret)) return;
+    this.#secrets.add(secret).add(JSON.stringify(secret).slice(1, -1));
+    this.#known = undefined;
   }
 
   /** Learns the values of the variables whose names look secret. */
@@ -73,11 +95,18 @@ export class Redactor {
 
   text(text: string): string {
     if (!this.masks) return text;
+    const masked = this.#maskText(text);
+    return this.profile && masked !== text ? masked.replaceAll(MASK, this.profile.mask) : masked;
+  }
+
+  #maskText(text: string): string {
     let masked = text;
     if (this.#secrets.size > 0) {
-      this.#known ??= anyOf(this.#secrets);
+      // The mask is among them, so that a short secret is not found inside one in text that is masked twice.
+      this.#known ??= anyOf([MASK, ...this.#secrets]);
       masked = masked.replace(this.#known, MASK);
     }
+    for (const pattern of this.profile?.patterns ?? []) masked = masked.replace(pattern, MASK);
     if (!WORTH_A_LOOK.test(masked)) return masked;
     for (const [pattern, replacement] of PATTERNS) masked = masked.replace(pattern, replacement);
     return this.#maskPairs(masked);
@@ -86,11 +115,14 @@ export class Redactor {
   /** Masks secrets inside strings, and whole strings under secret-looking keys. Returns `value` itself if it has none. */
   json(value: Json, isUnderSecretName = false): Json {
     if (!this.masks) return value;
-    if (typeof value === "string") return isUnderSecretName && !isSetting(value) ? MASK : this.text(value);
+    const mask = this.profile?.mask ?? MASK;
+    if (typeof value === "string") return isUnderSecretName && !isSetting(value) ? mask : this.text(value);
     // An object under such a key is walked as usual: it is most often the schema of a `password` parameter.
-    return mapChildren(value, (child, step) =>
-      this.json(child, typeof step === "number" ? isUnderSecretName : this.#isSecretName(step)),
-    );
+    return mapChildren(value, (child, step) => {
+      if (typeof step === "number") return this.json(child, isUnderSecretName);
+      const isSecret = this.#isSecretKey(step);
+      return isSecret && this.profile?.hidesWhole(step, child) ? mask : this.json(child, isSecret);
+    });
   }
 
   /** `json` for plain data of a known shape. Masking only swaps strings, so the shape holds. */
@@ -105,7 +137,7 @@ export class Redactor {
     for (let pair = PAIR_START.exec(text); pair; pair = PAIR_START.exec(text)) {
       const [, name = "", quote = ""] = pair;
       const pattern = VALUES[quote];
-      if (!pattern || !this.#isSecretName(name)) continue;
+      if (!pattern || !this.#isSecretKey(name)) continue;
       pattern.lastIndex = PAIR_START.lastIndex;
       const value = pattern.exec(text);
       if (!value || isSetting(value[0])) continue;
@@ -113,6 +145,10 @@ export class Redactor {
       copied = PAIR_START.lastIndex = pattern.lastIndex;
     }
     return output + text.slice(copied);
+  }
+
+  #isSecretKey(name: string): boolean {
+    return this.#isSecretName(name) || (name.length <= LONGEST_NAME && this.profile?.isSecretKey(name) === true);
   }
 
   #isSecretName(name: string): boolean {

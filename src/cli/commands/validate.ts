@@ -18,6 +18,7 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
   }
   const suites = forAll(await findSuites(suitePaths(context)), (file) => loadSuite(file, { assertions, redactor }));
   for (const suite of suites) warnOfInputs(suite, context);
+  output.findings(redactor.data(suites.flatMap(({ warnings = [] }) => warnings)));
   if (flags.json) {
     const files = suites.map(({ file, tests }) => ({
       file,

@@ -43,7 +43,7 @@ export async function lintSnapshot(file: string, options: LintOptions = {}): Pro
   const startedAt = performance.now();
   const [{ contractIn }, { parseJsonDocument }] = await Promise.all([
     import("../snapshot/read.js"),
-    import("../snapshot/json-document.js"),
+    import("../../files/json-document.js"),
   ]);
   const document = parseJsonDocument(readText(file), file);
   const contract = contractIn(document);

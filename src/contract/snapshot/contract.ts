@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../json/codec.js";
-import { entriesOf, isObject, type Json, type JsonObject, objectAt, setOwn } from "../../json/value.js";
+import { compareText, sortObject } from "../../json/sort.js";
+import { entriesOf, type JsonObject, objectAt } from "../../json/value.js";
 import { LISTS, type ListName } from "../../protocol/methods.js";
 
 export const CONTRACT_VERSION = 1;
@@ -64,25 +65,5 @@ function sortEntries(list: ListName, entries: JsonObject[]): JsonObject[] {
   const { key } = LISTS[list];
   return entries
     .map((entry) => sortObject(entry, LEADING_KEYS))
-    .sort((a, b) => compare(String(a[key]), String(b[key])) || compare(stringifyJson(a), stringifyJson(b)));
-}
-
-function sortObject(object: JsonObject, leading: readonly string[] = []): JsonObject {
-  const sorted: JsonObject = {};
-  for (const key of [...leading, ...Object.keys(object).sort()]) {
-    const value = object[key];
-    if (value !== undefined && !Object.hasOwn(sorted, key)) setOwn(sorted, key, sortKeys(value));
-  }
-  return sorted;
-}
-
-/** Arrays keep their order, which may mean something: the members of a tuple, the arguments of a prompt. */
-function sortKeys(value: Json): Json {
-  if (Array.isArray(value)) return value.map(sortKeys);
-  return isObject(value) ? sortObject(value) : value;
-}
-
-/** By code unit, since the order of `localeCompare` depends on the machine. */
-function compare(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
+    .sort((a, b) => compareText(String(a[key]), String(b[key])) || compareText(stringifyJson(a), stringifyJson(b)));
 }

@@ -5,7 +5,7 @@ import { LISTS, type ListName } from "../../protocol/methods.js";
 import { CONTRACT_VERSION, type Contract } from "./contract.js";
 
 // Each field of a tool that an mcp-breakbench baseline records, with its name there.
-const BASELINE_KEYS = {
+export const BASELINE_KEYS = {
   name: "name",
   title: "title",
   description: "description",

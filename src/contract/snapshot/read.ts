@@ -1,3 +1,4 @@
+import { parseJsonDocument } from "../../files/json-document.js";
 import { Reading } from "../../files/place.js";
 import { readText } from "../../files/read-text.js";
 import type { Document } from "../../files/yaml.js";
@@ -6,7 +7,6 @@ import { Problem } from "../../report/problem.js";
 import { showValue } from "../../schema/violation.js";
 import { type Contract, normalizeContract } from "./contract.js";
 import { CONTRACT_FORMATS, type ContractFormat, TAKE_ONE } from "./formats.js";
-import { parseJsonDocument } from "./json-document.js";
 
 /** Reads a snapshot, the output of `inspect --json` or an mcp-breakbench baseline. */
 export function readContract(file: string): Contract {

@@ -17,6 +17,8 @@ export interface Observation {
   testId: string;
   method: string;
   params: Json | undefined;
+  /** The definition that the call was checked against, if it was. */
+  tool?: JsonObject;
   /** Exactly one of `result` and `failure` is set. */
   result?: JsonObject;
   failure?: Problem;

@@ -4,10 +4,17 @@ import { stringifyJson } from "../../json/codec.js";
 import { isSubset } from "../../json/subset.js";
 import { type Json, type JsonObject, listAt, textAt } from "../../json/value.js";
 import { formatDuration } from "../../text/escape.js";
-import { kind, type Observation, onResult, quote, type Verdict, verdict } from "./check.js";
+import { type Check, kind, type Observation, onResult, quote, type Verdict, verdict } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { bounded, bounds, describeBounds, isWithin, NEEDS_BOUND, pattern, requireBounds } from "./keys.js";
 import { onFirst, selecting } from "./selection.js";
+
+interface WantedError {
+  code?: number;
+  message?: string;
+  matches?: RegExp;
+  data?: Json;
+}
 
 export const status = kind(
   "success: the request got a result, even one with isError. error: it got a JSON-RPC error.",
@@ -47,25 +54,28 @@ export const error = kind(
     matches: pattern.optional(),
     data: anyJson.describe("A subset of the error's data.").optional(),
   },
-  ({ code, message, matches, data }) =>
-    (seen) => {
-      if (!(seen.failure instanceof RpcError)) {
-        const why = seen.failure && { message: `Expected a JSON-RPC error, but ${seen.failure.message}` };
-        return { passed: false, ...(why ?? otherOutcome(seen)) };
-      }
-      const actual = seen.failure.error;
-      const text = textAt(actual, "message") ?? "";
-      const unmet = [
-        code !== undefined && actual.code !== code && `code ${code}`,
-        message !== undefined && !text.includes(message) && `a message that contains ${quote(seen, message)}`,
-        matches && !bounded(seen, () => matches.test(text)) && `a message that matches ${matches}`,
-        data !== undefined && !isSubset(data, actual.data) && `data that has ${quote(seen, data)}`,
-      ].filter(Boolean);
-      return verdict(unmet.length === 0, actual, () => ({
-        message: `Expected an error with ${unmet.join(" and ")}, got ${quote(seen, actual)}.`,
-      }));
-    },
+  isError,
 );
+
+export function isError({ code, message, matches, data }: WantedError): Check {
+  return (seen) => {
+    if (!(seen.failure instanceof RpcError)) {
+      const why = seen.failure && { message: `Expected a JSON-RPC error, but ${seen.failure.message}` };
+      return { passed: false, ...(why ?? otherOutcome(seen)) };
+    }
+    const actual = seen.failure.error;
+    const text = textAt(actual, "message") ?? "";
+    const unmet = [
+      code !== undefined && actual.code !== code && `code ${code}`,
+      message !== undefined && !text.includes(message) && `a message that contains ${quote(seen, message)}`,
+      matches && !bounded(seen, () => matches.test(text)) && `a message that matches ${matches}`,
+      data !== undefined && !isSubset(data, actual.data) && `data that has ${quote(seen, data)}`,
+    ].filter(Boolean);
+    return verdict(unmet.length === 0, actual, () => ({
+      message: `Expected an error with ${unmet.join(" and ")}, got ${quote(seen, actual)}.`,
+    }));
+  };
+}
 
 export const contentType = kind(
   "The types of the result's content blocks. With neither key, there must be a block.",
@@ -124,7 +134,7 @@ async function outcomeIs(seen: Observation, expected: Json, actual: Json): Promi
   return { passed: false, actual, expected, message, help: (failure && (await unlistedTool(seen))) ?? help };
 }
 
-function firstText(result: JsonObject): string | undefined {
+export function firstText(result: JsonObject): string | undefined {
   return listAt(result, "content")
     .map((block) => textAt(block, "text"))
     .find((text) => text !== undefined);

@@ -1,27 +1,40 @@
 import type { Place } from "../../files/place.js";
-import { anyJson, boolean } from "../../files/shape.js";
+import { anyJson, boolean, needsOneOf } from "../../files/shape.js";
 import { formatSteps } from "../../json/steps.js";
 import { isObject, type Json, type Steps, textAt } from "../../json/value.js";
 import { STATELESS } from "../../protocol/revisions.js";
 import { checkSchema, compileValidator, misspeltKeywords, SchemaError, type Violation } from "../../schema/validate.js";
-import { kind, type Observation, onResult, verdict } from "./check.js";
-import { onFirst, selecting } from "./selection.js";
+import { type Check, kind, type Observation, onResult, verdict } from "./check.js";
+import { schemaFile } from "./schema-file.js";
+import { onFirst, type Selecting, selecting } from "./selection.js";
 
 const MOST_VIOLATIONS_SHOWN = 10;
 
 export const schema = kind(
   "The first match conforms to a JSON Schema.",
-  { ...selecting, schema: anyJson.describe("A JSON Schema: 2020-12, unless its $schema names another draft.") },
-  (keys, at) => {
-    checkWritten(keys.schema, at.child("schema"));
-    return onFirst(keys, async ({ value, steps }, { seen, name, shown }) => {
-      const violations = (await compileValidator(keys.schema, seen.connection.log.limits))(value);
-      return verdict(violations.length === 0, shown[0], () => ({
-        message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
-      }));
-    });
+  {
+    ...selecting,
+    schema: anyJson.describe("A JSON Schema: 2020-12, unless its $schema names another draft.").optional(),
+    file: schemaFile.optional(),
   },
-);
+  (keys, at) => {
+    if (keys.schema !== undefined && keys.file !== undefined)
+      at.child("file").fail('Give "schema" or "file", not both.');
+    const given = keys.schema === undefined ? keys.file : keys.schema;
+    if (given === undefined) return at.fail('The key "schema" is missing, or else "file".', undefined, "key");
+    checkWritten(given, at.child(keys.schema === undefined ? "file" : "schema"));
+    return conformsTo(keys, given);
+  },
+).constrain(needsOneOf("schema", "file"));
+
+export function conformsTo(keys: Selecting, schema: Json): Check {
+  return onFirst(keys, async ({ value, steps }, { seen, name, shown }) => {
+    const violations = (await compileValidator(schema, seen.connection.log.limits))(value);
+    return verdict(violations.length === 0, shown[0], () => ({
+      message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
+    }));
+  });
+}
 
 export const outputSchemaValid = kind(
   "Whether structuredContent conforms to the outputSchema that the tool declares.",

@@ -15,6 +15,11 @@ export const selecting = {
   inJson: path.describe("A string in the result that holds JSON. `path` then starts inside that JSON.").optional(),
 };
 
+export interface Selecting {
+  path?: Path;
+  inJson?: Path;
+}
+
 /** What a path found, with the words to explain a failure. */
 export class Selection {
   readonly matches: Match[];
@@ -81,7 +86,7 @@ export class Selection {
 }
 
 export function onSelection(
-  { path = ROOT, inJson }: { path?: Path; inJson?: Path },
+  { path = ROOT, inJson }: Selecting,
   check: (selection: Selection) => Verdict | Promise<Verdict>,
 ): Check {
   return onResult((result, seen) => {
@@ -97,7 +102,7 @@ export function onSelection(
 
 /** A check of the first match, which fails if there is none. */
 export function onFirst(
-  keys: { path?: Path; inJson?: Path },
+  keys: Selecting,
   check: (first: Match, selection: Selection) => Verdict | Promise<Verdict>,
 ): Check {
   return onSelection(keys, (selection) => {

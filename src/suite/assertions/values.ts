@@ -6,10 +6,10 @@ import { jsonEqual } from "../../json/equal.js";
 import { subsetGaps } from "../../json/subset.js";
 import { firstDifference } from "../../json/text-difference.js";
 import { isObject, type Json, jsonType, type Steps } from "../../json/value.js";
-import { kind, LONGEST_QUOTE, maskedDiff, quote, type Verdict, verdict } from "./check.js";
+import { type Check, kind, LONGEST_QUOTE, maskedDiff, quote, type Verdict, verdict } from "./check.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
-import { onFirst, onSelection, type Selection, selecting } from "./selection.js";
+import { onFirst, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
 
 // Two longer values are easier to compare one above the other than in a sentence.
 const LONGEST_IN_SENTENCE = 40;
@@ -71,7 +71,7 @@ export const equals = kind(
     if (expected === undefined) return at.fail('The key "value" is missing.');
     if (keys.value !== undefined && keys.equals !== undefined)
       at.child("equals").fail('Give "value" or "equals", not both.');
-    return onFirst(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
+    return isEqualTo(keys, expected);
   },
 ).constrain(needsOneOf("value", "equals"));
 
@@ -87,14 +87,7 @@ export const subset = kind(
     if (isEmpty(template) && (isObject(template) || (Array.isArray(template) && !ordered))) {
       at.child("value").fail("An empty value is a subset of anything, so this cannot fail.");
     }
-    return onFirst(keys, ({ value, steps }, selection) => {
-      const gaps = subsetGaps(template, value, ordered, steps);
-      return verdict(gaps.length === 0, selection.shown[0], () => ({
-        message: `Expected ${selection.name} to have all of the given value.`,
-        expected: selection.maskLike(template),
-        diff: maskedDiff(selection.seen, gaps),
-      }));
-    });
+    return hasSubset(keys, template, ordered);
   },
 );
 
@@ -137,6 +130,21 @@ export const count = kind(
     });
   },
 ).constrain(NEEDS_BOUND);
+
+export function isEqualTo(keys: Selecting, expected: Json): Check {
+  return onFirst(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
+}
+
+export function hasSubset(keys: Selecting, template: Json, ordered = false): Check {
+  return onFirst(keys, ({ value, steps }, selection) => {
+    const gaps = subsetGaps(template, value, ordered, steps);
+    return verdict(gaps.length === 0, selection.shown[0], () => ({
+      message: `Expected ${selection.name} to have all of the given value.`,
+      expected: selection.maskLike(template),
+      diff: maskedDiff(selection.seen, gaps),
+    }));
+  });
+}
 
 function refuseEmptyText(wanted: Json | undefined, at: Place): void {
   if (wanted === "") at.fail("Every text contains the empty text, so this cannot fail.");

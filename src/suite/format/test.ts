@@ -11,7 +11,16 @@ import { fixturesShape } from "./client.js";
 /** A test as written, before the names in it are tied to other tests. */
 export type Draft = Omit<Test, "inputs" | "needs"> & { neededIds: string[] };
 
-const CAPABILITIES = ["tools", "resources", "prompts", "completions", "logging", "tasks", "extensions", "experimental"];
+export const CAPABILITIES = [
+  "tools",
+  "resources",
+  "prompts",
+  "completions",
+  "logging",
+  "tasks",
+  "extensions",
+  "experimental",
+];
 const FEATURES = ["tools.listChanged", "resources.listChanged", "resources.subscribe", "prompts.listChanged"];
 // These watch all traffic on the connection, or its timing, so another test's would be taken for their own.
 const SERIAL_KINDS = ["notification", "serverRequest", "cancelled", "duration", "followsRule"];
@@ -46,6 +55,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
     serial: boolean.describe("Under --concurrency, run alone, after all before it.").optional(),
     timeout: integer(1).describe("In milliseconds, in place of --timeout.").optional(),
     retry: retry.optional(),
+    checkArguments: boolean.describe("In place of the suite's checkArguments.").optional(),
     cases: list(templated(anyObject)).describe("Run once for each. ${{ case.x }} gives its values.").optional(),
     fixtures: templated(fixturesShape).optional(),
     subscribe: templated(oneOrMore(name)).describe("URIs of resources to watch during the act.").optional(),
@@ -70,6 +80,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
       storeAs: keys.storeAs,
       timeoutMs: keys.timeout,
       retry: keys.retry,
+      checksArguments: keys.checkArguments,
       isSerial: Boolean(keys.serial || keys.fixtures || keys.subscribe || watchesAll),
       neededIds: keys.needs ?? [],
     };

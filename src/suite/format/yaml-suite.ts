@@ -1,11 +1,13 @@
+import { allowlist } from "../../config/allowlist.js";
 import type { CustomAssertion } from "../../config/plugin-api.js";
 import { type ServerEntry, serverShape } from "../../config/server-shape.js";
 import { learnServerSecrets, withoutPlaceholders } from "../../config/written-secrets.js";
 import { Reading } from "../../files/place.js";
-import { anyObject, list, name, object, oneOf, Shape, text } from "../../files/shape.js";
+import { anyObject, boolean, integer, list, name, object, oneOf, Shape, text } from "../../files/shape.js";
 import { templated } from "../../files/template.js";
 import type { Document } from "../../files/yaml.js";
-import { isObject, type Json, type JsonObject } from "../../json/value.js";
+import { isObject, type Json, type JsonObject, listAt, valueAt } from "../../json/value.js";
+import { DEFAULT_LIMITS } from "../../limits.js";
 import type { Redactor } from "../../text/redact.js";
 import { assertionShape } from "../assertions/index.js";
 import type { Suite } from "../model.js";
@@ -27,6 +29,8 @@ const server = new Shape<ServerEntry | string>({ anyOf: [serverShape.schema, { t
   typeof value === "string" ? name.read(value, at) : serverShape.read(value, at),
 );
 
+const limits = object(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((key) => [key, integer(1).optional()])));
+
 /** The one definition of the format. */
 function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
   const assertion = assertionShape(assertions);
@@ -42,21 +46,56 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
       client: clientShape.optional(),
       fixtures: templated(fixturesShape).optional(),
       vars: templated(anyObject).describe("Values for ${{ vars.x }}. --var replaces them.").optional(),
+      session: oneOf(["per-suite", "per-test"])
+        .describe("per-test gives each test a fresh server, and runs setup and teardown around each.")
+        .optional(),
+      allowTools: list(name).describe("Names or globs. A call of any other tool is skipped.").optional(),
+      checkArguments: boolean.describe("Call a tool only if it is listed and the arguments fit its schema.").optional(),
+      limits: limits.describe("As --limit, which outranks them.").optional(),
+      redact: templated(list(name)).describe("More values to mask in all output.").optional(),
       setup: steps.describe("Run first. If one fails, the tests are skipped.").optional(),
       tests: list(testShape(assertion, false)).constrain({ minItems: 1 }),
       teardown: steps.describe("Run last, also after failures and on Ctrl-C.").optional(),
     },
     (_, at) => at.holdsAnchors,
-  ).map(({ server, client = {}, fixtures, vars, setup = [], tests, teardown = [] }, at) => {
+  ).map((keys, at): Suite => {
+    const { server, client = {}, fixtures, vars, redact: secrets, setup = [], tests, teardown = [] } = keys;
     if (tests.length === 0) at.child("tests").fail("There are no tests.");
     allowOnly(["env"], vars);
     allowOnly(["vars", "env"], server);
     allowOnly(["vars", "env"], fixtures);
+    allowOnly(["vars", "env"], secrets);
     const linker = new Linker([setup, tests, teardown].flat(2));
-    const link = (drafts: Draft[][]): Suite["tests"] => drafts.flat().map((draft) => linker.link(draft));
+    const link = (drafts: Draft[][]): Suite["tests"] =>
+      drafts
+        .flat()
+        .map((draft) => linker.link({ ...draft, checksArguments: draft.checksArguments ?? keys.checkArguments }));
     const { file } = at.reading.document;
-    return { file, server, client, fixtures, vars, setup: link(setup), tests: link(tests), teardown: link(teardown) };
+    const parts = { setup: link(setup), tests: link(tests), teardown: link(teardown) };
+    const isServerPerTest = keys.session === "per-test";
+    if (isServerPerTest) refuseNeedsOfTests(parts);
+    const allowsTool = keys.allowTools && allowlist(keys.allowTools);
+    return {
+      file,
+      server,
+      client,
+      fixtures,
+      vars,
+      secrets,
+      limits: keys.limits,
+      isServerPerTest,
+      allowsTool,
+      ...parts,
+    };
   });
+}
+
+function refuseNeedsOfTests({ tests, teardown }: Pick<Suite, "tests" | "teardown">): void {
+  for (const { id, at, needs } of [...tests, ...teardown]) {
+    const needed = needs.find((other) => other.at.steps[0] === "tests");
+    const help = "Move what they share into setup, which runs on each server.";
+    if (needed) at.fail(`"${id}" needs the test "${needed.id}", but each test has a server of its own.`, help, "key");
+  }
 }
 
 /** Throws a Problem that lists every mistake in the file. */
@@ -76,9 +115,12 @@ export function readYamlSuite(document: Document, options: ReadOptions = {}): Su
   return suite;
 }
 
-function learnWrittenSecrets(suite: Json, redactor: Redactor): void {
+export function learnWrittenSecrets(suite: Json, redactor: Redactor): void {
   if (!isObject(suite)) return;
   learnServerSecrets(suite.server, redactor);
+  learnServerSecrets(valueAt(suite, "server", "http"), redactor);
+  for (const secret of listAt(withoutPlaceholders(suite.redact ?? null)))
+    if (typeof secret === "string" || typeof secret === "number") redactor.addLiteral(String(secret));
   // The server is learnt apart: headersFromEnv has secret-looking keys whose values are only names.
   redactor.addData(withoutPlaceholders({ ...suite, server: null }));
 }

@@ -9,6 +9,7 @@ export async function perform(
   act: Act,
   { timeoutMs, signal }: CallOptions,
 ): Promise<JsonObject> {
+  if (act.isIdle) return {};
   if (act.cancelAfterMs === undefined) return send(connection, act, { timeoutMs, signal });
   if (act.method === "tools/call") await connection.list("tools");
   const cancellation = new AbortController();

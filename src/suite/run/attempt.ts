@@ -5,6 +5,7 @@ import { type JsonObject, textAt } from "../../json/value.js";
 import { isProblem, type Problem } from "../../report/problem.js";
 import type { AssertionResult, Attempt } from "../../report/report.js";
 import type { Check, Observation } from "../assertions/check.js";
+import { checkCall, notAllowed } from "../call-check.js";
 import type { Act, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import { perform } from "./act.js";
@@ -20,6 +21,9 @@ export interface Surroundings {
   snapshots: SnapshotStore;
   scope: Scope;
   signal?: AbortSignal;
+  allowsTool?: (name: string) => boolean;
+  /** The tools as they were listed at the start, if the suite asks for that. */
+  tools?: JsonObject[];
 }
 
 /** One attempt with what lies behind it. Nothing in it is masked yet. */
@@ -28,9 +32,34 @@ export interface Outcome extends Attempt {
   act?: Act;
   result?: JsonObject;
   failure?: Problem;
+  skipReason?: string;
+  /** From 1, in a test that has steps. */
+  step?: number;
+  /** The steps before that one, all of which passed. */
+  earlierSteps?: Outcome[];
 }
 
+/** Takes a test's steps in order, until one does not pass. */
 export async function attempt(test: Test, surroundings: Surroundings): Promise<Outcome> {
+  let last = await attemptStep(test, surroundings);
+  if (!test.laterSteps) return last;
+  const earlierSteps: Outcome[] = [];
+  for (const step of test.laterSteps) {
+    if (last.status !== "passed") break;
+    earlierSteps.push(last);
+    last = await attemptStep({ ...test, ...step }, surroundings);
+  }
+  const all = [...earlierSteps, last];
+  return {
+    ...last,
+    step: all.length,
+    earlierSteps,
+    durationMs: all.reduce((sum, { durationMs }) => sum + durationMs, 0),
+    assertionResults: all.flatMap(({ assertionResults }) => assertionResults),
+  };
+}
+
+async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outcome> {
   try {
     return await actAndJudge(test, surroundings);
   } catch (error) {
@@ -41,19 +70,22 @@ export async function attempt(test: Test, surroundings: Surroundings): Promise<O
 
 async function actAndJudge(
   test: Test,
-  { connection, snapshots, scope: outer, signal }: Surroundings,
+  { connection, snapshots, scope: outer, signal, allowsTool, tools }: Surroundings,
 ): Promise<Outcome> {
   const scope = withCase(test, outer);
   // All is filled in first, so that a bad placeholder in an assertion is found before the call has its effects.
   const act = test.act.fill(scope);
   const checks = test.assertions.map((assertion) => [assertion, assertion.fill(scope)] as const);
   const fixtures = test.fixtures?.fill(scope);
+  const tool = act.method === "tools/call" ? (textAt(act.params, "name") ?? "") : undefined;
+  if (tool !== undefined && allowsTool?.(tool) === false)
+    return { status: "skipped", durationMs: 0, assertionResults: [], skipReason: notAllowed(tool) };
   const { log } = connection;
   log.redactor.addData([act.params ?? null, (fixtures as JsonObject) ?? null]);
   const { stop, ...watched } = await watch(connection, test, fixtures, test.subscribe?.fill(scope));
   try {
     const { method, params } = act;
-    const startedAt = performance.now();
+    let startedAt = performance.now();
     const seen: Observation = {
       testId: test.id,
       method,
@@ -65,6 +97,10 @@ async function actAndJudge(
       snapshots,
     };
     try {
+      if (tool !== undefined && test.checksArguments) {
+        seen.tool = await checkCall(connection, params, tools);
+        startedAt = performance.now();
+      }
       seen.result = await perform(connection, act, { timeoutMs: test.timeoutMs, signal });
     } catch (error) {
       if (!isProblem(error)) throw error;
@@ -77,7 +113,9 @@ async function actAndJudge(
     const outcome = { act, result, failure, durationMs, error: failure?.message };
     // A timeout or a crash is not the error that a test may expect, and leaves nothing to judge.
     const wasCancelledAsAsked = failure?.code === "cancelled" && act.cancelAfterMs !== undefined && !signal?.aborted;
-    const canBeJudged = !failure || wasCancelledAsAsked || isProblem(failure, "rpc-error", "capability");
+    const isJudgedAnyway = test.judgesAnyFailure && !signal?.aborted;
+    const canBeJudged =
+      !failure || wasCancelledAsAsked || isJudgedAnyway || isProblem(failure, "rpc-error", "capability");
     const isUnexpected =
       failure && test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""));
     if (!canBeJudged || isUnexpected) return { ...outcome, status: "error", assertionResults: [] };

@@ -27,7 +27,8 @@ const METHODS = {
 export class CoverageCounter {
   readonly #uses = new Map<string, Map<string, Use>>();
 
-  count({ act, result, failure }: Outcome): void {
+  count({ act, result, failure, earlierSteps = [] }: Outcome): void {
+    for (const step of earlierSteps) this.count(step);
     const name = textAt(act?.params, "name") ?? textAt(act?.params, "uri");
     if (!act || name === undefined || !(result || failure instanceof RpcError)) return;
     const byName = this.#uses.get(act.method) ?? new Map<string, Use>();

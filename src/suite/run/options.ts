@@ -1,4 +1,5 @@
 import type { ConnectOptions } from "../../client/connect.js";
+import type { Connection } from "../../client/connection.js";
 import type { ProtocolChoice } from "../../client/negotiate.js";
 import type { JsonObject } from "../../json/value.js";
 import type { ProgressEvent } from "../../report/events.js";
@@ -38,5 +39,9 @@ export interface RunOptions extends SnapshotOptions, Pick<ConnectOptions, Shared
   frames?: boolean;
   /** Stops the run. Teardown still happens. */
   signal?: AbortSignal;
+  /** Sees each connection before any test does. */
+  onConnected?: (connection: Connection) => void;
+  /** Gets the tools, not yet masked, of a suite that lists them at its start. */
+  onDiscovered?: (tools: JsonObject[]) => void;
   onEvent?: (event: ProgressEvent) => void;
 }

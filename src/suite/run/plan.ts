@@ -39,17 +39,21 @@ export async function planJobs(
   const byName =
     options.findServer ?? (async (name: string) => findServer(name, { config: await loadConfig(), redactor }));
   const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal } = options;
-  const common = { timeoutMs, maxTimeMs, startupTimeoutMs, limits, signal, redactor };
+  const common = { timeoutMs, maxTimeMs, signal, redactor };
   const jobs: Job[] = [];
   for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
     const target = typeof server === "string" ? await byName(server) : server;
     const connect: ConnectOptions = {
       ...common,
+      startupTimeoutMs: startupTimeoutMs ?? suite.startupTimeoutMs,
+      limits: { ...suite.limits, ...limits },
       trace: storesResults(suite) ? learningFirst(trace) : trace,
       fixtures,
       protocolVersion: choice,
       // One revision in a file is an offer. Several, or one given from outside, say what is to be tested.
       acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
+      acceptUnknownRevision: suite.client.isLenient,
+      offeredRevision: suite.client.offeredRevision,
       clientInfo: suite.client.clientInfo,
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };

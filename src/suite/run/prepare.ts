@@ -33,6 +33,7 @@ export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): 
   const vars = { ...written, ...(typeof options.vars === "function" ? options.vars(written) : options.vars) };
   redactor.addData(vars);
   const scope: Scope = (name) => (name === "vars" ? vars : outer(name));
+  for (const secret of suite.secrets?.fill(scope) ?? []) redactor.addLiteral(secret);
   const selected = selectTests(suite, options);
   const toRun = [...suite.setup, ...suite.tests.filter((test) => selected.has(test)), ...suite.teardown];
   forAll(toRun, (test) => test.skipReason || fillEarly(test, scope));

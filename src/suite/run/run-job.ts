@@ -1,5 +1,6 @@
 import { connect } from "../../client/connect.js";
 import type { Connection } from "../../client/connection.js";
+import type { JsonObject } from "../../json/value.js";
 import { declares } from "../../protocol/methods.js";
 import type { Coverage } from "../../report/coverage.js";
 import type { Finding } from "../../report/finding.js";
@@ -10,6 +11,7 @@ import { storesResults, type Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import type { Outcome } from "./attempt.js";
 import { CoverageCounter } from "./coverage.js";
+import { discoverTools } from "./discover.js";
 import { History } from "./history.js";
 import type { RunOptions } from "./options.js";
 import type { Job } from "./plan.js";
@@ -47,6 +49,7 @@ export class JobRunner {
   #reported = 0;
   #setupFailure: string | undefined;
   #lostAt: string | undefined;
+  #tools: JsonObject[] | undefined;
 
   constructor(
     private readonly job: Job,
@@ -85,8 +88,13 @@ export class JobRunner {
     try {
       connection = await connect(job.target, job.connect);
       const { transport, protocolVersion, serverInfo, serverCapabilities } = connection.info;
+      run.options.onConnected?.(connection);
       const { logLevel } = job.suite.client;
       if (logLevel && declares(serverCapabilities, "logging")) await connection.setLogLevel(logLevel);
+      if (job.suite.discoveryTimeoutMs !== undefined) {
+        this.#tools = await discoverTools(connection, job.suite.discoveryTimeoutMs);
+        run.options.onDiscovered?.(this.#tools);
+      }
       Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo: run.redactor.data(serverInfo) });
       run.options.onEvent?.({ type: "connected", suite: this.#result.suite });
       return connection;
@@ -152,7 +160,7 @@ export class JobRunner {
     const signal = isTeardown ? undefined : run.options.signal;
     const [verdict, outcome] = await runTest(
       test,
-      { connection, snapshots: run.snapshots, scope, signal },
+      { connection, snapshots: run.snapshots, scope, signal, allowsTool: job.suite.allowsTool, tools: this.#tools },
       run.options.frames === true,
     );
     // The call was given up by us, which is no verdict on the server.
@@ -168,7 +176,8 @@ export class JobRunner {
 
   #resultOf({ id, description, at, case: values }: Test, verdict: Verdict): TestResult {
     const [section] = at.steps;
-    const testId = section === "tests" || id.startsWith(`${section}-`) ? id : `${section}:${id}`;
+    const isStep = section === "setup" || section === "teardown";
+    const testId = isStep && !id.startsWith(`${section}-`) ? `${section}:${id}` : id;
     // A pass leaves the line out, since a large suite would repeat itself in its report.
     const { lineText, ...place } = (values?.at ?? at).location;
     const location = isFailure(verdict) ? { ...place, lineText } : place;
@@ -194,7 +203,9 @@ function errored(problem: ProblemData): Verdict {
   return { status: "error", durationMs: 0, assertionResults: [], error: problem.message, problem };
 }
 
-function lackingCapability({ skipUnless }: Test, connection: Connection): string | undefined {
+function lackingCapability({ skipUnless, skipUnlessAny = [] }: Test, connection: Connection): string | undefined {
+  if (skipUnlessAny.length > 0 && !skipUnlessAny.some((key) => declares(connection.info.serverCapabilities, key)))
+    return `The server does not declare the capability ${skipUnlessAny.join(" or ")}.`;
   const lacking = skipUnless.find((path) => {
     // The name of an extension has dots of its own.
     const [first = "", ...rest] = path.split(".");

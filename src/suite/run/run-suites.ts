@@ -9,6 +9,7 @@ import type { Suite } from "../model.js";
 import { SnapshotStore } from "../snapshots.js";
 import type { RunOptions } from "./options.js";
 import { planJobs } from "./plan.js";
+import { runApart } from "./run-apart.js";
 import { type JobResult, JobRunner, type Run } from "./run-job.js";
 import { inPool } from "./schedule.js";
 import { checkFilters } from "./select.js";
@@ -35,17 +36,20 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
 
   const run: Run = { options, redactor, snapshots: new SnapshotStore(options) };
   const results: JobResult[] = [];
+  const mine = [...new Set(jobs.map(({ suite }) => suite))];
+  const warnings = mine.flatMap((suite) => suite.warnings ?? []);
   // The revisions of one file take turns, since they make the same calls on what may be the same data.
-  await inPool([...new Set(jobs.map(({ suite }) => suite))], workers, async (suite) => {
+  await inPool(mine, workers, async (suite) => {
     for (const [index, job] of jobs.entries())
-      if (job.suite === suite) results[index] = await new JobRunner(job, run).start();
+      if (job.suite === suite)
+        results[index] = await (suite.isServerPerTest ? runApart(job, run) : new JobRunner(job, run).start());
   });
   return buildReport({
     durationMs: Math.round(performance.now() - startedAt),
     snapshotsUpdated: run.snapshots.updated,
     suites: results.map(({ suite }) => suite),
     tests: results.flatMap(({ tests }) => tests),
-    findings: mergeFindings(results.flatMap(({ findings }) => findings)),
+    findings: mergeFindings([...redactor.data(warnings), ...results.flatMap(({ findings }) => findings)]),
     coverage: options.coverage ? mergeCoverage(results.flatMap(({ coverage }) => coverage ?? [])) : undefined,
     minCoverage: options.minCoverage,
     strict: options.strict || undefined,

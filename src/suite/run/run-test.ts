@@ -23,7 +23,8 @@ export async function runTest(
     earlier.push(attemptOf(outcome));
     outcome = await attempt(test, surroundings);
   }
-  const verdict: Verdict = { ...attemptOf(outcome), problem: problemOf(outcome, test), rawResult: outcome.result };
+  const { skipReason, step, result: rawResult } = outcome;
+  const verdict: Verdict = { ...attemptOf(outcome), skipReason, step, problem: problemOf(outcome, test), rawResult };
   if (earlier.length > 0) verdict.earlierAttempts = earlier;
   if (isFailure(outcome)) {
     const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");

@@ -34,6 +34,7 @@ export const commands = {
   fuzz: "call tools with generated arguments, and shrink those that break them",
   snapshot: "save a server's contract: its tools, prompts, resources and revisions",
   diff: "show what a change to the contract breaks, with proof",
+  demo: "a one-minute tour, on bundled servers",
   plugins: "list the reporters, commands and assertion kinds",
 };
 
@@ -86,7 +87,7 @@ export const options = {
   failOn: "fail on findings from this level up: error (default), warning, note or never",
   minCoverage: "fail below this coverage",
   plugin: "load a plugin: a ./file or a package (repeatable)",
-  reporter: "json, junit, sarif, markdown, html, github or a plugin's; NAME=FILE works (repeatable)",
+  reporter: "json, junit, sarif, markdown, html, receipt, github or a plugin's; NAME=FILE works (repeatable)",
   reporterOutput: "the file for the reporter before it, or - for stdout",
   junit: "write a JUnit report",
   sarif: "write a SARIF report",
@@ -100,6 +101,7 @@ export const options = {
   lintRules: "list the rules with their sources",
   lintVerbose: "show every tool, and notes in full",
   output: "the file to write",
+  outputDir: "where the reports go (default: mcp-workbench-demo)",
   stdout: "print the suite",
   overwrite: "replace an existing file",
   include: "only these of tools, resources, prompts",

@@ -1,5 +1,6 @@
 import { common } from "./common.js";
 import { conformance } from "./conformance.js";
+import { demo } from "./demo.js";
 import { diff } from "./diff.js";
 import { explore } from "./explore.js";
 import { fuzz } from "./fuzz.js";
@@ -8,4 +9,4 @@ import { lint } from "./lint.js";
 import { report } from "./report.js";
 import { suite } from "./suite.js";
 
-export const en = { help, commands, options, common, diff, conformance, explore, fuzz, lint, report, suite };
+export const en = { help, commands, options, common, demo, diff, conformance, explore, fuzz, lint, report, suite };

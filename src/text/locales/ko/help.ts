@@ -36,6 +36,7 @@ export const commands: typeof english.commands = {
   fuzz: "생성한 인수로 도구를 호출하고, 문제를 일으키는 인수를 최소화합니다",
   snapshot: "서버의 계약(도구, 프롬프트, 리소스, 리비전)을 저장합니다",
   diff: "계약 변경이 무엇을 깨뜨리는지 반례와 함께 보여 줍니다",
+  demo: "내장 서버로 1분 동안 둘러봅니다",
   plugins: "리포터, 명령, 검증 종류를 나열합니다",
 };
 
@@ -88,7 +89,8 @@ export const options: typeof english.options = {
   failOn: "이 수준 이상의 발견 사항이 있으면 실패합니다: error(기본값), warning, note, never",
   minCoverage: "커버리지가 이 값보다 낮으면 실패로 처리합니다",
   plugin: "플러그인(./파일 또는 패키지)을 불러옵니다 (반복 가능)",
-  reporter: "json, junit, sarif, markdown, html, github 또는 플러그인의 리포터. 이름=파일 형식도 가능 (반복 가능)",
+  reporter:
+    "json, junit, sarif, markdown, html, receipt, github 또는 플러그인의 리포터. 이름=파일 형식도 가능 (반복 가능)",
   reporterOutput: "바로 앞 리포터의 출력 파일. -는 표준 출력",
   junit: "JUnit 보고서를 작성합니다",
   sarif: "SARIF 보고서를 작성합니다",
@@ -102,6 +104,7 @@ export const options: typeof english.options = {
   lintRules: "규칙과 출처를 나열합니다",
   lintVerbose: "모든 도구와 참고 사항을 자세히 보여 줍니다",
   output: "작성할 파일",
+  outputDir: "보고서를 저장할 폴더 (기본값: mcp-workbench-demo)",
   stdout: "스위트를 표준 출력으로 내보냅니다",
   overwrite: "기존 파일을 덮어씁니다",
   include: "tools, resources, prompts 중 포함할 항목",

@@ -1,9 +1,9 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { SourceText } from "../../files/source-text.js";
-import type { Document } from "../../files/yaml.js";
-import { NestingError, parseJson } from "../../json/codec.js";
-import type { Json, Steps } from "../../json/value.js";
-import { type Location, Problem } from "../../report/problem.js";
+import { NestingError, parseJson } from "../json/codec.js";
+import type { Json, Steps } from "../json/value.js";
+import { type Location, Problem } from "../report/problem.js";
+import { SourceText } from "./source-text.js";
+import type { Document } from "./yaml.js";
 
 /** Parses strict JSON. Positions are worked out only when one is asked for, as a good file needs none. */
 export function parseJsonDocument(text: string, file: string): Document {
@@ -33,7 +33,7 @@ function parseStrictly(source: SourceText): Json {
     throw new Problem({
       code: "file",
       message: `${file} is not valid JSON.`,
-      help: /^<{7} /m.test(text) ? "It holds a merge conflict. Take the snapshot again." : undefined,
+      help: /^<{7} /m.test(text) ? "It holds a merge conflict. Resolve it; a snapshot can be taken again." : undefined,
       location: source.locate(errors[0]?.offset ?? 0, errors[0]?.length),
     });
   }

@@ -1,0 +1,54 @@
+import { BASELINE_KEYS } from "../../contract/snapshot/formats.js";
+import { parseJsonDocument } from "../../files/json-document.js";
+import { Reading } from "../../files/place.js";
+import { readText } from "../../files/read-text.js";
+import { anyObject, list, object, oneOf } from "../../files/shape.js";
+import { stringifyJson } from "../../json/codec.js";
+import { compareText, sortKeys } from "../../json/sort.js";
+import { entriesOf, isObject, type JsonObject } from "../../json/value.js";
+
+export const SCHEMA_VERSION = "1";
+
+/** A tool as baselines and receipts hold it. One key more would make every stored baseline drift. */
+export type Tool = JsonObject & { name: string };
+
+export function asTool(listed: JsonObject): Tool {
+  const tool = Object.fromEntries(Object.entries(BASELINE_KEYS).map(([wire, key]) => [key, listed[wire] ?? null]));
+  if (isObject(listed.annotations))
+    tool.annotations = Object.fromEntries(entriesOf(listed.annotations).filter(([, value]) => value !== null));
+  return tool as Tool;
+}
+
+/** The way back. */
+export function asListed(tool: Tool): JsonObject {
+  const fields = Object.entries(BASELINE_KEYS).map(([wire, key]) => [wire, tool[key] ?? null]);
+  return Object.fromEntries(fields.filter(([, value]) => value !== null));
+}
+
+export function byName(tools: Tool[]): Tool[] {
+  return tools.toSorted((a, b) => compareText(a.name, b.name));
+}
+
+export function renderBaseline(tools: Tool[]): string {
+  const text = stringifyJson(sortKeys({ schema_version: SCHEMA_VERSION, tools }), 2);
+  return `${text.replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+}
+
+const tool = anyObject.map((entry, at) =>
+  typeof entry.name === "string" ? (entry as Tool) : at.fail(`${at.name} has no "name" string.`),
+);
+
+// A receipt serves as a baseline too, so other keys may be there.
+const baselineShape = object({ schema_version: oneOf([SCHEMA_VERSION]).optional(), tools: list(tool) }, () => true);
+
+export function readBaseline(file: string): Tool[] {
+  const document = parseJsonDocument(readText(file), file);
+  const reading = new Reading(document);
+  if (isObject(document.value) && document.value.contractVersion !== undefined)
+    reading
+      .at("contractVersion")
+      .fail("This is a snapshot of mcp-workbench.", "Take one with mcp-breakbench snapshot.");
+  const baseline = baselineShape.read(document.value, reading.at());
+  reading.finish();
+  return baseline.tools;
+}

@@ -1,0 +1,113 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { parseJsonDocument } from "../../files/json-document.js";
+import { kindOf } from "../../files/kind-of.js";
+import { readText } from "../../files/read-text.js";
+import { writeAtomic } from "../../files/write-atomic.js";
+import { Problem, type ProblemData, usageProblem } from "../../report/problem.js";
+import { isFailure, isSuccess } from "../../report/report.js";
+import { explainFailure, explanationText } from "../../reporters/explain.js";
+import { printable, printableLine } from "../../reporters/printable.js";
+import { type BreakbenchConfig, readBreakbenchConfig } from "../../suite/format/breakbench/config.js";
+import { indent } from "../../text/escape.js";
+import type { Shell } from "../program.js";
+import { runTour } from "../tour.js";
+import { readBaseline, renderBaseline } from "./baseline.js";
+import { type Bench, runBench } from "./bench.js";
+import { describeDrift } from "./drift.js";
+import { EXIT } from "./exit.js";
+import { renderPage } from "./page.js";
+import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
+
+// Our advice names flags, where this program has keys in its config.
+const ADVICE: Partial<Record<ProblemData["code"], string>> = {
+  timeout: "If the server needs longer, raise initialization_timeout_seconds or discovery_timeout_seconds in limits.",
+  limit: "If that is expected, raise max_tool_pages or max_tools in limits.",
+  closed: "The server inherits only a few variables, such as PATH and HOME. Give it others in server.env.",
+};
+
+export async function snapshot(file: string, flags: { output: string }, shell: Shell): Promise<number> {
+  const { redactor, signal } = shell;
+  refuseSameFile([file, flags.output]);
+  const config = loadConfig(file, shell);
+  const { tools, failure } = await runBench({ ...config, suite: { ...config.suite, tests: [] } }, { redactor, signal });
+  if (signal.aborted) return EXIT.failed;
+  if (failure) throw withOwnAdvice(failure.problem);
+  writeAtomic(flags.output, renderBaseline(tools));
+  return EXIT.ok;
+}
+
+export async function run(
+  file: string,
+  flags: { jsonOut: string; htmlOut: string; snapshot?: string },
+  shell: Shell,
+): Promise<number> {
+  const { redactor, signal } = shell;
+  refuseSameFile([file, flags.jsonOut, flags.htmlOut, flags.snapshot ?? []].flat());
+  const config = loadConfig(file, shell);
+  const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
+  const bench = await runBench(config, { redactor, signal, baseline });
+  // A receipt has no way to say that it is only a part.
+  if (signal.aborted) return EXIT.failed;
+  const receipt = receiptOf(config, bench, redactor);
+  writeAtomic(flags.jsonOut, renderReceipt(receipt));
+  writeAtomic(flags.htmlOut, renderPage(receipt));
+  if (bench.failure) throw withOwnAdvice(bench.failure.problem, receipt.not_run);
+  show(receipt, bench, shell);
+  return isSuccess(bench.report) && bench.drift.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+export async function demo({ outputDir }: { outputDir: string }, shell: Shell): Promise<number> {
+  const { output, redactor, signal } = shell;
+  const tour = await runTour(outputDir, { redactor, signal }, ({ receipt }) => ({
+    json: renderReceipt(receipt),
+    html: renderPage(receipt),
+  }));
+  for (const { receipt, bench } of tour.runs) show(receipt, bench, shell);
+  const missed = tour.sights.filter(({ wasSeen }) => !wasSeen);
+  for (const { name, seen } of missed) output.warn(`The demo's own check "${name}" failed: ${seen}`);
+  if (missed.length === 0) output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
+  return missed.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+function loadConfig(file: string, { redactor }: Shell): BreakbenchConfig {
+  return readBreakbenchConfig(parseJsonDocument(readText(file), file), { redactor });
+}
+
+/** On stderr, since scripts may count on an empty stdout. */
+function show({ cases, drift }: Receipt, { report }: Bench, { output }: Shell): void {
+  const { red, green, yellow } = output.errorStyle;
+  for (const [index, { id, outcome, detail, expectations_met: isMet }] of cases.entries()) {
+    const test = report.tests[index];
+    const paint = test && isFailure(test) ? red : test?.status === "skipped" ? yellow : green;
+    const said = outcome === "PASS" ? id : `${id}: ${detail}`;
+    output.remark(`${paint(outcome)} ${printableLine(said, 400)}${isMet ? " (as expected)" : ""}`);
+    for (const each of test && isMet === false ? explainFailure(test) : [])
+      output.remark(indent(explanationText({ ...each, actual: undefined, expected: undefined }), "  "));
+  }
+  for (const each of drift)
+    output.remark(`${red(each.kind)} ${printableLine(`${each.tool} ${describeDrift(each)}`, 400)}`);
+  output.findings(report.findings);
+}
+
+function withOwnAdvice(problem: ProblemData, notRun: string[] = []): Problem {
+  const evidence = [
+    ...(problem.evidence ?? []),
+    ...(notRun.length > 0 ? [{ label: "not run", text: notRun.join(", ") }] : []),
+  ];
+  return new Problem({ ...problem, evidence, help: ADVICE[problem.code] ?? problem.help });
+}
+
+function refuseSameFile(files: string[]): void {
+  const real = files.map(realPath);
+  const repeated = files.find((_, index) => real.indexOf(real[index] ?? "") !== index);
+  if (repeated !== undefined) throw usageProblem(`Two of the paths name the same file: ${repeated}.`);
+}
+
+/** Follows links as far as the path exists. */
+function realPath(file: string): string {
+  const path = resolve(file);
+  return kindOf(path) !== undefined || dirname(path) === path
+    ? realpathSync(path)
+    : join(realPath(dirname(path)), basename(path));
+}

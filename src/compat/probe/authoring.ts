@@ -1,0 +1,83 @@
+import { drawInspection } from "../../cli/output/inspection.js";
+import { connect } from "../../client/connect.js";
+import type { Connection } from "../../client/connection.js";
+import { inspect } from "../../explore/inspect.js";
+import { kindOf } from "../../files/kind-of.js";
+import { writeAtomic } from "../../files/write-atomic.js";
+import { type JsonObject, listAt, textAt } from "../../json/value.js";
+import { declares, LISTS } from "../../protocol/methods.js";
+import { isProblem, Problem, usageProblem } from "../../report/problem.js";
+import { renderJson } from "../../reporters/json.js";
+import { printableLine } from "../../reporters/printable.js";
+import { planJobs } from "../../suite/run/plan.js";
+import { plural, shellLine } from "../../text/escape.js";
+import type { Shell } from "../program.js";
+import { type ConnectFlags, offering, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
+import { inOwnFlags } from "./scenarios.js";
+import { listScenarios, loadProbeSuite, PROBED_LISTS, packSuite } from "./suites.js";
+
+export async function validateSuite(file: string, { output, redactor }: Shell): Promise<number> {
+  const { tests, warnings = [] } = loadProbeSuite(file, redactor);
+  output.findings(redactor.data(warnings));
+  output.print(`OK ${printableLine(file, 300)}: ${plural(tests.length, "scenario")}`);
+  return 0;
+}
+
+export async function init(
+  flags: Partial<ServerFlags> & { output: string; force?: boolean },
+  shell: Shell,
+): Promise<number> {
+  refuseToReplace(flags.output, flags.force);
+  const server = serverOf({ ...flags, command: flags.command ?? "mcp-workbench-demo" });
+  save(flags.output, server, listScenarios(""), shell);
+  return 0;
+}
+
+export async function inspectServer(
+  flags: ServerFlags & ConnectFlags & { writeSuite?: string; force?: boolean },
+  shell: Shell,
+): Promise<number> {
+  const { output, redactor } = shell;
+  if (flags.writeSuite !== undefined) refuseToReplace(flags.writeSuite, flags.force);
+  // Planned as a suite, so that the server is greeted exactly as `run` will greet it.
+  const suite = offering(packSuite("builtin", serverOf(flags)), flags);
+  const { jobs } = await planJobs([suite], runOptionsOf(flags, shell), redactor);
+  for (const job of jobs) {
+    const connection = await connect(job.target, job.connect).catch((error: unknown) => {
+      throw isProblem(error) ? new Problem({ ...error.data, help: inOwnFlags(error.data.help) }) : error;
+    });
+    try {
+      const inspection = await inspect(connection);
+      output.print(drawInspection(inspection, output.style));
+      if (inspection.incomplete) return 1;
+      if (flags.writeSuite !== undefined)
+        save(flags.writeSuite, serverOf(flags), await scenariosFor(connection), shell);
+    } finally {
+      await connection.close();
+      output.findings(connection.findings);
+    }
+  }
+  return 0;
+}
+
+/** A scenario for each declared list. A step sees one page, so it expects the entries of the first. No tool is called. */
+async function scenariosFor(connection: Connection): Promise<JsonObject[]> {
+  const scenarios: JsonObject[] = [];
+  for (const list of PROBED_LISTS.filter((name) => declares(connection.info.serverCapabilities, name))) {
+    const { method, key } = LISTS[list];
+    const ids = listAt(await connection.requestRaw(method, {}), list).flatMap((entry) => textAt(entry, key) ?? []);
+    const entries = ids.filter((id) => connection.log.redactor.text(id) === id).map((id) => ({ [key]: id }));
+    const step = { send: { method, params: {} }, expect: { result: { [list]: entries } } };
+    scenarios.push({ name: `lists its ${list}`, steps: [step] });
+  }
+  return scenarios;
+}
+
+function refuseToReplace(file: string, isForced = false): void {
+  if (!isForced && kindOf(file) !== undefined) throw usageProblem(`${file} exists.`, "--force replaces it.");
+}
+
+function save(file: string, server: JsonObject, scenarios: JsonObject[], { output }: Shell): void {
+  writeAtomic(file, renderJson({ version: 3, server, scenarios }));
+  output.remark(printableLine(`Wrote ${file}. Run it with: ${shellLine(["mcp-probe", "run", "--config", file])}`, 800));
+}

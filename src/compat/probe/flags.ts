@@ -1,0 +1,42 @@
+import type { JsonObject } from "../../json/value.js";
+import { isRevision } from "../../protocol/revisions.js";
+import { PROBE_REVISION } from "../../suite/format/probe/suite.js";
+import type { ClientSettings, Suite } from "../../suite/model.js";
+import type { RunOptions } from "../../suite/run/options.js";
+import type { Shell } from "../program.js";
+
+export interface ConnectFlags {
+  timeoutMs: number;
+  protocolVersion: string;
+}
+
+export interface ReportFlags extends ConnectFlags {
+  format: "human" | "json";
+  report?: string;
+  junit?: string;
+  sarif?: string;
+  traceFile?: string;
+  clientReplyFile?: string;
+}
+
+export interface ServerFlags {
+  command: string;
+  serverArg?: string[];
+  cwd?: string;
+}
+
+export function serverOf({ command, serverArg = [], cwd }: ServerFlags): JsonObject & { command: string } {
+  return { command, args: serverArg, cwd };
+}
+
+export function runOptionsOf({ timeoutMs }: ConnectFlags, { redactor, signal }: Shell): RunOptions {
+  return { timeoutMs, maxTimeMs: timeoutMs, startupTimeoutMs: timeoutMs, redactor, signal };
+}
+
+/** Any text may be offered as a revision, to see what the server makes of it. */
+export function offering(suite: Suite, { protocolVersion }: ConnectFlags): Suite {
+  const offer: ClientSettings = isRevision(protocolVersion)
+    ? { protocolVersion: [protocolVersion] }
+    : { protocolVersion: [PROBE_REVISION], offeredRevision: protocolVersion };
+  return { ...suite, client: { ...suite.client, ...offer } };
+}

@@ -1,0 +1,89 @@
+import type { ConnectionInfo } from "../../client/connection.js";
+import type { Fixtures } from "../../client/fixtures.js";
+import { parseJsonDocument } from "../../files/json-document.js";
+import { Reading } from "../../files/place.js";
+import { readText } from "../../files/read-text.js";
+import { anyObject } from "../../files/shape.js";
+import { literal, type Template } from "../../files/template.js";
+import { writeAtomic } from "../../files/write-atomic.js";
+import { Problem, usageProblem } from "../../report/problem.js";
+import { isSuccess } from "../../report/report.js";
+import { renderJson } from "../../reporters/json.js";
+import { forAll } from "../../suite/load.js";
+import type { Suite } from "../../suite/model.js";
+import { runSuites } from "../../suite/run/run-suites.js";
+import { describeTarget } from "../../trace/target.js";
+import type { Shell } from "../program.js";
+import { offering, type ReportFlags, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
+import { humanReport } from "./human.js";
+import { jsonReport, junitReport, sarifReport } from "./reports.js";
+import { inOwnFlags, scenariosOf } from "./scenarios.js";
+import { loadProbeSuite, packSuite } from "./suites.js";
+import { ProbeTrace } from "./trace.js";
+
+const PACK_RUN = "mcp-probe-conformance";
+
+/** `name` is that of the JUnit report. */
+export function runFile(name: string, flags: ReportFlags & { config: string }, shell: Shell): Promise<number> {
+  return runAndReport(loadProbeSuite(flags.config, shell.redactor), name, flags, shell);
+}
+
+export function runPack(flags: ReportFlags & ServerFlags & { pack: string }, shell: Shell): Promise<number> {
+  if (flags.command.trim() === "") throw usageProblem("--command is empty.");
+  return runAndReport(packSuite(flags.pack, serverOf(flags)), PACK_RUN, flags, shell);
+}
+
+async function runAndReport(written: Suite, name: string, flags: ReportFlags, shell: Shell): Promise<number> {
+  const { output, redactor } = shell;
+  const fixtures = flags.clientReplyFile === undefined ? undefined : readReplies(flags.clientReplyFile);
+  const suite = { ...offering(written, flags), fixtures };
+  const trace = flags.traceFile === undefined ? undefined : new ProbeTrace(flags.traceFile);
+  let server = "";
+  let info: ConnectionInfo | undefined;
+  const report = await runSuites([suite], {
+    ...runOptionsOf(flags, shell),
+    trace,
+    adjustTarget(target) {
+      server = describeTarget(target);
+      return target;
+    },
+    onConnected(connection) {
+      info ??= connection.info;
+    },
+  });
+  const traceFailure = trace?.close();
+  const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
+  if (unreachable && !suite.isServerPerTest) throw new Problem({ ...unreachable, help: inOwnFlags(unreachable.help) });
+
+  const scenarios = scenariosOf(report, suite, name !== PACK_RUN);
+  const passed = isSuccess(report);
+  output.findings(report.findings);
+  for (const { name, notes } of scenarios) for (const note of notes) output.warn(`scenario "${name}": ${note}`);
+  if (report.total > 0 && report.skipped === report.total)
+    output.warn("Every scenario was skipped, so nothing was tested.");
+  const header = redactor.data({
+    suite: suite.file,
+    server,
+    requested: flags.protocolVersion,
+    negotiated: info?.unknownRevision ?? info?.protocolVersion,
+    capabilities: Object.keys(info?.serverCapabilities ?? {}).sort(),
+  });
+  if (flags.format === "json") output.json(jsonReport(scenarios, passed));
+  else output.print(humanReport(header, scenarios, passed, output.style));
+  const files: [string | undefined, () => string][] = [
+    [flags.report, () => renderJson(jsonReport(scenarios, passed))],
+    [flags.junit, () => junitReport(scenarios, name)],
+    [flags.sarif, () => sarifReport(scenarios, suite.file)],
+  ];
+  forAll(files, ([file, render]) => file !== undefined && writeAtomic(file, render()));
+  if (traceFailure) throw traceFailure;
+  return passed ? 0 : 1;
+}
+
+function readReplies(file: string): Template<Fixtures> {
+  const document = parseJsonDocument(readText(file), file);
+  const reading = new Reading(document);
+  const replies = anyObject.read(document.value, reading.at());
+  reading.finish();
+  return literal({ replies }, { replies }, reading.at());
+}

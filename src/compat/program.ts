@@ -1,0 +1,50 @@
+import { Command, CommanderError } from "commander";
+import { interruptionBySignals, problemOf } from "../cli/lifetime.js";
+import { Output } from "../cli/output/output.js";
+import type { ProblemData } from "../report/problem.js";
+import { en } from "../text/locales/en/index.js";
+import type { Redactor } from "../text/redact.js";
+import { VERSION } from "../version.js";
+
+const BAD_USAGE = 2;
+
+/** What a command of another program gets. */
+export interface Shell {
+  output: Output;
+  redactor: Redactor;
+  signal: AbortSignal;
+}
+
+/** Runs a command's work, which gives the exit code. */
+export type Perform = (work: (shell: Shell) => Promise<number>) => Promise<void>;
+
+export interface Program {
+  name: string;
+  redactor: Redactor;
+  define(program: Command, perform: Perform): void;
+  /** Shows a fatal problem, and gives the exit code for it. */
+  fail(problem: ProblemData, shell: Shell): number;
+}
+
+/** Runs one command line of a program that we stand in for, and ends the process. */
+export async function runProgram({ name, redactor, define, fail }: Program): Promise<never> {
+  redactor.addEnvironment(process.env);
+  const output = new Output(en, redactor, false);
+  const shell: Shell = { output, redactor, signal: interruptionBySignals(output) };
+  process.on("uncaughtException", (error) => process.exit(fail(problemOf(error), shell)));
+  let code = 0;
+  // Positional options, so that `--server-arg --version` reaches the server.
+  const program = new Command(name).version(VERSION).enablePositionalOptions().exitOverride();
+  define(program, async (work) => {
+    code = await work(shell);
+  });
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    code = error instanceof CommanderError ? error.exitCode && BAD_USAGE : fail(problemOf(error), shell);
+  }
+  await output.drain();
+  if (output.failure)
+    code = fail({ code: "file", message: `Cannot write the output: ${output.failure.message}` }, shell);
+  process.exit(shell.signal.aborted ? shell.signal.reason : code);
+}
