@@ -41,6 +41,12 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install mcp==1.28.1 fastmcp==3.1.0
+      - run: pip install setuptools pytest==9.1.1 ruff==0.16.9 mypy==1.20.0
+      - run: python/check.sh
+      - name: Install actionlint
+        run: |
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+          echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - name: Fetch the official protocol schemas
         run: |
           git clone --depth 1 https://github.com/modelcontextprotocol/modelcontextprotocol "$RUNNER_TEMP/spec"
