@@ -85,8 +85,10 @@ export class ToolRun {
     const random = await this.cases.random(seed);
     const total = this.options.calls ?? sweep.length + DEFAULTS.randomCalls;
     if (leftOut > 0) tally.cutShort = `--calls left out ${leftOut} of the sweep`;
+    let ahead: Case | undefined;
     for (let done = 0; done < total; done++) {
-      const call = sweep[done] ?? random();
+      const call = sweep[done] ?? ahead ?? random();
+      ahead = undefined;
       if (!call) return;
       const isRandom = done >= sweep.length;
       const reason = this.#reasonToStop(isRandom);
@@ -101,7 +103,10 @@ export class ToolRun {
       this.#showProgress(done, total);
       if (this.#repeatsHarm(call, isRandom)) continue;
       tally.calls++;
-      await this.#judge(await this.subject.call(call, this.#waitMs));
+      const answer = this.subject.call(call, this.#waitMs);
+      // The next call is made up while the server works on this one.
+      if (isRandom) ahead = random();
+      await this.#judge(await answer);
     }
   }
 

@@ -18,7 +18,7 @@ function numberTool(body: string, before = "") {
 function recording() {
   const folder = scratch({ calls: "" });
   const server = kitServer(`
-    const inputSchema = { type: "object", properties: { id: { type: "string" }, note: {} }, required: ["id"] };
+    const inputSchema = { type: "object", properties: { id: { type: "string" }, note: { type: "integer" } }, required: ["id"] };
     const run = ({ id }) => ({ ...text("answer"), isError: id !== "real" });
     const safe = { inputSchema, run, annotations: { readOnlyHint: true } };
     serve({
@@ -153,6 +153,32 @@ test("the printed call and the suite hold no secret, and work once the variables
   const env = { MCP_ARG_TOKEN: "open-sesame", API_KEY: "hunter-two" };
   expect((await paste(reproduction(run.json.findings[0]), env)).stderr).toContain("Broke with");
   expect((await workbench(["run", "s.yaml"], { cwd: folder.dir, env })).stdout).toContain("Broke with");
+});
+
+test("awkward arguments survive the shell and the suite", async () => {
+  const server = kitServer(`
+    const tool = (schema, breaks) => ({
+      inputSchema: { type: "object", properties: { v: schema } },
+      run: ({ v }, { line }) => { if (breaks(v, line)) throw rpcError(-32603, "Broke"); return { ...text("no"), isError: true }; },
+    });
+    const odd = "\\0'%é!\\\\$" + "{{ env.HOME }}";
+    serve({ tools: {
+      huge: tool({ type: "integer" }, (_, line) => line.includes("9007199254740993")),
+      odd: tool({ enum: ["plain", odd.repeat(200)] }, (v) => v === odd.repeat(200)),
+      wide: tool({ type: "string", maxLength: 900 }, (v) => v === "😀".repeat(900)),
+    } });`);
+  const { dir } = scratch();
+  const { json } = await fuzz(["--allow-tools", "*", "--save", "s.yaml"], server, { cwd: dir });
+  const faults = json.findings.filter(({ level }) => level === "error");
+  expect(faults.map(({ tool }) => tool)).toEqual(["huge", "odd", "wide"]);
+  for (const fault of faults) expect((await paste(reproduction(fault))).stderr).toContain("Broke");
+  expect((await workbench(["run", "s.yaml", "--json"], { cwd: dir })).json.failed).toBe(3);
+});
+
+test("a breach in the handshake fails the run once, and is blamed on no call", async () => {
+  const run = await fuzz(["--allow-tools", "t"], numberTool(`return text("ok");`, `console.log("Starting");`));
+  expect(run.json.tests.map(({ testId, status }) => `${testId} ${status}`)).toEqual(["(connect) failed", "t passed"]);
+  expect([run.code, rules(run), ofTools(run)]).toEqual([1, ["stdio/stdout-only-messages"], []]);
 });
 
 test("Ctrl-C gives a report that is no pass", async () => {
