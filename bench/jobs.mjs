@@ -1,9 +1,27 @@
+import { writeSnapshot } from "./snapshots.mjs";
+
 const OURS = "dist/mcp-workbench.js";
 const server = (...args) => [process.execPath, "bench/server.mjs", ...args];
 const bare = (command, calls = 0) => ["bench/bare-client.mjs", String(calls), ...command];
 
+function diffJob(folder, how, maximumOf) {
+  const [before, after] = [`${folder}/before.json`, `${folder}/after.json`];
+  return {
+    name: `\`diff\` of two 1,000-tool snapshots, ${how}, against \`node -e 0\``,
+    prepare() {
+      writeSnapshot(before, () => 5000);
+      writeSnapshot(after, maximumOf);
+    },
+    ours: [OURS, "diff", before, after],
+    floor: ["-e", "0"],
+    exitCode: 1,
+    goal: "10x",
+    pairs: 11,
+  };
+}
+
 /** Each job is ours against a floor. `folder` is for their files. */
-export function jobs(_folder) {
+export function jobs(folder) {
   return [
     {
       name: "`--version`, against `node -e 0`",
@@ -26,5 +44,8 @@ export function jobs(_folder) {
       goal: "4x",
       pairs: 11,
     },
+    diffJob(folder, "100 tools broken", (index) => (index % 10 === 0 ? index + 1 : 5000)),
+    diffJob(folder, "all broken by one shared change", () => 10),
+    diffJob(folder, "all broken, each by its own change", (index) => index + 1),
   ];
 }

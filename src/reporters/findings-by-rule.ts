@@ -1,4 +1,5 @@
 import type { Finding } from "../report/finding.js";
+import { groupBy } from "../report/group-by.js";
 import type { Report } from "../report/report.js";
 import { oneLine, truncate } from "../text/escape.js";
 import { sortedFindings } from "./summary.js";
@@ -12,25 +13,15 @@ interface Layout {
   labels?: Record<string, string>;
 }
 
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
-}
-
 /** The findings as a person reads them. One habit of a server shows in all its tools, so lint's are told by rule. */
 export function readableFindings(report: Report, { most = 8, labels = {} }: Layout = {}): Finding[] {
   const { hostMatrix } = report;
   if (!hostMatrix) return sortedFindings(report);
-  return groupBy(sortedFindings(report), ({ rule }) => rule).flatMap((group): Finding[] => {
+  return [...groupBy(sortedFindings(report), ({ rule }) => rule).values()].flatMap((group): Finding[] => {
     const [first] = group;
     const statement = hostMatrix.rules[first.rule]?.statement;
     if (statement === undefined) return group;
-    const places = groupBy(group, ({ pointer, message }) => `${pointer} ${message}`);
+    const places = [...groupBy(group, ({ pointer, message }) => `${pointer} ${message}`).values()];
     const lines = places.slice(0, most).flatMap((alike, index) => [
       placeLine(alike, statement, most),
       // A few examples of what the model receives make the point.

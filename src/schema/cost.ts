@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type JsonObject } from "../json/value.js";
+import { isObject, type Json, type JsonObject } from "../json/value.js";
 import { type SchemaDocument, subschemasIn } from "./document.js";
 import { shapeOf } from "./vocabulary.js";
 
@@ -17,8 +17,9 @@ export function quickSchemas(document: SchemaDocument): (schema: Json) => boolea
     if (schema.pattern !== undefined || schema.patternProperties !== undefined) return Infinity;
     let size = 1;
     for (const target of document.targetsOf(schema)) size += unfoldedSize(target);
-    for (const [keyword, value] of entriesOf(schema)) {
-      if (keyword === "$defs" || keyword === "definitions") continue;
+    for (const keyword of Object.keys(schema)) {
+      const value = schema[keyword];
+      if (typeof value !== "object" || keyword === "$defs" || keyword === "definitions") continue;
       for (const [, child] of subschemasIn(value, shapeOf(keyword, document.dialect))) size += unfoldedSize(child);
     }
     sizes.set(schema, size);

@@ -86,6 +86,7 @@ export function keywordFaults(keyword: string, value: Json, dialect: Dialect): V
   }
   const misfits = shapeFaults(value, shape);
   if (misfits.length > 0) return misfits;
+  if (typeof value !== "object" && !shape.startsWith("schema")) return contentFaults(value, shape);
   const takesBoolean = dialect !== "draft-04" || keyword.startsWith("additional");
   const nonSchemas = subschemasIn(value, shape)
     .filter(([, child]) => !isObject(child) && !(takesBoolean && typeof child === "boolean"))
@@ -100,8 +101,8 @@ function shapeFaults(value: Json, shape: Shape): Violation[] {
 
 function contentFaults(value: Json, shape: Shape): Violation[] {
   if (shape === "pattern") return patternFaults(String(value));
-  if (shape === "types") return (Array.isArray(value) ? value : [value]).flatMap(typeNameFaults);
-  if (!isObject(value)) return [];
+  if (shape === "types") return Array.isArray(value) ? value.flatMap(typeNameFaults) : typeNameFaults(value);
+  if (!isObject(value) || shape === "schemaMap") return [];
   return entriesOf(value).flatMap(([key, child]) => {
     if (shape === "patternMap") return under([key], patternFaults(key));
     const holdsNames = shape === "namesMap" || (shape === "dependencyMap" && Array.isArray(child));

@@ -26,6 +26,7 @@ export function alternativesOf(schema: Json | undefined, root: Json): JsonObject
   function flatten(part: Json | undefined, trail: Json[]): JsonObject[] {
     if (part === false || (isObject(part) && trail.includes(part))) return [];
     if (!isObject(part) || trail.length >= MOST_DEPTH || ++visits > MOST_VISITS) return [{}];
+    if (!("$ref" in part || "allOf" in part || "anyOf" in part || "oneOf" in part)) return [part];
     const { $ref, allOf, anyOf, oneOf, ...own } = part;
     const inner = (child: Json | undefined): JsonObject[] => flatten(child, [...trail, part]);
     const unions = [listAt(anyOf), listAt(oneOf)].filter((branches) => branches.length > 0);

@@ -1,6 +1,6 @@
 import { diffContracts } from "../../contract/diff/diff.js";
 import type { Contract } from "../../contract/snapshot/contract.js";
-import { readContract } from "../../contract/snapshot/read.js";
+import { readUnsorted } from "../../contract/snapshot/read.js";
 import type { Level } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
 import { isHttpTarget, type Target } from "../../trace/target.js";
@@ -28,10 +28,10 @@ export async function diffCommand(context: Context<DiffFlags>): Promise<Exit> {
   }
   const before =
     flags.base === undefined
-      ? readContract(oldFile)
+      ? readUnsorted(oldFile)
       : (await import("../../contract/diff/git.js")).readContractAt(flags.base, oldFile);
   const file = newFile ?? oldFile;
-  const after = target ? await liveContract(target, before, context) : readContract(file);
+  const after = target ? await liveContract(target, before, context) : readUnsorted(file);
   const names = {
     before: flags.base === undefined ? oldFile : `${flags.base}:${oldFile}`,
     after: target ? (isHttpTarget(target) ? target.url : [target.command, ...(target.args ?? [])].join(" ")) : file,

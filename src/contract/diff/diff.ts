@@ -5,6 +5,7 @@ import { type Finding, isAtLeast, type Level } from "../../report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../report/report.js";
 import { Redactor } from "../../text/redact.js";
 import type { Contract } from "../snapshot/contract.js";
+import { Analyst } from "./analysis.js";
 import { comparableWith } from "./baseline.js";
 import { type Change, findingOf, sentence } from "./change.js";
 import type { EntryDiff } from "./entry.js";
@@ -45,6 +46,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor = new Redactor() } = options;
   const start = performance.now();
   const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
+  const analyst = new Analyst(options.limits?.patternMs);
   const tests: TestResult[] = [];
   const findings: Finding[] = [];
 
@@ -66,9 +68,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     const { key } = LISTS[kind.list];
     for (const pair of pairEntries(olds, news, key, kind.identify)) {
       const name = redactor.text(String((pair.before ?? pair.after)?.[key]));
-      const changes = jsonEqual(pair.before, pair.after)
-        ? []
-        : changesOf(redactor.data(pair), kind, name, options.limits?.patternMs);
+      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(redactor.data(pair), kind, name, analyst);
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
     }
   }
@@ -77,11 +77,11 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   return buildReport({ suites: [{ name: SUITE, file, durationMs }], tests, findings, durationMs, comparison });
 }
 
-function changesOf({ before, after, isRenamed }: Pair, kind: EntryKind, name: string, patternMs?: number): Change[] {
+function changesOf({ before, after, isRenamed }: Pair, kind: EntryKind, name: string, analyst: Analyst): Change[] {
   const owner = `the ${kind.noun} ${JSON.stringify(name)}`;
   if (!after) return [{ rule: "removed", message: sentence(`${owner} was removed`) }];
   if (!before) return [{ rule: "added", message: sentence(`${owner} was added`) }];
-  if (!isRenamed) return kind.changes(before, after, owner, patternMs);
+  if (!isRenamed) return kind.changes(before, after, owner, analyst);
   return [
     { rule: "renamed", message: sentence(`${owner} was renamed to ${JSON.stringify(after[LISTS[kind.list].key])}`) },
   ];

@@ -2,13 +2,14 @@ import { jsonEqual } from "../../json/equal.js";
 import { toPointer } from "../../json/steps.js";
 import { type JsonObject, valueAt } from "../../json/value.js";
 import { showValue } from "../../schema/violation.js";
+import type { Analyst } from "./analysis.js";
 import { type Change, sentence } from "./change.js";
 import { wordingChanges } from "./wording.js";
 
 const WORDING = ["title", "description"];
 
 /** Compares two versions of one tool, prompt, resource or template. `owner` names it, as in `the tool "search"`. */
-export type EntryDiff = (before: JsonObject, after: JsonObject, owner: string, patternMs?: number) => Change[];
+export type EntryDiff = (before: JsonObject, after: JsonObject, owner: string, analyst: Analyst) => Change[];
 
 /** The wording, and every other field but those that the caller has `judged`. */
 export function commonChanges(

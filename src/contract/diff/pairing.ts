@@ -1,5 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
+import { sortKeys } from "../../json/sort.js";
 import type { JsonObject } from "../../json/value.js";
+import { groupBy } from "../../report/group-by.js";
 
 /** One entry of a list, in the versions that have it. */
 export interface Pair {
@@ -10,7 +12,7 @@ export interface Pair {
 
 /**
  * Pairs entries by `key`, read through `identify`. An entry is renamed only if all else in it is the same, and neither
- * version has another such entry. Both lists are in normal form.
+ * version has another such entry.
  */
 export function pairEntries(
   olds: JsonObject[],
@@ -37,17 +39,6 @@ export function pairEntries(
   };
   match((entry) => String(entry[key]), false);
   match((entry) => identify(String(entry[key])), false);
-  match((entry) => stringifyJson({ ...entry, [key]: undefined }), true);
+  match((entry) => stringifyJson(sortKeys({ ...entry, [key]: undefined })), true);
   return [...pairs, ...[...unpaired].map((after) => ({ after }))];
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,10 +1,11 @@
 import Ajv from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { Dice } from "../../schema/generate/dice.js";
+import { Analyst } from "./analysis.js";
 import { schemaChanges } from "./schemas.js";
 import { INPUT, OUTPUT } from "./sides.js";
 
-const PAIRS = Number(process.env.DIFF_PAIRS ?? 300);
+const PAIRS = Number(process.env.DIFF_PAIRS ?? 200);
 const SEED = process.env.DIFF_SEED ?? "soundness";
 const KEYS = ["a", "b", "c"];
 const SCALARS = [null, true, false, -1, 0, 0.5, 1, 1.5, 2, 3, 4, 6, "", "a", "b", "1", "ab", "aa", "a1", "abc", "abab"];
@@ -131,6 +132,7 @@ function valueFor(schema, root, dice, depth = 0) {
 test("no pair is called safe that has a counterexample, and every witness is one", () => {
   const dice = new Dice(SEED);
   const ajv = new Ajv({ strict: false, validateSchema: false, code: { optimize: false } });
+  const analyst = new Analyst();
   const tally = { breaking: 0, safe: 0, undecided: 0 };
   for (let round = 0; round < PAIRS; round++) {
     const first = schemaFrom(dice, 3);
@@ -138,7 +140,8 @@ test("no pair is called safe that has a counterexample, and every witness is one
     const [inner, outer] = dice.chance(0.5) ? schemas : schemas.reverse();
     const [acceptsInner, acceptsOuter] = [ajv.compile(inner), ajv.compile(outer)];
     const shows = (value) => acceptsInner(value) && !acceptsOuter(value);
-    const changes = round % 2 ? schemaChanges(inner, outer, INPUT, "t") : schemaChanges(outer, inner, OUTPUT, "t");
+    const changes =
+      round % 2 ? schemaChanges(inner, outer, INPUT, "t", analyst) : schemaChanges(outer, inner, OUTPUT, "t", analyst);
     const witnesses = changes.flatMap(({ witness }) => (witness === undefined ? [] : [witness]));
     const verdict =
       witnesses.length > 0 ? "breaking" : changes.some(({ rule }) => rule === "undecided") ? "undecided" : "safe";

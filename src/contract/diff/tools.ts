@@ -1,3 +1,4 @@
+import { jsonEqual } from "../../json/equal.js";
 import { type JsonObject, objectAt, textAt } from "../../json/value.js";
 import { claimsReadOnly } from "../../protocol/annotations.js";
 import { type Change, sentence } from "./change.js";
@@ -12,17 +13,17 @@ const HINTS: [hint: string, promise: boolean, appliesToReading: boolean][] = [
   ["openWorldHint", false, true],
 ];
 
-export const toolChanges: EntryDiff = (before, after, owner, patternMs) => [
-  ...schemaChanges(before.inputSchema ?? {}, after.inputSchema ?? {}, INPUT, owner, patternMs),
-  ...outputChanges(before, after, owner, patternMs),
+export const toolChanges: EntryDiff = (before, after, owner, analyst) => [
+  ...schemaChanges(before.inputSchema ?? {}, after.inputSchema ?? {}, INPUT, owner, analyst),
+  ...outputChanges(before, after, owner, analyst),
   ...hintChanges(before, after, owner),
   ...taskChanges(before, after, owner),
   ...commonChanges(before, after, owner, ["inputSchema", "outputSchema", "annotations", "execution"]),
 ];
 
-const outputChanges: EntryDiff = ({ outputSchema: before }, { outputSchema: after }, owner, patternMs) => {
+const outputChanges: EntryDiff = ({ outputSchema: before }, { outputSchema: after }, owner, analyst) => {
   const pointer = "/outputSchema";
-  if (before && after) return schemaChanges(before, after, OUTPUT, owner, patternMs);
+  if (before && after) return schemaChanges(before, after, OUTPUT, owner, analyst);
   if (after) return [{ rule: "output-narrowed", message: sentence(`${owner} now has an outputSchema`), pointer }];
   if (!before) return [];
   return [{ rule: "output-schema-removed", message: sentence(`${owner} no longer has an outputSchema`), pointer }];
@@ -30,6 +31,7 @@ const outputChanges: EntryDiff = ({ outputSchema: before }, { outputSchema: afte
 
 function hintChanges(before: JsonObject, after: JsonObject, owner: string): Change[] {
   const [old, now] = [objectAt(before, "annotations") ?? {}, objectAt(after, "annotations") ?? {}];
+  if (jsonEqual(old, now)) return [];
   const [wasReadOnly, isReadOnly] = [claimsReadOnly(before), claimsReadOnly(after)];
   const judged = ["readOnlyHint", ...HINTS.map(([hint]) => hint)];
   const changes = commonChanges(old, now, `the annotations of ${owner}`, judged, "/annotations");

@@ -13,6 +13,12 @@ export function readContract(file: string): Contract {
   return parseContract(readText(file), file);
 }
 
+/** `readContract` for a reader that does not mind order. A snapshot was put in normal form when it was taken. */
+export function readUnsorted(file: string): Contract {
+  const contract = contractIn(parseJsonDocument(readText(file), file));
+  return contract.origin === undefined ? contract : normalizeContract(contract);
+}
+
 /** `readContract` for text that is at hand. `file` names it in messages. */
 export function parseContract(text: string, file: string): Contract {
   return normalizeContract(contractIn(parseJsonDocument(text.replace(/^\ufeff/, ""), file)));

@@ -1,8 +1,9 @@
 import type { Finding } from "../../report/finding.js";
+import { groupBy } from "../../report/group-by.js";
 import type { HostMatrix } from "../../report/host-matrix.js";
 import type { Report } from "../../report/report.js";
 import { indent } from "../../text/escape.js";
-import { groupBy, readableFindings } from "../findings-by-rule.js";
+import { readableFindings } from "../findings-by-rule.js";
 import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../host-matrix.js";
 import { printableLine } from "../printable.js";
 import { blank, drawFinding } from "./explanation.js";
@@ -79,7 +80,7 @@ function drawMatrix(report: Report, matrix: HostMatrix, style: Style, isVerbose:
 
 function drawNotes(notes: Finding[], { rules }: HostMatrix, style: Style): string[] {
   const { common, lint } = style.messages;
-  return groupBy(notes, ({ rule }) => rule).map((group) => {
+  return [...groupBy(notes, ({ rule }) => rule).values()].map((group) => {
     const [{ rule, message }] = group;
     const { size } = new Set(group.flatMap(({ tool }) => tool ?? []));
     const statement = printableLine(rules[rule]?.statement ?? message, 300);

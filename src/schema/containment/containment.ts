@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, listAt } from "../../json/value.js";
 import { Maker } from "../generate/maker.js";
-import { declaredTypes, type TypeName } from "../types.js";
+import { declaredTypes, hasType, type TypeName } from "../types.js";
 import { compileParts, type PartValidator } from "../validate.js";
 import { showChoices } from "../violation.js";
 import { fewValues, listedValues } from "./apart.js";
@@ -75,6 +75,8 @@ export class Containment implements Prover {
     this.#open.push(question);
     const gaps = casesOf(inner).flatMap((each) => this.#cover(each, outer, spot));
     this.#open.pop();
+    // The caller checks whole values, against the schemas as they were written.
+    if (this.#open.length === 0) return gaps;
     const isReal = (value: Json): boolean =>
       inner.every((schema) => this.maker.accepts(schema, value)) && !this.accepts(outer, value);
     return gaps.map((gap) => ({ ...gap, values: () => where(gap.values(), isReal) }));
@@ -112,9 +114,9 @@ export class Containment implements Prover {
       if (!isWhole(inner)) gaps.push(gap("type", "a fraction", { not: { type: "integer" } }));
     }
     if (Array.isArray(outer.enum)) {
-      return [
-        gap("enum", `${TYPES[inner.type][0]} other than ${showChoices(outer.enum)}`, { not: { enum: outer.enum } }),
-      ];
+      const alike = outer.enum.filter((value) => hasType(value, inner.type));
+      if (alike.length === 0) return [this.#typeGap(inner, spot)];
+      return [gap("enum", `${TYPES[inner.type][0]} other than ${showChoices(alike)}`, { not: { enum: alike } })];
     }
     const cover = (piece: Case, schema: Json): Gap[] => this.#cover(piece, schema, spot);
     gaps.push(

@@ -67,6 +67,16 @@ export function gapMaker(
   return (keyword, what, breach) => ({ spot, keyword, what, values: () => maker.examples(schemaOf(inner, breach)) });
 }
 
+export function startingWith(likely: Json[], gap: Gap): Gap {
+  return {
+    ...gap,
+    *values() {
+      yield* likely;
+      yield* gap.values();
+    },
+  };
+}
+
 /** The gap of a child as a gap of its container. */
 export function lifted(gap: Gap, embed: (child: Json) => Iterable<Json>): Gap {
   return {

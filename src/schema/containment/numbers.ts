@@ -2,7 +2,7 @@ import { isNumber, type JsonObject } from "../../json/value.js";
 import { type Bound, boundsOf, isWithin } from "../bounds.js";
 import { compareNumbers, isInteger, isMultipleOf, type JsonNumber, multiplesAround } from "../numbers.js";
 import type { Case } from "./cases.js";
-import { gapMaker, type TypeRule } from "./gap.js";
+import { gapMaker, startingWith, type TypeRule } from "./gap.js";
 
 const MOST_LISTED = 128;
 
@@ -11,7 +11,12 @@ export const numberGaps: TypeRule = (inner, outer, spot, prover) => {
   const own = tightBounds(inner);
   const gaps = boundsOf(outer)
     .filter((bound) => !own.some((other) => isAsTight(other, bound)))
-    .map((bound) => gap(bound.keyword, beyond(bound), opposite(bound)));
+    .map((bound) => {
+      // The nearest number nearly always shows it, and spares a search.
+      const nearest = bound.isExclusive ? bound.limit : Number(bound.limit) + (bound.isLower ? -1 : 1);
+      const suspected = gap(bound.keyword, beyond(bound), opposite(bound));
+      return Number.isSafeInteger(nearest) ? startingWith([nearest], suspected) : suspected;
+    });
   const { multipleOf } = outer;
   if (isNumber(multipleOf) && !stepsOf(inner).some((step) => isMultipleOf(step, multipleOf))) {
     gaps.push(gap("multipleOf", `other than a multiple of ${multipleOf}`, { not: { multipleOf } }));
@@ -48,6 +53,7 @@ function stepsOf({ type, parts }: Case): JsonNumber[] {
 function tightBounds(inner: Case): Bound[] {
   const [step] = stepsOf(inner);
   return boundsOf(inner.merged).map((bound) => {
+    if (step === 1 && !bound.isExclusive && isInteger(bound.limit)) return bound;
     const inside = step === undefined ? [] : multiplesAround(bound.limit, step).filter((n) => isWithin(n, bound));
     const limit = inside.at(bound.isLower ? 0 : -1);
     return limit === undefined ? bound : { ...bound, limit, isExclusive: false };

@@ -42,7 +42,8 @@ const namedKeyGaps: TypeRule = (inner, outer, spot, prover) => {
     const [own, place] = [schemasOfKey(inner.parts, key, prover), propertySpot(spot, key)];
     if (demands.includes(false) && casesOf(own).length > 0) {
       const keyword = named.length > 0 ? "properties" : "undeclared";
-      return gapMaker(inner, place, prover)(keyword, "present", { required: [key] });
+      const gap = { spot: place, keyword, what: "present", values: () => prover.maker.examples(allOf(own)) };
+      return lifted(gap, (value) => holding(inner, key, value, prover));
     }
     return demands
       .flatMap((demand) => prover.gaps(own, demand, place))
@@ -74,7 +75,7 @@ const otherKeyGaps: TypeRule = (inner, outer, spot, prover) => {
     const present = { spot: place, keyword: "additionalProperties", what: "present" };
     const found =
       demand === false && casesOf(own).length > 0
-        ? [{ ...present, values: () => prover.maker.examples({ allOf: own }) }]
+        ? [{ ...present, values: () => prover.maker.examples(allOf(own)) }]
         : prover.gaps(own, demand, place);
     return found.map((gap) =>
       lifted(gap, (value) => keys().flatMap((key) => take(holding(inner, String(key), value, prover), 2))),
@@ -122,6 +123,10 @@ export function leavesNoKey(inner: Case, outer: JsonObject, prover: Prover): boo
   const certain = new Set([outer]);
   for (const part of certain) for (const other of listAt(part.allOf).filter(isObject)) certain.add(other);
   return declaredKeys(inner).every((key) => [...certain].some((part) => namedSchemas(part, key, prover).length > 0));
+}
+
+function allOf(schemas: Json[]): Json {
+  return schemas.length > 1 ? { allOf: schemas } : (schemas[0] ?? true);
 }
 
 function* holding(inner: Case, key: string, value: Json, { maker }: Prover): Iterable<Json> {

@@ -36,6 +36,7 @@ export function sameSchema(first: Json, second: Json): boolean {
 export function unwrap(schema: Json | undefined): Json | undefined {
   let inner = schema;
   for (let layer = 0; layer < MOST_WRAPPERS && isObject(inner); layer++) {
+    if (inner.type !== undefined) break;
     const { length } = constraintsOf(inner);
     if (length === 0) return true;
     if (length > 1 || listAt(inner.allOf).length !== 1) break;

@@ -3,7 +3,7 @@ import { plural } from "../../text/escape.js";
 import { formatNamed } from "../formats.js";
 import { sizeRange } from "../generate/kind.js";
 import type { Case } from "./cases.js";
-import { type Gap, gapMaker, type Prover, type TypeRule } from "./gap.js";
+import { type Gap, gapMaker, type Prover, startingWith, type TypeRule } from "./gap.js";
 import { textBetween } from "./patterns.js";
 
 // zod writes a format out as a pattern too. Each of those is longer than this, and few written by hand are.
@@ -21,15 +21,8 @@ export const stringGaps: TypeRule = (inner, outer, spot, prover) => {
   /** Adds the gap unless every text is sure to match `pattern`. */
   function unlessMatched(pattern: string, suspected: Gap): void {
     const text = textBetween(patterns, pattern, [least, most]);
-    if (text === null) return;
-    gaps.push({
-      ...suspected,
-      *values() {
-        // Only a format's own samples are sure to be in that format.
-        if (text !== undefined && formats.length === 0) yield text;
-        yield* suspected.values();
-      },
-    });
+    // Only a format's own samples are sure to be in that format.
+    if (text !== null) gaps.push(startingWith(text !== undefined && formats.length === 0 ? [text] : [], suspected));
   }
   const lengthGap = (range: string, suspected: Gap): void =>
     patterns.length > 0 ? unlessMatched(`^[^]{${range}}$`, suspected) : void gaps.push(suspected);

@@ -8,16 +8,13 @@ import { complaint, descend, errorsOf, type Fault, type Rule, type Visit } from 
 export const OBJECT_RULES: Record<string, Rule> = {
   required: (names, visit) =>
     missing(names, visit).map((name) => complaint(visit, `the required property ${showValue(name)} is missing`)),
-  properties: (schemas, visit) =>
-    membersOf(visit).flatMap(([key, value]) => propertyErrors(valueAt(schemas, key) ?? true, visit, key, value)),
+  properties: (schemas, visit) => memberErrors(visit, (key) => valueAt(schemas, key)),
   patternProperties: (_, visit) =>
     membersOf(visit).flatMap(([key, value]) =>
       patternSchemasFor(visit.schema, key).flatMap((schema) => propertyErrors(schema, visit, key, value)),
     ),
   additionalProperties: (schema, visit) =>
-    membersOf(visit).flatMap(([key, value]) =>
-      declares(visit.schema, key) ? [] : propertyErrors(schema, visit, key, value),
-    ),
+    memberErrors(visit, (key) => (declares(visit.schema, key) ? undefined : schema)),
   propertyNames: (schema, visit) =>
     membersOf(visit).flatMap(([key]) =>
       errorsOf(schema, descend(visit, key, key)).map((error) => ({
@@ -33,6 +30,17 @@ export const OBJECT_RULES: Record<string, Rule> = {
 
 export function membersOf({ value }: Visit): [string, Json][] {
   return isObject(value) ? entriesOf(value) : [];
+}
+
+function memberErrors(visit: Visit, schemaFor: (key: string) => Json | undefined): Fault[] {
+  const faults: Fault[] = [];
+  if (!isObject(visit.value)) return faults;
+  for (const key of Object.keys(visit.value)) {
+    const value = visit.value[key];
+    if (value === undefined) continue;
+    for (const fault of propertyErrors(schemaFor(key) ?? true, visit, key, value)) faults.push(fault);
+  }
+  return faults;
 }
 
 export function declares(schema: JsonObject, key: string): boolean {
