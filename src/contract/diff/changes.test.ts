@@ -217,7 +217,7 @@ test.each([
     "a lookahead",
     field({ ...str, pattern: "^a+$" }),
     field({ ...str, pattern: "^(?=a)\\w+$" }),
-    ["undecided"],
+    ["undecided", "input-widened"],
   ],
   ["inputSchema", "a faulty schema", field(str), field(ref("Gone")), ["undecided"]],
   [
