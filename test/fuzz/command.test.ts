@@ -19,7 +19,7 @@ function recording() {
   const folder = scratch({ calls: "" });
   const server = kitServer(`
     const inputSchema = { type: "object", properties: { id: { type: "string" }, note: { type: "integer" } }, required: ["id"] };
-    const run = ({ id }) => ({ ...text("answer"), isError: id !== "real" });
+    const run = ({ id, note = 0 }) => ({ ...text("answer"), isError: id !== "real" || !Number.isInteger(note) });
     const safe = { inputSchema, run, annotations: { readOnlyHint: true } };
     serve({
       tools: { get: safe, get_more: safe, "*": safe, wipe: { inputSchema, run } },
