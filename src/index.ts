@@ -28,6 +28,7 @@ export {
   readSnapshot,
   renderReport,
   runSuite,
+  signOut,
   takeSnapshot,
 } from "./library.js";
 export type { Limits } from "./limits.js";
@@ -40,4 +41,5 @@ export type { Finding } from "./report/finding.js";
 export type { HostMatrix, HostVerdict, MatrixRow } from "./report/host-matrix.js";
 export { type Evidence, type Location, Problem, type ProblemCode, type ProblemData } from "./report/problem.js";
 export { type AssertionResult, isSuccess, type Report, type SuiteResult, type TestResult } from "./report/report.js";
+export type { Browser, NetworkSettings, OAuthSettings } from "./trace/remote-settings.js";
 export type { HttpTarget, StdioTarget, Target } from "./trace/target.js";

@@ -11,7 +11,7 @@ import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
 import type { RunOptions } from "./suite/run/options.js";
 import { Redactor } from "./text/redact.js";
-import type { Target } from "./trace/target.js";
+import type { HttpTarget, Target } from "./trace/target.js";
 
 export interface RunSuiteOptions
   extends Omit<RunOptions, "adjustTarget" | "findServer" | "redactor" | "trace" | "onConnected" | "onDiscovered"> {
@@ -86,6 +86,11 @@ export async function diffSnapshots(
   const read = async (side: Contract | string): Promise<Contract> =>
     typeof side === "string" ? readSnapshot(side) : side;
   return (await import("./contract/diff/diff.js")).diffContracts(await read(before), await read(after), options);
+}
+
+/** Forgets a server's tokens, and any sign-in that failed, so that the next connection signs in anew. */
+export async function signOut(target: HttpTarget): Promise<void> {
+  (await import("./auth/index.js")).signOut(target);
 }
 
 /** A Report as text. `terminal` is what the command prints, without colour. */

@@ -22,6 +22,8 @@ export const DEFAULT_LIMITS = {
   redirects: 5,
   /** Attempts in a row to resume a stream that bring nothing new. */
   resumes: 3,
+  /** The wait for a person to sign in. */
+  signInMs: 300_000,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;

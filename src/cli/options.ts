@@ -1,16 +1,40 @@
 import { LOG_LEVELS } from "../protocol/messages.js";
 import { PROTOCOL_CHOICES } from "../protocol/revisions.js";
 import type { Messages } from "../text/messages.js";
+import { GRANTS } from "../trace/remote-settings.js";
 import { TRANSPORTS } from "../trace/target.js";
 import { choice, commaList, limit, type Parser, positive, repeated } from "./flag-values.js";
 
-/** Its flags, the key of its help text, and how to read its value. */
-export type OptionSpec = readonly [flags: string, text: keyof Messages["options"], parse?: Parser];
+/** Its flags, the key of its help text, how to read its value, and a heading other than its group's. */
+export type OptionSpec = readonly [
+  flags: string,
+  text: keyof Messages["options"],
+  parse?: Parser,
+  heading?: OptionGroup["heading"],
+];
 
 export interface OptionGroup {
   heading: keyof Messages["help"];
   options: readonly OptionSpec[];
 }
+
+const REMOTE: OptionSpec[] = [
+  ["--oauth", "oauth"],
+  ["--oauth-grant <name>", "oauthGrant", choice(GRANTS)],
+  ["--oauth-scope <scopes>", "oauthScope"],
+  ["--oauth-client-id <id>", "oauthClientId"],
+  ["--oauth-client-secret-env <name>", "oauthClientSecretEnv"],
+  ["--oauth-private-key <file>", "oauthPrivateKey"],
+  ["--oauth-client-metadata-url <url>", "oauthClientMetadataUrl"],
+  ["--oauth-issuer <url>", "oauthIssuer"],
+  ["--oauth-redirect-uri <url>", "oauthRedirectUri"],
+  ["--oauth-cache <file>", "oauthCache"],
+  ["--proxy <url>", "proxy"],
+  ["--ca-file <file>", "caFile"],
+  ["--client-cert <file>", "clientCert"],
+  ["--client-key <file>", "clientKey"],
+  ["--block-private", "blockPrivate"],
+];
 
 /** Which server. Every command that talks to one takes these. */
 export const SERVER: OptionGroup = {
@@ -27,6 +51,7 @@ export const SERVER: OptionGroup = {
     ["--minimal-env", "minimalEnv"],
     ["--cwd <folder>", "cwd"],
     ["--header <header>", "header", repeated],
+    ...REMOTE.map(([flags, text, parse]): OptionSpec => [flags, text, parse, "remote"]),
   ],
 };
 

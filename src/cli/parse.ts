@@ -24,8 +24,8 @@ export function parseCommand(
   const command = configured(`${PROGRAM} ${spec.name}`, messages, write).description(messages.commands[spec.name]);
   if (spec.arguments) command.arguments(spec.arguments);
   for (const { heading, options } of [...spec.options, GENERAL]) {
-    for (const [flags, text, parse] of options) {
-      const option = new Option(flags, messages.options[text]).helpGroup(messages.help[heading]);
+    for (const [flags, text, parse, ownHeading] of options) {
+      const option = new Option(flags, messages.options[text]).helpGroup(messages.help[ownHeading ?? heading]);
       command.addOption(parse ? option.argParser((value, previous) => parse(value, previous as never)) : option);
     }
   }

@@ -2,8 +2,9 @@ import { findServer } from "../config/config.js";
 import { usageProblem } from "../report/problem.js";
 import { isHttpTarget, type Target, type TransportName } from "../trace/target.js";
 import type { Context } from "./context.js";
+import { type RemoteFlags, remoteFlagsGiven, withRemoteFlags } from "./remote-flags.js";
 
-export interface ServerFlags {
+export interface ServerFlags extends RemoteFlags {
   url?: string;
   transport?: TransportName;
   command?: string;
@@ -43,21 +44,25 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
         "--minimal-env": flags.minimalEnv,
         "--transport stdio": flags.transport === "stdio",
       }
-    : { "--header": flags.header, [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio" };
+    : {
+        ...remoteFlagsGiven(flags),
+        "--header": flags.header,
+        [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio",
+      };
   const [misfit] = Object.entries(misfits).find(([, isGiven]) => isGiven) ?? [];
   if (misfit)
     throw usageProblem(
       `${misfit} does not apply to a server that is ${isHttpTarget(target) ? "reached by URL" : "started by a command"}.`,
     );
-  return adjustTarget(target, flags);
+  return adjustTarget(target, context);
 }
 
 /** Lays the flags that fit a server over it. */
-export function adjustTarget(target: Target, flags: ServerFlags): Target {
+export function adjustTarget(target: Target, { flags, output }: ServerContext): Target {
   if (isHttpTarget(target)) {
     const transport = flags.transport === "stdio" ? target.transport : (flags.transport ?? target.transport);
     return {
-      ...target,
+      ...withRemoteFlags(target, flags, output),
       transport,
       headers: { ...target.headers, ...Object.fromEntries((flags.header ?? []).map(parseHeader)) },
     };

@@ -5,7 +5,7 @@ import { ERROR_CODES } from "../protocol/messages.js";
 import { Problem, type ProblemData } from "../report/problem.js";
 import { readFrame } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
-import { httpProblem } from "../transport/http-problem.js";
+import { type Challenge, HttpProblem, httpProblem } from "../transport/http-problem.js";
 import type { HttpOutcome } from "../transport/transport.js";
 import { FIXTURE_HINT } from "./fixtures.js";
 
@@ -29,14 +29,15 @@ export class RpcError extends Problem {
 }
 
 /** An HTTP exchange ended, and the answer to its request was not in it. */
-export class HttpFailure extends Problem {
+export class HttpFailure extends HttpProblem {
   constructor(
     data: ProblemData,
     readonly status: number,
     /** A JSON-RPC error in the body that is not addressed to the request. */
     readonly error?: JsonObject,
+    challenge?: Challenge,
   ) {
-    super(data);
+    super(data, challenge);
   }
 }
 
@@ -99,7 +100,10 @@ export function explainOutcome(method: string, id: Json | undefined, outcome: Ht
     const help = "A server that gives its events ids should serve a GET with Last-Event-ID.";
     return new HttpFailure({ ...data, code: "closed", help }, status, error);
   }
-  if (status >= 300) return new HttpFailure(httpProblem(outcome, log).data, status, error);
+  if (status >= 300) {
+    const { data, challenge } = httpProblem(outcome, log);
+    return new HttpFailure(data, status, error, challenge);
+  }
   const detail = stream
     ? `The stream ended before the answer to ${method}${stream.error ? `: ${stream.error}` : ""}.`
     : `It does not hold the answer to ${method}${outcome.body ? "" : ": the body is empty"}.`;

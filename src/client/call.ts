@@ -23,7 +23,7 @@ export class Call {
   failure: Problem | undefined;
   /** Set by whatever the call is waiting for. */
   onAbandon: ((failure: Problem) => void) | undefined;
-  readonly #startedAt = performance.now();
+  #startedAt = performance.now();
   readonly #onAbort = (): void => this.cancel();
   #timer: NodeJS.Timeout | undefined;
 
@@ -60,6 +60,21 @@ export class Call {
         reject(failure);
       };
     });
+  }
+
+  /** Does what the server is not to blame for, such as a sign-in, with the clock stopped. */
+  async offTheClock<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.failure) throw this.failure;
+    const [stoppedAt, abandoned] = [performance.now(), new AbortController()];
+    this.stopClock();
+    this.onAbandon = () => abandoned.abort();
+    try {
+      return await work(abandoned.signal);
+    } finally {
+      this.onAbandon = undefined;
+      this.#startedAt += performance.now() - stoppedAt;
+      this.touch();
+    }
   }
 
   cancel(): void {

@@ -5,7 +5,7 @@ import { WireWatcher } from "../protocol/watch-wire.js";
 import { Findings } from "../report/finding.js";
 import { isProblem, Problem, type ProblemData, usageProblem } from "../report/problem.js";
 import { Redactor } from "../text/redact.js";
-import { learnSecrets, type Target } from "../trace/target.js";
+import { isHttpTarget, learnSecrets, type Target } from "../trace/target.js";
 import { TrafficLog } from "../trace/traffic-log.js";
 import { HttpFailure } from "./answers.js";
 import type { Timeouts } from "./call.js";
@@ -95,6 +95,25 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     );
   }
   return new Connection(session, watcher);
+}
+
+/**
+ * For an engine that opens transports by itself: signs in if the server asks for it, and gives the target whose
+ * requests carry the token and keep it fresh. Faults of the server other than a refusal are left for that engine to find.
+ */
+export async function signedIn(target: Target, options: ConnectOptions): Promise<Target> {
+  if (!isHttpTarget(target) || !target.oauth) return target;
+  let connection: Connection | undefined;
+  try {
+    connection = await connect(target, options);
+    // Some servers let anyone open a connection, and ask only at the first real request.
+    await connection.requestRaw("tools/list");
+  } catch (error) {
+    if (!isProblem(error) || ["auth", "usage", "file", "cancelled"].includes(error.code)) throw error;
+  } finally {
+    await connection?.close();
+  }
+  return { ...target, credentials: (await import("../auth/index.js")).signInFor(target) };
 }
 
 function asFailureToConnect(error: Problem, choice: ProtocolChoice): ProblemData {

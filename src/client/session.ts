@@ -5,8 +5,9 @@ import { LATEST_HANDSHAKE, STATELESS } from "../protocol/revisions.js";
 import { type RuleId, wireRule } from "../protocol/rules/index.js";
 import type { FindingDetails, Findings } from "../report/finding.js";
 import { isProblem, Problem } from "../report/problem.js";
-import type { Target } from "../trace/target.js";
+import { isHttpTarget, type Target } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
+import type { Access } from "./access.js";
 import { Call, type CallOptions, type Timeouts } from "./call.js";
 import { Channel } from "./channel.js";
 import { envelop, type Identity, versionHeader } from "./envelope.js";
@@ -31,6 +32,7 @@ export class Session {
   /** What has to be said again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
   #agreement: Agreement | undefined;
+  #access: Access | undefined;
   /** Absent after a renewal that failed, so that the next request tries again. */
   #renewal: Promise<void> | undefined = Promise.resolve();
   #generation = 0;
@@ -57,8 +59,16 @@ export class Session {
   }
 
   async open(target: Target, choice: ProtocolChoice): Promise<void> {
-    await this.channel.open(target);
-    this.#agreement = await negotiate(this.#opening(), target, choice);
+    if (isHttpTarget(target) && target.oauth) {
+      this.#access = new (await import("./access.js")).Access(target, this.channel, this.settings);
+    }
+    const reached = this.#access?.target ?? target;
+    // After a sign-in the opening starts anew, and so does its deadline.
+    const open = async (): Promise<Agreement> => {
+      await this.channel.open(reached);
+      return negotiate(this.#opening(), reached, choice);
+    };
+    this.#agreement = await (this.#access?.attempt(open) ?? open());
     const { identity } = this.settings;
     if (this.isStateless && declares(this.#agreement.serverCapabilities, "extensions", TASKS_EXTENSION)) {
       const extensions = objectAt(identity.capabilities, "extensions") ?? { [TASKS_EXTENSION]: {} };
@@ -91,7 +101,12 @@ export class Session {
     return this.during(method, options, (call) => this.send(method, params, call));
   }
 
-  async send(
+  send(method: string, params: Json | undefined, call: Call, headers?: Record<string, string>): Promise<JsonObject> {
+    const send = (): Promise<JsonObject> => this.#sendInSession(method, params, call, headers);
+    return this.#access?.attempt(send, call) ?? send();
+  }
+
+  async #sendInSession(
     method: string,
     params: Json | undefined,
     call: Call,

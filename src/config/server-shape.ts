@@ -2,7 +2,9 @@ import type { Place } from "../files/place.js";
 import { list, name, needsOneOf, object, oneOf, record, type Shape, text } from "../files/shape.js";
 import { Problem } from "../report/problem.js";
 import type { Redactor } from "../text/redact.js";
+import { given, networkSettingsOf } from "../trace/remote-settings.js";
 import { headerFault, type Target, TRANSPORTS, urlFault } from "../trace/target.js";
+import { REMOTE_FIELDS } from "./remote-shape.js";
 
 /** A server as a file describes it. Variables are read only when it is about to be used. */
 export type ServerEntry = (env: NodeJS.ProcessEnv, redactor: Redactor) => Target;
@@ -17,15 +19,19 @@ export const serverShape: Shape<ServerEntry> = object({
   url: name.optional(),
   headers: record(text).optional(),
   headersFromEnv: record(name).describe("For each header, the variable that holds its whole value.").optional(),
+  ...REMOTE_FIELDS,
 })
   .constrain(needsOneOf("command", "url"))
   .map((server, at): ServerEntry => {
     const { transport, command, args, cwd, url, headers = {}, headersFromEnv = {} } = server;
+    const remote = given({ oauth: server.oauth, ...networkSettingsOf(server) });
     if (!transport && command && url)
       return at.fail('Give "command" or "url", or choose between them with "transport".');
     if (transport === "stdio" || (!transport && url === undefined)) {
       if (command === undefined)
         return at.fail(`The key "command" is missing${transport ? "" : ', or else "url"'}.`, undefined, "key");
+      const [misfit] = url === undefined ? Object.keys(remote) : [];
+      if (misfit) at.child(misfit).fail(`"${misfit}" applies only to a server with a "url".`, undefined, "key");
       return (env) => {
         const passed = (server.envPassthrough ?? []).flatMap((key) =>
           env[key] === undefined ? [] : [[key, env[key]]],
@@ -56,7 +62,7 @@ export const serverShape: Shape<ServerEntry> = object({
           });
         return [header, value];
       });
-      return { transport, url, headers: Object.fromEntries([...kept, ...fromEnv]) };
+      return { transport, url, headers: Object.fromEntries([...kept, ...fromEnv]), ...remote };
     };
   });
 

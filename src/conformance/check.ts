@@ -1,3 +1,4 @@
+import { signedIn } from "../client/connect.js";
 import { allowlist } from "../config/allowlist.js";
 import { selectRules } from "../config/select-rules.js";
 import { PROTOCOL_CHOICES, type Revision } from "../protocol/revisions.js";
@@ -32,7 +33,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   const addOwn = (name: string, tests: TestResult[]): void =>
     add({ suite: { name, file: "", durationMs: 0 }, tests, findings: [] });
   try {
-    await checkRevisions(new Survey(target, settings), { selected, baseline }, add);
+    await checkRevisions(new Survey(await signedIn(target, settings), settings), { selected, baseline }, add);
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
     const problem = settings.redactor.data({ ...error.data, unreachable: parts.length === 0 || undefined });

@@ -2,14 +2,14 @@ import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } 
 import { basename, dirname, join } from "node:path";
 import { fileProblem } from "./file-problem.js";
 
-/** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode. */
-export function writeAtomic(file: string, content: string): void {
+/** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode, unless given one. */
+export function writeAtomic(file: string, content: string, mode?: number): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
     const existing = statSync(file, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     if (existing && !existing.isFile()) writeFileSync(file, content);
-    else replace(existing ? realpathSync(file) : file, content, existing?.mode);
+    else replace(existing ? realpathSync(file) : file, content, mode ?? existing?.mode);
   } catch (error) {
     throw fileProblem("write", file, error);
   }

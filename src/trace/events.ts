@@ -19,8 +19,22 @@ export interface Frame {
 /** Names and values in the order and spelling of the wire, repeats included. */
 export type HeaderList = [string, string][];
 
+/** One request of a sign-in, or the visit to its page. Its secrets are masked before it is logged. */
+export interface OAuthExchange {
+  kind: "oauth";
+  step: string;
+  method: string;
+  url: string;
+  headers: HeaderList;
+  body?: Json;
+  status?: number;
+  response?: Json;
+  error?: string;
+}
+
 export type TrafficEvent =
   | Frame
+  | OAuthExchange
   | { kind: "open"; target: Target; pid?: number }
   | { kind: "stderr"; text: string }
   | { kind: "exit"; code: number | null; signal: string | null }

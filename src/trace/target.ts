@@ -1,6 +1,7 @@
 import { shellLine } from "../text/escape.js";
 import type { Redactor } from "../text/redact.js";
 import { isSecretName } from "../text/secret-names.js";
+import { type Credentials, type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
 
 export const TRANSPORTS = ["stdio", "streamable-http", "sse"] as const;
 export type TransportName = (typeof TRANSPORTS)[number];
@@ -18,11 +19,15 @@ export interface StdioTarget {
 }
 
 /** A server that is already running. */
-export interface HttpTarget {
+export interface HttpTarget extends NetworkSettings {
   /** Detected if absent. */
   transport?: "streamable-http" | "sse";
   url: string;
   headers?: Record<string, string>;
+  /** Sign in when the server asks for it. `{}` is enough. */
+  oauth?: OAuthSettings;
+  /** The sign-in that the client has made of `oauth`. */
+  credentials?: Credentials;
 }
 
 export type Target = StdioTarget | HttpTarget;
@@ -35,11 +40,30 @@ export function describeTarget(target: Target): string {
   return isHttpTarget(target) ? target.url : shellLine([target.command, ...(target.args ?? [])]);
 }
 
+/** The target as plain data for the traffic log, without its sign-in. */
+export function loggedTarget(
+  { credentials: _, ...target }: HttpTarget,
+  transport: HttpTarget["transport"],
+): HttpTarget {
+  const oauth = target.oauth && { ...target.oauth, browser: undefined, clientSecret: undefined };
+  return { ...target, transport, ...(oauth && { oauth }) };
+}
+
+/** The header value for a URL's `user:password@`, if it has that. */
+export function basicAuthorization({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(unescape(`${username}:${password}`), "latin1").toString("base64")}`;
+}
+
 /** Teaches the redactor the secrets that this server is given, and so may repeat. */
 export function learnSecrets(redactor: Redactor, target: Target): void {
   redactor.addEnvironment(process.env);
   if (isHttpTarget(target)) {
     redactor.addEnvironment(target.headers ?? {});
+    const { clientSecret, clientSecretFromEnv = "" } = target.oauth ?? {};
+    const proxyPassword = proxyUrl(target.proxy ?? "")?.password;
+    for (const secret of [clientSecret, process.env[clientSecretFromEnv], proxyPassword])
+      redactor.addSecret(secret ?? "");
     if (!URL.canParse(target.url)) return;
     const { username, password, searchParams } = new URL(target.url);
     // A name with no password is a token.

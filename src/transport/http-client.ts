@@ -1,11 +1,13 @@
-import type { Agent, IncomingMessage, request } from "node:http";
+import { type IncomingMessage, request as start } from "node:http";
 import { raiseHint } from "../limits.js";
-import { Problem } from "../report/problem.js";
+import { isProblem, Problem } from "../report/problem.js";
 import type { HeaderList } from "../trace/events.js";
 import type { HttpTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { VERSION } from "../version.js";
+import { Dialer, type Network } from "./dialer.js";
 import { NetworkProblem } from "./network-problem.js";
+import { type Route, routeTo } from "./route.js";
 import { toFrame } from "./transport.js";
 
 export interface HttpRequest {
@@ -17,6 +19,8 @@ export interface HttpRequest {
   body?: string | Uint8Array;
   signal?: AbortSignal;
   repeatable?: boolean;
+  /** A redirect is the response, since the body holds credentials. */
+  staysPut?: boolean;
 }
 
 export interface HttpResponse {
@@ -28,29 +32,29 @@ export interface HttpResponse {
   message: IncomingMessage;
 }
 
-// Shorter than any common server's keep-alive time, so that we seldom write to a socket that is being closed.
-const IDLE_SOCKET_MS = 2000;
-
 /** HTTP on `node:http`, which shows raw headers and has no timeout of its own. Every hop reaches the log. */
 export class HttpClient {
   readonly #origin: string;
-  readonly #dialers = new Map<string, Promise<{ agent: Agent; request: typeof request }>>();
+  readonly #dialer: Dialer;
+  readonly #routes = new Map<string, Promise<Route>>();
   #exchanges = 0;
   #isClosed = false;
 
   constructor(
     private readonly target: HttpTarget,
     private readonly log: TrafficLog,
+    network?: Network,
   ) {
+    this.#dialer = new Dialer(target, network);
     this.#origin = new URL(target.url).origin;
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
     let { url } = request;
     for (let hops = 0; ; hops++) {
-      const response = await this.#exchange({ ...request, url });
+      const response = await this.#exchange({ ...request, url }, url.origin === request.url.origin);
       const { statusCode = 0, headers } = response.message;
-      if (![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) {
+      if (request.staysPut || ![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) {
         return hops === 0 ? response : { ...response, redirectedFrom: request.url };
       }
       response.message.destroy();
@@ -61,40 +65,39 @@ export class HttpClient {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const dialer of this.#dialers.values()) (await dialer).agent.destroy();
+    for (const route of this.#routes.values()) (await route.catch(() => undefined))?.agent.destroy();
+    this.#dialer.close();
   }
 
-  async #exchange(request: HttpRequest): Promise<HttpResponse> {
-    const { method, url, body, signal } = request;
-    const { agent, request: start } = await this.#dialer(url.protocol);
+  async #exchange(request: HttpRequest, isFirstOrigin: boolean): Promise<HttpResponse> {
+    const { method, url, body } = request;
+    const route = await this.#route(url, isFirstOrigin || url.origin === this.#origin);
+    const token = url.origin === this.#origin ? await this.target.credentials?.authorization(this.log) : undefined;
     if (this.#isClosed) throw new Problem({ code: "closed", message: "The connection was closed." });
     const exchange = ++this.#exchanges;
-    const headers = this.#headersFor(request);
+    const headers = this.#headersFor(request, token);
     this.log.add({ kind: "http-request", exchange, method, url: url.href, headers });
     if (body !== undefined) this.log.add(toFrame("client", body, exchange));
-    let isReused = false;
+    const attempt = { isReused: false };
     try {
-      const message = await new Promise<IncomingMessage>((resolve, reject) => {
-        const outgoing = start(url, { method, agent, signal, headers: Object.fromEntries(headers) }, resolve);
-        isReused = outgoing.reusedSocket;
-        // Aborted just as its response ends, a request gives its socket up before the socket emits the error.
-        outgoing.once("socket", (socket) => socket.off("error", ignore).on("error", ignore));
-        outgoing.on("error", reject).end(body);
-      });
+      const message = await transmit(request, headers, route, attempt);
       this.log.add({ kind: "http-response", exchange, status: message.statusCode ?? 0, headers: pairs(message) });
+      if (route.forwarder && message.statusCode === 407) throw route.forwarder.refusal(message.destroy());
       return { exchange, method, url, message };
     } catch (error) {
       const { message, code } = error as NodeJS.ErrnoException;
       this.log.add({ kind: "http-end", exchange, error: message || code });
-      if (isReused && code === "ECONNRESET" && (request.repeatable || method === "GET")) return this.#exchange(request);
-      throw new NetworkProblem(url, error);
+      const isStale = attempt.isReused && code === "ECONNRESET";
+      if (isStale && (request.repeatable || method === "GET")) return this.#exchange(request, isFirstOrigin);
+      throw isProblem(error) ? error : new NetworkProblem(url, error);
     }
   }
 
-  #headersFor({ url, headers, bound }: HttpRequest): HeaderList {
+  #headersFor({ url, headers, bound }: HttpRequest, token: string | undefined): HeaderList {
     // Any header of the user's may be a credential, so none of them follows a redirect to another origin.
     const layers = [
       { "User-Agent": `mcp-workbench/${VERSION}` },
+      token ? { Authorization: token } : undefined,
       headers,
       bound?.origin === url.origin ? bound.headers : undefined,
       url.origin === this.#origin ? this.target.headers : undefined,
@@ -103,14 +106,11 @@ export class HttpClient {
     return [...new Map(all.map((header) => [header[0].toLowerCase(), header])).values()];
   }
 
-  #dialer(protocol: string): Promise<{ agent: Agent; request: typeof request }> {
-    let dialer = this.#dialers.get(protocol);
-    dialer ??= (protocol === "https:" ? import("node:https") : import("node:http")).then(({ Agent, request }) => ({
-      agent: new Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS }),
-      request,
-    }));
-    this.#dialers.set(protocol, dialer);
-    return dialer;
+  #route(url: URL, showsCertificate: boolean): Promise<Route> {
+    const key = `${url.origin} ${showsCertificate}`;
+    const route = this.#routes.get(key) ?? routeTo(url, this.#dialer, showsCertificate);
+    this.#routes.set(key, route);
+    return route;
   }
 
   #redirected({ url, method, message }: HttpResponse, location: string, hops: number): URL {
@@ -134,6 +134,29 @@ export class HttpClient {
 }
 
 function ignore(): void {}
+
+function transmit(
+  { method, url, body, signal }: HttpRequest,
+  headers: HeaderList,
+  { options, forwarder }: Route,
+  attempt: { isReused: boolean },
+): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const path = `${forwarder ? url.origin : ""}${url.pathname}${url.search}`;
+    const all = { ...forwarder?.headers, ...Object.fromEntries(headers) };
+    const outgoing = start(url, { ...options, method, path, signal, headers: all }, resolve);
+    attempt.isReused = outgoing.reusedSocket;
+    // Aborted just as its response ends, a request gives its socket up before the socket emits the error.
+    outgoing.once("socket", (socket) => socket.off("error", ignore).on("error", ignore));
+    outgoing.on("error", reject).end(body);
+    if (!signal || attempt.isReused) return;
+    // Node reports an abort only once the request has a socket, and dialling may hang.
+    const giveUp = (): void => reject(signal.reason);
+    if (signal.aborted) return giveUp();
+    signal.addEventListener("abort", giveUp, { once: true });
+    for (const event of ["socket", "error"]) outgoing.once(event, () => signal.removeEventListener("abort", giveUp));
+  });
+}
 
 function pairs({ rawHeaders }: IncomingMessage): HeaderList {
   return rawHeaders.flatMap((name, index): HeaderList => (index % 2 ? [] : [[name, rawHeaders[index + 1] ?? ""]]));

@@ -1,5 +1,5 @@
 import { type Evidence, isProblem, Problem } from "../report/problem.js";
-import type { HttpTarget } from "../trace/target.js";
+import { type HttpTarget, loggedTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { isSuccess, readResponse } from "./http-body.js";
 import { HttpClient } from "./http-client.js";
@@ -22,7 +22,7 @@ export class LegacySseTransport implements Transport {
     private readonly receiver: Receiver,
   ) {
     this.#http = new HttpClient(target, log);
-    log.add({ kind: "open", target: { ...target, transport: this.name } });
+    log.add({ kind: "open", target: loggedTarget(target, this.name) });
     // It stays pending if the stream fails, since the receiver then fails every request.
     this.#endpoint = new Promise((announce) => {
       this.#follow(new URL(target.url), announce).catch((error: unknown) => {

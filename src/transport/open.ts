@@ -1,5 +1,12 @@
 import { usageProblem } from "../report/problem.js";
-import { type HttpTarget, headerFault, isHttpTarget, type Target, urlFault } from "../trace/target.js";
+import {
+  basicAuthorization,
+  type HttpTarget,
+  headerFault,
+  isHttpTarget,
+  type Target,
+  urlFault,
+} from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { StdioTransport } from "./stdio.js";
 import type { Receiver, Transport } from "./transport.js";
@@ -22,8 +29,8 @@ function withBasicAuth(target: HttpTarget): HttpTarget {
       .find(Boolean);
   if (fault) throw usageProblem(fault);
   const url = new URL(target.url);
-  if (!url.username && !url.password) return target;
-  const credentials = Buffer.from(unescape(`${url.username}:${url.password}`), "latin1").toString("base64");
+  const authorization = basicAuthorization(url);
+  if (!authorization) return target;
   url.username = url.password = "";
-  return { ...target, url: url.href, headers: { Authorization: `Basic ${credentials}`, ...target.headers } };
+  return { ...target, url: url.href, headers: { Authorization: authorization, ...target.headers } };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { HttpTarget } from "../trace/target.js";
+import { type HttpTarget, loggedTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { isEventStream, isSuccess, readResponse } from "./http-body.js";
 import { HttpClient, type HttpRequest, type HttpResponse } from "./http-client.js";
@@ -31,7 +31,7 @@ export class StreamableHttpTransport implements Transport {
   ) {
     this.#url = new URL(target.url);
     this.#http = new HttpClient(target, log);
-    log.add({ kind: "open", target: { ...target, transport: this.name } });
+    log.add({ kind: "open", target: loggedTarget(target, this.name) });
   }
 
   async send(body: string | Uint8Array, options: SendOptions = {}): Promise<HttpOutcome> {

@@ -17,7 +17,7 @@ export class Exchange {
     readonly body: string,
     readonly response: ServerResponse,
   ) {
-    if (body) Object.assign(this, JSON.parse(body));
+    if (body && !headers["content-type"]?.includes("form-urlencoded")) Object.assign(this, JSON.parse(body));
   }
 
   frame(fields: object) {

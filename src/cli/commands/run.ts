@@ -80,7 +80,7 @@ async function runOnce(
       ...{ tags, ids, bail, updateSnapshots, snapshotsDir, concurrency, workers, shard, coverage, minCoverage, strict },
       target,
       adjustTarget(each) {
-        const adjusted = adjustTarget(each, flags);
+        const adjusted = adjustTarget(each, context);
         onTarget?.(adjusted);
         return adjusted;
       },

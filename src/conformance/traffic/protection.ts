@@ -1,5 +1,6 @@
 import { tryParseJson } from "../../json/codec.js";
 import { type JsonObject, objectAt } from "../../json/value.js";
+import { networkSettingsOf } from "../../trace/remote-settings.js";
 import { type HttpTarget, isHttpTarget } from "../../trace/target.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
@@ -73,9 +74,10 @@ export async function knock(server: Subject, what: string, authorization?: strin
 
 /** Any header of the user's may be a credential, and so may the user part of the URL. */
 function bareTarget({ survey: { target } }: Subject): HttpTarget {
-  const url = new URL(isHttpTarget(target) ? target.url : skip("The server has no URL."));
+  const reached = isHttpTarget(target) ? target : skip("The server has no URL.");
+  const url = new URL(reached.url);
   url.username = url.password = "";
-  return { transport: "streamable-http", url: url.href };
+  return { ...networkSettingsOf(reached), transport: "streamable-http", url: url.href };
 }
 
 function parameter(challenge: string, name: string): string | undefined {
@@ -96,7 +98,7 @@ async function fetchDocument(server: Subject, url: URL, before: Answer, hops = 0
   if (!allowed.includes(url.origin)) return { url, answer: before, isOutOfReach: true };
   const noRedirects = { ...settings, limits: { ...settings.limits, redirects: 0 } };
   const request = { what: `GET ${url.pathname}`, method: "GET", headers: { Accept: "application/json" } } as const;
-  const answer = await sideRequest({ url: url.href }, noRedirects, request);
+  const answer = await sideRequest({ ...bareTarget(server), url: url.href }, noRedirects, request);
   const { status, problem, arrival } = answer;
   if (status === undefined && problem) throw problem;
   const location = answer.header("location");

@@ -66,7 +66,7 @@ export class Reader {
       const isResuming = headerIn(sentHeaders, "last-event-id") !== undefined;
       exchanges.set(entry.exchange, { seq, method, url, sentHeaders, isResuming, headers: [] });
     } else if (entry.kind === "exit") this.#stdout.hasExited = true;
-    else if (entry.kind !== "open" && entry.kind !== "stderr") this.#http(entry);
+    else if (entry.kind !== "open" && entry.kind !== "stderr" && entry.kind !== "oauth") this.#http(entry);
   }
 
   finish(): void {

@@ -2,10 +2,13 @@ import { escapePlaceholders } from "../../files/placeholders.js";
 import type { Json, JsonObject } from "../../json/value.js";
 import { Redactor } from "../../text/redact.js";
 import { isSecretVariable } from "../../text/secret-names.js";
+import { networkSettingsOf } from "../../trace/remote-settings.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
 
 // Any other header may be a credential, whatever it is called.
 const HARMLESS_HEADER = /^(?:accept(?:-.+)?|content-type|user-agent|origin|host|mcp-protocol-version)$/i;
+
+const CLIENT_SECRET = "the OAuth client's secret";
 
 /** A target as a suite's `server`. Each secret is replaced by a variable, and `variables` says what each must hold. */
 export function serverBlock(target: Target): { server: JsonObject; variables: Map<string, string> } {
@@ -26,6 +29,9 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
   if (isHttpTarget(target)) {
     const headers = Object.entries(target.headers ?? {});
     const fromEnv = headers.filter(([name]) => !HARMLESS_HEADER.test(name));
+    const { browser: _, clientSecret, ...oauth } = target.oauth ?? {};
+    if (clientSecret) oauth.clientSecretFromEnv = variableFor(clientSecret, "MCP_CLIENT_SECRET", CLIENT_SECRET);
+    else if (oauth.clientSecretFromEnv) variables.set(oauth.clientSecretFromEnv, CLIENT_SECRET);
     const server = {
       transport: target.transport,
       url: safe(target.url, "MCP_SERVER_URL", "the server's URL"),
@@ -40,6 +46,9 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
           variableFor(value, `MCP_${name.toUpperCase()}`, `the whole value of the ${name} header`),
         ]),
       ),
+      oauth: target.oauth && (escaped(oauth) ?? true),
+      ...escaped(networkSettingsOf(target)),
+      ...(target.proxy && { proxy: safe(target.proxy, "MCP_PROXY", "the proxy's URL") }),
     };
     return { server, variables };
   }
@@ -59,6 +68,15 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     },
     variables,
   };
+}
+
+function escaped(settings: object): JsonObject | undefined {
+  return mapping(
+    Object.entries(settings).map(([key, value]) => [
+      key,
+      typeof value === "string" ? escapePlaceholders(value) : value,
+    ]),
+  );
 }
 
 function mapping(entries: [string, Json][]): JsonObject | undefined {

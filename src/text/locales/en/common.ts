@@ -8,6 +8,7 @@ export const common = {
   actual: "actual",
   interrupted: "Interrupted.",
   stopping: "Stopping. Press Ctrl-C again to stop at once.",
+  signIn: "The server asks you to sign in. If no browser opens, use this link:",
   seen: (count: number): string => `seen ${count} times`,
   wrote: (file: string): string => `Wrote ${file}`,
   /** Labels of evidence. One that is not here is shown as it is. */

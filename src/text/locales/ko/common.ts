@@ -10,6 +10,7 @@ export const common: typeof english = {
   actual: "실제 값",
   interrupted: "중단되었습니다.",
   stopping: "중지하는 중입니다. 즉시 끝내려면 Ctrl-C를 한 번 더 누르세요.",
+  signIn: "서버가 로그인을 요구합니다. 브라우저가 열리지 않으면 다음 링크를 여세요:",
   seen: (count) => `${count}회 발생`,
   wrote: (file) => `${file} 파일을 작성했습니다`,
   evidence: {
@@ -21,6 +22,9 @@ export const common: typeof english = {
     "the model receives": "모델이 받는 내용",
     found: "발견 위치",
     directory: "작업 폴더",
+    steps: "단계",
+    expected: "기댓값",
+    received: "받은 값",
     cause: "원인",
     sent: "보낸 내용",
     arrived: "받은 내용",

@@ -1,0 +1,209 @@
+import { expect, test } from "vitest";
+import { type ConnectOptions, connect, type OAuthSettings, type Problem } from "../../src/index.js";
+import { type Exchange, httpFixture } from "../support/http-fixture.js";
+import { listening } from "../support/listening.js";
+
+interface Bends {
+  resource?: (origin: string) => object;
+  metadata?: (origin: string) => object;
+  token?: object;
+  redirect?: Record<string, string>;
+  mcp?: (exchange: Exchange) => unknown;
+}
+
+/** A server that is its own authorization server, with a browser that comes straight back. */
+async function ownAuthority(bends: Bends = {}) {
+  const server = await httpFixture((exchange) => {
+    const { origin } = server;
+    const documents: Record<string, object> = {
+      "/.well-known/oauth-protected-resource/mcp": {
+        resource: server.url,
+        authorization_servers: [origin],
+        ...bends.resource?.(origin),
+      },
+      "/.well-known/oauth-authorization-server": {
+        issuer: origin,
+        authorization_endpoint: `${origin}/authorize`,
+        token_endpoint: `${origin}/token`,
+        registration_endpoint: `${origin}/register`,
+        response_types_supported: ["code"],
+        scopes_supported: null,
+        ...bends.metadata?.(origin),
+      },
+      "/register": { client_id: "registered", redirect_uris: [] },
+      "/token": bends.token ?? { access_token: "the-token", token_type: "Bearer", refresh_token: null },
+    };
+    if (bends.mcp?.(exchange)) return true;
+    if (documents[exchange.path]) return exchange.status(200, {}, JSON.stringify(documents[exchange.path]));
+    if (exchange.path !== "/mcp") return exchange.status(404);
+    return exchange.headers.authorization !== "Bearer the-token" && exchange.status(401);
+  });
+  const pages: URLSearchParams[] = [];
+  const warnings: string[] = [];
+  const warn = (message: string) => void warnings.push(message);
+  const redirectUri = "http://127.0.0.1:1/back";
+  const open = async ({ searchParams }: URL) => {
+    pages.push(searchParams);
+    const query = { code: "the-code", state: searchParams.get("state") ?? "", ...bends.redirect };
+    return new URL(`${redirectUri}?${new URLSearchParams(query)}`);
+  };
+  const call = async (oauth?: OAuthSettings, options?: ConnectOptions) => {
+    const connection = await connect(
+      { url: server.url, oauth: { browser: { redirectUri, open, warn }, ...oauth } },
+      options,
+    );
+    return connection.callTool("t").finally(() => connection.close());
+  };
+  const failure = (oauth?: OAuthSettings, options?: ConnectOptions) =>
+    call(oauth, options).then(
+      () => expect.unreachable("it signed in"),
+      ({ data }: Problem) => [data.message, data.help, ...(data.evidence ?? []).map(({ text }) => text)].join("\n"),
+    );
+  return {
+    ...server,
+    pages,
+    warnings,
+    call,
+    failure,
+    asked: (path: string) => server.seen.filter((each) => each.path === path),
+  };
+}
+
+const onMcp = (answer: (exchange: Exchange) => unknown) => (exchange: Exchange) =>
+  exchange.path === "/mcp" && answer(exchange);
+
+test("small faults are tolerated and reported, and no empty scope is sent", async () => {
+  const server = await ownAuthority({ resource: () => ({ scopes_supported: [] }) });
+  await server.call();
+  expect(server.pages[0]?.has("scope")).toBe(false);
+  expect(server.pages[0]?.get("resource")).toBe(server.url);
+  expect(server.warnings).toEqual([
+    expect.stringContaining("gives null for scopes_supported"),
+    expect.stringContaining("lists no code_challenge_methods_supported"),
+    expect.stringContaining("gives null for refresh_token"),
+  ]);
+});
+
+test("a server of 2025-03-26 needs no metadata", async () => {
+  const server = await ownAuthority({
+    mcp: (exchange) => exchange.path.includes("well-known") && exchange.status(404),
+  });
+  await server.call();
+  expect(server.asked("/token")).toHaveLength(1);
+});
+
+test("the user's scope replaces the suggested ones", async () => {
+  const server = await ownAuthority({ resource: () => ({ scopes_supported: ["all"] }) });
+  await server.call({ scope: "mine" });
+  expect(server.pages[0]?.get("scope")).toBe("mine");
+});
+
+test.for<[string, Bends, RegExp]>([
+  [
+    "a resource",
+    { resource: (origin) => ({ resource: `${origin}/mcp/` }) },
+    /trailing slash[\s\S]*\/mcp"\n"http.*\/mcp\/"/,
+  ],
+  ["an issuer", { metadata: (origin) => ({ issuer: `${origin}/` }) }, /trailing slash[\s\S]*\d"\n"http.*\d\/"/],
+  ["a state", { redirect: { state: "other" } }, /authorization step. The redirect's state/],
+  ["an iss", { redirect: { iss: "https://other.invalid" } }, /authorization step. The redirect's iss/],
+  ["a registration endpoint", { metadata: () => ({ registration_endpoint: undefined }) }, /--oauth-client-id/],
+  ["a document", { metadata: () => ({ token_endpoint: undefined }) }, /is malformed: token_endpoint/],
+  ["a page's scheme", { metadata: () => ({ authorization_endpoint: "file:///page" }) }, /starts with http/],
+  ["a page's encryption", { metadata: () => ({ authorization_endpoint: "http://as.invalid/" }) }, /not encrypted/],
+])("%s that is wrong stops the sign-in before a token is asked for", async ([, bends, expected]) => {
+  const server = await ownAuthority(bends);
+  expect(await server.failure()).toMatch(expected);
+  expect(server.asked("/token")).toEqual([]);
+});
+
+test("a failure lists each URL that was tried", async () => {
+  const server = await ownAuthority({ resource: (origin) => ({ authorization_servers: [`${origin}/tenant`] }) });
+  const text = await server.failure();
+  for (const path of [
+    "/.well-known/oauth-authorization-server/tenant",
+    "/.well-known/openid-configuration/tenant",
+    "/tenant/.well-known/openid-configuration",
+  ]) {
+    expect(text).toContain(`server metadata: GET ${server.origin}${path} → 404`);
+  }
+});
+
+test("an error with status 200 is shown without the code that it repeats", async () => {
+  const server = await ownAuthority({ token: { error: "invalid_grant", error_description: "the-code is spent" } });
+  expect(await server.failure()).toContain(
+    "token step. The authorization server answered invalid_grant: [REDACTED] is spent.",
+  );
+});
+
+test("a token request does not follow a redirect to another origin", async () => {
+  let arrivals = 0;
+  const other = await listening((_, response) => response.end(String(++arrivals)));
+  const server = await ownAuthority({
+    mcp: (exchange) => exchange.path === "/token" && exchange.status(307, { Location: `${other.origin}/token` }),
+  });
+  expect(await server.failure()).toContain("Credentials do not follow a redirect");
+  expect(arrivals).toBe(0);
+});
+
+test("a token that is refused brings no second sign-in", async () => {
+  const server = await ownAuthority({ mcp: onMcp((exchange) => exchange.status(401)) });
+  expect(await server.failure()).toContain("succeeded, but the server refuses its token");
+  expect(server.pages).toHaveLength(1);
+});
+
+test("a server that always wants another scope gets one step-up", async () => {
+  let demands = 0;
+  const demand = () => ({
+    "WWW-Authenticate": `Basic realm="x", Bearer error="insufficient_scope", scope="s${++demands}"`,
+  });
+  const server = await ownAuthority({
+    mcp: onMcp((exchange) => exchange.method === "tools/call" && exchange.status(403, demand())),
+  });
+  expect(await server.failure()).toContain('asked for "s1", and that was not enough');
+  expect(server.pages).toHaveLength(2);
+});
+
+test("a supplied client goes to no other issuer", async () => {
+  const server = await ownAuthority();
+  expect(await server.failure({ clientId: "mine", issuer: "https://as.invalid" })).toContain(
+    "another authorization server",
+  );
+  expect(server.pages).toEqual([]);
+});
+
+test("the wait for a person ends at its limit, or when it is cancelled", async () => {
+  const server = await ownAuthority();
+  const idle = { open: async () => undefined };
+  expect(await server.failure({ browser: idle }, { limits: { signInMs: 1 } })).toContain("Nobody came back");
+  const stop = new AbortController();
+  const leaving = { open: async () => void stop.abort() };
+  expect(await server.failure({ browser: leaving }, { signal: stop.signal })).toContain("cancelled");
+});
+
+test("HTTP+SSE signs in when its stream is refused", async () => {
+  let stream: ReturnType<Exchange["stream"]> | undefined;
+  const server = await ownAuthority({
+    mcp: onMcp((exchange) => {
+      if (exchange.verb === "POST" && !stream) return exchange.status(405);
+      if (!exchange.headers.authorization) return false;
+      if (exchange.verb === "GET") return (stream = exchange.stream()).write("event: endpoint\ndata: /mcp\n\n");
+      const result = { protocolVersion: "2024-11-05", capabilities: { tools: {} }, content: [] };
+      if (exchange.id !== undefined) stream?.write(`data: ${exchange.frame({ result })}\n\n`);
+      return exchange.status(202);
+    }),
+  });
+  expect(await server.call()).toMatchObject({ content: [] });
+  expect(server.pages).toHaveLength(1);
+});
+
+test.for<[OAuthSettings, string]>([
+  [{ grant: "client_credentials", clientId: "a" }, "needs a client id, and a secret or a private key"],
+  [{ clientId: "a", clientSecretFromEnv: "MCPWB_UNSET" }, "MCPWB_UNSET is not set"],
+  [{ redirectUri: "http://0.0.0.0:8976/" }, "must be on loopback"],
+  [{ clientMetadataUrl: "https://client.invalid" }, "have a path"],
+])("settings that cannot work send nothing: %j", async ([oauth, expected]) => {
+  const server = await ownAuthority();
+  expect(await server.failure(oauth)).toContain(expected);
+  expect(server.seen).toEqual([]);
+});
