@@ -35,6 +35,11 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
+          node-version: 24
+      - name: Keep that Node for the official conformance suite
+        run: echo "MCPWB_NODE22=$(command -v node)" >> "$GITHUB_ENV"
+      - uses: actions/setup-node@v4
+        with:
           node-version: 20
           cache: npm
       - uses: actions/setup-python@v5

@@ -5,7 +5,7 @@ import { isRevision, REVISIONS, type Revision, STATELESS } from "../protocol/rev
 import { isProblem, Problem } from "../report/problem.js";
 import { formatDuration } from "../text/escape.js";
 import type { TransportName } from "../trace/target.js";
-import { badResponse } from "./answers.js";
+import { badResponse, rpcErrorOf } from "./answers.js";
 import { Call } from "./call.js";
 import type { Channel, Outgoing } from "./channel.js";
 import { envelop, type Identity, versionHeader } from "./envelope.js";
@@ -57,7 +57,12 @@ export class Opening {
   }
 
   async discover(): Promise<Agreement> {
-    const result = await this.#request(envelop("server/discover", undefined, STATELESS, this.identity));
+    const ask = (): Promise<JsonObject> =>
+      this.#request(envelop("server/discover", undefined, STATELESS, this.identity));
+    // A refusal may offer the very revision that it refused, as when a fleet is half upgraded. That earns one more try.
+    const result = await ask().catch((error: unknown) =>
+      listAt(rpcErrorOf(error), "data", "supported").includes(STATELESS) ? ask() : Promise.reject(error),
+    );
     if (!Array.isArray(result.supportedVersions)) {
       throw badResponse("server/discover", "it has no supportedVersions", result, this.channel.log);
     }

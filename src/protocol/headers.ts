@@ -41,7 +41,8 @@ export function headerMarkFault(inputSchema: Json | undefined): string | undefin
     if (typeof name !== "string" || !isHeaderName(name)) return `${JSON.stringify(name)} is not a header name`;
     if (!isReachable) return `"${name}" is not on a property reached through "properties" alone`;
     const types = (Array.isArray(type) ? type : [type]).filter((each) => each !== "null" && each !== undefined);
-    if (types.some((each) => each !== "string" && each !== "integer" && each !== "boolean")) {
+    const isOnlyNull = type !== undefined && types.length === 0;
+    if (isOnlyNull || types.some((each) => each !== "string" && each !== "integer" && each !== "boolean")) {
       return `"${name}" is not on a string, integer or boolean`;
     }
     if (seen.has(name.toLowerCase())) return `"${name}" is used twice`;
