@@ -126,12 +126,19 @@ function asFailureToConnect(error: Problem, choice: ProtocolChoice): ProblemData
   return { ...new OtherRevisions(asked, offered).data, evidence: [{ label: "answer", text: error.message }] };
 }
 
-function settingsOf(options: ConnectOptions): SessionSettings {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, fixtures = {} } = options;
+export function timeoutsOf(options: ConnectOptions): Timeouts & { startupTimeoutMs: number } {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   return {
     timeoutMs,
     maxTimeMs: options.maxTimeMs ?? 10 * timeoutMs,
     startupTimeoutMs: options.startupTimeoutMs ?? Math.max(2 * timeoutMs, 5000),
+  };
+}
+
+function settingsOf(options: ConnectOptions): SessionSettings {
+  const { fixtures = {} } = options;
+  return {
+    ...timeoutsOf(options),
     fixtures,
     signal: options.signal,
     identity: {

@@ -11,7 +11,7 @@ export async function begin(server: Subject, opened: Opened): Promise<void> {
   const stop = (code: ProblemCode, message: string, help?: string): void => {
     server.obstacle = new Problem({ code, message, help, evidence: answer.evidence });
   };
-  if (answer.status === 401) {
+  if (answer.wantsCredentials) {
     const help = 'Pass them with --header "Authorization: Bearer …", or check no more than this with --only auth.';
     return stop("auth", "The server wants valid credentials, so only its authorization could be checked.", help);
   }

@@ -1,20 +1,22 @@
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../protocol/rules/index.js";
 import type { Baseline } from "../report/baseline.js";
 import type { Finding } from "../report/finding.js";
+import { isProblem } from "../report/problem.js";
 import { erroredTest, type SuiteResult, type TestResult } from "../report/report.js";
 import { begin } from "./begin.js";
 import { testFor } from "./results.js";
 import { type Outcome, runSteps } from "./run-steps.js";
-import { CALLING, type Step } from "./steps.js";
+import type { Step } from "./steps.js";
 import { Subject } from "./subject.js";
 import type { Found, Survey } from "./survey.js";
 import { keysOf, lists } from "./traffic/lists.js";
+import { Skip } from "./verdict.js";
 
 export interface Checked {
   suite: SuiteResult;
   tests: TestResult[];
   findings: Finding[];
-  /** The names that the server lists, if tools were looked for to call. */
+  /** The names that the server lists, if any tool is allowed. */
   tools?: string[];
 }
 
@@ -38,8 +40,7 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   try {
     await begin(server, found.opened);
     outcomes = await runSteps(server, new Set([...own, ...repeated]));
-    const calling = outcomes.get(CALLING);
-    if (calling && !calling.problem && !server.obstacle) tools = keysOf("tools", (await lists(server)).tools.items);
+    if (settings.allowTools?.length && !server.obstacle) tools = await toolNames(server);
   } catch (error) {
     if (!settings.signal?.aborted) throw error;
   } finally {
@@ -49,12 +50,13 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   const accepted = all.filter((finding) => baseline?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const { exercised } = server;
-  const isListed = (id: RuleId): boolean => {
-    const { advice, by } = RULES[id];
-    if (all.some(({ rule, level }) => rule === id && level !== "note")) return true;
-    return !(advice && by === "wire") && (own.has(id) || (repeated.has(id) && exercised.has(id)));
-  };
-  const tests = RULE_IDS.filter(isListed).map((id) => testFor(id, { server, outcomes, exercised, findings, accepted }));
+  const tests = RULE_IDS.flatMap((id) => {
+    const isFound = all.some(({ rule, level }) => rule === id && level !== "note");
+    const isAsked = !(RULES[id].advice && RULES[id].by === "wire") && (own.has(id) || repeated.has(id));
+    if (!isFound && !isAsked) return [];
+    const test = testFor(id, { server, outcomes, exercised, findings, accepted });
+    return isFound || own.has(id) || test.status !== "skipped" ? [test] : [];
+  });
   const trafficProblem = [...outcomes].find(([{ rule }, { problem }]) => !rule && problem)?.[1].problem;
   // Skips alone must not pass for a server that could not be checked.
   const isWhole = server.obstacle?.code === "auth" && [...own].every((id) => id.startsWith("auth/"));
@@ -63,4 +65,12 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   const durationMs = Math.round(performance.now() - startedAt);
   const suite = { name: revision, file: "", durationMs, transport, protocolVersion: revision, serverInfo };
   return { ...settings.redactor.data({ suite, tests }), findings, tools };
+}
+
+/** If the list cannot be had, a test has said so. */
+function toolNames(server: Subject): Promise<string[] | undefined> {
+  return lists(server).then(
+    ({ tools }) => keysOf("tools", tools.items),
+    (error: unknown) => (error instanceof Skip || isProblem(error) ? undefined : Promise.reject(error)),
+  );
 }

@@ -58,10 +58,11 @@ function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observ
   if (accepted.some(({ rule }) => rule === id)) return "It is broken, and the baseline accepts that.";
   if (unchecked) return unchecked;
   if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
-  if (exercised.has(id)) return undefined;
+  const whyNoCall = AFTER_A_CALL.test(id) ? outcomes.get(CALLING)?.skipReason : undefined;
+  // The answer for a tool that does not exist says nothing of the tools that do.
+  if (exercised.has(id)) return id.startsWith("tools/") ? whyNoCall : undefined;
   if (server.obstacle || !outcomes.has(BROWSING)) return CUT_SHORT;
   const capability = CAPABILITY_OF_AREA[id.split("/")[0] ?? ""];
   if (capability && !server.declares(capability)) return `The server does not declare ${capability}.`;
-  const whyNoCall = AFTER_A_CALL.test(id) ? outcomes.get(CALLING)?.skipReason : undefined;
   return whyNoCall ?? "Nothing that the server sent put it to the test.";
 }

@@ -6,10 +6,13 @@ import { ERROR_CODES } from "../protocol/messages.js";
 import { HANDSHAKE_REVISIONS, isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../protocol/revisions.js";
 import { isProblem, Problem } from "../report/problem.js";
 import { isHttpTarget, type Target } from "../trace/target.js";
+import { INVENTED } from "./invented.js";
 import type { Answer } from "./link/answer.js";
 import { dial, discover, greet, type Opened } from "./link/opening.js";
 import type { Settings } from "./link/settings.js";
 import { HOST } from "./link/speaker.js";
+
+const IN_PASSING_MS = 500;
 
 /** A revision to check. */
 export interface Found {
@@ -49,7 +52,9 @@ export class Survey {
       const opened = await this.greet(revision, host);
       const { result } = opened.answer;
       const isAgreed = result !== undefined && (result.protocolVersion ?? revision) === revision;
-      if (isAgreed || (isLead && !stateless && isDeadEnd(opened))) {
+      // Each further revision would cost another whole timeout.
+      const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
+      if (isAgreed || (isLead && !stateless && (isIgnored || isDeadEnd(opened)))) {
         yield { revision, opened, isLead, reopen: () => this.greet(revision, host) };
         if (!isAgreed) return;
         isLead = false;
@@ -82,10 +87,12 @@ export class Survey {
     const { speaker, answer } = first;
     this.#hasSpoken ||= speaker.peer.hasSpoken;
     if ((first.isStateless && !first.wasGreeted) || (isPinned && isDeadEnd(first))) return { ...found, opened: first };
+    if (!first.isStateless && !first.wasGreeted && !isPinned) await this.#offerUnknownVersion(first);
     await speaker.close();
     if (first.isStateless) return { ...found, opened: await this.#discover() };
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
-    if (isSilent || (isPinned && !this.#hasSpoken && !answer.error)) throw whyUnreachable(answer);
+    if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))
+      throw whyUnreachable(answer);
     if (!isPinned) return undefined;
     throw new Problem({
       code: "handshake",
@@ -93,6 +100,13 @@ export class Survey {
       help: "Leave --protocol-version out to check the revisions that it does speak.",
       evidence: answer.evidence,
     });
+  }
+
+  /** It saves a process later. Anything but a result may be owed to the requests before it, and is asked anew. */
+  async #offerUnknownVersion({ speaker }: Opened): Promise<void> {
+    if (speaker.peer.transport.name !== "stdio") return;
+    const answer = await speaker.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
+    if (answer.result) this.greetings.set(INVENTED.version, answer);
   }
 
   #refusesHandshake(): boolean {
@@ -137,13 +151,11 @@ export function isHandshakeRefused({ result, error }: Answer): boolean {
 
 /** The server is there, yet no other revision would get further. */
 function isDeadEnd({ answer, isUnterminated, speaker }: Opened): boolean {
-  return (
-    answer.status === 401 ||
-    isUnterminated === true ||
-    (answer.status === 200 &&
-      !speaker.peer.hasSpoken &&
-      speaker.peer.findings.list().some(({ level }) => level === "error"))
-  );
+  if (answer.wantsCredentials || isUnterminated) return true;
+  // Any other success is more likely a web page at the wrong URL.
+  const triesMcp =
+    /event-stream/i.test(answer.header("content-type") ?? "") || /"jsonrpc"/.test(answer.arrival.body ?? "");
+  return answer.status === 200 && !speaker.peer.hasSpoken && triesMcp;
 }
 
 function whyUnreachable(answer: Answer): Problem {

@@ -34,6 +34,9 @@ export const PROBE_FAULTS: ProbeFault[] = [
     "jsonrpc/notification-unanswered",
     "cancellation/race-tolerated",
   ]),
+  ...faults("stdio", HANDSHAKE, ["lifecycle/version-counter-offer"], {
+    options: { protocolVersion: "auto", only: ["lifecycle"] },
+  }),
   ...faults("stdio", ["2025-03-26"], ["jsonrpc/batch-received"]),
   ...faults("stdio", STATELESS, [
     "tools/list-stable",

@@ -61,6 +61,10 @@ export class Answer {
     return this.error !== undefined || (this.status ?? 0) >= 400;
   }
 
+  get wantsCredentials(): boolean {
+    return this.status === 401 || (this.status === 403 && this.header("www-authenticate") !== undefined);
+  }
+
   /** Ends a sentence that begins with `what`. */
   get outcome(): string {
     const { response, error, status = 0, problem } = this;

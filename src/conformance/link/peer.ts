@@ -1,4 +1,4 @@
-import { explainOutcome } from "../../client/answers.js";
+import { echoed, explainOutcome } from "../../client/answers.js";
 import { Call } from "../../client/call.js";
 import { Listeners } from "../../client/listeners.js";
 import { type Json, objectAt, valueAt } from "../../json/value.js";
@@ -38,6 +38,8 @@ export interface Parcel {
 // A stream should end soon after its response, and the wire rules are given the time to see that.
 const STREAM_END_MS = 1000;
 const MOST_STRAYS = 20;
+// Only a client sends these, so from the server they are our own, come back.
+const OPENINGS = ["initialize", "server/discover"];
 
 /** One process or HTTP session. Unlike a client it sends anything, and makes what it can of a faulty answer. */
 export class Peer {
@@ -50,6 +52,8 @@ export class Peer {
   readonly strays: Arrival[] = [];
   /** Whether the server has sent any response at all. */
   hasSpoken = false;
+  /** Whether any of them had the id of a request. */
+  repeatsIds = false;
   sessionId: string | undefined;
   ended: Problem | undefined;
   transport!: Transport;
@@ -59,7 +63,6 @@ export class Peer {
   readonly #http = new Map<number | undefined, HttpFacts>();
   readonly #streams = new Set<Promise<unknown>>();
   readonly #salvage = new Salvage();
-  #echoesIds = false;
   #closing: Promise<void> | undefined;
 
   static async open(target: Target, settings: Settings): Promise<Peer> {
@@ -169,8 +172,10 @@ export class Peer {
         : messagesIn(value);
     for (const message of messages) {
       if (message.kind === "notification") this.notifications.emit(message);
-      else if (message.kind === "request") this.requests.emit(message);
-      else this.#deliver(message.id, { response: message.body, http: this.#httpOf(frame) });
+      else if (message.kind === "response")
+        this.#deliver(message.id, { response: message.body, http: this.#httpOf(frame) });
+      else if (OPENINGS.includes(message.method) && !this.hasSpoken) this.#end(echoed(message.method));
+      else this.requests.emit(message);
     }
   }
 
@@ -179,10 +184,10 @@ export class Peer {
     this.hasSpoken = true;
     const key = id === undefined || id === null ? undefined : String(id);
     if (key !== undefined && this.#usedIds.has(key)) {
-      this.#echoesIds = true;
+      this.repeatsIds = true;
       return void this.#pending.get(key)?.(arrival);
     }
-    const [oldest] = this.#echoesIds ? [] : this.#pending.values();
+    const [oldest] = this.repeatsIds ? [] : this.#pending.values();
     if (oldest) oldest(arrival);
     else if (this.strays.length < MOST_STRAYS) this.strays.push(arrival);
   }

@@ -1,4 +1,4 @@
-import { DEFAULT_TIMEOUT_MS } from "../../client/connect.js";
+import { timeoutsOf } from "../../client/connect.js";
 import { DEFAULT_LIMITS, type Limits } from "../../limits.js";
 import { Redactor } from "../../text/redact.js";
 import { TrafficLog } from "../../trace/traffic-log.js";
@@ -14,15 +14,8 @@ export interface Settings extends ConformanceOptions {
 }
 
 export function settingsOf(options: ConformanceOptions): Settings {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, redactor = new Redactor() } = options;
-  return {
-    ...options,
-    timeoutMs,
-    maxTimeMs: options.maxTimeMs ?? 10 * timeoutMs,
-    startupTimeoutMs: options.startupTimeoutMs ?? Math.max(2 * timeoutMs, 5000),
-    limits: { ...DEFAULT_LIMITS, ...options.limits },
-    redactor,
-  };
+  const { limits, redactor = new Redactor() } = options;
+  return { ...options, ...timeoutsOf(options), limits: { ...DEFAULT_LIMITS, ...limits }, redactor };
 }
 
 export function newLog({ limits, redactor, trace }: Settings): TrafficLog {

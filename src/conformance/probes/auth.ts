@@ -1,4 +1,5 @@
 import { listAt } from "../../json/value.js";
+import { isRevision } from "../../protocol/revisions.js";
 import { INVENTED } from "../invented.js";
 import type { Subject } from "../subject.js";
 import { knock, type Protection, protection } from "../traffic/protection.js";
@@ -19,7 +20,7 @@ export const AUTH: Probes = {
   },
 
   async "auth/resource-metadata"(server) {
-    const { resourceMetadata } = await oauth(server);
+    const { resourceMetadata } = await laterOAuth(server);
     const { document, answer, url, isOutOfReach } = resourceMetadata;
     if (isOutOfReach) skip(outOfReach(url));
     expectAll([!document && unlike(answer, "the protected resource's metadata")]);
@@ -39,7 +40,7 @@ export const AUTH: Probes = {
   },
 
   async "auth/metadata-discoverable"(server) {
-    const { refusal, pointer, resourceMetadata } = await oauth(server);
+    const { refusal, pointer, resourceMetadata } = await laterOAuth(server);
     const { document, isOutOfReach, answer } = resourceMetadata;
     if (pointer !== undefined || document) return;
     if (isOutOfReach) skip(outOfReach(resourceMetadata.url));
@@ -68,8 +69,18 @@ async function oauth(server: Subject): Promise<Protection> {
   return found.usesOAuth ? found : skip(OWN_SCHEME);
 }
 
-async function challenged(server: Subject): Promise<Protection> {
+/** Without credentials the revision is a guess, and 2025-03-26 had no resource metadata. */
+async function laterOAuth(server: Subject): Promise<Protection> {
   const found = await oauth(server);
+  const isGuess = !server.opening.result && !isRevision(server.settings.protocolVersion);
+  const looksEarly = found.serverMetadata.document && !found.resourceMetadata.document && found.pointer === undefined;
+  if (isGuess && looksEarly)
+    skip("The server may be of 2025-03-26. Give credentials or --protocol-version to settle it.");
+  return found;
+}
+
+async function challenged(server: Subject): Promise<Protection> {
+  const found = await laterOAuth(server);
   return found.refusal.status === 401 ? found : skip("The server sent no 401.");
 }
 

@@ -75,7 +75,8 @@ export const MALFORMED: Probes = {
 
 async function expectRefused(server: Subject, what: string, text: string, code: number, id?: number): Promise<void> {
   const speaker = await server.speaker();
-  const { strays } = speaker.peer;
+  const { strays, repeatsIds } = speaker.peer;
+  if (!repeatsIds) skip("Without the ids of their requests, the server's responses cannot be told apart.");
   const known = strays.length;
   const waiting = new AbortController();
   const sent = speaker.raw({ what, text, id, signal: waiting.signal });

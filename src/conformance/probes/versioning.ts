@@ -47,7 +47,7 @@ const unknownVersion = shared((server) =>
 
 export const DISCOVERY: Probes = {
   async "discover/implemented"(server) {
-    if (server.opening.status === 401 && server.obstacle) throw server.obstacle;
+    if (server.opening.wantsCredentials && server.obstacle) throw server.obstacle;
     expectResult(server.opening);
   },
 };
