@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { ruleReference } from "../../src/conformance/reference.js";
+import { RULE_IDS, RULES } from "../../src/protocol/rules/index.js";
+import { PROBE_FAULTS } from "./probe-faults.js";
+import { WIRE_FAULTS } from "./wire-faults.js";
+
+test("every rule has a server that trips it, or a reason why it is not checked", () => {
+  const tripped = new Set([...PROBE_FAULTS, ...WIRE_FAULTS].map(({ rule }) => rule));
+  expect(RULE_IDS.filter((id) => !tripped.has(id) && !RULES[id].unchecked)).toEqual([]);
+});
+
+test("docs/rules.md is current: `npm run docs:rules` writes it", async () => {
+  await expect(ruleReference()).toMatchFileSnapshot("../../docs/rules.md");
+});
+
+test("docs/conformance.md names only rules that exist, and every one that is not checked", () => {
+  const manual = readFileSync(new URL("../../docs/conformance.md", import.meta.url), "utf8");
+  const named = [...manual.matchAll(/`([a-z]+\/[a-z\d]+(?:-[a-z\d]+)+)`/g)].map(([, id]) => id);
+  expect(named.filter((id) => !(id in RULES))).toEqual([]);
+  expect(named).toEqual(expect.arrayContaining(RULE_IDS.filter((id) => RULES[id].unchecked)));
+});
