@@ -179,6 +179,12 @@ describe("tool calls", () => {
     expect([report.passed, existsSync(tripwire)]).toEqual([1, false]);
   });
 
+  test.each(["2026-07-28", "2025-11-25"])("a tool that logs is tried at a higher level in %s", async (revision) => {
+    const { url } = await modelOnHttp({ revisions: [revision], faults: ["logging/level-respected"] });
+    const report = await checkConformance({ url }, { allowTools: ["count"], only: ["logging"] });
+    expect(brokenRules(report)).toEqual(["logging/level-respected"]);
+  });
+
   test("a pattern that matches no tool is an error", async () => {
     const { url } = await modelOnHttp(HANDSHAKE);
     for (const only of [["tools"], ["tools/input-validated"]]) {

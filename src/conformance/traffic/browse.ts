@@ -22,6 +22,8 @@ export async function browse(server: Subject): Promise<void> {
     await tolerating(readFromTemplate(server, uri));
   }
   for (const prompt of sample(prompts.items)) await tolerating(getPrompt(server, prompt, meta));
+  if (server.declares("completions"))
+    await tolerating(suggestion(server, { type: "ref/prompt", name: INVENTED.name }, "name"));
   // Errors have rules of their own.
   await tolerating(missingResource(server));
   await tolerating(missingTool(server));
@@ -33,6 +35,8 @@ export async function askForLogs(server: Subject, level: string): Promise<JsonOb
   if (!server.declares("logging")) return undefined;
   if (server.isStateless) return { [META.logLevel]: level };
   await tolerating(server.ask("logging/setLevel", { level }));
+  // Only after one more round trip is a message of a lower level known not to have been under way.
+  await server.stillAnswers();
   return undefined;
 }
 
