@@ -52,7 +52,6 @@ function schemaFrom(dice, depth) {
   const branches = [
     object,
     () => ({ type: "array", items: inner(), ...some({ minItems: small(), maxItems: small(), uniqueItems: true }) }),
-    // The other validator mishandles `contains` beside `prefixItems`.
     () => ({
       type: "array",
       ...(dice.chance(0.5) ? { contains: inner() } : { prefixItems: [inner()], items: dice.chance(0.5) && inner() }),
@@ -105,6 +104,8 @@ function mutated(schema, dice) {
   else if (donor && dice.chance(0.5)) Object.assign(node, donor, node.properties && { properties: node.properties });
   else if (Array.isArray(node[keyword]) && node[keyword].length > 1) node[keyword].splice(dice.between(0, 1), 1);
   else delete node[keyword];
+  // Beside `prefixItems`, ajv wrongly lets an empty array satisfy `contains`.
+  if (node.prefixItems) delete node.contains;
   return copy;
 }
 
