@@ -1,4 +1,4 @@
-import { type Json, mapChildren } from "../json/value.js";
+import { type Json, mapChildren, type Steps } from "../json/value.js";
 import { isSecretName, isSecretVariable, isSetting } from "./secret-names.js";
 
 export const MASK = "[REDACTED]";
@@ -41,6 +41,8 @@ export interface MaskProfile {
   hidesWhole(key: string, value: Json): boolean;
   /** Each match is masked as a whole, after the known secrets and before our own patterns. */
   patterns?: RegExp[];
+  /** For output that must be the same on every machine, of servers that do not inherit our variables. */
+  ignoresOurEnvironment?: boolean;
 }
 
 /** The one place where secrets are masked on their way out. It never sees what is sent or what an assertion checks. */
@@ -78,6 +80,7 @@ export class Redactor {
 
   /** Learns the values of the variables whose names look secret. */
   addEnvironment(variables: Record<string, string | undefined>): void {
+    if (variables === process.env && this.profile?.ignoresOurEnvironment) return;
     for (const [name, value] of Object.entries(variables)) {
       if (value && value.length >= SHORTEST_SECRET && isSecretVariable(name) && !isSetting(value))
         this.addSecret(value);
@@ -123,6 +126,14 @@ export class Redactor {
       const isSecret = this.#isSecretKey(step);
       return isSecret && this.profile?.hidesWhole(step, child) ? mask : this.json(child, isSecret);
     });
+  }
+
+  /** `json` for a part of a document. Taken out of it, the part would lose the keys that mark it as a secret. */
+  part(value: Json, steps: Steps): Json {
+    const { profile } = this;
+    const keys = steps.filter((step) => typeof step === "string");
+    const isHidden = profile && keys.some((key) => this.#isSecretKey(key) && profile.hidesWhole(key, value));
+    return isHidden && this.masks ? profile.mask : this.json(value, this.#isSecretKey(keys.at(-1) ?? ""));
   }
 
   /** `json` for plain data of a known shape. Masking only swaps strings, so the shape holds. */

@@ -203,7 +203,11 @@ test("a snapshot has the six keys, sorted and in ASCII, and does not drift from 
   expect(folder.read("base.json")).toBe(
     `${JSON.stringify({ schema_version: "1", tools }, null, 2).replace("é", "\\u00e9")}\n`,
   );
-  expect(await folder.run(["--snapshot", "base.json"])).toMatchObject({ code: 0, receipt: { drift: [] } });
+  // Another machine's variables must not change what is masked.
+  expect(await folder.run(["--snapshot", "base.json"], { DB_PASSWORD: "management" })).toMatchObject({
+    code: 0,
+    receipt: { drift: [] },
+  });
 });
 
 test("drift is graded, a rename must be unambiguous, and an old mangled baseline is still equal", async () => {

@@ -321,6 +321,13 @@ test("fuzz repeats itself for a seed, and fails with the input that crashed the 
   expect(crashing.stderr).toMatch(/iteration 2 .*code 9.*\{"method":"giv","params":null\}.*transport_errors=1\n$/s);
 });
 
+test("fuzz does not take an HTTP refusal for a crash", async () => {
+  const { url } = await httpFixture((exchange) => exchange.params === null && exchange.status(400));
+  const folder = project([scenario("a", give({}, { result: {} }))], { server: { http: { url } } });
+  const { code, stderr } = await probe(["fuzz", "--config", "suite.json", "--iterations", "3", ...PATIENT], folder);
+  expect([code, stderr]).toEqual([0, "fuzz complete: iterations=3 successes=2 rpc_errors=0 transport_errors=1\n"]);
+});
+
 test("init and inspect write suites that pass, and replace no file", async () => {
   const folder = bench(OBLIGING);
   const server = ["--command", process.execPath, "--server-arg", "server.mjs"];

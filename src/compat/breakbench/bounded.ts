@@ -30,7 +30,7 @@ export class StderrStart {
   follow(log: TrafficLog): void {
     log.listen((entry) => {
       if (entry.kind !== "stderr" || this.#isFull) return;
-      this.#text = `${this.#text}${entry.text.replaceAll("\r", "\n")}\n`.slice(0, this.room);
+      this.#text += `${entry.text.replaceAll("\r", "\n")}\n`.slice(0, this.room - this.#text.length);
       this.#isFull = this.#text.length === this.room;
     });
   }

@@ -16,6 +16,7 @@ export const BREAKBENCH_MASKS: MaskProfile = {
   mask: MASK,
   isSecretKey: (key) => SECRET_KEY.test(key) && key !== "progressToken",
   hidesWhole: (key, value) => SECRET_KEY.test(key) && isScalar(value) && !(isNumber(value) && COUNT_KEY.test(key)),
+  ignoresOurEnvironment: true,
   patterns: [BEARER, new RegExp(`(?<![a-z\\d])${PREFIXED_KEY.source}`, "gi"), URL_WITH_LOGIN, PEM_BLOCK],
 };
 

@@ -37,7 +37,7 @@ export async function fuzz(flags: FuzzFlags, shell: Shell): Promise<number> {
 
   const rpcErrors = report.tests.filter(({ problem }) => problem?.code === "rpc-error");
   const unanswered = report.tests.filter(({ problem }) => problem && problem.code !== "rpc-error");
-  const crashes = unanswered.filter(({ problem }) => problem?.code !== "timeout" && problem?.code !== "bad-response");
+  const crashes = unanswered.filter(({ problem }) => problem && isCrash(problem));
   const wasAnswered = report.passed + rpcErrors.length > 0;
   const explain = ({ testId, problem, evidence = [] }: TestResult): ProblemData => {
     const sent = stringifyJson(redactor.json({ ...requests[Number(testId)] } as Json));
@@ -55,4 +55,9 @@ export async function fuzz(flags: FuzzFlags, shell: Shell): Promise<number> {
   const counts = `successes=${report.passed} rpc_errors=${rpcErrors.length} transport_errors=${unanswered.length}`;
   output.remark(`fuzz complete: iterations=${report.total - report.skipped} ${counts}`);
   return worst ? 1 : 0;
+}
+
+/** An HTTP error status is a refusal, and a slow start may be the machine's doing. */
+function isCrash({ code, unreachable }: ProblemData): boolean {
+  return unreachable ? code !== "timeout" : code === "closed" || code === "network";
 }

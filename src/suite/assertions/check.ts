@@ -9,7 +9,6 @@ import type { Finding } from "../../report/finding.js";
 import type { Problem } from "../../report/problem.js";
 import type { AssertionResult } from "../../report/report.js";
 import { truncate } from "../../text/escape.js";
-import { isSecretName } from "../../text/secret-names.js";
 import type { SnapshotStore } from "../snapshots.js";
 
 /** All that was seen while one act ran. Nothing in it is masked. */
@@ -62,10 +61,9 @@ export function verdict(passed: boolean, actual: Json | undefined, explain: () =
   return passed ? { passed, actual } : { passed, actual, ...explain() };
 }
 
-/** A value as a report may hold it. Taken out of its object, it would lose the key that marks it as a secret. */
+/** A value as a report may hold it. */
 export function masked(seen: Observation, value: Json, steps: Steps = []): Json {
-  const key = steps.findLast((step) => typeof step === "string");
-  return seen.connection.log.redactor.json(value, key !== undefined && isSecretName(key));
+  return seen.connection.log.redactor.part(value, steps);
 }
 
 export const LONGEST_QUOTE = 200;
