@@ -42,18 +42,27 @@ export async function checkCall(
     const help = names.length > 0 ? didYouMean(name, names, "Its tools are") : undefined;
     throw new CallNotSent(name, "tool-missing", "the server does not list the tool", help);
   }
-  const refuse = (refusal: Refusal, violations: Violation[]): void => {
-    if (violations.length > 0) throw new CallNotSent(name, refusal, violationsText(violations));
+  const refuse = (refusal: Refusal, detail: string): void => {
+    if (detail) throw new CallNotSent(name, refusal, detail);
   };
   const { inputSchema = null, outputSchema = null } = tool;
-  refuse("input-schema", checkSchema(inputSchema));
-  refuse("arguments", (await compileValidator(inputSchema, connection.log.limits))(valueAt(params, "arguments") ?? {}));
-  if (outputSchema !== null) refuse("output-schema", checkSchema(outputSchema));
+  refuse("input-schema", violationsText(checkSchema(inputSchema)));
+  refuse("arguments", await misfitText(inputSchema, valueAt(params, "arguments") ?? {}, connection));
+  if (outputSchema !== null) refuse("output-schema", violationsText(checkSchema(outputSchema)));
   return tool;
 }
 
+/** How a value breaks a schema; empty if it fits. A part that holds a secret is not quoted, since quotes are cut short. */
+export async function misfitText(schema: Json, value: Json, { log }: Connection): Promise<string> {
+  const violations = (await compileValidator(schema, log.limits))(value).map(({ steps, message }) => {
+    const part = valueAt(value, ...steps) ?? null;
+    return { steps, message: log.redactor.part(part, steps) === part ? message : message.replace(/, got .*/s, "") };
+  });
+  return violationsText(violations);
+}
+
 /** On one line, in an order that does not depend on the validator. */
-export function violationsText(violations: Violation[]): string {
+function violationsText(violations: Violation[]): string {
   return violations
     .map(({ steps, message }) => ({ path: steps.join("/"), message }))
     .sort((a, b) => compareText(a.path, b.path))

@@ -286,6 +286,18 @@ test("secrets are masked in the receipt, harmless words are not, and the server 
     expect(page).toContain(part);
 });
 
+test("a violation does not quote a secret, nor the start of one", async () => {
+  const secret = `opening-${"z".repeat(80)}`;
+  const properties = { password: { type: "string" }, note: { type: "number" }, plain: { type: "number" } };
+  const { receipt } = await project(listing([tool("give", { inputSchema: { type: "object", properties } })]), {
+    cases: [{ arguments: { password: 4417, note: secret, plain: "x" } }],
+    redaction: { extra_values: [secret] },
+  }).run();
+  expect(receipt.cases[0].detail).toBe(
+    'note: expected number; password: expected string; plain: expected number, got string "x"',
+  );
+});
+
 test("limits cut after masking, and an endless message is not read to its end", async () => {
   const server = `process.stderr.write("x".repeat(30) + "half-of-a-very-long-secret-value" + "y".repeat(500000) + "\\n");
     serve({ tools: { give: () => text("é".repeat(500)), flood: () => {

@@ -1,9 +1,8 @@
 import type { JsonObject } from "../../../json/value.js";
 import type { Problem, ProblemCode } from "../../../report/problem.js";
-import { compileValidator } from "../../../schema/validate.js";
 import { type Check, type Observation, quote } from "../../assertions/check.js";
 import { firstText } from "../../assertions/outcome.js";
-import { CallNotSent, type Refusal, violationsText } from "../../call-check.js";
+import { CallNotSent, misfitText, type Refusal } from "../../call-check.js";
 
 export const CASE_OUTCOMES = [
   "SAFE_SKIP_NOT_ALLOWLISTED",
@@ -77,5 +76,5 @@ async function outputFault({ structuredContent }: JsonObject, { tool, connection
   const schema = tool?.outputSchema ?? null;
   if (schema === null) return "";
   if (structuredContent === undefined) return "the tool has an outputSchema, but the result has no structuredContent";
-  return violationsText((await compileValidator(schema, connection.log.limits))(structuredContent));
+  return misfitText(schema, structuredContent, connection);
 }
