@@ -25,6 +25,9 @@ export const SOURCES = {
     "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules",
   ),
   anthropicStrictSize: documentation("https://platform.claude.com/docs/en/build-with-claude/structured-outputs"),
+  anthropicSdk: code(
+    "anthropics/anthropic-sdk-python/blob/052d9dd9271d6ddf3f6640b105e410f1c2e2690e/src/anthropic/types/tool_param.py",
+  ),
   claudeCode: documentation("https://code.claude.com/docs/en/mcp"),
   claudeCodeChanges: documentation(
     "https://github.com/anthropics/claude-code/blob/5cfc0a1905ce0c0a9bd81d8a90fe6b62ff614357/CHANGELOG.md",

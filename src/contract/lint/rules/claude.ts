@@ -9,6 +9,7 @@ import {
   descriptionLength,
   eachNode,
   FLATTEN_ROOT,
+  inputNotObject,
   metaSchemaFaults,
   rootKeywords,
   unresolvedRefs,
@@ -80,6 +81,15 @@ export const CLAUDE_RULES = rulesOf("claude", [
     help: "Rename the parameter.",
     source: SOURCES.claudeCode,
     checkTool: claudeParameterNames,
+  },
+  {
+    id: "claude/root",
+    level: "error",
+    effect: "refused",
+    statement: "The Anthropic API takes only an input schema of type object.",
+    help: FLATTEN_ROOT,
+    source: SOURCES.anthropicSdk,
+    checkTool: inputNotObject,
   },
   {
     id: "claude/root-combinator",

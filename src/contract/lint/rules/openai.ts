@@ -1,3 +1,4 @@
+import { declaredTypes } from "../../../schema/types.js";
 import { toolName } from "../checks/names.js";
 import {
   ADD_ITEMS,
@@ -43,7 +44,7 @@ export const OPENAI_RULES = rulesOf("openai", [
     help: ADD_ITEMS,
     source: userReport("digitalocean-labs/mcp-digitalocean", 265),
     checkTool: ({ input }) =>
-      eachNode(input.nodes, ({ type, items }) => type === "array" && items === undefined && "The array has no items."),
+      eachNode(input.nodes, (schema) => declaredTypes(schema).includes("array") && schema.items === undefined && "The array has no items."),
   },
   {
     id: "openai/tool-count",
