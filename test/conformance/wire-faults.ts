@@ -233,6 +233,25 @@ const TRANSPORTS: WireFault[] = [
     ...stateless,
     http: { headers: { "x-accel-buffering": "yes" } },
   },
+  {
+    rule: "jsonrpc/id-as-float",
+    says: "with a fraction",
+    ...calling({ raw: '{"jsonrpc":"2.0","id":$idAsText.0,"result":{"content":[]}}', end: true }),
+  },
+  {
+    rule: "tools/result-size",
+    says: "about 45000 characters",
+    ...returning({ content: [20_000, 25_001].map((length) => ({ type: "text", text: "a".repeat(length) })) }),
+  },
+  {
+    rule: "tools/large-integer",
+    says: "/structuredContent/ids/1 is an integer beyond",
+    ...calling({
+      raw: '{"jsonrpc":"2.0","id":"$id","result":{"content":[],"isError":true,"structuredContent":{"ids":[1,9007199254740993]}}}',
+      end: true,
+    }),
+  },
+  { rule: "tools/result-shape", says: "/content", ...returning({ content: "{}", structuredContent: {} }) },
   { rule: "http/redirect", says: "/moved redirects (HTTP 307)", http: { path: "/moved" } },
   { rule: "http/session-expired", says: "ended the session", http: { expiresAtRequest: 2 } },
   {

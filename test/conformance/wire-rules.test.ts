@@ -69,6 +69,10 @@ const INNOCENT: Record<string, Scenario> = {
     revision: "2025-03-26",
     ...listing({ title: null, outputSchema: 1 }),
   },
+  "data with an id of its own that is a float": calling({
+    raw: '{"jsonrpc":"2.0","result":{"content":[],"row":{"id":$idAsText.0}},"id":"$id"}',
+    end: true,
+  }),
   "a failure without structured content": {
     on: { ...listing(counted).on, ...answering("tools/call", { isError: true }).on },
   },

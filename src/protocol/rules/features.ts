@@ -138,6 +138,21 @@ export const TOOLS = section("Tools", {
     requirement: "A server that promised to announce changes to its tools does so.",
     fix: "Send notifications/tools/list_changed on each change, or do not declare listChanged.",
   },
+  "tools/result-size": {
+    level: "note",
+    by: "wire",
+    advice: true,
+    requirement: "A result's text is short enough for hosts to pass on whole.",
+    fix: "Offer paging or a filter. Gemini CLI cuts text at 40,000 characters, and Claude Code moves it to a file at 50,000.",
+  },
+  "tools/large-integer": {
+    level: "note",
+    by: "wire",
+    advice: true,
+    since: "2025-06-18",
+    requirement: "The integers of structured content fit in a double.",
+    fix: "Send it as a string. Hosts that are written in JavaScript round it.",
+  },
 });
 
 export const RESOURCES = section("Resources", {

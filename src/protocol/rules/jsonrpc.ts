@@ -159,4 +159,11 @@ export const JSONRPC = section("JSON-RPC and base protocol", {
     requirement: 'Tracing values in "_meta" are written as W3C Trace Context and Baggage define them.',
     fix: "Let a tracing library write traceparent, tracestate and baggage, or leave them out.",
   },
+  "jsonrpc/id-as-float": {
+    level: "warning",
+    by: "wire",
+    advice: true,
+    requirement: "An integer id comes back written as an integer.",
+    fix: "Keep the id as it was read, not as a floating-point number. Clients with integer ids cannot match 1.0 to 1.",
+  },
 });

@@ -10,6 +10,7 @@ import type { Answer, Arrival, Call, Check } from "./scene.js";
 
 const DEFINED_CODES: number[] = Object.values(ERROR_CODES);
 const RETIRED_CODES = [-32002, -32042];
+const FLOAT_ID = /"id"\s*:\s*-?\d+\.0/;
 
 /** What JSON-RPC and the base protocol ask of every message, whatever its method. */
 export function envelopeRules(judge: Judge, conversation: Conversation): Check {
@@ -72,6 +73,14 @@ export function envelopeRules(judge: Judge, conversation: Conversation): Check {
     },
 
     answer(answer) {
+      if (hasFloatId(answer)) {
+        const { revision, frame } = answer;
+        judge.rule(
+          "jsonrpc/id-as-float",
+          { revision, frame },
+          "A response writes an integer id with a fraction, as in 1.0.",
+        );
+      }
       const { result } = answer.body;
       if (!isObject(result)) return;
       judge.shape(anyResult, result, "jsonrpc/result-object", answer, `the result of ${answer.request.method}`);
@@ -100,4 +109,10 @@ export function envelopeRules(judge: Judge, conversation: Conversation): Check {
 
     serverRequest: judgeParams,
   };
+}
+
+/** Parsing hides the spelling. The text may hold other ids as data, so one that is spelled plainly clears it. */
+function hasFloatId({ body: { id }, frame, request }: Answer): boolean {
+  if (typeof id !== "number" || !FLOAT_ID.test(frame.text) || FLOAT_ID.test(request.frame.text)) return false;
+  return Number.isInteger(id) && !new RegExp(`"id"\\s*:\\s*${id}\\s*[,}]`).test(frame.text);
 }

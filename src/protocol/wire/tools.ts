@@ -5,6 +5,7 @@ import { headerMarkFault } from "../headers.js";
 import { declares } from "../methods.js";
 import { RESULTS } from "../shapes/results.js";
 import type { Conversation } from "./conversation.js";
+import { judgeHostLimits } from "./host-limits.js";
 import type { Judge } from "./judge.js";
 import { RecentMap } from "./recent-map.js";
 import { finalResultOf } from "./results.js";
@@ -47,9 +48,11 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
       const fault = `The tool ${judge.show(tool)} embeds a resource, but the server does not declare "resources".`;
       judge.rule("tools/embedded-needs-resources", answer, !declares(capabilities, "resources") && fault, place);
     }
+    judgeHostLimits(judge, tool, result, answer);
     if (isError === true) return;
     outputSchemas.get(tool)?.hold(result, answer);
-    if (structuredContent === undefined || structuredContent === null) return;
+    // Content that is no list has broken the result's shape already.
+    if (structuredContent === undefined || structuredContent === null || !Array.isArray(result.content)) return;
     judge.rule(
       "tools/structured-also-text",
       answer,

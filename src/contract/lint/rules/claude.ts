@@ -87,7 +87,7 @@ export const CLAUDE_RULES = rulesOf("claude", [
     level: "error",
     effect: "refused",
     statement: "The Anthropic API takes only an input schema of type object.",
-    help: FLATTEN_ROOT,
+    help: 'Give the root "type": "object".',
     source: SOURCES.anthropicSdk,
     checkTool: inputNotObject,
   },

@@ -44,7 +44,10 @@ export const OPENAI_RULES = rulesOf("openai", [
     help: ADD_ITEMS,
     source: userReport("digitalocean-labs/mcp-digitalocean", 265),
     checkTool: ({ input }) =>
-      eachNode(input.nodes, (schema) => declaredTypes(schema).includes("array") && schema.items === undefined && "The array has no items."),
+      eachNode(
+        input.nodes,
+        (schema) => declaredTypes(schema).includes("array") && schema.items === undefined && "The array has no items.",
+      ),
   },
   {
     id: "openai/tool-count",
