@@ -36,7 +36,7 @@ export class OtherRevisions extends Problem {
 }
 
 const SLOW_START = "If it is slow to start, raise --startup-timeout.";
-const SILENCE_HELP: Record<TransportName, string> = {
+export const SILENCE_HELP: Record<TransportName, string> = {
   stdio: `${SLOW_START} Otherwise it may be waiting for a Content-Length header (MCP sends one message per line), may not flush its stdout, or may serve HTTP (use --url).`,
   "streamable-http": `Check that it is an MCP server. ${SLOW_START}`,
   sse: `If the server speaks Streamable HTTP, leave the transport out. ${SLOW_START}`,

@@ -118,10 +118,10 @@ export class Subject {
   async ask(method: string, params?: JsonObject, asking: Asking = {}): Promise<Answer> {
     const speaker = await this.speaker();
     const name = textAt(params, "name") ?? textAt(params, "uri");
-    const twist = {
-      what: name === undefined ? method : `${method} "${speaker.peer.log.excerpt(name, 100)}"`,
-      ...asking,
-    };
+    const plain = name === undefined ? method : `${method} "${speaker.peer.log.excerpt(name, 100)}"`;
+    const twist = { what: plain, ...asking };
+    const key = `${this.isStateless} ${plain} ${textAt(params, "cursor")}`;
+    if (this.survey.hung.has(key)) skip(`${plain} has timed out before.`);
     const answer = asking.isInstant
       ? await unlessIgnored(speaker, PATIENCE_MS, (signal) => speaker.request(method, params, { ...twist, signal }))
       : await speaker.request(method, params, twist);
@@ -137,7 +137,11 @@ export class Subject {
       throw problem;
     }
     this.report("jsonrpc/request-answered", unlike(answer, "a response"));
-    if (isProblem(problem, "timeout")) this.#countSilence(answer);
+    if (isProblem(problem, "timeout")) {
+      // An unusual request may hang where the ordinary one would not.
+      if (asking.what === undefined) this.survey.hung.add(key);
+      this.#countSilence(answer);
+    }
     await this.stillAnswers();
     return answer;
   }

@@ -1,6 +1,6 @@
 import { connect } from "../client/connect.js";
 import type { Fixtures } from "../client/fixtures.js";
-import { OtherRevisions } from "../client/opening.js";
+import { OtherRevisions, SILENCE_HELP } from "../client/opening.js";
 import { stringifyJson } from "../json/codec.js";
 import { ERROR_CODES } from "../protocol/messages.js";
 import { HANDSHAKE_REVISIONS, isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../protocol/revisions.js";
@@ -28,6 +28,8 @@ export interface Found {
 export class Survey {
   /** The answer to `initialize`, by the version that was asked for. */
   readonly greetings = new Map<string, Answer>();
+  /** Ordinary requests that have timed out, by era and name. None is waited for twice. */
+  readonly hung = new Set<string>();
   #hasSpoken = false;
 
   constructor(
@@ -51,7 +53,8 @@ export class Survey {
       const host = isLead ? undefined : HOST;
       const opened = await this.greet(revision, host);
       const { result } = opened.answer;
-      const isAgreed = result !== undefined && (result.protocolVersion ?? revision) === revision;
+      // A result with no version is checked once, and agrees to no further revision.
+      const isAgreed = result !== undefined && (result.protocolVersion ?? (isLead && revision)) === revision;
       // Each further revision would cost another whole timeout.
       const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
       if (isAgreed || (isLead && !stateless && (isIgnored || isDeadEnd(opened)))) {
@@ -63,7 +66,7 @@ export class Survey {
       await opened.speaker.close();
       if (this.#hasSpoken) continue;
       if (await this.#turnToSse(opened.answer)) return yield* this.revisions(isWanted);
-      if (!opened.answer.error) throw whyUnreachable(opened.answer);
+      if (!opened.answer.error) throw whyUnreachable(opened);
     }
     if (isLead && !stateless) yield await this.#despiteHandshake(candidates[0]);
   }
@@ -92,7 +95,7 @@ export class Survey {
     if (first.isStateless) return { ...found, opened: await this.#discover() };
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
     if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))
-      throw whyUnreachable(answer);
+      throw whyUnreachable(first);
     if (!isPinned) return undefined;
     throw new Problem({
       code: "handshake",
@@ -120,7 +123,7 @@ export class Survey {
     const offered = result?.protocolVersion;
     if (isRevision(this.settings.protocolVersion)) {
       if (isRevision(offered)) throw new OtherRevisions(asked, [offered]);
-      if (error && /version/i.test(stringifyJson(error))) throw whyUnreachable(this.greetings.get(asked) as Answer);
+      if (error && /version/i.test(stringifyJson(error))) throw refusal(this.greetings.get(asked) as Answer);
     }
     const isStateless = code === ERROR_CODES.unsupportedVersion && stringifyJson(error).includes(STATELESS);
     if (isStateless && this.settings.protocolVersion === "legacy") throw new OtherRevisions(asked, [STATELESS]);
@@ -158,10 +161,12 @@ function isDeadEnd({ answer, isUnterminated, speaker }: Opened): boolean {
   return answer.status === 200 && !speaker.peer.hasSpoken && triesMcp;
 }
 
-function whyUnreachable(answer: Answer): Problem {
-  const { what, outcome, evidence, problem } = answer;
-  if (!problem) return new Problem({ code: "handshake", message: `${what} ${outcome}.`, evidence });
-  if (problem.code !== "timeout") return problem;
-  const help = "Check that it is an MCP server. If it is slow to start, raise --startup-timeout.";
-  return new Problem({ ...problem.data, help });
+function whyUnreachable({ answer, speaker }: Opened): Problem {
+  const { problem } = answer;
+  if (problem?.code !== "timeout") return problem ?? refusal(answer);
+  return new Problem({ ...problem.data, help: SILENCE_HELP[speaker.peer.transport.name] });
+}
+
+function refusal({ what, outcome, evidence }: Answer): Problem {
+  return new Problem({ code: "handshake", message: `${what} ${outcome}.`, evidence });
 }

@@ -34,6 +34,7 @@ export function expectAll(faults: (FindingDetails | false | undefined)[]): void 
 }
 
 export function expectError(answer: Answer, code: number): void {
+  if (answer.error && typeof answer.code !== "number") skip("The error has no code to judge: see jsonrpc/error-shape.");
   expectAll([answer.code !== code && unlike(answer, `error ${code}`)]);
 }
 

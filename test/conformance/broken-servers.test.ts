@@ -7,6 +7,7 @@ import {
   type ProgressEvent,
   type Report,
 } from "../../src/index.js";
+import { serveOverHttp } from "../fixtures/scripted.mjs";
 import { brokenRules, type ModelOptions, modelOnHttp, modelOnStdio } from "../support/model-server.js";
 import { scratch } from "../support/scratch.js";
 import { freePort, kitServer } from "../support/servers.js";
@@ -70,6 +71,63 @@ describe("a server that is broken from the start is diagnosed, and checked as fa
   });
 });
 
+describe("one fault is not told as several", () => {
+  const onScript = async (script: object, options: ConformanceOptions) => {
+    const { url, stop } = await serveOverHttp({ revision: "2025-11-25", capabilities: { tools: {} }, ...script });
+    return checkConformance({ url }, options).finally(stop);
+  };
+
+  test.each(["No", { code: "NOT_FOUND", message: "No" }])("the error %j", async (error) => {
+    const on = { "prompts/get": [{ error }], "tools/call": [{ error }] };
+    const only = ["jsonrpc/error-shape", "prompts/unknown-name", "tools/unknown-tool"];
+    const report = await onScript({ capabilities: { tools: {}, prompts: {} }, on }, { ...PINNED, only });
+    expect(brokenRules(report)).toEqual(["jsonrpc/error-shape"]);
+  });
+
+  test("an answer to initialize without a version", async () => {
+    const on = { initialize: [{ result: {}, without: ["protocolVersion"] }] };
+    const report = await onScript({ on }, { only: ["lifecycle/initialize-result", "jsonrpc/batch-received"] });
+    expect(brokenRules(report)).toEqual(["lifecycle/initialize-result"]);
+    expect(report.suites).toHaveLength(1);
+  });
+
+  test("a list that hangs, which is waited for once", async () => {
+    const only = ["jsonrpc/request-answered", "cancellation"];
+    const report = await onScript({ on: { "tools/list": [] } }, { ...PINNED, timeoutMs: 2000, only });
+    expect(report.findings.filter(({ message }) => message.startsWith("tools/list got no"))).toMatchObject([
+      { rule: "jsonrpc/request-answered" },
+    ]);
+    expect(testOf(report, "cancellation/race-tolerated")?.skipReason).toBe("tools/list has timed out before.");
+  });
+
+  test("a tool that gives no answer", async () => {
+    const inputSchema = { type: "object", properties: { a: { type: "string" } }, required: ["a"] };
+    const on = {
+      "tools/list": [{ result: { tools: [{ name: "work", inputSchema }] } }],
+      "tools/call": [{ end: true }],
+    };
+    const report = await onScript({ on }, { ...PINNED, allowTools: ["work"], only: ["tools/input-validated"] });
+    expect(report.tests).toMatchObject([{ status: "skipped" }]);
+  });
+
+  test("a cancellation that ends the server", async () => {
+    const report = await onKit(
+      `process.stdin.on("data", (text) => String(text).includes("notifications/cancelled") && process.exit(1)); serve({})`,
+      { ...PINNED, only: ["cancellation/invalid-ignored", "jsonrpc/request-answered"] },
+    );
+    expect(brokenRules(report)).toEqual(["cancellation/invalid-ignored"]);
+  });
+
+  test("a subscription that is never acknowledged", async () => {
+    const script = { revision: "2026-07-28", capabilities: { tools: { listChanged: true } } };
+    const report = await onScript(
+      { ...script, on: { "subscriptions/listen": [] } },
+      { protocolVersion: "2026-07-28", only: ["subscriptions"] },
+    );
+    expect(brokenRules(report)).toEqual(["subscriptions/ack-first"]);
+  });
+});
+
 describe("a server that cannot be checked is one setup error", () => {
   const expectSetupError = (report: Report, text: RegExp) => {
     expect(report).toMatchObject({ total: 1, errors: 1, findings: [] });
@@ -87,7 +145,10 @@ describe("a server that cannot be checked is one setup error", () => {
   });
 
   test("it never answers", async () => {
-    expectSetupError(await onKit("process.stdin.resume()", { startupTimeoutMs: 300 }), /--startup-timeout/);
+    expectSetupError(
+      await onKit("process.stdin.resume()", { startupTimeoutMs: 300 }),
+      /--startup-timeout.*Content-Length/,
+    );
   });
 
   test("it only repeats its input", async () => {

@@ -47,6 +47,10 @@ export const PROBE_FAULTS: ProbeFault[] = [
   ...faults("stdio", STATELESS, ["stdio/exit-on-eof"], {
     options: { timeoutMs: 3000, startupTimeoutMs: 50_000, only: ["stdio"] },
   }),
+  ...faults("stdio", HANDSHAKE, ["stdio/exit-on-eof-early"], {
+    fault: "stdio/exit-on-eof",
+    options: { timeoutMs: 1500, startupTimeoutMs: 50_000, only: ["stdio/exit-*"] },
+  }),
   ...faults("http", HANDSHAKE, [
     "jsonrpc/method-not-found",
     "jsonrpc/parse-error",
@@ -60,6 +64,7 @@ export const PROBE_FAULTS: ProbeFault[] = [
     "headers/version-invalid-400",
     "headers/version-default",
     "lifecycle/ping",
+    "lifecycle/newer-version-refused",
     "tools/capability",
     "tools/unknown-tool",
     "resources/capability",
@@ -131,6 +136,8 @@ export const PROBE_FAULTS: ProbeFault[] = [
       "auth/authorization-servers",
       "auth/challenge-scope",
       "auth/no-offline-access",
+      "auth/resource-matches",
+      "auth/issuer-matches",
     ],
     PROTECTED,
   ),

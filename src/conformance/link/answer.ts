@@ -41,7 +41,9 @@ export class Answer {
   }
 
   get error(): JsonObject | undefined {
-    return objectAt(this.response, "error");
+    const error = this.response?.error;
+    // One that is bare text still says no.
+    return typeof error === "string" && this.response?.result === undefined ? { message: error } : objectAt(error);
   }
 
   get code(): Json | undefined {

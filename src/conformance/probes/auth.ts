@@ -1,8 +1,8 @@
-import { listAt } from "../../json/value.js";
+import { listAt, textAt } from "../../json/value.js";
 import { isRevision } from "../../protocol/revisions.js";
 import { INVENTED } from "../invented.js";
 import type { Subject } from "../subject.js";
-import { knock, type Protection, protection } from "../traffic/protection.js";
+import { bareTarget, issuerMetadata, knock, type Protection, protection } from "../traffic/protection.js";
 import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
 
 export const AUTH: Probes = {
@@ -60,7 +60,30 @@ export const AUTH: Probes = {
       breach("scopes_supported has offline_access.", resourceMetadata.answer);
     }
   },
+
+  async "auth/resource-matches"(server) {
+    const { document, answer } = (await oauth(server)).resourceMetadata;
+    const resource = textAt(document, "resource") ?? skip("There is no resource metadata to read.");
+    const { origin, pathname, href } = new URL(bareTarget(server).url);
+    if ([origin, `${origin}/`, `${origin}${pathname}`, href].includes(resource)) return;
+    breach(`The metadata's resource is ${quoted(resource)}, and the server's URL is "${origin}${pathname}".`, answer);
+  },
+
+  async "auth/issuer-matches"(server) {
+    const { document, answer } = (await oauth(server)).resourceMetadata;
+    const named = textAt(document, "authorization_servers", 0) ?? "";
+    if (!/^https?:/i.test(named) || !URL.canParse(named)) skip("No authorization server is named by its URL.");
+    const own = await issuerMetadata(server, new URL(named), answer);
+    if (own.isOutOfReach) skip(outOfReach(own.url));
+    const issuer = textAt(own.document, "issuer") ?? skip("The authorization server publishes no issuer.");
+    if (issuer === named) return;
+    breach(`The server names ${quoted(named)}, whose own issuer is ${quoted(issuer)}.`, answer, own.answer);
+  },
 };
+
+function quoted(url: string): string {
+  return JSON.stringify(url.slice(0, 300));
+}
 
 const OWN_SCHEME = "The server shows no sign of OAuth, and may have a scheme of its own.";
 

@@ -13,6 +13,8 @@ export const CANCELLATION: Probes = {
 
   async "cancellation/invalid-ignored"(server) {
     await expectIgnored(server, "A cancellation of an unknown request", { requestId: INVENTED.name });
+    // The next request would be blamed for an end that this one caused.
+    if ((await server.speaker()).peer.ended) return;
     await expectIgnored(server, "A malformed cancellation", { requestId: { not: "an id" } });
   },
 };

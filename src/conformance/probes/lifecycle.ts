@@ -20,7 +20,7 @@ export const NEGOTIATION: Probes = {
   async "lifecycle/version-counter-offer"(server) {
     const answer = await unknownVersion(server);
     const offer = versionIn(answer);
-    if (answer.code === ERROR_CODES.invalidParams || answer.code === ERROR_CODES.unsupportedVersion) {
+    if (refusesVersion(answer)) {
       skip("The server refuses an unknown version with an error, as an example in the specification does.");
     }
     if (offer === undefined) return expectAll([unlike(answer, "a result with a version that the server speaks")]);
@@ -28,6 +28,12 @@ export const NEGOTIATION: Probes = {
     // A later date may be a revision that we do not know yet.
     const isLater = /^\d{4}-\d\d-\d\d$/.test(offer) && offer > STATELESS;
     if (!isRevision(offer) && !isLater) breach("The server offered a version that is no revision of MCP.", answer);
+  },
+
+  async "lifecycle/newer-version-refused"(server) {
+    const answer = await unknownVersion(server);
+    expectAll([refusesVersion(answer) && unlike(answer, "a result with a version that the server speaks")]);
+    if (!answer.result) skip("The server made no counter-offer.");
   },
 
   async "lifecycle/version-latest"(server) {
@@ -54,6 +60,10 @@ export const NEGOTIATION: Probes = {
 async function unknownVersion(server: Subject): Promise<Answer> {
   if (versionIn(server.opening) === undefined) skip("The server names no version in its answer to initialize.");
   return server.greeting(INVENTED.version);
+}
+
+function refusesVersion({ code }: Answer): boolean {
+  return code === ERROR_CODES.invalidParams || code === ERROR_CODES.unsupportedVersion;
 }
 
 function versionIn({ result }: Answer): string | undefined {

@@ -33,6 +33,8 @@ export const TOOL_CALLS: Probes = {
     const faults: FindingDetails[] = [];
     let isShown = false;
     for (const tool of await trials(server)) {
+      // To hang or to crash is another rule's fault, and says nothing of validation.
+      if (!tool.answer.response) continue;
       for (const { value, steps, why } of plainlyInvalid(await invalidValues(tool.definition.inputSchema ?? {}))) {
         const what = `A call of "${tool.name}" with invalid arguments (${why})`;
         const kept = entriesOf(tool.given ?? {}).filter(([key]) => key !== steps[0]);
@@ -40,6 +42,7 @@ export const TOOL_CALLS: Probes = {
         const meta = server.isStateless ? CAPABLE : undefined;
         const answer = await callTool(server, invalid, undefined, { what, meta });
         if (answer.result?.resultType === "input_required") continue;
+        if (!answer.response) break;
         if (!answer.error && answer.result?.isError !== true) {
           faults.push({ ...unlike(answer, "an error, or a result with isError"), tool: tool.name });
           break;

@@ -59,6 +59,17 @@ export const protection = shared(async (server): Promise<Protection> => {
   };
 });
 
+/** An authorization server's own metadata, from the places that RFC 8414 and OpenID Connect give it. */
+export function issuerMetadata(server: Subject, { origin, pathname }: URL, before: Answer): Promise<Metadata> {
+  const path = pathname.replace(/\/$/, "");
+  const places = new Set([
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+    `${origin}/.well-known/openid-configuration${path}`,
+    `${origin}${path}/.well-known/openid-configuration`,
+  ]);
+  return firstDocument(server, [...places], before);
+}
+
 /** The revision's first request, with none of the user's credentials. */
 export async function knock(server: Subject, what: string, authorization?: string): Promise<Answer> {
   const speaker = await dial(bareTarget(server), server.settings, server.revision);
@@ -73,7 +84,7 @@ export async function knock(server: Subject, what: string, authorization?: strin
 }
 
 /** Any header of the user's may be a credential, and so may the user part of the URL. */
-function bareTarget({ survey: { target } }: Subject): HttpTarget {
+export function bareTarget({ survey: { target } }: Subject): HttpTarget {
   const reached = isHttpTarget(target) ? target : skip("The server has no URL.");
   const url = new URL(reached.url);
   url.username = url.password = "";

@@ -27,7 +27,7 @@ export async function whileSubscribed<T>(server: Subject, work: () => Promise<T>
   const speaker = await server.speaker();
   const endings: (() => Promise<void>)[] = [];
   try {
-    for (const wish of wishes) endings.push(await listen(speaker, wish));
+    for (const wish of wishes) endings.push(await listen(server, speaker, wish));
     return await work();
   } finally {
     if (endings.length > 0) await fence(speaker);
@@ -35,19 +35,30 @@ export async function whileSubscribed<T>(server: Subject, work: () => Promise<T>
   }
 }
 
-async function listen(speaker: Speaker, notifications: JsonObject): Promise<() => Promise<void>> {
+async function listen(server: Subject, speaker: Speaker, notifications: JsonObject): Promise<() => Promise<void>> {
   const [id, listening] = [speaker.newId(), new AbortController()];
   let stopHearing = (): void => {};
-  const heard = new Promise((resolve) => {
-    stopHearing = speaker.peer.notifications.add(resolve);
+  let hasHeard = false;
+  const heard = new Promise<void>((resolve) => {
+    stopHearing = speaker.peer.notifications.add(() => {
+      hasHeard = true;
+      resolve();
+    });
   });
   const twist = { id, signal: listening.signal, timeoutMs: Number.POSITIVE_INFINITY };
   const answered = speaker.request("subscriptions/listen", { notifications }, twist);
   await within(ACKNOWLEDGMENT_MS, Promise.race([heard, answered]));
-  stopHearing();
   return async () => {
+    stopHearing();
     listening.abort();
-    const isOpen = (await answered).problem?.code === "cancelled";
+    const answer = await answered;
+    const isOpen = answer.problem?.code === "cancelled";
+    // The wire rules judge a first message, and so cannot see that none came.
+    if (isOpen && !hasHeard && !server.settings.signal?.aborted) {
+      const message = "subscriptions/listen was never acknowledged, though later requests were answered.";
+      const evidence = [...answer.evidence.slice(0, 1), { label: "arrived", text: "nothing" }];
+      server.report("subscriptions/ack-first", { message, evidence });
+    }
     if (isOpen && speaker.peer.transport.name === "stdio")
       await speaker.notify("notifications/cancelled", { requestId: id });
   };

@@ -10,6 +10,7 @@ const MOVES: [movedIn: Revision, now: RegExp, before: string][] = [
   [STATELESS, /^basic\/transports#messages$/, "basic/transports"],
   [STATELESS, /^basic#error-codes$/, "basic#error-responses"],
   ["2025-11-25", /^basic#\w+-responses$/, "basic#responses"],
+  ["2025-11-25", /#authorization-server-metadata-discovery$/, "#server-metadata-discovery"],
   ["2025-03-26", /^basic#messages$/, "basic/messages"],
   ["2025-03-26", /^basic#/, "basic/messages#"],
 ];

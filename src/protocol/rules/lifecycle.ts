@@ -147,6 +147,15 @@ export const LIFECYCLE = section("Lifecycle, versioning and discovery", {
     requirement: "A server that declares tools, resources or prompts lists them when asked.",
     fix: "Serve the list, even if it is empty, or leave the capability out.",
   },
+  "lifecycle/newer-version-refused": {
+    level: "warning",
+    by: "probe",
+    advice: true,
+    until: "2025-11-25",
+    page: "basic/lifecycle#version-negotiation",
+    requirement: "A client that asks for an unknown version is offered another, not turned away.",
+    fix: "Answer with the newest version that you speak, or each host fails to connect once it moves to a newer one.",
+  },
   "lifecycle/other-revision": {
     level: "warning",
     by: "wire",

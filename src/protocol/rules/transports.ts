@@ -26,6 +26,16 @@ export const STDIO = section("stdio", {
     requirement: "The process ends soon after its stdin is closed.",
     fix: "Treat the end of stdin as the signal to stop timers and exit.",
   },
+  "stdio/exit-on-eof-early": {
+    level: "warning",
+    by: "probe",
+    advice: true,
+    until: "2025-11-25",
+    transport: "stdio",
+    page: "basic/lifecycle#shutdown",
+    requirement: "The process ends soon after its stdin is closed, without waiting for a signal.",
+    fix: "Stop timers and exit at the end of stdin, or the process stays behind when its host crashes.",
+  },
 });
 
 export const HTTP = section("Streamable HTTP", {
