@@ -1,12 +1,23 @@
 import type { Place } from "../../files/place.js";
 import { anyJson, boolean, needsOneOf } from "../../files/shape.js";
 import { stringifyJson } from "../../json/codec.js";
-import { diffJson } from "../../json/diff.js";
+import { type Difference, diffJson } from "../../json/diff.js";
 import { jsonEqual } from "../../json/equal.js";
+import { formatSteps } from "../../json/steps.js";
 import { subsetGaps } from "../../json/subset.js";
 import { firstDifference } from "../../json/text-difference.js";
 import { isObject, type Json, jsonType, type Steps } from "../../json/value.js";
-import { type Check, kind, LONGEST_QUOTE, maskedDiff, quote, type Verdict, verdict } from "./check.js";
+import { plural } from "../../text/escape.js";
+import {
+  type Check,
+  kind,
+  LONGEST_QUOTE,
+  maskedDiff,
+  type Observation,
+  quote,
+  type Verdict,
+  verdict,
+} from "./check.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
 import { onFirst, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
@@ -137,13 +148,28 @@ export function isEqualTo(keys: Selecting, expected: Json): Check {
 
 export function hasSubset(keys: Selecting, template: Json, ordered = false): Check {
   return onFirst(keys, ({ value, steps }, selection) => {
+    const isStructure = Array.isArray(template) || isObject(template);
+    if (!isStructure) return compare(selection, template, value, steps);
     const gaps = subsetGaps(template, value, ordered, steps);
-    return verdict(gaps.length === 0, selection.shown[0], () => ({
-      message: `Expected ${selection.name} to have all of the given value.`,
+    const [first] = gaps;
+    if (!first) return { passed: true, actual: selection.shown[0] };
+    const name = first.steps.length === steps.length ? selection.name : formatSteps(first.steps);
+    return verdict(false, selection.shown[0], () => ({
+      message: describeGap(selection.seen, name, first, ordered),
       expected: selection.maskLike(template),
       diff: maskedDiff(selection.seen, gaps),
     }));
   });
+}
+
+function describeGap(seen: Observation, name: string, { steps, before, after }: Difference, ordered: boolean): string {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    return ordered
+      ? `Expected ${name} to have ${plural(before.length, "element")}, got ${after.length}.`
+      : `Expected ${name} to have an element like ${quote(seen, before[0], steps)}, but found none to pair it with.`;
+  }
+  const verb = Array.isArray(before) || isObject(before) ? "include" : "equal";
+  return `Expected ${name} to ${verb} ${quote(seen, before, steps)}, got ${quote(seen, after, steps)}.`;
 }
 
 function refuseEmptyText(wanted: Json | undefined, at: Place): void {
