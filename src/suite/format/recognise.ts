@@ -19,9 +19,9 @@ export function isClearlyJsonSuite(text: string): boolean {
   return jsonFormatOf(text) !== undefined && has("server") && TEST_KEYS.some(has);
 }
 
-/** Broken JSON is searched as text, so that its own reader gets to say where it is broken. */
+/** Broken JSON, as with a comment on top, is searched as text, so that its own reader gets to say where it is broken. */
 function keysOf(text: string): (key: string) => boolean {
-  if (!/^\s*\{/.test(text)) return () => false;
+  if (!/^\s*(?:\{|\/[/*])/.test(text)) return () => false;
   const value = tryParseJson(text);
   if (isObject(value)) return (key) => valueAt(value, key) !== undefined;
   return (key) => new RegExp(`"${key}"\\s*:`).test(text);
