@@ -32,12 +32,14 @@ test("templates, pointers, schemas and errors are matched as the format says", a
   const refuse = (expected) => call("refuse", { expect_error: expected });
   const rows: [object, string?][] = [
     [give({ a: [{ a: 1 }, { b: 2 }] }, { result: { a: [{}, { a: 1 }] } })],
-    [give({ a: [1] }, { result: { a: [1, 1] } }), "$.a"],
+    [give({ a: [1] }, { result: { a: [1, 1] } }), "Expected $.a to have an element like 1, but found none"],
     [give({ a: [1, 2] }, { result: { a: [2, 1] }, ordered_arrays: true }), "$.a[0]"],
-    [give({ a: [1, 2] }, { result: { a: [1] }, ordered_arrays: true }), "$.a"],
-    [give({ a: "pear" }, { result: { a: "pea" } }), "$.a"],
+    [give({ a: [1, 2] }, { result: { a: [1] }, ordered_arrays: true }), "Expected $.a to have 1 element, got 2."],
+    [give({ a: "pear" }, { result: { a: "pea" } }), 'Expected $.a to equal "pea", got "pear".'],
+    [give({ a: "pear" }, { result_pointer: "/a", result: "pea" }), 'Expected $.a to equal "pea", got "pear".'],
+    [give({ a: "pear" }, { result: { a: { b: 1 } } }), 'Expected $.a to include {"b":1}, got "pear".'],
     [give({ a: 1, b: 2 }, { result: { a: 1 }, match_mode: "strict" }), "$.b"],
-    [give({}, { result: { a: null } }), "$.a"],
+    [give({}, { result: { a: null } }), "Expected $.a to equal null, got nothing."],
     [give({ a: null }, { result_pointer: "/a", result: null })],
     [give({ a: 0 }, { result_pointer: "/a", result: null, result_schema: { type: "number" } }), "$.a"],
     [give({}, { result: null, result_schema: { type: "object" }, result_schema_path: null, result_pointer: " " })],
@@ -312,13 +314,14 @@ test("fuzz repeats itself for a seed, and fails with the input that crashed the 
     fuzz(OBLIGING, "--seed", "7", "--iterations", "1"),
     fuzz("process.exit(1);", "--iterations", "1"),
   ]);
-  const line = "fuzz complete: iterations=3 successes=1 rpc_errors=2 transport_errors=0\n";
+  // "give" answers null params with a null result, which is no answer in MCP.
+  const line = "fuzz complete: iterations=3 successes=1 rpc_errors=1 transport_errors=1\n";
   expect(calm).toMatchObject({ code: 0, stdout: "", stderr: line });
-  expect(calm.sent.map(({ method }) => method)).toEqual(["give", "give/", "giv"]);
+  expect(calm.sent.map(({ method }) => method)).toEqual(["give", "give/", "give"]);
   expect(crashing.sent).toEqual(calm.sent);
   expect(seeded.sent[0].params).not.toEqual(calm.sent[0].params);
   expect([crashing.code, dead.code]).toEqual([1, 1]);
-  expect(crashing.stderr).toMatch(/iteration 2 .*code 9.*\{"method":"giv","params":null\}.*transport_errors=1\n$/s);
+  expect(crashing.stderr).toMatch(/iteration 2 .*code 9.*\{"method":"give","params":null\}.*transport_errors=1\n$/s);
 });
 
 test("fuzz does not take an HTTP refusal for a crash", async () => {

@@ -6,8 +6,7 @@ export interface Request {
   params?: Json;
 }
 
-const METHODS: ((method: string, dice: Dice) => string)[] = [
-  (method) => method,
+const WRONG_METHODS: ((method: string, dice: Dice) => string)[] = [
   (method) => `${method}/`,
   (method) => method.slice(0, -1),
   (_, dice) => `unknown/${wordOf(dice)}`,
@@ -33,14 +32,17 @@ const PARAMS: ((params: JsonObject, dice: Dice) => Json | undefined)[] = [
   () => undefined,
 ];
 
-/** The request of one iteration. It depends on nothing but its number and the seed. */
+/**
+ * The request of one iteration. It depends on nothing but its number and the seed. Every other one keeps the real
+ * method, since a wrong one is refused before the params are read.
+ */
 export function mutate({ method, params }: Request, iteration: number, seed: string): Request {
   const dice = new Dice(`${seed}/${iteration}`);
   const altered = PARAMS[iteration % PARAMS.length]?.(isObject(params) ? params : {}, dice);
-  return {
-    method: METHODS[iteration % METHODS.length]?.(method, dice) ?? method,
-    params: altered === undefined ? params : altered,
-  };
+  // The turns swap with each pass over PARAMS, so that all of them reach the real method.
+  const isReal = (iteration + Math.floor(iteration / PARAMS.length)) % 2 === 0;
+  const misspell = isReal ? undefined : WRONG_METHODS[Math.floor(iteration / 2) % WRONG_METHODS.length];
+  return { method: misspell?.(method, dice) ?? method, params: altered === undefined ? params : altered };
 }
 
 function wordOf(dice: Dice): string {
