@@ -1,4 +1,5 @@
 import type { MaskProfile } from "../../text/redact.js";
+import { listsUnder } from "../secret-lists.js";
 
 const SECRET_KEY = /password|token|secret|authorization/i;
 const HARMLESS_KEY = /^progressToken$|(?:max|min|num|input|output|total)_?tokens/i;
@@ -6,4 +7,9 @@ const HARMLESS_KEY = /^progressToken$|(?:max|min|num|input|output|total)_?tokens
 const isSecretKey = (key: string): boolean => SECRET_KEY.test(key) && !HARMLESS_KEY.test(key);
 
 /** The masks of mcp-probe, on top of ours: all that stands under such a key is hidden, whatever its type. */
-export const PROBE_MASKS: MaskProfile = { mask: "***", isSecretKey, hidesWhole: isSecretKey };
+export const PROBE_MASKS: MaskProfile = {
+  mask: "***",
+  isSecretKey,
+  hidesWhole: isSecretKey,
+  patterns: [listsUnder(SECRET_KEY)],
+};
