@@ -182,6 +182,12 @@ test("a bad config, baseline or path exits 2 with its place, before any server s
   expect(runs[1].stderr).toMatch(/max_cases is 1.*already used on line.*would never be checked/s);
   expect(runs[2].stderr).toMatch(/base.json:2:21.*has no "name"/s);
   expect(runs[3].stderr).toContain("same file");
+  const [onFolder, underFile] = await Promise.all([
+    good.run(["--html-out", "."]),
+    good.run(["--json-out", "config.json/a/r.json"]),
+  ]);
+  expect([onFolder.code, onFolder.stderr]).toEqual([2, expect.stringContaining("it is a folder")]);
+  expect([underFile.code, underFile.stderr]).toEqual([2, expect.stringContaining("config.json is not a folder")]);
   expect([malformed, contradictory, good].map((folder) => folder.starts())).toEqual([0, 0, 0]);
 });
 

@@ -3,9 +3,9 @@ import { parseJsonDocument } from "../../files/json-document.js";
 import { Reading } from "../../files/place.js";
 import { readText } from "../../files/read-text.js";
 import { anyObject, list, object, oneOf } from "../../files/shape.js";
-import { stringifyJson } from "../../json/codec.js";
-import { compareText, sortKeys } from "../../json/sort.js";
+import { compareText } from "../../json/sort.js";
 import { entriesOf, isObject, type JsonObject } from "../../json/value.js";
+import { sortedJson } from "./sorted-json.js";
 
 export const SCHEMA_VERSION = "1";
 
@@ -30,7 +30,7 @@ export function byName(tools: Tool[]): Tool[] {
 }
 
 export function renderBaseline(tools: Tool[]): string {
-  const text = stringifyJson(sortKeys({ schema_version: SCHEMA_VERSION, tools }), 2);
+  const text = sortedJson({ schema_version: SCHEMA_VERSION, tools });
   return `${text.replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 }
 

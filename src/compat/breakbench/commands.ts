@@ -1,10 +1,7 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
 import { parseJsonDocument } from "../../files/json-document.js";
-import { kindOf } from "../../files/kind-of.js";
 import { readText } from "../../files/read-text.js";
 import { writeAtomic } from "../../files/write-atomic.js";
-import { Problem, type ProblemData, usageProblem } from "../../report/problem.js";
+import { Problem, type ProblemData } from "../../report/problem.js";
 import { isFailure, isSuccess } from "../../report/report.js";
 import { explainFailure, explanationText } from "../../reporters/explain.js";
 import { printable, printableLine } from "../../reporters/printable.js";
@@ -17,6 +14,7 @@ import { type Bench, runBench } from "./bench.js";
 import { describeDrift } from "./drift.js";
 import { EXIT } from "./exit.js";
 import { renderPage } from "./page.js";
+import { refuseSameFile, refuseUnwritable } from "./paths.js";
 import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
 
 // Our advice names flags, where this program has keys in its config.
@@ -29,6 +27,7 @@ const ADVICE: Partial<Record<ProblemData["code"], string>> = {
 export async function snapshot(file: string, flags: { output: string }, shell: Shell): Promise<number> {
   const { redactor, signal } = shell;
   refuseSameFile([file, flags.output]);
+  refuseUnwritable(flags.output);
   const config = loadConfig(file, shell);
   const { tools, failure } = await runBench({ ...config, suite: { ...config.suite, tests: [] } }, { redactor, signal });
   if (signal.aborted) return EXIT.failed;
@@ -44,6 +43,7 @@ export async function run(
 ): Promise<number> {
   const { redactor, signal } = shell;
   refuseSameFile([file, flags.jsonOut, flags.htmlOut, flags.snapshot ?? []].flat());
+  for (const output of [flags.jsonOut, flags.htmlOut]) refuseUnwritable(output);
   const config = loadConfig(file, shell);
   const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
   const bench = await runBench(config, { redactor, signal, baseline });
@@ -96,18 +96,4 @@ function withOwnAdvice(problem: ProblemData, notRun: string[] = []): Problem {
     ...(notRun.length > 0 ? [{ label: "not run", text: notRun.join(", ") }] : []),
   ];
   return new Problem({ ...problem, evidence, help: ADVICE[problem.code] ?? problem.help });
-}
-
-function refuseSameFile(files: string[]): void {
-  const real = files.map(realPath);
-  const repeated = files.find((_, index) => real.indexOf(real[index] ?? "") !== index);
-  if (repeated !== undefined) throw usageProblem(`Two of the paths name the same file: ${repeated}.`);
-}
-
-/** Follows links as far as the path exists. */
-function realPath(file: string): string {
-  const path = resolve(file);
-  return kindOf(path) !== undefined || dirname(path) === path
-    ? realpathSync(path)
-    : join(realPath(dirname(path)), basename(path));
 }

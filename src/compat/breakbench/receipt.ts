@@ -1,15 +1,14 @@
-import { sortKeys } from "../../json/sort.js";
 import { type Json, valueAt } from "../../json/value.js";
 import { isFailure, type TestResult } from "../../report/report.js";
-import { renderJson } from "../../reporters/json.js";
 import type { BreakbenchConfig } from "../../suite/format/breakbench/config.js";
 import type { Ending } from "../../suite/format/breakbench/outcome.js";
-import { truncate } from "../../text/escape.js";
+import { truncate, visible } from "../../text/escape.js";
 import type { Redactor } from "../../text/redact.js";
 import { SCHEMA_VERSION, type Tool } from "./baseline.js";
 import type { Bench } from "./bench.js";
 import { bounded } from "./bounded.js";
 import type { Drift } from "./drift.js";
+import { sortedJson } from "./sorted-json.js";
 
 const LONGEST_DETAIL = 4000;
 
@@ -74,7 +73,7 @@ export function receiptOf(config: BreakbenchConfig, bench: Bench, redactor: Reda
 }
 
 export function renderReceipt(receipt: Receipt): string {
-  return renderJson(sortKeys(receipt));
+  return `${visible(sortedJson(receipt))}\n`;
 }
 
 function endingOf({ status, skipReason = "", error, assertionResults: [judged] }: TestResult): Ending {
