@@ -35,7 +35,8 @@ function checkOut(ref) {
   for (const args of [["init"], ["fetch", "--depth=1", "--", source, ref], ["checkout", "FETCH_HEAD"]]) {
     const { ok, said } = git(folder, ...args);
     if (ok) continue;
-    const help = "The input version is source, or a branch, a tag or a full commit id of MCP Workbench.";
+    const help =
+      "The input version is source, or a branch, a tag or a full commit id of MCP Workbench. The tags of mcp-probe are not among them.";
     throw new ActionError(`The version "${ref}" could not be fetched. ${help}\n${said}`);
   }
   return folder;

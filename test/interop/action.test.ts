@@ -85,5 +85,5 @@ test("version builds that ref of the action's repository, and says so if there i
 
   const absent = await runAction({ version: "v0.2.0", suite: "demo.yaml" }, job);
   expect(absent.code).toBe(1);
-  expect(absent.log).toMatch(/^::error::The version "v0.2.0" could not be fetched/);
+  expect(absent.log).toMatch(/^::error::The version "v0.2.0" could not be fetched.*tags of mcp-probe/);
 });
