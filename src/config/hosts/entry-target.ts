@@ -14,7 +14,6 @@ const TYPES = new Map<string, TransportName>([
   ["sse", "sse"],
 ]);
 const URL_KEYS = ["httpUrl", "url"];
-const KEYS_NOT_APPLIED = ["oauth", "auth", "headersHelper"];
 
 export function targetOf(entry: Entry, options: SearchOptions): { target: Target; warnings: string[] } {
   const reader = new EntryReader(entry, options);
@@ -22,8 +21,8 @@ export function targetOf(entry: Entry, options: SearchOptions): { target: Target
   if (reader.value("enabled") === false || reader.value("disabled") === true) {
     reader.warn(`is disabled in ${entry.file.path}; it is used because you named it.`);
   }
-  for (const key of keys.filter((key) => KEYS_NOT_APPLIED.includes(key))) {
-    reader.warn(`has "${key}" settings, which are not applied. Give its credentials with --header.`);
+  if (keys.includes("headersHelper")) {
+    reader.warn('has "headersHelper" settings, which are not applied. Give its credentials with --header.');
   }
   const target = readTarget(reader, keys);
   return { target, warnings: [...reader.warnings] };

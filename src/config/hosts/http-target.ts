@@ -1,5 +1,6 @@
 import type { HttpTarget } from "../../trace/target.js";
 import type { EntryReader } from "./entry-reader.js";
+import { oauthOf } from "./oauth-block.js";
 import { expand, unsetProblem } from "./variables.js";
 
 export const SUPPORTED = "MCP Workbench speaks stdio, Streamable HTTP and HTTP+SSE.";
@@ -21,7 +22,11 @@ export function httpTarget(reader: EntryReader, urlKey: string, transport: HttpT
   const all = [...written, ...headersFromVariables(reader), ...bearerHeader(reader)];
   // Header names know no case, so a later one replaces an earlier one however it is spelt.
   const headers = Object.fromEntries(new Map(all.map((header) => [header[0].toLowerCase(), header])).values());
-  return { ...(transport && { transport }), url, ...(all.length > 0 && { headers }) };
+  const oauth = oauthOf(
+    reader,
+    all.some(([name]) => /^authorization$/i.test(name)),
+  );
+  return { ...(transport && { transport }), url, ...(all.length > 0 && { headers }), ...(oauth && { oauth }) };
 }
 
 function headersFromVariables(reader: EntryReader): [string, string][] {

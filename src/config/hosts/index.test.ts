@@ -165,3 +165,42 @@ test("a disabled entry is used, with a warning", async () => {
   expect(target).toEqual({ transport: "sse", url: "https://a.invalid" });
   expect(warnings).toEqual([expect.stringContaining("is disabled")]);
 });
+
+describe("sign-in", () => {
+  const url = "https://mcp.invalid/mcp";
+  const entry = (file, fields) => machine({ [file]: servers({ url, ...fields }) }, { S: "hidden" });
+
+  test.each([
+    [
+      "app/.mcp.json",
+      { oauth: { clientId: "a", callbackPort: 8123, scopes: "r w" } },
+      { clientId: "a", redirectUri: "http://localhost:8123/callback", scope: "r w" },
+    ],
+    [
+      "app/.gemini/settings.json",
+      { oauth: { enabled: true, clientId: "a", clientSecret: "$S", scopes: ["r", "w"] } },
+      { clientId: "a", clientSecret: "hidden", scope: "r w" },
+    ],
+    [
+      "home/.cursor/mcp.json",
+      { auth: { CLIENT_ID: "a", CLIENT_SECRET: "${env:S}" } },
+      { clientId: "a", clientSecret: "hidden" },
+    ],
+    ["app/.gemini/settings.json", { oauth: { enabled: false, clientId: "a" } }, undefined],
+  ])("%s with %j", async (file, fields, oauth) => {
+    const { target, warnings } = await entry(file, fields).find();
+    expect([target.oauth, warnings]).toEqual([oauth, []]);
+  });
+
+  test("what is not applied is named, and what cannot work is refused", async () => {
+    const partly = await entry("app/.mcp.json", { oauth: { tokenUrl: url } }).find();
+    expect(partly.warnings).toEqual([expect.stringContaining('"oauth.tokenUrl"')]);
+    const fixed = await entry("app/.mcp.json", { oauth: {}, headers: { authorization: "Bearer x" } }).find();
+    expect([fixed.target.oauth, fixed.warnings]).toEqual([
+      undefined,
+      [expect.stringContaining("its own Authorization")],
+    ]);
+    const { help } = await entry("app/.mcp.json", { oauth: { clientSecret: "x" } }).problem();
+    expect(help).toContain("needs its client id");
+  });
+});
