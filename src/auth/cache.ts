@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
+import { fileProblem } from "../files/file-problem.js";
 import { readText } from "../files/read-text.js";
 import { writeAtomic } from "../files/write-atomic.js";
 import { stringifyJson, tryParseJson } from "../json/codec.js";
@@ -57,9 +58,10 @@ export class TokenCache {
   }
 
   #entries(): JsonObject {
-    const stats = statSync(this.file, { throwIfNoEntry: false });
-    if (!stats || stats.size === 0) return {};
-    const document = tryParseJson(readText(this.file));
+    const stats = statsOf(this.file);
+    if (!stats || (stats.isFile() && stats.size === 0)) return {};
+    // A device or a pipe, such as /dev/stdout, would show the tokens.
+    const document = stats.isFile() ? tryParseJson(readText(this.file)) : undefined;
     if (textAt(document, "format") !== FORMAT) {
       throw new Problem({
         code: "file",
@@ -75,6 +77,14 @@ export class TokenCache {
       });
     }
     return objectAt(document, "signIns") ?? {};
+  }
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    throw fileProblem("read", file, error);
   }
 }
 

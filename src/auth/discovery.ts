@@ -31,6 +31,7 @@ export async function discover(
   const pointedTo = pointer && (await describe(server, pointer, trail));
   const described = pointedTo ?? (await describe(server, undefined, trail));
   if (pointer && !pointedTo) trail.tolerate(`The server's challenge points to ${pointer.href}, which has no metadata.`);
+  if (!isPrivateRoute(server)) trail.tolerate(`${server.origin} is not encrypted, so its token travels in the clear.`);
   const own = `${server.origin}${server.pathname}`;
   if (described && !checkResourceAllowed({ requestedResource: server, configuredResource: described.resource })) {
     const help = 'Connect with the URL that the metadata gives, or correct its "resource".';
@@ -88,11 +89,14 @@ async function describe(
   }
 }
 
+function isPrivateRoute({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || isLoopbackName(hostname);
+}
+
 function requireEncrypted(url: string): void {
   const fault = urlFault(url);
   if (fault) throw refusal(fault);
-  const { protocol, hostname } = new URL(url);
-  if (protocol === "https:" || isLoopbackName(hostname)) return;
+  if (isPrivateRoute(new URL(url))) return;
   throw refusal(
     `${url} is not encrypted.`,
     "An authorization server needs https://, except on loopback. Behind a proxy, forward the scheme.",

@@ -33,6 +33,18 @@ export interface Visit {
   arrival?: Promise<URL>;
 }
 
+/** Without PKCE, whoever sees the code can spend it. Some providers have it and do not say so, which a user may know. */
+export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boolean, trail: Trail): void {
+  const methods = metadata?.code_challenge_methods_supported;
+  if (!metadata || methods?.includes("S256")) return;
+  const fault = `${issuer} lists no ${methods ? "S256 in " : ""}code_challenge_methods_supported, so a client must refuse it.`;
+  const fix = "Have it support PKCE, and list S256 there.";
+  if (methods) throw refusal(fault, fix);
+  if (!isVouchedFor)
+    throw refusal(fault, `${fix} If you know that it checks PKCE, name it with --oauth-issuer to go on.`);
+  trail.tolerate(`${fault} The sign-in goes on because you named this issuer.`);
+}
+
 export async function byAuthorizationCode(
   { authority, identity, scope, trail }: GrantRequest,
   visit: Visit,
@@ -41,9 +53,6 @@ export async function byAuthorizationCode(
   const { redirectUri } = visit;
   const { log } = trail.occasion;
   trail.step = "authorization";
-  if (metadata && !metadata.code_challenge_methods_supported) {
-    trail.tolerate(`${issuer} lists no code_challenge_methods_supported. From 2025-11-25 on, a client must refuse it.`);
-  }
   const state = randomBytes(24).toString("base64url");
   const common = { metadata, resource, ...identity };
   const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, {

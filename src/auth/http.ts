@@ -1,10 +1,10 @@
 import { stringifyJson, tryParseJson } from "../json/codec.js";
-import { entriesOf, isObject, type Json } from "../json/value.js";
+import { entriesOf, isObject, type Json, textAt } from "../json/value.js";
 import { MASK, type Redactor } from "../text/redact.js";
 import type { OAuthExchange, TrafficEntry } from "../trace/events.js";
 import { type HttpTarget, urlFault } from "../trace/target.js";
 import { TrafficLog } from "../trace/traffic-log.js";
-import { readResponse } from "../transport/http-body.js";
+import { isSuccess, readResponse } from "../transport/http-body.js";
 import { HttpClient } from "../transport/http-client.js";
 import { refusal } from "./explain.js";
 
@@ -12,6 +12,7 @@ export type Exchanged = Omit<OAuthExchange, "kind" | "step">;
 
 // The redactor knows most secrets by name, but these names are ordinary anywhere else.
 const SECRET_FIELD = /^(?:code|code_verifier|client_assertion|client_secret|refresh_token)$/;
+const ISSUED_FIELDS = ["access_token", "refresh_token", "id_token", "client_secret", "registration_access_token"];
 const LONGEST_BODY = 1024 * 1024;
 
 /** One OAuth request, under the proxy, CA and guard settings of the server. `record` gets each hop. */
@@ -42,7 +43,7 @@ export async function exchange(
     const outcome = await readResponse(response, log, { frame: () => {} });
     const text = outcome.body?.text;
     const json = tryParseJson(text ?? "");
-    if (method === "POST") redactor.addData(json);
+    if (method === "POST") learnIssued(json ?? text, isSuccess(outcome.status), redactor);
     Object.assign(hops.at(-1) ?? {}, { response: json ?? (text && log.excerpt(text.trim(), 1000)) });
     if (outcome.status > 599) throw refusal(`${url.href} was answered with HTTP ${outcome.status}.`);
     const { location } = outcome.headers;
@@ -64,6 +65,16 @@ export function maskedFields(fields: URLSearchParams, redactor: Redactor): Json 
     return [name, redactor.masks ? MASK : value];
   });
   return Object.fromEntries(masked);
+}
+
+/** Whatever a token looks like, it is one: the redactor alone would take digits or a leading slash for a setting. */
+function learnIssued(answer: Json | undefined, isGranted: boolean, redactor: Redactor): void {
+  redactor.addData(answer);
+  for (const name of ISSUED_FIELDS) redactor.addSecret(textAt(answer, name) ?? "");
+  if (!isGranted || typeof answer !== "string") return;
+  // A form, or a token by itself, fails the sign-in and is then quoted.
+  for (const name of ISSUED_FIELDS) redactor.addSecret(new URLSearchParams(answer).get(name) ?? "");
+  if (/^[\w.~+/-]+=*$/.test(answer.trim())) redactor.addSecret(answer.trim());
 }
 
 function collect(entry: TrafficEntry, hops: Exchanged[], body: Json | undefined): void {

@@ -34,7 +34,8 @@ const CURVE_ALGORITHMS: Record<string, string> = { prime256v1: "ES256", secp384r
 export function suppliedIdentity(settings: OAuthSettings): Identity | undefined {
   const { clientId, clientSecretFromEnv: variable, privateKeyFile } = settings;
   if (clientId === undefined) return undefined;
-  const secret = settings.clientSecret ?? (variable && process.env[variable]?.trim());
+  // A variable on the command line replaces the secret in a host's file.
+  const secret = variable === undefined ? settings.clientSecret : process.env[variable]?.trim();
   if (variable !== undefined && !secret) {
     // A secret given here by mistake must not be repeated.
     const name = /^[A-Z_][A-Z\d_]*$/.test(variable) ? variable : "that was named";

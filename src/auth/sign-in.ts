@@ -18,6 +18,8 @@ export interface Refusal {
   generation: number;
   /** What has already been done for this request. */
   tried: Remedy[];
+  /** What was asked for, unless it was the connection itself. */
+  what?: string;
 }
 
 const EARLY_RENEWAL_TIMEOUT_MS = 10_000;
@@ -32,6 +34,10 @@ export class SignIn implements Credentials {
   #renewal: Promise<void> | undefined;
   /** The last grant's token has not yet got a request through, so another grant would do no better. */
   #isUnproven = false;
+  /** What a new token did not help, although the server lets it in for other things. */
+  readonly #hopeless = new Set<string | undefined>();
+  /** False while the token is one from the cache, whose user may have been given more rights since. */
+  #hasGranted = false;
   /** By scope, what went wrong once a person was asked. A run of many suites must not ask again for each. */
   readonly #failures = new Map<string | undefined, Problem>();
 
@@ -72,27 +78,27 @@ export class SignIn implements Credentials {
   forget(): void {
     this.#wallet.forget();
     this.#failures.clear();
+    this.#hopeless.clear();
     this.#isUnproven = false;
   }
 
-  async #meet({ challenge, generation, tried }: Refusal, trail: Trail): Promise<Remedy | { help?: string }> {
+  async #meet({ challenge, generation, tried, what }: Refusal, trail: Trail): Promise<Remedy | { help?: string }> {
     const wallet = this.#wallet;
     const { error, scope: demanded, resourceMetadataUrl } = readChallenge(challenge.header);
     const isStepUp = challenge.status === 403;
     if (isStepUp && error !== "insufficient_scope") return {};
     if (generation !== this.generation) return "shared";
-    if (isStepUp && (tried.includes("step-up") || !isStrictScopeSuperset(demanded, wallet.held?.scope))) {
+    const isUntried = isStrictScopeSuperset(demanded, this.#hasGranted ? wallet.held?.scope : undefined);
+    if (isStepUp && (tried.includes("step-up") || !isUntried)) {
       return {
         help: demanded
           ? `The sign-in asked for "${wallet.held?.scope}", and that was not enough. Check that this user and client may have "${demanded}".`
           : "The server does not say which scope it wants. Name it with --oauth-scope.",
       };
     }
-    if (!isStepUp && this.#isUnproven) {
-      return {
-        help: `The sign-in at ${wallet.held?.issuer} succeeded, but the server refuses its token. Check that it expects that issuer and the audience ${wallet.authority?.resource}.`,
-      };
-    }
+    const isFutile = !isStepUp && (this.#isUnproven || tried.includes("grant"));
+    if (isFutile && what !== undefined) this.#hopeless.add(what);
+    if (isFutile) return this.#tokenRefused();
 
     // What is left to do must not cross with an early renewal, which would spend the same refresh token.
     if (wallet.held) wallet.held.renewAt = undefined;
@@ -101,9 +107,17 @@ export class SignIn implements Credentials {
       this.generation++;
       return "refresh";
     }
+    if (!isStepUp && wallet.needsPerson && this.#hopeless.has(what)) return this.#tokenRefused();
     const floor = this.settings.scope ?? (demanded || authority.suggestedScope);
     await this.#grant(authority, computeScopeUnion(wallet.held?.scope, floor, isStepUp ? demanded : undefined), trail);
     return isStepUp ? "step-up" : "grant";
+  }
+
+  #tokenRefused(): { help: string } {
+    const { held, authority } = this.#wallet;
+    return {
+      help: `The sign-in at ${held?.issuer} succeeded, but the server refuses its token. Check that it expects that issuer and the audience ${authority?.resource}.`,
+    };
   }
 
   #trail(occasion: Occasion): Trail {
@@ -126,6 +140,7 @@ export class SignIn implements Credentials {
     }
     this.generation++;
     this.#isUnproven = true;
+    this.#hasGranted = true;
   }
 
   /** Renews a token that is about to expire, if that takes no person. If it fails, the 401 that follows explains. */

@@ -7,7 +7,7 @@ import { type Holdings, TokenCache } from "./cache.js";
 import { listenForRedirect } from "./callback.js";
 import { type Authority, discover, isSameIssuer } from "./discovery.js";
 import { mismatch, refusal } from "./explain.js";
-import { byAuthorizationCode, byClientCredentials, byRefreshToken } from "./grants.js";
+import { byAuthorizationCode, byClientCredentials, byRefreshToken, requirePkce } from "./grants.js";
 import { documentIdentity, type Identity, register, registeredIdentity, suppliedIdentity } from "./identity.js";
 import type { Trail } from "./trail.js";
 
@@ -92,7 +92,10 @@ export class Wallet {
   async #askPerson(authority: Authority, scope: string | undefined, trail: Trail): Promise<void> {
     const { browser } = this;
     trail.step = "authorization";
+    requirePkce(authority, this.settings.issuer !== undefined, trail);
     if (browser.isAvailable === false) throw nobodyThere();
+    // A cache that cannot be written should fail before the person's trouble, not after.
+    this.#store(this.held);
     const earlier = this.held?.registration;
     const callback = browser.redirectUri
       ? undefined

@@ -37,7 +37,10 @@ export class Access {
         if (!challenge || !isProblem(error) || tried.length >= MOST_REMEDIES) throw error;
         const { timeoutMs } = this.settings;
         const meet = (signal?: AbortSignal): Promise<Remedy | { help?: string }> =>
-          this.#signIn.meet({ challenge, generation, tried }, { log: this.channel.log, timeoutMs, signal });
+          this.#signIn.meet(
+            { challenge, generation, tried, what: call?.what },
+            { log: this.channel.log, timeoutMs, signal },
+          );
         const remedy = await (call ? call.offTheClock(meet) : meet(this.settings.signal));
         if (typeof remedy !== "string") throw withHelp(error, remedy.help);
         tried.push(remedy);

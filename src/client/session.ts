@@ -102,8 +102,12 @@ export class Session {
   }
 
   send(method: string, params: Json | undefined, call: Call, headers?: Record<string, string>): Promise<JsonObject> {
-    const send = (): Promise<JsonObject> => this.#sendInSession(method, params, call, headers);
-    return this.#access?.attempt(send, call) ?? send();
+    return this.withAccess(() => this.#sendInSession(method, params, call, headers), call);
+  }
+
+  /** Runs `work`, and again after a sign-in if the server refuses it for want of one. */
+  withAccess<T>(work: () => Promise<T>, call: Call): Promise<T> {
+    return this.#access?.attempt(work, call) ?? work();
   }
 
   async #sendInSession(

@@ -5,6 +5,8 @@ import { Problem } from "../report/problem.js";
 import { Call } from "./call.js";
 import type { Session } from "./session.js";
 
+const LISTEN = "subscriptions/listen";
+
 export interface Interest {
   /** Changes to whichever lists the server declares `listChanged` for. */
   listChanges?: boolean;
@@ -48,25 +50,36 @@ export async function subscribe(session: Session, { listChanges, resources = [] 
   };
 }
 
-function listen(session: Session, filter: JsonObject): Promise<Subscription> {
-  const method = "subscriptions/listen";
-  const call = new Call(method, session.settings, session.settings.signal);
+async function listen(session: Session, filter: JsonObject): Promise<Subscription> {
+  const call = new Call(LISTEN, session.settings, session.settings.signal);
+  try {
+    const acknowledged = await session.withAccess(() => acknowledgment(session, filter, call), call);
+    return { acknowledged, close: async () => call.cancel() };
+  } catch (error) {
+    call.end();
+    throw error;
+  }
+}
+
+function acknowledgment(session: Session, filter: JsonObject, call: Call): Promise<JsonObject> {
   const id = session.channel.nextId;
+  let isAcknowledged = false;
   return new Promise((resolve, reject) => {
-    const stopListening = session.notifications.add(({ method: name, params }) => {
-      if (name !== "notifications/subscriptions/acknowledged") return;
+    const stopListening = session.notifications.add(({ method, params }) => {
+      if (method !== "notifications/subscriptions/acknowledged") return;
       if (valueAt(params, "_meta", META.subscriptionId) !== id) return;
       // From here the request stays open for as long as the subscription lasts.
       call.stopClock();
-      resolve({ acknowledged: objectAt(params, "notifications") ?? {}, close: async () => call.cancel() });
+      isAcknowledged = true;
+      resolve(objectAt(params, "notifications") ?? {});
     });
-    const unacknowledged = new Problem({ code: "bad-response", message: `${method} ended with no acknowledgment.` });
+    const unacknowledged = new Problem({ code: "bad-response", message: `${LISTEN} ended with no acknowledgment.` });
     void session
-      .sendOnce(method, { notifications: filter }, call)
+      .sendOnce(LISTEN, { notifications: filter }, call)
       .then(() => reject(unacknowledged), reject)
       .finally(() => {
         stopListening();
-        call.end();
+        if (isAcknowledged) call.end();
       });
   });
 }

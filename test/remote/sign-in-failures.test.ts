@@ -1,7 +1,9 @@
-import { expect, test } from "vitest";
+import { symlinkSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { type ConnectOptions, connect, type OAuthSettings, type Problem } from "../../src/index.js";
 import { type Exchange, httpFixture } from "../support/http-fixture.js";
 import { listening } from "../support/listening.js";
+import { scratch } from "../support/scratch.js";
 
 interface Bends {
   resource?: (origin: string) => object;
@@ -12,7 +14,7 @@ interface Bends {
 }
 
 /** A server that is its own authorization server, with a browser that comes straight back. */
-async function ownAuthority(bends: Bends = {}) {
+async function ownAuthority(bends: Bends = {}, options?: { stateless: boolean }) {
   const server = await httpFixture((exchange) => {
     const { origin } = server;
     const documents: Record<string, object> = {
@@ -27,6 +29,7 @@ async function ownAuthority(bends: Bends = {}) {
         token_endpoint: `${origin}/token`,
         registration_endpoint: `${origin}/register`,
         response_types_supported: ["code"],
+        code_challenge_methods_supported: ["S256"],
         scopes_supported: null,
         ...bends.metadata?.(origin),
       },
@@ -37,7 +40,7 @@ async function ownAuthority(bends: Bends = {}) {
     if (documents[exchange.path]) return exchange.status(200, {}, JSON.stringify(documents[exchange.path]));
     if (exchange.path !== "/mcp") return exchange.status(404);
     return exchange.headers.authorization !== "Bearer the-token" && exchange.status(401);
-  });
+  }, options);
   const pages: URLSearchParams[] = [];
   const warnings: string[] = [];
   const warn = (message: string) => void warnings.push(message);
@@ -47,11 +50,10 @@ async function ownAuthority(bends: Bends = {}) {
     const query = { code: "the-code", state: searchParams.get("state") ?? "", ...bends.redirect };
     return new URL(`${redirectUri}?${new URLSearchParams(query)}`);
   };
+  const signIn = (oauth?: OAuthSettings, options?: ConnectOptions, target?: object) =>
+    connect({ url: server.url, ...target, oauth: { browser: { redirectUri, open, warn }, ...oauth } }, options);
   const call = async (oauth?: OAuthSettings, options?: ConnectOptions) => {
-    const connection = await connect(
-      { url: server.url, oauth: { browser: { redirectUri, open, warn }, ...oauth } },
-      options,
-    );
+    const connection = await signIn(oauth, options);
     return connection.callTool("t").finally(() => connection.close());
   };
   const failure = (oauth?: OAuthSettings, options?: ConnectOptions) =>
@@ -63,6 +65,7 @@ async function ownAuthority(bends: Bends = {}) {
     ...server,
     pages,
     warnings,
+    signIn,
     call,
     failure,
     asked: (path: string) => server.seen.filter((each) => each.path === path),
@@ -79,7 +82,6 @@ test("small faults are tolerated and reported, and no empty scope is sent", asyn
   expect(server.pages[0]?.get("resource")).toBe(server.url);
   expect(server.warnings).toEqual([
     expect.stringContaining("gives null for scopes_supported"),
-    expect.stringContaining("lists no code_challenge_methods_supported"),
     expect.stringContaining("gives null for refresh_token"),
   ]);
 });
@@ -115,6 +117,106 @@ test.for<[string, Bends, RegExp]>([
   const server = await ownAuthority(bends);
   expect(await server.failure()).toMatch(expected);
   expect(server.asked("/token")).toEqual([]);
+});
+
+test("an issuer that does not list PKCE is refused, unless the user names it", async () => {
+  const silent = await ownAuthority({ metadata: () => ({ code_challenge_methods_supported: undefined }) });
+  expect(await silent.failure()).toMatch(/lists no code_challenge_methods_supported[\s\S]*--oauth-issuer/);
+  expect(silent.asked("/register")).toEqual([]);
+  await silent.call({ issuer: silent.origin });
+  expect(silent.warnings).toContainEqual(expect.stringContaining("because you named this issuer"));
+  const plain = await ownAuthority({ metadata: () => ({ code_challenge_methods_supported: ["plain"] }) });
+  expect(await plain.failure({ issuer: plain.origin })).toContain("lists no S256");
+});
+
+test.for([
+  ["bare-opaque-value", "bare-opaque-value"],
+  ["8273645519", '{"access_token":"8273645519"}'],
+  ["/q83hd+7s", '{"refresh_token":"/q83hd+7s"}'],
+  ["8273645519", "access_token=8273645519&token_type=bearer"],
+])("a malformed token answer is quoted without %s: %s", async ([secret, body]) => {
+  const server = await ownAuthority({
+    mcp: (exchange) => exchange.path === "/token" && exchange.status(200, {}, body),
+  });
+  const text = await server.failure();
+  expect(text).toMatch(/token step[\s\S]*\[REDACTED\]/);
+  expect(text).not.toContain(secret);
+});
+
+test("a token that would travel in the clear gives a warning", async () => {
+  const url = "http://mcp.invalid/mcp";
+  // The fixture is its own proxy, so the name is never looked up.
+  const server = await ownAuthority({
+    resource: () => ({ resource: url }),
+    mcp: (exchange) => {
+      const { pathname: path } = new URL(exchange.path);
+      if (path !== "/mcp" || exchange.headers.authorization) return void Object.assign(exchange, { path });
+      return exchange.status(401);
+    },
+  });
+  await (await server.signIn({}, {}, { url, proxy: server.origin })).close();
+  expect(server.warnings).toContainEqual(expect.stringContaining("http://mcp.invalid is not encrypted"));
+});
+
+test("a tool that always answers 401 troubles the person once, whatever succeeds in between", async () => {
+  const server = await ownAuthority({ mcp: (exchange) => exchange.method === "tools/call" && exchange.status(401) });
+  const connection = await server.signIn();
+  onTestFinished(() => connection.close());
+  for (const _ of [1, 2, 3]) {
+    await connection.ping();
+    await expect(connection.callTool("t")).rejects.toThrow("HTTP 401");
+  }
+  expect(server.pages).toHaveLength(2);
+});
+
+const lacking = (scope: string) => ({ "WWW-Authenticate": `Bearer error="insufficient_scope", scope="${scope}"` });
+
+test("a subscription steps up", async () => {
+  const mcp = (exchange: Exchange) => {
+    if (exchange.method !== "subscriptions/listen") return false;
+    if (server.pages.length < 2) return exchange.status(403, lacking("watch"));
+    const params = {
+      _meta: { "io.modelcontextprotocol/subscriptionId": exchange.id },
+      notifications: { toolsListChanged: true },
+    };
+    const method = "notifications/subscriptions/acknowledged";
+    exchange.stream().write(`data: ${JSON.stringify({ jsonrpc: "2.0", method, params })}\n\n`);
+    return true;
+  };
+  const server = await ownAuthority({ mcp }, { stateless: true });
+  const connection = await server.signIn();
+  onTestFinished(() => connection.close());
+  expect((await connection.subscribe({ listChanges: true })).acknowledged).toEqual({ toolsListChanged: true });
+  expect(server.pages[1]?.get("scope")).toBe("watch");
+});
+
+test("a scope that an earlier run was denied is asked for again", async () => {
+  const server = await ownAuthority({
+    mcp: (exchange) =>
+      exchange.method === "tools/call" && server.pages.length < 3 && exchange.status(403, lacking("w")),
+  });
+  const cacheFile = scratch().path("tokens.json");
+  expect(await server.failure({ cacheFile })).toContain("that was not enough");
+  await server.call({ cacheFile });
+  expect(server.pages).toHaveLength(3);
+});
+
+test.skipIf(process.platform === "win32")("a cache that cannot keep tokens fails before the page opens", async () => {
+  const server = await ownAuthority();
+  const { write, path } = scratch();
+  expect(await server.failure({ cacheFile: "/dev/null" })).toContain("is not a token cache");
+  expect(await server.failure({ cacheFile: `${write("file", "")}/tokens.json` })).toContain("Cannot read");
+  symlinkSync(path("gone"), path("link"));
+  expect(await server.failure({ cacheFile: path("link/tokens.json") })).toContain("Cannot write");
+  expect(server.pages).toEqual([]);
+});
+
+test("a secret's variable wins over a written secret", async () => {
+  const server = await ownAuthority();
+  vi.stubEnv("MCPWB_NEW", "new");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await server.call({ clientId: "a", clientSecret: "old", clientSecretFromEnv: "MCPWB_NEW" });
+  expect(server.asked("/token")[0]?.headers.authorization).toBe(`Basic ${btoa("a:new")}`);
 });
 
 test("a failure lists each URL that was tried", async () => {
