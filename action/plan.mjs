@@ -50,8 +50,12 @@ export function planChecks() {
   if (isGiven("conformance")) add("conformance", "conformance", ...passOn("allow-tools"), ...server);
   if (isGiven("baseline")) add("diff", "diff", asPath(input("baseline")), ...server);
   if (checks.length > 0) return checks;
-  if (isGiven("server-command")) return [{ name: "pack", program: "mcp-probe", command: "conformance", args: server }];
-  throw new ActionError("There is nothing to check. Give server-command, url, suite or merge.");
+  if (!isGiven("server-command"))
+    throw new ActionError("There is nothing to check. Give server-command, url, suite or merge.");
+  // mcp-probe would send the word itself to the server, as a revision.
+  if (["auto", "legacy"].includes(input("protocol-version")))
+    throw new ActionError("For mcp-probe's pack, protocol-version is a revision. Give one, or set conformance: true.");
+  return [{ name: "pack", program: "mcp-probe", command: "conformance", args: server }];
 }
 
 /** @param {string} name @returns {boolean} */

@@ -135,6 +135,7 @@ test.for([
   [{ ...SERVER, "server-args": "it's" }, "a quote that is not closed"],
   [{ ...SERVER, shard: "1/2" }, "shard needs suite"],
   [{ ...SERVER, strict: "true" }, "strict needs suite or conformance or baseline"],
+  [{ ...SERVER, "protocol-version": "auto" }, "protocol-version is a revision"],
   [{ suite: "a.yaml", baseline: "contract.json" }, "baseline needs server-command or url"],
   [{ suite: "a.yaml", shard: "one\ntwo" }, 'written like 2/3, not "one%0Atwo"'],
   [{ merge: "shards" }, "no shard-I-of-N.json under shards"],
