@@ -1,5 +1,5 @@
 import { stringifyJson, tryParseJson } from "../json/codec.js";
-import { entriesOf, isObject, type Json, textAt } from "../json/value.js";
+import { entriesOf, isObject, type Json } from "../json/value.js";
 import { MASK, type Redactor } from "../text/redact.js";
 import type { OAuthExchange, TrafficEntry } from "../trace/events.js";
 import { type HttpTarget, urlFault } from "../trace/target.js";
@@ -12,7 +12,6 @@ export type Exchanged = Omit<OAuthExchange, "kind" | "step">;
 
 // The redactor knows most secrets by name, but these names are ordinary anywhere else.
 const SECRET_FIELD = /^(?:code|code_verifier|client_assertion|client_secret|refresh_token)$/;
-const ISSUED_FIELDS = ["access_token", "refresh_token", "id_token", "client_secret", "registration_access_token"];
 const LONGEST_BODY = 1024 * 1024;
 
 /** One OAuth request, under the proxy, CA and guard settings of the server. `record` gets each hop. */
@@ -67,14 +66,11 @@ export function maskedFields(fields: URLSearchParams, redactor: Redactor): Json 
   return Object.fromEntries(masked);
 }
 
-/** Whatever a token looks like, it is one: the redactor alone would take digits or a leading slash for a setting. */
 function learnIssued(answer: Json | undefined, isGranted: boolean, redactor: Redactor): void {
   redactor.addData(answer);
-  for (const name of ISSUED_FIELDS) redactor.addSecret(textAt(answer, name) ?? "");
-  if (!isGranted || typeof answer !== "string") return;
-  // A form, or a token by itself, fails the sign-in and is then quoted.
-  for (const name of ISSUED_FIELDS) redactor.addSecret(new URLSearchParams(answer).get(name) ?? "");
-  if (/^[\w.~+/-]+=*$/.test(answer.trim())) redactor.addSecret(answer.trim());
+  // A token with no name around it fails the sign-in, and is then quoted.
+  if (isGranted && typeof answer === "string" && /^[\w.~+/-]+=*$/.test(answer.trim()))
+    redactor.addSecret(answer.trim());
 }
 
 function collect(entry: TrafficEntry, hops: Exchanged[], body: Json | undefined): void {

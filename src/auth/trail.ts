@@ -1,3 +1,4 @@
+import { textAt } from "../json/value.js";
 import { isProblem, Problem } from "../report/problem.js";
 import { formatDuration } from "../text/escape.js";
 import type { OAuthExchange } from "../trace/events.js";
@@ -49,8 +50,7 @@ export class Trail {
     const { log } = this.occasion;
     log.add(log.redactor.data(entry));
     this.#last = exchanged;
-    const nulls = isSuccess(exchanged.status) ? nullFields(exchanged.response) : [];
-    if (nulls.length > 0) this.tolerate(`${exchanged.url} gives null for ${nulls.join(", ")}. Leave such fields out.`);
+    for (const fault of smallFaults(entry)) this.tolerate(fault);
     const place = this.step === "authorization" ? exchanged.url.replace(/\?.*/, "") : exchanged.url;
     this.note(`${exchanged.method} ${place} → ${exchanged.status ?? exchanged.error ?? "redirected back"}`);
   }
@@ -75,4 +75,16 @@ export class Trail {
       }),
     );
   }
+}
+
+/** What an answer gets wrong without stopping the sign-in. */
+function smallFaults({ step, url, status = 0, response }: OAuthExchange): string[] {
+  // Discovery moves on to the next place, and may end at another authorization server than the one that was meant.
+  if (step === "resource metadata" && status >= 500) return [`${url} was answered with HTTP ${status}.`];
+  if (!isSuccess(status)) return [];
+  const [nulls, type = "Bearer"] = [nullFields(response), textAt(response, "token_type")];
+  return [
+    ...(nulls.length > 0 ? [`${url} gives null for ${nulls.join(", ")}. Leave such fields out.`] : []),
+    ...(/^bearer$/i.test(type) ? [] : [`${url} gives a token of type ${type}. It is sent as a Bearer token.`]),
+  ];
 }

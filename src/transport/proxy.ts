@@ -63,10 +63,11 @@ export class ProxyServer {
   }
 
   refusal({ statusCode, statusMessage }: IncomingMessage): ProxyFailure {
-    const help =
-      statusCode === 407
-        ? "Give its credentials in its URL, as in http://user:password@proxy:3128."
-        : "It does not allow this host, or cannot reach it.";
+    // A whole URL as the example would be masked like a real one.
+    const aboutCredentials = basicAuthorization(this.url)
+      ? "It refuses the credentials in its URL. Check them, and that it takes Basic authentication."
+      : "Give its credentials in its URL, as user:password@ before the host.";
+    const help = statusCode === 407 ? aboutCredentials : "It does not allow this host, or cannot reach it.";
     return this.#failure(`answered with HTTP ${`${statusCode} ${statusMessage}`.trim()}`, help);
   }
 

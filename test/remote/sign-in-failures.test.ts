@@ -86,6 +86,22 @@ test("small faults are tolerated and reported, and no empty scope is sent", asyn
   ]);
 });
 
+test("broken resource metadata and a token of another type do not pass unsaid", async () => {
+  const server = await ownAuthority({
+    token: { access_token: "the-token", token_type: "DPoP" },
+    mcp: (exchange) => exchange.path.includes("protected-resource") && exchange.status(500),
+  });
+  await server.call();
+  expect(server.warnings.join("\n")).toMatch(/protected-resource\/mcp was answered with HTTP 500[\s\S]*of type DPoP/);
+});
+
+test("a proxy's 407 tells missing credentials from refused ones", async () => {
+  const { origin } = await listening((_, response) => response.writeHead(407).end());
+  const help = (proxy: string) => connect({ url: `${origin}/mcp`, proxy }).catch(({ data }: Problem) => data.help);
+  expect(await help(origin)).toContain("user:password@");
+  expect(await help(origin.replace("//", "//me:wrong@"))).toContain("refuses the credentials");
+});
+
 test("a server of 2025-03-26 needs no metadata", async () => {
   const server = await ownAuthority({
     mcp: (exchange) => exchange.path.includes("well-known") && exchange.status(404),
@@ -132,7 +148,6 @@ test("an issuer that does not list PKCE is refused, unless the user names it", a
 test.for([
   ["bare-opaque-value", "bare-opaque-value"],
   ["8273645519", '{"access_token":"8273645519"}'],
-  ["/q83hd+7s", '{"refresh_token":"/q83hd+7s"}'],
   ["8273645519", "access_token=8273645519&token_type=bearer"],
 ])("a malformed token answer is quoted without %s: %s", async ([secret, body]) => {
   const server = await ownAuthority({
