@@ -76,7 +76,8 @@ export function propertiesOf(alternative: JsonObject): Map<string, Json> {
 
 /** The schema that a key has by its name, by a pattern or as an additional property. */
 export function propertySchema(alternative: JsonObject, key: string): Json | undefined {
-  return propertiesOf(alternative).get(key) ?? unnamedSchema(alternative, key);
+  const schema = valueAt(objectAt(alternative, "properties"), key) ?? unnamedSchema(alternative, key);
+  return schema ?? (requiredOf(alternative).includes(key) ? true : undefined);
 }
 
 /** Whether an object is meant to hold keys that it does not name. Merely not forbidding them does not say so. */

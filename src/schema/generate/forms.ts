@@ -40,6 +40,10 @@ export function formsOf(schema: Json, root: Json): Form[] {
   return [...forms.filter(({ type }) => type !== "null"), ...forms.filter(({ type }) => type === "null")];
 }
 
+export function takesEveryType(forms: Form[]): boolean {
+  return TYPE_NAMES.every((name) => name === "integer" || forms.some(({ type }) => type === name));
+}
+
 function eitherCondition(form: JsonObject, root: Json): JsonObject[] {
   if (form.if === undefined) return [form];
   const { if: condition, then: met = true, else: unmet = true, ...rest } = form;

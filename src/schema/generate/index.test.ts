@@ -101,6 +101,67 @@ test.each([{ format: "uri" }, { pattern: "^https?://.+" }, { pattern: "^\\w+@\\w
   },
 );
 
+const suggested = async (schema) => JSON.stringify(await validValues(schema));
+
+test.each([
+  "https://api.example.com/v1",
+  "https://a.invalid.example.com",
+  "https://a.invalid/?next=example.com",
+  "postgres://user:word@db/main",
+  "see docs.example.dev for more",
+  "git@example.com:a/b.git",
+  "someone@example.org",
+  "localhost",
+  "cache:6379",
+  "10.1.2.3",
+  "fe80::1",
+])("the example or default %s is left out, wherever it stands", async (text) => {
+  const properties = {
+    a: { type: "string", default: text },
+    b: { type: "array", items: { type: "string", examples: [text] }, uniqueItems: true, minItems: 2 },
+    c: { type: "object", examples: [{ deep: [text] }, { [text]: 1 }] },
+  };
+  const values = await suggested(object(properties, { examples: [{ a: text, b: ["x", "y"], c: {} }] }));
+  expect(values).toContain("the plainest value");
+  expect(values).not.toContain(text);
+});
+
+test("a bare word is left out where the name or the format makes it a host", async () => {
+  const word = { type: "string", default: "primary" };
+  expect(await suggested(object({ dbHost: word, a: { ...word, format: "hostname" } }))).not.toContain("primary");
+  expect(await suggested(object({ table: word }))).toContain("primary");
+});
+
+test.each(["notes/README.md", "1.2.3", "12:30", "Hello. Bye.", "https://a.invalid/b"])(
+  "the example %s is kept",
+  async (text) => {
+    expect((await validValues({ type: "string", examples: [text] }))[0].value).toBe(text);
+  },
+);
+
+test("a pattern for domains gives none that exists", async () => {
+  const random = await randomValues({ type: "string", pattern: "^[a-z]+\\.(com|de|[a-z]{3,})$" }, 1);
+  expect(Array.from({ length: 30 }, random.valid).filter((text) => !text.endsWith(".invalid"))).toEqual([]);
+});
+
+test.each([
+  ["no type", z.any()],
+  ["any JSON", z.json()],
+])("a parameter of %s gets each type and one level of nesting", async (_, v) => {
+  const values = (await validValues(z.toJSONSchema(z.object({ v })))).map(({ value }) => value.v);
+  expect(values).toEqual(expect.arrayContaining(["", -1, true, null, [], {}, [null], [[]]]));
+  expect(values.length).toBeLessThan(100);
+});
+
+test("a map gets unusual keys, if it allows them", async () => {
+  const keysOf = async (rest) =>
+    (await validValues({ type: "object", additionalProperties: { type: "integer" }, ...rest })).flatMap(({ value }) =>
+      Object.keys(value),
+    );
+  expect(await keysOf({})).toEqual(expect.arrayContaining(["", "constructor"]));
+  expect(await keysOf({ propertyNames: { minLength: 1 } })).not.toContain("");
+});
+
 test("a seed decides the random values", async () => {
   const draw = async (seed) => Array.from({ length: 20 }, (await randomValues(SCHEMAS.tree, seed)).valid);
   expect(await draw(5)).toEqual(await draw(5));

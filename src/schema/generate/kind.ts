@@ -33,7 +33,8 @@ export function variant(value: Json | undefined, why: string, keyword?: string):
 
 /** The least and the most that a pair of keywords such as minItems and maxItems allows. */
 export function sizeRange(form: JsonObject, of: "Length" | "Items" | "Properties"): [number, number] {
-  const [least, most] = [form[`min${of}`], form[`max${of}`]];
+  const least = of === "Length" ? form.minLength : of === "Items" ? form.minItems : form.minProperties;
+  const most = of === "Length" ? form.maxLength : of === "Items" ? form.maxItems : form.maxProperties;
   return [isNumber(least) ? Number(least) : 0, isNumber(most) ? Number(most) : Infinity];
 }
 

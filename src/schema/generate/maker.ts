@@ -4,9 +4,10 @@ import { Problem } from "../../report/problem.js";
 import { declaredTypes, hasType } from "../types.js";
 import type { PartValidator, Violation } from "../validate.js";
 import { Dice } from "./dice.js";
-import { type Form, formsOf } from "./forms.js";
+import { type Form, formsOf, takesEveryType } from "./forms.js";
 import { type Children, interleave, type Variant, variant } from "./kind.js";
 import { sizeOf } from "./size.js";
+import { suggestionsOf } from "./suggestions.js";
 
 // Work is counted, not timed, so that a busy machine gives the same values.
 const WORK = 1_000_000;
@@ -17,9 +18,6 @@ const MOST_SWEEP_DEPTH = 6;
 const MOST_RANDOM_DEPTH = 8;
 const MOST_MISSES = 40;
 const OF_EACH_TYPE: Json[] = ["a", 1, true, null, [], {}];
-
-export const FROM_EXAMPLES = "an example from the schema";
-export const FROM_DEFAULT = "the default";
 
 /** Makes values for the parts of one schema, within a budget of work. */
 export class Maker implements Children {
@@ -115,8 +113,12 @@ export class Maker implements Children {
   *variants(schema: Json, depth: number): Iterable<Variant> {
     if (depth > MOST_SWEEP_DEPTH) return;
     const forms = this.#formsOf(schema);
+    // Where anything goes, containers would nest without end: they get one level, with one value of each type.
+    const isUntyped = takesEveryType(forms);
+    if (isUntyped && depth === MOST_SWEEP_DEPTH) return yield* forms.flatMap((form) => this.#alternative(form));
+    const level = isUntyped ? MOST_SWEEP_DEPTH - 1 : depth;
     yield* interleave([
-      ...forms.map((form) => this.#formVariants(form, depth, forms.length > 1)),
+      ...forms.map((form) => this.#formVariants(form, level, forms.length > 1)),
       wrongTypes(forms.map((form) => form.schema)),
       this.#overlaps(schema),
     ]);
@@ -129,15 +131,16 @@ export class Maker implements Children {
   }
 
   *#formVariants({ schema, kind }: Form, depth: number, isOneOfSeveral: boolean): Iterable<Variant> {
-    for (const value of listAt(schema, "examples")) yield* variant(value, FROM_EXAMPLES);
-    yield* variant(schema.default, FROM_DEFAULT);
-    if (isOneOfSeveral) {
-      const [value] = kind.plain(schema, this);
-      if (value !== undefined) yield* variant(value, value === null ? "null" : `the ${jsonType(value)} alternative`);
-    }
+    yield* suggestionsOf(schema);
+    if (isOneOfSeveral) yield* this.#alternative({ schema, kind });
     yield* kind.variants(schema, this, depth);
     const { not, ...rest } = schema;
     if (not !== undefined) yield* variant(this.plain({ allOf: [rest, not] }), "what is ruled out", "not");
+  }
+
+  #alternative({ schema, kind }: Form): Variant[] {
+    const [value] = kind.plain(schema, this);
+    return value === undefined ? [] : variant(value, value === null ? "null" : `the ${jsonType(value)} alternative`);
   }
 
   *#overlaps(schema: Json): Iterable<Variant> {

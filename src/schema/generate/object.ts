@@ -1,10 +1,12 @@
 import { entriesOf, type Json, type JsonObject, listAt, objectAt, setOwn, valueAt } from "../../json/value.js";
 import { isMap, propertiesOf, propertySchema, requiredOf } from "../resolve.js";
 import { type Children, interleave, type Kind, sizeRange, sizeVariants, take, type Variant, variant } from "./kind.js";
+import { suggestsAddress } from "./suggestions.js";
 
 const MOST_KEYS = 1000;
 const MOST_RANDOM_DEPTH = 4;
 const UNKNOWN_KEY = "unexpected_property";
+const UNUSUAL_KEYS = ["", "constructor", "0", "a é😀"];
 
 export const objectKind: Kind = {
   *plain(form, children) {
@@ -55,6 +57,7 @@ function* memberVariants(
   if (!holder) return;
   if (valueAt(base, key) === undefined) yield { value: holder, steps: [key], why: "present" };
   for (const inner of children.variants(propertySchema(form, key) ?? true, depth + 1)) {
+    if (suggestsAddress(key, inner)) continue;
     yield { ...inner, value: { ...holder, [key]: inner.value }, steps: [key, ...inner.steps] };
   }
 }
@@ -67,6 +70,10 @@ function* shapeVariants(form: JsonObject, children: Children, base: JsonObject, 
     const object = ofSize(form, children, size);
     return object && Object.keys(object).length === size ? object : undefined;
   });
+  for (const key of isMap(form) ? UNUSUAL_KEYS : []) {
+    const value = withKeys(form, children, base, [key]);
+    if (value) yield { value, steps: [key], why: "an unusual key" };
+  }
   if (form.propertyNames !== undefined) {
     for (const { value: key, keyword } of children.variants(form.propertyNames, 0)) {
       const value = typeof key === "string" && keyword ? withKeys(form, children, base, [key]) : undefined;

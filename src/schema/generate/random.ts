@@ -15,6 +15,7 @@ export interface RandomValues {
 
 export function randomSource(maker: Maker, known: Sweep, dice: Dice): RandomValues {
   const { root } = maker;
+  const breaches = new Map<InvalidValue, Json | undefined>();
   function valid(): Json | undefined {
     for (let attempt = 0; attempt < TRIES; attempt++) {
       maker.allow(WORK_PER_VALUE);
@@ -30,10 +31,13 @@ export function randomSource(maker: Maker, known: Sweep, dice: Dice): RandomValu
     if (!fault || host === undefined) return fault;
     const value = graft(host, fault.value, fault.steps) ?? fault.value;
     maker.allow(WORK_PER_VALUE);
-    const [found, meant] = [value, fault.value].map((each) =>
-      maker.check(root, each)?.map(({ steps, message }) => [...steps, message]),
-    );
+    const meant = breaches.get(fault) ?? breachOf(fault.value);
+    breaches.set(fault, meant);
+    const found = breachOf(value);
     return found && jsonEqual(found, meant) ? { ...fault, value } : fault;
+  }
+  function breachOf(value: Json): Json | undefined {
+    return maker.check(root, value)?.map(({ steps, message }) => [...steps, message]);
   }
   return { valid, invalid };
 }

@@ -1,5 +1,5 @@
 import { entriesOf, isNumber, isObject, type Json, type JsonObject } from "../../json/value.js";
-import { hasReservedHost, namesRealHost } from "./addresses.js";
+import { isReserved, namesRealHost } from "./addresses.js";
 import { interleave, take } from "./kind.js";
 
 const MOST_CANDIDATES = 500;
@@ -45,7 +45,7 @@ function* replacing(child: Json, put: (smaller: Json) => Json): Iterable<Json> {
 
 function simplerStrings(text: string): string[] {
   // Part of a reserved address is somebody's real one, and part of a path is another path.
-  if (hasReservedHost(text) || namesRealHost(text) || text.includes("/")) return [""];
+  if (isReserved(text) || namesRealHost(text) || text.includes("/")) return [""];
   const characters = [...text];
   const cuts = take(shorter(characters), MOST_CANDIDATES).map((rest) => rest.join(""));
   return [...new Set([...cuts, "a".repeat(characters.length)])].filter(

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../json/value.js";
 import { formatNamed } from "../formats.js";
-import { namesRealHost } from "./addresses.js";
+import { hasAddressFormat, mayNameHost, namesRealHost } from "./addresses.js";
 import { Dice } from "./dice.js";
 import { type Kind, sizeRange, sizeVariants, variant } from "./kind.js";
 import { textFor } from "./pattern-text.js";
@@ -29,7 +29,7 @@ const ALPHABETS = [
   "a1 \n\t\"'\\%(){}[],:=",
 ].map((letters) => [...letters]);
 const MISMATCHES = ["!", "a", "0", "A", " "];
-const ADDRESSES = ["uri", "email", "ipv4"].flatMap((name) => formatNamed(name)?.samples ?? []);
+const ADDRESSES = ["uri", "email", "ipv4", "hostname"].flatMap((name) => formatNamed(name)?.samples ?? []);
 
 export const stringKind: Kind = {
   *plain(form) {
@@ -75,7 +75,9 @@ export const stringKind: Kind = {
     if (length > LONGEST) return undefined;
     if (dice.chance(0.1)) return fitted([...(dice.pick(TEXTS)?.[0] ?? "")], least, most);
     const alphabet = dice.pick(ALPHABETS) ?? [];
-    return Array.from({ length }, () => dice.pick(alphabet)).join("");
+    let text = "";
+    for (let count = 0; count < length; count++) text += dice.pick(alphabet);
+    return text;
   },
 };
 
@@ -87,8 +89,8 @@ function fitted(characters: string[], least: number, most: number, padding = "a"
 function matching(form: JsonObject, spare: number, dice?: Dice): string | undefined {
   const text = textFor(String(form.pattern), spare, dice);
   // An address that is made from a pattern alone could be anyone's.
-  const isAddress = /uri|url|iri|email|hostname|ipv/.test(String(form.format));
-  return text === undefined || isAddress || namesRealHost(text) ? undefined : text;
+  const isRisky = dice ? mayNameHost : namesRealHost;
+  return text === undefined || hasAddressFormat(form) || isRisky(text) ? undefined : text;
 }
 
 /** As near to that length as the pattern allows. */

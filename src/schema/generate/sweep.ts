@@ -1,7 +1,8 @@
 import { stringifyJson } from "../../json/codec.js";
 import { formatSteps } from "../../json/steps.js";
 import type { Json, Steps } from "../../json/value.js";
-import { FROM_DEFAULT, FROM_EXAMPLES, type Maker } from "./maker.js";
+import type { Maker } from "./maker.js";
+import { isSuggestion } from "./suggestions.js";
 
 const MOST_OF_EACH = 1000;
 
@@ -31,14 +32,15 @@ export function sweep(maker: Maker): Sweep {
   const given: ValidValue[] = [];
   const invalid: InvalidValue[] = [];
   const seen = new Set([stringifyJson(plain)]);
-  for (const { value, steps, why, keyword } of maker.variants(root, 0)) {
+  for (const proposal of maker.variants(root, 0)) {
+    const { value, steps, why, keyword } = proposal;
     if (maker.isSpent) break;
     if ((keyword ? invalid : valid).length >= MOST_OF_EACH) continue;
     if (maker.check(root, value)?.length !== (keyword ? 1 : 0)) continue;
     if (seen.size === seen.add(stringifyJson(value)).size) continue;
     const labelled = { value, why: steps.length === 0 ? why : `${formatSteps(steps)}: ${why}` };
     if (keyword) invalid.push({ ...labelled, steps, keyword });
-    else (why === FROM_EXAMPLES || why === FROM_DEFAULT ? given : valid).push(labelled);
+    else (isSuggestion(proposal) ? given : valid).push(labelled);
   }
   const plainest = plain === undefined ? [] : [{ value: plain, why: "the plainest value" }];
   return { valid: [...given, ...plainest, ...valid], invalid };
