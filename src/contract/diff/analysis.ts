@@ -41,11 +41,11 @@ function analyse(before: Json, after: Json, side: Side, patternMs?: number): Ana
     return { fault, harms: [], benefits: [], oneSided: [], places: [] };
   }
   const [inner, outer] = side.inner === "before" ? [old, now] : [now, old];
-  const harms = joinTypes(excessesOf(inner, outer, patternMs));
+  const harms = joinAlike(excessesOf(inner, outer, patternMs));
   const places = pairPlaces(old.normal, now.normal);
   const oneSided = places.filter((place) => place.before.length === 0 || place.after.length === 0);
   const [harmed, declaredOnce] = [pointersOf(harms), pointersOf(oneSided)];
-  const benefits = joinTypes(excessesOf(outer, inner, patternMs)).filter(
+  const benefits = joinAlike(excessesOf(outer, inner, patternMs)).filter(
     ({ spot, witness }) => !declaredOnce.has(spot.pointer) && (witness !== undefined || !harmed.has(spot.pointer)),
   );
   const retyped = [...pointersOf([...harms, ...benefits].filter(({ keyword }) => keyword === "type"))];
@@ -76,13 +76,17 @@ function argumentsRule({ additionalProperties }: JsonObject): JsonObject {
   return additionalProperties === undefined ? { type: "object", properties: {} } : { type: "object" };
 }
 
-/** One sentence for all the types that a place gains or loses. */
-function joinTypes(excesses: Excess[]): Excess[] {
+/** One sentence for all the types that a place gains or loses, and one for a format with its pattern. */
+function joinAlike(excesses: Excess[]): Excess[] {
   const joined: Excess[] = [];
   const isType = ({ keyword, witness }: Excess): boolean => keyword === "type" && witness !== undefined;
+  const unformatted = pointersOf(
+    excesses.filter(({ keyword, witness }) => keyword === "format" && witness !== undefined),
+  );
   for (const excess of excesses) {
+    if (excess.keyword === "pattern" && unformatted.has(excess.spot.pointer)) continue;
     const first = isType(excess) && joined.find((other) => isType(other) && other.spot.pointer === excess.spot.pointer);
-    if (first) first.what += ` or ${excess.what}`;
+    if (first) first.what = `${first.what.replace(" or ", ", ")} or ${excess.what}`;
     else joined.push({ ...excess });
   }
   return joined;

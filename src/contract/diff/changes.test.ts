@@ -247,3 +247,49 @@ test("a finding names the place, and its witness is a whole call", () => {
     },
   ]);
 });
+
+const breaking = (before, after) =>
+  diff("inputSchema", before, after)
+    .filter(({ level }) => level !== "note")
+    .map(({ message }) => message.replace(' of the tool "t"', ""));
+const range = z.number().min(0).max(10);
+const flat = one(z.strictObject({ kind: z.enum(["cat", "dog"]), name: z.string().optional() }));
+const kinds = (name) =>
+  tagged({ kind: z.literal("cat"), name: z.string().optional() }, { kind: z.literal("dog"), name });
+
+test.each([
+  ["ranges that together cover one", one(range), one(z.union([range.max(5), range.gt(5)])), []],
+  [
+    "ranges that leave a number out",
+    one(range),
+    one(z.union([range.lt(5), range.gt(5)])),
+    ['The argument "a" can no longer be 5.'],
+  ],
+  ["a pattern spelt as an enum", field({ ...str, pattern: "^(a\\.|b)$" }), field({ enum: ["a.", "b"] }), []],
+  [
+    "a pattern with more than the enum",
+    field({ ...str, pattern: "^(a.|b)$" }),
+    field({ enum: ["a.", "b"] }),
+    ['The argument "a" can no longer be a string other than "a.", "b".'],
+  ],
+  ["one tag that needs more", flat, kinds(z.string()), ['The argument "a.name" can no longer be absent.']],
+  [
+    "a format with its pattern",
+    one(z.string()),
+    one(z.email()),
+    ['The argument "a" can no longer be text that is not in the format email.'],
+  ],
+  [
+    "several types",
+    field({ type: ["string", "number", "boolean", "null"] }),
+    field(str),
+    ['The argument "a" can no longer be a number, a boolean or null.'],
+  ],
+])("the message is true and said once: %s", (_, before, after, messages) => {
+  expect(breaking(before, after)).toEqual(messages);
+});
+
+test("a long pattern is cut in a message", () => {
+  const [message] = breaking(one(z.iso.datetime({ offset: true })), one(z.iso.datetime()));
+  expect(message).toMatch(/does not match \/.{60}…\/\.$/);
+});

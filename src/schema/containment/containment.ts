@@ -10,7 +10,7 @@ import { type Gap, gapMaker, type Prover, type Spot, type TypeRule, WHOLE, where
 import { isWhole, numberGaps } from "./numbers.js";
 import { leavesNoKey, objectGaps } from "./objects.js";
 import { sameSchema, unwrap } from "./same.js";
-import { stringGaps } from "./strings.js";
+import { matchesOnly, stringGaps } from "./strings.js";
 import { choiceGaps } from "./unions.js";
 
 const MOST_STEPS = 50_000;
@@ -116,6 +116,7 @@ export class Containment implements Prover {
     if (Array.isArray(outer.enum)) {
       const alike = outer.enum.filter((value) => hasType(value, inner.type));
       if (alike.length === 0) return [this.#typeGap(inner, spot)];
+      if (inner.type === "string" && matchesOnly(inner, alike.map(String))) return [];
       return [gap("enum", `${TYPES[inner.type][0]} other than ${showChoices(alike)}`, { not: { enum: alike } })];
     }
     const cover = (piece: Case, schema: Json): Gap[] => this.#cover(piece, schema, spot);

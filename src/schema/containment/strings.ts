@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../json/value.js";
-import { plural } from "../../text/escape.js";
+import { plural, truncate } from "../../text/escape.js";
 import { formatNamed } from "../formats.js";
 import { sizeRange } from "../generate/kind.js";
 import type { Case } from "./cases.js";
@@ -8,10 +8,11 @@ import { textBetween } from "./patterns.js";
 
 // zod writes a format out as a pattern too. Each of those is longer than this, and few written by hand are.
 const SHORTEST_FORMAT_PATTERN = 60;
+const LONGEST_PATTERN_SHOWN = 60;
 
 export const stringGaps: TypeRule = (inner, outer, spot, prover) => {
   const gap = gapMaker(inner, spot, prover);
-  const patterns = inner.parts.flatMap(({ pattern }) => (typeof pattern === "string" ? pattern : []));
+  const patterns = ownPatterns(inner);
   const formats = inner.parts.flatMap(({ format }) => formatNamed(format) ?? []);
   const [ownLeast, most] = sizeRange(inner.merged, "Length");
   const least = Math.max(ownLeast, formats.some(({ outline }) => !outline.test("")) ? 1 : 0);
@@ -37,7 +38,8 @@ export const stringGaps: TypeRule = (inner, outer, spot, prover) => {
   }
   const { pattern, format } = outer;
   if (typeof pattern === "string" && !patterns.includes(pattern) && !onlySpellsFormat(inner, outer, prover)) {
-    unlessMatched(pattern, gap("pattern", `text that does not match /${pattern}/`, { not: { pattern } }));
+    const what = `text that does not match /${truncate(pattern, LONGEST_PATTERN_SHOWN)}/`;
+    unlessMatched(pattern, gap("pattern", what, { not: { pattern } }));
   }
   const asked = formatNamed(format);
   if (asked && !formats.some(({ samples }) => samples.every((sample) => asked.samples.includes(sample)))) {
@@ -45,6 +47,18 @@ export const stringGaps: TypeRule = (inner, outer, spot, prover) => {
   }
   return gaps;
 };
+
+/** A proof that the patterns of a case match nothing but these texts. */
+export function matchesOnly(inner: Case, texts: string[]): boolean {
+  const patterns = ownPatterns(inner);
+  if (patterns.length === 0) return false;
+  const literals = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  return textBetween(patterns, `^(?:${literals.join("|")})$`, sizeRange(inner.merged, "Length")) === null;
+}
+
+function ownPatterns({ parts }: Case): string[] {
+  return parts.flatMap(({ pattern }) => (typeof pattern === "string" ? pattern : []));
+}
 
 function onlySpellsFormat({ merged }: Case, { pattern, format }: JsonObject, { accepts }: Prover): boolean {
   const known = formatNamed(format);

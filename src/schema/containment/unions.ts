@@ -3,7 +3,7 @@ import { interleave } from "../generate/kind.js";
 import { isApart, sharesType } from "./apart.js";
 import { type Case, casesOf } from "./cases.js";
 import { type Gap, gapMaker, type Prover, type Spot, where } from "./gap.js";
-import { split } from "./split.js";
+import { split, splitAmong } from "./split.js";
 
 const MOST_SPLITS = 4;
 
@@ -15,6 +15,9 @@ export function choiceGaps(inner: Case, outer: JsonObject, spot: Spot, prover: P
   function settle(whole: Case, rule: JsonObject, tests: Json[], suspect: (piece: Case) => Gap[], splits = 0): Gap[] {
     const suspected = suspect(whole);
     if (suspected.length === 0) return [];
+    // Otherwise the nearest branch would be blamed for values that another one takes.
+    const shares = splits === 0 ? splitAmong(whole, tests, prover) : undefined;
+    if (shares) return shares.flatMap((piece) => settle(piece, rule, tests, suspect, 1));
     const isReal = (value: Json): boolean => !prover.accepts(rule, value);
     const gaps = suspected.map((gap) => ({ ...gap, values: () => where(gap.values(), isReal) }));
     const shown = gaps.filter((gap) => prover.find(gap.values(), "glance") !== undefined);
