@@ -41,9 +41,12 @@ export function findFaults(schema: Json): Violation[] {
     return [{ steps: ["$schema"], message }];
   }
   const document = documentOf(schema);
-  const faults =
-    faultsByDocument.get(document) ??
-    [...document.places].flatMap(([subschema, { steps }]) => under(steps, faultsOf(subschema, document)));
+  const known = faultsByDocument.get(document);
+  if (known) return [...known];
+  const faults: Violation[] = [];
+  for (const { schema: part, steps } of document.places.values()) {
+    if (isObject(part)) for (const fault of under(steps, faultsOf(part, document))) faults.push(fault);
+  }
   faultsByDocument.set(document, faults);
   return [...faults];
 }
@@ -62,7 +65,9 @@ export function misspeltKeywords(schema: Json): Violation[] {
 function faultsOf(schema: JsonObject, document: SchemaDocument): Violation[] {
   const { dialect } = document;
   const faults: Violation[] = [];
-  for (const [keyword, value] of entriesOf(schema)) {
+  for (const keyword of Object.keys(schema)) {
+    const value = schema[keyword];
+    if (value === undefined) continue;
     for (const fault of keywordFaults(keyword, value, dialect))
       faults.push({ ...fault, steps: [keyword, ...fault.steps] });
   }

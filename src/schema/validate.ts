@@ -6,6 +6,7 @@ import { quickSchemas } from "./cost.js";
 import { documentOf } from "./document.js";
 import { compileDocument } from "./engine/compile.js";
 import { findFaults } from "./faults.js";
+import { untimed } from "./untimed.js";
 import { SchemaError, type Violation } from "./violation.js";
 
 export { misspeltKeywords } from "./faults.js";
@@ -47,8 +48,9 @@ export function compileParts(root: Json, options: PartOptions = {}): PartValidat
   const isQuick = quickSchemas(document);
   return (schema, value) => {
     try {
-      // Starting the timer costs more than most checks do.
-      return isQuick(schema) ? validate(schema, value) : withinTime(patternMs, () => validate(schema, value));
+      if (isQuick(schema)) return validate(schema, value);
+      const check = (): Violation[] => validate(schema, value);
+      return untimed(check) ?? withinTime(patternMs, check);
     } catch (error) {
       throw asLimitProblem(error, patternMs) ?? error;
     }

@@ -28,6 +28,14 @@ const ALL_TYPES = TYPE_NAMES.filter((type) => type !== "integer");
 
 /** The cases of the values that satisfy all of these normal schemas. */
 export function casesOf(schemas: Json[]): Case[] {
+  const first = schemas[0];
+  if (
+    schemas.length === 1 &&
+    isObject(first) &&
+    (first.allOf ?? first.anyOf ?? first.oneOf ?? first.not ?? first.if) === undefined
+  ) {
+    return byType({ parts: [first], excluded: [] });
+  }
   let visits = 0;
   function waysOf(schema: Json, depth: number): Way[] {
     if (!isObject(schema)) return schema === false ? [] : [ANY_WAY];

@@ -102,6 +102,7 @@ const keyNameGaps: TypeRule = (inner, { propertyNames }, spot, prover) => {
 };
 
 const sizeGaps: TypeRule = (inner, outer, spot, prover) => {
+  if ((outer.minProperties ?? outer.maxProperties) === undefined) return [];
   const gap = gapMaker(inner, spot, prover);
   const [least, most] = sizeRange(inner.merged, "Properties");
   const [minProperties, maxProperties] = sizeRange(outer, "Properties");

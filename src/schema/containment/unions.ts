@@ -11,6 +11,8 @@ export type Cover = (inner: Case, outer: Json) => Gap[];
 
 /** Checks the keywords of `outer` that choose between schemas: anyOf, oneOf, if and not. */
 export function choiceGaps(inner: Case, outer: JsonObject, spot: Spot, prover: Prover, cover: Cover): Gap[] {
+  if ((outer.anyOf ?? outer.oneOf ?? outer.if ?? outer.not) === undefined) return [];
+
   /** Gaps with a value stand. Mere suspicions get another try, piece by piece. */
   function settle(whole: Case, rule: JsonObject, tests: Json[], suspect: (piece: Case) => Gap[], splits = 0): Gap[] {
     const suspected = suspect(whole);

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject, listAt, type Steps } from "../../json/value.js";
 import type { RefKeyword, SchemaDocument } from "../document.js";
+import { takeStep } from "../untimed.js";
 import type { Violation } from "../violation.js";
 import { refHidesSiblings, shapeOf } from "../vocabulary.js";
 import { ARRAY_RULES } from "./array-rules.js";
@@ -51,6 +52,7 @@ export function compileDocument(
   function faultsOf(schema: Json, value: Json, steps: Steps): Fault[] {
     if (schema === false) return [{ schema: {}, steps, message: "the schema allows no value here" }];
     if (!isObject(schema)) return [];
+    takeStep();
     const visit = { schema, value, steps, engine };
     const faults: Fault[] = [];
     for (const { keyword, rule } of planOf(schema)) {

@@ -3,7 +3,7 @@ import { entriesOf, isNumber, isObject, type Json, listAt } from "../../json/val
 import { plural } from "../../text/escape.js";
 import { formatNamed } from "../formats.js";
 import { compareNumbers, isMultipleOf } from "../numbers.js";
-import { compilePattern } from "../pattern.js";
+import { matchesPattern } from "../pattern.js";
 import { declaredTypes, hasType } from "../types.js";
 import { expectedGot, showChoices, showValue } from "../violation.js";
 import type { Rule } from "./rule.js";
@@ -34,7 +34,7 @@ export const VALUE_RULES: Record<string, Rule> = {
   minProperties: size("at least", "key", keyCount),
   maxProperties: size("at most", "key", keyCount),
   pattern: (source, { value }) => {
-    if (typeof value !== "string" || compilePattern(String(source)).test(value)) return undefined;
+    if (typeof value !== "string" || matchesPattern(String(source), value)) return undefined;
     return mismatch(`a match for /${source}/`, value);
   },
   format: (name, { value }) =>
