@@ -2,6 +2,7 @@ import { writeSnapshot } from "./snapshots.mjs";
 
 const OURS = "dist/mcp-workbench.js";
 const server = (...args) => [process.execPath, "bench/server.mjs", ...args];
+const EVERYTHING = [process.execPath, "node_modules/@modelcontextprotocol/server-everything/dist/index.js"];
 const bare = (command, calls = 0) => ["bench/bare-client.mjs", String(calls), ...command];
 
 function diffJob(folder, how, maximumOf) {
@@ -36,6 +37,21 @@ export function jobs(folder) {
       floor: bare(server()),
       goal: "1.3x",
       pairs: 61,
+    },
+    {
+      name: "`conformance` of server-everything, against a bare client's connect and list",
+      ours: [OURS, "conformance", "--", ...EVERYTHING],
+      floor: bare(EVERYTHING),
+      exitCode: 1,
+      goal: "15x",
+      pairs: 5,
+    },
+    {
+      name: "`lint` of 1,000 tools, against a bare client that lists them",
+      ours: [OURS, "lint", "--", ...server("1000")],
+      floor: bare(server("1000")),
+      goal: "1 s more",
+      pairs: 11,
     },
     {
       name: "`fuzz` with 10,000 calls, against a bare client that makes as many",
