@@ -1,21 +1,10 @@
-import {
-  CORE_SCHEMA,
-  constructFromEvents,
-  floatCoreTag,
-  intCoreTag,
-  mapTag,
-  mergeTag,
-  NOT_RESOLVED,
-  parseEvents,
-  type ScalarTagDefinition,
-  YAMLException,
-} from "js-yaml";
-import { ExactNumber, isJsonNumber, numberAsTyped } from "../json/exact-number.js";
+import { constructFromEvents, parseEvents, YAMLException } from "js-yaml";
 import type { Json, Steps } from "../json/value.js";
 import { type Location, Problem } from "../report/problem.js";
 import { SourceText } from "./source-text.js";
 import { strayNoBreakSpace, syntaxHelp } from "./yaml-help.js";
 import { findNode, positionsOf, type YamlNode } from "./yaml-positions.js";
+import { YAML_SCHEMA } from "./yaml-schema.js";
 
 /** A parsed file that remembers where each value stands. */
 export interface Document {
@@ -28,35 +17,6 @@ export interface Document {
   /** Whether an alias repeats this value or a part of it. */
   isAliased(steps: Steps): boolean;
 }
-
-/** Keeps every digit. JSON has no infinity, so `.inf` and `.nan` stay text. */
-function exact(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
-  return {
-    ...tag,
-    identify: (value) => tag.identify(value instanceof ExactNumber ? numberLike(value) : value),
-    represent: (value) => (value instanceof ExactNumber ? value.text : tag.represent(value)),
-    resolve(source, isExplicit, tagName) {
-      const value = tag.resolve(source, isExplicit, tagName);
-      if (value === NOT_RESOLVED) return value;
-      if (isJsonNumber(source)) return numberAsTyped(source);
-      if (/^\+?(?:\d+|0x[\da-f]+|0o[0-7]+)$/i.test(source))
-        return numberAsTyped(BigInt(source.replace("+", "")).toString());
-      return Number.isFinite(value) ? value : NOT_RESOLVED;
-    },
-  };
-}
-
-function numberLike({ text }: ExactNumber): number {
-  return /^-?\d+$/.test(text) ? 1 : 0.5;
-}
-
-const keyOf = (key: unknown): unknown => (key instanceof ExactNumber ? key.text : key);
-
-export const YAML_SCHEMA = CORE_SCHEMA.withTags(mergeTag, exact(intCoreTag), exact(floatCoreTag), {
-  ...mapTag,
-  addPair: (map: Record<string, unknown>, key: unknown, value: unknown) => mapTag.addPair(map, keyOf(key), value),
-  has: (map: Record<string, unknown>, key: unknown) => mapTag.has(map, keyOf(key)),
-});
 
 /** Parses one YAML document. A syntax error is thrown as a Problem with its place. */
 export function parseYaml(text: string, file: string): Document {

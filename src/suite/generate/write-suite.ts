@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { dump } from "js-yaml";
 import { bundledFile } from "../../files/bundled.js";
 import { escapePlaceholders } from "../../files/placeholders.js";
-import { YAML_SCHEMA } from "../../files/yaml.js";
+import { YAML_SCHEMA } from "../../files/yaml-schema.js";
 import { type Json, type JsonObject, mapChildren } from "../../json/value.js";
 import { indent, oneLine, truncate } from "../../text/escape.js";
 import type { Target } from "../../trace/target.js";
