@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -5,6 +6,8 @@ export default defineConfig({
     // Most tests start real processes, which a busy two-core machine makes slow.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Tests spend much of their time waiting for a process.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         extends: true,

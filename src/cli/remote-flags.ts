@@ -3,6 +3,7 @@ import type { HttpTarget } from "../trace/target.js";
 import type { Output } from "./output/output.js";
 
 export interface RemoteFlags {
+  header?: string[];
   oauth?: boolean;
   oauthGrant?: OAuthSettings["grant"];
   oauthScope?: string;
@@ -26,7 +27,10 @@ const browsers = new WeakMap<Output, Browser>();
 export function withRemoteFlags(target: HttpTarget, flags: RemoteFlags, output: Output): HttpTarget {
   const oauth = oauthIn(flags);
   const adjusted = { ...target, ...networkIn(flags) };
-  if (!target.oauth && !flags.oauth && Object.keys(oauth).length === 0) return adjusted;
+  const isAskedFor = flags.oauth || Object.keys(oauth).length > 0;
+  // A token on the command line replaces the sign-in that a file describes.
+  const hasToken = flags.header?.some((header) => /^\s*authorization\s*:/i.test(header));
+  if (!isAskedFor && (!target.oauth || hasToken)) return { ...adjusted, oauth: undefined };
   return { ...adjusted, oauth: { ...target.oauth, ...oauth, browser: browserOf(output) } };
 }
 

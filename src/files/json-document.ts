@@ -30,11 +30,18 @@ function parseStrictly(source: SourceText): Json {
     }
     const errors: ParseError[] = [];
     parseTree(text, errors, { disallowComments: true });
-    throw new Problem({
-      code: "file",
-      message: `${file} is not valid JSON.`,
-      help: /^<{7} /m.test(text) ? "It holds a merge conflict. Resolve it; a snapshot can be taken again." : undefined,
-      location: source.locate(errors[0]?.offset ?? 0, errors[0]?.length),
-    });
+    const { offset = 0, length } = errors[0] ?? {};
+    const location = source.locate(offset, length);
+    throw new Problem({ code: "file", message: `${file} is not valid JSON.`, help: causeAt(text, offset), location });
   }
+}
+
+function causeAt(text: string, offset: number): string | undefined {
+  const [before, rest] = [text.slice(0, offset).trimEnd(), text.slice(offset)];
+  if (/^<{7} /m.test(text)) return "It holds a merge conflict. Resolve it; a snapshot can be taken again.";
+  if (/^\/[/*]/.test(rest)) return "JSON has no comments.";
+  if (before.endsWith(",") && /^[\]}]/.test(rest)) return "Remove the comma before this bracket.";
+  if (/^['\u2018\u201c]/.test(rest)) return "JSON wants plain double quotes.";
+  if (/[\w"\]}]$/.test(before) && /^["{[]/.test(rest)) return "A comma or a colon is missing before this.";
+  return rest.trim() === "" ? "It ends too early." : undefined;
 }

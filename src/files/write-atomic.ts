@@ -18,7 +18,9 @@ export function writeAtomic(file: string, content: string, mode?: number): void 
 function replace(file: string, content: string, mode: number | undefined): void {
   const draft = join(dirname(file), `.${basename(file).slice(0, 50)}.${process.pid}.tmp`);
   try {
-    writeFileSync(draft, content, { mode });
+    // A draft that is already there would keep its own mode, or be a link that leads elsewhere.
+    rmSync(draft, { force: true });
+    writeFileSync(draft, content, { mode, flag: "wx" });
     renameSync(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });

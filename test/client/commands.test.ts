@@ -180,9 +180,10 @@ describe("results", () => {
         workbench(args, {
           program: ["sh", "-c", `("$@"; echo "exit $?" >&2) | ${reader}`, "sh", process.execPath, WORKBENCH],
         });
+      const onlyTheSizeNote = expect.stringMatching(/^note \[tools\/result-size\].*\n(?: {2}.*\n){3}exit 0\n$/);
       const slow = await piped("(sleep 1; wc -c)");
-      expect([slow.stdout.trim(), slow.stderr]).toEqual(["3000001", "exit 0\n"]);
-      expect(await piped("head -c 3")).toMatchObject({ stdout: "xxx", stderr: "exit 0\n" });
+      expect([slow.stdout.trim(), slow.stderr]).toEqual(["3000001", onlyTheSizeNote]);
+      expect(await piped("head -c 3")).toMatchObject({ stdout: "xxx", stderr: onlyTheSizeNote });
     },
   );
 });

@@ -22,6 +22,17 @@ describe("Streamable HTTP", () => {
     for (const name of ["tools/call", "GET", "DELETE"]) expect(server.sent(name)[0].headers).toMatchObject(expected);
   });
 
+  test("a token in --header replaces the sign-in that a host's config describes", async () => {
+    const server = await httpFixture();
+    const entry = { type: "http", url: server.url, oauth: { clientId: "host-client" } };
+    const { dir } = scratch({ ".mcp.json": JSON.stringify({ mcpServers: { remote: entry } }) });
+    const { code, stderr } = await workbench([...CALL, "--server", "remote", "--header", "Authorization: Bearer own"], {
+      cwd: dir,
+    });
+    expect(code, stderr).toBe(0);
+    expect(server.sent("tools/call")[0].headers.authorization).toBe("Bearer own");
+  });
+
   test.for(["\n", "\r\n", "\r"])("reads events that end lines in %j and come a byte at a time", async (end) => {
     const server = await onCall(async (it) => {
       const lines = ["\ufeff: hello", "", "id: 1", "data:", "", "event: other", "data: x", "", "event: message"];
