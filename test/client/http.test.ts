@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { workbench } from "../support/cli.js";
 import { greeting, httpFixture, said, TOOLS } from "../support/http-fixture.js";
 import { need, onPath } from "../support/needs.js";
 import { scratch } from "../support/scratch.js";
