@@ -16,6 +16,7 @@ import type { Contract } from "../snapshot/contract.js";
 import { BASELINE_TOOL_FIELDS } from "../snapshot/formats.js";
 
 const MISTAKEN_FOR_A_KEY = /(?:sk|api)[_-][\w-]{8,}/gi;
+const MASKED_PHRASE = /bearer\s+\S+|-----BEGIN [^-\n]{1,64}-----[^-]{0,65536}-----END [^-\n]{1,64}-----/gi;
 
 /** The contract as far as it can be compared with `other`. */
 export function comparableWith(contract: Contract, other: Contract): Contract {
@@ -59,7 +60,7 @@ function unmask(value: Json, other: Json | undefined): Json {
   if (typeof value === "string") {
     // Under a secret-looking key, the mask also stands for a number or a boolean.
     const isScalar = other !== undefined && !isObject(other) && !Array.isArray(other);
-    return isScalar && (value === MASK || couldBe(value, other)) ? other : value;
+    return isScalar && (typeof other === "string" ? couldBe(value, other) : value === MASK) ? other : value;
   }
   if (Array.isArray(value)) return unmaskList(value, listAt(other));
   // The keys of `properties` were never masked, and say best what `required` meant.
@@ -90,10 +91,16 @@ function couldBe(masked: Json | undefined, text: Json | undefined): boolean {
   const [first = "", ...rest] = masked.split(MASK);
   const last = rest.pop();
   if (last === undefined) return masked === text;
+  // A mask stands for one word, or it would hide any sentence that a new description adds there.
+  if (![text, text.replace(MASKED_PHRASE, MASK)].some((form) => spacesIn(form) === spacesIn(masked))) return false;
   let end = text.startsWith(first) ? first.length : Infinity;
   for (const part of rest) {
     const start = text.indexOf(part, end + 1);
     end = start < 0 ? Infinity : start + part.length;
   }
   return text.endsWith(last) && end < text.length - last.length;
+}
+
+function spacesIn(text: string): number {
+  return text.match(/\s/g)?.length ?? 0;
 }
