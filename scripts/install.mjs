@@ -13,5 +13,8 @@ export function installIfNeeded() {
   const isGlobalSetting = (name) => /^npm_config_(?:global|prefix|location)$/i.test(name);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isGlobalSetting(name)));
   // To stderr, since `npm pack` is asked for the tarball's name on stdout.
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", { stdio: ["ignore", 2, 2], env });
+  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", {
+    stdio: ["ignore", 2, 2],
+    env,
+  });
 }

@@ -59,5 +59,8 @@ jobs:
           for folder in "$RUNNER_TEMP"/spec/schema/20*; do
             cp "$folder/schema.json" "$RUNNER_TEMP/schemas/$(basename "$folder").json"
           done
+          (cd "$RUNNER_TEMP/spec/schema/2026-07-28/examples" &&
+            jq -n 'reduce inputs as $example ({}; setpath(input_filename | split("/"); $example))' -- */*.json) \
+            > "$RUNNER_TEMP/schemas/2026-07-28-examples.json"
           echo "MCPWB_SCHEMA_DIR=$RUNNER_TEMP/schemas" >> "$GITHUB_ENV"
       - run: npm run test:interop
