@@ -1,6 +1,7 @@
 import type { JsonObject } from "../json/value.js";
 import { Problem } from "../report/problem.js";
 import { formatDuration } from "../text/escape.js";
+import { LONGEST_TIMER_MS } from "../transport/timers.js";
 
 export interface Timeouts {
   /** The longest silence. Each progress notification for this call starts it anew. */
@@ -14,8 +15,6 @@ export interface CallOptions extends Partial<Timeouts> {
   signal?: AbortSignal;
   onProgress?: (progress: JsonObject) => void;
 }
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The clock and cancellation of one thing that the user asked for, which may take several requests. */
 export class Call {

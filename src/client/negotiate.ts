@@ -4,6 +4,7 @@ import { HANDSHAKE_REVISIONS, LATEST_HANDSHAKE, type Revision, STATELESS } from 
 import { isProblem, Problem } from "../report/problem.js";
 import { isHttpTarget, type Target } from "../trace/target.js";
 import { NetworkProblem } from "../transport/network-problem.js";
+import { within } from "../transport/timers.js";
 import { HttpFailure, rpcErrorOf } from "./answers.js";
 import { type Agreement, type Opening, OtherRevisions } from "./opening.js";
 
@@ -164,11 +165,4 @@ function settled(attempt: Promise<Agreement>): Promise<Outcome> {
 function unwrap(outcome: Outcome): Agreement {
   if (outcome instanceof Problem) throw outcome;
   return outcome;
-}
-
-function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), milliseconds);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

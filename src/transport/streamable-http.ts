@@ -3,10 +3,10 @@ import { type HttpTarget, loggedTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { isEventStream, isSuccess, readResponse } from "./http-body.js";
 import { HttpClient, type HttpRequest, type HttpResponse } from "./http-client.js";
+import { LONGEST_TIMER_MS } from "./timers.js";
 import type { HttpOutcome, Receiver, SendOptions, Transport } from "./transport.js";
 
 const RETRY_MS = 250;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 // Some servers send no headers until they have an event, so the wait for the GET stream has to be short.
 const LISTEN_WAIT_MS = 250;
 const GOODBYE_MS = 1000;

@@ -1,8 +1,8 @@
 import { STATELESS } from "../../protocol/revisions.js";
 import { Problem } from "../../report/problem.js";
+import { within } from "../../transport/timers.js";
 import type { Answer } from "./answer.js";
 import type { Speaker } from "./speaker.js";
-import { within } from "./within.js";
 
 const ALONE_MS = 1000;
 const FENCES = 4;

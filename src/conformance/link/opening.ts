@@ -3,11 +3,11 @@ import type { Fixtures } from "../../client/fixtures.js";
 import { textAt } from "../../json/value.js";
 import { isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../../protocol/revisions.js";
 import type { Target } from "../../trace/target.js";
+import { within } from "../../transport/timers.js";
 import type { Answer } from "./answer.js";
 import { Peer } from "./peer.js";
 import type { Settings } from "./settings.js";
 import { Speaker, type Twist } from "./speaker.js";
-import { within } from "./within.js";
 
 /** A new process or session, and the answer to its first request. */
 export interface Opened {

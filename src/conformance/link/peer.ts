@@ -10,11 +10,11 @@ import { type Frame, readFrame, type TrafficEntry } from "../../trace/events.js"
 import type { Target } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { openTransport } from "../../transport/open.js";
+import { within } from "../../transport/timers.js";
 import type { HttpOutcome, Transport } from "../../transport/transport.js";
 import { Answer, type Arrival, type HttpFacts } from "./answer.js";
 import { Salvage } from "./salvage.js";
 import { newLog, type Settings } from "./settings.js";
-import { within } from "./within.js";
 
 /** Any text, with the headers to go with it. */
 export interface Parcel {

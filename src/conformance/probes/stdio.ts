@@ -1,6 +1,6 @@
 import { StdioTransport } from "../../transport/stdio.js";
+import { within } from "../../transport/timers.js";
 import { fence } from "../link/fence.js";
-import { within } from "../link/within.js";
 import type { Subject } from "../subject.js";
 import { Breach, type Probes } from "../verdict.js";
 

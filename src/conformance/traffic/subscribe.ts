@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../json/value.js";
+import { within } from "../../transport/timers.js";
 import { fence } from "../link/fence.js";
 import type { Speaker } from "../link/speaker.js";
-import { within } from "../link/within.js";
 import { FEATURES, type Subject } from "../subject.js";
 import { tolerating } from "./browse.js";
 import { keysOf, lists } from "./lists.js";
