@@ -11,7 +11,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "main", include: ["src/**/*.test.ts", "test/**/*.test.ts"], exclude: ["test/interop/**"] },
+        test: {
+          name: "main",
+          include: ["src/**/*.test.ts", "ui/**/*.test.ts", "test/**/*.test.ts"],
+          exclude: ["test/interop/**"],
+        },
       },
       { extends: true, test: { name: "interop", include: ["test/interop/**/*.test.ts"], testTimeout: 300_000 } },
     ],

@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "rolldown";
+import { buildUi } from "./build-ui.mjs";
 import { cacheCode } from "./code-cache.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
@@ -71,7 +72,9 @@ const files = {
   "package.json": '{ "type": "commonjs" }\n',
   "types/package.json": '{ "type": "module" }\n',
   "index.mjs": `import library from "./library.js";\nexport const { ${names.join(", ")} } = library;\n`,
-  "THIRD-PARTY-NOTICES.txt": licenceNotices(output.flatMap((chunk) => chunk.moduleIds ?? [])),
+  "THIRD-PARTY-NOTICES.txt": licenceNotices(
+    [...output, ...(await buildUi())].flatMap((chunk) => chunk.moduleIds ?? []),
+  ),
 };
 for (const [name, content] of Object.entries(files)) writeFileSync(`dist/${name}`, content);
 cacheCode(

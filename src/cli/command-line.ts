@@ -1,5 +1,5 @@
-import { COMMANDS } from "./command-table.js";
 import { GENERAL } from "./options.js";
+import { COMMANDS } from "./table/index.js";
 
 /** What has to be known before a command's own options are parsed. */
 export interface CommandLine {

@@ -4,11 +4,11 @@ import { loadMessages } from "../text/messages.js";
 import { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
-import { COMMANDS } from "./command-table.js";
 import { type Context, EXIT, type Exit } from "./context.js";
 import { interruptionBySignals, problemOf } from "./lifetime.js";
 import { Output } from "./output/output.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
+import { COMMANDS } from "./table/index.js";
 
 type Surroundings = Omit<Context, "args" | "flags">;
 

@@ -3,8 +3,9 @@ import type { Config } from "../config/config.js";
 import { usageProblem } from "../report/problem.js";
 import type { Messages } from "../text/messages.js";
 import { VERSION } from "../version.js";
-import { COMMANDS, type CommandSpec } from "./command-table.js";
 import { GENERAL } from "./options.js";
+import { COMMANDS } from "./table/index.js";
+import type { CommandSpec } from "./table/spec.js";
 
 export const PROGRAM = "mcp-workbench";
 

@@ -9,6 +9,7 @@ export const help = {
   test: "Test:",
   check: "Check:",
   contract: "Contract:",
+  traffic: "Traffic:",
   other: "Other:",
   server: "Which server (or put its command line after --):",
   remote: "Remote server:",

@@ -1,3 +1,4 @@
+import { agent } from "./agent.js";
 import { common } from "./common.js";
 import { conformance } from "./conformance.js";
 import { demo } from "./demo.js";
@@ -6,7 +7,27 @@ import { explore } from "./explore.js";
 import { fuzz } from "./fuzz.js";
 import { commands, help, options } from "./help.js";
 import { lint } from "./lint.js";
+import { load } from "./load.js";
+import { recording } from "./recording.js";
 import { report } from "./report.js";
 import { suite } from "./suite.js";
+import { web } from "./web.js";
 
-export const en = { help, commands, options, common, demo, diff, conformance, explore, fuzz, lint, report, suite };
+export const en = {
+  help,
+  commands: { ...commands, ...agent.commands, ...load.commands, ...recording.commands, ...web.commands },
+  options: { ...options, ...agent.options, ...load.options, ...recording.options, ...web.options },
+  agent,
+  load,
+  recording,
+  web,
+  common,
+  demo,
+  diff,
+  conformance,
+  explore,
+  fuzz,
+  lint,
+  report,
+  suite,
+};

@@ -11,6 +11,7 @@ export const help: typeof english.help = {
   test: "테스트:",
   check: "검사:",
   contract: "계약:",
+  traffic: "트래픽:",
   other: "기타:",
   server: "서버 지정 (또는 -- 뒤에 서버 실행 명령을 적습니다):",
   remote: "원격 서버:",

@@ -1,4 +1,5 @@
 import type { en } from "../en/index.js";
+import { agent } from "./agent.js";
 import { common } from "./common.js";
 import { conformance } from "./conformance.js";
 import { demo } from "./demo.js";
@@ -7,13 +8,20 @@ import { explore } from "./explore.js";
 import { fuzz } from "./fuzz.js";
 import { commands, help, options } from "./help.js";
 import { lint } from "./lint.js";
+import { load } from "./load.js";
+import { recording } from "./recording.js";
 import { report } from "./report.js";
 import { suite } from "./suite.js";
+import { web } from "./web.js";
 
 export const ko: typeof en = {
   help,
-  commands,
-  options,
+  commands: { ...commands, ...agent.commands, ...load.commands, ...recording.commands, ...web.commands },
+  options: { ...options, ...agent.options, ...load.options, ...recording.options, ...web.options },
+  agent,
+  load,
+  recording,
+  web,
   common,
   demo,
   diff,

@@ -1,4 +1,4 @@
-import { writeSnapshot } from "./snapshots.mjs";
+import { writeSnapshot } from "../snapshots.mjs";
 
 const OURS = "dist/mcp-workbench.js";
 const server = (...args) => [process.execPath, "bench/server.mjs", ...args];

@@ -1,0 +1,44 @@
+import { CONNECTION, HOST, own, SERVER } from "../options.js";
+import type { CommandSpec } from "./spec.js";
+
+const WITH_ARGUMENTS = own(["--arguments <json>", "arguments"], ["--force", "force"]);
+
+export const EXPLORE: CommandSpec[] = [
+  {
+    name: "inspect",
+    group: "explore",
+    options: [SERVER, CONNECTION, HOST],
+    examples: ["inspect -- node server.js", "inspect --url http://127.0.0.1:3000/mcp", "inspect --server github"],
+    load: async () => (await import("../commands/inspect.js")).inspectCommand,
+  },
+  {
+    name: "call",
+    group: "explore",
+    arguments: "<tool> [key=value...]",
+    options: [WITH_ARGUMENTS, SERVER, CONNECTION, HOST],
+    examples: [
+      "call get_weather city=Seoul -- mcp-workbench-demo",
+      `call get_weather '{"city":"Seoul"}' -- mcp-workbench-demo`,
+    ],
+    load: async () => (await import("../commands/invoke.js")).callCommand,
+  },
+  {
+    name: "read",
+    group: "explore",
+    arguments: "<uri> [key=value...]",
+    options: [SERVER, CONNECTION, HOST],
+    examples: [
+      "read note://welcome -- mcp-workbench-demo",
+      "read 'note://notes/{id}' id=1 --url http://127.0.0.1:3000/mcp",
+    ],
+    load: async () => (await import("../commands/invoke.js")).readCommand,
+  },
+  {
+    name: "prompt",
+    group: "explore",
+    arguments: "<name> [key=value...]",
+    options: [WITH_ARGUMENTS, SERVER, CONNECTION, HOST],
+    examples: ["prompt greet name=World style=formal -- mcp-workbench-demo"],
+    load: async () => (await import("../commands/invoke.js")).promptCommand,
+  },
+];

@@ -1,0 +1,20 @@
+import { own, PLUGIN } from "../options.js";
+import type { CommandSpec } from "./spec.js";
+
+export const OTHER: CommandSpec[] = [
+  {
+    name: "demo",
+    group: "other",
+    options: [own(["--output-dir <folder>", "outputDir"])],
+    examples: ["demo --output-dir tour"],
+    load: async () => (await import("../commands/demo.js")).demoCommand,
+  },
+  {
+    name: "plugins",
+    group: "other",
+    arguments: "[list]",
+    options: [own(PLUGIN)],
+    examples: ["plugins list --plugin ./my-plugin.mjs"],
+    load: async () => (await import("../commands/plugins.js")).pluginsCommand,
+  },
+];

@@ -1,0 +1,3 @@
+import type { recording as english } from "../en/recording.js";
+
+export const recording: typeof english = { commands: {}, options: {} };
