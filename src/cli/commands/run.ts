@@ -34,12 +34,15 @@ export interface RunFlags
     ReportFlags,
     Pick<RunOptions, SameAsOptions> {
   protocolVersion?: ProtocolChoice[];
+  id?: string[];
   var?: string[];
   watch?: boolean;
   watchPath?: string[];
 }
 
-export async function runCommand(context: Context<RunFlags>): Promise<Exit> {
+export async function runCommand(given: Context<RunFlags>): Promise<Exit> {
+  const { id, ids = [] } = given.flags;
+  const context = id ? { ...given, flags: { ...given.flags, ids: [...ids, ...id] } } : given;
   const plugins = await pluginsFor(context, context.flags.plugin);
   const once: RunOnce = (changed, onTarget) => runOnce({ ...context, ...changed }, plugins, onTarget);
   if (!context.flags.watch) return (await once({})).exit;

@@ -1,10 +1,12 @@
-import { isProblem } from "../../report/problem.js";
+import type { Outline } from "../../report/outline.js";
+import { isProblem, type ProblemData } from "../../report/problem.js";
 import { printableLine } from "../../reporters/printable.js";
 import { findSuites } from "../../suite/find.js";
 import { suiteJsonSchema } from "../../suite/format/yaml-suite.js";
 import { forAll, loadSuite } from "../../suite/load.js";
 import type { Suite } from "../../suite/model.js";
 import { prepare } from "../../suite/run/prepare.js";
+import type { Redactor } from "../../text/redact.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { pluginsFor } from "../load-plugins.js";
 import { suitePaths } from "./run.js";
@@ -17,13 +19,14 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
     return EXIT.ok;
   }
   const suites = forAll(await findSuites(suitePaths(context)), (file) => loadSuite(file, { assertions, redactor }));
-  for (const suite of suites) warnOfInputs(suite, context);
+  const checked = suites.map((suite) => ({ suite, unmet: unmetInputs(suite, redactor) }));
+  for (const { suite, unmet } of checked) {
+    for (const { message, location } of unmet)
+      output.warn(`${suite.file}:${location?.line ?? 1}: ${messages.suite.wouldNotRun} ${message}`);
+  }
   output.findings(redactor.data(suites.flatMap(({ warnings = [] }) => warnings)));
   if (flags.json) {
-    const files = suites.map(({ file, tests }) => ({
-      file,
-      tests: tests.map(({ id, at }) => ({ testId: id, line: at.location.line })),
-    }));
+    const files = checked.map(({ suite, unmet }) => outlineOf(suite, unmet, redactor));
     output.json({ schemaVersion: 1, valid: true, files });
     return EXIT.ok;
   }
@@ -35,13 +38,30 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
 }
 
 /** A variable that has no value here may have one where the suite runs, so that is no fault of the file. */
-function warnOfInputs(suite: Suite, { redactor, output, messages }: Context): void {
+function unmetInputs(suite: Suite, redactor: Redactor): ProblemData[] {
   try {
     prepare(suite, {}, redactor);
+    return [];
   } catch (error) {
     if (!isProblem(error)) throw error;
-    for (const { message, location } of [error.data, ...(error.data.others ?? [])]) {
-      output.warn(`${suite.file}:${location?.line ?? 1}: ${messages.suite.wouldNotRun} ${message}`);
-    }
+    const { others = [], ...first } = error.data;
+    return [first, ...others];
   }
+}
+
+function outlineOf({ file, server, tests, warnings = [] }: Suite, unmet: ProblemData[], redactor: Redactor): Outline {
+  return {
+    file,
+    serverLine: server?.at.keyLocation.line,
+    tests: tests.map(({ id, writtenId, at, description, tags, case: values }) => ({
+      testId: id,
+      line: at.location.line,
+      description: description && redactor.text(description),
+      tags,
+      case: values && { of: writtenId, line: values.at.location.line },
+    })),
+    warnings: redactor.data(
+      [...unmet, ...warnings].map(({ message, help, location }) => ({ message, help, location })),
+    ),
+  };
 }

@@ -14,6 +14,7 @@ export const TEST: CommandSpec[] = [
       own(
         ["--tags <tags>", "tags", commaList()],
         ["--ids <ids>", "ids", commaList()],
+        ["--id <id>", "id", repeated],
         ["--var <name=value>", "var", repeated],
         ["--bail", "bail"],
         ["-u, --update-snapshots", "updateSnapshots"],

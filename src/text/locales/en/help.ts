@@ -89,6 +89,7 @@ export const options = {
   force: "send the name even if the server does not list it",
   tags: "only tests with one of these tags",
   ids: "only tests with these ids",
+  id: "as --ids, for one id that may hold commas (repeatable)",
   var: "set a value of vars (repeatable)",
   bail: "stop after the first failure",
   verbose: "show the assertions that pass, too",

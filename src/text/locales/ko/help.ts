@@ -91,6 +91,7 @@ export const options: typeof english.options = {
   force: "서버 목록에 없는 이름도 그대로 보냅니다",
   tags: "이 태그 중 하나가 있는 테스트만 실행합니다",
   ids: "이 id의 테스트만 실행합니다",
+  id: "--ids와 같으며, 쉼표가 들어갈 수 있는 id 하나를 받습니다 (반복 가능)",
   var: "vars 값을 설정합니다 (반복 가능)",
   bail: "첫 실패 후 중단합니다",
   verbose: "통과한 검증도 표시합니다",
