@@ -38,7 +38,7 @@ export function launchBrowser({ href }: URL): Promise<undefined> {
   });
 }
 
-function browserCommand(): string[] {
+export function browserCommand(): string[] {
   const named = process.env.BROWSER?.trim();
   if (named) return existsSync(named) ? [named] : named.split(/ +/);
   if (process.platform === "win32") return ["rundll32", "url.dll,FileProtocolHandler"];

@@ -1,10 +1,11 @@
 import { readText } from "../files/read-text.js";
 import { parseJson } from "../json/codec.js";
 import { jsonEqual } from "../json/equal.js";
-import { isObject, type Json, listAt, textAt, valueAt } from "../json/value.js";
+import { isObject, type Json, valueAt } from "../json/value.js";
 import { DEFAULT_LIMITS } from "../limits.js";
 import { mergeCoverage } from "../report/coverage.js";
 import { mergeFindings } from "../report/finding.js";
+import { isReport } from "../report/is-report.js";
 import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
 import { buildReport, REPORT_VERSION, type Report, type Shard } from "../report/report.js";
 
@@ -37,22 +38,8 @@ export function readShard(file: string): ShardFile {
 }
 
 function isWhole(report: Json): boolean {
-  const isNumber = (...steps: string[]): boolean => typeof valueAt(report, ...steps) === "number";
-  const isTest = (test: Json): boolean =>
-    ["passed", "failed", "skipped", "error"].includes(textAt(test, "status") ?? "") &&
-    Boolean(textAt(test, "suite") && textAt(test, "testId")) &&
-    Array.isArray(valueAt(test, "assertionResults"));
-  return (
-    [["suites"], ["tests"], ["findings"], ["shard", "plan"]].every((steps) =>
-      Array.isArray(valueAt(report, ...steps)),
-    ) &&
-    isNumber("durationMs") &&
-    isNumber("snapshotsUpdated") &&
-    isNumber("shard", "index") &&
-    isNumber("shard", "total") &&
-    listAt(report, "tests").length === valueAt(report, "total") &&
-    listAt(report, "tests").every(isTest)
-  );
+  const isNumber = (key: string): boolean => typeof valueAt(report, "shard", key) === "number";
+  return isReport(report) && Array.isArray(valueAt(report, "shard", "plan")) && isNumber("index") && isNumber("total");
 }
 
 /** The Report that the run would have given unsplit. Every shard must be there, once. */
