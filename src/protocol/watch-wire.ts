@@ -6,7 +6,7 @@ import { Conversation } from "./wire/conversation.js";
 import { Judge, type Verdicts } from "./wire/judge.js";
 import { Reader } from "./wire/reader.js";
 
-/** Applies the passive rules to traffic as it is logged. It needs nothing but the log, so it would read a trace too. */
+/** Applies the passive rules to traffic as it is logged. */
 export class WireWatcher {
   readonly #verdicts: Verdicts;
   #reader: Reader | undefined;

@@ -9,6 +9,8 @@ export interface Frame {
   text: string;
   /** Set if the bytes were not UTF-8, so that `text` has replacement characters. */
   invalidUtf8?: true;
+  /** Set if `text` is only the start of a frame, whose rest was too long to keep or never came. */
+  cut?: true;
   /** The HTTP request that carried it, or whose response did. */
   exchange?: number;
   eventId?: string;
@@ -53,14 +55,18 @@ export interface Stamp {
 
 export type TrafficEntry = TrafficEvent & Stamp;
 
+/** An entry as a trace file holds it. Its `at` counts from the header's `startedAt`. */
+export type TraceEvent = TrafficEntry & { connection: number };
+
 /** The frame's JSON or the reason why it has none. It is parsed once, however many readers it has. */
 export function readFrame(frame: Frame, maxNesting: number): Json | Error {
-  if (frame.parsed === undefined) frame.parsed = parse(frame.text, maxNesting);
+  if (frame.parsed === undefined) frame.parsed = frame.cut ? CUT : parse(frame.text, maxNesting);
   return frame.parsed;
 }
 
 // Shared, because a server can print a million log lines and an error is slow to make.
 const NOT_JSON = new SyntaxError("it is not a JSON object");
+const CUT = new SyntaxError("only its start was kept");
 
 function parse(text: string, maxNesting: number): Json | Error {
   if (!/^\s*(?:\{|\[\s*[{\]])/.test(text)) return NOT_JSON;

@@ -1,4 +1,4 @@
-import { LineSplitter } from "./line-splitter.js";
+import { LineSplitter } from "../trace/line-splitter.js";
 import { frameTooLarge } from "./transport.js";
 
 export interface SseEvent {

@@ -1,9 +1,9 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { type Evidence, Problem } from "../report/problem.js";
+import { LineSplitter } from "../trace/line-splitter.js";
 import type { StdioTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { launch, launchEvidence, spawnProblem } from "./launch.js";
-import { LineSplitter } from "./line-splitter.js";
 import { ProcessTree } from "./process-tree.js";
 import { frameTooLarge, type Receiver, type Transport, toFrame } from "./transport.js";
 

@@ -1,0 +1,65 @@
+import { stringifyJson } from "../json/codec.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import { MASK, type Redactor } from "../text/redact.js";
+import { isSecretVariable, isSetting } from "../text/secret-names.js";
+import { VERSION } from "../version.js";
+import { type Frame, readFrame, type TraceEvent, type TrafficEntry } from "./events.js";
+import { isHttpTarget, type Target } from "./target.js";
+
+export const TRACE_FORMAT = "mcp-workbench-trace";
+export const TRACE_VERSION = 1;
+
+export interface TraceHeader {
+  /** As in `2026-08-01T09:30:00.000Z`. */
+  startedAt: string;
+  /** Our own version, unless another is given. */
+  writtenBy?: string;
+}
+
+/** A whole trace, a line at a time, each with its newline. See docs/traces.md. */
+export function* traceLines(header: TraceHeader, events: Iterable<TraceEvent>, redactor: Redactor): Generator<string> {
+  yield headerLine(header);
+  for (const event of events) yield eventLine(event, event.connection, event.at, redactor);
+}
+
+export function headerLine({ startedAt, writtenBy = VERSION }: TraceHeader): string {
+  return `${stringifyJson({ kind: "header", format: TRACE_FORMAT, version: TRACE_VERSION, writtenBy, startedAt })}\n`;
+}
+
+export function eventLine(
+  entry: TrafficEntry,
+  connection: number,
+  timeMs: number,
+  redactor: Redactor,
+  maxNesting = DEFAULT_LIMITS.nesting,
+): string {
+  const stamp = { kind: entry.kind, connection, seq: entry.seq, timeMs: Math.round(timeMs * 1000) / 1000 };
+  if (entry.kind !== "frame") return `${stringifyJson({ ...stamp, ...eventFields(entry, redactor) })}\n`;
+  const { from, exchange, eventId, invalidUtf8, cut } = entry;
+  const fields = JSON.stringify({ ...stamp, from, exchange, eventId, invalidUtf8, cut }).slice(0, -1);
+  const message = readFrame(entry, maxNesting);
+  if (message instanceof Error) return `${fields},"text":${JSON.stringify(redactor.text(entry.text))}}\n`;
+  const masked = redactor.json(message);
+  // The sender's own spelling is kept where nothing is masked: `0.0` for an id is worth seeing.
+  const json = masked === message ? entry.text.trim().replace(/[\r\n]+/g, " ") : stringifyJson(masked);
+  return `${fields},"message":${json}}\n`;
+}
+
+function eventFields({ at: _, ...event }: Exclude<TrafficEntry, Frame>, redactor: Redactor): object {
+  if (event.kind === "open") return redactor.data({ ...event, target: maskTarget(event.target, redactor) });
+  if (!("headers" in event)) return redactor.data(event);
+  return redactor.data({ ...event, headers: maskByName(event.headers, redactor) });
+}
+
+function maskTarget(target: Target, redactor: Redactor): Target {
+  const mask = (values: Record<string, string> = {}): Record<string, string> =>
+    Object.fromEntries(maskByName(Object.entries(values), redactor));
+  return isHttpTarget(target) ? { ...target, headers: mask(target.headers) } : { ...target, env: mask(target.env) };
+}
+
+function maskByName(pairs: [string, string][], redactor: Redactor): [string, string][] {
+  return pairs.map(([name, value]) => [
+    name,
+    redactor.masks && isSecretVariable(name) && !isSetting(value) ? MASK : value,
+  ]);
+}
