@@ -1,4 +1,3 @@
-import { isProblem, messageOf, type ProblemData } from "../report/problem.js";
 import type { Output } from "./output/output.js";
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
@@ -14,10 +13,4 @@ export function interruptionBySignals(output: Output): AbortSignal {
     });
   }
   return interruption.signal;
-}
-
-export function problemOf(error: unknown): ProblemData {
-  if (isProblem(error)) return error.data;
-  const help = "This is a fault in MCP Workbench or a plugin. --debug shows where.";
-  return { code: "internal", message: messageOf(error), help };
 }

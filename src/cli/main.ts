@@ -1,11 +1,11 @@
 import { type Config, loadConfig } from "../config/config.js";
-import { usageProblem } from "../report/problem.js";
+import { problemOf, usageProblem } from "../report/problem.js";
 import { loadMessages } from "../text/messages.js";
 import { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
 import { type Context, EXIT, type Exit } from "./context.js";
-import { interruptionBySignals, problemOf } from "./lifetime.js";
+import { interruptionBySignals } from "./lifetime.js";
 import { Output } from "./output/output.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
 import { COMMANDS } from "./table/index.js";

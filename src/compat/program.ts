@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
-import { interruptionBySignals, problemOf } from "../cli/lifetime.js";
+import { interruptionBySignals } from "../cli/lifetime.js";
 import { Output } from "../cli/output/output.js";
-import type { ProblemData } from "../report/problem.js";
+import { type ProblemData, problemOf } from "../report/problem.js";
 import { en } from "../text/locales/en/index.js";
 import type { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";

@@ -78,6 +78,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Whatever was thrown, as data. */
+export function problemOf(error: unknown): ProblemData {
+  if (isProblem(error)) return error.data;
+  const help = "This is a fault in MCP Workbench or a plugin. --debug shows where.";
+  return { code: "internal", message: messageOf(error), help };
+}
+
 export function formatLocation({ file, line, column }: Location): string {
   return `${file}:${line}:${column}`;
 }
