@@ -1,15 +1,12 @@
 import type { Connection } from "../../client/connection.js";
 import { callTool, getPrompt, type Invocation, readResource } from "../../explore/invoke.js";
-import { decodeText, readText } from "../../files/read-text.js";
-import { isObject, type Json, type JsonObject, textAt } from "../../json/value.js";
+import { type JsonObject, textAt } from "../../json/value.js";
 import { failsStrict } from "../../report/finding.js";
-import { messageOf, Problem, usageProblem } from "../../report/problem.js";
 import { printableLine } from "../../reporters/printable.js";
 import { drawEvidence } from "../../reporters/terminal/explanation.js";
-import { parseAssignment, parseJsonAsTyped } from "../../schema/assignment.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { givenArguments } from "../given-arguments.js";
 import { drawResult } from "../output/result.js";
-import { waysGiven } from "../target-flags.js";
 import { type ExploreFlags, withConnection } from "../with-connection.js";
 
 type InvokeContext = Context<ExploreFlags & { arguments?: string; force?: boolean }>;
@@ -21,14 +18,10 @@ export const promptCommand = (context: InvokeContext): Promise<Exit> => invoke(g
 
 async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
   const { flags, output, redactor, messages } = context;
-  const [name = "", ...pairs] = context.args;
-  const whole = flags.arguments ?? (pairs[0]?.trimStart().startsWith("{") ? pairs.shift() : undefined);
-  // A word that is no key=value is found before the server starts. With no server, it is likelier a missing `--`.
-  if (waysGiven(context).length > 0) for (const pair of pairs) parseAssignment(pair);
+  const [name = "", ...words] = context.args;
   const invocation: Invocation = {
     name,
-    pairs,
-    args: whole === undefined ? undefined : await readArguments(whole, context.signal),
+    ...(await givenArguments(words, context)),
     force: flags.force,
     onWarning: (message) => output.warn(message),
     onProgress(progress) {
@@ -52,34 +45,4 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
   if (isError) output.remark([style.red(messages.explore.toolError), ...drawEvidence(stderr, style)].join("\n"));
   output.findings(findings);
   return isError || (flags.strict && failsStrict(findings)) ? EXIT.failed : EXIT.ok;
-}
-
-/** Not a blocking read, which Ctrl-C could not end. */
-async function readStdin(signal: AbortSignal): Promise<string> {
-  const chunks: Buffer[] = [];
-  await new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () =>
-      reject(new Problem({ code: "cancelled", message: "Reading the arguments was cancelled." })),
-    );
-    process.stdin
-      .on("data", (chunk: Buffer) => chunks.push(chunk))
-      .on("end", resolve)
-      .on("error", reject);
-  });
-  return decodeText(Buffer.concat(chunks), "stdin");
-}
-
-async function readArguments(source: string, signal: AbortSignal): Promise<JsonObject> {
-  const text = source === "-" ? await readStdin(signal) : source.startsWith("@") ? readText(source.slice(1)) : source;
-  let value: Json;
-  try {
-    value = parseJsonAsTyped(text);
-  } catch (error) {
-    throw usageProblem(
-      `The arguments are not valid JSON: ${messageOf(error)}`,
-      "Put single quotes around JSON in a shell, or use key=value.",
-    );
-  }
-  if (isObject(value)) return value;
-  throw usageProblem("The arguments must be a JSON object.");
 }
