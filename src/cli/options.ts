@@ -112,9 +112,16 @@ export function own(...options: OptionSpec[]): OptionGroup {
 
 /** The group with one option of the same flag replaced. */
 export function replacing(group: OptionGroup, replacement: OptionSpec): OptionGroup {
-  const flagOf = ([flags]: OptionSpec): string | undefined => flags.split(" ")[0];
   return {
     ...group,
     options: group.options.map((option) => (flagOf(option) === flagOf(replacement) ? replacement : option)),
   };
+}
+
+export function without(group: OptionGroup, ...flags: string[]): OptionGroup {
+  return { ...group, options: group.options.filter((option) => !flags.includes(flagOf(option))) };
+}
+
+function flagOf([flags]: OptionSpec): string {
+  return flags.split(" ")[0] ?? flags;
 }

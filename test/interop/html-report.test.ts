@@ -1,38 +1,19 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
-import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import type { BrowserContextOptions } from "playwright-core";
+import { expect, test } from "vitest";
 import type { Report } from "../../src/report/report.js";
 import { renderHtml } from "../../src/reporters/html/index.js";
+import { needsBrowser, newPage } from "../support/browser.js";
 import { hostileReport, largeReport, mixedReport } from "../support/sample-report.js";
 import { scratch } from "../support/scratch.js";
 
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((dir) => [join(dir, "chromium"), join(dir, "chromium-browser")]);
-const executablePath = process.env.CHROMIUM || onPath.find(existsSync);
-let browser: Browser | undefined;
-
-beforeEach((ctx) => {
-  if (executablePath) return;
-  const reason = "Chromium was not found: put chromium on PATH, or set CHROMIUM to its path";
-  if (process.env.MCPWB_NO_SKIP) throw new Error(reason);
-  ctx.skip(reason);
-});
-
-afterAll(() => browser?.close());
+needsBrowser();
 
 /** `trouble` collects console errors, policy violations among them, and every request but the page's own. */
 async function open(report: Report, options: BrowserContextOptions = {}) {
-  browser ??= await chromium.launch({ executablePath });
-  const page = await browser.newPage(options);
-  onTestFinished(() => page.close());
+  const { page, trouble } = await newPage(options);
   const url = pathToFileURL(scratch().write("report.html", renderHtml(report))).href;
-  const trouble: string[] = [];
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
   page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
   await page.goto(url);
   const unfold = () => page.evaluate("for (const details of document.querySelectorAll('details')) details.open = true");

@@ -1,4 +1,5 @@
-import { CONNECTION, HOST, own, SERVER } from "../options.js";
+import { port } from "../flag-values.js";
+import { CONNECTION, HOST, own, SERVER, without } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 const WITH_ARGUMENTS = own(["--arguments <json>", "arguments"], ["--force", "force"]);
@@ -40,5 +41,17 @@ export const EXPLORE: CommandSpec[] = [
     options: [WITH_ARGUMENTS, SERVER, CONNECTION, HOST],
     examples: ["prompt greet name=World style=formal -- mcp-workbench-demo"],
     load: async () => (await import("../commands/invoke.js")).promptCommand,
+  },
+  {
+    name: "ui",
+    group: "explore",
+    options: [
+      own(["--port <port>", "uiPort", port], ["--no-open", "noOpen"]),
+      SERVER,
+      without(CONNECTION, "--strict"),
+      without(HOST, "--log-level"),
+    ],
+    examples: ["ui", "ui -- node server.js", "ui --url http://127.0.0.1:3000/mcp"],
+    load: async () => (await import("../commands/ui.js")).uiCommand,
   },
 ];

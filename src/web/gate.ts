@@ -1,0 +1,38 @@
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import type { WebSettings } from "./settings.js";
+
+/** Decides who is let in: by the name that they used, the page that sent them, and the token of this launch. */
+export class Gate {
+  readonly token = randomBytes(24).toString("base64url");
+  /** Cookies go to every port of a host, so the cookie holds this and not the token. It opens only the app's files. */
+  readonly pagePass = randomBytes(24).toString("base64url");
+
+  constructor(private readonly settings: WebSettings) {}
+
+  /** A name that an attacker's DNS points at us is not on the list. */
+  knowsHost(host: string | undefined): boolean {
+    const whole = host?.toLowerCase() ?? "";
+    const { allowedHosts } = this.settings;
+    return allowedHosts.includes(whole) || allowedHosts.includes(whole.replace(/:\d+$/, ""));
+  }
+
+  isToken(given: string | undefined): boolean {
+    return isSame(given, this.token);
+  }
+
+  isPagePass(given: string | undefined): boolean {
+    return isSame(given, this.pagePass);
+  }
+}
+
+/** Whether a request comes from our own page or from no page at all. Another port is another origin. */
+export function isSameOrigin(header: (name: string) => string | undefined): boolean {
+  const [origin, site] = [header("origin"), header("sec-fetch-site")];
+  if (site !== undefined && site !== "same-origin" && site !== "none") return false;
+  return origin === undefined || (URL.canParse(origin) && new URL(origin).host === header("host")?.toLowerCase());
+}
+
+function isSame(given: string | undefined, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return given !== undefined && timingSafeEqual(digest(given), digest(secret));
+}

@@ -1,0 +1,40 @@
+import { getRequestListener } from "@hono/node-server";
+import { API } from "./api.js";
+import { createApp } from "./app.js";
+import { Gate } from "./gate.js";
+import { listen } from "./listen.js";
+import { SocketServer } from "./rpc/socket.js";
+import { isOnLoopback, nameInLink, type WebSettings } from "./settings.js";
+import type { Workspace } from "./workspace.js";
+
+export interface RunningWeb {
+  /** The link to open. It holds the token. */
+  url: string;
+  port: number;
+  /** Stops listening, ends all work and closes every server. */
+  close(): Promise<void>;
+}
+
+export async function startWeb(workspace: Workspace, wantedPort: number | undefined): Promise<RunningWeb> {
+  const gate = new Gate(workspace.settings);
+  workspace.redactor.addSecret(gate.token);
+  const answer = getRequestListener(createApp(workspace, gate).fetch, { overrideGlobalObjects: false });
+  const sockets = new SocketServer(API, workspace, gate);
+  const { listeners, port } = await listen(workspace.settings.host, wantedPort);
+  for (const listener of listeners) {
+    listener.on("request", answer).on("upgrade", (request, socket, head) => sockets.upgrade(request, socket, head));
+  }
+  return {
+    url: linkTo(workspace.settings, port, gate.token),
+    port,
+    async close() {
+      for (const listener of listeners) listener.close().closeAllConnections();
+      await Promise.all([sockets.close(), workspace.close()]);
+    },
+  };
+}
+
+/** A fragment is never sent. Off loopback even the page needs the token, so there it has to be in the query. */
+function linkTo(settings: WebSettings, port: number, token: string): string {
+  return `http://${nameInLink(settings.host)}:${port}/${isOnLoopback(settings) ? "#" : "?"}token=${token}`;
+}

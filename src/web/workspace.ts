@@ -1,0 +1,46 @@
+import type { ConnectOptions } from "../client/connect.js";
+import type { Config } from "../config/config.js";
+import type { Redactor } from "../text/redact.js";
+import { Questions } from "./explore/questions.js";
+import { Project } from "./project.js";
+import { Servers } from "./servers/servers.js";
+import type { WebSettings } from "./settings.js";
+import { Journal } from "./traffic/journal.js";
+
+export interface WorkspaceOptions {
+  folder: string;
+  settings: WebSettings;
+  config: Config;
+  redactor: Redactor;
+  /** The language that the user asked the command for, if any. */
+  language?: string;
+  /** What the command line sets for every connection: timeouts, limits and the trace file. */
+  connectOptions: ConnectOptions;
+}
+
+/** All that one launch of the UI holds. Tabs share it, so a reload loses nothing. */
+export class Workspace {
+  readonly project: Project;
+  readonly settings: WebSettings;
+  readonly config: Config;
+  readonly redactor: Redactor;
+  readonly language?: string;
+  readonly connectOptions: ConnectOptions;
+  readonly journal = new Journal();
+  readonly questions = new Questions();
+  readonly servers: Servers;
+
+  constructor(options: WorkspaceOptions) {
+    this.project = new Project(options.folder);
+    this.settings = options.settings;
+    this.config = options.config;
+    this.redactor = options.redactor;
+    this.language = options.language;
+    this.connectOptions = options.connectOptions;
+    this.servers = new Servers(this);
+  }
+
+  close(): Promise<void> {
+    return this.servers.close();
+  }
+}

@@ -1,0 +1,43 @@
+import { parseJson, stringifyJson } from "../../../src/json/codec.js";
+import { CLOSED_FOR_TOKEN, type FromApp, SOCKET_PATH, SUBPROTOCOL, type ToApp } from "../../../src/web/rpc/messages.js";
+import { Store } from "../state/store.js";
+import { token } from "./token.js";
+
+/** `refused`: the token is missing or from another launch. `lost`: the command has stopped. */
+export type LinkState = "opening" | "open" | "refused" | "lost";
+
+const RETRY_MS = 2000;
+// What a server sent has been held to the user's limit already.
+const ANY_NESTING = Number.POSITIVE_INFINITY;
+
+/** The one socket to the command that serves this page. It reopens by itself. */
+export class Link {
+  readonly state = new Store<LinkState>("opening");
+  #socket: WebSocket | undefined;
+  #retry: number | undefined;
+
+  constructor(private readonly receive: (message: ToApp) => void) {
+    this.#open();
+    token.subscribe(() => this.#open());
+  }
+
+  send(message: FromApp): void {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(stringifyJson(message));
+  }
+
+  #open(): void {
+    clearTimeout(this.#retry);
+    if (this.state.get() === "open") this.state.set("lost");
+    this.#socket?.close();
+    const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${SOCKET_PATH}`;
+    const socket = new WebSocket(url, [SUBPROTOCOL, /^[\w-]+$/.test(token.get()) ? token.get() : "none"]);
+    this.#socket = socket;
+    socket.onopen = () => this.state.set("open");
+    socket.onmessage = ({ data }) => this.receive(parseJson(data, ANY_NESTING) as ToApp);
+    socket.onclose = ({ code }) => {
+      if (socket !== this.#socket) return;
+      this.state.set(code === CLOSED_FOR_TOKEN ? "refused" : "lost");
+      if (code !== CLOSED_FOR_TOKEN) this.#retry = window.setTimeout(() => this.#open(), RETRY_MS);
+    };
+  }
+}

@@ -1,0 +1,105 @@
+import { Moon, PanelBottom, PanelRight, Plus, Search, Sun, X } from "lucide-react";
+import type { ReactNode } from "react";
+import icon from "../../icon.svg";
+import { call } from "../api/client.js";
+import { useAction } from "../api/hooks.js";
+import { ConnectionBadge, StateDot } from "../features/connect/ConnectionBadge.js";
+import { Button, IconButton } from "../kit/Button.js";
+import { MODIFIER } from "../kit/keys.js";
+import { chosenLanguage, dockSide, isDockOpen, theme, toggleDock, toggleTheme } from "../state/preferences.js";
+import { go, linkTo, VIEW_NAMES, type ViewName } from "../state/route.js";
+import { type ServerView, useCurrentServer, useServers } from "../state/servers.js";
+import { useStore } from "../state/store.js";
+import { useLanguage, useText } from "../text/index.js";
+import { LANGUAGE_NAMES, LANGUAGES } from "../text/languages.js";
+
+export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(): void }): ReactNode {
+  const { common } = useText();
+  const [servers = [], current] = [useServers(), useCurrentServer()];
+  const shown = view === "connect" ? undefined : current;
+  return (
+    <header className="top-bar">
+      <div className="server-bar">
+        <h1 className="brand">
+          <img src={icon} alt="" />
+          <span>MCP Workbench</span>
+        </h1>
+        <nav className="server-tabs" aria-label={common.servers}>
+          {servers.map((server) => (
+            <ServerTab key={server.id} server={server} view={view} isCurrent={server === shown} />
+          ))}
+          <IconButton
+            icon={Plus}
+            label={common.addServer}
+            aria-pressed={view === "connect"}
+            onClick={() => go({ view: "connect" })}
+          />
+        </nav>
+        <Button look="quiet" icon={Search} aria-label={common.palette} onClick={onOpenPalette}>
+          <kbd className="wide-only">{MODIFIER} K</kbd>
+        </Button>
+        <Preferences />
+      </div>
+      <div className="view-bar">
+        <nav className="view-tabs" aria-label={common.viewsLabel}>
+          {VIEW_NAMES.filter((name) => name !== "connect").map((name) => (
+            <a key={name} href={linkTo({ view: name })} aria-current={name === view ? "page" : undefined}>
+              {common.views[name]} <Count view={name} server={current} />
+            </a>
+          ))}
+        </nav>
+        {shown && <ConnectionBadge server={shown} />}
+      </div>
+    </header>
+  );
+}
+
+function ServerTab({ server, view, isCurrent }: { server: ServerView; view: ViewName; isCurrent: boolean }): ReactNode {
+  const { common } = useText();
+  const remove = useAction(() => call("servers.remove", { serverId: server.id }));
+  const href = linkTo({ view: view === "connect" ? "tools" : view, server: server.id });
+  return (
+    <div className="server-tab">
+      <a className="row" href={href} title={server.address} aria-current={isCurrent || undefined}>
+        <StateDot server={server} />
+        <span className="ellipsis">{server.name}</span>
+      </a>
+      <IconButton icon={X} label={common.closeServer(server.name)} onClick={() => remove.run()} />
+    </div>
+  );
+}
+
+function Count({ view, server }: { view: ViewName; server?: ServerView }): ReactNode {
+  if (view !== "tools" && view !== "resources" && view !== "prompts") return null;
+  const count = server?.lists[view].count;
+  const templates = view === "resources" ? server?.lists.resourceTemplates.count : 0;
+  return count !== undefined && <span className="count">{count + (templates ?? 0)}</span>;
+}
+
+function Preferences(): ReactNode {
+  const { common } = useText();
+  const [language, isDark] = [useLanguage(), useStore(theme) === "dark"];
+  return (
+    <>
+      <IconButton
+        icon={useStore(dockSide) === "right" ? PanelRight : PanelBottom}
+        label={common.dockedLog}
+        aria-pressed={useStore(isDockOpen)}
+        onClick={toggleDock}
+      />
+      <IconButton icon={isDark ? Sun : Moon} label={common.toTheme[isDark ? "light" : "dark"]} onClick={toggleTheme} />
+      <select
+        className="language"
+        aria-label={common.language}
+        value={language}
+        onChange={({ target }) => chosenLanguage.set(LANGUAGES[target.selectedIndex])}
+      >
+        {LANGUAGES.map((each) => (
+          <option key={each} value={each} lang={each}>
+            {LANGUAGE_NAMES[each]}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}

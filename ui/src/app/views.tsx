@@ -1,0 +1,81 @@
+import { Plug } from "lucide-react";
+import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
+import { ConnectView } from "../features/connect/ConnectView.js";
+import { ServerPage } from "../features/connect/ServerPage.js";
+import { WhenConnected } from "../features/connect/WhenConnected.js";
+import { PromptsView, ResourcesView, ToolsView } from "../features/explore/views.js";
+import { DockedLog, ProtocolView } from "../features/protocol/views.js";
+import { Button } from "../kit/Button.js";
+import { Empty } from "../kit/notices.js";
+import { go, type ViewName } from "../state/route.js";
+import type { ServerView } from "../state/servers.js";
+import { useText } from "../text/index.js";
+import { Boundary } from "./Boundary.js";
+
+type OfServer = ComponentType<{ server: ServerView }>;
+
+const checks = () => import("../features/checks/views.js");
+
+/** These work with no server too. */
+const FREE_VIEWS: Partial<Record<ViewName, ComponentType<{ server?: ServerView }>>> = {
+  connect: ConnectView,
+  protocol: ProtocolView,
+  tests: lazy(async () => ({ default: (await import("../features/tests/TestsView.js")).TestsView })),
+};
+
+/** These need a server, and make connections of their own or none. */
+const SERVER_VIEWS: Partial<Record<ViewName, OfServer>> = {
+  server: ServerPage,
+  conformance: lazy(async () => ({ default: (await checks()).ConformanceView })),
+  lint: lazy(async () => ({ default: (await checks()).LintView })),
+  diff: lazy(async () => ({ default: (await checks()).DiffView })),
+};
+
+/** These use the server's open connection. */
+const LIVE_VIEWS: Partial<Record<ViewName, OfServer>> = {
+  tools: ToolsView,
+  resources: ResourcesView,
+  prompts: PromptsView,
+};
+
+/** A view starts afresh with each server, so that nothing of one is carried over to another. */
+export function View({ name, server }: { name: ViewName; server?: ServerView }): ReactNode {
+  return (
+    <Boundary key={`${name} ${name !== "connect" && server?.id}`}>
+      <Suspense>
+        <Content name={name} server={server} />
+      </Suspense>
+    </Boundary>
+  );
+}
+
+export function Dock({ server }: { server: ServerView }): ReactNode {
+  return (
+    <section className="pane" aria-label={useText().common.dockedLog}>
+      <Boundary key={server.id}>
+        <DockedLog server={server} />
+      </Boundary>
+    </section>
+  );
+}
+
+function Content({ name, server }: { name: ViewName; server?: ServerView }): ReactNode {
+  const { common } = useText();
+  const [Free, Own, Live] = [FREE_VIEWS[name], SERVER_VIEWS[name], LIVE_VIEWS[name]];
+  if (Free) return <Free server={server} />;
+  if (server && Own) return <Own server={server} />;
+  if (server && Live) {
+    return (
+      <WhenConnected server={server}>
+        <Live server={server} />
+      </WhenConnected>
+    );
+  }
+  return (
+    <Empty icon={Plug} title={common.noServer} help={common.noServerHelp}>
+      <Button look="primary" onClick={() => go({ view: "connect" })}>
+        {common.addServer}
+      </Button>
+    </Empty>
+  );
+}

@@ -1,0 +1,55 @@
+import { stringifyJson, tryParseJson } from "../../../src/json/codec.js";
+import type { Json } from "../../../src/json/value.js";
+import { Store } from "./store.js";
+
+/** `local` lasts and is shared by all tabs. `session` is one tab's, and ends with it. */
+export type Place = "local" | "session";
+
+/** Turns whatever is stored, perhaps by another version or program, into a usable value. */
+export type Reader<T> = (stored: Json | undefined) => T;
+
+const stores = new Map<string, unknown>();
+
+/** A store that survives a reload, as JSON. The same key always gives the same store. */
+export function stored<T>(key: string, read: Reader<T>, place: Place = "local"): Store<T> {
+  const known = stores.get(`${place} ${key}`) as Store<T> | undefined;
+  if (known) return known;
+  const load = (): T => {
+    const text = readItem(key, place);
+    return read(text === undefined ? undefined : (tryParseJson(text) ?? text));
+  };
+  const store = new Store(load());
+  let isLoading = false;
+  store.subscribe(() => isLoading || writeItem(key, store.get(), place));
+  addEventListener("storage", (event) => {
+    if (place !== "local" || event.key !== key) return;
+    isLoading = true;
+    store.set(load());
+    isLoading = false;
+  });
+  stores.set(`${place} ${key}`, store);
+  return store;
+}
+
+export function oneOf<T extends Json | undefined>(choices: readonly T[], fallback: T): Reader<T> {
+  return (value) => choices.find((choice) => choice === value) ?? fallback;
+}
+
+export const asText: Reader<string> = (value) => (typeof value === "string" ? value : "");
+
+// Storage may be full or forbidden. The app then works on without it.
+
+function readItem(key: string, place: Place): string | undefined {
+  try {
+    return window[`${place}Storage`].getItem(key) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeItem(key: string, value: unknown, place: Place): void {
+  try {
+    if (value === undefined) window[`${place}Storage`].removeItem(key);
+    else window[`${place}Storage`].setItem(key, stringifyJson(value));
+  } catch {}
+}

@@ -1,0 +1,3 @@
+import type { checks as english } from "../en/checks.js";
+
+export const checks: typeof english = {};

@@ -1,0 +1,3 @@
+import type { explore as english } from "../en/explore.js";
+
+export const explore: typeof english = {};
