@@ -16,6 +16,8 @@ export async function buildUi() {
       assetsInlineLimit: 0,
       modulePreload: { polyfill: false },
       reportCompressedSize: false,
+      // "use client" in a library means nothing to an app that has no server components.
+      rolldownOptions: { onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log) },
     },
   });
   return output;
