@@ -23,17 +23,17 @@ export class Call {
   /** Set by whatever the call is waiting for. */
   onAbandon: ((failure: Problem) => void) | undefined;
   #startedAt = performance.now();
-  readonly #onAbort = (): void => this.cancel();
+  readonly #peers: Set<Call> | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly what: string,
     private readonly timeouts: Timeouts,
-    private readonly signal?: AbortSignal,
+    signal?: AbortSignal,
   ) {
+    this.#peers = signal && callsUnder(signal).add(this);
     this.touch();
     if (signal?.aborted) this.cancel();
-    else signal?.addEventListener("abort", this.#onAbort);
   }
 
   /** A sign of life: the silence starts anew. `restMs` is time that we ourselves mean to spend. */
@@ -86,7 +86,7 @@ export class Call {
 
   end(): void {
     this.stopClock();
-    this.signal?.removeEventListener("abort", this.#onAbort);
+    this.#peers?.delete(this);
   }
 
   #abandon(failure: Problem): void {
@@ -95,6 +95,20 @@ export class Call {
     this.end();
     this.onAbandon?.(failure);
   }
+}
+
+const callsBySignal = new WeakMap<AbortSignal, Set<Call>>();
+
+/** One listener serves all calls of a signal: Node warns of more than ten, and takes longer to add each. */
+function callsUnder(signal: AbortSignal): Set<Call> {
+  const known = callsBySignal.get(signal);
+  if (known) return known;
+  const calls = new Set<Call>();
+  callsBySignal.set(signal, calls);
+  signal.addEventListener("abort", () => {
+    for (const call of calls) call.cancel();
+  });
+  return calls;
 }
 
 function silence(what: string, timeoutMs: number): Problem {
