@@ -1,3 +1,4 @@
+import type { LoadProgress } from "./load.js";
 import type { SuiteResult, TestResult } from "./report.js";
 
 /** What an engine says while it works, so that a Report can be shown as it grows. */
@@ -7,8 +8,8 @@ export type ProgressEvent =
   | { type: "plan"; suites: string[]; tests: number; isShard?: boolean }
   | { type: "connected"; suite: SuiteResult }
   | { type: "started"; suite: string; testId: string }
-  /** How far a test that makes many calls has come. */
-  | { type: "progress"; testId: string; done: number; total: number }
+  /** How far a test that makes many calls has come. From `bench` that is in percent, with its figures. */
+  | { type: "progress"; testId: string; done: number; total: number; load?: LoadProgress }
   /** Within a suite these come in the Report's order. */
   | { type: "finished"; test: TestResult }
   | { type: "ended"; suite: SuiteResult };

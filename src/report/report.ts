@@ -2,6 +2,7 @@ import type { Json, JsonObject } from "../json/value.js";
 import type { Coverage } from "./coverage.js";
 import { type Finding, failsStrict, type Level } from "./finding.js";
 import type { HostMatrix } from "./host-matrix.js";
+import type { Load } from "./load.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
 
 export const REPORT_VERSION = 1;
@@ -93,6 +94,8 @@ export interface Report {
   coverage?: Coverage[];
   /** From `lint`: what each host does with each tool. */
   hostMatrix?: HostMatrix;
+  /** From `bench`, if it came to measuring. */
+  load?: Load;
   /** Findings of level error or warning fail the run. */
   strict?: boolean;
   /** The percentage that every entry of `coverage` must reach. */

@@ -15,6 +15,7 @@ import {
 import { readableFindings } from "./findings-by-rule.js";
 import { renderComparison } from "./markdown-comparison.js";
 import { hostMatrixBlocks } from "./markdown-host-matrix.js";
+import { loadBlocks } from "./markdown-load.js";
 import { code, codeCell, fence, fitting, folded, leftOut, tableRow, within } from "./markdown-syntax.js";
 import {
   connectionText,
@@ -53,6 +54,7 @@ export function renderMarkdown(report: Report): string {
   const blocks = [
     ...verdict(report),
     ...suiteTable(testsBySuite(report)),
+    ...(report.load ? loadBlocks(report.load) : []),
     ...(report.hostMatrix ? hostMatrixBlocks(report, report.hostMatrix) : failures(report.tests.filter(isFailure))),
     ...section("Findings", within(BUDGET.findings, readableFindings(report), finding, "finding", "\n\n")),
     ...coverage(report),

@@ -1,13 +1,11 @@
-import { readText } from "../files/read-text.js";
-import { parseJson } from "../json/codec.js";
 import { jsonEqual } from "../json/equal.js";
 import { isObject, type Json, valueAt } from "../json/value.js";
-import { DEFAULT_LIMITS } from "../limits.js";
 import { mergeCoverage } from "../report/coverage.js";
 import { mergeFindings } from "../report/finding.js";
 import { isReport } from "../report/is-report.js";
-import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
-import { buildReport, REPORT_VERSION, type Report, type Shard } from "../report/report.js";
+import { usageProblem } from "../report/problem.js";
+import { badReport, readReportJson } from "../report/read-report.js";
+import { buildReport, type Report, type Shard } from "../report/report.js";
 
 export interface ShardFile {
   file: string;
@@ -16,24 +14,10 @@ export interface ShardFile {
 
 /** Reads the JSON report of one shard. */
 export function readShard(file: string): ShardFile {
-  const refuse = (why: string, help?: string): Problem =>
-    new Problem({ code: "file", message: `${file} ${why}.`, help });
-  let value: Json;
-  try {
-    // A report holds results that may themselves be as deep as the limit.
-    value = parseJson(readText(file), 2 * DEFAULT_LIMITS.nesting);
-  } catch (error) {
-    throw isProblem(error)
-      ? error
-      : refuse(`is not JSON: ${messageOf(error)}`, "Did that shard end with a fatal error?");
-  }
-  const version = valueAt(value, "schemaVersion");
-  if (version === undefined) throw refuse("is not a report", "Write one with run --shard i/n --json.");
-  if (version !== REPORT_VERSION)
-    throw refuse(`is a report of version ${version}, and this program reads ${REPORT_VERSION}`);
-  if (!isObject(valueAt(value, "shard")))
-    throw refuse("is not the report of a shard", "Write one with run --shard i/n --json.");
-  if (!isWhole(value)) throw refuse("is damaged: it lacks parts that every report has");
+  const howToWrite = "Write one with run --shard i/n --json.";
+  const value = readReportJson(file, howToWrite);
+  if (!isObject(valueAt(value, "shard"))) throw badReport(file, "is not the report of a shard", howToWrite);
+  if (!isWhole(value)) throw badReport(file, "is damaged: it lacks parts that every report has");
   return { file, report: value as unknown as ShardFile["report"] };
 }
 

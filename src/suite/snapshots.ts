@@ -27,7 +27,7 @@ export class SnapshotStore {
   updated = 0;
   readonly #written = new Set<string>();
 
-  constructor(private readonly options: SnapshotOptions) {}
+  constructor(private readonly options: SnapshotOptions & { isReadOnly?: boolean }) {}
 
   /** `comparable` leaves out and masks what a baseline must not hold. It is applied to both sides. */
   check(name: string, result: Json, comparable: (value: Json) => Json): Verdict {
@@ -37,6 +37,8 @@ export class SnapshotStore {
     const file = join(snapshotsDir, `${name}.json`);
     const actual = comparable(result);
     const isNew = !existsSync(file);
+    if (isNew && this.options.isReadOnly)
+      return { passed: false, actual, message: `The snapshot ${file} is missing.`, help: "Write it with run first." };
     if (isNew && ci && !updateSnapshots) {
       const help = "Run the suite outside CI, or with --update-snapshots, and commit the file.";
       return { passed: false, actual, message: `The snapshot ${file} is missing, and none is written in CI.`, help };

@@ -6,6 +6,7 @@ import { coverageSection } from "./coverage.js";
 import { findingsSection } from "./findings.js";
 import { hostMatrixSection } from "./host-matrix.js";
 import { latencySection } from "./latency.js";
+import { loadSection } from "./load.js";
 import { html, Markup } from "./markup.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
@@ -21,10 +22,11 @@ export function renderHtml(report: Report): string {
   ];
   const sections = (
     lintSections ?? [
+      { id: "load", title: "Load", body: report.load && loadSection(report.load) },
       { id: "failures", title: "Failures", body: failuresSection(report, anchors) },
       { id: "findings", title: "Findings", body: findingsSection(report) },
       { id: "tests", title: "Tests", body: testsSection(report, anchors) },
-      { id: "latency", title: "Latency", body: latencySection(report.tests, anchors) },
+      { id: "latency", title: "Latency", body: report.load ? undefined : latencySection(report.tests, anchors) },
       { id: "coverage", title: "Coverage", body: coverageSection(report) },
     ]
   ).filter(({ body }) => body !== undefined);

@@ -1,5 +1,6 @@
 import { isFailure, type TestResult } from "../../report/report.js";
 import { plural } from "../../text/escape.js";
+import { axisLine, type Bar, type Mark, markerLines, stackedBars } from "./chart.js";
 import { html, type Markup } from "./markup.js";
 import { preciseDuration, statusMark } from "./parts.js";
 import type { Anchors } from "./tests.js";
@@ -18,11 +19,6 @@ interface Marker {
 const SHORTEST_MS = 0.1;
 const BINS = 48;
 const SLOWEST_LISTED = 6;
-// Pixels down the chart. Across it everything is in percent, so that its text keeps its size in a narrow window.
-const BASELINE = 146;
-const TALLEST_BAR = 96;
-const SHORTEST_BAR = 3;
-const LABEL_HEIGHT = 14;
 
 export function latencySection(tests: readonly TestResult[], anchors: Anchors): Markup | undefined {
   const ran = tests.filter(hasLatency).sort((a, b) => a.durationMs - b.durationMs);
@@ -35,12 +31,13 @@ export function latencySection(tests: readonly TestResult[], anchors: Anchors): 
   }));
   const low = Math.floor(magnitude(percentile(0)));
   const axis = { low, high: Math.floor(magnitude(percentile(1))) + 1 };
+  const marks = markers.map((marker) => ({ share: position(marker.durationMs, axis), text: markerText(marker) }));
   const slowest = ran.slice(-SLOWEST_LISTED).reverse();
   return html`<div class="card latency">
     <div>
       <div class="label">${plural(ran.length, "test")} by duration, on a logarithmic scale</div>
       <svg class="chart" role="img" aria-label="Durations: ${markers.map(markerText).join(", ")}">
-        ${ticks(axis)}${markerLines(markers, axis)}${bars(ran, axis)}
+        ${axisLine(ticks(axis))}${markerLines(marks)}${bars(ran, axis)}
       </svg>
     </div>
     <div><div class="label">Slowest</div>${slowest.map((test) => slowRow(test, anchors))}</div>
@@ -60,50 +57,23 @@ function slowRow(test: TestResult, anchors: Anchors): Markup {
   </a>`;
 }
 
-function ticks({ low, high }: Axis): Markup {
-  const labels = Array.from({ length: high - low + 1 }, (_, step) => {
-    const x = percent(step / (high - low));
-    const anchor = (step === 0 && "start") || (step === high - low && "end") || "middle";
-    return html`
-      <line class="axis" x1="${x}" x2="${x}" y1="${BASELINE}" y2="${BASELINE + 4}"/>
-      <text x="${x}" y="${BASELINE + 18}" text-anchor="${anchor}">${preciseDuration(10 ** (low + step))}</text>`;
-  });
-  return html`<line class="axis" x1="0" x2="100%" y1="${BASELINE}" y2="${BASELINE}"/>${labels}`;
+function ticks({ low, high }: Axis): Mark[] {
+  return Array.from({ length: high - low + 1 }, (_, step) => ({
+    share: step / (high - low),
+    text: preciseDuration(10 ** (low + step)),
+  }));
 }
 
 function bars(tests: readonly TestResult[], axis: Axis): Markup[] {
   const bins = Array.from({ length: BINS }, (): TestResult[] => []);
   for (const test of tests) bins[Math.min(BINS - 1, Math.floor(position(test.durationMs, axis) * BINS))]?.push(test);
-  const fullest = Math.max(...bins.map(({ length }) => length));
-  const heightOf = (count: number): number =>
-    count && Math.max(SHORTEST_BAR, Math.round((count / fullest) * TALLEST_BAR));
-  return bins.flatMap((bin, index) => {
-    if (bin.length === 0) return [];
-    const failures = bin.filter(isFailure).length;
-    const [bad, good] = [heightOf(failures), heightOf(bin.length - failures)];
-    const across = html`x="${percent((index + 0.08) / BINS)}" width="${percent(0.84 / BINS)}"`;
+  const barOf = (bin: TestResult[]): Bar => {
+    const bad = bin.filter(isFailure).length;
     const range = new Set([bin[0], bin.at(-1)].map((test) => preciseDuration(test?.durationMs ?? 0)));
-    const failed = failures > 0 && `, ${failures} did not pass`;
-    return html`<g>
-      <title>${plural(bin.length, "test")}, ${[...range].join(" to ")}${failed}</title>
-      <rect class="bar" ${across} y="${BASELINE - good}" height="${good}"/>
-      <rect class="failed" ${across} y="${BASELINE - good - bad}" height="${bad}"/>
-    </g>`;
-  });
-}
-
-/** Each label has a row to itself, because the three may fall on the same spot. */
-function markerLines(markers: Marker[], axis: Axis): Markup {
-  const drawn = markers.map((marker, row) => {
-    const share = position(marker.durationMs, axis);
-    const [x, top] = [percent(share), row * LABEL_HEIGHT];
-    const side = share > 0.5 ? html`dx="-5" text-anchor="end"` : html`dx="5"`;
-    return {
-      line: html`<line class="marker" x1="${x}" x2="${x}" y1="${top + 2}" y2="${BASELINE}"/>`,
-      label: html`<text class="figure" x="${x}" y="${top + 11}" ${side}>${markerText(marker)}</text>`,
-    };
-  });
-  return html`${drawn.map(({ line }) => line)}${drawn.map(({ label }) => label)}`;
+    const failed = bad > 0 ? `, ${bad} did not pass` : "";
+    return { good: bin.length - bad, bad, title: `${plural(bin.length, "test")}, ${[...range].join(" to ")}${failed}` };
+  };
+  return stackedBars(bins.map(barOf), Math.max(...bins.map(({ length }) => length)));
 }
 
 function markerText({ name, durationMs }: Marker): string {
@@ -116,8 +86,4 @@ function magnitude(durationMs: number): number {
 
 function position(durationMs: number, { low, high }: Axis): number {
   return (magnitude(durationMs) - low) / (high - low);
-}
-
-function percent(share: number): string {
-  return `${(share * 100).toFixed(2)}%`;
 }

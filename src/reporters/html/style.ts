@@ -146,6 +146,22 @@ pre { padding: 7px 10px; border-radius: 6px; background: var(--well); white-spac
 .axis { stroke: var(--grey); }
 .marker { stroke: var(--muted); stroke-dasharray: 2 3; pointer-events: none; }
 
+.load { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 20px 32px; padding: 14px 16px; }
+.whole { grid-column: 1 / -1; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(124px, 1fr)); gap: 12px; }
+.tiles b { font-size: 19px; font-variant-numeric: tabular-nums; }
+.tiles .label { margin: 0; }
+.p50 { --tone: var(--blue); }
+.p99 { --tone: var(--orange); }
+.max { --tone: var(--grey); }
+.series { stroke: var(--tone); stroke-width: 2; stroke-linecap: round; }
+.key::before { content: ""; display: inline-block; width: 10px; height: 3px; margin: 0 5px 3px 14px; background: var(--tone); }
+.grid { stroke: var(--muted); stroke-opacity: 0.25; pointer-events: none; }
+.scale { paint-order: stroke; stroke: var(--card); stroke-width: 3px; }
+.card.operations { overflow-x: auto; }
+.operations th { border-top: 0; }
+.operations :is(th, td) + :is(th, td) { font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; }
+
 .coverage .meter { flex: none; align-self: center; width: 96px; }
 .scroll { overflow-x: auto; }
 table { width: 100%; min-width: 620px; border-collapse: collapse; font-size: 13px; }
@@ -171,7 +187,7 @@ td .tag { display: inline-block; padding-block: 0; }
   .finding .aside { padding-left: 76px; }
   .coverage .aside { padding-left: 0; }
   .body, .finding > .body { padding-inline: 14px; }
-  .latency { grid-template-columns: minmax(0, 1fr); }
+  .latency, .load { grid-template-columns: minmax(0, 1fr); }
   .frames li { grid-template-columns: auto 1fr; gap: 0 10px; }
   .frames code { grid-column: 1 / -1; }
   .frames .time { text-align: left; }

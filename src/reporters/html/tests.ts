@@ -85,5 +85,5 @@ function rowCells(test: TestResult, aside: Content): Markup {
       ${earlierAttempts.length > 0 && html`<span class="pill warning">${attempts}</span>`}
     </span>
     ${aside && html`<span class="aside">${aside}</span>`}
-    <span class="time">${status !== "skipped" && preciseDuration(durationMs)}</span>`;
+    <span class="time">${status !== "skipped" && durationMs > 0 && preciseDuration(durationMs)}</span>`;
 }

@@ -5,6 +5,7 @@ import { printableLine } from "../printable.js";
 import { testsBySuite } from "../summary.js";
 import { drawComparison } from "./comparison.js";
 import { drawLint } from "./host-matrix.js";
+import { drawLoad, drawLoadProgress } from "./load.js";
 import { drawSections } from "./sections.js";
 import { type Style, styleFor } from "./style.js";
 import { drawSummary } from "./summary.js";
@@ -36,7 +37,7 @@ const BAR_WIDTH = 16;
 export class TerminalReporter {
   readonly #sections = new Map<string, Section>();
   #progress = { done: 0, failed: 0, total: 0 };
-  #sawEvents = false;
+  #sawTests = false;
 
   constructor(
     private readonly screen: Screen,
@@ -45,14 +46,15 @@ export class TerminalReporter {
   ) {}
 
   onEvent(event: ProgressEvent): void {
-    this.#sawEvents = true;
     if (event.type === "plan") {
       for (const name of event.suites) this.#sections.set(name, { held: [] });
       this.#progress.total = event.tests;
     } else if (event.type === "started") {
       this.#showStatus(event.testId);
     } else if (event.type === "progress") {
-      this.#showStatus(`${drawBar(event.done, event.total)} ${event.testId}`);
+      const { done, total, testId, load } = event;
+      if (load) this.screen.status(`  ${drawBar(done, total)}  ${drawLoadProgress(load, this.style)}`);
+      else this.#showStatus(`${drawBar(done, total)} ${done}/${total} ${testId}`);
     } else if (event.type === "finished") {
       this.#addTest(event.test);
     } else {
@@ -63,18 +65,19 @@ export class TerminalReporter {
     this.#flush();
   }
 
-  /** A Report whose events were not followed, such as a merged one, is shown whole. */
+  /** A Report whose tests were not followed, such as a merged one, is shown whole. */
   finish(report: Report): void {
     if (report.comparison)
       return void this.screen.print(drawComparison(report, report.comparison, this.style, this.isVerbose));
     if (report.hostMatrix)
       return void this.screen.print(drawLint(report, report.hostMatrix, this.style, this.isVerbose));
-    for (const { suite, tests } of this.#sawEvents ? [] : testsBySuite(report)) {
+    this.screen.status("");
+    if (report.load) this.screen.print(drawLoad(report, report.load, this.style, this.isVerbose));
+    for (const { suite, tests } of this.#sawTests || report.load ? [] : testsBySuite(report)) {
       this.onEvent({ type: "connected", suite });
       for (const test of tests) this.onEvent({ type: "finished", test });
       this.onEvent({ type: "ended", suite });
     }
-    this.screen.status("");
     this.screen.print(drawSummary(report, this.style));
   }
 
@@ -86,6 +89,7 @@ export class TerminalReporter {
 
   #addTest(test: TestResult): void {
     const section = this.#sectionOf(test.suite);
+    this.#sawTests = true;
     this.#progress.done++;
     if (isFailure(test)) this.#progress.failed++;
     if (!section.hasHeading)
@@ -145,7 +149,7 @@ export class TerminalReporter {
 
 function drawBar(done: number, total: number): string {
   const filled = Math.floor(BAR_WIDTH * Math.min(1, done / total));
-  return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done}/${total}`;
+  return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)}`;
 }
 
 /** The whole of it at once, in plain English. */

@@ -19,13 +19,13 @@ export function drawSuiteHeading(suite: SuiteResult, style: Style): string {
 }
 
 /** A test's line, and under it whatever explains its status. */
-export function drawTest(test: TestResult, style: Style, isVerbose: boolean): string {
+export function drawTest(test: TestResult, style: Style, isVerbose: boolean, isTimed = true): string {
   const { testId, description, durationMs, skipReason, earlierAttempts = [], assertionResults } = test;
   const { report } = style.messages;
   const attempts = earlierAttempts.length + 1;
   const facts = [
     description,
-    skipReason ? `(${skipReason})` : formatDuration(durationMs),
+    skipReason ? `(${skipReason})` : isTimed && formatDuration(durationMs),
     attempts > 1 && `(${report.attempt(attempts, attempts)})`,
   ];
   const line = `${markOf(test, style)} ${printableLine(testId, 200)}  ${style.dim(printableLine(facts.filter(Boolean).join("  "), 400))}`;
@@ -41,7 +41,7 @@ export function drawTest(test: TestResult, style: Style, isVerbose: boolean): st
     );
   const failures = drawFailures(test, style);
   const details = [...earlier, ...passes, ...failures].map((text) => indent(text, "    "));
-  return indent([line, ...details].join("\n"), "  ");
+  return indent([line.trimEnd(), ...details].join("\n"), "  ");
 }
 
 /** When the act got an error, every assertion on the result fails for that one reason, which is told once. */

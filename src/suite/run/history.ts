@@ -11,6 +11,9 @@ export class History {
   readonly #sent = new Set<Test>();
   readonly #stored = new Map<Test, JsonObject>();
 
+  /** `before` knows the tests that this one has not seen, as those of the setup. */
+  constructor(private readonly before?: History) {}
+
   /** An error that the test expected is stored as `error`. */
   record(test: Test, status: Status, { act, result, failure }: Partial<Outcome> = {}): void {
     this.#statuses.set(test, status);
@@ -22,21 +25,29 @@ export class History {
   scopeFor(test: Test, outer: Scope): Scope {
     return (name) => {
       const source = test.inputs.get(name);
-      return source ? this.#stored.get(source) : outer(name);
+      return source ? this.storedBy(source) : outer(name);
     };
   }
 
   /** Why a test cannot run. Teardown also takes the result of a test that failed: what that made has to be removed. */
   unmetNeed(test: Test, isTeardown: boolean): string | undefined {
     const isMet = (needed: Test): boolean =>
-      this.#statuses.get(needed) === "passed" || (isTeardown && this.#hadEffect(needed));
+      this.statusOf(needed) === "passed" || (isTeardown && this.#hadEffect(needed));
     const unmet = test.needs.find((needed) => !isMet(needed));
     if (!unmet) return undefined;
-    const what = this.#statuses.get(unmet) === "skipped" ? "was skipped" : "failed";
+    const what = this.statusOf(unmet) === "skipped" ? "was skipped" : "failed";
     const [input] = [...test.inputs].find(([, source]) => source === unmet) ?? [];
     return input
       ? `Its input "${input}" comes from "${unmet.id}", which ${what}.`
       : `It needs "${unmet.id}", which ${what}.`;
+  }
+
+  statusOf(test: Test): Status | undefined {
+    return this.#statuses.get(test) ?? this.before?.statusOf(test);
+  }
+
+  storedBy(test: Test): JsonObject | undefined {
+    return this.#stored.get(test) ?? this.before?.storedBy(test);
   }
 
   #hadEffect(test: Test): boolean {

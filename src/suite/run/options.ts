@@ -39,6 +39,8 @@ export interface RunOptions extends SnapshotOptions, Pick<ConnectOptions, Shared
   frames?: boolean;
   /** Stops the run. Teardown still happens. */
   signal?: AbortSignal;
+  /** Is called just before a server is started or dialled. */
+  onConnecting?: () => void;
   /** Sees each connection before any test does. */
   onConnected?: (connection: Connection) => void;
   /** Gets the tools, not yet masked, of a suite that lists them at its start. */

@@ -9,7 +9,7 @@ import { isFailure, roundTime, type SuiteResult, type TestResult, unreachableTes
 import type { Redactor } from "../../text/redact.js";
 import { storesResults, type Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
-import type { Outcome } from "./attempt.js";
+import type { Outcome, Surroundings } from "./attempt.js";
 import { CoverageCounter } from "./coverage.js";
 import { discoverTools } from "./discover.js";
 import { History } from "./history.js";
@@ -36,6 +36,15 @@ export interface JobResult {
   coverage?: Coverage;
 }
 
+/** A connection on which the setup has passed. */
+export interface Stage {
+  connection: Connection;
+  history: History;
+  /** Why the file or the server rules a test out, whatever the other tests do. */
+  reasonToSkip(test: Test): string | undefined;
+  surroundings(test: Test, history: History): Surroundings;
+}
+
 const FILTERED_OUT = "It does not match the filter.";
 const INTERRUPTED = "The run was interrupted.";
 
@@ -51,9 +60,11 @@ export class JobRunner {
   #lostAt: string | undefined;
   #tools: JsonObject[] | undefined;
 
+  /** `inPlaceOfTests` takes over between setup and teardown. */
   constructor(
     private readonly job: Job,
     private readonly run: Run,
+    private readonly inPlaceOfTests?: (stage: Stage) => Promise<void>,
   ) {
     this.#result = { suite: { name: job.name, file: job.suite.file, durationMs: 0 }, tests: [], findings: [] };
   }
@@ -86,6 +97,7 @@ export class JobRunner {
     const { job, run } = this;
     let connection: Connection | undefined;
     try {
+      run.options.onConnecting?.();
       connection = await connect(job.target, job.connect);
       const { transport, protocolVersion, serverInfo, serverCapabilities } = connection.info;
       run.options.onConnected?.(connection);
@@ -111,15 +123,34 @@ export class JobRunner {
   }
 
   async #runAll(connection: Connection): Promise<void> {
-    const { setup, tests, teardown } = this.job.suite;
-    const { concurrency = 1, coverage, signal } = this.run.options;
+    const { setup, teardown } = this.job.suite;
+    const { coverage, signal } = this.run.options;
     for (const step of setup) {
       const result = await this.#runOne(step, connection, this.#stopReason());
       if (!isFailure(result)) continue;
       this.#setupFailure = `The setup step "${step.id}" failed.`;
       this.#report(result);
     }
-    await schedule(tests, concurrency, async (test) => {
+    if (!this.inPlaceOfTests) await this.#runTests(connection);
+    else if (!this.#stopReason()) {
+      await this.inPlaceOfTests({
+        connection,
+        history: this.#history,
+        reasonToSkip: (test) => test.skipReason ?? lackingCapability(test, connection),
+        surroundings: (test, history) => this.#surroundings(test, connection, history, signal),
+      });
+    }
+    connection.ignoreSignal();
+    for (const step of teardown) {
+      const result = await this.#runOne(step, connection, undefined, true);
+      if (isFailure(result)) this.#report(result);
+    }
+    if (coverage && !signal?.aborted) this.#result.coverage = await this.#coverage.measure(connection, this.job.target);
+  }
+
+  #runTests(connection: Connection): Promise<void> {
+    const { tests } = this.job.suite;
+    return schedule(tests, this.run.options.concurrency ?? 1, async (test) => {
       const reason = this.job.selected.has(test) ? this.#stopReason() : FILTERED_OUT;
       this.#waiting.set(test, await this.#runOne(test, connection, reason));
       for (let next = tests[this.#reported]; next && this.#waiting.has(next); next = tests[++this.#reported]) {
@@ -127,12 +158,6 @@ export class JobRunner {
         this.#waiting.delete(next);
       }
     });
-    connection.ignoreSignal();
-    for (const step of teardown) {
-      const result = await this.#runOne(step, connection, undefined, true);
-      if (isFailure(result)) this.#report(result);
-    }
-    if (coverage && !signal?.aborted) this.#result.coverage = await this.#coverage.measure(connection, this.job.target);
   }
 
   async #runOne(
@@ -156,11 +181,10 @@ export class JobRunner {
     if (this.#lostAt)
       return [errored({ code: "closed", message: `Not run: the connection was lost at "${this.#lostAt}".` })];
     run.options.onEvent?.({ type: "started", suite: job.name, testId: test.id });
-    const scope = this.#history.scopeFor(test, job.scope);
     const signal = isTeardown ? undefined : run.options.signal;
     const [verdict, outcome] = await runTest(
       test,
-      { connection, snapshots: run.snapshots, scope, signal, allowsTool: job.suite.allowsTool, tools: this.#tools },
+      this.#surroundings(test, connection, this.#history, signal),
       run.options.frames === true,
     );
     // The call was given up by us, which is no verdict on the server.
@@ -168,6 +192,19 @@ export class JobRunner {
       return [skipped("The run was interrupted during this call."), outcome];
     if (connection.ended && verdict.status === "error") this.#lostAt ??= test.id;
     return [verdict, outcome];
+  }
+
+  #surroundings(test: Test, connection: Connection, history: History, signal?: AbortSignal): Surroundings {
+    const { job, run } = this;
+    const scope = history.scopeFor(test, job.scope);
+    return {
+      connection,
+      snapshots: run.snapshots,
+      scope,
+      signal,
+      allowsTool: job.suite.allowsTool,
+      tools: this.#tools,
+    };
   }
 
   #stopReason(): string | undefined {

@@ -1,3 +1,35 @@
 import type { load as english } from "../en/load.js";
 
-export const load: typeof english = { commands: {}, options: {} };
+export const load: typeof english = {
+  commands: { bench: "부하 상태에서 도구나 스위트의 지연 시간을 측정합니다" },
+  options: {
+    benchTool: "반복해서 호출할 도구",
+    benchSuite: "도구 대신, 테스트를 반복해서 실행할 스위트",
+    benchConcurrency: "동시에 진행할 호출 수 (기본값: 1). --rate와 함께 쓰면 그 상한 (기본값: 1000)",
+    benchRate: "앞선 호출의 응답 여부와 관계없이 초당 보낼 호출 수",
+    benchDuration: "측정 시간, 예: 30s (기본값: --calls가 없으면 10s)",
+    benchCalls: "측정할 호출 수",
+    benchWarmUp: "처음에 측정에서 뺄 시간 또는 호출 수 (기본값: 실행의 10분의 1, 최대 1s)",
+    maxP50: "중앙값이 이보다 크면 실패",
+    maxP90: "p90이 이보다 크면 실패",
+    maxP99: "p99가 이보다 크면 실패",
+    maxLatency: "이보다 오래 걸린 호출이 있으면 실패",
+    maxStartup: "서버 시작과 핸드셰이크가 이보다 오래 걸리면 실패",
+    minThroughput: "초당 성공한 호출 수가 이보다 적으면 실패",
+    maxErrors: "실패해도 되는 호출의 비율 (기본값: 0)",
+    benchCompare: "--reporter json=FILE로 저장한 이 결과와 비교",
+    maxRegression: "처리량, p50, p90, p99가 그 결과보다 이 비율 넘게 나빠지면 실패",
+    benchVerbose: "스위트의 모든 테스트를 표시",
+    benchLogLevel: "이 수준 이상의 로그 메시지를 서버에 요청",
+  },
+  warmingUp: "워밍업 중",
+  atOnce: (count) => `동시 ${count}개`,
+  atRate: (rate) => `초당 ${rate}회 고정`,
+  summary: (calls, time, pace) => `${time} 동안 ${calls}회 호출, ${pace}`,
+  afterWarmUp: (calls) => `워밍업 ${calls}회 제외`,
+  metrics: { throughput: "처리량", p50Ms: "p50", p90Ms: "p90", p99Ms: "p99", maxMs: "최대", startupMs: "시작 시간" },
+  calls: "호출",
+  errors: "오류",
+  before: "이전",
+  test: "테스트",
+};

@@ -1,0 +1,28 @@
+import { readText } from "../files/read-text.js";
+import { parseJson } from "../json/codec.js";
+import { type Json, valueAt } from "../json/value.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import { isProblem, messageOf, Problem } from "./problem.js";
+import { REPORT_VERSION } from "./report.js";
+
+/** The JSON of a stored report, known only to be of our version. `howToWrite` is the advice if it is no report. */
+export function readReportJson(file: string, howToWrite: string): Json {
+  let value: Json;
+  try {
+    // A report holds results that may themselves be as deep as the limit.
+    value = parseJson(readText(file), 2 * DEFAULT_LIMITS.nesting);
+  } catch (error) {
+    throw isProblem(error)
+      ? error
+      : badReport(file, `is not JSON: ${messageOf(error)}`, "Did the run that wrote it end with a fatal error?");
+  }
+  const version = valueAt(value, "schemaVersion");
+  if (version === undefined) throw badReport(file, "is not a report", howToWrite);
+  if (version !== REPORT_VERSION)
+    throw badReport(file, `is a report of version ${version}, and this program reads ${REPORT_VERSION}`);
+  return value;
+}
+
+export function badReport(file: string, why: string, help?: string): Problem {
+  return new Problem({ code: "file", message: `${file} ${why}.`, help });
+}
