@@ -21,9 +21,9 @@ export function parseJson(text: string, maxNesting: number = DEFAULT_LIMITS.nest
   return marked === text ? value : unmark(JSON.parse(marked));
 }
 
-export function tryParseJson(text: string): Json | undefined {
+export function tryParseJson(text: string, maxNesting?: number): Json | undefined {
   try {
-    return parseJson(text);
+    return parseJson(text, maxNesting);
   } catch {
     return undefined;
   }

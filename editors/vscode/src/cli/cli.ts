@@ -1,0 +1,79 @@
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import { CancellationError, type CancellationToken, type Uri, workspace } from "vscode";
+import { browserCommand } from "../../../../src/auth/browser.js";
+import type { Json } from "../../../../src/json/value.js";
+import { Problem } from "../../../../src/report/problem.js";
+import { settingsFor } from "../settings.js";
+import { text } from "../text.js";
+import { Invocation } from "./invocation.js";
+import { locateCommand, pathIn } from "./locate.js";
+
+/** The command cannot be started at all. That is no verdict on a spec, and has a remedy in the editor. */
+export class Unavailable extends Problem {
+  constructor(
+    message: string,
+    readonly remedy: { title: string; command: string; argument?: string },
+  ) {
+    super({ code: "usage", message });
+  }
+}
+
+const running = new Set<Invocation>();
+
+/** Where the command runs for a file. */
+export function folderFor(file?: Uri): string {
+  const folder = (file && workspace.getWorkspaceFolder(file)) ?? workspace.workspaceFolders?.[0];
+  return folder?.uri.fsPath ?? (file ? dirname(file.fsPath) : homedir());
+}
+
+/** Throws Unavailable. Every process starts with this, so it is the one guard of an untrusted workspace. */
+export function requireCommand(file?: Uri): string {
+  if (!workspace.isTrusted)
+    throw new Unavailable(text.untrusted, { title: text.manageTrust, command: "workbench.trust.manage" });
+  const { cliPath, env } = settingsFor(file);
+  const root = folderFor(file);
+  const from = file ? dirname(file.fsPath) : root;
+  const command = locateCommand(cliPath, { root, from, env: { ...process.env, ...env } });
+  if (command) return command;
+  const path = pathIn(cliPath, root);
+  throw new Unavailable(`${path ? text.noSuchFile(path) : text.notFound(cliPath)} ${text.howToInstall}`, {
+    title: text.openSettings,
+    command: "workbench.action.openSettings",
+    argument: "mcpWorkbench.cliPath",
+  });
+}
+
+export function start(args: string[], file?: Uri, token?: CancellationToken): Invocation {
+  const command = requireCommand(file);
+  // With no terminal, the command signs in only through a browser that is named.
+  const env = { BROWSER: browserCommand().join(" "), ...process.env, ...settingsFor(file).env };
+  const invocation = new Invocation({ command, args: [...args, "--json"], cwd: folderFor(file), env });
+  const cancellation = token?.onCancellationRequested(() => invocation.stop());
+  running.add(invocation);
+  void invocation.ended.then(() => {
+    running.delete(invocation);
+    cancellation?.dispose();
+  });
+  return invocation;
+}
+
+/** Runs the command to its end. With no answer it throws a Problem or, if that is by `token`, a CancellationError. */
+export async function ask<T>(
+  args: string[],
+  read: (value: Json) => T | undefined,
+  file?: Uri,
+  token?: CancellationToken,
+): Promise<T> {
+  try {
+    if (!token?.isCancellationRequested) return await start(args, file, token).answer(read);
+  } catch (error) {
+    if (!token?.isCancellationRequested) throw error;
+  }
+  throw new CancellationError();
+}
+
+export async function stopAll(): Promise<void> {
+  for (const invocation of running) invocation.stop();
+  await Promise.all([...running].map(({ ended }) => ended));
+}

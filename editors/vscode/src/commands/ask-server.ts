@@ -1,0 +1,69 @@
+import { Redactor } from "../../../../src/text/redact.js";
+import { isWebAddress } from "../cli/answers.js";
+import { text } from "../text.js";
+import type { Wizard } from "./wizard.js";
+import { splitWords } from "./words.js";
+
+export interface Server {
+  /** For showing, with its secrets masked. */
+  name: string;
+  flags: string[];
+}
+
+export async function askServer(wizard: Wizard): Promise<Server> {
+  const transports = Object.entries(text.transports).map(([label, description]) => ({ label, description }));
+  const { label } = await wizard.pick(text.askTransport, [
+    ...transports,
+    { label: text.byName, description: text.byNameDetail },
+  ]);
+  const server = await (label === text.byName
+    ? askName(wizard)
+    : label === "stdio"
+      ? askProgram(wizard)
+      : askAddress(wizard, label));
+  return { ...server, name: new Redactor().text(server.name) };
+}
+
+async function askName(wizard: Wizard): Promise<Server> {
+  const name = await wizard.input(text.askName);
+  return { name, flags: [`--server=${name}`] };
+}
+
+async function askProgram(wizard: Wizard): Promise<Server> {
+  const command = await wizard.input(text.askCommand, { placeHolder: "node" });
+  const line = await wizard.input(text.askArguments, {
+    placeHolder: "server.js",
+    validateInput: (value) => (splitWords(value) ? undefined : text.openQuote),
+  });
+  const args = (splitWords(line) ?? []).map((word) => `--server-arg=${word}`);
+  return { name: `${command} ${line}`.trim(), flags: [`--command=${command}`, ...args] };
+}
+
+async function askAddress(wizard: Wizard, transport: string): Promise<Server> {
+  const url = await wizard.input(text.askUrl, {
+    placeHolder: "http://127.0.0.1:3000/mcp",
+    validateInput: (value) => (isWebAddress(value.trim()) ? undefined : text.badUrl),
+  });
+  return { name: url, flags: [`--transport=${transport}`, `--url=${url}`, ...(await askAccess(wizard))] };
+}
+
+async function askAccess(wizard: Wizard): Promise<string[]> {
+  const headers = new Map<string, string>();
+  for (;;) {
+    const flags = [...headers].map(([name, value]) => `--header=${name}: ${value}`);
+    const description = headers.size > 0 ? text.headersSoFar([...headers.keys()].join(", ")) : text.noHeaders;
+    const others = [text.bearer, text.header, text.oauth].map((label) => ({ label }));
+    const { label } = await wizard.pick(text.askAccess, [{ label: text.goOn, description }, ...others]);
+    if (label === text.goOn) return flags;
+    if (label === text.oauth) return [...flags, "--oauth"];
+    if (label === text.bearer) {
+      const token = await wizard.input(text.askToken, { password: true });
+      headers.set("Authorization", `Bearer ${token.replace(/^bearer\s+/i, "")}`);
+    } else {
+      const name = await wizard.input(text.askHeaderName, {
+        validateInput: (value) => (/^[\w!#$%&'*+.^`|~-]+$/.test(value.trim()) ? undefined : text.badHeaderName),
+      });
+      headers.set(name, await wizard.input(text.askHeaderValue(name), { password: true }));
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import { commands } from "vscode";
+import { printable } from "../../../../src/reporters/printable.js";
+import { readReport } from "../cli/answers.js";
+import { ask, requireCommand } from "../cli/cli.js";
+import { announce, output, withProgress } from "../notices.js";
+import { drawOutcome } from "../results/draw.js";
+import { outcomeOf } from "../results/outcome.js";
+import type { Results } from "../results/results.js";
+import { settingsFor } from "../settings.js";
+import { plain, text } from "../text.js";
+import { askServer } from "./ask-server.js";
+import { Wizard } from "./wizard.js";
+
+export async function askAndCheckConformance(results: Results): Promise<void> {
+  requireCommand();
+  const { name, flags } = await askServer(new Wizard(text.conformance));
+  await checkConformance(results, text.conformanceOf(name), flags);
+  await commands.executeCommand("mcpWorkbenchResults.focus");
+}
+
+export async function checkConformance(results: Results, title: string, server: string[]): Promise<void> {
+  const args = ["conformance", ...settingsFor().timeoutFlags, ...server];
+  const outcome = await withProgress(title, (token) => outcomeOf(ask(args, readReport, undefined, token)));
+  results.set({ title, outcome, source: { server } });
+  output.appendLine(`${printable(title)}\n${drawOutcome(outcome, plain)}`);
+  announce(title, [outcome], outcome.report?.interrupted === true);
+}

@@ -1,0 +1,73 @@
+import { en as command } from "../../../../src/text/locales/en/index.js";
+
+export const en = {
+  /** The terminal's catalogue, for the reports that both show. */
+  command,
+
+  showOutput: "Show Output",
+  openSettings: "Open Settings",
+  manageTrust: "Manage Workspace Trust",
+  untrusted: "Nothing is run in an untrusted workspace, since a spec starts programs.",
+  notFound: (name: string): string => `The command "${name}" is not in the workspace's node_modules or on PATH.`,
+  noSuchFile: (path: string): string => `mcpWorkbench.cliPath names ${path}, and there is no such file.`,
+  howToInstall: 'In a clone of MCP Workbench run "npm install --global .", or set mcpWorkbench.cliPath to the command.',
+
+  noActiveFile: "Open a spec first.",
+  notOnDisk: "Save the spec as a file first.",
+  notSaved: (file: string): string => `${file} could not be saved, so it was not run.`,
+  notASpec: (file: string, apiVersion: string): string =>
+    `${file} is not a spec: it has no "apiVersion: ${apiVersion}" at the top level.`,
+  noSpecs: "No spec in this workspace matches mcpWorkbench.specGlob.",
+  nothingToRefresh: "Nothing has been run yet, so there is nothing to run again.",
+  running: "Running specs",
+  cancelled: "The run was cancelled.",
+  specs: (count: number): string => (count === 1 ? "1 spec" : `${count} specs`),
+  couldNotRun: (count: number): string => `${count === 1 ? "1 spec" : `${count} specs`} could not be run.`,
+  couldNotBeRun: "could not be run",
+  marks: { passed: "passed", failed: "failed", error: "error", skipped: "skipped", warning: "warning", note: "note" },
+  notRun: (reason: string): string => `Not run: ${reason}`,
+  noResult: "The report has no result for this test.",
+  runProfile: "Run",
+  updateSnapshots: "Update Snapshots",
+  confirmUpdate: (what: string): string => `Replace the stored snapshots of ${what} with the server's answers?`,
+
+  askTransport: "How is the server reached?",
+  transports: {
+    stdio: "Start a program",
+    "streamable-http": "Connect to a URL",
+    sse: "Connect to a URL with the older HTTP+SSE transport",
+  },
+  byName: "By name",
+  byNameDetail: "An entry of workbench.config.yaml or of a host's config file",
+  askName: "The server's name",
+  askCommand: "The program that starts the server",
+  askArguments: "Its arguments, separated by spaces. Put quotes around one that has spaces",
+  openQuote: "A quote is not closed.",
+  required: "This cannot be empty.",
+  askUrl: "The server's URL",
+  badUrl: "Write a URL that starts with http:// or https://.",
+  askAccess: "Does the server need headers or a sign-in?",
+  goOn: "Continue",
+  headersSoFar: (names: string): string => `With ${names}`,
+  noHeaders: "With no header and no sign-in",
+  bearer: "Add a bearer token",
+  header: "Add a header",
+  oauth: "Sign in with OAuth",
+  askToken: "The token. It is not stored",
+  askHeaderName: "The header's name",
+  badHeaderName: "A header's name has only letters, digits and marks such as - and _.",
+  askHeaderValue: (name: string): string => `The value of ${name}`,
+
+  generate: "Generate Spec from Server",
+  askDepth: "How should the tests be written?",
+  depths: { shallow: "From the server's lists. No tool is called", deep: "Also calls each tool that looks harmless" },
+  generating: "Generating a spec",
+  notes: (count: number): string => `The output has ${count === 1 ? "a note" : `${count} notes`} to read.`,
+
+  conformance: "Check Conformance of Server",
+  conformanceOf: (server: string): string => `Conformance of ${server}`,
+
+  startingWebUi: "Starting the web UI",
+  webUi: "MCP Workbench UI",
+  stopWebUi: (origin: string): string => `Stop the web UI at ${origin}`,
+};

@@ -1,0 +1,58 @@
+import { type CancellationToken, commands, type Progress, ProgressLocation, window } from "vscode";
+import { isProblem, messageOf } from "../../../src/report/problem.js";
+import { printableLine } from "../../../src/reporters/printable.js";
+import { Unavailable } from "./cli/cli.js";
+import { conclude } from "./results/conclude.js";
+import { drawOutcome } from "./results/draw.js";
+import type { Outcome } from "./results/outcome.js";
+import { plain, text } from "./text.js";
+
+export const output = window.createOutputChannel("MCP Workbench");
+
+const SHOW = {
+  info: window.showInformationMessage,
+  warning: window.showWarningMessage,
+  error: window.showErrorMessage,
+};
+
+/** A notification makes a link of `[text](command:…)`, which a server's text must not be able to spell. */
+function inert(message: string): string {
+  return printableLine(message, 600).replaceAll("](", "] (");
+}
+
+/** It does not wait for the user. `hasDetails` offers the output channel. */
+export function notify(level: keyof typeof SHOW, message: string, hasDetails = false): void {
+  const buttons = hasDetails ? [text.showOutput] : [];
+  void SHOW[level](inert(message), ...buttons).then((chosen) => chosen && output.show(true));
+}
+
+export function notifyOfError(error: unknown): void {
+  if (error instanceof Unavailable) {
+    const { title, command, argument } = error.remedy;
+    void window
+      .showErrorMessage(inert(error.message), title)
+      .then((chosen) => chosen && commands.executeCommand(command, argument));
+    return;
+  }
+  const problem = isProblem(error) ? error.data : { code: "internal" as const, message: messageOf(error) };
+  output.appendLine(drawOutcome({ problem }, plain));
+  notify("error", [problem.message, problem.help].filter(Boolean).join(" "), true);
+}
+
+/** The one notification that closes a run. */
+export function announce(subject: string, outcomes: Outcome[], isCancelled: boolean): void {
+  const { level, message } = isCancelled
+    ? ({ level: "warning", message: text.cancelled } as const)
+    : conclude(outcomes, text);
+  notify(level, `${subject}: ${message}`, outcomes.length > 0);
+}
+
+export function withProgress<T>(
+  title: string,
+  work: (token: CancellationToken, progress: Progress<{ message: string }>) => Promise<T>,
+): Thenable<T> {
+  const options = { location: ProgressLocation.Notification, title: inert(title), cancellable: true };
+  return window.withProgress(options, (progress, token) =>
+    work(token, { report: ({ message }) => progress.report({ message: inert(message) }) }),
+  );
+}

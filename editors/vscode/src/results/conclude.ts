@@ -1,0 +1,30 @@
+import { buildReport, isSuccess, type Report } from "../../../../src/report/report.js";
+import { styleFor } from "../../../../src/reporters/terminal/style.js";
+import { drawVerdict } from "../../../../src/reporters/terminal/summary.js";
+import type { en } from "../locales/en.js";
+import { explainRun } from "./explain.js";
+import type { Outcome } from "./outcome.js";
+
+/** Several outcomes in a line. It is good news only if all of them ran, something passed and nothing failed. */
+export function conclude(
+  outcomes: Outcome[],
+  text: typeof en,
+): { level: "info" | "warning" | "error"; message: string } {
+  const reports = outcomes.flatMap(({ report }) => report ?? []);
+  const problems = outcomes.flatMap(({ problem }) => problem ?? []);
+  if (outcomes.length === 1 && problems[0]) return { level: "error", message: problems[0].message };
+  const isGood = problems.length === 0 && reports.every(isSuccess);
+  const sum = (part: (report: Report) => number): number => reports.reduce((total, each) => total + part(each), 0);
+  const whole = buildReport({
+    suites: [],
+    findings: [],
+    tests: reports.flatMap(({ tests }) => tests),
+    durationMs: sum(({ durationMs }) => durationMs),
+    snapshotsUpdated: sum(({ snapshotsUpdated }) => snapshotsUpdated),
+    // The counts alone cannot tell of a spec that did not run, so this makes the verdict a failure.
+    interrupted: isGood ? undefined : true,
+  });
+  const reason = problems.length > 0 ? text.couldNotRun(problems.length) : reports.flatMap(explainRun)[0]?.message;
+  const message = [drawVerdict(whole, styleFor({}, text.command, {})), reason].filter(Boolean).join(". ");
+  return { level: isGood ? (whole.passed > 0 ? "info" : "warning") : "error", message };
+}

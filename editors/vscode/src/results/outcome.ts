@@ -1,0 +1,53 @@
+import { mergeFindings } from "../../../../src/report/finding.js";
+import { isProblem, type Location, type ProblemData } from "../../../../src/report/problem.js";
+import { countTests, type Report, type TestResult } from "../../../../src/report/report.js";
+
+/** How one run of the command ended. */
+export type Outcome = { report: Report; problem?: undefined } | { problem: ProblemData; report?: undefined };
+
+export async function outcomeOf(answer: Promise<Report>): Promise<Outcome> {
+  try {
+    return { report: await answer };
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    return { problem: error.data };
+  }
+}
+
+export function problemsOf(problem: ProblemData | undefined): ProblemData[] {
+  return problem ? [problem, ...(problem.others ?? [])] : [];
+}
+
+/** A report lists the tests that `--id` left out as skipped, which is no news of them. */
+function isLeftOut({ status, testId }: TestResult, ids: readonly string[]): boolean {
+  return status === "skipped" && !ids.includes(testId);
+}
+
+export function onlyChosen(report: Report, ids: readonly string[]): Report {
+  const tests = report.tests.filter((test) => !isLeftOut(test, ids));
+  return withTests({ ...report, coverage: undefined }, tests);
+}
+
+/** A run of some tests over what was known before. It clears nothing that it did not try again. */
+export function overlay(before: Report, latest: Report, ids: readonly string[]): Report {
+  const keyOf = ({ suite, testId }: TestResult): string => JSON.stringify([suite, testId]);
+  const known = new Map(before.tests.map((test) => [keyOf(test), test]));
+  const tests = latest.tests.map((test) => (isLeftOut(test, ids) && known.get(keyOf(test))) || test);
+  const { coverage, minCoverage } = before;
+  const findings = mergeFindings([...before.findings, ...latest.findings]);
+  return withTests({ ...latest, coverage, minCoverage, findings }, tests);
+}
+
+/** Every place that an outcome points to. */
+export function locationsOf({ report, problem }: Outcome): Location[] {
+  const ofTests = (report?.tests ?? []).flatMap((test) => [
+    test,
+    ...test.assertionResults,
+    ...problemsOf(test.problem),
+  ]);
+  return [...problemsOf(problem), ...ofTests, ...(report?.findings ?? [])].flatMap(({ location }) => location ?? []);
+}
+
+function withTests(report: Report, tests: TestResult[]): Report {
+  return { ...report, ...countTests(tests), tests };
+}

@@ -1,0 +1,124 @@
+import { stringifyJson } from "../../../../src/json/codec.js";
+import type { Finding } from "../../../../src/report/finding.js";
+import type { Location } from "../../../../src/report/problem.js";
+import {
+  type AssertionResult,
+  assertionName,
+  type Counts,
+  countTests,
+  isFailure,
+  isSuccess,
+  type Report,
+  type Status,
+  type TestResult,
+} from "../../../../src/report/report.js";
+import {
+  type Explanation,
+  explainFailure,
+  explainFinding,
+  explainWithStderr,
+  testTitle,
+} from "../../../../src/reporters/explain.js";
+import { connectionText, explainLowCoverage, sortedFindings, testsBySuite } from "../../../../src/reporters/summary.js";
+import { formatDuration } from "../../../../src/text/escape.js";
+import { text } from "../text.js";
+import { describe, explainProblem } from "./explain.js";
+import type { Outcome } from "./outcome.js";
+
+/** A line of the results tree. None of its text is escaped yet. */
+export interface Row {
+  label: string;
+  mark: Status | "warning" | "note";
+  description?: string;
+  tooltip?: string;
+  location?: Location;
+  children?: Row[];
+  isOpen?: boolean;
+}
+
+export function outcomeRow(label: string, { report, problem }: Outcome): Row {
+  if (!report) {
+    const children = explainProblem(problem).map((explanation) => ({
+      ...explanationRow(explanation, "error"),
+      label: explanation.message,
+      description: explanation.help,
+    }));
+    return { label, mark: "error", description: text.couldNotBeRun, children, isOpen: true };
+  }
+  const groups = testsBySuite(report);
+  const parts = groups.map(({ suite, tests }): Row => {
+    const counts = countTests(tests);
+    return {
+      label: suite.name.replace(suite.file, "").replace(/^ \((.*)\)$/, "$1"),
+      mark: tests.some(isFailure) ? "failed" : markWithoutFailures(counts),
+      description: countsText(counts),
+      tooltip: connectionText(suite),
+      children: tests.map((test) => testRow(test, report)),
+      // The rules of a revision are many, and those that are broken are listed as findings.
+      isOpen: tests.some((test) => isFailure(test) && !test.section),
+    };
+  });
+  const tests = parts.length === 1 ? (parts[0]?.children ?? []) : parts;
+  const ofRun = [
+    ...sortedFindings(report).map(findingRow),
+    ...explainLowCoverage(report).map((explanation) => explanationRow(explanation, "failed")),
+  ];
+  const hasFailed = !isSuccess({ ...report, interrupted: undefined });
+  return {
+    label,
+    mark: hasFailed ? "failed" : report.interrupted ? "skipped" : markWithoutFailures(report),
+    description: report.interrupted ? `${text.cancelled} ${countsText(report)}` : countsText(report),
+    tooltip: formatDuration(report.durationMs),
+    children: [...ofRun, ...tests],
+    isOpen: true,
+  };
+}
+
+function countsText({ passed, failed, errors, skipped, total }: Counts): string {
+  const words = text.command.report;
+  const rare = [errors > 0 && words.errors(errors), skipped > 0 && words.skipped(skipped)];
+  return [words.passed(passed), words.failed(failed), ...rare, words.total(total)].filter(Boolean).join(", ");
+}
+
+function markWithoutFailures({ passed }: Counts): Row["mark"] {
+  return passed > 0 ? "passed" : "skipped";
+}
+
+function testRow(test: TestResult, { findings }: Report): Row {
+  const { status, location, warning, skipReason } = test;
+  const broken =
+    test.section && (status === "failed" || warning) ? findings.filter(({ rule }) => rule === test.testId) : [];
+  const explanations = broken.length > 0 ? broken.map(explainFinding) : explainWithStderr(test);
+  return {
+    label: testTitle(test),
+    mark: warning ? "warning" : status,
+    description: (status === "error" ? test.error : skipReason) ?? formatDuration(test.durationMs),
+    tooltip: explanations.map((explanation) => describe(explanation)).join("\n\n") || undefined,
+    location,
+    children: [...broken.map(findingRow), ...test.assertionResults.map((result) => assertionRow(result, test))],
+    isOpen: isFailure(test),
+  };
+}
+
+function assertionRow(result: AssertionResult, test: TestResult): Row {
+  const [failure] = result.passed
+    ? []
+    : explainFailure({ status: "failed", durationMs: 0, assertionResults: [result] });
+  const { actual, message } = result;
+  return {
+    label: assertionName(result),
+    mark: result.passed ? "passed" : "failed",
+    description: message,
+    tooltip: failure ? describe(failure) : actual === undefined ? undefined : `actual: ${stringifyJson(actual, 2)}`,
+    location: result.location ?? test.location,
+  };
+}
+
+function findingRow(finding: Finding): Row {
+  return explanationRow(explainFinding(finding), finding.level);
+}
+
+function explanationRow(explanation: Explanation, mark: Row["mark"]): Row {
+  const { name, message, location } = explanation;
+  return { label: name, mark, description: message, tooltip: describe(explanation), location };
+}

@@ -1,0 +1,21 @@
+import { parseYaml } from "../../../../src/files/yaml.js";
+import { isObject, type Json, listAt, valueAt } from "../../../../src/json/value.js";
+
+const GROUP = "mcp-workbench.dev/";
+
+/**
+ * Whether YAML is meant as a suite. A mention in a comment or a nested value does not make one. A suite with a slip
+ * still is one, so that it is reported and not passed over.
+ */
+export function isSuiteText(text: string): boolean {
+  if (!text.includes(GROUP) && !/\bact["']?\s*:/.test(text)) return false;
+  let root: Json;
+  try {
+    root = parseYaml(text, "").value;
+  } catch {
+    return /^["']?apiVersion["']?\s*:\s*["']?mcp-workbench\.dev\//m.test(text);
+  }
+  if (!isObject(root)) return false;
+  const hasMarker = Object.values(root).some((value) => typeof value === "string" && value.startsWith(GROUP));
+  return hasMarker || ("server" in root && listAt(root, "tests").some((test) => isObject(valueAt(test, "act"))));
+}
