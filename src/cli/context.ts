@@ -27,5 +27,11 @@ export interface Context<Flags = object> {
   signal: AbortSignal;
 }
 
+/** An end that is another program's, and is passed on as it is. */
+export interface PassedOn {
+  code: number;
+  signal?: NodeJS.Signals;
+}
+
 /** `never` lets each handler name its own flags. They are what the command's options parse to. */
-export type Handler = (context: Context<never>) => Promise<Exit>;
+export type Handler = (context: Context<never>) => Promise<Exit | PassedOn>;
