@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Output } from "./output/output.js";
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
@@ -13,4 +14,20 @@ export function interruptionBySignals(output: Output): AbortSignal {
     });
   }
   return interruption.signal;
+}
+
+/** For a command that stands in for another program: the signals that ask a process to act are that program's. */
+export function divertSignals(receive: (signal: NodeJS.Signals) => void): void {
+  const others = process.platform === "win32" ? [] : ["SIGQUIT", "SIGUSR1", "SIGUSR2"];
+  for (const signal of [...Object.keys(SIGNALS), ...others]) process.removeAllListeners(signal).on(signal, receive);
+}
+
+/** Returns if the signal is one that Node ignores. */
+export function dieBy(signal: NodeJS.Signals): void {
+  process.removeAllListeners(signal).kill(process.pid, signal);
+}
+
+/** Resolves when the user stops a command that runs until then. */
+export function stopped(signal: AbortSignal): Promise<unknown> {
+  return signal.aborted ? Promise.resolve() : once(signal, "abort");
 }

@@ -4,8 +4,8 @@ import { loadMessages } from "../text/messages.js";
 import { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
-import { type Context, EXIT, type Exit } from "./context.js";
-import { interruptionBySignals } from "./lifetime.js";
+import { type Context, EXIT, type Exit, type PassedOn } from "./context.js";
+import { dieBy, interruptionBySignals } from "./lifetime.js";
 import { Output } from "./output/output.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
 import { COMMANDS } from "./table/index.js";
@@ -39,6 +39,7 @@ export async function main(argv: string[]): Promise<never> {
   process.on("uncaughtException", (error) => process.exit(fail(error)));
 
   let code: number;
+  let fatalSignal: NodeJS.Signals | undefined;
   try {
     if (configFailure && !asksForHelp(line)) throw configFailure;
     const result = await dispatch(line, {
@@ -50,17 +51,19 @@ export async function main(argv: string[]): Promise<never> {
       signal,
     });
     code = typeof result === "object" ? result.code : exitCodeOf(result);
+    if (typeof result === "object") fatalSignal = result.signal;
   } catch (error) {
     code = fail(error);
   }
   await output.drain();
   if (output.failure) code = fail(usageProblem(`Cannot write the output: ${output.failure.message}`));
+  if (fatalSignal) dieBy(fatalSignal);
   // A plugin may have left a timer or a socket open.
   process.exit(code);
 }
 
 /** A plugin's command chooses its own exit code, which is passed on as it is. */
-async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<Exit | { code: number }> {
+async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<Exit | PassedOn> {
   const { output, messages, config } = surroundings;
   const isHelpCommand = line.name === "help";
   const name = isHelpCommand ? line.words.find((word) => COMMANDS.some((command) => command.name === word)) : line.name;

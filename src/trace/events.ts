@@ -11,6 +11,8 @@ export interface Frame {
   invalidUtf8?: true;
   /** Set if `text` is only the start of a frame, whose rest was too long to keep or never came. */
   cut?: true;
+  /** Set on a last line of stdin or stdout that no newline ended. */
+  unterminated?: true;
   /** The HTTP request that carried it, or whose response did. */
   exchange?: number;
   eventId?: string;
@@ -51,6 +53,8 @@ export interface Stamp {
   seq: number;
   /** On the clock of `performance.now()`. */
   at: number;
+  /** Its line, if it was read from a trace file. */
+  line?: number;
 }
 
 export type TrafficEntry = TrafficEvent & Stamp;

@@ -5,10 +5,13 @@ export class LineSplitter {
   #parts: Buffer[] = [];
   #length = 0;
 
-  /** `onLine` gets each line without its newline. A line beyond `maxBytes` comes early, with `isWhole` false. */
+  /**
+   * `onLine` gets each line without its newline. A line beyond `maxBytes` comes with `isWhole` false, and may come early:
+   * `isEnded` says whether its newline has been seen.
+   */
   constructor(
     readonly maxBytes: number,
-    readonly onLine: (line: Buffer, isWhole: boolean) => void,
+    readonly onLine: (line: Buffer, isWhole: boolean, isEnded: boolean) => void,
   ) {}
 
   get unfinished(): Buffer {
@@ -23,18 +26,18 @@ export class LineSplitter {
     let start = 0;
     for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
       const line = this.#take(chunk.subarray(start, end));
-      this.onLine(line, line.length <= this.maxBytes);
+      this.onLine(line, line.length <= this.maxBytes, true);
       start = end + 1;
     }
     if (start === chunk.length) return;
     this.#parts.push(chunk.subarray(start));
     this.#length += chunk.length - start;
-    if (this.#length > this.maxBytes) this.onLine(this.#take(), false);
+    if (this.#length > this.maxBytes) this.onLine(this.#take(), false, false);
   }
 
   /** Gives up waiting for the newline. */
   flush(): void {
-    if (this.#length > 0) this.onLine(this.#take(), true);
+    if (this.#length > 0) this.onLine(this.#take(), true, false);
   }
 
   #take(last: Buffer = Buffer.alloc(0)): Buffer {

@@ -43,6 +43,7 @@ const FIELDS: Record<TraceEvent["kind"], Record<string, Test>> = {
     eventId: maybe(text),
     invalidUtf8: maybe(yes),
     cut: maybe(yes),
+    unterminated: maybe(yes),
   },
   open: { target, pid: maybe(number) },
   stderr: { text },

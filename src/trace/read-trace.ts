@@ -34,8 +34,7 @@ export class TraceDecoder {
   header: TraceHeader | undefined;
   /** The number of the last line, if `end` found only a part of it. */
   cutLine: number | undefined;
-  /** The line on which an event was, for those of the latest `push` or `end`. */
-  readonly lineOf = new Map<TraceEvent, number>();
+  readonly #events: TraceEvent[] = [];
   readonly #limits: Limits;
   readonly #lines: LineSplitter;
   #line = 0;
@@ -52,20 +51,18 @@ export class TraceDecoder {
 
   /** The events whose lines this chunk completes. The chunk must not be written to afterwards. */
   push(chunk: Buffer): TraceEvent[] {
-    this.lineOf.clear();
     this.#lines.push(chunk);
     if (!this.header && this.#lines.unfinishedBytes > LONGEST_HEADER) throw this.#noTrace(this.#lines.unfinished);
-    return [...this.lineOf.keys()];
+    return this.#events.splice(0);
   }
 
   /** The event on a last line that has no newline. A part of a line, which a killed writer leaves, is dropped. */
   end(): TraceEvent[] {
-    this.lineOf.clear();
     const isCut = this.header && this.#lines.unfinishedBytes > 0 && !isJson(this.#lines.unfinished);
     if (isCut) this.cutLine = this.#line + 1;
     else this.#lines.flush();
     if (!this.header) throw this.#problem("is empty", HOW_TO_MAKE);
-    return [...this.lineOf.keys()];
+    return this.#events.splice(0);
   }
 
   #onLine(bytes: Buffer, isWhole: boolean): void {
@@ -77,7 +74,7 @@ export class TraceDecoder {
     if (!this.header) return void this.#readHeader(line, bytes);
     try {
       const event = parseEvent(line, this.#limits.nesting);
-      if (event) this.lineOf.set(event, this.#line);
+      if (event) this.#events.push(Object.assign(event, { line: this.#line }));
     } catch (error) {
       if (!(error instanceof LineFault)) throw error;
       throw this.#problem(`is damaged: line ${this.#line} ${error.message}`, "Mend that line, or delete it.");

@@ -1,9 +1,16 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { closeSync, mkdirSync, openSync, statSync, writeFileSync } from "node:fs";
+import { dirname, extname } from "node:path";
 import { fileProblem } from "../files/file-problem.js";
 import type { Problem } from "../report/problem.js";
 import { eventLine, headerLine } from "./trace-lines.js";
 import type { TrafficLog } from "./traffic-log.js";
+
+export interface TraceFileOptions {
+  /** If the file exists, takes the first free name of `trace.2.ndjson`, `trace.3.ndjson` and so on. */
+  keepsExisting?: boolean;
+  /** Told at once when writing fails, in place of `close` throwing. A disk too full to make the file counts too. */
+  onFailure?: (problem: Problem) => void;
+}
 
 /** Writes traffic as redacted NDJSON while it happens, so that a killed run leaves a readable file. See docs/traces.md. */
 export class TraceFile {
@@ -12,12 +19,19 @@ export class TraceFile {
   #connections = 0;
   #failure: Problem | undefined;
 
-  constructor(readonly file: string) {
+  constructor(
+    public file: string,
+    private readonly options: TraceFileOptions = {},
+  ) {
     try {
       mkdirSync(dirname(file), { recursive: true });
-      this.#descriptor = openSync(file, "w", 0o600);
+      // A device or a pipe holds nothing that could be lost.
+      const isSpecial = statSync(file, { throwIfNoEntry: false })?.isFile() === false;
+      this.#descriptor = options.keepsExisting && !isSpecial ? this.#openNew() : openSync(file, "w", 0o600);
     } catch (error) {
-      throw fileProblem("write", file, error);
+      const isFull = /^E(?:NOSPC|DQUOT)$/.test((error as NodeJS.ErrnoException).code ?? "");
+      if (!isFull || !options.onFailure) throw fileProblem("write", file, error);
+      this.#fail(error);
     }
     this.#write(headerLine({ startedAt: new Date().toISOString() }));
   }
@@ -33,7 +47,21 @@ export class TraceFile {
   close(): void {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
     this.#descriptor = undefined;
-    if (this.#failure) throw this.#failure;
+    if (this.#failure && !this.options.onFailure) throw this.#failure;
+  }
+
+  /** Only opening tells whether a name is free: a host may start two recorders at once. */
+  #openNew(): number {
+    const extension = extname(this.file);
+    const stem = this.file.slice(0, this.file.length - extension.length);
+    for (let number = 2; ; number++) {
+      try {
+        return openSync(this.file, "wx", 0o600);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+        this.file = `${stem}.${number}${extension}`;
+      }
+    }
   }
 
   #write(line: string): void {
@@ -41,7 +69,12 @@ export class TraceFile {
     try {
       writeFileSync(this.#descriptor, line);
     } catch (error) {
-      this.#failure = fileProblem("write", this.file, error);
+      this.#fail(error);
     }
+  }
+
+  #fail(error: unknown): void {
+    this.#failure = fileProblem("write", this.file, error);
+    this.options.onFailure?.(this.#failure);
   }
 }

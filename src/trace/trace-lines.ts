@@ -35,8 +35,8 @@ export function eventLine(
 ): string {
   const stamp = { kind: entry.kind, connection, seq: entry.seq, timeMs: Math.round(timeMs * 1000) / 1000 };
   if (entry.kind !== "frame") return `${stringifyJson({ ...stamp, ...eventFields(entry, redactor) })}\n`;
-  const { from, exchange, eventId, invalidUtf8, cut } = entry;
-  const fields = JSON.stringify({ ...stamp, from, exchange, eventId, invalidUtf8, cut }).slice(0, -1);
+  const { from, exchange, eventId, invalidUtf8, cut, unterminated } = entry;
+  const fields = JSON.stringify({ ...stamp, from, exchange, eventId, invalidUtf8, cut, unterminated }).slice(0, -1);
   const message = readFrame(entry, maxNesting);
   if (message instanceof Error) return `${fields},"text":${JSON.stringify(redactor.text(entry.text))}}\n`;
   const masked = redactor.json(message);
@@ -45,7 +45,7 @@ export function eventLine(
   return `${fields},"message":${json}}\n`;
 }
 
-function eventFields({ at: _, ...event }: Exclude<TrafficEntry, Frame>, redactor: Redactor): object {
+function eventFields({ at: _at, line: _line, ...event }: Exclude<TrafficEntry, Frame>, redactor: Redactor): object {
   if (event.kind === "open") return redactor.data({ ...event, target: maskTarget(event.target, redactor) });
   if (!("headers" in event)) return redactor.data(event);
   return redactor.data({ ...event, headers: maskByName(event.headers, redactor) });

@@ -16,7 +16,7 @@ export function isSuccess(status: number | undefined): boolean {
   return status !== undefined && status >= 200 && status < 300;
 }
 
-export function isEventStream({ message }: HttpResponse): boolean {
+export function isEventStream({ message }: Pick<HttpResponse, "message">): boolean {
   return message.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() === "text/event-stream";
 }
 
@@ -62,18 +62,14 @@ async function readStream(
   reader: BodyReader,
 ): Promise<StreamEnd> {
   const end: StreamEnd = { events: 0 };
-  const parser = new SseParser(log.limits.frameBytes, ({ name, id, retryMs, data, otherLines }: SseEvent) => {
-    end.lastEventId = id ?? end.lastEventId;
-    end.retryMs = retryMs ?? end.retryMs;
-    const isMessage = name === undefined && data.length > 0;
-    if (!isMessage || retryMs !== undefined) {
-      const lines = isMessage || data.length === 0 ? otherLines : [...otherLines, `data: ${data}`];
-      log.add({ kind: "sse", exchange, text: lines.join("\n") });
-    }
-    if (name !== undefined) reader.namedEvent?.(name, data.toString());
-    if (!isMessage) return;
+  const parser = new SseParser(log.limits.frameBytes, (event) => {
+    end.lastEventId = event.id ?? end.lastEventId;
+    end.retryMs = event.retryMs ?? end.retryMs;
+    const frame = logEvent(event, exchange, log);
+    if (event.name !== undefined) reader.namedEvent?.(event.name, event.data.toString());
+    if (!frame) return;
     end.events++;
-    reader.frame(log.add({ ...toFrame("server", data, exchange), eventId: id }));
+    reader.frame(frame);
   });
   // Not `for await`, which drops what is still buffered when the connection is cut.
   await new Promise<void>((resolve, reject) => {
@@ -91,4 +87,15 @@ async function readStream(
   end.unfinished = parser.unfinished || undefined;
   if (end.unfinished) log.add({ kind: "sse", exchange, text: end.unfinished });
   return end;
+}
+
+/** Returns the event's frame, if it carries a message. */
+export function logEvent(event: SseEvent, exchange: number, log: TrafficLog): Frame | undefined {
+  const { name, id, retryMs, data, otherLines } = event;
+  const isMessage = name === undefined && data.length > 0;
+  if (!isMessage || retryMs !== undefined) {
+    const lines = isMessage || data.length === 0 ? otherLines : [...otherLines, `data: ${data}`];
+    log.add({ kind: "sse", exchange, text: lines.join("\n") });
+  }
+  return isMessage ? log.add({ ...toFrame("server", data, exchange), eventId: id }) : undefined;
 }

@@ -81,7 +81,7 @@ export class HttpClient {
     const attempt = { isReused: false };
     try {
       const message = await transmit(request, headers, route, attempt);
-      this.log.add({ kind: "http-response", exchange, status: message.statusCode ?? 0, headers: pairs(message) });
+      this.log.add({ kind: "http-response", exchange, status: message.statusCode ?? 0, headers: headerList(message) });
       if (route.forwarder && message.statusCode === 407) throw route.forwarder.refusal(message.destroy());
       return { exchange, method, url, message };
     } catch (error) {
@@ -158,6 +158,6 @@ function transmit(
   });
 }
 
-function pairs({ rawHeaders }: IncomingMessage): HeaderList {
+export function headerList({ rawHeaders }: IncomingMessage): HeaderList {
   return rawHeaders.flatMap((name, index): HeaderList => (index % 2 ? [] : [[name, rawHeaders[index + 1] ?? ""]]));
 }

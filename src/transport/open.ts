@@ -21,7 +21,7 @@ export async function openTransport(target: Target, log: TrafficLog, receiver: R
 }
 
 /** Moves `user:password@` into a header, where the rules for credentials apply to it. */
-function withBasicAuth(target: HttpTarget): HttpTarget {
+export function withBasicAuth(target: HttpTarget): HttpTarget {
   const fault =
     urlFault(target.url) ??
     Object.entries(target.headers ?? {})

@@ -5,11 +5,18 @@ import type { StdioTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { launch, launchEvidence, spawnProblem } from "./launch.js";
 import { ProcessTree } from "./process-tree.js";
-import { frameTooLarge, type Receiver, type Transport, toFrame } from "./transport.js";
+import { cutFrame, frameTooLarge, type Receiver, type Transport, toFrame } from "./transport.js";
 
 // An exit and the ends of the pipes arrive in any order, and a grandchild may hold a pipe open for ever.
-const LAST_OUTPUT_MS = 250;
+export const LAST_OUTPUT_MS = 250;
 const SENT = Promise.resolve(undefined);
+
+/** Logs what it is given as lines of the server's stderr. */
+export function stderrLines(log: TrafficLog): LineSplitter {
+  return new LineSplitter(log.limits.stderrBytes, (line) => {
+    log.add({ kind: "stderr", text: line.toString().replace(/\r$/, "") });
+  });
+}
 
 export class StdioTransport implements Transport {
   readonly name = "stdio";
@@ -35,9 +42,7 @@ export class StdioTransport implements Transport {
     this.#tree = new ProcessTree(child, child.pid as number);
     this.#startMark = log.add({ kind: "open", target: { ...target, transport: "stdio" }, pid: child.pid }).seq;
     this.#stdout = new LineSplitter(log.limits.frameBytes, (line, isWhole) => this.#onStdout(line, isWhole));
-    this.#stderr = new LineSplitter(log.limits.stderrBytes, (line) => {
-      log.add({ kind: "stderr", text: line.toString().replace(/\r$/, "") });
-    });
+    this.#stderr = stderrLines(log);
     child.stdout.on("data", (chunk: Buffer) => {
       this.#stdout.push(chunk);
       if (this.#announcedBytes !== undefined) this.#checkFraming();
@@ -57,12 +62,6 @@ export class StdioTransport implements Transport {
     this.log.add(toFrame("client", frame));
     this.child.stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
     return SENT;
-  }
-
-  /** Writes bytes with no newline after them, to send half a frame or another framing. */
-  writeRaw(bytes: string | Uint8Array): void {
-    this.log.add(toFrame("client", bytes));
-    this.child.stdin.write(bytes);
   }
 
   /** Closes stdin and does no more, to see whether the server leaves by itself. */
@@ -94,7 +93,7 @@ export class StdioTransport implements Transport {
   #onStdout(line: Buffer, isWhole: boolean): void {
     if (!isWhole) {
       this.child.stdout.destroy();
-      this.log.add(toFrame("server", line.subarray(0, 10_000)));
+      this.log.add(cutFrame("server", line, this.log));
       return void this.#end(frameTooLarge("a line", this.log.limits.frameBytes));
     }
     const frame = this.log.add(toFrame("server", line));

@@ -3,6 +3,9 @@ import { raiseHint } from "../limits.js";
 import { type Evidence, Problem } from "../report/problem.js";
 import type { Frame } from "../trace/events.js";
 import type { TransportName } from "../trace/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+
+const KEPT_OF_CUT_FRAME = 10_000;
 
 export interface Receiver {
   /** A frame from the server. It is already in the traffic log. */
@@ -72,6 +75,12 @@ export function toFrame(from: Frame["from"], content: string | Uint8Array, excha
   const frame: Frame = { kind: "frame", from, text, exchange };
   if (text.includes("\ufffd") && !isUtf8(content)) frame.invalidUtf8 = true;
   return frame;
+}
+
+/** Stands in the log for a frame that is too long to keep, or whose end never came. */
+export function cutFrame(from: Frame["from"], start: Buffer, log: TrafficLog, exchange?: number): Frame {
+  const text = log.excerpt(start.toString("utf8", 0, 2 * KEPT_OF_CUT_FRAME), KEPT_OF_CUT_FRAME);
+  return { kind: "frame", from, text, exchange, cut: true };
 }
 
 export function frameTooLarge(what: string, frameBytes: number): Problem {

@@ -23,7 +23,13 @@ const EVENTS = [
 ];
 
 const stamped = (events: object[]) =>
-  events.map((event, index) => ({ ...event, connection: 1, seq: index + 1, at: index / 2 })) as TraceEvent[];
+  events.map((event, index) => ({
+    ...event,
+    connection: 1,
+    seq: index + 1,
+    at: index / 2,
+    line: index + 2,
+  })) as TraceEvent[];
 const linesOf = (events: object[]) => [...traceLines(HEADER, stamped(events), new Redactor())];
 const plain = (events: TraceEvent[]) => events.map((event) => ({ ...event, parsed: undefined }));
 

@@ -1,1 +1,22 @@
-export const recording = { commands: {}, options: {} };
+import { plural } from "../../escape.js";
+
+export const recording = {
+  commands: {
+    record: "stand between a host and its server, and write a trace",
+    replay: "serve a trace as a mock server",
+  },
+  options: {
+    recordOutput: "the trace to write; if it exists, a numbered name is taken",
+    recordListen: "with --url: the loopback port for the host to connect to (0 takes a free one)",
+    replayListen: "serve HTTP on this loopback port in place of stdio (0 takes a free one)",
+    replayStrict: "exit with 1 if a request was not in the trace",
+    checkFrom: "judge both sides of a trace, with no server running",
+    generateFrom: "write the calls of a trace, with no server running",
+  },
+  numbered: (wanted: string, taken: string): string => `${wanted} exists, so this trace is ${taken}.`,
+  goesOn: "The conversation goes on, but no more of it is recorded.",
+  recordingAt: (url: string, file: string): string =>
+    `Give the host this URL: ${url}\nRecording to ${file}. Press Ctrl-C to stop.`,
+  replayingAt: (url: string, requests: number): string =>
+    `Serving ${plural(requests, "recorded request")} at ${url}\nPress Ctrl-C to stop.`,
+};

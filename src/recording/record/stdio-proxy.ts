@@ -1,0 +1,89 @@
+import { once } from "node:events";
+import { resolve } from "node:path";
+import type { Readable, Writable } from "node:stream";
+import type { Frame } from "../../trace/events.js";
+import { LineSplitter } from "../../trace/line-splitter.js";
+import { learnSecrets, type StdioTarget } from "../../trace/target.js";
+import type { TrafficLog } from "../../trace/traffic-log.js";
+import { launch } from "../../transport/launch.js";
+import { ProcessTree } from "../../transport/process-tree.js";
+import { LAST_OUTPUT_MS, stderrLines } from "../../transport/stdio.js";
+import { within } from "../../transport/timers.js";
+import { cutFrame, toFrame } from "../../transport/transport.js";
+import type { Recorder } from "./recorder.js";
+
+export interface HostPipes {
+  stdin: Readable;
+  stdout: Writable;
+  stderr: Writable;
+}
+
+export interface StdioProxy {
+  signal(signal: NodeJS.Signals): void;
+  /** How the server ended, once all that it wrote has been passed on. */
+  ended: Promise<{ code: number | null; signal: NodeJS.Signals | null }>;
+}
+
+/** Starts the server, and joins its pipes to the host's. */
+export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder: Recorder): Promise<StdioProxy> {
+  learnSecrets(recorder.redactor, target);
+  const child = await launch(target);
+  const tree = new ProcessTree(child, child.pid as number);
+  // The host chose the folder, and a relative path in the command means nothing without it.
+  const log = recorder.open({ ...target, transport: "stdio", cwd: resolve(target.cwd ?? ".") }, child.pid);
+  const [input, output, errors] = [frameLines("client", log), frameLines("server", log), stderrLines(log)];
+  const relays = [
+    relay(host.stdin, child.stdin, input),
+    relay(child.stdout, host.stdout, output),
+    relay(child.stderr, host.stderr, errors),
+  ];
+  for (const event of ["end", "error"]) {
+    host.stdin.once(event, () => {
+      input.flush();
+      child.stdin.end();
+    });
+  }
+
+  async function finish(): StdioProxy["ended"] {
+    const closed = new Promise((resolve) => child.once("close", resolve));
+    const [code, signal] = await once(child, "exit");
+    for (const stopWaiting of relays.slice(1)) stopWaiting();
+    await within(LAST_OUTPUT_MS, closed);
+    await tree.stop();
+    await new Promise(setImmediate);
+    for (const lines of [input, output, errors]) lines.flush();
+    log.add({ kind: "exit", code, signal });
+    return { code, signal };
+  }
+
+  return { signal: (signal) => void child.kill(signal), ended: finish() };
+}
+
+/** Passes bytes on before it looks at them. The function that it returns stops it waiting for a slow reader. */
+function relay(from: Readable, to: Writable, lines: LineSplitter): () => void {
+  let waits = true;
+  from.on("data", (chunk: Buffer) => {
+    if (!to.write(chunk) && waits) from.pause();
+    lines.push(chunk);
+  });
+  to.on("drain", () => from.resume());
+  // The writer then meets a broken pipe, as it would without us.
+  to.on("error", () => from.destroy());
+  from.on("error", () => {});
+  return () => {
+    waits = false;
+    from.resume();
+  };
+}
+
+function frameLines(from: Frame["from"], log: TrafficLog): LineSplitter {
+  let isInsideCutFrame = false;
+  return new LineSplitter(log.limits.frameBytes, (line, isWhole, isEnded) => {
+    const isRest = isInsideCutFrame;
+    isInsideCutFrame = !isEnded;
+    if (isRest) return;
+    const frame = isWhole ? toFrame(from, line) : cutFrame(from, line, log);
+    if (isWhole && !isEnded) frame.unterminated = true;
+    log.add(frame);
+  });
+}
