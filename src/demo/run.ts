@@ -7,7 +7,7 @@ const EXIT_GRACE_MS = 500;
 export async function runDemo(port?: number): Promise<void> {
   const state = createDemoState();
   if (port === undefined) {
-    const { serveDemoOnStdio } = await import("./stdio/serve.js");
+    const { serveDemoOnStdio } = await import("./stdio.js");
     process.stdin.once("end", exitSoon);
     closeOnSignals(serveDemoOnStdio(state).close);
     return;

@@ -1,11 +1,17 @@
-import type { McpServer, ProtocolEra } from "@modelcontextprotocol/server";
+import {
+  type JSONRPCRequest,
+  type McpServer,
+  type ProtocolEra,
+  ProtocolError,
+  ProtocolErrorCode,
+} from "@modelcontextprotocol/server";
 import { TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import { StrictServer } from "../serving/strict-server.js";
 import { VERSION } from "../version.js";
 import { registerPrompts } from "./prompts.js";
 import { registerResources } from "./resources.js";
 import type { DemoState } from "./state.js";
-import { StrictServer } from "./strict-server.js";
-import { registerClientInputTools } from "./tools/client-input.js";
+import { hasMalformedInput, registerClientInputTools } from "./tools/client-input.js";
 import { registerCountDown } from "./tools/count-down.js";
 import { registerCountWords } from "./tools/count-words.js";
 import { registerNoteTools } from "./tools/notes.js";
@@ -32,6 +38,7 @@ export function createDemoServer(state: DemoState, era: ProtocolEra): McpServer 
       },
       extensions: era === "modern" ? [tasks] : [],
     },
+    era === "modern" ? refuseMalformedInput : undefined,
   );
   registerWeather(server);
   registerNoteTools(server, state.notebook);
@@ -42,4 +49,9 @@ export function createDemoServer(state: DemoState, era: ProtocolEra): McpServer 
   registerResources(server, state.notebook);
   registerPrompts(server);
   return server;
+}
+
+function refuseMalformedInput({ method, params }: JSONRPCRequest): ProtocolError | undefined {
+  if (method !== "tools/call" || !hasMalformedInput(params?.name, params?.inputResponses)) return undefined;
+  return new ProtocolError(ProtocolErrorCode.InvalidParams, "inputResponses does not answer what the tool asks for");
 }

@@ -1,8 +1,8 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { announceChanges } from "../announce.js";
-import { createDemoServer } from "../server.js";
-import type { DemoState } from "../state.js";
-import { LineTransport } from "./line-transport.js";
+import { LineTransport } from "../serving/line-transport.js";
+import { announceChanges } from "./announce.js";
+import { createDemoServer } from "./server.js";
+import type { DemoState } from "./state.js";
 
 export function serveDemoOnStdio(state: DemoState): { close: () => Promise<void> } {
   return serveStdio(

@@ -14,7 +14,9 @@ import {
   STDIO_DEFAULT_MAX_BUFFER_SIZE,
   type Transport,
 } from "@modelcontextprotocol/server";
-import { STATELESS_REVISION } from "../strict-server.js";
+import { stringifyJson, tryParseJson } from "../json/codec.js";
+import { objectAt } from "../json/value.js";
+import { STATELESS } from "../protocol/revisions.js";
 import { Batches } from "./batches.js";
 import { readLines } from "./lines.js";
 
@@ -34,6 +36,8 @@ export class LineTransport implements Transport {
   constructor(
     private readonly input: Readable,
     private readonly output: Writable,
+    /** For a server that passes arguments on: a number that a double would alter arrives as an ExactNumber. */
+    private readonly keepsDigits = false,
   ) {}
 
   async start(): Promise<void> {
@@ -51,7 +55,7 @@ export class LineTransport implements Transport {
   }
 
   private write(value: object): void {
-    this.output.write(`${JSON.stringify(value)}\n`);
+    this.output.write(`${stringifyJson(value)}\n`);
   }
 
   private receiveLine(line: string | undefined): void {
@@ -61,6 +65,9 @@ export class LineTransport implements Transport {
     } catch {
       this.write(errorAnswer(null, PARSE_ERROR, `Parse error: the line is ${line ? "not JSON" : "too long"}`));
       return;
+    }
+    if (this.keepsDigits && isJSONRPCRequest(value) && value.params?.arguments) {
+      value.params.arguments = objectAt(tryParseJson(line ?? ""), "params", "arguments") ?? value.params.arguments;
     }
     const batch = this.acceptsBatches && Array.isArray(value) && value.length > 0 ? value : undefined;
     const members: unknown[] = batch ?? [value];
@@ -88,7 +95,7 @@ export class LineTransport implements Transport {
       this.onmessage?.(request);
     } else if (version !== undefined) {
       const hasCapabilities = params?._meta?.[CLIENT_CAPABILITIES_META_KEY] !== undefined;
-      this.eraChosen = method !== "server/discover" && version === STATELESS_REVISION && hasCapabilities;
+      this.eraChosen = method !== "server/discover" && version === STATELESS && hasCapabilities;
       this.onmessage?.(request);
     } else if (method === "ping") {
       this.write({ jsonrpc: "2.0", id, result: {} });

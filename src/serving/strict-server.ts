@@ -14,9 +14,8 @@ import {
   UnsupportedProtocolVersionError,
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { hasMalformedInput } from "./tools/client-input.js";
+import { STATELESS } from "../protocol/revisions.js";
 
-export const STATELESS_REVISION = "2026-07-28";
 const LIST_METHODS = new Set(["tools/list", "prompts/list", "resources/list", "resources/templates/list"]);
 const missingResourceData = z.strictObject({ uri: z.string() });
 
@@ -29,6 +28,8 @@ export class StrictServer extends McpServer {
     private readonly era: ProtocolEra,
     info: Implementation,
     options: McpServerOptions,
+    /** Refusals of the server's own, for requests that it must see as they arrived. */
+    private readonly refuse?: (request: JSONRPCRequest) => ProtocolError | undefined,
   ) {
     super(info, options);
   }
@@ -42,7 +43,7 @@ export class StrictServer extends McpServer {
     }
     transport.onmessage = (message, extra): void => {
       if (isJSONRPCRequest(message)) {
-        const refusal = findRefusal(message, this.era);
+        const refusal = findRefusal(message, this.era) ?? this.refuse?.(message);
         if (refusal) {
           const error = { code: refusal.code, message: refusal.message, data: refusal.data };
           send({ jsonrpc: "2.0", id: message.id, error }).catch((cause: Error) => transport.onerror?.(cause));
@@ -57,14 +58,11 @@ export class StrictServer extends McpServer {
 function findRefusal({ method, params }: JSONRPCRequest, era: ProtocolEra): ProtocolError | undefined {
   // On stdio the SDK checks the version of a connection's opening requests only.
   const requested = params?._meta?.[PROTOCOL_VERSION_META_KEY];
-  if (era === "modern" && typeof requested === "string" && requested !== STATELESS_REVISION) {
-    return new UnsupportedProtocolVersionError({ supported: [STATELESS_REVISION], requested });
+  if (era === "modern" && typeof requested === "string" && requested !== STATELESS) {
+    return new UnsupportedProtocolVersionError({ supported: [STATELESS], requested });
   }
   if (LIST_METHODS.has(method) && params?.cursor !== undefined) {
     return new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor: this server's lists have one page");
-  }
-  if (era === "modern" && method === "tools/call" && hasMalformedInput(params?.name, params?.inputResponses)) {
-    return new ProtocolError(ProtocolErrorCode.InvalidParams, "inputResponses does not answer what the tool asks for");
   }
   return undefined;
 }
