@@ -1,12 +1,8 @@
-import type { Outline } from "../../report/outline.js";
-import { isProblem, type ProblemData } from "../../report/problem.js";
 import { printableLine } from "../../reporters/printable.js";
 import { findSuites } from "../../suite/find.js";
 import { suiteJsonSchema } from "../../suite/format/yaml-suite.js";
 import { forAll, loadSuite } from "../../suite/load.js";
-import type { Suite } from "../../suite/model.js";
-import { prepare } from "../../suite/run/prepare.js";
-import type { Redactor } from "../../text/redact.js";
+import { outlineOf, unmetInputs } from "../../suite/outline.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { pluginsFor } from "../load-plugins.js";
 import { suitePaths } from "./run.js";
@@ -35,33 +31,4 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
     output.print(`${style.green("✓")} ${printableLine(file, 300)}  ${style.dim(messages.suite.valid(tests.length))}`);
   }
   return EXIT.ok;
-}
-
-/** A variable that has no value here may have one where the suite runs, so that is no fault of the file. */
-function unmetInputs(suite: Suite, redactor: Redactor): ProblemData[] {
-  try {
-    prepare(suite, {}, redactor);
-    return [];
-  } catch (error) {
-    if (!isProblem(error)) throw error;
-    const { others = [], ...first } = error.data;
-    return [first, ...others];
-  }
-}
-
-function outlineOf({ file, server, tests, warnings = [] }: Suite, unmet: ProblemData[], redactor: Redactor): Outline {
-  return {
-    file,
-    serverLine: server?.at.keyLocation.line,
-    tests: tests.map(({ id, writtenId, at, description, tags, case: values }) => ({
-      testId: id,
-      line: at.location.line,
-      description: description && redactor.text(description),
-      tags,
-      case: values && { of: writtenId, line: values.at.location.line },
-    })),
-    warnings: redactor.data(
-      [...unmet, ...warnings].map(({ message, help, location }) => ({ message, help, location })),
-    ),
-  };
 }

@@ -1,0 +1,39 @@
+import type { Outline } from "../report/outline.js";
+import { isProblem, type ProblemData } from "../report/problem.js";
+import type { Redactor } from "../text/redact.js";
+import type { Target } from "../trace/target.js";
+import type { Suite } from "./model.js";
+import { prepare } from "./run/prepare.js";
+
+/** A variable that has no value here may have one where the suite runs, so that is no fault of the file. */
+export function unmetInputs(suite: Suite, redactor: Redactor, target?: Target): ProblemData[] {
+  try {
+    prepare(suite, { target }, redactor);
+    return [];
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const { others = [], ...first } = error.data;
+    return [first, ...others];
+  }
+}
+
+export function outlineOf(
+  { file, server, tests, warnings = [] }: Suite,
+  unmet: ProblemData[],
+  redactor: Redactor,
+): Outline {
+  return {
+    file,
+    serverLine: server?.at.keyLocation.line,
+    tests: tests.map(({ id, writtenId, at, description, tags, case: values }) => ({
+      testId: id,
+      line: at.location.line,
+      description: description && redactor.text(description),
+      tags,
+      case: values && { of: writtenId, line: values.at.location.line },
+    })),
+    warnings: redactor.data(
+      [...unmet, ...warnings].map(({ message, help, location }) => ({ message, help, location })),
+    ),
+  };
+}
