@@ -29,7 +29,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
-function encodingOf([first, second]: Uint8Array): string {
+export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
   // Without a mark, UTF-16 shows in the zero half of a first character that is ASCII.
   if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
   if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { fileProblem } from "./file-problem.js";
 
 /** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode, unless given one. */
-export function writeAtomic(file: string, content: string, mode?: number): void {
+export function writeAtomic(file: string, content: string | Uint8Array, mode?: number): void {
   writeAtomicIf(() => true, file, content, mode);
 }
 
@@ -11,7 +11,7 @@ export function writeAtomic(file: string, content: string, mode?: number): void 
 export function writeAtomicIf(
   mayReplace: () => boolean,
   file: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | Uint8Array,
   mode?: number,
 ): boolean {
   try {
@@ -30,7 +30,7 @@ export function writeAtomicIf(
 
 function replace(
   file: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | Uint8Array,
   mode: number | undefined,
   mayReplace: () => boolean,
 ): boolean {
