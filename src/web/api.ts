@@ -2,6 +2,7 @@ import { VERSION } from "../version.js";
 import { checkProcedures } from "./checks/procedures.js";
 import { exploreProcedures } from "./explore/procedures.js";
 import { noInput, procedure } from "./rpc/procedure.js";
+import { runProcedures } from "./runs/procedures.js";
 import { serverProcedures } from "./servers/procedures.js";
 import { suiteProcedures } from "./suites/procedures.js";
 import { trafficProcedures } from "./traffic/procedures.js";
@@ -17,6 +18,7 @@ export const API = {
   ...trafficProcedures,
   ...suiteProcedures,
   ...checkProcedures,
+  ...runProcedures,
 };
 
 export type Api = typeof API;

@@ -1,8 +1,10 @@
 import type { ConnectOptions } from "../client/connect.js";
 import type { Config } from "../config/config.js";
+import type { CustomAssertion } from "../config/plugin-api.js";
 import type { Redactor } from "../text/redact.js";
 import { Questions } from "./explore/questions.js";
 import { Project } from "./project.js";
+import { Runs } from "./runs/runs.js";
 import { Servers } from "./servers/servers.js";
 import type { WebSettings } from "./settings.js";
 import { Journal } from "./traffic/journal.js";
@@ -11,6 +13,8 @@ export interface WorkspaceOptions {
   folder: string;
   settings: WebSettings;
   config: Config;
+  /** The kinds of assertion that the config's plugins add. */
+  assertions?: readonly CustomAssertion[];
   redactor: Redactor;
   /** The language that the user asked the command for, if any. */
   language?: string;
@@ -23,24 +27,28 @@ export class Workspace {
   readonly project: Project;
   readonly settings: WebSettings;
   readonly config: Config;
+  readonly assertions?: readonly CustomAssertion[];
   readonly redactor: Redactor;
   readonly language?: string;
   readonly connectOptions: ConnectOptions;
   readonly journal = new Journal();
   readonly questions = new Questions();
   readonly servers: Servers;
+  readonly runs: Runs;
 
   constructor(options: WorkspaceOptions) {
     this.project = new Project(options.folder);
     this.settings = options.settings;
     this.config = options.config;
+    this.assertions = options.assertions;
     this.redactor = options.redactor;
     this.language = options.language;
     this.connectOptions = options.connectOptions;
     this.servers = new Servers(this);
+    this.runs = new Runs(this.servers);
   }
 
-  close(): Promise<void> {
-    return this.servers.close();
+  async close(): Promise<void> {
+    await Promise.all([this.runs.close(), this.servers.close()]);
   }
 }

@@ -4,6 +4,7 @@ import { startWeb } from "../../web/start.js";
 import { Workspace } from "../../web/workspace.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { pluginsFor } from "../load-plugins.js";
 import { targetFrom } from "../target-flags.js";
 import { type ExploreFlags, fixturesFrom } from "../with-connection.js";
 
@@ -21,7 +22,9 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
   redactor.addData(fixtures.elicitation);
   return withConnectionOptions(context, async (connectOptions) => {
     const language = flags.lang ?? (process.env.MCP_WORKBENCH_LANG || config.defaults?.lang);
-    const workspace = new Workspace({ folder: process.cwd(), settings, config, redactor, language, connectOptions });
+    const { assertions } = await pluginsFor(context);
+    const folder = process.cwd();
+    const workspace = new Workspace({ folder, settings, config, assertions, redactor, language, connectOptions });
     const web = await startWeb(workspace, flags.port);
     if (target) workspace.servers.add(target, { fixtures, protocolVersion: flags.protocolVersion });
     if (flags.port === undefined && web.port !== DEFAULT_PORT)
