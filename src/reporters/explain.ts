@@ -131,7 +131,14 @@ function explainThrown({ problem, error, status }: Explainable): Explanation[] {
   return [{ name: status, message: error ?? "The test did not pass, and no reason was recorded.", evidence: [] }];
 }
 
-function explainProblem({ code, message, location, help, evidence = [], others = [] }: ProblemData): Explanation[] {
+export function explainProblem({
+  code,
+  message,
+  location,
+  help,
+  evidence = [],
+  others = [],
+}: ProblemData): Explanation[] {
   return [{ name: code, message, location, help, evidence }, ...others.flatMap(explainProblem)];
 }
 
