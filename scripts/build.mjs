@@ -13,6 +13,8 @@ const commands = {
   "mcp-probe": "src/compat/probe/bin.ts",
   "mcp-breakbench": "src/compat/breakbench/bin.ts",
   "mcp-workbench-demo": "src/demo/bin.ts",
+  "mcp-workbench-server": "src/agent/bin/testing.ts",
+  "workbench-mcp": "src/agent/bin/kernel.ts",
 };
 
 /** One chunk for all that these files import. Left alone, it would be dozens of tiny files, each costing a read. */

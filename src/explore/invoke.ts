@@ -1,11 +1,12 @@
+import type { CallOptions } from "../client/call.js";
 import type { Connection } from "../client/connection.js";
-import { argumentsFor, findListed, type Invocation, toolArguments } from "../client/invocation.js";
+import { argumentsFor, findListed, type Invocation as Named, toolArguments } from "../client/invocation.js";
 import { type Json, type JsonObject, listAt, textAt, valueAt } from "../json/value.js";
 import { isProblem, Problem } from "../report/problem.js";
 import { closest } from "../text/suggest.js";
 import { expandUri } from "./expand-uri.js";
 
-export type { Invocation };
+export type Invocation = Named & CallOptions;
 
 export async function callTool(connection: Connection, invocation: Invocation): Promise<JsonObject> {
   return connection.callTool(invocation.name, await toolArguments(connection, invocation), invocation);

@@ -67,7 +67,7 @@ function quoted(text: string): string {
 }
 
 /** From the server block of a suite, which already knows what is secret in a target. */
-function targetWords(target: Target): string[] {
+export function targetWords(target: Target): string[] {
   const { server } = serverBlock(target);
   const word = (text: Json | undefined): string =>
     splitPlaceholders(String(text))

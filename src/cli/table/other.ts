@@ -3,6 +3,13 @@ import type { CommandSpec } from "./spec.js";
 
 export const OTHER: CommandSpec[] = [
   {
+    name: "serve",
+    group: "other",
+    options: [own(["--confine", "confine"], ["--project <folder>", "project"])],
+    examples: ["serve", "serve --confine --project ~/code/my-server"],
+    load: async () => (await import("../commands/serve.js")).serveCommand,
+  },
+  {
     name: "demo",
     group: "other",
     options: [own(["--output-dir <folder>", "outputDir"])],

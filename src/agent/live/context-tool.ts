@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { CONTEXT_DESCRIPTION, patchOf, patchShape } from "../kernel/context-tool.js";
+import { contextShape } from "../kernel/shapes.js";
+import { serverShape } from "../targets.js";
+import { defineTool, RUNS_SERVER, type Tool } from "../tool.js";
+import { statusOf, statusShape } from "./status.js";
+import type { Workbench } from "./workbench.js";
+
+/** `context` with a server under test. It starts the server at once, so a host asks its user where the command is on show. */
+export function serverContextTool(workbench: Workbench): Tool {
+  const { kernel, targets, servers } = workbench;
+  return defineTool({
+    name: "context",
+    description: CONTEXT_DESCRIPTION,
+    group: "core",
+    annotations: RUNS_SERVER,
+    input: patchShape.extend({
+      server: z
+        .union([...serverShape.options, z.null()])
+        .optional()
+        .describe(
+          "The MCP server under test: a configured name, or a command or url. Selecting it starts it and reveals tools to call, check, lint, diff, fuzz and restart it.",
+        ),
+    }),
+    output: contextShape.extend({ server: z.string().optional(), server_status: statusShape.optional() }),
+    async run({ server: given, ...fields }, call) {
+      const isBlank = given === null || (typeof given === "string" && given.trim() === "");
+      const server = isBlank ? null : given && (await targets.choose(given));
+      const previous = kernel.state.server;
+      const synced = kernel.apply({ ...patchOf(fields), server: server || (isBlank ? null : undefined) }, call);
+      // The old one goes first, since the new one may want its port or its files.
+      if (previous) await servers.release(previous);
+      const status = server ? await statusOf(workbench, servers.get(server), call) : undefined;
+      return {
+        data: { server_status: status, ...kernel.result(await synced, call), server: kernel.state.server?.label },
+      };
+    },
+  });
+}

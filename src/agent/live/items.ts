@@ -1,0 +1,41 @@
+import { stringifyJson } from "../../json/codec.js";
+import type { Level } from "../../report/finding.js";
+import { isFailure, isSuccess } from "../../report/report.js";
+import { type Explanation, explainFinding, explainWithStderr, explanationText } from "../../reporters/explain.js";
+import { sortedFindings } from "../../reporters/summary.js";
+import type { KeptReport } from "../shelf.js";
+
+/** One thing that a report has to say. */
+export interface Item {
+  level: Level;
+  /** A rule's id, or a test's. */
+  name: string;
+  explanations: Explanation[];
+}
+
+/** The gravest first. In a check, a failed test is explained by findings, and would only say the same again. */
+export function itemsOf({ kind, report }: KeptReport): Item[] {
+  const findings = sortedFindings(report).map((finding): Item => {
+    const explanation = explainFinding(finding);
+    const witness = finding.witness === undefined ? [] : [{ label: "witness", text: stringifyJson(finding.witness) }];
+    return {
+      level: finding.level,
+      name: finding.rule,
+      explanations: [{ ...explanation, evidence: [...witness, ...explanation.evidence] }],
+    };
+  });
+  const isExplained = kind !== "suite" && findings.some(({ level }) => level === "error");
+  const tests = report.tests
+    .filter((test) => test.status === "error" || (isFailure(test) && !isExplained))
+    .map((test): Item => ({ level: "error", name: test.testId, explanations: explainWithStderr(test) }));
+  return [...tests, ...findings];
+}
+
+export function itemText({ explanations }: Item, longestPart?: number): string {
+  return explanations.map((explanation) => explanationText(explanation, longestPart)).join("\n\n");
+}
+
+export function verdictOf({ report }: KeptReport): "passed" | "failed" | "nothing_checked" {
+  if (!isSuccess(report)) return "failed";
+  return report.passed > 0 ? "passed" : "nothing_checked";
+}

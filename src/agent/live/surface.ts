@@ -1,0 +1,65 @@
+import type { Environment } from "../environment.js";
+import { artifactTools } from "../kernel/artifact-tools.js";
+import { Kernel } from "../kernel/kernel.js";
+import type { ChosenServer } from "../kernel/state.js";
+import { Shelf } from "../shelf.js";
+import type { Surface } from "../surface.js";
+import { Targets } from "../targets.js";
+import { testingTools } from "../testing/surface.js";
+import { callServer } from "./call-server.js";
+import { checkConformance, fuzzServer, lintServer } from "./check-tools.js";
+import { readTraffic, restartServer } from "./connection-tools.js";
+import { serverContextTool } from "./context-tool.js";
+import { diffServer } from "./diff-server.js";
+import { firstWithin } from "./excerpt.js";
+import { OpenServers } from "./open-server.js";
+import { getDetail, saveReport } from "./report-tools.js";
+
+const SERVER_TOOLS = [
+  callServer,
+  checkConformance,
+  lintServer,
+  diffServer,
+  fuzzServer,
+  readTraffic,
+  restartServer,
+  getDetail,
+  saveReport,
+];
+
+/** Both halves, and the tools of a selected server. */
+export function joinedSurface(environment: Environment): Surface {
+  const [targets, shelf] = [new Targets(environment), new Shelf()];
+  const selected = (): ChosenServer | undefined => kernel.state.server;
+  const servers = new OpenServers(targets, selected);
+  const kernel: Kernel = new Kernel(environment.settings, (own) => {
+    const workbench = { environment, kernel: own, targets, servers, shelf };
+    // Those that come and go are last, so that a host's prompt cache keeps the rest.
+    return [
+      serverContextTool(workbench),
+      ...testingTools({ environment, targets, joined: { shelf, selected } }),
+      ...artifactTools(own),
+      ...SERVER_TOOLS.map((toolOf) => toolOf(workbench)),
+    ];
+  });
+  return {
+    name: "mcp-workbench",
+    instructions: instructionsFor(targets),
+    tools: kernel.tools,
+    kernel,
+    close: () => servers.closeAll(),
+  };
+}
+
+function instructionsFor({ names, isConfined }: Targets): string {
+  const shown = firstWithin(200, names);
+  const configured = `${shown.join(", ") || "none"}${shown.length < names.length ? " and more" : ""}`;
+  return [
+    "Tests MCP servers and keeps plans as Markdown artifacts. Start with context: select a server or an artifact to get its tools.",
+    isConfined
+      ? `Only the configured servers can be used: ${configured}.`
+      : names.length > 0 && `Configured servers: ${configured}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,60 @@
+import { tryParseJson } from "../../json/codec.js";
+import { isObject, type Json, textAt, valueAt } from "../../json/value.js";
+import { ERROR_CODES } from "../../protocol/messages.js";
+import type { ProblemCode } from "../../report/problem.js";
+import { TO_FILL } from "../../suite/generate/sample-arguments.js";
+import type { CauseType, RunTest } from "./run-result.js";
+
+const BROKEN_EXCHANGE: readonly string[] = [
+  "spawn",
+  "network",
+  "http",
+  "handshake",
+  "timeout",
+  "closed",
+  "session-expired",
+  "bad-response",
+  "limit",
+] satisfies ProblemCode[];
+const REFUSED_ACCESS: unknown[] = [401, 403];
+
+/** Whether the server is known not to list what a request names. */
+export type IsUnlisted = (method: string, name: string) => boolean;
+
+/** From codes and from the values that were sent. Wording proves nothing: "Unexpected token" is not about a token. */
+export function classify(test: RunTest, isUnlisted: IsUnlisted = () => false): CauseType {
+  const code = test.problem?.code ?? "";
+  const { request, error } = lastExchange(test);
+  const result = test.rawResult as Json | undefined;
+  const toolError = valueAt(result, "isError") === true ? valueAt(result, "structuredContent") : undefined;
+  const wasRefused = error !== undefined || valueAt(result, "isError") === true || code === "rpc-error";
+  const details = [error, valueAt(error, "data"), toolError, valueAt(toolError, "error")];
+  const statuses = details.flatMap((detail) => ["code", "status", "statusCode"].map((key) => valueAt(detail, key)));
+
+  if (code === "auth" || statuses.some((status) => REFUSED_ACCESS.includes(status))) return "auth";
+  if (holdsPlaceholder(valueAt(request, "params"))) return "placeholder";
+  if (code === "capability" || valueAt(error, "code") === ERROR_CODES.methodNotFound) return "discovery";
+  const name = textAt(request, "params", "name");
+  if (wasRefused && name !== undefined && isUnlisted(textAt(request, "method") ?? "", name)) return "discovery";
+  if (BROKEN_EXCHANGE.includes(code)) return "protocol";
+  return test.status === "failed" && test.assertionResults.some(({ passed }) => !passed) ? "assertion" : "unknown";
+}
+
+/** The test's own request, and the error that answered it. Lists that were fetched around a call do not count. */
+function lastExchange({ frames = [] }: RunTest): { request?: Json; error?: Json } {
+  const from = (side: string): Json[] =>
+    frames.flatMap((frame) => (frame.from === side ? [tryParseJson(frame.text) ?? null] : []));
+  const requests = from("client").filter(
+    (message) => textAt(message, "method") && valueAt(message, "id") !== undefined,
+  );
+  const request = requests.findLast((message) => !textAt(message, "method")?.endsWith("/list")) ?? requests.at(-1);
+  const answer = from("server").find(
+    (message) => !textAt(message, "method") && valueAt(message, "id") === valueAt(request, "id"),
+  );
+  return { request, error: valueAt(answer, "error") };
+}
+
+function holdsPlaceholder(value: Json | undefined): boolean {
+  if (typeof value === "string") return value === TO_FILL || value.startsWith(`${TO_FILL}_`);
+  return (Array.isArray(value) || isObject(value)) && Object.values(value).some(holdsPlaceholder);
+}

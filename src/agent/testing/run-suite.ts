@@ -1,0 +1,84 @@
+import type { CustomAssertion } from "../../config/plugin-api.js";
+import { loadPlugins } from "../../config/plugins.js";
+import { readText } from "../../files/read-text.js";
+import { isFailure, type Report, type TestResult } from "../../report/report.js";
+import { BUILT_IN_KINDS } from "../../suite/assertions/index.js";
+import { parseSuite } from "../../suite/load.js";
+import { runSuites } from "../../suite/run/run-suites.js";
+import { type Environment, log } from "../environment.js";
+import type { ChosenServer } from "../kernel/state.js";
+import { eventsTo } from "../progress.js";
+import { ArgumentsProblem, type Call } from "../tool.js";
+import type { Bench } from "./bench.js";
+import { classify, type IsUnlisted } from "./classify.js";
+import type { CauseType } from "./run-result.js";
+
+interface Request {
+  specText?: string;
+  specPath?: string;
+  server?: string;
+  timeoutMs?: number;
+}
+
+interface Outcome {
+  report: Omit<Report, "tests"> & { tests: (TestResult & { cause?: CauseType })[] };
+  file: string;
+  specText?: string;
+  /** Set if it took the place of the suite's own. */
+  server?: ChosenServer;
+}
+
+/** What a suite that was given as text is called in its report. */
+const TEXT_FILE = "spec.yaml";
+const KINDS: Record<string, string> = { "tools/call": "tool", "prompts/get": "prompt" };
+
+let pluginKinds: Promise<CustomAssertion[]> | undefined;
+
+export async function runSuite(
+  { environment, targets, joined }: Bench,
+  request: Request,
+  call: Call,
+): Promise<Outcome> {
+  const { config, redactor } = environment;
+  const specText = request.specText?.trim() ? request.specText : undefined;
+  const file = specText === undefined ? request.specPath : TEXT_FILE;
+  if (!file) throw new ArgumentsProblem("Give specText or specPath.");
+  if (specText === undefined) targets.checkFile(file);
+  const named = request.server === undefined ? undefined : await targets.choose(request.server);
+  const fallback = named ?? joined?.selected();
+  pluginKinds ??= assertionsOf(environment);
+  const reading = { assertions: await pluginKinds, hasOwnServer: fallback !== undefined, redactor };
+  const suite = parseSuite(specText ?? readText(file), file, reading);
+  const server = suite.server ? named : fallback;
+  const allowed = await targets.allowed();
+  const { coverage, ...report } = await runSuites([suite], {
+    ...targets.options(call, request.timeoutMs),
+    target: server?.target,
+    findServer: (name) => targets.named(name),
+    // Every format's server passes here, with its placeholders filled, before anything starts.
+    adjustTarget: (target) => targets.permitted(target, allowed),
+    snapshotsDir: config.defaults?.snapshotsDir,
+    // It tells a call of a tool that the server lacks from one that failed.
+    coverage: true,
+    onEvent: eventsTo(call),
+  });
+  const isUnlisted: IsUnlisted = (method, name) =>
+    Object.hasOwn(KINDS, method) &&
+    coverage?.some(
+      ({ incomplete, items }) =>
+        !incomplete && !items.some((item) => item.kind === KINDS[method] && item.name === name),
+    ) === true;
+  const tests = report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, isUnlisted) } : test));
+  return { report: { ...report, tests }, file, specText, server };
+}
+
+/** A plugin is code that a suite can call with any arguments, so a confined server loads none. */
+async function assertionsOf(environment: Environment): Promise<CustomAssertion[]> {
+  const { config, settings } = environment;
+  const { assertions } = await loadPlugins(settings.isConfined ? [] : (config.plugins ?? []), {
+    log: (line) => log(environment, "info", line),
+    warn: (message) => log(environment, "warn", message),
+    reserved: { commands: [], assertions: BUILT_IN_KINDS },
+  });
+  return assertions;
+}

@@ -1,0 +1,27 @@
+import { joinedSurface } from "../../agent/live/surface.js";
+import { serveAgent } from "../../agent/run.js";
+import { readSettings } from "../../agent/settings.js";
+import { loadConfig } from "../../config/config.js";
+import { kindOf } from "../../files/kind-of.js";
+import { usageProblem } from "../../report/problem.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+
+export async function serveCommand(context: Context<{ confine?: boolean; project?: string }>): Promise<Exit> {
+  const { flags, messages, redactor, signal, serverCommand } = context;
+  if (serverCommand) {
+    throw usageProblem(
+      "serve takes no server's command line.",
+      "The agent selects one. Name it in workbench.config.yaml.",
+    );
+  }
+  if (flags.project !== undefined) {
+    if (kindOf(flags.project) !== "folder") throw usageProblem(`--project ${flags.project} is not a folder.`);
+    process.chdir(flags.project);
+  }
+  const config = flags.project === undefined ? context.config : await loadConfig();
+  const settings = readSettings(process.env);
+  settings.isConfined ||= flags.confine === true;
+  const environment = { settings, config, messages, redactor };
+  await serveAgent(joinedSurface(environment), environment, signal);
+  return EXIT.ok;
+}
