@@ -1,8 +1,9 @@
 import type { CallOptions } from "../client/call.js";
 import type { Connection } from "../client/connection.js";
 import { argumentsFor, findListed, type Invocation as Named, toolArguments } from "../client/invocation.js";
-import { type Json, type JsonObject, listAt, textAt, valueAt } from "../json/value.js";
+import type { JsonObject } from "../json/value.js";
 import { isProblem, Problem } from "../report/problem.js";
+import { promptSchema } from "../schema/prompt.js";
 import { closest } from "../text/suggest.js";
 import { expandUri } from "./expand-uri.js";
 
@@ -29,14 +30,4 @@ export async function readResource(connection: Connection, invocation: Invocatio
     const nearest = listed.includes(uri) ? undefined : closest(uri, listed);
     throw nearest ? new Problem({ ...error.data, help: `Did you mean "${nearest}"?` }) : error;
   }
-}
-
-function promptSchema(prompt: JsonObject): JsonObject {
-  const declared = listAt(prompt, "arguments").filter((argument) => textAt(argument, "name") !== undefined);
-  const nameOf = (argument: Json): string => textAt(argument, "name") ?? "";
-  return {
-    type: "object",
-    properties: Object.fromEntries(declared.map((argument) => [nameOf(argument), { type: "string" }])),
-    required: [...new Set(declared.filter((argument) => valueAt(argument, "required") === true).map(nameOf))],
-  };
 }
