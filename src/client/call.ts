@@ -25,6 +25,9 @@ export class Call {
   #startedAt = performance.now();
   readonly #peers: Set<Call> | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #pauses = 0;
+  #pausedAt = 0;
+  #hasEnded = false;
 
   constructor(
     readonly what: string,
@@ -38,7 +41,7 @@ export class Call {
 
   /** A sign of life: the silence starts anew. `restMs` is time that we ourselves mean to spend. */
   touch(restMs = 0): void {
-    if (this.failure) return;
+    if (this.#hasEnded || this.#pauses > 0) return;
     const { timeoutMs, maxTimeMs } = this.timeouts;
     const remaining = maxTimeMs - (performance.now() - this.#startedAt);
     const isLast = maxTimeMs !== timeoutMs && remaining < timeoutMs + restMs;
@@ -64,16 +67,25 @@ export class Call {
   /** Does what the server is not to blame for, such as a sign-in, with the clock stopped. */
   async offTheClock<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.failure) throw this.failure;
-    const [stoppedAt, abandoned] = [performance.now(), new AbortController()];
-    this.stopClock();
+    const [resume, abandoned] = [this.pause(), new AbortController()];
     this.onAbandon = () => abandoned.abort();
     try {
       return await work(abandoned.signal);
     } finally {
       this.onAbandon = undefined;
-      this.#startedAt += performance.now() - stoppedAt;
-      this.touch();
+      resume();
     }
+  }
+
+  /** Stops the clock until the function that it returns is called. Pauses may overlap. */
+  pause(): () => void {
+    if (this.#pauses++ === 0) this.#pausedAt = performance.now();
+    this.stopClock();
+    return () => {
+      if (--this.#pauses > 0) return;
+      this.#startedAt += performance.now() - this.#pausedAt;
+      this.touch();
+    };
   }
 
   cancel(): void {
@@ -85,6 +97,7 @@ export class Call {
   }
 
   end(): void {
+    this.#hasEnded = true;
     this.stopClock();
     this.#peers?.delete(this);
   }

@@ -13,6 +13,7 @@ import { Connection } from "./connection.js";
 import { type Fixtures, impliedCapabilities } from "./fixtures.js";
 import { offeredBy, type ProtocolChoice } from "./negotiate.js";
 import { OtherRevisions } from "./opening.js";
+import type { Responders } from "./responders.js";
 import { Session, type SessionSettings } from "./session.js";
 
 export interface ConnectOptions extends Partial<Timeouts> {
@@ -27,9 +28,11 @@ export interface ConnectOptions extends Partial<Timeouts> {
   /** Go on, with a finding, if the server refuses the handshake. */
   despiteRefusal?: boolean;
   clientInfo?: JsonObject;
-  /** Laid over what the fixtures imply. */
+  /** Laid over what the fixtures and responders imply. One that is set to `undefined` is not declared. */
   capabilities?: JsonObject;
   fixtures?: Fixtures;
+  /** For the sampling and elicitation requests that no fixture answers. No timeout runs while one works. */
+  responders?: Responders;
   /** For the start and the first answer. By default twice `timeoutMs`, and at least 5 seconds. */
   startupTimeoutMs?: number;
   limits?: Partial<Limits>;
@@ -136,17 +139,22 @@ export function timeoutsOf(options: ConnectOptions): Timeouts & { startupTimeout
 }
 
 function settingsOf(options: ConnectOptions): SessionSettings {
-  const { fixtures = {} } = options;
+  const { fixtures = {}, responders = {} } = options;
+  const answerable = {
+    ...(responders.sampling && { sampling: {} }),
+    ...(responders.elicitation && { elicitation: { form: {}, url: {} } }),
+  };
   return {
     ...timeoutsOf(options),
     fixtures,
+    responders,
     signal: options.signal,
     identity: {
       offeredRevision: options.offeredRevision,
       acceptUnknownRevision: options.acceptUnknownRevision,
       // The version is that of the suite format's client, which stored snapshots may hold. It is not the package's.
       clientInfo: { name: "mcp-workbench", version: "0.1.0", ...options.clientInfo },
-      capabilities: { ...impliedCapabilities(fixtures), ...options.capabilities },
+      capabilities: { ...answerable, ...impliedCapabilities(fixtures), ...options.capabilities },
     },
   };
 }

@@ -149,7 +149,7 @@ export class Connection {
     return this.#session.notifications.add(listener);
   }
 
-  /** Sees what the server asks of the client, in either era. The fixtures answer it. */
+  /** Sees what the server asks of the client, in either era. The fixtures or responders answer it. */
   onServerRequest(listener: (request: ServerMessage) => void): () => void {
     return this.#session.requests.add(listener);
   }

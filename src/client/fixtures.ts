@@ -26,6 +26,10 @@ export function impliedCapabilities({ roots, sampling, elicitation, replies = {}
   };
 }
 
+export function hasFixtureFor(kind: "sampling" | "elicitation", fixtures: Fixtures): boolean {
+  return kind in impliedCapabilities(fixtures);
+}
+
 export function replyTo({ method, params }: ServerMessage, fixtures: Fixtures, capabilities: JsonObject): Reply {
   const { roots, sampling, elicitation } = fixtures;
   const literal = valueAt(fixtures.replies, method);
@@ -33,7 +37,7 @@ export function replyTo({ method, params }: ServerMessage, fixtures: Fixtures, c
   if (method === "ping") return { result: {} };
   if (method === "roots/list") return roots ? { result: { roots } } : refuse(ERROR_CODES.methodNotFound, "roots");
   if (method === "sampling/createMessage") {
-    if (sampling) return { result: { role: "assistant", model: "mcp-workbench", stopReason: "endTurn", ...sampling } };
+    if (sampling) return { result: samplingResult(sampling) };
     return refuse(declares(capabilities, "sampling") ? ERROR_CODES.internal : ERROR_CODES.methodNotFound, "sampling");
   }
   if (method === "elicitation/create") {
@@ -42,6 +46,11 @@ export function replyTo({ method, params }: ServerMessage, fixtures: Fixtures, c
     return refuse(ERROR_CODES.methodNotFound, "elicitation");
   }
   return { error: { code: ERROR_CODES.methodNotFound, message: `The client has no method ${method}.` } };
+}
+
+/** Fills in what an answer to `sampling/createMessage` leaves out. */
+export function samplingResult(given: JsonObject): JsonObject {
+  return { role: "assistant", model: "mcp-workbench", stopReason: "endTurn", ...given };
 }
 
 function refuse(code: number, fixture: keyof Fixtures): Reply {

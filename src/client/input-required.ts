@@ -1,5 +1,6 @@
 import { entriesOf, type Json, type JsonObject, objectAt, setOwn, textAt } from "../json/value.js";
 import { raiseHint } from "../limits.js";
+import { USER_REJECTED } from "../protocol/messages.js";
 import { Problem } from "../report/problem.js";
 import { badResponse } from "./answers.js";
 import type { Call } from "./call.js";
@@ -37,22 +38,26 @@ export async function completeRounds(
     const requests = entriesOf(objectAt(result, "inputRequests") ?? {});
     if (requests.length === 0) await call.sleep(STATE_ONLY_PAUSE_MS);
     else call.touch();
-    const inputResponses = requests.length > 0 ? answerAll(session, requests) : undefined;
+    const inputResponses = requests.length > 0 ? await answerAll(session, requests, call) : undefined;
     result = await send({ inputResponses, requestState });
   }
   return result;
 }
 
-export function answerAll(session: Session, requests: [key: string, request: Json][]): JsonObject {
+export async function answerAll(
+  session: Session,
+  requests: [key: string, request: Json][],
+  call: Call,
+): Promise<JsonObject> {
   const responses: JsonObject = {};
   for (const [key, request] of requests) {
     const method = textAt(request, "method") ?? "(no method)";
-    const reply = session.reply({ method, params: objectAt(request, "params") ?? {} });
+    const reply = await session.reply({ method, params: objectAt(request, "params") ?? {} }, call);
     if ("error" in reply) {
       throw new Problem({
         code: "input-required",
         message: `The server needs an answer to ${method}. ${reply.error.message}`,
-        help: FIXTURE_HINT,
+        help: reply.error.code === USER_REJECTED ? undefined : FIXTURE_HINT,
       });
     }
     setOwn(responses, key, reply.result);

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, objectAt } from "../json/value.js";
 import { type ServerMessage, TASKS_EXTENSION } from "../protocol/messages.js";
-import { declares, isRepeatable } from "../protocol/methods.js";
+import { clientCapabilityFor, declares, isRepeatable } from "../protocol/methods.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../protocol/revisions.js";
 import { type RuleId, wireRule } from "../protocol/rules/index.js";
 import type { FindingDetails, Findings } from "../report/finding.js";
@@ -11,14 +11,16 @@ import type { Access } from "./access.js";
 import { Call, type CallOptions, type Timeouts } from "./call.js";
 import { Channel } from "./channel.js";
 import { envelop, type Identity, versionHeader } from "./envelope.js";
-import { type Fixtures, type Reply, replyTo } from "./fixtures.js";
+import { type Fixtures, hasFixtureFor, type Reply, replyTo } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
 import { negotiate, type ProtocolChoice } from "./negotiate.js";
 import { type Agreement, Opening } from "./opening.js";
+import { Inquiries, type Responder, type Responders } from "./responders.js";
 
 export interface SessionSettings extends Timeouts {
   identity: Identity;
   fixtures: Fixtures;
+  responders?: Responders;
   startupTimeoutMs: number;
   signal?: AbortSignal;
 }
@@ -31,6 +33,8 @@ export class Session {
   readonly requests = new Listeners<ServerMessage>();
   /** What has to be said again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
+  readonly #calls = new Set<Call>();
+  readonly #inquiries = new Inquiries();
   #agreement: Agreement | undefined;
   #access: Access | undefined;
   /** Absent after a renewal that failed, so that the next request tries again. */
@@ -47,6 +51,7 @@ export class Session {
       notification: (message) => this.notifications.emit(message),
       request: (id, message) => this.#onRequest(id, message),
     });
+    this.notifications.add((message) => this.#inquiries.notified(message));
   }
 
   get agreement(): Agreement {
@@ -89,10 +94,13 @@ export class Session {
     const timeoutMs = options.timeoutMs ?? this.settings.timeoutMs;
     const maxTimeMs = options.maxTimeMs ?? Math.max(this.settings.maxTimeMs, options.timeoutMs ?? 0);
     const call = new Call(what, { timeoutMs, maxTimeMs }, options.signal ?? this.settings.signal);
+    this.#calls.add(call);
     try {
       return await work(call);
     } finally {
       call.end();
+      this.#calls.delete(call);
+      this.#inquiries.callEnded(call, call.failure !== undefined || this.channel.ended !== undefined);
     }
   }
 
@@ -142,10 +150,17 @@ export class Session {
     return this.channel.request(outgoing, call);
   }
 
-  /** The simulated host's answer to something that the server asks. */
-  reply(message: ServerMessage): Reply {
+  /** The host's answer to something that a result or a task of this call asks for. */
+  async reply(message: ServerMessage, call: Call): Promise<Reply> {
     this.requests.emit(message);
-    return replyTo(message, this.settings.fixtures, this.settings.identity.capabilities);
+    const responder = this.#responderFor(message);
+    if (!responder) return this.#cannedReply(message);
+    const reply = await call.offTheClock((abandoned) => {
+      abandoned.addEventListener("abort", () => this.#inquiries.callEnded(call, true));
+      return this.#inquiries.put(responder, message.params, [call]);
+    });
+    if (call.failure || !reply) throw call.failure ?? this.channel.ended;
+    return reply;
   }
 
   found(rule: RuleId, details: FindingDetails): void {
@@ -153,14 +168,30 @@ export class Session {
   }
 
   close(): Promise<void> {
+    this.#inquiries.close();
     return this.channel.close(this.#headers());
   }
 
   #onRequest(id: Json, message: ServerMessage): boolean {
     // No host of this era would answer, so an answer from us would hide the fault.
     if (this.isStateless) return false;
-    this.channel.respond(id, this.reply(message), this.#headers());
+    this.requests.emit(message);
+    const respond = (reply?: Reply): void => reply && this.channel.respond(id, reply, this.#headers());
+    const responder = this.#responderFor(message);
+    if (responder) void this.#inquiries.put(responder, message.params, this.#calls, id).then(respond);
+    else respond(this.#cannedReply(message));
     return true;
+  }
+
+  #responderFor({ method }: ServerMessage): Responder | undefined {
+    const { responders, fixtures, identity } = this.settings;
+    const kind = clientCapabilityFor(method);
+    if (kind !== "sampling" && kind !== "elicitation") return undefined;
+    return declares(identity.capabilities, kind) && !hasFixtureFor(kind, fixtures) ? responders?.[kind] : undefined;
+  }
+
+  #cannedReply(message: ServerMessage): Reply {
+    return replyTo(message, this.settings.fixtures, this.settings.identity.capabilities);
   }
 
   #renewed(): Promise<void> {

@@ -53,7 +53,7 @@ async function followExtension(session: Session, taskId: string, first: JsonObje
     const fresh = entriesOf(objectAt(task, "inputRequests") ?? {}).filter(([key]) => !answered.has(key));
     if (fresh.length === 0) continue;
     for (const [key] of fresh) answered.add(key);
-    await session.send("tasks/update", { taskId, inputResponses: answerAll(session, fresh) }, call);
+    await session.send("tasks/update", { taskId, inputResponses: await answerAll(session, fresh, call) }, call);
   }
 }
 

@@ -1,7 +1,7 @@
 import { rpcErrorOf } from "../client/answers.js";
 import { endingOf, errorText } from "../client/ending.js";
 import { valueAt } from "../json/value.js";
-import { ERROR_CODES } from "../protocol/messages.js";
+import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../protocol/messages.js";
 import { type RuleId, ruleFor } from "../protocol/rules/index.js";
 import type { Finding, Rule } from "../report/finding.js";
 import { type Evidence, isProblem, type Problem } from "../report/problem.js";
@@ -25,7 +25,6 @@ export interface Fault {
 }
 
 // These ask something of the client, and say nothing about the arguments.
-const URL_ELICITATION_REQUIRED = -32042;
 const ABOUT_THE_CLIENT: unknown[] = [ERROR_CODES.missingClientCapability, URL_ELICITATION_REQUIRED];
 const NODE_FRAME = /^\s+at .*?((?<=[ (])(?!node:)[^\s(]+:\d+):\d+\)?$/m;
 const PYTHON_FRAMES = /File "[^"]+", line \d+/g;

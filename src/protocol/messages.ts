@@ -9,6 +9,11 @@ export const ERROR_CODES = {
   unsupportedVersion: -32022,
 } as const;
 
+/** An error code of 2025-11-25 alone. */
+export const URL_ELICITATION_REQUIRED = -32042;
+/** The error code with which a client says that its user refused a sampling request. */
+export const USER_REJECTED = -1;
+
 /** Keys of `_meta`. */
 export const META = {
   protocolVersion: "io.modelcontextprotocol/protocolVersion",

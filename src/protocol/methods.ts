@@ -65,6 +65,10 @@ const CLIENT_CAPABILITIES = new Map<string | undefined, string>([
   ["roots/list", "roots"],
 ]);
 
+export function clientCapabilityFor(method: string | undefined): string | undefined {
+  return CLIENT_CAPABILITIES.get(method);
+}
+
 /** The capability that a server's question needs and the client has not declared. */
 export function missingClientCapability(
   method: string | undefined,
