@@ -1,10 +1,10 @@
 import { computeScopeUnion, isStrictScopeSuperset } from "@modelcontextprotocol/client";
+import { bearerChallenge } from "../protocol/challenge.js";
 import { Problem } from "../report/problem.js";
 import type { Browser, Credentials, OAuthSettings } from "../trace/remote-settings.js";
 import type { HttpTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { Challenge } from "../transport/http-problem.js";
-import { readChallenge } from "./challenge.js";
 import type { Authority } from "./discovery.js";
 import { type Occasion, Trail } from "./trail.js";
 import { Wallet } from "./wallet.js";
@@ -84,7 +84,9 @@ export class SignIn implements Credentials {
 
   async #meet({ challenge, generation, tried, what }: Refusal, trail: Trail): Promise<Remedy | { help?: string }> {
     const wallet = this.#wallet;
-    const { error, scope: demanded, resourceMetadataUrl } = readChallenge(challenge.header);
+    const parameters = Object.fromEntries(bearerChallenge(challenge.header) ?? []);
+    const { error, scope: demanded, resource_metadata: pointer = "" } = parameters;
+    const resourceMetadataUrl = URL.canParse(pointer) ? new URL(pointer) : undefined;
     const isStepUp = challenge.status === 403;
     if (isStepUp && error !== "insufficient_scope") return {};
     if (generation !== this.generation) return "shared";

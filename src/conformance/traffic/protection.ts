@@ -1,5 +1,6 @@
 import { tryParseJson } from "../../json/codec.js";
 import { type JsonObject, objectAt } from "../../json/value.js";
+import { bearerChallenge } from "../../protocol/challenge.js";
 import { networkSettingsOf } from "../../trace/remote-settings.js";
 import { type HttpTarget, isHttpTarget } from "../../trace/target.js";
 import type { Answer } from "../link/answer.js";
@@ -34,8 +35,8 @@ export const protection = shared(async (server): Promise<Protection> => {
   const refusal = await knock(server, "A request with no token");
   if (refusal.status === undefined && refusal.problem) throw refusal.problem;
   if ((refusal.status ?? 0) < 400) skip("The server needs no credentials.");
-  const challenge = refusal.header("www-authenticate") ?? "";
-  const [pointer, scope] = ["resource_metadata", "scope"].map((name) => parameter(challenge, name));
+  const challenge = bearerChallenge(refusal.header("www-authenticate") ?? "");
+  const [pointer, scope] = [challenge?.get("resource_metadata"), challenge?.get("scope")];
   const { origin, pathname } = new URL(bareTarget(server).url);
   const wellKnown = `${origin}/.well-known/oauth-protected-resource`;
   const places =
@@ -50,7 +51,7 @@ export const protection = shared(async (server): Promise<Protection> => {
   const usesOAuth = signs.some((sign) => sign !== undefined);
   return {
     refusal,
-    isBearer: /\bBearer\b/i.test(challenge),
+    isBearer: challenge !== undefined,
     pointer,
     scope,
     resourceMetadata,
@@ -89,12 +90,6 @@ export function bareTarget({ survey: { target } }: Subject): HttpTarget {
   const url = new URL(reached.url);
   url.username = url.password = "";
   return { ...networkSettingsOf(reached), transport: "streamable-http", url: url.href };
-}
-
-function parameter(challenge: string, name: string): string | undefined {
-  const pairs = [...challenge.matchAll(/([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]+))/g)];
-  const [, , quoted, bare] = pairs.find(([, key]) => key?.toLowerCase() === name) ?? [];
-  return quoted?.replace(/\\(.)/g, "$1") ?? bare;
 }
 
 async function firstDocument(server: Subject, [place = "", ...others]: string[], before: Answer): Promise<Metadata> {
