@@ -3,7 +3,6 @@ import { allowlist } from "../config/allowlist.js";
 import { selectRules } from "../config/select-rules.js";
 import { PROTOCOL_CHOICES, type Revision } from "../protocol/revisions.js";
 import { appliesTo, RULE_IDS, RULES, type RuleId } from "../protocol/rules/index.js";
-import { Baseline } from "../report/baseline.js";
 import { mergeFindings } from "../report/finding.js";
 import { isProblem, type ProblemData, usageProblem } from "../report/problem.js";
 import { buildReport, erroredTest, type Report, type TestResult, unreachableTest } from "../report/report.js";
@@ -11,7 +10,7 @@ import { didYouMean } from "../text/suggest.js";
 import { isHttpTarget, learnSecrets, type Target, urlFault } from "../trace/target.js";
 import { type Assignment, type Checked, checkRevision } from "./check-revision.js";
 import { type Settings, settingsOf } from "./link/settings.js";
-import type { ConformanceOptions } from "./options.js";
+import { type ConformanceOptions, openBaseline } from "./options.js";
 import { Survey } from "./survey.js";
 
 /** Checks a server against the specification. It throws only for what is wrong with the options. */
@@ -20,8 +19,11 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   const settings = settingsOf(options);
   checkOptions(settings);
   const selected = selectRules(RULE_IDS, settings);
-  const baseline =
-    settings.baseline === undefined ? undefined : Baseline.open(settings.baseline, RULE_IDS, settings.updateBaseline);
+  for (const id of selected) if (RULES[id].by === "trace") selected.delete(id);
+  if (selected.size === 0) {
+    throw usageProblem("The client's rules are judged only in a trace.", "Give one with --from TRACE.");
+  }
+  const baseline = openBaseline(settings);
   learnSecrets(settings.redactor, target);
   for (const values of Object.values(settings.toolArguments ?? {})) settings.redactor.addData(values);
 
@@ -92,13 +94,12 @@ function announce({ suite, tests }: Checked, all: Checked[], { onEvent }: Settin
   onEvent?.({ type: "ended", suite });
 }
 
-function checkOptions({ protocolVersion = "auto", allowOrigins = [], baseline, updateBaseline }: Settings): void {
+function checkOptions({ protocolVersion = "auto", allowOrigins = [] }: Settings): void {
   if (!PROTOCOL_CHOICES.includes(protocolVersion)) {
     throw usageProblem(`"${protocolVersion}" is not a protocol revision, "auto" or "legacy".`);
   }
   const fault = allowOrigins.map(urlFault).find(Boolean);
   if (fault) throw usageProblem(`--allow-origin: ${fault}`);
-  if (updateBaseline && baseline === undefined) throw usageProblem("--update-baseline needs --baseline FILE.");
 }
 
 function unmatchedTools(parts: Checked[], { allowTools = [], redactor }: Settings): ProblemData[] {

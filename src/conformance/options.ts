@@ -2,7 +2,10 @@ import type { ConnectOptions } from "../client/connect.js";
 import type { RuleFilter } from "../config/select-rules.js";
 import type { JsonObject } from "../json/value.js";
 import type { PROTOCOL_CHOICES } from "../protocol/revisions.js";
+import { RULE_IDS } from "../protocol/rules/index.js";
+import { Baseline } from "../report/baseline.js";
 import type { ProgressEvent } from "../report/events.js";
+import { usageProblem } from "../report/problem.js";
 
 type Shared = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "signal" | "trace";
 
@@ -22,4 +25,10 @@ export interface ConformanceOptions extends Pick<ConnectOptions, Shared>, RuleFi
   /** Warnings fail too. */
   strict?: boolean;
   onEvent?(event: ProgressEvent): void;
+}
+
+export function openBaseline({ baseline, updateBaseline }: ConformanceOptions): Baseline | undefined {
+  if (baseline !== undefined) return Baseline.open(baseline, RULE_IDS, updateBaseline);
+  if (updateBaseline) throw usageProblem("--update-baseline needs --baseline FILE.");
+  return undefined;
 }

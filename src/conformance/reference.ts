@@ -1,7 +1,7 @@
 import { type RuleFilter, selectRules } from "../config/select-rules.js";
 import type { Revision } from "../protocol/revisions.js";
 import { EARLIEST, REVISIONS } from "../protocol/revisions.js";
-import { RULE_IDS, RULES, type RuleId, ruleFor } from "../protocol/rules/index.js";
+import { RULE_IDS, RULES, type RuleEntry, type RuleId, ruleFor } from "../protocol/rules/index.js";
 import type { Level } from "../report/finding.js";
 import type { TransportName } from "../trace/target.js";
 
@@ -10,7 +10,7 @@ export interface ListedRule {
   id: RuleId;
   section: string;
   level: Level;
-  by: "wire" | "probe";
+  by: RuleEntry["by"];
   /** Oldest first. */
   revisions: Revision[];
   transports: readonly TransportName[];
@@ -41,6 +41,7 @@ Generated from \`src/protocol/rules/\` by \`npm run docs:rules\`. [Conformance](
 
 - An **error** breaks a MUST of the specification, and a **warning** a SHOULD. Advice is ours, not the specification's.
 - A **wire** rule is judged from the traffic of any command. A **probe** is sent by \`conformance\` only.
+- A **trace** rule is about the client, and is judged by \`conformance --from\`.
 - Each id links to its clause, in the newest revision that has it.`;
 
 /** The text of docs/rules.md. */

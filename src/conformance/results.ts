@@ -26,25 +26,29 @@ const CAPABILITY_OF_AREA: Record<string, string> = {
   logging: "logging",
 };
 
+export const ACCEPTED = "It is broken, and the baseline accepts that.";
+
 export function testFor(id: RuleId, observed: Observed): TestResult {
-  const { server, outcomes } = observed;
-  const { requirement, section } = RULES[id];
+  const { server, outcomes, findings } = observed;
   const outcome = [...outcomes].find(([step]) => step.rule === id)?.[1];
-  const test = {
-    testId: id,
-    description: requirement,
-    suite: server.revision,
-    section,
-    durationMs: roundTime(outcome?.durationMs ?? 0),
-    assertionResults: [],
-  };
-  const findings = observed.findings.filter(({ rule, level }) => rule === id && level !== "note");
-  const [first] = findings;
-  if (first?.level === "warning" && !server.settings.strict)
-    return { ...test, status: "passed", warning: first.message };
-  if (first) return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
-  if (outcome?.problem) return { ...test, status: "error", error: outcome.problem.message, problem: outcome.problem };
   const skipReason = whyNotJudged(id, outcome, observed);
+  return ruleTest(id, server.revision, findings, { ...outcome, skipReason, strict: server.settings.strict });
+}
+
+/** A rule's verdict. A finding outranks the problem, and that the reason to skip. */
+export function ruleTest(
+  id: RuleId,
+  suite: string,
+  allFindings: Finding[],
+  { durationMs = 0, problem, skipReason, strict }: Partial<Outcome> & { strict?: boolean },
+): TestResult {
+  const { requirement: description, section } = RULES[id];
+  const test = { testId: id, description, suite, section, durationMs: roundTime(durationMs), assertionResults: [] };
+  const findings = allFindings.filter(({ rule, level }) => rule === id && level !== "note");
+  const [first] = findings;
+  if (first?.level === "warning" && !strict) return { ...test, status: "passed", warning: first.message };
+  if (first) return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
+  if (problem) return { ...test, status: "error", error: problem.message, problem };
   return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
 }
 
@@ -55,7 +59,7 @@ export function failedAssertion({ rule, message, help }: Finding): TestResult["a
 function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observed): string | undefined {
   const { server, outcomes, exercised, accepted } = observed;
   const { by, unchecked } = RULES[id];
-  if (accepted.some(({ rule }) => rule === id)) return "It is broken, and the baseline accepts that.";
+  if (accepted.some(({ rule }) => rule === id)) return ACCEPTED;
   if (unchecked) return unchecked;
   if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
   const whyNoCall = AFTER_A_CALL.test(id) ? outcomes.get(CALLING)?.skipReason : undefined;

@@ -73,6 +73,11 @@ function isPrimitive(value: Json | undefined): boolean {
   return typeof value === "string" || typeof value === "boolean" || isNumber(value);
 }
 
+export function decodeHeaderValue(value: string): string {
+  const [, encoded] = /^=\?base64\?(.*)\?=$/.exec(value) ?? [];
+  return encoded === undefined ? value : Buffer.from(encoded, "base64").toString();
+}
+
 function encodeHeaderValue(value: string): string {
   const isPlain = /^[\x20-\x7e]*$/.test(value) && value === value.trim() && !/^=\?base64\?.*\?=$/.test(value);
   return isPlain ? value : `=?base64?${Buffer.from(value).toString("base64")}?=`;

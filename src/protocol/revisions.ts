@@ -19,6 +19,11 @@ export function isRevision(version: unknown): version is Revision {
   return version === EARLIEST || REVISIONS.some((revision) => revision === version);
 }
 
+/** The revision in which an `initialize` that offers this version is read. */
+export function handshakeRevisionOf(offered: unknown): Revision {
+  return isRevision(offered) && offered !== STATELESS ? offered : LATEST_HANDSHAKE;
+}
+
 export function specUrl(revision: Revision, page: string): string {
   return `https://modelcontextprotocol.io/specification/${revision}/${page}`;
 }

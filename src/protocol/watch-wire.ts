@@ -5,15 +5,19 @@ import type { RuleId } from "./rules/index.js";
 import { Conversation } from "./wire/conversation.js";
 import { Judge, type Verdicts } from "./wire/judge.js";
 import { Reader } from "./wire/reader.js";
+import type { Recording } from "./wire/recording.js";
 
 /** Applies the passive rules to traffic as it is logged. */
 export class WireWatcher {
+  /** That of the latest `open`. */
+  conversation: Conversation | undefined;
   readonly #verdicts: Verdicts;
   #reader: Reader | undefined;
 
   constructor(
     private readonly log: TrafficLog,
     findings: Findings,
+    private readonly recording?: Recording,
   ) {
     this.#verdicts = { findings, exercised: new Set(), pending: new Set() };
   }
@@ -33,7 +37,8 @@ export class WireWatcher {
     if (entry.kind === "open") {
       const { transport = "stdio" } = entry.target;
       this.#reader?.finish();
-      this.#reader = new Reader(new Judge(this.log, transport, this.#verdicts), new Conversation(transport));
+      this.conversation = new Conversation(transport);
+      this.#reader = new Reader(new Judge(this.log, transport, this.#verdicts, this.recording), this.conversation);
     } else this.#reader?.read(entry);
   }
 }

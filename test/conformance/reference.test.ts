@@ -2,11 +2,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ruleReference } from "../../src/conformance/reference.js";
 import { RULE_IDS, RULES } from "../../src/protocol/rules/index.js";
+import { CLIENT_FAULTS } from "../recording/client-faults.js";
 import { PROBE_FAULTS } from "./probe-faults.js";
 import { WIRE_FAULTS } from "./wire-faults.js";
 
-test("every rule has a server that trips it, or a reason why it is not checked", () => {
-  const tripped = new Set([...PROBE_FAULTS, ...WIRE_FAULTS].map(({ rule }) => rule));
+test("every rule has a peer that trips it, or a reason why it is not checked", () => {
+  const tripped = new Set([...PROBE_FAULTS, ...WIRE_FAULTS, ...CLIENT_FAULTS].map(({ rule }) => rule));
   expect(RULE_IDS.filter((id) => !tripped.has(id) && !RULES[id].unchecked)).toEqual([]);
 });
 

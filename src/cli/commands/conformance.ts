@@ -1,12 +1,13 @@
-import { checkServer } from "../../conformance/check.js";
 import type { ConformanceOptions } from "../../conformance/options.js";
 import { type ListedRule, listRules } from "../../conformance/reference.js";
+import type { Report } from "../../report/report.js";
 import type { Style } from "../../reporters/terminal/style.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { refuseWithTrace } from "../from-trace.js";
 import { pluginsFor } from "../load-plugins.js";
 import { type ReportFlags, Reporting } from "../reporting.js";
-import { requireTarget, type ServerFlags } from "../target-flags.js";
+import { requireTarget, type ServerFlags, waysGiven } from "../target-flags.js";
 
 type SameAsOptions = "protocolVersion" | "only" | "ignore" | "allowTools" | "baseline" | "updateBaseline";
 
@@ -15,12 +16,13 @@ interface ConformanceFlags
     Omit<ConnectionFlags, "protocolVersion">,
     ReportFlags,
     Pick<ConformanceOptions, SameAsOptions> {
+  from?: string;
   listRules?: boolean;
   allowOrigin?: string[];
 }
 
 export async function conformanceCommand(context: Context<ConformanceFlags>): Promise<Exit> {
-  const { flags, output, config, messages } = context;
+  const { flags, output, messages } = context;
   if (flags.listRules) {
     const rules = listRules(flags);
     if (flags.json) output.json({ rules });
@@ -28,22 +30,38 @@ export async function conformanceCommand(context: Context<ConformanceFlags>): Pr
     return EXIT.ok;
   }
   const reporting = new Reporting(context, await pluginsFor(context, flags.plugin));
-  const target = await requireTarget(context);
-  const { protocolVersion, only, ignore, allowTools, baseline, updateBaseline, strict } = flags;
-  const report = await withConnectionOptions(context, (common) =>
-    checkServer(target, {
-      ...common,
-      ...{ protocolVersion, only, ignore, allowTools, baseline, updateBaseline, strict },
-      allowOrigins: flags.allowOrigin,
-      toolArguments: config.toolArguments,
-      onEvent: reporting.onEvent,
-    }),
-  );
+  const { from, baseline, updateBaseline } = flags;
+  const report = await (from === undefined ? checkLive(context, reporting) : checkRecorded(from, context));
   const exit = await reporting.finish(report);
   if (updateBaseline && baseline && !report.interrupted && !flags.json) {
     output.remark(output.errorStyle.dim(messages.common.wrote(baseline)));
   }
   return exit;
+}
+
+async function checkLive(context: Context<ConformanceFlags>, { onEvent }: Reporting): Promise<Report> {
+  const { flags, config } = context;
+  const target = await requireTarget(context);
+  const { checkServer } = await import("../../conformance/check.js");
+  const { protocolVersion, only, ignore, allowTools, baseline, updateBaseline, strict } = flags;
+  return withConnectionOptions(context, (common) =>
+    checkServer(target, {
+      ...common,
+      ...{ protocolVersion, only, ignore, allowTools, baseline, updateBaseline, strict },
+      allowOrigins: flags.allowOrigin,
+      toolArguments: config.toolArguments,
+      onEvent,
+    }),
+  );
+}
+
+async function checkRecorded(file: string, context: Context<ConformanceFlags>): Promise<Report> {
+  const { flags, redactor, signal } = context;
+  const [server = ""] = waysGiven(context);
+  refuseWithTrace({ [server]: server, "--allow-origin": flags.allowOrigin, "--trace-file": flags.traceFile });
+  const { checkTrace } = await import("../../conformance/trace/check-trace.js");
+  const { only, ignore, baseline, updateBaseline, strict, limit: limits } = flags;
+  return checkTrace(file, { only, ignore, baseline, updateBaseline, strict, limits, redactor, signal });
 }
 
 function drawRules(rules: ListedRule[], style: Style): string {

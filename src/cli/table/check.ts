@@ -14,6 +14,7 @@ export const CHECK: CommandSpec[] = [
     group: "check",
     options: [
       own(
+        ["--from <trace>", "checkFrom"],
         ["--only <rules>", "onlyRules", commaList()],
         ["--ignore <rules>", "ignoreRules", commaList()],
         ["--list-rules", "listRules"],
@@ -26,7 +27,11 @@ export const CHECK: CommandSpec[] = [
       SERVER,
       CONNECTION,
     ],
-    examples: ["conformance -- node server.js", "conformance --url http://127.0.0.1:3000/mcp --allow-tools 'get_*'"],
+    examples: [
+      "conformance -- node server.js",
+      "conformance --url http://127.0.0.1:3000/mcp --allow-tools 'get_*'",
+      "conformance --from trace.ndjson",
+    ],
     load: async () => (await import("../commands/conformance.js")).conformanceCommand,
   },
   {

@@ -5,6 +5,7 @@ const MOVES: [movedIn: Revision, now: RegExp, before: string][] = [
   [STATELESS, /^basic\/transports\/stdio.*/, "basic/transports#stdio"],
   [STATELESS, /^basic\/transports\/streamable-http#security.*/, "basic/transports#security-warning"],
   [STATELESS, /^basic\/transports\/streamable-http#.*-messages$/, "basic/transports#sending-messages-to-the-server"],
+  [STATELESS, /^basic\/transports\/streamable-http(?=#protocol-version-header)/, "basic/transports"],
   [STATELESS, /^basic\/authorization\/[\w-]+/, "basic/authorization"],
   [STATELESS, /^basic\/patterns/, "basic/utilities"],
   [STATELESS, /^basic\/transports#messages$/, "basic/transports"],

@@ -3,6 +3,7 @@ import type { TransportName } from "../../trace/target.js";
 import { type Revision, STATELESS } from "../revisions.js";
 import { AUTH } from "./auth.js";
 import { clauseUrl } from "./clause-url.js";
+import { CLIENT } from "./client.js";
 import { COMPLETION, PROMPTS, RESOURCES, TOOLS } from "./features.js";
 import { JSONRPC } from "./jsonrpc.js";
 import { LIFECYCLE } from "./lifecycle.js";
@@ -30,6 +31,7 @@ const CATALOGUE = {
   ...MRTR,
   ...CACHING,
   ...AUTH,
+  ...CLIENT,
 };
 
 export type RuleId = keyof typeof CATALOGUE;

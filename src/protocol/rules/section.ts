@@ -5,8 +5,11 @@ import { EARLIEST, REVISIONS, type Revision, STATELESS } from "../revisions.js";
 interface Described {
   /** An `error` breaks a MUST of the specification, and a `warning` a SHOULD. */
   level: Level;
-  /** A `wire` rule is judged from ordinary traffic. A `probe` needs an unusual request, or a comparison of several. */
-  by: "wire" | "probe";
+  /**
+   * A `wire` rule is judged from ordinary traffic. A `probe` needs an unusual request, or a comparison of several.
+   * A `trace` rule is a client's, and so is judged only in a recording.
+   */
+  by: "wire" | "probe" | "trace";
   /** Page and anchor, as in the newest revision that has the rule. */
   page?: string;
   requirement: string;

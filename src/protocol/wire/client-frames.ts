@@ -1,23 +1,24 @@
 import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import type { Frame, Stamp } from "../../trace/events.js";
-import { META, type Message, messageIn } from "../messages.js";
-import { STATELESS } from "../revisions.js";
+import { type Message, messageIn } from "../messages.js";
+import { handshakeRevisionOf, type Revision, STATELESS } from "../revisions.js";
 import { isInteger } from "../shapes/shape.js";
 import type { Conversation } from "./conversation.js";
-import { type Check, type Exchange, keyOf, type Request } from "./scene.js";
+import { type Check, type Exchange, keyOf, namedRevisionIn, type Request } from "./scene.js";
 
 interface Sending {
   frame: Frame & Stamp;
   exchange: Exchange | undefined;
 }
 
-/** Notes what the client sent. That is never judged, but what it sends wrongly excuses the answer. */
+/** Notes what the client sent. What it sends wrongly excuses the answer. */
 export function readClientFrame(
   value: Json | Error,
   sending: Sending,
   conversation: Conversation,
   checks: Check[],
 ): void {
+  for (const check of checks) check.clientFrame?.(value, sending.frame);
   const isBatch = Array.isArray(value);
   if (value instanceof Error || isBatch) conversation.malformed++;
   if (value instanceof Error) return;
@@ -26,6 +27,10 @@ export function readClientFrame(
     const message = messageIn(body);
     const isSound = message !== undefined && isWellFormed(message, body as JsonObject);
     if (!isSound) conversation.malformed++;
+    if (message) {
+      const sent = { ...sending, body: body as JsonObject, revision: claimedRevision(message, conversation) };
+      for (const check of checks) check.clientMessage?.(message, sent);
+    }
     if (message?.kind === "request") {
       const request = requestOf(message, sending, conversation);
       request.isIrregular ||= !isSound;
@@ -40,12 +45,18 @@ export function readClientFrame(
   }
 }
 
+function claimedRevision(message: Message, { revision }: Conversation): Revision | undefined {
+  if (message.kind === "response") return revision;
+  if (message.method === "initialize") return handshakeRevisionOf(message.params.protocolVersion);
+  return namedRevisionIn(message.params) === STATELESS ? STATELESS : revision;
+}
+
 function requestOf(
   { id, method, params }: Message & { kind: "request" },
   { frame, exchange }: Sending,
   conversation: Conversation,
 ): Request {
-  const named = isObject(params._meta) ? params._meta[META.protocolVersion] : undefined;
+  const named = namedRevisionIn(params);
   const isStateless = named === STATELESS;
   const namesOneRevision =
     (isStateless || named === undefined) &&

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, listAt, objectAt, valueAt } from "../../json/value.js";
 import type { TransportName } from "../../trace/target.js";
-import { isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../revisions.js";
+import { handshakeRevisionOf, isRevision, type Revision, STATELESS } from "../revisions.js";
 import { RecentMap } from "./recent-map.js";
 import { type Arrival, type Exchange, headerIn, type IdKey, type Request } from "./scene.js";
 
@@ -37,6 +37,11 @@ export class Conversation {
 
   constructor(readonly transport: TransportName) {}
 
+  /** Without a session id, each POST may be of another client, and be served by a server that knows of no other. */
+  get isOneClient(): boolean {
+    return this.transport !== "streamable-http" || this.sessionId !== undefined;
+  }
+
   /** What the server declared in that revision's era, if it has been asked. */
   capabilities(revision: Revision | undefined): JsonObject | undefined {
     return revision && this.#capabilities[revision === STATELESS ? "stateless" : "handshake"];
@@ -69,9 +74,8 @@ export class Conversation {
     if (this.open.get(request.key)) this.malformed++;
     this.open.set(request.key, request);
     if (request.method !== "initialize" || this.isInitialized) return;
-    const offered = request.params.protocolVersion;
     this.clientCapabilities = objectAt(request.params, "capabilities");
-    this.#handshake = isHandshakeRevision(offered) ? offered : LATEST_HANDSHAKE;
+    this.#handshake = handshakeRevisionOf(request.params.protocolVersion);
     if (this.revision !== STATELESS) this.revision = this.#handshake;
   }
 
@@ -81,7 +85,8 @@ export class Conversation {
   }
 
   answered(request: Request, { result }: JsonObject, exchange: Exchange | undefined): void {
-    this.open.delete(request.key);
+    request.isAnswered = true;
+    if (this.open.get(request.key) === request) this.open.delete(request.key);
     this.#latestAnswered = Math.max(this.#latestAnswered, request.frame.seq);
     if (request.method !== "initialize") {
       if (request.isStateless && isObject(result)) this.#learnStateless(request, result);

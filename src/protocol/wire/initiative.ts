@@ -20,9 +20,7 @@ export function initiativeRules(judge: Judge, conversation: Conversation): Check
   function idFault({ body: { id }, method }: Call): string | false {
     const request = `The server's request ${judge.show(method)} has the id ${judge.show(id)}`;
     if (typeof id !== "string" && !isInteger(id)) return `${request}, which is neither a string nor an integer.`;
-    // Without a session id, each POST may be served by a server that knows of no other.
-    const isOneSession = conversation.transport !== "streamable-http" || conversation.sessionId !== undefined;
-    return isOneSession && usedIds.get(keyOf(id)) === true && `${request}, which it has used before.`;
+    return conversation.isOneClient && usedIds.get(keyOf(id)) === true && `${request}, which it has used before.`;
   }
 
   function judgeCancellation(notification: Call): void {

@@ -9,6 +9,7 @@ import type { TrafficLog } from "../../trace/traffic-log.js";
 import { REVISIONS, STATELESS } from "../revisions.js";
 import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
 import type { Shape, Walk } from "../shapes/shape.js";
+import { mayBeOfMasking, RESTS_ON_ABSENCE, type Recording } from "./recording.js";
 import type { Exchange, Scene } from "./scene.js";
 
 /** A place inside a result or inside params. */
@@ -31,6 +32,8 @@ const MOST_WITH_EVIDENCE = 60;
 
 /** Turns what a check concludes into findings, provided that the rule holds in the revision and on the transport. */
 export class Judge {
+  /** Set once a frame has been met that could not be kept whole. */
+  hasGap = false;
   readonly #reported = new Map<RuleId, number>();
   readonly #quotes = new WeakMap<Frame, string>();
 
@@ -38,6 +41,7 @@ export class Judge {
     readonly log: TrafficLog,
     private readonly transport: TransportName,
     private readonly verdicts: Verdicts,
+    readonly recording?: Recording,
   ) {}
 
   applies(id: RuleId, { revision }: Scene): boolean {
@@ -47,14 +51,18 @@ export class Judge {
 
   /** Records that a rule had something to judge, and the finding if there is a `fault`. */
   rule(id: RuleId, scene: Scene, fault?: string | false, place?: Place): void {
-    if (!this.applies(id, scene)) return;
+    if (!this.applies(id, scene) || (this.hasGap && RESTS_ON_ABSENCE.test(id))) return;
+    if (fault && this.recording && mayBeOfMasking(id, fault, scene, place)) return;
     this.verdicts.exercised.add(id);
     if (!fault) return;
     const count = (this.#reported.get(id) ?? 0) + 1;
     this.#reported.set(id, count);
+    const tool = place?.tool ?? toolCalledIn(scene);
+    const line = (scene.frame ?? scene.request?.frame ?? scene.exchange)?.line;
     this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), {
       message: fault,
-      tool: place?.tool ?? toolCalledIn(scene),
+      tool,
+      location: this.recording?.locate(`${id} ${tool} ${fault}`, line),
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
       evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(scene, place),
     });
@@ -104,7 +112,8 @@ export class Judge {
     const evidence: Evidence[] = [];
     if (request) evidence.push({ label: "sent", text: this.#quote(request.frame) });
     else if (exchange && !frame) evidence.push({ label: "sent", text: `${exchange.method} ${exchange.url}` });
-    if (frame) evidence.push({ label: this.transport === "stdio" ? "stdout" : "received", text: this.#quote(frame) });
+    const received = this.transport === "stdio" ? "stdout" : "received";
+    if (frame) evidence.push({ label: frame.from === "client" ? "sent" : received, text: this.#quote(frame) });
     else if (exchange) evidence.push({ label: "received", text: this.log.excerpt(headOf(exchange)) });
     // The quoted start of a long frame may not reach the place.
     const around = place && place.steps.length > 1 && frame && frame.text.length > 400 && enclosing(place);

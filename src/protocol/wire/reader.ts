@@ -50,21 +50,22 @@ export class Reader {
     this.#stdout = new StdoutRules(judge, conversation);
     this.#delivery = new DeliveryRules(judge, conversation);
     const makers = conversation.transport === "stdio" ? FOR_CONNECTION : [...FOR_CONNECTION, ...FOR_HTTP];
-    this.#lasting = makers.map((make) => make(judge, conversation));
+    this.#lasting = [...makers, ...(judge.recording?.checks ?? [])].map((make) => make(judge, conversation));
     this.#beginSession();
   }
 
   read(entry: TrafficEntry): void {
     const { exchanges } = this.conversation;
-    if (entry.kind === "frame") {
+    if (entry.kind === "frame" && entry.cut) this.judge.hasGap = true;
+    else if (entry.kind === "frame") {
       const value = readFrame(entry, this.judge.log.limits.nesting);
       const exchange = entry.exchange === undefined ? undefined : exchanges.get(entry.exchange);
       if (entry.from === "client") readClientFrame(value, { frame: entry, exchange }, this.conversation, this.#checks);
       else if (!(value instanceof NestingError)) this.#serverFrame(value, entry, exchange);
     } else if (entry.kind === "http-request") {
-      const { seq, method, url, headers: sentHeaders } = entry;
+      const { seq, line, method, url, headers: sentHeaders } = entry;
       const isResuming = headerIn(sentHeaders, "last-event-id") !== undefined;
-      exchanges.set(entry.exchange, { seq, method, url, sentHeaders, isResuming, headers: [] });
+      exchanges.set(entry.exchange, { seq, line, method, url, sentHeaders, isResuming, headers: [] });
     } else if (entry.kind === "exit") this.#stdout.hasExited = true;
     else if (entry.kind !== "open" && entry.kind !== "stderr" && entry.kind !== "oauth") this.#http(entry);
   }
@@ -118,7 +119,7 @@ export class Reader {
     }
     if (transport !== "stdio") {
       if (!hasMessage && exchange) this.#unreadable(frame, exchange);
-    } else if (hasMessage) this.#stdout.message();
+    } else if (hasMessage) this.#stdout.message(frame);
     else this.#stdout.other(frame, !(value instanceof Error));
   }
 
@@ -164,7 +165,10 @@ export class Reader {
   #response(arrival: Arrival): void {
     const { conversation, judge } = this;
     const { body, exchange } = arrival;
-    const request = conversation.open.get(keyOf(body.id));
+    const key = keyOf(body.id);
+    // Clients without sessions may use one id at the same time, so the request of this very exchange comes first.
+    const own = exchange?.request;
+    const request = own?.key === key && !own.isAnswered ? own : conversation.open.get(key);
     if (!request) return void this.#unmatched(arrival);
     const { sessionId } = conversation;
     conversation.answered(request, body, exchange);

@@ -35,7 +35,7 @@ export function requestStreamRules(judge: Judge, conversation: Conversation): Ch
   function judgeEnded(stream: Stream): void {
     const { request, answered, hasEventId, hasRetry } = stream;
     if (answered) return void judge.rule("http/stream-ends", sceneOf(stream));
-    if (request.isCancelled || !conversation.open.get(request.key)) return;
+    if (request.isCancelled || request.isAnswered) return;
     const scene = { ...sceneOf(stream), request };
     const closed = `The server closed the stream of ${request.method} before the response`;
     // With an event id the stream is only interrupted, since it can be resumed.

@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
-import type { Json, JsonObject } from "../../json/value.js";
+import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import type { Frame, HeaderList, Stamp, TrafficEntry } from "../../trace/events.js";
+import { META, type Message } from "../messages.js";
 import type { Revision } from "../revisions.js";
 
 /** A request of the client's. */
@@ -14,12 +15,14 @@ export interface Request {
   /** Set if it is malformed or names two revisions, so that no revision's rules can be held against the answer. */
   isIrregular: boolean;
   isCancelled?: boolean;
+  isAnswered?: boolean;
 }
 
 /** One HTTP request with its response. */
 export interface Exchange {
   /** The place in the log where it began. */
   seq: number;
+  line?: number;
   method: string;
   url: string;
   sentHeaders: HeaderList;
@@ -47,6 +50,9 @@ export interface Arrival extends Scene {
   body: JsonObject;
 }
 
+/** A message from the client. Its revision is the one that it claims, or else the one agreed. */
+export type Sent = Arrival;
+
 export interface Answer extends Arrival {
   request: Request;
 }
@@ -58,6 +64,9 @@ export interface Call extends Arrival {
 
 /** A group of rules, with whatever it has to remember. It is told of the traffic in the order of the log. */
 export interface Check {
+  /** These two see whatever the client sends, before the conversation has taken it in. */
+  clientFrame?(value: Json | Error, frame: Frame & Stamp): void;
+  clientMessage?(message: Message, sent: Sent): void;
   clientRequest?(request: Request): void;
   clientNotification?(method: string, params: JsonObject, frame: Frame & Stamp): void;
   /** Any message from the server. One of the next three follows, unless it is a response to nothing. */
@@ -78,6 +87,10 @@ export type IdKey = number | string;
 
 export function keyOf(id: Json | undefined): IdKey {
   return typeof id === "number" ? id : stringifyJson(id ?? null);
+}
+
+export function namedRevisionIn({ _meta }: JsonObject): Json | undefined {
+  return isObject(_meta) ? _meta[META.protocolVersion] : undefined;
 }
 
 export function headerIn(headers: HeaderList, name: string): string | undefined {

@@ -19,10 +19,11 @@ export class StdoutRules {
     private readonly conversation: Conversation,
   ) {}
 
-  message(): void {
+  message(line: Line): void {
     this.finish();
     this.judge.rule("stdio/stdout-only-messages", this.conversation);
     this.judge.rule("stdio/one-line-per-message", this.conversation);
+    if (line.unterminated) this.#misframed(line, "The server wrote a message with no newline after it.");
   }
 
   other(line: Line, isJson: boolean): void {
@@ -34,7 +35,7 @@ export class StdoutRules {
         return void this.#misframed(line, "The server wrote several messages on one line.");
       }
       // Stopping a server can cut its last message short.
-      if (this.hasExited && text.includes('"jsonrpc"')) return;
+      if ((this.hasExited || line.unterminated) && text.includes('"jsonrpc"')) return;
     }
     this.#held.push(line);
     this.#text += `${text}\n`;

@@ -8,6 +8,7 @@ import type { Conversation } from "./conversation.js";
 import { judgeHostLimits } from "./host-limits.js";
 import type { Judge } from "./judge.js";
 import { RecentMap } from "./recent-map.js";
+import { holdsMask } from "./recording.js";
 import { finalResultOf } from "./results.js";
 import type { Answer, Check } from "./scene.js";
 import { judgeSchemas, OutputSchema } from "./tool-schemas.js";
@@ -26,7 +27,8 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
     for (const [index, tool] of listAt(result, "tools").entries()) {
       const [name, schema] = [textAt(tool, "name"), objectAt(tool, "outputSchema")];
       if (name === undefined) continue;
-      if (schema) outputSchemas.set(name, new OutputSchema(judge, name, schema));
+      if (schema && !(judge.recording && holdsMask(schema)))
+        outputSchemas.set(name, new OutputSchema(judge, name, schema));
       else outputSchemas.delete(name);
       if (!hasHeaders) continue;
       const fault = headerMarkFault(objectAt(tool, "inputSchema"));

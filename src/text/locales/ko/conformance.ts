@@ -20,5 +20,6 @@ export const conformance: typeof english = {
     "Multi round-trip requests": "다중 왕복 요청",
     Caching: "캐싱",
     Authorization: "인가",
+    Client: "클라이언트",
   },
 };

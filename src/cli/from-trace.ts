@@ -1,0 +1,7 @@
+import { usageProblem } from "../report/problem.js";
+
+/** For the flags that need a running server, by name, with what was given for each. */
+export function refuseWithTrace(flags: Record<string, unknown>): void {
+  const [misfit] = Object.entries(flags).find(([, value]) => value) ?? [];
+  if (misfit) throw usageProblem(`--from reads a trace and runs no server, so ${misfit} does not go with it.`);
+}
