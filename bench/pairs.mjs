@@ -4,9 +4,10 @@ import { spawnSync } from "node:child_process";
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")));
 
 /** The wall time of one run of Node with these arguments. A run that ends unexpectedly would prove nothing. */
-export function time(args, exitCode = 0) {
+export function time(args, exitCode = 0, { node = process.execPath, variables } = {}) {
+  const options = { env: { ...env, ...variables }, encoding: "utf8", maxBuffer: 2 ** 30 };
   const startedAt = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8", maxBuffer: 2 ** 30 });
+  const { status, stderr } = spawnSync(node, args, options);
   const milliseconds = performance.now() - startedAt;
   if (status !== exitCode) throw new Error(`node ${args.join(" ")} exited with ${status}:\n${stderr}`);
   return milliseconds;
@@ -15,8 +16,8 @@ export function time(args, exitCode = 0) {
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
 
 /** Runs both sides in turn, taking turns at going first, so that a drift in the machine's speed hits them alike. */
-export function compare({ ours, floor, exitCode, pairs }) {
-  const sides = [() => time(ours, exitCode), () => time(floor)];
+export function compare({ ours, floor, exitCode, pairs, runWith }) {
+  const sides = [() => time(ours, exitCode, runWith), () => time(floor, 0, runWith)];
   for (const warmUp of sides) warmUp();
   const times = Array.from({ length: pairs }, (_, pair) =>
     pair % 2

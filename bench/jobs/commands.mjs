@@ -1,9 +1,5 @@
+import { bare, EVERYTHING, OURS, server } from "../commands.mjs";
 import { writeSnapshot } from "../snapshots.mjs";
-
-const OURS = "dist/mcp-workbench.js";
-const server = (...args) => [process.execPath, "bench/server.mjs", ...args];
-const EVERYTHING = [process.execPath, "node_modules/@modelcontextprotocol/server-everything/dist/index.js"];
-const bare = (command, calls = 0) => ["bench/bare-client.mjs", String(calls), ...command];
 
 function diffJob(folder, how, maximumOf) {
   const [before, after] = [`${folder}/before.json`, `${folder}/after.json`];
@@ -28,15 +24,22 @@ export function jobs(folder) {
       name: "`--version`, against `node -e 0`",
       ours: [OURS, "--version"],
       floor: ["-e", "0"],
-      goal: "1.3x",
+      goal: "1.2x",
       pairs: 61,
     },
     {
       name: "`inspect` of a dependency-free server, against a bare client",
       ours: [OURS, "inspect", "--", ...server()],
       floor: bare(server()),
-      goal: "1.3x",
+      goal: "1.2x",
       pairs: 61,
+    },
+    {
+      name: "`inspect` of server-everything, against a bare client",
+      ours: [OURS, "inspect", "--", ...EVERYTHING],
+      floor: bare(EVERYTHING),
+      goal: "1.4x",
+      pairs: 21,
     },
     {
       name: "`conformance` of server-everything, against a bare client's connect and list",
