@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { LineSplitter } from "../../src/trace/line-splitter.js";
+import { SseParser } from "../../src/transport/sse-parser.js";
+import { anyText, chunked, forAll, some } from "./support.js";
+
+function linesOf(chunks: Buffer[], maxBytes: number) {
+  const lines = [];
+  const splitter = new LineSplitter(maxBytes, (line, isWhole) => lines.push({ hex: line.toString("hex"), isWhole }));
+  for (const chunk of chunks) splitter.push(chunk);
+  splitter.flush();
+  return lines;
+}
+
+test("lines come out byte for byte, however the stream is cut", () =>
+  forAll((dice) => {
+    const lines = some(dice, 8, () =>
+      Buffer.concat([Buffer.from(anyText(dice)), Buffer.from(some(dice, 2, () => dice.pick([0xff, 0, 13])))]),
+    );
+    const bytes = Buffer.concat(lines.flatMap((line) => [line, Buffer.from("\n")]));
+    expect(linesOf(chunked(dice, bytes), 1000)).toEqual(
+      lines.map((line) => ({ hex: line.toString("hex"), isWhole: true })),
+    );
+  }));
+
+test("a line is marked as cut just when it is beyond the limit, and none of its bytes is lost", () =>
+  forAll((dice) => {
+    const lengths = some(dice, 8, () => dice.between(0, 30));
+    const bytes = Buffer.from(lengths.map((length) => `${"x".repeat(length)}\n`).join(""));
+    const seen = [{ length: 0, isCut: false }];
+    const splitter = new LineSplitter(15, (piece, isWhole, isEnded) => {
+      seen.at(-1).length += piece.length;
+      seen.at(-1).isCut ||= !isWhole;
+      if (isEnded) seen.push({ length: 0, isCut: false });
+    });
+    for (const chunk of chunked(dice, bytes)) {
+      splitter.push(chunk);
+      expect(splitter.unfinishedBytes).toBeLessThanOrEqual(15);
+    }
+    expect(seen.slice(0, -1)).toEqual(lengths.map((length) => ({ length, isCut: length > 15 })));
+  }));
+
+test("events come out as they were written, with any line end and however the stream is cut", () =>
+  forAll((dice) => {
+    const end = dice.pick(["\n", "\r\n", "\r"]);
+    const events = some(dice, 5, () => ({
+      name: dice.pick([undefined, "endpoint"]),
+      id: dice.pick([undefined, `id${anyText(dice)}`]),
+      data: [anyText(dice), ...some(dice, 2, () => anyText(dice))].join("\n"),
+    }));
+    const stream = events.flatMap(({ name, id, data }) => [
+      ...(name ? [`event:${dice.pick(["", " "])}${name}`] : []),
+      ...data.split("\n").flatMap((line) => [`data: ${line}`, ...some(dice, 1, () => ": comment")]),
+      ...(id ? [`id: ${id}`] : []),
+      "",
+      ...some(dice, 1, () => ""),
+    ]);
+    const bytes = Buffer.from(`${dice.pick(["", "\ufeff"])}${stream.map((line) => line + end).join("")}`);
+    const seen = [];
+    const parser = new SseParser(10_000, ({ name, id, data }) => seen.push({ name, id, data: data.toString() }));
+    for (const chunk of chunked(dice, bytes)) parser.push(chunk);
+    expect(seen).toEqual(events);
+  }));

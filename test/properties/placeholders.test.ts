@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import {
+  escapePlaceholders,
+  fillText,
+  lookUp,
+  type Placeholder,
+  PlaceholderError,
+  splitPlaceholders,
+} from "../../src/files/placeholders.js";
+import { stringifyJson } from "../../src/json/codec.js";
+import { anyJson, anyText, forAll, placesIn } from "./support.js";
+
+const PIECES = ["$", "{", "}", "${{", "$${{", "}}", " ", "a", ".b", "[0]", "| json", "\n", "'"];
+
+test("escaped text comes back as it was", () =>
+  forAll((dice) => {
+    const text = anyText(dice, PIECES);
+    expect(fillText(escapePlaceholders(text) as string, () => expect.unreachable())).toBe(text);
+  }));
+
+test("any text splits into its parts, or is refused with a reason", () =>
+  forAll((dice) => {
+    const text = anyText(dice, PIECES);
+    let parts: (string | Placeholder)[];
+    try {
+      parts = splitPlaceholders(text);
+    } catch (error) {
+      return expect(error).toBeInstanceOf(PlaceholderError);
+    }
+    expect(parts.map((part) => part.source ?? escapePlaceholders(part)).join("")).toBe(text);
+  }));
+
+test("a placeholder reaches any value, also inside JSON text, and keeps its type when it stands alone", () =>
+  forAll((dice) => {
+    const document = { a: anyJson(dice) };
+    const root = dice.chance(0.5) ? document : stringifyJson(document);
+    const canBeWritten = ({ steps }) => steps.length > 0 && steps.every((step) => !/"|\}\}/.test(step));
+    for (const { steps, value } of placesIn(document).filter(canBeWritten)) {
+      const source = `\${{ x${steps.map((step) => (typeof step === "number" ? `[${step}]` : `["${step}"]`)).join("")} }}`;
+      const fill = (text) => fillText(text, (placeholder) => lookUp(placeholder, root));
+      expect(stringifyJson(fill(source)), source).toBe(stringifyJson(value));
+      expect(fill(`<${source}>`)).toBe(`<${typeof value === "string" ? value : stringifyJson(value)}>`);
+    }
+  }));
+
+test("what a placeholder brings in is never filled in again", () =>
+  forAll((dice) => {
+    const value = anyText(dice, PIECES);
+    expect(fillText("${{ a }}${{ b }}", () => value)).toBe(value + value);
+  }));
