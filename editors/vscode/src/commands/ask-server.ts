@@ -1,8 +1,8 @@
+import { splitWords } from "../../../../src/text/command-words.js";
 import { Redactor } from "../../../../src/text/redact.js";
 import { isWebAddress } from "../cli/answers.js";
 import { text } from "../text.js";
 import type { Wizard } from "./wizard.js";
-import { splitWords } from "./words.js";
 
 export interface Server {
   /** For showing, with its secrets masked. */

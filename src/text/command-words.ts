@@ -4,3 +4,9 @@ export function splitWords(line: string): string[] | undefined {
   if (/["']/.test(line.replace(quoted, ""))) return undefined;
   return (line.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []).map((word) => word.replace(quoted, "$1$2"));
 }
+
+/** The line that `splitWords` takes apart into these words. */
+export function joinWords(words: readonly string[]): string {
+  const quote = (word: string): string => (word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`);
+  return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quote(word))).join(" ");
+}
