@@ -31,6 +31,7 @@ export class SignIn implements Credentials {
   readonly #wallet: Wallet;
   readonly #warnings = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
   #renewal: Promise<void> | undefined;
   /** The last grant's token has not yet got a request through, so another grant would do no better. */
   #isUnproven = false;
@@ -65,13 +66,14 @@ export class SignIn implements Credentials {
   /** Gets a better token, or gives up with advice. A sign-in that fails is thrown. */
   meet(refusal: Refusal, occasion: Occasion): Promise<Remedy | { help?: string }> {
     const trail = this.#trail(occasion);
+    if (this.#waiting++ === 0 && this.browser.asksAgain) this.#failures.clear();
     const turn = this.#queue.then(async () => {
       await this.#renewal;
       return this.#meet(refusal, trail).catch((error: unknown) => {
         throw isRemembered(error, this.#failures) ? error : trail.failure(error);
       });
     });
-    this.#queue = turn.catch(() => {});
+    this.#queue = turn.catch(() => {}).then(() => this.#waiting--);
     return untilAborted(turn, occasion.signal, () => trail.failure(undefined));
   }
 

@@ -1,8 +1,7 @@
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { connect } from "../client/connect.js";
 import type { Connection } from "../client/connection.js";
 import type { Fixtures } from "../client/fixtures.js";
+import { rootAt } from "../client/roots.js";
 import { stringifyJson, tryParseJson } from "../json/codec.js";
 import { isObject, type JsonObject } from "../json/value.js";
 import type { LogLevel } from "../protocol/messages.js";
@@ -64,7 +63,7 @@ export async function withConnection<T>(
 
 export function fixturesFrom({ root, sampling, elicit }: HostFlags): Fixtures {
   return {
-    roots: root?.map((place) => ({ uri: /^[a-z][\w+.-]+:/i.test(place) ? place : pathToFileURL(resolve(place)).href })),
+    roots: root?.map(rootAt),
     sampling: sampling === undefined ? undefined : { content: { type: "text", text: sampling } },
     elicitation: elicit === undefined ? undefined : elicitationFrom(elicit),
   };

@@ -10,6 +10,7 @@ import { openTransport } from "../transport/open.js";
 import type { HttpOutcome, Transport } from "../transport/transport.js";
 import { echoed, explainOutcome, readAnswer, tooDeep } from "./answers.js";
 import type { Call } from "./call.js";
+import { Listeners } from "./listeners.js";
 import { UnusableFrames } from "./unusable.js";
 
 /** A request or notification, ready for its revision. */
@@ -42,6 +43,7 @@ const OPENINGS = new Set(["initialize", "server/discover"]);
 export class Channel {
   /** Why nothing more can be sent, once that is so. */
   ended: Problem | undefined;
+  readonly endings = new Listeners<Problem>();
   #transport: Transport | undefined;
   #unusable: UnusableFrames;
   #lastId = 0;
@@ -168,8 +170,10 @@ export class Channel {
   }
 
   #end(problem: Problem): void {
+    const wasOpen = !this.ended;
     this.ended ??= problem;
     for (const [id, { mark, settle }] of this.#pending) settle(this.#explain(problem, id as number, mark));
+    if (wasOpen) this.endings.emit(problem);
   }
 
   #explain(problem: Problem, id: number, mark: number): Problem {

@@ -154,6 +154,11 @@ export class Connection {
     return this.#session.requests.add(listener);
   }
 
+  /** Sees why the connection is over, at the moment when `ended` is set. */
+  onEnd(listener: (cause: Problem) => void): () => void {
+    return this.#session.channel.endings.add(listener);
+  }
+
   /** Sees each breach of a wire rule as it is found, repeats included, and not yet masked. */
   onFinding(listener: (finding: Finding) => void): () => void {
     return this.#found.add(listener);

@@ -1,7 +1,7 @@
 import { type JsonObject, objectAt, valueAt } from "../json/value.js";
 import { META } from "../protocol/messages.js";
 import { declares } from "../protocol/methods.js";
-import { Problem } from "../report/problem.js";
+import { Problem, type ProblemData, problemOf } from "../report/problem.js";
 import { Call } from "./call.js";
 import type { Session } from "./session.js";
 
@@ -17,6 +17,8 @@ export interface Interest {
 export interface Subscription {
   /** What the server agreed to send, in the shape of a `subscriptions/listen` filter. */
   acknowledged: JsonObject;
+  /** Resolves with the cause once the request that carries it is over. Absent where no request stays open. */
+  ended?: Promise<ProblemData>;
   close(): Promise<void>;
 }
 
@@ -53,15 +55,15 @@ export async function subscribe(session: Session, { listChanges, resources = [] 
 async function listen(session: Session, filter: JsonObject): Promise<Subscription> {
   const call = new Call(LISTEN, session.settings, session.settings.signal);
   try {
-    const acknowledged = await session.withAccess(() => acknowledgment(session, filter, call), call);
-    return { acknowledged, close: async () => call.cancel() };
+    const opened = await session.withAccess(() => acknowledgment(session, filter, call), call);
+    return { ...opened, close: async () => call.cancel() };
   } catch (error) {
     call.end();
     throw error;
   }
 }
 
-function acknowledgment(session: Session, filter: JsonObject, call: Call): Promise<JsonObject> {
+function acknowledgment(session: Session, filter: JsonObject, call: Call): Promise<Omit<Subscription, "close">> {
   const id = session.channel.nextId;
   let isAcknowledged = false;
   return new Promise((resolve, reject) => {
@@ -71,11 +73,15 @@ function acknowledgment(session: Session, filter: JsonObject, call: Call): Promi
       // From here the request stays open for as long as the subscription lasts.
       call.stopClock();
       isAcknowledged = true;
-      resolve(objectAt(params, "notifications") ?? {});
+      const finished: ProblemData = { code: "closed", message: `The server ended ${LISTEN}.` };
+      resolve({
+        acknowledged: objectAt(params, "notifications") ?? {},
+        ended: request.then(() => finished, problemOf),
+      });
     });
     const unacknowledged = new Problem({ code: "bad-response", message: `${LISTEN} ended with no acknowledgment.` });
-    void session
-      .sendOnce(LISTEN, { notifications: filter }, call)
+    const request = session.sendOnce(LISTEN, { notifications: filter }, call);
+    void request
       .then(() => reject(unacknowledged), reject)
       .finally(() => {
         stopListening();

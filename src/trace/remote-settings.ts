@@ -47,6 +47,8 @@ export interface Browser {
   redirectUri?: string;
   /** If this is false, a sign-in that needs a person fails at once. */
   isAvailable?: boolean;
+  /** The person is there to try again, so a sign-in that failed fails only the requests that were waiting for it. */
+  asksAgain?: boolean;
   /** May resolve with the URL that the page redirected to. `signal` fires when the wait is over. */
   open(page: URL, signal: AbortSignal): Promise<URL | undefined>;
   /** Tells the person of a fault that the sign-in put up with, and that another client may not. */
