@@ -39,7 +39,9 @@ export type Message =
 
 /** The JSON-RPC messages in a frame, which may be a batch. It is lenient: wire rules judge the details. */
 export function messagesIn(value: Json): Message[] {
-  return (Array.isArray(value) ? value : [value]).flatMap((item) => messageIn(item) ?? []);
+  if (Array.isArray(value)) return value.flatMap((item) => messageIn(item) ?? []);
+  const message = messageIn(value);
+  return message ? [message] : [];
 }
 
 export function messageIn(body: Json): Message | undefined {

@@ -5,7 +5,7 @@ import type { StdioTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { launch, launchEvidence, spawnProblem } from "./launch.js";
 import { ProcessTree } from "./process-tree.js";
-import { cutFrame, frameTooLarge, type Receiver, type Transport, toFrame } from "./transport.js";
+import { cutFrame, frameTooLarge, type Receiver, type SendOptions, type Transport, toFrame } from "./transport.js";
 
 // An exit and the ends of the pipes arrive in any order, and a grandchild may hold a pipe open for ever.
 export const LAST_OUTPUT_MS = 250;
@@ -58,9 +58,18 @@ export class StdioTransport implements Transport {
     });
   }
 
-  send(frame: string | Uint8Array): Promise<undefined> {
-    this.log.add(toFrame("client", frame));
-    this.child.stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
+  send(frame: string | Uint8Array, options?: SendOptions): Promise<undefined> {
+    const { stdin } = this.child;
+    // A write costs more than all else in a call, so the frames of one turn go out together.
+    if (options?.isOneOfMany && stdin.writableCorked === 0) {
+      stdin.cork();
+      process.nextTick(() => stdin.uncork());
+    }
+    stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
+    const sent = toFrame("client", frame);
+    sent.parsed = options?.parsed;
+    // The server is already at work while the wire rules read this.
+    this.log.add(sent);
     return SENT;
   }
 
@@ -97,10 +106,15 @@ export class StdioTransport implements Transport {
       return void this.#end(frameTooLarge("a line", this.log.limits.frameBytes));
     }
     const frame = this.log.add(toFrame("server", line));
-    const announced = /^content-length: *(\d+)\s*$/i.exec(frame.text)?.[1];
-    if (announced !== undefined) this.#announcedBytes = Number(announced);
-    else if (!/^(?:content-type:|\s*$)/i.test(frame.text)) this.#announcedBytes = undefined;
+    if (frame.text.startsWith("{")) this.#announcedBytes = undefined;
+    else this.#readHeader(frame.text);
     if (!this.#isOver) this.receiver.frame(frame);
+  }
+
+  #readHeader(line: string): void {
+    const announced = /^content-length: *(\d+)\s*$/i.exec(line)?.[1];
+    if (announced !== undefined) this.#announcedBytes = Number(announced);
+    else if (!/^(?:content-type:|\s*$)/i.test(line)) this.#announcedBytes = undefined;
   }
 
   /** A body of just the announced length with no newline is the framing of language servers: waiting is no use. */

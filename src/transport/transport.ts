@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { Json } from "../json/value.js";
 import { raiseHint } from "../limits.js";
 import { type Evidence, Problem } from "../report/problem.js";
 import type { Frame } from "../trace/events.js";
@@ -14,8 +15,12 @@ export interface Receiver {
   closed(problem: Problem): void;
 }
 
-/** These matter only over HTTP. */
+/** All but the first two matter only over HTTP. */
 export interface SendOptions {
+  /** What the frame's text parses to, if the sender knows. */
+  parsed?: Json;
+  /** Other requests are under way, so more may follow in this turn of the event loop. */
+  isOneOfMany?: boolean;
   headers?: Record<string, string>;
   /** Closes the response. */
   signal?: AbortSignal;
@@ -71,7 +76,7 @@ export interface Transport {
 
 export function toFrame(from: Frame["from"], content: string | Uint8Array, exchange?: number): Frame {
   if (typeof content === "string") return { kind: "frame", from, text: content, exchange };
-  const text = Buffer.from(content.buffer, content.byteOffset, content.byteLength).toString();
+  const text = (Buffer.isBuffer(content) ? content : Buffer.from(content)).toString();
   const frame: Frame = { kind: "frame", from, text, exchange };
   if (text.includes("\ufffd") && !isUtf8(content)) frame.invalidUtf8 = true;
   return frame;

@@ -1,9 +1,11 @@
+import { ChurnMap } from "../../trace/churn-map.js";
+
 /** A map that keeps at least its latest `capacity` entries, and at most twice as many. */
 export class RecentMap<Key, Value> {
   /** Once set, a key that is absent may have been there. */
   hasForgotten = false;
-  #young = new Map<Key, Value>();
-  #old = new Map<Key, Value>();
+  #young = new ChurnMap<Key, Value>();
+  #old = new ChurnMap<Key, Value>();
 
   constructor(private readonly capacity: number) {}
 
@@ -16,7 +18,7 @@ export class RecentMap<Key, Value> {
     if (this.#young.set(key, value).size < this.capacity) return;
     this.hasForgotten ||= this.#old.size > 0;
     this.#old = this.#young;
-    this.#young = new Map();
+    this.#young = new ChurnMap();
   }
 
   delete(key: Key): void {
