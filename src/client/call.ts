@@ -1,6 +1,7 @@
 import type { JsonObject } from "../json/value.js";
 import { Problem } from "../report/problem.js";
 import { formatDuration } from "../text/escape.js";
+import { ChurnMap } from "../trace/churn-map.js";
 import { LONGEST_TIMER_MS } from "../transport/timers.js";
 
 export interface Timeouts {
@@ -23,7 +24,7 @@ export class Call {
   /** Set by whatever the call is waiting for. */
   onAbandon: ((failure: Problem) => void) | undefined;
   #startedAt = performance.now();
-  readonly #peers: Set<Call> | undefined;
+  readonly #peers: ChurnMap<Call, Call> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #pauses = 0;
   #pausedAt = 0;
@@ -34,7 +35,7 @@ export class Call {
     private readonly timeouts: Timeouts,
     signal?: AbortSignal,
   ) {
-    this.#peers = signal && callsUnder(signal).add(this);
+    this.#peers = signal && callsUnder(signal).set(this, this);
     this.touch();
     if (signal?.aborted) this.cancel();
   }
@@ -110,16 +111,16 @@ export class Call {
   }
 }
 
-const callsBySignal = new WeakMap<AbortSignal, Set<Call>>();
+const callsBySignal = new WeakMap<AbortSignal, ChurnMap<Call, Call>>();
 
 /** One listener serves all calls of a signal: Node warns of more than ten, and takes longer to add each. */
-function callsUnder(signal: AbortSignal): Set<Call> {
+function callsUnder(signal: AbortSignal): ChurnMap<Call, Call> {
   const known = callsBySignal.get(signal);
   if (known) return known;
-  const calls = new Set<Call>();
+  const calls = new ChurnMap<Call, Call>();
   callsBySignal.set(signal, calls);
   signal.addEventListener("abort", () => {
-    for (const call of calls) call.cancel();
+    for (const call of calls.values()) call.cancel();
   });
   return calls;
 }

@@ -1,8 +1,10 @@
-import { NestingError, stringifyJson } from "../json/codec.js";
+import { isPlainJson, NestingError, stringifyJson } from "../json/codec.js";
 import type { Json, JsonObject } from "../json/value.js";
 import { messagesIn, type ServerMessage } from "../protocol/messages.js";
 import { isRepeatable } from "../protocol/methods.js";
+import { RecentMap } from "../protocol/wire/recent-map.js";
 import { isProblem, Problem } from "../report/problem.js";
+import { ChurnMap } from "../trace/churn-map.js";
 import { type Frame, readFrame } from "../trace/events.js";
 import type { Target } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
@@ -29,13 +31,19 @@ export interface ChannelListener {
 }
 
 interface Pending {
-  method: string;
+  id: number;
+  outgoing: Outgoing;
   mark: number;
-  settle(answer: JsonObject | Problem): void;
+  call: Call;
+  /** Closes its HTTP response. */
+  response: AbortController | undefined;
+  resolve(result: JsonObject): void;
+  reject(failure: unknown): void;
 }
 
 // A cancellation is a courtesy, and a stream should end soon after its answer: neither is worth a long wait.
 const COURTESY_MS = 1000;
+const MOST_ABANDONED = 10_000;
 // These are never cancelled.
 const OPENINGS = new Set(["initialize", "server/discover"]);
 
@@ -47,8 +55,8 @@ export class Channel {
   #transport: Transport | undefined;
   #unusable: UnusableFrames;
   #lastId = 0;
-  readonly #pending = new Map<Json | undefined, Pending>();
-  readonly #abandoned = new Set<Json | undefined>();
+  readonly #pending = new ChurnMap<Json | undefined, Pending>();
+  readonly #abandoned = new RecentMap<Json | undefined, true>(MOST_ABANDONED);
   readonly #courtesies = new Set<Promise<unknown>>();
 
   constructor(
@@ -82,30 +90,19 @@ export class Channel {
     return new Promise((resolve, reject) => {
       const refusal = call.failure ?? this.ended;
       if (refusal) return reject(refusal);
-      const { method, params, headers, isStateless } = outgoing;
+      const { method, params } = outgoing;
       const id = ++this.#lastId;
+      const message: JsonObject =
+        params === undefined ? { jsonrpc: "2.0", id, method } : { jsonrpc: "2.0", id, method, params };
+      const isPlain = isPlainJson(message, this.log.limits.nesting);
+      const frame = isPlain ? JSON.stringify(message) : stringifyJson(message);
       const response = this.transport.name === "stdio" ? undefined : new AbortController();
-      const settle = (answer: JsonObject | Problem): void => {
-        if (!this.#pending.delete(id)) return;
-        call.onAbandon = undefined;
-        if (response) setTimeout(() => response.abort(), COURTESY_MS).unref();
-        if (answer instanceof Problem) reject(answer);
-        else resolve(answer);
-      };
-      const mark = this.log.mark;
-      this.#pending.set(id, { method, mark, settle });
-      call.onAbandon = (failure) => {
-        settle(failure.code === "timeout" ? this.#explain(failure, id, mark) : failure);
-        this.#abandoned.add(id);
-        if (response && isStateless) response.abort();
-        else if (!OPENINGS.has(method)) this.#cancel(id, failure, headers);
-      };
-      const resumeWhile = (): boolean => !isStateless && this.#pending.has(id);
-      const options = { headers, signal: response?.signal, resumeWhile, repeatable: isRepeatable(method), isStateless };
-      this.transport.send(stringifyJson({ jsonrpc: "2.0", id, method, params }), options).then(
-        (outcome) => outcome && this.#pending.has(id) && settle(explainOutcome(method, id, outcome, this.log)),
-        (error: unknown) => (isProblem(error) ? settle(error) : reject(error)),
-      );
+      const pending: Pending = { id, outgoing, mark: this.log.mark, call, response, resolve, reject };
+      this.#pending.set(id, pending);
+      call.onAbandon = (failure) => this.#abandon(pending, failure);
+      if (response) this.#post(frame, pending, response.signal);
+      else
+        void this.transport.send(frame, { parsed: isPlain ? message : undefined, isOneOfMany: this.#pending.size > 1 });
     });
   }
 
@@ -133,6 +130,35 @@ export class Channel {
     await this.#transport?.close(headers);
   }
 
+  #post(frame: string, pending: Pending, signal: AbortSignal): void {
+    const {
+      id,
+      outgoing: { method, headers, isStateless },
+    } = pending;
+    const resumeWhile = (): boolean => !isStateless && this.#pending.has(id);
+    this.transport.send(frame, { headers, signal, resumeWhile, repeatable: isRepeatable(method), isStateless }).then(
+      (outcome) => outcome && this.#pending.has(id) && this.#settle(id, explainOutcome(method, id, outcome, this.log)),
+      (error: unknown) => (isProblem(error) ? this.#settle(id, error) : pending.reject(error)),
+    );
+  }
+
+  #settle(id: Json | undefined, answer: JsonObject | Problem): void {
+    const pending = this.#pending.get(id);
+    if (!pending) return;
+    this.#pending.delete(id);
+    pending.call.onAbandon = undefined;
+    if (pending.response) closeSoon(pending.response);
+    if (answer instanceof Problem) pending.reject(answer);
+    else pending.resolve(answer);
+  }
+
+  #abandon({ id, outgoing: { method, headers, isStateless }, mark, response }: Pending, failure: Problem): void {
+    this.#settle(id, failure.code === "timeout" ? this.#explain(failure, id, mark) : failure);
+    this.#abandoned.set(id, true);
+    if (response && isStateless) response.abort();
+    else if (!OPENINGS.has(method)) this.#cancel(id, failure, headers);
+  }
+
   #cancel(requestId: number, { message }: Problem, headers: Outgoing["headers"]): void {
     const notification = { method: "notifications/cancelled", params: { requestId, reason: message }, headers };
     const sent = this.notify(notification, AbortSignal.timeout(COURTESY_MS))
@@ -145,38 +171,44 @@ export class Channel {
     const value = readFrame(frame, this.log.limits.nesting);
     if (value instanceof NestingError) {
       // Its depth is the only fault, so the built-in parser can still tell whom it was for.
-      this.#pending.get((JSON.parse(frame.text) as JsonObject).id)?.settle(tooDeep(value));
+      this.#settle((JSON.parse(frame.text) as JsonObject).id, tooDeep(value));
       return;
     }
     const messages = value instanceof Error ? [] : messagesIn(value);
     if (messages.length === 0) this.#unusable.add(frame.text);
     for (const message of messages) {
       if (message.kind === "notification") this.listener.notification(message);
-      else if (message.kind === "response") this.#settle(message.id, message.body, frame);
-      else if (this.#isEcho(message.id, message.method)) this.#pending.get(message.id)?.settle(echoed(message.method));
+      else if (message.kind === "response") this.#answered(message.id, message.body, frame);
+      else if (this.#isEcho(message.id, message.method)) this.#settle(message.id, echoed(message.method));
       else if (!this.listener.request(message.id, message)) this.#unusable.add(frame.text);
     }
   }
 
   /** Only a client opens a connection, so such a request from the server is ours. */
   #isEcho(id: Json, method: string): boolean {
-    return OPENINGS.has(method) && this.#pending.get(id)?.method === method;
+    return OPENINGS.has(method) && this.#pending.get(id)?.outgoing.method === method;
   }
 
-  #settle(id: Json | undefined, response: JsonObject, frame: Frame): void {
+  #answered(id: Json | undefined, response: JsonObject, frame: Frame): void {
     const pending = this.#pending.get(id);
-    if (pending) pending.settle(readAnswer(pending.method, response, this.log));
-    else if (!this.#abandoned.delete(id)) this.#unusable.add(frame.text, id ?? null);
+    if (pending) this.#settle(id, readAnswer(pending.outgoing.method, response, this.log));
+    else if (this.#abandoned.get(id)) this.#abandoned.delete(id);
+    else this.#unusable.add(frame.text, id ?? null);
   }
 
   #end(problem: Problem): void {
     const wasOpen = !this.ended;
     this.ended ??= problem;
-    for (const [id, { mark, settle }] of this.#pending) settle(this.#explain(problem, id as number, mark));
+    for (const { id, mark } of this.#pending.values()) this.#settle(id, this.#explain(problem, id, mark));
     if (wasOpen) this.endings.emit(problem);
   }
 
   #explain(problem: Problem, id: number, mark: number): Problem {
     return this.#unusable.explain(problem, id, mark, this.transport.unfinishedOutput?.() ?? []);
   }
+}
+
+/** Apart from the request, so that the timer does not keep that and its result alive. */
+function closeSoon(response: AbortController): void {
+  setTimeout(() => response.abort(), COURTESY_MS).unref();
 }

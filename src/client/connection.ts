@@ -73,8 +73,12 @@ export class Connection {
   }
 
   /** Any request, through to its final result. Nothing is sent if it needs a capability that the server lacks. */
-  async request(method: string, params?: JsonObject, options: CallOptions = {}): Promise<JsonObject> {
-    this.require(method);
+  request(method: string, params?: JsonObject, options: CallOptions = {}): Promise<JsonObject> {
+    try {
+      this.require(method);
+    } catch (error) {
+      return Promise.reject(error);
+    }
     return this.#performer.perform(method, params, options);
   }
 

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, objectAt } from "../json/value.js";
+import { isObject, type Json, type JsonObject, objectAt, setOwn, withKey } from "../json/value.js";
 import { routingHeaders } from "../protocol/headers.js";
 import { type LogLevel, META } from "../protocol/messages.js";
 import { type Revision, STATELESS } from "../protocol/revisions.js";
@@ -26,17 +26,14 @@ export function envelop(method: string, params: Json | undefined, revision: Revi
   // Params that are no object are wrong on purpose, and have no room for `_meta`.
   if (!isObject(fields))
     return { method, params, headers: { ...headers, ...routingHeaders(method, {}) }, isStateless: true };
-  const meta = {
+  const meta: JsonObject = {
     [META.protocolVersion]: revision,
     [META.clientInfo]: identity.clientInfo,
     [META.clientCapabilities]: identity.capabilities,
-    [META.logLevel]: identity.logLevel,
-    ...objectAt(fields, "_meta"),
   };
-  return {
-    method,
-    params: { ...fields, _meta: meta },
-    headers: { ...headers, ...routingHeaders(method, fields) },
-    isStateless: true,
-  };
+  if (identity.logLevel) meta[META.logLevel] = identity.logLevel;
+  const given = objectAt(fields, "_meta");
+  for (const key in given) setOwn(meta, key, given[key]);
+  Object.assign(headers, routingHeaders(method, fields));
+  return { method, params: withKey(fields, "_meta", meta), headers, isStateless: true };
 }

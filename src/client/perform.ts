@@ -1,8 +1,9 @@
 import { stringifyJson } from "../json/codec.js";
-import { type JsonObject, objectAt, textAt, valueAt } from "../json/value.js";
+import { type JsonObject, objectAt, textAt, withKey } from "../json/value.js";
 import { parameterHeaders } from "../protocol/headers.js";
 import { ERROR_CODES } from "../protocol/messages.js";
 import { WORK_METHODS } from "../protocol/methods.js";
+import { ChurnMap } from "../trace/churn-map.js";
 import { badResponse, rpcErrorOf } from "./answers.js";
 import type { Call, CallOptions } from "./call.js";
 import type { Catalogue } from "./catalogue.js";
@@ -12,7 +13,7 @@ import { awaitTask, offersToolTasks } from "./tasks.js";
 
 /** Takes a request all the way to its final result: through progress, input round trips and tasks. */
 export class Performer {
-  readonly #progress = new Map<unknown, (progress: JsonObject) => void>();
+  readonly #progress = new ChurnMap<unknown, { call: Call; options: CallOptions }>();
   #lastToken = 0;
 
   constructor(
@@ -20,7 +21,9 @@ export class Performer {
     private readonly catalogue: Catalogue,
   ) {
     session.notifications.add(({ method, params }) => {
-      if (method === "notifications/progress") this.#progress.get(params.progressToken)?.(params);
+      const waiting = method === "notifications/progress" ? this.#progress.get(params.progressToken) : undefined;
+      waiting?.call.touch();
+      waiting?.options.onProgress?.(params);
     });
   }
 
@@ -31,19 +34,17 @@ export class Performer {
       method === "tools/call" && name !== undefined && this.#needsDefinition()
         ? await this.catalogue.findTool(name)
         : undefined;
-    const progressToken = valueAt(params, "_meta", "progressToken") ?? ++this.#lastToken;
-    const whole = { ...params, _meta: { ...objectAt(params, "_meta"), progressToken } };
+    const meta = objectAt(params, "_meta");
+    const progressToken = meta?.progressToken ?? ++this.#lastToken;
+    const whole = withKey(params, "_meta", meta ? withKey(meta, "progressToken", progressToken) : { progressToken });
+    const call = this.session.begin(name ? `${method} "${name}"` : method, options);
+    this.#progress.set(progressToken, { call, options });
     try {
-      return await this.session.during(name ? `${method} "${name}"` : method, options, (call) => {
-        this.#progress.set(progressToken, (progress) => {
-          call.touch();
-          options.onProgress?.(progress);
-        });
-        return this.session.isStateless
-          ? this.#stateless(method, whole, tool, call)
-          : this.#inSession(method, whole, tool, call);
-      });
+      if (this.session.isStateless) return await this.#stateless(method, whole, tool, call);
+      const isTask = tool !== undefined && textAt(tool, "execution", "taskSupport") === "required";
+      return await (isTask ? this.#asTask(method, whole, call) : this.session.send(method, whole, call));
     } finally {
+      this.session.end(call);
       this.#progress.delete(progressToken);
     }
   }
@@ -54,8 +55,7 @@ export class Performer {
     return session.isStateless ? session.channel.transport.name !== "stdio" : offersToolTasks(session);
   }
 
-  async #inSession(method: string, params: JsonObject, tool: JsonObject | undefined, call: Call): Promise<JsonObject> {
-    if (textAt(tool, "execution", "taskSupport") !== "required") return this.session.send(method, params, call);
+  async #asTask(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
     const result = await this.session.send(method, { task: {}, ...params }, call);
     const task = objectAt(result, "task");
     return task ? awaitTask(this.session, task, call) : result;

@@ -5,6 +5,7 @@ import { LATEST_HANDSHAKE, STATELESS } from "../protocol/revisions.js";
 import { type RuleId, wireRule } from "../protocol/rules/index.js";
 import type { FindingDetails, Findings } from "../report/finding.js";
 import { isProblem, Problem } from "../report/problem.js";
+import { ChurnMap } from "../trace/churn-map.js";
 import { isHttpTarget, type Target } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { Access } from "./access.js";
@@ -33,7 +34,7 @@ export class Session {
   readonly requests = new Listeners<ServerMessage>();
   /** What has to be said again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
-  readonly #calls = new Set<Call>();
+  readonly #calls = new ChurnMap<Call, Call>();
   readonly #inquiries = new Inquiries();
   #agreement: Agreement | undefined;
   #access: Access | undefined;
@@ -89,18 +90,28 @@ export class Session {
     };
   }
 
-  /** Runs `work` under the clock of one call. */
-  async during<T>(what: string, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
+  /** Starts the clock of one call, which the caller has to `end`. */
+  begin(what: string, options: CallOptions): Call {
     const timeoutMs = options.timeoutMs ?? this.settings.timeoutMs;
     const maxTimeMs = options.maxTimeMs ?? Math.max(this.settings.maxTimeMs, options.timeoutMs ?? 0);
     const call = new Call(what, { timeoutMs, maxTimeMs }, options.signal ?? this.settings.signal);
-    this.#calls.add(call);
+    this.#calls.set(call, call);
+    return call;
+  }
+
+  end(call: Call): void {
+    this.#calls.delete(call);
+    call.end();
+    this.#inquiries.callEnded(call, call.failure !== undefined || this.channel.ended !== undefined);
+  }
+
+  /** Runs `work` under the clock of one call. */
+  async during<T>(what: string, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
+    const call = this.begin(what, options);
     try {
       return await work(call);
     } finally {
-      call.end();
-      this.#calls.delete(call);
-      this.#inquiries.callEnded(call, call.failure !== undefined || this.channel.ended !== undefined);
+      this.end(call);
     }
   }
 
@@ -110,6 +121,8 @@ export class Session {
   }
 
   send(method: string, params: Json | undefined, call: Call, headers?: Record<string, string>): Promise<JsonObject> {
+    // There is neither a sign-in nor a session that could expire.
+    if (this.channel.transport.name === "stdio") return this.sendOnce(method, params, call, headers);
     return this.withAccess(() => this.#sendInSession(method, params, call, headers), call);
   }
 
@@ -178,7 +191,7 @@ export class Session {
     this.requests.emit(message);
     const respond = (reply?: Reply): void => reply && this.channel.respond(id, reply, this.#headers());
     const responder = this.#responderFor(message);
-    if (responder) void this.#inquiries.put(responder, message.params, this.#calls, id).then(respond);
+    if (responder) void this.#inquiries.put(responder, message.params, this.#calls.values(), id).then(respond);
     else respond(this.#cannedReply(message));
     return true;
   }

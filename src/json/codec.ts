@@ -6,7 +6,9 @@ import { type Json, mapChildren } from "./value.js";
 // with this prefix. It is random so that a server cannot forge one.
 const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, "g");
-const MAYBE_INEXACT = /[\d.]{16}|\d[eE][+-]?\d{3}/;
+// Spelled out, because V8 then skips ahead through text that has no run of digits, which it does not for `{16}`.
+const LONG_NUMBER = new RegExp("[\\d.]".repeat(16));
+const LARGE_EXPONENT = /\d[eE][+-]?\d\d\d/;
 
 export class NestingError extends SyntaxError {}
 
@@ -16,7 +18,7 @@ export function parseJson(text: string, maxNesting: number = DEFAULT_LIMITS.nest
   if (text.length > 2 * maxNesting && isDeeperThan(value, maxNesting)) {
     throw new NestingError(`the JSON is nested more than ${maxNesting} levels deep`);
   }
-  if (!MAYBE_INEXACT.test(text)) return value;
+  if (!mayBeInexact(text)) return value;
   const marked = markInexactNumbers(text);
   return marked === text ? value : unmark(JSON.parse(marked));
 }
@@ -38,13 +40,34 @@ export function stringifyJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, mark, indent).replace(MARKED, "$1");
 }
 
+/** Whether writing the value and parsing the text would give its equal, so that the parsing can be spared. */
+export function isPlainJson(value: unknown, levels: number): boolean {
+  if (typeof value !== "object")
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  if (value === null) return true;
+  if (levels === 0) return false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (!isPlainJson(item, levels - 1)) return false;
+    return true;
+  }
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  for (const key in value) if (!isPlainJson((value as Record<string, unknown>)[key], levels - 1)) return false;
+  return true;
+}
+
+function mayBeInexact(text: string): boolean {
+  return LONG_NUMBER.test(text) || LARGE_EXPONENT.test(text);
+}
+
 function isExact(value: unknown): boolean {
   return value instanceof ExactNumber || typeof value === "bigint";
 }
 
 function holdsExactNumber(value: unknown): boolean {
-  if (isExact(value)) return true;
-  return typeof value === "object" && value !== null && Object.values(value).some(holdsExactNumber);
+  if (typeof value !== "object" || value === null) return typeof value === "bigint";
+  if (Array.isArray(value)) return value.some(holdsExactNumber);
+  for (const key in value) if (holdsExactNumber((value as Record<string, unknown>)[key])) return true;
+  return value instanceof ExactNumber;
 }
 
 function isDeeperThan(value: unknown, levels: number): boolean {
@@ -60,7 +83,7 @@ function markInexactNumbers(text: string): string {
   for (let match = token.exec(text); match; match = token.exec(text)) {
     if (match[0] === '"') {
       token.lastIndex = endOfString(text, token.lastIndex);
-    } else if (MAYBE_INEXACT.test(match[0]) && !fitsDouble(match[0])) {
+    } else if (mayBeInexact(match[0]) && !fitsDouble(match[0])) {
       output += `${text.slice(copied, match.index)}"${MARK}${match[0]}"`;
       copied = token.lastIndex;
     }

@@ -55,6 +55,14 @@ export function setOwn<T>(target: Record<string, T>, key: string, value: T): voi
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/** `{ ...object, [key]: value }`, which V8 makes many times slower by giving each such copy a layout of its own. */
+export function withKey(object: JsonObject | undefined, key: string, value: Json): JsonObject {
+  const copy: JsonObject = {};
+  for (const each in object) setOwn(copy, each, object[each]);
+  setOwn(copy, key, value);
+  return copy;
+}
+
 export function entriesOf(object: JsonObject): [string, Json][] {
   return Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined);
 }

@@ -12,6 +12,9 @@ import { LoadRun } from "./load-run.js";
 import type { BenchSuiteOptions, BenchToolOptions } from "./options.js";
 import { suiteWorkload, toolWorkload } from "./workload.js";
 
+// Nothing looks back at the frames of a tool's calls, and keeping them makes the garbage collector pause the run.
+const LOG_BYTES = 16 * 1024;
+
 /**
  * Calls one tool again and again, and measures. A server that cannot be reached is in the Report; a bad option is thrown.
  *
@@ -24,7 +27,7 @@ export function benchTool(target: Target, tool: Invocation, options: BenchToolOp
     redactor.addData(options.fixtures?.elicitation);
     let connection: Connection;
     try {
-      connection = await connect(target, { ...options, redactor });
+      connection = await connect(target, { ...options, redactor, limits: { logBytes: LOG_BYTES, ...options.limits } });
     } catch (error) {
       if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
       return run.report([unreachableTest(run.suite.name, error.data)], []);

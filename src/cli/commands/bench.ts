@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Plugins } from "../../config/plugins.js";
 import { benchSuite, benchTool } from "../../load/bench.js";
 import type { Bound, LoadOptions } from "../../load/options.js";
@@ -53,6 +54,9 @@ export async function benchCommand(context: BenchContext): Promise<Exit> {
   const plugins = await pluginsFor(context, flags.plugin);
   const reporting = new Reporting(context, plugins);
   const options = { ...loadOptionsFrom(flags), onEvent: reporting.onEvent };
+  // V8 may decide that the objects of a call live long. Its collector then pauses us for milliseconds, which would
+  // be taken for the server's latency.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const report = await (flags.suite === undefined ? ofTool(context, options) : ofSuite(context, options, plugins));
   return reporting.finish(report, flags.suite);
 }
