@@ -14,6 +14,8 @@ export const DEFAULT_LIMITS = {
   stderrBytes: 16 * 1024,
   /** The traffic log in memory; a trace file gets everything. */
   logBytes: 8 * MIB,
+  /** The web UI's log of one server or trace. */
+  uiLogBytes: 128 * MIB,
   /** One regular expression or schema check. */
   patternMs: 2000,
   /** `input_required` round trips of one call. */

@@ -18,8 +18,9 @@ export class WireWatcher {
     private readonly log: TrafficLog,
     findings: Findings,
     private readonly recording?: Recording,
+    onFound?: Verdicts["onFound"],
   ) {
-    this.#verdicts = { findings, exercised: new Set(), pending: new Set() };
+    this.#verdicts = { findings, exercised: new Set(), pending: new Set(), onFound };
   }
 
   /** The rules that had something to judge. */

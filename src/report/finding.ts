@@ -52,8 +52,10 @@ export class Findings {
   onFound: ((finding: Finding) => void) | undefined;
   readonly #byRule = new Map<string, Finding[]>();
 
-  add(rule: Rule, details: FindingDetails): void {
-    this.merge({ rule: rule.id, level: rule.level, ...details, help: rule.help, url: rule.url, count: 1 });
+  add(rule: Rule, details: FindingDetails): Finding {
+    const finding = { rule: rule.id, level: rule.level, ...details, help: rule.help, url: rule.url, count: 1 };
+    this.merge(finding);
+    return finding;
   }
 
   merge(finding: Finding): void {

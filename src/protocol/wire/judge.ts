@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
 import { toPointer } from "../../json/steps.js";
 import { isObject, type Json, type Steps, textAt, valueAt } from "../../json/value.js";
-import type { Findings } from "../../report/finding.js";
+import type { Finding, Findings } from "../../report/finding.js";
 import type { Evidence } from "../../report/problem.js";
 import { type Frame, readFrame } from "../../trace/events.js";
 import type { TransportName } from "../../trace/target.js";
@@ -25,6 +25,8 @@ export interface Verdicts {
   exercised: Set<RuleId>;
   /** Checks that wait for code to load. */
   pending: Set<Promise<void>>;
+  /** Sees each finding, with the `seq` of the entry that shows it, if one does. */
+  onFound?: (finding: Finding, seq: number | undefined) => void;
 }
 
 // Masking evidence is slow, and a flood of repeats would show none of it.
@@ -59,13 +61,14 @@ export class Judge {
     this.#reported.set(id, count);
     const tool = place?.tool ?? toolCalledIn(scene);
     const line = (scene.frame ?? scene.request?.frame ?? scene.exchange)?.line;
-    this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), {
+    const finding = this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), {
       message: fault,
       tool,
       location: this.recording?.locate(`${id} ${tool} ${fault}`, line),
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
       evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(scene, place),
     });
+    this.verdicts.onFound?.(finding, (scene.frame ?? scene.exchange ?? scene.request?.frame)?.seq);
   }
 
   /** Holds a value against a shape. `subject` names the value, as in "the result of tools/list". */
