@@ -65,6 +65,11 @@ export class TraceDecoder {
     return this.#events.splice(0);
   }
 
+  /** After a Problem: the events between the last that were given and the damage. */
+  salvage(): TraceEvent[] {
+    return this.#events.splice(0);
+  }
+
   #onLine(bytes: Buffer, isWhole: boolean): void {
     this.#line++;
     if (!isWhole) throw this.#problem(`is too long on line ${this.#line}`, raiseHint("frameBytes"));
