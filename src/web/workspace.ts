@@ -31,7 +31,7 @@ export class Workspace {
   readonly redactor: Redactor;
   readonly language?: string;
   readonly connectOptions: ConnectOptions;
-  readonly journal = new Journal();
+  readonly journal: Journal;
   readonly questions = new Questions();
   readonly servers: Servers;
   readonly runs: Runs;
@@ -44,6 +44,7 @@ export class Workspace {
     this.redactor = options.redactor;
     this.language = options.language;
     this.connectOptions = options.connectOptions;
+    this.journal = new Journal(this);
     this.servers = new Servers(this);
     this.runs = new Runs(this.servers);
   }
