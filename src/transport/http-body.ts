@@ -62,6 +62,7 @@ async function readStream(
   reader: BodyReader,
 ): Promise<StreamEnd> {
   const end: StreamEnd = { events: 0 };
+  const { socket } = message;
   const parser = new SseParser(log.limits.frameBytes, (event) => {
     end.lastEventId = event.id ?? end.lastEventId;
     end.retryMs = event.retryMs ?? end.retryMs;
@@ -83,7 +84,8 @@ async function readStream(
     });
     message.on("error", () => {}).on("close", resolve);
   });
-  if (!message.complete) end.error = "the connection was cut";
+  const isOurDoing = socket?.errored?.name === "AbortError";
+  if (!message.complete) end.error = isOurDoing ? "the client hung up" : "the connection was cut";
   end.unfinished = parser.unfinished || undefined;
   if (end.unfinished) log.add({ kind: "sse", exchange, text: end.unfinished });
   return end;
