@@ -12,6 +12,8 @@ import { clientMessageRules } from "./wire/client-side/messages.js";
 import type { Conversation } from "./wire/conversation.js";
 import type { Recording } from "./wire/recording.js";
 
+export const CLIENT_CHECKS: Recording["checks"] = [clientMessageRules, clientLifecycleRules, clientHeaderRules];
+
 const MOST_CONNECTIONS = 500;
 const MOST_PLACES = 20_000;
 
@@ -36,7 +38,7 @@ export class TraceWatcher {
   readonly #watchers = new Map<number, WireWatcher>();
   readonly #places = new Map<string, Location>();
   readonly #recording: Recording = {
-    checks: [clientMessageRules, clientLifecycleRules, clientHeaderRules],
+    checks: CLIENT_CHECKS,
     locate: (finding, line) => this.#locate(finding, line),
   };
   #latest: number | undefined;

@@ -48,9 +48,9 @@ function gistOf(method: string, params: JsonObject): [lead: string | undefined, 
 /** How a response says that its request went. */
 export function outcomeOf({ result, error }: JsonObject): Pick<RowSummary, "status" | "code"> {
   if (isObject(error)) return { status: "error", code: typeof error.code === "number" ? error.code : undefined };
-  if (!isObject(result) || (error ?? null) !== null) return { status: "malformed", code: undefined };
-  if (result.isError === true) return { status: "toolError", code: undefined };
-  return { status: result.resultType === "input_required" ? "inputRequired" : "ok", code: undefined };
+  if (!isObject(result) || (error ?? null) !== null) return { status: "malformed" };
+  if (result.isError === true) return { status: "toolError" };
+  return { status: result.resultType === "input_required" ? "inputRequired" : "ok" };
 }
 
 /** The request that a cancellation names, and its reason. */

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
+import { CLIENT_CHECKS } from "../../protocol/watch-trace.js";
+import type { Recording } from "../../protocol/wire/recording.js";
 import { Problem, problemOf, usageProblem } from "../../report/problem.js";
 import { TraceDecoder, type TraceEvent, TraceReader } from "../../trace/read-trace.js";
 import type { Project } from "../project.js";
@@ -7,6 +9,8 @@ import type { Ledger } from "./ledger.js";
 import { type TraceState, UPLOAD_PREFIX } from "./summary.js";
 import { Transcriber } from "./transcriber.js";
 
+/** A finding needs no place in the file, since it is shown on its row. */
+const RECORDING: Recording = { checks: CLIENT_CHECKS, locate: () => undefined };
 const MOST_UPLOADS = 3;
 const MOST_OPEN_CONNECTIONS = 1000;
 
@@ -42,7 +46,7 @@ class Reading {
 
   #transcriberOf(connection: number): Transcriber {
     const all = this.#transcribers;
-    const transcriber = all.get(connection) ?? new Transcriber(this.ledger, connection);
+    const transcriber = all.get(connection) ?? new Transcriber(this.ledger, connection, RECORDING);
     all.set(connection, transcriber);
     if (all.size > MOST_OPEN_CONNECTIONS) all.delete(all.keys().next().value as number);
     return transcriber;
