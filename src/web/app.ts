@@ -2,7 +2,11 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { problemOf } from "../report/problem.js";
 import { serveAssets } from "./assets.js";
+import type { Explorer } from "./explorer/explorer.js";
+import { explorerRoutes } from "./explorer/routes.js";
 import { type Gate, isSameOrigin } from "./gate.js";
+import { callbackRoutes } from "./oauth/callback.js";
+import { CALLBACK_PATH } from "./oauth/sign-ins.js";
 import { isOnLoopback } from "./settings.js";
 import type { Workspace } from "./workspace.js";
 
@@ -28,11 +32,11 @@ const HEADERS = {
   "Cross-Origin-Resource-Policy": "same-origin",
 };
 
-const OPEN_PATHS = ["/health", "/oauth/callback"];
+const OPEN_PATHS = ["/health", CALLBACK_PATH];
 const PAGE_COOKIE = "mcpwb-page";
 
 /** Every HTTP route. The app itself talks over the socket of rpc/socket.ts. */
-export function createApp(workspace: Workspace, gate: Gate): Hono {
+export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer): Hono {
   const app = new Hono();
   app.use(async (c, next) => {
     await next();
@@ -50,6 +54,8 @@ export function createApp(workspace: Workspace, gate: Gate): Hono {
   if (!isOnLoopback(workspace.settings)) app.use(tokenRequired(gate));
 
   app.get("/health", (c) => c.json({ status: "ok" }));
+  app.route("/api", explorerRoutes(explorer));
+  app.route("/", callbackRoutes([workspace.servers.signIns, explorer.signIns], workspace.language));
   app.get("*", serveAssets());
   app.notFound((c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
   app.onError((error, c) => c.json({ error: workspace.redactor.text(problemOf(error).message) }, 500));

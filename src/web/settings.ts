@@ -1,4 +1,5 @@
 import { usageProblem } from "../report/problem.js";
+import { isHttpTarget, type Target } from "../trace/target.js";
 
 /** Users have registered the OAuth redirect on this port. */
 export const DEFAULT_PORT = 8000;
@@ -15,6 +16,18 @@ export interface WebSettings {
   blockPrivate: boolean;
   /** The OAuth callback as a browser reaches it, when a proxy sits in front. */
   redirectUri?: string;
+  /** For each server that has none of its own, as is `caFile`. */
+  proxy?: string;
+  caFile?: string;
+  /** The one host config file whose servers are offered. */
+  hostFile?: string;
+}
+
+/** The target under the settings that hold for every request of this launch. */
+export function guarded(target: Target, { blockPrivate, proxy, caFile }: WebSettings): Target {
+  if (!isHttpTarget(target)) return target;
+  const network = { proxy: target.proxy ?? proxy, caFile: target.caFile ?? caFile };
+  return { ...target, ...network, ...(blockPrivate && { blockPrivate }) };
 }
 
 /** Reads MCP Explorer's variables. */

@@ -1,6 +1,7 @@
 import { getRequestListener } from "@hono/node-server";
 import { API } from "./api.js";
 import { createApp } from "./app.js";
+import { Explorer } from "./explorer/explorer.js";
 import { Gate } from "./gate.js";
 import { listen } from "./listen.js";
 import { SocketServer } from "./rpc/socket.js";
@@ -18,18 +19,21 @@ export interface RunningWeb {
 export async function startWeb(workspace: Workspace, wantedPort: number | undefined): Promise<RunningWeb> {
   const gate = new Gate(workspace.settings);
   workspace.redactor.addSecret(gate.token);
-  const answer = getRequestListener(createApp(workspace, gate).fetch, { overrideGlobalObjects: false });
+  const explorer = new Explorer(workspace.settings, workspace.connectOptions);
+  const answer = getRequestListener(createApp(workspace, gate, explorer).fetch, { overrideGlobalObjects: false });
   const sockets = new SocketServer(API, workspace, gate);
   const { listeners, port } = await listen(workspace.settings.host, wantedPort);
   for (const listener of listeners) {
     listener.on("request", answer).on("upgrade", (request, socket, head) => sockets.upgrade(request, socket, head));
   }
+  const url = linkTo(workspace.settings, port, gate.token);
+  workspace.servers.signIns.origin = new URL(url).origin;
   return {
-    url: linkTo(workspace.settings, port, gate.token),
+    url,
     port,
     async close() {
       for (const listener of listeners) listener.close().closeAllConnections();
-      await Promise.all([sockets.close(), workspace.close()]);
+      await Promise.all([sockets.close(), workspace.close(), explorer.disconnect()]);
     },
   };
 }

@@ -1,10 +1,12 @@
+import { usageProblem } from "../../report/problem.js";
 import { untilAborted } from "../../web/rpc/procedure.js";
-import { DEFAULT_PORT, isOnLoopback, settingsFrom } from "../../web/settings.js";
+import { DEFAULT_PORT, isOnLoopback, settingsFrom, type WebSettings } from "../../web/settings.js";
 import { startWeb } from "../../web/start.js";
 import { Workspace } from "../../web/workspace.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { pluginsFor } from "../load-plugins.js";
+import { remoteFlagsGiven } from "../remote-flags.js";
 import { targetFrom } from "../target-flags.js";
 import { type ExploreFlags, fixturesFrom } from "../with-connection.js";
 
@@ -16,8 +18,9 @@ interface UiFlags extends ExploreFlags {
 
 export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
   const { flags, config, redactor, output, messages, signal } = context;
-  const settings = settingsFrom(process.env);
+  const settings = settingsOf(flags);
   const target = await targetFrom(context);
+  if (!target) refuseServerFlags(flags);
   const fixtures = fixturesFrom(flags);
   redactor.addData(fixtures.elicitation);
   return withConnectionOptions(context, async (connectOptions) => {
@@ -26,7 +29,10 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
     const folder = process.cwd();
     const workspace = new Workspace({ folder, settings, config, assertions, redactor, language, connectOptions });
     const web = await startWeb(workspace, flags.port);
-    if (target) workspace.servers.add(target, { fixtures, protocolVersion: flags.protocolVersion });
+    if (target) {
+      const plan = { target, name: flags.server, fixtures, protocolVersion: flags.protocolVersion };
+      void workspace.servers.add(plan).connect();
+    }
     if (flags.port === undefined && web.port !== DEFAULT_PORT)
       output.warn(messages.web.portTaken(DEFAULT_PORT), "note");
     if (!isOnLoopback(settings)) output.warn(messages.web.exposed(settings.host));
@@ -40,6 +46,29 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
     await web.close();
     return EXIT.ok;
   });
+}
+
+function settingsOf({ blockPrivate, proxy, caFile, serverConfig }: UiFlags): WebSettings {
+  const settings = settingsFrom(process.env);
+  return { ...settings, proxy, caFile, hostFile: serverConfig, ...(blockPrivate && { blockPrivate }) };
+}
+
+/** These describe one server, and would be ignored without it. */
+function refuseServerFlags(flags: UiFlags): void {
+  const given = {
+    ...remoteFlagsGiven({ ...flags, proxy: undefined, caFile: undefined, blockPrivate: undefined }),
+    "--transport": flags.transport,
+    "--header": flags.header,
+    "--env": flags.env,
+    "--minimal-env": flags.minimalEnv,
+    "--cwd": flags.cwd,
+    "--protocol-version": flags.protocolVersion,
+    "--root": flags.root,
+    "--sampling": flags.sampling,
+    "--elicit": flags.elicit,
+  };
+  const [flag] = Object.entries(given).find(([, value]) => value) ?? [];
+  if (flag) throw usageProblem(`${flag} needs a server.`, "Name one too, or leave it out and use the Connect form.");
 }
 
 async function openInBrowser(url: string, { output, messages }: Context<UiFlags>): Promise<void> {

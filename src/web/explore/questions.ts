@@ -29,7 +29,7 @@ interface Question {
   settle(reply: Reply): void;
 }
 
-/** Options for `Servers.add` under which these capabilities are not declared, so that nobody is asked. */
+/** Options under which these capabilities are not declared, so that nobody is asked. */
 export function turnedOff(kinds: readonly QuestionKind[]): Pick<ConnectOptions, "capabilities"> {
   return { capabilities: Object.fromEntries(kinds.map((kind) => [kind, undefined])) };
 }

@@ -1,16 +1,20 @@
 import type { ConnectOptions } from "../../client/connect.js";
 import { Listeners } from "../../client/listeners.js";
 import { usageProblem } from "../../report/problem.js";
-import { isHttpTarget, type Target } from "../../trace/target.js";
+import type { Redactor } from "../../text/redact.js";
+import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import type { Questions } from "../explore/questions.js";
-import type { WebSettings } from "../settings.js";
+import { SignIns } from "../oauth/sign-ins.js";
+import { guarded, type WebSettings } from "../settings.js";
 import type { Journal } from "../traffic/journal.js";
+import type { Plan } from "./plan.js";
 import { Server } from "./server.js";
 
 interface Surroundings {
   settings: WebSettings;
   connectOptions: ConnectOptions;
+  redactor: Redactor;
   journal: Journal;
   questions: Questions;
 }
@@ -18,10 +22,14 @@ interface Surroundings {
 /** The servers that are open in the UI, in the order in which they were added. */
 export class Servers {
   readonly changes = new Listeners<void>();
+  readonly signIns: SignIns;
   readonly #byId = new Map<string, Server>();
   #lastId = 0;
+  #isClosed = false;
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(private readonly surroundings: Surroundings) {
+    this.signIns = new SignIns(surroundings.settings);
+  }
 
   get all(): Server[] {
     return [...this.#byId.values()];
@@ -33,21 +41,40 @@ export class Servers {
     return server;
   }
 
-  /** Adds a server and starts to connect it. */
-  add(target: Target, options: ConnectOptions = {}): Server {
-    const { settings, connectOptions, journal, questions } = this.surroundings;
+  /** Puts the launch's guard and the app's sign-in on any target, such as that of a suite. */
+  readonly prepare = (target: Target, warn?: (message: string) => void): Target => {
+    const { settings, redactor } = this.surroundings;
+    learnSecrets(redactor, target);
+    return this.signIns.attach(guarded(target, settings), warn);
+  };
+
+  /** Adds a server, not yet connected. */
+  add(plan: Plan): Server {
+    if (this.#isClosed) throw usageProblem("MCP Workbench is stopping.");
+    const { connectOptions, journal, questions } = this.surroundings;
     const id = String(++this.#lastId);
     const follow = (log: TrafficLog): void => {
       journal.follow(id, log);
       connectOptions.trace?.follow(log);
     };
-    const guarded = isHttpTarget(target) && settings.blockPrivate ? { ...target, blockPrivate: true } : target;
-    const ownOptions = { ...questions.connectOptions(id), trace: { follow } };
-    const server = new Server(id, guarded, { ...connectOptions, ...options }, ownOptions);
+    const server = new Server(id, plan, {
+      prepare: this.prepare,
+      options: connectOptions,
+      ownOptions: { ...questions.connectOptions(id), trace: { follow } },
+      beforePing: () => journal.ownRequest(id),
+    });
     this.#byId.set(id, server);
     server.changes.add(() => this.changes.emit());
-    void server.connect();
     return server;
+  }
+
+  /** Forgets the tokens for a server's URL, and disconnects all servers that use them. */
+  async signOut(id: string): Promise<void> {
+    const { target } = this.get(id);
+    if (!isHttpTarget(target) || !target.oauth) throw usageProblem("That server does not use OAuth.");
+    const sharers = this.all.filter(({ view }) => view.usesOAuth && view.address === target.url);
+    await Promise.all(sharers.map((server) => server.disconnect()));
+    await this.signIns.forget(target.url);
   }
 
   async remove(id: string): Promise<void> {
@@ -58,6 +85,9 @@ export class Servers {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.all.map((server) => server.disconnect()));
+    this.#isClosed = true;
+    const servers = this.all;
+    this.#byId.clear();
+    await Promise.all(servers.map((server) => server.disconnect()));
   }
 }

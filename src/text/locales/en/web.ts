@@ -11,4 +11,11 @@ export const web = {
     `Port ${port} is taken, so another is used. An OAuth redirect that is registered for ${port} will not reach it.`,
   exposed: (host: string): string =>
     `Listening on ${host}, where other machines can connect. The token travels unencrypted unless a proxy adds TLS.`,
+  callback: {
+    received: { title: "MCP Workbench has the answer", help: "You can close this window." },
+    unknown: {
+      title: "No sign-in is waiting for this answer",
+      help: "It was cancelled, took too long, or is over already. Start another in MCP Workbench.",
+    },
+  },
 };

@@ -1,5 +1,69 @@
-import type { ReactNode } from "react";
+import "./connect.css";
+import { type ReactNode, useRef, useState } from "react";
+import { BLANK_FORM, withoutCredentials } from "../../../../src/web/servers/form.js";
+import { useQuery } from "../../api/hooks.js";
+import { ProblemView } from "../../kit/explanations.js";
+import { useRoute } from "../../state/route.js";
+import { useServers } from "../../state/servers.js";
+import { stored } from "../../state/stored.js";
+import { useText } from "../../text/index.js";
+import { addressOf, readForm, useVisits, type Visit } from "./history.js";
+import { ServerForm } from "./ServerForm.js";
+import { ConfiguredServers, DemoServer, RecentServers } from "./shortcuts.js";
 
+/** What is typed survives a reload, but for its credentials. */
+const draft = stored("mcpwb:connect-draft", readForm, "session");
+
+/** With a server's id in the link, it edits that server. */
 export function ConnectView(): ReactNode {
-  return null;
+  const { item } = useRoute();
+  const edited = useServers()?.find(({ id }) => id === item);
+  return <div className="scroll">{edited ? <EditServer key={edited.id} id={edited.id} /> : <NewServer />}</div>;
+}
+
+function NewServer(): ReactNode {
+  const { common } = useText();
+  const [visit, setVisit] = useState<Visit>({ form: draft.get(), remembers: false });
+  const address = useRef<HTMLInputElement>(null);
+  const change = (changed: Visit): void => {
+    setVisit(changed);
+    draft.set(withoutCredentials(changed.form));
+  };
+  const pick = (picked: Visit): void => {
+    change(picked);
+    address.current?.focus();
+  };
+  return (
+    <div className="connect">
+      <ServerForm
+        title={common.addServer}
+        visit={visit}
+        address={address}
+        onChange={change}
+        onConnected={() => draft.set(BLANK_FORM)}
+      />
+      <div className="connect-shortcuts">
+        <DemoServer />
+        <RecentServers onPick={pick} />
+        <ConfiguredServers />
+      </div>
+    </div>
+  );
+}
+
+function EditServer({ id }: { id: string }): ReactNode {
+  const { connect } = useText();
+  const { data: form, problem } = useQuery("servers.form", { serverId: id });
+  const [changed, setChanged] = useState<Visit>();
+  const address = useRef<HTMLInputElement>(null);
+  const remembers = useVisits().some((visit) => visit.remembers && form && addressOf(visit.form) === addressOf(form));
+  const visit = changed ?? (form && { form, remembers });
+  return (
+    <div className="connect alone">
+      <ProblemView problem={problem} />
+      {visit && (
+        <ServerForm title={connect.editTitle} editedId={id} visit={visit} address={address} onChange={setChanged} />
+      )}
+    </div>
+  );
 }

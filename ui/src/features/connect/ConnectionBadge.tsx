@@ -11,13 +11,22 @@ const TONES: Record<ServerState, Tone> = {
   failed: "error",
 };
 
-export function StateDot({ server }: { server: ServerView }): ReactNode {
-  return <Dot tone={TONES[server.state]} label={useText().common.states[server.state]} />;
+export function StateDot({ server: { state, doubt } }: { server: ServerView }): ReactNode {
+  const { common, connect } = useText();
+  return doubt ? (
+    <Dot tone="warning" label={connect.doubt} />
+  ) : (
+    <Dot tone={TONES[state]} label={common.states[state]} />
+  );
 }
 
 /** The revision and the transport, or why there are none. */
-export function ConnectionBadge({ server: { state, info } }: { server: ServerView }): ReactNode {
+export function ConnectionBadge({ server: { state, info, problem, doubt } }: { server: ServerView }): ReactNode {
   const { common } = useText();
-  if (state !== "connected" || !info) return <Badge tone={TONES[state]}>{common.states[state]}</Badge>;
-  return <Badge>{`${info.protocolVersion} · ${info.transport}`}</Badge>;
+  const isOpen = state === "connected" && info;
+  return (
+    <Badge tone={doubt ? "warning" : isOpen ? "neutral" : TONES[state]} title={(problem ?? doubt)?.message}>
+      {isOpen ? `${info.protocolVersion} · ${info.transport}` : common.states[state]}
+    </Badge>
+  );
 }

@@ -1,0 +1,47 @@
+import { useEffect, useRef, useState } from "react";
+import type { ProblemData } from "../../../../src/report/problem.js";
+import { call } from "../../api/client.js";
+import { useAction } from "../../api/hooks.js";
+import { go } from "../../state/route.js";
+import { type ServerView, useServers } from "../../state/servers.js";
+import { recordVisit, type Visit } from "./history.js";
+
+export interface Connecting {
+  start(visit: Visit): void;
+  cancel(): void;
+  isRunning: boolean;
+  /** The server of the last attempt, or the one that is edited. Another attempt takes its place. */
+  server?: ServerView;
+  problem?: ProblemData;
+}
+
+/** Connects what a form describes. The form stays until that works, so that a mistake can be put right. */
+export function useConnecting(editedId: string | undefined, onConnected: () => void): Connecting {
+  const [serverId, setServerId] = useState(editedId);
+  const server = useServers()?.find(({ id }) => id === serverId);
+  const isShown = useRef(true);
+  useEffect(() => {
+    isShown.current = true;
+    return () => {
+      isShown.current = false;
+    };
+  }, []);
+  const { run, isRunning, problem } = useAction(async ({ form, remembers }: Visit) => {
+    // A bare link shows this view only while there is no server.
+    go({ view: "connect", item: editedId }, { replace: true });
+    let id = serverId;
+    const onEvent = (given: string): void => {
+      id = given;
+      setServerId(given);
+    };
+    const kept = await call("servers.connect", { form, serverId, remembers }, { onEvent });
+    if (!kept) return;
+    recordVisit({ form: kept, remembers });
+    onConnected();
+    if (isShown.current) go({ view: "tools", server: id });
+  });
+  const cancelling = useAction(async () => {
+    if (server) await call(editedId ? "servers.disconnect" : "servers.remove", { serverId: server.id });
+  });
+  return { start: run, cancel: cancelling.run, isRunning, server, problem: problem ?? cancelling.problem };
+}
