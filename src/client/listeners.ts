@@ -1,13 +1,20 @@
+type Listener<T> = (value: T) => void;
+
 export class Listeners<T> {
-  readonly #listeners = new Set<(value: T) => void>();
+  // Not a Set: each test of a suite adds and removes its own, and a Set's discarded tables would keep them alive.
+  #listeners: readonly Listener<T>[] = [];
 
   /** Returns the function that removes the listener again. */
-  add(listener: (value: T) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+  add(listener: Listener<T>): () => void {
+    if (!this.#listeners.includes(listener)) this.#listeners = this.#listeners.concat(listener);
+    return () => {
+      this.#listeners = this.#listeners.filter((each) => each !== listener);
+    };
   }
 
   emit(value: T): void {
-    for (const listener of this.#listeners) listener(value);
+    const listeners = this.#listeners;
+    // One listener may remove another.
+    for (const each of listeners) if (listeners === this.#listeners || this.#listeners.includes(each)) each(value);
   }
 }

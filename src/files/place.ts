@@ -1,4 +1,4 @@
-import type { Json, Steps } from "../json/value.js";
+import { type Json, type Steps, someText } from "../json/value.js";
 import { type Location, Problem, type ProblemData } from "../report/problem.js";
 import type { Document } from "./yaml.js";
 
@@ -17,16 +17,13 @@ export class Reading {
   ) {}
 
   at(...steps: Steps): Place {
-    return new Place(this, steps);
+    return new Place(this).child(...steps);
   }
 
   /** Whether the value, or with `deep` a part of it, is not known yet. If so, it counts as a gap. */
   defers(value: Json, deep = false): boolean {
     const { isDeferred } = this;
-    if (!isDeferred) return false;
-    const holds = (part: Json | undefined): boolean =>
-      typeof part === "string" ? isDeferred(part) : deep && Object.values(part ?? {}).some(holds);
-    if (!holds(value)) return false;
+    if (!isDeferred || !(deep || typeof value === "string") || !someText(value, isDeferred)) return false;
     this.gaps++;
     return true;
   }
@@ -45,8 +42,14 @@ export class Reading {
 export class Place {
   constructor(
     readonly reading: Reading,
-    readonly steps: Steps,
+    private readonly parent?: Place,
+    private readonly step?: string | number,
   ) {}
+
+  /** Worked out when asked for, since every value has a place and few have a mistake. */
+  get steps(): Steps {
+    return this.parent && this.step !== undefined ? [...this.parent.steps, this.step] : [];
+  }
 
   /** The value's name in a message: its key, or its position in a list. */
   get name(): string {
@@ -69,7 +72,13 @@ export class Place {
   }
 
   child(...steps: Steps): Place {
-    return new Place(this.reading, [...this.steps, ...steps]);
+    let place: Place = this;
+    for (const step of steps) place = place.into(step);
+    return place;
+  }
+
+  into(step: string | number): Place {
+    return new Place(this.reading, this, step);
   }
 
   /** Records a mistake. What it returns stands in for the value, which is never used, since `finish` throws. */

@@ -90,8 +90,7 @@ export function integer(minimum?: number): Shape<number> {
 
 export function oneOf<const Value extends string>(values: readonly Value[]): Shape<Value> {
   return new Shape({ enum: [...values] }, (value, at) => {
-    const known = values.find((candidate) => candidate === value);
-    if (known !== undefined) return known;
+    if (values.includes(value as Value)) return value as Value;
     if (typeof value !== "string") return mismatch(at, `one of ${values.join(", ")}`, value);
     return at.fail(`${at.name} cannot be "${truncate(value, 60)}".`, didYouMean(value, values));
   });
@@ -99,7 +98,7 @@ export function oneOf<const Value extends string>(values: readonly Value[]): Sha
 
 export function list<T>(item: Shape<T>): Shape<T[]> {
   return new Shape({ type: "array", items: item.schema }, (value, at) => {
-    if (Array.isArray(value)) return value.map((each, index) => item.read(each, at.child(index)));
+    if (Array.isArray(value)) return value.map((each, index) => item.read(each, at.into(index)));
     return mismatch(at, "a list", value, 'Write it as [first, second], or start each item with "- ".');
   });
 }
@@ -116,7 +115,7 @@ export function record<T>(item: Shape<T>): Shape<Record<string, T>> {
   return new Shape({ type: "object", additionalProperties: item.schema }, (value, at) => {
     if (!isObject(value)) return mismatch(at, "a mapping", value);
     const read: Record<string, T> = {};
-    for (const [key, each] of entriesOf(value)) setOwn(read, key, item.read(each, at.child(key)));
+    for (const [key, each] of entriesOf(value)) setOwn(read, key, item.read(each, at.into(key)));
     return read;
   });
 }
@@ -149,29 +148,34 @@ export function object<F extends Fields>(
     required: known.filter(([, shape]) => !shape.isOptional).map(([key]) => key),
     additionalProperties: isAlsoAllowed !== undefined,
   };
+  const names = new Set(Object.keys(fields));
+  const members = known.map(([key, shape]) => ({ key, shape, isNullAbsent: mayBeEmpty(shape) }));
   return new Shape(schema, (value, at) => {
     if (!isObject(value)) return mismatch(at, "a mapping", value);
-    const meantKeys = new Set<string | undefined>();
-    for (const key of Object.keys(value)) {
-      if (Object.hasOwn(fields, key) || isAlsoAllowed?.(key, at.child(key))) continue;
-      const meant = meantKey(key, Object.keys(fields));
-      const help = meant ? `Did you mean "${meant}"?` : didYouMean(key, Object.keys(fields), "The keys here are");
-      const invisible = key.includes("\u00a0")
-        ? "It holds a no-break space. Replace that with a plain one."
-        : undefined;
-      at.child(key).fail(`Unknown key "${key}".`, invisible ?? help, "key");
-      meantKeys.add(meant);
+    let meantKeys: Set<string | undefined> | undefined;
+    for (const key in value) {
+      if (names.has(key) || isAlsoAllowed?.(key, at.into(key))) continue;
+      meantKeys ??= new Set();
+      meantKeys.add(refuseKey(key, [...names], at));
     }
     const read: Record<string, unknown> = {};
-    for (const [key, shape] of known) {
+    for (const { key, shape, isNullAbsent } of members) {
       const field = value[key];
-      const isAbsent = field === undefined || (field === null && mayBeEmpty(shape));
-      if (!isAbsent) read[key] = shape.read(field, at.child(key));
+      if (field !== undefined && (field !== null || !isNullAbsent)) read[key] = shape.read(field, at.into(key));
       // A misspelt key is one mistake, not two.
-      else if (!shape.isOptional && !meantKeys.has(key)) at.fail(`The key "${key}" is missing.`, undefined, "key");
+      else if (!shape.isOptional && !meantKeys?.has(key)) at.fail(`The key "${key}" is missing.`, undefined, "key");
     }
     return read as Read<F>;
   });
+}
+
+/** Returns the key that was probably meant. */
+function refuseKey(key: string, known: string[], at: Place): string | undefined {
+  const meant = meantKey(key, known);
+  const help = meant ? `Did you mean "${meant}"?` : didYouMean(key, known, "The keys here are");
+  const invisible = key.includes("\u00a0") ? "It holds a no-break space. Replace that with a plain one." : undefined;
+  at.into(key).fail(`Unknown key "${key}".`, invisible ?? help, "key");
+  return meant;
 }
 
 function orNull({ schema: { description, ...schema } }: Shape<unknown>): JsonObject {
@@ -196,10 +200,10 @@ export function tagged<T>(tag: string, shapes: Record<string, Shape<T>>): Shape<
     const chosen = value[tag];
     if (chosen === undefined) {
       const misspelt = Object.keys(value).find((key) => meantKey(key, [tag]));
-      if (misspelt) return at.child(misspelt).fail(`Unknown key "${misspelt}".`, `Did you mean "${tag}"?`, "key");
+      if (misspelt) return at.into(misspelt).fail(`Unknown key "${misspelt}".`, `Did you mean "${tag}"?`, "key");
       return at.fail(`The key "${tag}" is missing.`, `It is one of: ${Object.keys(shapes).join(", ")}.`, "key");
     }
-    return shapes[names.read(chosen, at.child(tag))]?.read(value, at) as T;
+    return shapes[names.read(chosen, at.into(tag))]?.read(value, at) as T;
   });
 }
 

@@ -10,9 +10,10 @@ export class SourceText {
   ) {}
 
   locate(offset: number, length = 1): Location {
-    this.#lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    this.#lineStarts ??= lineStartsOf(this.text);
     const starts = this.#lineStarts;
-    let [low, high] = [0, starts.length - 1];
+    let low = 0;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] ?? 0) <= offset) low = middle;
@@ -24,4 +25,11 @@ export class SourceText {
     const onThisLine = Math.max(1, Math.min(length, lineText.length - column + 1));
     return { file: this.file, line: low + 1, column, length: onThisLine, lineText };
   }
+}
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  const lineEnd = /\r\n?|\n/g;
+  while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
+  return starts;
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, mapChildren, type Steps } from "../json/value.js";
+import { isObject, type Json, type JsonObject, mapChildren, type Steps, someText } from "../json/value.js";
 import { type Place, Reading } from "./place.js";
 import {
   fillText,
@@ -33,7 +33,7 @@ const NONE: Reference[] = [];
 /** Checks now whatever does not depend on a placeholder, and the rest when they are filled in. */
 export function templated<T>(shape: Shape<T>): Shape<Template<T>> {
   return new Shape(allowingPlaceholders(shape.schema), (written, at) => {
-    if (!holdsPlaceholder(written)) return literal(shape.read(written, at), written, at);
+    if (!someText(written, mayHoldPlaceholder)) return literal(shape.read(written, at), written, at);
     const references: Reference[] = [];
     mapTexts(written, at, (text, place) => {
       for (const part of splitPlaceholders(text)) if (typeof part !== "string") references.push({ ...part, at: place });
@@ -74,11 +74,6 @@ function placeholderValue(placeholder: Placeholder, scope: Scope): Json {
   return lookUp(placeholder, root);
 }
 
-function holdsPlaceholder(value: Json | undefined): boolean {
-  if (typeof value === "string") return mayHoldPlaceholder(value);
-  return typeof value === "object" && value !== null && Object.values(value).some(holdsPlaceholder);
-}
-
 function mapTexts(value: Json, at: Place, replace: (text: string, at: Place) => Json, steps: Steps = []): Json {
   if (typeof value !== "string")
     return mapChildren(value, (child, step) => mapTexts(child, at, replace, [...steps, step]));
@@ -109,5 +104,25 @@ function allowingPlaceholders(schema: JsonObject): JsonObject {
 
 /** For formats without placeholders, in which `${{` is text like any other. */
 export function literal<T>(value: T, written: Json, at: Place): Template<T> {
-  return { written, at, references: NONE, fill: () => value, check: () => {} };
+  return new Literal(value, written, at);
+}
+
+export function isLiteral(template: Template<unknown>): boolean {
+  return template instanceof Literal;
+}
+
+class Literal<T> implements Template<T> {
+  readonly references = NONE;
+
+  constructor(
+    private readonly value: T,
+    readonly written: Json,
+    readonly at: Place,
+  ) {}
+
+  fill(): T {
+    return this.value;
+  }
+
+  check(): void {}
 }

@@ -3,7 +3,7 @@ import type { Json, Steps } from "../json/value.js";
 import { type Location, Problem } from "../report/problem.js";
 import { SourceText } from "./source-text.js";
 import { strayNoBreakSpace, syntaxHelp } from "./yaml-help.js";
-import { findNode, positionsOf, type YamlNode } from "./yaml-positions.js";
+import { YamlPositions } from "./yaml-positions.js";
 import { YAML_SCHEMA } from "./yaml-schema.js";
 
 /** A parsed file that remembers where each value stands. */
@@ -23,14 +23,14 @@ export function parseYaml(text: string, file: string): Document {
   const source = new SourceText(file, text);
   try {
     const events = parseEvents(text, {});
-    const root = positionsOf(events, text);
+    const positions = new YamlPositions(events, text);
     const bounds = { maxAliases: -1, maxTotalMergeKeys: -1 };
     const values = constructFromEvents(events, { source: text, schema: YAML_SCHEMA, ...bounds }) as Json[];
     if (values.slice(1).some((value) => value !== null)) {
-      const separator = [...text.matchAll(/^---/gm)].find(({ index }) => index > (root?.start ?? 0));
+      const separator = [...text.matchAll(/^---/gm)].find(({ index }) => index > positions.start(0));
       YAMLException.throwAt(text, separator?.index ?? 0, "it holds more than one document");
     }
-    return documentOf(source, values[0] ?? null, root);
+    return documentOf(source, values[0] ?? null, positions);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const stoppedAt = Math.min(error.mark?.position ?? 0, text.trimEnd().length);
@@ -40,25 +40,22 @@ export function parseYaml(text: string, file: string): Document {
   }
 }
 
-function documentOf(source: SourceText, value: Json, root: YamlNode | undefined): Document {
-  const exactly = (steps: Steps): YamlNode | undefined => {
-    const found = root && findNode(root, steps);
-    return found?.isExact ? found.value : undefined;
-  };
+function documentOf(source: SourceText, value: Json, positions: YamlPositions): Document {
   return {
     file: source.file,
     value,
     locate(steps, part = "value") {
-      if (!root) return source.locate(0);
-      const found = findNode(root, steps);
-      const { start, end } = (part === "key" && found.key) || found.value;
-      return source.locate(start, end - start);
+      const found = positions.find(steps);
+      const node = part === "key" ? (found.key ?? found.value) : found.value;
+      return source.locate(positions.start(node), positions.end(node) - positions.start(node));
     },
-    plainText: (steps) => exactly(steps)?.plainText,
-    isAliased: (steps) => isAliased(exactly(steps)),
+    plainText(steps) {
+      const found = positions.find(steps);
+      return found.isExact ? positions.plainText(found.value) : undefined;
+    },
+    isAliased(steps) {
+      const found = positions.find(steps);
+      return found.isExact && positions.isAliased(found.value);
+    },
   };
-}
-
-function isAliased(node: YamlNode | undefined): boolean {
-  return node !== undefined && (node.isAliased === true || (node.children ?? []).some(isAliased));
 }

@@ -25,21 +25,26 @@ export function parseLenient(text: string): Segment[] | undefined {
 }
 
 export function walk(root: Json, segments: Segment[]): Match[] {
+  if (!segments.includes(null)) return walkToOne(root, segments as string[]);
   let matches: Match[] = [{ steps: [], value: root }];
   for (const segment of segments) matches = matches.flatMap((match) => stepInto(match, segment));
   return matches;
 }
 
-export function stepInto({ steps, value }: Match, segment: Segment): Match[] {
-  const at = (step: string | number, child: Json | undefined): Match[] =>
-    child === undefined ? [] : [{ steps: [...steps, step], value: child }];
-  if (Array.isArray(value)) {
-    if (segment === null) return value.flatMap((item, index) => at(index, item));
-    if (segment === "length") return at(segment, value.length);
-    return /^\d+$/.test(segment) ? at(Number(segment), value[Number(segment)]) : [];
+function walkToOne(root: Json, segments: string[], from: Steps = []): Match[] {
+  const steps = [...from];
+  let value: Json | undefined = root;
+  for (const segment of segments) {
+    const step: string | number = Array.isArray(value) && /^\d+$/.test(segment) ? Number(segment) : segment;
+    value = Array.isArray(value) && step === "length" ? value.length : valueAt(value, step);
+    if (value === undefined) return [];
+    steps.push(step);
   }
-  if (!isObject(value)) return [];
-  return segment === null
-    ? entriesOf(value).flatMap(([key, child]) => at(key, child))
-    : at(segment, valueAt(value, segment));
+  return [{ steps, value }];
+}
+
+export function stepInto({ steps, value }: Match, segment: Segment): Match[] {
+  if (segment !== null) return walkToOne(value, [segment], steps);
+  const children = Array.isArray(value) ? [...value.entries()] : isObject(value) ? entriesOf(value) : [];
+  return children.map(([step, child]) => ({ steps: [...steps, step], value: child }));
 }

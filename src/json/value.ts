@@ -67,15 +67,32 @@ export function entriesOf(object: JsonObject): [string, Json][] {
   return Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined);
 }
 
+/** Whether a string anywhere in the value passes the test. */
+export function someText(value: Json | undefined, test: (text: string) => boolean): boolean {
+  if (typeof value === "string") return test(value);
+  if (Array.isArray(value)) {
+    for (const item of value) if (someText(item, test)) return true;
+  } else if (isObject(value)) {
+    for (const key in value) if (someText(value[key], test)) return true;
+  }
+  return false;
+}
+
 /** Replaces each child. What did not change is shared, and so is `value` itself if nothing did. */
 export function mapChildren(value: Json, replace: (child: Json, step: string | number) => Json): Json {
   if (Array.isArray(value)) {
-    const items = value.map(replace);
-    return items.some((item, index) => item !== value[index]) ? items : value;
+    let items: Json[] | undefined;
+    for (let index = 0; index < value.length; index++) {
+      const replaced = replace(value[index] as Json, index);
+      if (replaced === value[index]) continue;
+      items ??= value.slice();
+      items[index] = replaced;
+    }
+    return items ?? value;
   }
   if (!isObject(value)) return value;
   let copy: JsonObject | undefined;
-  for (const key of Object.keys(value)) {
+  for (const key in value) {
     const child = value[key];
     if (child === undefined) continue;
     const replaced = replace(child, key);

@@ -10,7 +10,7 @@ export function printable(text: string): string {
 
 /** One printable line, for a title or a table cell. */
 export function printableLine(text: string, length: number): string {
-  return truncate(printable(text).replace(/[\n\t]/g, " "), length);
+  return truncate(/[^ -~]/.test(text) ? printable(text).replace(/[\n\t]/g, " ") : text, length);
 }
 
 /** About `length` printable characters. Both ends stay: a body says most at its start, and stderr at its end. */

@@ -2,7 +2,7 @@ import type { Fixtures } from "../client/fixtures.js";
 import type { ProtocolChoice } from "../client/negotiate.js";
 import type { ServerEntry } from "../config/server-shape.js";
 import type { Place } from "../files/place.js";
-import type { Reference, Template } from "../files/template.js";
+import { isLiteral, type Reference, type Template } from "../files/template.js";
 import type { Json, JsonObject } from "../json/value.js";
 import type { Limits } from "../limits.js";
 import type { LogLevel } from "../protocol/messages.js";
@@ -98,9 +98,23 @@ export function templatesOf({ act, assertions, fixtures, subscribe, case: values
   return [act, ...assertions, fixtures, subscribe, values].filter((template) => template !== undefined);
 }
 
+export function hasPlaceholders({ act, assertions, fixtures, subscribe, case: values }: Test): boolean {
+  return hasAny(act) || assertions.some(hasAny) || hasAny(fixtures) || hasAny(subscribe) || hasAny(values);
+}
+
+function hasAny(template: Template<unknown> | undefined): boolean {
+  return template !== undefined && !isLiteral(template);
+}
+
 /** Every placeholder in a suite. */
 export function referencesOf({ vars, server, fixtures, secrets, setup, tests, teardown }: Suite): Reference[] {
-  const templates = [vars, server, fixtures, secrets, ...[...setup, ...tests, ...teardown].flatMap(templatesOf)];
+  const templates = [
+    vars,
+    server,
+    fixtures,
+    secrets,
+    ...[...setup, ...tests, ...teardown].filter(hasPlaceholders).flatMap(templatesOf),
+  ];
   return templates.flatMap((template) => template?.references ?? []);
 }
 

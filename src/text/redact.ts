@@ -1,4 +1,4 @@
-import { type Json, mapChildren, type Steps } from "../json/value.js";
+import { type Json, type JsonObject, mapChildren, type Steps } from "../json/value.js";
 import { isSecretName, isSecretVariable, isSetting } from "./secret-names.js";
 
 export const MASK = "[REDACTED]";
@@ -90,7 +90,12 @@ export class Redactor {
   /** Learns the strings under secret-looking keys, at any depth, since a server may repeat them anywhere. */
   addData(value: Json | undefined): void {
     if (typeof value !== "object" || value === null) return;
-    for (const [key, child] of Object.entries(value)) {
+    if (Array.isArray(value)) {
+      for (const item of value) this.addData(item);
+      return;
+    }
+    for (const key in value) {
+      const child = (value as JsonObject)[key];
       if (typeof child !== "string") this.addData(child);
       else if (this.#isSecretName(key) && !isSetting(child)) this.addSecret(child);
     }

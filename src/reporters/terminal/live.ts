@@ -32,12 +32,16 @@ interface Section {
 // A filter or a failed setup skips many tests for one reason, which is worth saying only so often.
 const MOST_SKIPS_IN_A_ROW = 10;
 const BAR_WIDTH = 16;
+// A write for each test of a fast suite would take longer than the tests.
+const FRAME_MS = 30;
 
 /** Shows tests as they finish. Suites that run side by side still appear one after another. */
 export class TerminalReporter {
   readonly #sections = new Map<string, Section>();
   #progress = { done: 0, failed: 0, total: 0 };
   #sawTests = false;
+  #running: string | undefined;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly screen: Screen,
@@ -50,11 +54,11 @@ export class TerminalReporter {
       for (const name of event.suites) this.#sections.set(name, { held: [] });
       this.#progress.total = event.tests;
     } else if (event.type === "started") {
-      this.#showStatus(event.testId);
+      this.#running = event.testId;
     } else if (event.type === "progress") {
       const { done, total, testId, load } = event;
       if (load) this.screen.status(`  ${drawBar(done, total)}  ${drawLoadProgress(load, this.style)}`);
-      else this.#showStatus(`${drawBar(done, total)} ${done}/${total} ${testId}`);
+      else this.#running = `${drawBar(done, total)} ${done}/${total} ${testId}`;
     } else if (event.type === "finished") {
       this.#addTest(event.test);
     } else {
@@ -62,11 +66,14 @@ export class TerminalReporter {
       section.suite = event.suite;
       if (event.type === "ended") this.#end(section);
     }
-    this.#flush();
+    if (event.type === "ended") this.#flush();
+    else this.#timer ??= setTimeout(() => this.#flush(), FRAME_MS).unref();
   }
 
   /** A Report whose tests were not followed, such as a merged one, is shown whole. */
   finish(report: Report): void {
+    this.#running = undefined;
+    this.#flush();
     if (report.comparison)
       return void this.screen.print(drawComparison(report, report.comparison, this.style, this.isVerbose));
     if (report.hostMatrix)
@@ -99,7 +106,7 @@ export class TerminalReporter {
       section.rules = [...(section.rules ?? []), test];
       return;
     }
-    this.#endRules(section);
+    if (section.rules) this.#endRules(section);
     if (test.skipReason !== section.skips?.reason) this.#endSkips(section);
     if (test.skipReason && !this.isVerbose) {
       section.skips ??= { reason: test.skipReason, count: 0 };
@@ -128,11 +135,14 @@ export class TerminalReporter {
   }
 
   #flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     for (const [name, section] of this.#sections) {
       if (section.held.length > 0) this.screen.print(section.held.splice(0).join("\n"));
-      if (!section.hasEnded) return;
+      if (!section.hasEnded) break;
       this.#sections.delete(name);
     }
+    if (this.#running !== undefined) this.#showStatus(this.#running);
   }
 
   #showStatus(testId: string): void {

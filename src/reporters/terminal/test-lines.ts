@@ -29,6 +29,8 @@ export function drawTest(test: TestResult, style: Style, isVerbose: boolean, isT
     attempts > 1 && `(${report.attempt(attempts, attempts)})`,
   ];
   const line = `${markOf(test, style)} ${printableLine(testId, 200)}  ${style.dim(printableLine(facts.filter(Boolean).join("  "), 400))}`;
+  const isPlainPass = test.status === "passed" && attempts === 1 && !assertionResults.some(({ message }) => message);
+  if (isPlainPass && !isVerbose) return `  ${line.trimEnd()}`;
   const earlier = earlierAttempts.map((attempt, index) => {
     const why = explainFailure(attempt)[0]?.message ?? "";
     return `${markOf(attempt, style)} ${style.dim(`${report.attempt(index + 1, attempts)}: ${printableLine(why, 300)}`)}`;

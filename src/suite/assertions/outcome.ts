@@ -33,18 +33,24 @@ export const protocolError = kind(
 );
 
 export const executionError = kind("Whether the result has isError: true.", { equals: boolean }, ({ equals }) =>
-  onResult(async (result, seen) => {
-    const actual = result.isError === true;
-    const help = actual && !equals ? await unlistedTool(seen) : undefined;
-    return verdict(actual === equals, actual, () => ({
-      expected: equals,
-      help,
-      message: actual
-        ? `Expected the tool to succeed, but it reported an error: ${quote(seen, firstText(result) ?? result)}`
-        : `Expected the tool to report an error, but it succeeded with ${quote(seen, firstText(result) ?? result)}.`,
-    }));
-  }),
+  onResult((result, seen) =>
+    (result.isError === true) === equals ? { passed: true, actual: equals } : otherExecution(result, seen),
+  ),
 );
+
+async function otherExecution(result: JsonObject, seen: Observation): Promise<Verdict> {
+  const actual = result.isError === true;
+  const said = quote(seen, firstText(result) ?? result);
+  return {
+    passed: false,
+    actual,
+    expected: !actual,
+    help: actual ? await unlistedTool(seen) : undefined,
+    message: actual
+      ? `Expected the tool to succeed, but it reported an error: ${said}`
+      : `Expected the tool to report an error, but it succeeded with ${said}.`,
+  };
+}
 
 export const error = kind(
   "The request got a JSON-RPC error, with every given property.",

@@ -1,11 +1,10 @@
 import type { Reference, Template } from "../../files/template.js";
 import { isObject } from "../../json/value.js";
 import { closest, didYouMean } from "../../text/suggest.js";
-import { type Test, templatesOf } from "../model.js";
+import { hasPlaceholders, type Test, templatesOf } from "../model.js";
 import type { Draft } from "./test.js";
 
 const ROOTS = ["vars", "env", "suite"];
-const NO_INPUTS = new Map<string, Test>();
 
 /** Ties each test to the earlier ones whose names it uses. Give it the tests in the order in which they run. */
 export class Linker {
@@ -15,8 +14,7 @@ export class Linker {
 
   constructor(private readonly all: readonly Draft[]) {}
 
-  link({ neededIds, ...draft }: Draft): Test {
-    const test: Test = { ...draft, inputs: NO_INPUTS, needs: [] };
+  link({ test, neededIds }: Draft): Test {
     const siblings = this.#byWrittenId.get(test.writtenId) ?? [];
     const twin = this.#byId.get(test.id) ?? (siblings[0]?.at === test.at ? undefined : siblings[0]);
     if (twin) {
@@ -25,16 +23,20 @@ export class Linker {
         `The id "${twin.at === test.at ? test.id : test.writtenId}" is already used on line ${first?.location.line}.`,
       );
     }
-    for (const template of templatesOf(test)) {
-      for (const reference of template.references) this.#resolve(reference, test, template === test.case);
-    }
-    const needed = neededIds.flatMap((id) => this.#byWrittenId.get(id) ?? this.#unknownId(id, test));
-    test.needs = [...new Set([...test.inputs.values(), ...needed])];
+    if (neededIds.length > 0 || hasPlaceholders(test)) this.#tie(test, neededIds);
     this.#byId.set(test.id, test);
     this.#byWrittenId.set(test.writtenId, siblings);
     siblings.push(test);
     if (test.storeAs) this.#stored.set(test.storeAs, test);
     return test;
+  }
+
+  #tie(test: Test, neededIds: string[]): void {
+    for (const template of templatesOf(test)) {
+      for (const reference of template.references) this.#resolve(reference, test, template === test.case);
+    }
+    const needed = neededIds.flatMap((id) => this.#byWrittenId.get(id) ?? this.#unknownId(id, test));
+    test.needs = [...new Set([...test.inputs.values(), ...needed])];
   }
 
   #resolve({ name, steps: [key], at }: Reference, test: Test, isInCase: boolean): void {
@@ -56,7 +58,7 @@ export class Linker {
   }
 
   #helpFor(name: string): string {
-    const later = this.all.find(({ storeAs }) => storeAs === name);
+    const later = this.all.find(({ test }) => test.storeAs === name)?.test;
     if (later) return `"${later.id}" stores it, but does not run before this test.`;
     const nearest = closest(name, [...this.#stored.keys(), ...ROOTS]);
     if (nearest) return `Did you mean "${nearest}"?`;
@@ -64,7 +66,7 @@ export class Linker {
   }
 
   #unknownId(id: string, test: Test): Test[] {
-    const isLater = this.all.some(({ writtenId }) => writtenId === id);
+    const isLater = this.all.some((draft) => draft.test.writtenId === id);
     const help = isLater
       ? "A test can need only those above it."
       : didYouMean(id, [...this.#byWrittenId.keys()], "Earlier ids are");

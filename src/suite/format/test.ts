@@ -9,7 +9,10 @@ import { actShape } from "./act.js";
 import { fixturesShape } from "./client.js";
 
 /** A test as written, before the names in it are tied to other tests. */
-export type Draft = Omit<Test, "inputs" | "needs"> & { neededIds: string[] };
+export interface Draft {
+  test: Test;
+  neededIds: string[];
+}
 
 export const CAPABILITIES = [
   "tools",
@@ -25,6 +28,9 @@ const FEATURES = ["tools.listChanged", "resources.listChanged", "resources.subsc
 // These watch all traffic on the connection, or its timing, so another test's would be taken for their own.
 const SERIAL_KINDS = ["notification", "serverRequest", "cancelled", "duration", "followsRule"];
 const RETRY_DELAY_MS = 100;
+// Shared by the many tests that have none, and so never changed.
+const NONE: never[] = [];
+const NO_INPUTS = new Map<string, Test>();
 
 // A misspelt capability would skip the test for ever.
 const capability = name.map((path, at) => {
@@ -65,14 +71,14 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
   }).map((keys, at) => {
     const { id = `${at.steps[0]}-${Number(at.steps[1]) + 1}`, act, assert: assertions = [], cases } = keys;
     const watchesAll = assertions.some((each) => SERIAL_KINDS.includes(kindOf(each)));
-    const draft: Draft = {
+    const test: Test = {
       id,
       writtenId: id,
       at,
       description: keys.description,
-      tags: keys.tags ?? [],
+      tags: keys.tags ?? NONE,
       skipReason: keys.skip ? keys.skipReason || "It is marked skip: true." : undefined,
-      skipUnless: keys.skipUnless ?? [],
+      skipUnless: keys.skipUnless ?? NONE,
       act,
       assertions,
       fixtures: keys.fixtures,
@@ -82,13 +88,19 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
       retry: keys.retry,
       checksArguments: keys.checkArguments,
       isSerial: Boolean(keys.serial || keys.fixtures || keys.subscribe || watchesAll),
-      neededIds: keys.needs ?? [],
+      inputs: NO_INPUTS,
+      needs: NONE,
+      case: undefined,
     };
-    checkTogether(draft);
-    if (!cases) return [draft];
+    checkTogether(test);
+    const neededIds = keys.needs ?? NONE;
+    if (!cases) return [{ test, neededIds }];
     if (cases.length === 0) at.child("cases").fail("There are no cases, so this test would never run.");
     if (keys.storeAs) at.child("storeAs").fail("A test with cases has several results, so it cannot store one.");
-    return cases.map((values, index) => ({ ...draft, id: `${id}[${caseName(values, index)}]`, case: values }));
+    return cases.map((values, index) => ({
+      test: { ...test, id: `${id}[${caseName(values, index)}]`, case: values },
+      neededIds,
+    }));
   });
 }
 
@@ -102,7 +114,7 @@ function caseName({ written }: Template<JsonObject>, index: number): string {
 }
 
 /** Mistakes that lie between keys, where each is fine by itself. */
-function checkTogether({ id, act, assertions, subscribe, at }: Draft): void {
+function checkTogether({ id, act, assertions, subscribe, at }: Test): void {
   const cancels = valueAt(act.written, "cancelAfter") !== undefined;
   for (const assertion of assertions) {
     const kind = kindOf(assertion);

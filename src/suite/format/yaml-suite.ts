@@ -67,9 +67,10 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
     allowOnly(["vars", "env"], secrets);
     const linker = new Linker([setup, tests, teardown].flat(2));
     const link = (drafts: Draft[][]): Suite["tests"] =>
-      drafts
-        .flat()
-        .map((draft) => linker.link({ ...draft, checksArguments: draft.checksArguments ?? keys.checkArguments }));
+      drafts.flat().map((draft) => {
+        draft.test.checksArguments ??= keys.checkArguments;
+        return linker.link(draft);
+      });
     const { file } = at.reading.document;
     const parts = { setup: link(setup), tests: link(tests), teardown: link(teardown) };
     const isServerPerTest = keys.session === "per-test";

@@ -3,14 +3,17 @@ import type { Connection } from "../../client/connection.js";
 import type { JsonObject } from "../../json/value.js";
 import type { Act } from "../model.js";
 
-/** Sends an act. `cancelAfterMs` counts from the request, so what a call needs beforehand is fetched first. */
-export async function perform(
+export function perform(connection: Connection, act: Act, options: CallOptions): Promise<JsonObject> {
+  if (act.isIdle) return Promise.resolve({});
+  return act.cancelAfterMs === undefined ? send(connection, act, options) : sendAndCancel(connection, act, options);
+}
+
+/** `cancelAfterMs` counts from the request, so what a call needs beforehand is fetched first. */
+async function sendAndCancel(
   connection: Connection,
   act: Act,
   { timeoutMs, signal }: CallOptions,
 ): Promise<JsonObject> {
-  if (act.isIdle) return {};
-  if (act.cancelAfterMs === undefined) return send(connection, act, { timeoutMs, signal });
   if (act.method === "tools/call") await connection.list("tools");
   const cancellation = new AbortController();
   const cancel = (): void => cancellation.abort();

@@ -4,14 +4,14 @@ import type { Scope, Template } from "../../files/template.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import { isProblem, type Problem } from "../../report/problem.js";
 import type { AssertionResult, Attempt } from "../../report/report.js";
-import type { Check, Observation } from "../assertions/check.js";
+import type { Check, Observation, Verdict } from "../assertions/check.js";
 import { checkCall, notAllowed } from "../call-check.js";
-import type { Act, Test } from "../model.js";
+import type { Act, Step, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import { perform } from "./act.js";
 import { learnCaptured } from "./captured-secrets.js";
 import { withCase } from "./prepare.js";
-import { watch } from "./watching.js";
+import { isOnNotification, Watch } from "./watching.js";
 
 // These would hold just as well for a request that was refused, so they alone do not make an error expected.
 const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
@@ -40,11 +40,14 @@ export interface Outcome extends Attempt {
 }
 
 /** Takes a test's steps in order, until one does not pass. */
-export async function attempt(test: Test, surroundings: Surroundings): Promise<Outcome> {
+export function attempt(test: Test, surroundings: Surroundings): Promise<Outcome> {
+  return test.laterSteps ? attemptSteps(test, test.laterSteps, surroundings) : attemptStep(test, surroundings);
+}
+
+async function attemptSteps(test: Test, laterSteps: Step[], surroundings: Surroundings): Promise<Outcome> {
   let last = await attemptStep(test, surroundings);
-  if (!test.laterSteps) return last;
   const earlierSteps: Outcome[] = [];
-  for (const step of test.laterSteps) {
+  for (const step of laterSteps) {
     if (last.status !== "passed") break;
     earlierSteps.push(last);
     last = await attemptStep({ ...test, ...step }, surroundings);
@@ -60,45 +63,27 @@ export async function attempt(test: Test, surroundings: Surroundings): Promise<O
 }
 
 async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outcome> {
+  const { connection, signal, allowsTool, tools } = surroundings;
+  const watch = new Watch(connection);
   try {
-    return await actAndJudge(test, surroundings);
-  } catch (error) {
-    if (!isProblem(error)) throw error;
-    return { status: "error", durationMs: 0, assertionResults: [], error: error.message, failure: error };
-  }
-}
-
-async function actAndJudge(
-  test: Test,
-  { connection, snapshots, scope: outer, signal, allowsTool, tools }: Surroundings,
-): Promise<Outcome> {
-  const scope = withCase(test, outer);
-  // All is filled in first, so that a bad placeholder in an assertion is found before the call has its effects.
-  const act = test.act.fill(scope);
-  const checks = test.assertions.map((assertion) => [assertion, assertion.fill(scope)] as const);
-  const fixtures = test.fixtures?.fill(scope);
-  const tool = act.method === "tools/call" ? (textAt(act.params, "name") ?? "") : undefined;
-  if (tool !== undefined && allowsTool?.(tool) === false)
-    return { status: "skipped", durationMs: 0, assertionResults: [], skipReason: notAllowed(tool) };
-  const { log } = connection;
-  log.redactor.addData([act.params ?? null, (fixtures as JsonObject) ?? null]);
-  const { stop, ...watched } = await watch(connection, test, fixtures, test.subscribe?.fill(scope));
-  try {
-    const { method, params } = act;
+    const scope = withCase(test, surroundings.scope);
+    // All is filled in first, so that a bad placeholder in an assertion is found before the call has its effects.
+    const act = test.act.fill(scope);
+    const checks = test.assertions.map((assertion) => assertion.fill(scope));
+    const fixtures = test.fixtures?.fill(scope);
+    const tool = act.method === "tools/call" ? (textAt(act.params, "name") ?? "") : undefined;
+    if (tool !== undefined && allowsTool?.(tool) === false)
+      return { status: "skipped", durationMs: 0, assertionResults: [], skipReason: notAllowed(tool) };
+    const { redactor } = connection.log;
+    redactor.addData(act.params);
+    redactor.addData(fixtures as JsonObject | undefined);
+    if (test.subscribe || test.assertions.some(isOnNotification)) await watch.ask(test, test.subscribe?.fill(scope));
+    watch.start(fixtures);
+    const seen = observationOf(test, act, watch, surroundings);
     let startedAt = performance.now();
-    const seen: Observation = {
-      testId: test.id,
-      method,
-      params,
-      durationMs: 0,
-      mark: log.mark,
-      ...watched,
-      connection,
-      snapshots,
-    };
     try {
       if (tool !== undefined && test.checksArguments) {
-        seen.tool = await checkCall(connection, params, tools);
+        seen.tool = await checkCall(connection, act.params, tools);
         startedAt = performance.now();
       }
       seen.result = await perform(connection, act, { timeoutMs: test.timeoutMs, signal });
@@ -109,32 +94,64 @@ async function actAndJudge(
     seen.durationMs = performance.now() - startedAt;
     const { result, failure, durationMs } = seen;
     // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
-    if (test.storeAs) learnCaptured(log.redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
-    const outcome = { act, result, failure, durationMs, error: failure?.message };
-    // A timeout or a crash is not the error that a test may expect, and leaves nothing to judge.
-    const wasCancelledAsAsked = failure?.code === "cancelled" && act.cancelAfterMs !== undefined && !signal?.aborted;
-    const isJudgedAnyway = test.judgesAnyFailure && !signal?.aborted;
-    const canBeJudged =
-      !failure || wasCancelledAsAsked || isJudgedAnyway || isProblem(failure, "rpc-error", "capability");
-    const isUnexpected =
-      failure && test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""));
-    if (!canBeJudged || isUnexpected) return { ...outcome, status: "error", assertionResults: [] };
-    const assertionResults: AssertionResult[] = [];
-    for (const [assertion, check] of checks) assertionResults.push(await judge(assertion, check, seen));
-    const status = assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
-    return { ...outcome, status, assertionResults };
+    if (test.storeAs) learnCaptured(redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
+    const isJudged = !failure || canBeJudged(failure, test, act, signal);
+    const assertionResults = new Array<AssertionResult>(isJudged ? checks.length : 0);
+    for (let index = 0; index < assertionResults.length; index++) {
+      const verdict = verdictOf(checks[index] as Check, seen);
+      const assertion = test.assertions[index] as Template<Check>;
+      assertionResults[index] = resultOf(assertion, verdict instanceof Promise ? await verdict : verdict);
+    }
+    const status = !isJudged ? "error" : assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
+    return { act, result, failure, durationMs, error: failure?.message, status, assertionResults };
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    return { status: "error", durationMs: 0, assertionResults: [], error: error.message, failure: error };
   } finally {
-    await stop();
+    const unsubscribing = watch.stop();
+    if (unsubscribing) await unsubscribing;
   }
 }
 
-async function judge({ written, at }: Template<Check>, check: Check, seen: Observation): Promise<AssertionResult> {
-  const assertion = written as JsonObject;
+function observationOf(test: Test, act: Act, watch: Watch, { connection, snapshots }: Surroundings): Observation {
+  return {
+    testId: test.id,
+    method: act.method,
+    params: act.params,
+    result: undefined,
+    durationMs: 0,
+    mark: connection.log.mark,
+    notifications: watch.notifications,
+    requests: watch.requests,
+    findings: watch.findings,
+    connection,
+    snapshots,
+  };
+}
+
+/** A timeout or a crash is not the error that a test may expect, and leaves nothing to judge. */
+function canBeJudged(failure: Problem, test: Test, act: Act, signal: AbortSignal | undefined): boolean {
+  if (test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""))) return false;
+  if (failure.code === "rpc-error" || failure.code === "capability") return true;
+  const wasCancelledAsAsked = failure.code === "cancelled" && act.cancelAfterMs !== undefined;
+  return (wasCancelledAsAsked || test.judgesAnyFailure === true) && !signal?.aborted;
+}
+
+/** Most checks have their verdict at once, and a promise for each would cost more than the check. */
+function verdictOf(check: Check, seen: Observation): Verdict | Promise<Verdict> {
   try {
-    const verdict = await check(seen);
-    return { assertion, ...verdict, location: verdict.passed ? undefined : at.location };
+    const verdict = check(seen);
+    return verdict instanceof Promise ? verdict.catch(failedBy) : verdict;
   } catch (error) {
-    if (!isProblem(error)) throw error;
-    return { assertion, passed: false, message: error.message, help: error.data.help, location: at.location };
+    return failedBy(error);
   }
+}
+
+function failedBy(error: unknown): Verdict {
+  if (!isProblem(error)) throw error;
+  return { passed: false, message: error.message, help: error.data.help };
+}
+
+function resultOf({ written, at }: Template<Check>, verdict: Verdict): AssertionResult {
+  return { assertion: written as JsonObject, ...verdict, location: verdict.passed ? undefined : at.location };
 }

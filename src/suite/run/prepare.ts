@@ -6,7 +6,7 @@ import { usageProblem } from "../../report/problem.js";
 import type { Redactor } from "../../text/redact.js";
 import type { Target } from "../../trace/target.js";
 import { forAll } from "../load.js";
-import { referencesOf, type Suite, type Test, templatesOf } from "../model.js";
+import { hasPlaceholders, referencesOf, type Suite, type Test, templatesOf } from "../model.js";
 import type { RunOptions } from "./options.js";
 import { selectTests } from "./select.js";
 import { nameTempDir } from "./temp-dir.js";
@@ -36,7 +36,7 @@ export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): 
   for (const secret of suite.secrets?.fill(scope) ?? []) redactor.addLiteral(secret);
   const selected = selectTests(suite, options);
   const toRun = [...suite.setup, ...suite.tests.filter((test) => selected.has(test)), ...suite.teardown];
-  forAll(toRun, (test) => test.skipReason || fillEarly(test, scope));
+  forAll(toRun.filter(hasPlaceholders), (test) => test.skipReason || fillEarly(test, scope));
   const entry = options.target ?? suite.server?.fill(scope);
   if (entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
   const fixtures = suite.fixtures?.fill(scope) ?? {};

@@ -152,7 +152,11 @@ export class JobRunner {
     const { tests } = this.job.suite;
     return schedule(tests, this.run.options.concurrency ?? 1, async (test) => {
       const reason = this.job.selected.has(test) ? this.#stopReason() : FILTERED_OUT;
-      this.#waiting.set(test, await this.#runOne(test, connection, reason));
+      const result = await this.#runOne(test, connection, reason);
+      if (test === tests[this.#reported]) {
+        this.#report(result);
+        this.#reported++;
+      } else this.#waiting.set(test, result);
       for (let next = tests[this.#reported]; next && this.#waiting.has(next); next = tests[++this.#reported]) {
         this.#report(this.#waiting.get(next) as TestResult);
         this.#waiting.delete(next);
@@ -216,14 +220,15 @@ export class JobRunner {
     const isStep = section === "setup" || section === "teardown";
     const testId = isStep && !id.startsWith(`${section}-`) ? `${section}:${id}` : id;
     // A pass leaves the line out, since a large suite would repeat itself in its report.
-    const { lineText, ...place } = (values?.at ?? at).location;
-    const location = isFailure(verdict) ? { ...place, lineText } : place;
+    const place = (values?.at ?? at).location;
+    const { file, line, column, length } = place;
+    const location = isFailure(verdict) ? place : { file, line, column, length };
     return this.#masked({ testId, suite: this.job.name, description, ...verdict, location });
   }
 
   #masked(test: TestResult): TestResult {
-    const { testId, suite, status } = test;
-    return { ...this.run.redactor.data(test), testId, suite, status };
+    const masked = this.run.redactor.data(test);
+    return masked === test ? test : { ...masked, testId: test.testId, suite: test.suite, status: test.status };
   }
 
   #report(test: TestResult): void {
@@ -240,8 +245,8 @@ function errored(problem: ProblemData): Verdict {
   return { status: "error", durationMs: 0, assertionResults: [], error: problem.message, problem };
 }
 
-function lackingCapability({ skipUnless, skipUnlessAny = [] }: Test, connection: Connection): string | undefined {
-  if (skipUnlessAny.length > 0 && !skipUnlessAny.some((key) => declares(connection.info.serverCapabilities, key)))
+function lackingCapability({ skipUnless, skipUnlessAny }: Test, connection: Connection): string | undefined {
+  if (skipUnlessAny?.length && !skipUnlessAny.some((key) => declares(connection.info.serverCapabilities, key)))
     return `The server does not declare the capability ${skipUnlessAny.join(" or ")}.`;
   const lacking = skipUnless.find((path) => {
     // The name of an extension has dots of its own.

@@ -23,8 +23,9 @@ export async function runTest(
     earlier.push(attemptOf(outcome));
     outcome = await attempt(test, surroundings);
   }
-  const { skipReason, step, result: rawResult } = outcome;
-  const verdict: Verdict = { ...attemptOf(outcome), skipReason, step, problem: problemOf(outcome, test), rawResult };
+  const { status, assertionResults, error, skipReason, step, result: rawResult } = outcome;
+  const [durationMs, problem] = [roundTime(outcome.durationMs), problemOf(outcome, test)];
+  const verdict: Verdict = { status, durationMs, assertionResults, error, skipReason, step, problem, rawResult };
   if (earlier.length > 0) verdict.earlierAttempts = earlier;
   if (isFailure(outcome)) {
     const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");

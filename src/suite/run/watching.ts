@@ -1,5 +1,7 @@
 import type { Connection } from "../../client/connection.js";
 import type { Fixtures } from "../../client/fixtures.js";
+import type { Subscription } from "../../client/subscriptions.js";
+import type { Template } from "../../files/template.js";
 import { textAt } from "../../json/value.js";
 import type { ServerMessage } from "../../protocol/messages.js";
 import { declares } from "../../protocol/methods.js";
@@ -9,56 +11,55 @@ import type { Test } from "../model.js";
 
 const MOST_MESSAGES = 10_000;
 
-export interface Watch {
-  notifications: ServerMessage[];
-  requests: ServerMessage[];
-  findings: Finding[];
-  stop(): Promise<void>;
-}
-
 /** Puts a test's own fixtures and subscriptions in place, and gathers what the server sends meanwhile. */
-export async function watch(
-  connection: Connection,
-  test: Test,
-  fixtures?: Fixtures,
-  resources?: string[],
-): Promise<Watch> {
-  const methods = notificationMethods(test);
-  const listChanges = methods.some((method) => /changed$/i.test(method));
-  // The log level lasts beyond the test, as it would in a host.
-  const wantsLogs = methods.includes("log") || methods.includes(NOTIFICATIONS.log);
-  if (wantsLogs && !connection.logLevel && declares(connection.info.serverCapabilities, "logging"))
-    await connection.setLogLevel("debug");
-  const subscription = listChanges || resources ? await connection.subscribe({ listChanges, resources }) : undefined;
-  const outerFixtures = connection.fixtures;
-  if (fixtures) connection.fixtures = { ...outerFixtures, ...fixtures };
-  const [notifications, requests]: [ServerMessage[], ServerMessage[]] = [[], []];
-  const into =
-    (messages: ServerMessage[]) =>
-    ({ method, params }: ServerMessage) => {
-      if (messages.length < MOST_MESSAGES) messages.push({ method, params });
-    };
-  const findings: Finding[] = [];
-  const listeners = [
-    connection.onNotification(into(notifications)),
-    connection.onServerRequest(into(requests)),
-    connection.onFinding((finding) => findings.length < MOST_MESSAGES && findings.push(finding)),
-  ];
-  return {
-    notifications,
-    requests,
-    findings,
-    async stop() {
-      for (const remove of listeners) remove();
-      if (fixtures) connection.fixtures = outerFixtures;
-      // The test has its verdict by now, and a server that cannot unsubscribe does not change it.
-      if (subscription) await subscription.close().catch(() => {});
-    },
-  };
+export class Watch {
+  readonly notifications: ServerMessage[] = [];
+  readonly requests: ServerMessage[] = [];
+  readonly findings: Finding[] = [];
+  #subscription: Subscription | undefined;
+  #outerFixtures: Fixtures | undefined;
+  #removers: (() => void)[] = [];
+
+  constructor(private readonly connection: Connection) {}
+
+  /** Asks the server for the notifications that the test waits for. */
+  async ask({ assertions }: Test, resources: string[] | undefined): Promise<void> {
+    const { connection } = this;
+    const methods = assertions.filter(isOnNotification).flatMap(({ written }) => textAt(written, "method") ?? []);
+    const listChanges = methods.some((method) => /changed$/i.test(method));
+    // The log level lasts beyond the test, as it would in a host.
+    const wantsLogs = methods.includes("log") || methods.includes(NOTIFICATIONS.log);
+    if (wantsLogs && !connection.logLevel && declares(connection.info.serverCapabilities, "logging"))
+      await connection.setLogLevel("debug");
+    if (listChanges || resources) this.#subscription = await connection.subscribe({ listChanges, resources });
+  }
+
+  start(fixtures: Fixtures | undefined): void {
+    const { connection } = this;
+    if (fixtures) {
+      this.#outerFixtures = connection.fixtures;
+      connection.fixtures = { ...connection.fixtures, ...fixtures };
+    }
+    this.#removers = [
+      connection.onNotification(({ method, params }) => keep(this.notifications, { method, params })),
+      connection.onServerRequest(({ method, params }) => keep(this.requests, { method, params })),
+      connection.onFinding((finding) => keep(this.findings, finding)),
+    ];
+  }
+
+  /** Gives something to wait for only if there was a subscription. */
+  stop(): Promise<void> | undefined {
+    for (const remove of this.#removers) remove();
+    if (this.#outerFixtures) this.connection.fixtures = this.#outerFixtures;
+    // The test has its verdict by now, and a server that cannot unsubscribe does not change it.
+    return this.#subscription?.close().catch(() => {});
+  }
 }
 
-function notificationMethods({ assertions }: Test): string[] {
-  return assertions.flatMap(({ written }) =>
-    textAt(written, "kind") === "notification" ? (textAt(written, "method") ?? []) : [],
-  );
+export function isOnNotification({ written }: Template<unknown>): boolean {
+  return textAt(written, "kind") === "notification";
+}
+
+function keep<T>(items: T[], item: T): void {
+  if (items.length < MOST_MESSAGES) items.push(item);
 }
