@@ -1,0 +1,154 @@
+import { CircleStop, SquarePen, X } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { tryParseJson } from "../../../../src/json/codec.js";
+import { isObject, type Json, objectAt, valueAt } from "../../../../src/json/value.js";
+import { visible } from "../../../../src/text/escape.js";
+import type { MessagePlace, RowDetail } from "../../../../src/web/traffic/detail.js";
+import type { Source } from "../../../../src/web/traffic/procedures.js";
+import type { OutputOf } from "../../api/client.js";
+import { useQuery } from "../../api/hooks.js";
+import { Button, IconButton } from "../../kit/Button.js";
+import { FindingList, ProblemView } from "../../kit/explanations.js";
+import { Segments } from "../../kit/inputs.js";
+import { LongText } from "../../kit/LongText.js";
+import { Badge } from "../../kit/marks.js";
+import { Notice } from "../../kit/notices.js";
+import type { ServerView } from "../../state/servers.js";
+import { useStore } from "../../state/store.js";
+import { oneOf, stored } from "../../state/stored.js";
+import { useText } from "../../text/index.js";
+import { ResultActions } from "../tests/ResultActions.js";
+import type { LogRow } from "./feed.js";
+import { Headers, hasHeaders } from "./Headers.js";
+import { Payloads } from "./Payloads.js";
+import { cancellerOf, ResendDialog } from "./ResendDialog.js";
+import { RowIcon } from "./RowList.js";
+import { formatBytes, formatClock, formatTime, statusOf, titleOf, toneOf } from "./wording.js";
+
+const chosenTab = stored("mcpwb:log-tab", oneOf(["messages", "raw", "headers"] as const, "messages"), "session");
+
+interface DetailProps {
+  source: Source;
+  row: LogRow;
+  startedAt: number;
+  server?: ServerView;
+  onClose(): void;
+}
+
+export function Detail({ source, row, startedAt, server, onClose }: DetailProps): ReactNode {
+  const text = useText();
+  const { protocol, common } = text;
+  const { id, kind, from, status } = row;
+  const { data: detail, problem } = useQuery("traffic.detail", { source, id }, { version: row.revision });
+  const isOurRequest = kind === "request" && from === "client";
+  const { data: draft } = useQuery("traffic.draft", isOurRequest && server ? { source, id } : undefined);
+  const [editedId, setEditedId] = useState<number>();
+  const values = useMemo(
+    () => detail?.events.map((event) => (event.kind === "frame" ? tryParseJson(event.text) : undefined)) ?? [],
+    [detail],
+  );
+  const answer = messageAt(values, detail?.answer);
+  const canceller = status === "pending" || status === "open" ? cancellerOf(source, id) : undefined;
+  return (
+    <section className="pane log-detail" aria-label={protocol.detail}>
+      <div className="toolbar">
+        <span className="row grow log-title">
+          <RowIcon row={row} />
+          <h2 className="mono ellipsis">{titleOf(row, text)}</h2>
+          {status && <Badge tone={toneOf(row)}>{statusOf(row, text)}</Badge>}
+        </span>
+        {canceller && (
+          <Button look="quiet" icon={CircleStop} onClick={() => canceller.abort()}>
+            {common.cancel}
+          </Button>
+        )}
+        {draft && server && answer !== undefined && (
+          <Keeping key={id} serverId={server.id} draft={draft} answer={answer} />
+        )}
+        {isOurRequest && server && (
+          <Button look="quiet" icon={SquarePen} onClick={() => setEditedId(id)}>
+            {protocol.resend.open}
+          </Button>
+        )}
+        <IconButton icon={X} label={protocol.closeDetail} onClick={onClose} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to be reached by the keyboard */}
+      <div key={id} className="scroll stack" tabIndex={0}>
+        <ProblemView problem={problem} />
+        {detail && <Body detail={detail} values={values} startedAt={startedAt} isOfTrace={"trace" in source} />}
+      </div>
+      {editedId === id && draft && server && (
+        <ResendDialog source={source} id={id} draft={draft} server={server} onClose={() => setEditedId(undefined)} />
+      )}
+    </section>
+  );
+}
+
+function Keeping(props: { serverId: string; draft: OutputOf<"traffic.draft">; answer: Json }): ReactNode {
+  const { serverId, draft, answer } = props;
+  const params = isObject(draft.params) ? draft.params : undefined;
+  const [result, error] = [objectAt(answer, "result"), objectAt(answer, "error")];
+  return (result || error) && <ResultActions call={{ serverId, method: draft.method, params, result, error }} />;
+}
+
+interface BodyProps {
+  detail: RowDetail;
+  /** The JSON of each event that is a frame and has some. */
+  values: (Json | undefined)[];
+  startedAt: number;
+  isOfTrace: boolean;
+}
+
+function Body({ detail, values, startedAt, isOfTrace }: BodyProps): ReactNode {
+  const { protocol } = useText();
+  const { summary, events, findings, moreFindings, reason } = detail;
+  const { at, from, status, durationMs, bytes, connection, isExpected } = summary;
+  const hasFrames = events.some(({ kind }) => kind === "frame");
+  const { messages, raw, headers } = protocol.tabs;
+  const tabs = { messages, ...(hasFrames && { raw }), ...(hasHeaders(events) && { headers }) };
+  const wanted = useStore(chosenTab);
+  const isBareExchange = summary.kind === "http" && !events.some((event) => "text" in event);
+  const tab = isBareExchange ? "headers" : wanted in tabs ? wanted : "messages";
+  const line = events[0]?.line;
+  const facts = [
+    formatClock(startedAt + at),
+    from && protocol.from[from],
+    durationMs !== undefined && formatTime(durationMs),
+    bytes !== undefined && formatBytes(bytes),
+    (connection > 1 || isOfTrace) && protocol.connection(connection),
+    line !== undefined && protocol.line(line),
+  ];
+  const explanation = isExpected ? protocol.expected : status && protocol.explanations[status];
+  return (
+    <>
+      <div className="row wrap log-facts">
+        {Object.keys(tabs).length > 1 && !isBareExchange && (
+          <Segments label={protocol.tabsLabel} choices={tabs} value={tab} onChange={chosenTab.set} />
+        )}
+        <span>{visible(facts.filter(Boolean).join(" · "))}</span>
+      </div>
+      {(explanation || reason) && (
+        <Notice tone={toneOf(summary)}>
+          {explanation && <p>{explanation}</p>}
+          {reason && (
+            <p className="mono prose">
+              <LongText text={reason} length={2000} />
+            </p>
+          )}
+        </Notice>
+      )}
+      <FindingList findings={findings} />
+      {moreFindings > 0 && <p className="muted">{protocol.moreFindings(moreFindings)}</p>}
+      {tab === "headers" ? (
+        <Headers events={events} />
+      ) : (
+        <Payloads detail={detail} values={values} isRaw={tab === "raw"} />
+      )}
+    </>
+  );
+}
+
+function messageAt(values: (Json | undefined)[], place: MessagePlace | undefined): Json | undefined {
+  const value = place && values[place.event];
+  return place?.index === undefined ? value : valueAt(value, place.index);
+}

@@ -1,0 +1,47 @@
+import { isProblemRow, type RowSummary } from "../../../../src/web/traffic/summary.js";
+import { asText, oneOf, stored } from "../../state/stored.js";
+import type { LogRow } from "./feed.js";
+
+export const FILTERS = ["all", "initialize", "tools", "resources", "prompts", "notifications", "problems"] as const;
+export type Filter = (typeof FILTERS)[number];
+
+export const chosenFilter = stored("mcpwb:log-filter", oneOf(FILTERS, "all"), "session");
+export const searchText = stored("mcpwb:log-search", asText, "session");
+export const showsHousekeeping = stored("mcpwb:log-housekeeping", (value) => value === true);
+
+export interface Sifted {
+  shown: LogRow[];
+  /** These three are of the rows that have not been cleared, whatever the filter. */
+  total: number;
+  problems: number;
+  housekeeping: number;
+}
+
+interface Sieve {
+  filter: Filter;
+  shownFrom: number;
+  withHousekeeping: boolean;
+  hits?: Set<number>;
+}
+
+export function sift(rows: LogRow[], { filter, shownFrom, withHousekeeping, hits }: Sieve): Sifted {
+  const sifted: Sifted = { shown: [], total: 0, problems: 0, housekeeping: 0 };
+  for (const row of rows) {
+    if (row.id < shownFrom) continue;
+    const isProblem = isProblemRow(row);
+    if (isProblem) sifted.problems++;
+    // A ping that failed is news.
+    else if (row.isHousekeeping) {
+      sifted.housekeeping++;
+      if (!withHousekeeping) continue;
+    }
+    sifted.total++;
+    if (passes(row, filter, isProblem) && (!hits || hits.has(row.id))) sifted.shown.push(row);
+  }
+  return sifted;
+}
+
+function passes({ kind, topic }: RowSummary, filter: Filter, isProblem: boolean): boolean {
+  if (filter === "problems") return isProblem;
+  return filter === "all" || (filter === "notifications" ? kind === "notification" : topic === filter);
+}

@@ -1,0 +1,43 @@
+import { formatDuration, visible } from "../../../../src/text/escape.js";
+import { hasFailed, type RowSummary } from "../../../../src/web/traffic/summary.js";
+import type { Tone } from "../../kit/marks.js";
+import type { Text } from "../../text/index.js";
+
+export function titleOf({ kind, name = "" }: RowSummary, { protocol: { kinds } }: Text): string {
+  if (kind === "open") return name === "stdio" ? kinds.started : name;
+  if (kind === "oauth") return `OAuth ${visible(name)}`;
+  if (kind === "stderr" || kind === "sse") return kind;
+  if (kind === "exit" || kind === "response") return kinds[kind];
+  return visible(name) || (kind === "stray" ? kinds.stray : '""');
+}
+
+export function statusOf({ kind, status, code }: RowSummary, { protocol }: Text): string {
+  if (!status) return "";
+  if (kind === "exit") return typeof code === "number" ? protocol.exitCode(code) : visible(code ?? "");
+  if (code === undefined) return protocol.statuses[status];
+  return status === "error" ? `${protocol.statuses.error} ${code}` : `HTTP ${code}`;
+}
+
+export function toneOf(row: RowSummary): Tone {
+  const { status } = row;
+  if (hasFailed(row)) return status === "toolError" ? "warning" : "error";
+  if (status === "pending" || status === "open" || status === "inputRequired") return "note";
+  return status === "ok" ? "good" : "neutral";
+}
+
+/** Most local calls take less than a few milliseconds, so those keep a decimal. */
+export function formatTime(milliseconds: number): string {
+  return milliseconds < 10 ? `${milliseconds.toFixed(1)} ms` : formatDuration(milliseconds);
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 999_950 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** The time of day where the browser is, as in 09:30:00.125. */
+export function formatClock(epochMs: number): string {
+  const date = new Date(epochMs);
+  if (Number.isNaN(date.getTime())) return "";
+  return `${date.toTimeString().slice(0, 8)}.${String(date.getMilliseconds()).padStart(3, "0")}`;
+}
