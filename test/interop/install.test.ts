@@ -58,6 +58,9 @@ test.for([
   expect(read("report.html")).toContain("weather-in-seoul");
   expect(existsSync(new URL(/\$schema=(.*)/.exec(read("mcp-workbench.yaml"))[1]))).toBe(true);
   expect(run(dir, path("global/bin/mcp-workbench-demo"), "--version")).toMatch(/\d+\.\d+\.\d+/);
+  for (const server of [["mcp-workbench", "serve"], ["mcp-workbench-server"], ["workbench-mcp"]]) {
+    expect((await workbench(["inspect", "--json", "--", ...server], options)).json.tools.length).toBeGreaterThan(3);
+  }
 });
 
 test("the library and its types work in another project", () => {
