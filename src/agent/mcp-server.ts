@@ -32,7 +32,7 @@ export function createMcpServer(
   running: Set<Promise<unknown>>,
 ): McpServer {
   const { name, instructions, kernel } = surface;
-  const hidesTools = era === "legacy" && kernel !== undefined;
+  const hidesTools = era === "legacy" && kernel !== undefined && !surface.listsAllTools;
   const strict = new StrictServer(era, { name, version: VERSION }, { instructions });
   const { server } = strict;
   const lists = { listChanged: hidesTools };

@@ -17,8 +17,10 @@ const LONGEST_ERROR = 6000;
 const ARGUMENT_FOR_FLAG: [RegExp, string][] = [
   [/--timeout\b/g, "timeoutMs"],
   [/add --force\b/g, "set force"],
-  [/(?:a|A)dd --overwrite\b/g, "set overwrite"],
-  [/(?<!generate with )--allow-tools\b/g, "allowTools"],
+  [/--max-time\b/g, "defaults.maxTime in workbench.config.yaml"],
+  [/--startup-timeout\b/g, "defaults.startupTimeout in workbench.config.yaml"],
+  [/Name a file with --server-config\./g, "A server with no name is given by its command and args, or by its url."],
+  [/--allow-tools\b/g, "allowTools"],
 ];
 
 export function successResult(group: Group, { data, summary }: Reply): CallToolResult {

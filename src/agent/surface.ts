@@ -8,5 +8,7 @@ export interface Surface {
   tools: Tool[];
   /** The context, with its resources. Without it every tool is always listed. */
   kernel?: Kernel;
+  /** Hide no tool, even in the handshake era. */
+  listsAllTools?: boolean;
   close?(): Promise<void>;
 }

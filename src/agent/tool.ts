@@ -9,7 +9,7 @@ export type Group = "testing" | "core" | "artifacts" | "server";
 /** One request, as a tool sees it. */
 export interface Call {
   signal: AbortSignal;
-  /** The handshake era, in which lists follow the context. */
+  /** Whether the lists follow the context, as they may only in the handshake era. */
   hidesTools: boolean;
   /** Its message must hold none of a server's text. */
   progress(message: string): void;

@@ -22,6 +22,26 @@ test("the opening tool list costs under 2,000 tokens by our own lint", async () 
   expect(json.hostMatrix.rows.at(-1).tokens).toBeLessThan(2000);
 });
 
+test("with every tool listed under a portable name, our own lint finds no error", async () => {
+  const flags = ["--all-tools", "--portable-names"];
+  const { code, json } = await workbench([
+    "lint",
+    "--protocol-version",
+    "legacy",
+    "--json",
+    "--",
+    NODE,
+    ...SURFACES.serve,
+    ...flags,
+  ]);
+  expect([code, json.tests.length]).toEqual([0, 21]);
+  const { call } = await agent("serve", { flags, relists: false });
+  expect((await call("artifact_begin", { type: "adr", title: "t", select: true })).context.sync.status).toBe(
+    "unchanged",
+  );
+  expect((await call("artifact_validate")).valid).toBe(false);
+});
+
 test("a selected server is called, edited, restarted, compared and written up", async () => {
   const project = scratch({ "server.mjs": FAULTY });
   const { call, refused, toolNames, client } = await agent("serve", { project });
@@ -146,7 +166,7 @@ test("in 2026-07-28 each check takes its server, and answers with failures first
   ]);
   expect((await refused("fuzz_server", { server: "local" })).text).toContain("allowTools get_count");
   const fuzz = await call("fuzz_server", { server: "local", allowTools: ["crash"], calls: 1 });
-  expect(fuzz.untrusted.items[0].name).toBe("fuzz/crash");
+  expect(fuzz.untrusted.items[0]).toMatchObject({ name: "fuzz/crash", example: "{}" });
   expect((await call("get_detail", { id: fuzz.untrusted.items[0].id })).untrusted.text).toMatch(
     /out of cheese.*mcp-workbench call crash/s,
   );

@@ -64,7 +64,8 @@ test.for([HANDSHAKE, STATELESS])(
 );
 
 test("causes come from codes and sent values, and a timeout holds for one request", async () => {
-  const { call, project } = await agent("testing", { project: scratch({ "server.mjs": FAULTY }) });
+  const project = scratch({ "server.mjs": FAULTY, "workbench.config.yaml": "defaults: { startupTimeout: 50000 }" });
+  const { call } = await agent("testing", { project });
   const causesOf = async (args) => {
     const report = await call("run_spec", args);
     // As from `run --json`, which has no causes in it.
@@ -84,13 +85,17 @@ test("causes come from codes and sent values, and a timeout holds for one reques
     ["2 protocol", "1 assertion", "1 discovery"],
   ]);
   expect((await causesOf({ specText: suiteOf(SERVER, calling("get_cuont")) }))[0]).toEqual(["discovery"]);
+  const masking = suiteOf(SERVER, calling("get_broken")).replace("{", '{"redact":["line"],');
+  expect((await call("run_spec", { specText: masking })).failures[0].reason).toContain("401st [REDACTED]");
+  const later = await call("run_spec", { specText: suiteOf(SERVER, calling("get_broken")) });
+  expect(later.failures[0].reason).toContain("401st line");
   const { origin } = await listening((_, response) => response.writeHead(401).end());
   expect(await causesOf({ specText: suiteOf({ url: origin }) })).toEqual([["auth"], ["1 auth"]]);
 
   const { url } = await httpFixture(({ method }) => method === "tools/call");
   const slow = await call("run_spec", {
-    specText: suiteOf({ url }, calling("t"), { id: "next", act: { method: "tools/list" } }),
-    timeoutMs: 1000,
+    specText: suiteOf({ url }, calling("t"), { id: "next", timeout: 50_000, act: { method: "tools/list" } }),
+    timeoutMs: 300,
   });
   expect(slow.tests.map(({ status, problem }) => [status, problem?.code])).toEqual([
     ["error", "timeout"],

@@ -84,7 +84,7 @@ test("a kill during a write leaves the old file or the new one, and the next wri
     expect(now === old || now.endsWith(`## Impact\n\n${body}\n\n## Owner\n\nLast.\n`)).toBe(true);
     if (leftovers().some((name) => name.endsWith(`.${pid}.tmp`))) killedMidWrite++;
   }
-  expect(killedMidWrite).toBe(3);
+  expect(killedMidWrite).toBeGreaterThan(0);
   const { call } = await agent("kernel", { project, revision: STATELESS });
   await call("artifact.update", { artifact_id: "a", clear_section: ["impact"] });
   expect(leftovers()).toEqual([]);

@@ -46,7 +46,7 @@ export function callServer(workbench: Workbench): Tool {
       const [name, ...others] = [tool, resource, prompt].filter((given) => given !== undefined);
       if (name === undefined || others.length > 0)
         throw new ArgumentsProblem("Give exactly one of tool, resource and prompt.");
-      const { connection, wasLost } = await workbench.servers.get(await chosenServer(workbench, server)).open(call);
+      const { connection, wasLost } = await workbench.servers.use(await chosenServer(workbench, server)).open(call);
       const { callTool, getPrompt, readResource } = await import("../../explore/invoke.js");
       const engine = tool !== undefined ? callTool : prompt !== undefined ? getPrompt : readResource;
       const [{ mark }, startedAt] = [connection.log, performance.now()];

@@ -22,7 +22,7 @@ export function restartServer(workbench: Workbench): Tool {
     input: z.strictObject({ server: serverArgument }),
     output: statusShape,
     async run(args, call) {
-      const server = workbench.servers.get(await chosenServer(workbench, args.server));
+      const server = workbench.servers.use(await chosenServer(workbench, args.server));
       await server.close();
       const data = await statusOf(workbench, server, call);
       return { data, summary: `${data.running ? agent.running : agent.notRunning}\n${agent.notice}` };
@@ -50,7 +50,7 @@ export function readTraffic(workbench: Workbench): Tool {
       }),
     }),
     async run({ limit = 20, before = Infinity, server }) {
-      const { log } = workbench.servers.get(await chosenServer(workbench, server));
+      const log = workbench.servers.find(await chosenServer(workbench, server))?.log;
       if (!log) throw usageProblem("There is no traffic yet: this server has not been started. Use call_server first.");
       const all = log.since(0).filter(({ seq }) => seq < before);
       const latestFirst = all

@@ -25,12 +25,12 @@ export function serverContextTool(workbench: Workbench): Tool {
     output: contextShape.extend({ server: z.string().optional(), server_status: statusShape.optional() }),
     async run({ server: given, ...fields }, call) {
       const isBlank = given === null || (typeof given === "string" && given.trim() === "");
-      const server = isBlank ? null : given && (await targets.choose(given));
+      const server = isBlank ? null : given === undefined ? undefined : await targets.choose(given);
       const previous = kernel.state.server;
-      const synced = kernel.apply({ ...patchOf(fields), server: server || (isBlank ? null : undefined) }, call);
+      const synced = kernel.apply({ ...patchOf(fields), server }, call);
       // The old one goes first, since the new one may want its port or its files.
       if (previous) await servers.release(previous);
-      const status = server ? await statusOf(workbench, servers.get(server), call) : undefined;
+      const status = server ? await statusOf(workbench, servers.use(server), call) : undefined;
       return {
         data: { server_status: status, ...kernel.result(await synced, call), server: kernel.state.server?.label },
       };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stringifyJson } from "../../json/codec.js";
 import { LEVELS } from "../../report/finding.js";
 import { oneLine } from "../../text/escape.js";
 import { inToolTerms } from "../results.js";
@@ -23,7 +24,16 @@ export const digestShape = z.object({
   reproduce: z.array(text),
   notice,
   untrusted: z.object({
-    items: z.array(z.object({ id: text, level: z.enum(LEVELS), name: text, message: text, help: text.optional() })),
+    items: z.array(
+      z.object({
+        id: text,
+        level: z.enum(LEVELS),
+        name: text,
+        message: text,
+        example: text.optional(),
+        help: text.optional(),
+      }),
+    ),
   }),
 });
 
@@ -35,7 +45,7 @@ export function digest({ shelf, environment }: Workbench, kept: KeptReport): Rep
   const all = itemsOf(kept);
   const [error = 0, warning = 0, note = 0] = LEVELS.map((level) => all.filter((item) => item.level === level).length);
   const advised = new Set<string | undefined>();
-  const brief = all.slice(0, MOST_ITEMS).map(({ level, name, explanations: [first] }, index) => {
+  const brief = all.slice(0, MOST_ITEMS).map(({ level, name, example, explanations: [first] }, index) => {
     // A rule's advice is the same for each of its findings.
     const help = advised.has(first?.help) ? undefined : first?.help;
     advised.add(help);
@@ -45,6 +55,7 @@ export function digest({ shelf, environment }: Workbench, kept: KeptReport): Rep
       level,
       name: excerpt(name, 120),
       message,
+      example: example === undefined ? undefined : excerpt(stringifyJson(example), 200),
       help: help && excerpt(inToolTerms(oneLine(help)), 300),
     };
   });

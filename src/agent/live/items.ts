@@ -1,4 +1,5 @@
 import { stringifyJson } from "../../json/codec.js";
+import type { Json } from "../../json/value.js";
 import type { Level } from "../../report/finding.js";
 import { isFailure, isSuccess } from "../../report/report.js";
 import { type Explanation, explainFinding, explainWithStderr, explanationText } from "../../reporters/explain.js";
@@ -11,6 +12,8 @@ export interface Item {
   /** A rule's id, or a test's. */
   name: string;
   explanations: Explanation[];
+  /** The arguments, or the result, that show it. */
+  example?: Json;
 }
 
 /** The gravest first. In a check, a failed test is explained by findings, and would only say the same again. */
@@ -21,6 +24,7 @@ export function itemsOf({ kind, report }: KeptReport): Item[] {
     return {
       level: finding.level,
       name: finding.rule,
+      example: finding.arguments ?? finding.witness,
       explanations: [{ ...explanation, evidence: [...witness, ...explanation.evidence] }],
     };
   });

@@ -85,7 +85,12 @@ export class OpenServers {
     private readonly selected: () => ChosenServer | undefined,
   ) {}
 
-  get(chosen: ChosenServer): OpenServer {
+  find(chosen: ChosenServer): OpenServer | undefined {
+    return this.#byTarget.get(keyOf(chosen));
+  }
+
+  /** `find` for a caller that is about to start it. */
+  use(chosen: ChosenServer): OpenServer {
     const key = keyOf(chosen);
     const server = this.#byTarget.get(key) ?? new OpenServer(chosen, this.targets);
     this.#byTarget.delete(key);

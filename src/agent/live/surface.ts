@@ -27,18 +27,24 @@ const SERVER_TOOLS = [
   saveReport,
 ];
 
+export interface HostNeeds {
+  /** It never fetches a list again. */
+  allTools?: boolean;
+  /** It refuses a dot in a tool's name. */
+  portableNames?: boolean;
+}
+
 /** Both halves, and the tools of a selected server. */
-export function joinedSurface(environment: Environment): Surface {
+export function joinedSurface(environment: Environment, { allTools, portableNames }: HostNeeds): Surface {
   const [targets, shelf] = [new Targets(environment), new Shelf()];
   const selected = (): ChosenServer | undefined => kernel.state.server;
   const servers = new OpenServers(targets, selected);
   const kernel: Kernel = new Kernel(environment.settings, (own) => {
     const workbench = { environment, kernel: own, targets, servers, shelf };
-    // Those that come and go are last, so that a host's prompt cache keeps the rest.
     return [
       serverContextTool(workbench),
       ...testingTools({ environment, targets, joined: { shelf, selected } }),
-      ...artifactTools(own),
+      ...artifactTools(own).map((tool) => (portableNames ? { ...tool, name: tool.name.replace(".", "_") } : tool)),
       ...SERVER_TOOLS.map((toolOf) => toolOf(workbench)),
     ];
   });
@@ -47,6 +53,7 @@ export function joinedSurface(environment: Environment): Surface {
     instructions: instructionsFor(targets),
     tools: kernel.tools,
     kernel,
+    listsAllTools: allTools,
     close: () => servers.closeAll(),
   };
 }

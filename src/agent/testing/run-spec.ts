@@ -29,7 +29,7 @@ export function runSpec(bench: Bench): Tool {
       failures: z.array(z.object({ testId: text, status: text, cause: z.enum(CAUSE_TYPES).optional(), reason: text })),
     }),
     async run(args, call) {
-      const { messages, redactor } = bench.environment;
+      const { messages } = bench.environment;
       const { report, file, specText, server } = await (await import("./run-suite.js")).runSuite(bench, args, call);
       const failures = report.tests.filter(hasFailed).map((test) => {
         const { testId, status, cause } = test;
@@ -40,7 +40,7 @@ export function runSpec(bench: Bench): Tool {
         report,
         subject: server?.label ?? file,
         commands: [await commandLine(["run", file, ...flag("--timeout", args.timeoutMs)], server)],
-        specText: specText && redactor.text(specText),
+        specText,
       });
       const lines = [
         messages.agent.counts(report),

@@ -1,13 +1,16 @@
 import type { CustomAssertion } from "../../config/plugin-api.js";
 import { loadPlugins } from "../../config/plugins.js";
 import { readText } from "../../files/read-text.js";
+import { isProblem, Problem } from "../../report/problem.js";
 import { isFailure, type Report, type TestResult } from "../../report/report.js";
 import { BUILT_IN_KINDS } from "../../suite/assertions/index.js";
 import { parseSuite } from "../../suite/load.js";
 import { runSuites } from "../../suite/run/run-suites.js";
+import { Redactor } from "../../text/redact.js";
 import { type Environment, log } from "../environment.js";
 import type { ChosenServer } from "../kernel/state.js";
 import { eventsTo } from "../progress.js";
+import { Targets } from "../targets.js";
 import { ArgumentsProblem, type Call } from "../tool.js";
 import type { Bench } from "./bench.js";
 import { classify, type IsUnlisted } from "./classify.js";
@@ -23,6 +26,7 @@ interface Request {
 interface Outcome {
   report: Omit<Report, "tests"> & { tests: (TestResult & { cause?: CauseType })[] };
   file: string;
+  /** Masked. */
   specText?: string;
   /** Set if it took the place of the suite's own. */
   server?: ChosenServer;
@@ -34,11 +38,25 @@ const KINDS: Record<string, string> = { "tools/call": "tool", "prompts/get": "pr
 
 let pluginKinds: Promise<CustomAssertion[]> | undefined;
 
-export async function runSuite(
-  { environment, targets, joined }: Bench,
-  request: Request,
-  call: Call,
-): Promise<Outcome> {
+/** With a redactor of its own: a suite may name any word as a secret, which must not spoil later answers. */
+export async function runSuite(bench: Bench, request: Request, call: Call): Promise<Outcome> {
+  const shared = bench.environment.redactor;
+  const redactor = new Redactor(shared.masks);
+  redactor.addEnvironment(process.env);
+  const environment = { ...bench.environment, redactor };
+  try {
+    const { report, specText, ...rest } = await run(
+      { ...bench, environment, targets: new Targets(environment) },
+      request,
+      call,
+    );
+    return { ...rest, report: shared.data(report), specText: specText && shared.text(redactor.text(specText)) };
+  } catch (error) {
+    throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+  }
+}
+
+async function run({ environment, targets, joined }: Bench, request: Request, call: Call): Promise<Outcome> {
   const { config, redactor } = environment;
   const specText = request.specText?.trim() ? request.specText : undefined;
   const file = specText === undefined ? request.specPath : TEXT_FILE;

@@ -1,4 +1,4 @@
-import { joinedSurface } from "../../agent/live/surface.js";
+import { type HostNeeds, joinedSurface } from "../../agent/live/surface.js";
 import { serveAgent } from "../../agent/run.js";
 import { readSettings } from "../../agent/settings.js";
 import { loadConfig } from "../../config/config.js";
@@ -6,7 +6,9 @@ import { kindOf } from "../../files/kind-of.js";
 import { usageProblem } from "../../report/problem.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 
-export async function serveCommand(context: Context<{ confine?: boolean; project?: string }>): Promise<Exit> {
+export async function serveCommand(
+  context: Context<HostNeeds & { confine?: boolean; project?: string }>,
+): Promise<Exit> {
   const { flags, messages, redactor, signal, serverCommand } = context;
   if (serverCommand) {
     throw usageProblem(
@@ -22,6 +24,6 @@ export async function serveCommand(context: Context<{ confine?: boolean; project
   const settings = readSettings(process.env);
   settings.isConfined ||= flags.confine === true;
   const environment = { settings, config, messages, redactor };
-  await serveAgent(joinedSurface(environment), environment, signal);
+  await serveAgent(joinedSurface(environment, flags), environment, signal);
   return EXIT.ok;
 }

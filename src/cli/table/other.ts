@@ -5,7 +5,14 @@ export const OTHER: CommandSpec[] = [
   {
     name: "serve",
     group: "other",
-    options: [own(["--confine", "confine"], ["--project <folder>", "project"])],
+    options: [
+      own(
+        ["--confine", "confine"],
+        ["--project <folder>", "project"],
+        ["--all-tools", "allTools"],
+        ["--portable-names", "portableNames"],
+      ),
+    ],
     examples: ["serve", "serve --confine --project ~/code/my-server"],
     load: async () => (await import("../commands/serve.js")).serveCommand,
   },
