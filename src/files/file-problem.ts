@@ -16,3 +16,7 @@ export function fileProblem(verb: "read" | "write", file: string, error: unknown
   const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
   return new Problem({ code: "file", message: `Cannot ${verb} ${file}: ${reason}.` });
 }
+
+export function alreadyExists(file: string): Problem {
+  return new Problem({ code: "file", message: `${file} already exists.`, help: "Choose another name." });
+}

@@ -25,7 +25,7 @@ export function matrixRows({ tests }: Report, { hosts, rows }: HostMatrix, most 
   return [...shown, ...all.filter(({ tool }) => tool === undefined)];
 }
 
-function cellOf(verdict: HostVerdict | undefined): Cell {
+export function cellOf(verdict: HostVerdict | undefined): Cell {
   return verdict?.unconfirmed ? "unconfirmed" : (verdict?.verdict ?? "fine");
 }
 
