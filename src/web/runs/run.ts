@@ -17,8 +17,8 @@ export type Work = (steering: Steering) => Promise<Report>;
 /** A test as a list shows it. The rest may be large, and is asked for when it is looked at. */
 export type TestRow = Pick<
   TestResult,
-  "testId" | "suite" | "status" | "durationMs" | "description" | "section" | "warning" | "skipReason"
-> & { file?: string };
+  "testId" | "suite" | "status" | "durationMs" | "description" | "section" | "warning" | "skipReason" | "location"
+>;
 
 /** A run as the app sees it. */
 export interface RunView {
@@ -105,5 +105,5 @@ export class Run {
 
 function rowOf(test: TestResult): TestRow {
   const { testId, suite, status, durationMs, description, section, warning, skipReason, location } = test;
-  return { testId, suite, status, durationMs, description, section, warning, skipReason, file: location?.file };
+  return { testId, suite, status, durationMs, description, section, warning, skipReason, location };
 }

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { diffContracts } from "../../contract/diff/diff.js";
+import { findContracts } from "../../contract/snapshot/find.js";
+import { readUnsorted } from "../../contract/snapshot/read.js";
+import { takeContract } from "../../contract/snapshot/take.js";
+import { alreadyExists } from "../../files/file-problem.js";
+import { writeAtomicIf } from "../../files/write-atomic.js";
+import { usageProblem } from "../../report/problem.js";
+import type { Report } from "../../report/report.js";
+import { renderJson } from "../../reporters/json.js";
+import { describeTarget } from "../../trace/target.js";
+import type { Server } from "../servers/server.js";
+import type { Workspace } from "../workspace.js";
+import { commandOptions } from "./command-options.js";
+
+export async function listSnapshots({ project }: Workspace): Promise<string[]> {
+  return (await findContracts(project.root)).map((file) => project.nameOf(file));
+}
+
+/** As `snapshot --output`. Only a snapshot is ever replaced, and only when the user has said so. */
+export async function saveSnapshot(
+  workspace: Workspace,
+  server: Server,
+  { file, replaces = false }: { file: string; replaces?: boolean },
+  signal: AbortSignal,
+): Promise<string> {
+  const { project } = workspace;
+  if (!/[^\\/]\.json$/i.test(file)) throw usageProblem("The file's name must end in .json.");
+  const path = project.resolve(file);
+  const name = project.nameOf(path);
+  const mayReplace = replaces && (await listSnapshots(workspace)).includes(name);
+  const contract = await takeContract(server.target, { ...commandOptions(server), signal });
+  if (writeAtomicIf(() => mayReplace || !existsSync(path), path, renderJson(contract))) return name;
+  throw alreadyExists(file);
+}
+
+/** As `diff FILE` with a server. */
+export async function compareWithSnapshot(
+  { project, config, redactor }: Workspace,
+  server: Server,
+  given: string,
+  signal: AbortSignal,
+): Promise<Report> {
+  const file = project.nameOf(project.resolve(given));
+  const before = readUnsorted(file);
+  const options = commandOptions(server);
+  const findsRevisions = before.protocolVersion === undefined ? false : undefined;
+  const after = await takeContract(server.target, { ...options, findsRevisions, signal });
+  const names = { before: file, after: describeTarget(server.target) };
+  const failOn = config.defaults?.strict ? "warning" : "error";
+  return diffContracts(before, after, { failOn, names, file, limits: options.limits, redactor });
+}

@@ -1,0 +1,33 @@
+import type { Outline } from "../../report/outline.js";
+import { isProblem, type ProblemData } from "../../report/problem.js";
+import { parseSuite } from "../../suite/load.js";
+import { outlineOf, unmetInputs } from "../../suite/outline.js";
+import { Redactor } from "../../text/redact.js";
+import type { Target } from "../../trace/target.js";
+import type { Workspace } from "../workspace.js";
+
+export interface CheckedSuite extends Pick<Outline, "tests" | "warnings"> {
+  /** The mistakes that would keep it from running. With any, there are no tests. */
+  errors: ProblemData[];
+}
+
+/** What `validate` says of this text. `target` stands in for the file's server. */
+export function checkSuite(workspace: Workspace, file: string, text: string, target?: Target): CheckedSuite {
+  const redactor = suiteRedactor(workspace);
+  try {
+    const suite = parseSuite(text, file, { assertions: workspace.assertions, hasOwnServer: !!target, redactor });
+    const { tests, warnings } = outlineOf(suite, unmetInputs(suite, redactor, target), redactor);
+    return { tests, warnings, errors: [] };
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const { others = [], ...first } = redactor.data(error.data);
+    return { tests: [], warnings: [], errors: [first, ...others] };
+  }
+}
+
+/** A redactor never forgets. A half-typed `redact: [a]` must not mask every "a" in the whole app. */
+export function suiteRedactor({ redactor: { masks } }: Workspace): Redactor {
+  const redactor = new Redactor(masks);
+  redactor.addEnvironment(process.env);
+  return redactor;
+}

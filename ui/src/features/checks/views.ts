@@ -1,0 +1,3 @@
+export { ConformanceView } from "./ConformanceView.js";
+export { DiffView } from "./DiffView.js";
+export { LintView } from "./LintView.js";

@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { failingFindings, type Report } from "../../../../src/report/report.js";
+import { explainLowCoverage } from "../../../../src/reporters/summary.js";
+import { visible } from "../../../../src/text/escape.js";
+import { Notice } from "../../kit/notices.js";
+import { useText } from "../../text/index.js";
+
+/** Why a run fails though none of its tests does. */
+export function RunNotices({ report: summary }: { report: Omit<Report, "tests"> }): ReactNode {
+  const text = useText().checks;
+  const report = { ...summary, tests: [] };
+  const strict = failingFindings(report).length;
+  const reasons = [
+    ...(strict > 0 ? [text.report.strict(strict)] : []),
+    ...explainLowCoverage(report).map(({ message, help }) => `${message} ${help}`),
+  ];
+  return reasons.map((reason) => (
+    <Notice key={reason} tone="error" isBanner>
+      {visible(reason)}
+    </Notice>
+  ));
+}

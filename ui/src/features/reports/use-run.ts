@@ -1,0 +1,16 @@
+import { useState } from "react";
+import type { RunView } from "../../../../src/web/runs/run.js";
+import type { Slot } from "../../../../src/web/runs/runs.js";
+import { useWatch } from "../../api/hooks.js";
+
+/** A run with all its rows so far. */
+export type ShownRun = Omit<RunView, "from">;
+
+/** The slot's latest run: `null` if it has had none, and absent until that is known. */
+export function useRun(slot: Slot): ShownRun | null | undefined {
+  const [run, setRun] = useState<ShownRun | null>();
+  useWatch("runs.watch", slot, (view) =>
+    setRun((known) => view && { ...view, rows: (known?.rows.slice(0, view.from) ?? []).concat(view.rows) }),
+  );
+  return run;
+}

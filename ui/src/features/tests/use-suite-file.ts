@@ -1,0 +1,55 @@
+import { useEffect, useState } from "react";
+import type { ProblemData } from "../../../../src/report/problem.js";
+import type { OpenedSuite } from "../../../../src/web/suites/suite-files.js";
+import { call } from "../../api/client.js";
+import { type Action, useAction, useQuery } from "../../api/hooks.js";
+import { type Store, useStore } from "../../state/store.js";
+import { type Drafts, setDraft } from "./drafts.js";
+
+export interface SuiteFile {
+  /** The draft, or else the file. Absent until it is read, and if there is neither. */
+  text?: string;
+  isMissing: boolean;
+  isEdited: boolean;
+  /** The file has changed, or gone, since the draft began. */
+  hasConflict: boolean;
+  problem?: ProblemData;
+  edit(text: string): void;
+  discard(): void;
+  /** With `true` it replaces the change that `hasConflict` tells of, but never a later one. */
+  saving: Action<[overwrites?: boolean]>;
+}
+
+/** One file and its draft. `round` counts up whenever the file may have changed elsewhere. */
+export function useSuiteFile(file: string, drafts: Store<Drafts>, round: number): SuiteFile {
+  const { data: read, problem } = useQuery("suites.read", { file }, { version: round });
+  // What a save has learnt of the file holds until it is read again.
+  const [learnt, setLearnt] = useState<{ after: unknown; disk: OpenedSuite | null }>();
+  const disk = learnt && learnt.after === read ? learnt.disk : read;
+  const draft = useStore(drafts).byFile[file];
+  const isRedundant = draft !== undefined && draft.text === disk?.text;
+  useEffect(() => {
+    if (isRedundant) setDraft(drafts, file, undefined);
+  }, [isRedundant, drafts, file]);
+
+  const saving = useAction(async (overwrites?: boolean) => {
+    if (!draft) return;
+    const { text } = draft;
+    const saved = await call("suites.save", { file, text, version: overwrites ? disk?.version : draft.base });
+    if (!saved.isSaved) return setLearnt({ after: read, disk: saved.theirs ?? null });
+    setLearnt({ after: read, disk: { file, text, version: saved.version } });
+    // More may have been typed meanwhile.
+    const latest = drafts.get().byFile[file];
+    setDraft(drafts, file, latest && { ...latest, base: saved.version });
+  });
+  return {
+    text: draft?.text ?? disk?.text,
+    isMissing: disk === null,
+    isEdited: draft !== undefined && !isRedundant,
+    hasConflict: draft !== undefined && !isRedundant && disk !== undefined && draft.base !== disk?.version,
+    problem,
+    edit: (text) => setDraft(drafts, file, { text, base: draft ? draft.base : disk?.version }),
+    discard: () => setDraft(drafts, file, undefined),
+    saving,
+  };
+}

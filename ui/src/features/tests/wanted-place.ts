@@ -1,0 +1,5 @@
+import type { Location } from "../../../../src/report/problem.js";
+import { Store } from "../../state/store.js";
+
+/** Where the suite editor is to put its cursor, now or when it next opens that file. */
+export const wantedPlace = new Store<Location | undefined>(undefined);
