@@ -3,17 +3,25 @@ import { spawnSync } from "node:child_process";
 // Extra certificates or options slow every start of Node, which would flatter each ratio.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")));
 
-/** The wall time of one run of Node with these arguments. A run that ends unexpectedly would prove nothing. */
-export function time(args, exitCode = 0, { node = process.execPath, variables } = {}) {
+/** One run of Node with these arguments. A run that ends unexpectedly would prove nothing. */
+export function runNode(args, exitCode = 0, { node = process.execPath, variables } = {}) {
   const options = { env: { ...env, ...variables }, encoding: "utf8", maxBuffer: 2 ** 30 };
   const startedAt = performance.now();
-  const { status, stderr } = spawnSync(node, args, options);
+  const { status, stdout, stderr } = spawnSync(node, args, options);
   const milliseconds = performance.now() - startedAt;
   if (status !== exitCode) throw new Error(`node ${args.join(" ")} exited with ${status}:\n${stderr}`);
-  return milliseconds;
+  return { milliseconds, stdout, stderr };
 }
 
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
+export const time = (...run) => runNode(...run).milliseconds;
+
+/** The most memory that one run held, in MiB. Its children do not count. */
+export function peakMemory(args) {
+  const { stderr } = runNode(["--require", "./bench/peak-memory.cjs", ...args]);
+  return Number(/peak memory: (\d+) KiB/.exec(stderr)[1]) / 1024;
+}
+
+export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
 
 /** Runs both sides in turn, taking turns at going first, so that a drift in the machine's speed hits them alike. */
 export function compare({ ours, floor, exitCode, pairs, runWith }) {

@@ -4,6 +4,7 @@ import type { BrowserContextOptions } from "playwright-core";
 import { expect, test } from "vitest";
 import type { Report } from "../../src/report/report.js";
 import { renderHtml } from "../../src/reporters/html/index.js";
+import { bench } from "../load/support.js";
 import { needsBrowser, newPage } from "../support/browser.js";
 import { hostileReport, largeReport, mixedReport } from "../support/sample-report.js";
 import { scratch } from "../support/scratch.js";
@@ -35,6 +36,20 @@ test.each([
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+});
+
+test("the charts of bench are drawn within a narrow page, and break no policy", async () => {
+  const server = `let calls = 0; serve({ tools: { work: () => ({ ...text("<b>"), isError: ++calls % 9 === 0 }) } });`;
+  const { json } = await bench("--tool work --rate 200 --calls 100 --json", server);
+  const { page, trouble } = await open(json, { viewport: { width: 390, height: 3000 } });
+  expect(trouble).toEqual([]);
+  expect(await page.locator("#load svg.chart").count()).toBe(3);
+  expect(await page.locator("#load .series.p99 line").count()).toBeGreaterThan(0);
+  expect(await page.locator("#load").innerHTML()).not.toMatch(/NaN|Infinity/);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
 });
 
 test("hostile text is shown and inert, even without the policy", async () => {
