@@ -3,7 +3,7 @@ import type { ProblemData } from "./problem.js";
 /** What `validate --json` says of a valid suite: enough for an editor to show it without knowing its format. */
 export interface Outline {
   file: string;
-  serverLine?: number;
+  server?: { line: number };
   tests: OutlinedTest[];
   /** No fault of the file, such as a variable that is not set here. */
   warnings: Pick<ProblemData, "message" | "help" | "location">[];

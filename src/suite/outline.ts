@@ -24,7 +24,7 @@ export function outlineOf(
 ): Outline {
   return {
     file,
-    serverLine: server?.at.keyLocation.line,
+    server: server && { line: server.at.keyLocation.line },
     tests: tests.map(({ id, writtenId, at, description, tags, case: values }) => ({
       testId: id,
       line: at.location.line,

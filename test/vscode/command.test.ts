@@ -25,7 +25,7 @@ redact: [s3cret-code]
   const { json } = await project("", { "suite.yaml": SUITE + more }).command(["validate", "--json"]);
   expect(json.files).toMatchObject([
     {
-      serverLine: 2,
+      server: { line: 2 },
       tests: [
         { testId: "alive", line: 4, description: "It answers", tags: ["smoke"] },
         { testId: "city[Seoul, KR]", line: 8, case: { of: "city", line: 10 } },

@@ -1,6 +1,6 @@
 // Checks the extension's types and builds its .vsix, at the path given or else in the repository's root.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -32,8 +32,8 @@ try {
     external: ["vscode"],
     output: { file: join(stage, "extension.js"), format: "cjs", strict: true, comments: false, codeSplitting: false },
   });
-  for (const name of ["README.md", "media", "package.nls.json", "package.nls.ko.json"])
-    cpSync(name, join(stage, name), { recursive: true });
+  const catalogues = readdirSync(".").filter((name) => name.startsWith("package.nls."));
+  for (const name of ["README.md", "media", ...catalogues]) cpSync(name, join(stage, name), { recursive: true });
   cpSync(join(root, "LICENSE"), join(stage, "LICENSE.txt"));
   writeFileSync(join(stage, "THIRD-PARTY-NOTICES.txt"), licenceNotices(output[0].moduleIds));
   writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, version, main: "./extension.js" }, null, 2));

@@ -4,7 +4,8 @@ import { askAndCheckConformance, checkConformance } from "./commands/conformance
 import { generateSpec } from "./commands/generate.js";
 import { addRunProfiles, runCurrent, runSuites, runWorkspace } from "./commands/run.js";
 import { WebUi } from "./commands/web-ui.js";
-import { notify, notifyOfError, output } from "./notices.js";
+import { notify, notifyOfError } from "./notices.js";
+import { output } from "./output.js";
 import { showProblems } from "./results/problems.js";
 import { Results } from "./results/results.js";
 import { showTree } from "./results/tree.js";

@@ -2,12 +2,11 @@ import { type CancellationToken, commands, type Progress, ProgressLocation, wind
 import { isProblem, messageOf } from "../../../src/report/problem.js";
 import { printableLine } from "../../../src/reporters/printable.js";
 import { Unavailable } from "./cli/cli.js";
+import { output } from "./output.js";
 import { conclude } from "./results/conclude.js";
 import { drawOutcome } from "./results/draw.js";
 import type { Outcome } from "./results/outcome.js";
 import { plain, text } from "./text.js";
-
-export const output = window.createOutputChannel("MCP Workbench");
 
 const SHOW = {
   info: window.showInformationMessage,

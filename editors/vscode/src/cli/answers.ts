@@ -1,9 +1,11 @@
-// Each reader gives undefined for JSON that is not what the command prints.
 import { stringifyJson } from "../../../../src/json/codec.js";
 import { type Json, listAt, objectAt, textAt, valueAt } from "../../../../src/json/value.js";
 import { isReport } from "../../../../src/report/is-report.js";
 import type { Outline } from "../../../../src/report/outline.js";
 import type { Report } from "../../../../src/report/report.js";
+
+/** Gives undefined for JSON that is not what the command prints. */
+export type Reader<T> = (value: Json) => T | undefined;
 
 export function readReport(value: Json): Report | undefined {
   return isReport(value) ? (value as unknown as Report) : undefined;

@@ -2,10 +2,11 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { CancellationError, type CancellationToken, type Uri, workspace } from "vscode";
 import { browserCommand } from "../../../../src/auth/browser.js";
-import type { Json } from "../../../../src/json/value.js";
 import { Problem } from "../../../../src/report/problem.js";
+import { output } from "../output.js";
 import { settingsFor } from "../settings.js";
 import { text } from "../text.js";
+import type { Reader } from "./answers.js";
 import { Invocation } from "./invocation.js";
 import { locateCommand, pathIn } from "./locate.js";
 
@@ -19,6 +20,7 @@ export class Unavailable extends Problem {
   }
 }
 
+const VALIDATE_MS = 60_000;
 const running = new Set<Invocation>();
 
 /** Where the command runs for a file. */
@@ -58,19 +60,25 @@ export function start(args: string[], file?: Uri, token?: CancellationToken): In
   return invocation;
 }
 
-/** Runs the command to its end. With no answer it throws a Problem or, if that is by `token`, a CancellationError. */
+/** For what the user asked for. With no answer it throws a Problem or, if that is by `token`, a CancellationError. */
 export async function ask<T>(
   args: string[],
-  read: (value: Json) => T | undefined,
-  file?: Uri,
-  token?: CancellationToken,
+  read: Reader<T>,
+  file: Uri | undefined,
+  token: CancellationToken,
 ): Promise<T> {
-  try {
-    if (!token?.isCancellationRequested) return await start(args, file, token).answer(read);
-  } catch (error) {
-    if (!token?.isCancellationRequested) throw error;
-  }
-  throw new CancellationError();
+  if (token.isCancellationRequested) throw new CancellationError();
+  const invocation = start(args, file, token);
+  const answer = await invocation.answer(read).catch((error: unknown) => {
+    throw token.isCancellationRequested ? new CancellationError() : error;
+  });
+  if (invocation.remarks) output.appendLine(invocation.remarks);
+  return answer;
+}
+
+/** Nobody can cancel this, and it loads the project's plugins, so it has a time limit. */
+export async function validate<T>(argument: string, read: Reader<T>, file: Uri): Promise<T> {
+  return start(["validate", argument], file).answer(read, VALIDATE_MS);
 }
 
 export async function stopAll(): Promise<void> {

@@ -1,10 +1,11 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import spawn from "cross-spawn";
 import { tryParseJson } from "../../../../src/json/codec.js";
-import { type Json, objectAt, textAt } from "../../../../src/json/value.js";
+import { objectAt, textAt } from "../../../../src/json/value.js";
 import { Problem, type ProblemData } from "../../../../src/report/problem.js";
 import { clip } from "../../../../src/reporters/printable.js";
-import { shellLine } from "../../../../src/text/escape.js";
+import { formatDuration, shellLine } from "../../../../src/text/escape.js";
+import type { Reader } from "./answers.js";
 
 const MOST_STDOUT = 256 * 1024 * 1024;
 const MOST_STDERR = 4 * 1024 * 1024;
@@ -49,13 +50,19 @@ export class Invocation {
   }
 
   /** All of stdout. The exit code adds nothing: a run with failures is an answer too. */
-  async answer<T>(read: (value: Json) => T | undefined): Promise<T> {
+  async answer<T>(read: Reader<T>, limitMs?: number): Promise<T> {
+    const giveUp = (): void => {
+      this.#fault ??= `did not finish within ${formatDuration(limitMs ?? 0)}`;
+      this.stop();
+    };
+    const timer = limitMs === undefined ? undefined : setTimeout(giveUp, limitMs);
     await this.ended;
+    clearTimeout(timer);
     return this.#read(this.#stdout, read);
   }
 
   /** The first line of a command that keeps running. */
-  async announcement<T>(read: (value: Json) => T | undefined): Promise<T> {
+  async announcement<T>(read: Reader<T>): Promise<T> {
     const line = new Promise<void>((resolve) => {
       this.#child.stdout?.on("data", (chunk: string) => chunk.includes("\n") && resolve());
     });
@@ -72,10 +79,16 @@ export class Invocation {
     this.#killer = setTimeout(() => this.#child.kill("SIGKILL"), STOP_GRACE_MS);
   }
 
+  /** What the command said beside its answer. */
+  get remarks(): string {
+    return clip(this.#stderr.trimEnd(), 20_000);
+  }
+
   /** Why there was no answer: in the command's own words, if it got to say them. */
   get problem(): Problem {
     const error = objectAt(tryParseJson(this.#stderr.trimEnd().split("\n").at(-1) ?? ""), "error");
-    if (textAt(error, "code") && textAt(error, "message")) return new Problem(error as unknown as ProblemData);
+    if (!this.#fault && textAt(error, "code") && textAt(error, "message"))
+      return new Problem(error as unknown as ProblemData);
     const { exitCode, signalCode } = this.#child;
     const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
     const what = this.#stdout ? "printed an answer that this extension cannot read" : ending;
@@ -91,7 +104,7 @@ export class Invocation {
     });
   }
 
-  #read<T>(output: string, read: (value: Json) => T | undefined): T {
+  #read<T>(output: string, read: Reader<T>): T {
     // A report holds results that may themselves be as deep as the user's limit allows.
     const value = this.#fault ? undefined : tryParseJson(output, Infinity);
     const answer = value === undefined ? undefined : read(value);

@@ -2,7 +2,8 @@ import { commands } from "vscode";
 import { printable } from "../../../../src/reporters/printable.js";
 import { readReport } from "../cli/answers.js";
 import { ask, requireCommand } from "../cli/cli.js";
-import { announce, output, withProgress } from "../notices.js";
+import { announce, withProgress } from "../notices.js";
+import { output } from "../output.js";
 import { drawOutcome } from "../results/draw.js";
 import { outcomeOf } from "../results/outcome.js";
 import type { Results } from "../results/results.js";
@@ -14,8 +15,9 @@ import { Wizard } from "./wizard.js";
 export async function askAndCheckConformance(results: Results): Promise<void> {
   requireCommand();
   const { name, flags } = await askServer(new Wizard(text.conformance));
-  await checkConformance(results, text.conformanceOf(name), flags);
+  // Now and not at the end, when the user may be typing.
   await commands.executeCommand("mcpWorkbenchResults.focus");
+  await checkConformance(results, text.conformanceOf(name), flags);
 }
 
 export async function checkConformance(results: Results, title: string, server: string[]): Promise<void> {

@@ -26,7 +26,12 @@ export class WebUi implements Disposable {
   }
 
   async open(): Promise<void> {
-    const { href } = await (this.#current?.address ?? withProgress(text.startingWebUi, (token) => this.#start(token)));
+    const { href, origin } = await (this.#current?.address ??
+      withProgress(text.startingWebUi, (token) => this.#start(token)));
+    // An editor in a browser sends the link through its own proxy, where the web UI does not answer.
+    void window
+      .showInformationMessage(text.webUiRunning(origin), text.copyLink)
+      .then((chosen) => (chosen ? env.clipboard.writeText(href) : undefined));
     // In a remote window, this forwards the port.
     await env.openExternal(Uri.parse(href));
   }

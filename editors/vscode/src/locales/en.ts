@@ -69,5 +69,7 @@ export const en = {
 
   startingWebUi: "Starting the web UI",
   webUi: "MCP Workbench UI",
+  webUiRunning: (origin: string): string => `The web UI is running at ${origin}.`,
+  copyLink: "Copy Link",
   stopWebUi: (origin: string): string => `Stop the web UI at ${origin}`,
 };

@@ -73,5 +73,7 @@ export const ko: typeof en = {
 
   startingWebUi: "웹 UI 시작 중",
   webUi: "MCP Workbench UI",
+  webUiRunning: (origin) => `웹 UI가 ${origin}에서 실행 중입니다.`,
+  copyLink: "링크 복사",
   stopWebUi: (origin) => `${origin}의 웹 UI 중지`,
 };

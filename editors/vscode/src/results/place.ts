@@ -12,7 +12,7 @@ export function placeOf(
   location: FileLocation | undefined,
   { uri, outline }: Pick<SuiteFile, "uri" | "outline">,
 ): Location {
-  if (!location) return new Location(uri, lineRange(outline?.serverLine ?? 1));
+  if (!location) return new Location(uri, lineRange(outline?.server?.line ?? 1));
   const { file, line, column, length = 0 } = location;
   const range = new Range(line - 1, column - 1, line - 1, column - 1 + length);
   return new Location(Uri.file(resolve(folderFor(uri), file)), range);

@@ -1,4 +1,5 @@
-import { Disposable, EventEmitter, type TextDocumentChangeEvent, type Uri, workspace } from "vscode";
+import { Disposable, EventEmitter, type Uri } from "vscode";
+import { type Place, trackLines } from "../track-lines.js";
 import { locationsOf, type Outcome } from "./outcome.js";
 
 export interface Entry {
@@ -16,7 +17,10 @@ export class Results implements Disposable {
   /** An edit has moved lines that results point to. */
   readonly onDidMove = this.#moved.event;
   readonly #entries = new Map<string, Entry>();
-  readonly #edits = workspace.onDidChangeTextDocument((event) => this.#follow(event));
+  readonly #edits = trackLines(
+    (uri) => this.#placesIn(uri),
+    () => this.#moved.fire(),
+  );
 
   get all(): Entry[] {
     return [...this.#entries.values()];
@@ -44,23 +48,8 @@ export class Results implements Disposable {
     Disposable.from(this.#edits, this.#changed, this.#moved).dispose();
   }
 
-  /** While one failure is being mended, the others stay on their lines. */
-  #follow({ document, contentChanges }: TextDocumentChangeEvent): void {
-    const entry = this.get(document.uri);
-    if (!entry) return;
-    const locations = locationsOf(entry.outcome).filter(({ file }) => file === document.uri.fsPath);
-    let hasMoved = false;
-    for (const { range, text } of contentChanges) {
-      const added = text.split("\n").length - 1 - (range.end.line - range.start.line);
-      if (added === 0) continue;
-      hasMoved = true;
-      for (const location of locations) {
-        const line = location.line - 1;
-        const isAfter = line > range.end.line || (line === range.end.line && location.column > range.end.character);
-        if (isAfter) location.line += added;
-        else if (line > range.start.line) location.line = range.start.line + 1;
-      }
-    }
-    if (hasMoved) this.#moved.fire();
+  #placesIn(uri: Uri): Place[] {
+    const outcome = this.get(uri)?.outcome;
+    return outcome ? locationsOf(outcome).filter(({ file }) => file === uri.fsPath) : [];
   }
 }

@@ -1,6 +1,6 @@
 import { type Disposable, extensions, Uri } from "vscode";
 import { readSchema } from "../cli/answers.js";
-import { ask, folderFor, requireCommand } from "../cli/cli.js";
+import { folderFor, requireCommand, validate } from "../cli/cli.js";
 import { isSuiteText } from "./recognise.js";
 import { documentOf } from "./suites.js";
 
@@ -40,5 +40,5 @@ function schemaOf(resource: string): string | undefined {
 }
 
 function contentOf(schema: string): Promise<string> {
-  return ask(["validate", "--schema"], readSchema, Uri.parse(schema).with({ scheme: "file" }));
+  return validate("--schema", readSchema, Uri.parse(schema).with({ scheme: "file" }));
 }

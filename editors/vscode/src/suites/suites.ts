@@ -3,8 +3,10 @@ import { decodeText } from "../../../../src/files/read-text.js";
 import type { Outline } from "../../../../src/report/outline.js";
 import { isProblem, type ProblemData } from "../../../../src/report/problem.js";
 import { readOutline } from "../cli/answers.js";
-import { ask } from "../cli/cli.js";
+import { validate } from "../cli/cli.js";
+import { problemsOf } from "../results/outcome.js";
 import { settingsFor } from "../settings.js";
+import { type Place, trackLines } from "../track-lines.js";
 import { isSuiteText } from "./recognise.js";
 
 export interface SuiteFile {
@@ -24,6 +26,10 @@ export class Suites implements Disposable {
   readonly #files = new Map<string, SuiteFile>();
   /** A save is heard of twice, from the editor and from the disk, and needs one check. */
   readonly #checks = new WeakMap<SuiteFile, { text: string; done: Promise<void> }>();
+  readonly #edits = trackLines(
+    (uri) => placesOf(this.get(uri)),
+    (uri) => this.#changed.fire(uri),
+  );
 
   get all(): SuiteFile[] {
     return [...this.#files.values()];
@@ -79,12 +85,13 @@ export class Suites implements Disposable {
   }
 
   dispose(): void {
+    this.#edits.dispose();
     this.#changed.dispose();
   }
 
   async #validate(file: SuiteFile): Promise<void> {
     try {
-      file.outline = await ask(["validate", file.uri.fsPath], readOutline, file.uri);
+      file.outline = await validate(file.uri.fsPath, readOutline, file.uri);
       file.problem = undefined;
     } catch (error) {
       if (!isProblem(error)) throw error;
@@ -92,6 +99,16 @@ export class Suites implements Disposable {
     }
     this.#changed.fire(file.uri);
   }
+}
+
+function placesOf(file: SuiteFile | undefined): Place[] {
+  const { tests = [], warnings = [], server } = file?.outline ?? {};
+  const remarks = [...warnings, ...problemsOf(file?.problem)].flatMap(({ location }) => location ?? []);
+  return [
+    ...tests.flatMap((test) => [test, ...(test.case ? [test.case] : [])]),
+    ...(server ? [server] : []),
+    ...remarks.filter((location) => location.file === file?.uri.fsPath),
+  ];
 }
 
 export function patterns(): RelativePattern[] {

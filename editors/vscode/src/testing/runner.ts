@@ -11,7 +11,7 @@ import { usageProblem } from "../../../../src/report/problem.js";
 import type { Report } from "../../../../src/report/report.js";
 import { readReport } from "../cli/answers.js";
 import { ask, requireCommand } from "../cli/cli.js";
-import { output } from "../notices.js";
+import { output } from "../output.js";
 import { drawOutcome } from "../results/draw.js";
 import { type Outcome, onlyChosen, outcomeOf, overlay } from "../results/outcome.js";
 import type { Results } from "../results/results.js";
