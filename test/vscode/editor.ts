@@ -19,6 +19,7 @@ const SETTINGS = {
   "json.schemaDownload.enable": false,
   "chat.disableAIFeatures": true,
   "git.enabled": false,
+  "workbench.editor.useModal": "off",
   "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
@@ -36,30 +37,23 @@ const SETTINGS = {
 };
 
 /** Builds the .vsix and installs it. All that the editor stores goes under `home`. */
-export async function startEditor(
-  home: string,
-  programs: { codeServer: string; chromium: string },
-  more: string[] = [],
-) {
+export async function startEditor(home: string, programs: { codeServer: string; chromium: string }) {
   const vsix = join(home, "extension.vsix");
   execFileSync(process.execPath, [join(ROOT, "editors/vscode/scripts/package.mjs"), vsix], { encoding: "utf8" });
   mkdirSync(join(home, "data", "User"), { recursive: true });
   writeFileSync(join(home, "data", "User", "settings.json"), JSON.stringify(SETTINGS));
   const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
-  // It needs the Node that came with it. The empty gallery leaves it no marketplace.
-  const path = [dirname(programs.codeServer), "/usr/bin", "/bin"].join(delimiter);
-  const env = { ...cleanEnv(home), PATH: path, EXTENSIONS_GALLERY: "{}" };
-  execFileSync(programs.codeServer, [...folders, "--install-extension", vsix, ...more], { env });
+  // It needs the Node that came with it. With no gallery it has no marketplace, and with no proxy it opens
+  // local links as the desktop does.
+  const path = `${dirname(programs.codeServer)}${delimiter}${process.env.PATH}`;
+  const env = { ...cleanEnv(home), PATH: path, EXTENSIONS_GALLERY: "{}", VSCODE_PROXY_URI: "" };
+  execFileSync(programs.codeServer, [...folders, "--install-extension", vsix], { env });
 
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-getting-started-override"];
-  const child = spawn(
-    programs.codeServer,
-    [...folders, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0", ...more],
-    {
-      env,
-      detached: true,
-    },
-  );
+  const child = spawn(programs.codeServer, [...folders, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
+    env,
+    detached: true,
+  });
   const tree = new ProcessTree(child, child.pid as number);
   let log = "";
   const origin = await new Promise<string>((resolve, reject) => {
@@ -76,7 +70,8 @@ export async function startEditor(
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
   });
   return {
-    open: (folder: string) => openWindow(browser, `${origin}/?folder=${encodeURIComponent(folder)}`),
+    open: (folder: string, language = "en") =>
+      openWindow(browser, `${origin}/?folder=${encodeURIComponent(folder)}`, language),
     async stop() {
       await browser.close();
       await tree.stop();
@@ -86,9 +81,11 @@ export async function startEditor(
 
 export type EditorWindow = ReturnType<typeof drive>;
 
-async function openWindow(browser: Browser, url: string) {
+async function openWindow(browser: Browser, url: string, language: string) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 1000 } });
   page.setDefaultTimeout(PATIENCE.timeout);
+  // What a language pack would set. None can be had without a marketplace.
+  await page.addInitScript(`globalThis._VSCODE_NLS_LANGUAGE = "${language}"`);
   await page.goto(url);
   await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
   return drive(page);
@@ -99,7 +96,7 @@ export function eventually<T>(read: () => T | Promise<T>) {
   return expect.poll(read, PATIENCE);
 }
 
-export function drive(page: Page) {
+function drive(page: Page) {
   const input = page.locator(".quick-input-widget input");
   const option = (text: string | RegExp) =>
     page.locator(".quick-input-list .monaco-list-row", { has: page.locator(".label-name", { hasText: text }) }).first();
@@ -113,17 +110,29 @@ export function drive(page: Page) {
           .map((row) => row.getAttribute("aria-label")?.trim() ?? ""),
       );
 
-  /** The list is filled once for each text typed, so what is not there yet has to be typed again. */
+  /** The list is filled when it opens, so for what is not there yet it has to be opened again. */
   async function quickOpen(typed: string, wanted: RegExp) {
     await eventually(async () => {
+      if (await input.isVisible()) await input.press("Escape", { timeout: 3000 });
       await page.keyboard.press("F1");
       await input.fill(typed, { timeout: 3000 });
-      await option(wanted).click({ timeout: 3000 });
+      await option(wanted).waitFor({ timeout: 3000 });
       return true;
     }).toBe(true);
+    await option(wanted).click();
   }
   const exactly = (text: string) => new RegExp(`^${text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}$`);
   const command = (title: string) => quickOpen(`>${title}`, exactly(title));
+
+  /** Puts the cursor at the start of a line. */
+  async function goToLine(line: number) {
+    await page
+      .locator(".editor-instance .monaco-editor")
+      .first()
+      .click({ position: { x: 700, y: 8 } });
+    await page.keyboard.press("Control+Home");
+    for (let at = 1; at < line; at++) await page.keyboard.press("ArrowDown");
+  }
 
   return {
     page,
@@ -132,14 +141,12 @@ export function drive(page: Page) {
       await quickOpen(name, exactly(name));
       await page.locator(`.editor-instance .monaco-editor[data-uri$="/${name}"]`).waitFor();
     },
-    /** Puts the cursor at the start of a line. */
-    async goToLine(line: number) {
-      await page
-        .locator(".editor-instance .monaco-editor")
-        .first()
-        .click({ position: { x: 500, y: 8 } });
-      await page.keyboard.press("Control+Home");
-      for (let at = 1; at < line; at++) await page.keyboard.press("ArrowDown");
+    goToLine,
+    async replaceEnd(line: number, old: string, text: string) {
+      await goToLine(line);
+      await page.keyboard.press("End");
+      for (const _ of old) await page.keyboard.press("Shift+ArrowLeft");
+      await page.keyboard.insertText(text);
     },
     pick: (label: string) => option(exactly(label)).click(),
     async answer(prompt: string, text: string) {
@@ -151,7 +158,13 @@ export function drive(page: Page) {
     problems: () => rows(".markers-panel"),
     tests: () => rows(".test-explorer"),
     notices: () => rows(".notifications-list-container"),
-    editorText: async () =>
-      (await page.locator(".editor-instance .view-lines").first().innerText()).replaceAll("\u00a0", " "),
+    /** The lines of the output channel that are in view. */
+    output: () =>
+      page.locator(".output-view .lines-content .view-line").evaluateAll((all) =>
+        all
+          .sort((a, b) => a.offsetTop - b.offsetTop)
+          .map((line) => line.textContent.replaceAll("\u00a0", " "))
+          .join("\n"),
+      ),
   };
 }
