@@ -10,12 +10,16 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest
-    timeout-minutes: 20
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
+        os: [ubuntu-latest]
         node: [20, 22, 24]
+        include:
+          - { os: macos-latest, node: 22 }
+          - { os: windows-latest, node: 22 }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -23,6 +27,27 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: npm test
+
+  # What a user gets. On Windows that is a .cmd shim, which the tests above do not go through.
+  installed:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm pack
+      - run: npm install --global ./mcpwb-*.tgz
+        shell: bash
+      - run: mcp-workbench run examples/demo.yaml
+      - run: mcp-workbench conformance --command mcp-workbench-demo
+      - run: npm run vsix
 
   interop:
     runs-on: ubuntu-latest
@@ -52,6 +77,16 @@ jobs:
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
+      - uses: mamba-org/setup-micromamba@v2
+        id: editor
+        with:
+          environment-name: code-server
+          create-args: --channel conda-forge code-server=4.114.0
+          init-shell: none
+      - name: Name that VS Code for the extension's tests
+        run: echo "MCPWB_CODE_SERVER=$PREFIX/bin/code-server" >> "$GITHUB_ENV"
+        env:
+          PREFIX: ${{ steps.editor.outputs.environment-path }}
       - name: Fetch the official protocol schemas
         run: |
           git clone --depth 1 https://github.com/modelcontextprotocol/modelcontextprotocol "$RUNNER_TEMP/spec"
