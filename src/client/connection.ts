@@ -173,6 +173,11 @@ export class Connection {
     return this.#watcher.settled();
   }
 
+  /** Like `judged`, while other requests may be under way: nothing is found at fault for not having come yet. */
+  caughtUp(): Promise<void> {
+    return this.#watcher.caughtUp();
+  }
+
   /** The end of what the server wrote to stderr after a `log.mark`. */
   async stderrSince(mark: number): Promise<Evidence[]> {
     // stderr is another pipe: what was written before an answer may be read a turn or two after it.

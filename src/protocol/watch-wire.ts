@@ -31,6 +31,11 @@ export class WireWatcher {
   /** Resolves when all that was seen has been judged, including what is at fault only because nothing followed it. */
   async settled(): Promise<void> {
     this.#reader?.finish();
+    await this.caughtUp();
+  }
+
+  /** Like `settled`, for a connection that goes on: what may still follow is not yet missed. */
+  async caughtUp(): Promise<void> {
     await Promise.all(this.#verdicts.pending);
   }
 
