@@ -1,9 +1,8 @@
 import type { Connection } from "../client/connection.js";
-import { stringifyJson } from "../json/codec.js";
 import { entriesOf, type Json, type JsonObject, textAt } from "../json/value.js";
 import { usageProblem } from "../report/problem.js";
 import { parseAssignment } from "../schema/assignment.js";
-import { expandTemplate, templateFault, variablesOf } from "../schema/uri-template.js";
+import { expandTemplate, templateFault, variablesOf, variableTexts } from "../schema/uri-template.js";
 import { didYouMean } from "../text/suggest.js";
 
 /** The URI to read. `name` is a URI, an RFC 6570 template, or the name of a listed resource or template. */
@@ -24,10 +23,7 @@ export async function expandUri(
   for (const [key, value] of given) {
     if (!names.includes(key))
       throw usageProblem(`${template} has no variable "${key}".`, didYouMean(key, names, "It has"));
-    const texts = (Array.isArray(value) ? value : [value]).map((item) =>
-      typeof item === "string" ? item : stringifyJson(item),
-    );
-    values.set(key, [...(values.get(key) ?? []), ...texts]);
+    values.set(key, [...(values.get(key) ?? []), ...variableTexts(value)]);
   }
   const missing = variables.find((variable) => !variable.isOptional && !values.has(variable.name));
   if (missing)

@@ -1,0 +1,169 @@
+import { Eraser, Play } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { isObject, type Json } from "../../../../src/json/value.js";
+import { visible } from "../../../../src/text/escape.js";
+import type { CallKind } from "../../../../src/web/explore/call.js";
+import { call } from "../../api/client.js";
+import { useAction } from "../../api/hooks.js";
+import { Button, IconButton } from "../../kit/Button.js";
+import { ProblemView } from "../../kit/explanations.js";
+import { JsonView } from "../../kit/JsonView.js";
+import { isRunKey, MODIFIER } from "../../kit/keys.js";
+import { LongText } from "../../kit/LongText.js";
+import { Notice } from "../../kit/notices.js";
+import { Split } from "../../kit/Split.js";
+import { useCommands } from "../../state/commands.js";
+import { useStore } from "../../state/store.js";
+import { useText } from "../../text/index.js";
+import { pickedCall, runCall, shownCall } from "./calls.js";
+import type { DetailProps } from "./Explorer.js";
+import type { Suggestions } from "./form/context.js";
+import { draftOf, type Reading, readWhole } from "./form/draft.js";
+import { SchemaForm, useMode } from "./form/SchemaForm.js";
+import { useCheck, Verdict } from "./form/Verdict.js";
+import { useDraft } from "./memory/drafts.js";
+import { useParameters } from "./memory/parameters.js";
+import { withoutMasked } from "./memory/secrets.js";
+import { ResultPane } from "./result/ResultPane.js";
+import { Scrolling } from "./Scrolling.js";
+
+interface RequestProps extends DetailProps {
+  kind: CallKind;
+  /** Of the arguments or variables. A fixed resource has none. */
+  schema?: Json;
+  badges?: ReactNode;
+  /** Shown above the fields, and beside the button that sends them, for the value that they now have. */
+  above?(value: Json | undefined): ReactNode;
+  actions?(value: Json | undefined): ReactNode;
+}
+
+/** An entry's form, beside its result. */
+export function Request({ server, entry, calls, back, kind, schema, badges, above, actions }: RequestProps): ReactNode {
+  const { common, explore } = useText();
+  const { item, twin, title, description, definition } = entry;
+  const stored = useParameters();
+  // What another server gave is offered in each field's menu, but never filled in.
+  const own = stored.filter(({ source = server.address }) => source === server.address);
+  const editing = useDraft(JSON.stringify([server.address, kind, item, twin]), schema ?? true, own);
+  const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);
+  const reading: Reading = schema === undefined ? {} : readWhole(editing.draft);
+  const check = useCheck(schema ?? true, reading.value);
+  const shown = shownCall(calls ?? [], useStore(pickedCall), kind, item);
+  const sending = useAction(() => runCall(server, { kind, item, input: reading.value, schema }));
+  const isRunning = sending.isRunning || shown?.state === "running";
+  const canRun = !isRunning && reading.fault === undefined && server.state === "connected";
+  const run = (): void => void (canRun && sending.run());
+  useRunKey(run);
+  useCommands(() =>
+    [
+      { title: `${explore[kind].run}: ${item}`, run },
+      ...(editing.isEdited ? [{ title: explore.form.reset, run: editing.reset }] : []),
+    ].map((command) => ({ ...command, group: common.groups.action })),
+  );
+  const suggest =
+    kind === "tools"
+      ? undefined
+      : (name: string, value: string): Promise<Suggestions> => {
+          const others = isObject(reading.value) ? reading.value : {};
+          return call("forms.complete", { serverId: server.id, kind, item, argument: { name, value }, others });
+        };
+  return (
+    <Split name="request" initial={0.44} stackBelow={640}>
+      <form
+        className="pane request"
+        aria-label={visible(item)}
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          run();
+        }}
+      >
+        <div className="toolbar">
+          {back}
+          <h2 className="grow mono ellipsis" title={visible(item)}>
+            {visible(item)}
+          </h2>
+          {schema !== undefined && (
+            <IconButton icon={Eraser} label={explore.form.reset} disabled={!editing.isEdited} onClick={editing.reset} />
+          )}
+          {modeSwitch}
+        </div>
+        {mode === "schema" ? (
+          <Scrolling label={explore.form.modes.schema} className="padded">
+            <JsonView value={definition} />
+          </Scrolling>
+        ) : (
+          <div className="scroll request-body">
+            <div className="stack padded">
+              <div className="stack about">
+                <div className="row wrap">
+                  {title && <strong className="prose">{visible(title)}</strong>}
+                  {badges}
+                </div>
+                {description && (
+                  <p className="prose muted">
+                    <LongText text={description} length={600} />
+                  </p>
+                )}
+              </div>
+              {entry.hasTwin && <Notice tone="warning">{explore.twinHelp}</Notice>}
+              {above?.(reading.value)}
+              {schema !== undefined && (
+                <SchemaForm
+                  schema={schema}
+                  isJson={mode === "json"}
+                  violations={check?.violations}
+                  draft={editing.draft}
+                  onChange={editing.onChange}
+                  autoNames={editing.autoNames}
+                  stored={stored}
+                  suggest={suggest}
+                />
+              )}
+            </div>
+            <div className="row wrap request-actions">
+              <Button
+                type="submit"
+                look="primary"
+                icon={Play}
+                aria-disabled={!canRun}
+                aria-keyshortcuts="Control+Enter Meta+Enter"
+              >
+                {explore[kind].run}
+              </Button>
+              {actions?.(reading.value)}
+              <kbd className="muted wide-only">{MODIFIER} ↵</kbd>
+            </div>
+            <div className="stack request-notes">
+              <ProblemView problem={sending.problem} />
+              <Verdict reading={reading} check={check} />
+            </div>
+          </div>
+        )}
+      </form>
+      <ResultPane
+        server={server}
+        row={shown}
+        isKnown={calls !== undefined}
+        onEdit={(input) => editing.onChange(draftOf(withoutMasked(input) ?? {}), true)}
+      />
+    </Split>
+  );
+}
+
+/** The key works from the list and the result too, but not from a dialog or the docked log, which have their own. */
+function useRunKey(run: () => void): void {
+  const latest = useRef(run);
+  latest.current = run;
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const { target } = event;
+      const isHere = target === document.body || (target instanceof Element && target.closest(".explorer, header"));
+      if (!isRunKey(event) || !isHere || event.repeat || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      latest.current();
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+}

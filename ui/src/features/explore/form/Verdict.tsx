@@ -1,0 +1,67 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { stringifyJson } from "../../../../../src/json/codec.js";
+import type { Json } from "../../../../../src/json/value.js";
+import { messageOf } from "../../../../../src/report/problem.js";
+import type { Violation } from "../../../../../src/schema/violation.js";
+import { visible } from "../../../../../src/text/escape.js";
+import type { Check } from "../../../../../src/web/explore/check.js";
+import { call } from "../../../api/client.js";
+import { Notice } from "../../../kit/notices.js";
+import { useText } from "../../../text/index.js";
+import { holdsMask } from "../memory/secrets.js";
+import { placed, type Reading } from "./draft.js";
+
+const PAUSE_MS = 200;
+const MOST_SHOWN = 4;
+
+/** How a value breaks its schema, once the typing pauses. The validator runs outside the page, under a time limit. */
+export function useCheck(schema: Json, value: Json | undefined): Check | undefined {
+  const [check, setCheck] = useState<Check>();
+  const key = value === undefined ? undefined : stringifyJson(value);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the value
+  useEffect(() => {
+    if (value === undefined) return;
+    let isStale = false;
+    const timer = setTimeout(async () => {
+      const next = await call("forms.check", { schema, value }).catch((error: unknown) => ({
+        violations: [],
+        unchecked: messageOf(error),
+      }));
+      if (!isStale) setCheck(next);
+    }, PAUSE_MS);
+    return () => {
+      isStale = true;
+      clearTimeout(timer);
+    };
+  }, [schema, key]);
+  return value === undefined ? undefined : check;
+}
+
+/** Says what is wrong with a form. Only what has no value at all stops it from being sent. */
+export function Verdict({ reading, check }: { reading: Reading; check?: Check }): ReactNode {
+  const { form } = useText().explore;
+  return (
+    <div className="stack verdict" role="status">
+      {reading.fault && <Notice tone="error">{visible(reading.fault)}</Notice>}
+      {holdsMask(reading.value) && <Notice tone="warning">{form.holdsMask}</Notice>}
+      <Violations title={form.invalid} violations={check?.violations ?? []} />
+      {check?.unchecked && <Notice tone="neutral">{visible(`${form.unchecked} ${check.unchecked}`)}</Notice>}
+    </div>
+  );
+}
+
+export function Violations({ title, violations }: { title: string; violations: Violation[] }): ReactNode {
+  const { form } = useText().explore;
+  if (violations.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      <ul>
+        <li className="muted">{title}</li>
+        {violations.slice(0, MOST_SHOWN).map(({ steps, message }, index) => (
+          <li key={index}>{visible(placed(steps, message))}</li>
+        ))}
+        {violations.length > MOST_SHOWN && <li className="muted">{form.moreViolations}</li>}
+      </ul>
+    </Notice>
+  );
+}

@@ -1,0 +1,44 @@
+import { type ComponentType, createContext, type ReactNode } from "react";
+import type { Json, Steps } from "../../../../../src/json/value.js";
+import type { Draft } from "./draft.js";
+
+export interface Suggestions {
+  values: string[];
+  hasMore: boolean;
+}
+
+/** What a form's owner can add to it. */
+export interface FormAids {
+  /** Values that any field can take from its menu. */
+  stored?: { name: string; value: Json }[];
+  /** The top fields whose values came from the parameter store. */
+  autoNames?: string[];
+  /** Asked for the top text fields. */
+  suggest?(name: string, typed: string): Promise<Suggestions>;
+}
+
+export interface FormSurroundings extends FormAids {
+  root: Json;
+  /** The JSON pointers of the values that break the schema. */
+  invalid: Set<string>;
+  isSecret(name: string): boolean;
+}
+
+export const FormContext = createContext<FormSurroundings>({ root: true, invalid: new Set(), isSecret: () => false });
+
+export interface FieldProps {
+  name: string;
+  steps: Steps;
+  schema: Json | undefined;
+  draft: Draft | undefined;
+  onChange(draft: Draft | undefined): void;
+  isRequired?: boolean;
+  /** An array's item cannot be left out. */
+  isItem?: boolean;
+  /** Takes the place of the name, for an entry whose name is typed. */
+  nameEditor?: ReactNode;
+  onRemove?(): void;
+}
+
+/** Handed down to objects and arrays, whose parts are fields again. */
+export type FieldComponent = ComponentType<FieldProps>;

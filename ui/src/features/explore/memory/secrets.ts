@@ -1,0 +1,50 @@
+import { entriesOf, isObject, type Json, listAt, objectAt, valueAt } from "../../../../../src/json/value.js";
+import { MASK, Redactor } from "../../../../../src/text/redact.js";
+import { isSecretName, isSecretVariable } from "../../../../../src/text/secret-names.js";
+
+export type SecretTest = (name: string) => boolean;
+
+const redactor = new Redactor();
+
+export const looksSecret: SecretTest = (name) =>
+  /^[A-Z\d_]+$/.test(name) ? isSecretVariable(name) : isSecretName(name);
+
+/** A name is secret by its look, or because the schema marks it anywhere as a password or as write-only. */
+export function secretNamesOf(schema: Json): SecretTest {
+  const marked = new Set<string>();
+  const isMarked = (part: Json): boolean =>
+    valueAt(part, "format") === "password" ||
+    valueAt(part, "writeOnly") === true ||
+    listAt(part, "anyOf").some(isMarked);
+  const visit = (part: Json): void => {
+    for (const [name, property] of entriesOf(objectAt(part, "properties") ?? {}))
+      if (isMarked(property)) marked.add(name);
+    childrenOf(part).forEach(visit);
+  };
+  visit(schema);
+  return (name) => marked.has(name) || looksSecret(name);
+}
+
+/** Whether any part of a value is a secret, is under a secret name, or stands in for one. */
+export function holdsSecret(value: Json, isSecret: SecretTest): boolean {
+  if (typeof value === "string") return value.includes(MASK) || redactor.text(value) !== value;
+  if (isObject(value) && Object.keys(value).some(isSecret)) return true;
+  return childrenOf(value).some((child) => holdsSecret(child, isSecret));
+}
+
+export function holdsMask(value: Json | undefined): boolean {
+  return typeof value === "string" ? value.includes(MASK) : childrenOf(value).some(holdsMask);
+}
+
+/** Leaves out each property that is masked. An array goes as a whole, since a gap would shift its items. */
+export function withoutMasked(value: Json): Json | undefined {
+  if (isObject(value)) return Object.fromEntries(entriesOf(value).map(([name, child]) => [name, withoutMasked(child)]));
+  const kept = Array.isArray(value)
+    ? value.map((item) => (isObject(item) ? (withoutMasked(item) ?? item) : item))
+    : value;
+  return holdsMask(kept) ? undefined : kept;
+}
+
+function childrenOf(value: Json | undefined): Json[] {
+  return isObject(value) ? entriesOf(value).map(([, child]) => child) : listAt(value);
+}
