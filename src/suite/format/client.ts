@@ -1,5 +1,5 @@
 import type { Fixtures } from "../../client/fixtures.js";
-import { anyObject, list, name, object, oneOf, oneOrMore, Shape, text } from "../../files/shape.js";
+import { anyObject, list, name, object, oneOf, oneOrMore, record, Shape, text } from "../../files/shape.js";
 import type { Json } from "../../json/value.js";
 import { LOG_LEVELS } from "../../protocol/messages.js";
 import { PROTOCOL_CHOICES } from "../../protocol/revisions.js";
@@ -24,6 +24,9 @@ export const fixturesShape: Shape<Fixtures> = object({
     .optional(),
   elicitation: object({ action: oneOf(["accept", "decline", "cancel"]), content: anyObject.optional() })
     .describe("The answer to every elicitation/create.")
+    .optional(),
+  replies: record(anyObject)
+    .describe("By method, a result to answer with as it is. It outranks the others.")
     .optional(),
 }).describe("What the simulated host answers. Each fixture declares its capability.");
 
