@@ -1,6 +1,8 @@
 import { isNumber, isObject, type Json, type JsonObject } from "../json/value.js";
 
 export const ERROR_CODES = {
+  parseError: -32700,
+  invalidRequest: -32600,
   methodNotFound: -32601,
   invalidParams: -32602,
   internal: -32603,

@@ -23,6 +23,8 @@ export const LIST_CHANGES = new Map<string, ListName[]>([
   ["notifications/prompts/list_changed", ["prompts"]],
 ]);
 
+export const LISTEN = "subscriptions/listen";
+
 /** Requests that run the server's own code, and so may take long, report progress or ask for input. */
 export const WORK_METHODS = new Set(["tools/call", "resources/read", "prompts/get"]);
 

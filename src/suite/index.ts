@@ -9,3 +9,6 @@ export type { Repetition, Turn } from "./run/repeat.js";
 /** Loaded when it is used, since those who only write a suite do not need the runner. */
 export const repeatSuite: typeof import("./run/repeat.js").repeatSuite = async (...given) =>
   (await import("./run/repeat.js")).repeatSuite(...given);
+export type { Category, Generated } from "./generate/generate.js";
+export { slug, withUniqueIds } from "./generate/test-ids.js";
+export { idlePatterns, onePerName, PUT_BACK_MASKED, sideEffectsReason } from "./generate/tool-test.js";

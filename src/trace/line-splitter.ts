@@ -48,3 +48,12 @@ export class LineSplitter {
     return line;
   }
 }
+
+/** Gives each line once: of one beyond `maxBytes` only the start, and nothing of its rest. */
+export function wholeLines(maxBytes: number, onLine: LineSplitter["onLine"]): LineSplitter {
+  let isInsideLongLine = false;
+  return new LineSplitter(maxBytes, (line, isWhole, isEnded) => {
+    if (!isInsideLongLine) onLine(line, isWhole, isEnded);
+    isInsideLongLine = !isEnded;
+  });
+}

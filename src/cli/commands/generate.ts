@@ -1,14 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { writeAtomic } from "../../files/write-atomic.js";
 import { failsStrict } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
 import { printable } from "../../reporters/printable.js";
-import { type Category, type GenerateOptions, generateSuite } from "../../suite/generate/generate.js";
+import { type Category, type Generated, type GenerateOptions, generateSuite } from "../../suite/generate/generate.js";
 import { starterSuite } from "../../suite/generate/starter.js";
 import { shellLine } from "../../text/escape.js";
+import type { Target } from "../../trace/target.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { requireTarget, type ServerFlags, targetFrom } from "../target-flags.js";
+import { refuseWithTrace } from "../from-trace.js";
+import { adjustTarget, requireTarget, type ServerFlags, targetFrom } from "../target-flags.js";
 
 interface WriteFlags extends ServerFlags {
   output?: string;
@@ -20,6 +22,7 @@ interface GenerateFlags
   extends WriteFlags,
     ConnectionFlags,
     Pick<GenerateOptions, "depth" | "allowSideEffects" | "allowTools"> {
+  from?: string;
   include?: Category[];
   exclude?: Category[];
 }
@@ -29,7 +32,7 @@ const CATEGORIES: Category[] = ["tools", "resources", "prompts"];
 
 export async function generateCommand(context: Context<GenerateFlags>): Promise<Exit> {
   const { flags, output, messages } = context;
-  const { output: file, protocolVersion, depth, allowSideEffects, allowTools } = flags;
+  const { output: file, from } = flags;
   if (file === undefined && !flags.stdout && !flags.json)
     throw usageProblem("Say where the suite goes: -o FILE, --stdout, or both.");
   if (file !== undefined) refuseExisting(file, flags);
@@ -37,21 +40,7 @@ export async function generateCommand(context: Context<GenerateFlags>): Promise<
     (each) => (flags.include?.includes(each) ?? true) && !flags.exclude?.includes(each),
   );
   if (categories.length === 0) throw usageProblem("--include and --exclude leave nothing to generate.");
-  if (allowSideEffects && depth !== "deep") output.warn(messages.suite.needsDeep);
-  const target = await requireTarget(context);
-  const generated = await withConnectionOptions(context, (common) => {
-    const timeoutMs = common.timeoutMs ?? TIMEOUT_MS;
-    return generateSuite(target, {
-      ...common,
-      timeoutMs,
-      protocolVersion,
-      categories,
-      depth,
-      allowSideEffects,
-      allowTools,
-      file,
-    });
-  });
+  const generated = await (from === undefined ? fromServer(categories, context) : fromTrace(from, categories, context));
   if (file !== undefined) writeAtomic(file, generated.yaml);
   if (flags.json) {
     output.json({ schemaVersion: 1, file, ...generated });
@@ -62,6 +51,30 @@ export async function generateCommand(context: Context<GenerateFlags>): Promise<
     if (file !== undefined) announce(messages.suite.generated(file, generated.tests, generated.skipped), file, context);
   }
   return flags.strict && failsStrict(generated.findings) ? EXIT.failed : EXIT.ok;
+}
+
+async function fromServer(categories: Category[], context: Context<GenerateFlags>): Promise<Generated> {
+  const { flags, output, messages } = context;
+  const { output: file, protocolVersion, depth, allowSideEffects, allowTools } = flags;
+  if (allowSideEffects && depth !== "deep") output.warn(messages.suite.needsDeep);
+  const target = await requireTarget(context);
+  const own = { protocolVersion, categories, depth, allowSideEffects, allowTools, file };
+  return withConnectionOptions(context, (common) =>
+    generateSuite(target, { ...common, ...own, timeoutMs: common.timeoutMs ?? TIMEOUT_MS }),
+  );
+}
+
+async function fromTrace(trace: string, categories: Category[], context: Context<GenerateFlags>): Promise<Generated> {
+  const { flags, redactor, signal } = context;
+  const { output: file, allowTools, limit: limits, depth, allowSideEffects, traceFile } = flags;
+  refuseWithTrace({ "--depth": depth, "--allow-side-effects": allowSideEffects, "--trace-file": traceFile });
+  if (file !== undefined && existsSync(file) && existsSync(trace) && realpathSync(file) === realpathSync(trace)) {
+    throw usageProblem(`The suite would replace the trace ${trace}.`, "Give -o another name.");
+  }
+  const given = await targetFrom(context);
+  const { suiteFromTrace } = await import("../../recording/suite/from-trace.js");
+  const chooseTarget = (recorded: Target): Target => given ?? adjustTarget(recorded, context);
+  return suiteFromTrace(trace, { categories, allowTools, chooseTarget, file, limits, redactor, signal });
 }
 
 export async function initCommand(context: Context<WriteFlags>): Promise<Exit> {

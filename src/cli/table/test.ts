@@ -45,6 +45,7 @@ export const TEST: CommandSpec[] = [
       own(
         ["-o, --output <file>", "output"],
         ["--stdout", "stdout"],
+        ["--from <trace>", "generateFrom"],
         ["--overwrite", "overwrite"],
         ["--include <kinds>", "include", categories],
         ["--exclude <kinds>", "exclude", categories],
@@ -55,7 +56,7 @@ export const TEST: CommandSpec[] = [
       SERVER,
       replacing(CONNECTION, ["--timeout <ms>", "generateTimeout", positive]),
     ],
-    examples: ["generate -o suite.yaml -- node server.js"],
+    examples: ["generate -o suite.yaml -- node server.js", "generate -o suite.yaml --from trace.ndjson"],
     load: async () => (await import("../commands/generate.js")).generateCommand,
   },
   {

@@ -24,4 +24,12 @@ export const TRAFFIC: CommandSpec[] = [
     ],
     load: async () => (await import("../commands/record.js")).recordCommand,
   },
+  {
+    name: "replay",
+    group: "traffic",
+    arguments: "<trace>",
+    options: [own(["--listen <port>", "replayListen", port], ["--strict", "replayStrict"], LIMIT)],
+    examples: ["replay trace.ndjson", "replay trace.ndjson --listen 8080"],
+    load: async () => (await import("../commands/replay.js")).replayCommand,
+  },
 ];

@@ -6,8 +6,6 @@ import type { Subject } from "../subject.js";
 import { requireServed } from "../traffic/browse.js";
 import { expectAll, expectError, type Probes, shared, skip, unlike } from "../verdict.js";
 
-const PARSE_ERROR = -32700;
-const INVALID_REQUEST = -32600;
 const BATCH_PATIENCE_MS = 400;
 
 export const unknownMethod = shared((server) =>
@@ -66,11 +64,12 @@ export const MALFORMED: Probes = {
       server,
       "A message whose method is a number",
       '{"jsonrpc":"2.0","id":9,"method":1}',
-      INVALID_REQUEST,
+      ERROR_CODES.invalidRequest,
       9,
     ),
 
-  "jsonrpc/parse-error": (server) => expectRefused(server, "Text that is not JSON", '{"jsonrpc":"2.0",]', PARSE_ERROR),
+  "jsonrpc/parse-error": (server) =>
+    expectRefused(server, "Text that is not JSON", '{"jsonrpc":"2.0",]', ERROR_CODES.parseError),
 };
 
 async function expectRefused(server: Subject, what: string, text: string, code: number, id?: number): Promise<void> {

@@ -1,5 +1,5 @@
 import { isNumber, isObject, type Json, type JsonObject, jsonType, type Steps } from "../../json/value.js";
-import type { Revision } from "../revisions.js";
+import { type Revision, STATELESS } from "../revisions.js";
 import type { RuleId } from "../rules/index.js";
 
 /** One pass over a value. Shapes move `steps` and `rule` as they go down, and put them back. */
@@ -29,6 +29,23 @@ export interface Field {
 }
 
 export type Fields = Record<string, Shape | Field>;
+
+/** Whether a value has the shape in the newest revision, for when it does not matter why not. */
+export function fitsShape(shape: Shape, value: Json): boolean {
+  let fits = true;
+  const fault = (): void => {
+    fits = false;
+  };
+  shape(value, {
+    revision: STATELESS,
+    steps: [],
+    rule: "jsonrpc/result-object",
+    enters: () => true,
+    show: String,
+    fault,
+  });
+  return fits;
+}
 
 export function required(shape: Shape, rule?: RuleId): Field {
   return { shape, isRequired: true, rule };

@@ -1,11 +1,11 @@
 import { type JsonObject, listAt, objectAt, textAt, valueAt } from "../../json/value.js";
 import { META } from "../messages.js";
+import { LISTEN } from "../methods.js";
 import { STATELESS } from "../revisions.js";
 import type { Conversation, Subscription } from "./conversation.js";
 import type { Judge } from "./judge.js";
 import { type Call, type Check, keyOf } from "./scene.js";
 
-const LISTEN = "subscriptions/listen";
 const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
 const UPDATED = "notifications/resources/updated";
 

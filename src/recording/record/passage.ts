@@ -6,10 +6,11 @@ import { type HttpTarget, learnSecrets } from "../../trace/target.js";
 import { headerList } from "../../transport/http-client.js";
 import { NetworkProblem } from "../../transport/network-problem.js";
 import type { Route } from "../../transport/route.js";
-import { ResponseTap, WholeBody } from "./body-tap.js";
+import { WholeBody } from "../whole-body.js";
 import type { Connection, Connections } from "./connections.js";
 import { EndpointRewriter } from "./endpoint-rewriter.js";
 import type { Recorder } from "./recorder.js";
+import { ResponseTap } from "./response-tap.js";
 
 // These describe one hop, and Node writes its own.
 const OF_ONE_HOP = /^(?:host|connection|keep-alive|proxy-\w+|te|trailer|transfer-encoding|upgrade|expect)$/i;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { Frame } from "../../trace/events.js";
-import { LineSplitter } from "../../trace/line-splitter.js";
+import { type LineSplitter, wholeLines } from "../../trace/line-splitter.js";
 import { learnSecrets, type StdioTarget } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { launch } from "../../transport/launch.js";
@@ -77,11 +77,7 @@ function relay(from: Readable, to: Writable, lines: LineSplitter): () => void {
 }
 
 function frameLines(from: Frame["from"], log: TrafficLog): LineSplitter {
-  let isInsideCutFrame = false;
-  return new LineSplitter(log.limits.frameBytes, (line, isWhole, isEnded) => {
-    const isRest = isInsideCutFrame;
-    isInsideCutFrame = !isEnded;
-    if (isRest) return;
+  return wholeLines(log.limits.frameBytes, (line, isWhole, isEnded) => {
     const frame = isWhole ? toFrame(from, line) : cutFrame(from, line, log);
     if (isWhole && !isEnded) frame.unterminated = true;
     log.add(frame);

@@ -6,10 +6,10 @@ import { LISTS } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem } from "../../report/problem.js";
 import { isSecretName } from "../../text/secret-names.js";
-import { didYouMean } from "../../text/suggest.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
-import { onePerName, type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
+import { slug, withUniqueIds } from "./test-ids.js";
+import { idlePatterns, onePerName, PUT_BACK_MASKED, type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
 import { writeSuite } from "./write-suite.js";
 
 export type Category = "tools" | "resources" | "prompts";
@@ -101,16 +101,6 @@ async function usableItems(category: Category, connection: Connection, policy: T
   return category === "tools" ? onePerName(usable) : usable;
 }
 
-function idlePatterns(patterns: string[], tools: JsonObject[] | undefined): string[] {
-  if (!tools) return [];
-  const names = tools.flatMap((tool) => textAt(tool, "name") ?? []);
-  return patterns
-    .filter((pattern) => !names.some(allowlist([pattern])))
-    .map((pattern) =>
-      `--allow-tools ${pattern} matches no tool. ${didYouMean(pattern, names, "The tools are") ?? ""}`.trim(),
-    );
-}
-
 async function testsOf(
   category: Category,
   items: JsonObject[],
@@ -154,26 +144,7 @@ function withoutSecrets(test: TestDraft, { log }: Connection): TestDraft {
       ? log.redactor.json(value, value !== TO_FILL && isSecretName(String(key)))
       : mapChildren(value, (child, step) => mask(child, typeof step === "number" ? key : step));
   const act = mask(test.act) as JsonObject;
-  const putBack = act === test.act ? undefined : "Put back the masked value, then remove skip.";
+  const putBack = act === test.act ? undefined : PUT_BACK_MASKED;
   const skipReason = test.skipReason ? log.redactor.text(test.skipReason) : putBack;
   return { ...test, description: test.description && log.redactor.text(test.description), act, skipReason };
-}
-
-function slug(name: string): string {
-  const dashed = name
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, "-")
-    .replace(/^-|-$/g, "");
-  return dashed.slice(0, 50) || "unnamed";
-}
-
-function withUniqueIds(tests: TestDraft[]): TestDraft[] {
-  const wanted = new Set(tests.map(({ id }) => id));
-  const used = new Set<string>();
-  return tests.map((test) => {
-    let { id } = test;
-    for (let number = 2; used.has(id) || (id !== test.id && wanted.has(id)); number++) id = `${test.id}-${number}`;
-    used.add(id);
-    return { ...test, id };
-  });
 }

@@ -1,6 +1,6 @@
 import { escapePlaceholders } from "../../files/placeholders.js";
 import type { Json, JsonObject } from "../../json/value.js";
-import { Redactor } from "../../text/redact.js";
+import { MASK, Redactor } from "../../text/redact.js";
 import { isSecretVariable } from "../../text/secret-names.js";
 import { networkSettingsOf } from "../../trace/remote-settings.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
@@ -22,7 +22,7 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     return name;
   };
   const safe = (value: string, suggested: string, purpose: string): Json => {
-    const isSecret = isSecretVariable(suggested) || redactor.text(value) !== value;
+    const isSecret = isSecretVariable(suggested) || value.includes(MASK) || redactor.text(value) !== value;
     return isSecret ? `\${{ env.${variableFor(value, suggested, purpose)} }}` : escapePlaceholders(value);
   };
 

@@ -1,10 +1,12 @@
 import type { Connection } from "../../client/connection.js";
+import { allowlist } from "../../config/allowlist.js";
 import { formatSteps } from "../../json/steps.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import { admitsWriting, claimsReadOnly } from "../../protocol/annotations.js";
 import { isProblem } from "../../report/problem.js";
 import { compileValidator, SchemaError } from "../../schema/validate.js";
 import { oneLine, shellLine } from "../../text/escape.js";
+import { didYouMean } from "../../text/suggest.js";
 import { wordsOf } from "../../text/words.js";
 import { type Sample, sampleArguments, TO_FILL } from "./sample-arguments.js";
 
@@ -14,6 +16,8 @@ const WRITING = new Set(
   execute in insert install kill mark merge move or out pay post publish purge push put refund remove rename reset
   restart revoke run save send set start stop submit sync toggle transfer trigger update upload upsert wipe write`),
 );
+
+export const PUT_BACK_MASKED = "Put back the masked value, then remove skip.";
 
 export interface ToolPolicy {
   isAllowed(tool: string): boolean;
@@ -29,6 +33,8 @@ export interface TestDraft {
   description?: string;
   skipReason?: string;
   act: JsonObject;
+  /** The act has placeholders, and its other text is already escaped. */
+  isTemplate?: boolean;
   /** Further keys of the test, such as `timeout` or `needs`. */
   settings?: JsonObject;
   /** A JSON-RPC error is a fair answer too. */
@@ -56,12 +62,27 @@ export async function toolTest(
     else doubt = await trial(name, sample, connection, assert);
     if (!obstacle && doubt) policy.note(`${name}: ${doubt}`);
   }
-  const unsafe = `It may have side effects. To run it, remove skip, or generate with ${shellLine(["--allow-tools", name])}.`;
+  const unsafe = sideEffectsReason(name);
   const reasons = [policy.isAllowed(name) || claimsReadOnly(tool) ? undefined : unsafe, unusable ?? doubt].filter(
     Boolean,
   );
   const act = { method: "tools/call", tool: name, args: sample.args };
   return { description: textAt(tool, "description"), skipReason: reasons.join(" ") || undefined, act, assert };
+}
+
+export function sideEffectsReason(tool: string): string {
+  return `It may have side effects. To run it, remove skip, or generate with ${shellLine(["--allow-tools", tool])}.`;
+}
+
+/** A note for each pattern of `--allow-tools` that matches none of the tools. */
+export function idlePatterns(patterns: string[], tools: JsonObject[] | undefined): string[] {
+  if (!tools) return [];
+  const names = tools.flatMap((tool) => textAt(tool, "name") ?? []);
+  return patterns
+    .filter((pattern) => !names.some(allowlist([pattern])))
+    .map((pattern) =>
+      `--allow-tools ${pattern} matches no tool. ${didYouMean(pattern, names, "The tools are") ?? ""}`.trim(),
+    );
 }
 
 /** A call names a tool and not one of its listings, so of two with one name the less harmless one counts. */

@@ -39,7 +39,7 @@ export function writeSuite({ introduction, target, client, settings = {}, secret
     return secrets?.has(value) ? `\${{ env.${secrets.get(value)} }}` : escapePlaceholders(value);
   };
   const head = toYaml({ apiVersion: API_VERSION, server, client, ...(literal(settings) as JsonObject) });
-  const body = tests.map((test) => testYaml(test, literal(test.act))).join("\n");
+  const body = tests.map((test) => testYaml(test, test.isTemplate ? test.act : literal(test.act))).join("\n");
   return {
     yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${body}`,
     notes,

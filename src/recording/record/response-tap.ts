@@ -1,43 +1,17 @@
 import type { IncomingMessage } from "node:http";
 import type { Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import type { Frame } from "../../trace/events.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { isEventStream, logEvent } from "../../transport/http-body.js";
 import { type SseEvent, SseParser } from "../../transport/sse-parser.js";
-import { cutFrame, toFrame } from "../../transport/transport.js";
+import { cutFrame } from "../../transport/transport.js";
+import { WholeBody } from "../whole-body.js";
 
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["deflate", createUnzip],
   ["br", createBrotliDecompress],
 ]);
-
-/** A body that is one frame. Beyond `maxBytes`, only its start is kept. */
-export class WholeBody {
-  readonly #chunks: Buffer[] = [];
-  #size = 0;
-
-  constructor(private readonly maxBytes: number) {}
-
-  get bytes(): Buffer {
-    return Buffer.concat(this.#chunks);
-  }
-
-  get isTooLong(): boolean {
-    return this.#size > this.maxBytes;
-  }
-
-  push(chunk: Buffer): void {
-    if (!this.isTooLong) this.#chunks.push(chunk);
-    this.#size += chunk.length;
-  }
-
-  logAs(from: Frame["from"], isComplete: boolean, exchange: number, log: TrafficLog): void {
-    if (!isComplete || this.isTooLong) log.add(cutFrame(from, this.bytes, log, exchange));
-    else if (this.#size > 0) log.add(toFrame(from, this.bytes, exchange));
-  }
-}
 
 /** Logs the body of a response that passes by. Nothing that it meets can disturb the response. */
 export class ResponseTap {

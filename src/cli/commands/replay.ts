@@ -1,0 +1,41 @@
+import { DEFAULT_LIMITS, type Limits } from "../../limits.js";
+import { loadCalls } from "../../recording/load.js";
+import type { Stage } from "../../recording/replay/player.js";
+import { Script } from "../../recording/replay/script.js";
+import { replayOnStdio } from "../../recording/replay/stdio.js";
+import { usageProblem } from "../../report/problem.js";
+import { type Context, EXIT, type PassedOn } from "../context.js";
+import { stopped } from "../lifetime.js";
+
+interface ReplayFlags {
+  listen?: number;
+  strict?: boolean;
+  limit?: Partial<Limits>;
+}
+
+export async function replayCommand(context: Context<ReplayFlags>): Promise<PassedOn> {
+  const { args, flags, output, messages, redactor, signal } = context;
+  if (context.serverCommand) throw usageProblem("replay runs no server, so nothing goes after --.");
+  const limits = { ...DEFAULT_LIMITS, ...flags.limit };
+  const { calls, notes } = await loadCalls(args[0] ?? "", { limits, signal });
+  for (const note of notes) output.warn(note, "note");
+  let hasMissed = false;
+  const onMiss = (message: string): void => {
+    hasMissed = true;
+    output.warn(message);
+  };
+  const stage: Stage = { script: new Script(calls), redactor, onMiss };
+  if (flags.listen === undefined) {
+    await Promise.race([replayOnStdio(stage, process.stdin, process.stdout, limits), stopped(signal)]);
+  } else {
+    const { MCP_PATH, replayOnHttp } = await import("../../recording/replay/http.js");
+    const listener = await replayOnHttp(stage, flags.listen, limits);
+    const url = `${listener.origin}${MCP_PATH}`;
+    if (flags.json) output.json({ schemaVersion: 1, url, requests: calls.length });
+    else output.print(messages.recording.replayingAt(url, calls.length));
+    await stopped(signal);
+    await listener.close();
+  }
+  // A signal is the usual way to end a server, and must not hide the verdict.
+  return { code: flags.strict && hasMissed ? EXIT.failed : EXIT.ok };
+}

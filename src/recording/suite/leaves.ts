@@ -1,0 +1,23 @@
+import { tryParseJson } from "../../json/codec.js";
+import { entriesOf, isNumber, isObject, type Json, type Steps } from "../../json/value.js";
+
+/** A string or a number in a document. */
+export interface Leaf {
+  steps: Steps;
+  /** The nearest key above it. */
+  name: string;
+  value: Json;
+}
+
+/** The object or array that a text holds, as many tools give their data. */
+export function jsonInside(value: Json | undefined): Json | undefined {
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? tryParseJson(value) : undefined;
+}
+
+/** The steps go on into the JSON that a string holds, as those of a placeholder do. */
+export function* leavesOf(value: Json | undefined, steps: Steps = [], name = ""): Generator<Leaf> {
+  const inner = jsonInside(value) ?? value;
+  if (Array.isArray(inner)) for (const [index, item] of inner.entries()) yield* leavesOf(item, [...steps, index], name);
+  else if (isObject(inner)) for (const [key, child] of entriesOf(inner)) yield* leavesOf(child, [...steps, key], key);
+  else if (typeof inner === "string" || isNumber(inner)) yield { steps, name, value: inner };
+}
