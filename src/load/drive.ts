@@ -23,7 +23,7 @@ async function byConcurrency(phase: Phase, callers: Caller[], concurrency: numbe
   while (callers.length < concurrency) callers.push(phase.workload.newCaller());
   let started = 0;
   const keepCalling = async (caller: Caller): Promise<void> => {
-    while (started < calls && phase.elapsedMs < durationMs && !phase.isStopped) {
+    while (started < calls && phase.lastEndMs < durationMs && !phase.isStopped) {
       started++;
       const sample = await caller();
       phase.record(sample);

@@ -33,6 +33,8 @@ export class Phase {
   held = 0;
   /** Calls whose turn had not come when the time was over. */
   unsent = 0;
+  /** When the latest call ended, which spares a look at the clock before the next. */
+  lastEndMs = 0;
   durationMs = 0;
   /** The share of the time in which we were at work. */
   busy = 0;
@@ -64,7 +66,8 @@ export class Phase {
     const record = this.operations[operation] as OperationRecord;
     this.calls++;
     record.tally.record(waitedMs + durationMs, failure !== undefined);
-    this.timeline.at(this.elapsedMs).record(waitedMs + durationMs, failure !== undefined);
+    this.lastEndMs = this.elapsedMs;
+    this.timeline.at(this.lastEndMs).record(waitedMs + durationMs, failure !== undefined);
     if (failure) this.#recordFailure(record, failure);
   }
 
