@@ -1,4 +1,4 @@
-const FEWEST_DELETIONS = 256;
+const FEWEST_DELETIONS = 1024;
 
 /**
  * A Map for entries that come and go all the time, as open requests do. V8 rebuilds the table of a Map that has

@@ -26,6 +26,8 @@ export class StdioTransport implements Transport {
   readonly #startMark: number;
   /** What a Content-Length header announced, while only headers and blank lines have followed it. */
   #announcedBytes: number | undefined;
+  /** A write costs more than all else in a call, so the requests of one turn go out together. */
+  #batch = "";
   #isOver = false;
   #closing: Promise<void> | undefined;
 
@@ -59,13 +61,13 @@ export class StdioTransport implements Transport {
   }
 
   send(frame: string | Uint8Array, options?: SendOptions): Promise<undefined> {
-    const { stdin } = this.child;
-    // A write costs more than all else in a call, so the frames of one turn go out together.
-    if (options?.isOneOfMany && stdin.writableCorked === 0) {
-      stdin.cork();
-      process.nextTick(() => stdin.uncork());
+    if (typeof frame === "string" && options?.isOneOfMany) {
+      if (this.#batch === "") process.nextTick(() => this.#writeBatch());
+      this.#batch += `${frame}\n`;
+    } else {
+      this.#writeBatch();
+      this.child.stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
     }
-    stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
     const sent = toFrame("client", frame);
     sent.parsed = options?.parsed;
     // The server is already at work while the wire rules read this.
@@ -75,6 +77,7 @@ export class StdioTransport implements Transport {
 
   /** Closes stdin and does no more, to see whether the server leaves by itself. */
   endInput(): void {
+    this.#writeBatch();
     this.child.stdin.end();
   }
 
@@ -90,7 +93,13 @@ export class StdioTransport implements Transport {
     return this.#closing;
   }
 
+  #writeBatch(): void {
+    if (this.#batch !== "") this.child.stdin.write(this.#batch);
+    this.#batch = "";
+  }
+
   async #stop(): Promise<void> {
+    this.#writeBatch();
     await this.#tree.stop();
     // One more turn of the event loop reads what the server wrote as it left.
     if (!this.child.stdout.readableEnded || !this.child.stderr.readableEnded) await new Promise(setImmediate);

@@ -28,7 +28,7 @@ export function readClientFrame(
     const isSound = message !== undefined && isWellFormed(message, body as JsonObject);
     if (!isSound) conversation.malformed++;
     if (message) {
-      const sent = { ...sending, body: body as JsonObject, revision: claimedRevision(message, conversation) };
+      const sent = { body: body as JsonObject, revision: claimedRevision(message, conversation), ...sending };
       for (const check of checks) check.clientMessage?.(message, sent);
     }
     if (message?.kind === "request") {

@@ -6,7 +6,7 @@ import type { Evidence } from "../../report/problem.js";
 import { type Frame, readFrame } from "../../trace/events.js";
 import type { TransportName } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
-import { REVISIONS, STATELESS } from "../revisions.js";
+import { REVISIONS, type Revision, STATELESS } from "../revisions.js";
 import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
 import type { Shape, Walk } from "../shapes/shape.js";
 import { mayBeOfMasking, RESTS_ON_ABSENCE, type Recording } from "./recording.js";
@@ -37,6 +37,7 @@ export class Judge {
   /** Set once a frame has been met that could not be kept whole. */
   hasGap = false;
   readonly #reported = new Map<RuleId, number>();
+  readonly #inForce = new Map<Revision | undefined, Map<RuleId, boolean>>();
   readonly #quotes = new WeakMap<Frame, string>();
 
   constructor(
@@ -47,12 +48,20 @@ export class Judge {
   ) {}
 
   applies(id: RuleId, { revision }: Scene): boolean {
-    if (revision) return appliesTo(id, revision, this.transport);
-    return REVISIONS.every((each) => appliesTo(id, each, this.transport));
+    const known = this.#inForce.get(revision) ?? new Map<RuleId, boolean>();
+    if (known.size === 0) this.#inForce.set(revision, known);
+    return known.get(id) ?? this.#lookUp(id, revision, known);
+  }
+
+  #lookUp(id: RuleId, revision: Revision | undefined, known: Map<RuleId, boolean>): boolean {
+    const isInForce = (revision ? [revision] : REVISIONS).every((each) => appliesTo(id, each, this.transport));
+    known.set(id, isInForce);
+    return isInForce;
   }
 
   /** Records that a rule had something to judge, and the finding if there is a `fault`. */
   rule(id: RuleId, scene: Scene, fault?: string | false, place?: Place): void {
+    if (!fault && this.verdicts.exercised.has(id)) return;
     if (!this.applies(id, scene) || (this.hasGap && RESTS_ON_ABSENCE.test(id))) return;
     if (fault && this.recording && mayBeOfMasking(id, fault, scene, place)) return;
     this.verdicts.exercised.add(id);

@@ -76,7 +76,7 @@ export class Reader {
   }
 
   #beginSession(): void {
-    this.#checks = [...this.#lasting, ...FOR_SESSION.map((make) => make(this.judge, this.conversation))];
+    this.#checks = [...this.#lasting, ...FOR_SESSION.map((make) => make(this.judge, this.conversation))].map(alike);
   }
 
   #http(entry: HttpEntry): void {
@@ -152,7 +152,7 @@ export class Reader {
     if (message.kind === "response") return void this.#response(arrival);
     const { method, params } = message;
     const request = exchange?.request;
-    const call = { ...arrival, method, params, request };
+    const call = { revision: arrival.revision, frame: arrival.frame, exchange, body, method, params, request };
     if (request) call.revision = this.conversation.revisionOf(request);
     const isRequest = body.id !== undefined && !method.startsWith("notifications/");
     for (const check of this.#checks) {
@@ -204,4 +204,22 @@ export class Reader {
         : "A response has an id that no open request has.";
     judge.rule("jsonrpc/response-id", { ...scene, revision: arrival.revision, request: twin ?? scene.request }, fault);
   }
+}
+
+/** Each check is asked for each hook on every frame, which is far quicker if all have one layout. */
+function alike(check: Check): Record<keyof Check, unknown> & Check {
+  const { clientFrame, clientMessage, clientRequest, clientNotification, message, answer } = check;
+  const { notification, serverRequest, http, finish } = check;
+  return {
+    clientFrame,
+    clientMessage,
+    clientRequest,
+    clientNotification,
+    message,
+    answer,
+    notification,
+    serverRequest,
+    http,
+    finish,
+  };
 }
