@@ -35,7 +35,8 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
             onClick={() => go({ view: "connect" })}
           />
         </nav>
-        <Button look="quiet" icon={Search} aria-label={common.palette} onClick={onOpenPalette}>
+        <Button look="quiet" icon={Search} onClick={onOpenPalette}>
+          <span className="unseen">{common.palette}</span>
           <kbd className="wide-only">{MODIFIER} K</kbd>
         </Button>
         <Preferences />
