@@ -1,6 +1,7 @@
 import { type Json, valueAt } from "../../json/value.js";
 import type { Finding } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
+import { MASK } from "../../text/redact.js";
 import { readFrame, type TraceEvent } from "../../trace/events.js";
 import { parseEvent } from "../../trace/parse-line.js";
 import { eventLine } from "../../trace/trace-lines.js";
@@ -41,10 +42,17 @@ export function detailOf(ledger: Ledger, row: Row): RowDetail {
     part && { event: events.indexOf(part.event), index: part.index };
   return {
     ...ledger.redactor.data({ summary, findings, moreFindings, reason }),
-    events: events.map((event) => ({ ...masked(ledger, event), parsed: undefined })),
+    events: events.map((event) => shown(ledger, event)),
     opening: placeOf(row.opening),
     answer: placeOf(row.answer),
   };
+}
+
+function shown(ledger: Ledger, event: TraceEvent): TraceEvent {
+  const copy = masked(ledger, event);
+  if (copy.kind !== "frame") return copy;
+  // A trace puts each message on one line, and the raw view should not.
+  return copy.text.includes(MASK) ? { ...copy, parsed: undefined } : event;
 }
 
 /** An event's line in a trace file. */

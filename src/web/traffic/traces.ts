@@ -31,7 +31,11 @@ class Reading {
   take(events: TraceEvent[]): void {
     const { ledger } = this;
     ledger.state.startedAt = Date.parse(this.decoder.header?.startedAt ?? "") || 0;
-    for (const event of events) this.#transcriberOf(event.connection).see(event);
+    for (const event of events) {
+      const transcriber = this.#transcriberOf(event.connection);
+      transcriber.see(event);
+      if (event.kind === "frame" && !transcriber.isJudging) this.state.hasUnjudged = true;
+    }
   }
 
   become(change: Partial<TraceState>): void {
@@ -47,6 +51,8 @@ class Reading {
   #transcriberOf(connection: number): Transcriber {
     const all = this.#transcribers;
     const transcriber = all.get(connection) ?? new Transcriber(this.ledger, connection, RECORDING);
+    // The longest silent comes first.
+    all.delete(connection);
     all.set(connection, transcriber);
     if (all.size > MOST_OPEN_CONNECTIONS) all.delete(all.keys().next().value as number);
     return transcriber;

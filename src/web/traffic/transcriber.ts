@@ -37,6 +37,11 @@ export class Transcriber {
     this.#exchanges = this.#exchangesOn("stdio");
   }
 
+  /** The rules need to have seen the connection open. */
+  get isJudging(): boolean {
+    return this.#watcher.conversation !== undefined;
+  }
+
   see(event: TraceEvent): void {
     const writer = this.#writer;
     writer.now = event.at;

@@ -48,6 +48,7 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
     [detail],
   );
   const answer = messageAt(values, detail?.answer);
+  const outcome = statusOf(row, text);
   const canceller = status === "pending" || status === "open" ? cancellerOf(source, id) : undefined;
   return (
     <section className="pane log-detail" aria-label={protocol.detail}>
@@ -55,7 +56,7 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
         <span className="row grow log-title">
           <RowIcon row={row} />
           <h2 className="mono ellipsis">{titleOf(row, text)}</h2>
-          {status && <Badge tone={toneOf(row)}>{statusOf(row, text)}</Badge>}
+          {outcome && <Badge tone={toneOf(row)}>{outcome}</Badge>}
         </span>
         {canceller && (
           <Button look="quiet" icon={CircleStop} onClick={() => canceller.abort()}>
@@ -103,9 +104,9 @@ function Body({ detail, values, startedAt, isOfTrace }: BodyProps): ReactNode {
   const { protocol } = useText();
   const { summary, events, findings, moreFindings, reason } = detail;
   const { at, from, status, durationMs, bytes, connection, isExpected } = summary;
-  const hasFrames = events.some(({ kind }) => kind === "frame");
+  const hasJson = summary.kind !== "stray" && values.some((value) => value !== undefined);
   const { messages, raw, headers } = protocol.tabs;
-  const tabs = { messages, ...(hasFrames && { raw }), ...(hasHeaders(events) && { headers }) };
+  const tabs = { messages, ...(hasJson && { raw }), ...(hasHeaders(events) && { headers }) };
   const wanted = useStore(chosenTab);
   const isBareExchange = summary.kind === "http" && !events.some((event) => "text" in event);
   const tab = isBareExchange ? "headers" : wanted in tabs ? wanted : "messages";
@@ -118,7 +119,7 @@ function Body({ detail, values, startedAt, isOfTrace }: BodyProps): ReactNode {
     (connection > 1 || isOfTrace) && protocol.connection(connection),
     line !== undefined && protocol.line(line),
   ];
-  const explanation = isExpected ? protocol.expected : status && protocol.explanations[status];
+  const explanation = isExpected && status !== "ok" ? protocol.expected : status && protocol.explanations[status];
   return (
     <>
       <div className="row wrap log-facts">

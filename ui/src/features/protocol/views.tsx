@@ -123,7 +123,7 @@ function TraceLog({ trace, round, server, actions, onReopen }: TraceLogProps): R
   const { traces } = useText().protocol;
   const source = { trace };
   const feed = useFeed(source, round);
-  const { name = trace, phase, problem, cutLine } = feed.state?.trace ?? {};
+  const { name = trace, phase, problem, cutLine, hasUnjudged } = feed.state?.trace ?? {};
   const reopening = useAction(() => call("traces.forget", { trace }).then(onReopen));
   const notices = (
     <>
@@ -136,6 +136,7 @@ function TraceLog({ trace, round, server, actions, onReopen }: TraceLogProps): R
           </div>
         )}
       </ProblemView>
+      {hasUnjudged && <Notice tone="warning">{traces.unjudged}</Notice>}
       {cutLine !== undefined && <Notice tone="warning">{traces.cutLine(cutLine)}</Notice>}
     </>
   );

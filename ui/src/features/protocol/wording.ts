@@ -11,7 +11,10 @@ export function titleOf({ kind, name = "" }: RowSummary, { protocol: { kinds } }
   return visible(name) || (kind === "stray" ? kinds.stray : '""');
 }
 
-export function statusOf({ kind, status, code }: RowSummary, { protocol }: Text): string {
+export function statusOf(row: RowSummary, { protocol }: Text): string {
+  const { kind, status, code } = row;
+  const breach = breachOf(row);
+  if (breach) return protocol.breaches[breach];
   if (!status) return "";
   if (kind === "exit") return typeof code === "number" ? protocol.exitCode(code) : visible(code ?? "");
   if (code === undefined) return protocol.statuses[status];
@@ -22,7 +25,12 @@ export function toneOf(row: RowSummary): Tone {
   const { status } = row;
   if (hasFailed(row)) return status === "toolError" ? "warning" : "error";
   if (status === "pending" || status === "open" || status === "inputRequired") return "note";
-  return status === "ok" ? "good" : "neutral";
+  return breachOf(row) ?? (status === "ok" ? "good" : "neutral");
+}
+
+/** An answer that breaks a wire rule is not called OK. */
+function breachOf({ status = "ok", level }: RowSummary): "error" | "warning" | undefined {
+  return status === "ok" && level !== "note" ? level : undefined;
 }
 
 /** Most local calls take less than a few milliseconds, so those keep a decimal. */

@@ -52,6 +52,7 @@ export const protocol = {
     failed: "Failed",
     unanswered: "No answer",
   } satisfies Record<Status, string>,
+  breaches: { error: "Breaks a rule", warning: "Warning" },
   explanations,
   expected: "This is no fault: the client tried another way, or can do without it.",
   exitCode: (code: number): string => `Exit code ${code}`,
@@ -121,6 +122,7 @@ export const protocol = {
     followingHelp: "What is added to the file appears here.",
     close: "Close the trace",
     reopen: "Open it again",
+    unjudged: "Some frames belong to a connection whose start is not in the trace. No rule was applied to them.",
     cutLine: (line: number): string => `Line ${count(line)}, the last, was cut short and is left out.`,
   },
 };

@@ -43,6 +43,7 @@ export const protocol: typeof english = {
     failed: "실패",
     unanswered: "응답 없음",
   },
+  breaches: { error: "규칙 위반", warning: "경고" },
   explanations: {
     cancelled: "응답이 오기 전에 요청이 취소되었습니다.",
     unanswered: "연결이나 스트림이 끝날 때까지 응답이 오지 않았습니다.",
@@ -116,6 +117,7 @@ export const protocol: typeof english = {
     followingHelp: "파일에 추가되는 내용이 여기에 표시됩니다.",
     close: "트레이스 닫기",
     reopen: "다시 열기",
+    unjudged: "일부 프레임은 연결의 시작이 트레이스에 없어 규칙을 적용하지 않았습니다.",
     cutLine: (line) => `마지막 ${count(line)}번째 줄은 중간에 잘려 제외했습니다.`,
   },
 };
