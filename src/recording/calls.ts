@@ -1,6 +1,6 @@
 import { stringifyJson } from "../json/codec.js";
 import { sortKeys } from "../json/sort.js";
-import { type Json, type JsonObject, valueAt } from "../json/value.js";
+import { type Json, type JsonObject, textAt, valueAt } from "../json/value.js";
 import type { Target } from "../trace/target.js";
 
 /** One request of a recorded client, with all that the server did because of it. */
@@ -48,6 +48,11 @@ export function essenceOf(method: string, { _meta, ...params }: JsonObject): Jso
 
 export function keyOfRequest(method: string, essence: Json, isStateless: boolean): string {
   return stringifyJson([isStateless, method, sortKeys(essence)]);
+}
+
+/** The tool, prompt or resource that a request is for, or the empty text. */
+export function subjectOf(params: JsonObject): string {
+  return textAt(params, "name") ?? textAt(params, "uri") ?? "";
 }
 
 export function progressTokenIn(params: JsonObject): Json | undefined {

@@ -121,3 +121,31 @@ test("asks for the host's credentials by variable", async () => {
   expect(server).toEqual({ ...OPEN_HTTP.target, headersFromEnv: { authorization: "MCP_AUTHORIZATION" } });
   await expect(suiteOf(handshake())).rejects.toThrow("could be a test");
 });
+
+test("writes a valid file from a host that sent anything at all", async () => {
+  const odd = [
+    call(1, { toString: 1 }, "{}"),
+    call(2, " ", JSON.parse('{"__proto__": {"a": "${{ x"}}')),
+    request(3, "prompts/get", { name: "p", arguments: { n: 1 } }),
+    request(4, "resources/read", { uri: 7 }),
+    request(5, "completion/complete", { ref: { type: "other" } }),
+    call(6, "${{ env.HOME }}", { uri: "a://b/$", more: "$id-1234" }),
+  ];
+  const outcomes = [
+    null,
+    { content: 5, isError: "no" },
+    { messages: [1] },
+    { contents: [{ text: "" }] },
+    {},
+    text("{}"),
+  ];
+  const { yaml } = await suiteOf([
+    ...handshake({ roots: true, tasks: {} }),
+    ...called(0, "make", {}, { content: [], structuredContent: { 'a "b" }}': "odd-key", id: "id-1234" } }),
+    ...odd.flatMap((each, index) => [each, result(index + 1, outcomes[index])]),
+  ]);
+  const { code, stdout, stderr } = await workbench(["validate", scratch().write("s.yaml", yaml)]);
+  expect([code, stderr], yaml).toEqual([0, ""]);
+  expect(stdout).toContain("7 tests");
+  expect(load(yaml).tests[6].act.args.more).not.toContain("$${{");
+});

@@ -63,7 +63,11 @@ test("names the nearest recorded request, and with --strict fails for it", async
     message: expect.stringContaining('The nearest is tools/call {"name":"sum","arguments":{"a":5,"b":6}}, on line 8.'),
     data: { nearest: { line: 8 } },
   });
-  expect((await host.ask("prompts/list")).error.code).toBe(-32601);
+  expect((await host.ask("tools/list")).error).toMatchObject({
+    code: -32601,
+    data: { nearest: { method: "tools/call" } },
+  });
+  expect((await host.use({ toString: 1 })).code).toBe(-32602);
   expect((await host.use("hang")).message).toContain("no whole answer");
   host.child.stdin.end("not JSON\n");
   expect(await host.done).toEqual([1, null]);

@@ -65,7 +65,8 @@ export class Player {
     if (this.#running.get(keyOf(id)) === hangUp) this.#running.delete(keyOf(id));
     if (!miss) return;
     // Asking which era a server speaks is no mistake.
-    const isProbe = method === "server/discover" || method === "initialize";
+    const isOtherEra = !this.stage.script.speaks(isStateless);
+    const isProbe = isOtherEra && (method === "server/discover" || method === "initialize");
     if (!isProbe) this.stage.onMiss(miss.message);
     reply({ jsonrpc: "2.0", id, error: miss });
   }

@@ -6,7 +6,7 @@ import { holdsMask } from "../../protocol/wire/recording.js";
 import { groupBy } from "../../report/group-by.js";
 import { Redactor } from "../../text/redact.js";
 import { closest } from "../../text/suggest.js";
-import { essenceOf, keyOfRequest, type RecordedCall } from "../calls.js";
+import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
 
 export interface LiveRequest {
   method: string;
@@ -59,7 +59,8 @@ export class Script {
   nearest({ method, params, isStateless }: LiveRequest): RecordedCall | undefined {
     const firsts = [...this.#takes.values()].map(([first]) => first).filter((call) => call.isStateless === isStateless);
     const asked = this.#masked(askedFor(method, params));
-    const ofMethod = narrowed(firsts, method, (call) => call.method);
+    const ofArea = narrowed(firsts, areaOf(method), (call) => areaOf(call.method));
+    const ofMethod = narrowed(ofArea, method, (call) => call.method);
     const candidates = narrowed(ofMethod, subjectOf(params), (call) => subjectOf(call.params));
     const distances = candidates.map((call) => diffJson(askedFor(call.method, call.params), asked).length);
     return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
@@ -83,8 +84,8 @@ function choiceIn(answer: Json): Json {
   return answer.action === undefined ? {} : { action: answer.action, content: answer.content ?? {} };
 }
 
-function subjectOf({ name, uri }: JsonObject): string {
-  return String(name ?? uri ?? "");
+function areaOf(method: string): string {
+  return method.split("/", 1)[0] ?? "";
 }
 
 function narrowed(calls: RecordedCall[], wanted: string, nameOf: (call: RecordedCall) => string): RecordedCall[] {

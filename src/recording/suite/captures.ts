@@ -97,7 +97,9 @@ export class Captures {
     for (const [id, owner] of this.#ids) {
       const isPart = isDistinct(id) || (/^\w+:\/\//.test(value) && value.endsWith(`/${id}`));
       const pieces = !isPart ? [] : isDistinct(id) ? splitAtWord(value, id) : [value.slice(0, -id.length), ""];
-      if (pieces.length > 1 && id !== value) return pieces.map(escapePlaceholders).join(use(owner));
+      // A dollar sign before a placeholder would escape it.
+      const isSpellable = pieces.slice(0, -1).every((piece) => !piece.endsWith("$"));
+      if (pieces.length > 1 && id !== value && isSpellable) return pieces.map(escapePlaceholders).join(use(owner));
     }
     const mayBeMadeUp = (namesIdentity(name) || looksGenerated(value)) && !this.#hostsOwn.has(key) && /\d/.test(value);
     const teller = mayBeMadeUp && this.#prose.find((each) => splitAtWord(String(each.value), value).length > 1);

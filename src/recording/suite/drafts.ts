@@ -1,10 +1,11 @@
 import { escapePlaceholders } from "../../files/placeholders.js";
-import { isObject, type JsonObject, objectAt, textAt, valueAt } from "../../json/value.js";
+import { isObject, type JsonObject, objectAt, valueAt } from "../../json/value.js";
 import { claimsReadOnly } from "../../protocol/annotations.js";
 import { WORK_METHODS } from "../../protocol/methods.js";
 import { REQUEST_PARAMS } from "../../protocol/shapes/from-client.js";
 import { fitsShape } from "../../protocol/shapes/shape.js";
 import { sideEffectsReason, slug, type TestDraft, withUniqueIds } from "../../suite/index.js";
+import { subjectOf } from "../calls.js";
 import { shapeAssertions, valueAssertions } from "./assertions.js";
 import { Captures } from "./captures.js";
 import type { Deed } from "./deeds.js";
@@ -26,7 +27,7 @@ export interface Drafting {
 export type Repeats = [Deed, ...Deed[]];
 
 export function mayWrite({ method, params }: Deed, tools: Drafting["tools"]): boolean {
-  return method === "tools/call" && !claimsReadOnly(tools.get(textAt(params, "name") ?? "") ?? {});
+  return method === "tools/call" && !claimsReadOnly(tools.get(subjectOf(params)) ?? {});
 }
 
 /** A test for each, in their order. A test is held back by its own skip, or by that of one which it needs. */
@@ -40,7 +41,7 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
     const [deed] = group;
     const test = tests[index] as TestDraft;
     const { method, params, outcome, questions } = deed;
-    const tool = method === "tools/call" ? (textAt(params, "name") ?? "") : undefined;
+    const tool = method === "tools/call" ? subjectOf(params) : undefined;
     const { fixed, free } = actOf(deed);
     const { act, captured, sources, obstacle, relatives } = captures.fill(free, test);
     const reasons = [
@@ -81,14 +82,14 @@ function readsState({ method }: Deed): boolean {
 function idOf({ method, params }: Deed): string {
   const [area = ""] = method.split("/");
   if (!WORK_METHODS.has(method)) return slug(method);
-  return `${area.slice(0, -1)}-${slug(textAt(params, "name") ?? textAt(params, "uri") ?? "")}`;
+  return `${area.slice(0, -1)}-${slug(subjectOf(params))}`;
 }
 
 /** The act, as what names the request and what the host was free to fill in. */
 function actOf({ method, params }: Deed): { fixed: JsonObject; free: JsonObject } {
   const { name, uri, arguments: args, ref } = params;
   const shape = REQUEST_PARAMS.get(method);
-  const isBlank = WORK_METHODS.has(method) && !String(name ?? uri).trim();
+  const isBlank = WORK_METHODS.has(method) && !subjectOf(params).trim();
   // What is malformed has no short form, and is sent as it was.
   if (!shape || !fitsShape(shape, params) || isBlank || ref !== undefined)
     return { fixed: { method, params }, free: {} };
@@ -113,7 +114,7 @@ function assertionsOf(group: Repeats, captured: string[], isOnOtherState: boolea
     return [Number.isInteger(code) ? { kind: "error", code } : { kind: "status", equals: "error" }];
   }
   const observed = { results: group.map((deed) => deed.outcome?.result ?? null), captured };
-  const hasSchema = method === "tools/call" && objectAt(tools.get(textAt(params, "name") ?? ""), "outputSchema");
+  const hasSchema = method === "tools/call" && objectAt(tools.get(subjectOf(params)), "outputSchema");
   const asked = new Set(questions.flatMap((question) => (!question.isGuess && fixtureNameOf(question)) || []));
   // A server may keep the roots that it was told earlier.
   asked.delete("roots");
