@@ -189,13 +189,14 @@ test("a changed snapshot shows its diff, and is replaced only after a yes", asyn
 });
 
 test("a missing command is explained, and a timeout is passed only if it is set", async () => {
+  // Its name would be a link, if a notification did not keep text as text.
   await runWithSettings(
-    { "mcpWorkbench.cliPath": "no-such-command" },
-    /"no-such-command" is not .*npm install --global \./,
+    { "mcpWorkbench.cliPath": "[no](command:such)" },
+    /"\[no\] \(command:such\)" is not .*npm install --global \./,
   );
   expect(project.read("started.log")).not.toContain("--timeout");
   await runWithSettings({ "mcpWorkbench.timeout": 45_000 }, /^Info: stored.yaml: PASS/);
-  expect(project.read("started.log")).toMatch(/^run .*stored.yaml --timeout=45000 /m);
+  expect(project.read("started.log")).toMatch(/^run .*stored.yaml --timeout=45000 --min-coverage=0 /m);
 });
 
 test("cancelling runs the teardown and leaves no server", async () => {

@@ -41,3 +41,9 @@ test("--id picks a test whose id holds a comma, and adds to --ids", async () => 
   const { report } = await project("serve();", { "suite.yaml": SUITE }).run(["--id=city[Seoul, KR]", "--ids=alive"]);
   expect(report.tests.map(({ status }) => status)).toEqual(["passed", "passed", "skipped"]);
 });
+
+test("--min-coverage 0 lifts the config file's minimum", async () => {
+  const { run } = project(undefined, { "suite.yaml": SUITE, "workbench.config.yaml": "defaults: { minCoverage: 50 }" });
+  const [held, lifted] = await Promise.all([run(), run(["--min-coverage=0"])]);
+  expect([held.code, lifted.code, lifted.report.coverage]).toEqual([1, 0, undefined]);
+});

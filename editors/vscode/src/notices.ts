@@ -5,6 +5,7 @@ import { Unavailable } from "./cli/cli.js";
 import { output } from "./output.js";
 import { conclude } from "./results/conclude.js";
 import { drawOutcome } from "./results/draw.js";
+import { briefly } from "./results/explain.js";
 import type { Outcome } from "./results/outcome.js";
 import { plain, text } from "./text.js";
 
@@ -35,7 +36,7 @@ export function notifyOfError(error: unknown): void {
   }
   const problem = isProblem(error) ? error.data : { code: "internal" as const, message: messageOf(error) };
   output.appendLine(drawOutcome({ problem }, plain));
-  notify("error", [problem.message, problem.help].filter(Boolean).join(" "), true);
+  notify("error", briefly(problem), true);
 }
 
 /** The one notification that closes a run. */

@@ -58,7 +58,9 @@ async function runOnce(
     runSuites(suites, {
       ...common,
       ...options,
-      ...{ bail, updateSnapshots, concurrency, workers, shard, coverage, minCoverage, strict },
+      ...{ bail, updateSnapshots, concurrency, workers, shard, coverage, strict },
+      // 0 lifts the minimum of the config file, and is no reason to measure.
+      minCoverage: minCoverage || undefined,
       protocolVersions: flags.protocolVersion,
       frames: reporting.showsFrames,
       onEvent: reporting.onEvent,

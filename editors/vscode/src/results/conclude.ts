@@ -2,7 +2,7 @@ import { buildReport, isSuccess, type Report } from "../../../../src/report/repo
 import { styleFor } from "../../../../src/reporters/terminal/style.js";
 import { drawVerdict } from "../../../../src/reporters/terminal/summary.js";
 import type { en } from "../locales/en.js";
-import { explainRun } from "./explain.js";
+import { briefly, explainRun } from "./explain.js";
 import type { Outcome } from "./outcome.js";
 
 /** Several outcomes in a line. It is good news only if all of them ran, something passed and nothing failed. */
@@ -12,7 +12,7 @@ export function conclude(
 ): { level: "info" | "warning" | "error"; message: string } {
   const reports = outcomes.flatMap(({ report }) => report ?? []);
   const problems = outcomes.flatMap(({ problem }) => problem ?? []);
-  if (outcomes.length === 1 && problems[0]) return { level: "error", message: problems[0].message };
+  if (outcomes.length === 1 && problems[0]) return { level: "error", message: briefly(problems[0]) };
   const isGood = problems.length === 0 && reports.every(isSuccess);
   const sum = (part: (report: Report) => number): number => reports.reduce((total, each) => total + part(each), 0);
   const whole = buildReport({

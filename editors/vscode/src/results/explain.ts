@@ -1,7 +1,6 @@
 import type { ProblemData } from "../../../../src/report/problem.js";
-import { failsRun, type Report } from "../../../../src/report/report.js";
+import { failingFindings, type Report } from "../../../../src/report/report.js";
 import { type Explanation, explainFinding, explanationText } from "../../../../src/reporters/explain.js";
-import { explainLowCoverage } from "../../../../src/reporters/summary.js";
 import { problemsOf } from "./outcome.js";
 
 export function explainProblem(problem: ProblemData | undefined): Explanation[] {
@@ -10,11 +9,15 @@ export function explainProblem(problem: ProblemData | undefined): Explanation[] 
 
 /** What fails a run although no test failed. */
 export function explainRun(report: Report): Explanation[] {
-  const findings = report.findings.filter((finding) => failsRun(finding, report));
-  return [...findings.map(explainFinding), ...explainLowCoverage(report)];
+  return failingFindings(report).map(explainFinding);
 }
 
 /** Without the place, which the editor shows by pointing at it. */
 export function describe(explanation: Explanation, longestPart?: number): string {
   return explanationText({ ...explanation, location: undefined }, longestPart);
+}
+
+/** For a notification. */
+export function briefly({ message, help }: ProblemData): string {
+  return help ? `${message} ${help}` : message;
 }

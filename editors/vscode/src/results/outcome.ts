@@ -25,7 +25,7 @@ function isLeftOut({ status, testId }: TestResult, ids: readonly string[]): bool
 
 export function onlyChosen(report: Report, ids: readonly string[]): Report {
   const tests = report.tests.filter((test) => !isLeftOut(test, ids));
-  return withTests({ ...report, coverage: undefined }, tests);
+  return withTests(report, tests);
 }
 
 /** A run of some tests over what was known before. It clears nothing that it did not try again. */
@@ -33,9 +33,8 @@ export function overlay(before: Report, latest: Report, ids: readonly string[]):
   const keyOf = ({ suite, testId }: TestResult): string => JSON.stringify([suite, testId]);
   const known = new Map(before.tests.map((test) => [keyOf(test), test]));
   const tests = latest.tests.map((test) => (isLeftOut(test, ids) && known.get(keyOf(test))) || test);
-  const { coverage, minCoverage } = before;
   const findings = mergeFindings([...before.findings, ...latest.findings]);
-  return withTests({ ...latest, coverage, minCoverage, findings }, tests);
+  return withTests({ ...latest, findings }, tests);
 }
 
 /** Every place that an outcome points to. */

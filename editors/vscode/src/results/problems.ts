@@ -2,7 +2,6 @@ import { Diagnostic, DiagnosticSeverity, Disposable, languages, Uri } from "vsco
 import { failsRun, type Report } from "../../../../src/report/report.js";
 import { type Explanation, explainFinding, explainWithStderr } from "../../../../src/reporters/explain.js";
 import { printableLine } from "../../../../src/reporters/printable.js";
-import { explainLowCoverage } from "../../../../src/reporters/summary.js";
 import type { SuiteFile, Suites } from "../suites/suites.js";
 import { describe, explainProblem } from "./explain.js";
 import type { Outcome } from "./outcome.js";
@@ -70,7 +69,7 @@ function ofReport(report: Report): Remark[] {
   const ofTests = report.tests.flatMap((test) =>
     explainWithStderr(test).map(
       (explanation): Remark => ({
-        level: test.status === "error" ? "error" : "warning",
+        level: explanation.assertion ? "warning" : "error",
         explanation,
         testId: test.testId,
       }),
@@ -83,7 +82,7 @@ function ofReport(report: Report): Remark[] {
       explanation: explainFinding(finding),
     }),
   );
-  return [...ofTests, ...ofFindings, ...errors(explainLowCoverage(report))];
+  return [...ofTests, ...ofFindings];
 }
 
 function errors(explanations: Explanation[]): Remark[] {

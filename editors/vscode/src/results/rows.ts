@@ -19,7 +19,7 @@ import {
   explainWithStderr,
   testTitle,
 } from "../../../../src/reporters/explain.js";
-import { connectionText, explainLowCoverage, sortedFindings, testsBySuite } from "../../../../src/reporters/summary.js";
+import { connectionText, sortedFindings, testsBySuite } from "../../../../src/reporters/summary.js";
 import { formatDuration } from "../../../../src/text/escape.js";
 import { text } from "../text.js";
 import { describe, explainProblem } from "./explain.js";
@@ -59,17 +59,13 @@ export function outcomeRow(label: string, { report, problem }: Outcome): Row {
     };
   });
   const tests = parts.length === 1 ? (parts[0]?.children ?? []) : parts;
-  const ofRun = [
-    ...sortedFindings(report).map(findingRow),
-    ...explainLowCoverage(report).map((explanation) => explanationRow(explanation, "failed")),
-  ];
   const hasFailed = !isSuccess({ ...report, interrupted: undefined });
   return {
     label,
     mark: hasFailed ? "failed" : report.interrupted ? "skipped" : markWithoutFailures(report),
     description: report.interrupted ? `${text.cancelled} ${countsText(report)}` : countsText(report),
     tooltip: formatDuration(report.durationMs),
-    children: [...ofRun, ...tests],
+    children: [...sortedFindings(report).map(findingRow), ...tests],
     isOpen: true,
   };
 }

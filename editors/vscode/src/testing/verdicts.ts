@@ -39,7 +39,7 @@ export function reportVerdicts(run: TestRun, { file, fileItem, leaves, chosen }:
     else run.skipped(leaf);
   }
 
-  // What is no test's own: a failed start, a step of setup or teardown, strictness and coverage.
+  // What is no test's own: a failed start, a step of setup or teardown, and findings under --strict.
   const known = new Set(leaves.map(({ id }) => id));
   const ofFile = report
     ? [...report.tests.filter(({ testId }) => !known.has(testId)).flatMap(explainWithStderr), ...explainRun(report)]
