@@ -5,6 +5,7 @@ import { useQuery } from "../../api/hooks.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { useRoute } from "../../state/route.js";
 import { useServers } from "../../state/servers.js";
+import { Store, useStore } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
 import { useText } from "../../text/index.js";
 import { addressOf, readForm, useVisits, type Visit } from "./history.js";
@@ -13,6 +14,8 @@ import { ConfiguredServers, DemoServer, RecentServers } from "./shortcuts.js";
 
 /** What is typed survives a reload, but for its credentials. */
 const draft = stored("mcpwb:connect-draft", readForm, "session");
+const typed = new Store<Visit>({ form: draft.get(), remembers: false });
+typed.subscribe(() => draft.set(withoutCredentials(typed.get().form)));
 
 /** With a server's id in the link, it edits that server. */
 export function ConnectView(): ReactNode {
@@ -23,14 +26,10 @@ export function ConnectView(): ReactNode {
 
 function NewServer(): ReactNode {
   const { common } = useText();
-  const [visit, setVisit] = useState<Visit>({ form: draft.get(), remembers: false });
+  const visit = useStore(typed);
   const address = useRef<HTMLInputElement>(null);
-  const change = (changed: Visit): void => {
-    setVisit(changed);
-    draft.set(withoutCredentials(changed.form));
-  };
   const pick = (picked: Visit): void => {
-    change(picked);
+    typed.set(picked);
     address.current?.focus();
   };
   return (
@@ -39,8 +38,8 @@ function NewServer(): ReactNode {
         title={common.addServer}
         visit={visit}
         address={address}
-        onChange={change}
-        onConnected={() => draft.set(BLANK_FORM)}
+        onChange={typed.set}
+        onConnected={() => typed.set({ form: BLANK_FORM, remembers: false })}
       />
       <div className="connect-shortcuts">
         <DemoServer />

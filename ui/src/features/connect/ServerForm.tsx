@@ -108,7 +108,7 @@ export function ServerForm({ title, editedId, visit, address, onChange, onConnec
           onChange={({ target }) => onChange({ form, remembers: target.checked })}
         />
       </div>
-      <Failure problem={problem ?? server?.problem}>
+      <Failure problem={problem ?? (server?.isLocal === (form.kind === "command") ? server.problem : undefined)}>
         {!problem && server && (
           <div className="row wrap">
             {server.problem?.code === "auth" && form.kind === "url" && form.auth === "none" && (
@@ -132,7 +132,7 @@ function Failure({ problem, children }: { problem?: ProblemData; children: React
     if (message) element.current?.scrollIntoView({ block: "nearest" });
   }, [message]);
   return (
-    <div ref={element}>
+    <div ref={element} className="connect-outcome">
       <ProblemView problem={problem}>{children}</ProblemView>
     </div>
   );

@@ -43,11 +43,18 @@ export function ServerPage({ server }: { server: ServerView }): ReactNode {
               </Notice>
             ))}
           </div>
-          <Section title={connect.connection}>
-            <Facts server={server} />
-          </Section>
-          {info && <Declarations info={info} />}
-          {info && <WireFindings serverId={server.id} />}
+          <div className="server-column">
+            <Section title={connect.connection}>
+              <Facts server={server} />
+            </Section>
+            {info && <Declarations info={info} />}
+          </div>
+          {info && (
+            <div className="server-column">
+              <WireFindings serverId={server.id} />
+              <Instructions text={info.serverInstructions} />
+            </div>
+          )}
         </div>
       </div>
     </div>
@@ -148,33 +155,33 @@ function Logging({ server }: { server: ServerView }): ReactNode {
 
 function Declarations({ info }: { info: ConnectionInfo }): ReactNode {
   const { connect } = useText();
-  const { serverInfo, serverCapabilities, clientCapabilities, serverInstructions } = info;
+  const { serverInfo, serverCapabilities, clientCapabilities } = info;
   return (
-    <>
-      <Section title={connect.capabilities}>
-        <dl className="server-facts">
-          <Fact label={connect.facts.server}>
-            <Capabilities declared={serverCapabilities} />
-          </Fact>
-          <Fact label={connect.facts.client}>
-            <Capabilities declared={clientCapabilities} />
-          </Fact>
-        </dl>
-        <details className="connect-fold">
-          <summary>JSON</summary>
-          <JsonView value={{ serverInfo, serverCapabilities, clientCapabilities }} isBoxed />
-        </details>
-      </Section>
-      <Section title={connect.instructions}>
-        {serverInstructions ? (
-          <p className="prose well">
-            <LongText text={serverInstructions} length={1200} />
-          </p>
-        ) : (
-          <p className="muted">{connect.noInstructions}</p>
-        )}
-      </Section>
-    </>
+    <Section title={connect.capabilities}>
+      <dl className="server-facts">
+        <Fact label={connect.facts.server}>
+          <Capabilities declared={serverCapabilities} />
+        </Fact>
+        <Fact label={connect.facts.client}>
+          <Capabilities declared={clientCapabilities} />
+        </Fact>
+      </dl>
+      <details className="connect-fold">
+        <summary>JSON</summary>
+        <JsonView value={{ serverInfo, serverCapabilities, clientCapabilities }} isBoxed />
+      </details>
+    </Section>
+  );
+}
+
+function Instructions({ text }: { text?: string }): ReactNode {
+  const { connect } = useText();
+  return (
+    <Section title={connect.instructions}>
+      <p className={text ? "prose well" : "muted"}>
+        {text ? <LongText text={text} length={1200} /> : connect.noInstructions}
+      </p>
+    </Section>
   );
 }
 

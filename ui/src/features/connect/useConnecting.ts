@@ -1,9 +1,10 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import type { ProblemData } from "../../../../src/report/problem.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { go } from "../../state/route.js";
 import { type ServerView, useServers } from "../../state/servers.js";
+import { Store, useStore } from "../../state/store.js";
 import { recordVisit, type Visit } from "./history.js";
 
 export interface Connecting {
@@ -15,10 +16,12 @@ export interface Connecting {
   problem?: ProblemData;
 }
 
+/** It outlasts a look at the protocol log. */
+const lastAttempt = new Store<string | undefined>(undefined);
+
 /** Connects what a form describes. The form stays until that works, so that a mistake can be put right. */
 export function useConnecting(editedId: string | undefined, onConnected: () => void): Connecting {
-  const [serverId, setServerId] = useState(editedId);
-  const server = useServers()?.find(({ id }) => id === serverId);
+  const [servers, attemptId] = [useServers(), useStore(lastAttempt)];
   const isShown = useRef(true);
   useEffect(() => {
     isShown.current = true;
@@ -26,13 +29,14 @@ export function useConnecting(editedId: string | undefined, onConnected: () => v
       isShown.current = false;
     };
   }, []);
-  const { run, isRunning, problem } = useAction(async ({ form, remembers }: Visit) => {
+  const { run, isRunning, problem } = useAction(async ({ form, remembers }: Visit): Promise<void> => {
     // A bare link shows this view only while there is no server.
     go({ view: "connect", item: editedId }, { replace: true });
+    const serverId = server?.id;
     let id = serverId;
     const onEvent = (given: string): void => {
       id = given;
-      setServerId(given);
+      if (!editedId) lastAttempt.set(given);
     };
     const kept = await call("servers.connect", { form, serverId, remembers }, { onEvent });
     if (!kept) return;
@@ -40,6 +44,10 @@ export function useConnecting(editedId: string | undefined, onConnected: () => v
     onConnected();
     if (isShown.current) go({ view: "tools", server: id });
   });
+  const named = servers?.find(({ id }) => id === (editedId ?? attemptId));
+  // An attempt that has got anywhere is the user's to keep.
+  const isReplaceable = editedId || isRunning || (named?.state === "failed" && !named.info);
+  const server: ServerView | undefined = isReplaceable ? named : undefined;
   const cancelling = useAction(async () => {
     if (server) await call(editedId ? "servers.disconnect" : "servers.remove", { serverId: server.id });
   });
