@@ -64,3 +64,15 @@ test("a redirect URI that the user registered elsewhere on loopback is listened 
   await fetch(redirect);
   await ui.until(({ state }) => state === "connected");
 });
+
+test("signing out works although earlier settings for the server could not", async () => {
+  const machine = { grant_types: ["client_credentials"], redirect_uris: [], response_types: [] };
+  const server = await startProtected({ clients: [{ ...machine, client_id: "ci", client_secret: "the-ci-password" }] });
+  const ui = await startWorkspace(["--url", server.url, "--oauth-grant", "client_credentials"]);
+  const { id: serverId } = await ui.until(({ problem }) => problem?.code === "usage");
+  const form = await ui.call("servers.form", { serverId });
+  await ui.connect({ ...form, clientId: "ci", clientSecret: "the-ci-password" }, { serverId });
+  await ui.call("servers.signOut", { serverId });
+  await ui.call("servers.reconnect", { serverId });
+  expect(server.grants).toEqual(["client_credentials", "client_credentials"]);
+});

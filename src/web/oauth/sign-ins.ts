@@ -1,5 +1,5 @@
 import { Listeners } from "../../client/listeners.js";
-import { Problem } from "../../report/problem.js";
+import { isProblem, Problem } from "../../report/problem.js";
 import type { Browser } from "../../trace/remote-settings.js";
 import { type HttpTarget, isHttpTarget, type Target, urlFault } from "../../trace/target.js";
 import type { WebSettings } from "../settings.js";
@@ -24,7 +24,8 @@ interface Wait extends PendingSignIn {
 interface Account {
   /** Tokens are kept by this object, so another SignIns never gets at them. */
   browser: Browser;
-  targets: HttpTarget[];
+  /** Each of the settings that it was used with has tokens of its own. */
+  targets: Map<string, HttpTarget>;
   warnings: Listeners<string>;
 }
 
@@ -55,7 +56,7 @@ export class SignIns {
     const account = this.#accounts.get(key) ?? this.#newAccount(url, oauth.redirectUri);
     const attached = { ...target, oauth: { ...oauth, browser: account.browser } };
     this.#accounts.set(key, account);
-    account.targets.push(attached);
+    account.targets.set(JSON.stringify(attached), attached);
     if (warn) account.warnings.add(warn);
     return attached;
   }
@@ -80,7 +81,14 @@ export class SignIns {
     const { signOut } = await import("../../auth/index.js");
     const isMeant = (each: { url: string }): boolean => url === undefined || each.url === url;
     for (const { id } of this.pending.filter(isMeant)) this.cancel(id);
-    for (const { targets } of this.#accounts.values()) for (const target of targets.filter(isMeant)) signOut(target);
+    for (const target of [...this.#accounts.values()].flatMap(({ targets }) => [...targets.values()]).filter(isMeant)) {
+      try {
+        signOut(target);
+      } catch (error) {
+        // Settings that cannot work have never had a token, and must not keep those that do from being dropped.
+        if (!isProblem(error, "usage")) throw error;
+      }
+    }
   }
 
   #newAccount(url: string, registered: string | undefined): Account {
@@ -95,7 +103,7 @@ export class SignIns {
       open: (page, signal) => this.#wait(url, page, signal),
       warn: (message) => warnings.emit(message),
     };
-    return { browser, targets: [], warnings };
+    return { browser, targets: new Map(), warnings };
   }
 
   #wait(url: string, page: URL, over: AbortSignal): Promise<URL> {

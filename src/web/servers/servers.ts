@@ -42,23 +42,25 @@ export class Servers {
   }
 
   /** Puts the launch's guard and the app's sign-in on any target, such as that of a suite. */
-  readonly prepare = (target: Target, warn?: (message: string) => void): Target => {
-    const { settings, redactor } = this.surroundings;
-    learnSecrets(redactor, target);
-    return this.signIns.attach(guarded(target, settings), warn);
-  };
+  prepare(target: Target, warn?: (message: string) => void): Target {
+    return this.signIns.attach(guarded(target, this.surroundings.settings), warn);
+  }
 
   /** Adds a server, not yet connected. */
   add(plan: Plan): Server {
     if (this.#isClosed) throw usageProblem("MCP Workbench is stopping.");
-    const { connectOptions, journal, questions } = this.surroundings;
+    const { connectOptions, redactor, journal, questions } = this.surroundings;
     const id = String(++this.#lastId);
     const follow = (log: TrafficLog): void => {
       journal.follow(id, log);
       connectOptions.trace?.follow(log);
     };
     const server = new Server(id, plan, {
-      prepare: this.prepare,
+      prepare: (target, warn) => {
+        // Its address is shown before the connection learns them.
+        learnSecrets(redactor, target);
+        return this.prepare(target, warn);
+      },
       options: connectOptions,
       ownOptions: { ...questions.connectOptions(id), trace: { follow } },
       beforePing: () => journal.ownRequest(id),

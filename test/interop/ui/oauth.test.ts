@@ -45,7 +45,7 @@ test("with no pop-up, a sign-in can be cancelled, refused, and finished by its l
   await link.waitFor();
   await expectAccessible();
   await button(page, "Cancel the sign-in").click();
-  await page.getByRole("alert").getByText("You cancelled it.").waitFor();
+  await page.getByRole("alert").getByText("You cancelled it.").first().waitFor();
   await link.waitFor({ state: "detached" });
 
   server.denies = true;
