@@ -1,4 +1,3 @@
-import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, YAMLException } from "js-yaml";
 import type { Steps } from "../json/value.js";
 
 /** A value's number, in the order of the text. The first is the document's own. */
@@ -11,43 +10,49 @@ export interface Found {
   isExact: boolean;
 }
 
-const KIND = { scalar: 0, plain: 1, sequence: 2, mapping: 3, alias: 4 };
-// A few lines of aliases can stand for billions of values.
-const MOST_EXTRA_VALUES = 5_000_000;
+export const KIND = { scalar: 0, plain: 1, sequence: 2, mapping: 3, alias: 4 } as const;
+type Kind = (typeof KIND)[keyof typeof KIND];
 
-/** A collection whose end has not come yet. */
-interface Open {
-  node: YamlNode;
-  children: number;
-  lastChild: YamlNode;
-  /** How many values it stands for, with its aliases written out. */
-  size: number;
-}
+// The numbers that are kept of a node. AFTER is the first node that is not inside it. An alias's START is its anchor.
+const [KIND_OF, START, END, AFTER, FIELDS] = [0, 1, 2, 3, 4];
 
-/** Where each value of a YAML text stands. It is kept in flat arrays, since a large suite has a million values. */
+/** Where each value of a YAML text stands. It is kept in one flat array, since a large suite has a million values. */
 export class YamlPositions {
   #count = 0;
-  readonly #kinds: Uint8Array;
-  /** For an alias, the node that it repeats. */
-  readonly #starts: Int32Array;
-  readonly #ends: Int32Array;
-  /** The first node that is not inside it. */
-  readonly #afters: Int32Array;
+  #fields = new Int32Array(256 * FIELDS);
   /** The keys that are not spelled as they are written. */
   readonly #names = new Map<YamlNode, string>();
   readonly #aliased = new Set<YamlNode>();
   readonly #longLists = new Map<YamlNode, YamlNode[]>();
 
-  /** Refuses aliases that loop or explode. */
-  constructor(
-    events: Event[],
-    private readonly source: string,
-  ) {
-    this.#kinds = new Uint8Array(events.length);
-    this.#starts = new Int32Array(events.length);
-    this.#ends = new Int32Array(events.length);
-    this.#afters = new Int32Array(events.length);
-    this.#read(events);
+  constructor(private readonly source: string) {}
+
+  /** Nodes are added in the order of the text. A collection holds all that come until it is closed. */
+  add(kind: Kind, start: number, end: number = this.source.length): YamlNode {
+    const at = this.#count * FIELDS;
+    if (at === this.#fields.length) {
+      const known = this.#fields;
+      this.#fields = new Int32Array(2 * at);
+      this.#fields.set(known);
+    }
+    this.#fields[at + KIND_OF] = kind;
+    this.#fields[at + START] = start;
+    this.#fields[at + END] = end;
+    this.#fields[at + AFTER] = this.#count + 1;
+    return this.#count++;
+  }
+
+  close(collection: YamlNode): void {
+    this.#fields[collection * FIELDS + AFTER] = this.#count;
+  }
+
+  addAlias(anchor: YamlNode): void {
+    this.#aliased.add(anchor);
+    this.add(KIND.alias, anchor);
+  }
+
+  name(key: YamlNode, name: string): void {
+    this.#names.set(key, name);
   }
 
   get isEmpty(): boolean {
@@ -55,16 +60,16 @@ export class YamlPositions {
   }
 
   start(node: YamlNode): number {
-    return this.#starts[node] ?? 0;
+    return this.#field(node, START);
   }
 
   end(node: YamlNode): number {
-    return this.#ends[node] ?? 0;
+    return this.#field(node, END);
   }
 
   /** The value as written, if it is a scalar without quotes. */
   plainText(node: YamlNode): string | undefined {
-    return this.#kinds[node] === KIND.plain ? this.source.slice(this.start(node), this.end(node)) : undefined;
+    return this.#field(node, KIND_OF) === KIND.plain ? this.source.slice(this.start(node), this.end(node)) : undefined;
   }
 
   /** Whether an alias repeats it or a part of it. */
@@ -75,7 +80,7 @@ export class YamlPositions {
   find(steps: Steps): Found {
     let found: Found = { value: 0, isExact: !this.isEmpty };
     for (const step of steps) {
-      const isItem = typeof step === "number" && this.#kinds[found.value] === KIND.sequence;
+      const isItem = typeof step === "number" && this.#field(found.value, KIND_OF) === KIND.sequence;
       const item = isItem ? this.#children(found.value)[step] : undefined;
       const next = item === undefined ? this.#findKey(found.value, String(step)) : { value: item, isExact: true };
       if (!next) return { value: found.value, key: found.key, isExact: false };
@@ -85,7 +90,7 @@ export class YamlPositions {
   }
 
   #findKey(mapping: YamlNode, name: string): Found | undefined {
-    if (this.#kinds[mapping] !== KIND.mapping) return undefined;
+    if (this.#field(mapping, KIND_OF) !== KIND.mapping) return undefined;
     const children = this.#children(mapping);
     let merged: YamlNode[] = [];
     for (let index = 0; index + 1 < children.length; index += 2) {
@@ -93,7 +98,7 @@ export class YamlPositions {
       const value = children[index + 1] as YamlNode;
       const written = this.#names.get(key) ?? this.plainText(key);
       if (written === name) return { key, value, isExact: true };
-      if (written === "<<") merged = this.#kinds[value] === KIND.mapping ? [value] : this.#children(value);
+      if (written === "<<") merged = this.#field(value, KIND_OF) === KIND.mapping ? [value] : this.#children(value);
     }
     return merged.map((source) => this.#findKey(source, name)).find(Boolean);
   }
@@ -103,78 +108,13 @@ export class YamlPositions {
     const known = this.#longLists.get(node);
     if (known) return known;
     const children: YamlNode[] = [];
-    for (let child = node + 1; child < (this.#afters[node] ?? 0); child = this.#afters[child] as YamlNode)
-      children.push(this.#kinds[child] === KIND.alias ? this.start(child) : child);
+    for (let child = node + 1; child < this.#field(node, AFTER); child = this.#field(child, AFTER))
+      children.push(this.#field(child, KIND_OF) === KIND.alias ? this.start(child) : child);
     if (children.length > 32) this.#longLists.set(node, children);
     return children;
   }
 
-  #read(events: Event[]): void {
-    const { source } = this;
-    const top: Open = { node: -1, children: 0, lastChild: -1, size: 0 };
-    const outer: Open[] = [];
-    const anchors = new Map<string, { node: YamlNode; size: number }>();
-    let parent = top;
-    for (const event of events) {
-      if (event.type === EVENT_ID.DOCUMENT) continue;
-      if (event.type === EVENT_ID.POP) {
-        if (parent === top) continue;
-        const { node, size } = parent;
-        this.#afters[node] = this.#count;
-        parent = outer.pop() ?? top;
-        parent.size += size;
-      } else if (event.type === EVENT_ID.ALIAS) {
-        const anchor = anchors.get(source.slice(event.anchorStart, event.anchorEnd));
-        if (!anchor) continue;
-        if (this.#afters[anchor.node] === 0)
-          YAMLException.throwAt(source, event.anchorStart, "an alias refers to what contains it");
-        this.#aliased.add(anchor.node);
-        this.#addLeaf(parent, KIND.alias, anchor.node, 0, anchor.size);
-        parent.lastChild = anchor.node;
-        if (parent.size > events.length + MOST_EXTRA_VALUES)
-          YAMLException.throwAt(source, event.anchorStart, "the aliases stand for too many values");
-      } else {
-        const isKey = this.#kinds[parent.node] === KIND.mapping && parent.children % 2 === 0;
-        const node = this.#count;
-        if (event.type === EVENT_ID.SCALAR) {
-          this.#addScalar(event, parent, isKey);
-        } else {
-          if (isKey) YAMLException.throwAt(source, event.start, "a list or a mapping is used as a key");
-          this.#add(parent, event.type === EVENT_ID.MAPPING ? KIND.mapping : KIND.sequence, event.start, source.length);
-          outer.push(parent);
-          parent = { node, children: 0, lastChild: node, size: 1 };
-        }
-        if (event.anchorStart >= 0)
-          anchors.set(
-            source.slice(event.anchorStart, event.anchorEnd),
-            parent.node === node ? parent : { node, size: 1 },
-          );
-      }
-    }
-  }
-
-  #addScalar(event: Extract<Event, { valueStart: number }>, parent: Open, isKey: boolean): void {
-    const isEmpty = event.valueStart < 0;
-    const isPlain = event.style === SCALAR_STYLE.PLAIN && !isEmpty;
-    if (isKey && !(isPlain && event.fast)) this.#names.set(this.#count, getScalarValue(this.source, event));
-    // An empty value has no place of its own, so it borrows its key's.
-    const start = isEmpty ? this.start(parent.lastChild) : event.valueStart;
-    const end = isEmpty ? this.end(parent.lastChild) : event.valueEnd;
-    this.#addLeaf(parent, isPlain ? KIND.plain : KIND.scalar, start, end, 1);
-  }
-
-  #addLeaf(parent: Open, kind: number, start: number, end: number, size: number): void {
-    this.#add(parent, kind, start, end);
-    this.#afters[this.#count - 1] = this.#count;
-    parent.size += size;
-  }
-
-  #add(parent: Open, kind: number, start: number, end: number): void {
-    const node = this.#count++;
-    this.#kinds[node] = kind;
-    this.#starts[node] = start;
-    this.#ends[node] = end;
-    parent.children++;
-    parent.lastChild = node;
+  #field(node: YamlNode, field: number): number {
+    return this.#fields[node * FIELDS + field] ?? 0;
   }
 }
