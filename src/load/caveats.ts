@@ -27,13 +27,18 @@ const SHORTEST_TELLING_MS = 250;
 const CALLS_FOR_P99 = 100;
 
 /** What a reader has to know before trusting the figures. */
-export function caveatsOn({ warmUp, measured }: Measurement, load: Load, earlier: Earlier | undefined): Finding[] {
+export function caveatsOn(
+  { warmUp, measured, loss }: Measurement,
+  load: Load,
+  earlier: Earlier | undefined,
+): Finding[] {
   const [firstFailure] = warmUp.operations.flatMap(({ failures }) => [...failures.values()]);
   const messages: Record<keyof typeof CATALOGUE, string | false | undefined> = {
     "load/generator-bound": whyBound(load),
     "load/warm-up-errors":
       firstFailure &&
       load.errors === 0 &&
+      !loss &&
       `In the warm-up, ${someOf(warmUp.errors, warmUp.calls)} failed. The first: ${firstFailure.first.message}`,
     "load/unlike-runs":
       earlier &&

@@ -56,7 +56,7 @@ async function onOperation(
   const passed = 100 * errors <= errorPercent * calls;
   const kinds = [...failures].sort(([, a], [, b]) => b.count - a.count);
   const assertionResults = kinds.map(([kind, { count, first }]): AssertionResult => {
-    const { kind: _, problem, message, help = MAX_ERRORS_HELP, ...details } = first;
+    const { kind: _, problem, message, help = errors < calls ? MAX_ERRORS_HELP : undefined, ...details } = first;
     const told = { assertion: { kind: "errors", label: kind }, passed };
     const summary = `${someOf(count, calls)} failed. The first: ${message}`;
     return passed ? { ...told, message: summary } : { ...told, ...details, message: summary, help };

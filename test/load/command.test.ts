@@ -74,6 +74,12 @@ describe("a tool as the workload", () => {
     expect(JSON.stringify(json.tests[1].problem)).toMatch(/exited with code 7.*out of memory/);
   });
 
+  test("a crash in the warm-up is the failure, and no mere warning", async () => {
+    const { code, json } = await bench("--tool work --json", "serve({ tools: { work: () => process.exit(7) } });");
+    expect({ code, rules: rules(json) }).toEqual({ code: 1, rules: [] });
+    expect(statuses(json)).toEqual({ work: "skipped", "(connection)": "error" });
+  });
+
   test("warns of errors that only the warm-up saw, and applies the wire rules", async () => {
     const server = `let calls = 0; serve({ tools: { work() {
       if (++calls === 20) console.log("a stray line");
