@@ -6,6 +6,9 @@ export const MASK = "[REDACTED]";
 // A shorter value would be found in ordinary words. It is still masked under a secret-looking name.
 const SHORTEST_SECRET = 6;
 const LONGEST_NAME = 256;
+/** How far past a cut the rest of a secret is looked for. */
+export const LONGEST_SECRET = 8192;
+const CUT_STEP = 509;
 
 const PATTERNS: [RegExp, string][] = [
   [
@@ -105,6 +108,18 @@ export class Redactor {
     if (!this.masks) return text;
     const masked = this.#maskText(text);
     return this.profile && masked !== text ? masked.replaceAll(MASK, this.profile.mask) : masked;
+  }
+
+  /** A place at or shortly before `wanted` that splits no secret and no character. Failing that, the end of the text. */
+  cutOutsideSecrets(text: string, wanted: number): number {
+    const start = Math.max(0, wanted - 2 * LONGEST_SECRET);
+    const around = text.slice(start);
+    const whole = this.text(around);
+    for (let place = wanted; place > Math.max(0, wanted - LONGEST_SECRET); place -= CUT_STEP) {
+      const cut = /[\udc00-\udfff]/.test(text.charAt(place)) ? place + 1 : place;
+      if (whole === around || this.text(text.slice(start, cut)) + this.text(text.slice(cut)) === whole) return cut;
+    }
+    return text.length;
   }
 
   #maskText(text: string): string {

@@ -1,13 +1,12 @@
 import type { Limits } from "../limits.js";
 import type { Evidence } from "../report/problem.js";
 import { truncate } from "../text/escape.js";
-import type { Redactor } from "../text/redact.js";
+import { LONGEST_SECRET, type Redactor } from "../text/redact.js";
 import { BoundedQueue } from "./bounded-queue.js";
 import type { Stamp, TrafficEntry, TrafficEvent } from "./events.js";
 
 const ENTRY_OVERHEAD = 500;
 const STDERR_LINES_SHOWN = 20;
-const LONGEST_SECRET = 8192;
 
 /** Everything that passes on one connection, recorded before it is interpreted. Memory holds only the latest part. */
 export class TrafficLog {

@@ -5,24 +5,18 @@ import type { StdioTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { launch, launchEvidence, spawnProblem } from "./launch.js";
 import { ProcessTree } from "./process-tree.js";
+import { StderrLines } from "./stderr-lines.js";
 import { cutFrame, frameTooLarge, type Receiver, type SendOptions, type Transport, toFrame } from "./transport.js";
 
 // An exit and the ends of the pipes arrive in any order, and a grandchild may hold a pipe open for ever.
 export const LAST_OUTPUT_MS = 250;
 const SENT = Promise.resolve(undefined);
 
-/** Logs what it is given as lines of the server's stderr. */
-export function stderrLines(log: TrafficLog): LineSplitter {
-  return new LineSplitter(log.limits.stderrBytes, (line) => {
-    log.add({ kind: "stderr", text: line.toString().replace(/\r$/, "") });
-  });
-}
-
 export class StdioTransport implements Transport {
   readonly name = "stdio";
   readonly #tree: ProcessTree;
   readonly #stdout: LineSplitter;
-  readonly #stderr: LineSplitter;
+  readonly #stderr: StderrLines;
   readonly #startMark: number;
   /** What a Content-Length header announced, while only headers and blank lines have followed it. */
   #announcedBytes: number | undefined;
@@ -44,7 +38,7 @@ export class StdioTransport implements Transport {
     this.#tree = new ProcessTree(child, child.pid as number);
     this.#startMark = log.add({ kind: "open", target: { ...target, transport: "stdio" }, pid: child.pid }).seq;
     this.#stdout = new LineSplitter(log.limits.frameBytes, (line, isWhole) => this.#onStdout(line, isWhole));
-    this.#stderr = stderrLines(log);
+    this.#stderr = new StderrLines(log);
     child.stdout.on("data", (chunk: Buffer) => {
       this.#stdout.push(chunk);
       if (this.#announcedBytes !== undefined) this.#checkFraming();

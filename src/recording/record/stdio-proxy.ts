@@ -7,7 +7,8 @@ import { learnSecrets, type StdioTarget } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { launch } from "../../transport/launch.js";
 import { ProcessTree } from "../../transport/process-tree.js";
-import { LAST_OUTPUT_MS, stderrLines } from "../../transport/stdio.js";
+import { StderrLines } from "../../transport/stderr-lines.js";
+import { LAST_OUTPUT_MS } from "../../transport/stdio.js";
 import { within } from "../../transport/timers.js";
 import { cutFrame, toFrame } from "../../transport/transport.js";
 import type { Recorder } from "./recorder.js";
@@ -31,7 +32,7 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
   const tree = new ProcessTree(child, child.pid as number);
   // The host chose the folder, and a relative path in the command means nothing without it.
   const log = recorder.open({ ...target, transport: "stdio", cwd: resolve(target.cwd ?? ".") }, child.pid);
-  const [input, output, errors] = [frameLines("client", log), frameLines("server", log), stderrLines(log)];
+  const [input, output, errors] = [frameLines("client", log), frameLines("server", log), new StderrLines(log)];
   const relays = [
     relay(host.stdin, child.stdin, input),
     relay(child.stdout, host.stdout, output),
@@ -60,7 +61,7 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
 }
 
 /** Passes bytes on before it looks at them. The function that it returns stops it waiting for a slow reader. */
-function relay(from: Readable, to: Writable, lines: LineSplitter): () => void {
+function relay(from: Readable, to: Writable, lines: LineSplitter | StderrLines): () => void {
   let waits = true;
   from.on("data", (chunk: Buffer) => {
     if (!to.write(chunk) && waits) from.pause();
