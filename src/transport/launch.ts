@@ -1,25 +1,32 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { bundledFile } from "../files/bundled.js";
 import { kindOf } from "../files/kind-of.js";
 import { type Evidence, messageOf, Problem } from "../report/problem.js";
 import { describeTarget, type StdioTarget } from "../trace/target.js";
+import { ProcessTree } from "./process-tree.js";
+import { MARK_VARIABLE, newMark } from "./tree-mark.js";
 
 // What hosts built on the official SDKs pass on to a server.
 const MINIMAL_VARIABLES =
   /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|APPDATA|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|USERNAME|USERPROFILE)$/i;
 
 /** Starts the server with no shell in between, and resolves once it exists. */
-export async function launch(target: StdioTarget): Promise<ChildProcessWithoutNullStreams> {
+export async function launch(target: StdioTarget): Promise<ProcessTree> {
   const isWindows = process.platform === "win32";
   // Windows needs PATHEXT resolved, and a `.cmd` shim such as npx needs its arguments quoted for cmd.exe.
   const start = isWindows ? ((await import("cross-spawn")).default as typeof spawn) : spawn;
-  const options = { cwd: target.cwd, env: environmentOf(target), detached: !isWindows, windowsHide: true };
+  // A minimal environment is there to be exactly what a host gives.
+  const mark = process.platform === "linux" && !target.minimalEnv ? newMark() : undefined;
+  const env = environmentOf(target);
+  // We may be part of a server that another Workbench started, as `record` is.
+  if (mark) env[MARK_VARIABLE] = `${process.env[MARK_VARIABLE] ?? ""}${mark}`;
+  const options = { cwd: target.cwd, env, detached: !isWindows, windowsHide: true };
   try {
     const [command = "", ...args] = [...commandOf(target), ...(target.args ?? [])];
     const child = start(command, args, options);
     if (child.pid === undefined) await new Promise((_, reject) => child.once("error", reject));
-    return child;
+    return new ProcessTree(child, child.pid as number, mark);
   } catch (error) {
     throw spawnProblem(target, error);
   }
@@ -37,8 +44,8 @@ function commandOf({ command }: StdioTarget): string[] {
   return command === "mcp-workbench-demo" ? [process.execPath, bundledFile("mcp-workbench-demo.js")] : [command];
 }
 
-function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv | undefined {
-  if (!minimalEnv) return env && { ...process.env, ...env };
+function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv {
+  if (!minimalEnv) return { ...process.env, ...env };
   const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
   return { ...Object.fromEntries(inherited), ...env };
 }

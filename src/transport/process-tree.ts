@@ -1,17 +1,19 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Socket } from "node:net";
+import { marked, OUR_MARKS } from "./tree-mark.js";
 
 const IS_WINDOWS = process.platform === "win32";
 const EXIT_AFTER_EOF_MS = 500;
 const EXIT_AFTER_TERM_MS = 1500;
 
 // Waits for our end of its stdin to close, which happens however we die, then kills the groups last named to it and,
-// where /proc shows them, the descendants that left those groups.
+// where /proc shows them, the descendants that left those groups and the processes that bear a mark of ours.
 const WATCHDOG = `
 below() { for child in $(cat /proc/$1/task/*/children); do echo $child; below $child; done; }
+marked() { grep -lF "$1" /proc/[0-9]*/environ | cut -d/ -f3; }
 while read -r line; do targets=$line; done
-[ -z "$targets" ] || kill -9 $targets $(for target in $targets; do below \${target#-}; done)`;
+[ -z "$targets" ] || kill -9 $targets $(for target in $targets; do below \${target#-}; done) $(marked "$1")`;
 
 const running = new Set<ProcessTree>();
 let watchdog: ChildProcess | undefined;
@@ -22,8 +24,9 @@ export class ProcessTree {
   #strays: number[] = [];
 
   constructor(
-    readonly child: ChildProcess,
+    readonly child: ChildProcessWithoutNullStreams,
     readonly pid: number,
+    private readonly mark?: string,
   ) {
     this.#exited = new Promise((resolve) => child.once("exit", () => resolve()));
     if (running.size === 0) process.on("exit", killAll);
@@ -36,7 +39,7 @@ export class ProcessTree {
     if (!this.#hasExited()) {
       this.#findStrays();
       tellWatchdog();
-      this.child.stdin?.end();
+      this.child.stdin.end();
       await this.#exitWithin(EXIT_AFTER_EOF_MS);
     }
     const deadline = performance.now() + EXIT_AFTER_TERM_MS;
@@ -58,6 +61,7 @@ export class ProcessTree {
       return spawnSync("taskkill", ["/pid", String(this.pid), "/t", "/f"], { windowsHide: true }).status === 0;
     }
     this.#findStrays();
+    if (this.mark) this.#strays = [...new Set([...this.#strays, ...marked(this.mark, this.pid)])];
     return this.targets.filter((pid) => kill(pid, signal)).length > 0;
   }
 
@@ -104,7 +108,11 @@ function kill(pid: number, signal: NodeJS.Signals | 0): boolean {
 function tellWatchdog(): void {
   if (IS_WINDOWS) return;
   if (!watchdog) {
-    watchdog = spawn("/bin/sh", ["-c", WATCHDOG], { detached: true, stdio: ["pipe", "ignore", "ignore"], env: {} });
+    watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "sh", OUR_MARKS], {
+      detached: true,
+      stdio: ["pipe", "ignore", "ignore"],
+      env: {},
+    });
     // Without a shell there is no watchdog, and only a SIGKILL of this process can leave a server behind.
     watchdog.on("error", () => {}).stdin?.on("error", () => {});
     watchdog.unref();

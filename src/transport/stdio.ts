@@ -4,7 +4,7 @@ import { LineSplitter } from "../trace/line-splitter.js";
 import type { StdioTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { launch, launchEvidence, spawnProblem } from "./launch.js";
-import { ProcessTree } from "./process-tree.js";
+import type { ProcessTree } from "./process-tree.js";
 import { StderrLines } from "./stderr-lines.js";
 import { cutFrame, frameTooLarge, type Receiver, type SendOptions, type Transport, toFrame } from "./transport.js";
 
@@ -15,6 +15,7 @@ const SENT = Promise.resolve(undefined);
 export class StdioTransport implements Transport {
   readonly name = "stdio";
   readonly #tree: ProcessTree;
+  private readonly child: ChildProcessWithoutNullStreams;
   readonly #stdout: LineSplitter;
   readonly #stderr: StderrLines;
   readonly #startMark: number;
@@ -31,11 +32,13 @@ export class StdioTransport implements Transport {
 
   private constructor(
     private readonly target: StdioTarget,
-    private readonly child: ChildProcessWithoutNullStreams,
+    tree: ProcessTree,
     private readonly log: TrafficLog,
     private readonly receiver: Receiver,
   ) {
-    this.#tree = new ProcessTree(child, child.pid as number);
+    const { child } = tree;
+    this.#tree = tree;
+    this.child = child;
     this.#startMark = log.add({ kind: "open", target: { ...target, transport: "stdio" }, pid: child.pid }).seq;
     this.#stdout = new LineSplitter(log.limits.frameBytes, (line, isWhole) => this.#onStdout(line, isWhole));
     this.#stderr = new StderrLines(log);

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { WORKBENCH, workbench } from "../support/cli.js";
+import { isRunning } from "../support/processes.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer, kitSource } from "../support/servers.js";
 import { testTogether } from "../support/together.js";
@@ -193,21 +193,16 @@ describe("a server's output", () => {
 });
 
 describe.skipIf(process.platform === "win32")("nothing is left behind", () => {
-  const isRunning = (pid) => {
-    try {
-      process.kill(pid, 0);
-      return !existsSync("/proc") || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-    } catch {
-      return false;
-    }
-  };
   // Behind a launcher, a server that ignores the end of stdin and SIGTERM, with children that do the same.
+  // On Linux one has left the group, and another has lost its parent too.
   const stubborn = (answer) => {
-    const server = kitServer(`import { spawn } from "node:child_process";
+    const server = kitServer(`import { spawn, spawnSync } from "node:child_process";
       process.on("SIGTERM", () => {});
       setTimeout(() => process.exit(), 120_000);
       const child = (detached) => spawn("sh", ["-c", "trap '' TERM; exec sleep 120"], { detached, stdio: "ignore" }).pid;
-      fs.writeFileSync("pids", JSON.stringify([process.ppid, process.pid, child(false), child(process.platform === "linux")]));
+      const daemon = () => Number(spawnSync("sh", ["-c", "trap '' TERM; sleep 120 >&- 2>&- & echo $!"], { detached: true }).stdout);
+      const strays = process.platform === "linux" ? [child(true), daemon()] : [];
+      fs.writeFileSync("pids", JSON.stringify([process.ppid, process.pid, child(false), ...strays]));
       ${tool(`() => (console.error("called"), ${answer})`)}`);
     return ["sh", "-c", '"$@"; exit', "sh", ...server];
   };
@@ -217,6 +212,7 @@ describe.skipIf(process.platform === "win32")("nothing is left behind", () => {
     [
       ["a normal end", [], 'text("ok")', undefined, 0],
       ["a timeout", ["--timeout", "500", "--startup-timeout", "50000"], "SILENCE", undefined, 1],
+      ["the server's crash", [], "process.exit(1)", undefined, 1],
       ["Ctrl-C", [], "SILENCE", "SIGINT", 130],
       ["SIGKILL", [], "SILENCE", "SIGKILL", null],
     ],

@@ -6,7 +6,6 @@ import { type LineSplitter, wholeLines } from "../../trace/line-splitter.js";
 import { learnSecrets, type StdioTarget } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { launch } from "../../transport/launch.js";
-import { ProcessTree } from "../../transport/process-tree.js";
 import { StderrLines } from "../../transport/stderr-lines.js";
 import { LAST_OUTPUT_MS } from "../../transport/stdio.js";
 import { within } from "../../transport/timers.js";
@@ -28,8 +27,8 @@ export interface StdioProxy {
 /** Starts the server, and joins its pipes to the host's. */
 export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder: Recorder): Promise<StdioProxy> {
   learnSecrets(recorder.redactor, target);
-  const child = await launch(target);
-  const tree = new ProcessTree(child, child.pid as number);
+  const tree = await launch(target);
+  const { child } = tree;
   // The host chose the folder, and a relative path in the command means nothing without it.
   const log = recorder.open({ ...target, transport: "stdio", cwd: resolve(target.cwd ?? ".") }, child.pid);
   const [input, output, errors] = [frameLines("client", log), frameLines("server", log), new StderrLines(log)];
