@@ -124,6 +124,8 @@ export interface Shard {
   total: number;
   /** The names of all suites of the whole run, in order. */
   plan: string[];
+  /** `--ids` and `--tags`, sorted, if either was given. */
+  filters?: { ids?: string[]; tags?: string[] };
 }
 
 export type Counts = Pick<Report, "passed" | "failed" | "skipped" | "errors" | "total">;

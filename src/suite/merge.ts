@@ -57,7 +57,7 @@ export function mergeShards(shards: readonly ShardFile[]): Report {
 function checkComplete(shards: readonly ShardFile[]): string[] {
   const [first] = shards;
   if (!first) throw usageProblem("There is nothing to merge.");
-  const { total, plan } = first.report.shard;
+  const { total, plan, filters = {} } = first.report.shard;
   const files = new Map<number, string>();
   for (const { file, report } of shards) {
     const { shard } = report;
@@ -65,6 +65,12 @@ function checkComplete(shards: readonly ShardFile[]): string[] {
       throw usageProblem(
         `${first.file} and ${file} are not parts of one run.`,
         "Give every shard the same files and the same total.",
+      );
+    }
+    if (!jsonEqual(shard.filters ?? {}, filters)) {
+      throw usageProblem(
+        `${first.file} and ${file} were run with different filters.`,
+        "Give every shard the same --ids and --tags.",
       );
     }
     const twin = files.get(shard.index);

@@ -69,6 +69,7 @@ test("three shards merged equal the unsharded run, and a missing, repeated or fo
   const [whole] = await Promise.all([
     cli([...run, "--json"]),
     ...[1, 2, 3].map((index) => cli([...run, "--shard", `${index}/3`, "--reporter", `json=${index}.json`])),
+    cli([...run, "--shard", "3/3", "--ids", "a", "--reporter", "json=filtered.json"]),
   ]);
   expect([1, 2, 3].map((index) => JSON.parse(read(`${index}.json`)).suites.length)).toEqual([2, 1, 1]);
   const merged = await cli(["merge", "3.json", "1.json", "2.json", "--json", "--junit", "all.xml"]);
@@ -83,6 +84,7 @@ test("three shards merged equal the unsharded run, and a missing, repeated or fo
     [[], "Shard 3/3 is missing."],
     [["3.json", "2.json"], "Shard 2/3 is repeated"],
     [["foreign.json"], "are not parts of one run"],
+    [["filtered.json"], "were run with different filters"],
     [["whole.json"], "is not the report of a shard"],
     [["empty.json"], "empty.json is not JSON"],
   ]) {

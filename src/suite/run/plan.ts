@@ -11,6 +11,7 @@ import { type Suite, storesResults } from "../model.js";
 import { learningFirst } from "./captured-secrets.js";
 import type { RunOptions } from "./options.js";
 import { type Prepared, prepare } from "./prepare.js";
+import { hasFilters } from "./select.js";
 
 /** One suite in one revision: all that is needed to run it on one connection. */
 export interface Job extends Pick<Prepared, "scope" | "tempDir" | "selected"> {
@@ -32,7 +33,9 @@ export async function planJobs(
     const file = options.shard ? relative(".", suite.file).replaceAll("\\", "/") : suite.file;
     return choices.map((choice) => ({ suite, choice, name: choices.length > 1 ? `${file} (${choice})` : file }));
   });
-  const shard = options.shard && { ...options.shard, plan: runs.map(({ name }) => name) };
+  const sorted = (names?: readonly string[]): string[] | undefined => names && [...new Set(names)].sort();
+  const filters = hasFilters(options) ? { ids: sorted(options.ids), tags: sorted(options.tags) } : undefined;
+  const shard = options.shard && { ...options.shard, plan: runs.map(({ name }) => name), filters };
   const order = new Map(shard?.plan.toSorted().map((name, position) => [name, position]));
   const mine = runs.filter(({ name }) => !shard || (order.get(name) ?? 0) % shard.total === shard.index - 1);
   const prepared = forAll(mine, (run) => ({ ...run, ...prepare(run.suite, options, redactor) }));
