@@ -46,7 +46,9 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   } finally {
     await server.close();
   }
-  const all = settings.redactor.data(server.findings.filter(({ rule }) => isRuleId(rule) && selected.has(rule)));
+  // The selected rules would pass or be skipped for want of the very answer that a dead or hung server did not give.
+  const isReported = (rule: RuleId): boolean => selected.has(rule) || rule === "jsonrpc/request-answered";
+  const all = settings.redactor.data(server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule)));
   const accepted = all.filter((finding) => baseline?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const { exercised } = server;

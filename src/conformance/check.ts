@@ -11,6 +11,7 @@ import { isHttpTarget, learnSecrets, type Target, urlFault } from "../trace/targ
 import { type Assignment, type Checked, checkRevision } from "./check-revision.js";
 import { type Settings, settingsOf } from "./link/settings.js";
 import { type ConformanceOptions, openBaseline } from "./options.js";
+import { nothingJudged } from "./results.js";
 import { Survey } from "./survey.js";
 
 /** Checks a server against the specification. It throws only for what is wrong with the options. */
@@ -44,10 +45,10 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   const judged = parts.flatMap(({ tests }) => tests);
   if (!settings.signal?.aborted && !judged.some(({ problem }) => problem?.unreachable)) {
     if (judged.length === 0) throw usageProblem("No selected rule applies to this server's transport and revisions.");
-    addOwn(
-      "options",
-      unmatchedTools(parts, settings).map((problem) => erroredTest("--allow-tools", "options", problem)),
+    const unmatched = unmatchedTools(parts, settings).map((problem) =>
+      erroredTest("--allow-tools", "options", problem),
     );
+    addOwn("options", unmatched.length > 0 ? unmatched : nothingJudged(judged, "options"));
     addOwn("baseline", baseline?.conclude(judged) ?? []);
   }
   const shown = parts.filter(({ tests }) => tests.length > 0);

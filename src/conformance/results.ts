@@ -1,6 +1,6 @@
 import { RULES, type RuleId } from "../protocol/rules/index.js";
 import type { Finding } from "../report/finding.js";
-import { roundTime, type TestResult } from "../report/report.js";
+import { erroredTest, roundTime, type TestResult } from "../report/report.js";
 import { CUT_SHORT, type Outcome } from "./run-steps.js";
 import { BROWSING, CALLING, type Step } from "./steps.js";
 import type { Subject } from "./subject.js";
@@ -50,6 +50,20 @@ export function ruleTest(
   if (first) return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
   if (problem) return { ...test, status: "error", error: problem.message, problem };
   return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
+}
+
+/** The error of a run in which every rule was skipped, or none. */
+export function nothingJudged(tests: TestResult[], suite: string): TestResult[] {
+  const [first] = tests;
+  if (!first || tests.some(({ status, skipReason }) => status !== "skipped" || skipReason === ACCEPTED)) return [];
+  return [
+    erroredTest("(nothing judged)", suite, {
+      code: "usage",
+      message: "Every selected rule was skipped, so the run shows nothing.",
+      help: "Select more rules, or remove the reason. --verbose shows that of each.",
+      evidence: [{ label: first.testId, text: first.skipReason ?? "" }],
+    }),
+  ];
 }
 
 export function failedAssertion({ rule, message, help }: Finding): TestResult["assertionResults"][number] {

@@ -107,7 +107,25 @@ describe("one fault is not told as several", () => {
       "tools/call": [{ end: true }],
     };
     const report = await onScript({ on }, { ...PINNED, allowTools: ["work"], only: ["tools/input-validated"] });
-    expect(report.tests).toMatchObject([{ status: "skipped" }]);
+    expect(report.tests).toMatchObject([
+      { testId: "jsonrpc/request-answered", status: "failed" },
+      { testId: "tools/input-validated", status: "skipped" },
+    ]);
+  });
+
+  test("a tool that kills the server fails the run whatever the filter", async () => {
+    const filter = { only: ["tools"], ignore: ["jsonrpc"], allowTools: ["crash"] };
+    const report = await onKit("serve({ tools: { crash: () => process.exit(1) } })", { ...PINNED, ...filter });
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ message: expect.stringContaining('"crash" ended the server') }),
+    );
+    expect(isSuccess(report)).toBe(false);
+  });
+
+  test("a run in which every rule is skipped fails, and gives a reason", async () => {
+    const report = await onKit("serve()", { ...PINNED, only: ["prompts/unknown-name"] });
+    expect(testOf(report, "(nothing judged)")?.problem?.evidence?.[0]?.text).toContain("does not declare prompts");
+    expect(isSuccess(report)).toBe(false);
   });
 
   test("a cancellation that ends the server", async () => {
@@ -187,7 +205,10 @@ describe("a probe that harms the server", () => {
     expect((await onStdio("dies-of-bad-json", options)).tests).toMatchObject([
       { warning: "Text that is not JSON ended the server." },
     ]);
-    expect((await onStdio("drops-bad-json", options)).tests).toMatchObject([{ status: "skipped" }]);
+    expect((await onStdio("drops-bad-json", options)).tests).toMatchObject([
+      { status: "skipped" },
+      { testId: "(nothing judged)" },
+    ]);
   });
 
   test("silence is proved by later requests, not by the timeout", async () => {

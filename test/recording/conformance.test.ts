@@ -88,6 +88,8 @@ test.for([
 
 test("refuses what would check nothing", async () => {
   await expect(checkTrace(traceOf([OPEN]))).rejects.toThrow("holds no messages");
+  const { tests } = await checkTrace(traceOf(after()), { only: ["progress"] });
+  expect(tests.at(-1)).toMatchObject({ testId: "(nothing judged)", status: "error" });
   await expect(checkTrace(traceOf(after()), { only: ["auth"] })).rejects.toThrow("takes a probe");
   await expect(checkTrace(traceOf(after()), { only: ["caching"] })).rejects.toThrow("No selected rule applies");
   expect((await workbench(["conformance", "--from", "t", "--", "node"])).stderr).toContain("runs no server");

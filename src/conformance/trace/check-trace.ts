@@ -8,7 +8,7 @@ import { plural } from "../../text/escape.js";
 import { Redactor } from "../../text/redact.js";
 import { TraceReader } from "../../trace/read-trace.js";
 import { type ConformanceOptions, openBaseline } from "../options.js";
-import { ACCEPTED, ruleTest } from "../results.js";
+import { ACCEPTED, nothingJudged, ruleTest } from "../results.js";
 import { Overview } from "./overview.js";
 
 type Shared = "only" | "ignore" | "baseline" | "updateBaseline" | "strict" | "limits" | "redactor" | "signal";
@@ -47,9 +47,10 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
   if (rules.length === 0 && overview.hasResult) {
     throw usageProblem("No selected rule applies to this trace's transport and revision.");
   }
+  const verdicts = [...rules, ...serverEndings(overview)];
   const tests = redactor.data([
-    ...rules,
-    ...serverEndings(overview),
+    ...verdicts,
+    ...(signal?.aborted ? [] : nothingJudged(verdicts, "trace")),
     ...gaps(overview, reader.cutLine, watcher.unjudged),
     ...(signal?.aborted ? [] : (baseline?.conclude(rules) ?? [])),
   ]);
