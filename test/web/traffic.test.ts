@@ -96,6 +96,23 @@ test("an HTTP exchange is on the row of its message, with an error page, a cut s
   await log.row({ id: waits.id, status: "cancelled" });
 });
 
+test("a request whose stream is resumed is waiting again, and is no problem once it is answered", async () => {
+  const resumed = [];
+  const server = await httpFixture((it) => {
+    if (it.method === "tools/call") return it.stream().end("id: e1\nretry: 1\ndata:\n\n");
+    if (it.headers["last-event-id"] === "e1") return resumed.push(it.stream());
+  });
+  const log = await logOf(["--protocol-version", "legacy", "--url", server.url]);
+  const { id } = await log.callTool("t");
+  await vi.waitUntil(() => resumed.length > 0, PATIENTLY);
+  expect((await log.detail({ id })).summary.status).toBe("pending");
+  resumed[0].end(`data: ${server.sent("tools/call")[0].frame({ result: { content: [] } })}\n\n`);
+  const { events } = await log.detail(await log.row({ id, status: "ok" }));
+  expect(events.flatMap(({ method }) => method ?? [])).toEqual(["POST", "GET"]);
+  await log.row({ name: "GET", code: 405 });
+  expect(log.rows().filter(isProblemRow)).toEqual([]);
+});
+
 test("secrets are masked everywhere, and a resend sends the real value or nothing", async () => {
   const log = await logOf(
     stdio(`serve({ tools: { login: (args) => {
@@ -155,7 +172,7 @@ test("a flood drops the oldest rows, shows the answer that follows it, and leave
   const answered = await log.row({ subject: "floods", status: "ok" });
   expect(answered.id).toBeGreaterThan(3000);
   expect(log.rows().length).toBeLessThan(200);
-  expect(log.rows().length).toBe(answered.id - log.state().firstId + 1);
+  expect(log.rows().length).toBe(log.rows().at(-1).id - log.state().firstId + 1);
   await expect(log.detail({ id })).rejects.toMatchObject({ message: "That row is no longer in the log." });
 
   // This leaves some of a call's progress without the call.

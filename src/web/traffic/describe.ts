@@ -37,7 +37,7 @@ function gistOf(method: string, params: JsonObject): [lead: string | undefined, 
   if (method === "notifications/message") return [textAt(params, "level"), params.data];
   if (method === "notifications/progress") {
     const amounts = [params.progress, params.total].filter((amount) => typeof amount === "number");
-    return [amounts.join("/"), params.message];
+    return [`${amounts.join("/")}${params.message ? " ·" : ""}`, params.message];
   }
   const named = textAt(params, "name") ?? textAt(params, "uri");
   if (named !== undefined) return [named.slice(0, LONGEST_PREVIEWED), params.arguments];

@@ -1,4 +1,5 @@
 import { RecentMap } from "../../protocol/wire/recent-map.js";
+import { headerIn } from "../../protocol/wire/scene.js";
 import type { TraceEvent } from "../../trace/events.js";
 import type { TransportName } from "../../trace/target.js";
 import type { Row } from "./ledger.js";
@@ -11,6 +12,7 @@ interface Exchange {
   /** Absent until it is known what a POST carries. A batch has several. */
   rows?: Row[];
   status?: number;
+  lastEventId?: string;
   /** It carries the answer to a request of the server's, so its end says nothing of that row. */
   isReply?: boolean;
 }
@@ -21,6 +23,8 @@ const CLOSED_BY_CLIENT = /operation was aborted|the client hung up/;
 /** Puts each HTTP exchange on the row of the message that it carries, or else on a row of its own. */
 export class Exchanges {
   readonly #open = new RecentMap<number | undefined, Exchange>(MOST_REMEMBERED);
+  /** Requests whose stream ended before their answer, by the id under which it can be resumed. */
+  readonly #resumable = new RecentMap<string | undefined, Row[]>(MOST_REMEMBERED);
 
   constructor(
     private readonly writer: RowWriter,
@@ -34,6 +38,7 @@ export class Exchanges {
     const exchange = this.#open.get(event.exchange);
     if (!exchange) return;
     const rows = this.#rowsOf(exchange);
+    if (event.kind === "sse") exchange.lastEventId = /^id: ?(.+)/m.exec(event.text)?.[1] ?? exchange.lastEventId;
     // A stream's keep-alive comments would make one row grow for ever.
     if (event.kind === "sse" && rows.some(isFull)) {
       const subject = this.writer.brief(event.text);
@@ -44,7 +49,10 @@ export class Exchanges {
       else if (event.kind === "http-end") this.#ended(row, exchange, event.error);
       this.writer.attach(row, event, rows.length);
     }
-    if (event.kind === "http-end") this.#open.delete(event.exchange);
+    if (event.kind !== "http-end") return;
+    this.#open.delete(event.exchange);
+    const { lastEventId } = exchange;
+    if (lastEventId !== undefined && rows.some(isUnanswered)) this.#resumable.set(lastEventId, rows);
   }
 
   /** Says which rows a frame of the client's has become. */
@@ -63,6 +71,7 @@ export class Exchanges {
   takesAsBody(frame: EventOf<"frame">, hasMessage: boolean, answered: Row | undefined): boolean {
     const exchange = this.#open.get(frame.exchange);
     if (!exchange) return false;
+    exchange.lastEventId = frame.eventId ?? exchange.lastEventId;
     const { request, status = 200 } = exchange;
     const rows = this.#rowsOf(exchange);
     const isReceipt = !hasMessage && (status === 202 || (this.transport === "sse" && request.method === "POST"));
@@ -78,8 +87,15 @@ export class Exchanges {
   }
 
   #begin(request: EventOf<"http-request">): void {
-    const exchange: Exchange = { request };
+    const lastEventId = headerIn(request.headers, "last-event-id");
+    const resumed = this.#resumable.get(lastEventId)?.filter(isUnanswered) ?? [];
+    const exchange: Exchange = { request, lastEventId, rows: resumed.length > 0 ? resumed : undefined };
     this.#open.set(request.exchange, exchange);
+    for (const row of resumed) {
+      Object.assign(row.summary, { status: "pending", durationMs: undefined });
+      row.reason = undefined;
+      this.writer.attach(row, request, resumed.length);
+    }
     if (request.method !== "POST") this.#rowsOf(exchange);
   }
 
@@ -100,7 +116,8 @@ export class Exchanges {
     if (code >= 300) {
       this.writer.settle(row, { status: "http", code });
       // A redirect is followed, and a server need offer neither a GET stream nor a DELETE.
-      const isOptional = code === 405 && method !== "POST" && this.transport === "streamable-http";
+      const isOptional =
+        code === 405 && summary.kind === "http" && method !== "POST" && this.transport === "streamable-http";
       if (code < 400 || isOptional) this.writer.excuse(row);
     } else if (summary.kind === "http" && method === "GET") summary.status = "open";
     else if (summary.kind === "http") this.writer.settle(row, { status: "ok", code });
@@ -116,10 +133,13 @@ export class Exchanges {
       const isOver = summary.status === "cancelled" || (summary.kind === "http" && summary.status === "closed");
       if (!isOver) this.writer.settle(row, { status: "failed" }, error);
     } else if (!isReply && (this.transport !== "sse" || isOnlyStream)) {
-      // The request stays known, since its answer may yet come on a resumed stream.
       this.writer.giveUp([row], isByClient ? "cancelled" : "unanswered", error);
     }
   }
+}
+
+function isUnanswered({ summary }: Row): boolean {
+  return summary.status === "unanswered";
 }
 
 function isFull({ events }: Row): boolean {

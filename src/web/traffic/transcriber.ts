@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../../json/value.js";
 import { type Message, messageIn } from "../../protocol/messages.js";
+import { LISTEN } from "../../protocol/methods.js";
 import { WireWatcher } from "../../protocol/watch-wire.js";
 import { RecentMap } from "../../protocol/wire/recent-map.js";
 import type { Recording } from "../../protocol/wire/recording.js";
@@ -138,7 +139,7 @@ export class Transcriber {
 
   #request(row: Row, id: Json, from: Side): Row {
     const { summary } = row;
-    summary.status = summary.name === "subscriptions/listen" ? "open" : "pending";
+    summary.status = summary.name === LISTEN ? "open" : "pending";
     row.isContext = true;
     const twin = this.#asked[from].get(keyOf(id));
     // It is being tried again, or its answer could no longer be told from that of the new request.

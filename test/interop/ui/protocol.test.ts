@@ -42,7 +42,7 @@ test.for(["stdio", "streamableHttp", "sse"] as const)("server-everything over %s
   await resend(page, "echo", { message: "<b>hello</b>" });
   await partOf(page, "Response").getByText("Echo: <b>hello</b>").waitFor();
   await rowOf(page, /tools\/call echo.*OK\d+ B[\d.]+ m?s/).waitFor();
-  if (isStdio) await rowOf(page, "stderr Starting default (STDIO) server").waitFor();
+  if (isStdio) await rowOf(page, "stderr Starting default (STDIO) server").first().waitFor();
   else {
     await page.getByRole("radio", { name: "Headers" }).check();
     await partOf(page, "Request headers").getByText("MCP-Protocol-Version").waitFor();
@@ -168,7 +168,9 @@ test("a sign-in shows its steps and none of its secrets", async () => {
   const { page, openView } = await openUi(["--url", server.url, ...flags], { env: { PLAIN: client.client_secret } });
   await openView("Protocol");
   await rowOf(page, /tools\/list.*OK/).waitFor();
-  await rowOf(page, /server\/discover.*HTTP 401/).waitFor();
+  await rowOf(page, /server\/discover.*HTTP 401/)
+    .first()
+    .waitFor();
   await rowOf(page, /OAuth token POST.*HTTP 200/).click();
   await partOf(page, "Response").getByText('"access_token": "[REDACTED]"').waitFor();
   await page.getByRole("radio", { name: "Headers" }).check();

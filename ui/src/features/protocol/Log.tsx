@@ -83,6 +83,7 @@ export function Log({ source, feed: { rows, state, problem }, server, actions, n
             <RowList
               rows={sifted.shown}
               startedAt={startedAt}
+              showsConnections={sifted.hasSeveralConnections}
               selectedId={selected?.id}
               onSelect={selection.set}
               onEnter={() => focus(".log-detail .scroll")}
@@ -161,13 +162,23 @@ interface TallyProps {
   onUnclear(): void;
 }
 
-function Tally({ sifted: { shown, total, housekeeping }, state, isSearching, onUnclear }: TallyProps): ReactNode {
+function Tally({
+  sifted: { shown, total, problems, housekeeping },
+  state,
+  isSearching,
+  onUnclear,
+}: TallyProps): ReactNode {
   const { protocol } = useText();
   const withHousekeeping = useStore(showsHousekeeping);
   const { firstId, shownFrom, trace } = state;
   return (
     <div className="log-tally">
       <span>{protocol.tally(shown.length, total)}</span>
+      {problems > 0 && (
+        <span className="toned" data-tone="error">
+          {protocol.problems(problems)}
+        </span>
+      )}
       {isSearching && <Spinner />}
       {firstId > 1 && (
         <span className="toned" data-tone="warning" title={protocol.droppedHelp(!trace)}>

@@ -31,12 +31,13 @@ const ICONS: Partial<Record<RowKind, LucideIcon>> = {
 interface RowListProps {
   rows: RowSummary[];
   startedAt: number;
+  showsConnections: boolean;
   selectedId: number | undefined;
   onSelect(id: number): void;
   onEnter(): void;
 }
 
-export function RowList({ rows, startedAt, selectedId, onSelect, onEnter }: RowListProps): ReactNode {
+export function RowList({ rows, startedAt, showsConnections, selectedId, onSelect, onEnter }: RowListProps): ReactNode {
   const { protocol } = useText();
   const frame = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
@@ -54,6 +55,7 @@ export function RowList({ rows, startedAt, selectedId, onSelect, onEnter }: RowL
     <div
       ref={frame}
       className="pane log-table"
+      data-connections={showsConnections || undefined}
       onScrollCapture={({ target }) => setTop(Math.floor((target as HTMLElement).scrollTop / ROW_HEIGHT))}
     >
       <div className="log-row log-head" aria-hidden>
@@ -91,6 +93,9 @@ function Line({ row, startedAt, bar }: { row: RowSummary; startedAt: number; bar
     <div className="log-row" data-kind={kind} data-problem={isProblemRow(row) ? problemTone : undefined}>
       <span className="log-clock">{formatClock(startedAt + row.at)}</span>
       <span className="log-message">
+        <span className="log-connection" title={text.protocol.connection(row.connection)}>
+          #{row.connection}
+        </span>
         <RowIcon row={row} />
         <span className="ellipsis">
           <span className="log-name">{titleOf(row, text)}</span> {visible(subject)}

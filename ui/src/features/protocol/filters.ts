@@ -15,6 +15,7 @@ export interface Sifted {
   total: number;
   problems: number;
   housekeeping: number;
+  hasSeveralConnections: boolean;
 }
 
 interface Sieve {
@@ -25,7 +26,7 @@ interface Sieve {
 }
 
 export function sift(rows: LogRow[], { filter, shownFrom, withHousekeeping, hits }: Sieve): Sifted {
-  const sifted: Sifted = { shown: [], total: 0, problems: 0, housekeeping: 0 };
+  const sifted: Sifted = { shown: [], total: 0, problems: 0, housekeeping: 0, hasSeveralConnections: false };
   for (const row of rows) {
     if (row.id < shownFrom) continue;
     const isProblem = isProblemRow(row);
@@ -36,6 +37,7 @@ export function sift(rows: LogRow[], { filter, shownFrom, withHousekeeping, hits
       if (!withHousekeeping) continue;
     }
     sifted.total++;
+    sifted.hasSeveralConnections ||= row.connection !== rows.at(-1)?.connection;
     if (passes(row, filter, isProblem) && (!hits || hits.has(row.id))) sifted.shown.push(row);
   }
   return sifted;

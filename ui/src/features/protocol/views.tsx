@@ -55,8 +55,9 @@ export function ProtocolView({ server }: { server?: ServerView }): ReactNode {
           <div className="stack padded trace-start">
             <h1>{traces.open}</h1>
             <p className="muted">{traces.about}</p>
-            <pre className="well">mcp-workbench record --output trace.ndjson -- node server.js</pre>
             <TracePicker onFile={upload.run} />
+            <p className="muted trace-how">{traces.howToRecord}</p>
+            <pre className="well">mcp-workbench record --output trace.ndjson -- node server.js</pre>
           </div>
         </div>
       )}

@@ -62,6 +62,7 @@ export const protocol = {
   dropped: (number: number): string => `The oldest ${rows(number)} had to make room`,
   droppedHelp: (isLive: boolean): string =>
     `--limit uiLogBytes=N keeps more.${isLive ? " An export lacks them too, and --trace-file writes everything." : ""}`,
+  problems: (number: number): string => (number === 1 ? "1 problem" : `${count(number)} problems`),
   showCleared: "Show cleared rows",
   showHousekeeping: (number: number): string => `Show keep-alives (${count(number)})`,
   empty: "No traffic yet",
@@ -109,7 +110,9 @@ export const protocol = {
   traces: {
     open: "Open a trace",
     about:
-      "Connect a server to watch its traffic, or open what was recorded with --trace-file or between a host and a server:",
+      "No server is connected. A trace needs none: it holds traffic that was recorded earlier, or is being recorded now.",
+    howToRecord:
+      "Any command writes one with --trace-file. To record a host, put this in its config in place of the server:",
     found: "Traces in the project folder",
     noneFound: "No trace was found in the project folder.",
     path: "Path in the project folder",

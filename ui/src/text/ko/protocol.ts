@@ -58,6 +58,7 @@ export const protocol: typeof english = {
   dropped: (number) => `오래된 ${count(number)}행은 공간이 부족해 버렸습니다`,
   droppedHelp: (isLive) =>
     `--limit uiLogBytes=N으로 더 많이 보관할 수 있습니다.${isLive ? " 내보내기에서도 빠지며, --trace-file은 전부 기록합니다." : ""}`,
+  problems: (number) => `문제 ${count(number)}개`,
   showCleared: "지운 행 보기",
   showHousekeeping: (number) => `연결 확인 메시지 보기 (${count(number)})`,
   empty: "아직 트래픽이 없습니다",
@@ -104,7 +105,9 @@ export const protocol: typeof english = {
   },
   traces: {
     open: "트레이스 열기",
-    about: "서버를 연결해 트래픽을 보거나, --trace-file로 기록했거나 호스트와 서버 사이에서 기록한 파일을 여세요:",
+    about: "연결된 서버가 없습니다. 트레이스는 이전에 기록했거나 지금 기록 중인 트래픽이므로 서버 없이 열 수 있습니다.",
+    howToRecord:
+      "어떤 명령이든 --trace-file로 트레이스를 기록합니다. 호스트를 기록하려면 호스트 설정에서 서버 대신 다음을 쓰세요:",
     found: "프로젝트 폴더의 트레이스",
     noneFound: "프로젝트 폴더에서 트레이스를 찾지 못했습니다.",
     path: "프로젝트 폴더 안의 경로",
