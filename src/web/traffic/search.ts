@@ -4,6 +4,8 @@ import type { TraceEvent } from "../../trace/events.js";
 import { masked } from "./detail.js";
 import type { Ledger, Row } from "./ledger.js";
 
+type WordsOf = (event: TraceEvent) => string[];
+
 /** JSON may spell any character so, as Python does all but ASCII. */
 const ESCAPED = /\\[u/]/;
 
@@ -14,21 +16,29 @@ export function searchFor(ledger: Ledger, query: string): (row: Row) => boolean 
     const lower = text.toLowerCase();
     return words.filter((word) => lower.includes(word));
   };
-  const mayMatchMask = wordsIn(MASK).length > 0;
-  // The rows of a batch share its frame.
-  let latest: { event: TraceEvent; found: string[] } | undefined;
-  const wordsInEvent = (event: TraceEvent): string[] => {
-    if (latest?.event === event) return latest.found;
+  const inMask = wordsIn(MASK);
+  const mayShow = rememberingLast((event) => {
     const raw = textOf(event);
-    // Masking is slow, and most events can be passed over without it.
-    const isWorthMasking = mayMatchMask || ESCAPED.test(raw) || wordsIn(raw).length > 0;
-    latest = { event, found: isWorthMasking ? wordsIn(shownText(masked(ledger, event))) : [] };
-    return latest.found;
-  };
+    return ESCAPED.test(raw) ? words : [...inMask, ...wordsIn(raw)];
+  });
+  const shows = rememberingLast((event) => wordsIn(shownText(masked(ledger, event))));
   return ({ summary, events, findings = [] }) => {
     const said = [summary.kind, summary.name, ...findings.flatMap(({ rule, message }) => [rule, message])].join("\n");
-    const found = new Set([...wordsIn(ledger.redactor.text(said)), ...events.flatMap(wordsInEvent)]);
-    return words.every((word) => found.has(word));
+    const hasAll = (text: string, wordsOf: WordsOf): boolean => {
+      const found = [...wordsIn(text), ...events.flatMap(wordsOf)];
+      return words.every((word) => found.includes(word));
+    };
+    // Masking is slow, and most rows can be passed over without it.
+    return hasAll(said, mayShow) && hasAll(ledger.redactor.text(said), shows);
+  };
+}
+
+/** The rows of a batch share its frame. */
+function rememberingLast(wordsOf: WordsOf): WordsOf {
+  let last: { event: TraceEvent; words: string[] } | undefined;
+  return (event) => {
+    if (last?.event !== event) last = { event, words: wordsOf(event) };
+    return last.words;
   };
 }
 
