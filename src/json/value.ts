@@ -78,6 +78,11 @@ export function someText(value: Json | undefined, test: (text: string) => boolea
   return false;
 }
 
+/** The items of an array, or the values of an object. */
+export function childrenOf(value: Json | undefined): Json[] {
+  return isObject(value) ? entriesOf(value).map(([, child]) => child) : listAt(value);
+}
+
 /** Replaces each child. What did not change is shared, and so is `value` itself if nothing did. */
 export function mapChildren(value: Json, replace: (child: Json, step: string | number) => Json): Json {
   if (Array.isArray(value)) {

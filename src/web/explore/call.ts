@@ -22,9 +22,12 @@ export interface CallRequest {
   params: JsonObject;
   /** How `input` breaks its schema. */
   violations: Violation[];
+  /** The names that the schema marks as passwords. */
+  marked: string[];
 }
 
-export type CallState = "running" | "done" | "tool-error" | "error" | "failed" | "cancelled";
+/** `faulty`: a result came, and broke a rule of the specification. */
+export type CallState = "running" | "done" | "faulty" | "tool-error" | "error" | "failed" | "cancelled";
 
 export interface Progress {
   progress?: number;
@@ -127,8 +130,9 @@ async function failureOf(thrown: unknown, connection: Connection, mark: number):
   return { error, visits, problem: await connection.withStderr(problem, mark) };
 }
 
-function stateOf({ result, error, problem }: Outcome): CallState {
-  if (result) return result.isError === true ? "tool-error" : "done";
+function stateOf({ result, error, problem, findings }: Outcome): CallState {
+  if (result?.isError === true) return "tool-error";
+  if (result) return findings.some(({ level }) => level === "error") ? "faulty" : "done";
   if (problem?.code === "cancelled") return "cancelled";
   return error ? "error" : "failed";
 }

@@ -1,7 +1,11 @@
 import { z } from "zod";
 import type { Connection } from "../../client/connection.js";
+import { stringifyJson } from "../../json/codec.js";
 import { entriesOf, type Json, listAt, objectAt } from "../../json/value.js";
 import { missingCapability } from "../../protocol/methods.js";
+import { messageOf } from "../../report/problem.js";
+import { parseJsonAsTyped } from "../../schema/assignment.js";
+import { passwordFields, valuesNamed } from "../../schema/password-fields.js";
 import { expandWith } from "../../schema/uri-template.js";
 import { MASK } from "../../text/redact.js";
 import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
@@ -17,9 +21,18 @@ import { unmasked } from "./unmask.js";
 
 /** Whatever came over the socket is JSON. */
 const json = z.custom<Json>((value) => value !== undefined, "It must be given.");
+/** What the user typed travels as JSON text, since the socket would turn `1.0` into `1`. */
+const typedJson = z.string().transform((text, { issues }) => {
+  try {
+    return parseJsonAsTyped(text);
+  } catch (error) {
+    issues.push({ code: "custom", message: messageOf(error), input: text });
+    return z.NEVER;
+  }
+});
 const ofCall = ofServer.extend({ id: z.number() });
 /** A URI, or with `variables` a template. */
-const resource = z.object({ item: z.string(), variables: json.optional() });
+const resource = z.object({ item: z.string(), variables: typedJson.optional() });
 
 const historyOf = oneForEach((server) => new History(server));
 const subscriptionsOf = oneForEach((server) => new Subscriptions(server));
@@ -30,18 +43,21 @@ export const exploreProcedures = {
     input: ofServer.extend({
       kind: z.enum(["tools", "resources", "prompts"]),
       item: z.string(),
-      input: json.optional(),
+      input: typedJson.optional(),
       schema: json.optional(),
     }),
     async run({ serverId, kind, item, input, schema = true }, { workspace }) {
       const server = workspace.servers.get(serverId);
+      const marked = [...new Set(passwordFields(schema))];
       workspace.redactor.addData(input);
+      for (const value of valuesNamed(input, marked))
+        if (typeof value === "string") workspace.redactor.addSecret(value);
       const params =
         kind === "resources"
           ? { uri: await uriOf({ item, variables: input }, server.connection) }
           : { name: await unmasked(item, kind, server.connection), arguments: input };
       const violations = input === undefined ? [] : (await checkValue(schema, input)).violations;
-      return parametersOf(await historyOf(server).start({ kind, item, input, params, violations }).ended);
+      return parametersOf(await historyOf(server).start({ kind, item, input, params, violations, marked }).ended);
     },
   }),
   "calls.rerun": procedure({
@@ -57,7 +73,12 @@ export const exploreProcedures = {
   }),
   "calls.details": procedure({
     input: ofCall,
-    run: ({ serverId, id }, { workspace }) => historyOf(workspace.servers.get(serverId)).get(id).ended,
+    isUnmasked: true,
+    async run({ serverId, id }, { workspace }) {
+      const details = await historyOf(workspace.servers.get(serverId)).get(id).ended;
+      const { input, params, ...rest } = workspace.redactor.data(details);
+      return { ...rest, typed: stringifyJson({ input, params }) };
+    },
   }),
   "calls.clear": procedure({
     input: ofServer,
@@ -129,7 +150,7 @@ export const exploreProcedures = {
     },
   }),
   "questions.answer": procedure({
-    input: z.object({ id: z.number(), action: z.enum(["accept", "decline", "cancel"]), content: json.optional() }),
+    input: z.object({ id: z.number(), action: z.enum(["accept", "decline", "cancel"]), content: typedJson.optional() }),
     run({ id, ...answer }, { workspace }) {
       workspace.redactor.addData(answer.content);
       workspace.questions.answer(id, answer);

@@ -33,7 +33,7 @@ export interface ListOptions {
   unlisted?(item: string): ListEntry | undefined;
 }
 
-const ROW_HEIGHT = 40;
+const ROW_HEIGHTS = { oneLine: 26, twoLines: 40 };
 const LONGEST_LINE = 300;
 
 export function EntryList(props: ListOptions): ReactNode {
@@ -42,6 +42,7 @@ export function EntryList(props: ListOptions): ReactNode {
   const words = explore[kind];
   const [query, setQuery] = useState("");
   const found = useMemo(() => search(entries, query), [entries, query]);
+  const rowHeight = ROW_HEIGHTS[entries.some((entry) => entry.description ?? entry.title) ? "twoLines" : "oneLine"];
   const index = selected ? found.indexOf(selected) : -1;
   const refresh = useAction(async () => {
     const lists: ListName[] = kind === "resources" ? [kind, "resourceTemplates"] : [kind];
@@ -103,7 +104,8 @@ export function EntryList(props: ListOptions): ReactNode {
         <VirtualList
           label={common.views[kind]}
           count={found.length}
-          rowHeight={ROW_HEIGHT}
+          key={rowHeight}
+          rowHeight={rowHeight}
           selected={index}
           onSelect={(at) => found[at] && onSelect(found[at])}
           onOpen={(_, how) => onOpen(how)}

@@ -63,7 +63,7 @@ export function Explorer({ server, kind, icon, listings, entries, Detail, ...lis
   return (
     <div className="pane explorer" data-shows={item === undefined || item === browsed ? "list" : "detail"}>
       <Split name="entries" initial={0.22} stackBelow={0}>
-        <>
+        <div className="pane">
           <Split name="drawer" direction="column" initial={0.55}>
             <EntryList
               {...{ server, kind, icon, listings, entries, ...listOptions }}
@@ -76,7 +76,7 @@ export function Explorer({ server, kind, icon, listings, entries, Detail, ...lis
             )}
           </Split>
           <DrawerButtons calls={calls ?? []} />
-        </>
+        </div>
         <div className="pane" ref={detail}>
           {entry && <Detail key={`${entry.twin} ${entry.item}`} {...{ server, entry, calls, back }} />}
           {!entry && item !== undefined && isKnown && (

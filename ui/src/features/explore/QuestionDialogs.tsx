@@ -17,6 +17,7 @@ import { Notice } from "../../kit/notices.js";
 import { useServers } from "../../state/servers.js";
 import { useStore } from "../../state/store.js";
 import { useText } from "../../text/index.js";
+import { asTyped } from "./calls.js";
 import { type Draft, draftOf, readWhole } from "./form/draft.js";
 import { SchemaForm, useMode } from "./form/SchemaForm.js";
 import { useCheck, Verdict } from "./form/Verdict.js";
@@ -42,7 +43,9 @@ export function QuestionDialogs(): ReactNode {
 function Question({ question, waiting }: { question: QuestionView; waiting: number }): ReactNode {
   const words = useText().explore.questions;
   const server = useServers()?.find(({ id }) => id === question.serverId);
-  const answering = useAction((answer: Answer) => call("questions.answer", { id: question.id, ...answer }));
+  const answering = useAction(({ action, content }: Answer) =>
+    call("questions.answer", { id: question.id, action, content: asTyped(content) }),
+  );
   const shared = {
     title: words.titles[question.kind](visible(server?.name ?? "")),
     answer: (answer: Answer) => void (answering.isRunning || answering.run(answer)),

@@ -1,4 +1,4 @@
-import { Eraser, Play } from "lucide-react";
+import { Eraser, Play, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { isObject, type Json } from "../../../../src/json/value.js";
 import { visible } from "../../../../src/text/escape.js";
@@ -48,6 +48,8 @@ export function Request({ server, entry, calls, back, kind, schema, badges, abov
   const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);
   const reading: Reading = schema === undefined ? {} : readWhole(editing.draft);
   const check = useCheck(schema ?? true, reading.value);
+  const faults = reading.fault ? 1 : (check?.violations.length ?? 0);
+  const notes = useRef<HTMLDivElement>(null);
   const shown = shownCall(calls ?? [], useStore(pickedCall), kind, item);
   const sending = useAction(() => runCall(server, { kind, item, input: reading.value, schema }));
   const isRunning = sending.isRunning || shown?.state === "running";
@@ -133,8 +135,18 @@ export function Request({ server, entry, calls, back, kind, schema, badges, abov
               </Button>
               {actions?.(reading.value)}
               <kbd className="muted wide-only">{MODIFIER} ↵</kbd>
+              {faults > 0 && (
+                <Button
+                  look="quiet"
+                  className="fault-count"
+                  icon={TriangleAlert}
+                  onClick={() => notes.current?.scrollIntoView({ block: "nearest" })}
+                >
+                  {explore.form.faults(faults)}
+                </Button>
+              )}
             </div>
-            <div className="stack request-notes">
+            <div className="stack request-notes" ref={notes}>
               <ProblemView problem={sending.problem} />
               <Verdict reading={reading} check={check} />
             </div>

@@ -74,6 +74,7 @@ export const explore = {
     repeatedKey: "This key is given twice.",
     notJson: (why: string): string => `This is not JSON yet: ${why}`,
     invalid: "Not valid yet. You can send it all the same.",
+    faults: (count: number): string => (count === 1 ? "1 problem" : `${count} problems`),
     moreViolations: "There are more.",
     unchecked: "The input was not checked.",
     holdsMask: "This holds the mask of a secret, and not the secret. It would be sent as it is written.",
@@ -83,6 +84,7 @@ export const explore = {
     states: {
       running: "Running",
       done: "OK",
+      faulty: "Breaks a rule",
       "tool-error": "Tool error",
       error: "JSON-RPC error",
       failed: "Failed",
@@ -100,6 +102,7 @@ export const explore = {
     saveBytes: "Save as a file",
     wasInvalid: "The input was sent although it was not valid.",
     masked: "Secrets are masked here. Running the call again sends the real ones; the form gets none of them.",
+    frames: "The frames that show it",
     visit: "The server wants this page opened first.",
     empty: "The server answered, and the result is empty.",
     emptyText: "The text is empty.",

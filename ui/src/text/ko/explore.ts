@@ -80,6 +80,7 @@ export const explore: typeof english = {
     repeatedKey: "같은 키가 두 번 있습니다.",
     notJson: (why) => `아직 올바른 JSON이 아닙니다: ${why}`,
     invalid: "아직 유효하지 않습니다. 그래도 보낼 수 있습니다.",
+    faults: (count) => `문제 ${count}개`,
     moreViolations: "이 밖에도 더 있습니다.",
     unchecked: "입력을 검사하지 못했습니다.",
     holdsMask: "비밀 값이 아니라 그것을 가린 표시가 들어 있습니다. 적힌 그대로 전송됩니다.",
@@ -89,6 +90,7 @@ export const explore: typeof english = {
     states: {
       running: "실행 중",
       done: "성공",
+      faulty: "규칙 위반",
       "tool-error": "도구 오류",
       error: "JSON-RPC 오류",
       failed: "실패",
@@ -106,6 +108,7 @@ export const explore: typeof english = {
     saveBytes: "파일로 저장",
     wasInvalid: "유효하지 않은 입력을 그대로 보냈습니다.",
     masked: "비밀 값은 가려져 있습니다. 다시 실행하면 실제 값을 보내지만, 양식에는 넣지 않습니다.",
+    frames: "근거가 되는 프레임",
     visit: "서버가 이 페이지를 먼저 열 것을 요청합니다.",
     empty: "서버가 응답했으며, 결과는 비어 있습니다.",
     emptyText: "빈 텍스트입니다.",

@@ -15,7 +15,7 @@ import { ChoiceInput, JsonInput, LineInput, TextInput } from "./controls.js";
 import { type Draft, isNull, NULL, read } from "./draft.js";
 import { FieldMenu } from "./FieldMenu.js";
 import { SuggestingInput } from "./SuggestingInput.js";
-import { AS_JSON, type Shape, shapeOf, starterOf, type Variant, variantFor } from "./variants.js";
+import { AS_JSON, declaredNames, type Shape, shapeOf, starterOf, type Variant, variantFor } from "./variants.js";
 
 /** A schema may hold itself, so only this many levels are open before they have a value. */
 const OPEN_LEVELS = 2;
@@ -151,7 +151,8 @@ function Parts({ field, variant }: { field: FieldProps; variant: Variant }): Rea
   const { name, steps, draft, isRequired, onChange } = field;
   const parts = { name, steps, schema: variant.schema, draft, onChange, Field: ValueField };
   if (variant.control === "array") return <ArrayItems {...parts} />;
-  const isOpen = draft ? !isNull(draft) : isRequired && steps.length <= OPEN_LEVELS;
+  const isBare = declaredNames(variant.schema).length === 0;
+  const isOpen = draft ? !isNull(draft) : isBare || (isRequired && steps.length <= OPEN_LEVELS);
   if (isOpen) return <ObjectFields {...parts} />;
   return <AddButton label={form.fillIn} onClick={() => onChange(starterOf(variant, root))} />;
 }

@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
-import { type ReactNode, useContext } from "react";
+import { type MouseEvent, type ReactNode, useContext } from "react";
+import { flushSync } from "react-dom";
 import type { JsonObject, Steps } from "../../../../../src/json/value.js";
 import { isMap, itemSchema, requiredOf } from "../../../../../src/schema/alternatives.js";
 import { visible } from "../../../../../src/text/escape.js";
@@ -117,9 +118,16 @@ export function ArrayItems({ name, steps, schema, draft, onChange, Field }: Cont
   );
 }
 
+/** Takes the focus to the field that it adds, or to the first of several. */
 export function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
+  const add = ({ currentTarget: { parentElement } }: MouseEvent): void => {
+    const known = parentElement?.querySelectorAll(":scope > .value-field").length ?? 0;
+    flushSync(onClick);
+    const added = parentElement?.querySelectorAll(":scope > .value-field")[known];
+    added?.querySelector<HTMLElement>("input, textarea, select, button")?.focus();
+  };
   return (
-    <Button look="quiet" className="add" icon={Plus} onClick={onClick}>
+    <Button look="quiet" className="add" icon={Plus} onClick={add}>
       {label}
     </Button>
   );

@@ -3,7 +3,7 @@ import { stringifyJson } from "../../../../../src/json/codec.js";
 import { entriesOf, type Json, type JsonObject, objectAt, textAt } from "../../../../../src/json/value.js";
 import { useStore } from "../../../state/store.js";
 import { stored } from "../../../state/stored.js";
-import { holdsSecret, looksSecret, type SecretTest } from "./secrets.js";
+import { holdsSecret, looksSecret } from "./secrets.js";
 
 export interface Parameter {
   name: string;
@@ -25,8 +25,8 @@ export function useParameters(): Parameter[] {
   return useMemo(() => listOf(byName, sourceByName).reverse(), [byName, sourceByName]);
 }
 
-export function remember(offered: JsonObject, source: string, isSecret: SecretTest): void {
-  const fresh = entriesOf(offered).filter(([name, value]) => isFit(name, value, isSecret));
+export function remember(offered: JsonObject, source: string): void {
+  const fresh = entriesOf(offered).filter(([name, value]) => isFit(name, value));
   if (fresh.length === 0) return;
   const older = current().filter(({ name }) => !fresh.some(([other]) => other === name));
   save([...older, ...fresh.map(([name, value]) => ({ name, value, source }))].slice(-MOST_PARAMETERS));
@@ -48,8 +48,8 @@ function listOf(byName: JsonObject, sourceByName: JsonObject): Parameter[] {
     .map(([name, value]) => ({ name, value, source: textAt(sourceByName, name) }));
 }
 
-function isFit(name: string, value: Json, isSecret: SecretTest): boolean {
-  return name.length + stringifyJson(value).length <= LONGEST_VALUE && !holdsSecret({ [name]: value }, isSecret);
+function isFit(name: string, value: Json): boolean {
+  return name.length + stringifyJson(value).length <= LONGEST_VALUE && !holdsSecret({ [name]: value }, looksSecret);
 }
 
 function save(parameters: Parameter[]): void {

@@ -1,4 +1,5 @@
-import { entriesOf, isObject, type Json, listAt, objectAt, valueAt } from "../../../../../src/json/value.js";
+import { childrenOf, entriesOf, isObject, type Json } from "../../../../../src/json/value.js";
+import { passwordFields } from "../../../../../src/schema/password-fields.js";
 import { MASK, Redactor } from "../../../../../src/text/redact.js";
 import { isSecretName, isSecretVariable } from "../../../../../src/text/secret-names.js";
 
@@ -11,17 +12,7 @@ export const looksSecret: SecretTest = (name) =>
 
 /** A name is secret by its look, or because the schema marks it anywhere as a password or as write-only. */
 export function secretNamesOf(schema: Json): SecretTest {
-  const marked = new Set<string>();
-  const isMarked = (part: Json): boolean =>
-    valueAt(part, "format") === "password" ||
-    valueAt(part, "writeOnly") === true ||
-    listAt(part, "anyOf").some(isMarked);
-  const visit = (part: Json): void => {
-    for (const [name, property] of entriesOf(objectAt(part, "properties") ?? {}))
-      if (isMarked(property)) marked.add(name);
-    childrenOf(part).forEach(visit);
-  };
-  visit(schema);
+  const marked = new Set(passwordFields(schema));
   return (name) => marked.has(name) || looksSecret(name);
 }
 
@@ -43,8 +34,4 @@ export function withoutMasked(value: Json): Json | undefined {
     ? value.map((item) => (isObject(item) ? (withoutMasked(item) ?? item) : item))
     : value;
   return holdsMask(kept) ? undefined : kept;
-}
-
-function childrenOf(value: Json | undefined): Json[] {
-  return isObject(value) ? entriesOf(value).map(([, child]) => child) : listAt(value);
 }

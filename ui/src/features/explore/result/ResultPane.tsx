@@ -1,16 +1,17 @@
 import "./result.css";
-import { CircleDashed, Download, Pencil, RotateCw, Square } from "lucide-react";
+import { CircleDashed, CircleStop, Download, Pencil, RotateCw } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { stringifyJson } from "../../../../../src/json/codec.js";
 import type { Json } from "../../../../../src/json/value.js";
+import type { Finding } from "../../../../../src/report/finding.js";
 import { formatDuration, visible } from "../../../../../src/text/escape.js";
 import type { CallDetails, CallRow } from "../../../../../src/web/explore/call.js";
 import { call } from "../../../api/client.js";
-import { useAction, useQuery } from "../../../api/hooks.js";
+import { useAction } from "../../../api/hooks.js";
 import { Button, CopyButton, IconButton } from "../../../kit/Button.js";
 import { download } from "../../../kit/download.js";
 import { ExternalLink } from "../../../kit/ExternalLink.js";
-import { FindingList, ProblemView } from "../../../kit/explanations.js";
+import { EvidenceList, FindingList, ProblemView } from "../../../kit/explanations.js";
 import { Segments } from "../../../kit/inputs.js";
 import { JsonView } from "../../../kit/JsonView.js";
 import { MODIFIER } from "../../../kit/keys.js";
@@ -22,7 +23,7 @@ import { useStore } from "../../../state/store.js";
 import { oneOf, stored } from "../../../state/stored.js";
 import { useText } from "../../../text/index.js";
 import { ResultActions } from "../../tests/ResultActions.js";
-import { rerunCall, STATE_TONES } from "../calls.js";
+import { rerunCall, STATE_TONES, useDetails } from "../calls.js";
 import { Violations } from "../form/Verdict.js";
 import { holdsMask } from "../memory/secrets.js";
 import { Scrolling } from "../Scrolling.js";
@@ -71,7 +72,7 @@ function Running({ server, row }: CallProps): ReactNode {
         <Spinner />
         <span>{explore.result.states.running}</span>
         <span className="grow muted">{seconds > 0 && `${seconds} s`}</span>
-        <Button icon={Square} onClick={() => cancel.run()}>
+        <Button icon={CircleStop} onClick={() => cancel.run()}>
           {common.cancel}
         </Button>
       </div>
@@ -95,7 +96,7 @@ function Ended({ server, row, onEdit }: CallProps): ReactNode {
   const { common, explore } = useText();
   const words = explore.result;
   const chosen = useStore(look);
-  const { data: details, problem } = useQuery("calls.details", { serverId: server.id, id: row.id });
+  const { data: details, problem } = useDetails(server, row.id);
   const rerun = useAction(() => rerunCall(server, row));
   useCommands(() => [{ title: words.rerun, group: common.groups.action, run: rerun.run }]);
   const { method = "", params, result, error, input } = details ?? {};
@@ -160,13 +161,32 @@ function Received({ details, isRaw }: { details: CallDetails; isRaw: boolean }):
           <ExternalLink href={url}>{visible(url)}</ExternalLink>
         </Notice>
       ))}
-      <FindingList findings={findings} />
+      <Findings findings={findings} />
       {answer && (isRaw || !result) ? (
         <JsonView value={answer} isBoxed={!isRaw} />
       ) : (
         result && <FormattedResult result={result} />
       )}
       <Violations title={words.wasInvalid} violations={violations} />
+    </>
+  );
+}
+
+/** Their frames are folded away, since the result itself follows. */
+function Findings({ findings }: { findings: Finding[] }): ReactNode {
+  const { frames } = useText().explore.result;
+  const byText = new Map(findings.flatMap(({ evidence = [] }) => evidence).map((each) => [each.text, each]));
+  return (
+    <>
+      <FindingList findings={findings.map((finding) => ({ ...finding, evidence: undefined }))} />
+      {byText.size > 0 && (
+        <details className="frames">
+          <summary>{frames}</summary>
+          <div className="stack">
+            <EvidenceList evidence={[...byText.values()]} />
+          </div>
+        </details>
+      )}
     </>
   );
 }

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/cli.js";
+import { socketTo, startUi } from "../support/ui.js";
+
+async function connected() {
+  const socket = await socketTo(
+    await startUi(["--", process.execPath, join(ROOT, "test", "fixtures", "forms-server.mjs")]),
+  );
+  const servers = socket.start("servers.watch");
+  await expect.poll(() => servers.events.at(-1)?.[0]?.state, { timeout: 20_000 }).toBe("connected");
+  const calls = socket.start("calls.watch", { serverId: "1" });
+  calls.done.catch(() => {});
+  return { call: (name, input) => socket.call(name, { serverId: "1", ...input }), rows: () => calls.events.at(-1) };
+}
+
+test("the history is bounded, a runaway pattern is cut short, and a mask is never sent as a URI", async () => {
+  const { call, rows } = await connected();
+  for (let count = 1; count <= 102; count++)
+    await call("calls.run", { kind: "tools", item: "plain", input: `{"count":${count}}` });
+  await expect.poll(() => [rows().length, rows().at(-1).preview]).toEqual([100, '{"count":3}']);
+  await expect(call("calls.rerun", { id: 1 })).rejects.toMatchObject({
+    message: "That call is no longer in the history.",
+  });
+
+  const check = await call("forms.check", { schema: { pattern: "^(a+)+$" }, value: `${"a".repeat(60)}!` });
+  expect(check.unchecked).toContain("took more than 250 ms");
+
+  const masked = { kind: "resources", item: "vault://window?token=[REDACTED]" };
+  await expect(call("calls.run", masked)).rejects.toMatchObject({
+    message: expect.stringContaining("Nothing was sent"),
+  });
+
+  const schema = { properties: { count: { type: "integer" }, pin: { writeOnly: true } } };
+  const input = { count: "many", pin: "1", inner: { pin: "2" }, code: "007", blank: "", tags: ["a"] };
+  expect(await call("calls.run", { kind: "tools", item: "plain", input: JSON.stringify(input), schema })).toEqual({
+    code: "007",
+    tags: ["a"],
+  });
+});
