@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { startDemoHttp } from "../support/demo.js";
 import { greeting, httpFixture } from "../support/http-fixture.js";
 import { startUi } from "../support/ui.js";
-import { redirectAfter, startProtected, startWorkspace } from "../support/ui-servers.js";
+import { PATIENTLY, redirectAfter, startProtected, startWorkspace } from "../support/ui-servers.js";
 
 /** A command-line client, with no token. It gives the status and the body. */
 function clientOf({ origin }: { origin: string }) {
@@ -89,14 +89,14 @@ test("a bad connect is a 400 that keeps the connection, and a failed one names i
   expect(server.sent("initialize")[1].headers).toMatchObject({ "x-key": "second" });
   expect(await post("connect", { url: locked.url })).toEqual([502, saying("HTTP 401")]);
   expect((await get("status"))[1]).toMatchObject({ connected: false, ...saying("HTTP 401") });
-  await expect.poll(() => server.sent("DELETE")).toHaveLength(2);
+  await expect.poll(() => server.sent("DELETE"), PATIENTLY).toHaveLength(2);
 });
 
 test("a connect that times out is a 504, and is given up", async () => {
   const [ui, silent] = await Promise.all([startUi(["--startup-timeout", "300"]), httpFixture(() => true)]);
   const { get, post } = clientOf(ui);
   expect(await post("connect", { url: silent.url })).toEqual([504, saying("timed out")]);
-  await expect.poll(() => silent.seen.every(({ response }) => response.destroyed)).toBe(true);
+  await expect.poll(() => silent.seen.every(({ response }) => response.destroyed), PATIENTLY).toBe(true);
   expect((await get("status"))[1].connected).toBe(false);
 });
 
@@ -143,7 +143,7 @@ test("the routes see neither the app's servers nor its tokens, and sign in by th
   expect(status).toBe(202);
   expect((await get("status"))[1]).toMatchObject({ connected: false, authorization_url: own });
   await fetch(await redirectAfter(own));
-  await expect.poll(async () => (await get("status"))[1].connected, { timeout: 50_000 }).toBe(true);
+  await expect.poll(async () => (await get("status"))[1].connected, PATIENTLY).toBe(true);
   expect((await post("connect", { url: server.url, auth_type: "oauth" }))[0]).toBe(200);
   expect(await post("oauth/forget")).toEqual([200, { status: "forgotten" }]);
   expect((await post("connect", { url: server.url, auth_type: "oauth" }))[0]).toBe(202);

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -169,6 +169,7 @@ test.each([
   const id = await ui.call("servers.addConfigured", (await ui.call("servers.configured")).servers[0]);
   expect((await ui.until((view) => view.id === id && view.problem)).problem.message).toEqual(blocked);
   expect((await ui.connect({ url: server.url, auth: "oauth" }, { serverId: id })).problem.message).toEqual(blocked);
+  await expect(ui.call("snapshots.save", { serverId: id, file: "s.json" })).rejects.toMatchObject({ message: blocked });
   expect(server.seen).toEqual([]);
 });
 
@@ -194,6 +195,22 @@ test("no path or link leads out of the project folder", () => {
   expect(() => project.resolve("dangling")).toThrow("dangling");
   for (const name of ["in/a.yaml", "inner/a.yaml", "new/b.yaml", "..dots"])
     expect(project.resolve(name)).toBe(path(`project/${name}`));
+});
+
+test("the app can neither read nor write through a link that leaves the project", async () => {
+  const [ui, outside, server] = [await startWorkspace(), scratch({ "a.yaml": "kept" }), await httpFixture()];
+  symlinkSync(outside.dir, ui.project.path("link"));
+  const { id: serverId } = await ui.connect({ url: server.url });
+  const calls = {
+    "suites.read": { file: "link/a.yaml" },
+    "suites.save": { file: "link/b.yaml", text: "" },
+    "suites.create": { file: "link/c.yaml" },
+    "snapshots.save": { file: "link/d.json", serverId },
+  };
+  const message = expect.stringContaining("outside the project folder");
+  for (const [name, input] of Object.entries(calls))
+    await expect(ui.call(name, input), name).rejects.toMatchObject({ message });
+  expect(readdirSync(outside.dir)).toEqual(["a.yaml"]);
 });
 
 test("a port that was named and is taken is an error, with no link", async () => {

@@ -17,15 +17,18 @@ function acknowledge(exchange: Exchange) {
   return true;
 }
 
-test("a process that dies shows with its exit code and stderr", async () => {
+test("a process that dies shows with its exit code and stderr, and its lists stay", async () => {
   const ui = await startWorkspace();
-  const dying = 'serve({ handlers: { ping() { console.error("out of cheese"); process.exit(7); } } })';
+  const dying =
+    'serve({ tools: { t() {} }, handlers: { ping() { console.error("out of cheese"); process.exit(7); } } })';
   const { id: serverId } = await ui.connect({ command: joinWords(kitServer(dying)), protocol: "legacy" });
+  await ui.until(({ lists }) => lists.tools.count === 1);
   await expect(ui.call("servers.ping", { serverId })).rejects.toMatchObject({ code: "closed" });
   const { problem, info } = await ui.until(({ state }) => state === "failed");
   expect(problem.message).toBe("The server exited with code 7.");
   expect(problem.evidence).toContainEqual({ label: "stderr", text: "out of cheese" });
   expect(info.serverInfo.name).toBe("kit");
+  expect(await ui.call("servers.list", { serverId, list: "tools" })).toMatchObject({ items: [{ name: "t" }] });
 });
 
 /** A server of the app in this process, whose quiet spells pass only when the test says so. */

@@ -20,7 +20,9 @@ test("the callback takes only a state that is awaited, and that only once", asyn
   expect([(await fetch(redirect)).status, (await fetch(redirect)).status]).toEqual([200, 400]);
   const { id: serverId } = await ui.until(({ state }) => state === "connected");
 
-  // The token serves the same server again, until the user signs out.
+  // The token serves the checks' own connections and the same server again, until the user signs out.
+  await ui.call("snapshots.save", { serverId, file: "snapshot.json" });
+  expect(ui.project.read("snapshot.json")).toContain('"write"');
   await ui.connect(await ui.call("servers.form", { serverId }));
   expect(server.pages).toBe(1);
   await ui.call("servers.signOut", { serverId });

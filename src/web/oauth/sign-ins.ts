@@ -73,7 +73,7 @@ export class SignIns {
 
   cancel(id: number): void {
     const wait = [...this.#waits].find((each) => each.id === id);
-    wait?.reject(new Problem({ code: "auth", message: "You cancelled it.", help: "Try again to sign in." }));
+    wait?.reject(new Problem({ code: "auth", message: "You cancelled it." }));
   }
 
   /** Drops the tokens for one server, or for all. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Listing } from "../../client/catalogue.js";
 import type { Connection } from "../../client/connection.js";
 import { LIST_CHANGES, LIST_NAMES, type ListName } from "../../protocol/methods.js";
 import { type ProblemData, problemOf } from "../../report/problem.js";
@@ -10,8 +11,7 @@ const LASTING_MS = 5000;
 const MOST_FRUITLESS = 3;
 
 export interface ListsListener {
-  /** Without a count if the list could not be read. */
-  read(name: ListName, count: number | undefined): void;
+  read(name: ListName, listing: Listing): void;
   /** Why changes are not heard of. Without a problem, they are again. */
   deaf(problem: ProblemData | undefined): void;
 }
@@ -42,10 +42,11 @@ export class ListFollower {
     this.#reading.add(name);
     let [restMs, fresh] = [FIRST_REST_MS, isAgain];
     do {
-      // The app asks for the list when told of the reading, and is shown the failure then.
-      const listing = await this.connection.list(name, { fresh }).catch(() => undefined);
+      const listing = await this.connection
+        .list(name, { fresh })
+        .catch((error: unknown): Listing => ({ items: [], problem: problemOf(error) }));
       if (this.connection.ended) return;
-      this.listener.read(name, listing?.problem ? listing.items.length || undefined : listing?.items.length);
+      this.listener.read(name, listing);
       await sleep(restMs, undefined, { ref: false });
       [restMs, fresh] = [Math.min(2 * restMs, LONGEST_REST_MS), true];
     } while (this.#stale.delete(name));

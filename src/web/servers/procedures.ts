@@ -24,7 +24,7 @@ export const serverProcedures = {
   }),
   "servers.list": procedure({
     input: ofServer.extend({ list: z.enum(LIST_NAMES as [ListName]), fresh: z.boolean().optional() }),
-    run: ({ serverId, list, fresh }, { workspace }) => workspace.servers.get(serverId).connection.list(list, { fresh }),
+    run: ({ serverId, list, fresh }, { workspace }) => workspace.servers.get(serverId).list(list, fresh),
   }),
   /** Adds a server or edits one, and emits its id. Once it is connected, gives the form that the browser may keep. */
   "servers.connect": procedure({

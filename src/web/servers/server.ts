@@ -1,3 +1,4 @@
+import type { Listing } from "../../client/catalogue.js";
 import { type ConnectOptions, connect } from "../../client/connect.js";
 import type { Connection, ConnectionInfo } from "../../client/connection.js";
 import { Listeners } from "../../client/listeners.js";
@@ -70,6 +71,7 @@ export class Server {
   #attempt = new AbortController();
   /** Openings and closings take turns, so that a process is gone before the next one starts. */
   #turns: Promise<unknown> = Promise.resolve();
+  readonly #listings = new Map<ListName, Listing>();
   readonly #lists = Object.fromEntries(LIST_NAMES.map((name) => [name, { version: 0 }])) as ServerView["lists"];
 
   constructor(
@@ -123,6 +125,12 @@ export class Server {
     throw new Problem({ code: "closed", message: `${this.view.name} is not connected.`, help: "Connect it first." });
   }
 
+  /** With no connection it is the list as it was last read, so that a crash does not empty the screen. */
+  async list(name: ListName, fresh = false): Promise<Listing> {
+    const kept = this.#live || fresh ? undefined : this.#listings.get(name);
+    return kept ?? this.connection.list(name, { fresh });
+  }
+
   /** Ends any connection, and makes a new one. A failure shows in `view`. */
   connect(): Promise<void> {
     void this.#end({ state: "connecting" });
@@ -136,6 +144,7 @@ export class Server {
     this.#plan = plan;
     this.#target = this.context.prepare(plan.target, this.#warn);
     [this.#latest, this.#logLevel, this.#warnings] = [undefined, undefined, []];
+    this.#listings.clear();
     for (const name of LIST_NAMES) this.#lists[name] = { version: this.#lists[name].version + 1 };
     this.found.emit();
     return this.connect();
@@ -185,7 +194,10 @@ export class Server {
     this.#latest = connection;
     this.connections.emit(connection);
     const lists = new ListFollower(connection, {
-      read: (name, count) => {
+      read: (name, listing) => {
+        // A list that could not be read is not an empty one.
+        const count = listing.items.length || (listing.problem ? undefined : 0);
+        this.#listings.set(name, listing);
         this.#lists[name] = { version: this.#lists[name].version + 1, count };
         this.changes.emit();
       },

@@ -128,15 +128,17 @@ test("credentials are stored only with Remember, and MCP Explorer's history is t
 test("a process that dies shows at once, and can be restarted and disconnected", async () => {
   const mortal = `fs.writeFileSync("pid", String(process.pid));
     process.on("SIGTERM", () => { console.error("last words"); process.exit(9); });
-    serve({ handlers: {
-      initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: {}, serverInfo: { name: "mortal", version: "1", websiteUrl: "javascript:alert(1)" } }),
+    serve({ tools: { survivor() {} }, handlers: {
+      initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "mortal", version: "1", websiteUrl: "javascript:alert(1)" } }),
       "notifications/initialized": () => console.log("stray output"),
     } });`;
   const { page, project, openView, expectAccessible } = await openUi(["--", ...kitServer(mortal)]);
-  await page.getByText("2025-11-25 · stdio").waitFor();
+  await page.getByRole("option", { name: "survivor" }).waitFor();
   process.kill(Number(project.read("pid")));
   await page.getByRole("alert").getByText("The server exited with code 9.").waitFor();
   await page.getByRole("alert").getByText("last words").waitFor();
+  await page.reload();
+  await page.getByRole("option", { name: "survivor" }).waitFor();
   await expectAccessible();
   await button(page, "Restart").click();
   await page.getByText("2025-11-25 · stdio").waitFor();

@@ -27,6 +27,6 @@ export function useListing(server: ServerView | undefined, list: ListName): Quer
   const input = server && { serverId: server.id, list };
   return useQuery("servers.list", input, {
     version: server?.lists[list].version,
-    isPaused: server?.state !== "connected",
+    isPaused: server?.state !== "connected" && server?.lists[list].count === undefined,
   });
 }

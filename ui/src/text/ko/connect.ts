@@ -78,7 +78,7 @@ export const connect: typeof english = {
   doubt: "마지막 핑이 실패했습니다.",
   deafness: "목록의 변경이 표시되지 않습니다.",
 
-  signingIn: (server, authority) => `${server}을(를) 쓰려면 ${authority}에서 로그인하세요.`,
+  signingIn: (server, authority) => `${server} 서버를 쓰려면 ${authority}에서 로그인하세요.`,
   noWindow: "창이 열리지 않았거나 닫았나요?",
   openPage: "로그인 페이지 열기",
   cancelSignIn: "로그인 취소",
