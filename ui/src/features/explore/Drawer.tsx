@@ -17,6 +17,7 @@ import { useStore } from "../../state/store.js";
 import { oneOf, stored } from "../../state/stored.js";
 import { useLanguage, useText } from "../../text/index.js";
 import { pickedCall, rerunCall, STATE_TONES, showCall, shownCall } from "./calls.js";
+import { ItemName } from "./ItemName.js";
 import { forget, useParameters } from "./memory/parameters.js";
 
 type DrawerName = "history" | "parameters";
@@ -84,7 +85,7 @@ function CallHistory({ server, calls, onOpen }: DrawerProps): ReactNode {
     <div className="grow two-lines">
       <div className="row">
         <Dot tone={STATE_TONES[row.state]} label={result.states[row.state]} />
-        <span className="grow mono ellipsis">{visible(row.item)}</span>
+        <ItemName item={row.item} kind={row.kind} />
         <span className="muted">{clock.format(row.startedAt)}</span>
       </div>
       <div className="muted ellipsis history-preview">{visible(row.preview)}</div>

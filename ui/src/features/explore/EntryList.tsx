@@ -16,6 +16,7 @@ import { useCommands } from "../../state/commands.js";
 import type { ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import type { ListEntry } from "./entries.js";
+import { ItemName } from "./ItemName.js";
 import { Scrolling } from "./Scrolling.js";
 
 export interface ListOptions {
@@ -110,20 +111,20 @@ export function EntryList(props: ListOptions): ReactNode {
           onSelect={(at) => found[at] && onSelect(found[at])}
           onOpen={(_, how) => onOpen(how)}
         >
-          {(at) => found[at] && <Row entry={found[at]} mark={markOf?.(found[at])} />}
+          {(at) => found[at] && <Row kind={kind} entry={found[at]} mark={markOf?.(found[at])} />}
         </VirtualList>
       )}
     </>
   );
 }
 
-function Row({ entry, mark }: { entry: ListEntry; mark: ReactNode }): ReactNode {
+function Row({ entry, kind, mark }: { entry: ListEntry; kind: CallKind; mark: ReactNode }): ReactNode {
   const { explore } = useText();
   const line = (text = ""): string => visible(oneLine(truncate(text, LONGEST_LINE)));
   return (
     <div className="grow two-lines">
       <div className="row">
-        <span className="grow mono ellipsis">{line(entry.item)}</span>
+        <ItemName item={entry.item} kind={kind} />
         {entry.hasTwin && <Badge tone="warning">{explore.twin}</Badge>}
         {mark}
       </div>

@@ -20,7 +20,7 @@ import { useText } from "../../text/index.js";
 import { asTyped } from "./calls.js";
 import { type Draft, draftOf, readWhole } from "./form/draft.js";
 import { SchemaForm, useMode } from "./form/SchemaForm.js";
-import { useCheck, Verdict } from "./form/Verdict.js";
+import { useCheck, useVerdict } from "./form/Verdict.js";
 import { Frame } from "./result/blocks.js";
 import { Messages } from "./result/FormattedResult.js";
 
@@ -70,15 +70,18 @@ function FormQuestion({ question, title, answer, notes }: QuestionProps<"form" |
   // Every change to the queue brings a new copy of the question.
   const [asked] = useState(question.kind === "form" ? question.schema : undefined);
   const schema = useMemo(() => asked ?? replySchema(words.reply), [asked, words]);
-  const [draft, setDraft] = useState<Draft>(() => draftOf(asked ? defaultsOf(asked) : {}));
+  const [initial] = useState(() => draftOf(asked ? defaultsOf(asked) : {}));
+  const [draft, setDraft] = useState<Draft>(initial);
   const editing = { draft, onChange: setDraft };
   const [mode, modeSwitch] = useMode(editing, words.modes);
   const reading = readWhole(draft);
   const check = useCheck(schema, reading.value);
+  const verdict = useVerdict(reading, check, draft !== initial);
   const accept = (): void => void (reading.fault ?? answer({ action: "accept", content: reading.value }));
   const actions = (
     <>
       {modeSwitch}
+      {verdict.count}
       <span className="grow" />
       {asked && <Button onClick={() => answer({ action: "cancel" })}>{common.cancel}</Button>}
       <Button onClick={() => answer({ action: "decline" })}>{asked ? words.decline : words.reject}</Button>
@@ -108,7 +111,7 @@ function FormQuestion({ question, title, answer, notes }: QuestionProps<"form" |
             <SchemaForm schema={schema} isJson={mode === "json"} violations={check?.violations} {...editing} />
           </>
         )}
-        <Verdict reading={reading} check={check} />
+        {verdict.notes}
       </form>
       {notes}
     </Dialog>

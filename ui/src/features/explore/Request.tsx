@@ -1,4 +1,4 @@
-import { Eraser, Play, TriangleAlert } from "lucide-react";
+import { Eraser, Play } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { isObject, type Json } from "../../../../src/json/value.js";
 import { visible } from "../../../../src/text/escape.js";
@@ -20,7 +20,8 @@ import type { DetailProps } from "./Explorer.js";
 import type { Suggestions } from "./form/context.js";
 import { draftOf, type Reading, readWhole } from "./form/draft.js";
 import { SchemaForm, useMode } from "./form/SchemaForm.js";
-import { useCheck, Verdict } from "./form/Verdict.js";
+import { useCheck, useVerdict } from "./form/Verdict.js";
+import { ItemName } from "./ItemName.js";
 import { useDraft } from "./memory/drafts.js";
 import { useParameters } from "./memory/parameters.js";
 import { withoutMasked } from "./memory/secrets.js";
@@ -32,13 +33,25 @@ interface RequestProps extends DetailProps {
   /** Of the arguments or variables. A fixed resource has none. */
   schema?: Json;
   badges?: ReactNode;
-  /** Shown above the fields, and beside the button that sends them, for the value that they now have. */
+  /** Shown above the fields, beside the button that sends them, and below it, for the value that they now have. */
   above?(value: Json | undefined): ReactNode;
   actions?(value: Json | undefined): ReactNode;
+  below?(value: Json | undefined): ReactNode;
 }
 
 /** An entry's form, beside its result. */
-export function Request({ server, entry, calls, back, kind, schema, badges, above, actions }: RequestProps): ReactNode {
+export function Request({
+  server,
+  entry,
+  calls,
+  back,
+  kind,
+  schema,
+  badges,
+  above,
+  actions,
+  below,
+}: RequestProps): ReactNode {
   const { common, explore } = useText();
   const { item, twin, title, description, definition } = entry;
   const stored = useParameters();
@@ -48,8 +61,7 @@ export function Request({ server, entry, calls, back, kind, schema, badges, abov
   const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);
   const reading: Reading = schema === undefined ? {} : readWhole(editing.draft);
   const check = useCheck(schema ?? true, reading.value);
-  const faults = reading.fault ? 1 : (check?.violations.length ?? 0);
-  const notes = useRef<HTMLDivElement>(null);
+  const verdict = useVerdict(reading, check, editing.isEdited);
   const shown = shownCall(calls ?? [], useStore(pickedCall), kind, item);
   const sending = useAction(() => runCall(server, { kind, item, input: reading.value, schema }));
   const isRunning = sending.isRunning || shown?.state === "running";
@@ -82,8 +94,8 @@ export function Request({ server, entry, calls, back, kind, schema, badges, abov
       >
         <div className="toolbar">
           {back}
-          <h2 className="grow mono ellipsis" title={visible(item)}>
-            {visible(item)}
+          <h2 className="grow row">
+            <ItemName item={item} kind={kind} />
           </h2>
           {schema !== undefined && (
             <IconButton icon={Eraser} label={explore.form.reset} disabled={!editing.isEdited} onClick={editing.reset} />
@@ -133,22 +145,14 @@ export function Request({ server, entry, calls, back, kind, schema, badges, abov
               >
                 {explore[kind].run}
               </Button>
-              {actions?.(reading.value)}
               <kbd className="muted wide-only">{MODIFIER} ↵</kbd>
-              {faults > 0 && (
-                <Button
-                  look="quiet"
-                  className="fault-count"
-                  icon={TriangleAlert}
-                  onClick={() => notes.current?.scrollIntoView({ block: "nearest" })}
-                >
-                  {explore.form.faults(faults)}
-                </Button>
-              )}
+              {actions?.(reading.value)}
+              {verdict.count}
             </div>
-            <div className="stack request-notes" ref={notes}>
+            <div className="stack request-notes">
               <ProblemView problem={sending.problem} />
-              <Verdict reading={reading} check={check} />
+              {below?.(reading.value)}
+              {verdict.notes}
             </div>
           </div>
         )}

@@ -82,19 +82,27 @@ function Resource(props: DetailProps): ReactNode {
 
   const above = (variables: Json | undefined): ReactNode => {
     const { uri, problem } = expand(variables);
-    const { updates = 0, updatedAt = 0 } = subscriptionOf(uri) ?? {};
-    const readAt = calls?.find((row) => row.kind === "resources" && row.item === item)?.startedAt ?? 0;
     return (
       <>
-        {isTemplate && uri !== undefined && (
+        {uri !== undefined && (
           <div className="row well expanded-uri">
-            <output className="grow mono prose" aria-label={words.expanded} aria-live="off">
+            <output className="grow mono prose" aria-label={isTemplate ? words.expanded : "URI"} aria-live="off">
               {visible(uri)}
             </output>
             <CopyButton text={() => uri} />
           </div>
         )}
-        <ProblemView problem={problem ?? subscribing.problem} />
+        <ProblemView problem={problem} />
+      </>
+    );
+  };
+  const below = (variables: Json | undefined): ReactNode => {
+    const { uri } = expand(variables);
+    const { updates = 0, updatedAt = 0 } = subscriptionOf(uri) ?? {};
+    const readAt = calls?.find((row) => row.kind === "resources" && row.item === item)?.startedAt ?? 0;
+    return (
+      <>
+        <ProblemView problem={subscribing.problem} />
         {subscriptionOf(uri) && (
           <Notice tone={updatedAt > readAt ? "note" : "neutral"} role="status">
             {words.updates(updates)} {updatedAt > readAt && words.isStale}
@@ -124,5 +132,5 @@ function Resource(props: DetailProps): ReactNode {
       {Object.keys(definition).length === 1 && <Badge>{words.unlisted}</Badge>}
     </>
   );
-  return <Request {...props} kind="resources" {...{ schema, badges, above, actions }} />;
+  return <Request {...props} kind="resources" {...{ schema, badges, above, actions, below }} />;
 }

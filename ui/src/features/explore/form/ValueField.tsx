@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type ReactNode, useContext, useId, useMemo, useState } from "react";
+import { type MouseEvent, type ReactNode, useContext, useId, useMemo, useState } from "react";
 import { toPointer } from "../../../../../src/json/steps.js";
 import { type Json, textAt, valueAt } from "../../../../../src/json/value.js";
 import { showValue } from "../../../../../src/schema/violation.js";
@@ -47,6 +47,10 @@ export function ValueField(props: FieldProps): ReactNode {
       <LongText text={description} length={400} />
     </p>
   );
+  const remove = ({ currentTarget }: MouseEvent): void => {
+    currentTarget.closest(".field-parts, .fields")?.querySelector<HTMLElement>(":scope > .add")?.focus();
+    onRemove?.();
+  };
   const field = { ...props, onChange };
   return (
     <div className="value-field">
@@ -97,7 +101,7 @@ export function ValueField(props: FieldProps): ReactNode {
           </Button>
         )}
         <FieldMenu field={props} variant={variant} fallback={fallback} />
-        {onRemove && <IconButton icon={X} label={form.remove(visible(name))} onClick={onRemove} />}
+        {onRemove && <IconButton icon={X} label={form.remove(visible(name))} onClick={remove} />}
       </div>
     </div>
   );

@@ -1,4 +1,6 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { TriangleAlert } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { stringifyJson } from "../../../../../src/json/codec.js";
 import type { Json } from "../../../../../src/json/value.js";
 import { messageOf } from "../../../../../src/report/problem.js";
@@ -6,6 +8,7 @@ import type { Violation } from "../../../../../src/schema/violation.js";
 import { visible } from "../../../../../src/text/escape.js";
 import type { Check } from "../../../../../src/web/explore/check.js";
 import { call } from "../../../api/client.js";
+import { Button } from "../../../kit/Button.js";
 import { Notice } from "../../../kit/notices.js";
 import { useText } from "../../../text/index.js";
 import { holdsMask } from "../memory/secrets.js";
@@ -37,17 +40,38 @@ export function useCheck(schema: Json, value: Json | undefined): Check | undefin
   return value === undefined ? undefined : check;
 }
 
-/** Says what is wrong with a form. Only what has no value at all stops it from being sent. */
-export function Verdict({ reading, check }: { reading: Reading; check?: Check }): ReactNode {
+/**
+ * What is wrong with a form, as notes and as a count that leads to them. Only what has no value at all stops it from
+ * being sent. A form that nobody has touched gets just the count.
+ */
+export function useVerdict(
+  reading: Reading,
+  check: Check | undefined,
+  isEdited: boolean,
+): { notes: ReactNode; count: ReactNode } {
   const { form } = useText().explore;
-  return (
-    <div className="stack verdict" role="status">
+  const element = useRef<HTMLDivElement>(null);
+  const [isAsked, setAsked] = useState(false);
+  const { violations = [], unchecked } = check ?? {};
+  const faults = reading.fault ? 1 : violations.length;
+  const reveal = (): void => {
+    flushSync(() => setAsked(true));
+    element.current?.scrollIntoView({ block: "nearest" });
+  };
+  const count = faults > 0 && (
+    <Button look="quiet" className="fault-count" icon={TriangleAlert} onClick={reveal}>
+      {form.faults(faults)}
+    </Button>
+  );
+  const notes = (
+    <div className="stack verdict" role="status" ref={element}>
       {reading.fault && <Notice tone="error">{visible(reading.fault)}</Notice>}
       {holdsMask(reading.value) && <Notice tone="warning">{form.holdsMask}</Notice>}
-      <Violations title={form.invalid} violations={check?.violations ?? []} />
-      {check?.unchecked && <Notice tone="neutral">{visible(`${form.unchecked} ${check.unchecked}`)}</Notice>}
+      {(isEdited || isAsked) && <Violations title={form.invalid} violations={violations} />}
+      {unchecked && <Notice tone="neutral">{visible(`${form.unchecked} ${unchecked}`)}</Notice>}
     </div>
   );
+  return { notes, count };
 }
 
 export function Violations({ title, violations }: { title: string; violations: Violation[] }): ReactNode {

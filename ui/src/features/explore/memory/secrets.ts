@@ -1,14 +1,12 @@
 import { childrenOf, entriesOf, isObject, type Json } from "../../../../../src/json/value.js";
 import { passwordFields } from "../../../../../src/schema/password-fields.js";
 import { MASK, Redactor } from "../../../../../src/text/redact.js";
-import { isSecretName, isSecretVariable } from "../../../../../src/text/secret-names.js";
 
 export type SecretTest = (name: string) => boolean;
 
 const redactor = new Redactor();
 
-export const looksSecret: SecretTest = (name) =>
-  /^[A-Z\d_]+$/.test(name) ? isSecretVariable(name) : isSecretName(name);
+export const looksSecret: SecretTest = (name) => redactor.part("any value", [name]) === MASK;
 
 /** A name is secret by its look, or because the schema marks it anywhere as a password or as write-only. */
 export function secretNamesOf(schema: Json): SecretTest {

@@ -29,7 +29,7 @@ import { holdsMask } from "../memory/secrets.js";
 import { Scrolling } from "../Scrolling.js";
 import { FormattedResult } from "./FormattedResult.js";
 
-const look = stored("mcpwb:result-look", oneOf(["formatted", "raw", "request"] as const, "formatted"), "session");
+const look = stored("mcpwb:result-look", oneOf(["formatted", "raw"] as const, "formatted"), "session");
 
 interface CallProps {
   server: ServerView;
@@ -95,7 +95,14 @@ function Running({ server, row }: CallProps): ReactNode {
 function Ended({ server, row, onEdit }: CallProps): ReactNode {
   const { common, explore } = useText();
   const words = explore.result;
-  const chosen = useStore(look);
+  const usual = useStore(look);
+  // A new call is made for its result, so a look at the request does not last.
+  const [showsRequest, setShowsRequest] = useState(false);
+  const chosen = showsRequest ? "request" : usual;
+  const choose = (next: typeof chosen): void => {
+    setShowsRequest(next === "request");
+    if (next !== "request") look.set(next);
+  };
   const { data: details, problem } = useDetails(server, row.id);
   const rerun = useAction(() => rerunCall(server, row));
   useCommands(() => [{ title: words.rerun, group: common.groups.action, run: rerun.run }]);
@@ -107,7 +114,7 @@ function Ended({ server, row, onEdit }: CallProps): ReactNode {
       <div className="toolbar">
         <Badge tone={STATE_TONES[row.state]}>{words.states[row.state]}</Badge>
         <span className="grow muted duration">{formatDuration(row.durationMs ?? 0)}</span>
-        <Segments label={words.look} choices={words.looks} value={chosen} onChange={look.set} />
+        <Segments label={words.look} choices={words.looks} value={chosen} onChange={choose} />
         <span className="row result-tools">
           <IconButton icon={RotateCw} label={words.rerun} onClick={() => rerun.run()} />
           {input !== undefined && <IconButton icon={Pencil} label={words.edit} onClick={() => onEdit(input)} />}
@@ -162,11 +169,7 @@ function Received({ details, isRaw }: { details: CallDetails; isRaw: boolean }):
         </Notice>
       ))}
       <Findings findings={findings} />
-      {answer && (isRaw || !result) ? (
-        <JsonView value={answer} isBoxed={!isRaw} />
-      ) : (
-        result && <FormattedResult result={result} />
-      )}
+      {isRaw ? answer && <JsonView value={answer} /> : result && <FormattedResult result={result} />}
       <Violations title={words.wasInvalid} violations={violations} />
     </>
   );
