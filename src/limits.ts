@@ -14,6 +14,8 @@ export const DEFAULT_LIMITS = {
   stderrBytes: 16 * 1024,
   /** The traffic log in memory; a trace file gets everything. */
   logBytes: 8 * MIB,
+  /** Our answers to the server's requests that it has not read. */
+  unreadBytes: 8 * MIB,
   /** The web UI's log of one server or trace. */
   uiLogBytes: 128 * MIB,
   /** One regular expression or schema check. */

@@ -11,6 +11,7 @@ import type { TrafficLog } from "../trace/traffic-log.js";
 import { openTransport } from "../transport/open.js";
 import type { HttpOutcome, Transport } from "../transport/transport.js";
 import { echoed, explainOutcome, readAnswer, tooDeep } from "./answers.js";
+import { Backlog } from "./backlog.js";
 import type { Call } from "./call.js";
 import { Listeners } from "./listeners.js";
 import { UnusableFrames } from "./unusable.js";
@@ -54,6 +55,7 @@ export class Channel {
   readonly endings = new Listeners<Problem>();
   #transport: Transport | undefined;
   #unusable: UnusableFrames;
+  readonly #backlog: Backlog;
   #lastId = 0;
   readonly #pending = new ChurnMap<Json | undefined, Pending>();
   readonly #abandoned = new RecentMap<Json | undefined, true>(MOST_ABANDONED);
@@ -64,6 +66,7 @@ export class Channel {
     private readonly listener: ChannelListener,
   ) {
     this.#unusable = new UnusableFrames(log);
+    this.#backlog = new Backlog(log.limits.unreadBytes);
   }
 
   get transport(): Transport {
@@ -121,7 +124,9 @@ export class Channel {
   /** Answers a request of the server's. If that fails, the request that is waiting on it says so. */
   respond(id: Json, outcome: { result: Json } | { error: JsonObject }, headers?: Record<string, string>): void {
     if (this.ended) return;
-    this.transport.send(stringifyJson({ jsonrpc: "2.0", id, ...outcome }), { headers }).catch(() => {});
+    const text = stringifyJson({ jsonrpc: "2.0", id, ...outcome });
+    const flood = this.#backlog.add(text, this.transport.send(text, { headers, isAnswer: true }));
+    if (flood) this.#end(flood);
   }
 
   async close(headers?: Record<string, string>): Promise<void> {

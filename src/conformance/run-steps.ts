@@ -50,6 +50,8 @@ async function blameIfGone(server: Subject, rule: RuleId, isBlamed: boolean): Pr
   if (!latest) return;
   const silence = await server.stillAnswers();
   if (silence === true || (isBlamed && latest.problem?.code === "closed")) return;
+  // It was we who hung up.
+  if (silence.problem?.code === "limit") return;
   const effect = silence.problem?.code === "closed" ? "ended the server" : "left the server unable to answer";
   const evidence = [...latest.evidence.slice(0, 1), ...silence.evidence.slice(1)];
   server.report(rule, { message: `${latest.what} ${effect}.`, evidence });

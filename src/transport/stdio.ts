@@ -58,18 +58,22 @@ export class StdioTransport implements Transport {
   }
 
   send(frame: string | Uint8Array, options?: SendOptions): Promise<undefined> {
+    let taken = SENT;
     if (typeof frame === "string" && options?.isOneOfMany) {
       if (this.#batch === "") process.nextTick(() => this.#writeBatch());
       this.#batch += `${frame}\n`;
     } else {
       this.#writeBatch();
-      this.child.stdin.write(typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]));
+      const { stdin } = this.child;
+      const line = typeof frame === "string" ? `${frame}\n` : Buffer.concat([frame, Buffer.from("\n")]);
+      if (options?.isAnswer) taken = new Promise((resolve) => stdin.write(line, () => resolve(undefined)));
+      else stdin.write(line);
     }
     const sent = toFrame("client", frame);
     sent.parsed = options?.parsed;
     // The server is already at work while the wire rules read this.
     this.log.add(sent);
-    return SENT;
+    return taken;
   }
 
   /** Closes stdin and does no more, to see whether the server leaves by itself. */

@@ -15,12 +15,14 @@ export interface Receiver {
   closed(problem: Problem): void;
 }
 
-/** All but the first two matter only over HTTP. */
+/** All but the first three matter only over HTTP. */
 export interface SendOptions {
   /** What the frame's text parses to, if the sender knows. */
   parsed?: Json;
   /** Other requests are under way, so more may follow in this turn of the event loop. */
   isOneOfMany?: boolean;
+  /** It answers the server, so on stdio the sending lasts until the pipe has taken it. */
+  isAnswer?: boolean;
   headers?: Record<string, string>;
   /** Closes the response. */
   signal?: AbortSignal;

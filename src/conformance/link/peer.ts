@@ -1,6 +1,8 @@
-import { echoed, explainOutcome } from "../../client/answers.js";
+import { echoed, explainOutcome, tooDeep } from "../../client/answers.js";
+import { Backlog } from "../../client/backlog.js";
 import { Call } from "../../client/call.js";
 import { Listeners } from "../../client/listeners.js";
+import { NestingError } from "../../json/codec.js";
 import { type Json, objectAt, valueAt } from "../../json/value.js";
 import { type Message, messagesIn, type ServerMessage } from "../../protocol/messages.js";
 import { WireWatcher } from "../../protocol/watch-wire.js";
@@ -63,6 +65,7 @@ export class Peer {
   readonly #http = new Map<number | undefined, HttpFacts>();
   readonly #streams = new Set<Promise<unknown>>();
   readonly #salvage = new Salvage();
+  readonly #backlog: Backlog;
   #closing: Promise<void> | undefined;
 
   static async open(target: Target, settings: Settings): Promise<Peer> {
@@ -76,6 +79,7 @@ export class Peer {
 
   private constructor(private readonly settings: Settings) {
     this.log = newLog(settings);
+    this.#backlog = new Backlog(this.log.limits.unreadBytes);
     this.watcher = new WireWatcher(this.log, this.findings);
     this.log.listen((entry) => this.#see(entry));
   }
@@ -134,6 +138,13 @@ export class Peer {
     });
   }
 
+  /** Answers a request of the server's. */
+  respond(text: string, headers: Record<string, string> | undefined): void {
+    if (this.ended) return;
+    const flood = this.#backlog.add(text, this.transport.send(text, { headers, repeatable: true, isAnswer: true }));
+    if (flood) this.#end(flood);
+  }
+
   /** Resolves when the server has gone. */
   ending(): Promise<Problem> {
     return new Promise((resolve) => (this.ended ? resolve(this.ended) : this.#endings.add(resolve)));
@@ -166,6 +177,12 @@ export class Peer {
 
   #receive(frame: Frame): void {
     const value = readFrame(frame, this.log.limits.nesting);
+    if (value instanceof NestingError) {
+      // Its depth is the only fault, so the built-in parser can still tell whom it was for.
+      const id = valueAt(JSON.parse(frame.text), "id");
+      if (typeof id !== "object") this.#pending.get(String(id))?.({ problem: tooDeep(value) });
+      return;
+    }
     const messages: Message[] =
       value instanceof Error
         ? messagesIn(this.#salvage.take(frame.text) ?? null).filter(({ kind }) => kind === "response")

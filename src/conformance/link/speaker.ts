@@ -44,7 +44,7 @@ export class Speaker {
       // No host of the stateless era would answer.
       if (this.revision === STATELESS) return;
       const text = stringifyJson({ jsonrpc: "2.0", id, ...replyTo(request, host, this.capabilities) });
-      void this.raw({ what: "A response", text });
+      peer.respond(text, versionHeader(this.revision));
     });
   }
 
