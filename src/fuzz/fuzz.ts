@@ -116,7 +116,8 @@ class Run {
     const whole = await new ToolRun(this.#subject, cases, options).run(this.seed);
     const isInterrupted = options.signal?.aborted;
     const tally = isInterrupted ? whole : withoutDoubtfulHang(name, whole);
-    const problem = tally.problem ?? (tally.calls === 0 ? noValues(name) : undefined);
+    const unread = tally.successes === 0 ? tally.limit : undefined;
+    const problem = tally.problem ?? unread ?? (tally.calls === 0 ? noValues(name) : undefined);
     const findings = [
       ...(await this.#describe(tally.failures)),
       ...redactor.data(remarksOn(name, { ...tally, problem })),

@@ -30,6 +30,8 @@ export interface Tally {
   abandoned: number;
   /** What the first valid call that did not succeed was told. */
   firstRefusal?: string;
+  /** The first limit of ours that the answer to a valid call ran into. */
+  limit?: ProblemData;
   /** A valid call failed for want of roots, sampling or elicitation. */
   needsHost?: boolean;
   /** Why not all was tried that was meant to be. */
@@ -157,6 +159,7 @@ export class ToolRun {
     if (call.violation || seen.isLate) return;
     const ending = endingOf(seen);
     if (ending) tally.answered++;
+    if (failure?.code === "limit") tally.limit ??= failure.data;
     tally.needsHost ||= needsHost(failure);
     if (ending === "success") tally.successes++;
     else tally.firstRefusal ??= connection.log.excerpt(oneLine(failure?.message ?? errorText(result ?? {})), 300);
