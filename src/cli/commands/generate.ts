@@ -50,7 +50,7 @@ export async function generateCommand(context: Context<GenerateFlags>): Promise<
     output.findings(generated.findings);
     if (file !== undefined) announce(messages.suite.generated(file, generated.tests, generated.skipped), file, context);
   }
-  return flags.strict && failsStrict(generated.findings) ? EXIT.failed : EXIT.ok;
+  return generated.incomplete || (flags.strict && failsStrict(generated.findings)) ? EXIT.failed : EXIT.ok;
 }
 
 async function fromServer(categories: Category[], context: Context<GenerateFlags>): Promise<Generated> {

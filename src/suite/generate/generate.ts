@@ -4,7 +4,7 @@ import { allowlist } from "../../config/allowlist.js";
 import { type Json, type JsonObject, listAt, mapChildren, textAt } from "../../json/value.js";
 import { LISTS } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
-import { Problem } from "../../report/problem.js";
+import { Problem, type ProblemData } from "../../report/problem.js";
 import { isSecretName } from "../../text/secret-names.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
@@ -33,6 +33,8 @@ export interface Generated {
   /** What the user should know: lists that failed, trial calls not made, variables to set. */
   notes: string[];
   findings: Finding[];
+  /** A list could not be read to its end, so tests are missing. */
+  incomplete?: true;
 }
 
 const INTRODUCTION = [
@@ -56,10 +58,18 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
     note: (message) => void notes.push(message),
   };
   let tests: TestDraft[] = [];
+  const failures: ProblemData[] = [];
   try {
     // All lists come first, since a trial call may end the server.
     const listed = new Map<Category, JsonObject[]>();
-    for (const category of categories) listed.set(category, await usableItems(category, connection, policy));
+    for (const category of categories) {
+      const { items, problem } = await connection.list(category);
+      if (problem && (problem.code === "cancelled" || connection.ended)) throw new Problem(problem);
+      if (problem) notes.push(problem.message);
+      // A server may refuse a list, and then has none.
+      if (problem && problem.code !== "rpc-error" && problem.code !== "capability") failures.push(problem);
+      listed.set(category, usableItems(category, items, policy));
+    }
     notes.push(...idlePatterns(options.allowTools ?? [], listed.get("tools")));
     for (const [category, items] of listed) tests = tests.concat(await testsOf(category, items, connection, policy));
   } finally {
@@ -67,6 +77,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
   }
   const { findings, log, info } = connection;
   if (tests.length === 0) {
+    if (failures[0]) throw new Problem(failures[0]);
     const evidence = [...findings.map(({ message }) => message), ...notes].map((text) => ({ label: "cause", text }));
     const message = `The server lists no ${categories.join(", ").replace(/, (\w+)$/, " or $1")}, so there is nothing to test.`;
     throw new Problem({ code: "capability", message, evidence });
@@ -86,14 +97,12 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
     skipped,
     notes: log.redactor.data([...notes, ...written.notes]),
     findings,
+    incomplete: failures.length > 0 || undefined,
   };
 }
 
 /** Leaves out what no act could name, which would make the file invalid. */
-async function usableItems(category: Category, connection: Connection, policy: ToolPolicy): Promise<JsonObject[]> {
-  const { items, problem } = await connection.list(category);
-  if (problem?.code === "cancelled") throw new Problem(problem);
-  if (problem) policy.note(problem.message);
+function usableItems(category: Category, items: JsonObject[], policy: ToolPolicy): JsonObject[] {
   const key = category === "resources" ? "uri" : "name";
   const usable = items.filter((item) => textAt(item, key)?.trim());
   if (usable.length < items.length)
