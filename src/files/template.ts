@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, mapChildren, type Steps, someText } from "../json/value.js";
+import { spellingIn } from "./environment.js";
 import { type Place, Reading } from "./place.js";
 import {
   fillText,
@@ -67,11 +68,11 @@ function placeholderValue(placeholder: Placeholder, scope: Scope): Json {
   if (root === undefined) throw new PlaceholderError(`${source} has no value: "${name}" is not known here.`);
   if (name === "env" && key === undefined)
     throw new PlaceholderError(`${source} must name one variable, as in env.HOME.`);
+  if (name !== "env" || !isObject(root)) return lookUp(placeholder, root);
+  const variable = spellingIn(root, String(key));
   // Said apart, so that the error does not list the user's environment.
-  if (name === "env" && isObject(root) && !Object.hasOwn(root, key ?? "")) {
-    throw new PlaceholderError(`The environment variable ${key} is not set.`);
-  }
-  return lookUp(placeholder, root);
+  if (!Object.hasOwn(root, variable)) throw new PlaceholderError(`The environment variable ${key} is not set.`);
+  return lookUp({ ...placeholder, steps: [variable, ...steps.slice(1)] }, root);
 }
 
 function mapTexts(value: Json, at: Place, replace: (text: string, at: Place) => Json, steps: Steps = []): Json {

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { bundledFile } from "../files/bundled.js";
+import { layOver } from "../files/environment.js";
 import { kindOf } from "../files/kind-of.js";
 import { type Evidence, messageOf, Problem } from "../report/problem.js";
 import { describeTarget, type StdioTarget } from "../trace/target.js";
@@ -45,9 +46,9 @@ function commandOf({ command }: StdioTarget): string[] {
 }
 
 function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv {
-  if (!minimalEnv) return { ...process.env, ...env };
+  if (!minimalEnv) return layOver(process.env, env);
   const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
-  return { ...Object.fromEntries(inherited), ...env };
+  return layOver(Object.fromEntries(inherited), env);
 }
 
 export function spawnProblem(target: StdioTarget, error: unknown): Problem {

@@ -41,7 +41,13 @@ export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): 
   if (entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
   const fixtures = suite.fixtures?.fill(scope) ?? {};
   redactor.addData(fixtures as JsonObject);
-  return { server: typeof entry === "function" ? entry(env, redactor) : entry, scope, tempDir, selected, fixtures };
+  return {
+    server: typeof entry === "function" ? entry(process.env, redactor) : entry,
+    scope,
+    tempDir,
+    selected,
+    fixtures,
+  };
 }
 
 export function withCase(test: Test, scope: Scope): Scope {
