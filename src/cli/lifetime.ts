@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import type { Output } from "./output/output.js";
 
-const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
+const IS_WINDOWS = process.platform === "win32";
+const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129, ...(IS_WINDOWS && { SIGBREAK: 149 }) };
 
 /** The first signal asks the command to wind up, and carries the exit code. The second ends it. */
 export function interruptionBySignals(output: Output): AbortSignal {
@@ -18,7 +19,7 @@ export function interruptionBySignals(output: Output): AbortSignal {
 
 /** For a command that stands in for another program: the signals that ask a process to act are that program's. */
 export function divertSignals(receive: (signal: NodeJS.Signals) => void): void {
-  const others = process.platform === "win32" ? [] : ["SIGQUIT", "SIGUSR1", "SIGUSR2"];
+  const others = IS_WINDOWS ? [] : ["SIGQUIT", "SIGUSR1", "SIGUSR2"];
   for (const signal of [...Object.keys(SIGNALS), ...others]) process.removeAllListeners(signal).on(signal, receive);
 }
 

@@ -54,6 +54,12 @@ export class ProcessTree {
     tellWatchdog();
   }
 
+  /** Passes on a signal that was meant for the server. On Windows that would end a `.cmd` shim and leave the rest. */
+  forward(signal: NodeJS.Signals): void {
+    if (IS_WINDOWS) this.signal("SIGKILL");
+    else this.child.kill(signal);
+  }
+
   /** Returns whether any process was there to receive it. */
   signal(signal: "SIGTERM" | "SIGKILL"): boolean {
     if (IS_WINDOWS) {

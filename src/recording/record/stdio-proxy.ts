@@ -5,7 +5,7 @@ import type { Frame } from "../../trace/events.js";
 import { type LineSplitter, wholeLines } from "../../trace/line-splitter.js";
 import { learnSecrets, type StdioTarget } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
-import { launch } from "../../transport/launch.js";
+import { launch, spawnProblem } from "../../transport/launch.js";
 import { StderrLines } from "../../transport/stderr-lines.js";
 import { LAST_OUTPUT_MS } from "../../transport/stdio.js";
 import { within } from "../../transport/timers.js";
@@ -46,7 +46,10 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
 
   async function finish(): StdioProxy["ended"] {
     const closed = new Promise((resolve) => child.once("close", resolve));
-    const [code, signal] = await once(child, "exit");
+    const [code, signal] = await once(child, "exit").catch((error: unknown) => {
+      // On Windows, a command that does not exist shows only now.
+      throw spawnProblem(target, error);
+    });
     for (const stopWaiting of relays.slice(1)) stopWaiting();
     await within(LAST_OUTPUT_MS, closed);
     await tree.stop();
@@ -56,7 +59,7 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
     return { code, signal };
   }
 
-  return { signal: (signal) => void child.kill(signal), ended: finish() };
+  return { signal: (signal) => tree.forward(signal), ended: finish() };
 }
 
 /** Passes bytes on before it looks at them. The function that it returns stops it waiting for a slow reader. */
