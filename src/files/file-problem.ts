@@ -9,6 +9,9 @@ const REASONS: Record<string, string> = {
   EPERM: "permission was denied",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "it would be larger than the system allows",
+  EBUSY: "another program has it open",
   ENAMETOOLONG: "its name is too long",
 };
 

@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileProblem } from "./file-problem.js";
+import { retryWhileLocked } from "./while-locked.js";
 
 /** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode, unless given one. */
 export function writeAtomic(file: string, content: string | Uint8Array, mode?: number): void {
@@ -11,7 +12,7 @@ export function writeAtomic(file: string, content: string | Uint8Array, mode?: n
 export function writeAtomicIf(
   mayReplace: () => boolean,
   file: string,
-  content: string | Uint8Array | Uint8Array,
+  content: string | Uint8Array,
   mode?: number,
 ): boolean {
   try {
@@ -30,7 +31,7 @@ export function writeAtomicIf(
 
 function replace(
   file: string,
-  content: string | Uint8Array | Uint8Array,
+  content: string | Uint8Array,
   mode: number | undefined,
   mayReplace: () => boolean,
 ): boolean {
@@ -39,10 +40,12 @@ function replace(
     // A draft that is already there would keep its own mode, or be a link that leads elsewhere.
     rmSync(draft, { force: true });
     writeFileSync(draft, content, { mode, flag: "wx" });
-    const isWanted = mayReplace();
-    if (isWanted) renameSync(draft, file);
-    else rmSync(draft);
-    return isWanted;
+    return retryWhileLocked(() => {
+      const isWanted = mayReplace();
+      if (isWanted) renameSync(draft, file);
+      else rmSync(draft);
+      return isWanted;
+    });
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
