@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../files/read-text.js";
 import { writeAtomic } from "../files/write-atomic.js";
@@ -10,6 +10,9 @@ import type { AssertionResult } from "../report/report.js";
 import { plural } from "../text/escape.js";
 
 export const DEFAULT_SNAPSHOTS_DIR = join(".mcp-workbench", "snapshots");
+
+// A colon would write a hidden stream of another file, and a device's name to that device.
+const RESERVED_ON_WINDOWS = /[<>:"|?*]|(?<=^|[\\/])(?:con|prn|aux|nul|com\d|lpt\d)(?=$|[.\\/])/i;
 
 export interface SnapshotOptions {
   snapshotsDir?: string;
@@ -26,6 +29,8 @@ export class SnapshotStore {
   /** Baselines written because of `updateSnapshots`. */
   updated = 0;
   readonly #written = new Set<string>();
+  /** The first file of each name, whatever its case. */
+  readonly #spellings = new Map<string, string>();
 
   constructor(private readonly options: SnapshotOptions & { isReadOnly?: boolean }) {}
 
@@ -35,6 +40,12 @@ export class SnapshotStore {
     if (fault) return { passed: false, message: fault };
     const { snapshotsDir = DEFAULT_SNAPSHOTS_DIR, updateSnapshots, ci = isCi(process.env) } = this.options;
     const file = join(snapshotsDir, `${name}.json`);
+    const twin = this.#spellings.get(file.toLowerCase()) ?? file;
+    this.#spellings.set(file.toLowerCase(), twin);
+    if (twin !== file && isSameFile(twin, file)) {
+      const help = "Give the snapshots names that differ in more than case.";
+      return { passed: false, message: `The snapshots ${twin} and ${file} are one file on this disk.`, help };
+    }
     const actual = comparable(result);
     const isNew = !existsSync(file);
     if (isNew && this.options.isReadOnly)
@@ -77,9 +88,16 @@ export class SnapshotStore {
   }
 }
 
-export function snapshotNameFault(name: string): string | undefined {
+export function snapshotNameFault(name: string, platform: NodeJS.Platform = process.platform): string | undefined {
   const leavesFolder = /^[\\/]|^[a-z]:[\\/]|\0/i.test(name) || name.split(/[\\/]/).includes("..");
-  return leavesFolder ? `The snapshot name "${name}" would lead outside the snapshots folder.` : undefined;
+  if (leavesFolder) return `The snapshot name "${name}" would lead outside the snapshots folder.`;
+  const [reserved] = (platform === "win32" && RESERVED_ON_WINDOWS.exec(name)) || [];
+  return reserved && `The snapshot name "${name}" cannot name a file on Windows, because of the "${reserved}".`;
+}
+
+function isSameFile(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((file) => statSync(file, { bigint: true, throwIfNoEntry: false }));
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
 function isCi({ CI }: NodeJS.ProcessEnv): boolean {
