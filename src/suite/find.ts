@@ -23,9 +23,9 @@ async function expand(path: string): Promise<string[]> {
   const { glob } = await import("tinyglobby");
   const found =
     kind === "folder"
-      ? (await glob("**/*.{yaml,yml,json}", { cwd: path, ignore: IGNORED }))
+      ? (await glob("**/*.{yaml,yml,json}", { cwd: path, ignore: IGNORED, caseSensitiveMatch: false }))
           .map((file) => join(path, file))
-          .filter((file) => !file.endsWith(".json") || isJsonSuiteFile(file))
+          .filter((file) => !/\.json$/i.test(file) || isJsonSuiteFile(file))
       : await glob(process.platform === "win32" ? path.replaceAll("\\", "/") : path, { ignore: IGNORED });
   const suites = found.filter(isSuite).sort();
   if (suites.length > 0) return suites;

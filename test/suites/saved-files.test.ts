@@ -115,3 +115,8 @@ test("a file that cannot be read as YAML gets its line and its cause", async () 
   );
   expect(code).toBe(1);
 });
+
+test("a folder's suites are found whatever the case of their extensions", async () => {
+  const { command } = project(SERVER, { "a.yaml": SUITE, "B.YML": SUITE, "C.JSON": "{" });
+  expect((await command(["run", ".", "--json"])).json.suites.map(({ file }) => file)).toEqual(["B.YML", "a.yaml"]);
+});
