@@ -3,6 +3,8 @@ import { KIND, type YamlNode, YamlPositions } from "./yaml-positions.js";
 
 // A few lines of aliases can stand for billions of values.
 const MOST_EXTRA_VALUES = 5_000_000;
+// A long text counts as several.
+const CHARACTERS_PER_VALUE = 64;
 
 interface Anchor {
   node: YamlNode;
@@ -23,6 +25,7 @@ export function positionsOf(events: Event[], source: string): YamlPositions {
   const top: Collection = { node: -1, size: 0, isMapping: false, children: 0, latest: -1 };
   const open = [top];
   const anchors = new Map<string, Anchor>();
+  let extraValues = 0;
   for (const event of events) {
     const parent = open.at(-1) ?? top;
     if (event.type === EVENT_ID.DOCUMENT) {
@@ -39,16 +42,18 @@ export function positionsOf(events: Event[], source: string): YamlPositions {
         YAMLException.throwAt(source, event.anchorStart, "an alias refers to what contains it");
       positions.addAlias(anchor.node);
       adopt(parent, anchor.node, anchor.size);
-      if (parent.size > events.length + MOST_EXTRA_VALUES)
+      extraValues += anchor.size;
+      if (extraValues > events.length + MOST_EXTRA_VALUES)
         YAMLException.throwAt(source, event.anchorStart, "the aliases stand for too many values");
     } else {
       const isKey = parent.isMapping && parent.children % 2 === 0;
       let added: Anchor;
       if (event.type === EVENT_ID.SCALAR) {
-        added = { node: addScalar(event, parent, positions), size: 1 };
+        const size = 1 + Math.floor((event.valueEnd - event.valueStart) / CHARACTERS_PER_VALUE);
+        added = { node: addScalar(event, parent, positions), size };
         if (isKey && !(event.fast && event.style === SCALAR_STYLE.PLAIN && event.valueStart >= 0))
           positions.name(added.node, getScalarValue(source, event));
-        adopt(parent, added.node, 1);
+        adopt(parent, added.node, size);
       } else {
         if (isKey) YAMLException.throwAt(source, event.start, "a list or a mapping is used as a key");
         const isMapping = event.type === EVENT_ID.MAPPING;
