@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { fileProblem } from "../files/file-problem.js";
 import type { Problem } from "../report/problem.js";
@@ -17,6 +17,7 @@ export class TraceFile {
   readonly #startedAt = performance.now();
   #descriptor: number | undefined;
   #connections = 0;
+  #isNew = false;
   #failure: Problem | undefined;
 
   constructor(
@@ -50,13 +51,20 @@ export class TraceFile {
     if (this.#failure && !this.options.onFailure) throw this.#failure;
   }
 
+  /** Removes a file that we made and that got no traffic. */
+  discardIfUnused(): void {
+    if (this.#isNew && this.#connections === 0) rmSync(this.file, { force: true });
+  }
+
   /** Only opening tells whether a name is free: a host may start two recorders at once. */
   #openNew(): number {
     const extension = extname(this.file);
     const stem = this.file.slice(0, this.file.length - extension.length);
     for (let number = 2; ; number++) {
       try {
-        return openSync(this.file, "wx", 0o600);
+        const descriptor = openSync(this.file, "wx", 0o600);
+        this.#isNew = true;
+        return descriptor;
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
         this.file = `${stem}.${number}${extension}`;

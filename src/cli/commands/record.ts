@@ -39,6 +39,10 @@ export async function recordCommand(context: RecordContext): Promise<PassedOn> {
   try {
     if (isHttpTarget(target)) return await recordHttp(target, trace.file, recorder, context);
     return await recordStdio(target, recorder);
+  } catch (error) {
+    // It would push the trace of the next attempt to a numbered name.
+    trace.discardIfUnused();
+    throw error;
   } finally {
     trace.close();
   }
