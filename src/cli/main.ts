@@ -56,7 +56,7 @@ export async function main(argv: string[]): Promise<never> {
     code = fail(error);
   }
   await output.drain();
-  if (output.failure) code = fail(usageProblem(`Cannot write the output: ${output.failure.message}`));
+  if (output.failure) code = fail(output.failure);
   if (fatalSignal) dieBy(fatalSignal);
   // A plugin may have left a timer or a socket open.
   process.exit(code);

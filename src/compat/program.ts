@@ -44,7 +44,6 @@ export async function runProgram({ name, redactor, define, fail }: Program): Pro
     code = error instanceof CommanderError ? error.exitCode && BAD_USAGE : fail(problemOf(error), shell);
   }
   await output.drain();
-  if (output.failure)
-    code = fail({ code: "file", message: `Cannot write the output: ${output.failure.message}` }, shell);
+  if (output.failure) code = fail(output.failure.data, shell);
   process.exit(shell.signal.aborted ? shell.signal.reason : code);
 }

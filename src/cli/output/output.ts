@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
+import { fileProblem } from "../../files/file-problem.js";
 import { stringifyJson } from "../../json/codec.js";
 import type { Finding } from "../../report/finding.js";
-import type { ProblemData } from "../../report/problem.js";
+import type { Problem, ProblemData } from "../../report/problem.js";
 import { renderJson } from "../../reporters/json.js";
 import { printable } from "../../reporters/printable.js";
 import { drawFinding, drawProblem } from "../../reporters/terminal/explanation.js";
@@ -16,7 +17,7 @@ const IN_ACTIONS = process.env.GITHUB_ACTIONS === "true";
 /** stdout and stderr. Results go to the first and everything else to the second. */
 export class Output {
   /** Why stdout could not be written, unless that was only a reader such as `head` leaving early. */
-  failure: Error | undefined;
+  failure: Problem | undefined;
   #status = "";
   /** With `--json`, held back so that a fatal error can be the only line on stderr. */
   readonly #held: string[] = [];
@@ -28,7 +29,7 @@ export class Output {
     readonly isJson: boolean,
   ) {
     process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") this.failure ??= error;
+      if (error.code !== "EPIPE") this.failure ??= fileProblem("write", "the output", error);
     });
     process.stderr.on("error", () => {});
   }
