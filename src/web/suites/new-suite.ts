@@ -27,7 +27,7 @@ export async function createSuite(
   const { yaml, notes } =
     server && isGenerated
       ? await generateSuite(server.target, { ...commandOptions(server), file: path, signal })
-      : starterSuite(server?.target, path);
+      : starterSuite(server?.plan.target, path);
   if (!writeTextFile(path, file, yaml)) throw alreadyExists(file);
   return { file: project.nameOf(path), notes };
 }

@@ -8,7 +8,6 @@ import type { Suite } from "../../suite/model.js";
 import type { RunOptions } from "../../suite/run/options.js";
 import { runSuites } from "../../suite/run/run-suites.js";
 import { checkFilters, selectTests } from "../../suite/run/select.js";
-import { isHttpTarget } from "../../trace/target.js";
 import type { Workspace } from "../workspace.js";
 import { suiteRedactor } from "./check-suite.js";
 import { suitePath } from "./suite-files.js";
@@ -31,7 +30,7 @@ interface Part {
 
 /** Starts a run as `mcp-workbench run` would make it, with the config's defaults. Returns its id. */
 export function runTests(workspace: Workspace, request: TestRequest): string {
-  const { project, config, settings, connectOptions, assertions, servers, runs } = workspace;
+  const { project, config, connectOptions, assertions, servers, runs } = workspace;
   const { scope, serverId, drafts = [], tags, ids, bail, updateSnapshots } = request;
   const { snapshotsDir, concurrency, workers, strict, coverage, minCoverage } = config.defaults ?? {};
   const target = serverId === undefined ? undefined : servers.get(serverId).target;
@@ -52,7 +51,7 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
       ...(parts.some(({ narrow }) => narrow) ? {} : { tags, ids }),
       ...(scope.of === "all" && !tags && !ids && { coverage, minCoverage }),
       timeoutMs: request.timeoutMs ?? connectOptions.timeoutMs,
-      adjustTarget: (each) => (isHttpTarget(each) && settings.blockPrivate ? { ...each, blockPrivate: true } : each),
+      adjustTarget: (each) => (each === target ? each : servers.prepare(each)),
       findServer: (name) => findServer(name, { config, redactor }),
       ...steering,
     });

@@ -90,9 +90,10 @@ function EntryRow({ entry, matrix }: { entry: Entry; matrix?: HostMatrix }): Rea
   return (
     <>
       {mark}
-      <code className="ellipsis">{short(testId)}</code>
-      <span className="grow ellipsis muted">{short(skipReason ?? description)}</span>
-      {status !== "skipped" && durationMs > 0 && <span className="muted figure">{formatDuration(durationMs)}</span>}
+      <span className="grow ellipsis muted">
+        <code className="test-id">{short(testId)}</code> {short(skipReason ?? description)}
+      </span>
+      {status !== "skipped" && durationMs >= 1 && <span className="muted figure">{formatDuration(durationMs)}</span>}
     </>
   );
 }

@@ -37,7 +37,10 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
   const [typed, wanted, key] = [useStore(queryStore), useStore(filterStore), useStore(keyStore)];
   const query = useDeferredValue(typed);
   const groups = useMemo(() => groupsOf(run), [run]);
-  const counts = useMemo(() => countsOf(groups.flatMap(({ entries }) => entries)), [groups]);
+  const [counts, warned] = useMemo(() => {
+    const entries = groups.flatMap((group) => group.entries);
+    return [countsOf(entries), countsOf(entries.filter(({ kind }) => kind === "test")).get("warning") ?? 0];
+  }, [groups]);
   // A filter that this run has nothing for would hide all of it.
   const filter = wanted !== "all" && counts.has(wanted) ? wanted : "all";
   const shown = useMemo(() => {
@@ -62,7 +65,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
   ]);
   return (
     <section className="pane report" aria-label={text.results}>
-      <RunSummary run={run} />
+      <RunSummary run={run} warned={warned} />
       {run.problem && (
         <div className={counts.size > 0 ? "padded" : "scroll padded"}>
           <ProblemView problem={run.problem} />

@@ -13,8 +13,8 @@ import { Badge, Spinner, type Tone } from "../../kit/marks.js";
 import { type Text, useText } from "../../text/index.js";
 import type { ShownRun } from "./use-run.js";
 
-/** The line above a report: how far the run is, or its verdict and the downloads. */
-export function RunSummary({ run }: { run: ShownRun }): ReactNode {
+/** The line above a report: how far the run is, or its verdict and the downloads. `warned` tests are no plain pass. */
+export function RunSummary({ run, warned }: { run: ShownRun; warned: number }): ReactNode {
   const text = useText().checks;
   const { id: runId, rows, planned, current } = run;
   const stop = useAction(() => call("runs.cancel", { runId }));
@@ -44,7 +44,7 @@ export function RunSummary({ run }: { run: ShownRun }): ReactNode {
       <div className="toolbar run-summary">
         <p className="row run-verdict" role="status">
           <Badge tone={tone}>{verdict}</Badge>
-          <span className="muted">{factsOf(report, text).join(" · ")}</span>
+          <span className="muted">{factsOf(report, warned, text).join(" · ")}</span>
         </p>
         {(["html", "json"] as const).map((format) => (
           <Button key={format} look="quiet" icon={Download} title={text.download} onClick={() => save.run(format)}>
@@ -63,7 +63,7 @@ function verdictOf(report: Report, { verdicts }: Text["checks"]): [Tone, string]
   return isAllSkipped(report) ? ["neutral", verdicts.nothingRan] : ["good", verdicts.passed];
 }
 
-function factsOf(report: Report, text: Text["checks"]): string[] {
+function factsOf(report: Report, warned: number, text: Text["checks"]): string[] {
   const { comparison, hostMatrix, findings, failed, errors, passed, skipped, total, snapshotsUpdated } = report;
   const at = (level: string): number => findings.filter((finding) => finding.level === level).length;
   const counts = comparison
@@ -75,7 +75,8 @@ function factsOf(report: Report, text: Text["checks"]): string[] {
     : [
         failed > 0 && text.report.failed(failed),
         errors > 0 && text.report.errors(errors),
-        passed > 0 && text.report.passed(passed),
+        passed > warned && text.report.passed(passed - warned),
+        warned > 0 && text.report.warned(warned),
         skipped > 0 && text.report.skipped(skipped),
       ];
   const whole = hostMatrix?.rows.find(({ tool }) => tool === undefined);

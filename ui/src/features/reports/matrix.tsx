@@ -35,7 +35,8 @@ export function MatrixHeader({ matrix }: { matrix: HostMatrix }): ReactNode {
 
 export function MatrixCells({ row, matrix }: RowProps): ReactNode {
   const { lint } = useText().checks;
-  const whole = matrix.rows.at(-1)?.tokens || 1;
+  const most = matrix.rows.reduce((known, { tool, tokens }) => Math.max(known, tool === undefined ? 0 : tokens), 1);
+  const share = row.tool === undefined ? 0 : row.tokens / most;
   return (
     <>
       {matrix.hosts.map(({ id, title }) => {
@@ -47,7 +48,7 @@ export function MatrixCells({ row, matrix }: RowProps): ReactNode {
           </span>
         );
       })}
-      <span className="matrix-tokens figure" style={{ backgroundSize: `${(100 * row.tokens) / whole}% 2px` }}>
+      <span className="matrix-tokens figure" style={{ backgroundSize: `${100 * share}% 100%` }}>
         {formatTokens(row.tokens)}
       </span>
     </>

@@ -20,6 +20,7 @@ import type { TestEntry } from "../reports/entries.js";
 import { ReportView } from "../reports/ReportView.js";
 import { useRun } from "../reports/use-run.js";
 import { draftsOf } from "./drafts.js";
+import { lastSuiteOf } from "./file-name.js";
 import { NewSuiteDialog } from "./NewSuiteDialog.js";
 import { RunOptions, useRunChoices } from "./RunOptions.js";
 import { SuiteEditor } from "./SuiteEditor.js";
@@ -38,12 +39,14 @@ function Suites({ project, server }: { project: string; server?: ServerView }): 
   const draftStore = draftsOf(project);
   const [drafts, place, { item }] = [useStore(draftStore), useStore(wantedPlace), useRoute()];
   const files = [...new Set([...(listing.data ?? []), ...Object.keys(drafts.byFile), ...(item ? [item] : [])])].sort();
-  const file = item || files[0];
+  const last = lastSuiteOf(project);
+  const file = item || files.find((name) => name === last.get()) || files[0];
   const [run, choices] = [useRun({ kind: "tests" }), useRunChoices(server)];
   const [hasOptions, setHasOptions] = useState(choices.count > 0);
   const [isCreating, setCreating] = useState(false);
   const [created, setCreated] = useState<{ file: string; notes: string[] }>();
   useEffect(() => () => wantedPlace.set(undefined), []);
+  useEffect(() => void (item && last.set(item)), [item, last]);
 
   const starting = useAction((scope: Scope) => {
     const unsaved = Object.entries(drafts.byFile).flatMap(([file, draft]) => (draft ? { file, text: draft.text } : []));
@@ -134,8 +137,8 @@ function Suites({ project, server }: { project: string; server?: ServerView }): 
             <option key={name}>{name}</option>
           ))}
         </select>
-        <Button look="quiet" icon={FilePlus} onClick={() => setCreating(true)}>
-          {text.newSuite}
+        <Button look="quiet" icon={FilePlus} aria-label={text.newSuite} onClick={() => setCreating(true)}>
+          <span className="wide-only">{text.newSuite}</span>
         </Button>
       </div>
       {(hasOptions || choices.isFaulty) && <RunOptions choices={choices} server={server} />}

@@ -41,7 +41,7 @@ export default function YamlEditor(props: YamlEditorProps): ReactNode {
       doc: held.current,
       extensions: [
         [lineNumbers(), testGutter((testId) => latest.current.onRun(testId)), highlightActiveLine()],
-        [yaml(), LOOK, highlightSpecialChars(), history(), EditorView.lineWrapping],
+        [yaml(), LOOK, highlightSpecialChars(), history()],
         // Ctrl-Enter is left to the view, which runs the file.
         keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
         EditorView.contentAttributes.of({ "aria-label": latest.current.label, tabindex: "0" }),

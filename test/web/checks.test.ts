@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { workbench } from "../support/cli.js";
+import { DEMO_SERVER, finished } from "../support/runs.js";
+import { kitServer } from "../support/servers.js";
+import { socketTo, startUi } from "../support/ui.js";
+
+const serverId = "1";
+const protocolVersion = "2025-11-25";
+
+async function open(args, files = {}) {
+  const ui = await startUi(args, { files });
+  const socket = await socketTo(ui);
+  const check = (kind, input = {}) => finished(socket, kind, `checks.${kind}`, { serverId, ...input });
+  return { ...ui, ...socket, check };
+}
+
+test("conformance calls only the tools that are allowed, and takes no server's name for a glob", async () => {
+  const server = kitServer(`const noted = (name) => () => { fs.writeFileSync(name, ""); return text("ok"); };
+    serve({ tools: { first: noted("first"), second: noted("second"), "*": noted("star") } });`);
+  const { check, call, project } = await open(["--", ...server]);
+  await expect(call("checks.conformance", { serverId, allowTools: ["*"] })).rejects.toMatchObject({ code: "usage" });
+  const { report } = await check("conformance", { allowTools: ["first"], protocolVersion });
+  expect(report.passed).toBeGreaterThan(10);
+  expect(["first", "second", "star"].filter((name) => existsSync(project.path(name)))).toEqual(["first"]);
+});
+
+test("lint gives the command line's matrix, and holds a budget", async () => {
+  const { check } = await open(DEMO_SERVER);
+  const { report } = await check("lint", { hosts: ["all"], maxTokens: 10 });
+  const { json } = await workbench(["lint", "--json", "--hosts", "all", "--max-tokens", "10", ...DEMO_SERVER]);
+  expect(report.hostMatrix).toEqual(json.hostMatrix);
+  expect(report.findings.map(({ rule }) => rule)).toContain("tokens/budget");
+});
+
+test("a snapshot is the command line's, replaces only a snapshot, and gives a witness that is not masked", async () => {
+  const server = kitServer(`const inputSchema = { type: "object", required: ["password", "user"],
+      properties: { password: { type: "string" }, user: { type: "string" } } };
+    const seen = {};
+    serve({ onMessage: ({ params }) => Object.assign(seen, params?.capabilities),
+      handlers: { "tools/list": () => ({ tools: [{ name: seen.sampling ? "ask" : "login", inputSchema }] }) } });`);
+  const args = ["--protocol-version", protocolVersion, "--", ...server];
+  const { call, check, project } = await open(["--sampling", "hi", ...args], { "package.json": '{"tools":[]}' });
+  const save = (file, replaces = false) => call("snapshots.save", { serverId, file, replaces });
+  const file = await save("api/contract.json");
+  expect(project.read(file)).toBe((await workbench(["snapshot", ...args])).stdout);
+  expect(await call("snapshots.list")).toEqual([file]);
+  await expect(save(file)).rejects.toMatchObject({ message: `${file} already exists.` });
+  await expect(save("package.json", true)).rejects.toMatchObject({ message: "package.json already exists." });
+  await expect(save("../out.json")).rejects.toMatchObject({ message: expect.stringContaining("outside the project") });
+  expect((await check("diff", { file: "../out.json" })).problem.message).toContain("outside the project");
+
+  const contract = JSON.parse(project.read(file));
+  contract.tools[0].inputSchema.required = ["password"];
+  project.write(file, JSON.stringify(contract));
+  expect((await check("diff", { file })).report.findings).toMatchObject([{ witness: { password: "a" } }]);
+  await save(file, true);
+  expect((await check("diff", { file })).report.findings).toEqual([]);
+});
+
+test("a server that does not start is an error in the report, and closing it drops its runs", async () => {
+  const { check, call } = await open(["--", ...kitServer("console.error('no key'); process.exit(3);")]);
+  const { id: runId, report } = await check("lint");
+  expect(report).toMatchObject({ errors: 1, passed: 0 });
+  expect(JSON.stringify(await call("runs.test", { runId, index: 0 }))).toContain("no key");
+  await call("servers.remove", { serverId });
+  await expect(call("runs.test", { runId, index: 0 })).rejects.toMatchObject({ code: "usage" });
+});
