@@ -79,14 +79,14 @@ function readsState({ method }: Deed): boolean {
   return !method.startsWith("prompts/") && method !== "resources/templates/list";
 }
 
-function idOf({ method, params }: Deed): string {
+export function idOf({ method, params }: Deed): string {
   const [area = ""] = method.split("/");
   if (!WORK_METHODS.has(method)) return slug(method);
   return `${area.slice(0, -1)}-${slug(subjectOf(params))}`;
 }
 
 /** The act, as what names the request and what the host was free to fill in. */
-function actOf({ method, params }: Deed): { fixed: JsonObject; free: JsonObject } {
+export function actOf({ method, params }: Deed): { fixed: JsonObject; free: JsonObject } {
   const { name, uri, arguments: args, ref } = params;
   const shape = REQUEST_PARAMS.get(method);
   const isBlank = WORK_METHODS.has(method) && !subjectOf(params).trim();
@@ -107,7 +107,12 @@ function settingsOf(group: Repeats, { fixtures }: Drafting): JsonObject {
   };
 }
 
-function assertionsOf(group: Repeats, captured: string[], isOnOtherState: boolean, { tools }: Drafting): JsonObject[] {
+export function assertionsOf(
+  group: Repeats,
+  captured: string[],
+  isOnOtherState: boolean,
+  { tools }: Pick<Drafting, "tools">,
+): JsonObject[] {
   const [{ method, params, outcome, questions }] = group;
   const code = valueAt(outcome, "error", "code");
   if (outcome?.result === undefined) {

@@ -18,6 +18,8 @@ export interface SuiteDraft {
   client?: JsonObject;
   /** Further keys of the suite, such as `fixtures` or `setup`. */
   settings?: JsonObject;
+  /** The settings have placeholders, and their other text is already escaped. */
+  isTemplate?: boolean;
   /** Values that the file must not hold, each with the variable that stands for it in an act or a setting. */
   secrets?: ReadonlyMap<string, string>;
   tests: TestDraft[];
@@ -26,10 +28,8 @@ export interface SuiteDraft {
 }
 
 /** The YAML, and a sentence for each variable that must be set before it can run. */
-export function writeSuite({ introduction, target, client, settings = {}, secrets, tests, file }: SuiteDraft): {
-  yaml: string;
-  notes: string[];
-} {
+export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] } {
+  const { introduction, target, client, settings = {}, isTemplate, secrets, tests, file } = draft;
   const { server, variables } = serverBlock(target);
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
   const comments = [`yaml-language-server: $schema=${schemaReference(file)}`, ...introduction, ...notes];
@@ -38,7 +38,12 @@ export function writeSuite({ introduction, target, client, settings = {}, secret
     if (typeof value !== "string") return mapChildren(value, literal);
     return secrets?.has(value) ? `\${{ env.${secrets.get(value)} }}` : escapePlaceholders(value);
   };
-  const head = toYaml({ apiVersion: API_VERSION, server, client, ...(literal(settings) as JsonObject) });
+  const head = toYaml({
+    apiVersion: API_VERSION,
+    server,
+    client,
+    ...(isTemplate ? settings : (literal(settings) as JsonObject)),
+  });
   const body = tests.map((test) => testYaml(test, test.isTemplate ? test.act : literal(test.act))).join("\n");
   return {
     yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${body}`,
@@ -46,7 +51,11 @@ export function writeSuite({ introduction, target, client, settings = {}, secret
   };
 }
 
-function testYaml({ id, description, skipReason, settings, mayBeRejected, assert }: TestDraft, act: Json): string {
+/** An item of `tests`, with its dash in the third column. */
+export function testYaml(
+  { id, description, skipReason, settings, mayBeRejected, assert }: TestDraft,
+  act: Json,
+): string {
   const summary = description && truncate(oneLine(description).replace(/(?<=\.) .*/, ""), 100);
   const skip = skipReason ? { skip: true, skipReason } : {};
   const keys = toYaml({ id, description: summary || undefined, ...skip, ...settings, act });
@@ -55,7 +64,7 @@ function testYaml({ id, description, skipReason, settings, mayBeRejected, assert
   return `  - ${indent(`${keys}assert:\n${assertions.join("")}`, "    ").trimStart()}`;
 }
 
-function toYaml(value: Json, flowLevel = -1): string {
+export function toYaml(value: Json, flowLevel = -1): string {
   const style = { flowLevel, lineWidth: -1, flowBracketPadding: true, quoteStyle: "double" } as const;
   return dump(value, { schema: YAML_SCHEMA, skipInvalid: true, noRefs: true, ...style });
 }
