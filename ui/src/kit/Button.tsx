@@ -22,8 +22,8 @@ export function IconButton({ label, ...rest }: ButtonProps & { label: string; ic
 }
 
 interface CopyProps {
-  /** Called only on a click, so that large text costs nothing until then. */
-  text(): string | Promise<string>;
+  /** Called only on a click, so that large text costs nothing until then. With no text, nothing is copied. */
+  text(): string | Promise<string | undefined>;
   /** Shown beside the icon. */
   label?: string;
 }
@@ -37,7 +37,10 @@ export function CopyButton({ text, label }: CopyProps): ReactNode {
     const timer = isCopied ? setTimeout(() => setCopied(false), CONFIRMATION_MS) : undefined;
     return () => clearTimeout(timer);
   }, [isCopied]);
-  const copy = async (): Promise<void> => setCopied(await toClipboard(await text()));
+  const copy = async (): Promise<void> => {
+    const given = await text();
+    setCopied(given !== undefined && (await toClipboard(given)));
+  };
   const shared = { icon: isCopied ? Check : Copy, onClick: () => void copy() };
   if (label === undefined) return <IconButton label={isCopied ? common.copied : common.copy} {...shared} />;
   return (
