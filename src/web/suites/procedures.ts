@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { noInput, procedure } from "../rpc/procedure.js";
 import { checkSuite } from "./check-suite.js";
+import { keepProcedures } from "./keep/procedures.js";
 import { createSuite } from "./new-suite.js";
 import { runTests } from "./run-tests.js";
 import { listSuites, openSuite, saveSuite, suitePath } from "./suite-files.js";
@@ -16,6 +17,7 @@ const scope = z.discriminatedUnion("of", [
 
 // A mask in a suite's text would be saved over the value, and one in a name would lead to no file.
 export const suiteProcedures = {
+  ...keepProcedures,
   "suites.list": procedure({
     input: noInput,
     isUnmasked: true,

@@ -41,4 +41,27 @@ export const tests = {
   line: (number: number): string => `line ${number}`,
   valid: (count: number): string => `Valid, ${plural(count, "test")}`,
   keys: (modifier: string): string => `${modifier} Shift Enter runs the test at the cursor`,
+
+  saveAsTest: "Save as test",
+  copyAsCommand: "Copy as command",
+  id: "Id",
+  idTaken: (id: string): string => `The file has that id, so this test gets ${id}.`,
+  newFile: "A new file, with this server in it.",
+  oldFile: "The test is added at the end, and the rest stays as it is.",
+  assertions: "Assertions",
+  volatile: "Likely to change from run to run",
+  tickOne: "Tick at least one assertion.",
+  preview: "What is written",
+  setVariable: (name: string, key: string): string =>
+    `"${key}" holds a secret, which is not written. Set ${name} to its value.`,
+  lacksFixture: "The server got answers during this call that one fixture cannot repeat. Check the test's fixtures.",
+  otherServer: (server: string): string => `This file tests another server: ${server}`,
+  unknownServer: "This file names no server that can be found from here.",
+  notAllowed: "This file's allowTools leaves the tool out, so the test would be skipped.",
+  otherClient:
+    "This file connects in another revision or with other capabilities, so the server may answer differently.",
+  savedAs: (id: string, file: string): string => `Saved ${id} in ${file}.`,
+  savedHelp: "A run starts on a connection of its own, without the state that your earlier calls made.",
+  openInTests: "Open in Tests",
+  runIt: "Run it",
 };

@@ -1,0 +1,72 @@
+import { escapePlaceholders } from "../../../files/placeholders.js";
+import { stringifyJson } from "../../../json/codec.js";
+import { type JsonObject, textAt, valueAt } from "../../../json/value.js";
+import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../protocol/methods.js";
+import type { Deed } from "../../../recording/suite/deeds.js";
+import { actOf, idOf } from "../../../recording/suite/drafts.js";
+import { fixtureObstacle, fixturesFor } from "../../../recording/suite/host.js";
+import { leavesOf } from "../../../recording/suite/leaves.js";
+import { toYaml } from "../../../suite/generate/write-suite.js";
+import { MASK, type Redactor } from "../../../text/redact.js";
+import type { Server } from "../../servers/server.js";
+import { type Candidate, candidatesFor } from "./assertions.js";
+import { type Answered, recall } from "./recall.js";
+import { type Variable, Variables } from "./variables.js";
+
+/** A test for the user to choose from. It holds no secret and no mask, and is written as it is. */
+export interface Proposal {
+  id: string;
+  act: JsonObject;
+  /** The answers that the server was given during the call. */
+  fixtures: JsonObject;
+  /** The server got answers that one fixture cannot repeat. */
+  lacksFixture: boolean;
+  candidates: (Candidate & { yaml: string })[];
+  variables: Variable[];
+}
+
+export async function proposeTest(server: Server, call: Answered, redactor: Redactor): Promise<Proposal> {
+  const repeats = recall(server, call, redactor);
+  const [deed] = repeats;
+  const variables = new Variables();
+  // The redactor cannot find a very short secret where the server repeats it.
+  const secrets = [...leavesOf(call.params)].flatMap(({ steps, value }) =>
+    valueAt(deed.params, ...steps) === MASK ? String(value) : [],
+  );
+  const isSafe = ({ assertion }: Candidate): boolean => {
+    const text = stringifyJson(assertion);
+    const value = String(assertion.value ?? assertion.message ?? "");
+    return !redactor.text(text).includes(MASK) && !secrets.some((secret) => value.includes(secret));
+  };
+  const candidates = candidatesFor(repeats, await toolsOf(server), secrets)
+    .filter(isSafe)
+    .map((candidate) => {
+      const assertion = escapePlaceholders(candidate.assertion) as JsonObject;
+      return { ...candidate, assertion, yaml: toYaml(assertion, 0).trimEnd() };
+    });
+  return {
+    id: idOf(deed),
+    act: variables.template(actFor(deed)),
+    fixtures: variables.template(fixturesFor(deed.questions)),
+    lacksFixture: fixtureObstacle(deed.questions) !== undefined,
+    candidates,
+    variables: variables.all,
+  };
+}
+
+export function isListing(method: unknown): boolean {
+  return LIST_NAMES.some((name) => LISTS[name].method === method);
+}
+
+async function toolsOf(server: Server): Promise<Map<string, JsonObject>> {
+  const tools = server.view.state === "connected" ? (await server.connection.list("tools")).items : [];
+  return new Map(tools.map((tool) => [textAt(tool, "name") ?? "", tool]));
+}
+
+function actFor(deed: Deed): JsonObject {
+  const { method, params } = deed;
+  const { fixed, free } = actOf(deed);
+  if (WORK_METHODS.has(method)) return { ...fixed, ...free };
+  const isBare = Object.keys(params).length === 0 && (method === "ping" || isListing(method));
+  return isBare ? { method } : { method, params };
+}

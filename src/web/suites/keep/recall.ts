@@ -1,0 +1,70 @@
+import { stringifyJson } from "../../../json/codec.js";
+import { jsonEqual } from "../../../json/equal.js";
+import { type JsonObject, objectAt, valueAt } from "../../../json/value.js";
+import { messagesIn } from "../../../protocol/messages.js";
+import { essenceOf, keyOfRequest, type RecordedCall } from "../../../recording/calls.js";
+import { Pairing } from "../../../recording/pairing.js";
+import { type Deed, deedsOf } from "../../../recording/suite/deeds.js";
+import type { Repeats } from "../../../recording/suite/drafts.js";
+import { fixturesFor } from "../../../recording/suite/host.js";
+import { usageProblem } from "../../../report/problem.js";
+import type { Redactor } from "../../../text/redact.js";
+import { readFrame } from "../../../trace/events.js";
+import type { Server } from "../../servers/server.js";
+
+/** A request and its answer, as a view shows them. */
+export interface Answered {
+  method: string;
+  params?: JsonObject;
+  result?: JsonObject;
+  error?: JsonObject;
+}
+
+/**
+ * The call, masked, with what only the connection's log knows: what the server asked on the way, and the other times
+ * that the same was asked for, which show what varies.
+ */
+export function recall(
+  server: Server,
+  { method, params: sent = {}, result, error }: Answered,
+  redactor: Redactor,
+): Repeats {
+  redactor.addData(sent);
+  const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = essenceOf(method, sent);
+  const params = redactor.data(essence);
+  const key = keyOfRequest(method, params, false);
+  const alike = loggedDeeds(server)
+    .filter((deed) => deed.outcome && keyOfRequest(deed.method, redactor.data(deed.params), false) === key)
+    .map((deed) => redactor.data(deed));
+  const shown = redactor.data<JsonObject>(result ? { result } : { error });
+  const logged = alike.findLast(({ outcome }) =>
+    jsonEqual(outcome?.result ?? outcome?.error, shown.result ?? shown.error),
+  );
+  // A round of input or a task's receipt is no answer that a test would see.
+  const isInterim = ["input_required", "task"].includes(String(result?.resultType)) || objectAt(result, "task");
+  const unlogged = { line: 0, method, params, key, outcome: shown, questions: [], hasProgress: false, durationMs: 0 };
+  const deed = isInterim ? alike.at(-1) : (logged ?? unlogged);
+  if (!deed) throw usageProblem("This is not the call's final answer.", "Let the call finish, and try again.");
+  return [deed, ...alike.filter((other) => other !== deed && endingOf(other) === endingOf(deed))];
+}
+
+function endingOf({ outcome, questions }: Deed): string {
+  const ending = [valueAt(outcome, "error", "code"), valueAt(outcome, "result", "isError") === true];
+  return stringifyJson([ending, fixturesFor(questions)]);
+}
+
+function loggedDeeds(server: Server): Deed[] {
+  if (server.view.state !== "connected") return [];
+  const { log } = server.connection;
+  const calls = new Set<RecordedCall>();
+  const pairing = new Pairing(server.target, calls);
+  for (const entry of log.since(0)) {
+    if (entry.kind !== "frame") continue;
+    const value = readFrame(entry, log.limits.nesting);
+    for (const message of value instanceof Error ? [] : messagesIn(value)) {
+      if (entry.from === "client") pairing.fromClient(message, entry);
+      else pairing.fromServer(message, entry);
+    }
+  }
+  return deedsOf([...calls]);
+}

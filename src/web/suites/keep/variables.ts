@@ -1,0 +1,28 @@
+import { escapePlaceholders } from "../../../files/placeholders.js";
+import { type Json, type JsonObject, mapChildren } from "../../../json/value.js";
+import { MASK } from "../../../text/redact.js";
+
+/** A variable that must be set, and the key whose value it holds. */
+export interface Variable {
+  name: string;
+  key: string;
+}
+
+/** Turns masked data into a suite's: a variable stands for each text that holds a mask, and the rest is literal. */
+export class Variables {
+  readonly all: Variable[] = [];
+
+  template(masked: JsonObject): JsonObject {
+    return this.#template(masked, "value") as JsonObject;
+  }
+
+  #template(value: Json, key: string): Json {
+    if (typeof value !== "string")
+      return mapChildren(value, (child, step) => this.#template(child, typeof step === "string" ? step : key));
+    if (!value.includes(MASK)) return escapePlaceholders(value);
+    const plain = `MCP_ARG_${key.replace(/\W+/g, "_").toUpperCase()}`;
+    const name = this.all.some((known) => known.name === plain) ? `${plain}_${this.all.length + 1}` : plain;
+    this.all.push({ name, key });
+    return `\${{ env.${name} }}`;
+  }
+}

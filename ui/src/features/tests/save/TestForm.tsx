@@ -1,0 +1,161 @@
+import { type ReactNode, useId, useRef, useState } from "react";
+import { visible } from "../../../../../src/text/escape.js";
+import type { Misfit } from "../../../../../src/web/suites/keep/misfits.js";
+import type { Placed } from "../../../../../src/web/suites/keep/place.js";
+import type { Proposal } from "../../../../../src/web/suites/keep/propose.js";
+import { call } from "../../../api/client.js";
+import { useAction, useQuery } from "../../../api/hooks.js";
+import { Button } from "../../../kit/Button.js";
+import { Dialog } from "../../../kit/Dialog.js";
+import { ProblemView } from "../../../kit/explanations.js";
+import { Checkbox, Field } from "../../../kit/inputs.js";
+import { LongText } from "../../../kit/LongText.js";
+import { Notice } from "../../../kit/notices.js";
+import { type Text, useText } from "../../../text/index.js";
+import { useSettled } from "./use-settled.js";
+
+interface TestFormProps {
+  serverId: string;
+  proposal: Proposal;
+  /** The project's YAML suites. */
+  files: string[];
+  firstFile: string;
+  onSaved(placed: Placed): void;
+  onClose(): void;
+}
+
+/** Which assertions to keep, and in which file, beside the YAML that this makes. */
+export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClose }: TestFormProps): ReactNode {
+  const { common, checks, tests: text } = useText();
+  const { act, fixtures, candidates } = proposal;
+  const form = useId();
+  const [file, setFile] = useState(firstFile);
+  const [id, setId] = useState(proposal.id);
+  const [ticks, setTicks] = useState(candidates.map(({ isVolatile }) => !isVolatile));
+  const assert = candidates.flatMap(({ assertion }, index) => (ticks[index] ? [assertion] : []));
+  const choice = { serverId, act, fixtures, assert, file: file.trim(), id: id.trim() };
+  const settled = { file: useSettled(choice.file), id: useSettled(choice.id) };
+  const preview = useQuery("keep.place", assert.length > 0 ? { ...choice, ...settled, isPreview: true } : undefined);
+  // The last one stays while the next is on its way, so that nothing jumps.
+  const latest = useRef(preview);
+  if (!preview.isLoading) latest.current = preview;
+  const { data: placed, problem } = latest.current;
+  const saving = useAction(() => call("keep.place", { ...choice, isPreview: false }).then(onSaved));
+
+  const boxes = (areVolatile: boolean): ReactNode[] =>
+    candidates.flatMap(({ yaml, isVolatile = false }, index) =>
+      isVolatile === areVolatile ? (
+        <Checkbox
+          key={index}
+          label={<code>{visible(yaml.slice(2, -2).replace(/^kind: (\w+),?/, "$1"))}</code>}
+          checked={ticks[index]}
+          onChange={({ target }) => setTicks(ticks.with(index, target.checked))}
+        />
+      ) : (
+        []
+      ),
+    );
+  const warnings = [
+    ...(placed?.misfits.map((misfit) => wordsFor(misfit, text)) ?? []),
+    ...(proposal.lacksFixture ? [text.lacksFixture] : []),
+  ];
+  const notes = [...proposal.variables.map(({ name, key }) => text.setVariable(name, key)), ...(placed?.notes ?? [])];
+  return (
+    <Dialog
+      title={text.saveAsTest}
+      isWide
+      onClose={onClose}
+      actions={
+        <>
+          <Button onClick={onClose}>{common.cancel}</Button>
+          <Button look="primary" type="submit" form={form} disabled={assert.length === 0 || saving.isRunning}>
+            {checks.save}
+          </Button>
+        </>
+      }
+    >
+      <form
+        id={form}
+        className="save-test"
+        onSubmit={(event) => {
+          event.preventDefault();
+          saving.run();
+        }}
+      >
+        <Field label={checks.file} hint={placed ? (placed.isNewFile ? text.newFile : text.oldFile) : checks.fileHint}>
+          {(control) => (
+            <input
+              {...control}
+              className="mono"
+              list={`${form}-files`}
+              spellCheck={false}
+              value={file}
+              onChange={({ target }) => setFile(target.value)}
+            />
+          )}
+        </Field>
+        <Field
+          label={text.id}
+          hint={placed && !preview.isLoading && placed.id !== settled.id && text.idTaken(placed.id)}
+        >
+          {(control) => (
+            <input
+              {...control}
+              className="mono"
+              spellCheck={false}
+              data-autofocus
+              value={id}
+              onChange={({ target }) => setId(target.value)}
+            />
+          )}
+        </Field>
+        <datalist id={`${form}-files`}>
+          {files.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+        <div className="stack save-notes">
+          <ProblemView problem={saving.problem ?? problem} />
+          {assert.length === 0 && (
+            <Notice tone="error" role="alert">
+              {text.tickOne}
+            </Notice>
+          )}
+          {warnings.length > 0 && (
+            <Notice tone="warning" role="status">
+              {paragraphs(warnings)}
+            </Notice>
+          )}
+          {notes.length > 0 && <Notice tone="note">{paragraphs(notes)}</Notice>}
+        </div>
+        <div className="stack">
+          <fieldset>
+            <legend>{text.assertions}</legend>
+            {boxes(false)}
+          </fieldset>
+          {candidates.some(({ isVolatile }) => isVolatile) && (
+            <fieldset>
+              <legend>{text.volatile}</legend>
+              {boxes(true)}
+            </fieldset>
+          )}
+        </div>
+        <figure>
+          <figcaption>{text.preview}</figcaption>
+          <pre className="well">
+            <LongText key={placed?.added} text={placed?.added.trimEnd() ?? ""} />
+          </pre>
+        </figure>
+      </form>
+    </Dialog>
+  );
+}
+
+function wordsFor(misfit: Misfit, text: Text["tests"]): string {
+  if (misfit.kind !== "server") return misfit.kind === "client" ? text.otherClient : text.notAllowed;
+  return misfit.server === undefined ? text.unknownServer : text.otherServer(misfit.server);
+}
+
+function paragraphs(texts: string[]): ReactNode {
+  return texts.map((each) => <p key={each}>{visible(each)}</p>);
+}
