@@ -75,7 +75,8 @@ function* edits(text: string, suite: JsonObject, block: string, flow: string): G
   } else if (Array.isArray(suite.tests)) {
     const dash = marginAt(text, start);
     const isAiry = count === 1 || /(?:\r\n|\r(?!\n)|\n){2} *- /.test(text.slice(start, end));
-    yield* afterLines(text, end, dash, `${isAiry ? "\n" : ""}${indent(block, dash)}`);
+    if (isAiry) yield* afterLines(text, end, dash, `\n${indent(block, dash)}`);
+    yield* afterLines(text, end, dash, indent(block, dash));
   }
 }
 

@@ -56,7 +56,7 @@ test("no secret and no mask is written or copied, and both work once the variabl
   const server = kitServer(`serve({ tools: { login: ({ user, password }) =>
     password === "open-sesame-77" && process.env.SHOP_TOKEN === "shop-secret-99"
       ? text("Welcome " + user + ", with " + password + " at " + process.env.SHOP_TOKEN)
-      : { ...text("Denied"), isError: true } } });`);
+      : { ...text("Denied for " + password), isError: true } } });`);
   const { answered, call, save, run, shell, project } = await open([
     "--env",
     "SHOP_TOKEN=shop-secret-99",
@@ -72,6 +72,10 @@ test("no secret and no mask is written or copied, and both work once the variabl
   const env = { MCP_ARG_PASSWORD: "open-sesame-77", SHOP_TOKEN: "shop-secret-99" };
   expect((await run(env)).json).toMatchObject({ passed: 2, total: 2 });
   if (hasShell) expect((await shell(line, env)).stdout).toContain("Welcome o'hara $HOME");
+
+  const short = await answered("login", { user: "mina", password: "xq7" });
+  expect(JSON.stringify(short.result)).toContain("xq7");
+  expect(JSON.stringify(await call("keep.propose", short))).not.toContain("xq7");
 });
 
 test("an answer that the user gave in a dialog becomes the test's fixture and the command's flag", async () => {

@@ -1,6 +1,7 @@
 import { Listeners } from "../../client/listeners.js";
 import { usageProblem } from "../../report/problem.js";
 import type { Redactor } from "../../text/redact.js";
+import type { Plan } from "../servers/plan.js";
 import type { Servers } from "../servers/servers.js";
 import { Run, type Work } from "./run.js";
 
@@ -15,11 +16,11 @@ export interface Slot {
 /** The latest run of each slot. */
 export class Runs {
   readonly changes = new Listeners<Slot>();
-  readonly #latest = new Map<string, { slot: Slot; run: Run }>();
+  readonly #latest = new Map<string, { slot: Slot; run: Run; plan?: Plan }>();
   readonly #unfinished = new Set<Run>();
 
-  constructor(servers: Servers) {
-    servers.changes.add(() => this.#keepOnly(servers.all.map(({ id }) => id)));
+  constructor(private readonly servers: Servers) {
+    servers.changes.add(() => this.#dropStale());
   }
 
   latest(slot: Slot): Run | undefined {
@@ -35,7 +36,7 @@ export class Runs {
   start(slot: Slot, redactor: Redactor, work: Work): Run {
     if (this.latest(slot)?.isRunning) throw usageProblem("A run is under way.", "Wait for it, or stop it.");
     const run = new Run(work, redactor);
-    this.#latest.set(keyOf(slot), { slot, run });
+    this.#latest.set(keyOf(slot), { slot, run, plan: this.#planOf(slot) });
     this.#unfinished.add(run);
     void run.ended.then(() => this.#unfinished.delete(run));
     run.changes.add(() => this.changes.emit(slot));
@@ -48,11 +49,17 @@ export class Runs {
     await Promise.all([...this.#unfinished].map((run) => run.cancel()));
   }
 
-  #keepOnly(serverIds: string[]): void {
-    for (const [key, { slot, run }] of this.#latest) {
-      if (slot.serverId === undefined || serverIds.includes(slot.serverId)) continue;
+  #planOf({ serverId }: Slot): Plan | undefined {
+    return this.servers.all.find(({ id }) => id === serverId)?.plan;
+  }
+
+  /** A verdict says nothing of a server that has been closed, or edited into another. */
+  #dropStale(): void {
+    for (const [key, { slot, run, plan }] of this.#latest) {
+      if (plan === this.#planOf(slot)) continue;
       this.#latest.delete(key);
       void run.cancel();
+      this.changes.emit(slot);
     }
   }
 }

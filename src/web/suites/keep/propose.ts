@@ -1,11 +1,10 @@
 import { escapePlaceholders } from "../../../files/placeholders.js";
 import { stringifyJson } from "../../../json/codec.js";
-import { type JsonObject, textAt, valueAt } from "../../../json/value.js";
+import { type JsonObject, textAt } from "../../../json/value.js";
 import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../protocol/methods.js";
 import type { Deed } from "../../../recording/suite/deeds.js";
 import { actOf, idOf } from "../../../recording/suite/drafts.js";
 import { fixtureObstacle, fixturesFor } from "../../../recording/suite/host.js";
-import { leavesOf } from "../../../recording/suite/leaves.js";
 import { toYaml } from "../../../suite/generate/write-suite.js";
 import { MASK, type Redactor } from "../../../text/redact.js";
 import type { Server } from "../../servers/server.js";
@@ -26,16 +25,12 @@ export interface Proposal {
 }
 
 export async function proposeTest(server: Server, call: Answered, redactor: Redactor): Promise<Proposal> {
-  const repeats = recall(server, call, redactor);
+  const { repeats, secrets } = recall(server, call, redactor);
   const [deed] = repeats;
   const variables = new Variables();
-  // The redactor cannot find a very short secret where the server repeats it.
-  const secrets = [...leavesOf(call.params)].flatMap(({ steps, value }) =>
-    valueAt(deed.params, ...steps) === MASK ? String(value) : [],
-  );
   const isSafe = ({ assertion }: Candidate): boolean => {
     const text = stringifyJson(assertion);
-    const value = String(assertion.value ?? assertion.message ?? "");
+    const value = stringifyJson(assertion.value ?? assertion.message ?? "");
     return !redactor.text(text).includes(MASK) && !secrets.some((secret) => value.includes(secret));
   };
   const candidates = candidatesFor(repeats, await toolsOf(server), secrets)

@@ -7,8 +7,9 @@ import { Pairing } from "../../../recording/pairing.js";
 import { type Deed, deedsOf } from "../../../recording/suite/deeds.js";
 import type { Repeats } from "../../../recording/suite/drafts.js";
 import { fixturesFor } from "../../../recording/suite/host.js";
+import { leavesOf } from "../../../recording/suite/leaves.js";
 import { usageProblem } from "../../../report/problem.js";
-import type { Redactor } from "../../../text/redact.js";
+import { MASK, type Redactor } from "../../../text/redact.js";
 import { readFrame } from "../../../trace/events.js";
 import type { Server } from "../../servers/server.js";
 
@@ -20,6 +21,12 @@ export interface Answered {
   error?: JsonObject;
 }
 
+export interface Recalled {
+  repeats: Repeats;
+  /** The values that were masked in the request. The redactor cannot find a very short one where it is repeated. */
+  secrets: string[];
+}
+
 /**
  * The call, masked, with what only the connection's log knows: what the server asked on the way, and the other times
  * that the same was asked for, which show what varies.
@@ -28,14 +35,15 @@ export function recall(
   server: Server,
   { method, params: sent = {}, result, error }: Answered,
   redactor: Redactor,
-): Repeats {
+): Recalled {
   redactor.addData(sent);
   const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = essenceOf(method, sent);
   const params = redactor.data(essence);
   const key = keyOfRequest(method, params, false);
-  const alike = loggedDeeds(server)
-    .filter((deed) => deed.outcome && keyOfRequest(deed.method, redactor.data(deed.params), false) === key)
-    .map((deed) => redactor.data(deed));
+  const unmasked = loggedDeeds(server).filter(
+    (deed) => deed.outcome && keyOfRequest(deed.method, redactor.data(deed.params), false) === key,
+  );
+  const alike = unmasked.map((deed) => redactor.data(deed));
   const shown = redactor.data<JsonObject>(result ? { result } : { error });
   const logged = alike.findLast(({ outcome }) =>
     jsonEqual(outcome?.result ?? outcome?.error, shown.result ?? shown.error),
@@ -45,7 +53,11 @@ export function recall(
   const unlogged = { line: 0, method, params, key, outcome: shown, questions: [], hasProgress: false, durationMs: 0 };
   const deed = isInterim ? alike.at(-1) : (logged ?? unlogged);
   if (!deed) throw usageProblem("This is not the call's final answer.", "Let the call finish, and try again.");
-  return [deed, ...alike.filter((other) => other !== deed && endingOf(other) === endingOf(deed))];
+  const secrets = [essence, ...unmasked.map((each) => each.params)].flatMap((given) =>
+    [...leavesOf(given)].flatMap(({ steps, value }) => (valueAt(params, ...steps) === MASK ? String(value) : [])),
+  );
+  const others = alike.filter((other) => other !== deed && endingOf(other) === endingOf(deed));
+  return { repeats: [deed, ...others], secrets };
 }
 
 function endingOf({ outcome, questions }: Deed): string {

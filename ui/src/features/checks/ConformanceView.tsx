@@ -26,7 +26,7 @@ export function ConformanceView({ server }: { server: ServerView }): ReactNode {
   });
   // Leave to call a tool is for one server of one launch. Ids start again with the next, so the key has a trace of it.
   const allowedStore = stored(
-    `mcpwb:allowed-tools:${useStore(token).slice(0, 6)}:${server.id}`,
+    `mcpwb:allowed-tools:${useStore(token).slice(0, 6)}:${server.id}:${server.address}`,
     (value) => (Array.isArray(value) ? listAt(value).map(String) : undefined),
     "session",
   );

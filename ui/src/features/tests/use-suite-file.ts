@@ -22,7 +22,7 @@ export interface SuiteFile {
 
 /** One file and its draft. `round` counts up whenever the file may have changed elsewhere. */
 export function useSuiteFile(file: string, drafts: Store<Drafts>, round: number): SuiteFile {
-  const { data: read, problem } = useQuery("suites.read", { file }, { version: round });
+  const { data: read, problem, reload } = useQuery("suites.read", { file }, { version: round });
   // What a save has learnt of the file holds until it is read again.
   const [learnt, setLearnt] = useState<{ after: unknown; disk: OpenedSuite | null }>();
   const disk = learnt && learnt.after === read ? learnt.disk : read;
@@ -36,6 +36,7 @@ export function useSuiteFile(file: string, drafts: Store<Drafts>, round: number)
     if (!draft) return;
     const { text } = draft;
     const saved = await call("suites.save", { file, text, version: overwrites ? disk?.version : draft.base });
+    reload();
     if (!saved.isSaved) return setLearnt({ after: read, disk: saved.theirs ?? null });
     setLearnt({ after: read, disk: { file, text, version: saved.version } });
     // More may have been typed meanwhile.
