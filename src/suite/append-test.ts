@@ -1,6 +1,6 @@
 import { parseEvents } from "js-yaml";
 import { parseYaml } from "../files/yaml.js";
-import { YamlPositions } from "../files/yaml-positions.js";
+import { positionsOf } from "../files/yaml-events.js";
 import { jsonEqual } from "../json/equal.js";
 import { isObject, type Json, type JsonObject, listAt, textAt } from "../json/value.js";
 import { isProblem, Problem } from "../report/problem.js";
@@ -56,7 +56,7 @@ export function appendTest(text: string, file: string, draft: TestDraft): Append
 }
 
 function* edits(text: string, suite: JsonObject, block: string, flow: string): Generator<Edit> {
-  const positions = new YamlPositions(parseEvents(text, {}), text);
+  const positions = positionsOf(parseEvents(text, {}), text);
   const keyStart = (name: string): number => positions.start(positions.find([name]).key ?? 0);
   const list = positions.find(["tests"]).value;
   const [start, count] = [positions.start(list), listAt(suite, "tests").length];

@@ -67,7 +67,7 @@ test("a call of the demo server joins a file that keeps its comments, and is run
   await dialog.getByText("another server").waitFor({ state: "detached" });
   await dialog.getByText("so this test gets tool-get-weather-2").waitFor();
   await dialog.getByRole("checkbox", { name: "temperature" }).uncheck();
-  await press("Save");
+  await page.keyboard.press("Control+Enter");
   await press("Run it");
   await page.getByRole("option", { name: "Passed tool-get-weather-2" }).waitFor();
   await page.locator(".cm-activeLine", { hasText: "tool-get-weather-2" }).waitFor();

@@ -5,7 +5,6 @@ import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../protocol/methods.js";
 import type { Deed } from "../../../recording/suite/deeds.js";
 import { actOf, idOf } from "../../../recording/suite/drafts.js";
 import { fixtureObstacle, fixturesFor } from "../../../recording/suite/host.js";
-import { toYaml } from "../../../suite/generate/write-suite.js";
 import { MASK, type Redactor } from "../../../text/redact.js";
 import type { Server } from "../../servers/server.js";
 import { type Candidate, candidatesFor } from "./assertions.js";
@@ -20,7 +19,7 @@ export interface Proposal {
   fixtures: JsonObject;
   /** The server got answers that one fixture cannot repeat. */
   lacksFixture: boolean;
-  candidates: (Candidate & { yaml: string })[];
+  candidates: Candidate[];
   variables: Variable[];
 }
 
@@ -35,10 +34,7 @@ export async function proposeTest(server: Server, call: Answered, redactor: Reda
   };
   const candidates = candidatesFor(repeats, await toolsOf(server), secrets)
     .filter(isSafe)
-    .map((candidate) => {
-      const assertion = escapePlaceholders(candidate.assertion) as JsonObject;
-      return { ...candidate, assertion, yaml: toYaml(assertion, 0).trimEnd() };
-    });
+    .map((candidate) => ({ ...candidate, assertion: escapePlaceholders(candidate.assertion) as JsonObject }));
   return {
     id: idOf(deed),
     act: variables.template(actFor(deed)),

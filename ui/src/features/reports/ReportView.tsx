@@ -74,7 +74,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
       {run.report && <RunNotices report={run.report} />}
       {counts.size === 0 && run.report?.comparison && <Empty icon={CircleCheck} title={text.unchanged} />}
       {counts.size > 0 && (
-        <Split name={`report-${name.split(" ")[0]}`} initial={run.report?.hostMatrix ? 0.58 : 0.46} stackBelow={760}>
+        <Split name={`report-${name.split(" ")[0]}`} initial={run.report?.hostMatrix ? 0.58 : 0.42} stackBelow={760}>
           <div className="pane">
             <div className="toolbar">
               <SearchBox label={text.filter} value={typed} onChange={queryStore.set} />

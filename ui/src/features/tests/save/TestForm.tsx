@@ -9,9 +9,11 @@ import { Button } from "../../../kit/Button.js";
 import { Dialog } from "../../../kit/Dialog.js";
 import { ProblemView } from "../../../kit/explanations.js";
 import { Checkbox, Field } from "../../../kit/inputs.js";
+import { isRunKey } from "../../../kit/keys.js";
 import { LongText } from "../../../kit/LongText.js";
 import { Notice } from "../../../kit/notices.js";
 import { type Text, useText } from "../../../text/index.js";
+import { AssertionLabel } from "./AssertionLabel.js";
 import { useSettled } from "./use-settled.js";
 
 interface TestFormProps {
@@ -41,13 +43,14 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
   if (!preview.isLoading) latest.current = preview;
   const { data: placed, problem } = latest.current;
   const saving = useAction(() => call("keep.place", { ...choice, isPreview: false }).then(onSaved));
+  const canSave = assert.length > 0 && !saving.isRunning;
 
   const boxes = (areVolatile: boolean): ReactNode[] =>
-    candidates.flatMap(({ yaml, isVolatile = false }, index) =>
+    candidates.flatMap(({ assertion, isVolatile = false }, index) =>
       isVolatile === areVolatile ? (
         <Checkbox
           key={index}
-          label={<code>{visible(yaml.slice(2, -2).replace(/^kind: (\w+),?/, "$1"))}</code>}
+          label={<AssertionLabel assertion={assertion} />}
           checked={ticks[index]}
           onChange={({ target }) => setTicks(ticks.with(index, target.checked))}
         />
@@ -68,7 +71,7 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
       actions={
         <>
           <Button onClick={onClose}>{common.cancel}</Button>
-          <Button look="primary" type="submit" form={form} disabled={assert.length === 0 || saving.isRunning}>
+          <Button look="primary" type="submit" form={form} disabled={!canSave}>
             {checks.save}
           </Button>
         </>
@@ -77,6 +80,13 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
       <form
         id={form}
         className="save-test"
+        onKeyDown={(event) => {
+          if (!isRunKey(event)) return;
+          // The view behind would take it to mean another call.
+          event.stopPropagation();
+          event.preventDefault();
+          if (canSave) saving.run();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           saving.run();
@@ -142,7 +152,8 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
         </div>
         <figure>
           <figcaption>{text.preview}</figcaption>
-          <pre className="well">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do */}
+          <pre className="well" tabIndex={0}>
             <LongText key={placed?.added} text={placed?.added.trimEnd() ?? ""} />
           </pre>
         </figure>
