@@ -41,7 +41,7 @@ async function largeResult(page, url, tool) {
     await result.getByText("Not run yet").waitFor();
     await longestBlock(page);
     await page.getByRole("button", { name: "Call tool" }).click();
-    await result.getByText("Start.").waitFor();
+    await result.locator(".block").getByText("Start.").waitFor();
     const longest = await longestBlock(page);
     await page.getByRole("button", { name: "Clear the history" }).click();
     return longest;
