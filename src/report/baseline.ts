@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
+import { parseJsonDocument } from "../files/json-document.js";
 import { readText } from "../files/read-text.js";
 import { writeAtomic } from "../files/write-atomic.js";
-import { stringifyJson, tryParseJson } from "../json/codec.js";
+import { stringifyJson } from "../json/codec.js";
 import { isObject, type Json, valueAt } from "../json/value.js";
 import { didYouMean } from "../text/suggest.js";
 import type { Finding } from "./finding.js";
@@ -92,7 +93,7 @@ function readEntries(file: string, rules: readonly string[]): Entry[] {
   const refuse = (why: string, help?: string): never => {
     throw new Problem({ code: "file", message: `The baseline ${file} ${why}.`, help });
   };
-  const document = tryParseJson(readText(file));
+  const document = parseJsonDocument(readText(file), file).value;
   const [version, accepted] = [valueAt(document, "schemaVersion"), valueAt(document, "accepted")];
   if (typeof version === "number" && version > VERSION)
     refuse(`has version ${version}, which needs a newer MCP Workbench`);

@@ -141,7 +141,8 @@ describe("a baseline", () => {
   });
 
   test.each([
-    ["[", "is not a JSON object"],
+    ["[]", "is not a JSON object"],
+    ['{"schemaVersion":1,"accepted":[],}', "is not valid JSON"],
     ['{"schemaVersion":2}', "needs a newer"],
     ['{"schemaVersion":1,"accepted":[{"rule":"lifecycle/pong"}]}', "unknown rule"],
     ['{"schemaVersion":1,"accepted":[{"rule":"lifecycle/ping","mesage":""}]}', "unknown key"],

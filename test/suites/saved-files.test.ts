@@ -120,3 +120,21 @@ test("a folder's suites are found whatever the case of their extensions", async 
   const { command } = project(SERVER, { "a.yaml": SUITE, "B.YML": SUITE, "C.JSON": "{" });
   expect((await command(["run", ".", "--json"])).json.suites.map(({ file }) => file)).toEqual(["B.YML", "a.yaml"]);
 });
+
+test("a baseline, a host's config and its envFile read the same from PowerShell, and with old Mac line ends", async () => {
+  const entry = { command: process.execPath, args: ["server.mjs"], envFile: "vars" };
+  const { command } = project(SERVER, {
+    ".vscode/mcp.json": SAVED.powershell(`// mine\n${JSON.stringify({ servers: { mine: entry } }, null, 2)}`),
+    vars: "# two\rPORT=8080\rVERBOSE=네\r",
+    "known.json": SAVED.powershell(
+      '{\n"schemaVersion": 1,\n"accepted": [{ "rule": "pagination/invalid-cursor" }]\n}\n',
+    ),
+  });
+  const check =
+    "conformance --strict --only pagination/invalid-cursor --protocol-version 2025-11-25 --baseline known.json";
+  const [called, checked] = await Promise.all(
+    ["call seen", check].map((words) => command([...words.split(" "), "--server", "mine", "--json"])),
+  );
+  expect(called.stdout.replace(/\s/g, "")).toContain('"env":["8080","네"]');
+  expect([checked.code, checked.json.tests[0].skipReason]).toEqual([0, expect.stringContaining("baseline accepts")]);
+});

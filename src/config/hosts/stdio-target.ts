@@ -63,7 +63,9 @@ function envFileVariables(reader: EntryReader): [string, string][] {
   const file = pathAt(reader, "envFile");
   if (file === undefined) return [];
   try {
-    return Object.entries(parseEnv(readText(file))).map(([name, value]) => [name, String(value)]);
+    // Node drops a lone CR, which would join the lines.
+    const text = readText(file).replace(/\r(?!\n)/g, "\n");
+    return Object.entries(parseEnv(text)).map(([name, value]) => [name, String(value)]);
   } catch (error) {
     if (!isProblem(error, "file") || error.data.location) throw error;
     throw reader.problem("file", ["envFile"], `needs its "envFile". ${error.message}`);
