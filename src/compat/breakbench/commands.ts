@@ -30,7 +30,7 @@ export async function snapshot(file: string, flags: { output: string }, shell: S
   refuseUnwritable(flags.output);
   const config = loadConfig(file, shell);
   const { tools, failure } = await runBench({ ...config, suite: { ...config.suite, tests: [] } }, { redactor, signal });
-  if (signal.aborted) return EXIT.failed;
+  if (signal.aborted) return interrupted(shell);
   if (failure) throw withOwnAdvice(failure.problem);
   writeAtomic(flags.output, renderBaseline(tools));
   return EXIT.ok;
@@ -48,7 +48,7 @@ export async function run(
   const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
   const bench = await runBench(config, { redactor, signal, baseline });
   // A receipt has no way to say that it is only a part.
-  if (signal.aborted) return EXIT.failed;
+  if (signal.aborted) return interrupted(shell);
   const receipt = receiptOf(config, bench, redactor);
   writeAtomic(flags.jsonOut, renderReceipt(receipt));
   writeAtomic(flags.htmlOut, renderPage(receipt));
@@ -68,6 +68,11 @@ export async function demo({ outputDir }: { outputDir: string }, shell: Shell): 
   for (const { name, seen } of missed) output.warn(`The demo's own check "${name}" failed: ${seen}`);
   if (missed.length === 0) output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
   return missed.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+function interrupted({ output }: Shell): number {
+  output.remark("The run was interrupted, so nothing was written.");
+  return EXIT.failed;
 }
 
 function loadConfig(file: string, { redactor }: Shell): BreakbenchConfig {
