@@ -22,6 +22,7 @@ let watchdog: ChildProcess | undefined;
 export class ProcessTree {
   readonly #exited: Promise<void>;
   #strays: number[] = [];
+  #wasTaskkilled = false;
 
   constructor(
     readonly child: ChildProcessWithoutNullStreams,
@@ -64,11 +65,19 @@ export class ProcessTree {
   signal(signal: "SIGTERM" | "SIGKILL"): boolean {
     if (IS_WINDOWS) {
       if (this.#hasExited()) return false;
-      return spawnSync("taskkill", ["/pid", String(this.pid), "/t", "/f"], { windowsHide: true }).status === 0;
+      const { status } = spawnSync("taskkill", ["/pid", String(this.pid), "/t", "/f"], { windowsHide: true });
+      this.#wasTaskkilled ||= status === 0;
+      return status === 0;
     }
     this.#findStrays();
     if (this.mark) this.#strays = [...new Set([...this.#strays, ...marked(this.mark, this.pid)])];
     return this.targets.filter((pid) => kill(pid, signal)).length > 0;
+  }
+
+  /** How the server ended. Windows gives an exit code to one that we ended, and a trace would show that as a crash. */
+  get ending(): { code: number | null; signal: NodeJS.Signals | null } {
+    const { exitCode: code, signalCode: signal } = this.child;
+    return this.#wasTaskkilled ? { code: null, signal: "SIGKILL" } : { code, signal };
   }
 
   /** The process group, as a negative number, and the descendants last seen. */

@@ -51,8 +51,8 @@ export class StdioTransport implements Transport {
     child.stdin.on("error", () => this.#endSoon("closed its stdin"));
     child.on("error", (error) => this.#end(spawnProblem(target, error)));
     child.on("close", () => this.#endNow("exited"));
-    child.on("exit", (code, signal) => {
-      log.add({ kind: "exit", code, signal });
+    child.on("exit", () => {
+      log.add({ kind: "exit", ...tree.ending });
       this.#endSoon("exited");
     });
   }

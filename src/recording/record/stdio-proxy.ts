@@ -46,10 +46,11 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
 
   async function finish(): StdioProxy["ended"] {
     const closed = new Promise((resolve) => child.once("close", resolve));
-    const [code, signal] = await once(child, "exit").catch((error: unknown) => {
+    await once(child, "exit").catch((error: unknown) => {
       // On Windows, a command that does not exist shows only now.
       throw spawnProblem(target, error);
     });
+    const { code, signal } = tree.ending;
     for (const stopWaiting of relays.slice(1)) stopWaiting();
     await within(LAST_OUTPUT_MS, closed);
     await tree.stop();
