@@ -76,6 +76,9 @@ test("the demo server: filters, search, the keyboard, cancelling, clearing, and 
   await rowOf(page, /tools\/call count_down.*Cancelled/).waitFor();
   await resend(page, "get_weather", '{"city": "Seoul", "n": 9007199254740993}');
   await partOf(page, "Request").getByText("9007199254740993").waitFor();
+  await page.getByRole("button", { name: "Save as test" }).click();
+  await page.getByRole("dialog").getByText("tool: get_weather").waitFor();
+  await page.getByRole("dialog").getByRole("button", { name: "Cancel" }).click();
 
   for (const [filter, expected] of Object.entries({
     Initialize: ["Process started", "server/discover"],

@@ -47,7 +47,8 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
     () => detail?.events.map((event) => (event.kind === "frame" ? tryParseJson(event.text) : undefined)) ?? [],
     [detail],
   );
-  const answer = messageAt(values, detail?.answer);
+  // A request for input is only a step towards the answer.
+  const answer = status === "inputRequired" ? undefined : messageAt(values, detail?.answer);
   const outcome = statusOf(row, text);
   const canceller = status === "pending" || status === "open" ? cancellerOf(source, id) : undefined;
   return (
@@ -58,19 +59,21 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
           <h2 className="mono ellipsis">{titleOf(row, text)}</h2>
           {outcome && <Badge tone={toneOf(row)}>{outcome}</Badge>}
         </span>
-        {canceller && (
-          <Button look="quiet" icon={CircleStop} onClick={() => canceller.abort()}>
-            {common.cancel}
-          </Button>
-        )}
-        {draft && server && answer !== undefined && (
-          <Keeping key={id} serverId={server.id} draft={draft} answer={answer} />
-        )}
-        {isOurRequest && server && (
-          <Button look="quiet" icon={SquarePen} onClick={() => setEditedId(id)}>
-            {protocol.resend.open}
-          </Button>
-        )}
+        <span className="row wrap log-row-actions">
+          {canceller && (
+            <Button look="quiet" icon={CircleStop} onClick={() => canceller.abort()}>
+              {common.cancel}
+            </Button>
+          )}
+          {draft && server && answer !== undefined && (
+            <Keeping key={id} serverId={server.id} draft={draft} answer={answer} />
+          )}
+          {isOurRequest && server && (
+            <Button look="quiet" icon={SquarePen} onClick={() => setEditedId(id)}>
+              {protocol.resend.open}
+            </Button>
+          )}
+        </span>
         <IconButton icon={X} label={protocol.closeDetail} onClick={onClose} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to be reached by the keyboard */}
