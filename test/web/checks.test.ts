@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { BLANK_FORM } from "../../src/web/servers/form.js";
 import { workbench } from "../support/cli.js";
 import { DEMO_SERVER, finished } from "../support/runs.js";
 import { kitServer } from "../support/servers.js";
@@ -58,11 +59,15 @@ test("a snapshot is the command line's, replaces only a snapshot, and gives a wi
   expect((await check("diff", { file })).report.findings).toEqual([]);
 });
 
-test("a server that does not start is an error in the report, and closing it drops its runs", async () => {
+test("a server that does not start is an error in the report, and editing or closing it drops its runs", async () => {
   const { check, call } = await open(["--", ...kitServer("console.error('no key'); process.exit(3);")]);
   const { id: runId, report } = await check("lint");
   expect(report).toMatchObject({ errors: 1, passed: 0 });
   expect(JSON.stringify(await call("runs.test", { runId, index: 0 }))).toContain("no key");
-  await call("servers.remove", { serverId });
+  await call("servers.connect", { serverId, form: { ...BLANK_FORM, command: "no-such-server" } });
   await expect(call("runs.test", { runId, index: 0 })).rejects.toMatchObject({ code: "usage" });
+
+  const later = await check("lint");
+  await call("servers.remove", { serverId });
+  await expect(call("runs.test", { runId: later.id, index: 0 })).rejects.toMatchObject({ code: "usage" });
 });

@@ -18,12 +18,12 @@ async function open(args, files = {}) {
   let made = 0;
   /** Makes a call as the Tools view does, and gives what that view hands to its buttons. */
   const answered = async (item, input = {}, kind = "tools") => {
-    await call("calls.run", { serverId, kind, item, input: kind === "resources" ? undefined : input });
+    await call("calls.run", { serverId, kind, item, input: kind === "resources" ? undefined : JSON.stringify(input) });
     made++;
     const rows = await vi.waitUntil(() => calls.at(-1)?.length === made && calls.at(-1), { timeout: 50_000 });
     const id = Math.max(...rows.map((row) => row.id));
-    const { method, params, result, error } = await call("calls.details", { serverId, id });
-    return { serverId, method, params, result, error };
+    const { method, typed, result, error } = await call("calls.details", { serverId, id });
+    return { serverId, method, params: JSON.parse(typed).params, result, error };
   };
   const save = async (made, file = "a.yaml") => {
     const { id, act, fixtures, candidates } = await call("keep.propose", made);
@@ -86,7 +86,7 @@ test("an answer that the user gave in a dialog becomes the test's fixture and th
   const questions = start("questions.watch").events;
   const calling = answered("greet");
   const { id } = await vi.waitUntil(() => questions.at(-1)?.[0], { timeout: 50_000 });
-  await call("questions.answer", { id, action: "accept", content: { name: "Mina" } });
+  await call("questions.answer", { id, action: "accept", content: JSON.stringify({ name: "Mina" }) });
   const made = await calling;
   expect((await save(made)).added).toContain('"Hello, Mina"');
   expect((await run()).json).toMatchObject({ passed: 1, total: 1 });
@@ -96,9 +96,8 @@ test("an answer that the user gave in a dialog becomes the test's fixture and th
 test("reads, prompts, errors and lists are saved and copied too, over HTTP", async () => {
   const demo = await startDemoHttp();
   onTestFinished(demo.stop);
-  const { answered, call, save, run, shell } = await open(["--url", demo.url, "--root", "file:///work"], {
-    "a.yaml": "# Mine",
-  });
+  const args = ["--url", demo.url, "--oauth-scope", "read", "--proxy", "none", "--root", "file:///work"];
+  const { answered, call, save, run, shell } = await open(args, { "a.yaml": "# Mine" });
   const read = await answered("note://welcome", undefined, "resources");
   const prompt = await answered("greet", { name: "007" }, "prompts");
   const unknown = await answered("no_such_tool");
@@ -106,7 +105,9 @@ test("reads, prompts, errors and lists are saved and copied too, over HTTP", asy
   const listed = { serverId, method: "tools/list", result: { tools } };
   for (const made of [read, prompt, unknown, listed]) expect((await save(made)).misfits).toEqual([]);
   expect((await run()).json).toMatchObject({ passed: 4, total: 4 });
-  expect(await call("keep.command", unknown)).toContain("call no_such_tool --force --root file:///work --url");
+  expect(await call("keep.command", unknown)).toBe(
+    `mcp-workbench call no_such_tool --force --root file:///work --url ${demo.url} --oauth --oauth-scope read --proxy none`,
+  );
   if (!hasShell) return;
   expect((await shell(await call("keep.command", read))).stdout).toContain(read.result.contents[0].text.slice(0, 20));
   expect((await shell(await call("keep.command", prompt))).stdout).toContain("007");

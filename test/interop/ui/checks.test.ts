@@ -42,6 +42,11 @@ test("conformance skips what needs a call until a tool is allowed, and shows a f
   await expectAccessible();
   await press("Done");
   await press("Run checks");
+  await results
+    .getByRole("button", { name: "Stop" })
+    .or(row(/^Passed tools\/result-/))
+    .first()
+    .waitFor();
   await page.reload();
   await page.getByRole("button", { name: "1 tool allowed" }).waitFor();
   await row(/^Passed tools\/result-/)
