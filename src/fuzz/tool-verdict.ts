@@ -11,12 +11,12 @@ export type Verdict = Omit<TestResult, "testId" | "suite" | "durationMs">;
 /** A tool that never answers may need longer than we wait, so its silence is no proof of a hang. */
 export function withoutDoubtfulHang(tool: string, tally: Tally): Tally {
   const hang = tally.failures.find(({ fault }) => isHang(fault) && !fault.seen.call.violation);
-  if (!hang || tally.answered > 0) return tally;
+  if (tally.answered > 0 || (!hang && tally.abandoned === 0)) return tally;
   const silence: ProblemData = {
     code: "timeout",
-    message: `No valid call of "${tool}" was answered. ${hang.fault.what}`,
+    message: `No valid call of "${tool}" was answered. ${hang?.fault.what ?? tally.firstRefusal ?? ""}`.trimEnd(),
     help: "Either it always hangs, or it needs longer: raise --timeout to find out.",
-    evidence: hang.stderr,
+    evidence: hang?.stderr,
   };
   return { ...tally, failures: tally.failures.filter((each) => each !== hang), problem: tally.problem ?? silence };
 }
