@@ -352,6 +352,14 @@ const FEATURES: WireFault[] = [
     ...returning({ content: [{ type: "resource_link", uri: "a:b", name: "b" }] }),
   },
   { rule: "tools/output-conforms", says: "/structuredContent/count breaks", ...counting(structured({ count: "3" })) },
+  {
+    rule: "tools/output-unchecked",
+    says: "too deep",
+    on: {
+      ...listing({ outputSchema: { type: "object", allOf: [{ $ref: "#" }] } }).on,
+      ...returning(structured({})).on,
+    },
+  },
   { rule: "tools/output-conforms", says: "no structuredContent", ...counting({}) },
   {
     rule: "tools/structured-also-text",

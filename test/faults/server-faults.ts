@@ -26,6 +26,7 @@ const TIMED_OUT = /timed out|No answer came/;
 const TOO_LONG = /more than \d+ bytes/;
 const CUT = /connection was cut|dropped the connection|and no response/;
 const NOT_UTF8 = /not valid UTF-8/;
+const UNCHECKED = /not checked against its outputSchema.*took more than 2000 ms/;
 const STRAY = /not an MCP message/;
 const TOO_MANY_PAGES = /more than \d+ pages/;
 const SAME_CURSOR = /repeated the cursor/;
@@ -52,7 +53,7 @@ export const SERVER_FAULTS: ServerFault[] = [
     but: { "mcp-probe": [1, TIMED_OUT] },
   },
   { fault: "ignores-signals", isSilent: true, exit: 1, cause: TIMED_OUT, always: ["generate"] },
-  { fault: "endless-progress", isSilent: true, exit: 1, cause: TIMED_OUT },
+  { fault: "endless-progress", isSilent: true, exit: 1, cause: TIMED_OUT, always: ["fuzz"] },
   // mcp-breakbench gives its server a minimal environment, and so no mark to find a parentless process by.
   { fault: "grandchildren", exit: 0, without: ["mcp-breakbench"] },
   { fault: "grandchildren-then-dies", exit: 1, cause: DIED, without: ["mcp-breakbench"] },
@@ -86,7 +87,9 @@ export const SERVER_FAULTS: ServerFault[] = [
     fault: "pattern",
     exit: 0,
     but: {
-      conformance: [1, /input-validated/],
+      call: [0, UNCHECKED],
+      record: [0, UNCHECKED],
+      conformance: [1, UNCHECKED],
       fuzz: [1, /input-validated/],
       diff: [1, /\bv\b/],
       "mcp-breakbench": [1, /took more than 2000 ms/],

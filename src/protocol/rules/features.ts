@@ -145,6 +145,14 @@ export const TOOLS = section("Tools", {
     requirement: "A result's text is short enough for hosts to pass on whole.",
     fix: "Offer paging or a filter. Gemini CLI cuts text at 40,000 characters, and Claude Code moves it to a file at 50,000.",
   },
+  "tools/output-unchecked": {
+    level: "note",
+    by: "wire",
+    advice: true,
+    since: "2025-06-18",
+    requirement: "A result can be checked against its outputSchema in bounded time.",
+    fix: "Look for a pattern that backtracks or a $ref that leads only to itself: a host's validator may hang on it. For a large result, raise --limit patternMs=N.",
+  },
   "tools/large-integer": {
     level: "note",
     by: "wire",

@@ -65,7 +65,7 @@ export class OutputSchema {
     this.#compiled ??= this.#compile();
     judge.later(
       this.#compiled.then((validate) => {
-        const violations = validate && this.#within(validate, structuredContent);
+        const violations = validate && this.#within(validate, structuredContent, answer);
         if (violations) judge.rule("tools/output-conforms", answer);
         for (const { steps, message } of violations?.slice(0, MOST_VIOLATIONS) ?? []) {
           const place = { root: result, steps: ["structuredContent", ...steps], tool };
@@ -86,12 +86,14 @@ export class OutputSchema {
   }
 
   /** A schema that runs into the time limit is given up, or each call would wait that long. */
-  #within(validate: Validator, value: Json): Violation[] | undefined {
+  #within(validate: Validator, value: Json, answer: Answer): Violation[] | undefined {
     try {
       return this.#isTooSlow ? undefined : validate(value);
     } catch (error) {
       if (!isProblem(error, "limit")) throw error;
       this.#isTooSlow = true;
+      const fault = `The results of the tool ${this.judge.show(this.tool)} were not checked against its outputSchema.`;
+      this.judge.rule("tools/output-unchecked", answer, `${fault} ${error.message}`);
       return undefined;
     }
   }
