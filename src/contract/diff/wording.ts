@@ -4,6 +4,8 @@ import { type Change, sentence } from "./change.js";
 
 const CONTEXT_WORDS = 8;
 const MOST_EDITS = 300;
+// A list of words takes many times the memory of its text.
+const LONGEST_COMPARED = 1_000_000;
 
 /** Nothing if only white space differs, as it does between a docstring and a string. */
 export function wordingChanges(
@@ -13,6 +15,11 @@ export function wordingChanges(
   pointer: string,
 ): Change[] {
   if (before === after) return [];
+  if ([before, after].some((text) => typeof text === "string" && text.length > LONGEST_COMPARED)) {
+    return [
+      { rule: "wording-changed", message: sentence(`${what} was changed, and is too long to show how`), pointer },
+    ];
+  }
   const [old, now] = [wordsIn(before), wordsIn(after)];
   if (old.join(" ") === now.join(" ")) return [];
   const verb = old.length === 0 ? "added" : now.length === 0 ? "removed" : "reworded";
