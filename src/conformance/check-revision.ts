@@ -62,7 +62,7 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   const trafficProblem = [...outcomes].find(([{ rule }, { problem }]) => !rule && problem)?.[1].problem;
   // Skips alone must not pass for a server that could not be checked.
   const isWhole = server.obstacle?.code === "auth" && [...own].every((id) => id.startsWith("auth/"));
-  const problem = isWhole ? undefined : (server.obstacle?.data ?? trafficProblem);
+  const problem = isWhole ? undefined : (server.obstacle?.data ?? trafficProblem ?? server.unreadList);
   if (problem) tests.push(erroredTest("(cut short)", revision, problem));
   const durationMs = Math.round(performance.now() - startedAt);
   const suite = { name: revision, file: "", durationMs, transport, protocolVersion: revision, serverInfo };

@@ -4,7 +4,7 @@ import { declares, LISTS } from "../protocol/methods.js";
 import { type Revision, STATELESS } from "../protocol/revisions.js";
 import { type RuleId, ruleFor } from "../protocol/rules/index.js";
 import { type Finding, type FindingDetails, Findings, mergeFindings } from "../report/finding.js";
-import { isProblem, Problem } from "../report/problem.js";
+import { isProblem, Problem, type ProblemData } from "../report/problem.js";
 import type { TransportName } from "../trace/target.js";
 import type { Answer } from "./link/answer.js";
 import { fence, unlessIgnored } from "./link/fence.js";
@@ -42,6 +42,8 @@ export class Subject {
   confirmation: Answer | undefined;
   /** Why nothing more can be asked. */
   obstacle: Problem | undefined;
+  /** Why a list was not read to its end. The check goes on, but cannot pass. */
+  unreadList: ProblemData | undefined;
   /** The latest request of a probe, to blame if the server is then gone. */
   latest: Answer | undefined;
   readonly #findings = new Findings();

@@ -73,6 +73,7 @@ export const SERVER_FAULTS: ServerFault[] = [
     exit: 1,
     cause: TOO_MANY_PAGES,
     but: despiteTheList(TOO_MANY_PAGES),
+    always: ["conformance"],
     without: LIST_NO_TOOLS,
   },
   {
@@ -113,6 +114,6 @@ export const SERVER_FAULTS: ServerFault[] = [
   { fault: "cuts", http: "sse", exit: 1, cause: CUT },
   // No faults, but ordinary large input.
   { fault: "large-result", heapMb: 400, exit: 0, but: { "mcp-breakbench": [1, /more than 16777216 bytes/] } },
-  { fault: "large-result", http: "sse", heapMb: 400, exit: 0 },
+  { fault: "large-result", http: "sse", heapMb: 400, exit: 0, always: ["diff"] },
   { fault: "many-tools", step: "tools/list", heapMb: 200, exit: 0, without: LIST_NO_TOOLS },
 ];

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, listAt, textAt } from "../../json/value.js";
+import { raiseHint } from "../../limits.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../protocol/methods.js";
 import type { Answer } from "../link/answer.js";
 import type { Subject } from "../subject.js";
@@ -32,9 +33,15 @@ export async function readList(server: Subject, name: ListName): Promise<Listing
     for (const item of listAt(answer.result, name)) if (isObject(item)) listing.items.push(item);
     const next = textAt(answer.result, "nextCursor");
     listing.loops = next !== undefined && listing.pages.some((page) => page.cursor === next);
-    if (next === undefined || listing.loops) break;
+    if (next === undefined || listing.loops) return listing;
     cursor = next;
   }
+  const isOfPages = listing.pages.length >= pages;
+  server.unreadList ??= {
+    code: "limit",
+    message: `${LISTS[name].method} has more than ${isOfPages ? `${pages} pages` : `${listItems} entries`}, and the rest was not checked.`,
+    help: raiseHint(isOfPages ? "pages" : "listItems"),
+  };
   return listing;
 }
 
