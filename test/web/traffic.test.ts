@@ -1,6 +1,8 @@
+import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
 import { isProblemRow } from "../../src/web/traffic/summary.js";
 import { workbench } from "../support/cli.js";
+import { DEMO } from "../support/demo.js";
 import { httpFixture } from "../support/http-fixture.js";
 import { kitServer } from "../support/servers.js";
 import { logOf, PATIENTLY, SERVER } from "./traffic-support.js";
@@ -183,4 +185,12 @@ test("a flood drops the oldest rows, shows the answer that follows it, and leave
   const file = log.project.write("export.ndjson", await log.exported());
   const { code, json } = await workbench(["conformance", "--from", file, "--json"]);
   expect([code, rulesOf(json)]).toEqual([0, ["tools/result-size"]]);
+});
+
+test("the probes that a slow server of the stateless era refuses are no problems", async () => {
+  const slowDemo = `setTimeout(() => import(${JSON.stringify(pathToFileURL(DEMO).href)}), 1500)`;
+  const log = await logOf(["--", process.execPath, "--input-type=module", "--eval", slowDemo]);
+  await log.row({ name: "server/discover", status: "ok" });
+  expect(isProblemRow(await log.row({ name: "ping", code: -32601 }))).toBe(false);
+  expect(isProblemRow(await log.row({ name: "initialize", code: -32022 }))).toBe(false);
 });

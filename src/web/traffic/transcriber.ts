@@ -147,7 +147,9 @@ export class Transcriber {
     else if (twin) this.#writer.giveUp([twin]);
     this.#asked[from].set(keyOf(id), row);
     if (from === "client") this.onRequest?.(row);
-    if (summary.topic === "initialize") this.#attempt(row);
+    // A ping beside an unanswered probe is part of finding the era.
+    const isProbing = summary.name === "ping" && this.#attempts.some((attempt) => attempt.summary.status === "pending");
+    if (summary.topic === "initialize" || isProbing) this.#attempt(row);
     return row;
   }
 
@@ -170,7 +172,8 @@ export class Transcriber {
     row.answer = part;
     row.isContext = LASTING_METHODS.has(summary.name ?? "") && !summary.isHousekeeping;
     writer.attach(row, event, shares);
-    if (summary.status === "ok" && this.#attempts.includes(row)) this.#excuseAttempts();
+    if (summary.status === "ok" && summary.topic === "initialize" && this.#attempts.includes(row))
+      this.#excuseAttempts();
     return row;
   }
 

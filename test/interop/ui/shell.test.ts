@@ -62,3 +62,14 @@ test("the page says so when the command stops", async () => {
   // The browser itself logs each attempt to reopen the socket.
   expect(trouble.splice(0).filter((line) => !line.includes("WebSocket connection"))).toEqual([]);
 });
+
+test("in a narrow window the current view's tab is in sight, and the page does not scroll sideways", async () => {
+  const { page, origin } = await openUi(DEMO_SERVER, { browser: { viewport: { width: 420, height: 800 } } });
+  await page.getByText("2026-07-28 · stdio").waitFor();
+  await page.goto(`${origin}/#/diff`);
+  const overhang = `document.querySelector("[aria-current=page]").getBoundingClientRect().right -
+    document.querySelector(".view-tabs").getBoundingClientRect().right`;
+  await page.locator("[aria-current=page]", { hasText: "Diff" }).waitFor();
+  await expect.poll(() => page.evaluate(overhang), { timeout: 30_000 }).toBeLessThan(1);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(420);
+});

@@ -17,6 +17,9 @@ import { useShortcuts } from "./shortcuts.js";
 import { TopBar } from "./TopBar.js";
 import { Dock, View } from "./views.js";
 
+/** The others make connections of their own, whose traffic is in their reports. */
+const VIEWS_WITH_LOG: ViewName[] = ["server", "tools", "resources", "prompts"];
+
 export function App(): ReactNode {
   const { common } = useText();
   const [link, servers] = [useStore(linkState), useServers()];
@@ -45,7 +48,7 @@ function Workbench(): ReactNode {
   const [route, server, side] = [useRoute(), useCurrentServer(), useStore(dockSide)];
   const [isPaletteOpen, setPaletteOpen] = useState(false);
   const view: ViewName = route.view ?? (server ? "tools" : "connect");
-  const hasDock = useStore(isDockOpen) && server !== undefined && view !== "protocol" && view !== "connect";
+  const hasDock = useStore(isDockOpen) && server !== undefined && VIEWS_WITH_LOG.includes(view);
   useShortcuts(() => setPaletteOpen((isOpen) => !isOpen));
   useEffect(() => {
     document.title = [common.views[view], view !== "connect" && server?.name, "MCP Workbench"]

@@ -44,7 +44,12 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
       <div className="view-bar">
         <nav className="view-tabs" aria-label={common.viewsLabel}>
           {VIEW_NAMES.filter((name) => name !== "connect").map((name) => (
-            <a key={name} href={linkTo({ view: name })} aria-current={name === view ? "page" : undefined}>
+            <a
+              key={name}
+              href={linkTo({ view: name })}
+              aria-current={name === view ? "page" : undefined}
+              ref={name === view ? bringIntoSight : undefined}
+            >
               {common.views[name]} <Count view={name} server={current} />
             </a>
           ))}
@@ -60,7 +65,7 @@ function ServerTab({ server, view, isCurrent }: { server: ServerView; view: View
   const remove = useAction(() => call("servers.remove", { serverId: server.id }));
   const href = linkTo({ view: view === "connect" ? "tools" : view, server: server.id });
   return (
-    <div className="server-tab">
+    <div className="server-tab" ref={isCurrent ? bringIntoSight : undefined}>
       <a className="row" href={href} title={server.address} aria-current={isCurrent || undefined}>
         <StateDot server={server} />
         <span className="ellipsis">{server.name}</span>
@@ -103,4 +108,12 @@ function Preferences(): ReactNode {
       </select>
     </>
   );
+}
+
+/** In a narrow window the tabs scroll. It does so again when the bar or the tabs before this one change their width. */
+function bringIntoSight(tab: HTMLElement | null): () => void {
+  const bar = tab?.parentElement;
+  const observer = new ResizeObserver(() => tab?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+  for (const element of bar ? [bar, ...bar.children] : []) observer.observe(element);
+  return () => observer.disconnect();
 }
