@@ -395,7 +395,7 @@ describe("the command line", () => {
     const port = /http:\/\/127\.0\.0\.1:(\d+)\/mcp$/.exec(printed[0])?.[1] ?? "";
     expect(run("--http", port)).toMatchObject({
       status: 1,
-      stderr: `error: Port ${port} is already in use. Choose another, or let --port 0 pick a free one.\n`,
+      stderr: `error: Port ${port} is already in use. Choose another, or give 0 to take a free one.\n`,
     });
     child.kill("SIGINT");
     expect(await once(child, "close")).toEqual([0, null]);

@@ -1,11 +1,9 @@
 import { type JsonObject, objectAt, valueAt } from "../json/value.js";
 import { META } from "../protocol/messages.js";
-import { declares } from "../protocol/methods.js";
+import { declares, LISTEN } from "../protocol/methods.js";
 import { Problem, type ProblemData, problemOf } from "../report/problem.js";
 import { Call } from "./call.js";
 import type { Session } from "./session.js";
-
-const LISTEN = "subscriptions/listen";
 
 export interface Interest {
   /** Changes to whichever lists the server declares `listChanged` for. */

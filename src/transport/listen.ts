@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type RequestListener } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, usageProblem } from "../report/problem.js";
 
@@ -21,20 +21,25 @@ export async function listenOnLoopback(port: number, serve: RequestListener): Pr
     if (refusal) response.writeHead(403, { "Content-Type": "text/plain" }).end(`${refusal}\n`);
     else serve(request, response);
   });
-  try {
-    await once(server.listen(port, ADDRESS), "listening");
-  } catch (error) {
-    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-    const reason = isTaken ? "is already in use" : `cannot be used (${messageOf(error)})`;
-    throw usageProblem(`Port ${port} ${reason}.`, "Choose another, or give 0 to take a free one.");
-  }
   return {
-    origin: `http://${ADDRESS}:${(server.address() as AddressInfo).port}`,
+    origin: await bindToLoopback(server, port),
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
     },
   };
+}
+
+/** Resolves with the origin at which the server now listens. */
+export async function bindToLoopback(server: Server, port: number): Promise<string> {
+  try {
+    await once(server.listen(port, ADDRESS), "listening");
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    const reason = isTaken ? "is already in use" : `cannot be used (${messageOf(error)})`;
+    throw usageProblem(`Port ${port} ${reason}. Choose another, or give 0 to take a free one.`);
+  }
+  return `http://${ADDRESS}:${(server.address() as AddressInfo).port}`;
 }
 
 /** A page can reach loopback under a name of its own, which shows in Host, or openly, which shows in Origin. */

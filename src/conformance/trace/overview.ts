@@ -1,5 +1,6 @@
 import { type JsonObject, objectAt, textAt } from "../../json/value.js";
 import { META } from "../../protocol/messages.js";
+import { LISTEN } from "../../protocol/methods.js";
 import type { Revision } from "../../protocol/revisions.js";
 import { appliesTo, RULE_IDS, type RuleId } from "../../protocol/rules/index.js";
 import type { Conversation } from "../../protocol/wire/conversation.js";
@@ -110,5 +111,5 @@ export class Overview {
 }
 
 function isOwedAnswer({ method, isCancelled }: Request): boolean {
-  return !isCancelled && method !== "subscriptions/listen" && method !== "server/discover";
+  return !isCancelled && method !== LISTEN && method !== "server/discover";
 }

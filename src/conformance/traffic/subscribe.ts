@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../json/value.js";
+import { LISTEN } from "../../protocol/methods.js";
 import { within } from "../../transport/timers.js";
 import { fence } from "../link/fence.js";
 import type { Speaker } from "../link/speaker.js";
@@ -46,7 +47,7 @@ async function listen(server: Subject, speaker: Speaker, notifications: JsonObje
     });
   });
   const twist = { id, signal: listening.signal, timeoutMs: Number.POSITIVE_INFINITY };
-  const answered = speaker.request("subscriptions/listen", { notifications }, twist);
+  const answered = speaker.request(LISTEN, { notifications }, twist);
   await within(ACKNOWLEDGMENT_MS, Promise.race([heard, answered]));
   return async () => {
     stopHearing();

@@ -1,14 +1,11 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
-import { messageOf, usageProblem } from "../../report/problem.js";
+import { bindToLoopback } from "../../transport/listen.js";
 import { createDemoServer } from "../server.js";
 import type { DemoState } from "../state.js";
 import { Sessions } from "./sessions.js";
 
-const HOST = "127.0.0.1";
 const PATH = "/mcp";
 
 export async function serveDemoOnHttp(
@@ -37,23 +34,11 @@ export async function serveDemoOnHttp(
   const server = createServer((incoming, outgoing) => {
     answer(incoming, outgoing).catch(() => outgoing.destroy());
   });
-  const boundPort = await listen(server, port);
   return {
-    url: `http://${HOST}:${boundPort}${PATH}`,
+    url: `${await bindToLoopback(server, port)}${PATH}`,
     close: async (): Promise<void> => {
       server.close();
       await Promise.all([stateless.close(), sessions.close()]);
     },
   };
-}
-
-async function listen(server: Server, port: number): Promise<number> {
-  try {
-    await once(server.listen(port, HOST), "listening");
-  } catch (error) {
-    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-    const reason = isTaken ? "is already in use" : `cannot be used (${messageOf(error)})`;
-    throw usageProblem(`Port ${port} ${reason}. Choose another, or let --port 0 pick a free one.`);
-  }
-  return (server.address() as AddressInfo).port;
 }

@@ -1,4 +1,4 @@
-import { declares, missingClientCapability } from "../methods.js";
+import { declares, LISTEN, missingClientCapability } from "../methods.js";
 import { isInteger } from "../shapes/shape.js";
 import type { Conversation } from "./conversation.js";
 import type { Judge } from "./judge.js";
@@ -38,7 +38,7 @@ export function initiativeRules(judge: Judge, conversation: Conversation): Check
 
   return {
     clientRequest({ method, key }) {
-      if (method === "subscriptions/listen") listenIds.set(key, true);
+      if (method === LISTEN) listenIds.set(key, true);
     },
 
     clientNotification(method) {

@@ -1,6 +1,6 @@
 import { type Json, valueAt } from "../../json/value.js";
 import { LOG_LEVELS, type LogLevel, META } from "../messages.js";
-import { declares, WORK_METHODS } from "../methods.js";
+import { declares, LISTEN, WORK_METHODS } from "../methods.js";
 import { STATELESS } from "../revisions.js";
 import type { Conversation } from "./conversation.js";
 import type { Judge } from "./judge.js";
@@ -29,8 +29,7 @@ export function loggingRules(judge: Judge, conversation: Conversation): Check {
 
   function judgeStateless(message: Call): void {
     const isOnSubscription =
-      message.request?.method === "subscriptions/listen" ||
-      valueAt(message.params, "_meta", META.subscriptionId) !== undefined;
+      message.request?.method === LISTEN || valueAt(message.params, "_meta", META.subscriptionId) !== undefined;
     judge.rule("logging/own-stream", message, isOnSubscription && "A log message came on a subscription.");
     if (isOnSubscription) return;
     // On stdio a log message does not say which request it is for, and it may trail the answer.
