@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { workbench } from "../support/cli.js";
@@ -41,6 +42,28 @@ test("passes any bytes at once and unchanged, with stderr and the exit code, and
   expect(events).toContainEqual(expect.objectContaining({ kind: "stderr", text: "ready" }));
   expect(events.at(-1)).toMatchObject({ kind: "exit", code: 7 });
   expect(read("t.ndjson")).toContain('{"n":9007199254740993}');
+});
+
+test("writes a flood in order, without waiting for more, and to its end", async () => {
+  const { dir, path } = scratch();
+  const host = hosted(["record", "-o", "t.ndjson", ...MIRROR], dir);
+  const rally = async (from: number, to: number) => {
+    for (let id = from; id < to; id++) {
+      host.send({ id });
+      await once(host.child.stdout, "data");
+    }
+  };
+  const frames = () => eventsIn(path("t.ndjson")).filter(({ kind }) => kind === "frame");
+  await rally(0, 300);
+  await eventually(() => expect(frames()).toHaveLength(600));
+  await rally(300, 600);
+  host.child.kill("SIGTERM");
+  await host.done;
+  expect(frames().map(({ from, message }) => `${from} ${message.id}`)).toEqual(
+    Array.from({ length: 600 }, (_, id) => [`client ${id}`, `server ${id}`]).flat(),
+  );
+  const times = eventsIn(path("t.ndjson")).map(({ timeMs }) => timeMs);
+  expect(times).toEqual(times.toSorted((a, b) => a - b));
 });
 
 test("delivers all that a server wrote before it left, to a host that reads late", async () => {

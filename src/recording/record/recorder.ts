@@ -11,7 +11,7 @@ export class Recorder {
   readonly limits: Limits;
 
   constructor(
-    private readonly trace: TraceFile,
+    readonly trace: TraceFile,
     readonly redactor: Redactor,
     limits?: Partial<Limits>,
   ) {
@@ -20,8 +20,8 @@ export class Recorder {
   }
 
   /** The log of one more connection. */
-  open(target: Target, pid?: number): TrafficLog {
-    const log = new TrafficLog(this.limits, this.redactor);
+  open(target: Target, pid?: number, clock?: () => number): TrafficLog {
+    const log = new TrafficLog(this.limits, this.redactor, clock);
     log.listen((entry) => {
       if (entry.kind === "frame" && entry.from === "client") this.#learnSecrets(entry);
     });

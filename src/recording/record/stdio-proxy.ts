@@ -10,6 +10,7 @@ import { StderrLines } from "../../transport/stderr-lines.js";
 import { LAST_OUTPUT_MS } from "../../transport/stdio.js";
 import { within } from "../../transport/timers.js";
 import { cutFrame, toFrame } from "../../transport/transport.js";
+import { Backlog } from "./backlog.js";
 import type { Recorder } from "./recorder.js";
 
 export interface HostPipes {
@@ -29,18 +30,21 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
   learnSecrets(recorder.redactor, target);
   const tree = await launch(target);
   const { child } = tree;
+  const backlog = new Backlog((read) => recorder.trace.asBatch(read));
   // The host chose the folder, and a relative path in the command means nothing without it.
-  const log = recorder.open({ ...target, transport: "stdio", cwd: resolve(target.cwd ?? ".") }, child.pid);
+  const cwd = resolve(target.cwd ?? ".");
+  const log = recorder.open({ ...target, transport: "stdio", cwd }, child.pid, backlog.clock);
   const [input, output, errors] = [frameLines("client", log), frameLines("server", log), new StderrLines(log)];
   const relays = [
-    relay(host.stdin, child.stdin, input),
-    relay(child.stdout, host.stdout, output),
-    relay(child.stderr, host.stderr, errors),
+    relay(host.stdin, child.stdin, (chunk) => backlog.add(input, chunk)),
+    relay(child.stdout, host.stdout, (chunk) => backlog.add(output, chunk)),
+    relay(child.stderr, host.stderr, (chunk) => backlog.add(errors, chunk)),
   ];
   for (const event of ["end", "error"]) {
     host.stdin.once(event, () => {
-      input.flush();
       child.stdin.end();
+      backlog.catchUp();
+      input.flush();
     });
   }
 
@@ -55,6 +59,7 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
     await within(LAST_OUTPUT_MS, closed);
     await tree.stop();
     await new Promise(setImmediate);
+    backlog.catchUp();
     for (const lines of [input, output, errors]) lines.flush();
     log.add({ kind: "exit", code, signal });
     return { code, signal };
@@ -64,11 +69,11 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
 }
 
 /** Passes bytes on before it looks at them. The function that it returns stops it waiting for a slow reader. */
-function relay(from: Readable, to: Writable, lines: LineSplitter | StderrLines): () => void {
+function relay(from: Readable, to: Writable, onPassed: (chunk: Buffer) => void): () => void {
   let waits = true;
   from.on("data", (chunk: Buffer) => {
     if (!to.write(chunk) && waits) from.pause();
-    lines.push(chunk);
+    onPassed(chunk);
   });
   to.on("drain", () => from.resume());
   // The writer then meets a broken pipe, as it would without us.
