@@ -8,6 +8,7 @@ import { TraceReader } from "../trace/read-trace.js";
 import { isHttpTarget, type Target } from "../trace/target.js";
 import type { RecordedCall } from "./calls.js";
 import { Pairing } from "./pairing.js";
+import { SecretLearner } from "./secrets.js";
 
 const MOST_MIB = 256;
 
@@ -30,6 +31,7 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
   const calls = new Set<RecordedCall>();
   const connections = new Map<number, { target: Target; pairing: Pairing }>();
   const reader = new TraceReader(file, { limits, signal });
+  const secrets = masker && new SecretLearner(masker);
   let [size, cutFrames] = [0, 0];
   for await (const events of reader) {
     for (const event of events) {
@@ -46,7 +48,7 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
       if (size > MOST_MIB * 2 ** 20) throw tooLarge(file, event.line);
       const value = readFrame(event, limits?.nesting ?? DEFAULT_LIMITS.nesting);
       if (value instanceof Error) continue;
-      if (event.from === "client") masker?.addData(value);
+      secrets?.learn(event, value);
       for (const message of messagesIn(masker?.json(value) ?? value)) {
         if (event.from === "client") pairing.fromClient(message, event);
         else pairing.fromServer(message, event);

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
@@ -64,6 +64,22 @@ test("writes a flood in order, without waiting for more, and to its end", async 
   );
   const times = eventsIn(path("t.ndjson")).map(({ timeMs }) => timeMs);
   expect(times).toEqual(times.toSorted((a, b) => a - b));
+});
+
+test("masks a token that the server issued, in its prose and under whatever name it comes back", async () => {
+  const { dir, read } = scratch();
+  const token = "Zq81-issued-77fk2m";
+  const content = [JSON.stringify({ access_token: token, coin: { token: "ethereum" } }), `Keep ${token} safe.`];
+  const answer = JSON.stringify({ jsonrpc: "2.0", id: "live-1", result: { content } });
+  const source = `process.stdin.once("data", () => console.log(fs.readFileSync("answer", "utf8")))`;
+  writeFileSync(`${dir}/answer`, answer);
+  const host = hosted(["record", "-o", "t.ndjson", ...script(source)], dir);
+  expect((await host.ask("tools/call")).result).toEqual({ content });
+  host.send({ method: "tools/call", params: { arguments: { session: token, coin: "ethereum" } } });
+  host.child.stdin.end();
+  await host.done;
+  expect(read("t.ndjson")).toContain('{"session":"[REDACTED]","coin":"ethereum"}');
+  expect(read("t.ndjson")).not.toContain(token);
 });
 
 test("delivers all that a server wrote before it left, to a host that reads late", async () => {
