@@ -1,12 +1,15 @@
+import { groupBy } from "../report/group-by.js";
 import { ArtifactError } from "./errors.js";
-import { keyOf } from "./keys.js";
+import { fullKeyOf, keyOf } from "./keys.js";
 import { isHeading, type Line, linesOf, type Outline, outlineOf } from "./lines.js";
 
 export const FIELDS = ["id", "type", "title", "status", "created", "updated"] as const;
 export type FieldName = (typeof FIELDS)[number];
 
 export interface Section {
+  /** As it is shown. It is the full key if another heading has the same short one. */
   key: string;
+  fullKey: string;
   heading: Line;
   end: number;
   body: string;
@@ -34,8 +37,12 @@ export function parseDocument(text: string): ArtifactDocument {
   const sections = outline.prose.filter(isHeading).map((heading, index, all): Section => {
     const end = all[index + 1]?.start ?? text.length;
     const body = text.slice(heading.end, end).replace(/\r\n?/g, "\n").trim();
-    return { key: keyOf(heading.text.slice("## ".length)), heading, end, body };
+    const name = heading.text.slice("## ".length);
+    return { key: keyOf(name), fullKey: fullKeyOf(name), heading, end, body };
   });
+  for (const group of groupBy(sections, ({ key }) => key).values()) {
+    if (new Set(group.map(({ fullKey }) => fullKey)).size > 1) for (const each of group) each.key = each.fullKey;
+  }
   const lineEnd = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
   return { ...outline, text, lineEnd, fields: fieldsOf(lines.slice(first + 1, last)), closing, sections };
 }
@@ -45,9 +52,9 @@ export function fieldOf({ fields }: ArtifactDocument, name: FieldName): string {
 }
 
 /** By key. Sections that share a key read as one. */
-export function bodiesOf({ sections }: ArtifactDocument): Map<string, string> {
+export function bodiesOf({ sections }: ArtifactDocument, by: "key" | "fullKey" = "key"): Map<string, string> {
   const bodies = new Map<string, string>();
-  for (const { key, body } of sections) {
+  for (const { [by]: key, body } of sections) {
     if (key !== "") bodies.set(key, [bodies.get(key), body].filter(Boolean).join("\n\n"));
   }
   return bodies;

@@ -1,7 +1,7 @@
 import { type ArtifactContract, findContract, sectionKeys } from "./contract.js";
 import { type ArtifactDocument, bodiesOf, type FieldName, fieldOf, parseDocument } from "./document.js";
 import { ArtifactError } from "./errors.js";
-import { headingOf, keyOf } from "./keys.js";
+import { fullKeyOf, headingOf } from "./keys.js";
 import { isHeading, type Line, linesOf, outlineOf } from "./lines.js";
 
 export interface Changes {
@@ -37,7 +37,7 @@ export function applyChanges(original: ArtifactDocument, changes: Changes, updat
   for (const [name, value] of Object.entries({ title, status, updated })) {
     if (value) edit(withField(document, name, value));
   }
-  const expected = bodiesOf(document);
+  const expected = bodiesOf(document, "fullKey");
   for (const [key, body] of newBodies(original, changes)) {
     if (expected.get(key) === body) continue;
     edit(expected.has(key) ? withBody(document, key, body) : withSection(document, key, body));
@@ -47,16 +47,16 @@ export function applyChanges(original: ArtifactDocument, changes: Changes, updat
   return document;
 }
 
-/** The body that each named section is to have. */
+/** The body that each named section is to have, by full key. */
 function newBodies(document: ArtifactDocument, { set = {}, clear = [] }: Changes): Map<string, string> {
   const bodies = new Map<string, string>();
   for (const [name, body] of Object.entries(set)) {
-    const key = requireKey(name);
+    const key = fullKeyIn(document, name);
     if (bodies.has(key)) throw new ArtifactError("section_invalid", `Two of the given keys mean the section "${key}".`);
     bodies.set(key, guarded(body));
   }
-  for (const key of clear.map(requireKey)) {
-    if (bodies.has(key) || document.sections.some((section) => section.key === key)) bodies.set(key, "");
+  for (const key of clear.map((name) => fullKeyIn(document, name))) {
+    if (bodies.has(key) || document.sections.some(({ fullKey }) => fullKey === key)) bodies.set(key, "");
   }
   return bodies;
 }
@@ -68,10 +68,10 @@ export function singleLine(text: string): string {
     .join(" ");
 }
 
-function requireKey(name: string): string {
-  const key = keyOf(name);
+function fullKeyIn({ sections }: ArtifactDocument, name: string): string {
+  const key = fullKeyOf(name);
   if (key === "") throw new ArtifactError("section_invalid", "A section's key needs a letter or a digit.");
-  return key;
+  return sections.find((section) => section.key === key)?.fullKey ?? key;
 }
 
 /** A body cannot start another section, or leave a code fence open over those below it. */
@@ -110,7 +110,7 @@ function withTitleHeading(document: ArtifactDocument, title: string): string {
 /** The first section of that key gets the body. Its repeats, which were read as part of it, go. */
 function withBody({ text, sections, lineEnd }: ArtifactDocument, key: string, body: string): string {
   return sections
-    .filter((section) => section.key === key)
+    .filter(({ fullKey }) => fullKey === key)
     .reduceRight((edited, { heading, end }, index) => {
       const section = index === 0 ? sectionText(heading.text, body, lineEnd, end < text.length) : "";
       return edited.slice(0, heading.start) + section + edited.slice(end);
@@ -137,7 +137,7 @@ function sectionText(heading: string, body: string, lineEnd: string, isFollowed:
 
 /** A new fence could pair with one that the author left open, and swallow the sections between them. */
 function checkReadsBack(edited: ArtifactDocument, expected: Map<string, string>, original: ArtifactDocument): void {
-  const bodies = bodiesOf(edited);
+  const bodies = bodiesOf(edited, "fullKey");
   if (bodies.size === expected.size && [...expected].every(([key, body]) => bodies.get(key) === body)) return;
   const line = linesOf(original.text.slice(0, original.unclosed?.line.end)).length;
   const cause = original.unclosed ? `the code fence on line ${line} is not closed` : "of the code fences around it";

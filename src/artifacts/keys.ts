@@ -6,17 +6,25 @@ const HEADINGS = new Map([
 
 /** The key of a heading, or the plain form of a key. It is empty if there is no letter or digit. */
 export function keyOf(text: string): string {
-  const spaced = text.trim().normalize().toLowerCase().replace(/[\s-]/g, "_");
-  const without = (unwanted: RegExp): string => spaced.replace(unwanted, "").replace(/_+/g, "_").replace(/^_|_$/g, "");
   // A heading in another script would otherwise have no key.
-  const key = without(/[^a-z\d_]/g) || without(/[^\p{L}\p{M}\p{N}_]/gu);
+  return plain(text, /[^a-z\d_]/g) || plain(text, /[^\p{L}\p{M}\p{N}_]/gu);
+}
+
+/** `keyOf` with the letters and signs that it drops, which tell "API 설계" from "API 보안", and "C++" from "C#". */
+export function fullKeyOf(text: string): string {
+  return keyOf(text) && plain(text.replace(/^\s*#+\s|\s#+\s*$/g, ""), /[^\p{L}\p{M}\p{N}\p{So}_+#]/gu);
+}
+
+function plain(text: string, unwanted: RegExp): string {
+  const spaced = text.trim().normalize().toLowerCase().replace(/[\s-]/g, "_");
+  const key = spaced.replace(unwanted, "").replace(/_+/g, "_").replace(/^_|_$/g, "");
   return key === "source_references" ? "source_refs" : key;
 }
 
 export function headingOf(key: string): string {
   const heading = HEADINGS.get(key) ?? titleCase(key);
   // The capital of a letter such as ß is another letter.
-  return keyOf(heading) === key ? heading : key;
+  return fullKeyOf(heading) === key ? heading : key;
 }
 
 export function titleCase(key: string): string {

@@ -96,6 +96,20 @@ test("both spellings of Source References are one section", async () => {
   );
 });
 
+test("headings that differ only in what a key drops stay sections of their own", async () => {
+  const { store } = storeOf(`${FRONT}## Impact 영향\ni\n## API 설계\ndesign\n## C++\nplus\n## C#\nsharp\n`);
+  expect([...bodiesOf(store.get("a").document).keys()]).toEqual(["impact", "api", "c++", "c#"]);
+  await store.update("a", { set: { "API 보안": "first", "c#": "new", impact: "j" } });
+  const { document } = await store.update("a", { set: { "API 보안": "safety" } });
+  expect(Object.fromEntries(bodiesOf(document))).toEqual({
+    impact: "j",
+    api_설계: "design",
+    api_보안: "safety",
+    "c++": "plus",
+    "c#": "new",
+  });
+});
+
 test("a body can neither start a section nor swallow the next", async () => {
   const { store } = storeOf(`${FRONT}## Impact\n\n## Owner\n\n\`\`\`\nkept\n\`\`\`\n`);
   const { document } = await store.update("a", {

@@ -143,7 +143,7 @@ function digestsOf(document: ArtifactDocument): Map<string, string> {
   const parts: [string, string][] = [
     ["the title", fieldOf(document, "title")],
     ["the status", fieldOf(document, "status")],
-    ...[...bodiesOf(document)].map(([key, body]): [string, string] => [`the section "${key}"`, body]),
+    ...[...bodiesOf(document, "fullKey")].map(([key, body]): [string, string] => [`the section "${key}"`, body]),
   ];
   return new Map(parts.map(([name, text]) => [name, createHash("sha256").update(text).digest("base64")]));
 }
