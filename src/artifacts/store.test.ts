@@ -140,3 +140,13 @@ test("a file that was saved between the read and the write is not replaced", () 
   expect(replaceArtifactFile(old, old.document)).toBeUndefined();
   expect(bytes().toString()).toBe(`${FRONT}Saved.`);
 });
+
+test("an update of one part does not free the next to overwrite an editor's change of another", async () => {
+  const { store, write, bytes } = storeOf(`${FRONT}## Impact\nOld.\n`);
+  store.get("a");
+  write("a.md", `${FRONT}## Impact\nTyped.\n`);
+  const updates = [{ status: "open" }, { status: "done" }, { set: { impact: "Mine." } }];
+  const outcomes = await Promise.allSettled(updates.map((changes) => store.update("a", changes)));
+  expect(outcomes.map(({ reason }) => reason?.fault)).toEqual([undefined, undefined, "conflict"]);
+  expect(bytes().toString()).toContain("Typed.");
+});

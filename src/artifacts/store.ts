@@ -104,7 +104,7 @@ export class ArtifactStore {
       const edited = applyChanges(old.document, changes, timestamp());
       this.#refuseLostEdits(old, edited);
       const file = replaceArtifactFile(old, edited);
-      if (file) return this.#shown(file);
+      if (file) return this.#written(old, file);
     }
     throw new ArtifactError("busy", "The file keeps changing. Nothing was written: try again.");
   }
@@ -119,6 +119,15 @@ export class ArtifactStore {
       "conflict",
       `Someone changed ${lost.join(" and ")} since you last read it, so nothing was written. Read it with artifact.get, then update again.`,
     );
+  }
+
+  /** The other parts do not count as seen: the caller may have sent its next update along with this one. */
+  #written(old: ArtifactFile, file: ArtifactFile): ArtifactFile {
+    const before = digestsOf(old.document);
+    for (const [part, digest] of digestsOf(file.document)) {
+      if (digest !== before.get(part)) this.#seen.get(file.id)?.set(part, digest);
+    }
+    return file;
   }
 
   #shown(file: ArtifactFile): ArtifactFile {
