@@ -103,6 +103,19 @@ test("causes come from codes and sent values, and a timeout holds for one reques
   ]);
 });
 
+test("a run asks for a list only to explain a refusal, and not of a server that has stopped answering", async () => {
+  const source = FAULTY.replace("({ method }) =>", '({ method }) => fs.appendFileSync("asked", method + " ") ||');
+  const { call, project } = await agent("testing", { project: scratch({ "server.mjs": source }) });
+  const listsAfter = async (...tests) => {
+    project.write("asked", "");
+    await call("run_spec", { specText: suiteOf(SERVER, ...tests) });
+    return project.read("asked").match(/\S+\/list/g) ?? [];
+  };
+  expect(await listsAfter(calling("get_count"))).toEqual([]);
+  expect(await listsAfter(calling("get_cuont"), calling("hang", { timeout: 50 }))).toEqual([]);
+  expect(await listsAfter(calling("get_cuont"), calling("get_broken"))).toEqual(["tools/list"]);
+});
+
 test("no failure is explained as a pass, and bad calls name their cause in one text block", async () => {
   const { call, raw, refused } = await agent("testing", { env: { MCP_WORKBENCH_LANG: "ko" } });
   const run = (counts) => ({

@@ -27,17 +27,25 @@ export function classify(test: RunTest, isUnlisted: IsUnlisted = () => false): C
   const { request, error } = lastExchange(test);
   const result = test.rawResult as Json | undefined;
   const toolError = valueAt(result, "isError") === true ? valueAt(result, "structuredContent") : undefined;
-  const wasRefused = error !== undefined || valueAt(result, "isError") === true || code === "rpc-error";
   const details = [error, valueAt(error, "data"), toolError, valueAt(toolError, "error")];
   const statuses = details.flatMap((detail) => ["code", "status", "statusCode"].map((key) => valueAt(detail, key)));
 
   if (code === "auth" || statuses.some((status) => REFUSED_ACCESS.includes(status))) return "auth";
   if (holdsPlaceholder(valueAt(request, "params"))) return "placeholder";
   if (code === "capability" || valueAt(error, "code") === ERROR_CODES.methodNotFound) return "discovery";
-  const name = textAt(request, "params", "name");
-  if (wasRefused && name !== undefined && isUnlisted(textAt(request, "method") ?? "", name)) return "discovery";
+  const refused = refusedRequest(test);
+  if (refused && isUnlisted(refused.method, refused.name)) return "discovery";
   if (BROKEN_EXCHANGE.includes(code)) return "protocol";
   return test.status === "failed" && test.assertionResults.some(({ passed }) => !passed) ? "assertion" : "unknown";
+}
+
+/** What the test asked for by name, if the server answered with an error of either kind. */
+export function refusedRequest(test: RunTest): { method: string; name: string } | undefined {
+  const { request, error } = lastExchange(test);
+  const [method = "", name] = [textAt(request, "method"), textAt(request, "params", "name")];
+  const isToolError = valueAt(test.rawResult as Json | undefined, "isError") === true;
+  const wasRefused = error !== undefined || isToolError || test.problem?.code === "rpc-error";
+  return wasRefused && name !== undefined ? { method, name } : undefined;
 }
 
 /** The test's own request, and the error that answered it. Lists that were fetched around a call do not count. */

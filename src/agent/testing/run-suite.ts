@@ -13,8 +13,9 @@ import { eventsTo } from "../progress.js";
 import { Targets } from "../targets.js";
 import { ArgumentsProblem, type Call } from "../tool.js";
 import type { Bench } from "./bench.js";
-import { classify, type IsUnlisted } from "./classify.js";
+import { classify } from "./classify.js";
 import type { CauseType } from "./run-result.js";
+import { Unlisted } from "./unlisted.js";
 
 interface Request {
   specText?: string;
@@ -34,7 +35,6 @@ interface Outcome {
 
 /** What a suite that was given as text is called in its report. */
 const TEXT_FILE = "spec.yaml";
-const KINDS: Record<string, string> = { "tools/call": "tool", "prompts/get": "prompt" };
 
 let pluginKinds: Promise<CustomAssertion[]> | undefined;
 
@@ -69,24 +69,18 @@ async function run({ environment, targets, joined }: Bench, request: Request, ca
   const suite = parseSuite(specText ?? readText(file), file, reading);
   const server = suite.server ? named : fallback;
   const allowed = await targets.allowed();
-  const { coverage, ...report } = await runSuites([suite], {
+  const unlisted = new Unlisted();
+  const report = await runSuites([suite], {
     ...targets.options(call, request.timeoutMs),
     target: server?.target,
     findServer: (name) => targets.named(name),
     // Every format's server passes here, with its placeholders filled, before anything starts.
     adjustTarget: (target) => targets.permitted(target, allowed),
     snapshotsDir: config.defaults?.snapshotsDir,
-    // It tells a call of a tool that the server lacks from one that failed.
-    coverage: true,
+    beforeClosing: unlisted.lookUp,
     onEvent: eventsTo(call),
   });
-  const isUnlisted: IsUnlisted = (method, name) =>
-    Object.hasOwn(KINDS, method) &&
-    coverage?.some(
-      ({ incomplete, items }) =>
-        !incomplete && !items.some((item) => item.kind === KINDS[method] && item.name === name),
-    ) === true;
-  const tests = report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, isUnlisted) } : test));
+  const tests = report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, unlisted.has) } : test));
   return { report: { ...report, tests }, file, specText, server };
 }
 

@@ -3,6 +3,7 @@ import type { Connection } from "../../client/connection.js";
 import type { ProtocolChoice } from "../../client/negotiate.js";
 import type { JsonObject } from "../../json/value.js";
 import type { ProgressEvent } from "../../report/events.js";
+import type { TestResult } from "../../report/report.js";
 import type { Target } from "../../trace/target.js";
 import type { SnapshotOptions } from "../snapshots.js";
 
@@ -43,6 +44,8 @@ export interface RunOptions extends SnapshotOptions, Pick<ConnectOptions, Shared
   onConnecting?: () => void;
   /** Sees each connection before any test does. */
   onConnected?: (connection: Connection) => void;
+  /** Has the last word on each connection, unless the run was stopped. */
+  beforeClosing?: (connection: Connection, tests: readonly TestResult[]) => Promise<void>;
   /** Gets the tools, not yet masked, of a suite that lists them at its start. */
   onDiscovered?: (tools: JsonObject[]) => void;
   onEvent?: (event: ProgressEvent) => void;

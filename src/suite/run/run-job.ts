@@ -145,6 +145,7 @@ export class JobRunner {
       const result = await this.#runOne(step, connection, undefined, true);
       if (isFailure(result)) this.#report(result);
     }
+    if (!signal?.aborted) await this.run.options.beforeClosing?.(connection, this.#result.tests);
     if (coverage && !signal?.aborted) this.#result.coverage = await this.#coverage.measure(connection, this.job.target);
   }
 
