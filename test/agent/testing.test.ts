@@ -128,6 +128,14 @@ test("no failure is explained as a pass, and bad calls name their cause in one t
   });
   expect((await call("explain_failure", run({ skipped: 1 }))).summary).toBe("No tests ran");
   expect((await call("explain_failure", run({ failed: 2 }))).summary).toBe("2 unknown failures");
+  const summaryOf = async (errors: string[], more = {}) => {
+    const bare = { testId: "t", status: "error", durationMs: 1, assertionResults: [], ...more };
+    return (await call("explain_failure", run({ tests: errors.map((error) => ({ ...bare, error })) }))).summary;
+  };
+  expect(await summaryOf(["HTTP 401", "Method not found", "It timed out", "Unexpected token in the 401st line"])).toBe(
+    "1 auth failure, 1 discovery failure, 1 protocol failure, 1 unknown failure",
+  );
+  expect(await summaryOf(["HTTP 401"], { problem: { code: "closed" } })).toBe("1 protocol failure");
   expect((await raw("explain_failure", run({ passed: 1 }))).content[0].text).toContain("통과 1");
 
   for (const [name, args, cause] of [

@@ -17,12 +17,22 @@ const BROKEN_EXCHANGE: readonly string[] = [
   "limit",
 ] satisfies ProblemCode[];
 const REFUSED_ACCESS: unknown[] = [401, 403];
+// Whole words, since "Unexpected token" is not about a credential, nor "the 401st line" about a status.
+const WORDINGS: [CauseType, RegExp][] = [
+  ["auth", /\b(?:40[13]|unauthori[sz]ed|forbidden|authentication|api key|(?:invalid|expired|missing) token)\b/i],
+  ["placeholder", /\b(?:TODO(?:_\w+)?|[Pp]laceholder)\b/],
+  ["discovery", /\b(?:method not found|not supported|capability)\b/i],
+  ["protocol", /\b(?:timeout|timed out|connection|econnrefused|parse error)\b/i],
+];
 
 /** Whether the server is known not to list what a request names. */
 export type IsUnlisted = (method: string, name: string) => boolean;
 
-/** From codes and from the values that were sent. Wording proves nothing: "Unexpected token" is not about a token. */
+/** From codes and from the values that were sent. Wording counts only in a result that has neither. */
 export function classify(test: RunTest, isUnlisted: IsUnlisted = () => false): CauseType {
+  const hasOnlyText = !test.problem && !test.frames && test.rawResult === undefined;
+  const worded = hasOnlyText && WORDINGS.find(([, wording]) => wording.test(test.error ?? ""));
+  if (worded) return worded[0];
   const code = test.problem?.code ?? "";
   const { request, error } = lastExchange(test);
   const result = test.rawResult as Json | undefined;

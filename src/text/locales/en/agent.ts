@@ -50,7 +50,7 @@ export const agent = {
       advice: "Review the expected values against the actual ones, then correct the server or the test.",
     },
     unknown: {
-      description: "The result holds no structured cause of a known kind.",
+      description: "None of the known kinds, as with a JSON-RPC error that the test does not expect.",
       advice: "Read the full output of those tests. If you trimmed the result, pass it whole.",
     },
   },

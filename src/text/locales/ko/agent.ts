@@ -41,7 +41,7 @@ export const agent: typeof english = {
       advice: "기대값과 실제 값을 비교한 뒤 서버나 테스트를 고치세요.",
     },
     unknown: {
-      description: "결과에 알려진 종류의 구조화된 원인이 없습니다.",
+      description: "테스트가 예상하지 않은 JSON-RPC 오류처럼, 알려진 종류에 속하지 않습니다.",
       advice: "해당 테스트의 전체 출력을 읽으세요. 결과를 줄였다면 전체를 전달하세요.",
     },
   },
