@@ -30,7 +30,8 @@ export type WrittenServer = z.infer<typeof writtenShape> & { transport?: "stdio"
 
 /** The only way from an agent's words to a server or a file, and so the one place that enforces confinement. */
 export class Targets {
-  readonly #configured = new WeakSet<Target>();
+  /** With the name that each has in the config. */
+  readonly #configured = new WeakMap<Target, string>();
 
   constructor(private readonly environment: Environment) {}
 
@@ -47,11 +48,11 @@ export class Targets {
     const { redactor } = this.environment;
     const isUrl = typeof given === "string" && /^https?:\/\//i.test(given) && !this.names.includes(given);
     if (isUrl) return this.choose({ url: given });
-    const name = typeof given === "string" ? given.trim() : undefined;
     const target =
       typeof given === "string"
         ? await this.named(given.trim())
         : this.permitted(targetOf(given), await this.allowed());
+    const name = typeof given === "string" ? given.trim() : this.#configured.get(target);
     learnSecrets(redactor, target);
     return { target, name, label: name ?? redactor.text(describeTarget(target)) };
   }
@@ -64,7 +65,7 @@ export class Targets {
       redactor,
       warn: (message) => log(this.environment, "warn", message),
     });
-    if (this.names.includes(name)) this.#configured.add(target);
+    if (this.names.includes(name)) this.#configured.set(target, name);
     return target;
   }
 

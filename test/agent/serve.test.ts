@@ -294,3 +294,12 @@ test("unconfined, a suite can use the assertion kinds of the config's plugins", 
   expect(failures[0].reason).toBe("Never.");
   await vi.waitUntil(() => seen.stderr.includes("stray"), 20_000);
 });
+
+test("a suite generated for a named server runs as it is, though the config holds a secret", async () => {
+  const local = { ...SERVER, env: { SERVICE_API_KEY: "s3cret-value-123" } };
+  const project = scratch({ "server.mjs": FAULTY, "workbench.config.yaml": JSON.stringify({ servers: { local } }) });
+  const { call } = await agent("serve", { project });
+  const { yaml } = await call("generate_spec", { server: "local" });
+  expect(yaml).toContain("\nserver: local\n");
+  expect((await call("run_spec", { specText: yaml })).passed).toBe(3);
+});

@@ -32,13 +32,13 @@ export function generateSpec(bench: Bench): Tool {
         (each) => (!include?.length || include.includes(each)) && !exclude?.includes(each),
       );
       if (chosen.length === 0) throw new ArgumentsProblem("include and exclude leave nothing to generate.");
-      const { target } = await serverOf(bench, given);
+      const { target, name: serverName } = await serverOf(bench, given);
       const [{ generateSuite }, { TO_FILL }] = await Promise.all([
         import("../../suite/generate/generate.js"),
         import("../../suite/generate/sample-arguments.js"),
       ]);
       call.progress("Connecting");
-      const options = { ...bench.targets.options(call, given.timeoutMs), categories: chosen, depth };
+      const options = { ...bench.targets.options(call, given.timeoutMs), categories: chosen, depth, serverName };
       const { yaml, tests, skipped, notes, findings } = await generateSuite(target, options);
       // A placeholder is a whole value. The word also stands in reasons for a skip, and may in a description.
       const isPlaceholder = new RegExp(`(?:^- |: )${TO_FILL}$`);

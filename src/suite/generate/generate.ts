@@ -22,6 +22,8 @@ export interface GenerateOptions extends ConnectOptions {
   allowSideEffects?: boolean;
   /** Names or globs of tools whose tests are written to run. */
   allowTools?: string[];
+  /** The suite names its server so, in place of describing it. */
+  serverName?: string;
   /** Where the suite will be saved. Nothing is written here. */
   file?: string;
 }
@@ -86,6 +88,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
   const written = writeSuite({
     introduction: INTRODUCTION,
     target: { ...target, transport: info.transport } as Target,
+    serverName: options.serverName,
     client: protocolVersion && protocolVersion !== "legacy-first" ? { protocolVersion } : undefined,
     tests,
     file: options.file,

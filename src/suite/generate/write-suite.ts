@@ -15,6 +15,8 @@ export interface SuiteDraft {
   /** Comment lines for the top of the file. */
   introduction: string[];
   target: Target;
+  /** Written in place of the target. */
+  serverName?: string;
   client?: JsonObject;
   /** Further keys of the suite, such as `fixtures` or `setup`. */
   settings?: JsonObject;
@@ -29,8 +31,9 @@ export interface SuiteDraft {
 
 /** The YAML, and a sentence for each variable that must be set before it can run. */
 export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] } {
-  const { introduction, target, client, settings = {}, isTemplate, secrets, tests, file } = draft;
-  const { server, variables } = serverBlock(target);
+  const { introduction, target, serverName, client, settings = {}, isTemplate, secrets, tests, file } = draft;
+  const { server, variables = [] } =
+    serverName === undefined ? serverBlock(target) : { server: escapePlaceholders(serverName) };
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
   const comments = [`yaml-language-server: $schema=${schemaReference(file)}`, ...introduction, ...notes];
   // A server's default of "${{ env.SECRET }}" must stay those characters.
