@@ -252,6 +252,11 @@ test.for(["serve", "testing"] as const)(
           }),
         },
       ],
+      ...[
+        suiteOf({ url: "${{ env.HOME }}" }),
+        suiteOf("local", { id: "a", act: { method: "tools/call", tool: "get_args", args: { a: "${{ env.HOME }}" } } }),
+        suiteOf("local").replace("{", '{"vars":{"a":"${{ env.HOME }}"},'),
+      ].map((specText) => ["run_spec", { specText }]),
       ...["other.yaml", "link.yaml", outside.path("suite.yaml")].map((specPath) => ["run_spec", { specPath }]),
     ];
     if (surface === "serve") {

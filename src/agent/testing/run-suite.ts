@@ -1,10 +1,11 @@
 import type { CustomAssertion } from "../../config/plugin-api.js";
 import { loadPlugins } from "../../config/plugins.js";
 import { readText } from "../../files/read-text.js";
-import { isProblem, Problem } from "../../report/problem.js";
+import { isProblem, Problem, usageProblem } from "../../report/problem.js";
 import { isFailure, type Report, type TestResult } from "../../report/report.js";
 import { BUILT_IN_KINDS } from "../../suite/assertions/index.js";
 import { parseSuite } from "../../suite/load.js";
+import { referencesOf, type Suite } from "../../suite/model.js";
 import { runSuites } from "../../suite/run/run-suites.js";
 import { Redactor } from "../../text/redact.js";
 import { type Environment, log } from "../environment.js";
@@ -67,6 +68,7 @@ async function run({ environment, targets, joined }: Bench, request: Request, ca
   pluginKinds ??= assertionsOf(environment);
   const reading = { assertions: await pluginKinds, hasOwnServer: fallback !== undefined, redactor };
   const suite = parseSuite(specText ?? readText(file), file, reading);
+  if (targets.isConfined && specText !== undefined) refuseVariables(suite);
   const server = suite.server ? named : fallback;
   const allowed = await targets.allowed();
   const unlisted = new Unlisted();
@@ -82,6 +84,16 @@ async function run({ environment, targets, joined }: Bench, request: Request, ca
   });
   const tests = report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, unlisted.has) } : test));
   return { report: { ...report, tests }, file, specText, server };
+}
+
+/** Masking hides a value, but not what a tool makes of it, nor whether an assertion on it holds. */
+function refuseVariables(suite: Suite): void {
+  const variable = referencesOf(suite).find(({ name }) => name === "env");
+  if (!variable) return;
+  throw usageProblem(
+    `${variable.source} was refused: this server is confined, so specText cannot read the environment.`,
+    "Write the value out, and give the server by its name.",
+  );
 }
 
 /** A plugin is code that a suite can call with any arguments, so a confined server loads none. */
