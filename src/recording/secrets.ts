@@ -1,8 +1,8 @@
+import { leavesOf } from "../json/leaves.js";
 import { type Json, valueAt } from "../json/value.js";
 import type { Redactor } from "../text/redact.js";
 import { isSecretName } from "../text/secret-names.js";
 import type { Frame } from "../trace/events.js";
-import { leavesOf } from "./suite/leaves.js";
 
 // A word such as the name of a coin may stand under `token` too, and would then be masked wherever it occurs.
 const LOOKS_ISSUED = /^(?=\S*\d)\S{16,}$/;

@@ -1,4 +1,5 @@
 import { jsonEqual } from "../../json/equal.js";
+import { jsonInside, leavesOf } from "../../json/leaves.js";
 import { formatSteps } from "../../json/steps.js";
 import {
   entriesOf,
@@ -11,7 +12,6 @@ import {
   valueAt,
 } from "../../json/value.js";
 import { LIST_NAMES, LISTS } from "../../protocol/methods.js";
-import { jsonInside, leavesOf } from "./leaves.js";
 import { isVolatile, lastingPieces } from "./volatile.js";
 
 const MOST_BLOCKS = 5;

@@ -1,11 +1,11 @@
 import { escapePlaceholders } from "../../files/placeholders.js";
 import { stringifyJson } from "../../json/codec.js";
+import { type Leaf, leavesOf } from "../../json/leaves.js";
 import { formatSteps } from "../../json/steps.js";
 import { isNumber, type Json, type JsonObject, mapChildren } from "../../json/value.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
 import { MASK } from "../../text/redact.js";
 import { wordsOf } from "../../text/words.js";
-import { type Leaf, leavesOf } from "./leaves.js";
 import { looksGenerated, namesIdentity, splitAtWord } from "./volatile.js";
 
 // Anything shorter is equal by chance too often, unless both keys say that it is an id.

@@ -1,10 +1,10 @@
 import { stringifyJson } from "../../../json/codec.js";
 import { jsonEqual } from "../../../json/equal.js";
+import { jsonInside, leavesOf } from "../../../json/leaves.js";
 import { formatSteps } from "../../../json/steps.js";
 import { entriesOf, isObject, type Json, type JsonObject, type Steps, textAt, valueAt } from "../../../json/value.js";
 import { WORK_METHODS } from "../../../protocol/methods.js";
 import { assertionsOf, type Repeats } from "../../../recording/suite/drafts.js";
-import { jsonInside, leavesOf } from "../../../recording/suite/leaves.js";
 import { isVolatile } from "../../../recording/suite/volatile.js";
 
 const MOST_VOLATILE = 12;

@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../../json/codec.js";
 import { jsonEqual } from "../../../json/equal.js";
+import { leavesOf } from "../../../json/leaves.js";
 import { type JsonObject, objectAt, valueAt } from "../../../json/value.js";
 import { messagesIn } from "../../../protocol/messages.js";
 import { essenceOf, keyOfRequest, type RecordedCall } from "../../../recording/calls.js";
@@ -7,7 +8,6 @@ import { Pairing } from "../../../recording/pairing.js";
 import { type Deed, deedsOf } from "../../../recording/suite/deeds.js";
 import type { Repeats } from "../../../recording/suite/drafts.js";
 import { fixturesFor } from "../../../recording/suite/host.js";
-import { leavesOf } from "../../../recording/suite/leaves.js";
 import { usageProblem } from "../../../report/problem.js";
 import { MASK, type Redactor } from "../../../text/redact.js";
 import { readFrame } from "../../../trace/events.js";

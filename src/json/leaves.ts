@@ -1,5 +1,5 @@
-import { tryParseJson } from "../../json/codec.js";
-import { entriesOf, isNumber, isObject, type Json, type Steps } from "../../json/value.js";
+import { tryParseJson } from "./codec.js";
+import { entriesOf, isNumber, isObject, type Json, type Steps } from "./value.js";
 
 /** A string or a number in a document. */
 export interface Leaf {
