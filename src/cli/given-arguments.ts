@@ -1,8 +1,9 @@
 import type { Invocation } from "../client/invocation.js";
 import { decodeText, readText } from "../files/read-text.js";
+import { parseJsonAsTyped } from "../json/codec.js";
 import { isObject, type Json, type JsonObject } from "../json/value.js";
 import { messageOf, Problem, usageProblem } from "../report/problem.js";
-import { parseAssignment, parseJsonAsTyped } from "../schema/assignment.js";
+import { parseAssignment } from "../schema/assignment.js";
 import type { Context } from "./context.js";
 import { type ServerFlags, waysGiven } from "./target-flags.js";
 

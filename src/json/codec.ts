@@ -1,5 +1,5 @@
 import { DEFAULT_LIMITS } from "../limits.js";
-import { ExactNumber, fitsDouble } from "./exact-number.js";
+import { ExactNumber, fitsDouble, numberAsTyped } from "./exact-number.js";
 import { type Json, mapChildren } from "./value.js";
 
 // Node 20 has no way to read or write a number's source text, so exact numbers cross the built-in codec as strings
@@ -14,13 +14,13 @@ export class NestingError extends SyntaxError {}
 
 /** `JSON.parse` that keeps every digit, and throws a NestingError beyond `maxNesting` levels. */
 export function parseJson(text: string, maxNesting: number = DEFAULT_LIMITS.nesting): Json {
-  const value: Json = JSON.parse(text);
-  if (text.length > 2 * maxNesting && isDeeperThan(value, maxNesting)) {
-    throw new NestingError(`the JSON is nested more than ${maxNesting} levels deep`);
-  }
-  if (!mayBeInexact(text)) return value;
-  const marked = markInexactNumbers(text);
-  return marked === text ? value : unmark(JSON.parse(marked));
+  const value = parsePlainly(text, maxNesting);
+  return mayBeInexact(text) ? withExactNumbers(value, text, isInexact) : value;
+}
+
+/** `parseJson` that also keeps the spelling of each number, such as `1.0`. */
+export function parseJsonAsTyped(text: string, maxNesting: number = DEFAULT_LIMITS.nesting): Json {
+  return withExactNumbers(parsePlainly(text, maxNesting), text, (number) => typeof numberAsTyped(number) !== "number");
 }
 
 export function tryParseJson(text: string, maxNesting?: number): Json | undefined {
@@ -55,6 +55,23 @@ export function isPlainJson(value: unknown, levels: number): boolean {
   return true;
 }
 
+function parsePlainly(text: string, maxNesting: number): Json {
+  const value: Json = JSON.parse(text);
+  if (text.length > 2 * maxNesting && isDeeperThan(value, maxNesting)) {
+    throw new NestingError(`the JSON is nested more than ${maxNesting} levels deep`);
+  }
+  return value;
+}
+
+function withExactNumbers(value: Json, text: string, isKept: (number: string) => boolean): Json {
+  const marked = markNumbers(text, isKept);
+  return marked === text ? value : unmark(JSON.parse(marked));
+}
+
+function isInexact(number: string): boolean {
+  return mayBeInexact(number) && !fitsDouble(number);
+}
+
 function mayBeInexact(text: string): boolean {
   return LONG_NUMBER.test(text) || LARGE_EXPONENT.test(text);
 }
@@ -63,7 +80,7 @@ function isExact(value: unknown): boolean {
   return value instanceof ExactNumber || typeof value === "bigint";
 }
 
-function holdsExactNumber(value: unknown): boolean {
+export function holdsExactNumber(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value === "bigint";
   if (Array.isArray(value)) return value.some(holdsExactNumber);
   for (const key in value) if (holdsExactNumber((value as Record<string, unknown>)[key])) return true;
@@ -76,14 +93,14 @@ function isDeeperThan(value: unknown, levels: number): boolean {
 }
 
 /** `text` is known to be valid JSON. */
-function markInexactNumbers(text: string): string {
+function markNumbers(text: string, isKept: (number: string) => boolean): string {
   const token = /"|-?\d[\d.eE+-]*/g;
   let output = "";
   let copied = 0;
   for (let match = token.exec(text); match; match = token.exec(text)) {
     if (match[0] === '"') {
       token.lastIndex = endOfString(text, token.lastIndex);
-    } else if (mayBeInexact(match[0]) && !fitsDouble(match[0])) {
+    } else if (isKept(match[0])) {
       output += `${text.slice(copied, match.index)}"${MARK}${match[0]}"`;
       copied = token.lastIndex;
     }

@@ -1,6 +1,5 @@
-import { parseJson } from "../json/codec.js";
-import { numberAsTyped } from "../json/exact-number.js";
-import { isNumber, type Json, mapChildren, valueAt } from "../json/value.js";
+import { parseJsonAsTyped } from "../json/codec.js";
+import type { Json } from "../json/value.js";
 import { messageOf, usageProblem } from "../report/problem.js";
 
 /** One `key=text` or `key:=JSON` word of a command line. */
@@ -28,18 +27,4 @@ export function parseAssignment(word: string): Assignment {
       `Put the word in single quotes, so that the shell keeps its double quotes: '${key}:={"a":1}'. For text, write ${key}=text.`,
     );
   }
-}
-
-/** `parseJson` that also keeps the spelling of each number, such as `1.0`. */
-export function parseJsonAsTyped(text: string): Json {
-  const value = parseJson(text);
-  const quoted = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
-    number ? `"${token}"` : token,
-  );
-  return respell(value, parseJson(quoted));
-}
-
-function respell(value: Json, spelling: Json | undefined): Json {
-  if (isNumber(value)) return numberAsTyped(String(spelling));
-  return mapChildren(value, (child, step) => respell(child, valueAt(spelling, step)));
 }

@@ -1,7 +1,7 @@
+import { parseJsonAsTyped } from "../json/codec.js";
 import { jsonEqual } from "../json/equal.js";
 import type { Json, JsonObject } from "../json/value.js";
 import { alternativesOf, choicesOf, itemSchema, typesOf } from "./alternatives.js";
-import { parseJsonAsTyped } from "./assignment.js";
 import { hasType, type TypeName } from "./types.js";
 import { showChoices } from "./violation.js";
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
+import { decode, encode } from "../../src/web/rpc/messages.js";
 import { type CliOptions, startWorkbench } from "./cli.js";
 import { scratch } from "./scratch.js";
 
@@ -30,7 +31,7 @@ export async function socketTo({ origin, token }: { origin: string; token: strin
   await once(socket, "open");
   const receivers = new Map();
   socket.on("message", (data) => {
-    const { id, kind, value } = JSON.parse(data.toString());
+    const { id, kind, value } = decode(data.toString());
     receivers.get(id)[kind](value);
   });
   const start = (call: string, input: unknown = {}) => {
@@ -39,7 +40,7 @@ export async function socketTo({ origin, token }: { origin: string; token: strin
     const done = new Promise((result, problem) =>
       receivers.set(id, { result, problem, event: events.push.bind(events) }),
     );
-    socket.send(JSON.stringify({ id, call, input }));
+    socket.send(encode({ id, call, input }));
     return { events, done, cancel: () => socket.send(JSON.stringify({ id, cancel: true })) };
   };
   return { socket, start, call: (name: string, input?: unknown) => start(name, input).done };

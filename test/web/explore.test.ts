@@ -17,7 +17,7 @@ async function connected() {
 test("the history is bounded, a runaway pattern is cut short, and a mask is never sent as a URI", async () => {
   const { call, rows } = await connected();
   for (let count = 1; count <= 102; count++)
-    await call("calls.run", { kind: "tools", item: "plain", input: `{"count":${count}}` });
+    await call("calls.run", { kind: "tools", item: "plain", input: { count } });
   await expect.poll(() => [rows().length, rows().at(-1).preview]).toEqual([100, '{"count":3}']);
   await expect(call("calls.rerun", { id: 1 })).rejects.toMatchObject({
     message: "That call is no longer in the history.",
@@ -33,7 +33,7 @@ test("the history is bounded, a runaway pattern is cut short, and a mask is neve
 
   const schema = { properties: { count: { type: "integer" }, pin: { writeOnly: true } } };
   const input = { count: "many", pin: "1", inner: { pin: "2" }, code: "007", blank: "", tags: ["a"] };
-  expect(await call("calls.run", { kind: "tools", item: "plain", input: JSON.stringify(input), schema })).toEqual({
+  expect(await call("calls.run", { kind: "tools", item: "plain", input, schema })).toEqual({
     code: "007",
     tags: ["a"],
   });

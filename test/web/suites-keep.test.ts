@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { parseJsonAsTyped } from "../../src/json/codec.js";
 import { WORKBENCH, workbench } from "../support/cli.js";
 import { startDemoHttp } from "../support/demo.js";
 import { DEMO_SERVER, suiteOf } from "../support/runs.js";
 import { kitServer } from "../support/servers.js";
 import { socketTo, startUi } from "../support/ui.js";
+import { follow } from "./traffic-support.js";
 
 const serverId = "1";
 const hasShell = process.platform !== "win32";
@@ -76,6 +78,26 @@ test("no secret and no mask is written or copied, and both work once the variabl
   const short = await answered("login", { user: "mina", password: "xq7" });
   expect(JSON.stringify(short.result)).toContain("xq7");
   expect(JSON.stringify(await call("keep.propose", short))).not.toContain("xq7");
+});
+
+test("a number keeps its spelling in a test, a command and a resend", async () => {
+  const server = kitServer(`serve({ tools: { raw: (_, { line }) => text(/"arguments":{(.*?)}/.exec(line)[1]) } });`);
+  const { answered, call, start, save, run, shell, project } = await open(["--", ...server]);
+  const typed = '"id":9007199254740993,"ratio":1.0,"size":1e3';
+  const made = await answered("raw", parseJsonAsTyped(`{${typed}}`));
+  expect(made.result.content[0].text).toBe(typed);
+  await save(made);
+  expect(project.read("a.yaml")).toMatch(/ratio: 1\.0\b/);
+  expect((await run()).json).toMatchObject({ passed: 1, total: 1 });
+  if (hasShell) expect((await shell(await call("keep.command", made))).stdout).toContain(typed);
+
+  const source = { serverId };
+  const { id } = await follow({ start, call }, source).row({ name: "tools/call" });
+  const { method, params } = await call("traffic.draft", { source, id });
+  const sending = start("traffic.resend", { source, serverId, id, method, params });
+  await sending.done;
+  const { events } = await call("traffic.detail", { source, id: sending.events[0] });
+  expect(events[0].text).toContain(typed);
 });
 
 test("an answer that the user gave in a dialog becomes the test's fixture and the command's flag", async () => {

@@ -1,10 +1,7 @@
 import { z } from "zod";
 import type { Connection } from "../../client/connection.js";
-import { stringifyJson } from "../../json/codec.js";
 import { entriesOf, type Json, listAt, objectAt } from "../../json/value.js";
 import { missingCapability } from "../../protocol/methods.js";
-import { messageOf } from "../../report/problem.js";
-import { parseJsonAsTyped } from "../../schema/assignment.js";
 import { passwordFields, valuesNamed } from "../../schema/password-fields.js";
 import { expandWith } from "../../schema/uri-template.js";
 import { MASK } from "../../text/redact.js";
@@ -21,18 +18,9 @@ import { unmasked } from "./unmask.js";
 
 /** Whatever came over the socket is JSON. */
 const json = z.custom<Json>((value) => value !== undefined, "It must be given.");
-/** What the user typed travels as JSON text, since the socket would turn `1.0` into `1`. */
-const typedJson = z.string().transform((text, { issues }) => {
-  try {
-    return parseJsonAsTyped(text);
-  } catch (error) {
-    issues.push({ code: "custom", message: messageOf(error), input: text });
-    return z.NEVER;
-  }
-});
 const ofCall = ofServer.extend({ id: z.number() });
 /** A URI, or with `variables` a template. */
-const resource = z.object({ item: z.string(), variables: typedJson.optional() });
+const resource = z.object({ item: z.string(), variables: json.optional() });
 
 const historyOf = oneForEach((server) => new History(server));
 const subscriptionsOf = oneForEach((server) => new Subscriptions(server));
@@ -43,7 +31,7 @@ export const exploreProcedures = {
     input: ofServer.extend({
       kind: z.enum(["tools", "resources", "prompts"]),
       item: z.string(),
-      input: typedJson.optional(),
+      input: json.optional(),
       schema: json.optional(),
     }),
     async run({ serverId, kind, item, input, schema = true }, { workspace }) {
@@ -73,12 +61,7 @@ export const exploreProcedures = {
   }),
   "calls.details": procedure({
     input: ofCall,
-    isUnmasked: true,
-    async run({ serverId, id }, { workspace }) {
-      const details = await historyOf(workspace.servers.get(serverId)).get(id).ended;
-      const { input, params, ...rest } = workspace.redactor.data(details);
-      return { ...rest, typed: stringifyJson({ input, params }) };
-    },
+    run: ({ serverId, id }, { workspace }) => historyOf(workspace.servers.get(serverId)).get(id).ended,
   }),
   "calls.clear": procedure({
     input: ofServer,
@@ -150,7 +133,7 @@ export const exploreProcedures = {
     },
   }),
   "questions.answer": procedure({
-    input: z.object({ id: z.number(), action: z.enum(["accept", "decline", "cancel"]), content: typedJson.optional() }),
+    input: z.object({ id: z.number(), action: z.enum(["accept", "decline", "cancel"]), content: json.optional() }),
     run({ id, ...answer }, { workspace }) {
       workspace.redactor.addData(answer.content);
       workspace.questions.answer(id, answer);

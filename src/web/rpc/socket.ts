@@ -2,11 +2,10 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { z } from "zod";
-import { stringifyJson, tryParseJson } from "../../json/codec.js";
 import { problemOf, usageProblem } from "../../report/problem.js";
 import { type Gate, isSameOrigin } from "../gate.js";
 import type { Workspace } from "../workspace.js";
-import { CLOSED_FOR_TOKEN, type FromApp, SOCKET_PATH, SUBPROTOCOL, type ToApp } from "./messages.js";
+import { CLOSED_FOR_TOKEN, decode, encode, type FromApp, SOCKET_PATH, SUBPROTOCOL, type ToApp } from "./messages.js";
 import type { Procedure } from "./procedure.js";
 
 const fromApp: z.ZodType<FromApp> = z.union([
@@ -49,12 +48,12 @@ export class SocketServer {
   #serve(socket: WebSocket, origin: string): void {
     const calls = new Map<number, AbortController>();
     const send = (message: ToApp): Promise<void> =>
-      new Promise((resolve) => socket.send(stringifyJson(message), () => resolve()));
+      new Promise((resolve) => socket.send(encode(message), () => resolve()));
     socket.on("close", () => {
       for (const call of calls.values()) call.abort();
     });
     socket.on("message", (data) => {
-      const message = fromApp.safeParse(tryParseJson(data.toString())).data;
+      const message = readMessage(data.toString());
       if (!message) return socket.close(1007, "The message is malformed.");
       const { id } = message;
       if ("cancel" in message) return calls.get(id)?.abort();
@@ -88,5 +87,13 @@ export class SocketServer {
     } catch (error) {
       await send({ id, kind: "problem", value: workspace.redactor.data(problemOf(error)) });
     }
+  }
+}
+
+function readMessage(text: string): FromApp | undefined {
+  try {
+    return fromApp.parse(decode(text));
+  } catch {
+    return undefined;
   }
 }

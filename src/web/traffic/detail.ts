@@ -1,8 +1,9 @@
+import { parseJsonAsTyped } from "../../json/codec.js";
 import { type Json, valueAt } from "../../json/value.js";
 import type { Finding } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
 import { MASK } from "../../text/redact.js";
-import { readFrame, type TraceEvent } from "../../trace/events.js";
+import type { TraceEvent } from "../../trace/events.js";
 import { parseEvent } from "../../trace/parse-line.js";
 import { eventLine } from "../../trace/trace-lines.js";
 import type { Ledger, Part, Row } from "./ledger.js";
@@ -66,9 +67,8 @@ export function masked(ledger: Ledger, event: TraceEvent): TraceEvent {
   return parseEvent(lineOf(ledger, event).trimEnd(), ledger.limits.nesting) as TraceEvent;
 }
 
-/** The message as it was on the wire, not masked. */
+/** A message of the client's as it was on the wire: not masked, and with each number as it was spelled. */
 export function bodyOf({ limits }: Ledger, { event, index }: Part): Json | undefined {
-  const value = readFrame({ ...event }, limits.nesting);
-  if (value instanceof Error) return undefined;
+  const value = parseJsonAsTyped(event.text, limits.nesting);
   return index === undefined ? value : valueAt(value, index);
 }

@@ -74,10 +74,13 @@ test("the demo server: filters, search, the keyboard, cancelling, clearing, and 
   await rowOf(page, /count_down.*Waiting/).waitFor();
   await page.getByRole("region", { name: "Details" }).getByRole("button", { name: "Cancel" }).click();
   await rowOf(page, /tools\/call count_down.*Cancelled/).waitFor();
-  await resend(page, "get_weather", '{"city": "Seoul", "n": 9007199254740993}');
+  await resend(page, "get_weather", '{"city": "Seoul", "n": 9007199254740993, "ratio": 1.0}');
   await partOf(page, "Request").getByText("9007199254740993").waitFor();
   await page.getByRole("button", { name: "Save as test" }).click();
-  await page.getByRole("dialog").getByText("tool: get_weather").waitFor();
+  await page
+    .getByRole("dialog")
+    .getByText(/tool: get_weather[\s\S]*ratio: 1\.0/)
+    .waitFor();
   await page.getByRole("dialog").getByRole("button", { name: "Cancel" }).click();
 
   for (const [filter, expected] of Object.entries({

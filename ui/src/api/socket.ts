@@ -1,5 +1,12 @@
-import { parseJson, stringifyJson } from "../../../src/json/codec.js";
-import { CLOSED_FOR_TOKEN, type FromApp, SOCKET_PATH, SUBPROTOCOL, type ToApp } from "../../../src/web/rpc/messages.js";
+import {
+  CLOSED_FOR_TOKEN,
+  decode,
+  encode,
+  type FromApp,
+  SOCKET_PATH,
+  SUBPROTOCOL,
+  type ToApp,
+} from "../../../src/web/rpc/messages.js";
 import { Store } from "../state/store.js";
 import { token } from "./token.js";
 
@@ -7,8 +14,6 @@ import { token } from "./token.js";
 export type LinkState = "opening" | "open" | "refused" | "lost";
 
 const RETRY_MS = 2000;
-// What a server sent has been held to the user's limit already.
-const ANY_NESTING = Number.POSITIVE_INFINITY;
 
 /** The one socket to the command that serves this page. It reopens by itself. */
 export class Link {
@@ -22,7 +27,7 @@ export class Link {
   }
 
   send(message: FromApp): void {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(stringifyJson(message));
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(encode(message));
   }
 
   #open(): void {
@@ -33,7 +38,7 @@ export class Link {
     const socket = new WebSocket(url, [SUBPROTOCOL, /^[\w-]+$/.test(token.get()) ? token.get() : "none"]);
     this.#socket = socket;
     socket.onopen = () => this.state.set("open");
-    socket.onmessage = ({ data }) => this.receive(parseJson(data, ANY_NESTING) as ToApp);
+    socket.onmessage = ({ data }) => this.receive(decode(data) as ToApp);
     socket.onclose = ({ code }) => {
       if (socket !== this.#socket) return;
       this.state.set(code === CLOSED_FOR_TOKEN ? "refused" : "lost");

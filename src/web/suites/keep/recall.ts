@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../../json/codec.js";
+import { parseJson, stringifyJson } from "../../../json/codec.js";
 import { jsonEqual } from "../../../json/equal.js";
 import { leavesOf } from "../../../json/leaves.js";
 import { type JsonObject, objectAt, valueAt } from "../../../json/value.js";
@@ -39,7 +39,8 @@ export function recall(
   redactor.addData(sent);
   const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = essenceOf(method, sent);
   const params = redactor.data(essence);
-  const key = keyOfRequest(method, params, false);
+  // The log is read with `1.0` as `1`, and the test must send what was typed.
+  const key = keyOfRequest(method, parseJson(stringifyJson(params)), false);
   const unmasked = loggedDeeds(server).filter(
     (deed) => deed.outcome && keyOfRequest(deed.method, redactor.data(deed.params), false) === key,
   );
@@ -57,7 +58,7 @@ export function recall(
     [...leavesOf(given)].flatMap(({ steps, value }) => (valueAt(params, ...steps) === MASK ? String(value) : [])),
   );
   const others = alike.filter((other) => other !== deed && endingOf(other) === endingOf(deed));
-  return { repeats: [deed, ...others], secrets };
+  return { repeats: [{ ...deed, params }, ...others], secrets };
 }
 
 function endingOf({ outcome, questions }: Deed): string {

@@ -17,7 +17,6 @@ import { Notice } from "../../kit/notices.js";
 import { useServers } from "../../state/servers.js";
 import { useStore } from "../../state/store.js";
 import { useText } from "../../text/index.js";
-import { asTyped } from "./calls.js";
 import { type Draft, draftOf, readWhole } from "./form/draft.js";
 import { SchemaForm, useMode } from "./form/SchemaForm.js";
 import { useCheck, useVerdict } from "./form/Verdict.js";
@@ -44,7 +43,7 @@ function Question({ question, waiting }: { question: QuestionView; waiting: numb
   const words = useText().explore.questions;
   const server = useServers()?.find(({ id }) => id === question.serverId);
   const answering = useAction(({ action, content }: Answer) =>
-    call("questions.answer", { id: question.id, action, content: asTyped(content) }),
+    call("questions.answer", { id: question.id, action, content }),
   );
   const shared = {
     title: words.titles[question.kind](visible(server?.name ?? "")),

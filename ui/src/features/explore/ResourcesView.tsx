@@ -14,7 +14,6 @@ import { Badge } from "../../kit/marks.js";
 import { Notice } from "../../kit/notices.js";
 import { type ServerView, useListing } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
-import { asTyped } from "./calls.js";
 import { type DetailProps, Explorer } from "./Explorer.js";
 import { entriesIn, type ListEntry } from "./entries.js";
 import { Request } from "./Request.js";
@@ -68,7 +67,7 @@ function Resource(props: DetailProps): ReactNode {
     return templateFault(item) ? { properties: {} } : templateSchema(item);
   }, [item, isTemplate]);
   const subscribing = useAction((variables: Json | undefined, isOn: boolean) =>
-    call("subscriptions.set", { serverId: server.id, resource: { item, variables: asTyped(variables) }, isOn }),
+    call("subscriptions.set", { serverId: server.id, resource: { item, variables }, isOn }),
   );
   const expand = (variables: Json | undefined): { uri?: string; problem?: ProblemData } => {
     if (!isTemplate) return { uri: item };

@@ -1,10 +1,8 @@
-import { useMemo, useState } from "react";
-import { stringifyJson } from "../../../../src/json/codec.js";
-import { type Json, objectAt, valueAt } from "../../../../src/json/value.js";
-import { parseJsonAsTyped } from "../../../../src/schema/assignment.js";
-import type { CallDetails, CallKind, CallRow, CallState } from "../../../../src/web/explore/call.js";
+import { useState } from "react";
+import type { Json } from "../../../../src/json/value.js";
+import type { CallKind, CallRow, CallState } from "../../../../src/web/explore/call.js";
 import { call } from "../../api/client.js";
-import { type Query, useQuery, useWatch } from "../../api/hooks.js";
+import { useWatch } from "../../api/hooks.js";
 import type { Tone } from "../../kit/marks.js";
 import { go } from "../../state/route.js";
 import type { ServerView } from "../../state/servers.js";
@@ -31,27 +29,12 @@ export function useCalls(server: ServerView): CallRow[] | undefined {
   return rows;
 }
 
-export function useDetails(server: ServerView, id: number): Query<CallDetails> {
-  const query = useQuery("calls.details", { serverId: server.id, id });
-  const data = useMemo(() => {
-    if (!query.data) return undefined;
-    const typed = parseJsonAsTyped(query.data.typed);
-    return { ...query.data, input: valueAt(typed, "input"), params: objectAt(typed, "params") ?? {} };
-  }, [query.data]);
-  return { ...query, data };
-}
-
-/** A form's value as the procedures take it: as text, in which each number keeps its spelling. */
-export function asTyped(value: Json | undefined): string | undefined {
-  return value === undefined ? undefined : stringifyJson(value);
-}
-
 export async function runCall(
   server: ServerView,
   request: { kind: CallKind; item: string; input?: Json; schema?: Json },
 ): Promise<void> {
   pickedCall.set(undefined);
-  const offered = await call("calls.run", { serverId: server.id, ...request, input: asTyped(request.input) });
+  const offered = await call("calls.run", { serverId: server.id, ...request });
   remember(offered, server.address);
 }
 

@@ -1,6 +1,6 @@
 import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { parseJson, stringifyJson } from "../../../../src/json/codec.js";
+import { parseJsonAsTyped, stringifyJson } from "../../../../src/json/codec.js";
 import type { Json } from "../../../../src/json/value.js";
 import { visible } from "../../../../src/text/escape.js";
 import type { Source } from "../../../../src/web/traffic/procedures.js";
@@ -57,7 +57,7 @@ export function ResendDialog({ source, id, draft, server, onClose }: ResendProps
   const canSend = method !== "" && !sending.isRunning;
   const send = (sendsMasks: boolean): void => {
     try {
-      if (canSend) sending.run(typed.trim() === "" ? undefined : parseJson(typed), sendsMasks);
+      if (canSend) sending.run(typed.trim() === "" ? undefined : parseJsonAsTyped(typed), sendsMasks);
     } catch (error) {
       setFault(words.notJson((error as Error).message));
     }

@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../../../../src/json/codec.js";
+import { parseJsonAsTyped, stringifyJson } from "../../../../../src/json/codec.js";
 import { formatSteps } from "../../../../../src/json/steps.js";
 import {
   entriesOf,
@@ -12,7 +12,6 @@ import {
   valueAt,
 } from "../../../../../src/json/value.js";
 import { messageOf } from "../../../../../src/report/problem.js";
-import { parseJsonAsTyped } from "../../../../../src/schema/assignment.js";
 import { convertText } from "../../../../../src/schema/convert.js";
 import { currentText } from "../../../text/index.js";
 
