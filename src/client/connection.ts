@@ -4,7 +4,7 @@ import { type ListName, missingCapability } from "../protocol/methods.js";
 import type { CompletionResult, PromptResult, ResourceResult, ToolResult } from "../protocol/results.js";
 import type { RuleId } from "../protocol/rules/index.js";
 import type { WireWatcher } from "../protocol/watch-wire.js";
-import type { Finding } from "../report/finding.js";
+import type { Finding, Occasion } from "../report/finding.js";
 import { type Evidence, Problem, type ProblemData } from "../report/problem.js";
 import type { TransportName } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
@@ -28,13 +28,13 @@ export class Connection {
   readonly #watcher: WireWatcher;
   readonly #catalogue: Catalogue;
   readonly #performer: Performer;
-  readonly #found = new Listeners<Finding>();
+  readonly #found = new Listeners<[Finding, Occasion | undefined]>();
 
   /** Use `connect`. */
   constructor(session: Session, watcher: WireWatcher) {
     this.#session = session;
     this.#watcher = watcher;
-    session.findings.onFound = (finding) => this.#found.emit(finding);
+    session.findings.onFound = (finding, occasion) => this.#found.emit([finding, occasion]);
     this.#catalogue = new Catalogue(session);
     this.#performer = new Performer(session, this.#catalogue);
   }
@@ -164,8 +164,8 @@ export class Connection {
   }
 
   /** Sees each breach of a wire rule as it is found, repeats included, and not yet masked. */
-  onFinding(listener: (finding: Finding) => void): () => void {
-    return this.#found.add(listener);
+  onFinding(listener: (finding: Finding, occasion?: Occasion) => void): () => void {
+    return this.#found.add((found) => listener(...found));
   }
 
   /** Resolves when the wire rules have judged all that has arrived. */

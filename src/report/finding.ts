@@ -43,23 +43,29 @@ export interface Finding {
 
 export type FindingDetails = Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence">;
 
+/** The request whose answer a finding is about. */
+export interface Occasion {
+  method: string;
+  params: JsonObject;
+}
+
 const MOST_FINDINGS_PER_RULE = 50;
 const MOST_EVIDENCE = 3;
 
 /** Collects findings. Repeats are merged and counted, so a flood of them takes bounded memory. */
 export class Findings {
   /** Sees each finding as it comes, repeats included. */
-  onFound: ((finding: Finding) => void) | undefined;
+  onFound: ((finding: Finding, occasion?: Occasion) => void) | undefined;
   readonly #byRule = new Map<string, Finding[]>();
 
-  add(rule: Rule, details: FindingDetails): Finding {
+  add(rule: Rule, details: FindingDetails, occasion?: Occasion): Finding {
     const finding = { rule: rule.id, level: rule.level, ...details, help: rule.help, url: rule.url, count: 1 };
-    this.merge(finding);
+    this.merge(finding, occasion);
     return finding;
   }
 
-  merge(finding: Finding): void {
-    this.onFound?.(finding);
+  merge(finding: Finding, occasion?: Occasion): void {
+    this.onFound?.(finding, occasion);
     const known = this.#byRule.get(finding.rule) ?? [];
     this.#byRule.set(finding.rule, known);
     const same = known.find((other) => isRepeat(other, finding)) ?? known[MOST_FINDINGS_PER_RULE - 1];

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.js";
+import { kitServer } from "../support/servers.js";
 import { socketTo, startUi } from "../support/ui.js";
 
-async function connected() {
-  const socket = await socketTo(
-    await startUi(["--", process.execPath, join(ROOT, "test", "fixtures", "forms-server.mjs")]),
-  );
+const FORMS_SERVER = [process.execPath, join(ROOT, "test", "fixtures", "forms-server.mjs")];
+
+async function connected(server = FORMS_SERVER, env = {}) {
+  const socket = await socketTo(await startUi(["--", ...server], { env }));
   const servers = socket.start("servers.watch");
   await expect.poll(() => servers.events.at(-1)?.[0]?.state, { timeout: 20_000 }).toBe("connected");
   const calls = socket.start("calls.watch", { serverId: "1" });
@@ -37,4 +38,25 @@ test("the history is bounded, a runaway pattern is cut short, and a mask is neve
     code: "007",
     tags: ["a"],
   });
+});
+
+test("a call is not blamed for the faults of others that run meanwhile", async () => {
+  const { call, rows } = await connected(
+    kitServer(`let release;
+      serve({ capabilities: { resources: {} }, handlers: {
+        "resources/list": () => ({ resources: [] }),
+        "resources/read": async ({ uri }) => {
+          if (uri === "a://broken") return { contents: [{ uri }] };
+          if (uri === "a://slow") await new Promise((resolve) => { release = resolve; });
+          else release();
+          return { contents: [{ uri, text: "fine" }] };
+        } } });`),
+  );
+  const read = (item) => call("calls.run", { kind: "resources", item });
+  const slow = read("a://slow");
+  await read("a://broken");
+  await Promise.all([read("a://release"), slow]);
+  await expect
+    .poll(() => rows().map(({ item, state }) => `${item} ${state}`))
+    .toEqual(["a://release done", "a://broken faulty", "a://slow done"]);
 });

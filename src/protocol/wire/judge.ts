@@ -70,13 +70,14 @@ export class Judge {
     this.#reported.set(id, count);
     const tool = place?.tool ?? toolCalledIn(scene);
     const line = (scene.frame ?? scene.request?.frame ?? scene.exchange)?.line;
-    const finding = this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), {
+    const details = {
       message: fault,
       tool,
       location: this.recording?.locate(`${id} ${tool} ${fault}`, line),
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
       evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(scene, place),
-    });
+    };
+    const finding = this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), details, scene.request);
     this.verdicts.onFound?.(finding, (scene.frame ?? scene.exchange ?? scene.request?.frame)?.seq);
   }
 

@@ -1,9 +1,10 @@
 import { rpcErrorOf } from "../../client/answers.js";
 import type { Connection } from "../../client/connection.js";
 import { stringifyJson } from "../../json/codec.js";
+import { jsonEqual } from "../../json/equal.js";
 import { isNumber, type Json, type JsonObject, listAt, textAt } from "../../json/value.js";
 import { URL_ELICITATION_REQUIRED } from "../../protocol/messages.js";
-import { type Finding, Findings } from "../../report/finding.js";
+import { type Finding, Findings, type Occasion } from "../../report/finding.js";
 import { type ProblemData, problemOf } from "../../report/problem.js";
 import type { Violation } from "../../schema/violation.js";
 import { truncate } from "../../text/escape.js";
@@ -89,11 +90,12 @@ export class KeptCall {
   }
 
   async #perform(connection: Connection): Promise<CallDetails> {
-    const { kind, item, params } = this.request;
+    const { kind, params } = this.request;
     const method = METHODS[kind];
     const [findings, mark, start] = [new Findings(), connection.log.mark, performance.now()];
-    const stopFinding = connection.onFinding((finding) => {
-      if ((finding.tool ?? item) === item) findings.merge(finding);
+    const stopFinding = connection.onFinding((finding, occasion) => {
+      if ((finding.tool ?? params.name) === params.name && !isAnother(occasion, method, params))
+        findings.merge(finding);
     });
     const onProgress = (progress: JsonObject): void => this.#change({ progress: readProgress(progress) });
     const [answer] = await Promise.allSettled([
@@ -114,6 +116,12 @@ export class KeptCall {
     this.#row = { ...this.#row, ...change };
     this.onChange();
   }
+}
+
+/** Whether that request is surely no part of this call. Any running call may have a task, or have caused stray output. */
+function isAnother(occasion: Occasion | undefined, method: string, params: JsonObject): boolean {
+  if (!occasion || occasion.method.startsWith("tasks/")) return false;
+  return occasion.method !== method || Object.keys(params).some((key) => !jsonEqual(occasion.params[key], params[key]));
 }
 
 /** Masked before it is cut, since half a secret would not be recognised. */
