@@ -60,3 +60,24 @@ test("a call is not blamed for the faults of others that run meanwhile", async (
     .poll(() => rows().map(({ item, state }) => `${item} ${state}`))
     .toEqual(["a://release done", "a://broken faulty", "a://slow done"]);
 });
+
+test("a choice that is masked in a tool's schema is sent as the server listed it, or not at all", async () => {
+  const { call, rows } = await connected(
+    kitServer(`serve({ tools: { open: {
+      inputSchema: { type: "object", properties: {
+        engine: { enum: ["postgres", "sqlite"] }, mirror: { enum: ["https://a.invalid/?token=one1", "https://a.invalid/?token=two2"] } } },
+      run: ({ engine }) => text(engine === process.env.DB_PASSWORD) } } });`),
+    { DB_PASSWORD: "postgres" },
+  );
+  const { engine, mirror } = (await call("servers.list", { list: "tools" })).items[0].inputSchema.properties;
+  expect(engine.enum[0]).toBe("[REDACTED]");
+  await call("calls.run", { kind: "tools", item: "open", input: { engine: engine.enum[0] } });
+  await expect.poll(() => rows()[0]?.state).toBe("done");
+  const { params, result } = await call("calls.details", { id: rows()[0].id });
+  expect([params.arguments.engine, result.content[0].text]).toEqual(["[REDACTED]", "true"]);
+  await expect(
+    call("calls.run", { kind: "tools", item: "open", input: { mirror: mirror.enum[0] } }),
+  ).rejects.toMatchObject({
+    message: expect.stringContaining("Nothing was sent"),
+  });
+});

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Connection } from "../../client/connection.js";
-import { entriesOf, type Json, listAt, objectAt } from "../../json/value.js";
+import { entriesOf, type Json, type JsonObject, listAt, objectAt } from "../../json/value.js";
 import { missingCapability } from "../../protocol/methods.js";
 import { passwordFields, valuesNamed } from "../../schema/password-fields.js";
 import { expandWith } from "../../schema/uri-template.js";
@@ -8,13 +8,13 @@ import { MASK } from "../../text/redact.js";
 import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Server } from "../servers/server.js";
-import type { CallRow } from "./call.js";
+import type { CallRequest, CallRow } from "./call.js";
 import { checkValue } from "./check.js";
 import { History } from "./history.js";
 import { parametersOf } from "./parameters.js";
 import type { QuestionView } from "./questions.js";
 import { Subscriptions, type SubscriptionView } from "./subscriptions.js";
-import { unmasked } from "./unmask.js";
+import { unmasked, unmaskedArguments } from "./unmask.js";
 
 /** Whatever came over the socket is JSON. */
 const json = z.custom<Json>((value) => value !== undefined, "It must be given.");
@@ -40,10 +40,7 @@ export const exploreProcedures = {
       workspace.redactor.addData(input);
       for (const value of valuesNamed(input, marked))
         if (typeof value === "string") workspace.redactor.addSecret(value);
-      const params =
-        kind === "resources"
-          ? { uri: await uriOf({ item, variables: input }, server.connection) }
-          : { name: await unmasked(item, kind, server.connection), arguments: input };
+      const params = await paramsOf({ kind, item, input }, server.connection);
       const violations = input === undefined ? [] : (await checkValue(schema, input)).violations;
       return parametersOf(await historyOf(server).start({ kind, item, input, params, violations, marked }).ended);
     },
@@ -140,6 +137,15 @@ export const exploreProcedures = {
     },
   }),
 };
+
+async function paramsOf(
+  { kind, item, input }: Pick<CallRequest, "kind" | "item" | "input">,
+  connection: Connection,
+): Promise<JsonObject> {
+  if (kind === "resources") return { uri: await uriOf({ item, variables: input }, connection) };
+  const name = await unmasked(item, kind, connection);
+  return { name, arguments: kind === "tools" && input ? await unmaskedArguments(input, name, connection) : input };
+}
 
 async function uriOf({ item, variables }: z.infer<typeof resource>, connection: Connection): Promise<string> {
   if (variables === undefined) return unmasked(item, "resources", connection);

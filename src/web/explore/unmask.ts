@@ -1,5 +1,6 @@
 import type { Connection } from "../../client/connection.js";
-import { textAt } from "../../json/value.js";
+import { stringifyJson } from "../../json/codec.js";
+import { childrenOf, type Json, mapChildren, textAt } from "../../json/value.js";
 import { LISTS, type ListName } from "../../protocol/methods.js";
 import { usageProblem } from "../../report/problem.js";
 import { MASK } from "../../text/redact.js";
@@ -8,7 +9,37 @@ import { MASK } from "../../text/redact.js";
 export async function unmasked(shown: string, list: ListName, connection: Connection): Promise<string> {
   if (!shown.includes(MASK)) return shown;
   const listed = (await connection.list(list)).items.map((entry) => textAt(entry, LISTS[list].key) ?? "");
-  const [only, other] = new Set(listed.filter((key) => connection.log.redactor.text(key) === shown));
+  const { redactor } = connection.log;
+  return theOnly(
+    listed.filter((key) => redactor.text(key) === shown),
+    shown,
+  );
+}
+
+/** Puts back each value that was chosen from a tool's schema, such as one of an enum, and was masked there. */
+export async function unmaskedArguments(input: Json, tool: string, connection: Connection): Promise<Json> {
+  if (!stringifyJson(input).includes(MASK)) return input;
+  const schema = (await connection.findTool(tool))?.inputSchema ?? null;
+  const maskedSchema = connection.log.redactor.json(schema);
+  const restore = (value: Json): Json => {
+    if (typeof value !== "string") return mapChildren(value, restore);
+    const meant = originalsOf(value, schema, maskedSchema);
+    // A mask that the schema does not show was typed on purpose.
+    return meant.length === 0 ? value : theOnly(meant, value);
+  };
+  return restore(input);
+}
+
+/** The texts in `real` that masking turned into `shown`. */
+function originalsOf(shown: string, real: Json, masked: Json | undefined): string[] {
+  if (real === masked) return [];
+  if (typeof real === "string") return masked === shown ? [real] : [];
+  const maskedChildren = childrenOf(masked);
+  return childrenOf(real).flatMap((child, index) => originalsOf(shown, child, maskedChildren[index]));
+}
+
+function theOnly(meant: string[], shown: string): string {
+  const [only, other] = new Set(meant);
   if (only !== undefined && other === undefined) return only;
   throw usageProblem(
     `Nothing was sent: a secret is masked in ${shown}, and the server's list does not tell what it stands for.`,
