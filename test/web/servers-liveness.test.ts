@@ -6,6 +6,7 @@ import { startDemoHttp } from "../support/demo.js";
 import { type Exchange, httpFixture, TOOLS } from "../support/http-fixture.js";
 import { kitServer } from "../support/servers.js";
 import { PATIENTLY, startWorkspace } from "../support/ui-servers.js";
+import { follow } from "./traffic-support.js";
 
 const LISTEN = "subscriptions/listen";
 
@@ -143,4 +144,5 @@ test("a server that forgot its session has its lists read again", async () => {
   await ui.until(({ lists }) => lists.tools.count === 0);
   const { events } = ui.start("servers.watchFindings", { serverId });
   await expect.poll(() => events.at(-1)?.map(({ rule }) => rule), PATIENTLY).toContain("http/session-expired");
+  await follow(ui, { serverId }).row({ kind: "finding", name: "http/session-expired" });
 });

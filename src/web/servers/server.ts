@@ -49,6 +49,8 @@ export interface ServerContext {
   /** What only this server's own connection takes. */
   ownOptions?: ConnectOptions;
   beforePing?(): void;
+  /** Sees the finding that a session had to be renewed. */
+  onRenewal?(finding: Finding): void;
 }
 
 const MOST_WARNINGS = 20;
@@ -203,9 +205,12 @@ export class Server {
       },
       deaf: (problem) => note("deafness", problem),
     });
-    connection.onFinding(({ rule }) => {
-      // A server that forgot its session has most often been restarted, with other tools.
-      if (rule === "http/session-expired") queueMicrotask(() => lists.reread());
+    connection.onFinding((finding) => {
+      if (finding.rule === "http/session-expired") {
+        this.context.onRenewal?.(finding);
+        // A server that forgot its session has most often been restarted, with other tools.
+        queueMicrotask(() => lists.reread());
+      }
       this.found.emit();
     });
     if (this.#logLevel) connection.setLogLevel(this.#logLevel).catch(this.#loseLogLevel);

@@ -64,6 +64,7 @@ export class Servers {
       options: connectOptions,
       ownOptions: { ...questions.connectOptions(id), trace: { follow } },
       beforePing: () => journal.ownRequest(id),
+      onRenewal: (finding) => journal.note(id, finding),
     });
     this.#byId.set(id, server);
     server.changes.add(() => this.changes.emit());

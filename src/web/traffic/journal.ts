@@ -1,6 +1,7 @@
 import type { ConnectOptions } from "../../client/connect.js";
 import { Listeners } from "../../client/listeners.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
+import type { Finding } from "../../report/finding.js";
 import type { Redactor } from "../../text/redact.js";
 import { readFrame } from "../../trace/events.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
@@ -63,6 +64,11 @@ export class Journal {
   ownRequest(serverId: string): void {
     const server = this.#servers.get(serverId);
     if (server) server.expectsPing = true;
+  }
+
+  /** Gives a row to a finding that the client raised itself. */
+  note(serverId: string, finding: Finding): void {
+    this.#servers.get(serverId)?.transcriber?.note(finding);
   }
 
   /** Sees the row of each request that is sent to the server. Returns the function that ends this. */

@@ -5,7 +5,7 @@ import { WireWatcher } from "../../protocol/watch-wire.js";
 import { RecentMap } from "../../protocol/wire/recent-map.js";
 import type { Recording } from "../../protocol/wire/recording.js";
 import { type IdKey, keyOf } from "../../protocol/wire/scene.js";
-import { Findings } from "../../report/finding.js";
+import { type Finding, Findings } from "../../report/finding.js";
 import { readFrame, type TraceEvent } from "../../trace/events.js";
 import { describeTarget, type TransportName } from "../../trace/target.js";
 import { cancellationIn, HANDSHAKE_METHODS, outcomeOf, subjectOf, topicOf } from "./describe.js";
@@ -53,6 +53,11 @@ export class Transcriber {
     else if (event.kind === "exit") this.#exit(event);
     else this.#exchanges.see(event);
     this.#watcher.see(event);
+  }
+
+  /** For what the client finds by itself, which no rule reads from the wire. */
+  note(finding: Finding): void {
+    this.#writer.place(finding, undefined);
   }
 
   /** No more answers can come. Resolves when everything has been judged. */
