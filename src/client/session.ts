@@ -169,11 +169,16 @@ export class Session {
     const responder = this.#responderFor(message);
     if (!responder) return this.#cannedReply(message);
     const reply = await call.offTheClock((abandoned) => {
-      abandoned.addEventListener("abort", () => this.#inquiries.callEnded(call, true));
+      abandoned.addEventListener("abort", () => this.withdrawQuestions(call));
       return this.#inquiries.put(responder, message.params, [call]);
     });
     if (call.failure || !reply) throw call.failure ?? this.channel.ended;
     return reply;
+  }
+
+  /** Tells the responders that this call no longer wants their answers. */
+  withdrawQuestions(call: Call): void {
+    this.#inquiries.callEnded(call, true);
   }
 
   found(rule: RuleId, details: FindingDetails): void {

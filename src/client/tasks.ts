@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { entriesOf, type JsonObject, objectAt, textAt } from "../json/value.js";
 import { declares } from "../protocol/methods.js";
 import { Problem } from "../report/problem.js";
+import { LONGEST_TIMER_MS } from "../transport/timers.js";
 import { badResponse, RpcError } from "./answers.js";
 import type { Call } from "./call.js";
 import { answerAll } from "./input-required.js";
@@ -47,19 +49,56 @@ async function followExtension(session: Session, taskId: string, first: JsonObje
     if (task.status === "completed" && result) return result;
     if (task.status === "failed" && error) throw new RpcError("tools/call", error, session.log);
     if (task.status === "cancelled") throw cancelledByServer(task, session);
-    if (task.status !== "working" && task.status !== "input_required") {
+    if (!isRunning(task)) {
       throw badResponse("tasks/get", "the task is not running, and has neither result nor error", task, session.log);
     }
     const fresh = entriesOf(objectAt(task, "inputRequests") ?? {}).filter(([key]) => !answered.has(key));
     if (fresh.length === 0) continue;
     for (const [key] of fresh) answered.add(key);
-    await session.send("tasks/update", { taskId, inputResponses: await answerAll(session, fresh, call) }, call);
+    const inputResponses = await unlessEnded(session, taskId, task, call, answerAll(session, fresh, call));
+    if (inputResponses) await session.send("tasks/update", { taskId, inputResponses }, call);
   }
 }
 
+/** A person may take long to answer. If the task ends meanwhile, its question is withdrawn and there are no answers. */
+async function unlessEnded(
+  session: Session,
+  taskId: string,
+  task: JsonObject,
+  call: Call,
+  answers: Promise<JsonObject>,
+): Promise<JsonObject | undefined> {
+  const over = new AbortController();
+  const watch = async (): Promise<undefined> => {
+    for (let latest = task; isRunning(latest); ) {
+      await sleep(intervalOf(latest), undefined, { signal: over.signal });
+      latest = await session.ask("tasks/get", { taskId });
+    }
+  };
+  try {
+    return await Promise.race([answers, watch()]);
+  } finally {
+    over.abort();
+    session.withdrawQuestions(call);
+    // That starts the call's clock again.
+    await answers.catch(() => {});
+  }
+}
+
+function isRunning({ status }: JsonObject): boolean {
+  return status === "working" || status === "input_required";
+}
+
+function intervalOf(task: JsonObject): number {
+  const interval = task.pollIntervalMs ?? task.pollInterval;
+  return Math.min(
+    Math.max(SHORTEST_POLL_MS, typeof interval === "number" ? interval : DEFAULT_POLL_MS),
+    LONGEST_TIMER_MS,
+  );
+}
+
 async function poll(session: Session, taskId: string, last: JsonObject, call: Call): Promise<JsonObject> {
-  const interval = last.pollIntervalMs ?? last.pollInterval;
-  await call.sleep(Math.max(SHORTEST_POLL_MS, typeof interval === "number" ? interval : DEFAULT_POLL_MS));
+  await call.sleep(intervalOf(last));
   const task = await session.send("tasks/get", { taskId }, call);
   call.touch();
   return task;

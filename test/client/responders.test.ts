@@ -107,3 +107,23 @@ test("a task's question reaches the responder", async () => {
   const server = await open(kitServer(source), { responders: { elicitation: async () => ADA } });
   expect((await server.callTool("slow")).content[0].text).toBe("Ada");
 });
+
+test("a task's question is withdrawn when the server cancels the task", async () => {
+  const kit = new URL("../fixtures/stateless-kit.mjs", import.meta.url);
+  const source = `import { serveStateless } from "${kit}";
+    let polls = 0;
+    const task = { taskId: "t", pollIntervalMs: 10 };
+    serveStateless({
+      capabilities: { tools: {}, extensions: { "io.modelcontextprotocol/tasks": {} } },
+      tools: { slow: () => ({ ...task, resultType: "task", status: "working" }) },
+      handlers: {
+        "tasks/get": () => ++polls > 3
+          ? { ...task, status: "cancelled", statusMessage: "Too late" }
+          : { ...task, status: "input_required", inputRequests: { who: { method: "elicitation/create", params: {} } } },
+      },
+    });`;
+  const { responders, question } = person();
+  const server = await open(kitServer(source), { responders });
+  await expect(server.callTool("slow")).rejects.toThrow("The server cancelled the task of this call: Too late");
+  expect((await question()).signal.aborted).toBe(true);
+});
