@@ -36,3 +36,17 @@ test("a suite signs in through the app, and its token serves the next run and th
   expect((await ui.connect({ url: server.url, auth: "oauth" })).state).toBe("connected");
   expect(server.pages).toBe(1);
 });
+
+test("a custom header of the open server is masked in a run on it, whatever its name", async () => {
+  const secret = "team-secret-41";
+  const { url } = await httpFixture(
+    (exchange) =>
+      exchange.method === "tools/call" && exchange.result({ content: [{ type: "text", text: secret }], isError: true }),
+  );
+  const ui = await startWorkspace([], { files: suiteFor({ url }, "{ method: tools/call, tool: echo }") });
+  const { id: serverId } = await ui.connect({ url, auth: "header", headers: [["X-Team", secret]] });
+  const { id: runId } = await finished(ui, "tests", "suites.run", { ...ALL, serverId });
+  const report = await ui.call("runs.export", { runId, format: "json" });
+  expect(report).not.toContain(secret);
+  expect(report).toContain('"text": "[REDACTED]"');
+});

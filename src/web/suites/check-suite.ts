@@ -3,7 +3,7 @@ import { isProblem, type ProblemData } from "../../report/problem.js";
 import { parseSuite } from "../../suite/load.js";
 import { outlineOf, unmetInputs } from "../../suite/outline.js";
 import { Redactor } from "../../text/redact.js";
-import type { Target } from "../../trace/target.js";
+import { isHttpTarget, type Target } from "../../trace/target.js";
 import type { Workspace } from "../workspace.js";
 
 export interface CheckedSuite extends Pick<Outline, "tests" | "warnings"> {
@@ -26,8 +26,11 @@ export function checkSuite(workspace: Workspace, file: string, text: string, tar
 }
 
 /** A redactor never forgets. A half-typed `redact: [a]` must not mask every "a" in the whole app. */
-export function suiteRedactor({ redactor: { masks } }: Workspace): Redactor {
-  const redactor = new Redactor(masks);
+export function suiteRedactor({ redactor: shared }: Workspace, target?: Target): Redactor {
+  const redactor = new Redactor(shared.masks);
   redactor.addEnvironment(process.env);
+  // Only the Connect form knew that a header of an ordinary name is a credential.
+  const headers = target && isHttpTarget(target) ? Object.values(target.headers ?? {}) : [];
+  for (const value of headers) if (shared.text(value) !== value) redactor.addSecret(value);
   return redactor;
 }

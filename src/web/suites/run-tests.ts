@@ -35,7 +35,7 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
   const { snapshotsDir, concurrency, workers, strict, coverage, minCoverage } = config.defaults ?? {};
   const target = serverId === undefined ? undefined : servers.get(serverId).target;
   const earlier = runs.latest({ kind: "tests" })?.report;
-  const redactor = suiteRedactor(workspace);
+  const redactor = suiteRedactor(workspace, target);
   const reading = { assertions, hasOwnServer: target !== undefined, redactor };
   const read = ({ file, narrow = (suite) => suite }: Part): Suite => {
     const name = project.nameOf(suitePath(project, file));
