@@ -37,7 +37,7 @@ export function revisionsText({ revisions }: ListedRule): string {
 
 const INTRODUCTION = `# Rules
 
-Generated from \`src/protocol/rules/\` by \`npm run docs:rules\`. [Conformance](conformance.md) explains the command.
+Generated from \`src/protocol/rules/\` by \`npm run docs\`. [Conformance](conformance.md) explains the command.
 
 - An **error** breaks a MUST of the specification, and a **warning** a SHOULD. Advice is ours, not the specification's.
 - A **wire** rule is judged from the traffic of any command. A **probe** is sent by \`conformance\` only.

@@ -11,7 +11,7 @@ test("every rule has a peer that trips it, or a reason why it is not checked", (
   expect(RULE_IDS.filter((id) => !tripped.has(id) && !RULES[id].unchecked)).toEqual([]);
 });
 
-test("docs/rules.md is current: `npm run docs:rules` writes it", async () => {
+test("docs/rules.md is current: `npm run docs` writes it", async () => {
   await expect(ruleReference()).toMatchFileSnapshot("../../docs/rules.md");
 });
 
