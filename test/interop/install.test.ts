@@ -4,8 +4,12 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { needsBrowser } from "../support/browser.js";
 import { ROOT, workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
+import { openUi } from "../support/ui-page.js";
+
+needsBrowser();
 
 // As in a user's own shell: `npm run` has put its settings and this checkout's programs into ours.
 const userPath = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
@@ -42,9 +46,10 @@ test("npm start sets up a fresh clone and runs the example suite", () => {
 });
 
 test.for([
+  ["the clone", () => clone],
   ["a tarball", packed],
   ["a git URL", () => `git+${pathToFileURL(clone)}`],
-] as const)("installed globally from %s, the command runs a suite", async ([, source]) => {
+] as const)("installed globally from %s, the commands and the web UI work", async ([, source]) => {
   const [{ path }, { dir, read }] = [scratch(), scratch()];
   run(dir, "npm", "install", "--global", "--prefix", path("global"), source());
   const options = {
@@ -61,6 +66,14 @@ test.for([
   for (const server of [["mcp-workbench", "serve"], ["mcp-workbench-server"], ["workbench-mcp"]]) {
     expect((await workbench(["inspect", "--json", "--", ...server], options)).json.tools.length).toBeGreaterThan(3);
   }
+  const { page, openView } = await openUi(["--", "mcp-workbench-demo"], {
+    ...options,
+    files: { "suite.yaml": read("mcp-workbench.yaml") },
+  });
+  await page.getByRole("option", { name: "get_weather" }).waitFor();
+  await openView("Tests");
+  await page.getByRole("button", { name: "Run all" }).click();
+  await page.getByText("3 passed").waitFor();
 });
 
 test("the library and its types work in another project", () => {

@@ -40,6 +40,10 @@ test("the palette finds a tool from the keyboard", async () => {
   await page.keyboard.press("Enter");
   await page.waitForURL(/#\/tools\/get_weather/);
   expect(await page.getByRole("dialog").count()).toBe(0);
+  await page.keyboard.press("Control+k");
+  await page.getByRole("dialog").waitFor();
+  await page.mouse.click(20, 700);
+  await page.getByRole("dialog").waitFor({ state: "detached" });
 });
 
 test("a page without the token says where to get it, and recovers when given the link", async () => {

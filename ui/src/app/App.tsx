@@ -15,10 +15,7 @@ import { commandLanguage, useLanguage, useText } from "../text/index.js";
 import { Palette } from "./Palette.js";
 import { useShortcuts } from "./shortcuts.js";
 import { TopBar } from "./TopBar.js";
-import { Dock, View } from "./views.js";
-
-/** The others make connections of their own, whose traffic is in their reports. */
-const VIEWS_WITH_LOG: ViewName[] = ["server", "tools", "resources", "prompts"];
+import { Dock, VIEWS_WITH_LOG, View } from "./views.js";
 
 export function App(): ReactNode {
   const { common } = useText();

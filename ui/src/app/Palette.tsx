@@ -35,7 +35,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
     if (next !== undefined) setSelected(next);
   };
   return (
-    <Modal label={common.palette} className="palette" onClose={onClose}>
+    <Modal label={common.palette} className="palette" isLight onClose={onClose}>
       <input
         role="combobox"
         aria-label={common.palette}

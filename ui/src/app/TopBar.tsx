@@ -12,6 +12,7 @@ import { type ServerView, useCurrentServer, useServers } from "../state/servers.
 import { useStore } from "../state/store.js";
 import { useLanguage, useText } from "../text/index.js";
 import { LANGUAGE_NAMES, LANGUAGES } from "../text/languages.js";
+import { VIEWS_WITH_LOG } from "./views.js";
 
 export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(): void }): ReactNode {
   const { common } = useText();
@@ -39,7 +40,7 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
           <span className="unseen">{common.palette}</span>
           <kbd className="wide-only">{MODIFIER} K</kbd>
         </Button>
-        <Preferences />
+        <Preferences canDock={current !== undefined && VIEWS_WITH_LOG.includes(view)} />
       </div>
       <div className="view-bar">
         <nav className="view-tabs" aria-label={common.viewsLabel}>
@@ -82,7 +83,7 @@ function Count({ view, server }: { view: ViewName; server?: ServerView }): React
   return count !== undefined && <span className="count">{count + (templates ?? 0)}</span>;
 }
 
-function Preferences(): ReactNode {
+function Preferences({ canDock }: { canDock: boolean }): ReactNode {
   const { common } = useText();
   const [language, isDark] = [useLanguage(), useStore(theme) === "dark"];
   return (
@@ -90,7 +91,8 @@ function Preferences(): ReactNode {
       <IconButton
         icon={useStore(dockSide) === "right" ? PanelRight : PanelBottom}
         label={common.dockedLog}
-        aria-pressed={useStore(isDockOpen)}
+        aria-pressed={useStore(isDockOpen) && canDock}
+        disabled={!canDock}
         onClick={toggleDock}
       />
       <IconButton icon={isDark ? Sun : Moon} label={common.toTheme[isDark ? "light" : "dark"]} onClick={toggleTheme} />

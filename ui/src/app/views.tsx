@@ -38,6 +38,9 @@ const LIVE_VIEWS: Partial<Record<ViewName, OfServer>> = {
   prompts: PromptsView,
 };
 
+/** The log is docked beside these. The others make connections of their own, whose traffic is in their reports. */
+export const VIEWS_WITH_LOG: ViewName[] = ["server", "tools", "resources", "prompts"];
+
 /** A view starts afresh with each server, so that nothing of one is carried over to another. */
 export function View({ name, server }: { name: ViewName; server?: ServerView }): ReactNode {
   return (

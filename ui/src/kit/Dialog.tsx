@@ -7,13 +7,15 @@ import { IconButton } from "./Button.js";
 interface ModalProps {
   label: string;
   className?: string;
+  /** A click outside closes it too, as suits one in which nothing can be lost. */
+  isLight?: boolean;
   /** By Escape or the close button. It stays open for as long as it is rendered. */
   onClose(): void;
   children: ReactNode;
 }
 
 /** A bare modal. The focus goes to what is marked `data-autofocus`, and comes back afterwards. */
-export function Modal({ label, className = "", onClose, children }: ModalProps): ReactNode {
+export function Modal({ label, className = "", isLight, onClose, children }: ModalProps): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = element.current;
@@ -26,6 +28,7 @@ export function Modal({ label, className = "", onClose, children }: ModalProps):
       ref={element}
       className={`dialog ${className}`}
       aria-label={label}
+      closedby={isLight ? "any" : undefined}
       onCancel={(event) => {
         event.preventDefault();
         onClose();
@@ -36,7 +39,7 @@ export function Modal({ label, className = "", onClose, children }: ModalProps):
   );
 }
 
-interface DialogProps extends Omit<ModalProps, "label" | "className"> {
+interface DialogProps extends Omit<ModalProps, "label" | "className" | "isLight"> {
   title: string;
   isWide?: boolean;
   /** The buttons along the bottom. */
