@@ -29,14 +29,17 @@ export function headerLine({ startedAt, writtenBy = VERSION }: TraceHeader): str
 export function eventLine(
   entry: TrafficEntry,
   connection: number,
-  timeMs: number,
+  exactTimeMs: number,
   redactor: Redactor,
   maxNesting = DEFAULT_LIMITS.nesting,
 ): string {
-  const stamp = { kind: entry.kind, connection, seq: entry.seq, timeMs: Math.round(timeMs * 1000) / 1000 };
-  if (entry.kind !== "frame") return `${stringifyJson({ ...stamp, ...eventFields(entry, redactor) })}\n`;
+  const { kind, seq } = entry;
+  const timeMs = Math.round(exactTimeMs * 1000) / 1000;
+  if (kind !== "frame") return `${stringifyJson({ kind, connection, seq, timeMs, ...eventFields(entry, redactor) })}\n`;
   const { from, exchange, eventId, invalidUtf8, cut, unterminated } = entry;
-  const fields = JSON.stringify({ ...stamp, from, exchange, eventId, invalidUtf8, cut, unterminated }).slice(0, -1);
+  // Written out in full: spreading an object here took longer than all the rest of recording a frame.
+  const stamp = { kind, connection, seq, timeMs, from, exchange, eventId, invalidUtf8, cut, unterminated };
+  const fields = JSON.stringify(stamp).slice(0, -1);
   const message = readFrame(entry, maxNesting);
   if (message instanceof Error) return `${fields},"text":${JSON.stringify(redactor.text(entry.text))}}\n`;
   const masked = redactor.json(message);
