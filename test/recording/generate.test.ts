@@ -99,6 +99,17 @@ test("skips what cannot be sent again, and says why", async () => {
   expect(notes).toContain("Left out 1 request with no final answer in the trace.");
 });
 
+test("advises --allow-tools only for a test that it would set free", async () => {
+  const notesOn = async (args: object, allowTools?: string[]) => {
+    const read = [request(2, "resources/read", { uri: "a://b" }), result(2, { contents: [] })];
+    const trace = traceOf([...handshake(), ...called(1, "login", args, "Hello"), ...read]);
+    const flags = allowTools ? ["--allow-tools", ...allowTools] : [];
+    return (await workbench(["generate", "--from", trace, "--stdout", ...flags])).stderr;
+  };
+  expect(await notesOn({})).toContain("later tests. To have them, allow it with --allow-tools.");
+  expect(await notesOn({ password: "hunter2-hunter2" }, ["login"])).toContain("later tests.\n");
+});
+
 test("captures a small id only from a key and into a key that name one, and follows a task to its result", async () => {
   const { tests } = await suiteOf([
     ...handshake(),

@@ -36,6 +36,7 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
   const captures = new Captures();
   const [held, writes] = [new Set<TestDraft>(), new Set<TestDraft>()];
   let firstHeldWrite: TestDraft | undefined;
+  let isHeldOnlyAsUnallowed = false;
   let weakened = 0;
   for (const [index, group] of groups.entries()) {
     const [deed] = group;
@@ -64,12 +65,16 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
     );
     if (isHeld) held.add(test);
     if (mayWrite(deed, drafting.tools)) writes.add(test);
-    if (isHeld && writes.has(test)) firstHeldWrite ??= test;
+    if (isHeld && writes.has(test) && !firstHeldWrite) {
+      firstHeldWrite = test;
+      isHeldOnlyAsUnallowed = test.skipReason === sideEffectsReason(tool ?? "");
+    }
     if (outcome?.result !== undefined) captures.offer(outcome.result, test, !WORK_METHODS.has(method));
   }
   if (weakened > 0) {
+    const advice = isHeldOnlyAsUnallowed ? " To have them, allow it with --allow-tools." : "";
     drafting.note(
-      `${firstHeldWrite?.id} is skipped and may change what comes after it, so no values are asserted in ${weakened} of the later tests. To have them, allow it with --allow-tools.`,
+      `${firstHeldWrite?.id} is skipped and may change what comes after it, so no values are asserted in ${weakened} of the later tests.${advice}`,
     );
   }
   return { tests, skipped: held.size };
