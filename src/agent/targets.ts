@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
 import { z } from "zod";
 import type { ConnectOptions } from "../client/connect.js";
 import { findServer } from "../config/config.js";
 import { fileProblem } from "../files/file-problem.js";
+import { pathUnder } from "../files/path-under.js";
 import { isSubset } from "../json/subset.js";
 import type { Json } from "../json/value.js";
 import { isProblem, type Problem, usageProblem } from "../report/problem.js";
@@ -96,14 +96,14 @@ export class Targets {
 
   /** Throws unless it is an ordinary file: reading a pipe or a device could block, or take our own input. */
   checkFile(path: string): void {
-    let [isFile, fromProject] = [false, ""];
+    let [isFile, isInProject] = [false, false];
     try {
       isFile = statSync(path).isFile();
-      fromProject = relative(realpathSync("."), realpathSync(path));
+      isInProject = pathUnder(realpathSync("."), realpathSync(path)) !== undefined;
     } catch (error) {
       throw fileProblem("read", path, error);
     }
-    if (this.isConfined && (fromProject.split(sep)[0] === ".." || isAbsolute(fromProject))) {
+    if (this.isConfined && !isInProject) {
       throw usageProblem(`${path} was refused: this server is confined, and reads files only in the project's folder.`);
     }
     if (!isFile) throw usageProblem(`${path} is not a file.`);

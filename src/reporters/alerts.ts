@@ -1,5 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
 import { stringifyJson } from "../json/codec.js";
 import type { Level } from "../report/finding.js";
 import type { Report } from "../report/report.js";
@@ -42,21 +40,6 @@ export function listAlerts(report: Report): Alert[] {
   );
   // A test of lint or diff fails only by its findings, which have alerts of their own.
   return [...coverage, ...((report.hostMatrix ?? report.comparison) ? [] : testAlerts(report)), ...findings];
-}
-
-/** `file` with forward slashes and relative to `root`, or undefined if it lies outside. */
-export function pathUnder(root: string, file: string): string | undefined {
-  // The working directory is a real path, and the other may lead through a link, as /tmp and /var do on macOS.
-  return (
-    stepsDown(root, file) ??
-    (existsSync(root) && existsSync(file) ? stepsDown(realpathSync(root), realpathSync(file)) : undefined)
-  );
-}
-
-function stepsDown(root: string, file: string): string | undefined {
-  const path = relative(root, resolve(file));
-  const steps = path.split(sep);
-  return steps[0] === ".." || isAbsolute(path) ? undefined : steps.join("/");
 }
 
 function testAlerts(report: Report): Alert[] {

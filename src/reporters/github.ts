@@ -1,6 +1,7 @@
+import { anyPathUnder } from "../files/path-under.js";
 import type { Level } from "../report/finding.js";
 import type { Report } from "../report/report.js";
-import { type Alert, listAlerts, pathUnder } from "./alerts.js";
+import { type Alert, listAlerts } from "./alerts.js";
 import { explanationText } from "./explain.js";
 import { clip, printable, printableLine } from "./printable.js";
 
@@ -19,7 +20,7 @@ export function renderAnnotations(report: Report, root: string = process.env.GIT
 function command({ rule, level, test, explanation, file }: Alert, root: string): string {
   const { location } = explanation;
   const properties = Object.entries({
-    file: file && (pathUnder(root, file) ?? file),
+    file: file && (anyPathUnder(root, file) ?? file),
     line: location?.line,
     col: location?.column,
     title: printableLine(test ?? rule, LONGEST_TITLE),

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
+import { anyPathUnder } from "../files/path-under.js";
 import { stringifyJson } from "../json/codec.js";
 import type { JsonObject } from "../json/value.js";
 import type { Location } from "../report/problem.js";
 import { isSuccess, type Report } from "../report/report.js";
 import { VERSION } from "../version.js";
-import { type Alert, listAlerts, pathUnder } from "./alerts.js";
+import { type Alert, listAlerts } from "./alerts.js";
 import { explanationText } from "./explain.js";
 import { printable, printableLine } from "./printable.js";
 import { PRODUCT } from "./summary.js";
@@ -60,7 +61,7 @@ export function message(text: string): JsonObject {
 }
 
 export function fileUri(root: string, file: string): string {
-  const path = pathUnder(root, file);
+  const path = anyPathUnder(root, file);
   if (path !== undefined) return printable(path).split("/").map(encodeURIComponent).join("/");
   // Node leaves these in a path, though a URI may not hold them.
   return pathToFileURL(file).href.replace(/[[\]^|]/g, encodeURIComponent);

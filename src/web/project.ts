@@ -1,6 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { fileProblem } from "../files/file-problem.js";
+import { pathUnder } from "../files/path-under.js";
 import { Problem } from "../report/problem.js";
 
 /** The folder in which the UI was started. The app can name no file outside it. */
@@ -28,8 +29,7 @@ export class Project {
   }
 
   #holds(file: string): boolean {
-    const way = relative(this.root, file);
-    return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+    return pathUnder(this.root, file) !== undefined;
   }
 }
 

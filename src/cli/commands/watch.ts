@@ -1,5 +1,6 @@
-import { basename, dirname, relative, resolve, sep } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import { kindOf } from "../../files/kind-of.js";
+import { pathUnder } from "../../files/path-under.js";
 import { TreeWatcher } from "../../files/watch-tree.js";
 import { isProblem, usageProblem } from "../../report/problem.js";
 import { isFailure, type Report } from "../../report/report.js";
@@ -95,7 +96,7 @@ export async function watchCommand(
 }
 
 function isWithin(file: string, paths: string[]): boolean {
-  return paths.some((path) => file === resolve(path) || file.startsWith(resolve(path) + sep));
+  return paths.some((path) => pathUnder(path, file) !== undefined);
 }
 
 /** A failed connection, setup or teardown is no test that a filter could name, so then all runs again. */

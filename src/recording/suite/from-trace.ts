@@ -1,5 +1,5 @@
-import { isAbsolute, relative } from "node:path";
 import { allowlist } from "../../config/allowlist.js";
+import { pathUnder } from "../../files/path-under.js";
 import { stringifyJson } from "../../json/codec.js";
 import { isObject, listAt, textAt, valueAt } from "../../json/value.js";
 import type { Limits } from "../../limits.js";
@@ -133,6 +133,6 @@ function categoryOf(method: string): Category {
 /** With a folder inside the current one named relatively, the suite also runs on a colleague's machine. */
 function portable(target: Target): Target {
   if (isHttpTarget(target) || target.cwd === undefined) return target;
-  const fromHere = relative(".", target.cwd);
-  return fromHere.startsWith("..") || isAbsolute(fromHere) ? target : { ...target, cwd: fromHere || undefined };
+  const fromHere = pathUnder(".", target.cwd);
+  return fromHere === undefined ? target : { ...target, cwd: fromHere || undefined };
 }

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { parseJsonDocument } from "../../files/json-document.js";
+import { pathUnder } from "../../files/path-under.js";
 import { readText } from "../../files/read-text.js";
 import { name, type Shape } from "../../files/shape.js";
 import type { Json } from "../../json/value.js";
@@ -14,8 +15,7 @@ export const schemaFile: Shape<Json> = name
     if (path.split(/[\\/]/).includes("..")) return at.fail(`The path "${path}" holds "..".`, STAY_INSIDE);
     const folder = dirname(resolve(at.reading.document.file));
     const file = resolve(folder, path);
-    const fromFolder = relative(realPath(folder), realPath(file, realPath(folder), path));
-    if (fromFolder.split(sep)[0] === ".." || isAbsolute(fromFolder))
+    if (pathUnder(realPath(folder), realPath(file, realPath(folder), path)) === undefined)
       return at.fail(`"${path}" lies outside the suite's folder.`, STAY_INSIDE);
     try {
       const shown = relative(".", file);

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { kindOf } from "../../../../src/files/kind-of.js";
-import { pathUnder } from "../../../../src/reporters/alerts.js";
+import { anyPathUnder } from "../../../../src/files/path-under.js";
 
 export interface Search {
   /** The workspace folder. Nothing above it is searched, since the user's trust ends there. */
@@ -33,6 +33,6 @@ export function locateCommand(setting: string, search: Search): string | undefin
 }
 
 function binFolders(root: string, folder: string): string[] {
-  const isBelow = Boolean(pathUnder(root, folder));
+  const isBelow = Boolean(anyPathUnder(root, folder));
   return [join(isBelow ? folder : root, "node_modules", ".bin"), ...(isBelow ? binFolders(root, dirname(folder)) : [])];
 }
