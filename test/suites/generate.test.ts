@@ -109,6 +109,16 @@ test("ids, arguments and assertions follow the format, over every page", async (
   expect(Object.keys(testsIn(some.stdout))).toEqual(["prompts-list", "prompt-greet"]);
 });
 
+test("a suite names the schema only by a path inside its project", async () => {
+  const schema = "node_modules/mcpwb/dist/suite.schema.json";
+  const [installed, bare] = [project("", { [schema]: "{}" }), project()];
+  await installed.command(["init", "tests/a.yaml"]);
+  expect(installed.read("tests/a.yaml").split("\n")[0]).toBe(`# yaml-language-server: $schema=../${schema}`);
+  await bare.command(["init", "a.yaml"]);
+  await installed.command(["init", bare.path("b.yaml")]);
+  for (const file of ["a.yaml", "b.yaml"]) expect(bare.read(file)).toMatch(/^# This tests the demo server/);
+});
+
 test("a trial call that ends the server costs no other category", async () => {
   const { command, run } = project(`serve({
     tools: { get_boom: { annotations: { readOnlyHint: true }, run: () => process.exit(1) } },

@@ -1,7 +1,7 @@
-import { dirname, isAbsolute, relative, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { existsSync } from "node:fs";
+import { dirname, relative } from "node:path";
 import { dump } from "js-yaml";
-import { bundledFile } from "../../files/bundled.js";
+import { pathUnder } from "../../files/path-under.js";
 import { escapePlaceholders } from "../../files/placeholders.js";
 import { YAML_SCHEMA } from "../../files/yaml-schema.js";
 import { type Json, type JsonObject, mapChildren } from "../../json/value.js";
@@ -10,6 +10,8 @@ import type { Target } from "../../trace/target.js";
 import { API_VERSION } from "../format/api-version.js";
 import { serverBlock } from "./server-block.js";
 import type { TestDraft } from "./tool-test.js";
+
+const INSTALLED_SCHEMA = "node_modules/mcpwb/dist/suite.schema.json";
 
 export interface SuiteDraft {
   /** Comment lines for the top of the file. */
@@ -35,7 +37,7 @@ export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] }
   const { server, variables = [] } =
     serverName === undefined ? serverBlock(target) : { server: escapePlaceholders(serverName) };
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
-  const comments = [`yaml-language-server: $schema=${schemaReference(file)}`, ...introduction, ...notes];
+  const comments = [...schemaComment(file), ...introduction, ...notes];
   // A server's default of "${{ env.SECRET }}" must stay those characters.
   const literal = (value: Json): Json => {
     if (typeof value !== "string") return mapChildren(value, literal);
@@ -72,10 +74,9 @@ export function toYaml(value: Json, flowLevel = -1): string {
   return dump(value, { schema: YAML_SCHEMA, skipInvalid: true, noRefs: true, ...style });
 }
 
-/** Relative if this package is installed in the project, so that the line holds on a colleague's machine. */
-function schemaReference(file: string | undefined): string {
-  const schema = bundledFile("suite.schema.json");
-  const fromProject = relative(".", schema);
-  if (fromProject.startsWith("..") || isAbsolute(fromProject)) return pathToFileURL(schema).href;
-  return relative(file ? dirname(resolve(file)) : ".", schema).replaceAll("\\", "/");
+/** A suite is committed, so it names the schema only by a path that holds on a colleague's machine too. */
+function schemaComment(file: string | undefined): string[] {
+  const folder = file ? dirname(file) : ".";
+  if (!existsSync(INSTALLED_SCHEMA) || pathUnder(".", folder) === undefined) return [];
+  return [`yaml-language-server: $schema=${relative(folder, INSTALLED_SCHEMA).replaceAll("\\", "/")}`];
 }
