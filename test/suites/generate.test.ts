@@ -109,6 +109,31 @@ test("ids, arguments and assertions follow the format, over every page", async (
   expect(Object.keys(testsIn(some.stdout))).toEqual(["prompts-list", "prompt-greet"]);
 });
 
+test("a default that names a real host is neither written nor sent", async () => {
+  const { command, read } = project(`
+    const tool = (properties) => ({
+      annotations: { readOnlyHint: true },
+      inputSchema: { type: "object", properties },
+      run: (args) => { fs.appendFileSync("calls", JSON.stringify(args)); return text("ok"); },
+    });
+    serve({ tools: {
+      get_page: tool({ url: { type: "string", default: "https://example.com/a" } }),
+      get_data: tool({ data: { type: "string", default: "https://example.com/b" } }),
+      get_all: tool({ mirrors: { type: "array", default: ["ftp://example.com"] } }),
+      get_notes: tool({ source: { type: "string", default: "main.go" } }),
+    } });`);
+  await command([...GENERATE, ...KIT]);
+  expect(Object.values(testsIn(read("suite.yaml"))).map(({ act, skip }) => [act.args, skip])).toEqual([
+    [undefined, undefined],
+    [{ url: "https://example.invalid" }, true],
+    [{ data: "TODO" }, true],
+    [{ mirrors: [] }, true],
+    [{ source: "main.go" }, undefined],
+  ]);
+  await command([...GENERATE, "--depth", "deep", ...KIT]);
+  expect(read("calls")).toBe('{"url":"https://example.invalid"}{"mirrors":[]}{"source":"main.go"}');
+});
+
 test("a suite names the schema only by a path inside its project", async () => {
   const schema = "node_modules/mcpwb/dist/suite.schema.json";
   const [installed, bare] = [project("", { [schema]: "{}" }), project()];

@@ -28,10 +28,15 @@ export function namesRealHost(text: string): boolean {
   return host !== undefined && !isReserved(host);
 }
 
-/** A stricter test, for text that can be spared: any scheme, any dotted name, anywhere in it. */
+/** `namesRealHost` for a URL of any scheme too, anywhere in the text. */
+export function isPlainlyAddress(text: string): boolean {
+  const start = text.slice(0, LONGEST_CHECKED);
+  return namesRealHost(start) || [...start.matchAll(AUTHORITY)].some(([, host = ""]) => !isReserved(host));
+}
+
+/** The strictest test, for text that can be spared: any dotted name may be a host. */
 export function mayNameHost(text: string): boolean {
   if (text.length > LONGEST_CHECKED) return true;
-  if ([...text.matchAll(AUTHORITY)].some(([, host = ""]) => !isReserved(host))) return true;
   const isHost = (word: string): boolean => MACHINE.test(word) || (DOTTED_NAME.test(word) && !FILE_NAME.test(word));
-  return namesRealHost(text) || text.split(WORD_BREAK).some((word) => isHost(word) && !isReserved(word));
+  return isPlainlyAddress(text) || text.split(WORD_BREAK).some((word) => isHost(word) && !isReserved(word));
 }

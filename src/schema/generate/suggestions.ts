@@ -1,6 +1,7 @@
 // A schema's own examples and default. The server wrote them, so they may name somebody's machine.
+
 import { entriesOf, isObject, type Json, type JsonObject, listAt } from "../../json/value.js";
-import { hasAddressFormat, isReserved, mayNameHost } from "./addresses.js";
+import { hasAddressFormat, isPlainlyAddress, isReserved, mayNameHost } from "./addresses.js";
 import { type Variant, variant } from "./kind.js";
 
 const FROM_EXAMPLES = "an example from the schema";
@@ -24,9 +25,16 @@ export function suggestsAddress(key: string, proposal: Variant): boolean {
   return isSuggestion(proposal) && holdsAddress(proposal.value, ADDRESS_KEY.test(key));
 }
 
-function holdsAddress(value: Json, isAddress: boolean): boolean {
-  if (typeof value === "string") return mayNameHost(value) || (isAddress && value !== "" && !isReserved(value));
-  if (Array.isArray(value)) return value.some((item) => holdsAddress(item, isAddress));
+/** Whether a value for this property leads to somebody's machine. Here a dot alone, as in `main.go`, is no sign. */
+export function isAddressFor(key: string, form: JsonObject, value: Json): boolean {
+  return holdsAddress(value, hasAddressFormat(form) || ADDRESS_KEY.test(key), isPlainlyAddress);
+}
+
+function holdsAddress(value: Json, isAddress: boolean, namesHost = mayNameHost): boolean {
+  if (typeof value === "string") return namesHost(value) || (isAddress && value !== "" && !isReserved(value));
+  if (Array.isArray(value)) return value.some((item) => holdsAddress(item, isAddress, namesHost));
   if (!isObject(value)) return false;
-  return entriesOf(value).some(([key, child]) => mayNameHost(key) || holdsAddress(child, ADDRESS_KEY.test(key)));
+  return entriesOf(value).some(
+    ([key, child]) => namesHost(key) || holdsAddress(child, ADDRESS_KEY.test(key), namesHost),
+  );
 }

@@ -1,4 +1,5 @@
 import { approximate, type Json, type JsonObject, setOwn, valueAt } from "../../json/value.js";
+import { isAddressFor } from "../../schema/generate/suggestions.js";
 import { alternativesOf, choicesOf, propertiesOf, requiredOf, typesOf } from "../../schema/resolve.js";
 import { wordsOf } from "../../text/words.js";
 
@@ -45,14 +46,14 @@ export function sampleArguments(inputSchema: Json | undefined): Sample {
   for (const name of properties.size <= 3 ? properties.keys() : requiredOf(schema)) {
     const forms = alternativesOf(properties.get(name), root);
     const form = forms.find((each) => typesOf(each).some((type) => type !== "null")) ?? forms[0] ?? {};
-    const given = [valueAt(properties.get(name), "default"), form.default, choicesOf(form)?.[0]].find(
-      (each) => each !== undefined,
-    );
+    const preset = [valueAt(properties.get(name), "default"), form.default].find((each) => each !== undefined);
+    const isAddress = preset !== undefined && isAddressFor(name, form, preset);
+    const given = preset === undefined || isAddress ? choicesOf(form)?.[0] : preset;
     const value = given !== undefined ? given : guess(name.toLowerCase(), form);
     setOwn(sample.args, name, value);
     const isGuess = given === undefined && typeof value !== "object" && typeof value !== "boolean";
     if (value === TO_FILL) sample.unknown.push(name);
-    else if (isGuess && REFERENCES.has(wordsOf(name).at(-1) ?? "")) sample.madeUp.push(name);
+    else if (isAddress || (isGuess && REFERENCES.has(wordsOf(name).at(-1) ?? ""))) sample.madeUp.push(name);
   }
   return sample;
 }
