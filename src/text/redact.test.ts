@@ -13,8 +13,11 @@ test.for([
   'connect(password="§")',
   "--client-secret=§ --verbose",
   "STRIPE_KEY=§",
+  '{"api_keys": ["§", "", "none",\n  "§"], "tags": ["a", "b"]}',
+  "Config(passwords=['§', \"§\"], user='a')",
+  '{"password": "§", "user": "a", "secrets": ["§',
 ])("masks %s", (shape) => {
-  expect(new Redactor().text(shape.replace("§", "c2VjcmV0MTIz"))).toBe(shape.replace("§", MASK));
+  expect(new Redactor().text(shape.replaceAll("§", "c2VjcmV0MTIz"))).toBe(shape.replaceAll("§", MASK));
 });
 
 test.for([`sk-${"a1".repeat(12)}`, `sk-proj-${"Ab-1".repeat(8)}`, `ghp_${"a".repeat(36)}`, `AKIA${"A".repeat(16)}`])(
@@ -31,6 +34,7 @@ test.for([
   "pip install sk-learn-pipeline-helpers-v2",
   "auth=none password_required=true",
   "if (token==other) return",
+  '{"secrets": [1, 2], "required": ["token"], "passwords": [], "credentials": [{"user": "a"}]}',
   '{"progressToken":"p1","nextPageToken":"abc","author":"someone"}',
   "https://a.invalid:8080/path@v2",
 ])("leaves %s alone", (text) => {

@@ -27,7 +27,10 @@ const PATTERNS: [RegExp, string][] = [
 ];
 // The start of `"password": "…"` in JSON or a Python dict that travels as text, or of `token=…` in a URL, a flag or a
 // log line. The value is matched apart, so that a harmless pair cannot swallow a secret one inside it.
-const PAIR_START = /(?:=|["'] {0,8}:\s{0,8}(?=["']))(?<=(?<![\w-])([\w-]{1,64})(?:=|["'] {0,8}:\s{0,8}))(["']?)/g;
+// It may also be the first text of a list.
+const PAIR_START =
+  /(?:=|["'] {0,8}:\s{0,8}(?=["'[]))(?<=(?<![\w-])([\w-]{1,64})(?:=|["'] {0,8}:\s{0,8}))(?:(\[\s{0,64})?(["'])|(?<==))/g;
+const NEXT_IN_LIST = /["']\s{0,64},\s{0,64}(["'])/y;
 const VALUES: Record<string, RegExp> = {
   '"': /(?:[^"\\]|\\.){1,8192}/y,
   "'": /(?:[^'\\]|\\.){1,8192}/y,
@@ -166,14 +169,21 @@ export class Redactor {
     let copied = 0;
     PAIR_START.lastIndex = 0;
     for (let pair = PAIR_START.exec(text); pair; pair = PAIR_START.exec(text)) {
-      const [, name = "", quote = ""] = pair;
-      const pattern = VALUES[quote];
-      if (!pattern || !this.#isSecretKey(name)) continue;
-      pattern.lastIndex = PAIR_START.lastIndex;
-      const value = pattern.exec(text);
-      if (!value || isSetting(value[0])) continue;
-      output += `${text.slice(copied, value.index)}${MASK}`;
-      copied = PAIR_START.lastIndex = pattern.lastIndex;
+      const [, name = "", list, firstQuote = ""] = pair;
+      if (!this.#isSecretKey(name)) continue;
+      let at = PAIR_START.lastIndex;
+      for (let pattern = VALUES[firstQuote]; pattern; ) {
+        pattern.lastIndex = at;
+        const value = pattern.exec(text)?.[0] ?? "";
+        if (!isSetting(value)) {
+          output += `${text.slice(copied, at)}${MASK}`;
+          copied = PAIR_START.lastIndex = at + value.length;
+        }
+        NEXT_IN_LIST.lastIndex = at + value.length;
+        const quote = list && NEXT_IN_LIST.exec(text)?.[1];
+        pattern = quote ? VALUES[quote] : undefined;
+        at = NEXT_IN_LIST.lastIndex;
+      }
     }
     return output + text.slice(copied);
   }

@@ -1,6 +1,5 @@
 import { isNumber, type Json, mapChildren } from "../../json/value.js";
 import { MASK, type MaskProfile } from "../../text/redact.js";
-import { listsUnder } from "../secret-lists.js";
 
 const SECRET_KEY = /authorization|api[_-]?key|token|password|secret/i;
 const COUNT_KEY = /tokens|(?:max|min|num)[_-]?token|token[_-]?(?:count|limit|budget)/i;
@@ -18,13 +17,7 @@ export const BREAKBENCH_MASKS: MaskProfile = {
   isSecretKey: (key) => SECRET_KEY.test(key) && key !== "progressToken",
   hidesWhole: (key, value) => SECRET_KEY.test(key) && isScalar(value) && !(isNumber(value) && COUNT_KEY.test(key)),
   ignoresOurEnvironment: true,
-  patterns: [
-    BEARER,
-    new RegExp(`(?<![a-z\\d])${PREFIXED_KEY.source}`, "gi"),
-    URL_WITH_LOGIN,
-    PEM_BLOCK,
-    listsUnder(SECRET_KEY),
-  ],
+  patterns: [BEARER, new RegExp(`(?<![a-z\\d])${PREFIXED_KEY.source}`, "gi"), URL_WITH_LOGIN, PEM_BLOCK],
 };
 
 /** What mcp-breakbench 0.1 made of a value. It serves only to recognise its baselines, and is never shown. */

@@ -1,5 +1,4 @@
 import type { MaskProfile } from "../../text/redact.js";
-import { listsUnder } from "../secret-lists.js";
 
 const SECRET_KEY = /password|token|secret|authorization/i;
 const HARMLESS_KEY = /^progressToken$|(?:max|min|num|input|output|total)_?tokens/i;
@@ -11,5 +10,4 @@ export const PROBE_MASKS: MaskProfile = {
   mask: "***",
   isSecretKey,
   hidesWhole: isSecretKey,
-  patterns: [listsUnder(SECRET_KEY)],
 };
