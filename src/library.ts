@@ -6,7 +6,7 @@ import type { LintOptions } from "./contract/lint/lint-contract.js";
 import type { Contract } from "./contract/snapshot/contract.js";
 import type { ContractOptions } from "./contract/snapshot/take.js";
 import type { FuzzOptions } from "./fuzz/options.js";
-import { isProblem, Problem } from "./report/problem.js";
+import { maskedError } from "./report/problem.js";
 import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
 import type { RunOptions } from "./suite/run/options.js";
@@ -43,7 +43,7 @@ export async function runSuite(paths: string | string[], options: RunSuiteOption
     return await runSuites(suites, { ...options, redactor });
   } catch (error) {
     // A test runner prints what is thrown, with the quoted line of the suite.
-    throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+    throw maskedError(error, redactor);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Connection } from "../client/connection.js";
 import { writeAtomic } from "../files/write-atomic.js";
 import type { JsonObject } from "../json/value.js";
 import type { Finding } from "../report/finding.js";
-import { isProblem, Problem, type ProblemData, usageProblem } from "../report/problem.js";
+import { isProblem, maskedError, type ProblemData, usageProblem } from "../report/problem.js";
 import {
   buildReport,
   type Report,
@@ -37,7 +37,7 @@ export async function fuzzServer(target: Target, options: FuzzOptions): Promise<
   try {
     return await new Run(target, { ...options, redactor }, redactor, String(seed)).start();
   } catch (error) {
-    throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+    throw maskedError(error, redactor);
   }
 }
 

@@ -3,7 +3,7 @@ import { connect } from "../client/connect.js";
 import type { Connection } from "../client/connection.js";
 import { type Invocation, toolArguments } from "../client/invocation.js";
 import { declares } from "../protocol/methods.js";
-import { isProblem, Problem } from "../report/problem.js";
+import { isProblem, maskedError, Problem } from "../report/problem.js";
 import { type Report, unreachableTest } from "../report/report.js";
 import type { Suite } from "../suite/index.js";
 import { Redactor } from "../text/redact.js";
@@ -76,6 +76,6 @@ async function masking(
   try {
     return await work(redactor);
   } catch (error) {
-    throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+    throw maskedError(error, redactor);
   }
 }

@@ -1,3 +1,5 @@
+import type { Redactor } from "../text/redact.js";
+
 /** A place in a user's file. It carries the line itself, so that a report can be shown without the file. */
 export interface Location {
   file: string;
@@ -83,6 +85,18 @@ export function problemOf(error: unknown): ProblemData {
   if (isProblem(error)) return error.data;
   const help = "This is a fault in MCP Workbench or a plugin. --debug shows where.";
   return { code: "internal", message: messageOf(error), help };
+}
+
+/** A problem and those that were found with it, each by itself. */
+export function problemsOf(problem: ProblemData | undefined): ProblemData[] {
+  if (!problem) return [];
+  const { others = [], ...first } = problem;
+  return [first, ...others];
+}
+
+/** What was thrown, with the secrets of a Problem masked. */
+export function maskedError(error: unknown, redactor: Redactor): unknown {
+  return isProblem(error) ? new Problem(redactor.data(error.data)) : error;
 }
 
 export function formatLocation({ file, line, column }: Location): string {

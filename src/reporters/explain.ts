@@ -131,14 +131,9 @@ function explainThrown({ problem, error, status }: Explainable): Explanation[] {
   return [{ name: status, message: error ?? "The test did not pass, and no reason was recorded.", evidence: [] }];
 }
 
-export function explainProblem({
-  code,
-  message,
-  location,
-  help,
-  evidence = [],
-  others = [],
-}: ProblemData): Explanation[] {
+export function explainProblem(problem: ProblemData | undefined): Explanation[] {
+  if (!problem) return [];
+  const { code, message, location, help, evidence = [], others = [] } = problem;
   return [{ name: code, message, location, help, evidence }, ...others.flatMap(explainProblem)];
 }
 

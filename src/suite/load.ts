@@ -1,7 +1,7 @@
 import { parseJsonDocument } from "../files/json-document.js";
 import { readText } from "../files/read-text.js";
 import { parseYaml } from "../files/yaml.js";
-import { isProblem, Problem } from "../report/problem.js";
+import { isProblem, Problem, problemsOf } from "../report/problem.js";
 import { readBreakbenchConfig } from "./format/breakbench/config.js";
 import { readProbeSuite } from "./format/probe/suite.js";
 import { jsonFormatOf } from "./format/recognise.js";
@@ -32,7 +32,7 @@ export function forAll<T, U>(items: readonly T[], work: (item: T) => U): U[] {
       return [];
     }
   });
-  const all = problems.flatMap(({ data: { others = [], ...first } }) => [first, ...others]);
+  const all = problems.flatMap(({ data }) => problemsOf(data));
   const [first, ...others] = new Map(all.map((each) => [JSON.stringify([each.message, each.location]), each])).values();
   if (first) throw new Problem({ ...first, others: others.length > 0 ? others.slice(0, 49) : undefined });
   return results;

@@ -1,5 +1,5 @@
 import type { Outline } from "../report/outline.js";
-import { isProblem, type ProblemData } from "../report/problem.js";
+import { isProblem, type ProblemData, problemsOf } from "../report/problem.js";
 import type { Redactor } from "../text/redact.js";
 import type { Target } from "../trace/target.js";
 import type { Suite } from "./model.js";
@@ -12,8 +12,7 @@ export function unmetInputs(suite: Suite, redactor: Redactor, target?: Target): 
     return [];
   } catch (error) {
     if (!isProblem(error)) throw error;
-    const { others = [], ...first } = error.data;
-    return [first, ...others];
+    return problemsOf(error.data);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { CustomAssertion } from "../../config/plugin-api.js";
 import { loadPlugins } from "../../config/plugins.js";
 import { readText } from "../../files/read-text.js";
-import { isProblem, Problem, usageProblem } from "../../report/problem.js";
+import { maskedError, usageProblem } from "../../report/problem.js";
 import { isFailure, type Report, type TestResult } from "../../report/report.js";
 import { BUILT_IN_KINDS } from "../../suite/assertions/index.js";
 import { parseSuite } from "../../suite/load.js";
@@ -53,7 +53,7 @@ export async function runSuite(bench: Bench, request: Request, call: Call): Prom
     );
     return { ...rest, report: shared.data(report), specText: specText && shared.text(redactor.text(specText)) };
   } catch (error) {
-    throw isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+    throw maskedError(error, redactor);
   }
 }
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { problemsOf } from "../../report/problem.js";
 import { drawExplanation } from "../../reporters/terminal/explanation.js";
 import { Redactor } from "../../text/redact.js";
 import { runProgram } from "../program.js";
@@ -11,7 +12,7 @@ void runProgram({
   fail(problem, { output, redactor }) {
     const isUsers = problem.code === "usage" || problem.code === "file";
     const heading = isUsers ? "configuration/output error:" : "transport/protocol error:";
-    const all = redactor.data([problem, ...(problem.others ?? [])]);
+    const all = redactor.data(problemsOf(problem));
     const drawn = all.map((each) =>
       drawExplanation(heading, { ...each, evidence: each.evidence ?? [] }, output.errorStyle),
     );

@@ -1,5 +1,5 @@
 import type { Finding } from "../../report/finding.js";
-import { type Evidence, formatLocation, type Location, type ProblemData } from "../../report/problem.js";
+import { type Evidence, formatLocation, type Location, type ProblemData, problemsOf } from "../../report/problem.js";
 import { indent } from "../../text/escape.js";
 import { diffLines } from "../diff-lines.js";
 import type { Explanation } from "../explain.js";
@@ -51,7 +51,7 @@ export function drawExplanation(heading: string, explanation: Omit<Explanation, 
 
 export function drawProblem(problem: ProblemData, style: Style): string {
   const heading = style.red(style.bold(`${style.messages.common.error}:`));
-  const all = [problem, ...(problem.others ?? [])];
+  const all = problemsOf(problem);
   return all.map((each) => drawExplanation(heading, { ...each, evidence: each.evidence ?? [] }, style)).join("\n\n");
 }
 

@@ -1,5 +1,5 @@
 import type { Outline } from "../../report/outline.js";
-import { isProblem, type ProblemData } from "../../report/problem.js";
+import { isProblem, type ProblemData, problemsOf } from "../../report/problem.js";
 import { parseSuite } from "../../suite/load.js";
 import { outlineOf, unmetInputs } from "../../suite/outline.js";
 import { Redactor } from "../../text/redact.js";
@@ -20,8 +20,7 @@ export function checkSuite(workspace: Workspace, file: string, text: string, tar
     return { tests, warnings, errors: [] };
   } catch (error) {
     if (!isProblem(error)) throw error;
-    const { others = [], ...first } = redactor.data(error.data);
-    return { tests: [], warnings: [], errors: [first, ...others] };
+    return { tests: [], warnings: [], errors: problemsOf(redactor.data(error.data)) };
   }
 }
 

@@ -1,11 +1,6 @@
 import type { ProblemData } from "../../../../src/report/problem.js";
 import { failingFindings, type Report } from "../../../../src/report/report.js";
 import { type Explanation, explainFinding, explanationText } from "../../../../src/reporters/explain.js";
-import { problemsOf } from "./outcome.js";
-
-export function explainProblem(problem: ProblemData | undefined): Explanation[] {
-  return problemsOf(problem).map(({ code, evidence = [], others: _, ...rest }) => ({ name: code, evidence, ...rest }));
-}
 
 /** What fails a run although no test failed. */
 export function explainRun(report: Report): Explanation[] {

@@ -1,5 +1,5 @@
 import { mergeFindings } from "../../../../src/report/finding.js";
-import { isProblem, type Location, type ProblemData } from "../../../../src/report/problem.js";
+import { isProblem, type Location, type ProblemData, problemsOf } from "../../../../src/report/problem.js";
 import { countTests, type Report, type TestResult } from "../../../../src/report/report.js";
 
 /** How one run of the command ended. */
@@ -12,10 +12,6 @@ export async function outcomeOf(answer: Promise<Report>): Promise<Outcome> {
     if (!isProblem(error)) throw error;
     return { problem: error.data };
   }
-}
-
-export function problemsOf(problem: ProblemData | undefined): ProblemData[] {
-  return problem ? [problem, ...(problem.others ?? [])] : [];
 }
 
 /** A report lists the tests that `--id` left out as skipped, which is no news of them. */

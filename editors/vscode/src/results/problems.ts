@@ -1,9 +1,14 @@
 import { Diagnostic, DiagnosticSeverity, Disposable, languages, Uri } from "vscode";
 import { failsRun, type Report } from "../../../../src/report/report.js";
-import { type Explanation, explainFinding, explainWithStderr } from "../../../../src/reporters/explain.js";
+import {
+  type Explanation,
+  explainFinding,
+  explainProblem,
+  explainWithStderr,
+} from "../../../../src/reporters/explain.js";
 import { printableLine } from "../../../../src/reporters/printable.js";
 import type { SuiteFile, Suites } from "../suites/suites.js";
-import { describe, explainProblem } from "./explain.js";
+import { describe } from "./explain.js";
 import type { Outcome } from "./outcome.js";
 import { placeOf } from "./place.js";
 import type { Results } from "./results.js";

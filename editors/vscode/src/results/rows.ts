@@ -16,13 +16,14 @@ import {
   type Explanation,
   explainFailure,
   explainFinding,
+  explainProblem,
   explainWithStderr,
   testTitle,
 } from "../../../../src/reporters/explain.js";
 import { connectionText, sortedFindings, testsBySuite } from "../../../../src/reporters/summary.js";
 import { formatDuration } from "../../../../src/text/escape.js";
 import { text } from "../text.js";
-import { describe, explainProblem } from "./explain.js";
+import { describe } from "./explain.js";
 import type { Outcome } from "./outcome.js";
 
 /** A line of the results tree. None of its text is escaped yet. */

@@ -1,10 +1,9 @@
 import { type Disposable, EventEmitter, RelativePattern, type TextDocument, type Uri, workspace } from "vscode";
 import { decodeText } from "../../../../src/files/read-text.js";
 import type { Outline } from "../../../../src/report/outline.js";
-import { isProblem, type ProblemData } from "../../../../src/report/problem.js";
+import { isProblem, type ProblemData, problemsOf } from "../../../../src/report/problem.js";
 import { readOutline } from "../cli/answers.js";
 import { validate } from "../cli/cli.js";
-import { problemsOf } from "../results/outcome.js";
 import { settingsFor } from "../settings.js";
 import { type Place, trackLines } from "../track-lines.js";
 import { isSuiteText } from "./recognise.js";
