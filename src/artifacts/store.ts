@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
+import { Turns } from "../turns.js";
 import { requireContract } from "./contract.js";
 import { type ArtifactDocument, bodiesOf, fieldOf, parseDocument } from "./document.js";
 import { applyChanges, blankArtifact, type Changes } from "./edit.js";
@@ -34,7 +35,7 @@ const MOST_ATTEMPTS = 20;
 export class ArtifactStore {
   /** By id, a digest of each part as the caller last saw it. */
   readonly #seen = new Map<string, Map<string, string>>();
-  #lastUpdate: Promise<unknown> = Promise.resolve();
+  readonly #updates = new Turns();
 
   constructor(private readonly folder: string) {}
 
@@ -89,12 +90,10 @@ export class ArtifactStore {
 
   /** Updates take effect in the order of the calls. */
   update(id: string, changes: Changes): Promise<ArtifactFile> {
-    const update = this.#lastUpdate.then(() => {
+    return this.#updates.take(() => {
       this.peek(id);
       return exclusively(this.folder, () => this.#rewrite(id, changes));
     });
-    this.#lastUpdate = update.catch(() => {});
-    return update;
   }
 
   /** An editor takes no lock, so the changes are laid over the file anew if it is saved during the write. */

@@ -1,6 +1,7 @@
 import type { Connection } from "../../client/connection.js";
 import type { Inspection } from "../../explore/inspect.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
+import { Turns } from "../../turns.js";
 import type { ChosenServer } from "../kernel/state.js";
 import type { Targets } from "../targets.js";
 import type { Call } from "../tool.js";
@@ -20,7 +21,7 @@ export class OpenServer {
   baseline: Inspection | undefined;
   #started: Started | undefined;
   /** Starts and stops take turns, so that two calls never start two processes. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(
     readonly chosen: ChosenServer,
@@ -29,7 +30,7 @@ export class OpenServer {
 
   /** Starts it if it is not running. `wasLost` says that it had ended by itself, and its state with it. */
   open(call: Call): Promise<Started & { wasLost: boolean }> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const wasLost = this.#started?.connection.ended !== undefined;
       if (wasLost) await this.#stop();
       this.#started ??= await this.#start(call);
@@ -38,7 +39,7 @@ export class OpenServer {
   }
 
   close(): Promise<void> {
-    return this.#inTurn(() => this.#stop());
+    return this.#turns.take(() => this.#stop());
   }
 
   async #start(call: Call): Promise<Started> {
@@ -67,12 +68,6 @@ export class OpenServer {
     const connection = this.#started?.connection;
     this.#started = undefined;
     await connection?.close();
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
-    return result;
   }
 }
 

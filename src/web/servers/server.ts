@@ -8,6 +8,7 @@ import { LIST_NAMES, type ListName } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem, type ProblemData, problemOf } from "../../report/problem.js";
 import { describeTarget, isHttpTarget, type Target } from "../../trace/target.js";
+import { Turns } from "../../turns.js";
 import { turnedOff } from "../explore/questions.js";
 import { advisedForApp } from "./advice.js";
 import { ListFollower } from "./lists.js";
@@ -72,7 +73,7 @@ export class Server {
   #warnings: string[] = [];
   #attempt = new AbortController();
   /** Openings and closings take turns, so that a process is gone before the next one starts. */
-  #turns: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   readonly #listings = new Map<ListName, Listing>();
   readonly #lists = Object.fromEntries(LIST_NAMES.map((name) => [name, { version: 0 }])) as ServerView["lists"];
 
@@ -138,7 +139,7 @@ export class Server {
     void this.#end({ state: "connecting" });
     this.#attempt = new AbortController();
     const { signal } = this.#attempt;
-    return this.#inTurn(() => this.#open(signal));
+    return this.#turns.take(() => this.#open(signal));
   }
 
   /** Connects by another plan. What was known of the server before is dropped. */
@@ -224,13 +225,7 @@ export class Server {
     this.#attempt.abort();
     this.#become(status);
     const closing = connection?.close();
-    return this.#inTurn(async () => closing);
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.#turns.then(work);
-    this.#turns = turn.catch(() => {});
-    return turn;
+    return this.#turns.take(async () => closing);
   }
 
   #become(status: Pick<ServerView, "state" | "problem" | "doubt" | "deafness">): void {

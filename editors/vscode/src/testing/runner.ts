@@ -9,6 +9,7 @@ import {
 } from "vscode";
 import { usageProblem } from "../../../../src/report/problem.js";
 import type { Report } from "../../../../src/report/report.js";
+import { Turns } from "../../../../src/turns.js";
 import { readReport } from "../cli/answers.js";
 import { ask, requireCommand } from "../cli/cli.js";
 import { output } from "../output.js";
@@ -31,7 +32,7 @@ export interface RunOptions {
 
 /** Runs suites and tells every view, wherever the run began. */
 export class Runner {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(
     private readonly suites: Suites,
@@ -62,9 +63,7 @@ export class Runner {
       for (const job of jobs.slice(outcomes.length)) for (const item of this.#chosen(job)) run.skipped(item);
     };
     // Runs take turns, since they may share a server's data and the snapshot files.
-    const done = this.#last.then(work).finally(() => run.end());
-    this.#last = done.catch(() => {});
-    await done;
+    await this.#turns.take(work).finally(() => run.end());
     return { outcomes, isCancelled: either.token.isCancellationRequested };
   }
 
