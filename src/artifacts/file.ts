@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { encodeLike } from "../files/encode-like.js";
 import { decodeText } from "../files/read-text.js";
 import { writeAtomicIf } from "../files/write-atomic.js";
 import { isProblem } from "../report/problem.js";
@@ -8,11 +9,6 @@ import { ArtifactError, failingAs } from "./errors.js";
 
 const LONGEST_ID = 200;
 const MOST_BYTES = 16 * 1024 * 1024;
-const ENCODERS: ((text: string) => Buffer)[] = [
-  (text) => Buffer.from(text),
-  (text) => Buffer.from(text, "utf16le"),
-  (text) => Buffer.from(text, "utf16le").swap16(),
-];
 
 /** An artifact as it was on disk at one moment. */
 export interface ArtifactFile {
@@ -74,9 +70,6 @@ function decoded(bytes: Buffer): string {
 }
 
 function encodedLike({ bytes, document }: ArtifactFile, text: string): Buffer {
-  for (const mark of ["", "\ufeff"]) {
-    const encode = ENCODERS.find((encoder) => encoder(mark + document.text).equals(bytes));
-    if (encode) return encode(mark + text);
-  }
+  if (encodeLike(document.text, bytes).equals(bytes)) return encodeLike(text, bytes);
   throw new ArtifactError("invalid", "Its encoding cannot be kept. Save it as UTF-8.");
 }

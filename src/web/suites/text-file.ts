@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
+import { encodeLike } from "../../files/encode-like.js";
 import { fileProblem } from "../../files/file-problem.js";
-import { decodeText, encodingOf } from "../../files/read-text.js";
+import { decodeText } from "../../files/read-text.js";
 import { writeAtomicIf } from "../../files/write-atomic.js";
 
 /** A file as it was read. */
@@ -58,14 +59,4 @@ function bytesOf(path: string, name: string): Buffer | undefined {
 
 function versionOf(bytes: Buffer): string {
   return createHash("sha256").update(bytes).digest("base64url");
-}
-
-function encodeLike(text: string, model: Buffer = Buffer.alloc(0)): Buffer {
-  const encoding = encodingOf(model);
-  const encode = (part: string): Buffer => {
-    if (encoding === "utf-8") return Buffer.from(part);
-    return encoding === "utf-16le" ? Buffer.from(part, "utf16le") : Buffer.from(part, "utf16le").swap16();
-  };
-  const mark = encode("\ufeff");
-  return model.subarray(0, mark.length).equals(mark) ? Buffer.concat([mark, encode(text)]) : encode(text);
 }
