@@ -1,8 +1,8 @@
-import { shellWord, targetWords } from "../../../fuzz/call-line.js";
 import { stringifyJson } from "../../../json/codec.js";
 import { isObject, type Json, type JsonObject, listAt, textAt, valueAt } from "../../../json/value.js";
 import { fixturesFor } from "../../../recording/suite/host.js";
 import { usageProblem } from "../../../report/problem.js";
+import { shellWord, targetWords } from "../../../suite/generate/target-words.js";
 import type { Redactor } from "../../../text/redact.js";
 import { given } from "../../../trace/remote-settings.js";
 import type { Server } from "../../servers/server.js";
