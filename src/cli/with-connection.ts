@@ -1,24 +1,15 @@
 import { connect } from "../client/connect.js";
 import type { Connection } from "../client/connection.js";
-import type { Fixtures } from "../client/fixtures.js";
-import { rootAt } from "../client/roots.js";
-import { stringifyJson, tryParseJson } from "../json/codec.js";
-import { isObject, type JsonObject } from "../json/value.js";
+import { stringifyJson } from "../json/codec.js";
 import type { LogLevel } from "../protocol/messages.js";
 import { declares } from "../protocol/methods.js";
 import type { Finding } from "../report/finding.js";
-import { isProblem, Problem, usageProblem } from "../report/problem.js";
+import { isProblem, Problem } from "../report/problem.js";
 import { printableLine } from "../reporters/printable.js";
 import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
 import type { Context } from "./context.js";
+import { fixturesFrom, type HostFlags } from "./host-flags.js";
 import { requireTarget, type ServerFlags } from "./target-flags.js";
-
-export interface HostFlags {
-  root?: string[];
-  sampling?: string;
-  elicit?: string;
-  logLevel?: LogLevel;
-}
 
 export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags;
 
@@ -59,24 +50,6 @@ export async function withConnection<T>(
     await connection.close();
     return [result, connection.findings];
   });
-}
-
-export function fixturesFrom({ root, sampling, elicit }: HostFlags): Fixtures {
-  return {
-    roots: root?.map(rootAt),
-    sampling: sampling === undefined ? undefined : { content: { type: "text", text: sampling } },
-    elicitation: elicit === undefined ? undefined : elicitationFrom(elicit),
-  };
-}
-
-function elicitationFrom(answer: string): JsonObject {
-  if (["accept", "decline", "cancel"].includes(answer)) return { action: answer };
-  const content = tryParseJson(answer);
-  if (isObject(content)) return { action: "accept", content };
-  throw usageProblem(
-    "--elicit must be a JSON object, accept, decline or cancel.",
-    `For example: --elicit '{"name":"Tester"}'`,
-  );
 }
 
 async function showLogs(connection: Connection, level: LogLevel, { output, redactor }: Context): Promise<void> {

@@ -7,11 +7,12 @@ import type { Report } from "../../report/report.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import type { Context, Exit } from "../context.js";
 import { givenArguments } from "../given-arguments.js";
+import { fixturesFrom } from "../host-flags.js";
 import { pluginsFor } from "../load-plugins.js";
 import { type ReportFlags, Reporting } from "../reporting.js";
 import type { SuiteFlags } from "../suite-flags.js";
 import { requireTarget } from "../target-flags.js";
-import { type ExploreFlags, fixturesFrom } from "../with-connection.js";
+import type { ExploreFlags } from "../with-connection.js";
 
 interface BenchFlags
   extends ExploreFlags,

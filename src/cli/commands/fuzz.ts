@@ -4,10 +4,11 @@ import { printable } from "../../reporters/printable.js";
 import { shellLine } from "../../text/escape.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import type { Context, Exit } from "../context.js";
+import { fixturesFrom } from "../host-flags.js";
 import { pluginsFor } from "../load-plugins.js";
 import { type ReportFlags, Reporting } from "../reporting.js";
 import { requireTarget } from "../target-flags.js";
-import { type ExploreFlags, fixturesFrom } from "../with-connection.js";
+import type { ExploreFlags } from "../with-connection.js";
 
 interface FuzzFlags
   extends ExploreFlags,

@@ -5,10 +5,11 @@ import { startWeb } from "../../web/start.js";
 import { Workspace } from "../../web/workspace.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { fixturesFrom } from "../host-flags.js";
 import { pluginsFor } from "../load-plugins.js";
 import { remoteFlagsGiven } from "../remote-flags.js";
 import { targetFrom } from "../target-flags.js";
-import { type ExploreFlags, fixturesFrom } from "../with-connection.js";
+import type { ExploreFlags } from "../with-connection.js";
 
 interface UiFlags extends ExploreFlags {
   port?: number;
