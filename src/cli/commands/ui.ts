@@ -1,11 +1,11 @@
 import { usageProblem } from "../../report/problem.js";
-import { untilAborted } from "../../web/rpc/procedure.js";
 import { DEFAULT_PORT, isOnLoopback, settingsFrom, type WebSettings } from "../../web/settings.js";
 import { startWeb } from "../../web/start.js";
 import { Workspace } from "../../web/workspace.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { fixturesFrom } from "../host-flags.js";
+import { stopped } from "../lifetime.js";
 import { pluginsFor } from "../load-plugins.js";
 import { remoteFlagsGiven } from "../remote-flags.js";
 import { targetFrom } from "../target-flags.js";
@@ -43,7 +43,7 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
         `${messages.web.running} ${output.style.cyan(web.url)}\n${output.style.dim(messages.web.howToStop)}`,
       );
     if (flags.open) void openInBrowser(web.url, context);
-    await untilAborted(signal);
+    await stopped(signal);
     await web.close();
     return EXIT.ok;
   });

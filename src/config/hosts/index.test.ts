@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../test/support/scratch.js";
-import { findHostServer, listHostServers } from "./index.js";
+import { findHostServer } from "./index.js";
+import { searchHosts } from "./search.js";
 
 const servers = (entry, key = "mcpServers", rest = {}) => JSON.stringify({ [key]: { s: entry }, ...rest }, null, 2);
 const NODE = { command: "node" };
@@ -69,7 +70,11 @@ describe("locations", () => {
     const { host, warnings } = await find();
     expect(host).toBe("VS Code");
     expect(warnings).toEqual([expect.stringContaining(`differently in ${path("home/.cursor/mcp.json")} (Cursor);`)]);
-    expect((await listHostServers(options)).map((entry) => entry.host)).toEqual(["VS Code", "Claude Code", "Cursor"]);
+    expect((await searchHosts(options)).entries.map(({ host }) => host.name)).toEqual([
+      "VS Code",
+      "Claude Code",
+      "Cursor",
+    ]);
   });
 });
 

@@ -35,12 +35,6 @@ export async function findHostServer(
   return { target, host: entry.host.name, file: entry.file.path, warnings: [...search.broken, ...warnings] };
 }
 
-/** Every entry found, in order of precedence. */
-export async function listHostServers(options: SearchOptions): Promise<{ name: string; host: string; file: string }[]> {
-  const { entries } = await searchHosts(options);
-  return entries.map(({ name, host, file }) => ({ name, host: host.name, file: file.path }));
-}
-
 function describe({ file, host, steps }: Entry): string {
   return `${file.path} (${host.name}${steps[0] === "projects" ? ", local scope" : ""})`;
 }

@@ -33,11 +33,6 @@ export const noInput = z.object({});
 /** Passes the object on as it is. zod's own records would copy it, and drop a key named `__proto__`. */
 export const jsonObject = z.custom<JsonObject>(isObject, "It must be an object.");
 
-export function untilAborted(signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(), { once: true }));
-}
-
 /** Emits the state now and after every change, until cancelled. Changes that come while one is leaving are joined. */
 export async function watchState<State>(
   { emit, signal }: Invocation<State>,
