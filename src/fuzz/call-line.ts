@@ -1,7 +1,7 @@
 import { stringifyJson } from "../json/codec.js";
 import { type Json, mapChildren, textAt } from "../json/value.js";
 import { targetWords } from "../suite/index.js";
-import { shellLine } from "../text/escape.js";
+import { asciiJson, shellLine } from "../text/escape.js";
 import type { Target } from "../trace/target.js";
 import type { Case } from "./cases.js";
 import type { FuzzOptions } from "./options.js";
@@ -42,8 +42,7 @@ function jsonWord(value: Json, secrets: Secrets): string {
     const name = typeof part === "string" ? secrets.variables.get(part) : undefined;
     return name ? `\u0001${names.indexOf(name)}\u0001` : mapChildren(part, marked);
   };
-  return stringifyJson(marked(value))
-    .replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+  return asciiJson(stringifyJson(marked(value)))
     .replace(/"\\u0001(\d+)\\u0001"/g, (_, index) => `"${MARK}${names[Number(index)]}${MARK}"`)
     .split(MARK)
     .map((part, index) => (index % 2 === 1 ? `"$${part}"` : abridged(part)))

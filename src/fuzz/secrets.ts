@@ -1,5 +1,6 @@
 import { type Json, mapChildren, valueAt } from "../json/value.js";
 import type { Redactor } from "../text/redact.js";
+import { argumentVariable } from "../text/secret-names.js";
 
 /** The secrets among the values that are sent, each with the variable that stands for it in what we write. */
 export class Secrets {
@@ -23,17 +24,12 @@ export class Secrets {
   #addDiffering(value: Json | undefined, masked: Json | undefined, key: string): void {
     if (value === masked || value === null) return;
     if (typeof value === "string") {
-      if (!this.variables.has(value)) this.variables.set(value, this.#newName(key));
+      if (!this.variables.has(value)) this.variables.set(value, argumentVariable(key, [...this.variables.values()]));
       return;
     }
     for (const [name, child] of Object.entries(value ?? {})) {
       const isItem = Array.isArray(value);
       this.#addDiffering(child, valueAt(masked, isItem ? Number(name) : name), isItem ? key : name);
     }
-  }
-
-  #newName(key: string): string {
-    const name = `MCP_ARG_${key.replace(/\W+/g, "_").toUpperCase()}`;
-    return [...this.variables.values()].includes(name) ? `${name}_${this.variables.size + 1}` : name;
   }
 }

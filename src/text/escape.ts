@@ -4,9 +4,16 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u
 
 /** Spells out control characters, so that a server's text cannot move the cursor, recolour or reorder ours. */
 export function visible(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replaceAll("\r\n", "\n").replace(CONTROLS, unicodeEscape);
+}
+
+/** The same JSON in printable ASCII. */
+export function asciiJson(json: string): string {
+  return json.replace(/[\x7f-\uffff]/g, unicodeEscape);
+}
+
+function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 export function oneLine(text: string): string {

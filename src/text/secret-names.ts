@@ -27,3 +27,9 @@ export function isSetting(value: string): boolean {
 export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || /_(?:key|pass|pwd)$|(?:password|secret|token)$/.test(words(name));
 }
+
+/** A new name for the variable that stands for a secret argument, in a suite or a command line that we write. */
+export function argumentVariable(key: string, taken: string[]): string {
+  const name = `MCP_ARG_${key.replace(/\W+/g, "_").toUpperCase()}`;
+  return taken.includes(name) ? `${name}_${taken.length + 1}` : name;
+}

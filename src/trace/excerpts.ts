@@ -1,6 +1,6 @@
 import { stringifyJson } from "../json/codec.js";
 import { type FrameExcerpt, roundTime } from "../report/report.js";
-import { readFrame } from "./events.js";
+import { type Frame, readFrame } from "./events.js";
 import type { TrafficLog } from "./traffic-log.js";
 
 const MOST_FRAMES = 40;
@@ -11,10 +11,16 @@ export function framesSince(log: TrafficLog, mark: number, startedAt: number): F
   const frames = log.since(mark).filter((entry) => entry.kind === "frame");
   // The request is at the start and the answer at the end.
   if (frames.length > MOST_FRAMES) frames.splice(MOST_FRAMES / 2, frames.length - MOST_FRAMES);
-  return frames.map((frame) => {
-    const value = readFrame(frame, log.limits.nesting);
-    const masked = value instanceof Error ? value : log.redactor.json(value);
-    const text = masked === value ? frame.text : stringifyJson(masked);
-    return { from: frame.from, timeMs: roundTime(frame.at - startedAt), text: log.excerpt(text, FRAME_LENGTH) };
-  });
+  return frames.map((frame) => ({
+    from: frame.from,
+    timeMs: roundTime(frame.at - startedAt),
+    text: log.excerpt(withJsonMasked(frame, log), FRAME_LENGTH),
+  }));
+}
+
+/** A frame's text, in the sender's own spelling unless its JSON holds a secret. Text that is no JSON is not masked. */
+export function withJsonMasked(frame: Frame, { redactor, limits }: TrafficLog): string {
+  const value = readFrame(frame, limits.nesting);
+  const masked = value instanceof Error ? value : redactor.json(value);
+  return masked === value ? frame.text : stringifyJson(masked);
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { stringifyJson } from "../../json/codec.js";
 import type { Json } from "../../json/value.js";
 import { usageProblem } from "../../report/problem.js";
-import { readFrame, type TrafficEntry } from "../../trace/events.js";
+import type { TrafficEntry } from "../../trace/events.js";
+import { withJsonMasked } from "../../trace/excerpts.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { defineTool, NOTICE, notice, READS, RUNS_SERVER, type Tool } from "../tool.js";
 import { excerpt, firstWithin } from "./excerpt.js";
@@ -77,12 +78,9 @@ export function readTraffic(workbench: Workbench): Tool {
   });
 }
 
-function entryText(entry: TrafficEntry, { redactor, limits }: TrafficLog): string {
-  if (entry.kind === "frame") {
-    const value = readFrame(entry, limits.nesting);
-    const masked = value instanceof Error ? value : redactor.json(value);
-    return redactor.text(masked === value ? entry.text : stringifyJson(masked));
-  }
+function entryText(entry: TrafficEntry, log: TrafficLog): string {
+  const { redactor } = log;
+  if (entry.kind === "frame") return redactor.text(withJsonMasked(entry, log));
   if ("text" in entry) return redactor.text(entry.text);
   const { kind: _kind, seq: _seq, at: _at, ...facts } = entry;
   // As an object, so that the redactor sees each header's name.

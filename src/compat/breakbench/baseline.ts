@@ -5,6 +5,7 @@ import { readText } from "../../files/read-text.js";
 import { anyObject, list, object, oneOf } from "../../files/shape.js";
 import { compareText } from "../../json/sort.js";
 import { entriesOf, isObject, type JsonObject } from "../../json/value.js";
+import { asciiJson } from "../../text/escape.js";
 import { sortedJson } from "./sorted-json.js";
 
 export const SCHEMA_VERSION = "1";
@@ -30,8 +31,7 @@ export function byName(tools: Tool[]): Tool[] {
 }
 
 export function renderBaseline(tools: Tool[]): string {
-  const text = sortedJson({ schema_version: SCHEMA_VERSION, tools });
-  return `${text.replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+  return `${asciiJson(sortedJson({ schema_version: SCHEMA_VERSION, tools }))}\n`;
 }
 
 const tool = anyObject.map((entry, at) =>

@@ -1,4 +1,5 @@
 import { escapePlaceholders } from "../../files/placeholders.js";
+import { stringifyJson } from "../../json/codec.js";
 import { isObject, type JsonObject, objectAt, valueAt } from "../../json/value.js";
 import { claimsReadOnly } from "../../protocol/annotations.js";
 import { WORK_METHODS } from "../../protocol/methods.js";
@@ -9,7 +10,7 @@ import { subjectOf } from "../calls.js";
 import { shapeAssertions, valueAssertions } from "./assertions.js";
 import { Captures } from "./captures.js";
 import type { Deed } from "./deeds.js";
-import { fixtureNameOf, fixtureObstacle, fixturesOver } from "./host.js";
+import { fixtureNameOf, fixtureObstacle, fixturesFor, fixturesOver } from "./host.js";
 
 // A call that took this long may pass the usual timeout on a slower day.
 const SLOW_MS = 10_000;
@@ -25,6 +26,12 @@ export interface Drafting {
 
 /** A deed, and those that asked for the same with no write in between. */
 export type Repeats = [Deed, ...Deed[]];
+
+/** The same for deeds that ended alike, whatever the values in their results. */
+export function endingKey({ outcome, questions }: Deed): string {
+  const ending = [valueAt(outcome, "error", "code"), valueAt(outcome, "result", "isError") === true];
+  return stringifyJson([ending, fixturesFor(questions)]);
+}
 
 export function mayWrite({ method, params }: Deed, tools: Drafting["tools"]): boolean {
   return method === "tools/call" && !claimsReadOnly(tools.get(subjectOf(params)) ?? {});

@@ -1,7 +1,6 @@
 import { allowlist } from "../../config/allowlist.js";
 import { pathUnder } from "../../files/path-under.js";
-import { stringifyJson } from "../../json/codec.js";
-import { isObject, listAt, textAt, valueAt } from "../../json/value.js";
+import { isObject, listAt, textAt } from "../../json/value.js";
 import type { Limits } from "../../limits.js";
 import { groupBy } from "../../report/group-by.js";
 import { Problem } from "../../report/problem.js";
@@ -12,7 +11,7 @@ import { describeTarget, isHttpTarget, type Target } from "../../trace/target.js
 import type { RecordedCall } from "../calls.js";
 import { loadCalls } from "../load.js";
 import { type Deed, deedsOf } from "./deeds.js";
-import { type Drafting, draftTests, mayWrite, type Repeats } from "./drafts.js";
+import { type Drafting, draftTests, endingKey, mayWrite, type Repeats } from "./drafts.js";
 import { clientBlock, fixturesFor } from "./host.js";
 
 const MOST_TESTS = 1000;
@@ -108,11 +107,10 @@ function withRepeatsJoined(deeds: Deed[], tools: Drafting["tools"]): Repeats[] {
   const sinceWrite = new Map<string, Repeats>();
   const lists = new Map<string, Repeats>();
   for (const deed of deeds) {
-    const { key, method, outcome, questions } = deed;
+    const { key, method } = deed;
     const isWrite = mayWrite(deed, tools);
     if (isWrite) sinceWrite.clear();
-    const ending = [valueAt(outcome, "error", "code"), valueAt(outcome, "result", "isError") === true];
-    const likeness = `${key} ${stringifyJson([ending, fixturesFor(questions)])}`;
+    const likeness = `${key} ${endingKey(deed)}`;
     // Hosts list again and again, and one test of what is always there is enough.
     const known = method.endsWith("/list") ? lists : sinceWrite;
     const group = known.get(likeness);

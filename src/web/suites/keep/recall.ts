@@ -6,8 +6,7 @@ import { messagesIn } from "../../../protocol/messages.js";
 import { essenceOf, keyOfRequest, type RecordedCall } from "../../../recording/calls.js";
 import { Pairing } from "../../../recording/pairing.js";
 import { type Deed, deedsOf } from "../../../recording/suite/deeds.js";
-import type { Repeats } from "../../../recording/suite/drafts.js";
-import { fixturesFor } from "../../../recording/suite/host.js";
+import { endingKey, type Repeats } from "../../../recording/suite/drafts.js";
 import { usageProblem } from "../../../report/problem.js";
 import { MASK, type Redactor } from "../../../text/redact.js";
 import { readFrame } from "../../../trace/events.js";
@@ -57,13 +56,8 @@ export function recall(
   const secrets = [essence, ...unmasked.map((each) => each.params)].flatMap((given) =>
     [...leavesOf(given)].flatMap(({ steps, value }) => (valueAt(params, ...steps) === MASK ? String(value) : [])),
   );
-  const others = alike.filter((other) => other !== deed && endingOf(other) === endingOf(deed));
+  const others = alike.filter((other) => other !== deed && endingKey(other) === endingKey(deed));
   return { repeats: [{ ...deed, params }, ...others], secrets };
-}
-
-function endingOf({ outcome, questions }: Deed): string {
-  const ending = [valueAt(outcome, "error", "code"), valueAt(outcome, "result", "isError") === true];
-  return stringifyJson([ending, fixturesFor(questions)]);
 }
 
 function loggedDeeds(server: Server): Deed[] {

@@ -1,6 +1,7 @@
 import { escapePlaceholders } from "../../../files/placeholders.js";
 import { type Json, type JsonObject, mapChildren } from "../../../json/value.js";
 import { MASK } from "../../../text/redact.js";
+import { argumentVariable } from "../../../text/secret-names.js";
 
 /** A variable that must be set, and the key whose value it holds. */
 export interface Variable {
@@ -20,8 +21,8 @@ export class Variables {
     if (typeof value !== "string")
       return mapChildren(value, (child, step) => this.#template(child, typeof step === "string" ? step : key));
     if (!value.includes(MASK)) return escapePlaceholders(value);
-    const plain = `MCP_ARG_${key.replace(/\W+/g, "_").toUpperCase()}`;
-    const name = this.all.some((known) => known.name === plain) ? `${plain}_${this.all.length + 1}` : plain;
+    const taken = this.all.map(({ name }) => name);
+    const name = argumentVariable(key, taken);
     this.all.push({ name, key });
     return `\${{ env.${name} }}`;
   }
