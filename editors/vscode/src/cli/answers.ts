@@ -3,6 +3,7 @@ import { type Json, listAt, objectAt, textAt, valueAt } from "../../../../src/js
 import { isReport } from "../../../../src/report/is-report.js";
 import type { Outline } from "../../../../src/report/outline.js";
 import type { Report } from "../../../../src/report/report.js";
+import { urlFault } from "../../../../src/trace/target.js";
 
 /** Gives undefined for JSON that is not what the command prints. */
 export type Reader<T> = (value: Json) => T | undefined;
@@ -34,9 +35,5 @@ export function readSchema(value: Json): string | undefined {
 
 export function readAddress(value: Json): URL | undefined {
   const url = textAt(value, "url") ?? "";
-  return isWebAddress(url) ? new URL(url) : undefined;
-}
-
-export function isWebAddress(url: string): boolean {
-  return /^https?:\/\//i.test(url) && URL.canParse(url);
+  return urlFault(url) ? undefined : new URL(url);
 }

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { CancellationError, type CancellationToken, type Uri, workspace } from "vscode";
 import { browserCommand } from "../../../../src/auth/browser.js";
+import { layOver } from "../../../../src/files/environment.js";
 import { Problem } from "../../../../src/report/problem.js";
 import { output } from "../output.js";
 import { settingsFor } from "../settings.js";
@@ -36,7 +37,7 @@ export function requireCommand(file?: Uri): string {
   const { cliPath, env } = settingsFor(file);
   const root = folderFor(file);
   const from = file ? dirname(file.fsPath) : root;
-  const command = locateCommand(cliPath, { root, from, env: { ...process.env, ...env } });
+  const command = locateCommand(cliPath, { root, from, env: layOver(process.env, env) });
   if (command) return command;
   const path = pathIn(cliPath, root);
   throw new Unavailable(`${path ? text.noSuchFile(path) : text.notFound(cliPath)} ${text.howToInstall}`, {
@@ -49,7 +50,7 @@ export function requireCommand(file?: Uri): string {
 export function start(args: string[], file?: Uri, token?: CancellationToken): Invocation {
   const command = requireCommand(file);
   // With no terminal, the command signs in only through a browser that is named.
-  const env = { BROWSER: browserCommand().join(" "), ...process.env, ...settingsFor(file).env };
+  const env = layOver({ BROWSER: browserCommand().join(" "), ...process.env }, settingsFor(file).env);
   const invocation = new Invocation({ command, args: [...args, "--json"], cwd: folderFor(file), env });
   const cancellation = token?.onCancellationRequested(() => invocation.stop());
   running.add(invocation);

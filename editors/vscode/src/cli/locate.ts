@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { spellingIn } from "../../../../src/files/environment.js";
 import { kindOf } from "../../../../src/files/kind-of.js";
 import { anyPathUnder } from "../../../../src/files/path-under.js";
 
@@ -21,9 +22,7 @@ export function pathIn(setting: string, root: string): string | undefined {
 /** A path is taken as it is. A name is looked for in the workspace's node_modules, and then on PATH. */
 export function locateCommand(setting: string, search: Search): string | undefined {
   const { root, from, env, isWindows = process.platform === "win32" } = search;
-  // Windows spells it Path.
-  const variable = (name: string): string =>
-    Object.entries(env).findLast(([key]) => (isWindows ? key.toUpperCase() : key) === name)?.[1] ?? "";
+  const variable = (name: string): string => env[spellingIn(env, name, isWindows ? "win32" : "linux")] ?? "";
   const named = pathIn(setting, root);
   const folders = [...binFolders(root, from), ...variable("PATH").split(delimiter).filter(isAbsolute)];
   const paths = named ? [named] : folders.map((folder) => join(folder, setting));

@@ -1,6 +1,6 @@
 import { splitWords } from "../../../../src/text/command-words.js";
 import { Redactor } from "../../../../src/text/redact.js";
-import { isWebAddress } from "../cli/answers.js";
+import { isHeaderName, urlFault } from "../../../../src/trace/target.js";
 import { text } from "../text.js";
 import type { Wizard } from "./wizard.js";
 
@@ -42,7 +42,7 @@ async function askProgram(wizard: Wizard): Promise<Server> {
 async function askAddress(wizard: Wizard, transport: string): Promise<Server> {
   const url = await wizard.input(text.askUrl, {
     placeHolder: "http://127.0.0.1:3000/mcp",
-    validateInput: (value) => (isWebAddress(value.trim()) ? undefined : text.badUrl),
+    validateInput: (value) => (urlFault(value.trim()) ? text.badUrl : undefined),
   });
   return { name: url, flags: [`--transport=${transport}`, `--url=${url}`, ...(await askAccess(wizard))] };
 }
@@ -61,7 +61,7 @@ async function askAccess(wizard: Wizard): Promise<string[]> {
       headers.set("Authorization", `Bearer ${token.replace(/^bearer\s+/i, "")}`);
     } else {
       const name = await wizard.input(text.askHeaderName, {
-        validateInput: (value) => (/^[\w!#$%&'*+.^`|~-]+$/.test(value.trim()) ? undefined : text.badHeaderName),
+        validateInput: (value) => (isHeaderName(value.trim()) ? undefined : text.badHeaderName),
       });
       headers.set(name, await wizard.input(text.askHeaderValue(name), { password: true }));
     }
