@@ -12,6 +12,7 @@ import { raiseHint } from "../limits.js";
 import { messageOf } from "../report/problem.js";
 import { formatDuration } from "../text/escape.js";
 import type { Browser } from "../trace/remote-settings.js";
+import { LONGEST_TIMER_MS } from "../transport/timers.js";
 import type { Authority } from "./discovery.js";
 import { oauthError, refusal } from "./explain.js";
 import { maskedFields } from "./http.js";
@@ -121,7 +122,7 @@ async function redirectFrom(page: URL, { browser, redirectUri, arrival }: Visit,
         `Nobody came back from the page within ${formatDuration(log.limits.signInMs)}.`,
         `If the page showed an error, check that the client may redirect to ${redirectUri}. ${raiseHint("signInMs")}`,
       );
-      timer = setTimeout(reject, Math.min(log.limits.signInMs, 2 ** 31 - 1), late);
+      timer = setTimeout(reject, Math.min(log.limits.signInMs, LONGEST_TIMER_MS), late);
       signal?.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
       arrival?.then(resolve, reject);
       browser.open(page, over.signal).then((redirect) => redirect && resolve(redirect), reject);

@@ -5,6 +5,7 @@ import type { OAuthExchange } from "../trace/events.js";
 import type { HttpTarget } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { isSuccess } from "../transport/http-body.js";
+import { LONGEST_TIMER_MS } from "../transport/timers.js";
 import { explain } from "./explain.js";
 import { type Exchanged, exchange, nullFields } from "./http.js";
 
@@ -34,7 +35,7 @@ export class Trail {
   /** What the SDK's functions call in place of the global `fetch`. */
   readonly fetchFn = async (url: string | URL, init: RequestInit = {}): Promise<Response> => {
     const { log, timeoutMs, signal } = this.occasion;
-    const deadline = AbortSignal.timeout(Math.min(timeoutMs, 2 ** 31 - 1));
+    const deadline = AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS));
     const options = { ...init, signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]) };
     try {
       return await exchange(this.target, new URL(url), options, log, (hop) => this.record(hop));

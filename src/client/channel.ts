@@ -1,7 +1,7 @@
 import { isPlainJson, NestingError, stringifyJson } from "../json/codec.js";
 import type { Json, JsonObject } from "../json/value.js";
 import { messagesIn, type ServerMessage } from "../protocol/messages.js";
-import { isRepeatable } from "../protocol/methods.js";
+import { isRepeatable, OPENINGS } from "../protocol/methods.js";
 import { RecentMap } from "../protocol/wire/recent-map.js";
 import { isProblem, Problem } from "../report/problem.js";
 import { ChurnMap } from "../trace/churn-map.js";
@@ -45,8 +45,6 @@ interface Pending {
 // A cancellation is a courtesy, and a stream should end soon after its answer: neither is worth a long wait.
 const COURTESY_MS = 1000;
 const MOST_ABANDONED = 10_000;
-// These are never cancelled.
-const OPENINGS = new Set(["initialize", "server/discover"]);
 
 /** JSON-RPC over a transport: pairs answers with requests, and settles every request whatever happens. */
 export class Channel {

@@ -23,6 +23,9 @@ export const LIST_CHANGES = new Map<string, ListName[]>([
   ["notifications/prompts/list_changed", ["prompts"]],
 ]);
 
+/** The requests that open a connection. Only a client sends them, and it never cancels one. */
+export const OPENINGS = new Set(["initialize", "server/discover"]);
+
 export const LISTEN = "subscriptions/listen";
 
 /** Requests that run the server's own code, and so may take long, report progress or ask for input. */

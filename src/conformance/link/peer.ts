@@ -5,6 +5,7 @@ import { Listeners } from "../../client/listeners.js";
 import { NestingError } from "../../json/codec.js";
 import { type Json, objectAt, valueAt } from "../../json/value.js";
 import { type Message, messagesIn, type ServerMessage } from "../../protocol/messages.js";
+import { OPENINGS } from "../../protocol/methods.js";
 import { WireWatcher } from "../../protocol/watch-wire.js";
 import { Findings } from "../../report/finding.js";
 import { isProblem, Problem } from "../../report/problem.js";
@@ -40,8 +41,6 @@ export interface Parcel {
 // A stream should end soon after its response, and the wire rules are given the time to see that.
 const STREAM_END_MS = 1000;
 const MOST_STRAYS = 20;
-// Only a client sends these, so from the server they are our own, come back.
-const OPENINGS = ["initialize", "server/discover"];
 
 /** One process or HTTP session. Unlike a client it sends anything, and makes what it can of a faulty answer. */
 export class Peer {
@@ -191,7 +190,7 @@ export class Peer {
       if (message.kind === "notification") this.notifications.emit(message);
       else if (message.kind === "response")
         this.#deliver(message.id, { response: message.body, http: this.#httpOf(frame) });
-      else if (OPENINGS.includes(message.method) && !this.hasSpoken) this.#end(echoed(message.method));
+      else if (OPENINGS.has(message.method) && !this.hasSpoken) this.#end(echoed(message.method));
       else this.requests.emit(message);
     }
   }

@@ -5,6 +5,7 @@ import type { Frame } from "../../trace/events.js";
 import type { HttpTarget } from "../../trace/target.js";
 import { isEventStream, readResponse } from "../../transport/http-body.js";
 import { HttpClient, type HttpRequest } from "../../transport/http-client.js";
+import { LONGEST_TIMER_MS } from "../../transport/timers.js";
 import { Answer, type Arrival } from "./answer.js";
 import { newLog, type Settings } from "./settings.js";
 
@@ -24,7 +25,11 @@ export async function sideRequest(target: HttpTarget, settings: Settings, reques
   log.listen((entry) => {
     if (entry.kind === "http-response") arrival.http = entry;
   });
-  const signals = [request.signal, settings.signal, AbortSignal.timeout(Math.min(settings.timeoutMs, 2 ** 31 - 1))];
+  const signals = [
+    request.signal,
+    settings.signal,
+    AbortSignal.timeout(Math.min(settings.timeoutMs, LONGEST_TIMER_MS)),
+  ];
   const signal = AbortSignal.any(signals.filter((each) => each !== undefined));
   const client = new HttpClient(target, log);
   try {

@@ -1,3 +1,4 @@
+import { isLoopbackName } from "../../trace/remote-settings.js";
 import { isHttpTarget } from "../../trace/target.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
@@ -7,8 +8,6 @@ import { requireServed } from "../traffic/browse.js";
 import { breach, expectAll, expectResult, expectStatus, type Probes, shared, skip, unlike } from "../verdict.js";
 import { unknownMethod } from "./jsonrpc.js";
 import { requireStatelessOnly } from "./versioning.js";
-
-const LOOPBACK = /^(?:127\.[\d.]+|\[::1\]|0\.0\.0\.0|(?:.+\.)?localhost)$/;
 
 const foreignOrigin = shared(async (server) => {
   await requireServed(server);
@@ -24,7 +23,7 @@ export const HTTP: Probes = {
     const answer = await foreignOrigin(server);
     if (answer.isRefusal) return;
     const { target } = server.survey;
-    if (!isHttpTarget(target) || !LOOPBACK.test(new URL(target.url).hostname)) {
+    if (!isHttpTarget(target) || !isLoopbackName(new URL(target.url).hostname)) {
       skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
     }
     expectAll([unlike(answer, "a refusal, or any website can reach this server by DNS rebinding")]);

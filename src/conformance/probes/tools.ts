@@ -1,12 +1,11 @@
 import { entriesOf, isObject, objectAt, valueAt } from "../../json/value.js";
-import { ERROR_CODES } from "../../protocol/messages.js";
+import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../protocol/messages.js";
 import type { FindingDetails } from "../../report/finding.js";
 import { type InvalidValue, invalidValues } from "../../schema/generate/index.js";
 import { CAPABLE, callTool, trials } from "../traffic/calls.js";
 import { expectAll, type Probes, skip, unlike } from "../verdict.js";
 
 const MOST_INVALID_CALLS = 4;
-const URL_ELICITATION_REQUIRED = -32042;
 // These say that the request was at fault, not that the tool failed.
 const PROTOCOL_ERRORS: unknown[] = [
   ERROR_CODES.invalidParams,

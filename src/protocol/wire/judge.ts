@@ -3,7 +3,8 @@ import { toPointer } from "../../json/steps.js";
 import { isObject, type Json, type Steps, textAt, valueAt } from "../../json/value.js";
 import type { Finding, Findings } from "../../report/finding.js";
 import type { Evidence } from "../../report/problem.js";
-import { type Frame, readFrame } from "../../trace/events.js";
+import type { Frame } from "../../trace/events.js";
+import { withJsonMasked } from "../../trace/excerpts.js";
 import type { TransportName } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { REVISIONS, type Revision, STATELESS } from "../revisions.js";
@@ -137,9 +138,7 @@ export class Judge {
   #quote(frame: Frame): string {
     let quote = this.#quotes.get(frame);
     if (quote === undefined) {
-      const value = readFrame(frame, this.log.limits.nesting);
-      const masked = value instanceof Error ? value : this.log.redactor.json(value);
-      quote = this.log.excerpt(masked === value ? frame.text : stringifyJson(masked));
+      quote = this.log.excerpt(withJsonMasked(frame, this.log));
       this.#quotes.set(frame, quote);
     }
     return quote;
