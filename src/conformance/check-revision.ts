@@ -1,8 +1,8 @@
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../protocol/rules/index.js";
-import type { Baseline } from "../report/baseline.js";
 import type { Finding } from "../report/finding.js";
 import { isProblem } from "../report/problem.js";
 import { erroredTest, type SuiteResult, type TestResult } from "../report/report.js";
+import type { Baseline } from "./baseline.js";
 import { begin } from "./begin.js";
 import { testFor } from "./results.js";
 import { type Outcome, runSteps } from "./run-steps.js";

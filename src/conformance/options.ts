@@ -3,9 +3,9 @@ import type { RuleFilter } from "../config/select-rules.js";
 import type { JsonObject } from "../json/value.js";
 import type { PROTOCOL_CHOICES } from "../protocol/revisions.js";
 import { RULE_IDS } from "../protocol/rules/index.js";
-import { Baseline } from "../report/baseline.js";
 import type { ProgressEvent } from "../report/events.js";
 import { usageProblem } from "../report/problem.js";
+import { Baseline } from "./baseline.js";
 
 type Shared = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "signal" | "trace";
 

@@ -4,10 +4,10 @@ import { readText } from "../files/read-text.js";
 import { writeAtomic } from "../files/write-atomic.js";
 import { stringifyJson } from "../json/codec.js";
 import { isObject, type Json, valueAt } from "../json/value.js";
+import type { Finding } from "../report/finding.js";
+import { Problem } from "../report/problem.js";
+import type { TestResult } from "../report/report.js";
 import { didYouMean } from "../text/suggest.js";
-import type { Finding } from "./finding.js";
-import { Problem } from "./problem.js";
-import type { TestResult } from "./report.js";
 
 const VERSION = 1;
 const KEYS = ["rule", "tool", "message", "reason"];
