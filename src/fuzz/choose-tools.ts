@@ -1,6 +1,6 @@
 import { allowlist } from "../config/allowlist.js";
+import { toolsToAllow } from "../config/tools-to-allow.js";
 import { type JsonObject, objectAt, textAt } from "../json/value.js";
-import { claimsReadOnly } from "../protocol/annotations.js";
 import { usageProblem } from "../report/problem.js";
 import { buildArguments } from "../schema/arguments.js";
 import { parseAssignment } from "../schema/assignment.js";
@@ -38,11 +38,7 @@ export function chooseTools(listed: JsonObject[], options: FuzzOptions): ChosenT
 }
 
 function whatToPass(listed: JsonObject[]): string {
-  // A name that reads as a glob or a list would allow more than itself.
-  const namesOf = (tools: JsonObject[]): string[] =>
-    tools.flatMap((tool) => textAt(tool, "name") ?? []).filter((name) => /^\w[\w./:-]*$/.test(name));
-  const readOnly = namesOf(listed.filter(claimsReadOnly));
-  const others = namesOf(listed.filter((tool) => !claimsReadOnly(tool)));
+  const { readOnly, others } = toolsToAllow(listed);
   const flag = (names: string[]): string => shellLine(["--allow-tools", names.join(",")]);
   return [
     "Each tool is called hundreds of times, so allow only those that can do no harm.",

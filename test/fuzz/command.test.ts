@@ -49,6 +49,14 @@ test("calls nothing but what is allowed", async () => {
   expect(new Set(take().map(([name]) => name))).toEqual(new Set(["get"]));
 });
 
+test("does not offer as read-only a name that is also listed without that claim", async () => {
+  const server = kitServer(`
+    const annotations = { readOnlyHint: true };
+    const safe = { annotations, run: () => text("ok") };
+    serve({ tools: { get: safe, wipe: safe, again: { name: "wipe", run: safe.run } } });`);
+  expect(JSON.parse((await fuzz([], server)).stderr).error.help).toContain("read-only: --allow-tools get\n");
+});
+
 test("the seed that is shown makes the same calls again, within the call budget", async () => {
   const { server, take } = recording();
   const flags = ["--allow-tools", "get", "--calls", "200"];

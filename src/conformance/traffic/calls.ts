@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { impliedCapabilities } from "../../client/fixtures.js";
 import { allowlist } from "../../config/allowlist.js";
+import { toolsToAllow } from "../../config/tools-to-allow.js";
 import { type JsonObject, listAt, objectAt, textAt } from "../../json/value.js";
-import { claimsReadOnly } from "../../protocol/annotations.js";
 import { parameterHeaders } from "../../protocol/headers.js";
 import { META } from "../../protocol/messages.js";
 import { validValue } from "../../schema/generate/index.js";
@@ -12,7 +12,7 @@ import { HOST } from "../link/speaker.js";
 import type { Asking, Subject } from "../subject.js";
 import { shared, skip } from "../verdict.js";
 import { askForLogs, tolerating } from "./browse.js";
-import { keysOf, lists, readLists } from "./lists.js";
+import { lists, readLists } from "./lists.js";
 import { whileSubscribed } from "./subscribe.js";
 
 /** A tool that the user allows, with arguments that fit it. */
@@ -80,14 +80,7 @@ async function callables(server: Subject): Promise<Callable[]> {
 
 function howToAllow(tools: JsonObject[]): string {
   if (tools.length === 0) return "The server lists no tool.";
-  const others = new Set(
-    keysOf(
-      "tools",
-      tools.filter((tool) => !claimsReadOnly(tool)),
-    ),
-  );
-  // A name that would be read as a glob or a list could allow more than itself.
-  const names = [...new Set(keysOf("tools", tools))].filter((name) => !others.has(name) && /^\w[\w./:-]*$/.test(name));
+  const names = toolsToAllow(tools).readOnly;
   if (names.length === 0) return "It takes a tool call. Name tools that are safe to call with --allow-tools.";
   return `It takes a tool call. For the tools that claim to be read-only: ${shellLine(["--allow-tools", names.join(",")])}`;
 }
