@@ -1,22 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { bare, OURS, server } from "../commands.mjs";
 import { compare, time } from "../pairs.mjs";
 
-const OURS = "dist/mcp-workbench.js";
-const SERVER = [process.execPath, "bench/server.mjs"];
 const CALLS = 20_000;
 const PAIRS = 7;
 const GIGABYTE = 1e9;
 const PEAK_MEMORY = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
 
-const client = (calls, command) => ["bench/bare-client.mjs", String(calls), ...command];
-const recorded = (file) => [process.execPath, OURS, "record", "--output", file, "--", ...SERVER];
+const recorded = (file) => [process.execPath, OURS, "record", "--output", file, "--", ...server()];
 
 /** Both sides are timed from their start, so the recorder's own start-up counts against it. */
 function callRate(folder) {
   const { ratio, quartiles, oursMs, floorMs } = compare({
-    ours: client(CALLS, recorded(`${folder}/rate/trace.ndjson`)),
-    floor: client(CALLS, SERVER),
+    ours: bare(recorded(`${folder}/rate/trace.ndjson`), CALLS),
+    floor: bare(server(), CALLS),
     pairs: PAIRS,
   });
   const lines = readFileSync(`${folder}/rate/trace.ndjson`, "utf8").split("\n").length;
@@ -36,7 +34,7 @@ function callRate(folder) {
 
 /** A real recording's opening, then its one call again and again under new ids, then a banner that must be found. */
 function writeLongTrace(file, folder) {
-  time(client(1, recorded(`${folder}/seed.ndjson`)));
+  time(bare(recorded(`${folder}/seed.ndjson`), 1));
   const lines = readFileSync(`${folder}/seed.ndjson`, "utf8").trimEnd().split("\n").slice(0, -1);
   const [request, response] = lines.splice(-2).map((line) => JSON.parse(line));
   writeFileSync(file, `${lines.join("\n")}\n`);
