@@ -34,6 +34,14 @@ export async function withUi(folder, args, work) {
   }
 }
 
+/**
+ * Playwright has the page copy each socket message to it, which for 10 MB costs more than all that the app does. It
+ * has no public switch for that.
+ */
+export function stopWatchingNetwork(page) {
+  return page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
 /** The longest that the page's main thread was kept from a timer, in milliseconds, since it loaded or was last asked. */
 export function longestBlock(page) {
   return page.evaluate(async () => {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { longestBlock, overRounds, withUi } from "../browser.mjs";
+import { longestBlock, overRounds, stopWatchingNetwork, withUi } from "../browser.mjs";
 
 const server = (file, ...args) => ["--", process.execPath, resolve("bench", file), ...args];
 
@@ -34,6 +34,7 @@ async function manyTools(page, url) {
 
 async function largeResult(page, url, tool) {
   await page.goto(url);
+  await stopWatchingNetwork(page);
   await page.getByRole("listbox", { name: "Tools" }).getByText(tool, { exact: true }).click();
   const result = page.getByRole("region", { name: "Result" });
   await page.getByRole("button", { name: "History" }).click();
