@@ -29,7 +29,8 @@ export interface Row {
   weight: number;
 }
 
-const EVENT_OVERHEAD = 500;
+/** What a row of one event takes in memory besides its text, as measured. Half is the row's, and half the event's. */
+const EVENT_OVERHEAD = 600;
 const HEADERS_OVERHEAD = 1000;
 const CONTEXT_SHARE = 1 / 4;
 const BATCH_ROWS = 2000;
@@ -73,7 +74,8 @@ export class Ledger {
     const isHeld = this.holds(row);
     if (!isHeld && !this.#context.has(row)) return;
     const weight = EVENT_OVERHEAD / 2 + sizeOf(event) / shares;
-    row.events.push(event);
+    // `push` would reserve room for 16 more, and most rows never get a second.
+    row.events = row.events.concat(event);
     row.weight += weight;
     if (isHeld) this.#weight += weight;
     else this.#contextWeight += weight;
