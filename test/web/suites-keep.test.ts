@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { parseYaml } from "../../src/files/yaml.js";
 import { parseJsonAsTyped } from "../../src/json/codec.js";
 import { WORKBENCH, workbench } from "../support/cli.js";
 import { startDemoHttp } from "../support/demo.js";
@@ -78,6 +79,19 @@ test("no secret and no mask is written or copied, and both work once the variabl
   const short = await answered("login", { user: "mina", password: "xq7" });
   expect(JSON.stringify(short.result)).toContain("xq7");
   expect(JSON.stringify(await call("keep.propose", short))).not.toContain("xq7");
+});
+
+test("a short value in a field that the schema marks as a password is neither written nor copied", async () => {
+  const server = kitServer(`serve({ tools: { unlock: {
+    inputSchema: { type: "object", properties: { digits: { type: "string", format: "password" } } },
+    run: ({ digits }) => ({ ...text("Tried " + digits), isError: digits !== "x4711" }) } } });`);
+  const { answered, call, save, run, project } = await open(["--", ...server]);
+  const made = await answered("unlock", { digits: "x4711" });
+  await save(made);
+  const { tests } = parseYaml(project.read("a.yaml"), "a.yaml").value;
+  const [line] = (await call("keep.command", made)).split(" -- ");
+  expect(JSON.stringify(tests) + line).not.toContain("x4711");
+  expect((await run({ MCP_ARG_DIGITS: "x4711" })).json).toMatchObject({ passed: 1, total: 1 });
 });
 
 test("a number keeps its spelling in a test, a command and a resend", async () => {

@@ -19,7 +19,7 @@ const COMMANDS = new Map([
 export async function commandFor(server: Server, call: Answered, redactor: Redactor): Promise<string> {
   const command = COMMANDS.get(call.method);
   if (!command) throw usageProblem(`No command sends ${call.method}.`);
-  const [deed] = recall(server, call, redactor).repeats;
+  const [deed] = (await recall(server, call, redactor)).repeats;
   const { target, protocolVersion = "auto", fixtures } = server.plan;
   const variables = new Variables();
   const { name, uri, arguments: args = {} } = variables.template(deed.params);

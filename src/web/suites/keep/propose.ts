@@ -24,7 +24,7 @@ export interface Proposal {
 }
 
 export async function proposeTest(server: Server, call: Answered, redactor: Redactor): Promise<Proposal> {
-  const { repeats, secrets } = recall(server, call, redactor);
+  const { repeats, secrets } = await recall(server, call, redactor);
   const [deed] = repeats;
   const variables = new Variables();
   const isSafe = ({ assertion }: Candidate): boolean => {

@@ -1,13 +1,14 @@
 import { parseJson, stringifyJson } from "../../../json/codec.js";
 import { jsonEqual } from "../../../json/equal.js";
 import { leavesOf } from "../../../json/leaves.js";
-import { type JsonObject, objectAt, valueAt } from "../../../json/value.js";
+import { type Json, type JsonObject, mapChildren, objectAt, valueAt } from "../../../json/value.js";
 import { messagesIn } from "../../../protocol/messages.js";
 import { essenceOf, keyOfRequest, type RecordedCall } from "../../../recording/calls.js";
 import { Pairing } from "../../../recording/pairing.js";
 import { type Deed, deedsOf } from "../../../recording/suite/deeds.js";
 import { endingKey, type Repeats } from "../../../recording/suite/drafts.js";
 import { usageProblem } from "../../../report/problem.js";
+import { passwordFields } from "../../../schema/password-fields.js";
 import { MASK, type Redactor } from "../../../text/redact.js";
 import { readFrame } from "../../../trace/events.js";
 import type { Server } from "../../servers/server.js";
@@ -30,18 +31,24 @@ export interface Recalled {
  * The call, masked, with what only the connection's log knows: what the server asked on the way, and the other times
  * that the same was asked for, which show what varies.
  */
-export function recall(
+export async function recall(
   server: Server,
   { method, params: sent = {}, result, error }: Answered,
   redactor: Redactor,
-): Recalled {
+): Promise<Recalled> {
   redactor.addData(sent);
   const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = essenceOf(method, sent);
-  const params = redactor.data(essence);
+  const marked = redactor.masks && method === "tools/call" ? await passwordsOf(server, sent.name) : [];
+  const masked = (given: JsonObject): JsonObject =>
+    redactor.data({
+      ...given,
+      ...(given.arguments !== undefined && { arguments: maskNamed(given.arguments, marked) }),
+    });
+  const params = masked(essence);
   // The log is read with `1.0` as `1`, and the test must send what was typed.
   const key = keyOfRequest(method, parseJson(stringifyJson(params)), false);
   const unmasked = loggedDeeds(server).filter(
-    (deed) => deed.outcome && keyOfRequest(deed.method, redactor.data(deed.params), false) === key,
+    (deed) => deed.outcome && keyOfRequest(deed.method, masked(deed.params), false) === key,
   );
   const alike = unmasked.map((deed) => redactor.data(deed));
   const shown = redactor.data<JsonObject>(result ? { result } : { error });
@@ -58,6 +65,18 @@ export function recall(
   );
   const others = alike.filter((other) => other !== deed && endingKey(other) === endingKey(deed));
   return { repeats: [{ ...deed, params }, ...others], secrets };
+}
+
+/** The redactor knows nothing of a schema, and so misses a short value in a field such as `pin`. */
+async function passwordsOf(server: Server, tool: Json | undefined): Promise<string[]> {
+  const { items } = await server.list("tools");
+  return items.filter(({ name }) => name === tool).flatMap(({ inputSchema = null }) => passwordFields(inputSchema));
+}
+
+function maskNamed(value: Json, names: string[]): Json {
+  return mapChildren(value, (child, step) =>
+    typeof child === "string" && typeof step === "string" && names.includes(step) ? MASK : maskNamed(child, names),
+  );
 }
 
 function loggedDeeds(server: Server): Deed[] {
