@@ -21,12 +21,12 @@ async function open(args, files = {}) {
   let made = 0;
   /** Makes a call as the Tools view does, and gives what that view hands to its buttons. */
   const answered = async (item, input = {}, kind = "tools") => {
-    await call("calls.run", { serverId, kind, item, input: kind === "resources" ? undefined : JSON.stringify(input) });
+    await call("calls.run", { serverId, kind, item, input: kind === "resources" ? undefined : input });
     made++;
     const rows = await vi.waitUntil(() => calls.at(-1)?.length === made && calls.at(-1), { timeout: 50_000 });
     const id = Math.max(...rows.map((row) => row.id));
-    const { method, typed, result, error } = await call("calls.details", { serverId, id });
-    return { serverId, method, params: JSON.parse(typed).params, result, error };
+    const { method, params, result, error } = await call("calls.details", { serverId, id });
+    return { serverId, method, params, result, error };
   };
   const save = async (made, file = "a.yaml") => {
     const { id, act, fixtures, candidates } = await call("keep.propose", made);
@@ -122,7 +122,7 @@ test("an answer that the user gave in a dialog becomes the test's fixture and th
   const questions = start("questions.watch").events;
   const calling = answered("greet");
   const { id } = await vi.waitUntil(() => questions.at(-1)?.[0], { timeout: 50_000 });
-  await call("questions.answer", { id, action: "accept", content: JSON.stringify({ name: "Mina" }) });
+  await call("questions.answer", { id, action: "accept", content: { name: "Mina" } });
   const made = await calling;
   expect((await save(made)).added).toContain('"Hello, Mina"');
   expect((await run()).json).toMatchObject({ passed: 1, total: 1 });
