@@ -130,7 +130,12 @@ test("coverage shows what was used and which errors were seen, and its minimum f
       "That is below the minimum of 61%.",
     ].join("\n"),
   );
-  expect([low.code, (await cli(["run", "--min-coverage", "60"])).code]).toEqual([1, 0]);
+  const enough = await cli(["run", "--min-coverage", "60", "--lang", "ko"]);
+  expect([low.code, enough.code]).toEqual([1, 0]);
+  // A Korean syllable takes two columns.
+  const unused = enough.stdout.split("\n").filter((line) => line.endsWith("사용되지 않음"));
+  const [first, second] = unused.map((line) => line.replace(/[가-힣]/g, "  ").length);
+  expect([unused.length, first]).toEqual([2, second]);
 });
 
 test("coverage that could not be measured says why in every report, and meets no minimum", async () => {

@@ -6,6 +6,7 @@ import type { Explanation } from "../explain.js";
 import { clip, printableLine } from "../printable.js";
 import { sourceExcerpt } from "../source-excerpt.js";
 import type { Style } from "./style.js";
+import { blank, widthOf } from "./width.js";
 
 const LONGEST_PART = 3000;
 const LONGEST_LINE = 400;
@@ -22,10 +23,10 @@ export function drawExplanation(heading: string, explanation: Omit<Explanation, 
   ): string[] => {
     if (text === undefined) return [];
     const lines = clip(text, LONGEST_PART).split("\n").map(paint);
-    const gap = " ".repeat(1 + Math.max(0, width - blank(label).length));
+    const gap = " ".repeat(1 + Math.max(0, width - widthOf(label)));
     return [`${style.dim(`${label}:`)}${gap}${lines.join("\n  ")}`];
   };
-  const width = Math.max(blank(common.expected).length, blank(common.actual).length);
+  const width = Math.max(widthOf(common.expected), widthOf(common.actual));
   // A diff says it better, and a message that quotes the value says it already.
   const showsValues =
     !diff &&
@@ -86,13 +87,6 @@ function drawLocation(location: Location, style: Style): string[] {
     `${style.dim(`${number} │`)} ${before}${marked}${after}`,
     `${style.dim(`${" ".repeat(number.length)} │`)} ${blank(before)}${style.red(blank(marked).replace(/\s/g, "^") || carets)}`,
   ];
-}
-
-/** As many spaces as the text is wide, so that carets stand under Korean, Chinese and Japanese text too. */
-export function blank(text: string): string {
-  return text.replace(/[^\t]/gu, (character) =>
-    /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60\p{Emoji_Presentation}]/u.test(character) ? "  " : " ",
-  );
 }
 
 function drawDiff(diff: string, style: Style): string[] {

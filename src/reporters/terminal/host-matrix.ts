@@ -6,10 +6,11 @@ import { indent } from "../../text/escape.js";
 import { readableFindings } from "../findings-by-rule.js";
 import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../host-matrix.js";
 import { printableLine } from "../printable.js";
-import { blank, drawFinding } from "./explanation.js";
+import { drawFinding } from "./explanation.js";
 import type { Colour, Style } from "./style.js";
 import { drawVerdict } from "./summary.js";
 import { drawSuiteHeading, markOf } from "./test-lines.js";
+import { widthOf } from "./width.js";
 
 const MARKS: Record<Cell, [string, Colour]> = {
   fine: ["✓", "green"],
@@ -92,8 +93,4 @@ function drawNotes(notes: Finding[], { rules }: HostMatrix, style: Style): strin
 function paint(cell: Cell, style: Style): string {
   const [mark, colour] = MARKS[cell];
   return style[colour](mark);
-}
-
-function widthOf(text: string): number {
-  return blank(text).length;
 }

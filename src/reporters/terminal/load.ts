@@ -5,6 +5,7 @@ import { errorKindsText, errorsText, figureRows, loadSummary, operationTable } f
 import { printableLine } from "../printable.js";
 import type { Style } from "./style.js";
 import { drawSuiteHeading, drawTest } from "./test-lines.js";
+import { widthOf } from "./width.js";
 
 const MOST_HISTOGRAM_ROWS = 12;
 const LONGEST_BAR = 40;
@@ -108,9 +109,4 @@ function aligned(rows: string[][]): string[] {
       })
       .join("  "),
   );
-}
-
-/** A Korean or Chinese character takes two columns. */
-function widthOf(text: string): number {
-  return text.length + (text.match(/[\u2e80-\u9fff\uac00-\ud7a3]/g)?.length ?? 0);
 }

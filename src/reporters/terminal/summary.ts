@@ -7,6 +7,7 @@ import { sortedFindings } from "../summary.js";
 import { drawFinding } from "./explanation.js";
 import type { Style } from "./style.js";
 import { markOf } from "./test-lines.js";
+import { widthOf } from "./width.js";
 
 const MOST_FAILURES_LISTED = 20;
 // Fewer tests than this leave their failures on the screen.
@@ -67,7 +68,7 @@ function drawCoverage(coverage: Coverage, report: Report, style: Style): string 
   const { server, percent, covered, total, items, incomplete } = coverage;
   const text = style.messages.report;
   const title = (item: CoverageItem): string => `${text.kinds[item.kind]} ${printableLine(item.name, 80)}`;
-  const width = items.reduce((widest, item) => Math.max(widest, Math.min(48, title(item).length)), 0);
+  const width = items.reduce((widest, item) => Math.max(widest, Math.min(48, widthOf(title(item)))), 0);
   const lines = items.map((item) => {
     const unused = item.parameters.filter(({ used }) => !used).map(({ name }) => name);
     const used = [
@@ -76,7 +77,8 @@ function drawCoverage(coverage: Coverage, report: Report, style: Style): string 
       unused.length > 0 && `${text.unusedParameters}: ${unused.join(", ")}`,
     ];
     const facts = item.calls === 0 ? text.neverUsed : used.filter(Boolean).join(" · ");
-    return `  ${item.calls > 0 ? style.green("✓") : style.yellow("○")} ${title(item).padEnd(width)}  ${style.dim(printableLine(facts, 300))}`;
+    const gap = " ".repeat(Math.max(0, width - widthOf(title(item))));
+    return `  ${item.calls > 0 ? style.green("✓") : style.yellow("○")} ${title(item)}${gap}  ${style.dim(printableLine(facts, 300))}`;
   });
   return [
     style.bold(text.coverage(printableLine(server, 100), `${Math.floor(percent * 10) / 10}%`, covered, total)),
