@@ -84,8 +84,12 @@ export function strictText(report: Report): string | undefined {
 }
 
 export function coverageText({ percent, covered, total }: Coverage): string {
-  // Rounded down, so that a shortfall never reads as the minimum itself.
-  return `${Math.floor(percent * 10) / 10}% (${covered} of ${total})`;
+  return `${percentText(percent)} (${covered} of ${total})`;
+}
+
+/** Rounded down, so that a shortfall never reads as the minimum itself. */
+export function percentText(percent: number): string {
+  return `${Math.floor(percent * 10) / 10}%`;
 }
 
 export function explainLowCoverage(report: Report): (Explanation & { server: string })[] {

@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { listening } from "./listening.js";
 
 /** One HTTP request, with the fields of the JSON-RPC message in it and ways to answer. */
 export class Exchange {
@@ -78,15 +76,12 @@ export async function httpFixture(bend: (exchange: Exchange) => unknown = () => 
     if (result) return exchange.result({ resultType: "complete", ttlMs: 0, cacheScope: "private", ...result });
     return exchange.error({ code: -32601, message: "Method not found" }, 404);
   };
-  const server = createServer(async (request, response) => {
+  const { origin } = await listening(async (request, response) => {
     const body = await text(request).catch(() => "");
     const exchange = new Exchange(request.method ?? "", request.url ?? "", request.headers, body, response);
     seen.push(exchange);
     if (!(await bend(exchange))) (stateless ? inStatelessEra : inHandshakeEra)(exchange);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const sent = (name: string) => seen.filter(({ method, verb }) => (method ?? verb) === name);
   return { origin, url: `${origin}/mcp`, seen, sent, sessions };
 }

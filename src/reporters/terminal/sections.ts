@@ -1,3 +1,4 @@
+import { groupBy } from "../../report/group-by.js";
 import { countTests, isFailure, type TestResult } from "../../report/report.js";
 import { indent } from "../../text/escape.js";
 import { explainFailure } from "../explain.js";
@@ -11,12 +12,12 @@ const MOST_NAMED = 3;
 
 /** Tests that are rules: a line for each section, with what is broken under it. The findings explain it later. */
 export function drawSections(tests: readonly TestResult[], style: Style, isVerbose: boolean): string[] {
-  const lines = [...grouped(tests, ({ section }) => section)].flatMap(([section, members]) => {
+  const lines = [...grouped(tests, "section")].flatMap(([section, members]) => {
     const shown = members.filter((test) => isVerbose || isFailure(test) || test.warning);
     if (!isVerbose && members.every(({ status }) => status === "skipped")) return [];
     return [drawHeading(section, members, style), ...shown.map((test) => drawRule(test, style))];
   });
-  const skips = isVerbose ? [] : [...grouped(tests, ({ skipReason }) => skipReason)];
+  const skips = isVerbose ? [] : [...grouped(tests, "skipReason")];
   return [...lines, ...skips.map(([reason, members]) => drawSkips(reason, members, style))];
 }
 
@@ -56,14 +57,8 @@ function drawSkips(reason: string, tests: TestResult[], style: Style): string {
   return `  ${style.yellow("○")} ${style.dim(`${printableLine(which, 300)}: ${printableLine(reason, LONGEST_REASON)}`)}`;
 }
 
-function grouped(
-  tests: readonly TestResult[],
-  keyOf: (test: TestResult) => string | undefined,
-): Map<string, TestResult[]> {
-  const groups = new Map<string, TestResult[]>();
-  for (const test of tests) {
-    const key = keyOf(test);
-    if (key !== undefined) groups.set(key, [...(groups.get(key) ?? []), test]);
-  }
-  return groups;
+/** Tests without the key are left out. */
+function grouped(tests: readonly TestResult[], key: "section" | "skipReason"): Map<string, TestResult[]> {
+  const keyed = tests.filter((test) => test[key] !== undefined);
+  return groupBy(keyed, (test) => test[key] ?? "");
 }

@@ -3,7 +3,7 @@ import { formatLocation } from "../../report/problem.js";
 import { failingFindings, isFailure, isSuccess, lowCoverage, type Report } from "../../report/report.js";
 import { formatDuration, indent } from "../../text/escape.js";
 import { printableLine } from "../printable.js";
-import { sortedFindings } from "../summary.js";
+import { percentText, sortedFindings } from "../summary.js";
 import { drawFinding } from "./explanation.js";
 import type { Style } from "./style.js";
 import { markOf } from "./test-lines.js";
@@ -81,7 +81,7 @@ function drawCoverage(coverage: Coverage, report: Report, style: Style): string 
     return `  ${item.calls > 0 ? style.green("✓") : style.yellow("○")} ${title(item)}${gap}  ${style.dim(printableLine(facts, 300))}`;
   });
   return [
-    style.bold(text.coverage(printableLine(server, 100), `${Math.floor(percent * 10) / 10}%`, covered, total)),
+    style.bold(text.coverage(printableLine(server, 100), percentText(percent), covered, total)),
     ...lines,
     ...(incomplete ? [style.red(printableLine(incomplete, 400))] : []),
     ...(lowCoverage(report).includes(coverage) ? [style.red(text.belowMinimum(report.minCoverage ?? 0))] : []),
