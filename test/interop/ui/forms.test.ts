@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { needsBrowser } from "../../support/browser.js";
+import { kitServer } from "../../support/servers.js";
 import { openExplorer, SERVERS } from "../../support/ui-explorer.js";
 
 needsBrowser();
@@ -89,6 +90,21 @@ test("references, unions, recursion, nested arrays and maps each get their contr
   await show("JSON");
   await field("Input as JSON").fill("[]");
   await run("got []");
+});
+
+test("a union's branch is sent with its tag, though the tag is optional or the branch was never picked", async () => {
+  const server = kitServer(`const pet = (kind, field) =>
+      ({ type: "object", properties: { kind: { const: kind, default: kind }, [field]: { type: "integer" } } });
+    serve({ tools: { adopt: {
+      inputSchema: { type: "object", properties: { pet: { oneOf: [pet("cat", "lives"), pet("dog", "tricks")] } }, required: ["pet"] },
+      run: (args) => text("got " + JSON.stringify(args)) } } });`);
+  const { field, choose, run } = await openExplorer(["--", ...server]);
+  await choose("adopt");
+  await field("lives").fill("9");
+  await run('got {"pet":{"kind":"cat","lives":9}}');
+  await field("Type of pet").selectOption("dog");
+  await field("tricks").fill("2");
+  await run('got {"pet":{"kind":"dog","tricks":2}}');
 });
 
 test("the parameter store fills forms, takes over MCP Explorer's values, and keeps to one server", async () => {

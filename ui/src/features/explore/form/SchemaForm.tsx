@@ -11,7 +11,7 @@ import { type FormAids, FormContext } from "./context.js";
 import { JsonInput } from "./controls.js";
 import { type Draft, draftOf, NO_FIELDS, read } from "./draft.js";
 import { useVariant, ValueField, VariantPicker } from "./ValueField.js";
-import { declaredNames, starterOf } from "./variants.js";
+import { declaredNames, starterOf, tagged } from "./variants.js";
 
 export type Mode = "form" | "json" | "schema";
 
@@ -77,6 +77,7 @@ function TopFields({ draft, onChange }: Editing): ReactNode {
   // However many fields there are, the top is a form.
   const shown = variant.control === "object" ? variant : shape.variants[0];
   const isUnion = shape.variants.every(({ control }) => control === "object");
+  const isBlank = draft.type === "object" && draft.fields.length === 0;
   return (
     <div className="stack fields">
       {isUnion && (
@@ -86,7 +87,7 @@ function TopFields({ draft, onChange }: Editing): ReactNode {
           variant={shown}
           onChoose={(chosen) => {
             choose(chosen);
-            onChange(starterOf(chosen, root), true);
+            onChange(starterOf(chosen), true);
           }}
         />
       )}
@@ -99,7 +100,7 @@ function TopFields({ draft, onChange }: Editing): ReactNode {
         Field={ValueField}
         onChange={(changed = NO_FIELDS) => {
           keep();
-          onChange(changed, false);
+          onChange(isBlank && shape.variants.length > 1 ? tagged(changed, shown) : changed, false);
         }}
       />
     </div>

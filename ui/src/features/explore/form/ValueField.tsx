@@ -15,7 +15,16 @@ import { ChoiceInput, JsonInput, LineInput, TextInput } from "./controls.js";
 import { type Draft, isNull, NULL, read } from "./draft.js";
 import { FieldMenu } from "./FieldMenu.js";
 import { SuggestingInput } from "./SuggestingInput.js";
-import { AS_JSON, declaredNames, type Shape, shapeOf, starterOf, type Variant, variantFor } from "./variants.js";
+import {
+  AS_JSON,
+  declaredNames,
+  type Shape,
+  shapeOf,
+  starterOf,
+  tagged,
+  type Variant,
+  variantFor,
+} from "./variants.js";
 
 /** A schema may hold itself, so only this many levels are open before they have a value. */
 const OPEN_LEVELS = 2;
@@ -25,7 +34,7 @@ const MOST_LEVELS = 12;
 export function ValueField(props: FieldProps): ReactNode {
   const { name, steps, schema, draft, isRequired, isItem, nameEditor, onRemove } = props;
   const { form } = useText().explore;
-  const { root, invalid, autoNames } = useContext(FormContext);
+  const { invalid, autoNames } = useContext(FormContext);
   const id = useId();
   const { shape, variant: nearest, choose, keep } = useVariant(schema, draft);
   const variant = steps.length > MOST_LEVELS ? AS_JSON : nearest;
@@ -86,7 +95,7 @@ export function ValueField(props: FieldProps): ReactNode {
           variant={variant}
           onChoose={(chosen) => {
             choose(chosen);
-            props.onChange(isItem || chosen.control === "object" ? starterOf(chosen, root) : undefined);
+            props.onChange(isItem || chosen.control === "object" ? starterOf(chosen) : undefined);
           }}
         />
         {shape.isNullable && variant.control !== "choice" && (
@@ -95,7 +104,7 @@ export function ValueField(props: FieldProps): ReactNode {
             className="mono"
             aria-label={form.nullFor(visible(name))}
             aria-pressed={isNull(draft)}
-            onClick={() => onChange(isNull(draft) ? (isItem ? starterOf(variant, root) : undefined) : NULL)}
+            onClick={() => onChange(isNull(draft) ? (isItem ? starterOf(variant) : undefined) : NULL)}
           >
             null
           </Button>
@@ -115,7 +124,7 @@ export function useVariant(
   const { root } = useContext(FormContext);
   const shape = useMemo(() => shapeOf(schema, root), [schema, root]);
   const [chosen, setChosen] = useState(-1);
-  const variant = variantFor(shape, draft, chosen, root);
+  const variant = variantFor(shape, draft, chosen);
   const choose = (next: Variant): void => setChosen(shape.variants.indexOf(next));
   return { shape, variant, choose, keep: () => choose(variant) };
 }
@@ -151,14 +160,15 @@ export function VariantPicker({ label, shape: { variants, notes }, variant, onCh
 
 function Parts({ field, variant }: { field: FieldProps; variant: Variant }): ReactNode {
   const { form } = useText().explore;
-  const { root } = useContext(FormContext);
-  const { name, steps, draft, isRequired, onChange } = field;
+  const { name, steps, draft, isRequired } = field;
+  const onChange = (changed: Draft | undefined): void =>
+    field.onChange(changed && draft === undefined ? tagged(changed, variant) : changed);
   const parts = { name, steps, schema: variant.schema, draft, onChange, Field: ValueField };
   if (variant.control === "array") return <ArrayItems {...parts} />;
   const isBare = declaredNames(variant.schema).length === 0;
   const isOpen = draft ? !isNull(draft) : isBare || (isRequired && steps.length <= OPEN_LEVELS);
   if (isOpen) return <ObjectFields {...parts} />;
-  return <AddButton label={form.fillIn} onClick={() => onChange(starterOf(variant, root))} />;
+  return <AddButton label={form.fillIn} onClick={() => onChange(starterOf(variant))} />;
 }
 
 interface ControlOptions {

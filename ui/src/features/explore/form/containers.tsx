@@ -113,7 +113,7 @@ export function ArrayItems({ name, steps, schema, draft, onChange, Field }: Cont
           onRemove={() => setItems(items.toSpliced(index, 1))}
         />
       ))}
-      <AddButton label={form.addItem} onClick={() => setItems([...items, starterOf(next, root)])} />
+      <AddButton label={form.addItem} onClick={() => setItems([...items, starterOf(next)])} />
     </>
   );
 }

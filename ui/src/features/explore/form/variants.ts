@@ -25,6 +25,8 @@ export interface Variant {
   label: string;
   schema: JsonObject;
   choices: Choice[];
+  /** The properties that mark an object, each with the one value that it can have. */
+  tags?: [string, Json][];
 }
 
 /** All that a form needs to know of a schema's top. */
@@ -45,7 +47,8 @@ export function shapeOf(schema: Json | undefined, root: Json): Shape {
   const choices = alternatives.flatMap((alternative) => choicesIn(alternative, alternatives.length > 1));
   const open = alternatives.filter((alternative) => !choicesOf(alternative));
   const isNullable = open.some((alternative) => typesOf(alternative).includes("null"));
-  const variants = open.flatMap((alternative) => openVariants(alternative, root));
+  const isUnion = open.filter((alternative) => typesOf(alternative).includes("object")).length > 1;
+  const variants = open.flatMap((alternative) => openVariants(alternative, root, isUnion));
   if (choices.length > 0 || (isNullable && variants.length === 0)) {
     if (isNullable) choices.push({ value: null, label: "null" });
     const label = alternatives.some(choicesOf) ? "enum" : choices.length > 1 ? "boolean" : "null";
@@ -59,21 +62,29 @@ export function shapeOf(schema: Json | undefined, root: Json): Shape {
 }
 
 /** The variant to show a draft with: the one that the user chose, if it can hold it, and otherwise the nearest. */
-export function variantFor({ variants }: Shape, draft: Draft | undefined, chosen: number, root: Json): Variant {
+export function variantFor({ variants }: Shape, draft: Draft | undefined, chosen: number): Variant {
   const wanted = variants[chosen];
   if (draft === undefined) return wanted ?? variants[0];
   if (wanted && holds(wanted, draft)) return wanted;
   const fitting = variants.filter((variant) => variant.control !== "json" && holds(variant, draft));
-  const ranked = fitting.map((variant) => ({ variant, rank: likeness(variant, draft, root) }));
+  const ranked = fitting.map((variant) => ({ variant, rank: likeness(variant, draft) }));
   return ranked.sort((a, b) => b.rank - a.rank)[0]?.variant ?? AS_JSON;
 }
 
 /** What a variant holds once it is there at all. An object comes with the tags that mark it. */
-export function starterOf({ control, schema, choices }: Variant, root: Json): Draft {
+export function starterOf(variant: Variant): Draft {
+  const { control, choices } = variant;
   if (control === "choice") return draftOf(choices[0]?.value ?? null);
   if (control === "array") return { type: "array", items: [] };
   if (control !== "object") return { type: control, text: "" };
-  return { ...NO_FIELDS, fields: tagsOf(schema, root).map(([name, value]) => ({ name, draft: draftOf(value) })) };
+  return tagged(NO_FIELDS, variant);
+}
+
+/** An object's first edit, with the tags of the variant in which it was made. */
+export function tagged(draft: Draft, { tags = [] }: Variant): Draft {
+  if (draft.type !== "object") return draft;
+  const lacking = tags.filter(([name]) => fieldOf(draft, name) === undefined);
+  return { ...draft, fields: [...lacking.map(([name, value]) => ({ name, draft: draftOf(value) })), ...draft.fields] };
 }
 
 /** A value from elsewhere as this schema declares it, such as the number 7 for a string. Absent if it cannot be. */
@@ -109,10 +120,10 @@ function holds({ control, choices }: Variant, draft: Draft): boolean {
   return isNull(draft) || (control === draft.type && parts.length <= MOST_PARTS);
 }
 
-function likeness({ schema }: Variant, draft: Draft, root: Json): number {
+function likeness({ schema, tags = [] }: Variant, draft: Draft): number {
   if (draft.type !== "object") return 0;
   const names = declaredNames(schema);
-  const isContradicted = tagsOf(schema, root).some(([name, tag]) => {
+  const isContradicted = tags.some(([name, tag]) => {
     const { value = tag } = read(fieldOf(draft, name));
     return !jsonEqual(value, tag);
   });
@@ -131,20 +142,21 @@ function choicesIn(alternative: JsonObject, isBranch: boolean): Choice[] {
   });
 }
 
-function openVariants(schema: JsonObject, root: Json): Variant[] {
+function openVariants(schema: JsonObject, root: Json, isUnion: boolean): Variant[] {
   const types = typesOf(schema);
   if (types.length === 0) return [AS_TEXT, AS_JSON];
   return types.flatMap((type): Variant[] => {
     if (type === "null" || type === "boolean") return [];
-    const tag = type === "object" ? tagsOf(schema, root)[0]?.[1] : undefined;
+    const tags = type === "object" ? tagsOf(schema, root, isUnion) : [];
+    const tag = tags[0]?.[1];
     const label = tag === undefined ? type : typeof tag === "string" ? tag : stringifyJson(tag);
-    return [{ control: type === "integer" ? "number" : type, label, schema, choices: [] }];
+    return [{ control: type === "integer" ? "number" : type, label, schema, choices: [], tags }];
   });
 }
 
-/** The required properties that can have only one value. */
-function tagsOf(schema: JsonObject, root: Json): [string, Json][] {
-  return requiredOf(schema).flatMap((name): [string, Json][] => {
+/** In a union an optional one counts too: Pydantic does not require a tag that has a default, yet needs it to choose. */
+function tagsOf(schema: JsonObject, root: Json, isUnion: boolean): [string, Json][] {
+  return (isUnion ? declaredNames(schema) : requiredOf(schema)).flatMap((name): [string, Json][] => {
     const [only, other] = alternativesOf(valueAt(schema, "properties", name), root);
     const [value, second] = (only && !other && choicesOf(only)) || [];
     return value !== undefined && second === undefined ? [[name, value]] : [];
