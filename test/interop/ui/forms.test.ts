@@ -145,6 +145,14 @@ test("the parameter store fills forms, takes over MCP Explorer's values, and kee
   expect(await stored()).toEqual({});
 });
 
+test("a stored number keeps its spelling through a reload", async () => {
+  const { page, field, choose } = await openExplorer(SERVERS.forms);
+  await page.evaluate(`localStorage['mcp-explorer:param-store'] = '{"ratio":1.0}'`);
+  await page.reload();
+  await choose("plain");
+  expect(await field("ratio").inputValue()).toBe("1.0");
+});
+
 test("secrets reach no storage, and a rerun sends the real ones and never the mask", async () => {
   const { page, result, field, button, choose, run, show } = await openExplorer(SERVERS.forms);
   const storage = () => page.evaluate<string>("JSON.stringify([{ ...localStorage }, { ...sessionStorage }])");

@@ -1,4 +1,4 @@
-import { stringifyJson, tryParseJson } from "../../../src/json/codec.js";
+import { parseJsonAsTyped, stringifyJson } from "../../../src/json/codec.js";
 import type { Json } from "../../../src/json/value.js";
 import { Store } from "./store.js";
 
@@ -16,7 +16,7 @@ export function stored<T>(key: string, read: Reader<T>, place: Place = "local"):
   if (known) return known;
   const load = (): T => {
     const text = readItem(key, place);
-    return read(text === undefined ? undefined : (tryParseJson(text) ?? text));
+    return read(text === undefined ? undefined : parseStored(text));
   };
   const store = new Store(load());
   let isLoading = false;
@@ -36,6 +36,15 @@ export function oneOf<T extends Json | undefined>(choices: readonly T[], fallbac
 }
 
 export const asText: Reader<string> = (value) => (typeof value === "string" ? value : "");
+
+/** Another program may have stored plain text. */
+function parseStored(text: string): Json {
+  try {
+    return parseJsonAsTyped(text);
+  } catch {
+    return text;
+  }
+}
 
 // Storage may be full or forbidden. The app then works on without it.
 
