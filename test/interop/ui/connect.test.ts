@@ -123,6 +123,10 @@ test("credentials are stored only with Remember, and MCP Explorer's history is t
   expect(await connectAndReturn()).toMatchObject({ authorization: "Bearer to-be-remembered" });
   await button(page, `Forget ${other}`).click();
   expect(await storage(page)).not.toMatch(/to-be-remembered|\/other/);
+
+  await field(page, "Command").fill("https://kim:in-the-url@mcp.invalid/?api_key=in-the-query");
+  await expect.poll(() => storage(page)).toContain("mcp.invalid");
+  expect(await storage(page)).not.toMatch(/in-the-url|in-the-query/);
 });
 
 test("a process that dies shows at once, and can be restarted and disconnected", async () => {

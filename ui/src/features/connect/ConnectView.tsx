@@ -1,5 +1,6 @@
 import "./connect.css";
 import { type ReactNode, useRef, useState } from "react";
+import { Redactor } from "../../../../src/text/redact.js";
 import { BLANK_FORM, withoutCredentials } from "../../../../src/web/servers/form.js";
 import { useQuery } from "../../api/hooks.js";
 import { ProblemView } from "../../kit/explanations.js";
@@ -15,7 +16,12 @@ import { ConfiguredServers, DemoServer, RecentServers } from "./shortcuts.js";
 /** What is typed survives a reload, but for its credentials. */
 const draft = stored("mcpwb:connect-draft", readForm, "session");
 const typed = new Store<Visit>({ form: draft.get(), remembers: false });
-typed.subscribe(() => draft.set(withoutCredentials(typed.get().form)));
+const redactor = new Redactor();
+typed.subscribe(() => {
+  const { form } = typed.get();
+  const { url, command, elicitationContent } = form;
+  draft.set(withoutCredentials({ ...form, ...redactor.data({ url, command, elicitationContent }) }));
+});
 
 /** With a server's id in the link, it edits that server. */
 export function ConnectView(): ReactNode {
