@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 /** The built demo server; `npm run build` makes it. */
 export const DEMO = fileURLToPath(new URL("../../dist/mcp-workbench-demo.js", import.meta.url));
 
-/** The demo server on a free loopback port, with no notes yet. `stop` resolves once the process has ended. */
-export async function startDemoHttp(): Promise<{ url: string; stop: () => Promise<void> }> {
+/** The demo server on a free loopback port, with no notes yet. `stop` and `crash` resolve once the process has ended. */
+export async function startDemoHttp(): Promise<{ url: string; stop: () => Promise<void>; crash: () => Promise<void> }> {
   const child = spawn(process.execPath, [DEMO, "--http", "0"], { stdio: ["ignore", "ignore", "pipe"] });
   const closed = once(child, "close");
   const url = await new Promise<string>((resolve, reject) => {
@@ -18,9 +18,9 @@ export async function startDemoHttp(): Promise<{ url: string; stop: () => Promis
     });
     closed.then(() => reject(new Error(`The demo server ended before it listened:\n${stderr}`)), reject);
   });
-  const stop = async () => {
-    child.kill();
+  const end = async (signal: NodeJS.Signals) => {
+    child.kill(signal);
     await closed;
   };
-  return { url, stop };
+  return { url, stop: () => end("SIGTERM"), crash: () => end("SIGKILL") };
 }

@@ -57,7 +57,8 @@ test.each(["2026-07-28", "legacy"])("an endpoint that dies shows before any quie
   const demo = await startDemoHttp();
   onTestFinished(demo.stop);
   const { until } = await onOurClock(demo.url, revision);
-  await demo.stop();
+  // A server that is asked to stop ends its streams in good order, which is no sign of death.
+  await demo.crash();
   expect((await until(({ state }) => state === "failed")).problem.code).toBe("network");
 });
 
