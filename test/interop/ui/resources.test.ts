@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { needsBrowser } from "../../support/browser.js";
+import { kitServer } from "../../support/servers.js";
 import { openExplorer, SERVERS } from "../../support/ui-explorer.js";
 
 needsBrowser();
@@ -62,4 +63,13 @@ test("templates expand by RFC 6570, a malformed one is refused, and a masked URI
   await form.getByText("is not a valid URI template: its braces do not pair up").waitFor();
   await choose("vault://door?token=[REDACTED]");
   await run("opened");
+});
+
+test("a resource that is listed with nothing but its URI is not called unlisted", async () => {
+  const server = kitServer(`serve({ capabilities: { tools: {}, resources: {} }, tools: { any() {} },
+    handlers: { "resources/list": () => ({ resources: [{ uri: "a://bare" }] }) } });`);
+  const { form, choose, openView } = await openExplorer(["--", ...server]);
+  await openView("Resources");
+  await choose("a://bare");
+  expect(await form.textContent()).not.toContain("not listed");
 });

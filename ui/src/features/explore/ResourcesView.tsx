@@ -54,7 +54,8 @@ export function ResourcesView({ server }: { server: ServerView }): ReactNode {
 
 /** A server need not list all that it can read. */
 function unlisted(uri: string): ListEntry | undefined {
-  return /^[a-z][\w+.-]*:./i.test(uri) ? entriesIn({ items: [{ uri }] }, "resources")[0] : undefined;
+  const [entry] = /^[a-z][\w+.-]*:./i.test(uri) ? entriesIn({ items: [{ uri }] }, "resources") : [];
+  return entry && { ...entry, isUnlisted: true };
 }
 
 function Resource(props: DetailProps): ReactNode {
@@ -128,7 +129,7 @@ function Resource(props: DetailProps): ReactNode {
   const badges = (
     <>
       {mimeType && <Badge>{visible(mimeType)}</Badge>}
-      {Object.keys(definition).length === 1 && <Badge>{words.unlisted}</Badge>}
+      {entry.isUnlisted && <Badge>{words.unlisted}</Badge>}
     </>
   );
   return <Request {...props} kind="resources" {...{ schema, badges, above, actions, below }} />;

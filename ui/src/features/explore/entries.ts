@@ -10,6 +10,8 @@ export interface ListEntry {
   twin: number;
   hasTwin: boolean;
   isTemplate: boolean;
+  /** It comes from a link or a subscription, and not from the server's list. */
+  isUnlisted?: boolean;
   title?: string;
   description?: string;
   definition: JsonObject;
