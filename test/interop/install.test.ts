@@ -61,7 +61,8 @@ test.for([
   const { code, json } = await workbench(["run", "--json", "--html", "report.html"], options);
   expect([json.passed, json.total, code]).toEqual([3, 3, 0]);
   expect(read("report.html")).toContain("weather-in-seoul");
-  expect(existsSync(new URL(/\$schema=(.*)/.exec(read("mcp-workbench.yaml"))[1]))).toBe(true);
+  // The suite gets committed, so it must not name a path of this machine.
+  expect(read("mcp-workbench.yaml")).not.toContain("$schema=");
   expect(run(dir, path("global/bin/mcp-workbench-demo"), "--version")).toMatch(/\d+\.\d+\.\d+/);
   for (const server of [["mcp-workbench", "serve"], ["mcp-workbench-server"], ["workbench-mcp"]]) {
     expect((await workbench(["inspect", "--json", "--", ...server], options)).json.tools.length).toBeGreaterThan(3);
@@ -76,7 +77,7 @@ test.for([
   await page.getByText("3 passed").waitFor();
 });
 
-test("the library and its types work in another project", () => {
+test("the library, its types and the suite schema work in another project", () => {
   const compilerOptions = {
     strict: true,
     module: "NodeNext",
@@ -85,7 +86,7 @@ test("the library and its types work in another project", () => {
     outDir: "out",
     rootDir: ".",
   };
-  const { dir } = scratch({
+  const { dir, path, read } = scratch({
     "package.json": '{ "type": "module", "private": true }',
     "tsconfig.json": JSON.stringify({ compilerOptions }),
     "suite.yaml":
@@ -105,4 +106,6 @@ test("the library and its types work in another project", () => {
   run(dir, "npm", "install", packed(), "@types/node@20");
   run(dir, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"));
   expect(run(dir, process.execPath, "out/main.js")).toMatch(/^true .*Seoul/);
+  run(dir, path("node_modules/.bin/mcp-workbench"), "init");
+  expect(existsSync(path(/\$schema=(.*)/.exec(read("mcp-workbench.yaml"))[1]))).toBe(true);
 });
