@@ -6,7 +6,6 @@ import { positionsOf } from "./yaml-events.js";
 import { strayNoBreakSpace, syntaxHelp } from "./yaml-help.js";
 import type { YamlPositions } from "./yaml-positions.js";
 import { YAML_SCHEMA } from "./yaml-schema.js";
-import { readSimpleYaml } from "./yaml-simple.js";
 
 /** A parsed file that remembers where each value stands. */
 export interface Document {
@@ -20,21 +19,8 @@ export interface Document {
   isAliased(steps: Steps): boolean;
 }
 
-// Below this the library's cost does not show.
-const LARGE = 100_000;
-
 /** Parses one YAML document. A syntax error is thrown as a Problem with its place. */
 export function parseYaml(text: string, file: string): Document {
-  return (text.length >= LARGE && parseSimpleYaml(text, file)) || parseAnyYaml(text, file);
-}
-
-/** Gives nothing unless the text is valid and keeps to the commonest forms. */
-export function parseSimpleYaml(text: string, file: string): Document | undefined {
-  const read = readSimpleYaml(text);
-  return read && documentOf(new SourceText(file, text), read.value, read.positions);
-}
-
-export function parseAnyYaml(text: string, file: string): Document {
   const source = new SourceText(file, text);
   try {
     const events = parseEvents(text, {});
