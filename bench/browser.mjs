@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { chromium } from "playwright-core";
+import { quantile } from "./pairs.mjs";
 
 const ROUNDS = 5;
 
@@ -56,7 +57,7 @@ export function longestBlock(page) {
 export async function overRounds(measureOnce) {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await measureOnce());
-  const at = (share) => times.toSorted((a, b) => a - b)[Math.round(share * (ROUNDS - 1))].toFixed(0);
+  const at = (share) => quantile(times, share).toFixed(0);
   return { figure: `${at(0.5)} ms`, spread: `${at(0.25)}–${at(0.75)}` };
 }
 

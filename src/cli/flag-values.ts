@@ -55,3 +55,8 @@ export function shard(text: string): { index: number; total: number } {
   if (index >= 1 && index <= total) return { index, total };
   throw new InvalidArgumentError("Write it as i/n with i from 1 to n, as in 2/3.");
 }
+
+/** Of these flags, by name with what was given for each, the first that was given. */
+export function firstGiven(flags: Record<string, unknown>): string | undefined {
+  return Object.keys(flags).find((name) => flags[name]);
+}

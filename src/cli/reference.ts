@@ -1,3 +1,4 @@
+import { tableRow } from "../reporters/markdown-syntax.js";
 import { en } from "../text/locales/en/index.js";
 import { GENERAL, type OptionGroup, type OptionSpec } from "./options.js";
 import { PROGRAM } from "./parse.js";
@@ -55,16 +56,14 @@ function sharedGroups(): Map<Heading, OptionSpec[]> {
 }
 
 function byHeading(groups: OptionGroup[]): Map<Heading, OptionSpec[]> {
-  const options = groups.flatMap((group) =>
-    group.options.map((option) => ({ option, heading: option[3] ?? group.heading })),
-  );
-  const headings = new Set(options.map(({ heading }) => heading));
-  return new Map(
-    [...headings].map((heading) => [
-      heading,
-      options.filter((each) => each.heading === heading).map(({ option }) => option),
-    ]),
-  );
+  const found = new Map<Heading, OptionSpec[]>();
+  for (const group of groups) {
+    for (const option of group.options) {
+      const [, , , heading = group.heading] = option;
+      found.set(heading, [...(found.get(heading) ?? []), option]);
+    }
+  }
+  return found;
 }
 
 function isSame([flags, text]: OptionSpec, [otherFlags, otherText]: OptionSpec): boolean {
@@ -87,6 +86,6 @@ function optionTable(options: OptionSpec[]): string {
 }
 
 function table(head: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  const line = (cells: string[]): string => tableRow(cells.map((cell) => cell.replaceAll("|", "\\|")));
   return [head, head.map(() => "---"), ...rows].map(line).join("\n");
 }

@@ -2,6 +2,7 @@ import { findServer } from "../config/config.js";
 import { usageProblem } from "../report/problem.js";
 import { isHttpTarget, type Target, type TransportName } from "../trace/target.js";
 import type { Context } from "./context.js";
+import { firstGiven } from "./flag-values.js";
 import { type RemoteFlags, remoteFlagsGiven, withRemoteFlags } from "./remote-flags.js";
 
 export interface ServerFlags extends RemoteFlags {
@@ -49,7 +50,7 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
         "--header": flags.header,
         [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio",
       };
-  const [misfit] = Object.entries(misfits).find(([, isGiven]) => isGiven) ?? [];
+  const misfit = firstGiven(misfits);
   if (misfit)
     throw usageProblem(
       `${misfit} does not apply to a server that is ${isHttpTarget(target) ? "reached by URL" : "started by a command"}.`,

@@ -4,6 +4,7 @@ import { startWeb } from "../../web/start.js";
 import { Workspace } from "../../web/workspace.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { firstGiven } from "../flag-values.js";
 import { fixturesFrom } from "../host-flags.js";
 import { stopped } from "../lifetime.js";
 import { pluginsFor } from "../load-plugins.js";
@@ -68,7 +69,7 @@ function refuseServerFlags(flags: UiFlags): void {
     "--sampling": flags.sampling,
     "--elicit": flags.elicit,
   };
-  const [flag] = Object.entries(given).find(([, value]) => value) ?? [];
+  const flag = firstGiven(given);
   if (flag) throw usageProblem(`${flag} needs a server.`, "Name one too, or leave it out and use the Connect form.");
 }
 

@@ -32,6 +32,27 @@ export function Field({ label, hint, fault, children }: FieldProps): ReactNode {
   );
 }
 
+interface CodeFieldProps extends Omit<ComponentProps<"input">, "onChange">, Pick<FieldProps, "label" | "hint"> {
+  onChange(text: string): void;
+}
+
+/** One line that a program will read, such as a file's name or an id. */
+export function CodeField({ label, hint, onChange, ...rest }: CodeFieldProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => (
+        <input
+          {...control}
+          className="mono"
+          spellCheck={false}
+          onChange={({ target }) => onChange(target.value)}
+          {...rest}
+        />
+      )}
+    </Field>
+  );
+}
+
 export function Checkbox({ label, ...rest }: ComponentProps<"input"> & { label: ReactNode }): ReactNode {
   return (
     <label className="row">

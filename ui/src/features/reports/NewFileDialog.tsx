@@ -3,7 +3,7 @@ import { useAction } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";
 import { Dialog } from "../../kit/Dialog.js";
 import { ProblemView } from "../../kit/explanations.js";
-import { Field } from "../../kit/inputs.js";
+import { CodeField } from "../../kit/inputs.js";
 import { Spinner } from "../../kit/marks.js";
 import { useText } from "../../text/index.js";
 
@@ -51,18 +51,7 @@ export function NewFileDialog(props: NewFileDialogProps): ReactNode {
           creating.run();
         }}
       >
-        <Field label={text.file} hint={text.fileHint}>
-          {(control) => (
-            <input
-              {...control}
-              className="mono"
-              spellCheck={false}
-              data-autofocus
-              value={name}
-              onChange={({ target }) => onName(target.value)}
-            />
-          )}
-        </Field>
+        <CodeField label={text.file} hint={text.fileHint} data-autofocus value={name} onChange={onName} />
         {children}
       </form>
       <ProblemView problem={creating.problem} />

@@ -1,7 +1,8 @@
 import "./result.css";
 import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { stringifyJson, tryParseJson } from "../../../../../src/json/codec.js";
+import { stringifyJson } from "../../../../../src/json/codec.js";
+import { jsonInside } from "../../../../../src/json/leaves.js";
 import { type Json, listAt, textAt, valueAt } from "../../../../../src/json/value.js";
 import { truncate, visible } from "../../../../../src/text/escape.js";
 import { CopyButton, IconButton } from "../../../kit/Button.js";
@@ -103,7 +104,7 @@ function Unknown({ value, speaker }: { value: Json; speaker?: string }): ReactNo
 
 function Text({ text, facts = [], ...heading }: Heading & { text: string }): ReactNode {
   const words = useText().explore.result;
-  const json = useMemo(() => (/^\s*[[{]/.test(text) ? tryParseJson(text) : undefined), [text]);
+  const json = useMemo(() => jsonInside(text), [text]);
   return (
     <Frame {...heading} facts={[json === undefined ? undefined : "JSON", ...facts]} copy={text}>
       {json !== undefined && <JsonView value={json} />}

@@ -8,7 +8,7 @@ import { useAction, useQuery } from "../../../api/hooks.js";
 import { Button } from "../../../kit/Button.js";
 import { Dialog } from "../../../kit/Dialog.js";
 import { ProblemView } from "../../../kit/explanations.js";
-import { Checkbox, Field } from "../../../kit/inputs.js";
+import { Checkbox, CodeField } from "../../../kit/inputs.js";
 import { isRunKey } from "../../../kit/keys.js";
 import { LongText } from "../../../kit/LongText.js";
 import { Notice } from "../../../kit/notices.js";
@@ -92,33 +92,20 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
           saving.run();
         }}
       >
-        <Field label={checks.file} hint={placed ? (placed.isNewFile ? text.newFile : text.oldFile) : checks.fileHint}>
-          {(control) => (
-            <input
-              {...control}
-              className="mono"
-              list={`${form}-files`}
-              spellCheck={false}
-              value={file}
-              onChange={({ target }) => setFile(target.value)}
-            />
-          )}
-        </Field>
-        <Field
+        <CodeField
+          label={checks.file}
+          hint={placed ? (placed.isNewFile ? text.newFile : text.oldFile) : checks.fileHint}
+          list={`${form}-files`}
+          value={file}
+          onChange={setFile}
+        />
+        <CodeField
           label={text.id}
           hint={placed && !preview.isLoading && placed.id !== settled.id && text.idTaken(placed.id)}
-        >
-          {(control) => (
-            <input
-              {...control}
-              className="mono"
-              spellCheck={false}
-              data-autofocus
-              value={id}
-              onChange={({ target }) => setId(target.value)}
-            />
-          )}
-        </Field>
+          data-autofocus
+          value={id}
+          onChange={setId}
+        />
         <datalist id={`${form}-files`}>
           {files.map((each) => (
             <option key={each} value={each} />
