@@ -9,8 +9,8 @@ import type { FuzzOptions } from "./fuzz/options.js";
 import { maskedError } from "./report/problem.js";
 import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
+import { Redactor } from "./secrets/redact.js";
 import type { RunOptions } from "./suite/run/options.js";
-import { Redactor } from "./text/redact.js";
 import type { HttpTarget, Target } from "./trace/target.js";
 
 export interface RunSuiteOptions

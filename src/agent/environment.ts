@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
+import type { Redactor } from "../secrets/redact.js";
 import { visible } from "../text/escape.js";
 import type { Messages } from "../text/messages.js";
-import type { Redactor } from "../text/redact.js";
 import { isLogged, type LogLevel, type Settings } from "./settings.js";
 
 /** What the process was started with. None of it changes while it runs, so an agent cannot widen its own bounds. */

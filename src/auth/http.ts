@@ -1,6 +1,6 @@
 import { stringifyJson, tryParseJson } from "../json/codec.js";
 import { entriesOf, isObject, type Json } from "../json/value.js";
-import { MASK, type Redactor } from "../text/redact.js";
+import { MASK, type Redactor } from "../secrets/redact.js";
 import type { OAuthExchange, TrafficEntry } from "../trace/events.js";
 import { type HttpTarget, urlFault } from "../trace/target.js";
 import { TrafficLog } from "../trace/traffic-log.js";

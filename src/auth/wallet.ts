@@ -1,5 +1,5 @@
 import { computeScopeUnion, isStrictScopeSuperset, OAuthError, type OAuthTokens } from "@modelcontextprotocol/client";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import type { Browser, OAuthSettings } from "../trace/remote-settings.js";
 import { headerFault } from "../trace/target.js";
 import { nobodyThere } from "./browser.js";

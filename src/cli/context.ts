@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
+import type { Redactor } from "../secrets/redact.js";
 import type { Messages } from "../text/messages.js";
-import type { Redactor } from "../text/redact.js";
 import type { Output } from "./output/output.js";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, unreachable: 3 } as const;

@@ -1,7 +1,7 @@
 import { type Config, loadConfig } from "../config/config.js";
 import { problemOf, usageProblem } from "../report/problem.js";
+import { Redactor } from "../secrets/redact.js";
 import { loadMessages } from "../text/messages.js";
-import { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
 import { type Context, EXIT, type Exit, type PassedOn } from "./context.js";

@@ -4,7 +4,7 @@ import { isRevision, LATEST_HANDSHAKE } from "../protocol/revisions.js";
 import { WireWatcher } from "../protocol/watch-wire.js";
 import { Findings } from "../report/finding.js";
 import { isProblem, Problem, type ProblemData, usageProblem } from "../report/problem.js";
-import { Redactor } from "../text/redact.js";
+import { Redactor } from "../secrets/redact.js";
 import { isHttpTarget, learnSecrets, type Target } from "../trace/target.js";
 import { TrafficLog } from "../trace/traffic-log.js";
 import { HttpFailure } from "./answers.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Redactor } from "../text/redact.js";
+import { Redactor } from "../secrets/redact.js";
 import { BREAKBENCH_MASKS } from "./breakbench/masks.js";
 import { PROBE_MASKS } from "./probe/masks.js";
 

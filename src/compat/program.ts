@@ -2,8 +2,8 @@ import { Command, CommanderError } from "commander";
 import { interruptionBySignals } from "../cli/lifetime.js";
 import { Output } from "../cli/output/output.js";
 import { type ProblemData, problemOf } from "../report/problem.js";
+import type { Redactor } from "../secrets/redact.js";
 import { en } from "../text/locales/en/index.js";
-import type { Redactor } from "../text/redact.js";
 import { VERSION } from "../version.js";
 
 const BAD_USAGE = 2;

@@ -17,8 +17,8 @@ import { templated } from "../files/template.js";
 import { parseYaml } from "../files/yaml.js";
 import { objectAt } from "../json/value.js";
 import { DEFAULT_LIMITS } from "../limits.js";
+import { Redactor } from "../secrets/redact.js";
 import { LANGUAGES } from "../text/messages.js";
-import { Redactor } from "../text/redact.js";
 import { serverShape } from "./server-shape.js";
 import { learnServerSecrets } from "./written-secrets.js";
 

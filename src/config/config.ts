@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import type { Target } from "../trace/target.js";
 import type { Config } from "./config-file.js";
 

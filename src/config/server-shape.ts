@@ -1,7 +1,7 @@
 import type { Place } from "../files/place.js";
 import { list, name, needsOneOf, object, oneOf, record, type Shape, text } from "../files/shape.js";
 import { Problem } from "../report/problem.js";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import { given, networkSettingsOf } from "../trace/remote-settings.js";
 import { headerFault, type Target, TRANSPORTS, urlFault } from "../trace/target.js";
 import { REMOTE_FIELDS } from "./remote-shape.js";

@@ -1,6 +1,6 @@
 import { mayHoldPlaceholder } from "../files/placeholders.js";
 import { entriesOf, type Json, listAt, mapChildren, objectAt, textAt } from "../json/value.js";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import { learnSecrets } from "../trace/target.js";
 
 /** Learns the secrets in a server's entry as it is written, since an error may quote its lines. */

@@ -13,8 +13,8 @@ import {
   unreachableTest,
 } from "../report/report.js";
 import { SchemaError } from "../schema/validate.js";
+import { Redactor } from "../secrets/redact.js";
 import { plural } from "../text/escape.js";
-import { Redactor } from "../text/redact.js";
 import type { Target } from "../trace/target.js";
 import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";

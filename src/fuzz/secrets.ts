@@ -1,6 +1,6 @@
 import { type Json, mapChildren, valueAt } from "../json/value.js";
-import type { Redactor } from "../text/redact.js";
-import { argumentVariable } from "../text/secret-names.js";
+import type { Redactor } from "../secrets/redact.js";
+import { argumentVariable } from "../secrets/secret-names.js";
 
 /** The secrets among the values that are sent, each with the variable that stands for it in what we write. */
 export class Secrets {

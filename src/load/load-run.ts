@@ -3,7 +3,7 @@ import type { Finding } from "../report/finding.js";
 import type { Load, LoadSetting } from "../report/load.js";
 import { usageProblem } from "../report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../report/report.js";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import { caveatsOn } from "./caveats.js";
 import { type Earlier, readEarlier, whyUnlike } from "./earlier.js";
 import { figuresOf, type Measurement, measure } from "./measure.js";

@@ -1,7 +1,7 @@
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { Findings } from "../report/finding.js";
 import type { Location } from "../report/problem.js";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import type { TraceEvent } from "../trace/events.js";
 import { TrafficLog } from "../trace/traffic-log.js";
 import type { RuleId } from "./rules/index.js";

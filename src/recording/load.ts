@@ -1,8 +1,8 @@
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { messagesIn } from "../protocol/messages.js";
 import { Problem } from "../report/problem.js";
+import { MASK, type Redactor } from "../secrets/redact.js";
 import { plural } from "../text/escape.js";
-import { MASK, type Redactor } from "../text/redact.js";
 import { type HeaderList, readFrame } from "../trace/events.js";
 import { TraceReader } from "../trace/read-trace.js";
 import { isHttpTarget, type Target } from "../trace/target.js";

@@ -1,7 +1,7 @@
 import { leavesOf } from "../json/leaves.js";
 import { type Json, valueAt } from "../json/value.js";
-import type { Redactor } from "../text/redact.js";
-import { isSecretName } from "../text/secret-names.js";
+import type { Redactor } from "../secrets/redact.js";
+import { isSecretName } from "../secrets/secret-names.js";
 import type { Frame } from "../trace/events.js";
 
 // A word such as the name of a coin may stand under `token` too, and would then be masked wherever it occurs.

@@ -1,4 +1,4 @@
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 
 /** A place in a user's file. It carries the line itself, so that a report can be shown without the file. */
 export interface Location {

@@ -1,6 +1,6 @@
 import type { Outline } from "../report/outline.js";
 import { isProblem, type ProblemData, problemsOf } from "../report/problem.js";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import type { Target } from "../trace/target.js";
 import type { Suite } from "./model.js";
 import { prepare } from "./run/prepare.js";

@@ -1,6 +1,6 @@
+import type { Redactor } from "../secrets/redact.js";
+import { isSecretName } from "../secrets/secret-names.js";
 import { shellLine } from "../text/escape.js";
-import type { Redactor } from "../text/redact.js";
-import { isSecretName } from "../text/secret-names.js";
 import { type Credentials, type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
 
 export const TRANSPORTS = ["stdio", "streamable-http", "sse"] as const;

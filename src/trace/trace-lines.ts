@@ -1,7 +1,7 @@
 import { stringifyJson } from "../json/codec.js";
 import { DEFAULT_LIMITS } from "../limits.js";
-import { MASK, type Redactor } from "../text/redact.js";
-import { isSecretVariable, isSetting } from "../text/secret-names.js";
+import { MASK, type Redactor } from "../secrets/redact.js";
+import { isSecretVariable, isSetting } from "../secrets/secret-names.js";
 import { VERSION } from "../version.js";
 import { type Frame, readFrame, type TraceEvent, type TrafficEntry } from "./events.js";
 import { isHttpTarget, type Target } from "./target.js";

@@ -1,7 +1,7 @@
 import type { Limits } from "../limits.js";
 import type { Evidence } from "../report/problem.js";
+import { LONGEST_SECRET, type Redactor } from "../secrets/redact.js";
 import { truncate } from "../text/escape.js";
-import { LONGEST_SECRET, type Redactor } from "../text/redact.js";
 import { BoundedQueue } from "./bounded-queue.js";
 import type { Stamp, TrafficEntry, TrafficEvent } from "./events.js";
 

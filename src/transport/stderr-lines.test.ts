@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../limits.js";
-import { Redactor } from "../text/redact.js";
+import { Redactor } from "../secrets/redact.js";
 import { TrafficLog } from "../trace/traffic-log.js";
 import { StderrLines } from "./stderr-lines.js";
 

@@ -1,5 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import { LONGEST_SECRET } from "../text/redact.js";
+import { LONGEST_SECRET } from "../secrets/redact.js";
 import { LineSplitter } from "../trace/line-splitter.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 

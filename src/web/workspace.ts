@@ -1,7 +1,7 @@
 import type { ConnectOptions } from "../client/connect.js";
 import type { Config } from "../config/config.js";
 import type { CustomAssertion } from "../config/plugin-api.js";
-import type { Redactor } from "../text/redact.js";
+import type { Redactor } from "../secrets/redact.js";
 import { Questions } from "./explore/questions.js";
 import { Project } from "./project.js";
 import { Runs } from "./runs/runs.js";

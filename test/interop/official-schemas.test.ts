@@ -9,7 +9,7 @@ import { META } from "../../src/protocol/messages.js";
 import { REVISIONS, STATELESS } from "../../src/protocol/revisions.js";
 import { WireWatcher } from "../../src/protocol/watch-wire.js";
 import { Findings } from "../../src/report/finding.js";
-import { Redactor } from "../../src/text/redact.js";
+import { Redactor } from "../../src/secrets/redact.js";
 import { TrafficLog } from "../../src/trace/traffic-log.js";
 import { need } from "../support/needs.js";
 

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { TraceWatcher } from "../../src/protocol/watch-trace.js";
 import { Dice } from "../../src/schema/generate/dice.js";
-import { Redactor } from "../../src/text/redact.js";
+import { Redactor } from "../../src/secrets/redact.js";
 import { TraceDecoder, type TraceEvent, TraceReader, traceLines } from "../../src/trace/read-trace.js";
 import { scratch } from "../support/scratch.js";
 

@@ -2,7 +2,7 @@ import { connect as dial } from "node:net";
 import { afterEach, expect, test, vi } from "vitest";
 import { connect, type HttpTarget, type Problem } from "../../src/index.js";
 import { DEFAULT_LIMITS } from "../../src/limits.js";
-import { Redactor } from "../../src/text/redact.js";
+import { Redactor } from "../../src/secrets/redact.js";
 import { TrafficLog } from "../../src/trace/traffic-log.js";
 import { allowedAddresses } from "../../src/transport/guard.js";
 import { HttpClient } from "../../src/transport/http-client.js";

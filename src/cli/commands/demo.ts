@@ -4,8 +4,8 @@ import { runTour, type TourRun } from "../../compat/tour.js";
 import type { Finding } from "../../report/finding.js";
 import { FORMATS } from "../../reporters/formats.js";
 import { printable } from "../../reporters/printable.js";
+import { Redactor } from "../../secrets/redact.js";
 import { indent } from "../../text/escape.js";
-import { Redactor } from "../../text/redact.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 
 export async function demoCommand({ flags, output, messages, signal }: Context<{ outputDir?: string }>): Promise<Exit> {

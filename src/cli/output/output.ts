@@ -7,8 +7,8 @@ import { renderJson } from "../../reporters/json.js";
 import { printable } from "../../reporters/printable.js";
 import { drawFinding, drawProblem } from "../../reporters/terminal/explanation.js";
 import { type Style, styleFor } from "../../reporters/terminal/style.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { Messages } from "../../text/messages.js";
-import type { Redactor } from "../../text/redact.js";
 
 const CLEAR_LINE = "\r\x1b[K";
 const MOST_HELD = 1000;

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../json/value.js";
 import type { ProblemData } from "../../report/problem.js";
 import { type Report, UNREACHABLE_ID } from "../../report/report.js";
+import { Redactor } from "../../secrets/redact.js";
 import type { BreakbenchConfig } from "../../suite/format/breakbench/config.js";
 import type { RunOptions } from "../../suite/run/options.js";
 import { runSuites } from "../../suite/run/run-suites.js";
-import { Redactor } from "../../text/redact.js";
 import { learnSecrets } from "../../trace/target.js";
 import { asTool, byName, type Tool } from "./baseline.js";
 import { StderrStart } from "./bounded.js";

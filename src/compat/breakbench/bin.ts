@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { problemsOf } from "../../report/problem.js";
 import { drawExplanation } from "../../reporters/terminal/explanation.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { runProgram } from "../program.js";
 import { EXIT } from "./exit.js";
 import { BREAKBENCH_MASKS } from "./masks.js";

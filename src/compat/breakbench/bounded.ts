@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
 import { sortKeys } from "../../json/sort.js";
 import type { Json } from "../../json/value.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 
 const STDERR_MARK = "...[STDERR TRUNCATED]";

@@ -1,5 +1,5 @@
 import { isNumber, type Json, mapChildren } from "../../json/value.js";
-import { MASK, type MaskProfile } from "../../text/redact.js";
+import { MASK, type MaskProfile } from "../../secrets/redact.js";
 
 const SECRET_KEY = /authorization|api[_-]?key|token|password|secret/i;
 const COUNT_KEY = /tokens|(?:max|min|num)[_-]?token|token[_-]?(?:count|limit|budget)/i;

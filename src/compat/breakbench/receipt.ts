@@ -1,9 +1,9 @@
 import { type Json, valueAt } from "../../json/value.js";
 import { isFailure, type TestResult } from "../../report/report.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { BreakbenchConfig } from "../../suite/format/breakbench/config.js";
 import type { Ending } from "../../suite/format/breakbench/outcome.js";
 import { truncate, visible } from "../../text/escape.js";
-import type { Redactor } from "../../text/redact.js";
 import { SCHEMA_VERSION, type Tool } from "./baseline.js";
 import type { Bench } from "./bench.js";
 import { bounded } from "./bounded.js";

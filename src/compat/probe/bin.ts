@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { type Command, Option } from "commander";
 import { positive, repeated } from "../../cli/flag-values.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { runProgram } from "../program.js";
 import { PROBE_MASKS } from "./masks.js";
 

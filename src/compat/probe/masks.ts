@@ -1,4 +1,4 @@
-import type { MaskProfile } from "../../text/redact.js";
+import type { MaskProfile } from "../../secrets/redact.js";
 
 const SECRET_KEY = /password|token|secret|authorization/i;
 const HARMLESS_KEY = /^progressToken$|(?:max|min|num|input|output|total)_?tokens/i;

@@ -3,9 +3,9 @@ import { readText } from "../../files/read-text.js";
 import { stringifyJson } from "../../json/codec.js";
 import type { JsonObject } from "../../json/value.js";
 import { usageProblem } from "../../report/problem.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { readProbeSuite } from "../../suite/format/probe/suite.js";
 import type { Suite } from "../../suite/model.js";
-import type { Redactor } from "../../text/redact.js";
 import { didYouMean } from "../../text/suggest.js";
 
 export const PROBED_LISTS = ["tools", "resources", "prompts"] as const;

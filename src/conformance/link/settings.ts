@@ -1,6 +1,6 @@
 import { timeoutsOf } from "../../client/connect.js";
 import { DEFAULT_LIMITS, type Limits } from "../../limits.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { TrafficLog } from "../../trace/traffic-log.js";
 import type { ConformanceOptions } from "../options.js";
 

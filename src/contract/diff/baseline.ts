@@ -11,7 +11,7 @@ import {
   objectAt,
   valueAt,
 } from "../../json/value.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import type { Contract } from "../snapshot/contract.js";
 import { BASELINE_TOOL_FIELDS } from "../snapshot/formats.js";
 

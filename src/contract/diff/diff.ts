@@ -3,7 +3,7 @@ import type { Limits } from "../../limits.js";
 import { LISTS, type ListName } from "../../protocol/methods.js";
 import { type Finding, isAtLeast, type Level } from "../../report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../report/report.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import type { Contract } from "../snapshot/contract.js";
 import { Analyst } from "./analysis.js";
 import { comparableWith } from "./baseline.js";

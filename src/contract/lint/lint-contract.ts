@@ -5,7 +5,7 @@ import { type Finding, failsStrict } from "../../report/finding.js";
 import type { HostMatrix } from "../../report/host-matrix.js";
 import type { Location } from "../../report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../../report/report.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { Contract } from "../snapshot/contract.js";
 import { type Judgement, judge } from "./judge.js";
 import type { Selection, SelectionOptions } from "./selection.js";

@@ -2,7 +2,7 @@ import type { ConnectOptions } from "../../client/connect.js";
 import { readText } from "../../files/read-text.js";
 import { isProblem } from "../../report/problem.js";
 import { buildReport, type Report, roundTime, unreachableTest } from "../../report/report.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { describeTarget, isHttpTarget, type Target } from "../../trace/target.js";
 import { type LintOptions, lintContract, SERVER_TEST, type Subject } from "./lint-contract.js";
 import { select } from "./selection.js";

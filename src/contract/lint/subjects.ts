@@ -2,7 +2,7 @@ import { estimateTokenCount } from "tokenx";
 import { stringifyJson } from "../../json/codec.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import type { Finding } from "../../report/finding.js";
-import { MASK, type Redactor } from "../../text/redact.js";
+import { MASK, type Redactor } from "../../secrets/redact.js";
 import { type SchemaTree, treeOf } from "./schema-tree.js";
 
 /** A tool, with what many rules need worked out once. */

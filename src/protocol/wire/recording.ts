@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
 import { type Json, valueAt } from "../../json/value.js";
 import type { Location } from "../../report/problem.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import type { RuleId } from "../rules/index.js";
 import type { Conversation } from "./conversation.js";
 import type { Judge, Place } from "./judge.js";

@@ -1,5 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from "../../limits.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { readFrame } from "../../trace/events.js";
 import type { Target } from "../../trace/target.js";
 import type { TraceFile } from "../../trace/trace-file.js";

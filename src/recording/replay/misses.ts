@@ -2,8 +2,8 @@ import { stringifyJson } from "../../json/codec.js";
 import type { Json, JsonObject } from "../../json/value.js";
 import { ERROR_CODES } from "../../protocol/messages.js";
 import { STATELESS } from "../../protocol/revisions.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { truncate } from "../../text/escape.js";
-import type { Redactor } from "../../text/redact.js";
 import type { RecordedCall } from "../calls.js";
 import { askedFor, type LiveRequest, type Script } from "./script.js";
 

@@ -4,7 +4,7 @@ import { META, type Message } from "../../protocol/messages.js";
 import { LIST_CHANGES, LISTEN } from "../../protocol/methods.js";
 import { STATELESS } from "../../protocol/revisions.js";
 import { type IdKey, keyOf, namedRevisionIn } from "../../protocol/wire/scene.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { type Emission, progressTokenIn, type RecordedCall } from "../calls.js";
 import { type Miss, Misses } from "./misses.js";
 import type { LiveRequest, Script, Takes } from "./script.js";

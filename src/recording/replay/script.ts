@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, mapChildren } from "../../json/va
 import { LISTEN } from "../../protocol/methods.js";
 import { holdsMask } from "../../protocol/wire/recording.js";
 import { groupBy } from "../../report/group-by.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { closest } from "../../text/suggest.js";
 import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
 

@@ -3,8 +3,8 @@ import { stringifyJson } from "../../json/codec.js";
 import { type Leaf, leavesOf } from "../../json/leaves.js";
 import { formatSteps } from "../../json/steps.js";
 import { isNumber, type Json, type JsonObject, mapChildren } from "../../json/value.js";
+import { MASK } from "../../secrets/redact.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
-import { MASK } from "../../text/redact.js";
 import { wordsOf } from "../../text/words.js";
 import { looksGenerated, namesIdentity, splitAtWord } from "./volatile.js";
 

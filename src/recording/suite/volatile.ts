@@ -1,5 +1,5 @@
 import { isNumber, type Json } from "../../json/value.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import { wordsOf } from "../../text/words.js";
 
 const IDENTIFYING = new Set(wordsOf("id ids uuid guid handle token cursor etag nonce sha hash pid ref session"));

@@ -8,7 +8,7 @@ import { templated } from "../../files/template.js";
 import type { Document } from "../../files/yaml.js";
 import { isObject, type Json, type JsonObject, listAt, valueAt } from "../../json/value.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { assertionShape } from "../assertions/index.js";
 import type { Suite } from "../model.js";
 import { API_VERSION } from "./api-version.js";

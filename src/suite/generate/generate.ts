@@ -5,7 +5,7 @@ import { type Json, type JsonObject, listAt, mapChildren, textAt } from "../../j
 import { LISTS } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem, type ProblemData } from "../../report/problem.js";
-import { isSecretName } from "../../text/secret-names.js";
+import { isSecretName } from "../../secrets/secret-names.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
 import { slug, withUniqueIds } from "./test-ids.js";

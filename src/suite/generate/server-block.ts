@@ -1,7 +1,7 @@
 import { escapePlaceholders } from "../../files/placeholders.js";
 import type { Json, JsonObject } from "../../json/value.js";
-import { MASK, Redactor } from "../../text/redact.js";
-import { isSecretVariable } from "../../text/secret-names.js";
+import { MASK, Redactor } from "../../secrets/redact.js";
+import { isSecretVariable } from "../../secrets/secret-names.js";
 import { networkSettingsOf } from "../../trace/remote-settings.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
 

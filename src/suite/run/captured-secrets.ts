@@ -1,7 +1,7 @@
 import type { ConnectOptions } from "../../client/connect.js";
 import { tryParseJson } from "../../json/codec.js";
 import { type Json, valueAt } from "../../json/value.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { readFrame } from "../../trace/events.js";
 
 /** Learns the secrets in a result, wherever a placeholder can reach them: JSON inside text too. */

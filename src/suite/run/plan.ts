@@ -4,7 +4,7 @@ import { type Fixtures, impliedCapabilities } from "../../client/fixtures.js";
 import { findServer, loadConfig } from "../../config/config.js";
 import { isObject, type JsonObject } from "../../json/value.js";
 import type { Shard } from "../../report/report.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { Target } from "../../trace/target.js";
 import { forAll } from "../load.js";
 import { type Suite, storesResults } from "../model.js";

@@ -3,7 +3,7 @@ import type { Fixtures } from "../../client/fixtures.js";
 import type { Scope } from "../../files/template.js";
 import type { JsonObject } from "../../json/value.js";
 import { usageProblem } from "../../report/problem.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { Target } from "../../trace/target.js";
 import { forAll } from "../load.js";
 import { hasPlaceholders, referencesOf, type Suite, type Test, templatesOf } from "../model.js";

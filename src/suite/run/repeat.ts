@@ -1,7 +1,7 @@
 import type { Connection } from "../../client/connection.js";
 import { textAt } from "../../json/value.js";
 import { type Location, usageProblem } from "../../report/problem.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { learnSecrets } from "../../trace/target.js";
 import { notAllowed } from "../call-check.js";
 import type { Suite, Test } from "../model.js";

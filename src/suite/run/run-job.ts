@@ -6,7 +6,7 @@ import type { Coverage } from "../../report/coverage.js";
 import type { Finding } from "../../report/finding.js";
 import { isProblem, type ProblemData } from "../../report/problem.js";
 import { isFailure, roundTime, type SuiteResult, type TestResult, unreachableTest } from "../../report/report.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { storesResults, type Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import type { Outcome, Surroundings } from "./attempt.js";

@@ -3,7 +3,7 @@ import { mergeCoverage } from "../../report/coverage.js";
 import { mergeFindings } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
 import { buildReport, type Report } from "../../report/report.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { learnSecrets } from "../../trace/target.js";
 import type { Suite } from "../model.js";
 import { SnapshotStore } from "../snapshots.js";

@@ -7,8 +7,8 @@ import { URL_ELICITATION_REQUIRED } from "../../protocol/messages.js";
 import { type Finding, Findings, type Occasion } from "../../report/finding.js";
 import { type ProblemData, problemOf } from "../../report/problem.js";
 import type { Violation } from "../../schema/violation.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { truncate } from "../../text/escape.js";
-import type { Redactor } from "../../text/redact.js";
 
 export const METHODS = { tools: "tools/call", resources: "resources/read", prompts: "prompts/get" } as const;
 export type CallKind = keyof typeof METHODS;

@@ -4,7 +4,7 @@ import { entriesOf, type Json, type JsonObject, listAt, objectAt } from "../../j
 import { missingCapability } from "../../protocol/methods.js";
 import { passwordFields, valuesNamed } from "../../schema/password-fields.js";
 import { expandWith } from "../../schema/uri-template.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Server } from "../servers/server.js";

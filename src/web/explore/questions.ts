@@ -5,7 +5,7 @@ import type { Responder, Responders } from "../../client/responders.js";
 import { type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../json/value.js";
 import { USER_REJECTED } from "../../protocol/messages.js";
 import { usageProblem } from "../../report/problem.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 
 export type QuestionKind = keyof Responders;
 

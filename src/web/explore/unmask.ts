@@ -3,7 +3,7 @@ import { stringifyJson } from "../../json/codec.js";
 import { childrenOf, type Json, mapChildren, textAt } from "../../json/value.js";
 import { LISTS, type ListName } from "../../protocol/methods.js";
 import { usageProblem } from "../../report/problem.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 
 /** The app sees lists with their secrets masked. This gives the name or URI as the server listed it. */
 export async function unmasked(shown: string, list: ListName, connection: Connection): Promise<string> {

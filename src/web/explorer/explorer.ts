@@ -1,5 +1,5 @@
 import type { ConnectOptions } from "../../client/connect.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { type PendingSignIn, SignIns } from "../oauth/sign-ins.js";
 import type { Plan } from "../servers/plan.js";
 import { Server } from "../servers/server.js";

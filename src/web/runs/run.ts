@@ -3,7 +3,7 @@ import { Listeners } from "../../client/listeners.js";
 import type { ProgressEvent } from "../../report/events.js";
 import { type ProblemData, problemOf } from "../../report/problem.js";
 import type { Report, TestResult } from "../../report/report.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 
 /** What an engine is given, so that its run can be followed and stopped. */
 export interface Steering {

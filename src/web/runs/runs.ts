@@ -1,6 +1,6 @@
 import { Listeners } from "../../client/listeners.js";
 import { usageProblem } from "../../report/problem.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { Plan } from "../servers/plan.js";
 import type { Servers } from "../servers/servers.js";
 import { Run, type Work } from "./run.js";

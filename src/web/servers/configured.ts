@@ -2,7 +2,7 @@ import { type Config, findServer } from "../../config/config.js";
 import { targetOf } from "../../config/hosts/entry-target.js";
 import { searchHosts } from "../../config/hosts/search.js";
 import { isProblem, usageProblem } from "../../report/problem.js";
-import { Redactor } from "../../text/redact.js";
+import { Redactor } from "../../secrets/redact.js";
 import { describeTarget, learnSecrets } from "../../trace/target.js";
 import type { Project } from "../project.js";
 import type { WebSettings } from "../settings.js";

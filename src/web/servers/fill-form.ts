@@ -1,9 +1,9 @@
 import { stringifyJson } from "../../json/codec.js";
 import { textAt } from "../../json/value.js";
 import { usageProblem } from "../../report/problem.js";
+import { MASK, type Redactor } from "../../secrets/redact.js";
+import { isSecretVariable } from "../../secrets/secret-names.js";
 import { joinWords } from "../../text/command-words.js";
-import { MASK, type Redactor } from "../../text/redact.js";
-import { isSecretVariable } from "../../text/secret-names.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget } from "../../trace/target.js";
 import { BLANK_FORM, type ConnectForm, type Pair } from "./form.js";
 import type { Plan } from "./plan.js";

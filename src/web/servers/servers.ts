@@ -1,7 +1,7 @@
 import type { ConnectOptions } from "../../client/connect.js";
 import { Listeners } from "../../client/listeners.js";
 import { usageProblem } from "../../report/problem.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import type { Questions } from "../explore/questions.js";

@@ -1,8 +1,8 @@
 import type { Outline } from "../../report/outline.js";
 import { isProblem, type ProblemData, problemsOf } from "../../report/problem.js";
+import { Redactor } from "../../secrets/redact.js";
 import { parseSuite } from "../../suite/load.js";
 import { outlineOf, unmetInputs } from "../../suite/outline.js";
-import { Redactor } from "../../text/redact.js";
 import { isHttpTarget, type Target } from "../../trace/target.js";
 import type { Workspace } from "../workspace.js";
 

@@ -2,7 +2,7 @@ import { parseJsonAsTyped } from "../../json/codec.js";
 import { type Json, valueAt } from "../../json/value.js";
 import type { Finding } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { parseEvent } from "../../trace/parse-line.js";
 import { eventLine } from "../../trace/trace-lines.js";

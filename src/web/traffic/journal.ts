@@ -2,7 +2,7 @@ import type { ConnectOptions } from "../../client/connect.js";
 import { Listeners } from "../../client/listeners.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import type { Finding } from "../../report/finding.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { readFrame } from "../../trace/events.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import type { Project } from "../project.js";

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { Listeners } from "../../client/listeners.js";
 import type { Limits } from "../../limits.js";
 import type { Finding } from "../../report/finding.js";
-import type { Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { TraceEvent } from "../../trace/events.js";
 import type { LogState, RowSummary } from "./summary.js";
 

@@ -4,7 +4,7 @@ import { isObject, type Json, mapChildren, type Steps, textAt, valueAt } from ".
 import { META } from "../../protocol/messages.js";
 import { WORK_METHODS } from "../../protocol/methods.js";
 import { usageProblem } from "../../report/problem.js";
-import { MASK, type Redactor } from "../../text/redact.js";
+import { MASK, type Redactor } from "../../secrets/redact.js";
 import { bodyOf } from "./detail.js";
 import type { Ledger, Row } from "./ledger.js";
 

@@ -1,5 +1,5 @@
 import { stringifyJson } from "../../json/codec.js";
-import { MASK } from "../../text/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { masked } from "./detail.js";
 import type { Ledger, Row } from "./ledger.js";

@@ -1,5 +1,5 @@
+import { Redactor } from "../../../../src/secrets/redact.js";
 import { splitWords } from "../../../../src/text/command-words.js";
-import { Redactor } from "../../../../src/text/redact.js";
 import { isHeaderName, urlFault } from "../../../../src/trace/target.js";
 import { text } from "../text.js";
 import type { Wizard } from "./wizard.js";

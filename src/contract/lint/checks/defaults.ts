@@ -3,7 +3,7 @@ import { formatSteps } from "../../../json/steps.js";
 import { isProblem } from "../../../report/problem.js";
 import { documentOf } from "../../../schema/document.js";
 import { compileParts, SchemaError, type Violation } from "../../../schema/validate.js";
-import { MASK } from "../../../text/redact.js";
+import { MASK } from "../../../secrets/redact.js";
 import type { Hit } from "../rule.js";
 import type { Server, Tool } from "../subjects.js";
 

@@ -1,4 +1,4 @@
-import { MASK } from "../../../text/redact.js";
+import { MASK } from "../../../secrets/redact.js";
 import { decodeHeaderValue, routingHeaders } from "../../headers.js";
 import { STATELESS } from "../../revisions.js";
 import type { Conversation } from "../conversation.js";

@@ -5,7 +5,7 @@ import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../protocol/methods.js";
 import type { Deed } from "../../../recording/suite/deeds.js";
 import { actOf, idOf } from "../../../recording/suite/drafts.js";
 import { fixtureObstacle, fixturesFor } from "../../../recording/suite/host.js";
-import { MASK, type Redactor } from "../../../text/redact.js";
+import { MASK, type Redactor } from "../../../secrets/redact.js";
 import type { Server } from "../../servers/server.js";
 import { type Candidate, candidatesFor } from "./assertions.js";
 import { type Answered, recall } from "./recall.js";

@@ -9,7 +9,7 @@ import { type Deed, deedsOf } from "../../../recording/suite/deeds.js";
 import { endingKey, type Repeats } from "../../../recording/suite/drafts.js";
 import { usageProblem } from "../../../report/problem.js";
 import { passwordFields } from "../../../schema/password-fields.js";
-import { MASK, type Redactor } from "../../../text/redact.js";
+import { MASK, type Redactor } from "../../../secrets/redact.js";
 import { readFrame } from "../../../trace/events.js";
 import type { Server } from "../../servers/server.js";
 

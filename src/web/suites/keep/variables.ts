@@ -1,7 +1,7 @@
 import { escapePlaceholders } from "../../../files/placeholders.js";
 import { type Json, type JsonObject, mapChildren } from "../../../json/value.js";
-import { MASK } from "../../../text/redact.js";
-import { argumentVariable } from "../../../text/secret-names.js";
+import { MASK } from "../../../secrets/redact.js";
+import { argumentVariable } from "../../../secrets/secret-names.js";
 
 /** A variable that must be set, and the key whose value it holds. */
 export interface Variable {

@@ -1,6 +1,6 @@
 import "./connect.css";
 import { type ReactNode, useRef, useState } from "react";
-import { Redactor } from "../../../../src/text/redact.js";
+import { Redactor } from "../../../../src/secrets/redact.js";
 import { BLANK_FORM, withoutCredentials } from "../../../../src/web/servers/form.js";
 import { useQuery } from "../../api/hooks.js";
 import { ProblemView } from "../../kit/explanations.js";

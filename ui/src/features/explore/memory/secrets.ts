@@ -1,6 +1,6 @@
 import { childrenOf, entriesOf, isObject, type Json } from "../../../../../src/json/value.js";
 import { passwordFields } from "../../../../../src/schema/password-fields.js";
-import { MASK, Redactor } from "../../../../../src/text/redact.js";
+import { MASK, Redactor } from "../../../../../src/secrets/redact.js";
 
 export type SecretTest = (name: string) => boolean;
 

@@ -1,4 +1,4 @@
-import { wordsOf } from "./words.js";
+import { wordsOf } from "../text/words.js";
 
 const SECRET_WORD =
   /(?:^|_)(?:secrets?|passwords?|passwd|passphrase|credentials?|cookie|authorization|auth|pat|tokens?|(?:api|access|private|secret|signing|encryption|license|subscription)_?keys?)(?:_|$)/;
