@@ -4,7 +4,6 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "rolldown";
 import { buildUi } from "./build-ui.mjs";
-import { cacheCode } from "./code-cache.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -79,10 +78,6 @@ const files = {
   ),
 };
 for (const [name, content] of Object.entries(files)) writeFileSync(`dist/${name}`, content);
-cacheCode(
-  output.filter(({ name }) => name === "client" || name === "cli").map(({ fileName }) => `dist/${fileName}`),
-  ["dist/mcp-workbench.js", "inspect", "--", process.execPath, "bench/server.mjs"],
-);
 writeFileSync(
   "dist/suite.schema.json",
   execFileSync(process.execPath, ["dist/mcp-workbench.js", "validate", "--schema"]),
