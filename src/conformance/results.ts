@@ -1,6 +1,6 @@
 import { RULES, type RuleId } from "../protocol/rules/index.js";
 import type { Finding } from "../report/finding.js";
-import { erroredTest, roundTime, type TestResult } from "../report/report.js";
+import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../report/report.js";
 import { CUT_SHORT, type Outcome } from "./run-steps.js";
 import { BROWSING, CALLING, type Step } from "./steps.js";
 import type { Subject } from "./subject.js";
@@ -25,8 +25,6 @@ const CAPABILITY_OF_AREA: Record<string, string> = {
   completion: "completions",
   logging: "logging",
 };
-
-export const ACCEPTED = "It is broken, and the baseline accepts that.";
 
 export function testFor(id: RuleId, observed: Observed): TestResult {
   const { server, outcomes, findings } = observed;

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { Coverage } from "./coverage.js";
-import { type Finding, failsStrict, type Level } from "./finding.js";
+import type { Finding, Level } from "./finding.js";
 import type { HostMatrix } from "./host-matrix.js";
 import type { Load } from "./load.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
@@ -96,7 +96,7 @@ export interface Report {
   hostMatrix?: HostMatrix;
   /** From `bench`, if it came to measuring. */
   load?: Load;
-  /** Findings of level error or warning fail the run. */
+  /** Findings of level warning fail the run, as errors always do. */
   strict?: boolean;
   /** The percentage that every entry of `coverage` must reach. */
   minCoverage?: number;
@@ -153,16 +153,44 @@ export function isFailure({ status }: Attempt): boolean {
 
 /** The verdict on a whole run. */
 export function isSuccess(report: Report): boolean {
-  if (report.interrupted) return false;
+  if (report.interrupted || isNothingChecked(report)) return false;
   return !report.tests.some(isFailure) && failingFindings(report).length === 0 && lowCoverage(report).length === 0;
 }
 
-export function failsRun(finding: Finding, { strict }: Report): boolean {
-  return strict === true && failsStrict([finding]);
+/** The reason for skipping a rule that was checked all the same. */
+export const ACCEPTED = "It is broken, and the baseline accepts that.";
+
+/** A shard may be left with nothing to do, which `merge` judges. Two empty contracts have still been compared. */
+export function isNothingChecked({ tests, shard, comparison }: Report): boolean {
+  if (shard || comparison) return false;
+  return tests.every(({ status, skipReason }) => status === "skipped" && skipReason !== ACCEPTED);
+}
+
+export function failsRun({ level }: Finding, { strict, comparison }: Report): boolean {
+  // There `failOn` has decided which findings fail their tests.
+  if (comparison) return false;
+  return level === "error" || (level === "warning" && strict === true);
 }
 
 export function failingFindings(report: Report): Finding[] {
   return report.findings.filter((finding) => failsRun(finding, report));
+}
+
+/** The failing findings that no failed test reports. A check fails a test for each, where a suite does not. */
+export function unreportedFindings(report: Report): Finding[] {
+  const failures = report.tests.filter(isFailure).flatMap(({ assertionResults }) => assertionResults);
+  const reported = failures.map(({ message }) => message).join("\n");
+  return failingFindings(report).filter(({ message }) => !reported.includes(message));
+}
+
+/** How many findings fail the run only because of `--strict`. */
+export function countStrictFailures(report: Report): number {
+  return failingFindings(report).filter(({ level }) => level !== "error").length;
+}
+
+/** How many findings of level error fail a run in which no test did. */
+export function countErrorFailures(report: Report): number {
+  return report.failed + report.errors > 0 ? 0 : failingFindings(report).length - countStrictFailures(report);
 }
 
 export function lowCoverage({ coverage = [], minCoverage = 0, shard }: Report): Coverage[] {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleCoverage, sampleFinding, sampleReport, sampleTest } from "../../test/support/sample-report.js";
-import { isSuccess } from "./report.js";
+import { ACCEPTED, isSuccess } from "./report.js";
 
 test.each([
   ["passed", true],
@@ -12,12 +12,13 @@ test.each([
 });
 
 test.each([
-  ["error", false, true],
+  ["error", false, false],
+  ["warning", false, true],
   ["error", true, false],
   ["warning", true, false],
   ["note", true, true],
 ] as const)("with a finding of level %s and strict %s, success is %s", (level, strict, success) => {
-  expect(isSuccess(sampleReport([], { findings: [sampleFinding({ level })], strict }))).toBe(success);
+  expect(isSuccess(sampleReport([sampleTest("a")], { findings: [sampleFinding({ level })], strict }))).toBe(success);
 });
 
 test.each([
@@ -26,5 +27,19 @@ test.each([
   [75.1, false],
 ])("with servers covered to 100 and 75 and a minimum of %s, success is %s", (minCoverage, success) => {
   const coverage = [sampleCoverage({ percent: 100 }), sampleCoverage({ percent: 75 })];
-  expect(isSuccess(sampleReport([], { coverage, minCoverage }))).toBe(success);
+  expect(isSuccess(sampleReport([sampleTest("a")], { coverage, minCoverage }))).toBe(success);
+});
+
+test("a run that checked nothing fails, unless it is a shard or the baseline accepts what it found", () => {
+  const skipped = sampleTest("a", { status: "skipped", skipReason: "not allowed" });
+  expect(isSuccess(sampleReport([]))).toBe(false);
+  expect(isSuccess(sampleReport([skipped]))).toBe(false);
+  expect(isSuccess(sampleReport([skipped], { shard: { index: 1, total: 2, plan: [] } }))).toBe(true);
+  expect(isSuccess(sampleReport([{ ...skipped, skipReason: ACCEPTED }]))).toBe(true);
+});
+
+test("a comparison fails by its tests alone", () => {
+  const comparison = { before: "a", after: "b", failOn: "never" } as const;
+  const findings = [sampleFinding({ level: "error" })];
+  expect(isSuccess(sampleReport([sampleTest("a")], { findings, comparison }))).toBe(true);
 });

@@ -41,11 +41,12 @@ function parse(report: Report) {
 
 test("suites and cases have the documented names, counts and times", () => {
   const all = parse(mixedReport());
-  const totals = { tests: "8", failures: "1", errors: "1", skipped: "1", time: "2.500" };
+  const totals = { tests: "9", failures: "2", errors: "1", skipped: "1", time: "2.500" };
   expect(all("testsuites")[0].attributes).toEqual({ name: "MCP Workbench", ...totals });
   expect(all("testsuite").map(({ attributes }) => attributes)).toMatchObject([
     { name: WEATHER, tests: "7", failures: "1", errors: "0", time: "1.234" },
     { name: NOTES, tests: "1", failures: "0", errors: "1" },
+    { tests: "1", failures: "1" },
   ]);
   expect(all("testcase")[4].attributes).toEqual({
     name: "weather-in-paris: Reports in metric units",
@@ -59,7 +60,11 @@ test("suites and cases have the documented names, counts and times", () => {
 
 test("each failed assertion is a failure with its values and diff", () => {
   const all = parse(mixedReport());
-  expect(all("failure").map(({ attributes }) => attributes.type)).toEqual(["equals", "mentions rain"]);
+  expect(all("failure").map(({ attributes }) => attributes.type)).toEqual([
+    "equals",
+    "mentions rain",
+    "tools/output-schema",
+  ]);
   expect(all("failure")[0].text).toMatch(/expected:\n[\s\S]*celsius[\s\S]*actual:\n[\s\S]*fahrenheit[\s\S]*diff:/);
   expect(all("failure")[0].text).toContain(`"stationId": ${BIG_ID}\n`);
   expect(all("system-err")[0].text).toContain("no units given");
@@ -113,7 +118,7 @@ test("nothing is lost when the report lists no suites", () => {
 test("hostile text stays text", () => {
   expect(renderJunit(hostileReport())).not.toMatch(UNPRINTABLE);
   const all = parse(hostileReport());
-  expect(all("testcase")).toHaveLength(6);
+  expect(all("testcase")).toHaveLength(5);
   expect([...all("img"), ...all("script")]).toEqual([]);
   for (const text of [all("failure")[0].text, all("failure")[0].attributes.message]) {
     expect(text).toContain("\\u001b[31mred");

@@ -3,10 +3,11 @@ import {
   type Attempt,
   type Counts,
   countTests,
-  failingFindings,
   isFailure,
+  isNothingChecked,
   type Report,
   type TestResult,
+  unreportedFindings,
 } from "../report/report.js";
 import { asFile } from "./alerts.js";
 import {
@@ -18,7 +19,14 @@ import {
   testTitle,
 } from "./explain.js";
 import { clip, escapeMarkup } from "./printable.js";
-import { explainLowCoverage, PRODUCT, type SuiteTests, sortedFindings, testsBySuite } from "./summary.js";
+import {
+  explainLowCoverage,
+  NOTHING_CHECKED,
+  PRODUCT,
+  type SuiteTests,
+  sortedFindings,
+  testsBySuite,
+} from "./summary.js";
 
 type Attributes = Record<string, string | number | undefined>;
 
@@ -30,7 +38,8 @@ export function renderJunit(report: Report): string {
   const homes = findings.map(({ location }) => groups.find(({ suite }) => suite.file === location?.file) ?? groups[0]);
   const findingsOf = (group: SuiteTests | undefined): Finding[] => findings.filter((_, at) => homes[at] === group);
   const suites = groups.flatMap((group) => testSuite(group, findingsOf(group)));
-  const gates = [...failingFindings(report).map(explainFinding), ...explainLowCoverage(report)];
+  const gates = [...unreportedFindings(report).map(explainFinding), ...explainLowCoverage(report)];
+  if (isNothingChecked(report)) gates.push({ name: "nothing checked", message: NOTHING_CHECKED, evidence: [] });
   const homeless = findingsOf(undefined);
   const counts = countTests(report.tests);
   const totals = { ...counts, total: counts.total + gates.length, failed: counts.failed + gates.length };

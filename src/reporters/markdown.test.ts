@@ -30,7 +30,11 @@ const outsideCode = (report: Report) => toHtml(report).replace(/(<code[^>]*>)[^<
 test.each([
   ["✅ MCP Workbench: Passed", greenReport()],
   ["❌ MCP Workbench: Failed", mixedReport()],
-  ["➖ MCP Workbench: All skipped", sampleReport([sampleTest("a", { status: "skipped" })])],
+  ["❌ MCP Workbench: Failed", sampleReport([sampleTest("a", { status: "skipped" })])],
+  [
+    "➖ MCP Workbench: All skipped",
+    sampleReport([sampleTest("a", { status: "skipped" })], { shard: { index: 1, total: 2, plan: [] } }),
+  ],
 ])("the heading is %s", (heading, report) => {
   expect(renderMarkdown(report).split("\n")[0]).toBe(`## ${heading}`);
 });

@@ -3,8 +3,10 @@ import type { Coverage } from "../report/coverage.js";
 import { type Finding, LEVELS, type Level } from "../report/finding.js";
 import {
   type Counts,
-  failingFindings,
+  countErrorFailures,
+  countStrictFailures,
   failsRun,
+  isNothingChecked,
   isSuccess,
   lowCoverage,
   type Report,
@@ -15,6 +17,7 @@ import { formatDuration, plural } from "../text/escape.js";
 import type { Explanation } from "./explain.js";
 
 export const PRODUCT = "MCP Workbench";
+export const NOTHING_CHECKED = "Nothing was checked, so the run does not pass.";
 
 export interface SuiteTests {
   suite: SuiteResult;
@@ -37,7 +40,7 @@ export function verdictText(report: Report): string {
   return isAllSkipped(report) ? "All skipped" : "Passed";
 }
 
-/** Such a run does not fail, but must not look like a pass either. */
+/** Where such a run does not fail, as in a shard, it must not look like a pass either. */
 export function isAllSkipped({ skipped, total }: Counts): boolean {
   return total > 0 && skipped === total;
 }
@@ -79,8 +82,13 @@ export function effectiveLevel(finding: Finding, report: Report): Level {
 }
 
 export function strictText(report: Report): string | undefined {
-  const { length } = failingFindings(report);
-  return length > 0 ? `${plural(length, "finding")} failed the run because of --strict.` : undefined;
+  const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
+  const reasons = [
+    errors > 0 && `${plural(errors, "finding")} of level error failed the run.`,
+    strict > 0 && `${plural(strict, "finding")} failed the run because of --strict.`,
+    !report.interrupted && isNothingChecked(report) && NOTHING_CHECKED,
+  ];
+  return reasons.filter(Boolean).join(" ") || undefined;
 }
 
 export function coverageText({ percent, covered, total }: Coverage): string {

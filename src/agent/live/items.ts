@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
 import type { Json } from "../../json/value.js";
 import type { Level } from "../../report/finding.js";
-import { isFailure, isSuccess } from "../../report/report.js";
+import { failingFindings, isFailure, isNothingChecked, isSuccess } from "../../report/report.js";
 import { type Explanation, explainFinding, explainWithStderr, explanationText } from "../../reporters/explain.js";
 import { sortedFindings } from "../../reporters/summary.js";
 import type { KeptReport } from "../shelf.js";
@@ -40,6 +40,6 @@ export function itemText({ explanations }: Item, longestPart?: number): string {
 }
 
 export function verdictOf({ report }: KeptReport): "passed" | "failed" | "nothing_checked" {
-  if (!isSuccess(report)) return "failed";
-  return report.passed > 0 ? "passed" : "nothing_checked";
+  if (isNothingChecked(report) && failingFindings(report).length === 0) return "nothing_checked";
+  return isSuccess(report) ? "passed" : "failed";
 }

@@ -2,13 +2,14 @@ import { parseJsonDocument } from "../../files/json-document.js";
 import { readText } from "../../files/read-text.js";
 import { writeAtomic } from "../../files/write-atomic.js";
 import { Problem, type ProblemData } from "../../report/problem.js";
-import { isFailure, isSuccess } from "../../report/report.js";
+import { isFailure } from "../../report/report.js";
 import { explainFailure, explanationText } from "../../reporters/explain.js";
 import { printable, printableLine } from "../../reporters/printable.js";
 import { type BreakbenchConfig, readBreakbenchConfig } from "../../suite/format/breakbench/config.js";
 import { indent } from "../../text/escape.js";
 import type { Shell } from "../program.js";
 import { runTour } from "../tour.js";
+import { passesAsOriginal } from "../verdict.js";
 import { readBaseline, renderBaseline } from "./baseline.js";
 import { type Bench, runBench } from "./bench.js";
 import { describeDrift } from "./drift.js";
@@ -54,7 +55,7 @@ export async function run(
   writeAtomic(flags.htmlOut, renderPage(receipt));
   if (bench.failure) throw withOwnAdvice(bench.failure.problem, receipt.not_run);
   show(receipt, bench, shell);
-  return isSuccess(bench.report) && bench.drift.length === 0 ? EXIT.ok : EXIT.failed;
+  return passesAsOriginal(bench.report) && bench.drift.length === 0 ? EXIT.ok : EXIT.failed;
 }
 
 export async function demo({ outputDir }: { outputDir: string }, shell: Shell): Promise<number> {

@@ -7,13 +7,13 @@ import { anyObject } from "../../files/shape.js";
 import { literal, type Template } from "../../files/template.js";
 import { writeAtomic } from "../../files/write-atomic.js";
 import { Problem, usageProblem } from "../../report/problem.js";
-import { isSuccess } from "../../report/report.js";
 import { renderJson } from "../../reporters/json.js";
 import { forAll } from "../../suite/load.js";
 import type { Suite } from "../../suite/model.js";
 import { runSuites } from "../../suite/run/run-suites.js";
 import { describeTarget } from "../../trace/target.js";
 import type { Shell } from "../program.js";
+import { passesAsOriginal } from "../verdict.js";
 import { offering, type ReportFlags, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
 import { humanReport } from "./human.js";
 import { jsonReport, junitReport, sarifReport } from "./reports.js";
@@ -56,7 +56,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   if (unreachable && !suite.isServerPerTest) throw new Problem({ ...unreachable, help: inOwnFlags(unreachable.help) });
 
   const scenarios = scenariosOf(report, suite, name !== PACK_RUN);
-  const passed = isSuccess(report);
+  const passed = passesAsOriginal(report);
   output.findings(report.findings);
   for (const { name, notes } of scenarios) for (const note of notes) output.warn(`scenario "${name}": ${note}`);
   if (report.total > 0 && report.skipped === report.total)

@@ -3,12 +3,19 @@ import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../protocol/rules/ind
 import { TraceWatcher } from "../../protocol/watch-trace.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem, usageProblem } from "../../report/problem.js";
-import { buildReport, erroredTest, type Report, type SuiteResult, type TestResult } from "../../report/report.js";
+import {
+  ACCEPTED,
+  buildReport,
+  erroredTest,
+  type Report,
+  type SuiteResult,
+  type TestResult,
+} from "../../report/report.js";
 import { Redactor } from "../../secrets/redact.js";
 import { plural } from "../../text/escape.js";
 import { TraceReader } from "../../trace/read-trace.js";
 import { type ConformanceOptions, openBaseline } from "../options.js";
-import { ACCEPTED, nothingJudged, ruleTest } from "../results.js";
+import { nothingJudged, ruleTest } from "../results.js";
 import { Overview } from "./overview.js";
 
 type Shared = "only" | "ignore" | "baseline" | "updateBaseline" | "strict" | "limits" | "redactor" | "signal";

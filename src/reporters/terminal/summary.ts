@@ -1,6 +1,14 @@
 import type { Coverage, CoverageItem } from "../../report/coverage.js";
 import { formatLocation } from "../../report/problem.js";
-import { failingFindings, isFailure, isSuccess, lowCoverage, type Report } from "../../report/report.js";
+import {
+  countErrorFailures,
+  countStrictFailures,
+  isFailure,
+  isNothingChecked,
+  isSuccess,
+  lowCoverage,
+  type Report,
+} from "../../report/report.js";
 import { formatDuration, indent } from "../../text/escape.js";
 import { printableLine } from "../printable.js";
 import { percentText, sortedFindings } from "../summary.js";
@@ -17,12 +25,14 @@ const LONG_RUN = 15;
 export function drawSummary(report: Report, style: Style): string {
   const text = style.messages.report;
   const findings = sortedFindings(report).map((finding) => indent(drawFinding(finding, style), "  "));
-  const strict = failingFindings(report).length;
+  const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
   const sections = [
     findings.length > 0 && [style.bold(text.findings), ...findings].join("\n"),
     ...(report.coverage ?? []).map((coverage) => drawCoverage(coverage, report, style)),
     report.total >= LONG_RUN && drawFailures(report, style),
-    report.strict && strict > 0 && style.red(text.strict(strict)),
+    errors > 0 && style.red(text.errorFindings(errors)),
+    strict > 0 && style.red(text.strict(strict)),
+    !report.interrupted && isNothingChecked(report) && style.red(text.nothingChecked),
     report.interrupted && style.red(style.messages.common.interrupted),
     drawVerdict(report, style),
   ];

@@ -17,6 +17,8 @@ export const report = {
   attempt: (number: number, total: number): string => `attempt ${number} of ${total}`,
   snapshotsUpdated: (count: number): string => `${plural(count, "snapshot")} updated`,
   shard: (index: number, total: number): string => `shard ${index}/${total}`,
+  nothingChecked: "Nothing was checked, so the run does not pass.",
+  errorFindings: (count: number): string => `${plural(count, "finding")} of level error failed the run.`,
   strict: (count: number): string => `${plural(count, "finding")} failed the run because of --strict.`,
   coverage: (server: string, share: string, covered: number, total: number): string =>
     `Coverage of ${server}: ${share} (${covered} of ${total})`,

@@ -17,6 +17,8 @@ export const report: typeof english = {
   attempt: (number, total) => `${total}회 중 ${number}번째 시도`,
   snapshotsUpdated: (count) => `스냅샷 ${count}개 갱신`,
   shard: (index, total) => `샤드 ${index}/${total}`,
+  nothingChecked: "검사한 항목이 없으므로 통과가 아닙니다.",
+  errorFindings: (count) => `오류 수준의 발견 사항 ${count}개로 실행이 실패했습니다.`,
   strict: (count) => `--strict 때문에 발견 사항 ${count}개로 실행이 실패했습니다.`,
   coverage: (server, share, covered, total) => `${server} 커버리지: ${share} (${total}개 중 ${covered}개)`,
   kinds: { tool: "도구", resource: "리소스", template: "템플릿", prompt: "프롬프트" },

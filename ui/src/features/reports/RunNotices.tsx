@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { failingFindings, type Report } from "../../../../src/report/report.js";
+import { countErrorFailures, countStrictFailures, type Report } from "../../../../src/report/report.js";
 import { explainLowCoverage } from "../../../../src/reporters/summary.js";
 import { visible } from "../../../../src/text/escape.js";
 import { Notice } from "../../kit/notices.js";
@@ -9,8 +9,9 @@ import { useText } from "../../text/index.js";
 export function RunNotices({ report: summary }: { report: Omit<Report, "tests"> }): ReactNode {
   const text = useText().checks;
   const report = { ...summary, tests: [] };
-  const strict = failingFindings(report).length;
+  const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
   const reasons = [
+    ...(errors > 0 ? [text.report.errorFindings(errors)] : []),
     ...(strict > 0 ? [text.report.strict(strict)] : []),
     ...explainLowCoverage(report).map(({ message, help }) => `${message} ${help}`),
   ];
