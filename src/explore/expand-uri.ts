@@ -2,7 +2,7 @@ import type { Connection } from "../client/connection.js";
 import { entriesOf, type Json, type JsonObject, textAt } from "../json/value.js";
 import { usageProblem } from "../report/problem.js";
 import { parseAssignment } from "../schema/assignment.js";
-import { expandTemplate, templateFault, variablesOf, variableTexts } from "../schema/uri-template.js";
+import { expandTemplate, templateFault, variablesOf } from "../schema/uri-template.js";
 import { didYouMean } from "../text/suggest.js";
 
 /** The URI to read. `name` is a URI, an RFC 6570 template, or the name of a listed resource or template. */
@@ -19,17 +19,17 @@ export async function expandUri(
     throw usageProblem(`${template} is not a valid URI template: ${fault}.`, "For a literal brace, write %7B or %7D.");
   const variables = variablesOf(template);
   const names = variables.map((variable) => variable.name);
-  const values = new Map<string, string[]>();
+  const values = new Map<string, Json>();
   for (const [key, value] of given) {
     if (!names.includes(key))
       throw usageProblem(`${template} has no variable "${key}".`, didYouMean(key, names, "It has"));
-    values.set(key, [...(values.get(key) ?? []), ...variableTexts(value)]);
+    const earlier = values.get(key);
+    values.set(key, earlier === undefined ? value : [earlier, value].flat());
   }
   const missing = variables.find((variable) => !variable.isOptional && !values.has(variable.name));
   if (missing)
     throw usageProblem(`${template} needs a value for "${missing.name}".`, `Add ${missing.name}=… after it.`);
-  const entries = [...values].map(([key, texts]) => [key, texts.length === 1 ? texts[0] : texts]);
-  return expandTemplate(template, Object.fromEntries(entries));
+  return expandTemplate(template, Object.fromEntries(values));
 }
 
 async function uriNamed(connection: Connection, name: string): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import { stringifyJson, tryParseJson } from "../json/codec.js";
+import { SpelledNumber } from "../json/exact-number.js";
 import { stepInto } from "../json/lenient-path.js";
 import { isObject, type Json, jsonType, mapChildren } from "../json/value.js";
 import { plural } from "../text/escape.js";
@@ -93,5 +94,10 @@ function lacks(parent: Json, step: string): string {
 export function fillText(text: string, valueFor: (placeholder: Placeholder) => Json): Json {
   const values = splitPlaceholders(text).map((part) => (typeof part === "string" ? part : valueFor(part)));
   if (values.length === 1) return values[0] as Json;
-  return values.map((value) => (typeof value === "string" ? value : stringifyJson(value))).join("");
+  return values.map(asText).join("");
+}
+
+function asText(value: Json): string {
+  if (value instanceof SpelledNumber) return value.spelling;
+  return typeof value === "string" ? value : stringifyJson(value);
 }

@@ -1,5 +1,6 @@
 import { stringifyJson } from "../json/codec.js";
-import { entriesOf, isNumber, isObject, type Json, type JsonObject, setOwn } from "../json/value.js";
+import { SpelledNumber } from "../json/exact-number.js";
+import { entriesOf, isNumber, isObject, type Json, type JsonObject, mapChildren, setOwn } from "../json/value.js";
 import { truncate } from "../text/escape.js";
 import { didYouMean } from "../text/suggest.js";
 import { meantKey } from "./meant-key.js";
@@ -64,9 +65,19 @@ export const anyObject = new Shape<JsonObject>({ type: "object" }, (value, at) =
   isObject(value) ? (anyJson.read(value, at) as JsonObject) : mismatch(at, "a mapping", value),
 );
 
+/** Values for placeholders, which may end up inside text. */
+export const variables = anyObject.map((values, at) => withSpellings(values, at) as JsonObject);
+
+function withSpellings(value: Json, at: Place): Json {
+  if (!isNumber(value)) return mapChildren(value, (child, step) => withSpellings(child, at.into(step)));
+  const written = at.reading.document.plainText(at.steps) ?? "";
+  return /^[\w.+-]+$/.test(written) && written !== String(value) ? new SpelledNumber(String(value), written) : value;
+}
+
 /** Text. An unquoted number or boolean is taken as it was written. */
 export const text = new Shape<string>({ type: ["string", "number", "boolean"] }, (value, at) => {
   if (typeof value === "string") return value;
+  if (value instanceof SpelledNumber) return value.spelling;
   if (!isNumber(value) && typeof value !== "boolean") return mismatch(at, "text", value);
   const written = at.reading.document.plainText(at.steps);
   return written !== undefined && /^[\w.+-]+$/.test(written) ? written : String(value);

@@ -14,6 +14,16 @@ export class ExactNumber {
   }
 }
 
+/** A number in a spelling that JSON lacks, such as `01234` or `+44`, which it keeps inside text. */
+export class SpelledNumber extends ExactNumber {
+  constructor(
+    text: string,
+    readonly spelling: string,
+  ) {
+    super(text);
+  }
+}
+
 export function isJsonNumber(text: string): boolean {
   return JSON_NUMBER.test(text);
 }

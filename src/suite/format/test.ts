@@ -1,4 +1,4 @@
-import { anyObject, boolean, integer, list, name, object, oneOrMore, Shape, text } from "../../files/shape.js";
+import { boolean, integer, list, name, object, oneOrMore, Shape, text, variables } from "../../files/shape.js";
 import { type Template, templated } from "../../files/template.js";
 import { isObject, type JsonObject, textAt, valueAt } from "../../json/value.js";
 import { didYouMean } from "../../text/suggest.js";
@@ -62,7 +62,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
     timeout: integer(1).describe("In milliseconds, in place of --timeout.").optional(),
     retry: retry.optional(),
     checkArguments: boolean.describe("In place of the suite's checkArguments.").optional(),
-    cases: list(templated(anyObject)).describe("Run once for each. ${{ case.x }} gives its values.").optional(),
+    cases: list(templated(variables)).describe("Run once for each. ${{ case.x }} gives its values.").optional(),
     fixtures: templated(fixturesShape).optional(),
     subscribe: templated(oneOrMore(name)).describe("URIs of resources to watch during the act.").optional(),
     act: templated(actShape),

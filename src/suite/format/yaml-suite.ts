@@ -3,7 +3,7 @@ import type { CustomAssertion } from "../../config/plugin-api.js";
 import { type ServerEntry, serverShape } from "../../config/server-shape.js";
 import { learnServerSecrets, withoutPlaceholders } from "../../config/written-secrets.js";
 import { Reading } from "../../files/place.js";
-import { anyObject, boolean, integer, list, name, object, oneOf, Shape, text } from "../../files/shape.js";
+import { boolean, integer, list, name, object, oneOf, Shape, text, variables } from "../../files/shape.js";
 import { templated } from "../../files/template.js";
 import type { Document } from "../../files/yaml.js";
 import { isObject, type Json, type JsonObject, listAt, valueAt } from "../../json/value.js";
@@ -45,7 +45,7 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
         .optional(),
       client: clientShape.optional(),
       fixtures: templated(fixturesShape).optional(),
-      vars: templated(anyObject).describe("Values for ${{ vars.x }}. --var replaces them.").optional(),
+      vars: templated(variables).describe("Values for ${{ vars.x }}. --var replaces them.").optional(),
       session: oneOf(["per-suite", "per-test"])
         .describe("per-test gives each test a fresh server, and runs setup and teardown around each.")
         .optional(),

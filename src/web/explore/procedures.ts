@@ -3,7 +3,7 @@ import type { Connection } from "../../client/connection.js";
 import { entriesOf, type Json, type JsonObject, listAt, objectAt } from "../../json/value.js";
 import { missingCapability } from "../../protocol/methods.js";
 import { passwordFields, valuesNamed } from "../../schema/password-fields.js";
-import { expandWith } from "../../schema/uri-template.js";
+import { expandTemplate } from "../../schema/uri-template.js";
 import { MASK } from "../../secrets/redact.js";
 import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
 import { ofServer } from "../servers/procedures.js";
@@ -149,7 +149,7 @@ async function paramsOf(
 
 async function uriOf({ item, variables }: z.infer<typeof resource>, connection: Connection): Promise<string> {
   if (variables === undefined) return unmasked(item, "resources", connection);
-  return expandWith(await unmasked(item, "resourceTemplates", connection), variables);
+  return expandTemplate(await unmasked(item, "resourceTemplates", connection), variables);
 }
 
 /** Made when it is first needed, and gone with its server. */

@@ -3,7 +3,7 @@ import { createContext, type ReactNode, useContext, useMemo, useState } from "re
 import { type Json, textAt } from "../../../../src/json/value.js";
 import { declares } from "../../../../src/protocol/methods.js";
 import { type ProblemData, problemOf } from "../../../../src/report/problem.js";
-import { expandWith, templateFault, templateSchema } from "../../../../src/schema/uri-template.js";
+import { expandTemplate, templateFault, templateSchema } from "../../../../src/schema/uri-template.js";
 import { visible } from "../../../../src/text/escape.js";
 import type { SubscriptionView } from "../../../../src/web/explore/subscriptions.js";
 import { call } from "../../api/client.js";
@@ -73,7 +73,7 @@ function Resource(props: DetailProps): ReactNode {
   const expand = (variables: Json | undefined): { uri?: string; problem?: ProblemData } => {
     if (!isTemplate) return { uri: item };
     try {
-      return variables === undefined ? {} : { uri: expandWith(item, variables) };
+      return variables === undefined ? {} : { uri: expandTemplate(item, variables) };
     } catch (error) {
       return { problem: problemOf(error) };
     }
