@@ -10,6 +10,8 @@ export const DEFAULT_LIMITS = {
   pages: 1000,
   /** Entries of one list. */
   listItems: 100_000,
+  /** Notifications, and requests of the server, that one test keeps for its assertions. */
+  messages: 10_000,
   /** One stderr line, and the end of stderr that a failure shows. */
   stderrBytes: 16 * 1024,
   /** The traffic log in memory; a trace file gets everything. */

@@ -1,11 +1,10 @@
-import { stringifyJson } from "../json/codec.js";
 import { isObject, type Json, type JsonObject, textAt } from "../json/value.js";
-import { raiseHint } from "../limits.js";
 import { headerMarkFault } from "../protocol/headers.js";
 import { ERROR_CODES } from "../protocol/messages.js";
 import { LIST_CHANGES, LISTS, type ListName, missingCapability } from "../protocol/methods.js";
-import { isProblem, Problem, type ProblemCode, type ProblemData } from "../report/problem.js";
-import { badResponse, rpcErrorOf } from "./answers.js";
+import { isProblem, type ProblemData } from "../report/problem.js";
+import { rpcErrorOf } from "./answers.js";
+import { pagesOf } from "./pages.js";
 import type { Session } from "./session.js";
 
 /** The usable entries of a list. With a `problem` the list is incomplete, however many entries it has. */
@@ -47,11 +46,13 @@ export class Catalogue {
   }
 
   async #fetch(name: ListName): Promise<Listing> {
-    const { serverCapabilities, protocolVersion } = this.session.agreement;
+    const { session } = this;
+    const { method } = LISTS[name];
+    const { serverCapabilities, protocolVersion } = session.agreement;
     const items: JsonObject[] = [];
-    if (missingCapability(LISTS[name].method, serverCapabilities, protocolVersion)) return { items };
+    if (missingCapability(method, serverCapabilities, protocolVersion)) return { items };
     try {
-      for await (const page of this.#pages(name)) {
+      for await (const page of pagesOf(name, (params) => session.ask(method, params), session.log)) {
         for (const entry of page) if (this.#isUsable(name, entry)) items.push(entry);
       }
       return { items };
@@ -60,39 +61,6 @@ export class Catalogue {
       // Declaring resources promises no templates.
       const hasNone = name === "resourceTemplates" && rpcErrorOf(error)?.code === ERROR_CODES.methodNotFound;
       return hasNone ? { items } : { items, problem: error.data };
-    }
-  }
-
-  async *#pages(name: ListName): AsyncGenerator<Json[]> {
-    const { session } = this;
-    const { method } = LISTS[name];
-    const { pages, listItems } = session.log.limits;
-    const stop = (why: string, help: string, code: ProblemCode = "limit"): Problem =>
-      new Problem({ code, message: `${method} is incomplete: ${why}.`, help });
-    const cursors = new Set<string>();
-    for (let cursor: string | undefined, count = 0; ; ) {
-      const result = await session.ask(method, cursor === undefined ? undefined : { cursor });
-      const { [name]: entries, nextCursor } = result;
-      if (!Array.isArray(entries)) throw badResponse(method, `"${name}" is not an array`, result, session.log);
-      yield entries.slice(0, listItems - count);
-      count += entries.length;
-      if (count > listItems) throw stop(`it has more than ${listItems} entries`, raiseHint("listItems"));
-      if (nextCursor === undefined) return;
-      if (typeof nextCursor !== "string") {
-        const what = `nextCursor is ${session.log.excerpt(stringifyJson(nextCursor), 80)}, not a string`;
-        if (nextCursor === null) return;
-        throw badResponse(method, what, nextCursor, session.log);
-      }
-      if (cursors.has(nextCursor)) {
-        const repeated = stringifyJson(session.log.excerpt(nextCursor, 80));
-        throw stop(
-          `the server repeated the cursor ${repeated}`,
-          "Leave nextCursor out on the last page.",
-          "bad-response",
-        );
-      }
-      if (cursors.add(nextCursor).size >= pages) throw stop(`it has more than ${pages} pages`, raiseHint("pages"));
-      cursor = nextCursor;
     }
   }
 

@@ -7,6 +7,8 @@ import type { Failure } from "./tool-run.js";
 
 // A fault that came back in one of ten tries escapes so many once in two hundred runs.
 const FLAKY_REPEATS = 50;
+// Without it, a tool that refuses the call would fail its test.
+const HANDLED = { kind: "handled" };
 const SURVIVES = { kind: "stillAnswers" };
 
 /** A suite with a test for each failure. It passes once the tool copes, whether by succeeding or by refusing. */
@@ -55,7 +57,7 @@ function testsFor(failure: Failure, id: string, patienceMs: number): TestDraft[]
     id: `${id}-step-${index + 1}`,
     act: actOf(call),
     mayBeRejected: true,
-    assert: [{ ...SURVIVES, within: 0 }],
+    assert: [HANDLED, { ...SURVIVES, within: 0 }],
   }));
   const isFlaky = recipe.kind === "flaky";
   const test: TestDraft = {
@@ -78,8 +80,8 @@ function testsFor(failure: Failure, id: string, patienceMs: number): TestDraft[]
 function assertionsFor({ fault, recipe }: Failure): JsonObject[] {
   const { id } = fault.rule;
   const haste = recipe.kind === "flaky" && !fault.seen.isLate ? { within: 0 } : {};
-  if (fault.isWireRule) return [{ kind: "followsRule", rule: id, ...haste }];
-  if (id === "tools/errors-in-result") return [{ kind: "protocolError", equals: false }];
-  const handled = { kind: "handled", refused: recipe.calls.at(-1)?.violation ? true : undefined };
+  if (fault.isWireRule) return [{ kind: "followsRule", rule: id, ...haste }, HANDLED];
+  if (id === "tools/errors-in-result") return [{ kind: "protocolError", equals: false }, HANDLED];
+  const handled = { ...HANDLED, refused: recipe.calls.at(-1)?.violation ? true : undefined };
   return isCrash(fault) || isHang(fault) ? [handled, { ...SURVIVES, ...haste }] : [handled];
 }

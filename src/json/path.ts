@@ -1,7 +1,7 @@
 import { JSONPathEnvironment, JSONPathError, type JSONPathQuery, type JSONValue } from "json-p3";
 import { DEFAULT_LIMITS } from "../limits.js";
 import { fitsDouble } from "./exact-number.js";
-import { type Match, parseLenient, stepInto, walk } from "./lenient-path.js";
+import { type Match, parseLenient, type Segment, stepInto, walk } from "./lenient-path.js";
 import { approximate, type Json, valueAt } from "./value.js";
 
 export type { Match };
@@ -22,7 +22,7 @@ export interface Path {
 export class PathError extends Error {}
 
 const RFC_9535 = new JSONPathEnvironment({ maxRecursionDepth: DEFAULT_LIMITS.nesting + 1 });
-const SINGULAR_STEP = /\.([^.[\]*\s]+)|\[(\d+)\]|\['([^'\\]*)'\]|\["([^"\\]*)"\]/gy;
+const SINGULAR_STEP = /\s*(?:\.([^.[\]*\s]+)|\[\s*(?:(\d+)|'([^'\\]*)'|"([^"\\]*)")\s*\])/gy;
 
 /** Reads a lenient dotted path or an RFC 9535 JSONPath. Where both grammars accept a path, they agree. */
 export function compilePath(text: string): Path {
@@ -42,7 +42,7 @@ export function compilePath(text: string): Path {
   const rooted = /^\$/.test(trimmed) ? trimmed : `$${/^[.[]/.test(trimmed) ? "" : "."}${trimmed}`;
   // `.length` of an array is not in the RFC, and must keep working after any path.
   const endsInLength = /[^.]\.length$/.test(rooted);
-  const query = compileQuery(endsInLength ? rooted.slice(0, -".length".length) : rooted);
+  const query = compileQuery(endsInLength ? rooted.slice(0, -".length".length).trimEnd() : rooted);
   return {
     text,
     isSingular: query.singularQuery(),
@@ -73,13 +73,13 @@ function compileQuery(text: string): JSONPathQuery {
   }
 }
 
-function tracer(segments: (string | null)[]): Path["trace"] {
+function tracer(segments: Segment[]): Path["trace"] {
   return (root) => {
     let reached: Match = { steps: [], value: root };
     for (const segment of segments) {
       if (segment === null) break;
       const [next] = stepInto(reached, segment);
-      if (!next) return { reached, missing: segment };
+      if (!next) return { reached, missing: String(segment) };
       reached = next;
     }
     return { reached };

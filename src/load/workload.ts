@@ -68,14 +68,22 @@ export function suiteWorkload({ connection, tests, newTaker }: Repetition): Work
   };
 }
 
-function failureOfTest({ status, failure, assertionResults, skipReason }: Turn["outcome"]): Failure | undefined {
+function failureOfTest({
+  status,
+  result,
+  failure,
+  assertionResults,
+  skipReason,
+}: Turn["outcome"]): Failure | undefined {
   if (status === "passed") return undefined;
   if (skipReason) return { kind: "not-sent", message: skipReason };
-  const broken = assertionResults.find(({ passed }) => !passed);
+  const failed = assertionResults.filter(({ passed }) => !passed);
+  const toolError = result?.isError === true && failed.find(({ assertion }) => assertion.kind === "executionError");
+  const broken = toolError || failed[0];
   if (!broken) return failureOf(failure as Problem);
   const { assertion, passed, ...details } = broken;
   // An assertion that fails because the request did is told by what went wrong with the request.
-  const kind = failure ? failureOf(failure).kind : "assertion";
+  const kind = failure ? failureOf(failure).kind : toolError ? "tool-error" : "assertion";
   return { ...details, kind, message: `${assertionName(broken)}: ${broken.message}` };
 }
 

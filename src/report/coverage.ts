@@ -13,14 +13,21 @@ export interface CoverageItem {
   kind: "tool" | "resource" | "template" | "prompt";
   name: string;
   calls: number;
+  /** How many of the calls got an error that their test did not expect, if any did. */
+  unexpectedErrors?: number;
   parameters: { name: string; used: boolean }[];
   /** The outcomes seen, such as "success", "tool error" or "error -32602". */
   outcomes: string[];
 }
 
+/** Whether it has succeeded, or a test has expected its error. */
+export function isCovered({ calls, unexpectedErrors = 0 }: CoverageItem): boolean {
+  return calls > unexpectedErrors;
+}
+
 export function coverageOf(server: string, items: CoverageItem[], incomplete?: string): Coverage {
-  const covered = items.filter(({ calls }) => calls > 0).length;
-  const share = items.length === 0 ? 100 : (100 * covered) / items.length;
+  const covered = items.filter(isCovered).length;
+  const share = items.length === 0 ? 0 : (100 * covered) / items.length;
   return { server, covered, total: items.length, percent: incomplete ? 0 : share, items, incomplete };
 }
 
@@ -47,6 +54,7 @@ function addItems(a: CoverageItem, b: CoverageItem): CoverageItem {
   return {
     ...a,
     calls: a.calls + b.calls,
+    unexpectedErrors: (a.unexpectedErrors ?? 0) + (b.unexpectedErrors ?? 0) || undefined,
     parameters: [...new Set(parameters.map(({ name }) => name))].map((name) => ({ name, used: isUsed(name) })),
     outcomes: [...new Set([...a.outcomes, ...b.outcomes])].sort(),
   };

@@ -1,12 +1,13 @@
+import { readFileSync } from "node:fs";
 import { join, normalize, resolve } from "node:path";
 import { kindOf } from "../files/kind-of.js";
-import { readText } from "../files/read-text.js";
+import { encodingOf, readText } from "../files/read-text.js";
 import { isProblem, usageProblem } from "../report/problem.js";
-import { isClearlyJsonSuite } from "./format/recognise.js";
+import { looksLikeJsonSuite } from "./format/recognise.js";
 
 const IGNORED = ["**/node_modules/**"];
 // Loose on purpose: a suite with a slip in its first line must be reported, not passed over.
-const LOOKS_LIKE_SUITE = /^[^#\n]*mcp-workbench\.dev\/|^tests:[\s\S]*\bact:/m;
+const LOOKS_LIKE_SUITE = /^[^#\n]*mcp-workbench\.dev\/|^tests:[\s\S]*\bact:|^[^#\n]*\bact:\s*\{?\s*method:/m;
 
 /** The suites that files, folders and globs name. A folder or glob gives only the files in it that are suites. */
 export async function findSuites(paths: readonly string[]): Promise<string[]> {
@@ -23,9 +24,9 @@ async function expand(path: string): Promise<string[]> {
   const { glob } = await import("tinyglobby");
   const found =
     kind === "folder"
-      ? (await glob("**/*.{yaml,yml,json}", { cwd: path, ignore: IGNORED, caseSensitiveMatch: false }))
-          .map((file) => join(path, file))
-          .filter((file) => !/\.json$/i.test(file) || isJsonSuiteFile(file))
+      ? (await glob("**/*.{yaml,yml,json}", { cwd: path, ignore: IGNORED, caseSensitiveMatch: false })).map((file) =>
+          join(path, file),
+        )
       : await glob(process.platform === "win32" ? path.replaceAll("\\", "/") : path, { ignore: IGNORED });
   const suites = found.filter(isSuite).sort();
   if (suites.length > 0) return suites;
@@ -37,20 +38,18 @@ async function expand(path: string): Promise<string[]> {
 
 export function isSuite(file: string): boolean {
   if (!/\.(?:ya?ml|json)$/i.test(file)) return false;
+  const isJson = /\.json$/i.test(file);
   try {
-    const text = readText(file);
-    return LOOKS_LIKE_SUITE.test(text) || isClearlyJsonSuite(text);
+    const text = isJson ? roughText(file) : readText(file);
+    return looksLikeJsonSuite(text) || (!isJson && LOOKS_LIKE_SUITE.test(text));
   } catch (error) {
-    // It may be a suite, and loading it will say what is wrong.
-    return isProblem(error);
+    // YAML may be a suite, and loading it will say what is wrong. A project is full of other JSON.
+    return !isJson && isProblem(error);
   }
 }
 
-/** A project is full of other JSON, some of which quotes a suite or cannot be read. */
-function isJsonSuiteFile(file: string): boolean {
-  try {
-    return isClearlyJsonSuite(readText(file));
-  } catch {
-    return false;
-  }
+/** Good enough to know a suite by, even in an encoding for which loading it will fail. */
+function roughText(file: string): string {
+  const bytes = readFileSync(file);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }

@@ -79,6 +79,8 @@ export interface Test {
   checksArguments?: boolean;
   /** Its assertions also judge a timeout, a crash and a call that was not sent. */
   judgesAnyFailure?: boolean;
+  /** It is about paging, so a list is not read beyond the page that was asked for. */
+  isOnePage?: boolean;
   fixtures?: Template<Fixtures>;
   /** URIs of resources whose updates to ask for. */
   subscribe?: Template<string[]>;

@@ -22,7 +22,7 @@ export interface SnapshotOptions {
   ci?: boolean;
 }
 
-type Verdict = Omit<AssertionResult, "assertion">;
+type Verdict = Omit<AssertionResult, "assertion"> & { isPending?: boolean };
 
 /** The baselines of one run. */
 export class SnapshotStore {
@@ -34,8 +34,11 @@ export class SnapshotStore {
 
   constructor(private readonly options: SnapshotOptions & { isReadOnly?: boolean }) {}
 
-  /** `comparable` leaves out and masks what a baseline must not hold. It is applied to both sides. */
-  check(name: string, result: Json, comparable: (value: Json) => Json): Verdict {
+  /**
+   * `comparable` leaves out and masks what a baseline must not hold. It is applied to both sides.
+   * Without `mayWrite`, a baseline that is due to be written gives a pending failure.
+   */
+  check(name: string, result: Json, comparable: (value: Json) => Json, mayWrite = false): Verdict {
     const fault = snapshotNameFault(name);
     if (fault) return { passed: false, message: fault };
     const { snapshotsDir = DEFAULT_SNAPSHOTS_DIR, updateSnapshots, ci = isCi(process.env) } = this.options;
@@ -56,6 +59,12 @@ export class SnapshotStore {
     }
     // A second assertion on the same file is compared with the first, or the next run would fail.
     if (isNew || (updateSnapshots && !this.#written.has(file))) {
+      if (!mayWrite)
+        return {
+          passed: false,
+          isPending: true,
+          message: `The snapshot ${file} was not written, since the test failed.`,
+        };
       writeAtomic(file, `${stringifyJson(actual, 2)}\n`);
       this.#written.add(file);
       if (updateSnapshots) this.updated++;

@@ -4,9 +4,10 @@ import { type Fields, object, type Read, type Shape, text } from "../../files/sh
 import { stringifyJson } from "../../json/codec.js";
 import { type Difference, formatDiff } from "../../json/diff.js";
 import type { Json, JsonObject, Steps } from "../../json/value.js";
+import { raiseHint } from "../../limits.js";
 import type { ServerMessage } from "../../protocol/messages.js";
 import type { Finding } from "../../report/finding.js";
-import type { Problem } from "../../report/problem.js";
+import { isProblem, type Problem } from "../../report/problem.js";
 import type { AssertionResult } from "../../report/report.js";
 import { truncate } from "../../text/escape.js";
 import type { SnapshotStore } from "../snapshots.js";
@@ -24,15 +25,21 @@ export interface Observation {
   durationMs: number;
   /** Where the traffic log stood before the act. */
   mark: number;
-  /** These keep growing while assertions run, since a change may be announced just after the answer. */
+  /** These keep growing while assertions run, since a change may be announced just after the answer. See `limitReached`. */
   notifications: ServerMessage[];
   requests: ServerMessage[];
   findings: Finding[];
   connection: Connection;
   snapshots: SnapshotStore;
+  /** Set once all else in the attempt has held. Only then may a snapshot be written. */
+  hasHeld?: boolean;
 }
 
-export type Verdict = Omit<AssertionResult, "assertion" | "location">;
+export interface Verdict extends Omit<AssertionResult, "assertion" | "location"> {
+  /** It has to be asked again if all else holds, and otherwise stands as a failure. */
+  isPending?: boolean;
+}
+
 export type Check = (seen: Observation) => Verdict | Promise<Verdict>;
 
 /** Defines an assertion kind: its keys, and how they become a check. `build` may refuse them through `at`. */
@@ -56,6 +63,21 @@ export function onResult(check: (result: JsonObject, seen: Observation) => Verdi
   };
 }
 
+/** Most checks have their verdict at once, and a promise for each would cost more than the check. */
+export function verdictOf(check: Check, seen: Observation): Verdict | Promise<Verdict> {
+  try {
+    const verdict = check(seen);
+    return verdict instanceof Promise ? verdict.catch(failedBy) : verdict;
+  } catch (error) {
+    return failedBy(error);
+  }
+}
+
+function failedBy(error: unknown): Verdict {
+  if (!isProblem(error)) throw error;
+  return { passed: false, message: error.message, help: error.data.help };
+}
+
 /** `explain` is called only on a failure. */
 export function verdict(passed: boolean, actual: Json | undefined, explain: () => Omit<Verdict, "passed">): Verdict {
   return passed ? { passed, actual } : { passed, actual, ...explain() };
@@ -64,6 +86,14 @@ export function verdict(passed: boolean, actual: Json | undefined, explain: () =
 /** A value as a report may hold it. */
 export function masked(seen: Observation, value: Json, steps: Steps = []): Json {
   return seen.connection.log.redactor.part(value, steps);
+}
+
+/** Why nothing can be said of all these messages, if that is so. One more than the limit is kept, to show it. */
+export function limitReached({ connection }: Observation, messages: ServerMessage[]): Verdict | undefined {
+  const limit = connection.log.limits.messages;
+  if (messages.length <= limit) return undefined;
+  const message = `This cannot be checked: the server sent more than ${limit} messages, and the rest were not kept.`;
+  return { passed: false, message, help: raiseHint("messages") };
 }
 
 export const LONGEST_QUOTE = 200;

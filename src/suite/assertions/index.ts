@@ -2,8 +2,9 @@ import { RpcError } from "../../client/answers.js";
 import type { CustomAssertion } from "../../config/plugin-api.js";
 import { anyObject, type Shape, tagged } from "../../files/shape.js";
 import { isObject, type JsonObject } from "../../json/value.js";
+import type { ServerMessage } from "../../protocol/messages.js";
 import { messageOf } from "../../report/problem.js";
-import type { Check, Verdict } from "./check.js";
+import { type Check, limitReached, type Verdict } from "./check.js";
 import { contentType, duration, error, executionError, protocolError, size, status } from "./outcome.js";
 import { followsRule, handled, stillAnswers } from "./robustness.js";
 import { outputSchemaValid, schema } from "./schemas.js";
@@ -50,15 +51,31 @@ function customShape(custom: CustomAssertion): Shape<Check> {
     } catch (error) {
       at.fail(messageOf(error));
     }
-    return async ({ result, failure, notifications, requests, durationMs }) => {
+    return async (seen) => {
+      const { result, failure, durationMs } = seen;
       if (!result && !custom.acceptsError)
         return { passed: false, message: `There is no result to check: ${failure?.message}` };
       const error = failure instanceof RpcError ? failure.error : undefined;
+      // A limit that dropped messages matters only to a check that reads them.
+      let unknown: Verdict | undefined;
+      const read = (messages: ServerMessage[]): ServerMessage[] => {
+        unknown ??= limitReached(seen, messages);
+        return messages;
+      };
       try {
-        return readVerdict(
-          custom.kind,
-          await custom.check({ assertion, result, error, notifications, requests, durationMs }),
-        );
+        const returned = await custom.check({
+          assertion,
+          result,
+          error,
+          durationMs,
+          get notifications() {
+            return read(seen.notifications);
+          },
+          get requests() {
+            return read(seen.requests);
+          },
+        });
+        return unknown ?? readVerdict(custom.kind, returned);
       } catch (thrown) {
         return { passed: false, message: messageOf(thrown) };
       }

@@ -132,10 +132,7 @@ export const size = kind(
 
 async function outcomeIs(seen: Observation, expected: Json, actual: Json): Promise<Verdict> {
   const { failure } = seen;
-  if (expected === actual) {
-    // The error is our own then, and shows nothing of how the server would answer.
-    return { passed: true, actual, message: failure?.code === "capability" ? failure.message : undefined };
-  }
+  if (expected === actual) return { passed: true, actual };
   const { message, help } = otherOutcome(seen);
   return { passed: false, actual, expected, message, help: (failure && (await unlistedTool(seen))) ?? help };
 }

@@ -1,13 +1,15 @@
 import type { Place } from "../../files/place.js";
 import { anyJson, boolean, needsOneOf } from "../../files/shape.js";
 import { formatSteps } from "../../json/steps.js";
-import { isObject, type Json, type Steps, textAt } from "../../json/value.js";
+import { type Json, type Steps, textAt } from "../../json/value.js";
 import { STATELESS } from "../../protocol/revisions.js";
+import { acceptsAnything } from "../../schema/accepts-anything.js";
 import { checkSchema, compileValidator, misspeltKeywords, SchemaError, type Violation } from "../../schema/validate.js";
 import { type Check, kind, type Observation, onResult, verdict } from "./check.js";
 import { schemaFile } from "./schema-file.js";
 import { onFirst, type Selecting, selecting } from "./selection.js";
 
+export const ACCEPTS_ANYTHING = "This schema accepts anything, so the assertion cannot fail.";
 const MOST_VIOLATIONS_SHOWN = 10;
 
 export const schema = kind(
@@ -50,10 +52,8 @@ export const outputSchemaValid = kind(
         return { passed: false, message: `The outputSchema of "${name}" is not known. ${why}` };
       }
       if (tool.outputSchema === undefined || tool.outputSchema === null) {
-        return {
-          passed: equals,
-          message: `The tool "${name}" declares no outputSchema, so ${equals ? "nothing was checked" : "its result cannot break one"}.`,
-        };
+        const message = `The tool "${name}" declares no outputSchema, so there is nothing to check its result against.`;
+        return { passed: false, message, help: "Declare one, or assert a schema of your own with the kind schema." };
       }
       try {
         const validate = await compileValidator(tool.outputSchema, seen.connection.log.limits);
@@ -86,12 +86,10 @@ async function currentTool({ connection }: Observation, name: string): ReturnTyp
 }
 
 function checkWritten(schema: Json, at: Place): void {
-  if (schema === true || (isObject(schema) && Object.keys(schema).length === 0)) {
-    at.fail("This schema accepts anything, so the assertion cannot fail.");
-  }
-  for (const { steps, message } of checkSchema(schema)) at.child(...steps).fail(`The schema is not valid: ${message}`);
-  for (const { steps, message } of misspeltKeywords(schema))
-    at.child(...steps).fail(`In the schema, ${message}`, undefined, "key");
+  const [faults, slips] = [checkSchema(schema), misspeltKeywords(schema)];
+  for (const { steps, message } of faults) at.child(...steps).fail(`The schema is not valid: ${message}`);
+  for (const { steps, message } of slips) at.child(...steps).fail(`In the schema, ${message}`, undefined, "key");
+  if (faults.length + slips.length === 0 && acceptsAnything(schema)) at.fail(ACCEPTS_ANYTHING);
 }
 
 function listed(violations: Violation[], base: Steps): string {

@@ -30,6 +30,7 @@ export const snapshot = kind(
         name ?? seen.testId,
         isStateless ? withoutEnvelope(result) : result,
         comparable,
+        seen.hasHeld,
       );
       const idle = verdict.diff && ignorePaths.find((each) => new Selection(seen, result, each).matches.length === 0);
       return idle ? { ...verdict, help: `The ignored path ${idle.text} matches nothing. ${verdict.help}` } : verdict;

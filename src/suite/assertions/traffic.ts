@@ -2,11 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { anyObject, integer, Shape, text } from "../../files/shape.js";
 import { isSubset } from "../../json/subset.js";
 import { type Json, type JsonObject, valueAt } from "../../json/value.js";
+import { raiseHint } from "../../limits.js";
 import { type Message, messagesIn, type ServerMessage } from "../../protocol/messages.js";
-import { isProblem } from "../../report/problem.js";
+import { isProblem, Problem } from "../../report/problem.js";
 import { closest, didYouMean } from "../../text/suggest.js";
 import { readFrame } from "../../trace/events.js";
-import { kind, type Observation, quote, type Verdict, verdict } from "./check.js";
+import { kind, limitReached, type Observation, quote, type Verdict, verdict } from "./check.js";
 import { type Bounds, bounds, describeBounds, isWithin, requireBounds } from "./keys.js";
 
 export const NOTIFICATIONS = {
@@ -72,6 +73,10 @@ export const cancelled = kind(
       const request = messagesSince(seen, mark, "client").findLast(
         (sent) => sent.kind === "request" && sent.method === method,
       );
+      if (request?.kind !== "request") {
+        const message = "The call was cancelled before it was sent.";
+        return { passed: false, actual: false, message, help: "Raise cancelAfter in the act." };
+      }
       try {
         // Once this is answered, the server has read the cancellation, and what was under way has arrived.
         await connection.ping();
@@ -82,10 +87,7 @@ export const cancelled = kind(
       }
       const fence = connection.log.mark;
       await sleep(within);
-      const late =
-        request?.kind === "request"
-          ? messagesSince(seen, fence, "server").find((each) => isWorkOn(request, each))
-          : undefined;
+      const late = messagesSince(seen, fence, "server").find((each) => isWorkOn(request, each));
       return verdict(!late, !late, () => ({
         message: `The server went on after the cancellation: it sent ${late?.kind === "response" ? "the result" : "more progress"}.`,
       }));
@@ -117,6 +119,10 @@ function matching(messages: ServerMessage[], { method, params = {} }: Filter): J
 
 function counted(seen: Observation, messages: ServerMessage[], filter: Filter, wanted: Bounds): Verdict {
   const found = matching(messages, filter);
+  // No further message could undo a minimum that is met.
+  const isSettled = (wanted.equals ?? wanted.max) === undefined && isWithin(found.length, wanted);
+  const unknown = !isSettled && limitReached(seen, messages);
+  if (unknown) return unknown;
   return verdict(isWithin(found.length, wanted), found, () => {
     const what = filter.params ? `${filter.method} with ${quote(seen, filter.params)}` : filter.method;
     const others = matching(messages, { method: filter.method });
@@ -130,7 +136,12 @@ function counted(seen: Observation, messages: ServerMessage[], filter: Filter, w
 }
 
 function messagesSince({ connection: { log } }: Observation, mark: number, from: "client" | "server"): Message[] {
-  return log.since(mark).flatMap((entry) => {
+  const entries = log.since(mark);
+  if (entries.length < log.mark - mark) {
+    const message = "This cannot be checked: the server sent more than the traffic log keeps.";
+    throw new Problem({ code: "limit", message, help: raiseHint("logBytes") });
+  }
+  return entries.flatMap((entry) => {
     const value = entry.kind === "frame" && entry.from === from ? readFrame(entry, log.limits.nesting) : null;
     return value instanceof Error ? [] : messagesIn(value);
   });

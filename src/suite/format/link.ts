@@ -1,10 +1,12 @@
 import type { Reference, Template } from "../../files/template.js";
-import { isObject } from "../../json/value.js";
+import { stringifyJson } from "../../json/codec.js";
+import { isObject, valueAt } from "../../json/value.js";
 import { closest, didYouMean } from "../../text/suggest.js";
 import { hasPlaceholders, type Test, templatesOf } from "../model.js";
 import type { Draft } from "./test.js";
 
 const ROOTS = ["vars", "env", "suite"];
+const CURSOR = "nextCursor";
 
 /** Ties each test to the earlier ones whose names it uses. Give it the tests in the order in which they run. */
 export class Linker {
@@ -24,6 +26,7 @@ export class Linker {
       );
     }
     if (neededIds.length > 0 || hasPlaceholders(test)) this.#tie(test, neededIds);
+    if (isAboutPaging(test)) test.isOnePage = true;
     this.#byId.set(test.id, test);
     this.#byWrittenId.set(test.writtenId, siblings);
     siblings.push(test);
@@ -43,6 +46,7 @@ export class Linker {
     const source = this.#stored.get(name);
     if (source) {
       test.inputs = new Map(test.inputs).set(name, source);
+      if (key === CURSOR) source.isOnePage = true;
     } else if (name === "case" && test.case && !isInCase) {
       const { written } = test.case;
       if (key === undefined || !isObject(written) || Object.hasOwn(written, key)) return;
@@ -73,6 +77,18 @@ export class Linker {
     test.at.child("needs").fail(`No earlier test has the id "${id}".`, help);
     return [];
   }
+}
+
+function isAboutPaging({ act, assertions }: Test): boolean {
+  if (!String(valueAt(act.written, "method")).endsWith("/list")) return false;
+  return assertions.some(({ written }) =>
+    [
+      valueAt(written, "path"),
+      valueAt(written, "value"),
+      valueAt(written, "equals"),
+      valueAt(written, "schema", "required"),
+    ].some((part) => stringifyJson(part ?? null).includes(CURSOR)),
+  );
 }
 
 /** For the parts that are filled in before any test has run. `suite` is known everywhere. */

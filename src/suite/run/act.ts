@@ -1,11 +1,35 @@
 import type { CallOptions } from "../../client/call.js";
 import type { Connection } from "../../client/connection.js";
-import type { JsonObject } from "../../json/value.js";
+import { pagesOf } from "../../client/pages.js";
+import type { Json, JsonObject } from "../../json/value.js";
+import { LIST_NAMES, LISTS, type ListName } from "../../protocol/methods.js";
 import type { Act } from "../model.js";
 
-export function perform(connection: Connection, act: Act, options: CallOptions): Promise<JsonObject> {
+/** A list is read to its end, unless the act names a page or the test is about paging. */
+export function perform(
+  connection: Connection,
+  act: Act,
+  options: CallOptions,
+  isOnePage = false,
+): Promise<JsonObject> {
   if (act.isIdle) return Promise.resolve({});
+  const asksForWhole = act.params === undefined && !act.isRaw && act.cancelAfterMs === undefined && !isOnePage;
+  const list = asksForWhole && LIST_NAMES.find((name) => LISTS[name].method === act.method);
+  if (list) return wholeList(connection, list, options);
   return act.cancelAfterMs === undefined ? send(connection, act, options) : sendAndCancel(connection, act, options);
+}
+
+/** The first page, with the entries of all pages in it. */
+async function wholeList(connection: Connection, name: ListName, options: CallOptions): Promise<JsonObject> {
+  const { method } = LISTS[name];
+  const first = await connection.request(method, undefined, options);
+  const { nextCursor, ...rest } = first;
+  if (nextCursor === undefined || nextCursor === null) return first;
+  const ask = async (params?: JsonObject): Promise<JsonObject> =>
+    params ? connection.request(method, params, options) : first;
+  const pages: Json[][] = [];
+  for await (const page of pagesOf(name, ask, connection.log)) pages.push(page);
+  return { ...rest, [name]: pages.flat() };
 }
 
 /** `cancelAfterMs` counts from the request, so what a call needs beforehand is fetched first. */

@@ -4,7 +4,8 @@ import type { Scope, Template } from "../../files/template.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import { isProblem, type Problem } from "../../report/problem.js";
 import type { AssertionResult, Attempt } from "../../report/report.js";
-import type { Check, Observation, Verdict } from "../assertions/check.js";
+import { type Check, type Observation, type Verdict, verdictOf } from "../assertions/check.js";
+import { unexpectedToolError } from "../assertions/tool-error.js";
 import { checkCall, notAllowed } from "../call-check.js";
 import type { Act, Step, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
@@ -24,6 +25,7 @@ export interface Surroundings {
   allowsTool?: (name: string) => boolean;
   /** The tools as they were listed at the start, if the suite asks for that. */
   tools?: JsonObject[];
+  acceptsToolErrors?: boolean;
 }
 
 /** One attempt with what lies behind it. Nothing in it is masked yet. */
@@ -86,7 +88,7 @@ async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outc
         seen.tool = await checkCall(connection, act.params, tools);
         startedAt = performance.now();
       }
-      seen.result = await perform(connection, act, { timeoutMs: test.timeoutMs, signal });
+      seen.result = await perform(connection, act, { timeoutMs: test.timeoutMs, signal }, test.isOnePage);
     } catch (error) {
       if (!isProblem(error)) throw error;
       seen.failure = error;
@@ -96,12 +98,7 @@ async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outc
     // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
     if (test.storeAs) learnCaptured(redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
     const isJudged = !failure || canBeJudged(failure, test, act, signal);
-    const assertionResults = new Array<AssertionResult>(isJudged ? checks.length : 0);
-    for (let index = 0; index < assertionResults.length; index++) {
-      const verdict = verdictOf(checks[index] as Check, seen);
-      const assertion = test.assertions[index] as Template<Check>;
-      assertionResults[index] = resultOf(assertion, verdict instanceof Promise ? await verdict : verdict);
-    }
+    const assertionResults = isJudged ? await judge(test, checks, seen, surroundings) : [];
     const status = !isJudged ? "error" : assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
     return { act, result, failure, durationMs, error: failure?.message, status, assertionResults };
   } catch (error) {
@@ -111,6 +108,31 @@ async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outc
     const unsubscribing = watch.stop();
     if (unsubscribing) await unsubscribing;
   }
+}
+
+/** A result for each assertion, in their order, and then one for a tool error that none of them expects. */
+async function judge(
+  test: Test,
+  checks: Check[],
+  seen: Observation,
+  { acceptsToolErrors }: Surroundings,
+): Promise<AssertionResult[]> {
+  const results = new Array<AssertionResult>(checks.length);
+  const pending: number[] = [];
+  for (let index = 0; index < checks.length; index++) {
+    const asked = verdictOf(checks[index] as Check, seen);
+    const verdict = asked instanceof Promise ? await asked : asked;
+    if (verdict.isPending) pending.push(index);
+    results[index] = resultOf(test.assertions[index] as Template<Check>, verdict);
+  }
+  if (seen.result?.isError === true && !acceptsToolErrors) {
+    const unexpected = await unexpectedToolError(test.assertions, checks, results, seen);
+    if (unexpected) results.push({ ...unexpected, location: test.act.at.location });
+  }
+  seen.hasHeld = results.every(({ passed }, index) => passed || pending.includes(index));
+  for (const index of seen.hasHeld ? pending : [])
+    results[index] = resultOf(test.assertions[index] as Template<Check>, await verdictOf(checks[index] as Check, seen));
+  return results;
 }
 
 function observationOf(test: Test, act: Act, watch: Watch, { connection, snapshots }: Surroundings): Observation {
@@ -129,29 +151,14 @@ function observationOf(test: Test, act: Act, watch: Watch, { connection, snapsho
   };
 }
 
-/** A timeout or a crash is not the error that a test may expect, and leaves nothing to judge. */
+/** A timeout, a crash or a request that was never sent is not the error that a test may expect, and leaves nothing to judge. */
 function canBeJudged(failure: Problem, test: Test, act: Act, signal: AbortSignal | undefined): boolean {
   if (test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""))) return false;
-  if (failure.code === "rpc-error" || failure.code === "capability") return true;
+  if (failure.code === "rpc-error") return true;
   const wasCancelledAsAsked = failure.code === "cancelled" && act.cancelAfterMs !== undefined;
   return (wasCancelledAsAsked || test.judgesAnyFailure === true) && !signal?.aborted;
 }
 
-/** Most checks have their verdict at once, and a promise for each would cost more than the check. */
-function verdictOf(check: Check, seen: Observation): Verdict | Promise<Verdict> {
-  try {
-    const verdict = check(seen);
-    return verdict instanceof Promise ? verdict.catch(failedBy) : verdict;
-  } catch (error) {
-    return failedBy(error);
-  }
-}
-
-function failedBy(error: unknown): Verdict {
-  if (!isProblem(error)) throw error;
-  return { passed: false, message: error.message, help: error.data.help };
-}
-
-function resultOf({ written, at }: Template<Check>, verdict: Verdict): AssertionResult {
+function resultOf({ written, at }: Template<Check>, { isPending: _, ...verdict }: Verdict): AssertionResult {
   return { assertion: written as JsonObject, ...verdict, location: verdict.passed ? undefined : at.location };
 }

@@ -11,6 +11,7 @@ import type { Outcome } from "./attempt.js";
 
 interface Use {
   calls: number;
+  unexpectedErrors: number;
   parameters: Set<string>;
   outcomes: Set<string>;
 }
@@ -23,18 +24,19 @@ const METHODS = {
   prompts: "prompts/get",
 };
 
-/** Counts what tests used, to hold against what the server lists. A call counts once the server has answered it. */
+/** Counts what tests used, to hold against what the server lists. A call is one that the server has answered. */
 export class CoverageCounter {
   readonly #uses = new Map<string, Map<string, Use>>();
 
-  count({ act, result, failure, earlierSteps = [] }: Outcome): void {
+  count({ act, result, failure, status, earlierSteps = [] }: Outcome): void {
     for (const step of earlierSteps) this.count(step);
     const name = textAt(act?.params, "name") ?? textAt(act?.params, "uri");
     if (!act || name === undefined || !(result || failure instanceof RpcError)) return;
     const byName = this.#uses.get(act.method) ?? new Map<string, Use>();
-    const use = byName.get(name) ?? { calls: 0, parameters: new Set(), outcomes: new Set() };
+    const use = byName.get(name) ?? { calls: 0, unexpectedErrors: 0, parameters: new Set(), outcomes: new Set() };
     this.#uses.set(act.method, byName.set(name, use));
     use.calls++;
+    if ((failure || result?.isError === true) && status !== "passed") use.unexpectedErrors++;
     for (const parameter of Object.keys(objectAt(act.params, "arguments") ?? {})) use.parameters.add(parameter);
     const error = failure instanceof RpcError && `error ${stringifyJson(failure.error.code ?? null)}`;
     use.outcomes.add(error || (result?.isError === true ? "tool error" : "success"));
@@ -61,6 +63,7 @@ export class CoverageCounter {
       kind: KINDS[list],
       name,
       calls: uses.reduce((sum, { calls }) => sum + calls, 0),
+      unexpectedErrors: uses.reduce((sum, { unexpectedErrors }) => sum + unexpectedErrors, 0) || undefined,
       parameters: parametersOf(entry).map((each) => ({
         name: each,
         used: uses.some(({ parameters }) => parameters.has(each)),

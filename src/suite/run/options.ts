@@ -36,6 +36,8 @@ export interface RunOptions extends SnapshotOptions, Pick<ConnectOptions, Shared
   minCoverage?: number;
   /** Findings of level error or warning fail the run. */
   strict?: boolean;
+  /** For mcp-probe, to which a result with `isError` is a result like any other. */
+  acceptsToolErrors?: boolean;
   /** Keep the frames of tests that pass, too. */
   frames?: boolean;
   /** Stops the run. Teardown still happens. */

@@ -209,6 +209,7 @@ export class JobRunner {
       signal,
       allowsTool: job.suite.allowsTool,
       tools: this.#tools,
+      acceptsToolErrors: run.options.acceptsToolErrors,
     };
   }
 

@@ -9,12 +9,11 @@ import type { Finding } from "../../report/finding.js";
 import { NOTIFICATIONS } from "../assertions/traffic.js";
 import type { Test } from "../model.js";
 
-const MOST_MESSAGES = 10_000;
-
 /** Puts a test's own fixtures and subscriptions in place, and gathers what the server sends meanwhile. */
 export class Watch {
   readonly notifications: ServerMessage[] = [];
   readonly requests: ServerMessage[] = [];
+  /** The first of each rule. */
   readonly findings: Finding[] = [];
   #subscription: Subscription | undefined;
   #outerFixtures: Fixtures | undefined;
@@ -40,10 +39,15 @@ export class Watch {
       this.#outerFixtures = connection.fixtures;
       connection.fixtures = { ...connection.fixtures, ...fixtures };
     }
+    const keep = (messages: ServerMessage[], { method, params }: ServerMessage): void => {
+      if (messages.length <= connection.log.limits.messages) messages.push({ method, params });
+    };
     this.#removers = [
-      connection.onNotification(({ method, params }) => keep(this.notifications, { method, params })),
-      connection.onServerRequest(({ method, params }) => keep(this.requests, { method, params })),
-      connection.onFinding((finding) => keep(this.findings, finding)),
+      connection.onNotification((message) => keep(this.notifications, message)),
+      connection.onServerRequest((message) => keep(this.requests, message)),
+      connection.onFinding((finding) => {
+        if (!this.findings.some(({ rule }) => rule === finding.rule)) this.findings.push(finding);
+      }),
     ];
   }
 
@@ -58,8 +62,4 @@ export class Watch {
 
 export function isOnNotification({ written }: Template<unknown>): boolean {
   return textAt(written, "kind") === "notification";
-}
-
-function keep<T>(items: T[], item: T): void {
-  if (items.length < MOST_MESSAGES) items.push(item);
 }

@@ -4,12 +4,13 @@ import type { Template } from "../../../files/template.js";
 import { formatSteps } from "../../../json/steps.js";
 import { type Json, valueAt } from "../../../json/value.js";
 import type { Finding } from "../../../report/finding.js";
+import { acceptsAnything } from "../../../schema/accepts-anything.js";
 import { pointerPath } from "../../../schema/pointer.js";
 import { checkSchema, misspeltKeywords } from "../../../schema/validate.js";
 import type { Check } from "../../assertions/check.js";
 import { isError } from "../../assertions/outcome.js";
 import { schemaFile } from "../../assertions/schema-file.js";
-import { conformsTo } from "../../assertions/schemas.js";
+import { ACCEPTS_ANYTHING, conformsTo } from "../../assertions/schemas.js";
 import { hasSubset, isEqualTo } from "../../assertions/values.js";
 import type { Step } from "../../model.js";
 import { assertion, mapping, rawAct, warning } from "../json-suite.js";
@@ -94,6 +95,8 @@ function inspectSchema(schema: Json, at: Place, warnings: Finding[]): void {
   if (faults.length > 0) return;
   for (const { steps, message } of misspeltKeywords(schema))
     warnings.push(warning("unknown-keyword", at.child(...steps), `In the schema, ${message}`));
+  // A finding and no refusal, since mcp-probe runs such a file.
+  if (acceptsAnything(schema)) warnings.push({ ...warning("cannot-fail", at, ACCEPTS_ANYTHING), level: "error" });
 }
 
 /** The verdict stands, but a loose template holds for a tool that failed, too. */
