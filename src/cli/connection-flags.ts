@@ -20,15 +20,17 @@ export type CommonOptions = Pick<
 
 /** Gives `work` the options that every connection takes, with the trace file open for as long as it runs. */
 export async function withConnectionOptions<T>(
-  { flags, redactor, signal }: Context<Omit<ConnectionFlags, "protocolVersion">>,
+  { flags, files, output, messages, redactor, signal }: Context<Omit<ConnectionFlags, "protocolVersion">>,
   work: (options: CommonOptions) => Promise<T>,
 ): Promise<T> {
-  const trace =
-    flags.traceFile === undefined ? undefined : new (await import("../trace/trace-file.js")).TraceFile(flags.traceFile);
+  const { traceFile: file } = flags;
+  if (file !== undefined) files.claim(file, "trace");
+  const trace = file === undefined ? undefined : new (await import("../trace/trace-file.js")).TraceFile(file);
   const { timeout: timeoutMs, maxTime: maxTimeMs, startupTimeout: startupTimeoutMs, limit: limits } = flags;
   try {
     return await work({ timeoutMs, maxTimeMs, startupTimeoutMs, limits, redactor, signal, trace });
   } finally {
     trace?.close();
+    if (file !== undefined && trace && trace.file !== file) output.warn(messages.recording.displaced(file, trace.file));
   }
 }

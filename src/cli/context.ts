@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.js";
+import type { FileGuard } from "../files/guard.js";
 import type { Redactor } from "../secrets/redact.js";
 import type { Messages } from "../text/messages.js";
 import type { Output } from "./output/output.js";
@@ -20,6 +21,8 @@ export interface Context<Flags = object> {
   /** The words after `--`, if it was there. */
   serverCommand?: string[];
   config: Config;
+  /** Every file that the command writes goes through it. */
+  files: FileGuard;
   messages: Messages;
   output: Output;
   redactor: Redactor;

@@ -1,10 +1,12 @@
 import { type Config, loadConfig } from "../config/config.js";
+import { FileGuard } from "../files/guard.js";
 import { problemOf, usageProblem } from "../report/problem.js";
 import { Redactor } from "../secrets/redact.js";
 import { loadMessages } from "../text/messages.js";
 import { VERSION } from "../version.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
 import { type Context, EXIT, type Exit, type PassedOn } from "./context.js";
+import { inputFiles } from "./input-files.js";
 import { dieBy, interruptionBySignals } from "./lifetime.js";
 import { Output } from "./output/output.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
@@ -45,6 +47,7 @@ export async function main(argv: string[]): Promise<never> {
     const result = await dispatch(line, {
       serverCommand: line.serverCommand,
       config,
+      files: new FileGuard().reads(config.file, ...(config.plugins ?? [])),
       messages,
       output,
       redactor,
@@ -82,6 +85,7 @@ async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<
     output.write(text),
   );
   if (!parsed) return EXIT.ok;
+  surroundings.files.reads(...inputFiles(name, parsed));
   return (await spec.load())({ ...surroundings, ...parsed } as Context<never>);
 }
 

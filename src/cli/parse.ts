@@ -48,7 +48,10 @@ export function parseCommand(
   const defaults = Object.entries(config.defaults ?? {}).filter(([name]) => known.has(name));
   const given = command.opts();
   const limit = { ...config.defaults?.limit, ...given.limit };
-  return { args: command.args, flags: { ...Object.fromEntries(defaults), ...given, limit, reporterOutput: pairing } };
+  // The config's reporters hold for every command, and one command's report must not stand in for another's.
+  const reportTag = given.reporter || spec.name === "run" ? undefined : spec.name;
+  const flags = { ...Object.fromEntries(defaults), ...given, limit, reporterOutput: pairing, reportTag };
+  return { args: command.args, flags };
 }
 
 export function programHelp(messages: Messages): string {

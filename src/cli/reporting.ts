@@ -1,8 +1,10 @@
 import { appendFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import type { Plugins } from "../config/plugins.js";
 import { fileProblem } from "../files/file-problem.js";
-import { writeAtomic } from "../files/write-atomic.js";
+import type { Replaces } from "../files/guard.js";
+import { kindOf } from "../files/kind-of.js";
+import { isStream } from "../files/real-path.js";
 import type { ProgressEvent } from "../report/events.js";
 import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
 import { isSuccess, type Report, type TestResult, UNREACHABLE_ID } from "../report/report.js";
@@ -17,6 +19,8 @@ export interface ReportFlags {
   reporter?: string[];
   /** By the position of the reporter. */
   reporterOutput?: (string | undefined)[];
+  /** Goes into the names of the files that the config's reporters write. */
+  reportTag?: string;
   junit?: string;
   sarif?: string;
   html?: string;
@@ -44,6 +48,8 @@ export class Reporting {
     this.#chosen = choose(flags, plugins);
     const takers = this.#chosen.filter(({ name, output }) => output === "-" && name !== "github");
     if (takers.length > 1) throw usageProblem(`${takers[0]?.name} and ${takers[1]?.name} cannot both write to stdout.`);
+    for (const { name, output } of this.#chosen)
+      if (output !== undefined && output !== "-") context.files.claim(output, this.#kindOf(name));
     this.#onStdout = takers.find(({ name }) => name !== "terminal");
     if (this.#onStdout && isFormat(this.#onStdout.name)) divertConsole();
     this.#terminal = this.#onStdout ? undefined : new TerminalReporter(output, output.style, flags.verbose);
@@ -92,16 +98,22 @@ export class Reporting {
     return this.#isLoneSuite && testId === UNREACHABLE_ID && problem?.unreachable === true;
   }
 
+  #kindOf(name: string): Replaces {
+    if (this.plugins.reporters.some((reporter) => reporter.name === name)) return "unknown";
+    return isFormat(name) ? name : "terminal";
+  }
+
   async #write({ name, output: file }: Chosen, report: Report, specFile?: string): Promise<void> {
-    const { output, messages } = this.context;
+    const { output, messages, files } = this.context;
     const custom = this.plugins.reporters.find((reporter) => reporter.name === name);
+    if (custom && file !== undefined && file !== "-") files.check(file, "unknown");
     if (custom) return custom.generate({ report, specFile, outputPath: file });
     if (file === undefined || (name === "terminal" && file === "-")) return;
     if (name === "json" && file === "-") return output.json(report);
     const text = isFormat(name) ? await FORMATS[name].render(report) : renderTerminal(report);
     if (name === "github") await appendJobSummary(report);
     if (file !== "-") {
-      writeAtomic(file, text);
+      files.write(file, this.#kindOf(name), text);
       if (!output.isJson) output.remark(output.errorStyle.dim(messages.common.wrote(file)));
     } else if (name === "github" && this.#onStdout) {
       // The runner reads commands from both streams.
@@ -126,7 +138,7 @@ function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chos
     if (!known.includes(name))
       throw usageProblem(`There is no reporter "${name}".`, didYouMean(name, known, "The reporters are"));
     const byDefault = custom.includes(name) ? undefined : isFormat(name) ? FORMATS[name].defaultOutput : "-";
-    return { name, output: inline ?? outputs[index] ?? byDefault };
+    return { name, output: tagged(inline, flags.reportTag) ?? outputs[index] ?? tagged(byDefault, flags.reportTag) };
   });
   for (const name of ["junit", "sarif", "html"] as const)
     if (flags[name] !== undefined) chosen.push({ name, output: flags[name] });
@@ -142,6 +154,13 @@ function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chos
   const shared = files.find((file, index) => files.indexOf(file) !== index);
   if (shared) throw usageProblem(`Two reporters would write ${shared}.`);
   return chosen;
+}
+
+/** `reports/mcp.xml` becomes `reports/mcp.lint.xml`. */
+function tagged(file: string | undefined, tag: string | undefined): string | undefined {
+  if (!tag || !file || file === "-" || (kindOf(file) && isStream(file))) return file;
+  const extension = extname(file);
+  return `${file.slice(0, file.length - extension.length)}.${tag}${extension}`;
 }
 
 function filesOf(chosen: Chosen[]): string[] {

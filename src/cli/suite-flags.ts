@@ -26,7 +26,9 @@ export async function readSuites(
   const { tags, ids, snapshotsDir, var: words = [] } = flags;
   const target = await targetFrom(context);
   const reading = { assertions: plugins.assertions, hasOwnServer: target !== undefined, redactor };
-  const suites = forAll(await findSuites(paths), (file) => loadSuite(file, reading));
+  const found = await findSuites(paths);
+  context.files.reads(...found);
+  const suites = forAll(found, (file) => loadSuite(file, reading));
   checkVariables(
     suites,
     words.map((word) => parseAssignment(word).key),

@@ -1,6 +1,7 @@
 import { findServer } from "../config/config.js";
 import { usageProblem } from "../report/problem.js";
 import { isHttpTarget, type Target, type TransportName } from "../trace/target.js";
+import { filesOfTarget } from "../trace/target-files.js";
 import type { Context } from "./context.js";
 import { firstGiven } from "./flag-values.js";
 import { type RemoteFlags, remoteFlagsGiven, withRemoteFlags } from "./remote-flags.js";
@@ -58,8 +59,14 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
   return adjustTarget(target, context);
 }
 
-/** Lays the flags that fit a server over it. */
-export function adjustTarget(target: Target, { flags, output }: ServerContext): Target {
+/** Lays the flags that fit a server over it, and keeps our outputs off its files. */
+export function adjustTarget(target: Target, context: ServerContext): Target {
+  const adjusted = withFlags(target, context);
+  context.files.reads(...filesOfTarget(adjusted));
+  return adjusted;
+}
+
+function withFlags(target: Target, { flags, output }: ServerContext): Target {
   if (isHttpTarget(target)) {
     const transport = flags.transport === "stdio" ? target.transport : (flags.transport ?? target.transport);
     return {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { interruptionBySignals } from "../cli/lifetime.js";
 import { Output } from "../cli/output/output.js";
+import { FileGuard } from "../files/guard.js";
 import { type ProblemData, problemOf } from "../report/problem.js";
 import type { Redactor } from "../secrets/redact.js";
 import { en } from "../text/locales/en/index.js";
@@ -10,6 +11,7 @@ const BAD_USAGE = 2;
 
 /** What a command of another program gets. */
 export interface Shell {
+  files: FileGuard;
   output: Output;
   redactor: Redactor;
   signal: AbortSignal;
@@ -30,7 +32,7 @@ export interface Program {
 export async function runProgram({ name, redactor, define, fail }: Program): Promise<never> {
   redactor.addEnvironment(process.env);
   const output = new Output(en, redactor, false);
-  const shell: Shell = { output, redactor, signal: interruptionBySignals(output) };
+  const shell: Shell = { files: new FileGuard(), output, redactor, signal: interruptionBySignals(output) };
   process.on("uncaughtException", (error) => process.exit(fail(problemOf(error), shell)));
   let code = 0;
   // Positional options, so that `--server-arg --version` reaches the server.

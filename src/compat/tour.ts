@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { FileGuard } from "../files/guard.js";
 import { parseJsonDocument } from "../files/json-document.js";
-import { writeAtomic } from "../files/write-atomic.js";
 import { type JsonObject, valueAt } from "../json/value.js";
 import { Problem } from "../report/problem.js";
 import { renderJson } from "../reporters/json.js";
@@ -62,8 +62,17 @@ type Reports = { json: string; html: string };
 export async function runTour(
   folder: string,
   options: BenchOptions,
+  jsonKind: "json" | "breakbenchReceipt",
   render: (run: TourRun) => Reports | Promise<Reports>,
 ): Promise<{ runs: TourRun[]; sights: Sight[] }> {
+  const files = new FileGuard();
+  const writersOf = (name: ServerName): Record<keyof Reports, (text: string) => void> => ({
+    json: files.claim(join(folder, `${name}.json`), jsonKind),
+    html: files.claim(join(folder, `${name}.html`), "html"),
+  });
+  const writers = { healthy: writersOf("healthy"), faulty: writersOf("faulty") };
+  const baseline = join(folder, "baseline.json");
+  const writeBaseline = files.claim(baseline, "breakbenchBaseline");
   const written: string[] = [];
   const visit = async (name: ServerName, baseline?: BenchOptions["baseline"]): Promise<TourRun> => {
     const config = readBreakbenchConfig(parseJsonDocument(renderJson(configFor(name)), `demo:${name}`), options);
@@ -71,15 +80,14 @@ export async function runTour(
     if (options.signal?.aborted) throw new Problem({ code: "cancelled", message: "The demo was interrupted." });
     if (bench.failure) throw new Problem(bench.failure.problem);
     const run = { bench, receipt: receiptOf(config, bench, options.redactor) };
-    for (const [extension, text] of Object.entries(await render(run))) {
-      writeAtomic(join(folder, `${name}.${extension}`), text);
-      written.push(text);
-    }
+    const { json, html } = await render(run);
+    writers[name].json(json);
+    writers[name].html(html);
+    written.push(json, html);
     return run;
   };
   const healthy = await visit("healthy");
-  const baseline = join(folder, "baseline.json");
-  writeAtomic(baseline, renderBaseline(healthy.bench.tools));
+  writeBaseline(renderBaseline(healthy.bench.tools));
   const faulty = await visit("faulty", readBaseline(baseline));
   return { runs: [healthy, faulty], sights: sightsOf(healthy, faulty, written) };
 }

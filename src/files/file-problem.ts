@@ -16,7 +16,9 @@ const REASONS: Record<string, string> = {
 };
 
 export function fileProblem(verb: "read" | "write", file: string, error: unknown): Problem {
-  const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+  const { code = "" } = error as NodeJS.ErrnoException;
+  const reason =
+    verb === "write" && code === "ENOENT" ? "nothing can be made there" : (REASONS[code] ?? messageOf(error));
   return new Problem({ code: "file", message: `Cannot ${verb} ${file}: ${reason}.` });
 }
 

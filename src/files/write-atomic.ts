@@ -1,6 +1,8 @@
-import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileProblem } from "./file-problem.js";
+import { makeFolder } from "./make-folder.js";
+import { isStream, realPath, redirectedTo } from "./real-path.js";
 import { retryWhileLocked } from "./while-locked.js";
 
 /** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode, unless given one. */
@@ -16,17 +18,21 @@ export function writeAtomicIf(
   mode?: number,
 ): boolean {
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    const existing = statSync(file, { throwIfNoEntry: false });
-    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    if (!existing || existing.isFile()) {
-      return replace(existing ? realpathSync(file) : file, content, mode ?? existing?.mode, mayReplace);
+    if (isStream(file)) {
+      writeFileSync(redirectedTo(file) ?? file, content);
+      return true;
     }
-    writeFileSync(file, content);
-    return true;
+    const path = realPath(file);
+    makeFolder(dirname(path));
+    return replace(path, content, mode ?? statSync(path, { throwIfNoEntry: false })?.mode, mayReplace);
   } catch (error) {
     throw fileProblem("write", file, error);
   }
+}
+
+/** Where a file is put together before it takes its name. */
+export function draftOf(file: string): string {
+  return join(dirname(file), `.${basename(file).slice(0, 50)}.${process.pid}.tmp`);
 }
 
 function replace(
@@ -35,7 +41,7 @@ function replace(
   mode: number | undefined,
   mayReplace: () => boolean,
 ): boolean {
-  const draft = join(dirname(file), `.${basename(file).slice(0, 50)}.${process.pid}.tmp`);
+  const draft = draftOf(file);
   try {
     // A draft that is already there would keep its own mode, or be a link that leads elsewhere.
     rmSync(draft, { force: true });

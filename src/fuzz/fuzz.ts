@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import type { Connection } from "../client/connection.js";
-import { writeAtomic } from "../files/write-atomic.js";
+import { FileGuard } from "../files/guard.js";
 import type { JsonObject } from "../json/value.js";
 import type { Finding } from "../report/finding.js";
 import { isProblem, maskedError, type ProblemData, usageProblem } from "../report/problem.js";
@@ -16,6 +15,7 @@ import { SchemaError } from "../schema/validate.js";
 import { Redactor } from "../secrets/redact.js";
 import { plural } from "../text/escape.js";
 import type { Target } from "../trace/target.js";
+import { filesOfTarget } from "../trace/target-files.js";
 import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";
 import type { Origin } from "./describe.js";
@@ -31,9 +31,7 @@ const INTERRUPTED: Verdict = { status: "skipped", assertionResults: [], skipReas
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
   const { save, overwrite, redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
   if (!/^[\w.-]{1,64}$/.test(String(seed))) throw usageProblem("A seed is up to 64 letters and digits.");
-  if (save !== undefined && existsSync(save) && !overwrite) {
-    throw usageProblem(`${save} already exists.`, "To replace it, add --overwrite.");
-  }
+  if (save !== undefined) new FileGuard().reads(...filesOfTarget(target)).claim(save, { overwrite });
   try {
     return await new Run(target, { ...options, redactor }, redactor, String(seed)).start();
   } catch (error) {
@@ -136,11 +134,11 @@ class Run {
   }
 
   async #save(): Promise<void> {
-    const { save, onSaved } = this.options;
+    const { save, overwrite, onSaved } = this.options;
     if (save === undefined || this.#failures.length === 0) return;
     const { regressionSuite } = await import("./regression-suite.js");
     const { yaml, notes } = regressionSuite(this.#failures, this.seed, this.#origin());
-    writeAtomic(save, yaml);
+    new FileGuard().write(save, { overwrite }, yaml);
     onSaved?.(notes);
   }
 

@@ -1,6 +1,11 @@
-import { closeSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { fileProblem } from "../files/file-problem.js";
+import { kindOf } from "../files/kind-of.js";
+import { makeFolder } from "../files/make-folder.js";
+import { isStream, realPath, redirectedTo } from "../files/real-path.js";
+import { retryWhileLocked } from "../files/while-locked.js";
+import { draftOf } from "../files/write-atomic.js";
 import type { Problem } from "../report/problem.js";
 import { eventLine, headerLine } from "./trace-lines.js";
 import type { TrafficLog } from "./traffic-log.js";
@@ -15,6 +20,8 @@ export interface TraceFileOptions {
 /** Writes traffic as redacted NDJSON while it happens, so that a killed run leaves a readable file. See docs/traces.md. */
 export class TraceFile {
   readonly #startedAt = performance.now();
+  readonly #header = headerLine({ startedAt: new Date().toISOString() });
+  #isWaiting = false;
   #descriptor: number | undefined;
   #connections = 0;
   #isNew = false;
@@ -26,19 +33,22 @@ export class TraceFile {
     private readonly options: TraceFileOptions = {},
   ) {
     try {
-      mkdirSync(dirname(file), { recursive: true });
-      // A device or a pipe holds nothing that could be lost.
-      const isSpecial = statSync(file, { throwIfNoEntry: false })?.isFile() === false;
-      this.#descriptor = options.keepsExisting && !isSpecial ? this.#openNew() : openSync(file, "w", 0o600);
+      // An earlier trace stays until there is traffic, since the command may yet be refused.
+      this.#isWaiting = !options.keepsExisting && existsSync(file) && !isStream(file);
+      if (!this.#isWaiting) this.#open();
     } catch (error) {
       const isFull = /^E(?:NOSPC|DQUOT)$/.test((error as NodeJS.ErrnoException).code ?? "");
       if (!isFull || !options.onFailure) throw fileProblem("write", file, error);
       this.#fail(error);
     }
-    this.#write(headerLine({ startedAt: new Date().toISOString() }));
   }
 
   follow(log: TrafficLog): void {
+    try {
+      if (this.#isWaiting) this.#open();
+    } catch (error) {
+      this.#fail(error);
+    }
     const connection = ++this.#connections;
     log.listen((entry) => {
       this.#write(eventLine(entry, connection, entry.at - this.#startedAt, log.redactor, log.limits.nesting));
@@ -59,8 +69,15 @@ export class TraceFile {
 
   /** Throws if a write failed. That is held back until now, so that a full disk does not break the conversation. */
   close(): void {
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    const descriptor = this.#descriptor;
     this.#descriptor = undefined;
+    this.#isWaiting = false;
+    try {
+      if (descriptor !== undefined && !isStream(this.file)) this.#rescue(descriptor);
+      if (descriptor !== undefined && descriptor !== redirectedTo(this.file)) closeSync(descriptor);
+    } catch (error) {
+      this.#fail(error);
+    }
     if (this.#failure && !this.options.onFailure) throw this.#failure;
   }
 
@@ -69,13 +86,38 @@ export class TraceFile {
     if (this.#isNew && this.#connections === 0) rmSync(this.file, { force: true });
   }
 
+  #open(): void {
+    this.#isWaiting = false;
+    if (isStream(this.file)) {
+      this.#descriptor = redirectedTo(this.file) ?? openSync(this.file, "w");
+    } else {
+      const path = realPath(this.file);
+      if (kindOf(path) === "folder") throw Object.assign(new Error(path), { code: "EISDIR" });
+      makeFolder(dirname(path));
+      this.#descriptor = this.options.keepsExisting ? this.#openNew() : openInPlaceOf(path);
+    }
+    this.#write(this.#header);
+  }
+
+  /** If another writer has taken the name, copies what we wrote to the next free one. `file` then says which. */
+  #rescue(descriptor: number): void {
+    if (fstatSync(descriptor).nlink > 0 || !existsSync(this.file)) return;
+    const copy = this.#openNew();
+    const chunk = Buffer.alloc(1024 * 1024);
+    for (let at = 0, length = 1; length > 0; at += length) {
+      length = readSync(descriptor, chunk, 0, chunk.length, at);
+      writeFileSync(copy, chunk.subarray(0, length));
+    }
+    closeSync(copy);
+  }
+
   /** Only opening tells whether a name is free: a host may start two recorders at once. */
   #openNew(): number {
     const extension = extname(this.file);
     const stem = this.file.slice(0, this.file.length - extension.length);
     for (let number = 2; ; number++) {
       try {
-        const descriptor = openSync(this.file, "wx", 0o600);
+        const descriptor = openSync(this.file, "wx+", 0o600);
         this.#isNew = true;
         return descriptor;
       } catch (error) {
@@ -98,5 +140,20 @@ export class TraceFile {
   #fail(error: unknown): void {
     this.#failure = fileProblem("write", this.file, error);
     this.options.onFailure?.(this.#failure);
+  }
+}
+
+/** A new file under the old name. Emptying the old one would mix our lines with those of a writer who has it open. */
+function openInPlaceOf(path: string): number {
+  const draft = draftOf(path);
+  rmSync(draft, { force: true });
+  const descriptor = openSync(draft, "wx+", 0o600);
+  try {
+    retryWhileLocked(() => renameSync(draft, path));
+    return descriptor;
+  } catch (error) {
+    closeSync(descriptor);
+    rmSync(draft, { force: true });
+    throw error;
   }
 }

@@ -29,8 +29,10 @@ export async function conformanceCommand(context: Context<ConformanceFlags>): Pr
     else output.print(drawRules(rules, output.style));
     return EXIT.ok;
   }
-  const reporting = new Reporting(context, await pluginsFor(context, flags.plugin));
   const { from, baseline, updateBaseline } = flags;
+  if (updateBaseline && baseline) context.files.check(baseline, "baseline");
+  else context.files.reads(baseline);
+  const reporting = new Reporting(context, await pluginsFor(context, flags.plugin));
   const report = await (from === undefined ? checkLive(context, reporting) : checkRecorded(from, context));
   const exit = await reporting.finish(report);
   if (updateBaseline && baseline && !report.interrupted && !flags.json) {

@@ -11,7 +11,7 @@ import { type Context, EXIT, type Exit } from "../context.js";
 export async function demoCommand({ flags, output, messages, signal }: Context<{ outputDir?: string }>): Promise<Exit> {
   const { outputDir = "mcp-workbench-demo" } = flags;
   // Its own redactor, since masking is on show even under --show-secrets.
-  const { sights } = await runTour(outputDir, { redactor: new Redactor(), signal, frames: true }, render);
+  const { sights } = await runTour(outputDir, { redactor: new Redactor(), signal, frames: true }, "json", render);
   const success = sights.every(({ wasSeen }) => wasSeen);
   if (flags.json) {
     output.json({ schemaVersion: 1, success, outputDir, checks: sights });

@@ -23,6 +23,7 @@ export async function fuzzCommand(context: Context<FuzzFlags>): Promise<Exit> {
   const { allowTools, seed, calls, save, overwrite, protocolVersion, logLevel, strict } = flags;
   const reporting = new Reporting(context, await pluginsFor(context, flags.plugin));
   const target = await requireTarget(context);
+  if (save !== undefined) context.files.claim(save, { overwrite });
   const fixtures = fixturesFrom(flags);
   let savedWith: string[] | undefined;
   const report = await withConnectionOptions(context, (common) =>

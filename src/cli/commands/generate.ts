@@ -1,5 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
-import { writeAtomic } from "../../files/write-atomic.js";
 import { failsStrict } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
 import { printable } from "../../reporters/printable.js";
@@ -35,13 +33,13 @@ export async function generateCommand(context: Context<GenerateFlags>): Promise<
   const { output: file, from } = flags;
   if (file === undefined && !flags.stdout && !flags.json)
     throw usageProblem("Say where the suite goes: -o FILE, --stdout, or both.");
-  if (file !== undefined) refuseExisting(file, flags);
+  const write = file === undefined ? undefined : context.files.claim(file, { overwrite: flags.overwrite });
   const categories = CATEGORIES.filter(
     (each) => (flags.include?.includes(each) ?? true) && !flags.exclude?.includes(each),
   );
   if (categories.length === 0) throw usageProblem("--include and --exclude leave nothing to generate.");
   const generated = await (from === undefined ? fromServer(categories, context) : fromTrace(from, categories, context));
-  if (file !== undefined) writeAtomic(file, generated.yaml);
+  write?.(generated.yaml);
   if (flags.json) {
     output.json({ schemaVersion: 1, file, ...generated });
   } else {
@@ -68,9 +66,6 @@ async function fromTrace(trace: string, categories: Category[], context: Context
   const { flags, redactor, signal } = context;
   const { output: file, allowTools, limit: limits, depth, allowSideEffects, traceFile } = flags;
   refuseWithTrace({ "--depth": depth, "--allow-side-effects": allowSideEffects, "--trace-file": traceFile });
-  if (file !== undefined && existsSync(file) && existsSync(trace) && realpathSync(file) === realpathSync(trace)) {
-    throw usageProblem(`The suite would replace the trace ${trace}.`, "Give -o another name.");
-  }
   const given = await targetFrom(context);
   const { suiteFromTrace } = await import("../../recording/suite/from-trace.js");
   const chooseTarget = (recorded: Target): Target => given ?? adjustTarget(recorded, context);
@@ -80,17 +75,13 @@ async function fromTrace(trace: string, categories: Category[], context: Context
 export async function initCommand(context: Context<WriteFlags>): Promise<Exit> {
   const { args, flags, output, messages } = context;
   const file = args[0] ?? flags.output ?? "mcp-workbench.yaml";
-  refuseExisting(file, flags);
+  const write = context.files.claim(file, { overwrite: flags.overwrite });
   const { yaml, notes } = starterSuite(await targetFrom(context), file);
-  writeAtomic(file, yaml);
+  write(yaml);
   for (const note of notes) output.warn(note, "note");
   if (flags.json) output.json({ schemaVersion: 1, file, notes });
   else announce(`${messages.common.wrote(file)}.`, file, context);
   return EXIT.ok;
-}
-
-function refuseExisting(file: string, { overwrite }: WriteFlags): void {
-  if (existsSync(file) && !overwrite) throw usageProblem(`${file} already exists.`, "To replace it, add --overwrite.");
 }
 
 function announce(news: string, file: string, { output, messages, flags }: Context<WriteFlags>): void {

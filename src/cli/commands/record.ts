@@ -36,8 +36,9 @@ export async function recordCommand(context: RecordContext): Promise<PassedOn> {
   });
   if (trace.file !== wanted) output.warn(messages.recording.numbered(wanted, trace.file), "note");
   const recorder = new Recorder(trace, redactor, flags.limit);
+  const { file } = trace;
   try {
-    if (isHttpTarget(target)) return await recordHttp(target, trace.file, recorder, context);
+    if (isHttpTarget(target)) return await recordHttp(target, file, recorder, context);
     return await recordStdio(target, recorder);
   } catch (error) {
     // It would push the trace of the next attempt to a numbered name.
@@ -45,6 +46,7 @@ export async function recordCommand(context: RecordContext): Promise<PassedOn> {
     throw error;
   } finally {
     trace.close();
+    if (trace.file !== file) output.warn(messages.recording.displaced(file, trace.file));
   }
 }
 

@@ -1,5 +1,4 @@
 import { takeContract } from "../../contract/snapshot/take.js";
-import { writeAtomic } from "../../files/write-atomic.js";
 import { type Finding, failsStrict } from "../../report/finding.js";
 import { renderJson } from "../../reporters/json.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
@@ -11,6 +10,8 @@ export async function snapshotCommand(
 ): Promise<Exit> {
   const { flags, output, messages } = context;
   const target = await requireTarget(context);
+  const file = flags.output === "-" ? undefined : flags.output;
+  const write = file === undefined ? undefined : context.files.claim(file, "contract");
   let findings: Finding[] = [];
   const onFindings = (found: Finding[]): void => {
     findings = found;
@@ -19,8 +20,7 @@ export async function snapshotCommand(
   const contract = await withConnectionOptions(context, (options) =>
     takeContract(target, { ...options, protocolVersion: flags.protocolVersion, onFindings }),
   );
-  const file = flags.output === "-" ? undefined : flags.output;
-  if (file !== undefined) writeAtomic(file, renderJson(contract));
+  write?.(renderJson(contract));
   if (file === undefined || flags.json) output.json(contract);
   else output.remark(messages.common.wrote(file));
   return flags.strict && failsStrict(findings) ? EXIT.failed : EXIT.ok;

@@ -1,12 +1,12 @@
 import { parseJsonDocument } from "../../files/json-document.js";
 import { readText } from "../../files/read-text.js";
-import { writeAtomic } from "../../files/write-atomic.js";
 import { Problem, type ProblemData } from "../../report/problem.js";
 import { isFailure } from "../../report/report.js";
 import { explainFailure, explanationText } from "../../reporters/explain.js";
 import { printable, printableLine } from "../../reporters/printable.js";
 import { type BreakbenchConfig, readBreakbenchConfig } from "../../suite/format/breakbench/config.js";
 import { indent } from "../../text/escape.js";
+import { filesOfTarget } from "../../trace/target-files.js";
 import type { Shell } from "../program.js";
 import { runTour } from "../tour.js";
 import { passesAsOriginal } from "../verdict.js";
@@ -15,7 +15,6 @@ import { type Bench, runBench } from "./bench.js";
 import { describeDrift } from "./drift.js";
 import { EXIT } from "./exit.js";
 import { renderPage } from "./page.js";
-import { refuseSameFile, refuseUnwritable } from "./paths.js";
 import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
 
 // Our advice names flags, where this program has keys in its config.
@@ -27,13 +26,12 @@ const ADVICE: Partial<Record<ProblemData["code"], string>> = {
 
 export async function snapshot(file: string, flags: { output: string }, shell: Shell): Promise<number> {
   const { redactor, signal } = shell;
-  refuseSameFile([file, flags.output]);
-  refuseUnwritable(flags.output);
+  const write = shell.files.reads(file).claim(flags.output, "breakbenchBaseline");
   const config = loadConfig(file, shell);
   const { tools, failure } = await runBench({ ...config, suite: { ...config.suite, tests: [] } }, { redactor, signal });
   if (signal.aborted) return interrupted(shell);
   if (failure) throw withOwnAdvice(failure.problem);
-  writeAtomic(flags.output, renderBaseline(tools));
+  write(renderBaseline(tools));
   return EXIT.ok;
 }
 
@@ -43,16 +41,16 @@ export async function run(
   shell: Shell,
 ): Promise<number> {
   const { redactor, signal } = shell;
-  refuseSameFile([file, flags.jsonOut, flags.htmlOut, flags.snapshot ?? []].flat());
-  for (const output of [flags.jsonOut, flags.htmlOut]) refuseUnwritable(output);
+  const files = shell.files.reads(file, flags.snapshot);
+  const [writeJson, writeHtml] = [files.claim(flags.jsonOut, "breakbenchReceipt"), files.claim(flags.htmlOut, "html")];
   const config = loadConfig(file, shell);
   const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
   const bench = await runBench(config, { redactor, signal, baseline });
   // A receipt has no way to say that it is only a part.
   if (signal.aborted) return interrupted(shell);
   const receipt = receiptOf(config, bench, redactor);
-  writeAtomic(flags.jsonOut, renderReceipt(receipt));
-  writeAtomic(flags.htmlOut, renderPage(receipt));
+  writeJson(renderReceipt(receipt));
+  writeHtml(renderPage(receipt));
   if (bench.failure) throw withOwnAdvice(bench.failure.problem, receipt.not_run);
   show(receipt, bench, shell);
   return passesAsOriginal(bench.report) && bench.drift.length === 0 ? EXIT.ok : EXIT.failed;
@@ -60,7 +58,7 @@ export async function run(
 
 export async function demo({ outputDir }: { outputDir: string }, shell: Shell): Promise<number> {
   const { output, redactor, signal } = shell;
-  const tour = await runTour(outputDir, { redactor, signal }, ({ receipt }) => ({
+  const tour = await runTour(outputDir, { redactor, signal }, "breakbenchReceipt", ({ receipt }) => ({
     json: renderReceipt(receipt),
     html: renderPage(receipt),
   }));
@@ -76,8 +74,10 @@ function interrupted({ output }: Shell): number {
   return EXIT.failed;
 }
 
-function loadConfig(file: string, { redactor }: Shell): BreakbenchConfig {
-  return readBreakbenchConfig(parseJsonDocument(readText(file), file), { redactor });
+function loadConfig(file: string, { files, redactor }: Shell): BreakbenchConfig {
+  const config = readBreakbenchConfig(parseJsonDocument(readText(file), file), { redactor });
+  files.reads(...filesOfTarget(config.target));
+  return config;
 }
 
 /** On stderr, since scripts may count on an empty stdout. */

@@ -1,17 +1,18 @@
 import type { ConnectionInfo } from "../../client/connection.js";
 import type { Fixtures } from "../../client/fixtures.js";
 import { parseJsonDocument } from "../../files/json-document.js";
+import type { OutputKind } from "../../files/output-kinds.js";
 import { Reading } from "../../files/place.js";
 import { readText } from "../../files/read-text.js";
 import { anyObject } from "../../files/shape.js";
 import { literal, type Template } from "../../files/template.js";
-import { writeAtomic } from "../../files/write-atomic.js";
 import { Problem, usageProblem } from "../../report/problem.js";
 import { renderJson } from "../../reporters/json.js";
 import { forAll } from "../../suite/load.js";
 import type { Suite } from "../../suite/model.js";
 import { runSuites } from "../../suite/run/run-suites.js";
 import { describeTarget } from "../../trace/target.js";
+import { filesOfTarget } from "../../trace/target-files.js";
 import type { Shell } from "../program.js";
 import { passesAsOriginal } from "../verdict.js";
 import { offering, type ReportFlags, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
@@ -20,6 +21,8 @@ import { jsonReport, junitReport, sarifReport } from "./reports.js";
 import { inOwnFlags, scenariosOf } from "./scenarios.js";
 import { loadProbeSuite, packSuite } from "./suites.js";
 import { ProbeTrace } from "./trace.js";
+
+type Write = ((text: string) => void) | undefined;
 
 const PACK_RUN = "mcp-probe-conformance";
 
@@ -37,6 +40,15 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   const { output, redactor } = shell;
   const fixtures = flags.clientReplyFile === undefined ? undefined : readReplies(flags.clientReplyFile);
   const suite = { ...offering(written, flags), fixtures };
+  const guard = shell.files.reads(written.file, flags.clientReplyFile);
+  const claim = (file: string | undefined, kind: OutputKind): Write =>
+    file === undefined ? undefined : guard.claim(file, kind);
+  const [writeJson, writeJunit, writeSarif] = [
+    claim(flags.report, "probeReport"),
+    claim(flags.junit, "junit"),
+    claim(flags.sarif, "sarif"),
+  ];
+  claim(flags.traceFile, "probeTrace");
   const trace = flags.traceFile === undefined ? undefined : new ProbeTrace(flags.traceFile);
   let server = "";
   let info: ConnectionInfo | undefined;
@@ -44,6 +56,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
     ...runOptionsOf(flags, shell),
     trace,
     adjustTarget(target) {
+      guard.reads(...filesOfTarget(target));
       server = describeTarget(target);
       return target;
     },
@@ -70,12 +83,12 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   });
   if (flags.format === "json") output.json(jsonReport(scenarios, passed));
   else output.print(humanReport(header, scenarios, passed, output.style));
-  const files: [string | undefined, () => string][] = [
-    [flags.report, () => renderJson(jsonReport(scenarios, passed))],
-    [flags.junit, () => junitReport(scenarios, name)],
-    [flags.sarif, () => sarifReport(scenarios, suite.file)],
+  const files: [Write, () => string][] = [
+    [writeJson, () => renderJson(jsonReport(scenarios, passed))],
+    [writeJunit, () => junitReport(scenarios, name)],
+    [writeSarif, () => sarifReport(scenarios, suite.file)],
   ];
-  forAll(files, ([file, render]) => file !== undefined && writeAtomic(file, render()));
+  forAll(files, ([write, render]) => write?.(render()));
   if (traceFailure) throw traceFailure;
   return passed ? 0 : 1;
 }

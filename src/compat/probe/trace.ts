@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileProblem } from "../../files/file-problem.js";
+import { makeFolder } from "../../files/make-folder.js";
 import { stringifyJson } from "../../json/codec.js";
 import { type Json, type JsonObject, valueAt } from "../../json/value.js";
 import { type Message, messagesIn } from "../../protocol/messages.js";
@@ -19,7 +20,7 @@ export class ProbeTrace {
 
   constructor(private readonly file: string) {
     try {
-      mkdirSync(dirname(file), { recursive: true });
+      makeFolder(dirname(file));
       this.#descriptor = openSync(file, "a", 0o600);
     } catch (error) {
       throw fileProblem("write", file, error);

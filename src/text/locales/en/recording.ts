@@ -13,6 +13,8 @@ export const recording = {
     checkFrom: "judge both sides of a trace, with no server running",
     generateFrom: "write the calls of a trace, with no server running",
   },
+  displaced: (wanted: string, file: string): string =>
+    `Another command put its trace in ${wanted} meanwhile, so this one is in ${file}.`,
   numbered: (wanted: string, taken: string): string => `${wanted} exists, so this trace is ${taken}.`,
   goesOn: "The conversation goes on, but no more of it is recorded.",
   recordingAt: (url: string, file: string): string =>

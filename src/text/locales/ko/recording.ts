@@ -13,6 +13,8 @@ export const recording: typeof english = {
     checkFrom: "서버를 실행하지 않고 트레이스의 양쪽을 검사",
     generateFrom: "서버를 실행하지 않고 트레이스의 호출로 작성",
   },
+  displaced: (wanted, file) =>
+    `그사이 다른 명령이 ${wanted}에 트레이스를 기록해서, 이 트레이스는 ${file}에 저장했습니다.`,
   numbered: (wanted, taken) => `${wanted} 파일이 이미 있어 이번 트레이스는 ${taken}에 기록합니다.`,
   goesOn: "통신은 계속되지만 더 이상 기록되지 않습니다.",
   recordingAt: (url, file) =>

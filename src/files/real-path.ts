@@ -1,0 +1,24 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+
+/** Where a write to `file` lands, whether or not it exists. */
+export function realPath(file: string): string {
+  if (statSync(file, { throwIfNoEntry: false })) return realpathSync.native(file);
+  if (dirname(file) === file) return resolve(file);
+  const folder = existsSync(dirname(file)) ? realpathSync.native(dirname(file)) : realPath(dirname(file));
+  const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPath(resolve(folder, readlinkSync(file))) : join(folder, basename(file));
+}
+
+/** Whether `file` is a device, a pipe or one of our own descriptors. Those are written to, and never replaced. */
+export function isStream(file: string): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats !== undefined && !stats.isDirectory() && (!stats.isFile() || redirectedTo(file) !== undefined);
+}
+
+/** The descriptor behind a name such as /dev/stdout, if the shell sent it to a file. Opening that anew would empty it. */
+export function redirectedTo(file: string): number | undefined {
+  const [, name, number] = /^\/(?:dev|proc\/self)\/(?:std(out|err)|fd\/(\d+))$/.exec(file) ?? [];
+  if (!(name ?? number) || !statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  return name ? (name === "out" ? 1 : 2) : Number(number);
+}
