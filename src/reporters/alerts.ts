@@ -2,7 +2,7 @@ import { stringifyJson } from "../json/codec.js";
 import type { Level } from "../report/finding.js";
 import type { Report } from "../report/report.js";
 import { type Explanation, explainFinding, explainWithStderr, testTitle } from "./explain.js";
-import { effectiveLevel, explainLowCoverage, sortedFindings, testsBySuite } from "./summary.js";
+import { effectiveLevel, explainLowCoverage, explainUnfinished, sortedFindings, testsBySuite } from "./summary.js";
 
 /** One entry of a format that is a flat list of what is wrong, and where. */
 export interface Alert {
@@ -17,11 +17,11 @@ export interface Alert {
   identity: (string | undefined)[];
 }
 
-/** Coverage comes first, because GitHub shows only the first few annotations and it has no other place. */
+/** What is about the whole run comes first: GitHub shows only the first few annotations, and it has no other place. */
 export function listAlerts(report: Report): Alert[] {
   const firstFile = report.suites.map(({ file }) => asFile(file)).find(Boolean);
-  const coverage = explainLowCoverage(report).map(
-    (explanation): Alert => ({
+  const ofRun = [...explainUnfinished(report), ...explainLowCoverage(report)].map(
+    (explanation: Explanation & { server?: string }): Alert => ({
       rule: explanation.name,
       level: "error",
       explanation,
@@ -38,17 +38,16 @@ export function listAlerts(report: Report): Alert[] {
       identity: [finding.tool, finding.pointer, finding.message.replace(/\d+/g, "0")],
     }),
   );
-  // A test of lint or diff fails only by its findings, which have alerts of their own.
-  return [...coverage, ...((report.hostMatrix ?? report.comparison) ? [] : testAlerts(report)), ...findings];
+  return [...ofRun, ...testAlerts(report), ...findings];
 }
 
 function testAlerts(report: Report): Alert[] {
   return testsBySuite(report).flatMap(({ suite, tests }) => {
     // What tells apart the runs of one file in several revisions.
     const variant = suite.name.replace(suite.file, "").trim();
-    // A broken rule has the alerts of its findings.
+    // A rule, or a test of lint or diff, fails by its findings, which have alerts of their own.
     return tests
-      .filter(({ section, status }) => !section || status !== "failed")
+      .filter(({ section, status }) => status !== "failed" || !(section ?? report.hostMatrix ?? report.comparison))
       .flatMap((test) =>
         explainWithStderr(test).map((explanation): Alert => {
           const { assertion, name, location } = explanation;

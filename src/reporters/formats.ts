@@ -3,19 +3,19 @@ import type { Report } from "../report/report.js";
 export interface Format {
   /** Where it goes unless told otherwise. `-` is stdout. */
   defaultOutput: string;
-  /** Loads only the format that is asked for. */
-  render(report: Report): Promise<string>;
+  /** Loads only the format that is asked for. `serverFiles` are where a format may place what it says of a live server. */
+  render(report: Report, serverFiles?: string[]): Promise<string>;
 }
 
 export const FORMATS = {
-  json: { defaultOutput: "-", render: async (report) => (await import("./json.js")).renderJson(report) },
+  json: { defaultOutput: "-", render: async (report) => (await import("./json-report.js")).renderJsonReport(report) },
   junit: {
     defaultOutput: "mcp-workbench-report.xml",
     render: async (report) => (await import("./junit.js")).renderJunit(report),
   },
   sarif: {
     defaultOutput: "mcp-workbench-report.sarif",
-    render: async (report) => (await import("./sarif.js")).renderSarif(report),
+    render: async (report, serverFiles?: string[]) => (await import("./sarif.js")).renderSarif(report, serverFiles),
   },
   markdown: {
     defaultOutput: "mcp-workbench-report.md",

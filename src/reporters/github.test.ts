@@ -9,6 +9,7 @@ import {
   sampleCoverage,
   sampleFinding,
   sampleReport,
+  sampleTest,
   UNPRINTABLE,
   WEATHER,
 } from "../../test/support/sample-report.js";
@@ -50,7 +51,9 @@ test("paths start at the checkout when the run is in a folder of it", () => {
 
 test("what fails the run is an error, with or without a file", () => {
   const findings = [sampleFinding(), sampleFinding({ rule: "a/note", level: "note" })];
-  const found = commands(sampleReport([], { findings, strict: true, coverage: [sampleCoverage()], minCoverage: 80 }));
+  const found = commands(
+    sampleReport([sampleTest("a")], { findings, strict: true, coverage: [sampleCoverage()], minCoverage: 80 }),
+  );
   expect(found.map(({ name, title, file }) => [name, title, file])).toEqual([
     ["error", "coverage/minimum", undefined],
     ["error", "stdio/stray-output", undefined],

@@ -4,6 +4,7 @@ import type { Report } from "../report/report.js";
 import { type Alert, listAlerts } from "./alerts.js";
 import { explanationText } from "./explain.js";
 import { clip, printable, printableLine } from "./printable.js";
+import { repositoryRoot } from "./repository.js";
 
 const COMMANDS: Record<Level, string> = { error: "error", warning: "warning", note: "notice" };
 const LONGEST_TITLE = 200;
@@ -11,7 +12,7 @@ const LONGEST_PART = 1000;
 const LONGEST_MESSAGE = 4000;
 
 /** GitHub workflow commands, one a line. GitHub reads their paths from the root of the checkout, not from the cwd. */
-export function renderAnnotations(report: Report, root: string = process.env.GITHUB_WORKSPACE || "."): string {
+export function renderAnnotations(report: Report, root: string = repositoryRoot()): string {
   return listAlerts(report)
     .map((alert) => command(alert, root))
     .join("");

@@ -58,13 +58,11 @@ test("suites and cases have the documented names, counts and times", () => {
   expect(all("skipped")[0].attributes.message).toBe("Needs an API key");
 });
 
-test("each failed assertion is a failure with its values and diff", () => {
+test("a test has one failure, with the values and diff of each failed assertion", () => {
   const all = parse(mixedReport());
-  expect(all("failure").map(({ attributes }) => attributes.type)).toEqual([
-    "equals",
-    "mentions rain",
-    "tools/output-schema",
-  ]);
+  expect(all("failure").map(({ attributes }) => attributes.type)).toEqual(["equals", "tools/output-schema"]);
+  for (const { message } of failedTest().assertionResults.filter(({ passed }) => !passed))
+    expect(all("failure")[0].text).toContain(message);
   expect(all("failure")[0].text).toMatch(/expected:\n[\s\S]*celsius[\s\S]*actual:\n[\s\S]*fahrenheit[\s\S]*diff:/);
   expect(all("failure")[0].text).toContain(`"stationId": ${BIG_ID}\n`);
   expect(all("system-err")[0].text).toContain("no units given");
@@ -111,7 +109,7 @@ test.each([
 });
 
 test("nothing is lost when the report lists no suites", () => {
-  expect(parse(sampleReport([failedTest()], { suites: [] }))("failure")).toHaveLength(2);
+  expect(parse(sampleReport([failedTest()], { suites: [] }))("failure")).toHaveLength(1);
   expect(parse(sampleReport([], { findings: [sampleFinding()] }))("system-out")[0].text).toContain("stray-output");
 });
 

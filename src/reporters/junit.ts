@@ -1,14 +1,5 @@
 import type { Finding } from "../report/finding.js";
-import {
-  type Attempt,
-  type Counts,
-  countTests,
-  isFailure,
-  isNothingChecked,
-  type Report,
-  type TestResult,
-  unreportedFindings,
-} from "../report/report.js";
+import { type Attempt, type Counts, countTests, isFailure, type Report, type TestResult } from "../report/report.js";
 import { asFile } from "./alerts.js";
 import {
   type Explanation,
@@ -19,14 +10,7 @@ import {
   testTitle,
 } from "./explain.js";
 import { clip, escapeMarkup } from "./printable.js";
-import {
-  explainLowCoverage,
-  NOTHING_CHECKED,
-  PRODUCT,
-  type SuiteTests,
-  sortedFindings,
-  testsBySuite,
-} from "./summary.js";
+import { explainRun, explainUnfinished, PRODUCT, type SuiteTests, sortedFindings, testsBySuite } from "./summary.js";
 
 type Attributes = Record<string, string | number | undefined>;
 
@@ -38,14 +22,21 @@ export function renderJunit(report: Report): string {
   const homes = findings.map(({ location }) => groups.find(({ suite }) => suite.file === location?.file) ?? groups[0]);
   const findingsOf = (group: SuiteTests | undefined): Finding[] => findings.filter((_, at) => homes[at] === group);
   const suites = groups.flatMap((group) => testSuite(group, findingsOf(group)));
-  const gates = [...unreportedFindings(report).map(explainFinding), ...explainLowCoverage(report)];
-  if (isNothingChecked(report)) gates.push({ name: "nothing checked", message: NOTHING_CHECKED, evidence: [] });
+  const gates = explainRun(report);
+  // They come first among the gates. As with a test, an error means that there was nothing to judge.
+  const errors = explainUnfinished(report).length;
+  const ofRun = { total: gates.length, failed: gates.length - errors, errors, passed: 0, skipped: 0 };
   const homeless = findingsOf(undefined);
   const counts = countTests(report.tests);
-  const totals = { ...counts, total: counts.total + gates.length, failed: counts.failed + gates.length };
+  const totals = {
+    ...counts,
+    total: counts.total + ofRun.total,
+    failed: counts.failed + ofRun.failed,
+    errors: counts.errors + ofRun.errors,
+  };
   const root = element("testsuites", { name: PRODUCT, ...countAttributes(totals, report.durationMs) }, [
     ...suites,
-    ...(gates.length + homeless.length > 0 ? runSuite(gates, homeless) : []),
+    ...(gates.length + homeless.length > 0 ? runSuite(gates, ofRun, homeless) : []),
   ]);
   return `<?xml version="1.0" encoding="UTF-8"?>\n${root.join("\n")}\n`;
 }
@@ -59,9 +50,8 @@ function testSuite({ suite, tests }: SuiteTests, findings: Finding[]): string[] 
 }
 
 /** JUnit has no verdict but its cases, so what else fails the run becomes a case in a suite of our own. */
-function runSuite(gates: Explanation[], findings: Finding[]): string[] {
-  const counts = { total: gates.length, failed: gates.length, passed: 0, errors: 0, skipped: 0 };
-  const cases = gates.flatMap((gate) => {
+function runSuite(gates: Explanation[], counts: Counts, findings: Finding[]): string[] {
+  const cases = gates.flatMap((gate, index) => {
     const { name, message, location } = gate;
     const title = `${name}: ${clip(message, LONGEST_MESSAGE)}`;
     const attributes = {
@@ -71,7 +61,7 @@ function runSuite(gates: Explanation[], findings: Finding[]): string[] {
       file: location?.file,
       line: location?.line,
     };
-    return element("testcase", attributes, outcome("failure", [gate]));
+    return element("testcase", attributes, outcome(index < counts.errors ? "error" : "failure", [gate]));
   });
   return element("testsuite", { name: PRODUCT, ...countAttributes(counts, 0) }, [
     ...cases,
@@ -80,20 +70,20 @@ function runSuite(gates: Explanation[], findings: Finding[]): string[] {
 }
 
 function testCase(test: TestResult, suiteFile: string | undefined): string[] {
-  const { suite, durationMs, location, earlierAttempts = [], evidence = [] } = test;
+  const { suite, durationMs, location, earlierAttempts = [], evidence = [], warning } = test;
   const place = { file: location?.file ?? suiteFile, line: location?.line };
   return element("testcase", { name: testTitle(test), classname: suite, time: seconds(durationMs), ...place }, [
     ...verdict(test),
     ...earlierAttempts.filter(isFailure).flatMap((attempt) => earlierAttempt(attempt, test)),
+    ...(warning ? element("system-out", {}, `warning: ${clip(warning, LONGEST_MESSAGE)}`) : []),
     ...(evidence.length > 0 ? element("system-err", {}, evidenceText(evidence)) : []),
   ]);
 }
 
 function verdict(test: TestResult): string[] {
   if (test.status === "skipped") return element("skipped", { message: test.skipReason }, []);
-  const explanations = explainFailure(test);
-  if (test.status === "error") return outcome("error", explanations);
-  return explanations.flatMap((explanation) => outcome("failure", [explanation]));
+  // One element holds every reason, since Jenkins reads only the first.
+  return isFailure(test) ? outcome(test.status === "error" ? "error" : "failure", explainFailure(test)) : [];
 }
 
 function outcome(tag: "failure" | "error", explanations: Explanation[]): string[] {

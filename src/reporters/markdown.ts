@@ -20,13 +20,14 @@ import { code, codeCell, fence, fitting, folded, leftOut, tableRow, within } fro
 import {
   connectionText,
   countsText,
+  countWarned,
   coverageText,
   isAllSkipped,
   isFlaky,
   PRODUCT,
+  reasonsText,
   runFacts,
   type SuiteTests,
-  strictText,
   testsBySuite,
   verdictText,
 } from "./summary.js";
@@ -66,15 +67,16 @@ export function renderMarkdown(report: Report): string {
 
 function verdict(report: Report): string[] {
   return [
-    `## ${icon(!isSuccess(report), !isAllSkipped(report))} ${PRODUCT}: ${verdictText(report)}`,
+    `## ${icon(!isSuccess(report), !isAllSkipped(report), report.tests)} ${PRODUCT}: ${verdictText(report)}`,
     [`**${countsText(report)}**`, ...runFacts(report)].join(" · "),
-    strictText(report) ?? "",
+    reasonsText(report) ?? "",
     lowCoverage(report).length > 0 ? `Coverage is below the minimum of ${report.minCoverage}%.` : "",
   ];
 }
 
-function icon(hasFailed: boolean, hasPassed: boolean): string {
+function icon(hasFailed: boolean, hasPassed: boolean, tests: TestResult[]): string {
   if (hasFailed) return "❌";
+  if (countWarned(tests) > 0) return "⚠️";
   return hasPassed ? "✅" : "➖";
 }
 
@@ -83,9 +85,11 @@ function suiteTable(groups: SuiteTests[]): string[] {
   const hasFailed = ({ tests }: SuiteTests): boolean => tests.some(isFailure);
   const row = (group: SuiteTests): string => {
     const { passed, failed, errors, skipped } = countTests(group.tests);
-    const name = `${icon(hasFailed(group), passed > 0)} ${codeCell(group.suite.name)}`;
+    const name = `${icon(hasFailed(group), passed > 0, group.tests)} ${codeCell(group.suite.name)}`;
     const server = codeCell(connectionText(group.suite));
-    return tableRow([name, server, passed, failed, errors, skipped, formatDuration(group.suite.durationMs)]);
+    const warned = countWarned(group.tests);
+    const passes = warned > 0 ? `${passed - warned}, and ${warned} with a warning` : passed;
+    return tableRow([name, server, passes, failed, errors, skipped, formatDuration(group.suite.durationMs)]);
   };
   const failedFirst = groups.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)));
   const head = "| Suite | Server | Passed | Failed | Errors | Skipped | Time |\n|---|---|--:|--:|--:|--:|--:|";

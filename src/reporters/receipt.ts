@@ -2,7 +2,7 @@ import { compareText, sortKeys } from "../json/sort.js";
 import type { JsonObject } from "../json/value.js";
 import { assertionName, isSuccess, type Report, type TestResult } from "../report/report.js";
 import { renderJson } from "./json.js";
-import { testsBySuite } from "./summary.js";
+import { explainRun, testsBySuite } from "./summary.js";
 
 const RECEIPT_VERSION = 1;
 
@@ -17,13 +17,16 @@ export function renderReceipt(report: Report): string {
     tests: tests.map(entryOf),
   }));
   const rules = [...new Set(report.findings.map(({ rule }) => rule))].sort(compareText);
-  return renderJson(sortKeys({ receiptVersion: RECEIPT_VERSION, success: isSuccess(report), suites, findings: rules }));
+  const names = [...new Set(explainRun(report).map(({ name }) => name))].sort(compareText);
+  const verdict = { success: isSuccess(report), reasons: names.length > 0 ? names : undefined };
+  return renderJson(sortKeys({ receiptVersion: RECEIPT_VERSION, ...verdict, suites, findings: rules }));
 }
 
-function entryOf({ testId, status, step, problem, assertionResults, rawResult }: TestResult): JsonObject {
+function entryOf({ testId, status, warning, step, problem, assertionResults, rawResult }: TestResult): JsonObject {
   return {
     testId,
     status,
+    warning: warning ? true : undefined,
     step,
     problem: problem?.code,
     assertions: assertionResults.map((each) => ({ name: assertionName(each), passed: each.passed })),

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import {
   BIG_ID,
   failedTest,
@@ -16,10 +16,13 @@ import {
   sampleFinding,
   sampleReport,
   sampleSuite,
+  sampleTest,
   WEATHER,
 } from "../../test/support/sample-report.js";
 import type { Report } from "../report/report.js";
 import { renderSarif } from "./sarif.js";
+
+vi.stubEnv("GITHUB_WORKFLOW_REF", undefined);
 
 const schemaFile = createRequire(import.meta.url).resolve("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
 // One of the schema's patterns is not valid with the `u` flag.
@@ -30,7 +33,17 @@ function validRun(report: Report) {
   const log = JSON.parse(renderSarif(report));
   validate(log);
   expect(validate.errors).toBeNull();
-  return log.runs[0];
+  const [run] = log.runs;
+  // What GitHub requires beyond the schema.
+  for (const { shortDescription, fullDescription, help } of run.tool.driver.rules) {
+    for (const { text } of [shortDescription, fullDescription]) expect(text).toMatch(/^.{1,1024}$/s);
+    expect(help.text).not.toBe("");
+  }
+  for (const result of run.results) {
+    expect(place(result).region.startLine).toBeGreaterThan(0);
+    expect(result.partialFingerprints.primaryLocationLineHash).toMatch(/^[\da-f]+:\d+$/);
+  }
+  return run;
 }
 
 const place = (result) => result.locations[0].physicalLocation;
@@ -61,14 +74,20 @@ test("files are relative under the working directory, and file URLs outside it",
   const findings = [resolve("my tests/a#1.yaml"), outside].map((file) =>
     sampleFinding({ location: { file, line: 1, column: 1 } }),
   );
-  const uris = validRun(sampleReport([], { findings })).results.map((result) => place(result).artifactLocation.uri);
+  const uris = validRun(sampleReport([sampleTest("a")], { findings })).results.map(
+    (result) => place(result).artifactLocation.uri,
+  );
   expect(uris[0]).toBe("my%20tests/a%231.yaml");
   expect(fileURLToPath(uris[1])).toBe(outside);
 });
 
-test.each([[[]], [[sampleSuite("http://127.0.0.1/mcp")]]])("a run without a file invents no location", (suites) => {
-  expect(validRun(sampleReport([], { suites, findings: [sampleFinding()] })).results[0].locations).toEqual([]);
-});
+test.each([[[]], [[sampleSuite("http://127.0.0.1/mcp")]]])(
+  "a run without a file is placed in the project",
+  (suites) => {
+    const { results } = validRun(sampleReport([], { suites, findings: [sampleFinding()] }));
+    expect(results.map((result) => place(result).artifactLocation.uri)).toEqual(["package.json", "package.json"]);
+  },
+);
 
 test("fingerprints are distinct, and outlast moved lines, other answers and other failures", () => {
   const before = fingerprints(sampleReport([failedTest()]));

@@ -1,10 +1,11 @@
 import { textAt } from "../json/value.js";
 import type { Coverage } from "../report/coverage.js";
-import { type Finding, LEVELS, type Level } from "../report/finding.js";
+import { type Finding, isAtLeast, LEVELS, type Level } from "../report/finding.js";
 import {
   type Counts,
   countErrorFailures,
   countStrictFailures,
+  countTests,
   failsRun,
   isNothingChecked,
   isSuccess,
@@ -12,12 +13,14 @@ import {
   type Report,
   type SuiteResult,
   type TestResult,
+  unreportedFindings,
 } from "../report/report.js";
 import { formatDuration, plural } from "../text/escape.js";
-import type { Explanation } from "./explain.js";
+import { type Explanation, explainFinding } from "./explain.js";
 
 export const PRODUCT = "MCP Workbench";
-export const NOTHING_CHECKED = "Nothing was checked, so the run does not pass.";
+const INTERRUPTED = "The run was interrupted, so it does not pass.";
+const NOTHING_CHECKED = "Nothing was checked, so the run does not pass.";
 
 export interface SuiteTests {
   suite: SuiteResult;
@@ -37,7 +40,8 @@ export function testsBySuite(report: Report): SuiteTests[] {
 
 export function verdictText(report: Report): string {
   if (!isSuccess(report)) return "Failed";
-  return isAllSkipped(report) ? "All skipped" : "Passed";
+  if (isAllSkipped(report)) return "All skipped";
+  return countWarned(report.tests) > 0 ? "Passed with warnings" : "Passed";
 }
 
 /** Where such a run does not fail, as in a shard, it must not look like a pass either. */
@@ -45,10 +49,24 @@ export function isAllSkipped({ skipped, total }: Counts): boolean {
   return total > 0 && skipped === total;
 }
 
-export function countsText({ passed, failed, errors, skipped, total }: Counts): string {
+export function countsText({ tests }: Pick<Report, "tests">): string {
+  const { passed, failed, errors, skipped, total } = countTests(tests);
   if (total === 0) return "no tests";
-  const parts = [failed && `${failed} failed`, errors && plural(errors, "error"), passed && `${passed} passed`];
-  return [...parts, skipped && `${skipped} skipped`].filter(Boolean).join(", ");
+  const warned = countWarned(tests);
+  return [
+    failed && `${failed} failed`,
+    errors && plural(errors, "error"),
+    passed > warned && `${passed - warned} passed`,
+    warned && `${warned} with a warning`,
+    skipped && `${skipped} skipped`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** How many of the tests that passed are no plain pass. */
+export function countWarned(tests: readonly TestResult[]): number {
+  return tests.filter(({ warning }) => warning).length;
 }
 
 /** What there is to say of a run besides its counts. It holds none of the server's text. */
@@ -78,15 +96,18 @@ export function sortedFindings({ findings }: Report): Finding[] {
 
 /** For formats whose only verdict is the level: a warning that fails the run is an error there. */
 export function effectiveLevel(finding: Finding, report: Report): Level {
-  return failsRun(finding, report) ? "error" : finding.level;
+  const { failOn = "never" } = report.comparison ?? {};
+  const fails = failsRun(finding, report) || (failOn !== "never" && isAtLeast(finding.level, failOn));
+  return fails ? "error" : finding.level;
 }
 
-export function strictText(report: Report): string | undefined {
+/** Why a run failed, where its counts do not say. It holds none of the server's text. */
+export function reasonsText(report: Report): string | undefined {
   const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
   const reasons = [
     errors > 0 && `${plural(errors, "finding")} of level error failed the run.`,
     strict > 0 && `${plural(strict, "finding")} failed the run because of --strict.`,
-    !report.interrupted && isNothingChecked(report) && NOTHING_CHECKED,
+    ...explainUnfinished(report).map(({ message }) => message),
   ];
   return reasons.filter(Boolean).join(" ") || undefined;
 }
@@ -112,4 +133,19 @@ export function explainLowCoverage(report: Report): (Explanation & { server: str
       evidence: unused.length > 0 ? [{ label: "never used", text: unused.join("\n") }] : [],
     };
   });
+}
+
+/** Why a run has no verdict on the server, if it has none. */
+export function explainUnfinished(report: Report): Explanation[] {
+  if (report.interrupted) return [{ name: "run/interrupted", message: INTERRUPTED, evidence: [] }];
+  return isNothingChecked(report) ? [{ name: "run/nothing-checked", message: NOTHING_CHECKED, evidence: [] }] : [];
+}
+
+/** All that fails a run besides its tests. */
+export function explainRun(report: Report): Explanation[] {
+  return [
+    ...explainUnfinished(report),
+    ...unreportedFindings(report).map(explainFinding),
+    ...explainLowCoverage(report),
+  ];
 }

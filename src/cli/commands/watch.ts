@@ -9,11 +9,9 @@ import { findSuites, isSuite } from "../../suite/find.js";
 import { DEFAULT_SNAPSHOTS_DIR } from "../../suite/snapshots.js";
 import { isHttpTarget, type Target } from "../../trace/target.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { SOURCE, scriptsOf } from "../source-files.js";
 import type { RunFlags, RunOnce } from "./run.js";
 
-// Not data or logs, which a server may write as it is tested, and so start the next run for ever.
-const SOURCE =
-  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|cs|fs|rb|php|swift|exs?|dart|lua|zig|[ch](?:pp)?|cc|sh|toml|jar|dll)$|(?:^|[\\/])(?:package\.json|go\.mod)$/;
 // A save, or a build, is a burst of events.
 const SETTLE_MS = 150;
 
@@ -141,9 +139,7 @@ class Requests {
 function sourcesOf(target: Target): string[] {
   if (isHttpTarget(target)) return [];
   const cwd = resolve(target.cwd ?? "");
-  const scripts = (target.args ?? [])
-    .map((word) => resolve(cwd, word))
-    .filter((path) => SOURCE.test(path) && kindOf(path) === "file");
+  const scripts = scriptsOf(target);
   return [cwd, ...scripts.map(dirname), ...(/[\\/]/.test(target.command) ? [resolve(cwd, target.command)] : [])];
 }
 

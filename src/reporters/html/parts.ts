@@ -12,7 +12,7 @@ export function statusMark(status: Status | "warning"): Markup {
 }
 
 /** A bar of shares, of which even the smallest can be seen. The text beside it gives the numbers. */
-export function meter(parts: [Status, number][]): Markup {
+export function meter(parts: [Status | "warning", number][]): Markup {
   const present = parts.filter(([, count]) => count > 0);
   const total = present.reduce((sum, [, count]) => sum + count, 0);
   let x = 0;

@@ -1,4 +1,4 @@
-import { countTests, isFailure, type Report, type Status, type TestResult } from "../../report/report.js";
+import { isFailure, type Report, type Status, type TestResult } from "../../report/report.js";
 import { formatDuration, plural } from "../../text/escape.js";
 import { connectionText, countsText, isFlaky, type SuiteTests, testsBySuite } from "../summary.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -11,7 +11,11 @@ export type Anchors = ReadonlyMap<TestResult, string>;
 // Beyond these, things start folded, which spares both the reader and the browser.
 const MOST_OPEN_FAILURES = 50;
 const MOST_OPEN_TESTS = 200;
-const FILTERS: Status[] = ["failed", "error", "passed", "skipped"];
+const FILTERS = ["failed", "error", "warning", "passed", "skipped"] as const;
+
+function shownStatus({ status, warning }: TestResult): Status | "warning" {
+  return warning ? "warning" : status;
+}
 
 export function testAnchors(tests: readonly TestResult[]): Anchors {
   return new Map(tests.map((test, index) => [test, `test-${index + 1}`]));
@@ -41,7 +45,7 @@ function filters(tests: readonly TestResult[]): Markup {
   const button = (value: string, label: string, count: number): Markup =>
     html`<button type="button" value="${value}" aria-pressed="${String(value === "")}">${label} <b>${count}</b></button>`;
   const buttons = FILTERS.map((status) => {
-    const { length } = tests.filter((test) => test.status === status);
+    const { length } = tests.filter((test) => shownStatus(test) === status);
     return length > 0 && button(status, status, length);
   });
   return html`<div id="filters" hidden>
@@ -52,12 +56,12 @@ function filters(tests: readonly TestResult[]): Markup {
 }
 
 function suiteRows({ suite, tests }: SuiteTests, anchors: Anchors, isOpen: boolean): Markup {
-  const status = FILTERS.find((candidate) => tests.some((test) => test.status === candidate)) ?? "skipped";
+  const status = FILTERS.find((candidate) => tests.some((test) => shownStatus(test) === candidate)) ?? "skipped";
   return html`<details class="suite"${isOpen && " open"}>
     <summary class="row">
       ${statusMark(status)}
       <span class="title"><b>${suite.name}</b> <span class="muted">${connectionText(suite)}</span></span>
-      <span class="aside">${countsText(countTests(tests))}</span>
+      <span class="aside">${countsText({ tests })}</span>
       <span class="time">${formatDuration(suite.durationMs)}</span>
     </summary>
     ${tests.map((test) => testRow(test, anchors.get(test)))}
@@ -65,7 +69,7 @@ function suiteRows({ suite, tests }: SuiteTests, anchors: Anchors, isOpen: boole
 }
 
 function testRow(test: TestResult, anchor: string | undefined): Markup {
-  const { status } = test;
+  const status = shownStatus(test);
   const cells = rowCells(test, status === "skipped" ? test.skipReason : test.warning);
   if (isFailure(test)) return html`<a class="test row" data-status="${status}" href="#${anchor}">${cells}</a>`;
   const details = testDetails(test);
@@ -79,7 +83,7 @@ function rowCells(test: TestResult, aside: Content): Markup {
   const { status, testId, description, durationMs, earlierAttempts = [] } = test;
   const attempts = `${isFlaky(test) ? "flaky, " : ""}${plural(earlierAttempts.length + 1, "attempt")}`;
   return html`
-    ${statusMark(test.warning ? "warning" : status)}
+    ${statusMark(shownStatus(test))}
     <span class="title">
       <b>${testId}</b> ${description && html`<span class="muted">${description}</span> `}
       ${earlierAttempts.length > 0 && html`<span class="pill warning">${attempts}</span>`}

@@ -1,11 +1,20 @@
 import { isSuccess, type Report, type Status } from "../../report/report.js";
-import { countsText, explainLowCoverage, isAllSkipped, runFacts, strictText, verdictText } from "../summary.js";
+import {
+  countsText,
+  countWarned,
+  explainLowCoverage,
+  isAllSkipped,
+  reasonsText,
+  runFacts,
+  verdictText,
+} from "../summary.js";
 import { html, type Markup } from "./markup.js";
 import { meter, statusMark } from "./parts.js";
 
 export function verdictSection(report: Report): Markup {
   const status = runStatus(report);
-  const reasons = [strictText(report), ...explainLowCoverage(report).map(({ message }) => message)].filter(Boolean);
+  const warned = countWarned(report.tests);
+  const reasons = [reasonsText(report), ...explainLowCoverage(report).map(({ message }) => message)].filter(Boolean);
   return html`<div class="verdict">
     <h1 class="${status}">${statusMark(status)}${verdictText(report)}</h1>
     <p><strong>${countsText(report)}</strong><span class="muted"> · ${runFacts(report).join(" · ")}</span></p>
@@ -14,7 +23,8 @@ export function verdictSection(report: Report): Markup {
       meter([
         ["failed", report.failed],
         ["error", report.errors],
-        ["passed", report.passed],
+        ["passed", report.passed - warned],
+        ["warning", warned],
         ["skipped", report.skipped],
       ])
     }
@@ -22,7 +32,8 @@ export function verdictSection(report: Report): Markup {
   </div>`;
 }
 
-function runStatus(report: Report): Status {
+function runStatus(report: Report): Status | "warning" {
   if (!isSuccess(report)) return "failed";
+  if (countWarned(report.tests) > 0) return "warning";
   return isAllSkipped(report) ? "skipped" : "passed";
 }

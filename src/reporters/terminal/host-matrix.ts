@@ -1,7 +1,7 @@
 import type { Finding } from "../../report/finding.js";
 import { groupBy } from "../../report/group-by.js";
 import type { HostMatrix } from "../../report/host-matrix.js";
-import type { Report } from "../../report/report.js";
+import { isNothingChecked, type Report } from "../../report/report.js";
 import { indent } from "../../text/escape.js";
 import { readableFindings } from "../findings-by-rule.js";
 import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../host-matrix.js";
@@ -36,6 +36,7 @@ export function drawLint(report: Report, matrix: HostMatrix, style: Style, isVer
     indent(drawMatrix(report, matrix, style, isVerbose), "  "),
     ...findings.filter((finding) => !isBrief(finding)).map((finding) => indent(drawFinding(finding, style), "  ")),
     notes.length > 0 && indent([...drawNotes(notes, matrix, style), style.dim(text.notesHint)].join("\n"), "  "),
+    !report.interrupted && isNothingChecked(report) && style.red(style.messages.report.nothingChecked),
     report.interrupted && style.red(style.messages.common.interrupted),
     drawVerdict(report, style),
   ];

@@ -1,8 +1,9 @@
 import { buildReport, isSuccess, type Report } from "../../../../src/report/report.js";
+import { explainRun } from "../../../../src/reporters/summary.js";
 import { styleFor } from "../../../../src/reporters/terminal/style.js";
 import { drawVerdict } from "../../../../src/reporters/terminal/summary.js";
 import type { en } from "../locales/en.js";
-import { briefly, explainRun } from "./explain.js";
+import { briefly } from "./explain.js";
 import type { Outcome } from "./outcome.js";
 
 /** Several outcomes in a line. It is good news only if all of them ran, something passed and nothing failed. */

@@ -1,11 +1,5 @@
 import type { ProblemData } from "../../../../src/report/problem.js";
-import { failingFindings, type Report } from "../../../../src/report/report.js";
-import { type Explanation, explainFinding, explanationText } from "../../../../src/reporters/explain.js";
-
-/** What fails a run although no test failed. */
-export function explainRun(report: Report): Explanation[] {
-  return failingFindings(report).map(explainFinding);
-}
+import { type Explanation, explanationText } from "../../../../src/reporters/explain.js";
 
 /** Without the place, which the editor shows by pointing at it. */
 export function describe(explanation: Explanation, longestPart?: number): string {

@@ -4,7 +4,6 @@ import type { Location } from "../../../../src/report/problem.js";
 import {
   type AssertionResult,
   assertionName,
-  type Counts,
   countTests,
   isFailure,
   isSuccess,
@@ -20,7 +19,13 @@ import {
   explainWithStderr,
   testTitle,
 } from "../../../../src/reporters/explain.js";
-import { connectionText, sortedFindings, testsBySuite } from "../../../../src/reporters/summary.js";
+import {
+  connectionText,
+  countWarned,
+  explainUnfinished,
+  sortedFindings,
+  testsBySuite,
+} from "../../../../src/reporters/summary.js";
 import { formatDuration } from "../../../../src/text/escape.js";
 import { text } from "../text.js";
 import { describe } from "./explain.js";
@@ -48,11 +53,10 @@ export function outcomeRow(label: string, { report, problem }: Outcome): Row {
   }
   const groups = testsBySuite(report);
   const parts = groups.map(({ suite, tests }): Row => {
-    const counts = countTests(tests);
     return {
       label: suite.name.replace(suite.file, "").replace(/^ \((.*)\)$/, "$1"),
-      mark: tests.some(isFailure) ? "failed" : markWithoutFailures(counts),
-      description: countsText(counts),
+      mark: tests.some(isFailure) ? "failed" : markWithoutFailures(tests),
+      description: countsText(tests),
       tooltip: connectionText(suite),
       children: tests.map((test) => testRow(test, report)),
       // The rules of a revision are many, and those that are broken are listed as findings.
@@ -60,25 +64,32 @@ export function outcomeRow(label: string, { report, problem }: Outcome): Row {
     };
   });
   const tests = parts.length === 1 ? (parts[0]?.children ?? []) : parts;
-  const hasFailed = !isSuccess({ ...report, interrupted: undefined });
+  const unfinished = explainUnfinished(report).map((explanation) => explanationRow(explanation, "error"));
   return {
     label,
-    mark: hasFailed ? "failed" : report.interrupted ? "skipped" : markWithoutFailures(report),
-    description: report.interrupted ? `${text.cancelled} ${countsText(report)}` : countsText(report),
+    mark: isSuccess(report) ? markWithoutFailures(report.tests) : report.interrupted ? "error" : "failed",
+    description: report.interrupted ? `${text.cancelled} ${countsText(report.tests)}` : countsText(report.tests),
     tooltip: formatDuration(report.durationMs),
-    children: [...sortedFindings(report).map(findingRow), ...tests],
+    children: [...unfinished, ...sortedFindings(report).map(findingRow), ...tests],
     isOpen: true,
   };
 }
 
-function countsText({ passed, failed, errors, skipped, total }: Counts): string {
+function countsText(tests: TestResult[]): string {
+  const { passed, failed, errors, skipped, total } = countTests(tests);
+  const warned = countWarned(tests);
   const words = text.command.report;
-  const rare = [errors > 0 && words.errors(errors), skipped > 0 && words.skipped(skipped)];
-  return [words.passed(passed), words.failed(failed), ...rare, words.total(total)].filter(Boolean).join(", ");
+  const rare = [
+    warned > 0 && words.warned(warned),
+    errors > 0 && words.errors(errors),
+    skipped > 0 && words.skipped(skipped),
+  ];
+  return [words.passed(passed - warned), words.failed(failed), ...rare, words.total(total)].filter(Boolean).join(", ");
 }
 
-function markWithoutFailures({ passed }: Counts): Row["mark"] {
-  return passed > 0 ? "passed" : "skipped";
+function markWithoutFailures(tests: TestResult[]): Row["mark"] {
+  if (countWarned(tests) > 0) return "warning";
+  return countTests(tests).passed > 0 ? "passed" : "skipped";
 }
 
 function testRow(test: TestResult, { findings }: Report): Row {

@@ -5,8 +5,9 @@ import { groupBy } from "../../../../src/report/group-by.js";
 import { isFailure, type TestResult } from "../../../../src/report/report.js";
 import { type Explanation, explainProblem, explainWithStderr } from "../../../../src/reporters/explain.js";
 import { printable } from "../../../../src/reporters/printable.js";
+import { explainRun } from "../../../../src/reporters/summary.js";
 import { drawOutcome } from "../results/draw.js";
-import { describe, explainRun } from "../results/explain.js";
+import { describe } from "../results/explain.js";
 import type { Outcome } from "../results/outcome.js";
 import { placeOf } from "../results/place.js";
 import type { SuiteFile } from "../suites/suites.js";
@@ -39,7 +40,7 @@ export function reportVerdicts(run: TestRun, { file, fileItem, leaves, chosen }:
     else run.skipped(leaf);
   }
 
-  // What is no test's own: a failed start, a step of setup or teardown, and findings under --strict.
+  // What is no test's own: a failed start, a step of setup or teardown, and what else fails the run.
   const known = new Set(leaves.map(({ id }) => id));
   const ofFile = report
     ? [...report.tests.filter(({ testId }) => !known.has(testId)).flatMap(explainWithStderr), ...explainRun(report)]
