@@ -111,7 +111,7 @@ test("a run of one test clears no other failure, and a skipped run is no good ne
   const [one, skipped] = await Promise.all([run(dir, "--id=second"), run(dir, "--id=third")]);
   expect(onlyChosen(one.report, ["second"])).toMatchObject({ passed: 1, total: 1 });
   expect(overlay(before.report, one.report, ["second"])).toMatchObject({ errors: 1, passed: 1, skipped: 1 });
-  expect([before, one, skipped].map((outcome) => conclude([outcome], en).level)).toEqual(["error", "info", "warning"]);
+  expect([before, one, skipped].map((outcome) => conclude([outcome], en).level)).toEqual(["error", "info", "error"]);
 });
 
 test("a run that fails only by --strict says why", async () => {
