@@ -1,4 +1,4 @@
-import type { Coverage, CoverageItem } from "../../report/coverage.js";
+import { type Coverage, type CoverageItem, isCovered } from "../../report/coverage.js";
 import { lowCoverage, type Report } from "../../report/report.js";
 import { coverageText } from "../summary.js";
 import { html, type Markup } from "./markup.js";
@@ -33,14 +33,15 @@ function serverCard(coverage: Coverage, isLow: boolean, minimum: number | undefi
   </details>`;
 }
 
-function itemRow({ kind, name, calls, parameters, outcomes }: CoverageItem): Markup {
+function itemRow(item: CoverageItem): Markup {
+  const { kind, name, calls, parameters, outcomes } = item;
   const tags = parameters.map(({ name, used }) =>
     used ? html`<code class="tag">${name}</code> ` : html`<code class="tag unused">${name} <i>unused</i></code> `,
   );
   return html`<tr>
     <td class="muted">${kind}</td>
     <td><code>${name}</code></td>
-    <td>${calls > 0 ? calls : html`<span class="pill warning">none</span>`}</td>
+    <td>${isCovered(item) ? calls : html`<span class="pill warning">${calls > 0 ? `${calls} failed` : "none"}</span>`}</td>
     <td>${tags}</td>
     <td class="muted">${outcomes.join(", ")}</td>
   </tr>`;

@@ -1,4 +1,4 @@
-import type { Coverage, CoverageItem } from "../../report/coverage.js";
+import { type Coverage, type CoverageItem, isCovered } from "../../report/coverage.js";
 import { formatLocation } from "../../report/problem.js";
 import {
   countErrorFailures,
@@ -88,7 +88,7 @@ function drawCoverage(coverage: Coverage, report: Report, style: Style): string 
     ];
     const facts = item.calls === 0 ? text.neverUsed : used.filter(Boolean).join(" · ");
     const gap = " ".repeat(Math.max(0, width - widthOf(title(item))));
-    return `  ${item.calls > 0 ? style.green("✓") : style.yellow("○")} ${title(item)}${gap}  ${style.dim(printableLine(facts, 300))}`;
+    return `  ${isCovered(item) ? style.green("✓") : style.yellow("○")} ${title(item)}${gap}  ${style.dim(printableLine(facts, 300))}`;
   });
   return [
     style.bold(text.coverage(printableLine(server, 100), percentText(percent), covered, total)),

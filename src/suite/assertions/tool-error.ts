@@ -39,7 +39,6 @@ export async function unexpectedToolError(
     assertion: { kind: "executionError", equals: false },
     passed: false,
     actual: true,
-    expected: false,
     message: `The tool reported an error that no assertion expects: ${quote(seen, firstText(result) ?? result)}`,
     help:
       (await unlistedTool(seen)) ??

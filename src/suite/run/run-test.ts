@@ -36,8 +36,12 @@ export async function runTest(
   return [verdict, outcome];
 }
 
-/** A test's own timeout outranks the flag that the client's advice names. */
+const SEND_ANYWAY = 'To send a request all the same, give the act "params". To skip the test, use skipUnless.';
+
+/** The client's advice, with what a test can do about it. Its own timeout outranks the flag. */
 function problemOf({ failure }: Outcome, { timeoutMs }: Test): ProblemData | undefined {
+  if (failure?.code === "capability")
+    return { ...failure.data, help: `${failure.data.help ?? ""} ${SEND_ANYWAY}`.trim() };
   if (failure?.code !== "timeout" || timeoutMs === undefined) return failure?.data;
   return { ...failure.data, help: failure.data.help?.replace("--timeout", '"timeout" in this test') };
 }
