@@ -2,6 +2,7 @@ import { formatSteps } from "../json/steps.js";
 import type { Json, JsonObject } from "../json/value.js";
 import { isProblem, Problem, usageProblem } from "../report/problem.js";
 import { buildArguments } from "../schema/arguments.js";
+import { learnArguments } from "../schema/password-fields.js";
 import { compileValidator, SchemaError } from "../schema/validate.js";
 import { didYouMean } from "../text/suggest.js";
 import type { Connection } from "./connection.js";
@@ -58,7 +59,7 @@ export async function argumentsFor(
   { pairs = [], args, onWarning }: Invocation,
 ): Promise<JsonObject> {
   const built = buildArguments(pairs, schema, args);
-  log.redactor.addData(built.arguments);
+  learnArguments(log.redactor, built.arguments, schema);
   for (const warning of built.warnings) onWarning?.(warning);
   if (built.warnings.length > 0 || schema === undefined) return built.arguments;
   try {

@@ -1,32 +1,39 @@
 import { leavesOf } from "../json/leaves.js";
-import { type Json, valueAt } from "../json/value.js";
+import { type Json, listAt, textAt, valueAt } from "../json/value.js";
+import { learnArguments, passwordFields } from "../schema/password-fields.js";
 import type { Redactor } from "../secrets/redact.js";
 import { isSecretName } from "../secrets/secret-names.js";
+import { looksIssued } from "../secrets/secret-values.js";
 import type { Frame } from "../trace/events.js";
 
-// A word such as the name of a coin may stand under `token` too, and would then be masked wherever it occurs.
-const LOOKS_ISSUED = /^(?=\S*\d)\S{16,}$/;
-const HAS_LONG_WORD = /"[^\s"]{16}/;
-// Each one slows all masking, and a table of results can hold any number.
-const MOST_ISSUED = 1000;
+const SHORTEST_ISSUED = 16;
+const MAY_TEACH = /"[^\s"]{16}|"inputSchema"/;
 
 /** Learns the secrets that either side names as such, since they may come up again under any name, or in prose. */
 export class SecretLearner {
-  readonly #issued = new Set<string>();
+  readonly #inputSchemas = new Map<string | undefined, Json | undefined>();
 
   constructor(private readonly redactor: Redactor) {}
 
   learn({ from, text }: Frame, parsed: Json): void {
-    if (from === "client") this.redactor.addData(parsed);
-    else if (HAS_LONG_WORD.test(text)) for (const message of [parsed].flat()) this.#learnIssued(message);
+    if (from === "client") for (const message of [parsed].flat()) this.#learnSent(message);
+    else if (MAY_TEACH.test(text)) for (const message of [parsed].flat()) this.#learnResult(valueAt(message, "result"));
   }
 
-  #learnIssued(message: Json): void {
-    for (const { name, value } of leavesOf(valueAt(message, "result"))) {
-      if (this.#issued.size >= MOST_ISSUED) return;
-      if (typeof value !== "string" || !LOOKS_ISSUED.test(value) || !isSecretName(name)) continue;
-      this.#issued.add(value);
-      this.redactor.addSecret(value);
+  #learnSent(message: Json): void {
+    this.redactor.addData(message);
+    const schema = this.#inputSchemas.get(textAt(message, "params", "name"));
+    if (schema) learnArguments(this.redactor, valueAt(message, "params", "arguments"), schema);
+  }
+
+  #learnResult(result: Json | undefined): void {
+    for (const tool of listAt(result, "tools")) {
+      const schema = valueAt(tool, "inputSchema") ?? null;
+      if (passwordFields(schema).length > 0) this.#inputSchemas.set(textAt(tool, "name") ?? "", schema);
+    }
+    for (const { name, value } of leavesOf(result)) {
+      if (typeof value !== "string" || value.length < SHORTEST_ISSUED) continue;
+      if (isSecretName(name) && looksIssued(value)) this.redactor.addSecret(value);
     }
   }
 }

@@ -1,42 +1,17 @@
-import { type Json, type JsonObject, mapChildren, type Steps } from "../json/value.js";
-import { isSecretName, isSecretVariable, isSetting } from "./secret-names.js";
+import type { Json, Steps } from "../json/value.js";
+import { replaceFields } from "./fields.js";
+import { KnownValues, spellingsOf } from "./known-values.js";
+import { replacePairs } from "./pairs.js";
+import { kindOfName, type NameKind } from "./secret-names.js";
+import { isDistinctive, LONGEST_SECRET, MASK, withoutScheme } from "./secret-values.js";
+import { secretsOfSetting } from "./settings.js";
+import { replaceShapes } from "./shapes.js";
 
-export const MASK = "[REDACTED]";
+export { LONGEST_SECRET, MASK };
 
-// A shorter value would be found in ordinary words. It is still masked under a secret-looking name.
-const SHORTEST_SECRET = 6;
-const LONGEST_NAME = 256;
-/** How far past a cut the rest of a secret is looked for. */
-export const LONGEST_SECRET = 8192;
 const CUT_STEP = 509;
 
-const PATTERNS: [RegExp, string][] = [
-  [
-    /\b(Bearer +)(?![a-z_]{1,40}=\\?"\S)(?=[\w.~+/=-]{0,64}[\d_=]|\w{20}|[\w.-]{32})[\w.~+/=-]{8}[\w.~+/=-]*/gi,
-    `$1${MASK}`,
-  ],
-  [/(authorization['"]?: {0,8}['"]?Basic +)[\w+/=]{8}[\w+/=]*/gi, `$1${MASK}`],
-  [/(:\/\/[^\s/:@"]{0,256}:)[^\s/@"]{1,256}@/g, `$1${MASK}@`],
-  [
-    /\b(?:sk-(?:proj-|svcacct-|admin-|ant-|or-v1-|(?=\w{16}))|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{16}[\w-]*/g,
-    MASK,
-  ],
-  [/\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g, MASK],
-  [/(?<![\w-])eyJ[\w-]{8,4096}\.eyJ[\w-]+\.[\w-]*/g, MASK],
-  [/-----BEGIN [A-Z ]{0,32}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,32}PRIVATE KEY-----|$)/g, MASK],
-];
-// The start of `"password": "…"` in JSON or a Python dict that travels as text, or of `token=…` in a URL, a flag or a
-// log line. The value is matched apart, so that a harmless pair cannot swallow a secret one inside it.
-// It may also be the first text of a list.
-const PAIR_START =
-  /(?:=|["'] {0,8}:\s{0,8}(?=["'[]))(?<=(?<![\w-])([\w-]{1,64})(?:=|["'] {0,8}:\s{0,8}))(?:(\[\s{0,64})?(["'])|(?<==))/g;
-const NEXT_IN_LIST = /["']\s{0,64},\s{0,64}(["'])/y;
-const VALUES: Record<string, RegExp> = {
-  '"': /(?:[^"\\]|\\.){1,8192}/y,
-  "'": /(?:[^'\\]|\\.){1,8192}/y,
-  "": /(?!=)[^\s&"'\\]+/y,
-};
-const WORTH_A_LOOK = /bearer |basic |:\/\/|sk-|k_|gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|eyJ|-----|=|["'] ?:/i;
+const hide = (): string => MASK;
 
 /** How another program masked, as far as that goes beyond our own rules. */
 export interface MaskProfile {
@@ -53,9 +28,9 @@ export interface MaskProfile {
 
 /** The one place where secrets are masked on their way out. It never sees what is sent or what an assertion checks. */
 export class Redactor {
-  readonly #secrets = new Set<string>();
-  readonly #names = new Map<string, boolean>();
-  #known: RegExp | undefined;
+  readonly #known = new KnownValues();
+  /** By name, the values that are secret there though the name does not say so. */
+  readonly #marked = new Map<string, Set<string>>();
 
   /** `masks` is false only for `--show-secrets`. */
   constructor(
@@ -63,54 +38,60 @@ export class Redactor {
     private readonly profile?: MaskProfile,
   ) {}
 
-  /** Learns a value, with the spellings in which it travels: JSON-escaped, URL-encoded and Base64. */
+  /** Learns a secret, to mask it in any text. A weak one is not learned: only its name can tell it from a word. */
   addSecret(secret: string): void {
-    const credential = /^(?:Bearer|Basic|Token) +(.+)/i.exec(secret)?.[1] ?? secret;
+    const credential = withoutScheme(secret);
     // Logs arrive line by line, so each line of a key has to be known by itself.
-    for (const value of new Set([credential, ...credential.split(/\r?\n/)])) {
-      if (value.trim().length < SHORTEST_SECRET || this.#secrets.has(value)) continue;
-      const bytes = Buffer.from(value);
-      this.#secrets.add(value).add(JSON.stringify(value).slice(1, -1)).add(encodeURIComponent(bytes.toString()));
-      this.#secrets.add(bytes.toString("base64").replace(/=+$/, ""));
-      this.#known = undefined;
+    const lines = credential.split(/\r?\n/).filter((line) => !line.startsWith("-----"));
+    for (const value of new Set([credential, ...lines].map((each) => each.trim()))) {
+      if (isDistinctive(value)) for (const spelling of spellingsOf(value)) this.#known.add(spelling);
     }
   }
 
-  /** Learns a value that the user named as a secret, however short it is. */
+  /** Learns a value that the user listed as a secret, however weak it is. */
   addLiteral(secret: string): void {
     this.addSecret(secret);
-    if (secret === "" || this.#secrets.has(secret)) return;
-    this.#secrets.add(secret).add(JSON.stringify(secret).slice(1, -1));
-    this.#known = undefined;
+    const spellings = secret.length < 6 ? [secret, JSON.stringify(secret).slice(1, -1)] : spellingsOf(secret);
+    for (const spelling of spellings) this.#known.add(spelling);
   }
 
-  /** Learns the values of the variables whose names look secret. */
+  /** Learns the value of a field that is known to be secret, as when a schema marks it. */
+  addField(name: string, secret: string): void {
+    this.addSecret(secret);
+    if (secret) this.#marked.set(name, (this.#marked.get(name) ?? new Set<string>()).add(secret));
+  }
+
+  /** Learns the secrets among variables or headers. */
   addEnvironment(variables: Record<string, string | undefined>): void {
     if (variables === process.env && this.profile?.ignoresOurEnvironment) return;
-    for (const [name, value] of Object.entries(variables)) {
-      if (value && value.length >= SHORTEST_SECRET && isSecretVariable(name) && !isSetting(value))
-        this.addSecret(value);
-    }
+    for (const [name, value = ""] of Object.entries(variables))
+      for (const secret of secretsOfSetting(name, value)) this.addSecret(secret);
   }
 
-  /** Learns the strings under secret-looking keys, at any depth, since a server may repeat them anywhere. */
+  /** Learns the secrets that a document names as such, at any depth, since a server may repeat them anywhere. */
   addData(value: Json | undefined): void {
-    if (typeof value !== "object" || value === null) return;
-    if (Array.isArray(value)) {
-      for (const item of value) this.addData(item);
-      return;
-    }
-    for (const key in value) {
-      const child = (value as JsonObject)[key];
-      if (typeof child !== "string") this.addData(child);
-      else if (this.#isSecretName(key) && !isSetting(child)) this.addSecret(child);
-    }
+    replaceFields(value ?? null, [], {
+      kindOf: kindOfName,
+      leaf: (field, name, isSecret) => {
+        // What stands under `key` is too often an id to be masked wherever else it turns up.
+        if (isSecret && typeof field === "string" && !/^keys?$/i.test(name)) this.addSecret(field);
+        return field;
+      },
+    });
   }
 
   text(text: string): string {
     if (!this.masks) return text;
-    const masked = this.#maskText(text);
+    const masked = replacePairs(this.credentials(text), hide, this.#kindOf);
     return this.profile && masked !== text ? masked.replaceAll(MASK, this.profile.mask) : masked;
+  }
+
+  /** Masks only what is known, or is a credential by its form. Unlike `text`, it takes no name for evidence. */
+  credentials(text: string): string {
+    if (!this.masks) return text;
+    let masked = this.#maskKnown(text);
+    for (const pattern of this.profile?.patterns ?? []) masked = masked.replace(pattern, MASK);
+    return replaceShapes(masked, hide);
   }
 
   /** A place at or shortly before `wanted` that splits no secret and no character. Failing that, the end of the text. */
@@ -125,86 +106,49 @@ export class Redactor {
     return text.length;
   }
 
-  #maskText(text: string): string {
-    let masked = text;
-    if (this.#secrets.size > 0) {
-      // The mask is among them, so that a short secret is not found inside one in text that is masked twice.
-      this.#known ??= anyOf([MASK, ...this.#secrets]);
-      masked = masked.replace(this.#known, MASK);
-    }
-    for (const pattern of this.profile?.patterns ?? []) masked = masked.replace(pattern, MASK);
-    if (!WORTH_A_LOOK.test(masked)) return masked;
-    for (const [pattern, replacement] of PATTERNS) masked = masked.replace(pattern, replacement);
-    return this.#maskPairs(masked);
-  }
-
-  /** Masks secrets inside strings, and whole strings under secret-looking keys. Returns `value` itself if it has none. */
+  /** Masks secrets inside strings, and whole values that their names give away. Returns `value` itself if it has none. */
   json(value: Json, isUnderSecretName = false): Json {
-    if (!this.masks) return value;
-    const mask = this.profile?.mask ?? MASK;
-    if (typeof value === "string") return isUnderSecretName && !isSetting(value) ? mask : this.text(value);
-    // An object under such a key is walked as usual: it is most often the schema of a `password` parameter.
-    return mapChildren(value, (child, step) => {
-      if (typeof step === "number") return this.json(child, isUnderSecretName);
-      const isSecret = this.#isSecretKey(step);
-      return isSecret && this.profile?.hidesWhole(step, child) ? mask : this.json(child, isSecret);
-    });
+    return this.part(value, isUnderSecretName ? ["secret"] : []);
   }
 
   /** `json` for a part of a document. Taken out of it, the part would lose the keys that mark it as a secret. */
   part(value: Json, steps: Steps): Json {
+    if (!this.masks) return value;
     const { profile } = this;
+    const mask = profile?.mask ?? MASK;
+    const hidesWhole = (key: string, child: Json): boolean =>
+      (kindOfName(key) === "certain" || profile?.isSecretKey(key) === true) && profile?.hidesWhole(key, child) === true;
     const keys = steps.filter((step) => typeof step === "string");
-    const isHidden = profile && keys.some((key) => this.#isSecretKey(key) && profile.hidesWhole(key, value));
-    return isHidden && this.masks ? profile.mask : this.json(value, this.#isSecretKey(keys.at(-1) ?? ""));
+    if (keys.some((key) => hidesWhole(key, value))) return mask;
+    return replaceFields(value, keys, {
+      kindOf: this.#kindOf,
+      whole: profile && ((key, child) => (hidesWhole(key, child) ? mask : undefined)),
+      leaf: (field, name, isSecret) => {
+        if (isSecret || this.#marked.get(name)?.has(String(field))) return mask;
+        return typeof field === "string" ? this.text(field) : field;
+      },
+    });
   }
 
-  /** `json` for plain data of a known shape. Masking only swaps strings, so the shape holds. */
+  /** `json` for plain data of a known shape, which has no number under a secret's name. */
   data<T>(value: T): T {
     return this.json(value as Json) as T;
   }
 
-  #maskPairs(text: string): string {
-    let output = "";
-    let copied = 0;
-    PAIR_START.lastIndex = 0;
-    for (let pair = PAIR_START.exec(text); pair; pair = PAIR_START.exec(text)) {
-      const [, name = "", list, firstQuote = ""] = pair;
-      if (!this.#isSecretKey(name)) continue;
-      let at = PAIR_START.lastIndex;
-      for (let pattern = VALUES[firstQuote]; pattern; ) {
-        pattern.lastIndex = at;
-        const value = pattern.exec(text)?.[0] ?? "";
-        if (!isSetting(value)) {
-          output += `${text.slice(copied, at)}${MASK}`;
-          copied = PAIR_START.lastIndex = at + value.length;
-        }
-        NEXT_IN_LIST.lastIndex = at + value.length;
-        const quote = list && NEXT_IN_LIST.exec(text)?.[1];
-        pattern = quote ? VALUES[quote] : undefined;
-        at = NEXT_IN_LIST.lastIndex;
+  #maskKnown(text: string): string {
+    if (this.#known.find(text).length === 0) return text;
+    // A short secret must not be found inside a mask, in text that is masked twice.
+    const parts = text.split(MASK).map((part) => {
+      let output = "";
+      let copied = 0;
+      for (const [start, end] of this.#known.find(part)) {
+        output += part.slice(copied, start) + MASK;
+        copied = end;
       }
-    }
-    return output + text.slice(copied);
+      return output + part.slice(copied);
+    });
+    return parts.join(MASK);
   }
 
-  #isSecretKey(name: string): boolean {
-    return this.#isSecretName(name) || (name.length <= LONGEST_NAME && this.profile?.isSecretKey(name) === true);
-  }
-
-  #isSecretName(name: string): boolean {
-    if (name.length > LONGEST_NAME) return false;
-    let secret = this.#names.get(name);
-    if (secret === undefined) {
-      // In capitals it is an environment variable, as when a server prints its own.
-      secret = /^[A-Z\d_]+$/.test(name) ? isSecretVariable(name) : isSecretName(name);
-      if (this.#names.size < 10_000) this.#names.set(name, secret);
-    }
-    return secret;
-  }
-}
-
-function anyOf(values: Iterable<string>): RegExp {
-  const longestFirst = [...values].sort((a, b) => b.length - a.length);
-  return new RegExp(longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  readonly #kindOf = (name: string): NameKind => (this.profile?.isSecretKey(name) ? "certain" : kindOfName(name));
 }

@@ -1,31 +1,83 @@
 import { wordsOf } from "../text/words.js";
 
-const SECRET_WORD =
-  /(?:^|_)(?:secrets?|passwords?|passwd|passphrase|credentials?|cookie|authorization|auth|pat|tokens?|(?:api|access|private|secret|signing|encryption|license|subscription)_?keys?)(?:_|$)/;
-// Cursors, counts and facts about a secret, which are not secrets themselves.
-const HARMLESS =
-  /(?:progress|page|pagination|next|continuation|resume|cancel|cancellation|sync|max|min|stop)_tokens?|(?:^|(?:input|output|prompt|completion|total|num|cached|reasoning)_)tokens$|_(?:file|path|dir|sock|type|name|id|ids|url|uri|endpoint|host|server|servers|user|username|method|methods|mode|scheme|provider|count|limit|length|ttl|expiry|at|in|enabled|required|supported|var|header|helper|symbol|address|usage|status|policy)$/;
+/**
+ * How much a name says of its value. `password` is certain. `token` is ambiguous, since it may name a coin.
+ * `key` is generic, since it mostly names an entry. `token_url` is harmless.
+ */
+export type NameKind = "certain" | "ambiguous" | "generic" | "harmless" | "ordinary";
+
+const LONGEST_NAME = 256;
+const MOST_REMEMBERED = 10_000;
+
+const PASSWORD = "passwords?|passwd|passphrase|passcode|secrets?|(?:api|access|private|secret)_?keys?";
+const CREDENTIAL = [
+  PASSWORD,
+  "credentials?|cookies?|pwd",
+  "(?:signing|encryption|license|subscription|account|master|auth)_?keys?",
+  "(?:access|refresh|auth|oauth|api|bearer|id|session|security|secret|private|bot)_?tokens?",
+].join("|");
+// The last word says what a value is, but for these, which only say which one or in what form.
+const VARIANT = "(?:_?\\d+|_(?:value|hash|base64|b64|raw|plain|confirm|confirmation))?$";
+
+const CERTAIN = new RegExp(`(?:^|_)(?:${CREDENTIAL})${VARIANT}`);
+const CERTAIN_IN_VARIABLE = /_(?:token|pass|pat)$|^pass$|(?:password|secret|apikey)$/;
+const AMBIGUOUS = new RegExp(`(?:token|(?:^|_)(?:tokens|auth|authorization|jwt|pass|pat))${VARIANT}`);
+const GENERIC = new RegExp(`(?:^|_)(?:(?:keys?|sig)${VARIANT}|(?:${PASSWORD}|token)_)|^x_(?:amz|goog)_signature$`);
+const HARMLESS = new RegExp(
+  [
+    // Cursors and counts
+    "(?:progress|page|paging|pagination|next|prev|previous|continuation|cursor|starting|skip|delta)_?tokens?",
+    "(?:^|_)(?:resume|cancel|cancellation|sync|max|min|stop)_tokens?",
+    "(?:^|(?:input|output|prompt|completion|total|num|cached|reasoning)_)tokens$",
+    // Keys of data, and keys that are meant to be seen
+    "(?:^|_)(?:sort|primary|foreign|partition|range|row|cache|idempotency|object|s3|project|issue|space|routing)_keys?$",
+    "(?:^|_)(?:public|publishable|site|host|gpg)_keys?$",
+    // Switches, and facts about a secret
+    "^(?:has|is|no|use|uses|show|hide|ask|needs|requires?|include)_",
+    "_(?:file|path|dir|sock|type|name|ids?|arn|url|uri|endpoint|host|servers?|user|username|methods?|mode|scheme)$",
+    "_(?:provider|count|limit|length|ttl|expiry|at|in|enabled|required|supported|var|env|header|helper|prefix)$",
+    "_(?:symbol|address|contract|mint|usage|status|policy|version|fingerprint)$",
+  ].join("|"),
+);
+
 const SETTING =
-  /^(?:|true|false|yes|no|on|off|null|none|undefined|enabled|disabled|required|optional|default|string|basic|bearer|oauth2?)$/i;
+  /^(?:|true|false|yes|no|on|off|null|nil|none|undefined|enabled|disabled|required|optional|default|str|string|basic|bearer|oauth2?)$/i;
+const PLACEHOLDER = /^(?:<[\w .-]+>|\$?\{\{[\w .-]+\}\}|\$\{\w+\}|\{[a-z_]+\}|\$[A-Z_]+|YOUR_[A-Z_]+|\*+|\.{3}|…)$/;
 
-function words(name: string): string {
-  return wordsOf(name).join("_");
+const remembered = new Map<string, NameKind>();
+
+/** The kind of a JSON key or a header. In capitals it is taken for a variable, and after a dash for a flag. */
+export function kindOfName(name: string): NameKind {
+  if (name.length > LONGEST_NAME) return "ordinary";
+  let kind = remembered.get(name);
+  if (kind === undefined) {
+    kind = classify(wordsOf(name).join("_"), /^-|^(?!PASS$)[A-Z\d_]+$/.test(name));
+    if (remembered.size < MOST_REMEMBERED) remembered.set(name, kind);
+  }
+  return kind;
 }
 
-/** Whether a JSON key, header or flag of this name usually holds a secret. */
+function classify(words: string, isVariable: boolean): NameKind {
+  if (HARMLESS.test(words)) return "harmless";
+  if (CERTAIN.test(words) || (isVariable && CERTAIN_IN_VARIABLE.test(words))) return "certain";
+  if (AMBIGUOUS.test(words)) return "ambiguous";
+  return GENERIC.test(words) ? "generic" : "ordinary";
+}
+
+/** Whether a field of this name may well hold a secret, for when there is no value to judge by. */
 export function isSecretName(name: string): boolean {
-  const spelled = words(name);
-  return SECRET_WORD.test(spelled) && !HARMLESS.test(spelled);
+  const kind = kindOfName(name);
+  return kind === "certain" || kind === "ambiguous";
 }
 
-/** Whether a value under such a name only says how something is set up, as in `AUTH=disabled`. */
-export function isSetting(value: string): boolean {
-  return SETTING.test(value);
-}
-
-/** `isSecretName` for an environment variable or a header, where `STRIPE_KEY` and `PGPASSWORD` are secrets too. */
+/** `isSecretName` for an environment variable or a header, where `STRIPE_KEY` may be a secret too. */
 export function isSecretVariable(name: string): boolean {
-  return isSecretName(name) || /_(?:key|pass|pwd)$|(?:password|secret|token)$/.test(words(name));
+  return isSecretName(name) || kindOfName(name) === "generic" || isSecretName(name.toUpperCase());
+}
+
+/** Whether a value under a secret's name only says how something is set up, or stands where the secret would. */
+export function isSetting(value: string): boolean {
+  return value.length <= LONGEST_NAME && (SETTING.test(value) || PLACEHOLDER.test(value));
 }
 
 /** A new name for the variable that stands for a secret argument, in a suite or a command line that we write. */

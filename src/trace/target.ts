@@ -1,5 +1,5 @@
 import type { Redactor } from "../secrets/redact.js";
-import { isSecretName } from "../secrets/secret-names.js";
+import { type Setting, settingsOfArguments } from "../secrets/settings.js";
 import { shellLine } from "../text/escape.js";
 import { type Credentials, type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
 
@@ -55,28 +55,25 @@ export function basicAuthorization({ username, password }: URL): string | undefi
   return `Basic ${Buffer.from(unescape(`${username}:${password}`), "latin1").toString("base64")}`;
 }
 
+/** What the target itself gives its server, by where it goes. A server that we start inherits variables besides. */
+export function settingsOf(target: Target): Record<"variable" | "argument" | "header", Setting[]> {
+  if (!isHttpTarget(target))
+    return { variable: Object.entries(target.env ?? {}), argument: settingsOfArguments(target.args ?? []), header: [] };
+  return { variable: [], argument: [["", target.url]], header: Object.entries(target.headers ?? {}) };
+}
+
 /** Teaches the redactor the secrets that this server is given, and so may repeat. */
 export function learnSecrets(redactor: Redactor, target: Target): void {
   redactor.addEnvironment(process.env);
-  if (isHttpTarget(target)) {
-    redactor.addEnvironment(target.headers ?? {});
-    const { clientSecret, clientSecretFromEnv = "" } = target.oauth ?? {};
-    const proxyPassword = proxyUrl(target.proxy ?? "")?.password;
-    for (const secret of [clientSecret, process.env[clientSecretFromEnv], proxyPassword])
-      redactor.addSecret(secret ?? "");
-    if (!URL.canParse(target.url)) return;
-    const { username, password, searchParams } = new URL(target.url);
-    // A name with no password is a token.
-    for (const spelling of [password || username, unescape(password || username)]) redactor.addSecret(spelling);
-    for (const [name, value] of searchParams) if (name === "key" || isSecretName(name)) redactor.addSecret(value);
-    return;
-  }
-  redactor.addEnvironment(target.env ?? {});
-  target.args?.forEach((argument, index, all) => {
-    const [, name, inline] = /^(-[\w-]+|[\w-]+(?=[=:]))(?:[=:] *(.*))?$/s.exec(argument) ?? [];
-    const value = inline ?? all[index + 1];
-    if (name && value && !value.startsWith("-") && isSecretName(name)) redactor.addData({ [name]: value });
-  });
+  for (const [name, value] of Object.values(settingsOf(target)).flat()) redactor.addEnvironment({ [name]: value });
+  if (!isHttpTarget(target)) return;
+  const { clientSecret, clientSecretFromEnv = "" } = target.oauth ?? {};
+  const { username = "", password = "" } = URL.canParse(target.url) ? new URL(target.url) : {};
+  // A name with no password is a token.
+  const login = password || username;
+  const proxyPassword = proxyUrl(target.proxy ?? "")?.password;
+  for (const secret of [clientSecret, process.env[clientSecretFromEnv], proxyPassword, login, unescape(login)])
+    redactor.addSecret(secret ?? "");
 }
 
 /** Why this cannot be a server's URL, if it cannot. */

@@ -2,6 +2,7 @@ import { escapePlaceholders } from "../../files/placeholders.js";
 import type { Json, JsonObject } from "../../json/value.js";
 import { MASK, Redactor } from "../../secrets/redact.js";
 import { isSecretVariable } from "../../secrets/secret-names.js";
+import { type Setting, secretsOfSetting, settingsOfArguments } from "../../secrets/settings.js";
 import { networkSettingsOf } from "../../trace/remote-settings.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../trace/target.js";
 
@@ -21,8 +22,8 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     variables.set(name, purpose);
     return name;
   };
-  const safe = (value: string, suggested: string, purpose: string): Json => {
-    const isSecret = isSecretVariable(suggested) || value.includes(MASK) || redactor.text(value) !== value;
+  const safe = (value: string, suggested: string, purpose: string, setting: Setting = [suggested, value]): Json => {
+    const isSecret = secretsOfSetting(...setting).length > 0 || value.includes(MASK) || redactor.text(value) !== value;
     return isSecret ? `\${{ env.${variableFor(value, suggested, purpose)} }}` : escapePlaceholders(value);
   };
 
@@ -52,8 +53,9 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     };
     return { server, variables };
   }
+  const settings = settingsOfArguments(target.args ?? []);
   const args = target.args?.map((value, index) =>
-    safe(value, `MCP_SERVER_ARG_${index + 1}`, `argument ${index + 1} of the server`),
+    safe(value, `MCP_SERVER_ARG_${index + 1}`, `argument ${index + 1} of the server`, settings[index]),
   );
   const env = mapping(
     Object.entries(target.env ?? {}).map(([name, value]) => [name, safe(value, name, `the server's ${name}`)]),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Connection } from "../../client/connection.js";
 import { entriesOf, type Json, type JsonObject, listAt, objectAt } from "../../json/value.js";
 import { missingCapability } from "../../protocol/methods.js";
-import { passwordFields, valuesNamed } from "../../schema/password-fields.js";
+import { learnArguments, passwordFields } from "../../schema/password-fields.js";
 import { expandTemplate } from "../../schema/uri-template.js";
 import { MASK } from "../../secrets/redact.js";
 import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
@@ -37,9 +37,7 @@ export const exploreProcedures = {
     async run({ serverId, kind, item, input, schema = true }, { workspace }) {
       const server = workspace.servers.get(serverId);
       const marked = [...new Set(passwordFields(schema))];
-      workspace.redactor.addData(input);
-      for (const value of valuesNamed(input, marked))
-        if (typeof value === "string") workspace.redactor.addSecret(value);
+      learnArguments(workspace.redactor, input, schema);
       const params = await paramsOf({ kind, item, input }, server.connection);
       const violations = input === undefined ? [] : (await checkValue(schema, input)).violations;
       return parametersOf(await historyOf(server).start({ kind, item, input, params, violations, marked }).ended);

@@ -1,12 +1,13 @@
 import { childrenOf, entriesOf, isObject, type Json } from "../../../../../src/json/value.js";
 import { passwordFields } from "../../../../../src/schema/password-fields.js";
 import { MASK, Redactor } from "../../../../../src/secrets/redact.js";
+import { isSecretName } from "../../../../../src/secrets/secret-names.js";
 
 export type SecretTest = (name: string) => boolean;
 
 const redactor = new Redactor();
 
-export const looksSecret: SecretTest = (name) => redactor.part("any value", [name]) === MASK;
+export const looksSecret: SecretTest = isSecretName;
 
 /** A name is secret by its look, or because the schema marks it anywhere as a password or as write-only. */
 export function secretNamesOf(schema: Json): SecretTest {
@@ -17,7 +18,7 @@ export function secretNamesOf(schema: Json): SecretTest {
 /** Whether any part of a value is a secret, is under a secret name, or stands in for one. */
 export function holdsSecret(value: Json, isSecret: SecretTest): boolean {
   if (typeof value === "string") return value.includes(MASK) || redactor.text(value) !== value;
-  if (isObject(value) && Object.keys(value).some(isSecret)) return true;
+  if (isObject(value) && (Object.keys(value).some(isSecret) || redactor.json(value) !== value)) return true;
   return childrenOf(value).some((child) => holdsSecret(child, isSecret));
 }
 
