@@ -1,5 +1,5 @@
 import { textAt } from "../json/value.js";
-import type { Coverage } from "../report/coverage.js";
+import { type Coverage, isCovered } from "../report/coverage.js";
 import { type Finding, isAtLeast, LEVELS, type Level } from "../report/finding.js";
 import {
   type Counts,
@@ -124,13 +124,13 @@ export function percentText(percent: number): string {
 export function explainLowCoverage(report: Report): (Explanation & { server: string })[] {
   return lowCoverage(report).map((coverage) => {
     const { server, items, incomplete } = coverage;
-    const unused = items.filter(({ calls }) => calls === 0).map(({ kind, name }) => `${kind} ${name}`);
+    const unused = items.filter((item) => !isCovered(item)).map(({ kind, name }) => `${kind} ${name}`);
     return {
       name: "coverage/minimum",
       server,
       message: `Coverage of ${server} is ${coverageText(coverage)}, below the minimum of ${report.minCoverage}%.`,
-      help: incomplete ?? "Add tests for what is not used yet, or lower the minimum.",
-      evidence: unused.length > 0 ? [{ label: "never used", text: unused.join("\n") }] : [],
+      help: incomplete ?? "Add tests for what is not covered yet, or lower the minimum.",
+      evidence: unused.length > 0 ? [{ label: "not covered", text: unused.join("\n") }] : [],
     };
   });
 }

@@ -65,7 +65,7 @@ test("three shards merged equal the unsharded run, and a missing, repeated or fo
     },
     `console.log("stray output"); serve({ tools: { ${COMMON_TOOLS} } });`,
   );
-  const run = ["run", "./d.yaml", "a.yaml", "c.yaml", "b.yaml", "--min-coverage", "60"];
+  const run = ["run", "./d.yaml", "a.yaml", "c.yaml", "b.yaml", "--min-coverage", "40"];
   const [whole] = await Promise.all([
     cli([...run, "--json"]),
     ...[1, 2, 3].map((index) => cli([...run, "--shard", `${index}/3`, "--reporter", `json=${index}.json`])),
@@ -73,9 +73,10 @@ test("three shards merged equal the unsharded run, and a missing, repeated or fo
   ]);
   expect([1, 2, 3].map((index) => JSON.parse(read(`${index}.json`)).suites.length)).toEqual([2, 1, 1]);
   const merged = await cli(["merge", "3.json", "1.json", "2.json", "--json", "--junit", "all.xml"]);
-  expect(whole.json).toMatchObject({ total: 5, coverage: [{ percent: 60 }], findings: [expect.anything()] });
+  expect(whole.json).toMatchObject({ total: 5, coverage: [{ percent: 40 }], findings: [expect.anything()] });
   expect(withoutTimes(merged.json)).toEqual(withoutTimes(whole.json));
-  expect([merged.code, read("all.xml")]).toEqual([1, expect.stringContaining('tests="5"')]);
+  // The five tests, and the stray output.
+  expect([merged.code, read("all.xml")]).toEqual([1, expect.stringContaining('tests="6"')]);
 
   write("whole.json", whole.stdout);
   write("foreign.json", read("3.json").replace('"a.yaml"', '"z.yaml"'));
@@ -112,7 +113,12 @@ test("coverage shows what was used and which errors were seen, and its minimum f
     },
   });`;
   const tests = [
-    { id: "pick", cases: [{ fruit: "plum" }, { fruit: "stone" }], act: call("pick", { fruit: "${{ case.fruit }}" }) },
+    {
+      id: "pick",
+      cases: [{ fruit: "plum" }, { fruit: "stone" }],
+      act: call("pick", { fruit: "${{ case.fruit }}" }),
+      assert: [{ kind: "handled" }],
+    },
     { id: "none", act: call("pick"), assert: [{ kind: "error" }] },
     { id: "tree", act: { method: "resources/read", uri: "tree://4" } },
     { id: "greet", act: { method: "prompts/get", name: "greet", args: { who: "you" } } },

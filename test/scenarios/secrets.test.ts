@@ -47,7 +47,8 @@ test("a secret from the environment, --env, --var, the suite or a capture is in 
   const tests = [
     { id: "login", storeAs: "login", act: call("login"), assert: [{ kind: "snapshot" }] },
     { id: "refused", act: call("tell", { ...args, refuse: true }) },
-    { id: "tell", retry: 1, act: call("tell", args), assert: [{ kind: "snapshot" }, wrong] },
+    { id: "tell", act: call("tell", args), assert: [{ kind: "snapshot" }] },
+    { id: "wrong", retry: 1, act: call("tell", args), assert: [wrong] },
   ];
   // On one line, so that every failure quotes the secrets that are written in the suite.
   const file = suite({ server: { ...SERVER, env: { FILE_KEY: "plantedFile" } }, tests }).replace(/\n */g, " ");
@@ -57,7 +58,12 @@ test("a secret from the environment, --env, --var, the suite or a capture is in 
   expect(folder.read("received")).toBe(
     "plantedOuter plantedFlag plantedFile plantedVar plantedCaptured plantedInText plantedLine",
   );
-  expect(statuses(JSON.parse(outputs.json))).toEqual({ login: "passed", refused: "error", tell: "failed" });
+  expect(statuses(JSON.parse(outputs.json))).toEqual({
+    login: "passed",
+    refused: "error",
+    tell: "passed",
+    wrong: "failed",
+  });
   expect(leaks(outputs)).toEqual([]);
   for (const name of [...FORMATS, "trace", "login.json", "tell.json"])
     expect(outputs[name], name).toContain("REDACTED");
@@ -96,7 +102,10 @@ test("a secret header is in nothing that is written, though the server repeats i
       headers: { "X-Api-Key": "plantedHeader" },
       headersFromEnv: { "X-Tenant": "TENANT" },
     },
-    tests: [{ id: "tell", act: call("tell"), assert: [{ kind: "snapshot" }, wrong] }],
+    tests: [
+      { id: "tell", act: call("tell"), assert: [{ kind: "snapshot" }] },
+      { id: "wrong", act: call("tell"), assert: [wrong] },
+    ],
   });
   const flags = ["--header", "Authorization: Bearer plantedFlag"];
   const outputs = await everythingWritten(project({ "s.yaml": file }), flags, { TENANT: "plantedTenant" });

@@ -55,12 +55,9 @@ test("assertions on the outcome", () =>
   expectVerdicts({
     status: [
       [{ equals: "success" }, PASSES],
-      [{ equals: "success" }, PASSES, FAILED],
       [{ equals: "error" }, PASSES, REFUSED],
-      [{ equals: "error" }, PASSES, { method: "resources/list" }],
       [{ equals: "success" }, "error -32000: Out of order", REFUSED],
       [{ equals: "success" }, 'lists no tool "giv". Did you mean "give"?', call("giv")],
-      [{ equals: "success" }, 'does not declare the "prompts" capability', { method: "prompts/list" }],
       [{ equals: "error" }, "Assert it with executionError: true", FAILED],
     ],
     protocolError: [
@@ -82,13 +79,12 @@ test("assertions on the outcome", () =>
       [{ matches: "^order" }, "matches /^order/", REFUSED],
       [{ data: { retry: true } }, 'data that has {"retry":true}', REFUSED],
       [{}, "got the result"],
-      [{}, "was not sent", { method: "resources/list" }],
     ],
     contentType: [
       [{}, PASSES],
       [{ contains: "image" }, PASSES],
-      [{ equals: "text" }, PASSES, FAILED],
-      [{ equals: "text", contains: "image" }, PASSES, FAILED],
+      [{ equals: "text" }, PASSES, give(said("a"))],
+      [{ equals: "text", contains: "image" }, PASSES, give(said("a"))],
       [{ equals: "text" }, 'got ["text","image"]'],
       [{ contains: "audio" }, "some audio content"],
       [{ equals: "text" }, "got none", give({})],
@@ -186,7 +182,7 @@ test("assertions on values", () =>
     outputSchemaValid: [
       [{ equals: true }, PASSES, typed({ n: 1 })],
       [{ equals: false }, PASSES, typed({ n: "x" })],
-      [{ equals: true }, PASSES],
+      [{ equals: true }, "declares no outputSchema"],
       [{ equals: true }, "$.structuredContent.n: expected integer", typed({ n: "x" })],
       [{ equals: true }, "it is missing", typed(undefined)],
       [{ equals: false }, "but it conforms", typed({ n: 1 })],

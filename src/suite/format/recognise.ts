@@ -1,5 +1,5 @@
 import { tryParseJson } from "../../json/codec.js";
-import { isObject, type Json, listAt, type Steps, valueAt } from "../../json/value.js";
+import { isObject, type Json, listAt, type Steps, textAt, valueAt } from "../../json/value.js";
 
 const TEST_KEYS = ["scenarios", "cases", "allow_tools"];
 // Spares parsing the rest of a project's JSON.
@@ -25,9 +25,11 @@ export function looksLikeJsonSuite(text: string): boolean {
   const value = tryParseJson(text);
   if (value === undefined) return SIGN_IN_BROKEN_JSON.test(text) || hasServerAndTests(text);
   if (!isObject(value)) return false;
-  const isSign = (part: Json | undefined): boolean =>
-    Array.isArray(part) ? part.some(looksLikeTest) : typeof part === "string" && part.startsWith("mcp-workbench.dev/");
-  return value.allow_tools !== undefined || Object.values(value).some(isSign) || hasServerAndTests(text);
+  const isSign = ([key, part]: [string, Json | undefined]): boolean =>
+    Array.isArray(part)
+      ? part.some(looksLikeTest)
+      : /version/i.test(key) && String(textAt(part)).startsWith("mcp-workbench.dev/");
+  return value.allow_tools !== undefined || Object.entries(value).some(isSign) || hasServerAndTests(text);
 }
 
 function hasServerAndTests(text: string): boolean {
