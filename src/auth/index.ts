@@ -5,6 +5,7 @@ import { NAMED_BROWSER } from "./browser.js";
 import { SignIn } from "./sign-in.js";
 
 export { launchBrowser } from "./browser.js";
+export { openPrivateLink } from "./private-link.js";
 export type { Remedy, SignIn } from "./sign-in.js";
 
 const signIns = new WeakMap<Browser, Map<string, SignIn>>();

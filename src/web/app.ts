@@ -1,10 +1,11 @@
+import type { HttpBindings } from "@hono/node-server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { problemOf } from "../report/problem.js";
 import { serveAssets } from "./assets.js";
 import type { Explorer } from "./explorer/explorer.js";
 import { explorerRoutes } from "./explorer/routes.js";
-import { type Gate, isSameOrigin } from "./gate.js";
+import { type Gate, isDirect, isSameOrigin } from "./gate.js";
 import { callbackRoutes } from "./oauth/callback.js";
 import { CALLBACK_PATH } from "./oauth/sign-ins.js";
 import { isOnLoopback } from "./settings.js";
@@ -36,8 +37,8 @@ const OPEN_PATHS = ["/health", CALLBACK_PATH];
 const PAGE_COOKIE = "mcpwb-page";
 
 /** Every HTTP route. The app itself talks over the socket of rpc/socket.ts. */
-export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer): Hono {
-  const app = new Hono();
+export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer): Hono<{ Bindings: HttpBindings }> {
+  const app = new Hono<{ Bindings: HttpBindings }>();
   app.use(async (c, next) => {
     await next();
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
@@ -51,7 +52,10 @@ export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer):
     if (isSameOrigin((name) => c.req.header(name))) return next();
     return c.json({ error: "Requests from other origins are refused." }, 403);
   });
-  if (!isOnLoopback(workspace.settings)) app.use(tokenRequired(gate));
+  const requireToken = tokenRequired(gate);
+  if (isOnLoopback(workspace.settings))
+    app.use("/api/*", (c, next) => (isDirect(c.env.incoming) ? next() : requireToken(c, next)));
+  else app.use(requireToken);
 
   app.get("/health", (c) => c.json({ status: "ok" }));
   app.route("/api", explorerRoutes(explorer));
@@ -73,6 +77,9 @@ function tokenRequired(gate: Gate): MiddlewareHandler {
       return next();
     }
     if ((path === "/" || path.startsWith("/static/")) && gate.isPagePass(getCookie(c, PAGE_COOKIE))) return next();
-    return c.json({ error: "The token is needed. Open the link that mcp-workbench ui printed." }, 401);
+    return c.json(
+      { error: "The token is needed. Open the link that mcp-workbench ui printed, or send its token as a Bearer." },
+      401,
+    );
   };
 }

@@ -1,5 +1,8 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import type { WebSettings } from "./settings.js";
+import type { IncomingMessage } from "node:http";
+import { isOnLoopback, type WebSettings } from "./settings.js";
+
+const PROXY_HEADER = /^(?:via|forwarded|x-(?:forwarded|original|envoy)-.*|.*-(?:real|client|connecting)-ip)$/;
 
 /** Decides who is let in: by the name that they used, the page that sent them, and the token of this launch. */
 export class Gate {
@@ -23,6 +26,14 @@ export class Gate {
   isPagePass(given: string | undefined): boolean {
     return isSame(given, this.pagePass);
   }
+}
+
+/** A proxy on this machine connects from loopback too. It shows in the headers that it adds, or in `Host`. */
+export function isDirect({ headers, httpVersion, socket }: IncomingMessage): boolean {
+  const [, host = "", port = "80"] = /^\[?(.*?)\]?(?::(\d+))?$/.exec(headers.host?.toLowerCase() ?? "") ?? [];
+  // Unless told otherwise, nginx adds no header and names us in Host, but speaks HTTP/1.0.
+  const isProxied = httpVersion === "1.0" || Object.keys(headers).some((name) => PROXY_HEADER.test(name));
+  return !isProxied && isOnLoopback({ host }) && Number(port) === socket.localPort;
 }
 
 /** Whether a request comes from our own page or from no page at all. Another port is another origin. */

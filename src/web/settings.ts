@@ -42,7 +42,7 @@ export function settingsFrom(env: NodeJS.ProcessEnv): WebSettings {
   };
 }
 
-export function isOnLoopback({ host }: WebSettings): boolean {
+export function isOnLoopback({ host }: Pick<WebSettings, "host">): boolean {
   return host === "localhost" || host === "::1" || /^127(?:\.\d+){3}$/.test(host);
 }
 

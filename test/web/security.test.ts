@@ -1,7 +1,10 @@
 import { once } from "node:events";
-import { readdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { createServer, request } from "node:http";
+import { connect } from "node:net";
+import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 import { joinWords } from "../../src/text/command-words.js";
@@ -129,6 +132,49 @@ test.runIf(process.platform === "linux")(
     expect(named.url).toMatch(/^http:\/\/127\.0\.0\.2:\d+\/#token=/);
   },
 );
+
+test("on loopback, Explorer's routes need the token from whoever comes through a proxy", async () => {
+  const ui = await startUi([], { env: { MCP_EXPLORER_ALLOWED_HOSTS: "proxy.test" } });
+  const { port } = new URL(ui.origin);
+  const status = async (line: string, headers = {}) => (await ask(ui, line, headers)).status;
+  for (const name of ["localhost", "127.0.0.1", "[::1]"])
+    expect(await status("GET /api/status", { host: `${name}:${port}` }), name).toBe(200);
+  const added = ["Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "CF-Connecting-IP"];
+  const hosts = ["proxy.test", `proxy.test:${port}`, "localhost", "localhost:1"];
+  for (const headers of [...added.map((name) => ({ [name]: "127.0.0.1" })), ...hosts.map((host) => ({ host }))]) {
+    const answers = [
+      await status("GET /api/status", headers),
+      await status("POST /api/disconnect", headers),
+      await status("GET /api/status", { ...headers, authorization: `Bearer ${ui.token}` }),
+      // The link has the token in its fragment, so the page itself must come without.
+      await status("GET /", headers),
+    ];
+    expect(answers, JSON.stringify(headers)).toEqual([401, 401, 200, 200]);
+  }
+  const old = connect(Number(port), "127.0.0.1");
+  old.write(`GET /api/status HTTP/1.0\r\nHost: 127.0.0.1:${port}\r\n\r\n`);
+  expect(await text(old)).toMatch(/^HTTP\S+ 401 /);
+});
+
+test("the browser gets a private file that redirects, and no token on its command line", async () => {
+  const folder = scratch({
+    "browser.cjs": 'require("fs").writeFileSync("seen", JSON.stringify(process.argv.slice(2)));',
+  });
+  const run = startWorkbench(["ui", "--port", "0", "--json"], {
+    cwd: folder.dir,
+    env: { BROWSER: "node browser.cjs" },
+  });
+  const words = await vi.waitFor(() => JSON.parse(folder.read("seen")), { timeout: 50_000 });
+  const { url } = await vi.waitFor(() => JSON.parse(run.seen.stdout));
+  expect(words).toEqual([expect.stringMatching(/^file:/)]);
+  expect(words[0]).not.toContain(url.split("token=")[1]);
+  const file = fileURLToPath(words[0]);
+  expect(readFileSync(file, "utf8")).toContain(`<meta http-equiv="refresh" content="0;url=${url}">`);
+  expect([file, dirname(file)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
+  run.child.kill();
+  await run.done;
+  expect(existsSync(dirname(file))).toBe(false);
+});
 
 test("off loopback, all but /health and /oauth/callback needs the token", async () => {
   const ui = await startUi([], { env: { MCP_EXPLORER_HOST: "0.0.0.0" } });

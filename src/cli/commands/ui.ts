@@ -74,6 +74,6 @@ function refuseServerFlags(flags: UiFlags): void {
 }
 
 async function openInBrowser(url: string, { output, messages }: Context<UiFlags>): Promise<void> {
-  const { launchBrowser } = await import("../../auth/index.js");
-  await launchBrowser(new URL(url)).catch(() => output.warn(messages.web.noBrowser, "note"));
+  const { openPrivateLink } = await import("../../auth/index.js");
+  await openPrivateLink(new URL(url)).catch(() => output.warn(messages.web.noBrowser, "note"));
 }

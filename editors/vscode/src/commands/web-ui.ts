@@ -5,9 +5,11 @@ import {
   type Disposable,
   env,
   StatusBarAlignment,
+  UIKind,
   Uri,
   window,
 } from "vscode";
+import { openPrivateLink } from "../../../../src/auth/private-link.js";
 import { readAddress } from "../cli/answers.js";
 import { start } from "../cli/cli.js";
 import type { Invocation } from "../cli/invocation.js";
@@ -26,14 +28,16 @@ export class WebUi implements Disposable {
   }
 
   async open(): Promise<void> {
-    const { href, origin } = await (this.#current?.address ??
-      withProgress(text.startingWebUi, (token) => this.#start(token)));
+    const address = await (this.#current?.address ?? withProgress(text.startingWebUi, (token) => this.#start(token)));
+    const isInBrowser = env.uiKind === UIKind.Web;
+    const link = env.remoteName && !isInBrowser ? await forwarded(address) : address;
     // An editor in a browser sends the link through its own proxy, where the web UI does not answer.
     void window
-      .showInformationMessage(text.webUiRunning(origin), text.copyLink)
-      .then((chosen) => (chosen ? env.clipboard.writeText(href) : undefined));
-    // In a remote window, this forwards the port.
-    await env.openExternal(Uri.parse(href));
+      .showInformationMessage(text.webUiRunning(link.origin), text.copyLink)
+      .then((chosen) => (chosen ? env.clipboard.writeText(link.href) : undefined));
+    // On a desktop, openExternal would put the token on a command line. A remote window can make no file there.
+    if (isInBrowser) await env.openExternal(Uri.parse(link.href));
+    else if (!env.remoteName) void openPrivateLink(link).catch(notifyOfError);
   }
 
   stop(): void {
@@ -70,4 +74,9 @@ export class WebUi implements Disposable {
     else this.#status.hide();
     void commands.executeCommand("setContext", "mcpWorkbench.webUiRunning", address !== undefined);
   }
+}
+
+/** Forwards the port of a remote window, and gives the link as the user's own machine reaches it. */
+async function forwarded({ origin, search, hash }: URL): Promise<URL> {
+  return new URL(`${search}${hash}`, (await env.asExternalUri(Uri.parse(origin))).toString());
 }

@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { launchBrowser } from "./browser.js";
+
+// Long enough for a browser's first start.
+const KEPT_MS = 60_000;
+
+/** Opens a link that holds a secret. Every user can read a command line, so that names a private file which redirects. */
+export async function openPrivateLink({ href }: URL): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "mcpwb-open-"));
+  const remove = (): void => {
+    process.off("exit", remove);
+    try {
+      rmSync(folder, { recursive: true, force: true });
+    } catch {
+      // On Windows the browser may still have it open. It is private, and its token ends with this launch.
+    }
+  };
+  process.on("exit", remove);
+  setTimeout(remove, KEPT_MS).unref();
+  const file = join(folder, "open.html");
+  const link = href.replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const page = `<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url=${link}">`;
+  writeFileSync(file, `${page}<a href="${link}">MCP Workbench</a>\n`, { mode: 0o600 });
+  await launchBrowser(pathToFileURL(file));
+}
