@@ -35,7 +35,7 @@ const KINDS = {
   contract: ["a contract snapshot", ({ has }) => has("contractVersion")],
   baseline: ["a baseline", ({ has }) => has("schemaVersion", "accepted")],
   trace: ["a trace", ({ text }) => /^\{.*"format": ?"mcp-workbench-trace"/.test(text)],
-  probeTrace: ["a trace of mcp-probe", ({ text }) => /^\{(?=.*"kind":).*"payload":/.test(text)],
+  probeTrace: ["a trace of mcp-probe", ({ text }) => /^\{(?:"kind": ?"[a-z_]+"|(?=.*"kind":).*"payload":)/.test(text)],
   suite: [
     "a suite",
     ({ has, text }) =>

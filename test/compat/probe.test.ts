@@ -242,9 +242,10 @@ test("reports and the trace keep their shapes, go into new folders and hold no s
     expect(text).not.toMatch(/key-of-the-shed|abc123def456ghi|\b4417\b/);
 });
 
-test("a report that cannot be written fails the run, and stdout still has the result", async () => {
-  const { code, json, stderr } = await project([scenario("a")]).run("--junit", "suite.json/j.xml");
-  expect([code, json.passed, stderr]).toEqual([1, true, expect.stringContaining("Cannot write suite.json/j.xml")]);
+test("a report that cannot be written fails the run before the server starts", async () => {
+  const folder = project([scenario("a")]);
+  const { code, stderr } = await folder.run("--junit", "suite.json/j.xml");
+  expect([code, folder.starts(), stderr]).toEqual([1, 0, expect.stringContaining("Cannot write suite.json/j.xml")]);
 });
 
 test("an endpoint that knows only plain JSON works, and an empty body is no success", async () => {

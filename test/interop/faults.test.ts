@@ -126,11 +126,12 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
     const { server, folder, line, expectEnd } = await healthy(name);
     const { output = "" } = commandOf(name);
     if (name === "generate") line.splice(2, 0, "--overwrite");
-    folder.write(output, "[]");
+    // Blank, so that every command may replace it.
+    folder.write(output, "\n");
     // 100 bytes are enough for the server's notes, and for no report.
     const run = inShell('trap "" XFSZ; exec prlimit --fsize=100 "$@"', line, folder.dir);
     await expectEnd(run, fileExit(name), /Cannot write \S+: it would be larger than the system allows/);
-    expect(folder.read(output)).toBe("[]");
+    expect(folder.read(output)).toBe("\n");
     await server.expectGone();
   });
 
