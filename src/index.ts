@@ -14,7 +14,7 @@ export type { LintServerOptions } from "./contract/lint/lint.js";
 export type { LintOptions } from "./contract/lint/lint-contract.js";
 export type { Contract } from "./contract/snapshot/contract.js";
 export type { ContractOptions } from "./contract/snapshot/take.js";
-export { type Inspection, inspect } from "./explore/inspect.js";
+export type { Inspection } from "./explore/inspect.js";
 export type { FuzzOptions } from "./fuzz/options.js";
 export { parseJson, stringifyJson } from "./json/codec.js";
 export { ExactNumber } from "./json/exact-number.js";
@@ -23,6 +23,7 @@ export {
   checkConformance,
   diffSnapshots,
   fuzz,
+  inspect,
   lintServer,
   lintSnapshot,
   type RunSuiteOptions,

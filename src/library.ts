@@ -1,3 +1,4 @@
+import type { Connection } from "./client/connection.js";
 import type { CustomAssertion } from "./config/plugin-api.js";
 import type { ConformanceOptions } from "./conformance/options.js";
 import type { DiffOptions } from "./contract/diff/diff.js";
@@ -5,10 +6,13 @@ import type { LintServerOptions } from "./contract/lint/lint.js";
 import type { LintOptions } from "./contract/lint/lint-contract.js";
 import type { Contract } from "./contract/snapshot/contract.js";
 import type { ContractOptions } from "./contract/snapshot/take.js";
+import type { Inspection } from "./explore/inspect.js";
 import type { FuzzOptions } from "./fuzz/options.js";
+import type { ProgressEvent } from "./report/events.js";
 import { maskedError } from "./report/problem.js";
 import type { Report } from "./report/report.js";
 import { FORMATS, type FormatName } from "./reporters/formats.js";
+import { masked, stored } from "./secrets/boundary.js";
 import { Redactor } from "./secrets/redact.js";
 import type { RunOptions } from "./suite/run/options.js";
 import type { HttpTarget, Target } from "./trace/target.js";
@@ -34,37 +38,50 @@ export async function runSuite(paths: string | string[], options: RunSuiteOption
     import("./suite/run/run-suites.js"),
     import("./suite/run/select.js"),
   ]);
-  const redactor = new Redactor();
-  const reading = { assertions: options.assertions, hasOwnServer: options.target !== undefined, redactor };
-  redactor.addEnvironment(process.env);
-  try {
+  return withMasks(options, async (given) => {
+    const reading = {
+      assertions: given.assertions,
+      hasOwnServer: given.target !== undefined,
+      redactor: given.redactor,
+    };
     const suites = forAll(await findSuites([paths].flat()), (file) => loadSuite(file, reading));
-    checkVariables(suites, typeof options.vars === "object" ? Object.keys(options.vars) : []);
-    return await runSuites(suites, { ...options, redactor });
-  } catch (error) {
-    // A test runner prints what is thrown, with the quoted line of the suite.
-    throw maskedError(error, redactor);
-  }
+    checkVariables(suites, typeof given.vars === "object" ? Object.keys(given.vars) : []);
+    return runSuites(suites, given);
+  });
+}
+
+/** All that a server says of itself. */
+export async function inspect(connection: Connection): Promise<Inspection> {
+  const { redactor } = connection.log;
+  return withMasks({ redactor }, async () => (await import("./explore/inspect.js")).inspect(connection));
 }
 
 /** Says which hosts will refuse or change a server's tools. It calls none of them. */
-export async function lintServer(target: Target, options?: LintServerOptions): Promise<Report> {
-  return (await import("./contract/lint/lint.js")).lintServer(target, options);
+export async function lintServer(target: Target, options: LintServerOptions = {}): Promise<Report> {
+  const engine = await import("./contract/lint/lint.js");
+  return withMasks(options, (given) => engine.lintServer(target, given));
 }
 
 /** `lintServer` for a snapshot file. */
-export async function lintSnapshot(file: string, options?: LintOptions): Promise<Report> {
-  return (await import("./contract/lint/lint.js")).lintSnapshot(file, options);
+export async function lintSnapshot(file: string, options: LintOptions = {}): Promise<Report> {
+  const engine = await import("./contract/lint/lint.js");
+  return withMasks(options, (given) => engine.lintSnapshot(file, given));
 }
 
 /** Checks a server against the specification. A server that cannot be reached is in the Report; a bad option is thrown. */
-export async function checkConformance(target: Target, options?: ConformanceOptions): Promise<Report> {
-  return (await import("./conformance/check.js")).checkServer(target, options);
+export async function checkConformance(target: Target, options: ConformanceOptions = {}): Promise<Report> {
+  const engine = await import("./conformance/check.js");
+  return withMasks(options, (given) => engine.checkServer(target, given));
 }
 
 /** A server's whole contract, as `mcp-workbench snapshot` saves it. */
-export async function takeSnapshot(target: Target, options?: ContractOptions): Promise<Contract> {
-  return (await import("./contract/snapshot/take.js")).takeContract(target, options);
+export async function takeSnapshot(target: Target, options: ContractOptions = {}): Promise<Contract> {
+  const { takeContract } = await import("./contract/snapshot/take.js");
+  return withMasks(
+    options,
+    (given) => takeContract(target, given),
+    (contract, redactor) => stored(contract, redactor, "contract"),
+  );
 }
 
 /** The contract in a snapshot, the output of `inspect --json` or an mcp-breakbench baseline. */
@@ -74,18 +91,20 @@ export async function readSnapshot(file: string): Promise<Contract> {
 
 /** Calls the tools that `allowTools` names with generated arguments, as `mcp-workbench fuzz` does. */
 export async function fuzz(target: Target, options: FuzzOptions): Promise<Report> {
-  return (await import("./fuzz/fuzz.js")).fuzzServer(target, options);
+  const engine = await import("./fuzz/fuzz.js");
+  return withMasks(options, (given) => engine.fuzzServer(target, given));
 }
 
 /** What the change from one contract to another breaks. Each is a Contract, or the path of a snapshot. */
 export async function diffSnapshots(
   before: Contract | string,
   after: Contract | string,
-  options?: DiffOptions,
+  options: DiffOptions = {},
 ): Promise<Report> {
   const read = async (side: Contract | string): Promise<Contract> =>
     typeof side === "string" ? readSnapshot(side) : side;
-  return (await import("./contract/diff/diff.js")).diffContracts(await read(before), await read(after), options);
+  const { diffContracts } = await import("./contract/diff/diff.js");
+  return withMasks(options, async (given) => diffContracts(await read(before), await read(after), given));
 }
 
 /** Forgets a server's tokens, and any sign-in that failed, so that the next connection signs in anew. */
@@ -97,4 +116,20 @@ export async function signOut(target: HttpTarget): Promise<void> {
 export async function renderReport(report: Report, format: FormatName | "terminal" = "terminal"): Promise<string> {
   if (format !== "terminal") return FORMATS[format].render(report);
   return (await import("./reporters/terminal/live.js")).renderTerminal(report);
+}
+
+/** Calls an engine, and masks what it returns, emits and throws. */
+async function withMasks<Options extends object, T>(
+  options: Options & { redactor?: Redactor; onEvent?(event: ProgressEvent): void },
+  work: (options: Options & { redactor: Redactor }) => Promise<T>,
+  mask: (value: T, redactor: Redactor) => T = masked,
+): Promise<T> {
+  const { redactor = new Redactor(), onEvent } = options;
+  redactor.addEnvironment(process.env);
+  const forward = onEvent && ((event: ProgressEvent): void => onEvent(masked(event, redactor)));
+  try {
+    return mask(await work({ ...options, redactor, onEvent: forward }), redactor);
+  } catch (error) {
+    throw maskedError(error, redactor);
+  }
 }

@@ -109,3 +109,12 @@ test("a mask in an mcp-breakbench baseline stands for one word, and hides no new
   expect(await findings("same.json")).toEqual([]);
   expect(await findings("other.json")).toMatchObject([{ tool: "plan", pointer: "/description" }]);
 });
+
+test("a secret in either side stays out of the library's report", async () => {
+  const { diffSnapshots } = await import(pathToFileURL(join(ROOT, "dist", "index.mjs")).href);
+  const secret = `ghp_${"a1B2c3".repeat(6)}`;
+  const contract = (description) => ({ contractVersion: 1, tools: [{ name: "a", description }] });
+  const report = await diffSnapshots(contract("Does it."), contract(`Uses ${secret}`));
+  expect(JSON.stringify(report.findings)).toContain("Uses [REDACTED]");
+  expect(JSON.stringify(report)).not.toContain(secret);
+});

@@ -5,6 +5,7 @@ import { stringifyJson } from "../json/codec.js";
 import { isProblem, messageOf, type ProblemData } from "../report/problem.js";
 import { explainProblem, explanationText } from "../reporters/explain.js";
 import { clip } from "../reporters/printable.js";
+import { masked } from "../secrets/boundary.js";
 import { type Environment, log } from "./environment.js";
 import { ArgumentsProblem, type Group, NOTICE, type Reply, type Tool } from "./tool.js";
 
@@ -71,7 +72,7 @@ function failureOf(name: string, error: unknown, environment: Environment): Fail
   if (!isProblem(error)) {
     return failure("Internal error", "internal", "This is a fault in MCP Workbench. Its log on stderr shows where.");
   }
-  const problem = environment.redactor.data(error.data);
+  const problem = masked(error.data, environment.redactor);
   const isOurs = problem.code === "usage" || problem.code === "file";
   const detail = problemText(isOurs ? { ...problem, message: inToolTerms(problem.message) } : problem);
   if (name === "context") return failure("Invalid context patch", "context.patch.invalid", detail);

@@ -10,6 +10,7 @@ import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.j
 import { isSuccess, type Report, type TestResult, UNREACHABLE_ID } from "../report/report.js";
 import { FORMATS, isFormat } from "../reporters/formats.js";
 import { renderTerminal, TerminalReporter } from "../reporters/terminal/live.js";
+import { masked } from "../secrets/boundary.js";
 import { didYouMean } from "../text/suggest.js";
 import { type Context, EXIT, type Exit } from "./context.js";
 import { divertConsole } from "./load-plugins.js";
@@ -68,11 +69,12 @@ export class Reporting {
     if (event.type === "plan") this.#isLoneSuite = event.suites.length === 1 && !event.isShard;
     // That will be a fatal error, which leaves stdout empty.
     if (event.type === "finished" && this.#isFatal(event.test)) return;
-    this.#terminal?.onEvent(event);
+    this.#terminal?.onEvent(masked(event, this.context.redactor));
   };
 
   /** Writes every report. If the only server could not be reached, the files say so and the problem is thrown. */
-  async finish(report: Report, specFile?: string): Promise<Exit> {
+  async finish(raw: Report, specFile?: string): Promise<Exit> {
+    const report = masked(raw, this.context.redactor);
     const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
     const isFatal = unreachable !== undefined && report.tests.some((test) => this.#isFatal(test));
     if (!isFatal) this.#terminal?.finish(report);

@@ -6,6 +6,7 @@ import { declares } from "../protocol/methods.js";
 import type { Finding } from "../report/finding.js";
 import { isProblem, Problem } from "../report/problem.js";
 import { printableLine } from "../reporters/printable.js";
+import { masked } from "../secrets/boundary.js";
 import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
 import type { Context } from "./context.js";
 import { fixturesFrom, type HostFlags } from "./host-flags.js";
@@ -57,7 +58,7 @@ async function showLogs(connection: Connection, level: LogLevel, { output, redac
     return output.warn("The server does not declare logging.");
   connection.onNotification(({ method, params }) => {
     if (method !== "notifications/message") return;
-    const data = redactor.json(params.data ?? null);
+    const { data } = masked({ data: params.data ?? null }, redactor);
     output.remark(
       output.errorStyle.dim(
         printableLine(`[${params.level}] ${typeof data === "string" ? data : stringifyJson(data)}`, 2000),

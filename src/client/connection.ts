@@ -6,6 +6,7 @@ import type { RuleId } from "../protocol/rules/index.js";
 import type { WireWatcher } from "../protocol/watch-wire.js";
 import type { Finding, Occasion } from "../report/finding.js";
 import { type Evidence, Problem, type ProblemData } from "../report/problem.js";
+import { masked } from "../secrets/boundary.js";
 import type { TransportName } from "../trace/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { CallOptions } from "./call.js";
@@ -50,7 +51,12 @@ export class Connection {
 
   /** What the wire rules have noticed so far. It is complete after `close`. */
   get findings(): Finding[] {
-    return this.log.redactor.data(this.#session.findings.list());
+    return masked(this.unmaskedFindings, this.log.redactor);
+  }
+
+  /** For an engine that compares them. @internal */
+  get unmaskedFindings(): Finding[] {
+    return this.#session.findings.list();
   }
 
   /** The wire rules that had something to judge. No finding for any other rule proves nothing. */

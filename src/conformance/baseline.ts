@@ -7,6 +7,9 @@ import { isObject, type Json, valueAt } from "../json/value.js";
 import type { Finding } from "../report/finding.js";
 import { Problem } from "../report/problem.js";
 import type { TestResult } from "../report/report.js";
+import { stored } from "../secrets/boundary.js";
+import { MASK, type Redactor } from "../secrets/redact.js";
+import { fitsMasks } from "../secrets/stored-masks.js";
 import { didYouMean } from "../text/suggest.js";
 
 const VERSION = 1;
@@ -28,12 +31,13 @@ export class Baseline {
   private constructor(
     private readonly file: string,
     private readonly entries: Entry[],
+    private readonly redactor: Redactor,
     private readonly isUpdating: boolean,
   ) {}
 
-  static open(file: string, rules: readonly string[], isUpdating = false): Baseline {
-    if (existsSync(file)) return new Baseline(file, readEntries(file, rules), isUpdating);
-    if (isUpdating) return new Baseline(file, [], true);
+  static open(file: string, rules: readonly string[], redactor: Redactor, isUpdating = false): Baseline {
+    if (existsSync(file)) return new Baseline(file, readEntries(file, rules), redactor, isUpdating);
+    if (isUpdating) return new Baseline(file, [], redactor, true);
     throw new Problem({
       code: "file",
       message: `There is no baseline ${file}.`,
@@ -66,6 +70,7 @@ export class Baseline {
     const order = ({ rule, tool = "", message = "" }: Entry): string => [rule, tool, message].join("\n");
     const accepted = this.entries
       .filter((entry) => !stale.includes(entry))
+      .map((entry) => ({ ...stored(entry, this.redactor), rule: entry.rule }))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
     writeAtomic(this.file, `${stringifyJson({ schemaVersion: VERSION, accepted }, 2)}\n`);
     return [];
@@ -85,8 +90,16 @@ export class Baseline {
 function fits({ rule, tool, message }: Entry, finding: Finding): boolean {
   // Ids, indexes and counts shift from run to run. Error codes and statuses are longer, and do tell findings apart.
   const steady = (text: string): string => text.replace(/(?<![-\d]|HTTP )\d+/g, "0");
-  const isSameMessage = message === undefined || steady(message) === steady(finding.message);
-  return rule === finding.rule && (tool === undefined || tool === finding.tool) && isSameMessage;
+  const isSameMessage = message === undefined || isAlike(steady(message), steady(finding.message));
+  return rule === finding.rule && (tool === undefined || fitsMasks(tool, finding.tool ?? "")) && isSameMessage;
+}
+
+/** A mask changes where a quotation is cut, so of a message with either, only the start and the end are compared. */
+function isAlike(one: string, other: string): boolean {
+  const [a, b] = [one.replaceAll(MASK, "…").split("…"), other.replaceAll(MASK, "…").split("…")];
+  const covers = (parts: string[], text: string): boolean =>
+    parts.length > 1 && text.startsWith(parts[0] ?? "") && text.endsWith(parts.at(-1) ?? "");
+  return one === other || covers(a, other) || covers(b, one);
 }
 
 function readEntries(file: string, rules: readonly string[]): Entry[] {

@@ -48,7 +48,7 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   }
   // The selected rules would pass or be skipped for want of the very answer that a dead or hung server did not give.
   const isReported = (rule: RuleId): boolean => selected.has(rule) || rule === "jsonrpc/request-answered";
-  const all = settings.redactor.data(server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule)));
+  const all = server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule));
   const accepted = all.filter((finding) => baseline?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const { exercised } = server;
@@ -66,7 +66,7 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
   if (problem) tests.push(erroredTest("(cut short)", revision, problem));
   const durationMs = Math.round(performance.now() - startedAt);
   const suite = { name: revision, file: "", durationMs, transport, protocolVersion: revision, serverInfo };
-  return { ...settings.redactor.data({ suite, tests }), findings, tools };
+  return { suite, tests, findings, tools };
 }
 
 /** If the list cannot be had, a test has said so. */

@@ -39,7 +39,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
     await checkRevisions(new Survey(await signedIn(target, settings), settings), { selected, baseline }, add);
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
-    const problem = settings.redactor.data({ ...error.data, unreachable: parts.length === 0 || undefined });
+    const problem = { ...error.data, unreachable: parts.length === 0 || undefined };
     if (!settings.signal?.aborted) addOwn("server", [unreachableTest("server", problem)]);
   }
   const judged = parts.flatMap(({ tests }) => tests);
@@ -103,16 +103,14 @@ function checkOptions({ protocolVersion = "auto", allowOrigins = [] }: Settings)
   if (fault) throw usageProblem(`--allow-origin: ${fault}`);
 }
 
-function unmatchedTools(parts: Checked[], { allowTools = [], redactor }: Settings): ProblemData[] {
+function unmatchedTools(parts: Checked[], { allowTools = [] }: Settings): ProblemData[] {
   if (!parts.some(({ tools }) => tools?.length)) return [];
   const names = [...new Set(parts.flatMap(({ tools }) => tools ?? []))];
   return allowTools
     .filter((pattern) => !names.some(allowlist([pattern])))
-    .map((pattern) =>
-      redactor.data({
-        code: "usage",
-        message: `No listed tool matches "${pattern}".`,
-        help: didYouMean(pattern, names, "The tools are"),
-      }),
-    );
+    .map((pattern) => ({
+      code: "usage",
+      message: `No listed tool matches "${pattern}".`,
+      help: didYouMean(pattern, names, "The tools are"),
+    }));
 }

@@ -5,6 +5,7 @@ import type { PROTOCOL_CHOICES } from "../protocol/revisions.js";
 import { RULE_IDS } from "../protocol/rules/index.js";
 import type { ProgressEvent } from "../report/events.js";
 import { usageProblem } from "../report/problem.js";
+import type { Redactor } from "../secrets/redact.js";
 import { Baseline } from "./baseline.js";
 
 type Shared = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "signal" | "trace";
@@ -27,8 +28,9 @@ export interface ConformanceOptions extends Pick<ConnectOptions, Shared>, RuleFi
   onEvent?(event: ProgressEvent): void;
 }
 
-export function openBaseline({ baseline, updateBaseline }: ConformanceOptions): Baseline | undefined {
-  if (baseline !== undefined) return Baseline.open(baseline, RULE_IDS, updateBaseline);
+export function openBaseline(options: ConformanceOptions & { redactor: Redactor }): Baseline | undefined {
+  const { baseline, updateBaseline, redactor } = options;
+  if (baseline !== undefined) return Baseline.open(baseline, RULE_IDS, redactor, updateBaseline);
   if (updateBaseline) throw usageProblem("--update-baseline needs --baseline FILE.");
   return undefined;
 }

@@ -23,7 +23,7 @@ export async function inspect(connection: Connection): Promise<Inspection> {
     if (problem)
       inspection.incomplete = { ...inspection.incomplete, [name]: await connection.withStderr(problem, mark) };
   }
-  return connection.log.redactor.data(inspection);
+  return inspection;
 }
 
 /** The list before it already says how the connection ended. */

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../json/codec.js";
 import { SpelledNumber } from "../json/exact-number.js";
 import { entriesOf, isNumber, isObject, type Json, type JsonObject, mapChildren, setOwn } from "../json/value.js";
-import { truncate } from "../text/escape.js";
+import { truncateJson } from "../text/escape.js";
 import { didYouMean } from "../text/suggest.js";
 import { meantKey } from "./meant-key.js";
 import type { Place } from "./place.js";
@@ -52,7 +52,11 @@ export function mismatch(at: Place, expected: string, value: Json, help?: string
     typeof value === "string" &&
     /^(?:-?\d+|true|false)$/.test(value) &&
     new RegExp(`["']${value}["']`).test(at.location.lineText ?? "");
-  const found = Array.isArray(value) ? "a list" : isObject(value) ? "a mapping" : truncate(stringifyJson(value), 60);
+  const found = Array.isArray(value)
+    ? "a list"
+    : isObject(value)
+      ? "a mapping"
+      : truncateJson(stringifyJson(value), 60);
   return at.fail(
     `${at.name} must be ${expected}, not ${value === null ? "empty" : found}.`,
     help ?? (isQuoted ? "Write it without quotes." : undefined),
@@ -103,7 +107,7 @@ export function oneOf<const Value extends string>(values: readonly Value[]): Sha
   return new Shape({ enum: [...values] }, (value, at) => {
     if (values.includes(value as Value)) return value as Value;
     if (typeof value !== "string") return mismatch(at, `one of ${values.join(", ")}`, value);
-    return at.fail(`${at.name} cannot be "${truncate(value, 60)}".`, didYouMean(value, values));
+    return at.fail(`${at.name} cannot be ${truncateJson(stringifyJson(value), 60)}.`, didYouMean(value, values));
   });
 }
 

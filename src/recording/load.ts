@@ -1,9 +1,11 @@
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { messagesIn } from "../protocol/messages.js";
 import { Problem } from "../report/problem.js";
+import { stored } from "../secrets/boundary.js";
 import { MASK, type Redactor } from "../secrets/redact.js";
 import { plural } from "../text/escape.js";
 import { type HeaderList, readFrame } from "../trace/events.js";
+import { MaskedPlaces } from "../trace/masked-places.js";
 import { TraceReader } from "../trace/read-trace.js";
 import { isHttpTarget, type Target } from "../trace/target.js";
 import type { RecordedCall } from "./calls.js";
@@ -32,6 +34,7 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
   const connections = new Map<number, { target: Target; pairing: Pairing }>();
   const reader = new TraceReader(file, { limits, signal });
   const secrets = masker && new SecretLearner(masker);
+  const masks = new MaskedPlaces(limits?.nesting);
   let [size, cutFrames] = [0, 0];
   for await (const events of reader) {
     for (const event of events) {
@@ -48,8 +51,9 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
       if (size > MOST_MIB * 2 ** 20) throw tooLarge(file, event.line);
       const value = readFrame(event, limits?.nesting ?? DEFAULT_LIMITS.nesting);
       if (value instanceof Error) continue;
+      masks.see(event);
       secrets?.learn(event, value);
-      for (const message of messagesIn(masker?.json(value) ?? value)) {
+      for (const message of messagesIn(masker ? stored(value, masker) : value)) {
         if (event.from === "client") pairing.fromClient(message, event);
         else pairing.fromServer(message, event);
       }
@@ -63,8 +67,9 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
   const notes = [
     reader.cutLine && `${file} ends in the middle of line ${reader.cutLine}, which was left out.`,
     cutFrames && `${file} has only the start of ${plural(cutFrames, "frame")}. Those were left out.`,
+    masks.text && `${file} holds masks, and what they hide is not compared: ${masks.text}.`,
   ];
-  return { calls: [...calls], notes: notes.filter((note) => typeof note === "string") };
+  return { calls: [...calls], notes: notes.filter((note) => typeof note === "string").filter(Boolean) };
 }
 
 /** The host's credentials are part of how the server is reached, though the recorder was not given them. */

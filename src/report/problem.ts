@@ -1,3 +1,4 @@
+import { masked } from "../secrets/boundary.js";
 import type { Redactor } from "../secrets/redact.js";
 
 /** A place in a user's file. It carries the line itself, so that a report can be shown without the file. */
@@ -96,7 +97,7 @@ export function problemsOf(problem: ProblemData | undefined): ProblemData[] {
 
 /** What was thrown, with the secrets of a Problem masked. */
 export function maskedError(error: unknown, redactor: Redactor): unknown {
-  return isProblem(error) ? new Problem(redactor.data(error.data)) : error;
+  return isProblem(error) ? new Problem(masked(error.data, redactor)) : error;
 }
 
 export function formatLocation({ file, line, column }: Location): string {

@@ -76,7 +76,7 @@ export interface SuiteResult {
   serverInfo?: JsonObject;
 }
 
-/** What every engine that gives a verdict returns, and all that a reporter reads. Its secrets are already masked. */
+/** What every engine that gives a verdict returns, and all that a reporter reads. A face masks it before it is shown. */
 export interface Report {
   schemaVersion: typeof REPORT_VERSION;
   passed: number;
@@ -116,6 +116,8 @@ export interface Comparison {
   after: string;
   /** The lowest level of finding that fails its test. */
   failOn: Level | "never";
+  /** The places at which a side holds a mask. What it hides is not compared. */
+  notCompared?: string[];
 }
 
 export interface Shard {

@@ -11,7 +11,7 @@ const LONGEST_MESSAGE = 500;
 const LONGEST_FENCE = 1500;
 
 /** A contract diff as a pull-request comment. */
-export function renderComparison(report: Report, { before, after }: Comparison): string {
+export function renderComparison(report: Report, { before, after, notCompared }: Comparison): string {
   const { error, warning, note } = changesByLevel(report);
   const isFirst = firstOfEachRule();
   const item = (finding: Finding): string => {
@@ -33,6 +33,7 @@ export function renderComparison(report: Report, { before, after }: Comparison):
     error.length > 0 && `### ${text.headings.error}\n\n${list(error, BUDGET.error)}`,
     warning.length > 0 && `### ${text.headings.warning}\n\n${list(warning, BUDGET.warning)}`,
     note.length > 0 && folded(`${text.headings.note} (${note.length})`, list(note, BUDGET.note)),
+    notCompared && folded(`${text.notCompared} (${notCompared.length})`, fence("text", notCompared.join("\n"), 3000)),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../json/codec.js";
 import { formatSteps } from "../json/steps.js";
 import { type Json, jsonType, type Steps } from "../json/value.js";
-import { truncate } from "../text/escape.js";
+import { truncateJson } from "../text/escape.js";
 
 /** One fault. The steps lead into the value that was checked, or into the schema if that is at fault. */
 export interface Violation {
@@ -18,7 +18,7 @@ export class SchemaError extends Error {
 }
 
 export function showValue(value: Json): string {
-  return truncate(stringifyJson(value), 60);
+  return truncateJson(stringifyJson(value), 60);
 }
 
 export function showChoices(values: Json[]): string {

@@ -27,6 +27,22 @@ export function truncate(text: string, length: number): string {
   return `${text.slice(0, end)}…`;
 }
 
+// A string that ends this soon after a cut is kept whole.
+const REST_OF_STRING = /^(?:[^"\\]|\\.){0,200}"/;
+const LAST_WORD = /(?<![^\s"])[^\s"]*$/;
+
+/** `truncate` for JSON that is not masked yet. Half a secret could no longer be found, so the cut leaves none. */
+export function truncateJson(json: string, length: number): string {
+  if (json.length <= length) return json;
+  const start = json.slice(0, length).replace(/\\./g, "__");
+  const end = start.endsWith("\\") ? length + 1 : length;
+  if (start.split('"').length % 2 === 1) return truncate(json, length);
+  const rest = REST_OF_STRING.exec(json.slice(end, end + 500))?.[0];
+  if (rest !== undefined) return truncate(json, end + rest.length);
+  const word = LAST_WORD.exec(json.slice(0, length))?.[0] ?? "";
+  return truncate(json, /\d|[a-z][A-Z]/.test(word) ? length - word.length : length);
+}
+
 export function indent(text: string, prefix: string): string {
   return text.replace(/^(?=.)/gm, prefix);
 }

@@ -1,5 +1,6 @@
 import { stringifyJson } from "../json/codec.js";
 import { DEFAULT_LIMITS } from "../limits.js";
+import { stored } from "../secrets/boundary.js";
 import { MASK, type Redactor } from "../secrets/redact.js";
 import { isSecretVariable, isSetting } from "../secrets/secret-names.js";
 import { VERSION } from "../version.js";
@@ -41,17 +42,16 @@ export function eventLine(
   const stamp = { kind, connection, seq, timeMs, from, exchange, eventId, invalidUtf8, cut, unterminated };
   const fields = JSON.stringify(stamp).slice(0, -1);
   const message = readFrame(entry, maxNesting);
-  if (message instanceof Error) return `${fields},"text":${JSON.stringify(redactor.text(entry.text))}}\n`;
-  const masked = redactor.json(message);
+  if (message instanceof Error) return `${fields},"text":${JSON.stringify(stored(entry.text, redactor))}}\n`;
+  const masked = stored(message, redactor);
   // The sender's own spelling is kept where nothing is masked: `0.0` for an id is worth seeing.
   const json = masked === message ? entry.text.trim().replace(/[\r\n]+/g, " ") : stringifyJson(masked);
   return `${fields},"message":${json}}\n`;
 }
 
 function eventFields({ at: _at, line: _line, ...event }: Exclude<TrafficEntry, Frame>, redactor: Redactor): object {
-  if (event.kind === "open") return redactor.data({ ...event, target: maskTarget(event.target, redactor) });
-  if (!("headers" in event)) return redactor.data(event);
-  return redactor.data({ ...event, headers: maskByName(event.headers, redactor) });
+  if (event.kind === "open") return stored({ ...event, target: maskTarget(event.target, redactor) }, redactor);
+  return stored("headers" in event ? { ...event, headers: maskByName(event.headers, redactor) } : event, redactor);
 }
 
 function maskTarget(target: Target, redactor: Redactor): Target {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { stringifyJson } from "../../json/codec.js";
 import { LEVELS } from "../../report/finding.js";
+import { masked } from "../../secrets/boundary.js";
 import { oneLine } from "../../text/escape.js";
 import { inToolTerms } from "../results.js";
 import type { KeptReport } from "../shelf.js";
@@ -38,7 +39,8 @@ export const digestShape = z.object({
 });
 
 /** Keeps the report, and answers with its verdict and as many of its gravest items as fit. */
-export function digest({ shelf, environment }: Workbench, kept: KeptReport): Reply<z.input<typeof digestShape>> {
+export function digest({ shelf, environment }: Workbench, raw: KeptReport): Reply<z.input<typeof digestShape>> {
+  const kept = { ...raw, report: masked(raw.report, environment.redactor) };
   const { report, commands } = kept;
   const { passed, failed, errors, skipped } = report;
   const reportId = shelf.addReport(kept);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { stringifyJson } from "../../json/codec.js";
 import { textAt } from "../../json/value.js";
 import { isProblem } from "../../report/problem.js";
+import { masked } from "../../secrets/boundary.js";
 import { problemText } from "../results.js";
 import { type Call, NOTICE, notice } from "../tool.js";
 import { excerpt, firstWithin } from "./excerpt.js";
@@ -26,7 +27,8 @@ export async function statusOf(
   call: Call,
 ): Promise<z.infer<typeof statusShape>> {
   try {
-    const { connection, inspection } = await server.open(call);
+    const { connection, inspection: raw } = await server.open(call);
+    const inspection = masked(raw, environment.redactor);
     const { protocolVersion, serverInfo, tools = [], incomplete = {} } = inspection;
     const breaches = connection.findings.filter(({ level }) => level === "error");
     const problems = [
@@ -53,7 +55,7 @@ export async function statusOf(
     };
   } catch (error) {
     if (!isProblem(error)) throw error;
-    const problem = excerpt(problemText(environment.redactor.data(error.data)), 5000);
+    const problem = excerpt(problemText(masked(error.data, environment.redactor)), 5000);
     return { running: false, notice: NOTICE, untrusted: { problems: [problem] } };
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { masked } from "../../secrets/boundary.js";
 import { ArgumentsProblem, defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
 import { type Bench, serverOf, targetArguments } from "./bench.js";
 
@@ -55,7 +56,10 @@ export function generateSpec(bench: Bench): Tool {
           testCount: tests,
           skippedCount: skipped,
           warnings: placeholders.slice(0, MOST_WARNINGS),
-          notes: [...notes, ...findings.map(({ rule, message }) => `${rule}: ${message}`)],
+          notes: masked(
+            [...notes, ...findings.map(({ rule, message }) => `${rule}: ${message}`)],
+            bench.environment.redactor,
+          ),
         },
       };
     },

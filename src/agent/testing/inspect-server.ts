@@ -3,6 +3,7 @@ import type { Inspection } from "../../explore/inspect.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import { declares } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
+import { masked } from "../../secrets/boundary.js";
 import { problemText } from "../results.js";
 import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
 import { type Bench, serverOf, targetArguments } from "./bench.js";
@@ -41,7 +42,8 @@ export function inspectServer(bench: Bench): Tool {
       ]);
       call.progress("Connecting");
       const connection = await connect(target, bench.targets.options(call, args.timeoutMs));
-      const data = resultOf(await inspect(connection).finally(() => connection.close()), connection.findings);
+      const inspection = await inspect(connection).finally(() => connection.close());
+      const data = resultOf(masked(inspection, bench.environment.redactor), connection.findings);
       const { agent } = bench.environment.messages;
       const lines = [
         agent.inspected(

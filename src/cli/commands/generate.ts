@@ -1,6 +1,7 @@
 import { failsStrict } from "../../report/finding.js";
 import { usageProblem } from "../../report/problem.js";
 import { printable } from "../../reporters/printable.js";
+import { masked } from "../../secrets/boundary.js";
 import { type Category, type Generated, type GenerateOptions, generateSuite } from "../../suite/generate/generate.js";
 import { starterSuite } from "../../suite/generate/starter.js";
 import { shellLine } from "../../text/escape.js";
@@ -41,7 +42,7 @@ export async function generateCommand(context: Context<GenerateFlags>): Promise<
   const generated = await (from === undefined ? fromServer(categories, context) : fromTrace(from, categories, context));
   write?.(generated.yaml);
   if (flags.json) {
-    output.json({ schemaVersion: 1, file, ...generated });
+    output.json({ schemaVersion: 1, file, ...generated, notes: masked(generated.notes, context.redactor) });
   } else {
     if (flags.stdout) output.write(generated.yaml);
     for (const note of generated.notes) output.warn(note, "note");

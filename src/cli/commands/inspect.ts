@@ -1,12 +1,14 @@
 import { inspect } from "../../explore/inspect.js";
 import { failsStrict } from "../../report/finding.js";
+import { masked } from "../../secrets/boundary.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { drawInspection } from "../output/inspection.js";
 import { type ExploreFlags, withConnection } from "../with-connection.js";
 
 export async function inspectCommand(context: Context<ExploreFlags>): Promise<Exit> {
-  const { flags, output } = context;
-  const [inspection, findings] = await withConnection(context, inspect);
+  const { flags, output, redactor } = context;
+  const [raw, findings] = await withConnection(context, inspect);
+  const inspection = masked(raw, redactor);
   if (flags.json) {
     output.json({ ...inspection, findings });
   } else {

@@ -4,6 +4,7 @@ import { type JsonObject, textAt } from "../../json/value.js";
 import { failsStrict } from "../../report/finding.js";
 import { printableLine } from "../../reporters/printable.js";
 import { drawEvidence } from "../../reporters/terminal/explanation.js";
+import { masked } from "../../secrets/boundary.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { givenArguments } from "../given-arguments.js";
 import { drawResult } from "../output/result.js";
@@ -26,8 +27,8 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
     onWarning: (message) => output.warn(message),
     onProgress(progress) {
       const amount = [progress.progress, progress.total].filter((part) => part !== undefined).join("/");
-      const line = `${messages.explore.progress} ${amount} ${redactor.text(textAt(progress, "message") ?? "")}`;
-      if (!flags.json) output.status(output.style.dim(printableLine(line, 200)));
+      const line = `${messages.explore.progress} ${amount} ${textAt(progress, "message") ?? ""}`;
+      if (!flags.json) output.status(output.style.dim(printableLine(masked(line, redactor), 200)));
     },
   };
   const [{ result, stderr }, findings] = await withConnection(context, async (connection) => {
@@ -36,7 +37,7 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
     return { result: answer, stderr: answer.isError === true ? await connection.stderrSince(mark) : [] };
   });
   output.status("");
-  const shown = redactor.data(result);
+  const { result: shown } = masked({ result }, redactor);
   if (flags.json) output.json(shown);
   else output.print(drawResult(shown, output.style));
   if (shown !== result) output.warn(messages.explore.masked, "note");

@@ -1,6 +1,7 @@
 import { takeContract } from "../../contract/snapshot/take.js";
 import { type Finding, failsStrict } from "../../report/finding.js";
 import { renderJson } from "../../reporters/json.js";
+import { stored } from "../../secrets/boundary.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { requireTarget, type ServerFlags } from "../target-flags.js";
@@ -8,7 +9,7 @@ import { requireTarget, type ServerFlags } from "../target-flags.js";
 export async function snapshotCommand(
   context: Context<ServerFlags & ConnectionFlags & { output?: string }>,
 ): Promise<Exit> {
-  const { flags, output, messages } = context;
+  const { flags, output, messages, redactor } = context;
   const target = await requireTarget(context);
   const file = flags.output === "-" ? undefined : flags.output;
   const write = file === undefined ? undefined : context.files.claim(file, "contract");
@@ -17,9 +18,10 @@ export async function snapshotCommand(
     findings = found;
     output.findings(found);
   };
-  const contract = await withConnectionOptions(context, (options) =>
+  const served = await withConnectionOptions(context, (options) =>
     takeContract(target, { ...options, protocolVersion: flags.protocolVersion, onFindings }),
   );
+  const contract = stored(served, redactor, "contract");
   write?.(renderJson(contract));
   if (file === undefined || flags.json) output.json(contract);
   else output.remark(messages.common.wrote(file));

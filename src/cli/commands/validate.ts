@@ -20,7 +20,7 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
     for (const { message, location } of unmet)
       output.warn(`${suite.file}:${location?.line ?? 1}: ${messages.suite.wouldNotRun} ${message}`);
   }
-  output.findings(redactor.data(suites.flatMap(({ warnings = [] }) => warnings)));
+  output.findings(suites.flatMap(({ warnings = [] }) => warnings));
   if (flags.json) {
     const files = checked.map(({ suite, unmet }) => outlineOf(suite, unmet, redactor));
     output.json({ schemaVersion: 1, valid: true, files });

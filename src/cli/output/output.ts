@@ -7,6 +7,7 @@ import { renderJson } from "../../reporters/json.js";
 import { printable } from "../../reporters/printable.js";
 import { drawFinding, drawProblem } from "../../reporters/terminal/explanation.js";
 import { type Style, styleFor } from "../../reporters/terminal/style.js";
+import { masked } from "../../secrets/boundary.js";
 import type { Redactor } from "../../secrets/redact.js";
 import type { Messages } from "../../text/messages.js";
 
@@ -78,16 +79,16 @@ export class Output {
   warn(message: string, level: "warning" | "note" = "warning"): void {
     const style = this.errorStyle;
     const heading = (level === "note" ? style.cyan : style.yellow)(`${this.messages.common[level]}:`);
-    this.remark(`${heading} ${printable(this.redactor.text(message))}`);
+    this.remark(`${heading} ${printable(masked(message, this.redactor))}`);
   }
 
   findings(findings: readonly Finding[]): void {
-    for (const finding of findings) this.remark(drawFinding(finding, this.errorStyle));
+    for (const finding of masked(findings, this.redactor)) this.remark(drawFinding(finding, this.errorStyle));
   }
 
   fatal(problem: ProblemData, stack?: string): void {
     this.status("");
-    const error = this.redactor.data({ ...problem, stack });
+    const error = masked({ ...problem, stack }, this.redactor);
     const warnings = this.#held.length > 0 ? this.#release().map(stripVTControlCharacters) : undefined;
     const text = this.isJson
       ? printable(stringifyJson({ error, warnings }))

@@ -9,6 +9,7 @@ import { declares, LISTS } from "../../protocol/methods.js";
 import { isProblem, Problem, usageProblem } from "../../report/problem.js";
 import { renderJson } from "../../reporters/json.js";
 import { printableLine } from "../../reporters/printable.js";
+import { masked } from "../../secrets/boundary.js";
 import { planJobs } from "../../suite/run/plan.js";
 import { plural, shellLine } from "../../text/escape.js";
 import type { Shell } from "../program.js";
@@ -18,7 +19,7 @@ import { listScenarios, loadProbeSuite, PROBED_LISTS, packSuite } from "./suites
 
 export async function validateSuite(file: string, { output, redactor }: Shell): Promise<number> {
   const { tests, warnings = [] } = loadProbeSuite(file, redactor);
-  output.findings(redactor.data(warnings));
+  output.findings(warnings);
   output.print(`OK ${printableLine(file, 300)}: ${plural(tests.length, "scenario")}`);
   return 0;
 }
@@ -47,7 +48,7 @@ export async function inspectServer(
       throw isProblem(error) ? new Problem({ ...error.data, help: inOwnFlags(error.data.help) }) : error;
     });
     try {
-      const inspection = await inspect(connection);
+      const inspection = masked(await inspect(connection), redactor);
       output.print(drawInspection(inspection, output.style));
       if (inspection.incomplete) return 1;
       if (flags.writeSuite !== undefined)

@@ -11,9 +11,10 @@ import {
   type SuiteResult,
   type TestResult,
 } from "../../report/report.js";
-import { Redactor } from "../../secrets/redact.js";
 import { plural } from "../../text/escape.js";
+import { MaskedPlaces } from "../../trace/masked-places.js";
 import { TraceReader } from "../../trace/read-trace.js";
+import { settingsOf } from "../link/settings.js";
 import { type ConformanceOptions, openBaseline } from "../options.js";
 import { nothingJudged, ruleTest } from "../results.js";
 import { Overview } from "./overview.js";
@@ -24,24 +25,27 @@ export type TraceCheckOptions = Pick<ConformanceOptions, Shared>;
 /** Holds both sides of a trace against the rules that need no probe. The report has a suite for each side. */
 export async function checkTrace(file: string, options: TraceCheckOptions = {}): Promise<Report> {
   const startedAt = performance.now();
-  const { redactor = new Redactor(), limits, signal, strict } = options;
+  const settings = settingsOf(options);
+  const { redactor, limits, signal, strict } = settings;
   const selected = [...selectRules(RULE_IDS, options)].filter((id) => RULES[id].by !== "probe");
   if (selected.length === 0) throw usageProblem("Every selected rule takes a probe, and so a running server.");
-  const baseline = openBaseline(options);
+  const baseline = openBaseline(settings);
 
   const reader = new TraceReader(file, { limits, signal });
   const watcher = new TraceWatcher(redactor, limits, { file, onEnded: (ended) => overview.ended(ended) });
   const overview: Overview = new Overview(file, watcher.log);
+  const masks = new MaskedPlaces(limits.nesting);
   for await (const events of reader) {
     for (const event of events) {
       const conversation = watcher.see(event);
+      if (event.kind === "frame") masks.see(event);
       if (conversation) overview.see(event, conversation);
     }
   }
   await watcher.settled();
   if (overview.frames === 0 && overview.crashes.length === 0 && !signal?.aborted) throw noTraffic(file, overview);
 
-  const all = redactor.data(watcher.findings.list().filter(({ rule }) => isRuleId(rule) && selected.includes(rule)));
+  const all = watcher.findings.list().filter(({ rule }) => isRuleId(rule) && selected.includes(rule));
   const accepted = all.filter((finding) => baseline?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const rules = selected.flatMap((id) => {
@@ -55,15 +59,15 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
     throw usageProblem("No selected rule applies to this trace's transport and revision.");
   }
   const verdicts = [...rules, ...serverEndings(overview)];
-  const tests = redactor.data([
+  const tests = [
     ...verdicts,
     ...(signal?.aborted ? [] : nothingJudged(verdicts, "trace")),
-    ...gaps(overview, reader.cutLine, watcher.unjudged),
+    ...gaps(overview, reader.cutLine, watcher.unjudged, masks.text),
     ...(signal?.aborted ? [] : (baseline?.conclude(rules) ?? [])),
-  ]);
+  ];
   return buildReport({
     durationMs: Math.round(performance.now() - startedAt),
-    suites: redactor.data(suitesOf(file, overview).filter(({ name }) => tests.some(({ suite }) => suite === name))),
+    suites: suitesOf(file, overview).filter(({ name }) => tests.some(({ suite }) => suite === name)),
     tests,
     findings,
     strict: strict || undefined,
@@ -102,12 +106,13 @@ function serverEndings({ crashes, hasResult, lastRefusal, unanswered }: Overview
   return unanswered ? [...tests, skipped("(unanswered)", "server", unanswered)] : tests;
 }
 
-function gaps({ cutFrames }: Overview, cutLine: number | undefined, unjudged: number): TestResult[] {
+function gaps({ cutFrames }: Overview, cutLine: number | undefined, unjudged: number, masks: string): TestResult[] {
   const reasons = {
     "(cut frames)":
       cutFrames > 0 &&
       `${plural(cutFrames, "frame")} could not be kept whole. What depends on one was not judged after it.`,
     "(cut line)": cutLine !== undefined && `The trace ends in the middle of line ${cutLine}, which was left out.`,
+    "(masks)": masks && `What a mask hides was not judged: ${masks}.`,
     "(not judged)": unjudged > 0 && `The start of the connection is not known for ${plural(unjudged, "frame")}.`,
   };
   return Object.entries(reasons).flatMap(([id, reason]) => (reason ? [skipped(id, "trace", reason)] : []));

@@ -1,5 +1,6 @@
 // An mcp-breakbench baseline holds less than a snapshot, and its masks hide harmless words: `task_management` is saved
 // as `ta[REDACTED]`. Masking the other side alike would make different names equal, so the words are put back instead.
+
 import { jsonEqual } from "../../json/equal.js";
 import {
   entriesOf,
@@ -14,13 +15,14 @@ import {
 import { MASK } from "../../secrets/redact.js";
 import type { Contract } from "../snapshot/contract.js";
 import { BASELINE_TOOL_FIELDS } from "../snapshot/formats.js";
+import { withMasksFilled } from "./masks.js";
 
 const MISTAKEN_FOR_A_KEY = /(?:sk|api)[_-][\w-]{8,}/gi;
 const MASKED_PHRASE = /bearer\s+\S+|-----BEGIN [^-\n]{1,64}-----[^-]{0,65536}-----END [^-\n]{1,64}-----/gi;
 
 /** The contract as far as it can be compared with `other`. */
 export function comparableWith(contract: Contract, other: Contract): Contract {
-  if (contract.origin !== "breakbench" && other.origin !== "breakbench") return contract;
+  if (contract.origin !== "breakbench" && other.origin !== "breakbench") return withMasksFilled(contract, other);
   const tools = contract.tools.map(asRecorded);
   return {
     ...contract,

@@ -1,7 +1,10 @@
 import { stringifyJson } from "../../json/codec.js";
 import type { Json } from "../../json/value.js";
 import type { Finding } from "../../report/finding.js";
+import { masked } from "../../secrets/boundary.js";
+import type { Redactor } from "../../secrets/redact.js";
 import { DIFF_RULES, type RuleName } from "./rules.js";
+import { wordDiff } from "./word-diff.js";
 
 /** One difference, before it is a finding. */
 export interface Change {
@@ -10,18 +13,23 @@ export interface Change {
   /** Into the tool, prompt or resource; or into the contract. */
   pointer?: string;
   witness?: Json;
-  /** A word diff. */
-  wording?: string;
+  /** The two texts of a word diff. */
+  wording?: [before: string, after: string];
 }
 
-export function findingOf({ rule, message, pointer, witness, wording }: Change, tool?: string): Finding {
+export function findingOf(
+  { rule, message, pointer, witness, wording }: Change,
+  tool?: string,
+  redactor?: Redactor,
+): Finding {
   const { id, level, help } = DIFF_RULES[rule];
+  // The texts are masked first, since a word diff parts a secret from the name that marks it.
   const evidence =
     witness !== undefined
       ? [{ label: "witness", text: stringifyJson(witness) }]
       : wording === undefined
         ? undefined
-        : [{ label: "wording", text: wording }];
+        : [{ label: "wording", text: wordDiff(...(redactor ? masked(wording, redactor) : wording)) }];
   return { rule: id, level, message, help, tool, pointer, witness, evidence, count: 1 };
 }
 

@@ -122,10 +122,3 @@ test("words that mcp-breakbench masked are no change, and hide none", () => {
     "note added",
   ]);
 });
-
-test("a secret in either side stays out of the report", () => {
-  const secret = `ghp_${"a1".repeat(18)}`;
-  const report = diff(tools("a"), { tools: [tool("a", { description: `Uses ${secret}` })] });
-  expect(JSON.stringify(report.findings)).toContain("Uses [REDACTED]");
-  expect(JSON.stringify(report)).not.toContain(secret);
-});

@@ -3,12 +3,13 @@ import type { Limits } from "../../limits.js";
 import { LISTS, type ListName } from "../../protocol/methods.js";
 import { type Finding, isAtLeast, type Level } from "../../report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../report/report.js";
-import { Redactor } from "../../secrets/redact.js";
+import type { Redactor } from "../../secrets/redact.js";
 import type { Contract } from "../snapshot/contract.js";
 import { Analyst } from "./analysis.js";
 import { comparableWith } from "./baseline.js";
 import { type Change, findingOf, sentence } from "./change.js";
 import type { EntryDiff } from "./entry.js";
+import { placesNotCompared } from "./masks.js";
 import { type Pair, pairEntries } from "./pairing.js";
 import { promptChanges } from "./prompts.js";
 import { resourceChanges, templateShape } from "./resources.js";
@@ -43,7 +44,7 @@ const SUITE = "contract";
 
 /** What the change from one contract to the other breaks: a test for the server and for each entry of its lists. */
 export function diffContracts(oldContract: Contract, newContract: Contract, options: DiffOptions = {}): Report {
-  const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor = new Redactor() } = options;
+  const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor } = options;
   const start = performance.now();
   const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
   const analyst = new Analyst(options.limits?.patternMs);
@@ -51,29 +52,26 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   const findings: Finding[] = [];
 
   function record(testId: string, changes: Change[], tool?: string): void {
-    const found = changes.map((change) => findingOf(change, tool));
+    const found = changes.map((change) => findingOf(change, tool, redactor));
     const failing = failOn === "never" ? [] : found.filter(({ level }) => isAtLeast(level, failOn));
     for (const finding of found) findings.push(finding);
     tests.push(testOf(testId, failing));
   }
 
-  // Both sides are masked first: masking the report would spoil a witness that has a `password`.
-  const aboutServer = (contract: Contract): Contract =>
-    redactor.data({ ...contract, tools: [], prompts: [], resources: [], resourceTemplates: [] });
-  if (before.capabilities && after.capabilities)
-    record("server", serverChanges(aboutServer(before), aboutServer(after)));
+  if (before.capabilities && after.capabilities) record("server", serverChanges(before, after));
   for (const kind of KINDS) {
     const [olds, news] = [before[kind.list], after[kind.list]];
     if (!olds || !news) continue;
     const { key } = LISTS[kind.list];
     for (const pair of pairEntries(olds, news, key, kind.identify)) {
-      const name = redactor.text(String((pair.before ?? pair.after)?.[key]));
-      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(redactor.data(pair), kind, name, analyst);
+      const name = String((pair.before ?? pair.after)?.[key]);
+      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(pair, kind, name, analyst);
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
     }
   }
   const durationMs = roundTime(performance.now() - start);
-  const comparison = { before: redactor.text(names.before), after: redactor.text(names.after), failOn };
+  const places = [...new Set([oldContract, newContract].flatMap(placesNotCompared))];
+  const comparison = { ...names, failOn, notCompared: places.length > 0 ? places : undefined };
   return buildReport({ suites: [{ name: SUITE, file, durationMs }], tests, findings, durationMs, comparison });
 }
 

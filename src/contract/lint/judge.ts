@@ -63,16 +63,15 @@ export function judge(tool: Tool | undefined, server: Server, selection: Selecti
         }),
       );
     });
-  return { row: { tool: name && server.redactor.text(name), tokens: (tool ?? server).tokens, verdicts }, findings };
+  return { row: { tool: name, tokens: (tool ?? server).tokens, verdicts }, findings };
 }
 
-/** It is masked before it is rewritten, since a secret that a host has cut in two could no longer be found. */
 function viewOf(tool: Tool, host: Host, server: Server, { rules }: Selection): JsonObject {
   return rules
     .filter((rule) => rule.rewrite && isAmong(host, rule.hosts))
     .reduce(
       (view, rule) => rule.rewrite?.(view, server, tool) ?? view,
-      server.redactor.data(shownToModel(tool.definition)),
+      server.beforeCutting(shownToModel(tool.definition)),
     );
 }
 

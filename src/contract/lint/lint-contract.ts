@@ -5,6 +5,7 @@ import { type Finding, failsStrict } from "../../report/finding.js";
 import type { HostMatrix } from "../../report/host-matrix.js";
 import type { Location } from "../../report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../../report/report.js";
+import { masked } from "../../secrets/boundary.js";
 import type { Redactor } from "../../secrets/redact.js";
 import type { Contract } from "../snapshot/contract.js";
 import { type Judgement, judge } from "./judge.js";
@@ -28,14 +29,13 @@ export interface Subject {
   contract: Contract;
   suite: Omit<SuiteResult, "durationMs">;
   startedAt: number;
-  redactor: Redactor;
   wireFindings?: Finding[];
   /** The file that it was read from. */
   document?: Document;
 }
 
 export function lintContract(subject: Subject, selection: Selection, options: LintOptions): Report {
-  const { suite, redactor, document } = subject;
+  const { suite, document } = subject;
   const server = serverOf(subject, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
   const judgements = server.tools.map((tool, index) =>
@@ -48,11 +48,11 @@ export function lintContract(subject: Subject, selection: Selection, options: Li
     (judgements.find(({ row }) => row.tool === finding.tool) ?? whole).findings.push(finding);
   }
 
-  const findings = redactor.data(judgements.flatMap((judgement) => judgement.findings));
+  const findings = judgements.flatMap((judgement) => judgement.findings);
   const broken = new Set(findings.map(({ rule }) => rule));
   const hostMatrix: HostMatrix = {
     hosts: selection.hosts.map(({ id, title }) => ({ id, title })),
-    serverName: redactor.text(server.name),
+    serverName: server.name,
     rows: judgements.map(({ row }) => row),
     rules: Object.fromEntries(
       selection.rules
@@ -60,13 +60,13 @@ export function lintContract(subject: Subject, selection: Selection, options: Li
         .map(({ id, kind, statement, source }) => [id, { kind, statement, source }]),
     ),
   };
-  const tests = redactor.data(judgements.map((judgement) => testOf(judgement, suite.name, server, options)));
+  const tests = judgements.map((judgement) => testOf(judgement, suite.name, server, options));
   const durationMs = roundTime(performance.now() - subject.startedAt);
-  const suites = [redactor.data({ ...suite, durationMs })];
+  const suites = [{ ...suite, durationMs }];
   return buildReport({ durationMs, suites, tests, findings, hostMatrix, strict: options.strict });
 }
 
-function serverOf({ contract, wireFindings = [], redactor }: Subject, options: LintOptions): Server {
+function serverOf({ contract, wireFindings = [] }: Subject, options: LintOptions): Server {
   const tools = contract.tools.map(toolOf);
   const instructions = contract.instructions ?? "";
   return {
@@ -78,7 +78,7 @@ function serverOf({ contract, wireFindings = [], redactor }: Subject, options: L
     wireFindings,
     maxTokens: options.maxTokens,
     patternMs: options.limits?.patternMs ?? DEFAULT_LIMITS.patternMs,
-    redactor,
+    beforeCutting: (value) => (options.redactor ? masked({ value }, options.redactor).value : value),
   };
 }
 

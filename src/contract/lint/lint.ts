@@ -2,7 +2,6 @@ import type { ConnectOptions } from "../../client/connect.js";
 import { readText } from "../../files/read-text.js";
 import { isProblem } from "../../report/problem.js";
 import { buildReport, type Report, roundTime, unreachableTest } from "../../report/report.js";
-import { Redactor } from "../../secrets/redact.js";
 import { describeTarget, isHttpTarget, type Target } from "../../trace/target.js";
 import { type LintOptions, lintContract, SERVER_TEST, type Subject } from "./lint-contract.js";
 import { select } from "./selection.js";
@@ -12,7 +11,6 @@ export type LintServerOptions = LintOptions & ConnectOptions;
 /** Lists a server's tools on one connection, and calls none. A server that cannot be listed is an error in the Report. */
 export async function lintServer(target: Target, options: LintServerOptions = {}): Promise<Report> {
   const selection = select(options);
-  const { redactor = new Redactor() } = options;
   const startedAt = performance.now();
   const suite = { name: describeTarget(target), file: isHttpTarget(target) ? target.url : "" };
   const [{ connect }, { toolContractOf }] = await Promise.all([
@@ -21,17 +19,17 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
   ]);
   let subject: Subject;
   try {
-    const connection = await connect(target, { ...options, redactor });
+    const connection = await connect(target, options);
     const contract = await toolContractOf(connection).finally(() => connection.close());
     const { transport, protocolVersion, serverInfo } = connection.info;
     const reached = { ...suite, transport, protocolVersion, serverInfo };
-    subject = { contract, suite: reached, startedAt, redactor, wireFindings: connection.findings };
+    subject = { contract, suite: reached, startedAt, wireFindings: connection.unmaskedFindings };
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
     const test = unreachableTest(suite.name, error.data);
     const tests = [error.data.unreachable ? test : { ...test, testId: SERVER_TEST }];
     const durationMs = roundTime(performance.now() - startedAt);
-    return redactor.data(buildReport({ durationMs, suites: [{ ...suite, durationMs }], tests, findings: [] }));
+    return buildReport({ durationMs, suites: [{ ...suite, durationMs }], tests, findings: [] });
   }
   return lintContract(subject, selection, options);
 }
@@ -39,7 +37,6 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
 /** The same for any file that `readContract` reads. Each finding has its place in the file. */
 export async function lintSnapshot(file: string, options: LintOptions = {}): Promise<Report> {
   const selection = select(options);
-  const { redactor = new Redactor() } = options;
   const startedAt = performance.now();
   const [{ contractIn }, { parseJsonDocument }] = await Promise.all([
     import("../snapshot/read.js"),
@@ -49,5 +46,5 @@ export async function lintSnapshot(file: string, options: LintOptions = {}): Pro
   const contract = contractIn(document);
   const { protocolVersion, serverName } = contract;
   const suite = { name: file, file, protocolVersion, serverInfo: serverName ? { name: serverName } : undefined };
-  return lintContract({ contract, suite, startedAt, redactor, document }, selection, options);
+  return lintContract({ contract, suite, startedAt, document }, selection, options);
 }

@@ -2,7 +2,7 @@ import { estimateTokenCount } from "tokenx";
 import { stringifyJson } from "../../json/codec.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import type { Finding } from "../../report/finding.js";
-import { MASK, type Redactor } from "../../secrets/redact.js";
+import { MASK } from "../../secrets/redact.js";
 import { type SchemaTree, treeOf } from "./schema-tree.js";
 
 /** A tool, with what many rules need worked out once. */
@@ -28,7 +28,8 @@ export interface Server {
   wireFindings: Finding[];
   maxTokens?: number;
   patternMs: number;
-  redactor: Redactor;
+  /** Masks what a host would cut or rewrite, since half a secret could no longer be found. No rule judges by it. */
+  beforeCutting<T>(value: T): T;
 }
 
 export function toolOf(definition: JsonObject): Tool {

@@ -16,7 +16,7 @@ export interface ContractOptions extends ConnectOptions {
   onFindings?(findings: Finding[]): void;
 }
 
-/** Reads a server's whole contract, sorted and masked. It calls no tool, and throws if a list is incomplete. */
+/** Reads a server's whole contract, sorted. It calls no tool, and throws if a list is incomplete. */
 export async function takeContract(target: Target, options: ContractOptions = {}): Promise<Contract> {
   const { findsRevisions = !isRevision(options.protocolVersion) } = options;
   const connection = await connect(target, options);
@@ -33,10 +33,10 @@ export async function takeContract(target: Target, options: ContractOptions = {}
     options.onFindings?.(connection.findings);
   }
   const revisions = shown && (await findRevisions(target, options, shown));
-  return normalizeContract(connection.log.redactor.data({ ...contract, revisions }));
+  return normalizeContract({ ...contract, revisions });
 }
 
-/** What the server says of itself, and its tools: in its own order, and not yet masked. */
+/** What the server says of itself, and its tools in its own order. */
 export async function toolContractOf(connection: Connection): Promise<Contract> {
   const { serverInfo, protocolVersion, serverCapabilities, serverInstructions } = connection.info;
   return {
@@ -50,8 +50,8 @@ export async function toolContractOf(connection: Connection): Promise<Contract> 
 }
 
 async function wholeList(connection: Connection, name: ListName): Promise<JsonObject[]> {
-  const { mark, redactor } = connection.log;
+  const { mark } = connection.log;
   const { items, problem } = await connection.list(name);
-  if (problem) throw new Problem(redactor.data(await connection.withStderr(problem, mark)));
+  if (problem) throw new Problem(await connection.withStderr(problem, mark));
   return items;
 }

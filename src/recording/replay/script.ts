@@ -1,12 +1,15 @@
+import { stringifyJson } from "../../json/codec.js";
 import { diffJson } from "../../json/diff.js";
 import { jsonEqual } from "../../json/equal.js";
 import { isObject, type Json, type JsonObject, mapChildren } from "../../json/value.js";
 import { LISTEN } from "../../protocol/methods.js";
-import { holdsMask } from "../../protocol/wire/recording.js";
 import { groupBy } from "../../report/group-by.js";
-import { Redactor } from "../../secrets/redact.js";
+import { MASK } from "../../secrets/redact.js";
+import { fillMasks, fitsMasks, isMaskedByName } from "../../secrets/stored-masks.js";
 import { closest } from "../../text/suggest.js";
 import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
+
+const NO_PLAIN_WORD = /^(?=.{6}).*(?:[^A-Za-z]|[a-z][A-Z])|.{16}/s;
 
 export interface LiveRequest {
   method: string;
@@ -20,16 +23,17 @@ export type Takes = [RecordedCall, ...RecordedCall[]];
 /** The recorded calls, by what they ask for. */
 export class Script {
   readonly #takes = new Map<string, Takes>();
-  /** Masks as the recorder did, whatever the user asks to be shown. */
-  readonly #masker = new Redactor();
+  /** The takes whose request holds a mask, with what it asks for. */
+  readonly #withMasks = new Map<Takes, JsonObject>();
 
   constructor(readonly calls: RecordedCall[]) {
-    this.#masker.addEnvironment(process.env);
     const keyOf = ({ method, params, isStateless }: RecordedCall): string =>
       keyOfRequest(method, askedFor(method, params), isStateless);
     for (const [key, all] of groupBy(calls, keyOf)) {
       const answered = all.filter(({ outcome, method }) => outcome || method === LISTEN);
-      this.#takes.set(key, (answered.length > 0 ? answered : all) as Takes);
+      const takes = (answered.length > 0 ? answered : all) as Takes;
+      this.#takes.set(key, takes);
+      if (key.includes(MASK)) this.#withMasks.set(takes, askedFor(takes[0].method, takes[0].params));
     }
   }
 
@@ -37,39 +41,50 @@ export class Script {
     return this.calls.some((call) => call.isStateless === isStateless && call.outcome?.result !== undefined);
   }
 
-  /** A mask in the trace stands for what the recorder would have masked, and not for any text at all. */
   find({ method, params, isStateless }: LiveRequest): Takes | undefined {
     const asked = askedFor(method, params);
     const takes = this.#takes.get(keyOfRequest(method, asked, isStateless));
-    return takes ?? this.#takes.get(keyOfRequest(method, this.#masked(asked), isStateless));
+    if (takes) return takes;
+    const fitting = [...this.#withMasks].filter(
+      ([[call], recorded]) =>
+        call.method === method && call.isStateless === isStateless && jsonEqual(filled(recorded, asked), asked),
+    );
+    // Where several fit, the one that hides least says most.
+    const shown = (recorded: JsonObject): number => stringifyJson(recorded).replaceAll(MASK, "").length;
+    return fitting.sort(([, a], [, b]) => shown(b) - shown(a))[0]?.[0];
   }
 
   /** Calls that differed in a secret look alike in the trace, so different outcomes cannot be told apart. */
-  isAmbiguous([first, ...others]: Takes): boolean {
-    const hasMask = holdsMask(askedFor(first.method, first.params));
-    return hasMask && others.some(({ outcome }) => !jsonEqual(outcome, first.outcome));
+  isAmbiguous(takes: Takes): boolean {
+    const [first, ...others] = takes;
+    return this.#withMasks.has(takes) && others.some(({ outcome }) => !jsonEqual(outcome, first.outcome));
   }
 
   isSameAnswer(recorded: JsonObject | undefined, live: JsonObject): boolean {
     const [before, now] = [choiceIn(recorded?.result ?? null), choiceIn(live.result ?? null)];
-    return jsonEqual(before, now) || jsonEqual(before, this.#masked(now));
+    return jsonEqual(filled(before, now), now);
   }
 
   /** Of the most similar method, then the most similar tool, prompt or URI, the one with the fewest differences. */
   nearest({ method, params, isStateless }: LiveRequest): RecordedCall | undefined {
     const firsts = [...this.#takes.values()].map(([first]) => first).filter((call) => call.isStateless === isStateless);
-    const asked = this.#masked(askedFor(method, params));
+    const asked = askedFor(method, params);
     const ofArea = narrowed(firsts, areaOf(method), (call) => areaOf(call.method));
     const ofMethod = narrowed(ofArea, method, (call) => call.method);
     const candidates = narrowed(ofMethod, subjectOf(params), (call) => subjectOf(call.params));
-    const distances = candidates.map((call) => diffJson(askedFor(call.method, call.params), asked).length);
+    const distances = candidates.map(
+      (call) => diffJson(filled(askedFor(call.method, call.params), asked), asked).length,
+    );
     return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
   }
+}
 
-  #masked(value: Json): Json {
-    this.#masker.addData(value);
-    return this.#masker.json(value);
-  }
+/** A mask in the trace stands for what a recorder could have masked, and not for any text at all. */
+function filled(recorded: Json, live: Json): Json {
+  return fillMasks(recorded, live, (stored, text, key = "") => {
+    const couldBeSecret = stored !== MASK || isMaskedByName(key) || NO_PLAIN_WORD.test(text);
+    return couldBeSecret && fitsMasks(stored, text, key);
+  });
 }
 
 /** The user's choice in a form counts as an argument. A model's words and the roots differ from host to host. */

@@ -82,7 +82,7 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
     yaml: written.yaml,
     tests: tests.length,
     skipped,
-    notes: redactor.data([...notes, ...written.notes]),
+    notes: [...notes, ...written.notes],
     findings: [],
   };
 }

@@ -40,6 +40,13 @@ export function drawComparison(report: Report, comparison: Comparison, style: St
     return shown.length > 0 ? [lines.join("\n")] : [];
   }
 
+  const { notCompared = [] } = comparison;
+  const places = notCompared.slice(0, isVerbose ? undefined : MOST_OF_A_LEVEL);
+  const unseen = [
+    style.bold(text.notCompared),
+    ...places.map((place) => `  ${style.dim("-")} ${printableLine(place, LONGEST_LINE)}`),
+    ...(places.length < notCompared.length ? [`  ${text.more(notCompared.length - places.length)}`] : []),
+  ];
   const { pass, fail } = style.messages.report;
   const verdict = style.bold(isSuccess(report) ? style.green(pass) : style.red(fail));
   const counts =
@@ -53,6 +60,7 @@ export function drawComparison(report: Report, comparison: Comparison, style: St
   ];
   return [
     style.bold(`${printableLine(comparison.before, 200)} → ${printableLine(comparison.after, 200)}`),
+    ...(places.length > 0 ? [unseen.join("\n")] : []),
     ...(["note", "warning", "error"] as const).flatMap(section),
     `${verdict}  ${counts}  ${style.dim(`(${facts.filter(Boolean).join(", ")})`)}`,
   ].join("\n\n");

@@ -1,6 +1,6 @@
 import { toPointer } from "../../json/steps.js";
 import { listAt } from "../../json/value.js";
-import { truncate } from "../../text/escape.js";
+import { truncateJson } from "../../text/escape.js";
 import { declaredTypes } from "../types.js";
 import { expectedGot } from "../violation.js";
 import { complaint, errorsOf, type Fault, type Rule, type Visit } from "./rule.js";
@@ -47,5 +47,5 @@ function explain(failures: Fault[][], visit: Visit): Fault[] {
     const inner = toPointer(steps.slice(depth)).slice(1);
     return inner === "" ? message : `${inner}: ${message}`;
   });
-  return [complaint(visit, `no alternative matches (${truncate([...new Set(clauses)].join("; "), 300)})`)];
+  return [complaint(visit, `no alternative matches (${truncateJson([...new Set(clauses)].join("; "), 300)})`)];
 }

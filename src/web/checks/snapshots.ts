@@ -8,6 +8,7 @@ import { writeAtomicIf } from "../../files/write-atomic.js";
 import { usageProblem } from "../../report/problem.js";
 import type { Report } from "../../report/report.js";
 import { renderJson } from "../../reporters/json.js";
+import { stored } from "../../secrets/boundary.js";
 import { describeTarget } from "../../trace/target.js";
 import type { Server } from "../servers/server.js";
 import type { Workspace } from "../workspace.js";
@@ -24,12 +25,13 @@ export async function saveSnapshot(
   { file, replaces = false }: { file: string; replaces?: boolean },
   signal: AbortSignal,
 ): Promise<string> {
-  const { project } = workspace;
+  const { project, redactor } = workspace;
   if (!/[^\\/]\.json$/i.test(file)) throw usageProblem("The file's name must end in .json.");
   const path = project.resolve(file);
   const name = project.nameOf(path);
   const mayReplace = replaces && (await listSnapshots(workspace)).includes(name);
-  const contract = await takeContract(server.target, { ...commandOptions(server), signal });
+  const served = await takeContract(server.target, { ...commandOptions(server), signal });
+  const contract = stored(served, redactor, "contract");
   if (writeAtomicIf(() => mayReplace || !existsSync(path), path, renderJson(contract))) return name;
   throw alreadyExists(file);
 }

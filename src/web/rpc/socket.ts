@@ -3,6 +3,7 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { z } from "zod";
 import { problemOf, usageProblem } from "../../report/problem.js";
+import { masked } from "../../secrets/boundary.js";
 import { type Gate, isSameOrigin } from "../gate.js";
 import type { Workspace } from "../workspace.js";
 import { CLOSED_FOR_TOKEN, decode, encode, type FromApp, SOCKET_PATH, SUBPROTOCOL, type ToApp } from "./messages.js";
@@ -80,12 +81,12 @@ export class SocketServer {
       if (!procedure) throw usageProblem(`There is no procedure "${call}".`, "Reload the page.");
       const parsed = procedure.input.safeParse(input);
       if (!parsed.success) throw usageProblem(`${call} was called wrongly. ${z.prettifyError(parsed.error)}`);
-      const masked = (value: unknown): unknown => (procedure.isUnmasked ? value : workspace.redactor.data(value));
-      const emit = (event: unknown): Promise<void> => send({ id, kind: "event", value: masked(event) });
+      const shown = (value: unknown): unknown => (procedure.isUnmasked ? value : masked(value, workspace.redactor));
+      const emit = (event: unknown): Promise<void> => send({ id, kind: "event", value: shown(event) });
       const result = await procedure.run(parsed.data, { workspace, origin, signal, emit });
-      await send({ id, kind: "result", value: masked(result) });
+      await send({ id, kind: "result", value: shown(result) });
     } catch (error) {
-      await send({ id, kind: "problem", value: workspace.redactor.data(problemOf(error)) });
+      await send({ id, kind: "problem", value: masked(problemOf(error), workspace.redactor) });
     }
   }
 }

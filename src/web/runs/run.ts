@@ -3,6 +3,7 @@ import { Listeners } from "../../client/listeners.js";
 import type { ProgressEvent } from "../../report/events.js";
 import { type ProblemData, problemOf } from "../../report/problem.js";
 import type { Report, TestResult } from "../../report/report.js";
+import { masked } from "../../secrets/boundary.js";
 import type { Redactor } from "../../secrets/redact.js";
 
 /** What an engine is given, so that its run can be followed and stopped. */
@@ -11,7 +12,7 @@ export interface Steering {
   onEvent(event: ProgressEvent): void;
 }
 
-/** Calls an engine. The Report that it returns, and its events, are masked already. */
+/** Calls an engine. */
 export type Work = (steering: Steering) => Promise<Report>;
 
 /** A test as a list shows it. The rest may be large, and is asked for when it is looked at. */
@@ -88,9 +89,10 @@ export class Run {
 
   async #perform(work: Work, redactor: Redactor): Promise<void> {
     try {
-      this.#report = await work({ signal: this.#stopping.signal, onEvent: (event) => this.#see(event) });
+      const onEvent = (event: ProgressEvent): void => this.#see(masked(event, redactor));
+      this.#report = masked(await work({ signal: this.#stopping.signal, onEvent }), redactor);
     } catch (error) {
-      this.#problem = redactor.data(problemOf(error));
+      this.#problem = masked(problemOf(error), redactor);
     }
     this.changes.emit();
   }

@@ -7,7 +7,7 @@ import { MASK } from "../../../secrets/redact.js";
 import type { Hit } from "../rule.js";
 import type { Server, Tool } from "../subjects.js";
 
-export function invalidDefaults({ input: { root, nodes } }: Tool, { patternMs, redactor }: Server): Hit[] {
+export function invalidDefaults({ input: { root, nodes } }: Tool, { patternMs, beforeCutting }: Server): Hit[] {
   const holders = nodes.filter(
     ({ schema }) =>
       schema.default !== undefined &&
@@ -22,7 +22,7 @@ export function invalidDefaults({ input: { root, nodes } }: Tool, { patternMs, r
       const [violation] = validate(schema, value);
       if (!violation) return [];
       // The reason quotes the start of the value, and half a secret could no longer be masked.
-      const reason = redactor.json(value) === value ? `: ${explain(violation)}` : "";
+      const reason = beforeCutting(value) === value ? `: ${explain(violation)}` : "";
       return [{ steps: [...steps, "default"], detail: `The default is not valid${reason}.` }];
     });
   } catch (error) {

@@ -158,9 +158,9 @@ export const CLAUDE_RULES = rulesOf("claude", [
     help: "Put what matters first, and move the rest into parameter descriptions or a resource.",
     source: SOURCES.claudeCodeChanges,
     checkTool: descriptionLength(LONGEST_TEXT),
-    checkServer({ instructions, redactor }) {
+    checkServer({ instructions, beforeCutting }) {
       if (instructions.length <= LONGEST_TEXT) return [];
-      const receives = redactor.text(instructions).slice(0, LONGEST_TEXT);
+      const receives = beforeCutting(instructions).slice(0, LONGEST_TEXT);
       return [
         { steps: ["instructions"], detail: `The instructions have ${instructions.length} characters.`, receives },
       ];

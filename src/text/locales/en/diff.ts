@@ -8,5 +8,6 @@ export const diff = {
   counts: (breaking: number, warnings: number, safe: number): string =>
     `${plural(breaking, "breaking change")}, ${plural(warnings, "warning")}, ${plural(safe, "safe change")}`,
   compared: (count: number): string => `${count} compared`,
+  notCompared: "Masked, and so not compared",
   more: (count: number): string => `… and ${count} more; --verbose shows all`,
 };

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { isSuccess, type Report } from "../../../../src/report/report.js";
 import { formatTokens } from "../../../../src/reporters/host-matrix.js";
 import { isAllSkipped } from "../../../../src/reporters/summary.js";
-import { formatDuration, visible } from "../../../../src/text/escape.js";
+import { formatDuration, truncate, visible } from "../../../../src/text/escape.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";
@@ -71,6 +71,8 @@ function factsOf(report: Report, warned: number, text: Text["checks"]): string[]
         findings.length > 0 ? text.diff.counts(at("error"), at("warning"), at("note")) : text.diff.noChanges,
         text.diff.compared(total),
         visible(comparison.before),
+        comparison.notCompared !== undefined &&
+          `${text.diff.notCompared}: ${visible(truncate(comparison.notCompared.join(", "), 500))}`,
       ]
     : [
         failed > 0 && text.report.failed(failed),

@@ -1,0 +1,61 @@
+// A mask in a stored file stands for whatever is in its place now. That is decided by the texts alone and never by what
+// a redactor knows, so a comparison comes out the same in every shell.
+
+import { isNumber, type Json, listAt, mapChildren, type Steps, valueAt } from "../json/value.js";
+import { MASK } from "./redact.js";
+
+// Wider than today's names for secrets, since files of earlier releases are read too.
+const MASKED_AS_A_WHOLE = /secret|pass|pwd|token|auth|key|cookie|credential|(?:^|_)pat$/i;
+const PHRASE = /^(?:(?:Bearer|Basic|Token) +\S+|-----BEGIN [^-]+-----[\s\S]*)$/i;
+
+/** Whether a value under this key may have been masked for the key alone. */
+export function isMaskedByName(key: string): boolean {
+  return MASKED_AS_A_WHOLE.test(key);
+}
+
+/** Whether masking could have made `stored` of `text`. A mask stands for one value, and hides no sentence beside it. */
+export function fitsMasks(stored: string, text: string, key = ""): boolean {
+  if (stored === MASK && isMaskedByName(key)) return true;
+  const [first = "", ...parts] = stored.split(MASK);
+  if (parts.length === 0 || !text.startsWith(first)) return stored === text;
+  let end = first.length;
+  return parts.every((part, index) => {
+    const start = index === parts.length - 1 ? text.length - part.length : text.indexOf(part, end + 1);
+    const fits = start > end && text.startsWith(part, start) && isOneValue(text.slice(end, start), text[end - 1]);
+    end = start + part.length;
+    return fits;
+  });
+}
+
+function isOneValue(hidden: string, after: string | undefined): boolean {
+  if (after === '"' || after === "'") return !hidden.replace(/\\./gs, "").includes(after);
+  return !(after === "=" ? /[\s&]/ : /\s/).test(hidden) || PHRASE.test(hidden);
+}
+
+/** `stored`, with each masked text replaced by the one that `live` has in its place, if that fits. */
+export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks, key = ""): Json {
+  if (typeof stored === "string") {
+    if (isNumber(live)) return stored === MASK && isMaskedByName(key) ? live : stored;
+    return typeof live === "string" && stored.includes(MASK) && fits(stored, live, key) ? live : stored;
+  }
+  // The choices of an enum may have moved, so a text that finds nothing in its place takes any that is new.
+  let unmatched: Json[] | undefined;
+  return mapChildren(stored, (child, step) => {
+    if (typeof step === "string") return fillMasks(child, valueAt(live, step), fits, step);
+    const filled = fillMasks(child, valueAt(live, step), fits, key);
+    if (typeof child !== "string" || !child.includes(MASK) || (key !== "enum" && key !== "required")) return filled;
+    unmatched ??= listAt(live).filter((item) => !listAt(stored).includes(item));
+    const found = unmatched.findIndex((item) => typeof item === "string" && fits(child, item, key));
+    return found < 0 ? child : (unmatched.splice(found, 1)[0] ?? child);
+  });
+}
+
+/** The places of the texts that hold a mask. */
+export function maskedPlaces(value: Json | undefined, steps: Steps = []): Steps[] {
+  if (typeof value === "string") return value.includes(MASK) ? [steps] : [];
+  if (typeof value !== "object" || value === null) return [];
+  const children: Iterable<[string | number, Json | undefined]> = Array.isArray(value)
+    ? value.entries()
+    : Object.entries(value);
+  return [...children].flatMap(([step, child]) => maskedPlaces(child, [...steps, step]));
+}
