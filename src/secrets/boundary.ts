@@ -35,7 +35,7 @@ export function stored<T>(value: T, redactor: Redactor, kind: "traffic" | "contr
 }
 
 function withoutCredentials(value: Json, redactor: Redactor): Json {
-  if (typeof value === "string") return redactor.text(value);
+  if (typeof value === "string") return redactor.credentials(value);
   return mapChildren(value, (child) => withoutCredentials(child, redactor));
 }
 
