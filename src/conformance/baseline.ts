@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { FileGuard } from "../files/guard.js";
 import { parseJsonDocument } from "../files/json-document.js";
 import { readText } from "../files/read-text.js";
-import { writeAtomic } from "../files/write-atomic.js";
 import { stringifyJson } from "../json/codec.js";
 import { isObject, type Json, valueAt } from "../json/value.js";
 import type { Finding } from "../report/finding.js";
@@ -72,7 +72,7 @@ export class Baseline {
       .filter((entry) => !stale.includes(entry))
       .map((entry) => ({ ...stored(entry, this.redactor), rule: entry.rule }))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
-    writeAtomic(this.file, `${stringifyJson({ schemaVersion: VERSION, accepted }, 2)}\n`);
+    new FileGuard().write(this.file, "baseline", `${stringifyJson({ schemaVersion: VERSION, accepted }, 2)}\n`);
     return [];
   }
 

@@ -39,7 +39,8 @@ const KINDS = {
   suite: [
     "a suite",
     ({ has, text }) =>
-      /^\W*apiVersion\W+mcp-workbench\.dev\//m.test(text.slice(0, 65_536)) ||
+      /^["']?apiVersion\W+mcp-workbench\.dev\//m.test(text) ||
+      has("apiVersion", "tests") ||
       has("server", "scenarios") ||
       has("server", "cases"),
   ],

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { FileGuard } from "../files/guard.js";
 import { readText } from "../files/read-text.js";
-import { writeAtomic } from "../files/write-atomic.js";
 import { parseJson, stringifyJson } from "../json/codec.js";
 import { diffJson, formatDiff } from "../json/diff.js";
 import type { Json } from "../json/value.js";
@@ -65,7 +65,7 @@ export class SnapshotStore {
           isPending: true,
           message: `The snapshot ${file} was not written, since the test failed.`,
         };
-      writeAtomic(file, `${stringifyJson(actual, 2)}\n`);
+      new FileGuard().write(file, "unknown", `${stringifyJson(actual, 2)}\n`);
       this.#written.add(file);
       if (updateSnapshots) this.updated++;
       return { passed: true, actual, message: `Wrote the snapshot ${file}.` };

@@ -2,16 +2,15 @@ import { drawInspection } from "../../cli/output/inspection.js";
 import { connect } from "../../client/connect.js";
 import type { Connection } from "../../client/connection.js";
 import { inspect } from "../../explore/inspect.js";
-import { kindOf } from "../../files/kind-of.js";
-import { writeAtomic } from "../../files/write-atomic.js";
 import { type JsonObject, listAt, textAt } from "../../json/value.js";
 import { declares, LISTS } from "../../protocol/methods.js";
-import { isProblem, Problem, usageProblem } from "../../report/problem.js";
+import { isProblem, Problem } from "../../report/problem.js";
 import { renderJson } from "../../reporters/json.js";
 import { printableLine } from "../../reporters/printable.js";
 import { masked } from "../../secrets/boundary.js";
 import { planJobs } from "../../suite/run/plan.js";
 import { plural, shellLine } from "../../text/escape.js";
+import { filesOfTarget } from "../../trace/target-files.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
 import { inOwnFlags } from "./scenarios.js";
@@ -28,9 +27,8 @@ export async function init(
   flags: Partial<ServerFlags> & { output: string; force?: boolean },
   shell: Shell,
 ): Promise<number> {
-  refuseToReplace(flags.output, flags.force);
   const server = serverOf({ ...flags, command: flags.command ?? "mcp-workbench-demo" });
-  save(flags.output, server, listScenarios(""), shell);
+  claimSuite(flags.output, { ...flags, command: server.command }, shell)(server, listScenarios(""));
   return 0;
 }
 
@@ -39,7 +37,7 @@ export async function inspectServer(
   shell: Shell,
 ): Promise<number> {
   const { output, redactor } = shell;
-  if (flags.writeSuite !== undefined) refuseToReplace(flags.writeSuite, flags.force);
+  const save = flags.writeSuite === undefined ? undefined : claimSuite(flags.writeSuite, flags, shell);
   // Planned as a suite, so that the server is greeted exactly as `run` will greet it.
   const suite = offering(packSuite("builtin", serverOf(flags)), flags);
   const { jobs } = await planJobs([suite], runOptionsOf(flags, shell), redactor);
@@ -51,8 +49,7 @@ export async function inspectServer(
       const inspection = masked(await inspect(connection), redactor);
       output.print(drawInspection(inspection, output.style));
       if (inspection.incomplete) return 1;
-      if (flags.writeSuite !== undefined)
-        save(flags.writeSuite, serverOf(flags), await scenariosFor(connection), shell);
+      save?.(serverOf(flags), await scenariosFor(connection));
     } finally {
       await connection.close();
       output.findings(connection.findings);
@@ -74,11 +71,18 @@ async function scenariosFor(connection: Connection): Promise<JsonObject[]> {
   return scenarios;
 }
 
-function refuseToReplace(file: string, isForced = false): void {
-  if (!isForced && kindOf(file) !== undefined) throw usageProblem(`${file} exists.`, "--force replaces it.");
-}
-
-function save(file: string, server: JsonObject, scenarios: JsonObject[], { output }: Shell): void {
-  writeAtomic(file, renderJson({ version: 3, server, scenarios }));
-  output.remark(printableLine(`Wrote ${file}. Run it with: ${shellLine(["mcp-probe", "run", "--config", file])}`, 800));
+/** Returns how to save a suite there. */
+function claimSuite(
+  file: string,
+  { command, serverArg: args, cwd, force }: ServerFlags & { force?: boolean },
+  { files, output }: Shell,
+): (server: JsonObject, scenarios: JsonObject[]) => void {
+  files.reads(...filesOfTarget({ command, args, cwd }));
+  const write = files.claim(file, { overwrite: force, refusal: "--force replaces it." });
+  return (server, scenarios) => {
+    write(renderJson({ version: 3, server, scenarios }));
+    output.remark(
+      printableLine(`Wrote ${file}. Run it with: ${shellLine(["mcp-probe", "run", "--config", file])}`, 800),
+    );
+  };
 }
