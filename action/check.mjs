@@ -1,7 +1,7 @@
 // The action's second step: runs every check that the inputs ask for, and fails if any of them did.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { forCodeScanning } from "./code-scanning.mjs";
@@ -40,15 +40,17 @@ async function execute(program, args) {
 async function runCheck({ name, program, command, args }, folder) {
   const stem = join(folder, name);
   const [junit, sarif, json] = [`${stem}.xml`, `${stem}.sarif`, `${stem}.json`];
-  // A command that stops early writes none, and an older report must not speak for it.
-  for (const file of [junit, sarif, json]) rmSync(file, { force: true });
+  // A command that is killed writes none, and an older report must not speak for it.
+  const writtenAt = () => statSync(sarif, { throwIfNoEntry: false })?.mtimeMs;
+  const before = writtenAt();
   const isProbe = program === "mcp-probe";
   const reports = [`--junit=${junit}`, `--sarif=${sarif}`, isProbe ? `--report=${json}` : `--reporter=json=${json}`];
   console.log(`\n${program} ${command}`);
   const { passed, output } = await execute(program, [command, ...args, ...reports]);
+  const hasReport = writtenAt() !== before;
   // mcp-workbench writes its own summary, whenever it has a report.
-  if (isProbe || !existsSync(json)) summarize(`${passed ? "✅" : "❌"} ${program} ${command}`, output);
-  return { name, passed, file: sarif };
+  if (isProbe || !hasReport) summarize(`${passed ? "✅" : "❌"} ${program} ${command}`, output);
+  return { name, passed, hasReport, file: sarif };
 }
 
 await runStep(async () => {
@@ -64,7 +66,7 @@ await runStep(async () => {
   const outcomes = [];
   for (const check of checks) outcomes.push(await runCheck(check, folder));
 
-  const reported = outcomes.filter(({ file }) => existsSync(file));
+  const reported = outcomes.filter(({ hasReport }) => hasReport);
   if (reported.length > 0) {
     // Not among the results, where whoever reads the whole folder would get each finding twice.
     const file = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "mcp-workbench-")), "findings.sarif");

@@ -87,7 +87,7 @@ test("every check runs after one has failed, and their findings are fit for code
   expect(uploaded).toBe(outputs["sarif-file"]);
   expect(sarif.runs.map((run) => [run.automationDetails.id, placesIn(run)[0]])).toEqual([
     ["mcp-workbench/suite/", "my%20app/bad.yaml"],
-    ["mcp-workbench/conformance/", ".github/workflows/mcp.yml"],
+    ["mcp-workbench/conformance/", "my%20app/server.mjs"],
     ["mcp-workbench/diff/", "my%20app/contract.json"],
   ]);
 });
@@ -111,9 +111,9 @@ test("shards merge into one verdict, and a missing shard is no pass", async () =
   expect(JSON.parse(read("mcp-probe-results/merged.json"))).toMatchObject({ passed: 1, failed: 1 });
 
   const { code, summary, sarif } = await runAction({ merge: "all/1" }, job);
-  expect([code, sarif]).toEqual([1, undefined]);
-  expect(summary).toMatch(/❌ mcp-workbench merge[\s\S]*2\/2/);
-  expect(() => read("mcp-probe-results/merged.json")).toThrow("ENOENT");
+  expect([code, sarif.runs[0].results.map(({ level }) => level)]).toEqual([1, ["error"]]);
+  expect(summary).toMatch(/❌ MCP Workbench[\s\S]*2\/2/);
+  expect(JSON.parse(read("mcp-probe-results/merged.json"))).toMatchObject({ success: false, passed: 0, errors: 1 });
 });
 
 test("a minimum coverage given to a shard fails the merge, and strict fails on a finding", async () => {

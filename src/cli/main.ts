@@ -40,26 +40,27 @@ export async function main(argv: string[]): Promise<never> {
   };
   process.on("uncaughtException", (error) => process.exit(fail(error)));
 
+  const files = new FileGuard().reads(config.file, ...(config.plugins ?? []));
+  const surroundings = { serverCommand: line.serverCommand, config, files, messages, output, redactor, signal };
+  const stop = async (error: unknown): Promise<number> => {
+    const { reportStopOf } = await import("./stopped-command.js");
+    // If not even the flags for reports can be read, there is no report to correct.
+    await reportStopOf(line, surroundings, problemOf(error)).catch(() => {});
+    return fail(error);
+  };
+
   let code: number;
   let fatalSignal: NodeJS.Signals | undefined;
   try {
     if (configFailure && !asksForHelp(line)) throw configFailure;
-    const result = await dispatch(line, {
-      serverCommand: line.serverCommand,
-      config,
-      files: new FileGuard().reads(config.file, ...(config.plugins ?? [])),
-      messages,
-      output,
-      redactor,
-      signal,
-    });
+    const result = await dispatch(line, surroundings);
     code = typeof result === "object" ? result.code : exitCodeOf(result);
     if (typeof result === "object") fatalSignal = result.signal;
   } catch (error) {
-    code = fail(error);
+    code = await stop(error);
   }
   await output.drain();
-  if (output.failure) code = fail(output.failure);
+  if (output.failure) code = await stop(output.failure);
   if (fatalSignal) dieBy(fatalSignal);
   // A plugin may have left a timer or a socket open.
   process.exit(code);

@@ -16,13 +16,14 @@ export interface Parsed {
 
 /** Returns nothing if the command line asked for help or the version, which has then been written. */
 export function parseCommand(
-  spec: CommandSpec,
+  spec: CommandSpec & { allowsUnknownOptions?: boolean },
   words: string[],
   config: Config,
   messages: Messages,
   write: (text: string) => void,
 ): Parsed | undefined {
   const command = configured(`${PROGRAM} ${spec.name}`, messages, write).description(messages.commands[spec.name]);
+  command.allowUnknownOption(spec.allowsUnknownOptions === true);
   if (spec.arguments) command.arguments(spec.arguments);
   for (const { heading, options } of [...spec.options, GENERAL]) {
     for (const [flags, text, parse, ownHeading] of options) {

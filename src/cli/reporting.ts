@@ -2,13 +2,15 @@ import { appendFileSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import type { Plugins } from "../config/plugins.js";
 import { fileProblem } from "../files/file-problem.js";
-import type { Replaces } from "../files/guard.js";
 import { kindOf } from "../files/kind-of.js";
+import type { OutputKind } from "../files/output-kinds.js";
 import { isStream } from "../files/real-path.js";
+import { removeIfStale } from "../files/stale-reports.js";
 import type { ProgressEvent } from "../report/events.js";
 import { isProblem, messageOf, Problem, usageProblem } from "../report/problem.js";
 import { isSuccess, type Report, type TestResult, UNREACHABLE_ID } from "../report/report.js";
 import { FORMATS, isFormat } from "../reporters/formats.js";
+import { withVerdict } from "../reporters/json-report.js";
 import { renderTerminal, TerminalReporter } from "../reporters/terminal/live.js";
 import { masked } from "../secrets/boundary.js";
 import { didYouMean } from "../text/suggest.js";
@@ -33,6 +35,11 @@ interface Chosen {
   output?: string;
 }
 
+/** The plugins of this process's latest run and its report, once there is one, for when a fatal problem follows. */
+export const latestRun: { plugins: Plugins; report?: Report } = {
+  plugins: { reporters: [], commands: [], assertions: [] },
+};
+
 /** The reporters that one command line asks for. Make it before the work, so that a wrong name costs nothing. */
 export class Reporting {
   readonly #chosen: Chosen[];
@@ -46,11 +53,17 @@ export class Reporting {
     private readonly plugins: Plugins,
   ) {
     const { output, flags } = context;
+    Object.assign(latestRun, { plugins, report: undefined });
     this.#chosen = choose(flags, plugins);
     const takers = this.#chosen.filter(({ name, output }) => output === "-" && name !== "github");
     if (takers.length > 1) throw usageProblem(`${takers[0]?.name} and ${takers[1]?.name} cannot both write to stdout.`);
-    for (const { name, output } of this.#chosen)
-      if (output !== undefined && output !== "-") context.files.claim(output, this.#kindOf(name));
+    for (const { name, output } of this.#chosen) {
+      if (output === undefined || output === "-") continue;
+      const kind = kindOfReport(name, plugins);
+      context.files.claim(output, kind);
+      // For an end that leaves no time to write, such as a second Ctrl-C.
+      if (kind !== "unknown") removeIfStale(context.files, output, kind);
+    }
     this.#onStdout = takers.find(({ name }) => name !== "terminal");
     if (this.#onStdout && isFormat(this.#onStdout.name)) divertConsole();
     this.#terminal = this.#onStdout ? undefined : new TerminalReporter(output, output.style, flags.verbose);
@@ -74,21 +87,26 @@ export class Reporting {
 
   /** Writes every report. If the only server could not be reached, the files say so and the problem is thrown. */
   async finish(raw: Report, specFile?: string): Promise<Exit> {
-    const report = masked(raw, this.context.redactor);
+    const { signal, redactor } = this.context;
+    const report = masked<Report>(signal.aborted ? { ...raw, interrupted: true } : raw, redactor);
     const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
     const isFatal = unreachable !== undefined && report.tests.some((test) => this.#isFatal(test));
     if (!isFatal) this.#terminal?.finish(report);
     // A plugin's reporter could change the report, so the verdict and our own formats come before it.
     const exit = unreachable ? EXIT.unreachable : isSuccess(report) ? EXIT.ok : EXIT.failed;
     const failures: Problem[] = [];
+    const isStdoutTaken = this.#onStdout !== undefined;
+    latestRun.report = { ...report };
     const isCustom = ({ name }: Chosen): number => Number(this.plugins.reporters.some((each) => each.name === name));
     for (const chosen of this.#chosen.toSorted((a, b) => isCustom(a) - isCustom(b))) {
       if (isFatal && chosen === this.#onStdout) continue;
-      await this.#write(chosen, report, specFile).catch((error: unknown) => {
-        failures.push(
-          isProblem(error) ? error : usageProblem(`The reporter "${chosen.name}" failed: ${messageOf(error)}`),
-        );
-      });
+      await writeReport(this.context, this.plugins, chosen, report, { specFile, isStdoutTaken }).catch(
+        (error: unknown) => {
+          failures.push(
+            isProblem(error) ? error : usageProblem(`The reporter "${chosen.name}" failed: ${messageOf(error)}`),
+          );
+        },
+      );
     }
     const [first, ...others] = [...(isFatal ? [unreachable] : []), ...failures.map(({ data }) => data)];
     if (first) throw new Problem({ ...first, others: others.length > 0 ? others : first.others });
@@ -99,30 +117,37 @@ export class Reporting {
   #isFatal({ testId, problem }: TestResult): boolean {
     return this.#isLoneSuite && testId === UNREACHABLE_ID && problem?.unreachable === true;
   }
+}
 
-  #kindOf(name: string): Replaces {
-    if (this.plugins.reporters.some((reporter) => reporter.name === name)) return "unknown";
-    return isFormat(name) ? name : "terminal";
-  }
+function kindOfReport(name: string, plugins: Plugins): OutputKind | "unknown" {
+  if (plugins.reporters.some((reporter) => reporter.name === name)) return "unknown";
+  return isFormat(name) ? name : "terminal";
+}
 
-  async #write({ name, output: file }: Chosen, report: Report, specFile?: string): Promise<void> {
-    const { output, messages, files } = this.context;
-    const custom = this.plugins.reporters.find((reporter) => reporter.name === name);
-    if (custom && file !== undefined && file !== "-") files.check(file, "unknown");
-    if (custom) return custom.generate({ report, specFile, outputPath: file });
-    if (file === undefined || (name === "terminal" && file === "-")) return;
-    if (name === "json" && file === "-") return output.json(report);
-    const text = isFormat(name) ? await FORMATS[name].render(report) : renderTerminal(report);
-    if (name === "github") await appendJobSummary(report);
-    if (file !== "-") {
-      files.write(file, this.#kindOf(name), text);
-      if (!output.isJson) output.remark(output.errorStyle.dim(messages.common.wrote(file)));
-    } else if (name === "github" && this.#onStdout) {
-      // The runner reads commands from both streams.
-      process.stderr.write(text);
-    } else {
-      output.write(text);
-    }
+export async function writeReport(
+  context: Context<ReportFlags>,
+  plugins: Plugins,
+  { name, output: file }: Chosen,
+  report: Report,
+  { specFile, isStdoutTaken }: { specFile?: string; isStdoutTaken?: boolean } = {},
+): Promise<void> {
+  const { output, messages, files } = context;
+  const custom = plugins.reporters.find((reporter) => reporter.name === name);
+  if (custom && file !== undefined && file !== "-") files.check(file, "unknown");
+  if (custom) return custom.generate({ report, specFile, outputPath: file });
+  if (file === undefined || (name === "terminal" && file === "-")) return;
+  if (name === "json" && file === "-") return output.json(withVerdict(report));
+  const serverFiles = name === "sarif" ? await (await import("./source-files.js")).serverFilesOf(context) : [];
+  const text = isFormat(name) ? await FORMATS[name].render(report, serverFiles) : renderTerminal(report);
+  if (name === "github") await appendJobSummary(report);
+  if (file !== "-") {
+    files.write(file, kindOfReport(name, plugins), text);
+    if (!output.isJson) output.remark(output.errorStyle.dim(messages.common.wrote(file)));
+  } else if (name === "github" && isStdoutTaken) {
+    // The runner reads commands from both streams.
+    process.stderr.write(text);
+  } else {
+    output.write(text);
   }
 }
 
@@ -133,14 +158,32 @@ function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chos
       "There is a --reporter-output with no --reporter of its own.",
       "Put each right after its reporter, or write --reporter NAME=FILE.",
     );
-  const custom = plugins.reporters.map(({ name }) => name);
-  const chosen: Chosen[] = named.map((text, index) => {
+  const known = reporterNames(plugins);
+  const unknown = named.map((text) => text.replace(/=.*/s, "")).find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw usageProblem(`There is no reporter "${unknown}".`, didYouMean(unknown, known, "The reporters are"));
+  const chosen = listReporters(flags, plugins);
+  const nameless = chosen.find(({ output }) => output === "");
+  if (nameless) throw usageProblem(`The file for the reporter "${nameless.name}" has an empty name.`);
+  const files = filesOf(chosen);
+  const shared = files.find((file, index) => files.indexOf(file) !== index);
+  if (shared) throw usageProblem(`Two reporters would write ${shared}.`);
+  return chosen;
+}
+
+function reporterNames({ reporters }: Plugins): string[] {
+  return [...reporters.map(({ name }) => name), "terminal", ...Object.keys(FORMATS)];
+}
+
+/** The reporters that the flags name, but for those that do not exist. */
+export function listReporters(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chosen[] {
+  const { reporter: named = [], reporterOutput: outputs = [] } = flags;
+  const chosen = named.flatMap((text, index): Chosen[] => {
     const [name = "", inline] = text.split(/=(.*)/s);
-    const known = [...custom, "terminal", ...Object.keys(FORMATS)];
-    if (!known.includes(name))
-      throw usageProblem(`There is no reporter "${name}".`, didYouMean(name, known, "The reporters are"));
-    const byDefault = custom.includes(name) ? undefined : isFormat(name) ? FORMATS[name].defaultOutput : "-";
-    return { name, output: tagged(inline, flags.reportTag) ?? outputs[index] ?? tagged(byDefault, flags.reportTag) };
+    if (!reporterNames(plugins).includes(name)) return [];
+    const isCustom = kindOfReport(name, plugins) === "unknown";
+    const byDefault = isCustom ? undefined : isFormat(name) ? FORMATS[name].defaultOutput : "-";
+    return [{ name, output: tagged(inline, flags.reportTag) ?? outputs[index] ?? tagged(byDefault, flags.reportTag) }];
   });
   for (const name of ["junit", "sarif", "html"] as const)
     if (flags[name] !== undefined) chosen.push({ name, output: flags[name] });
@@ -150,11 +193,6 @@ function choose(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chos
   // With --json, stderr is kept for a fatal error, so there annotations have to be asked for.
   if (process.env.GITHUB_ACTIONS === "true" && !has("github") && !flags.json)
     chosen.push({ name: "github", output: "-" });
-  const nameless = chosen.find(({ output }) => output === "");
-  if (nameless) throw usageProblem(`The file for the reporter "${nameless.name}" has an empty name.`);
-  const files = filesOf(chosen);
-  const shared = files.find((file, index) => files.indexOf(file) !== index);
-  if (shared) throw usageProblem(`Two reporters would write ${shared}.`);
   return chosen;
 }
 

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import { kindOf } from "../files/kind-of.js";
-import type { StdioTarget } from "../trace/target.js";
+import { isHttpTarget, type StdioTarget, type Target } from "../trace/target.js";
+import type { Context } from "./context.js";
+import { type ServerFlags, targetFrom } from "./target-flags.js";
 
 // Not data or logs, which a server may write as it is tested, and so start the next run for ever.
 export const SOURCE =
@@ -12,8 +14,25 @@ export function scriptsOf({ args = [], cwd = "" }: StdioTarget): string[] {
 }
 
 /** The files that may be where a server begins, the likeliest first. A dependency's are not the author's. */
-export function entryFiles(target: StdioTarget): string[] {
+export function entryFiles(target: Target | undefined): string[] {
+  if (!target || isHttpTarget(target)) return [];
   const program = resolve(target.cwd ?? "", target.command);
   const files = [...scriptsOf(target), ...(kindOf(program) === "file" ? [program] : [])];
   return files.filter((file) => !/[\\/](?:node_modules|\.?venv)[\\/]/.test(file));
+}
+
+/** The files that define the server of a command line: its entry in a config file, or its source. */
+export async function serverFilesOf(context: Context<object>): Promise<string[]> {
+  const { server, serverConfig: hostFile, url } = context.flags as ServerFlags;
+  const { file: configFile, servers = {} } = context.config;
+  try {
+    if (server === undefined) return url === undefined ? entryFiles(await targetFrom(context)) : [];
+    if (configFile && hostFile === undefined && Object.hasOwn(servers, server)) return [configFile];
+    const { findHostServer } = await import("../config/hosts/index.js");
+    const { file, target } = await findHostServer(server, { file: hostFile, cwd: process.cwd(), env: process.env });
+    return [file, ...entryFiles(target)];
+  } catch {
+    // The report is then about that very mistake.
+    return [];
+  }
 }

@@ -1,4 +1,5 @@
 import type { Report } from "../report/report.js";
+import { withVerdict } from "./json-report.js";
 
 export interface Format {
   /** Where it goes unless told otherwise. `-` is stdout. */
@@ -8,7 +9,7 @@ export interface Format {
 }
 
 export const FORMATS = {
-  json: { defaultOutput: "-", render: async (report) => (await import("./json-report.js")).renderJsonReport(report) },
+  json: { defaultOutput: "-", render: async (report) => (await import("./json.js")).renderJson(withVerdict(report)) },
   junit: {
     defaultOutput: "mcp-workbench-report.xml",
     render: async (report) => (await import("./junit.js")).renderJunit(report),

@@ -4,6 +4,7 @@ import { indent } from "../text/escape.js";
 import { diff as text } from "../text/locales/en/diff.js";
 import { changesByLevel, firstOfEachRule } from "./changes.js";
 import { code, fence, folded, within } from "./markdown-syntax.js";
+import { reasonsText } from "./summary.js";
 
 // Characters for each level. A GitHub comment holds 65,536.
 const BUDGET = { error: 30_000, warning: 15_000, note: 15_000 };
@@ -30,6 +31,7 @@ export function renderComparison(report: Report, { before, after, notCompared }:
   const blocks = [
     `## ${icon} MCP contract: ${counts}`,
     `${code(before)} → ${code(after)}`,
+    reasonsText(report),
     error.length > 0 && `### ${text.headings.error}\n\n${list(error, BUDGET.error)}`,
     warning.length > 0 && `### ${text.headings.warning}\n\n${list(warning, BUDGET.warning)}`,
     note.length > 0 && folded(`${text.headings.note} (${note.length})`, list(note, BUDGET.note)),

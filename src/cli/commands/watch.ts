@@ -10,6 +10,7 @@ import { DEFAULT_SNAPSHOTS_DIR } from "../../suite/snapshots.js";
 import { isHttpTarget, type Target } from "../../trace/target.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { SOURCE, scriptsOf } from "../source-files.js";
+import { reportStop } from "../stopped-run.js";
 import type { RunFlags, RunOnce } from "./run.js";
 
 // A save, or a build, is a burst of events.
@@ -81,6 +82,7 @@ export async function watchCommand(
     } catch (error) {
       // A half-saved suite or a server that does not compile is what watching is for.
       if (!isProblem(error)) throw error;
+      await reportStop(context, error.data);
       output.fatal(error.data);
       [exit, rerunFailed] = [EXIT.failed, {}];
     }

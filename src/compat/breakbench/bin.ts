@@ -9,6 +9,7 @@ import { BREAKBENCH_MASKS } from "./masks.js";
 void runProgram({
   name: "mcp-breakbench",
   redactor: new Redactor(true, BREAKBENCH_MASKS),
+  reports: { "--json-out": "breakbenchReceipt", "--html-out": "html" },
   fail(problem, { output, redactor }) {
     const isUsers = problem.code === "usage" || problem.code === "file";
     const heading = isUsers ? "configuration/output error:" : "transport/protocol error:";

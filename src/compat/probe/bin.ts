@@ -32,6 +32,7 @@ function starting(command: Command, needsCommand = true): Command {
 void runProgram({
   name: "mcp-probe",
   redactor: new Redactor(true, PROBE_MASKS),
+  reports: { "--report": "probeReport", "--junit": "junit", "--sarif": "sarif" },
   fail(problem, { output }) {
     output.fatal(problem);
     return 1;

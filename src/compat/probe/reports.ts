@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../json/value.js";
 import { renderJson } from "../../reporters/json.js";
 import { element } from "../../reporters/junit.js";
-import { fileUri, message, region, SARIF_SCHEMA } from "../../reporters/sarif.js";
+import { repositoryRoot, standInFile } from "../../reporters/repository.js";
+import { fileUri, fingerprinter, message, region, ruleTexts, SARIF_SCHEMA } from "../../reporters/sarif.js";
 import { VERSION } from "../../version.js";
 import { countOf, type Scenario } from "./scenarios.js";
 
@@ -37,7 +38,11 @@ function verdictOf({ status, reason = "" }: Scenario): string[] {
   return status === "SKIP" ? element("skipped", { message: reason }, []) : [];
 }
 
-export function sarifReport(scenarios: Scenario[], file: string): string {
+/** `file` is the suite. A pack has none, so its results are placed in one of the server's. */
+export function sarifReport(scenarios: Scenario[], file: string | undefined, serverFiles: string[]): string {
+  const root = repositoryRoot();
+  const uri = fileUri(root, file ?? standInFile(root, serverFiles));
+  const fingerprint = fingerprinter();
   const noted = scenarios.filter(({ status }) => status !== "PASS");
   const rules = new Map(noted.map(({ name }) => [ruleIdOf(name), name]));
   const ruleIds = [...rules.keys()];
@@ -46,12 +51,16 @@ export function sarifReport(scenarios: Scenario[], file: string): string {
     ruleIndex: ruleIds.indexOf(ruleIdOf(name)),
     level: status === "FAIL" ? "error" : "note",
     message: message(status === "FAIL" ? reason : `scenario "${name}" was skipped: ${reason}`),
-    locations: [{ physicalLocation: { artifactLocation: { uri: fileUri(".", file) }, region: region(location) } }],
+    locations: [{ physicalLocation: { artifactLocation: { uri }, region: region(location) } }],
+    partialFingerprints: { primaryLocationLineHash: fingerprint([name]) },
   }));
   const driver = {
     name: "mcp-probe",
     semanticVersion: VERSION,
-    rules: [...rules].map(([id, name]) => ({ id, shortDescription: message(`Scenario: ${name}`) })),
+    rules: [...rules].map(([id, name]) => ({
+      id,
+      ...ruleTexts(`Scenario: ${name}`, `The scenario "${name}" did not pass.`),
+    })),
   };
   return renderJson({ $schema: SARIF_SCHEMA, version: "2.1.0", runs: [{ tool: { driver }, results }] });
 }

@@ -1,3 +1,4 @@
+import { entryFiles } from "../../cli/source-files.js";
 import type { ConnectionInfo } from "../../client/connection.js";
 import type { Fixtures } from "../../client/fixtures.js";
 import { parseJsonDocument } from "../../files/json-document.js";
@@ -51,6 +52,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   claim(flags.traceFile, "probeTrace");
   const trace = flags.traceFile === undefined ? undefined : new ProbeTrace(flags.traceFile);
   let server = "";
+  let serverFiles: string[] = [];
   let info: ConnectionInfo | undefined;
   const report = await runSuites([suite], {
     ...runOptionsOf(flags, shell),
@@ -58,6 +60,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
     adjustTarget(target) {
       guard.reads(...filesOfTarget(target));
       server = describeTarget(target);
+      serverFiles = entryFiles(target);
       return target;
     },
     onConnected(connection) {
@@ -69,7 +72,10 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   if (unreachable && !suite.isServerPerTest) throw new Problem({ ...unreachable, help: inOwnFlags(unreachable.help) });
 
   const scenarios = scenariosOf(report, suite, name !== PACK_RUN);
-  const passed = passesAsOriginal(report);
+  // These reports have no verdict but their scenarios.
+  const stop = report.interrupted ? "The run was interrupted." : traceFailure?.message;
+  if (stop) scenarios.push({ name: "(stopped)", status: "FAIL", reason: stop, notes: [] });
+  const passed = !stop && passesAsOriginal(report);
   output.findings(report.findings);
   for (const { name, notes } of scenarios) for (const note of notes) output.warn(`scenario "${name}": ${note}`);
   if (report.total > 0 && report.skipped === report.total)
@@ -86,7 +92,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   const files: [Write, () => string][] = [
     [writeJson, () => renderJson(jsonReport(scenarios, passed))],
     [writeJunit, () => junitReport(scenarios, name)],
-    [writeSarif, () => sarifReport(scenarios, suite.file)],
+    [writeSarif, () => sarifReport(scenarios, name === PACK_RUN ? undefined : suite.file, serverFiles)],
   ];
   forAll(files, ([write, render]) => write?.(render()));
   if (traceFailure) throw traceFailure;

@@ -105,9 +105,10 @@ function testOf({ row, findings }: Judgement, suite: string, server: Server, { s
   const [first] = failing;
   if (!first) {
     const isIdle = server.tools.length === 0;
+    const warning = findings.find(({ level }) => level === "warning")?.message;
     return isIdle
       ? { ...test, status: "skipped", skipReason: "the server lists no tools" }
-      : { ...test, status: "passed" };
+      : { ...test, status: "passed", warning };
   }
   const message = failing
     .map(({ rule, pointer, message }) => `[${rule}]${pointer ? ` ${pointer}:` : ""} ${message}`)

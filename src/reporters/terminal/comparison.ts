@@ -62,6 +62,7 @@ export function drawComparison(report: Report, comparison: Comparison, style: St
     style.bold(`${printableLine(comparison.before, 200)} → ${printableLine(comparison.after, 200)}`),
     ...(places.length > 0 ? [unseen.join("\n")] : []),
     ...(["note", "warning", "error"] as const).flatMap(section),
+    ...(report.interrupted ? [style.red(style.messages.common.interrupted)] : []),
     `${verdict}  ${counts}  ${style.dim(`(${facts.filter(Boolean).join(", ")})`)}`,
   ].join("\n\n");
 }
