@@ -313,3 +313,24 @@ test("a snapshot is written only from an attempt in which all else held", async 
   expect(messages(tests.failed)[0]).toMatch(/failed\.json was not written, since the test failed/);
   expect(report.snapshotsUpdated).toBe(2);
 });
+
+test("the suites that generate --from and fuzz --save write pass when the tool rightly refuses", async () => {
+  const { save, run, command } = project(`serve({ tools: { pick: {
+    inputSchema: { type: "object", properties: { n: { enum: [1, 2] } }, required: ["n"] },
+    run: ({ n }) => (n === 1 ? text("one") : n === 2 && !process.env.FIXED ? { content: 5 } : ${JSON.stringify(DENIED)}),
+  } } });`);
+  save([{ id: "a", act: call("pick", { n: 3 }), assert: [{ kind: "handled" }] }]);
+  const fuzz = ["fuzz", "--allow-tools", "pick", "--calls", "10", "--seed", "1", "--save", "faults.yaml"];
+  await Promise.all([run(["--trace-file", "trace"]), command([...fuzz, "--", SERVER.command, ...SERVER.args])]);
+  await command(["generate", "--from", "trace", "--allow-tools", "pick", "-o", "recorded.yaml"]);
+  const [broken, fixed] = await Promise.all([
+    command(["run", "faults.yaml", "--json"]),
+    command(["run", "faults.yaml", "recorded.yaml", "--json"], { FIXED: "1" }),
+  ]);
+  const refused = fixed.json.tests.filter(({ rawResult }) => rawResult?.isError);
+  expect(refused.map(({ suite, status }) => `${suite} ${status}`)).toEqual([
+    "faults.yaml passed",
+    "recorded.yaml passed",
+  ]);
+  expect([broken.json.failed, fixed.code]).toEqual([1, 0]);
+});
