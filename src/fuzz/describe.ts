@@ -44,13 +44,11 @@ export function describeFailure(failure: Failure, origin: Origin): Finding {
     { label: "arguments", text: show(call) },
     ...(fault.evidence ?? []).filter(({ label }) => label !== "sent"),
     ...(level === "error" ? stderr : []),
+    { label: "reproduce", text: reproduction(failure, origin) },
   ];
   const whole = [message, level !== "note" && caveat(recipe)].filter(Boolean).join("\n");
   const details = { message: whole, tool: call.tool, pointer: fault.pointer, arguments: call.args, evidence };
-  const finding: Finding = redactor.data({ rule, level, ...details, help, url, count });
-  // The line is made without secrets. Masking it would spoil a made-up password.
-  finding.evidence = [...(finding.evidence ?? []), { label: "reproduce", text: reproduction(failure, origin) }];
-  return finding;
+  return { rule, level, ...details, help, url, count };
 }
 
 function caveat(recipe: Recipe): string | false {

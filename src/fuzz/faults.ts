@@ -75,8 +75,9 @@ function ownFault(seen: Observation, tool: ChosenTool): Fault | undefined {
     return isLeniency(call, tool) ? found("fuzz/lenient", what) : broke("tools/input-validated", what);
   }
   if (result && ending === "exception") {
-    const text = connection.log.excerpt(oneLine(errorText(result)), 300);
-    return found("fuzz/escaped-exception", `The tool's error is an exception: ${text}`, gistOf(text));
+    const said = oneLine(errorText(result));
+    const text = connection.log.excerpt(said, 300);
+    return found("fuzz/escaped-exception", `The tool's error is an exception: ${text}`, gistOf(said));
   }
   if (!failure) return undefined;
   const error = rpcErrorOf(failure);

@@ -1,6 +1,7 @@
 import { jsonEqual } from "../json/equal.js";
 import type { Finding } from "../report/finding.js";
 import { formatCount, formatLatency, type Load } from "../report/load.js";
+import { fillMasks } from "../secrets/stored-masks.js";
 import { type Earlier, whyUnlike } from "./earlier.js";
 import type { Measurement } from "./measure.js";
 import { someOf } from "./verdicts.js";
@@ -43,7 +44,7 @@ export function caveatsOn(
     "load/unlike-runs":
       earlier &&
       (whyUnlike(earlier, load) ??
-        (!jsonEqual(earlier.arguments ?? {}, load.arguments ?? {}) &&
+        (!jsonEqual(fillMasks(earlier.arguments ?? {}, load.arguments), load.arguments ?? {}) &&
           `${earlier.figures.file} measured calls with other arguments.`)),
     "load/held-back":
       measured.held > 0 &&

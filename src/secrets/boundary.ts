@@ -1,12 +1,18 @@
 // Where secrets are masked on their way out. Engines compare and return what they saw; see docs/architecture.md.
 
 import { isObject, type Json, mapChildren, valueAt } from "../json/value.js";
-import type { Redactor } from "./redact.js";
+import { replaceFields } from "./fields.js";
+import { replacePairs } from "./pairs.js";
+import { MASK, type Redactor } from "./redact.js";
+import { kindOfName } from "./secret-names.js";
+import { looksIssued, withoutScheme } from "./secret-values.js";
 
 /** The keys under which reports, events and problems nest. Under any other is data of a server's or a user's. */
 const OWN_PARTS = new Set(
   `report tests test rows suites suite findings problem others error evidence frames assertionResults assertion
-  earlierAttempts hostMatrix hosts rules verdicts source comparison coverage items load`.split(/\s+/),
+  earlierAttempts hostMatrix hosts rules verdicts source comparison coverage items load location shard plan`.split(
+    /\s+/,
+  ),
 );
 /** Parts whose keys are ids. */
 const OWN_TABLES = new Set(["rules", "verdicts"]);
@@ -14,6 +20,8 @@ const OWN_TABLES = new Set(["rules", "verdicts"]);
 const OWN_WORDS = new Set(
   "status level rule rules code type kind label from section transport verdict hosts id basis failOn".split(" "),
 );
+/** The keys under which a report names a suite file. Reporters and editors find their way by these. */
+const SUITE_NAMES = new Set(["suite", "suites", "name", "file", "plan"]);
 const WORD = /^[a-z]+(?:[A-Z][a-z]+)*(?:[-/. ][a-z\d]+)*$/;
 /** Evidence that we made up from a schema, where a `password` is only "a" and a mask would spoil the example. */
 const MADE_UP = new Set<unknown>(["witness", "reproduce"]);
@@ -31,7 +39,15 @@ export function masked<T>(value: T, redactor: Redactor): T {
  * so it loses nothing but true credentials.
  */
 export function stored<T>(value: T, redactor: Redactor, kind: "traffic" | "contract" = "traffic"): T {
-  return (kind === "contract" ? withoutCredentials(value as Json, redactor) : redactor.json(value as Json)) as T;
+  if (kind === "traffic" || !redactor.masks) return redactor.json(value as Json) as T;
+  const ifIssued = (text: string): string => (looksIssued(withoutScheme(text)) ? MASK : text);
+  return replaceFields(value as Json, [], {
+    kindOf: kindOfName,
+    leaf(field, name, isSecret) {
+      if (typeof field !== "string") return field;
+      return replacePairs(redactor.credentials(isSecret && name !== "enum" ? ifIssued(field) : field), ifIssued);
+    },
+  }) as T;
 }
 
 function withoutCredentials(value: Json, redactor: Redactor): Json {
@@ -39,17 +55,24 @@ function withoutCredentials(value: Json, redactor: Redactor): Json {
   return mapChildren(value, (child) => withoutCredentials(child, redactor));
 }
 
+/** `shown`, which is `raw` masked throughout, with what is ours put back. */
 function withOwnWords(raw: Json, shown: Json, key: string, redactor: Redactor): Json {
   if (raw === shown) return raw;
-  if (typeof raw === "string") return OWN_WORDS.has(key) && WORD.test(raw) ? raw : shown;
-  return mapChildren(shown, (child, step) => {
+  if (typeof raw === "string") {
+    const isOwn = (OWN_WORDS.has(key) && WORD.test(raw)) || (SUITE_NAMES.has(key) && redactor.findScope(raw));
+    return isOwn ? raw : shown;
+  }
+  // A suite's test has the id that the user wrote, and is masked by what its own suite knows.
+  const scope = isObject(raw) && raw.testId !== undefined && redactor.findScope(String(raw.suite));
+  const isWritten = scope || valueAt(raw, "line") !== undefined;
+  return mapChildren(scope ? scope.json(raw) : shown, (child, step) => {
     const original = valueAt(raw, step) ?? null;
-    if (typeof step === "number" || OWN_TABLES.has(key)) {
-      return withOwnWords(original, child, typeof step === "number" ? key : "", redactor);
+    if (original === child || (isWritten && step === "testId")) return original;
+    if (typeof step === "number") return withOwnWords(original, child, key, redactor);
+    if (OWN_TABLES.has(key)) return withOwnWords(original, child, "", redactor);
+    if (step === "witness" || (step === "text" && MADE_UP.has(valueAt(raw, "label")))) {
+      return withoutCredentials(original, redactor);
     }
-    const isMadeUp = step === "witness" || (step === "text" && isObject(raw) && MADE_UP.has(raw.label));
-    if (isMadeUp && original !== child) return withoutCredentials(original, redactor);
-    const isOwn = typeof original === "string" || OWN_PARTS.has(step);
-    return isOwn ? withOwnWords(original, child, step, redactor) : child;
+    return typeof original === "string" || OWN_PARTS.has(step) ? withOwnWords(original, child, step, redactor) : child;
   });
 }

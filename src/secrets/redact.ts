@@ -26,11 +26,20 @@ export interface MaskProfile {
   ignoresOurEnvironment?: boolean;
 }
 
-/** The one place where secrets are masked on their way out. It never sees what is sent or what an assertion checks. */
-export class Redactor {
-  readonly #known = new KnownValues();
+/** What a redactor has learned. */
+class Knowledge {
+  readonly values = new KnownValues();
   /** By name, the values that are secret there though the name does not say so. */
-  readonly #marked = new Map<string, Set<string>>();
+  readonly marked = new Map<string, Set<string>>();
+}
+
+/** Knows the secrets, and finds them in text and data. What leaves is masked by the functions of boundary.ts. */
+export class Redactor {
+  readonly #own = new Knowledge();
+  readonly #ofScopes = new Knowledge();
+  readonly #scopes = new Map<string, Redactor>();
+  #reads = [this.#own, this.#ofScopes];
+  #writes = [this.#own];
 
   /** `masks` is false only for `--show-secrets`. */
   constructor(
@@ -38,13 +47,37 @@ export class Redactor {
     private readonly profile?: MaskProfile,
   ) {}
 
+  /**
+   * The redactor of one suite, which also goes by `alias`. It knows what this one was told, but nothing that another
+   * scope has learned. This one masks the secrets of all.
+   */
+  scope(name: string, alias = name): Redactor {
+    const scope = this.#scopes.get(name) ?? new Redactor(this.masks, this.profile);
+    scope.#reads = [scope.#own, ...this.#reads.filter((each) => each !== this.#ofScopes)];
+    scope.#writes = [scope.#own, this.#ofScopes];
+    this.#scopes.set(name, scope).set(alias, scope);
+    return scope;
+  }
+
+  findScope(name: string): Redactor | undefined {
+    return this.#scopes.get(name);
+  }
+
+  /** This redactor as it is without `--show-secrets`, for what must come out the same either way. */
+  get masking(): Redactor {
+    if (this.masks) return this;
+    const twin = new Redactor(true, this.profile);
+    twin.#reads = this.#reads;
+    return twin;
+  }
+
   /** Learns a secret, to mask it in any text. A weak one is not learned: only its name can tell it from a word. */
   addSecret(secret: string): void {
     const credential = withoutScheme(secret);
     // Logs arrive line by line, so each line of a key has to be known by itself.
     const lines = credential.split(/\r?\n/).filter((line) => !line.startsWith("-----"));
     for (const value of new Set([credential, ...lines].map((each) => each.trim()))) {
-      if (isDistinctive(value)) for (const spelling of spellingsOf(value)) this.#known.add(spelling);
+      if (isDistinctive(value)) for (const spelling of spellingsOf(value)) this.#learn(spelling);
     }
   }
 
@@ -52,13 +85,14 @@ export class Redactor {
   addLiteral(secret: string): void {
     this.addSecret(secret);
     const spellings = secret.length < 6 ? [secret, JSON.stringify(secret).slice(1, -1)] : spellingsOf(secret);
-    for (const spelling of spellings) this.#known.add(spelling);
+    for (const spelling of spellings) this.#learn(spelling);
   }
 
   /** Learns the value of a field that is known to be secret, as when a schema marks it. */
   addField(name: string, secret: string): void {
     this.addSecret(secret);
-    if (secret) this.#marked.set(name, (this.#marked.get(name) ?? new Set<string>()).add(secret));
+    if (secret)
+      for (const { marked } of this.#writes) marked.set(name, (marked.get(name) ?? new Set<string>()).add(secret));
   }
 
   /** Learns the secrets among variables or headers. */
@@ -124,7 +158,7 @@ export class Redactor {
       kindOf: this.#kindOf,
       whole: profile && ((key, child) => (hidesWhole(key, child) ? mask : undefined)),
       leaf: (field, name, isSecret) => {
-        if (isSecret || this.#marked.get(name)?.has(String(field))) return mask;
+        if (isSecret || this.#reads.some(({ marked }) => marked.get(name)?.has(String(field)))) return mask;
         return typeof field === "string" ? this.text(field) : field;
       },
     });
@@ -135,15 +169,19 @@ export class Redactor {
     return this.json(value as Json) as T;
   }
 
+  #learn(value: string): void {
+    for (const { values } of this.#writes) values.add(value);
+  }
+
   #maskKnown(text: string): string {
-    if (this.#known.find(text).length === 0) return text;
+    if (this.#reads.every(({ values }) => values.find(text).length === 0)) return text;
     // A short secret must not be found inside a mask, in text that is masked twice.
     const parts = text.split(MASK).map((part) => {
       let output = "";
       let copied = 0;
-      for (const [start, end] of this.#known.find(part)) {
-        output += part.slice(copied, start) + MASK;
-        copied = end;
+      for (const [start, end] of this.#reads.flatMap(({ values }) => values.find(part)).sort(([a], [b]) => a - b)) {
+        if (start > copied || output === "") output += part.slice(copied, start) + MASK;
+        copied = Math.max(copied, end);
       }
       return output + part.slice(copied);
     });

@@ -3,6 +3,7 @@
 
 import { isNumber, type Json, listAt, mapChildren, type Steps, valueAt } from "../json/value.js";
 import { MASK } from "./redact.js";
+import { kindOfName } from "./secret-names.js";
 
 // Wider than today's names for secrets, since files of earlier releases are read too.
 const MASKED_AS_A_WHOLE = /secret|pass|pwd|token|auth|key|cookie|credential|(?:^|_)pat$/i;
@@ -10,7 +11,7 @@ const PHRASE = /^(?:(?:Bearer|Basic|Token) +\S+|-----BEGIN [^-]+-----[\s\S]*)$/i
 
 /** Whether a value under this key may have been masked for the key alone. */
 export function isMaskedByName(key: string): boolean {
-  return MASKED_AS_A_WHOLE.test(key);
+  return MASKED_AS_A_WHOLE.test(key) || kindOfName(key) === "certain";
 }
 
 /** Whether masking could have made `stored` of `text`. A mask stands for one value, and hides no sentence beside it. */

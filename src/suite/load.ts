@@ -13,7 +13,8 @@ export function loadSuite(file: string, options?: ReadOptions): Suite {
 }
 
 /** `file` is the name that locations get. */
-export function parseSuite(text: string, file: string, options?: ReadOptions): Suite {
+export function parseSuite(text: string, file: string, given?: ReadOptions): Suite {
+  const options = { ...given, redactor: given?.redactor?.scope(file) };
   const format = jsonFormatOf(text);
   if (format === "probe") return readProbeSuite(parseJsonDocument(text, file), options);
   if (format === "breakbench") return readBreakbenchConfig(parseJsonDocument(text, file), options).suite;

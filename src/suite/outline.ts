@@ -16,23 +16,17 @@ export function unmetInputs(suite: Suite, redactor: Redactor, target?: Target): 
   }
 }
 
-export function outlineOf(
-  { file, server, tests, warnings = [] }: Suite,
-  unmet: ProblemData[],
-  redactor: Redactor,
-): Outline {
+export function outlineOf({ file, server, tests, warnings = [] }: Suite, unmet: ProblemData[]): Outline {
   return {
     file,
     server: server && { line: server.at.keyLocation.line },
     tests: tests.map(({ id, writtenId, at, description, tags, case: values }) => ({
       testId: id,
       line: at.location.line,
-      description: description && redactor.text(description),
+      description,
       tags,
       case: values && { of: writtenId, line: values.at.location.line },
     })),
-    warnings: redactor.data(
-      [...unmet, ...warnings].map(({ message, help, location }) => ({ message, help, location })),
-    ),
+    warnings: [...unmet, ...warnings].map(({ message, help, location }) => ({ message, help, location })),
   };
 }

@@ -3,6 +3,7 @@ import { loadPlugins } from "../../config/plugins.js";
 import { readText } from "../../files/read-text.js";
 import { maskedError, usageProblem } from "../../report/problem.js";
 import { isFailure, type Report, type TestResult } from "../../report/report.js";
+import { masked } from "../../secrets/boundary.js";
 import { Redactor } from "../../secrets/redact.js";
 import { BUILT_IN_KINDS } from "../../suite/assertions/index.js";
 import { parseSuite } from "../../suite/load.js";
@@ -51,7 +52,7 @@ export async function runSuite(bench: Bench, request: Request, call: Call): Prom
       request,
       call,
     );
-    return { ...rest, report: shared.data(report), specText: specText && shared.text(redactor.text(specText)) };
+    return { ...rest, ...masked(masked({ report, specText }, redactor), shared) };
   } catch (error) {
     throw maskedError(error, redactor);
   }

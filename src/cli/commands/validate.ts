@@ -1,4 +1,5 @@
 import { printableLine } from "../../reporters/printable.js";
+import { masked } from "../../secrets/boundary.js";
 import { findSuites } from "../../suite/find.js";
 import { suiteJsonSchema } from "../../suite/format/yaml-suite.js";
 import { forAll, loadSuite } from "../../suite/load.js";
@@ -22,7 +23,7 @@ export async function validateCommand(context: Context<{ schema?: boolean; plugi
   }
   output.findings(suites.flatMap(({ warnings = [] }) => warnings));
   if (flags.json) {
-    const files = checked.map(({ suite, unmet }) => outlineOf(suite, unmet, redactor));
+    const files = checked.map(({ suite, unmet }) => masked(outlineOf(suite, unmet), redactor));
     output.json({ schemaVersion: 1, valid: true, files });
     return EXIT.ok;
   }

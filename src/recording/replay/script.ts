@@ -4,12 +4,12 @@ import { jsonEqual } from "../../json/equal.js";
 import { isObject, type Json, type JsonObject, mapChildren } from "../../json/value.js";
 import { LISTEN } from "../../protocol/methods.js";
 import { groupBy } from "../../report/group-by.js";
+import { passwordFields } from "../../schema/password-fields.js";
 import { MASK } from "../../secrets/redact.js";
+import { isDistinctive } from "../../secrets/secret-values.js";
 import { fillMasks, fitsMasks, isMaskedByName } from "../../secrets/stored-masks.js";
 import { closest } from "../../text/suggest.js";
 import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
-
-const NO_PLAIN_WORD = /^(?=.{6}).*(?:[^A-Za-z]|[a-z][A-Z])|.{16}/s;
 
 export interface LiveRequest {
   method: string;
@@ -26,7 +26,12 @@ export class Script {
   /** The takes whose request holds a mask, with what it asks for. */
   readonly #withMasks = new Map<Takes, JsonObject>();
 
+  /** The parameters that the recorded schemas mark as secret. */
+  readonly #passwords: Set<string>;
+
   constructor(readonly calls: RecordedCall[]) {
+    const lists = calls.filter(({ method }) => method === "tools/list");
+    this.#passwords = new Set(lists.flatMap(({ outcome }) => passwordFields(outcome ?? null)));
     const keyOf = ({ method, params, isStateless }: RecordedCall): string =>
       keyOfRequest(method, askedFor(method, params), isStateless);
     for (const [key, all] of groupBy(calls, keyOf)) {
@@ -47,7 +52,7 @@ export class Script {
     if (takes) return takes;
     const fitting = [...this.#withMasks].filter(
       ([[call], recorded]) =>
-        call.method === method && call.isStateless === isStateless && jsonEqual(filled(recorded, asked), asked),
+        call.method === method && call.isStateless === isStateless && jsonEqual(this.#filled(recorded, asked), asked),
     );
     // Where several fit, the one that hides least says most.
     const shown = (recorded: JsonObject): number => stringifyJson(recorded).replaceAll(MASK, "").length;
@@ -62,7 +67,7 @@ export class Script {
 
   isSameAnswer(recorded: JsonObject | undefined, live: JsonObject): boolean {
     const [before, now] = [choiceIn(recorded?.result ?? null), choiceIn(live.result ?? null)];
-    return jsonEqual(filled(before, now), now);
+    return jsonEqual(this.#filled(before, now), now);
   }
 
   /** Of the most similar method, then the most similar tool, prompt or URI, the one with the fewest differences. */
@@ -73,18 +78,18 @@ export class Script {
     const ofMethod = narrowed(ofArea, method, (call) => call.method);
     const candidates = narrowed(ofMethod, subjectOf(params), (call) => subjectOf(call.params));
     const distances = candidates.map(
-      (call) => diffJson(filled(askedFor(call.method, call.params), asked), asked).length,
+      (call) => diffJson(this.#filled(askedFor(call.method, call.params), asked), asked).length,
     );
     return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
   }
-}
 
-/** A mask in the trace stands for what a recorder could have masked, and not for any text at all. */
-function filled(recorded: Json, live: Json): Json {
-  return fillMasks(recorded, live, (stored, text, key = "") => {
-    const couldBeSecret = stored !== MASK || isMaskedByName(key) || NO_PLAIN_WORD.test(text);
-    return couldBeSecret && fitsMasks(stored, text, key);
-  });
+  /** A mask in the trace stands for what a recorder could have masked, and not for any text at all. */
+  #filled(recorded: Json, live: Json): Json {
+    return fillMasks(recorded, live, (stored, text, key = "") => {
+      if (stored !== MASK) return fitsMasks(stored, text);
+      return isMaskedByName(key) || this.#passwords.has(key) || isDistinctive(text);
+    });
+  }
 }
 
 /** The user's choice in a form counts as an argument. A model's words and the roots differ from host to host. */

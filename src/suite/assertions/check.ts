@@ -2,7 +2,6 @@ import type { Connection } from "../../client/connection.js";
 import type { Place } from "../../files/place.js";
 import { type Fields, object, type Read, type Shape, text } from "../../files/shape.js";
 import { stringifyJson } from "../../json/codec.js";
-import { type Difference, formatDiff } from "../../json/diff.js";
 import type { Json, JsonObject, Steps } from "../../json/value.js";
 import { raiseHint } from "../../limits.js";
 import type { ServerMessage } from "../../protocol/messages.js";
@@ -101,15 +100,4 @@ export const LONGEST_QUOTE = 200;
 /** A value in a sentence. */
 export function quote(seen: Observation, value: Json | undefined, steps: Steps = []): string {
   return value === undefined ? "nothing" : truncate(stringifyJson(masked(seen, value, steps)), LONGEST_QUOTE);
-}
-
-export function maskedDiff(seen: Observation, differences: Difference[]): string {
-  const mask = (value: Json | undefined, steps: Steps): Json | undefined =>
-    value === undefined ? undefined : masked(seen, value, steps);
-  const shown = differences.map(({ steps, before, after }) => ({
-    steps,
-    before: mask(before, steps),
-    after: mask(after, steps),
-  }));
-  return formatDiff(shown, "expected");
 }

@@ -8,16 +8,8 @@ import { subsetGaps } from "../../json/subset.js";
 import { firstDifference } from "../../json/text-difference.js";
 import { isObject, type Json, jsonType, type Steps } from "../../json/value.js";
 import { plural } from "../../text/escape.js";
-import {
-  type Check,
-  kind,
-  LONGEST_QUOTE,
-  maskedDiff,
-  type Observation,
-  quote,
-  type Verdict,
-  verdict,
-} from "./check.js";
+import { maskedDiff } from "../masked-diff.js";
+import { type Check, kind, LONGEST_QUOTE, type Observation, quote, type Verdict, verdict } from "./check.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
 import { onFirst, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
@@ -157,7 +149,7 @@ export function hasSubset(keys: Selecting, template: Json, ordered = false): Che
     return verdict(false, selection.shown[0], () => ({
       message: describeGap(selection.seen, name, first, ordered),
       expected: selection.maskLike(template),
-      diff: maskedDiff(selection.seen, gaps),
+      diff: maskedDiff(gaps, "expected", selection.seen.connection.log.redactor),
     }));
   });
 }
@@ -236,7 +228,10 @@ function compare(selection: Selection, expected: Json, actual: Json, steps: Step
     return {
       message,
       expected: wanted,
-      diff: isStructure || areLongTexts ? maskedDiff(seen, diffJson(expected, actual, steps)) : undefined,
+      diff:
+        isStructure || areLongTexts
+          ? maskedDiff(diffJson(expected, actual, steps), "expected", seen.connection.log.redactor)
+          : undefined,
       help: whyUnequal(expected, actual),
     };
   });

@@ -1,11 +1,11 @@
 import { type ConnectOptions, connect } from "../../client/connect.js";
 import type { Connection } from "../../client/connection.js";
 import { allowlist } from "../../config/allowlist.js";
-import { type Json, type JsonObject, listAt, mapChildren, textAt } from "../../json/value.js";
+import { type JsonObject, listAt, textAt } from "../../json/value.js";
 import { LISTS } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem, type ProblemData } from "../../report/problem.js";
-import { isSecretName } from "../../secrets/secret-names.js";
+import { stored } from "../../secrets/boundary.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
 import { slug, withUniqueIds } from "./test-ids.js";
@@ -77,7 +77,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
   } finally {
     await connection.close();
   }
-  const { findings, log, info } = connection;
+  const { findings, info } = connection;
   if (tests.length === 0) {
     if (failures[0]) throw new Problem(failures[0]);
     const evidence = [...findings.map(({ message }) => message), ...notes].map((text) => ({ label: "cause", text }));
@@ -98,7 +98,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
     yaml: written.yaml,
     tests: tests.length,
     skipped,
-    notes: log.redactor.data([...notes, ...written.notes]),
+    notes: [...notes, ...written.notes],
     findings,
     incomplete: failures.length > 0 || undefined,
   };
@@ -151,12 +151,7 @@ function promptTest(prompt: JsonObject): Omit<TestDraft, "id"> {
 
 /** A secret that the server repeats in a default or a URI is masked, and the test then cannot run as it is. */
 function withoutSecrets(test: TestDraft, { log }: Connection): TestDraft {
-  const mask = (value: Json, key?: string | number): Json =>
-    typeof value === "string"
-      ? log.redactor.json(value, value !== TO_FILL && isSecretName(String(key)))
-      : mapChildren(value, (child, step) => mask(child, typeof step === "number" ? key : step));
-  const act = mask(test.act) as JsonObject;
-  const putBack = act === test.act ? undefined : PUT_BACK_MASKED;
-  const skipReason = test.skipReason ? log.redactor.text(test.skipReason) : putBack;
-  return { ...test, description: test.description && log.redactor.text(test.description), act, skipReason };
+  const { description, act, skipReason } = test;
+  const kept = stored({ description, act, skipReason }, log.redactor.masking, "contract");
+  return { ...test, ...kept, skipReason: kept.skipReason || (kept.act === act ? undefined : PUT_BACK_MASKED) };
 }

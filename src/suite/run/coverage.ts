@@ -51,7 +51,7 @@ export class CoverageCounter {
       for (const entry of listing.items) items.push(this.#itemOf(list, entry));
     }
     const server = textAt(connection.info.serverInfo, "name") ?? describeTarget(target);
-    return connection.log.redactor.data(coverageOf(server, items, unlisted));
+    return coverageOf(server, items, unlisted);
   }
 
   #itemOf(list: ListName, entry: JsonObject): CoverageItem {

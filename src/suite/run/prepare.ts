@@ -23,7 +23,8 @@ export interface Prepared {
 }
 
 /** Fills in all that needs no result, so that a missing variable stops the run before it has done anything. */
-export function prepare(suite: Suite, options: RunOptions, redactor: Redactor): Prepared {
+export function prepare(suite: Suite, options: RunOptions, ofRun: Redactor): Prepared {
+  const redactor = ofRun.scope(suite.file);
   const env = { ...process.env };
   const usesFolder = referencesOf(suite).some(({ name, steps }) => name === "suite" && steps[0] !== "dir");
   const tempDir = usesFolder ? nameTempDir() : undefined;

@@ -65,7 +65,7 @@ export async function repeatSuite(
   }).start();
   if (reasons.length > 0 && reasons.every(Boolean))
     throw usageProblem(`No test of ${suite.file} can be run. "${tests[0]?.id}" is skipped: ${reasons[0]}`);
-  return { ...result, findings: [...redactor.data(suite.warnings ?? []), ...result.findings] };
+  return { ...result, findings: [...(suite.warnings ?? []), ...result.findings] };
 }
 
 function skipReasons(tests: Test[], stage: Stage, concurrency: number): (string | undefined)[] {

@@ -30,7 +30,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   if (suites.length === 0) throw usageProblem("There is no suite to run.");
   checkFilters(suites, options);
   const { jobs, shard } = await planJobs(suites, options, redactor);
-  for (const { target } of jobs) learnSecrets(redactor, target);
+  for (const { suite, target } of jobs) learnSecrets(redactor.scope(suite.file), target);
   const total = jobs.reduce((sum, { suite }) => sum + suite.tests.length, 0);
   options.onEvent?.({ type: "plan", suites: jobs.map(({ name }) => name), tests: total, isShard: shard !== undefined });
 
@@ -49,7 +49,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
     snapshotsUpdated: run.snapshots.updated,
     suites: results.map(({ suite }) => suite),
     tests: results.flatMap(({ tests }) => tests),
-    findings: mergeFindings([...redactor.data(warnings), ...results.flatMap(({ findings }) => findings)]),
+    findings: mergeFindings([...warnings, ...results.flatMap(({ findings }) => findings)]),
     coverage: options.coverage ? mergeCoverage(results.flatMap(({ coverage }) => coverage ?? [])) : undefined,
     minCoverage: options.minCoverage,
     strict: options.strict || undefined,

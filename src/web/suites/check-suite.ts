@@ -1,5 +1,6 @@
 import type { Outline } from "../../report/outline.js";
 import { isProblem, type ProblemData, problemsOf } from "../../report/problem.js";
+import { masked } from "../../secrets/boundary.js";
 import { Redactor } from "../../secrets/redact.js";
 import { parseSuite } from "../../suite/load.js";
 import { outlineOf, unmetInputs } from "../../suite/outline.js";
@@ -16,11 +17,11 @@ export function checkSuite(workspace: Workspace, file: string, text: string, tar
   const redactor = suiteRedactor(workspace);
   try {
     const suite = parseSuite(text, file, { assertions: workspace.assertions, hasOwnServer: !!target, redactor });
-    const { tests, warnings } = outlineOf(suite, unmetInputs(suite, redactor, target), redactor);
+    const { tests, warnings } = masked(outlineOf(suite, unmetInputs(suite, redactor, target)), redactor);
     return { tests, warnings, errors: [] };
   } catch (error) {
     if (!isProblem(error)) throw error;
-    return { tests: [], warnings: [], errors: problemsOf(redactor.data(error.data)) };
+    return { tests: [], warnings: [], errors: problemsOf(masked(error.data, redactor)) };
   }
 }
 
