@@ -1,4 +1,5 @@
 // A dependency-free server with as many tools as its argument says.
+import { randomBytes } from "node:crypto";
 import { createInterface } from "node:readline";
 
 const tools = Array.from({ length: Number(process.argv[2] ?? 3) }, (_, index) => ({
@@ -25,6 +26,11 @@ function echo({ message, times = 1 } = {}) {
   };
 }
 
+function issueToken() {
+  const token = randomBytes(20).toString("hex");
+  return { content: [{ type: "text", text: `Keep ${token} safe.` }], structuredContent: { access_token: token } };
+}
+
 const handlers = {
   initialize: () => ({
     protocolVersion: "2025-11-25",
@@ -33,7 +39,7 @@ const handlers = {
   }),
   ping: () => ({}),
   "tools/list": () => ({ tools }),
-  "tools/call": (params) => echo(params.arguments),
+  "tools/call": (params) => (process.argv[4] === "issues-tokens" ? issueToken() : echo(params.arguments)),
 };
 
 createInterface({ input: process.stdin }).on("line", (line) => {

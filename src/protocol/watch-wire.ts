@@ -44,7 +44,11 @@ export class WireWatcher {
       const { transport = "stdio" } = entry.target;
       this.#reader?.finish();
       this.conversation = new Conversation(transport);
-      this.#reader = new Reader(new Judge(this.log, transport, this.#verdicts, this.recording), this.conversation);
+      this.#reader = new Reader(
+        new Judge(this.log, transport, this.#verdicts, this.recording),
+        this.conversation,
+        entry.target,
+      );
     } else this.#reader?.read(entry);
   }
 }

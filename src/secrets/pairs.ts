@@ -9,6 +9,7 @@ interface Span {
 }
 
 const LONGEST_NAME = 64;
+const HEADER = /(?:authorization|cookie)$/i;
 // The rest of each word that may be a secret's name.
 const STEM = /(?:pass|pwd|secret|token|key|auth|credential|cookie|pat\b|jwt|sig)[\w-]*/gi;
 
@@ -31,7 +32,7 @@ const SEPARATOR = sticky(
     // `("x-api-key", "…")`
     `(?<tuple>${QUOTE}${GAP},${BREAK})(?=b?${QUOTE})`,
     "(?<element>>)(?=[^<>\\n]{1,256}</)",
-    "(?<space> )(?!-)",
+    "(?<space>,? )(?!-)",
   ].join("|"),
 );
 const OPENING = sticky(`(?<list>\\[${BREAK})?b?(?<quote>${QUOTE})`);
@@ -58,8 +59,11 @@ export function replacePairs(text: string, hide: Hide, kindOf: (name: string) =>
     at = stem.index + stem[0].length;
     const name = nameEndingAt(text, at);
     for (const { start, end } of secretsAfter(name, kindOf(name), text, at)) {
-      output += text.slice(copied, start) + hide(text.slice(start, end));
-      copied = at = end;
+      if (end <= copied) continue;
+      if (start >= copied) output += text.slice(copied, start) + hide(text.slice(start, end));
+      copied = end;
+      // Where lines were joined, a header runs on into the next name, whose value must still be found.
+      at = HEADER.test(name) ? Math.max(start, end - LONGEST_NAME) : end;
     }
   }
   return output + text.slice(copied);
@@ -97,7 +101,7 @@ function secretsAfter(name: string, ownKind: NameKind, text: string, nameEnd: nu
   const opening = matchAt(OPENING, text, start);
   const isClosingQuote = opening && /^["'`](?:[\s,)}\]]|$)/.test(text.substr(start, 2)) && !/["']/.test(separator[0]);
   if (opening && !isClosingQuote) return quotedSecrets(text, opening, isSecretValue);
-  const span = /(?:authorization|cookie)$/i.test(name) ? headerSecret(name, text, start) : undefined;
+  const span = HEADER.test(name) ? headerSecret(name, text, start) : undefined;
   // In a connection string, a value may hold spaces.
   const field = text[nameEnd - name.length - 1] === ";" && /^[^;\n"'{]+(?=;)/.exec(text.substr(start, JUDGED_LENGTH));
   if (field && isSecretValue(field[0])) return [{ start, end: start + field[0].length }];

@@ -1,3 +1,4 @@
+import { wordsOf } from "../text/words.js";
 import { isSetting, kindOfName, type NameKind } from "./secret-names.js";
 
 export const MASK = "[REDACTED]";
@@ -10,6 +11,11 @@ const SCHEME = /^(?:Bearer|Basic|Token|Digest|Negotiate|NTLM|OAuth|DPoP|Bot|Api-
 const PATH = /^(?:~|\.{1,2}|[A-Za-z]:)?[\\/]/;
 // An account on a blockchain, a time, a URL, and the name of a file.
 const PUBLIC = /^0x[\da-f]{40}$|^\d{4}-\d\d-\d\d[T ]\d\d:|^[a-z]+:\/\/|\.[a-z]{2,4}$/i;
+
+/** What a stand-in such as `invalid_token` is made of, and so are a server's own messages. */
+const STOCK_WORDS = new Set(
+  "access api bad denied expired found invalid key missing no not password required set test token wrong".split(" "),
+);
 
 /** A key in Base64 may start with a slash too. */
 export function isPath(value: string): boolean {
@@ -47,10 +53,12 @@ export function looksLikeCredential(value: string): boolean {
 
 /** Whether a secret can be searched for in any text. A weak one, such as `postgres`, would be found by chance. */
 export function isDistinctive(value: string): boolean {
-  if (value.length >= 15) return /\S{2}/.test(value);
-  if (/^[\d .:-]*$/.test(value)) return /^\d{12,}$/.test(value);
-  if (/^[\p{L}\s_.-]*$/u.test(value) || value.length < 8) return value.split(/[^A-Za-z\d]+/).some(isRandom);
-  return true;
+  if (value.length > JUDGED_LENGTH) return true;
+  if (/^[\d\s.:-]*$/.test(value)) return /\d{12}/.test(value);
+  if (value.length < 8) return isRandom(value);
+  if (!/^[A-Za-z\s_.-]+$/.test(value)) return true;
+  const words = wordsOf(value);
+  return words.length === 1 ? value.length >= 15 || isRandom(value) : !words.every((word) => STOCK_WORDS.has(word));
 }
 
 /** Whether this value, under this name, is a secret. */
@@ -60,5 +68,7 @@ export function isSecret(name: string, value: string, kind: NameKind = kindOfNam
   if (kind === "generic") return looksIssued(value);
   if (kind === "certain") return !(/^pwd$|credentials?$|key$/i.test(name) && isPath(value.slice(0, JUDGED_LENGTH)));
   const credential = withoutScheme(value);
-  return credential === value ? looksLikeCredential(value) : !isSetting(credential);
+  if (credential !== value) return !isSetting(credential);
+  // What a server is started with is far more often a credential than what a tool is asked about.
+  return looksLikeCredential(value) || (/^-|^[A-Z_]+$/.test(name) && /^[\w-]+$/.test(value) && isDistinctive(value));
 }

@@ -1,3 +1,4 @@
+import { layOver } from "../files/environment.js";
 import type { Redactor } from "../secrets/redact.js";
 import { type Setting, settingsOfArguments } from "../secrets/settings.js";
 import { shellLine } from "../text/escape.js";
@@ -32,6 +33,10 @@ export interface HttpTarget extends NetworkSettings {
 
 export type Target = StdioTarget | HttpTarget;
 
+// What hosts built on the official SDKs pass on to a server.
+const MINIMAL_VARIABLES =
+  /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|APPDATA|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|USERNAME|USERPROFILE)$/i;
+
 export function isHttpTarget(target: Target): target is HttpTarget {
   return "url" in target;
 }
@@ -53,6 +58,13 @@ export function loggedTarget(
 export function basicAuthorization({ username, password }: URL): string | undefined {
   if (!username && !password) return undefined;
   return `Basic ${Buffer.from(unescape(`${username}:${password}`), "latin1").toString("base64")}`;
+}
+
+/** The variables that the server starts with. */
+export function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv {
+  if (!minimalEnv) return layOver(process.env, env);
+  const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
+  return layOver(Object.fromEntries(inherited), env);
 }
 
 /** What the target itself gives its server, by where it goes. A server that we start inherits variables besides. */

@@ -1,16 +1,11 @@
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { bundledFile } from "../files/bundled.js";
-import { layOver } from "../files/environment.js";
 import { kindOf } from "../files/kind-of.js";
 import { type Evidence, messageOf, Problem } from "../report/problem.js";
-import { describeTarget, type StdioTarget } from "../trace/target.js";
+import { describeTarget, environmentOf, type StdioTarget } from "../trace/target.js";
 import { ProcessTree } from "./process-tree.js";
 import { MARK_VARIABLE, newMark } from "./tree-mark.js";
-
-// What hosts built on the official SDKs pass on to a server.
-const MINIMAL_VARIABLES =
-  /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|APPDATA|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|USERNAME|USERPROFILE)$/i;
 
 /** Starts the server with no shell in between, and resolves once it exists. */
 export async function launch(target: StdioTarget): Promise<ProcessTree> {
@@ -43,12 +38,6 @@ export function launchEvidence(target: StdioTarget): Evidence[] {
 /** The demo server is always the one in this package, so that examples run whether or not it is on PATH. */
 function commandOf({ command }: StdioTarget): string[] {
   return command === "mcp-workbench-demo" ? [process.execPath, bundledFile("mcp-workbench-demo.js")] : [command];
-}
-
-function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv {
-  if (!minimalEnv) return layOver(process.env, env);
-  const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
-  return layOver(Object.fromEntries(inherited), env);
 }
 
 export function spawnProblem(target: StdioTarget, error: unknown): Problem {

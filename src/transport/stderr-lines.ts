@@ -1,4 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
+import { LogLines } from "../secrets/log-lines.js";
 import { LONGEST_SECRET } from "../secrets/redact.js";
 import { LineSplitter } from "../trace/line-splitter.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
@@ -6,11 +7,13 @@ import type { TrafficLog } from "../trace/traffic-log.js";
 /** Logs what it is given as lines of the server's stderr. A line too long to wait for is logged in parts. */
 export class StderrLines {
   readonly #lines: LineSplitter;
+  readonly #secrets: LogLines;
   readonly #decoder = new StringDecoder();
   /** The end of the last part. Parts are masked one by one, so no secret may lie across two. */
   #held = "";
 
   constructor(private readonly log: TrafficLog) {
+    this.#secrets = new LogLines(log.redactor);
     this.#lines = new LineSplitter(log.limits.stderrBytes, (bytes, isWhole, isEnded) => {
       this.#held += this.#decoder.write(bytes);
       if (isWhole || isEnded) this.#endLine();
@@ -29,7 +32,9 @@ export class StderrLines {
   }
 
   #endLine(): void {
-    this.log.add({ kind: "stderr", text: (this.#held + this.#decoder.end()).replace(/\r$/, "") });
+    const text = (this.#held + this.#decoder.end()).replace(/\r$/, "");
+    this.#secrets.see(text);
+    this.log.add({ kind: "stderr", text });
     this.#held = "";
   }
 

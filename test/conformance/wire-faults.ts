@@ -545,4 +545,29 @@ const UTILITIES: WireFault[] = [
   },
 ];
 
-export const WIRE_FAULTS: WireFault[] = [...BASE, ...TRANSPORTS, ...LIFECYCLE, ...FEATURES, ...UTILITIES];
+const KEY = "made-up-7c1d9e4b2a6f";
+const saying = (text: string): Step => ({ result: { content: [{ type: "text", text }], isError: true } });
+
+const SAFETY: WireFault[] = [
+  {
+    rule: "safety/secret-in-result",
+    says: "/content/0/text holds the credential from the header X-Api-Key",
+    headers: { "X-Api-Key": KEY },
+    ...calling(saying(`${KEY} has expired`)),
+  },
+  {
+    rule: "safety/secret-in-log",
+    says: "/data holds the credential from the header Authorization",
+    headers: { Authorization: `Bearer ${KEY}` },
+    ...calling(notify("message", { level: "info", data: `checking ${KEY}` }), DONE),
+  },
+  ...[
+    "TypeError: no\n    at work (file:///srv/tools.js:3:9)",
+    'Traceback (most recent call last):\n  File "/srv/tools.py", line 3, in work',
+    "java.lang.IllegalStateException\n\tat org.example.Tools.work(Tools.java:3)",
+    "System.Exception: no\n   at Tools.Work() in /srv/Tools.cs:line 3",
+    "goroutine 1 [running]:\nmain.work()\n\t/srv/tools.go:3 +0x1d",
+  ].map((trace): WireFault => ({ rule: "safety/stack-trace", says: "holds a stack trace", ...calling(saying(trace)) })),
+];
+
+export const WIRE_FAULTS: WireFault[] = [...BASE, ...TRANSPORTS, ...LIFECYCLE, ...FEATURES, ...UTILITIES, ...SAFETY];

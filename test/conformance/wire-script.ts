@@ -44,6 +44,8 @@ export interface Scenario {
     plainText?: string;
     expiresAtRequest?: number;
   };
+  /** What the client sends with each HTTP request. */
+  headers?: Record<string, string>;
   options?: ConnectOptions;
   /** By default, the tools are listed and "work" is called. */
   act?: (server: Connection) => Promise<unknown>;
@@ -123,7 +125,7 @@ export async function playScenario(scenario: Scenario): Promise<Connection> {
   const script = { revision, capabilities, on, http };
   const served = scenario.stdio ? undefined : await (await import(SERVER.href)).serveOverHttp(script);
   const target: Target = served
-    ? { url: served.url }
+    ? { url: served.url, headers: scenario.headers }
     : { command: process.execPath, args: [fileURLToPath(SERVER), JSON.stringify(script)] };
   try {
     const server = await connect(target, { protocolVersion: revision, ...scenario.options });

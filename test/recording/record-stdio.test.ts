@@ -82,6 +82,16 @@ test("masks a token that the server issued, in its prose and under whatever name
   expect(read("t.ndjson")).not.toContain(token);
 });
 
+test("masks every one of thousands of issued tokens", async () => {
+  const { dir, read } = scratch();
+  const source = `for (let id = 0; id < 3000; id++) {
+    const token = "issued" + require("crypto").randomBytes(12).toString("hex");
+    console.log(JSON.stringify({ jsonrpc: "2.0", id, result: { token, text: "Keep " + token } }));
+  }`;
+  await hosted(["record", "-o", "t.ndjson", ...script(source)], dir).done;
+  expect(read("t.ndjson").match(/"text":"Keep \[REDACTED\]"/g)).toHaveLength(3000);
+});
+
 test("delivers all that a server wrote before it left, to a host that reads late", async () => {
   const host = hosted(["record", "-o", "t", ...script("process.stdout.write('y'.repeat(3e6))")]);
   host.child.stdout.pause();

@@ -51,12 +51,12 @@ test("a secret from the environment, --env, --var, the suite or a capture is in 
     { id: "wrong", retry: 1, act: call("tell", args), assert: [wrong] },
   ];
   // On one line, so that every failure quotes the secrets that are written in the suite.
-  const file = suite({ server: { ...SERVER, env: { FILE_KEY: "plantedFile" } }, tests }).replace(/\n */g, " ");
+  const file = suite({ server: { ...SERVER, env: { FILE_KEY: "plantedFile7" } }, tests }).replace(/\n */g, " ");
   const folder = project({ "s.yaml": file }, server);
   const flags = ["--env", "FLAG_TOKEN=plantedFlag", "--var", "apiToken=plantedVar"];
   const outputs = await everythingWritten(folder, flags, { OUTER_TOKEN: "plantedOuter" });
   expect(folder.read("received")).toBe(
-    "plantedOuter plantedFlag plantedFile plantedVar plantedCaptured plantedInText plantedLine",
+    "plantedOuter plantedFlag plantedFile7 plantedVar plantedCaptured plantedInText plantedLine",
   );
   expect(statuses(JSON.parse(outputs.json))).toEqual({
     login: "passed",
@@ -74,7 +74,7 @@ test("a captured value that proves a secret only when it is sent is masked in th
     { id: "login", storeAs: "login", act: call("any") },
     { id: "use", act: call("any", { token: "${{ login.content[0].text }}" }) },
   ];
-  const { cli } = project({ "s.yaml": suite({ tests }) }, 'serve({ tools: { any: () => text("plantedLate") } });');
+  const { cli } = project({ "s.yaml": suite({ tests }) }, 'serve({ tools: { any: () => text("plantedLate7") } });');
   const { json } = await cli(["run", "--json"]);
   expect(json.tests.map((each) => each.rawResult.content[0].text)).toEqual(["[REDACTED]", "[REDACTED]"]);
 });
@@ -119,7 +119,7 @@ test("an error in a suite does not quote its secrets", async () => {
     "s.yaml": [
       "apiVersion: mcp-workbench.dev/v0alpha1",
       "server: { comand: node, args: [--token, plantedArgument], env: { DB_PASSWORD: plantedFile } }",
-      "tests: [{ id: a, act: { method: tools/call, tol: x, args: { token: plantedLine } } }]",
+      "tests: [{ id: a, act: { method: tools/call, tol: x, args: { token: plantedLine7 } } }]",
     ].join("\n"),
   }).cli(["run"]);
   expect(leaks({ stderr })).toEqual([]);

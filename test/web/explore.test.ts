@@ -65,9 +65,9 @@ test("a choice that is masked in a tool's schema is sent as the server listed it
   const { call, rows } = await connected(
     kitServer(`serve({ tools: { open: {
       inputSchema: { type: "object", properties: {
-        engine: { enum: ["postgres", "sqlite"] }, mirror: { enum: ["https://a.invalid/?token=one1", "https://a.invalid/?token=two2"] } } },
+        engine: { enum: ["postgres-7f3a", "sqlite"] }, mirror: { enum: ["https://a.invalid/?token=one1a2b3c4", "https://a.invalid/?token=two2a2b3c4"] } } },
       run: ({ engine }) => text(engine === process.env.DB_PASSWORD) } } });`),
-    { DB_PASSWORD: "postgres" },
+    { DB_PASSWORD: "postgres-7f3a" },
   );
   const { engine, mirror } = (await call("servers.list", { list: "tools" })).items[0].inputSchema.properties;
   expect(engine.enum[0]).toBe("[REDACTED]");

@@ -7,6 +7,7 @@ import { CLIENT } from "./client.js";
 import { COMPLETION, PROMPTS, RESOURCES, TOOLS } from "./features.js";
 import { JSONRPC } from "./jsonrpc.js";
 import { LIFECYCLE } from "./lifecycle.js";
+import { SAFETY } from "./safety.js";
 import type { RuleEntry } from "./section.js";
 import { HEADERS, HTTP, STDIO } from "./transports.js";
 import { CACHING, CANCELLATION, LOGGING, MRTR, PAGINATION, PROGRESS, SUBSCRIPTIONS } from "./utilities.js";
@@ -31,6 +32,7 @@ const CATALOGUE = {
   ...MRTR,
   ...CACHING,
   ...AUTH,
+  ...SAFETY,
   ...CLIENT,
 };
 

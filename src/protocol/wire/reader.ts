@@ -1,6 +1,7 @@
 import { NestingError } from "../../json/codec.js";
 import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
+import type { Target } from "../../trace/target.js";
 import { type Message, messageIn } from "../messages.js";
 import { cancellationRules } from "./cancellation.js";
 import { readClientFrame } from "./client-frames.js";
@@ -15,6 +16,7 @@ import { loggingRules } from "./logging.js";
 import { progressRules } from "./progress.js";
 import { requestStreamRules } from "./request-streams.js";
 import { resultRules } from "./results.js";
+import { type SafetyCheck, safetyRules } from "./safety.js";
 import {
   type Answer,
   type Arrival,
@@ -40,17 +42,21 @@ const FOR_SESSION: MakeCheck[] = [toolRules, listRules, loggingRules, initiative
 export class Reader {
   readonly #stdout: StdoutRules;
   readonly #delivery: DeliveryRules;
+  readonly #safety: SafetyCheck;
   readonly #lasting: Check[];
   #checks: Check[] = [];
 
   constructor(
     private readonly judge: Judge,
     private readonly conversation: Conversation,
+    target: Target,
   ) {
+    this.#safety = safetyRules(judge, conversation, target);
     this.#stdout = new StdoutRules(judge, conversation);
     this.#delivery = new DeliveryRules(judge, conversation);
     const makers = conversation.transport === "stdio" ? FOR_CONNECTION : [...FOR_CONNECTION, ...FOR_HTTP];
     this.#lasting = [...makers, ...(judge.recording?.checks ?? [])].map((make) => make(judge, conversation));
+    this.#lasting.push(this.#safety);
     this.#beginSession();
   }
 
@@ -125,8 +131,10 @@ export class Reader {
 
   /** The body of an HTTP error may be anything. It is a message only if it answers the request that was sent. */
   #refusal(body: Json | Error, frame: Frame & Stamp, exchange: Exchange): void {
-    if (body instanceof Error || !isObject(body) || body.jsonrpc === undefined) return;
-    if (keyOf(body.id) === exchange.request?.key) this.#response({ revision: undefined, frame, exchange, body });
+    const isMessage = !(body instanceof Error) && isObject(body) && body.jsonrpc !== undefined;
+    if (isMessage && keyOf(body.id) === exchange.request?.key)
+      this.#response({ revision: undefined, frame, exchange, body });
+    else this.#safety.refusal(body instanceof Error ? frame.text : body, frame, exchange);
   }
 
   #unreadable(frame: Frame & Stamp, exchange: Exchange): void {

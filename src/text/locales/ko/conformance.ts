@@ -20,6 +20,7 @@ export const conformance: typeof english = {
     "Multi round-trip requests": "다중 왕복 요청",
     Caching: "캐싱",
     Authorization: "인가",
+    Safety: "안전",
     Client: "클라이언트",
   },
 };
