@@ -36,8 +36,10 @@ export class Baseline {
   ) {}
 
   static open(file: string, rules: readonly string[], redactor: Redactor, isUpdating = false): Baseline {
-    if (existsSync(file)) return new Baseline(file, readEntries(file, rules), redactor, isUpdating);
-    if (isUpdating) return new Baseline(file, [], redactor, true);
+    const isNew = !existsSync(file) || (isUpdating && readText(file).trim() === "");
+    const entries = isNew ? [] : readEntries(file, rules);
+    if (isUpdating) new FileGuard().claim(file, "baseline");
+    if (isUpdating || !isNew) return new Baseline(file, entries, redactor, isUpdating);
     throw new Problem({
       code: "file",
       message: `There is no baseline ${file}.`,
