@@ -1,6 +1,7 @@
 import { existsSync, linkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratch } from "../../test/support/scratch.js";
+import { Redactor } from "../secrets/redact.js";
 import { SnapshotStore, snapshotNameFault } from "./snapshots.js";
 
 test("a name that Windows reserves is refused there, and only there", () => {
@@ -15,7 +16,7 @@ test("a name that Windows reserves is refused there, and only there", () => {
 test("two names for one file, as on a disk that ignores case, do not overwrite each other", () => {
   const { dir, path, read } = scratch();
   const store = new SnapshotStore({ snapshotsDir: dir, updateSnapshots: true });
-  const check = (name: string) => store.check(name, name, (value) => value, true);
+  const check = (name: string) => store.check(name, name, (value) => value, new Redactor(), true);
   expect(check("seoul").passed).toBe(true);
   if (!existsSync(path("Seoul.json"))) linkSync(path("seoul.json"), path("Seoul.json"));
   expect(check("Seoul")).toMatchObject({ passed: false, message: expect.stringContaining("are one file") });

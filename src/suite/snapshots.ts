@@ -3,16 +3,24 @@ import { join } from "node:path";
 import { FileGuard } from "../files/guard.js";
 import { readText } from "../files/read-text.js";
 import { parseJson, stringifyJson } from "../json/codec.js";
-import { diffJson, formatDiff } from "../json/diff.js";
+import { type Difference, diffJson } from "../json/diff.js";
+import { formatSteps } from "../json/steps.js";
 import type { Json } from "../json/value.js";
+import { valueAt } from "../json/value.js";
 import { messageOf } from "../report/problem.js";
 import type { AssertionResult } from "../report/report.js";
+import { stored } from "../secrets/boundary.js";
+import type { Redactor } from "../secrets/redact.js";
+import { fillMasks, maskedPlaces } from "../secrets/stored-masks.js";
 import { plural } from "../text/escape.js";
+import { maskedDiff } from "./masked-diff.js";
 
 export const DEFAULT_SNAPSHOTS_DIR = join(".mcp-workbench", "snapshots");
 
 // A colon would write a hidden stream of another file, and a device's name to that device.
 const RESERVED_ON_WINDOWS = /[<>:"|?*]|(?<=^|[\\/])(?:con|prn|aux|nul|com\d|lpt\d)(?=$|[.\\/])/i;
+
+const MOST_PLACES_NAMED = 10;
 
 export interface SnapshotOptions {
   snapshotsDir?: string;
@@ -35,10 +43,10 @@ export class SnapshotStore {
   constructor(private readonly options: SnapshotOptions & { isReadOnly?: boolean }) {}
 
   /**
-   * `comparable` leaves out and masks what a baseline must not hold. It is applied to both sides.
+   * `comparable` leaves out what is not to be compared. It is applied to both sides.
    * Without `mayWrite`, a baseline that is due to be written gives a pending failure.
    */
-  check(name: string, result: Json, comparable: (value: Json) => Json, mayWrite = false): Verdict {
+  check(name: string, result: Json, comparable: (value: Json) => Json, redactor: Redactor, mayWrite = false): Verdict {
     const fault = snapshotNameFault(name);
     if (fault) return { passed: false, message: fault };
     const { snapshotsDir = DEFAULT_SNAPSHOTS_DIR, updateSnapshots, ci = isCi(process.env) } = this.options;
@@ -65,36 +73,52 @@ export class SnapshotStore {
           isPending: true,
           message: `The snapshot ${file} was not written, since the test failed.`,
         };
-      new FileGuard().write(file, "unknown", `${stringifyJson(actual, 2)}\n`);
+      new FileGuard().write(file, "unknown", `${stringifyJson(stored(actual, redactor), 2)}\n`);
       this.#written.add(file);
       if (updateSnapshots) this.updated++;
       return { passed: true, actual, message: `Wrote the snapshot ${file}.` };
     }
-    return this.#compare(file, actual, comparable);
+    return this.#compare(file, actual, comparable, redactor);
   }
 
-  #compare(file: string, actual: Json, comparable: (value: Json) => Json): Verdict {
-    let stored: Json;
+  #compare(file: string, actual: Json, comparable: (value: Json) => Json, redactor: Redactor): Verdict {
+    let baseline: Json;
     try {
-      stored = parseJson(readText(file));
+      baseline = parseJson(readText(file));
     } catch (error) {
       const help = "It was left as it is. Repair it, or replace it with --update-snapshots.";
       return { passed: false, actual, message: `The snapshot ${file} is corrupt: ${messageOf(error)}`, help };
     }
-    const expected = comparable(stored);
-    const differences = diffJson(expected, actual);
-    if (differences.length === 0) return { passed: true, actual };
+    baseline = comparable(baseline);
+    const expected = fillMasks(baseline, actual);
+    const differences = realDifferences(expected, actual, redactor);
+    if (differences.length === 0) return { passed: true, actual, message: notCompared(baseline) };
     return {
       passed: false,
       actual,
       expected,
       message: `The result differs from the snapshot ${file} in ${plural(differences.length, "place")}.`,
-      diff: formatDiff(differences, "baseline"),
+      diff: maskedDiff(differences, "baseline", redactor),
       help: this.#written.has(file)
         ? "This run wrote that file from another result. Give each snapshot a name of its own, or use ignorePaths."
         : "If the change is meant, run with --update-snapshots.",
     };
   }
+}
+
+/** A mask fits one value. It stands for several words only where the result has a secret of several words. */
+function realDifferences(expected: Json, actual: Json, redactor: Redactor): Difference[] {
+  const differences = diffJson(expected, actual);
+  if (differences.length === 0) return differences;
+  const asStored = stored(actual, redactor.masking);
+  return differences.filter(({ steps, before }) => before === undefined || before !== valueAt(asStored, ...steps));
+}
+
+function notCompared(baseline: Json): string | undefined {
+  const places = maskedPlaces(baseline).map((steps) => formatSteps(steps));
+  if (places.length === 0) return undefined;
+  const more = places.length > MOST_PLACES_NAMED ? ` and ${places.length - MOST_PLACES_NAMED} more` : "";
+  return `Masked in the snapshot, and so not compared: ${places.slice(0, MOST_PLACES_NAMED).join(", ")}${more}.`;
 }
 
 export function snapshotNameFault(name: string, platform: NodeJS.Platform = process.platform): string | undefined {

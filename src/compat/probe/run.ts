@@ -9,6 +9,7 @@ import { anyObject } from "../../files/shape.js";
 import { literal, type Template } from "../../files/template.js";
 import { Problem, usageProblem } from "../../report/problem.js";
 import { renderJson } from "../../reporters/json.js";
+import { masked } from "../../secrets/boundary.js";
 import { forAll } from "../../suite/load.js";
 import type { Suite } from "../../suite/model.js";
 import { runSuites } from "../../suite/run/run-suites.js";
@@ -54,7 +55,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   let server = "";
   let serverFiles: string[] = [];
   let info: ConnectionInfo | undefined;
-  const report = await runSuites([suite], {
+  const raw = await runSuites([suite], {
     ...runOptionsOf(flags, shell),
     trace,
     adjustTarget(target) {
@@ -67,6 +68,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
       info ??= connection.info;
     },
   });
+  const report = masked(raw, redactor);
   const traceFailure = trace?.close();
   const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
   if (unreachable && !suite.isServerPerTest) throw new Problem({ ...unreachable, help: inOwnFlags(unreachable.help) });

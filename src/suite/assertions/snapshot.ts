@@ -24,12 +24,13 @@ export const snapshot = kind(
     });
     return onResult((result, seen) => {
       const { redactor } = seen.connection.log;
-      const comparable = (value: Json): Json => redactor.json(withoutPaths(value, ignorePaths, seen));
+      const comparable = (value: Json): Json => withoutPaths(value, ignorePaths, seen);
       const isStateless = seen.connection.info.protocolVersion === STATELESS;
       const verdict = seen.snapshots.check(
         name ?? seen.testId,
         isStateless ? withoutEnvelope(result) : result,
         comparable,
+        redactor,
         seen.hasHeld,
       );
       const idle = verdict.diff && ignorePaths.find((each) => new Selection(seen, result, each).matches.length === 0);
