@@ -1,5 +1,6 @@
 import { connect } from "../client/connect.js";
 import type { Connection } from "../client/connection.js";
+import { closeCheckingForCrash } from "../client/crash.js";
 import { stringifyJson } from "../json/codec.js";
 import type { LogLevel } from "../protocol/messages.js";
 import { declares } from "../protocol/methods.js";
@@ -20,6 +21,7 @@ const SLOW_START_MS = 2000;
 export async function withConnection<T>(
   context: Context<ExploreFlags>,
   work: (connection: Connection) => Promise<T>,
+  { checksForCrash = false } = {},
 ): Promise<[T, Finding[]]> {
   const { flags, output, messages } = context;
   const target = await requireTarget(context);
@@ -30,12 +32,11 @@ export async function withConnection<T>(
       () => flags.json || output.status(output.style.dim(messages.explore.waiting)),
       SLOW_START_MS,
     );
-    const connection = await connect(target, { ...options, fixtures, protocolVersion: flags.protocolVersion }).finally(
-      () => {
-        clearTimeout(notice);
-        output.status("");
-      },
-    );
+    const connectOptions = { ...options, fixtures, protocolVersion: flags.protocolVersion };
+    const connection = await connect(target, connectOptions).finally(() => {
+      clearTimeout(notice);
+      output.status("");
+    });
     const { mark } = connection.log;
     let result: T;
     try {
@@ -48,6 +49,7 @@ export async function withConnection<T>(
       output.findings(connection.findings);
       throw explained;
     }
+    if (checksForCrash) return [result, await closeCheckingForCrash(connection, target, connectOptions)];
     await connection.close();
     return [result, connection.findings];
   });

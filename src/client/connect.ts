@@ -35,6 +35,8 @@ export interface ConnectOptions extends Partial<Timeouts> {
   responders?: Responders;
   /** For the start and the first answer. By default twice `timeoutMs`, and at least 5 seconds. */
   startupTimeoutMs?: number;
+  /** Send no request but those asked for. Results are then checked only against the tools that were listed. */
+  onlyAsked?: boolean;
   limits?: Partial<Limits>;
   /** Ends the attempt to connect. It also cancels each later call that has no signal of its own. */
   signal?: AbortSignal;
@@ -149,6 +151,7 @@ function settingsOf(options: ConnectOptions): SessionSettings {
     fixtures,
     responders,
     signal: options.signal,
+    onlyAsked: options.onlyAsked,
     identity: {
       offeredRevision: options.offeredRevision,
       acceptUnknownRevision: options.acceptUnknownRevision,

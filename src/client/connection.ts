@@ -17,6 +17,7 @@ import type { Agreement } from "./opening.js";
 import { Performer } from "./perform.js";
 import type { Session } from "./session.js";
 import { type Interest, type Subscription, subscribe } from "./subscriptions.js";
+import { ToolLookup } from "./tool-lookup.js";
 
 export interface ConnectionInfo extends Agreement {
   clientCapabilities: JsonObject;
@@ -28,6 +29,7 @@ export class Connection {
   readonly #session: Session;
   readonly #watcher: WireWatcher;
   readonly #catalogue: Catalogue;
+  readonly #lookup: ToolLookup;
   readonly #performer: Performer;
   readonly #found = new Listeners<[Finding, Occasion | undefined]>();
 
@@ -37,7 +39,8 @@ export class Connection {
     this.#watcher = watcher;
     session.findings.onFound = (finding, occasion) => this.#found.emit([finding, occasion]);
     this.#catalogue = new Catalogue(session);
-    this.#performer = new Performer(session, this.#catalogue);
+    this.#lookup = new ToolLookup(session, this.#catalogue);
+    this.#performer = new Performer(session, this.#catalogue, this.#lookup);
   }
 
   get info(): ConnectionInfo {
@@ -133,6 +136,11 @@ export class Connection {
 
   findTool(name: string): Promise<JsonObject | undefined> {
     return this.#catalogue.findTool(name);
+  }
+
+  /** Does now the listing that a call of this tool would begin with, if any, so that the call can be timed alone. */
+  prepareCall(name: string): Promise<void> | undefined {
+    return this.#lookup.ensure(name);
   }
 
   /** The level last asked for with `setLogLevel`. */

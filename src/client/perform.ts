@@ -10,6 +10,7 @@ import type { Catalogue } from "./catalogue.js";
 import { completeRounds } from "./input-required.js";
 import type { Session } from "./session.js";
 import { awaitTask, offersToolTasks } from "./tasks.js";
+import type { ToolLookup } from "./tool-lookup.js";
 
 /** Takes a request all the way to its final result: through progress, input round trips and tasks. */
 export class Performer {
@@ -19,6 +20,7 @@ export class Performer {
   constructor(
     private readonly session: Session,
     private readonly catalogue: Catalogue,
+    private readonly lookup: ToolLookup,
   ) {
     session.notifications.add(({ method, params }) => {
       const waiting = method === "notifications/progress" ? this.#progress.get(params.progressToken) : undefined;
@@ -30,10 +32,10 @@ export class Performer {
   async perform(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
     if (!WORK_METHODS.has(method)) return this.#final(method, await this.session.ask(method, params, options));
     const name = textAt(params, "name") ?? textAt(params, "uri");
-    const tool =
-      method === "tools/call" && name !== undefined && this.#needsDefinition()
-        ? await this.catalogue.findTool(name)
-        : undefined;
+    const isToolCall = method === "tools/call" && name !== undefined;
+    const listing = isToolCall && this.lookup.ensure(name);
+    if (listing) await listing;
+    const tool = isToolCall && this.#needsDefinition() ? await this.catalogue.findTool(name) : undefined;
     const meta = objectAt(params, "_meta");
     const progressToken = meta?.progressToken ?? ++this.#lastToken;
     const whole = withKey(params, "_meta", meta ? withKey(meta, "progressToken", progressToken) : { progressToken });

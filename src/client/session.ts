@@ -24,6 +24,7 @@ export interface SessionSettings extends Timeouts {
   responders?: Responders;
   startupTimeoutMs: number;
   signal?: AbortSignal;
+  onlyAsked?: boolean;
 }
 
 /** A channel with an agreed revision. It dresses requests, answers the server's, and outlives an expired session. */

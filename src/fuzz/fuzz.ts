@@ -26,6 +26,7 @@ import { type Failure, ToolRun } from "./tool-run.js";
 import { remarksOn, type Verdict, verdictOn, withoutDoubtfulHang } from "./tool-verdict.js";
 
 const INTERRUPTED: Verdict = { status: "skipped", assertionResults: [], skipReason: "The run was interrupted." };
+const NEVER_SUCCEEDED: Verdict = { status: "skipped", assertionResults: [], skipReason: "No valid call succeeded." };
 
 /** Fuzzes the allowed tools. The Report has a test for each, and a finding for each fault. */
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
@@ -124,7 +125,8 @@ class Run {
     this.#failures.push(...tally.failures.filter(({ fault }) => fault.rule.level !== "note"));
     const verdict = verdictOn(findings, isInterrupted ? undefined : redactor.data(problem));
     if (isInterrupted && verdict.status === "passed") return INTERRUPTED;
-    return { description: `${plural(tally.calls, "call")}, ${tally.successes} succeeded`, ...verdict };
+    const description = `${plural(tally.calls, "call")}, ${tally.successes} succeeded`;
+    return { description, ...(verdict.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : verdict) };
   }
 
   async #describe(failures: Failure[]): Promise<Finding[]> {

@@ -34,8 +34,6 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
     client: protocolVersion || logLevel ? { protocolVersion, logLevel } : undefined,
     settings: {
       fixtures: Object.values(fixtures).some(Boolean) ? (fixtures as JsonObject) : undefined,
-      // The wire rules learn each outputSchema from the list.
-      setup: [{ act: { method: "tools/list" } }],
     },
     secrets: secrets.variables,
     tests,

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { connect } from "../client/connect.js";
 import type { Connection } from "../client/connection.js";
+import { closeCheckingForCrash } from "../client/crash.js";
 import { type Invocation, toolArguments } from "../client/invocation.js";
 import { declares } from "../protocol/methods.js";
 import { isProblem, maskedError, Problem } from "../report/problem.js";
@@ -25,9 +26,10 @@ export function benchTool(target: Target, tool: Invocation, options: BenchToolOp
   return masking(options, async (redactor) => {
     const run = new LoadRun(tool.name, "", options, redactor);
     redactor.addData(options.fixtures?.elicitation);
+    const connectOptions = { ...options, redactor, limits: { logBytes: LOG_BYTES, ...options.limits } };
     let connection: Connection;
     try {
-      connection = await connect(target, { ...options, redactor, limits: { logBytes: LOG_BYTES, ...options.limits } });
+      connection = await connect(target, connectOptions);
     } catch (error) {
       if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
       return run.report([unreachableTest(run.suite.name, error.data)], []);
@@ -37,6 +39,7 @@ export function benchTool(target: Target, tool: Invocation, options: BenchToolOp
       if (options.logLevel && declares(connection.info.serverCapabilities, "logging"))
         await connection.setLogLevel(options.logLevel);
       await run.measure(toolWorkload(connection, tool.name, await toolArguments(connection, tool)));
+      return await run.report([], await closeCheckingForCrash(connection, target, connectOptions));
     } catch (error) {
       throw isProblem(error) && error.code !== "usage"
         ? new Problem(await connection.withStderr(error.data, 0))
@@ -44,7 +47,6 @@ export function benchTool(target: Target, tool: Invocation, options: BenchToolOp
     } finally {
       await connection.close();
     }
-    return run.report([], connection.findings);
   });
 }
 

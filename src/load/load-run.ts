@@ -1,4 +1,5 @@
 import type { Connection } from "../client/connection.js";
+import { CRASH } from "../client/crash.js";
 import type { Finding } from "../report/finding.js";
 import type { Load, LoadSetting } from "../report/load.js";
 import { usageProblem } from "../report/problem.js";
@@ -61,11 +62,13 @@ export class LoadRun {
     const judged = this.#measurement && (await this.#judge(this.#measurement, interrupted === true));
     suite.durationMs = roundTime(performance.now() - this.#startedAt);
     options.onEvent?.({ type: "ended", suite });
+    // A server that was lost during the run has a test that says so.
+    const untold = this.#measurement?.loss ? findings.filter(({ rule }) => rule !== CRASH.id) : findings;
     return buildReport({
       durationMs: suite.durationMs,
       suites: [suite],
       tests: [...(judged?.tests ?? []), ...others.map((test) => ({ ...test, suite: suite.name }))],
-      findings: [...(judged?.findings ?? []), ...findings],
+      findings: [...(judged?.findings ?? []), ...untold],
       load: judged?.load,
       strict: options.strict || undefined,
       interrupted,

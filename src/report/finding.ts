@@ -18,6 +18,7 @@ export interface Rule {
   help: string;
   /** The clause of the specification. */
   url?: string;
+  inherited?: string[];
 }
 
 export interface Finding {
@@ -37,6 +38,8 @@ export interface Finding {
   hosts?: string[];
   /** From the diff: whole arguments that are no longer valid, or a whole result that is now possible. */
   witness?: Json;
+  /** The official SDKs that cause this in any server, with no setting against it. It is then at most a warning. */
+  inherited?: string[];
   /** How often it was seen. */
   count: number;
 }
@@ -59,7 +62,8 @@ export class Findings {
   readonly #byRule = new Map<string, Finding[]>();
 
   add(rule: Rule, details: FindingDetails, occasion?: Occasion): Finding {
-    const finding = { rule: rule.id, level: rule.level, ...details, help: rule.help, url: rule.url, count: 1 };
+    const { id, level, help, url, inherited } = rule;
+    const finding = { rule: id, level, ...details, help, url, ...(inherited && { inherited }), count: 1 };
     this.merge(finding, occasion);
     return finding;
   }

@@ -1,6 +1,6 @@
 import { entriesOf, isObject, type Json, type JsonObject } from "../json/value.js";
+import { isClientFormat } from "./client-formats.js";
 import { documentOf } from "./document.js";
-import { formatNamed } from "./formats.js";
 import { refHidesSiblings, shapeOf } from "./vocabulary.js";
 
 const ANNOTATIONS = new Set(
@@ -39,7 +39,7 @@ export function acceptsAnything(root: Json): boolean {
       case "type":
         return TYPES.every((type) => parts.includes(type));
       case "format":
-        return !formatNamed(value);
+        return !isClientFormat(String(value));
       case "pattern":
         return /^(?:\^?(?:\.\*)?|(?:\.\*)?\$)$/.test(String(value));
       case "not":

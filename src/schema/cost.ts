@@ -6,7 +6,7 @@ import { shapeOf } from "./vocabulary.js";
 const MOST_UNFOLDED = 2000;
 
 /** Tells the subschemas of a document whose checks are sure to end soon: no pattern, no loop, no explosion. */
-export function quickSchemas(document: SchemaDocument): (schema: Json) => boolean {
+export function quickSchemas(document: SchemaDocument, checksFormats: boolean): (schema: Json) => boolean {
   const sizes = new WeakMap<JsonObject, number>();
   function unfoldedSize(schema: Json): number {
     if (!isObject(schema)) return 1;
@@ -15,6 +15,7 @@ export function quickSchemas(document: SchemaDocument): (schema: Json) => boolea
     // Stays while the children are measured, so that a loop finds it.
     sizes.set(schema, Infinity);
     if (schema.pattern !== undefined || schema.patternProperties !== undefined) return Infinity;
+    if (checksFormats && schema.format !== undefined) return Infinity;
     let size = 1;
     for (const target of document.targetsOf(schema)) size += unfoldedSize(target);
     for (const keyword of Object.keys(schema)) {

@@ -51,3 +51,8 @@ const FORMATS = new Map<string, Format>(
 export function formatNamed(name: unknown): Format | undefined {
   return typeof name === "string" ? FORMATS.get(name) : undefined;
 }
+
+/** Refuses only text that is plainly not in the format. */
+export function fitsOutline(name: string, value: unknown): boolean {
+  return typeof value !== "string" || formatNamed(name)?.outline.test(value) !== false;
+}

@@ -5,6 +5,7 @@ import { TimeLimitError, withinTime } from "../text/bounded.js";
 import { quickSchemas } from "./cost.js";
 import { documentOf } from "./document.js";
 import { compileDocument } from "./engine/compile.js";
+import type { FormatCheck } from "./engine/rule.js";
 import { findFaults } from "./faults.js";
 import { untimed } from "./untimed.js";
 import { SchemaError, type Violation } from "./violation.js";
@@ -17,19 +18,31 @@ export type PartValidator = (schema: Json, value: Json) => Violation[];
 
 export interface PartOptions {
   patternMs?: number;
-  /** Also refuse text that is plainly not in its `format`, which is otherwise only an annotation. */
-  assertsFormat?: boolean;
+  /** Without it, `format` is only an annotation. */
+  fitsFormat?: FormatCheck;
 }
 
-const validators = new WeakMap<JsonObject, Map<number, Promise<Validator>>>();
+const validators = new WeakMap<JsonObject, Map<string, Promise<Validator>>>();
 
 /** Rejects with a SchemaError if the schema cannot be trusted to judge. The validator may throw a "limit" Problem. */
 export function compileValidator(schema: Json, limits: Pick<Limits, "patternMs"> = DEFAULT_LIMITS): Promise<Validator> {
-  const { patternMs } = limits;
-  if (!isObject(schema)) return compile(schema, patternMs);
-  const byLimit = validators.get(schema) ?? new Map<number, Promise<Validator>>();
-  const validator = byLimit.get(patternMs) ?? compile(schema, patternMs);
-  validators.set(schema, byLimit.set(patternMs, validator));
+  return cached(schema, limits.patternMs, false);
+}
+
+/** Like `compileValidator`, and enforces `format` as the official TypeScript client does on a tool's result. */
+export function compileResultValidator(
+  schema: Json,
+  limits: Pick<Limits, "patternMs"> = DEFAULT_LIMITS,
+): Promise<Validator> {
+  return cached(schema, limits.patternMs, true);
+}
+
+function cached(schema: Json, patternMs: number, hasFormats: boolean): Promise<Validator> {
+  if (!isObject(schema)) return compile(schema, patternMs, hasFormats);
+  const key = `${patternMs} ${hasFormats}`;
+  const known = validators.get(schema) ?? new Map<string, Promise<Validator>>();
+  const validator = known.get(key) ?? compile(schema, patternMs, hasFormats);
+  validators.set(schema, known.set(key, validator));
   return validator;
 }
 
@@ -40,12 +53,12 @@ export function checkSchema(schema: Json): Violation[] {
 
 /** Like `compileValidator`, for any part of `root` and for schemas made of its parts. */
 export function compileParts(root: Json, options: PartOptions = {}): PartValidator {
-  const { patternMs = DEFAULT_LIMITS.patternMs, assertsFormat = false } = options;
+  const { patternMs = DEFAULT_LIMITS.patternMs, fitsFormat } = options;
   const faults = findFaults(root);
   if (faults.length > 0) throw new SchemaError(faults);
   const document = documentOf(root);
-  const validate = compileDocument(document, assertsFormat);
-  const isQuick = quickSchemas(document);
+  const validate = compileDocument(document, fitsFormat);
+  const isQuick = quickSchemas(document, fitsFormat !== undefined);
   return (schema, value) => {
     try {
       if (isQuick(schema)) return validate(schema, value);
@@ -57,8 +70,9 @@ export function compileParts(root: Json, options: PartOptions = {}): PartValidat
   };
 }
 
-async function compile(schema: Json, patternMs: number): Promise<Validator> {
-  const validate = compileParts(schema, { patternMs });
+async function compile(schema: Json, patternMs: number, hasFormats: boolean): Promise<Validator> {
+  const fitsFormat = hasFormats ? (await import("./client-formats.js")).fitsClientFormat : undefined;
+  const validate = compileParts(schema, { patternMs, fitsFormat });
   return (value) => validate(schema, value);
 }
 

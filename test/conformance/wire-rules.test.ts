@@ -76,8 +76,13 @@ const INNOCENT: Record<string, Scenario> = {
   "a failure without structured content": {
     on: { ...listing(counted).on, ...answering("tools/call", { isError: true }).on },
   },
-  "a result that follows a change of the tools": {
-    on: { ...listing(counted).on, ...calling(notify("tools/list_changed"), DONE).on },
+  "a call that follows a change of the tools": {
+    on: { "tools/list 1": listing(counted).on["tools/list"], ping: [notify("tools/list_changed"), DONE] },
+    act: async (server) => {
+      await server.list("tools");
+      await server.ping();
+      await server.callTool("work");
+    },
   },
   "a wrapped value that is given as plain text": answering("tools/call", {
     structuredContent: { result: "hi" },

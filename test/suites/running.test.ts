@@ -174,9 +174,9 @@ test("headersFromEnv overrides headers, and a variable that is not set is named"
   const [unset] = problemsIn((await command(["run", "suite.yaml", "--json"])).stderr);
   expect(unset.message).toBe("The environment variable ORCHARD_AUTH is not set.");
   expect((await run([], { ORCHARD_AUTH: "as-it-is\r" })).code).toBe(0);
-  expect(seen).toMatchObject([
-    { authorization: ["as-it-is"], "x-team": ["7"], "mcp-protocol-version": ["2025-11-25"] },
-  ]);
+  const sent = { authorization: ["as-it-is"], "x-team": ["7"], "mcp-protocol-version": ["2025-11-25"] };
+  // The test's ping, and the one that ends every run.
+  expect(seen).toMatchObject([sent, sent]);
 });
 
 test("the terminal shows the line, expected against actual and stderr, and one cause once", async () => {

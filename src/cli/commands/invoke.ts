@@ -2,6 +2,7 @@ import type { Connection } from "../../client/connection.js";
 import { callTool, getPrompt, type Invocation, readResource } from "../../explore/invoke.js";
 import { type JsonObject, textAt } from "../../json/value.js";
 import { failsStrict } from "../../report/finding.js";
+import type { Evidence } from "../../report/problem.js";
 import { printableLine } from "../../reporters/printable.js";
 import { drawEvidence } from "../../reporters/terminal/explanation.js";
 import { masked } from "../../secrets/boundary.js";
@@ -31,11 +32,12 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
       if (!flags.json) output.status(output.style.dim(printableLine(masked(line, redactor), 200)));
     },
   };
-  const [{ result, stderr }, findings] = await withConnection(context, async (connection) => {
+  const work = async (connection: Connection): Promise<{ result: JsonObject; stderr: Evidence[] }> => {
     const { mark } = connection.log;
     const answer = await engine(connection, invocation);
     return { result: answer, stderr: answer.isError === true ? await connection.stderrSince(mark) : [] };
-  });
+  };
+  const [{ result, stderr }, findings] = await withConnection(context, work, { checksForCrash: true });
   output.status("");
   const { result: shown } = masked({ result }, redactor);
   if (flags.json) output.json(shown);

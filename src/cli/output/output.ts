@@ -5,7 +5,7 @@ import type { Finding } from "../../report/finding.js";
 import type { Problem, ProblemData } from "../../report/problem.js";
 import { renderJson } from "../../reporters/json.js";
 import { printable } from "../../reporters/printable.js";
-import { drawFinding, drawProblem } from "../../reporters/terminal/explanation.js";
+import { drawFindings, drawProblem } from "../../reporters/terminal/explanation.js";
 import { type Style, styleFor } from "../../reporters/terminal/style.js";
 import { masked } from "../../secrets/boundary.js";
 import type { Redactor } from "../../secrets/redact.js";
@@ -83,7 +83,7 @@ export class Output {
   }
 
   findings(findings: readonly Finding[]): void {
-    for (const finding of masked(findings, this.redactor)) this.remark(drawFinding(finding, this.errorStyle));
+    for (const text of drawFindings(masked(findings, this.redactor), this.errorStyle, false)) this.remark(text);
   }
 
   fatal(problem: ProblemData, stack?: string): void {

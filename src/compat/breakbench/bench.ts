@@ -30,6 +30,7 @@ export async function runBench(config: BreakbenchConfig, { baseline, ...options 
   let live: LiveTool[] | undefined;
   const report = await runSuites([config.suite], {
     ...options,
+    onlyAsked: true,
     trace: stderr,
     limits: { stderrBytes: stderr.room },
     onConnected() {

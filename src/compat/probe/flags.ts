@@ -30,7 +30,15 @@ export function serverOf({ command, serverArg = [], cwd }: ServerFlags): JsonObj
 }
 
 export function runOptionsOf({ timeoutMs }: ConnectFlags, { redactor, signal }: Shell): RunOptions {
-  return { timeoutMs, maxTimeMs: timeoutMs, startupTimeoutMs: timeoutMs, redactor, signal, acceptsToolErrors: true };
+  return {
+    timeoutMs,
+    maxTimeMs: timeoutMs,
+    startupTimeoutMs: timeoutMs,
+    redactor,
+    signal,
+    acceptsToolErrors: true,
+    onlyAsked: true,
+  };
 }
 
 /** Any text may be offered as a revision, to see what the server makes of it. */

@@ -110,7 +110,6 @@ export const TOOLS = section("Tools", {
   "tools/output-conforms": {
     level: "error",
     by: "wire",
-    since: "2025-06-18",
     page: "server/tools#output-schema",
     requirement: "A tool with an outputSchema returns structured content that satisfies it.",
     fix: "Return structuredContent that fits the outputSchema, or correct the schema. Official clients reject the result.",
@@ -146,12 +145,11 @@ export const TOOLS = section("Tools", {
     fix: "Offer paging or a filter. Gemini CLI cuts text at 40,000 characters, and Claude Code moves it to a file at 50,000.",
   },
   "tools/output-unchecked": {
-    level: "note",
+    level: "warning",
     by: "wire",
     advice: true,
-    since: "2025-06-18",
-    requirement: "A result can be checked against its outputSchema in bounded time.",
-    fix: "Look for a pattern that backtracks or a $ref that leads only to itself: a host's validator may hang on it. For a large result, raise --limit patternMs=N.",
+    requirement: "A result can be checked against its outputSchema.",
+    fix: "List the tool with a self-contained schema in a standard dialect, whose patterns are ECMAScript and do not backtrack without end. A host's validator may fail on it too.",
   },
   "tools/large-integer": {
     level: "note",

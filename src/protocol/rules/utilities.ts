@@ -35,7 +35,7 @@ export const LOGGING = section("Logging", {
     since: "2026-07-28",
     page: "server/utilities/logging#per-request-log-level",
     requirement: "Log messages are sent only for a request that names a log level.",
-    fix: 'Log only while serving a request whose "_meta" has io.modelcontextprotocol/logLevel.',
+    fix: 'Log only while serving a request whose "_meta" has io.modelcontextprotocol/logLevel. In the TypeScript SDK, use ctx.mcpReq.log.',
   },
   "logging/own-stream": {
     level: "error",

@@ -9,6 +9,7 @@ import type { TransportName } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { REVISIONS, type Revision, STATELESS } from "../revisions.js";
 import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
+import { withInheritance } from "../rules/inherited.js";
 import type { Shape, Walk } from "../shapes/shape.js";
 import { mayBeOfMasking, RESTS_ON_ABSENCE, type Recording } from "./recording.js";
 import type { Exchange, Scene } from "./scene.js";
@@ -78,7 +79,8 @@ export class Judge {
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
       evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(scene, place),
     };
-    const finding = this.verdicts.findings.add(ruleFor(id, scene.revision ?? STATELESS), details, scene.request);
+    const rule = withInheritance(ruleFor(id, scene.revision ?? STATELESS), fault);
+    const finding = this.verdicts.findings.add(rule, details, scene.request);
     this.verdicts.onFound?.(finding, (scene.frame ?? scene.exchange ?? scene.request?.frame)?.seq);
   }
 

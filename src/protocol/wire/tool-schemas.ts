@@ -1,3 +1,4 @@
+import { toPointer } from "../../json/steps.js";
 import { type Json, type JsonObject, listAt, objectAt, textAt } from "../../json/value.js";
 import { isProblem } from "../../report/problem.js";
 import type { Validator, Violation } from "../../schema/validate.js";
@@ -59,10 +60,12 @@ export class OutputSchema {
     if (!judge.applies("tools/output-conforms", answer)) return;
     const { structuredContent } = result;
     if (structuredContent === undefined) {
+      // Hosts of the revisions before structured content do not look for it.
+      if (!judge.applies("tools/structured-also-text", answer)) return;
       const fault = `The tool ${judge.show(tool)} has an outputSchema, but its result has no structuredContent.`;
       return void judge.rule("tools/output-conforms", answer, fault, { root: result, steps: [], tool });
     }
-    this.#compiled ??= this.#compile();
+    this.#compiled ??= this.#compile(answer);
     judge.later(
       this.#compiled.then((validate) => {
         const violations = validate && this.#within(validate, structuredContent, answer);
@@ -76,12 +79,14 @@ export class OutputSchema {
     );
   }
 
-  /** A schema that is itself at fault judges nothing. */
-  async #compile(): Promise<Validator | undefined> {
-    const { compileValidator, SchemaError } = await import("../../schema/validate.js");
-    return compileValidator(this.schema, this.judge.log.limits).catch((error: unknown) => {
-      if (error instanceof SchemaError) return undefined;
-      throw error;
+  async #compile(answer: Answer): Promise<Validator | undefined> {
+    const { compileResultValidator, SchemaError } = await import("../../schema/validate.js");
+    return compileResultValidator(this.schema, this.judge.log.limits).catch((error: unknown) => {
+      if (!(error instanceof SchemaError)) throw error;
+      const [first] = error.violations;
+      // A schema that is plainly invalid has had its own finding.
+      if (!first || error.violations.some((fault) => isInvalid(this.schema, fault))) return undefined;
+      return void this.#unchecked(answer, this.judge.log.excerpt(`At ${toPointer(first.steps)}, ${first.message}.`));
     });
   }
 
@@ -92,9 +97,12 @@ export class OutputSchema {
     } catch (error) {
       if (!isProblem(error, "limit")) throw error;
       this.#isTooSlow = true;
-      const fault = `The results of the tool ${this.judge.show(this.tool)} were not checked against its outputSchema.`;
-      this.judge.rule("tools/output-unchecked", answer, `${fault} ${error.message}`);
-      return undefined;
+      return void this.#unchecked(answer, `${error.message} ${error.data.help}`);
     }
+  }
+
+  #unchecked(answer: Answer, why: string): void {
+    const fault = `The results of the tool ${this.judge.show(this.tool)} were not checked against its outputSchema.`;
+    this.judge.rule("tools/output-unchecked", answer, `${fault} ${why}`);
   }
 }

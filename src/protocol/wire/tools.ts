@@ -10,16 +10,23 @@ import type { Judge } from "./judge.js";
 import { RecentMap } from "./recent-map.js";
 import { holdsMask } from "./recording.js";
 import { finalResultOf } from "./results.js";
-import type { Answer, Check } from "./scene.js";
+import type { Answer, Check, Request } from "./scene.js";
 import { judgeSchemas, OutputSchema } from "./tool-schemas.js";
 
 const MOST_TASKS = 1000;
+
+/** A tool as it was listed when it was called. A change that is announced meanwhile excuses no result. */
+interface Called {
+  tool: string;
+  outputSchema: OutputSchema | undefined;
+}
 
 /** Learns the tools from their list, and holds each result against its tool. */
 export function toolRules(judge: Judge, conversation: Conversation): Check {
   const { listItems, nesting } = judge.log.limits;
   let outputSchemas = new RecentMap<string, OutputSchema>(listItems);
-  const toolOfTask = new RecentMap<string | undefined, string>(MOST_TASKS);
+  const schemaOfCall = new WeakMap<Request, OutputSchema>();
+  const toolOfTask = new RecentMap<string | undefined, Called>(MOST_TASKS);
 
   function learn(result: JsonObject, answer: Answer): void {
     judgeSchemas(judge, result, answer);
@@ -41,7 +48,7 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
     }
   }
 
-  function judgeResult(tool: string, result: JsonObject, answer: Answer): void {
+  function judgeResult({ tool, outputSchema }: Called, result: JsonObject, answer: Answer): void {
     const { structuredContent, isError } = result;
     const content = listAt(result, "content");
     const place = { root: result, steps: [], tool };
@@ -52,7 +59,7 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
     }
     judgeHostLimits(judge, tool, result, answer);
     if (isError === true) return;
-    outputSchemas.get(tool)?.hold(result, answer);
+    outputSchema?.hold(result, answer);
     // Content that is no list has broken the result's shape already.
     if (structuredContent === undefined || structuredContent === null || !Array.isArray(result.content)) return;
     judge.rule(
@@ -66,21 +73,28 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
 
   /** The outcome of a task is a tool's result that arrives under another method. */
   function judgeTask(answer: Answer, result: JsonObject | undefined): void {
-    const tool = toolOfTask.get(textAt(answer.request.params, "taskId"));
+    const called = toolOfTask.get(textAt(answer.request.params, "taskId"));
     const shape = RESULTS.get("tools/call");
-    if (tool === undefined || !result || !shape) return;
-    judge.shape(shape, result, "tools/result-shape", answer, `the task result of the tool ${judge.show(tool)}`);
-    judgeResult(tool, result, answer);
+    if (!called || !result || !shape) return;
+    judge.shape(shape, result, "tools/result-shape", answer, `the task result of the tool ${judge.show(called.tool)}`);
+    judgeResult(called, result, answer);
   }
 
   return {
+    clientRequest(request) {
+      const schema = request.method === "tools/call" && outputSchemas.get(String(request.params.name));
+      if (schema) schemaOfCall.set(request, schema);
+    },
+
     answer(answer) {
       const { method, params } = answer.request;
       const result = finalResultOf(answer);
       if (method === "tools/call" && typeof params.name === "string") {
-        if (result) return judgeResult(params.name, result, answer);
+        const outputSchema = schemaOfCall.get(answer.request) ?? outputSchemas.get(params.name);
+        const called = { tool: params.name, outputSchema };
+        if (result) return judgeResult(called, result, answer);
         const taskId = textAt(answer.body, "result", "task", "taskId") ?? textAt(answer.body, "result", "taskId");
-        if (taskId !== undefined) toolOfTask.set(taskId, params.name);
+        if (taskId !== undefined) toolOfTask.set(taskId, called);
       } else if (method === "tools/list" && result) learn(result, answer);
       else if (method === "tasks/result") judgeTask(answer, result);
       else if (method === "tasks/get" && result?.status === "completed") judgeTask(answer, objectAt(result, "result"));

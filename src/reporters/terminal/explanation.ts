@@ -56,11 +56,26 @@ export function drawProblem(problem: ProblemData, style: Style): string {
   return all.map((each) => drawExplanation(heading, { ...each, evidence: each.evidence ?? [] }, style)).join("\n\n");
 }
 
+/** Each finding, except that the inherited ones share a line unless `isVerbose`. */
+export function drawFindings(findings: readonly Finding[], style: Style, isVerbose: boolean): string[] {
+  const folded = isVerbose ? [] : findings.filter(({ inherited }) => inherited);
+  const drawn = findings.filter((finding) => !folded.includes(finding)).map((finding) => drawFinding(finding, style));
+  if (folded.length === 0) return drawn;
+  const { common, report } = style.messages;
+  const rules = printableLine([...new Set(folded.map(({ rule }) => rule))].join(", "), LONGEST_LINE);
+  return [
+    ...drawn,
+    `${style.yellow(style.bold(common.warning))} ${style.dim(`[${rules}]`)} ${report.inherited(folded.length)}`,
+  ];
+}
+
 export function drawFinding(finding: Finding, style: Style): string {
-  const { level, rule, message, count, evidence = [] } = finding;
+  const { level, rule, message, count, inherited } = finding;
   const { common } = style.messages;
   const paint = { error: style.red, warning: style.yellow, note: style.cyan }[level];
   const heading = `${paint(style.bold(common[level]))} ${style.dim(`[${printableLine(rule, 80)}]`)}`;
+  const sdks = inherited ? [{ label: style.messages.report.inheritedFrom, text: inherited.join(", ") }] : [];
+  const evidence = [...(finding.evidence ?? []), ...sdks];
   const counted = count > 1 ? `${message} (${common.seen(count)})` : message;
   return drawExplanation(heading, { ...finding, message: counted, evidence }, style);
 }

@@ -85,7 +85,7 @@ export class TerminalReporter {
       for (const test of tests) this.onEvent({ type: "finished", test });
       this.onEvent({ type: "ended", suite });
     }
-    this.screen.print(drawSummary(report, this.style));
+    this.screen.print(drawSummary(report, this.style, this.isVerbose));
   }
 
   #sectionOf(name: string): Section {

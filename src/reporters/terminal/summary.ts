@@ -12,7 +12,7 @@ import {
 import { formatDuration, indent } from "../../text/escape.js";
 import { printableLine } from "../printable.js";
 import { percentText, sortedFindings } from "../summary.js";
-import { drawFinding } from "./explanation.js";
+import { drawFindings } from "./explanation.js";
 import type { Style } from "./style.js";
 import { markOf } from "./test-lines.js";
 import { widthOf } from "./width.js";
@@ -22,9 +22,9 @@ const MOST_FAILURES_LISTED = 20;
 const LONG_RUN = 15;
 
 /** What follows the tests: findings, coverage, the failures once more, and the verdict. */
-export function drawSummary(report: Report, style: Style): string {
+export function drawSummary(report: Report, style: Style, isVerbose: boolean): string {
   const text = style.messages.report;
-  const findings = sortedFindings(report).map((finding) => indent(drawFinding(finding, style), "  "));
+  const findings = drawFindings(sortedFindings(report), style, isVerbose).map((finding) => indent(finding, "  "));
   const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
   const sections = [
     findings.length > 0 && [style.bold(text.findings), ...findings].join("\n"),

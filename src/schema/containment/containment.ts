@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, listAt } from "../../json/value.js";
+import { fitsOutline } from "../formats.js";
 import { Maker } from "../generate/maker.js";
 import { declaredTypes, hasType, type TypeName } from "../types.js";
 import { compileParts, type PartValidator } from "../validate.js";
@@ -41,7 +42,7 @@ export class Containment implements Prover {
 
   constructor(patternMs?: number) {
     // Normal schemas have no references, so any root serves.
-    this.#validate = compileParts(true, { assertsFormat: true, patternMs });
+    this.#validate = compileParts(true, { fitsFormat: fitsOutline, patternMs });
     this.maker = new Maker(true, this.#validate);
   }
 

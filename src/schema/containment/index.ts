@@ -1,5 +1,6 @@
 import type { Json } from "../../json/value.js";
 import { isProblem } from "../../report/problem.js";
+import { fitsOutline } from "../formats.js";
 import { compileParts } from "../validate.js";
 import { TooComplexError } from "./cases.js";
 import { Containment } from "./containment.js";
@@ -23,7 +24,7 @@ export interface Excess extends Omit<Gap, "values"> {
 
 /** Throws a SchemaError if the schema has faults. */
 export function comparable(schema: Json, patternMs?: number): Comparable {
-  const validate = compileParts(schema, { assertsFormat: true, patternMs });
+  const validate = compileParts(schema, { fitsFormat: fitsOutline, patternMs });
   return { normal: normalize(schema), accepts: (value) => validate(schema, value).length === 0 };
 }
 

@@ -5,7 +5,7 @@ import type { Violation } from "../violation.js";
 import { refHidesSiblings, shapeOf } from "../vocabulary.js";
 import { ARRAY_RULES } from "./array-rules.js";
 import { OBJECT_RULES } from "./object-rules.js";
-import { complaint, type Engine, errorsOf, type Fault, passes, type Rule } from "./rule.js";
+import { complaint, type Engine, errorsOf, type Fault, type FormatCheck, passes, type Rule } from "./rule.js";
 import { UNEVALUATED_RULES } from "./unevaluated-rules.js";
 import { UNION_RULES } from "./union-rules.js";
 import { VALUE_RULES } from "./value-rules.js";
@@ -30,11 +30,11 @@ const RULES = new Map(
 /** An unbounded validator for the parts of a schema that has no faults. */
 export function compileDocument(
   document: SchemaDocument,
-  assertsFormat: boolean,
+  fitsFormat: FormatCheck | undefined,
 ): (schema: Json, value: Json) => Violation[] {
   const { dialect } = document;
   const plans = new WeakMap<JsonObject, { keyword: string; rule: Rule }[]>();
-  const engine: Engine = { document, faultsOf };
+  const engine: Engine = { document, fitsFormat, faultsOf };
 
   function planOf(schema: JsonObject): { keyword: string; rule: Rule }[] {
     const known = plans.get(schema);
@@ -43,7 +43,7 @@ export function compileDocument(
     const plan = keywords
       .map((keyword) => (schema[keyword] === undefined ? undefined : RULES.get(keyword)))
       .filter((entry) => entry !== undefined)
-      .filter(({ keyword }) => shapeOf(keyword, dialect) && (assertsFormat || keyword !== "format"))
+      .filter(({ keyword }) => shapeOf(keyword, dialect))
       .sort((a, b) => a.order - b.order);
     plans.set(schema, plan);
     return plan;

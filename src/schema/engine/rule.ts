@@ -8,8 +8,11 @@ export interface Fault extends Violation {
   schema: JsonObject;
 }
 
+export type FormatCheck = (name: string, value: Json) => boolean;
+
 export interface Engine {
   document: SchemaDocument;
+  fitsFormat?: FormatCheck;
   faultsOf(schema: Json, value: Json, steps: Violation["steps"]): Fault[];
 }
 

@@ -1,7 +1,6 @@
 import { jsonEqual } from "../../json/equal.js";
 import { entriesOf, isNumber, isObject, type Json, listAt } from "../../json/value.js";
 import { plural } from "../../text/escape.js";
-import { formatNamed } from "../formats.js";
 import { compareNumbers, isMultipleOf } from "../numbers.js";
 import { matchesPattern } from "../pattern.js";
 import { declaredTypes, hasType } from "../types.js";
@@ -37,10 +36,8 @@ export const VALUE_RULES: Record<string, Rule> = {
     if (typeof value !== "string" || matchesPattern(String(source), value)) return undefined;
     return mismatch(`a match for /${source}/`, value);
   },
-  format: (name, { value }) =>
-    typeof value === "string" && formatNamed(name)?.outline.test(value) === false
-      ? mismatch(`the format ${name}`, value)
-      : undefined,
+  format: (name, { value, engine }) =>
+    engine.fitsFormat?.(String(name), value) === false ? mismatch(`the format ${name}`, value) : undefined,
   uniqueItems: (isAsked, { value }) => (isAsked && Array.isArray(value) ? firstRepeat(value) : undefined),
 };
 

@@ -4,7 +4,13 @@ import { formatSteps } from "../../json/steps.js";
 import { type Json, type Steps, textAt } from "../../json/value.js";
 import { STATELESS } from "../../protocol/revisions.js";
 import { acceptsAnything } from "../../schema/accepts-anything.js";
-import { checkSchema, compileValidator, misspeltKeywords, SchemaError, type Violation } from "../../schema/validate.js";
+import {
+  checkSchema,
+  compileResultValidator,
+  misspeltKeywords,
+  SchemaError,
+  type Violation,
+} from "../../schema/validate.js";
 import { type Check, kind, type Observation, onResult, verdict } from "./check.js";
 import { schemaFile } from "./schema-file.js";
 import { onFirst, type Selecting, selecting } from "./selection.js";
@@ -29,9 +35,9 @@ export const schema = kind(
   },
 ).constrain(needsOneOf("schema", "file"));
 
-export function conformsTo(keys: Selecting, schema: Json): Check {
+export function conformsTo(keys: Selecting, schema: Json, compile = compileResultValidator): Check {
   return onFirst(keys, async ({ value, steps }, { seen, name, shown }) => {
-    const violations = (await compileValidator(schema, seen.connection.log.limits))(value);
+    const violations = (await compile(schema, seen.connection.log.limits))(value);
     return verdict(violations.length === 0, shown[0], () => ({
       message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
     }));
@@ -56,7 +62,7 @@ export const outputSchemaValid = kind(
         return { passed: false, message, help: "Declare one, or assert a schema of your own with the kind schema." };
       }
       try {
-        const validate = await compileValidator(tool.outputSchema, seen.connection.log.limits);
+        const validate = await compileResultValidator(tool.outputSchema, seen.connection.log.limits);
         const missing = {
           steps: [],
           message: result.isError === true ? "it is missing, as the tool failed" : "it is missing",

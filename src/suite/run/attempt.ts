@@ -79,6 +79,8 @@ async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outc
     const { redactor } = connection.log;
     redactor.addData(act.params);
     redactor.addData(fixtures as JsonObject | undefined);
+    const listing = tool !== undefined && connection.prepareCall(tool);
+    if (listing) await listing;
     if (test.subscribe || test.assertions.some(isOnNotification)) await watch.ask(test, test.subscribe?.fill(scope));
     watch.start(fixtures);
     const seen = observationOf(test, act, watch, surroundings);

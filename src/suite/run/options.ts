@@ -7,7 +7,7 @@ import type { TestResult } from "../../report/report.js";
 import type { Target } from "../../trace/target.js";
 import type { SnapshotOptions } from "../snapshots.js";
 
-type SharedWithConnect = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "trace";
+type SharedWithConnect = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "onlyAsked" | "redactor" | "trace";
 
 export interface RunOptions extends SnapshotOptions, Pick<ConnectOptions, SharedWithConnect> {
   /** In place of each file's server. */

@@ -41,8 +41,8 @@ export async function planJobs(
   const prepared = forAll(mine, (run) => ({ ...run, ...prepare(run.suite, options, redactor) }));
   const byName =
     options.findServer ?? (async (name: string) => findServer(name, { config: await loadConfig(), redactor }));
-  const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal } = options;
-  const common = { timeoutMs, maxTimeMs, signal, redactor };
+  const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal, onlyAsked } = options;
+  const common = { timeoutMs, maxTimeMs, signal, redactor, onlyAsked };
   const jobs: Job[] = [];
   for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
     const target = typeof server === "string" ? await byName(server) : server;

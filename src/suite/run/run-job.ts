@@ -1,5 +1,6 @@
 import { connect } from "../../client/connect.js";
 import type { Connection } from "../../client/connection.js";
+import { closeCheckingForCrash } from "../../client/crash.js";
 import type { JsonObject } from "../../json/value.js";
 import { declares } from "../../protocol/methods.js";
 import type { Coverage } from "../../report/coverage.js";
@@ -58,6 +59,8 @@ export class JobRunner {
   #reported = 0;
   #setupFailure: string | undefined;
   #lostAt: string | undefined;
+  /** A test has failed for the loss of the server, or expected it, so that needs no finding. */
+  #hasMetLoss = false;
   #tools: JsonObject[] | undefined;
 
   /** `inPlaceOfTests` takes over between setup and teardown. */
@@ -89,7 +92,15 @@ export class JobRunner {
   async #connectAndRun(): Promise<void> {
     const connection = await this.#connect();
     if (!connection) return;
-    await this.#runAll(connection).finally(() => connection.close());
+    try {
+      await this.#runAll(connection);
+      if (!this.#hasMetLoss) {
+        this.#result.findings = await closeCheckingForCrash(connection, this.job.target, this.job.connect);
+        return;
+      }
+    } finally {
+      await connection.close();
+    }
     this.#result.findings = connection.findings;
   }
 
@@ -195,6 +206,8 @@ export class JobRunner {
     // The call was given up by us, which is no verdict on the server.
     if (signal?.aborted && verdict.problem?.code === "cancelled")
       return [skipped("The run was interrupted during this call."), outcome];
+    if (isProblem(outcome?.failure, "closed", "network") || (outcome?.failure && connection.ended))
+      this.#hasMetLoss = true;
     if (connection.ended && verdict.status === "error") this.#lostAt ??= test.id;
     return [verdict, outcome];
   }

@@ -6,7 +6,7 @@ import { type Json, valueAt } from "../../../json/value.js";
 import type { Finding } from "../../../report/finding.js";
 import { acceptsAnything } from "../../../schema/accepts-anything.js";
 import { pointerPath } from "../../../schema/pointer.js";
-import { checkSchema, misspeltKeywords } from "../../../schema/validate.js";
+import { checkSchema, compileValidator, misspeltKeywords } from "../../../schema/validate.js";
 import type { Check } from "../../assertions/check.js";
 import { isError } from "../../assertions/outcome.js";
 import { schemaFile } from "../../assertions/schema-file.js";
@@ -80,7 +80,8 @@ function assertionsOf(keys: Infer<typeof expectKeys>, at: Place, warnings: Findi
   if (schema !== undefined) {
     const label = inline === undefined ? "result_schema_path" : "result_schema";
     inspectSchema(schema, at.child(label), warnings);
-    const check = conformsTo({ path }, schema);
+    // To mcp-probe, `format` is only an annotation.
+    const check = conformsTo({ path }, schema, compileValidator);
     const isAlone = value === undefined && valueAt(schema, "properties", "isError") === undefined;
     const written = { kind: "schema", label, path: path.text, schema };
     assertions.push(assertion(written, isAlone ? notingToolError(check) : check, at.child(label)));

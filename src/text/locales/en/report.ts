@@ -12,6 +12,9 @@ export const report = {
   nothingRan: "NOTHING RAN",
   failures: "Did not pass",
   findings: "Findings",
+  inherited: (count: number): string =>
+    `${plural(count, "finding")} that an official SDK causes in any server built on it.`,
+  inheritedFrom: "inherited from",
   more: (count: number): string => `… and ${count} more`,
   sameReason: (count: number): string => `${count} more tests skipped`,
   attempt: (number: number, total: number): string => `attempt ${number} of ${total}`,

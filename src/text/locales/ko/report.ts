@@ -12,6 +12,8 @@ export const report: typeof english = {
   nothingRan: "실행된 테스트 없음",
   failures: "통과하지 못한 테스트",
   findings: "발견 사항",
+  inherited: (count) => `공식 SDK로 만든 모든 서버에서 나타나는 발견 사항 ${count}개입니다.`,
+  inheritedFrom: "원인 SDK",
   more: (count) => `… 외 ${count}개`,
   sameReason: (count) => `테스트 ${count}개를 더 건너뜀`,
   attempt: (number, total) => `${total}회 중 ${number}번째 시도`,
