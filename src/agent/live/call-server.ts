@@ -5,6 +5,7 @@ import { type Finding, mergeFindings } from "../../report/finding.js";
 import { isProblem } from "../../report/problem.js";
 import { roundTime } from "../../report/report.js";
 import { evidenceText, explainFinding, explanationText } from "../../reporters/explain.js";
+import { masked } from "../../secrets/boundary.js";
 import { problemText } from "../results.js";
 import { timeoutShape } from "../targets.js";
 import { ArgumentsProblem, defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
@@ -57,20 +58,21 @@ export function callServer(workbench: Workbench): Tool {
         result = await engine(connection, {
           ...{ name, force, timeoutMs, signal: call.signal },
           args: args as JsonObject | undefined,
-          onWarning: (warning) => warnings.push(redactor.text(warning)),
+          onWarning: (warning) => warnings.push(warning),
           onProgress: () => call.progress("The server reports progress"),
         });
         const stderr = result.isError === true ? await connection.stderrSince(mark) : [];
         if (stderr.length > 0) problems.push(evidenceText(stderr));
       } catch (error) {
         if (!isProblem(error) || error.code === "usage") throw error;
-        problems.push(problemText(redactor.data(await connection.withStderr(error.data, mark))));
+        problems.push(problemText(masked(await connection.withStderr(error.data, mark), redactor)));
       } finally {
         await connection.judged();
         unlisten();
       }
       const durationMs = roundTime(performance.now() - startedAt);
-      problems.push(...redactor.data(mergeFindings(findings)).map(findingText), ...warnings);
+      const shown = masked({ findings: mergeFindings(findings), warnings, result }, redactor);
+      problems.push(...shown.findings.map(findingText), ...shown.warnings);
       const outcome = !result ? "failed" : result.isError === true ? "tool_error" : "success";
       const lines = [
         messages.agent.outcomes[outcome],
@@ -78,7 +80,7 @@ export function callServer(workbench: Workbench): Tool {
         wasLost && messages.agent.restarted,
         messages.agent.notice,
       ];
-      const { detailId, untrusted } = bounded(workbench, problems, redactor.data(result));
+      const { detailId, untrusted } = bounded(workbench, problems, shown.result);
       return {
         summary: lines.filter(Boolean).join("\n"),
         data: { outcome, restarted: wasLost || undefined, durationMs, detailId, notice: NOTICE, untrusted } as const,

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { problemsOf } from "../../report/problem.js";
 import { drawExplanation } from "../../reporters/terminal/explanation.js";
+import { masked } from "../../secrets/boundary.js";
 import { Redactor } from "../../secrets/redact.js";
 import { runProgram } from "../program.js";
 import { EXIT } from "./exit.js";
@@ -13,7 +14,7 @@ void runProgram({
   fail(problem, { output, redactor }) {
     const isUsers = problem.code === "usage" || problem.code === "file";
     const heading = isUsers ? "configuration/output error:" : "transport/protocol error:";
-    const all = redactor.data(problemsOf(problem));
+    const all = masked(problemsOf(problem), redactor);
     const drawn = all.map((each) =>
       drawExplanation(heading, { ...each, evidence: each.evidence ?? [] }, output.errorStyle),
     );

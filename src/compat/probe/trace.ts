@@ -6,6 +6,7 @@ import { stringifyJson } from "../../json/codec.js";
 import { type Json, type JsonObject, valueAt } from "../../json/value.js";
 import { type Message, messagesIn } from "../../protocol/messages.js";
 import type { Problem } from "../../report/problem.js";
+import { stored } from "../../secrets/boundary.js";
 import { type Frame, readFrame } from "../../trace/events.js";
 import { isHttpTarget } from "../../trace/target.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
@@ -32,7 +33,7 @@ export class ProbeTrace {
     const reader = new FrameReader();
     const write = ({ kind, payload, id }: Line): void => {
       const time = new Date().toISOString();
-      this.#append(stringifyJson({ kind, payload: log.redactor.json(payload), id, connection, time }));
+      this.#append(stringifyJson({ kind, payload: stored(payload, log.redactor), id, connection, time }));
     };
     log.listen((entry) => {
       if (entry.kind === "open") reader.isHttp = isHttpTarget(entry.target);

@@ -10,6 +10,7 @@ import { isDistinctive } from "../../secrets/secret-values.js";
 import { fillMasks, fitsMasks, isMaskedByName } from "../../secrets/stored-masks.js";
 import { closest } from "../../text/suggest.js";
 import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
+import { openMaskedFields } from "./masked-output.js";
 
 export interface LiveRequest {
   method: string;
@@ -30,6 +31,7 @@ export class Script {
   readonly #passwords: Set<string>;
 
   constructor(readonly calls: RecordedCall[]) {
+    openMaskedFields(calls);
     const lists = calls.filter(({ method }) => method === "tools/list");
     this.#passwords = new Set(lists.flatMap(({ outcome }) => passwordFields(outcome ?? null)));
     const keyOf = ({ method, params, isStateless }: RecordedCall): string =>
