@@ -116,9 +116,9 @@ test("shards merge into one verdict, and a missing shard is no pass", async () =
   expect(JSON.parse(read("mcp-probe-results/merged.json"))).toMatchObject({ success: false, passed: 0, errors: 1 });
 });
 
-test("a minimum coverage given to a shard fails the merge, and strict fails on a finding", async () => {
-  const server = kitSource(`console.log("Ready"); serve({ tools: { pick: text } });`);
-  const job = { workspace: scratch({ "server.mjs": server, "a.yaml": PASSING }).dir };
+test("a minimum coverage given to a shard fails the merge, and strict fails on a warning", async () => {
+  const server = kitSource(`serve({ tools: { "pick plums": text } });`);
+  const job = { workspace: scratch({ "server.mjs": server, "a.yaml": suiteOf("{ method: tools/list }") }).dir };
   const [shard, strict] = await Promise.all([
     runAction({ suite: "a.yaml", shard: "1/1", "min-coverage": "80" }, job),
     runAction({ suite: "a.yaml", strict: "true" }, job),

@@ -1,7 +1,7 @@
 // What the reports say when a command ends with a fatal problem.
 import { kindOf } from "../files/kind-of.js";
 import type { ProblemData } from "../report/problem.js";
-import { buildReport, erroredTest, isSuccess } from "../report/report.js";
+import { buildReport, erroredTest, isSuccess, STOPPED_ID } from "../report/report.js";
 import { masked } from "../secrets/boundary.js";
 import type { Context } from "./context.js";
 import { latestRun, listReporters, type ReportFlags, writeReport } from "./reporting.js";
@@ -12,11 +12,11 @@ export async function reportStop(context: Context<ReportFlags>, problem: Problem
   if (written && !isSuccess(written)) return;
   const { location } = problem;
   const suite = { name: location?.file ?? "mcp-workbench", file: location?.file ?? "", durationMs: 0 };
-  const stop = masked(erroredTest("(stopped)", suite.name, problem, location), context.redactor);
+  const stop = masked(erroredTest(STOPPED_ID, suite.name, problem, location), context.redactor);
   const report = buildReport({
     durationMs: 0,
     findings: [],
-    ...(written && { durationMs: written.durationMs, findings: written.findings, shard: written.shard }),
+    ...(written && { durationMs: written.durationMs, findings: written.findings }),
     suites: [...(written?.suites ?? []).filter(({ name }) => name !== suite.name), suite],
     tests: [...(written?.tests ?? []), stop],
     interrupted: context.signal.aborted || undefined,

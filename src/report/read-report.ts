@@ -1,9 +1,9 @@
 import { readText } from "../files/read-text.js";
 import { parseJson } from "../json/codec.js";
-import { type Json, valueAt } from "../json/value.js";
+import { type Json, listAt, textAt, valueAt } from "../json/value.js";
 import { DEFAULT_LIMITS } from "../limits.js";
 import { isProblem, messageOf, Problem } from "./problem.js";
-import { REPORT_VERSION } from "./report.js";
+import { REPORT_VERSION, STOPPED_ID } from "./report.js";
 
 /** The JSON of a stored report, known only to be of our version. `howToWrite` is the advice if it is no report. */
 export function readReportJson(file: string, howToWrite: string): Json {
@@ -20,6 +20,9 @@ export function readReportJson(file: string, howToWrite: string): Json {
   if (version === undefined) throw badReport(file, "is not a report", howToWrite);
   if (version !== REPORT_VERSION)
     throw badReport(file, `is a report of version ${version}, and this program reads ${REPORT_VERSION}`);
+  const stop = listAt(value, "tests").find((test) => textAt(test, "testId") === STOPPED_ID);
+  if (stop)
+    throw badReport(file, "is of a run that stopped", `Repeat it, once this is fixed: ${textAt(stop, "error")}`);
   return value;
 }
 

@@ -209,6 +209,8 @@ export function roundTime(milliseconds: number): number {
   return Math.round(milliseconds * 100) / 100;
 }
 
+/** The test that holds the fatal problem of a command. */
+export const STOPPED_ID = "(stopped)";
 export const UNREACHABLE_ID = "(connect)";
 
 /** The one error that stands for a suite whose server could not be reached. */

@@ -161,7 +161,7 @@ describe("output", () => {
         "    Tool         Claude  OpenAI  Codex  Gemini  VS Code  Cursor  Bedrock  Tokens",
         "  ✓ fine           ✓       ✓       ✓      ✓        ✓       ✓        ✓",
         "  ✓ limited        ✓       ✓       ~      ✓        ✓       ✓        ✓",
-        "  ✓ nullable       ✓       ✓       ✓      ✓        ✓       ?        ✓",
+        "  ⚠ nullable       ✓       ✓       ✓      ✓        ✓       ?        ✓",
         "  ✗ files.read     ✗       ✗       ~      ✓        ~       ✓        ✗",
         "  ✓ server-wide    ✓       ✓       ✓      ✓        ✓       ✓        ✓",
       ].join("\n"),

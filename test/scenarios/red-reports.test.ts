@@ -51,6 +51,8 @@ test("a bad suite, flag, config or plugin turns the earlier green reports red, w
     expect((await cli(["run", ...args, ...ALL])).code).toBe(1);
     expectRed(read, reason);
   }
+  write("workbench.config.yaml", "{}");
+  expect((await cli(["merge", "out/json"])).stderr).toMatch(/out\/json is of a run that stopped.*medlar/s);
 });
 
 test("a stopped run replaces no file of another kind, and no input", async () => {
@@ -79,7 +81,11 @@ test("a second Ctrl-C leaves no earlier report", async () => {
 
 test("mcp-probe and mcp-breakbench leave no earlier report after a bad file", async () => {
   const { dir, path, write } = project({
-    "p.json": JSON.stringify({ server: SERVER, scenarios: [{ name: "a", steps: [{ method: "ping" }] }] }),
+    "p.json": JSON.stringify({
+      version: 1,
+      server: SERVER,
+      scenarios: [{ name: "a", steps: [{ send: { method: "ping" }, expect: { result: {} } }] }],
+    }),
     "b.json": JSON.stringify({ server: SERVER, allow_tools: [], cases: [] }),
   });
   const outputs = ["p.xml", "p.sarif", "p.out", "b.out", "b.html"];

@@ -65,9 +65,14 @@ test("hostile server text stays text in every report of one run", async () => {
 
   const elements = xmlElements(read("r.xml"));
   const named = (name) => elements.filter((each) => each.name === name).map((each) => each.attributes);
-  expect(named("testcase").map(({ name }) => name)).toEqual(["say", "refuse", "ping"]);
+  expect(named("testcase").map(({ name }) => name)).toEqual([
+    "say",
+    "refuse",
+    "ping",
+    expect.stringMatching(/^stdio\/stdout-only-messages/),
+  ]);
   expect(named("error")[0].message).toContain("plum]]><script>");
-  expect([named("failure").length, named("script")]).toEqual([1, []]);
+  expect([named("failure").length, named("script")]).toEqual([2, []]);
 
   const sarif = JSON.parse(read("r.sarif"));
   expect(sarifFaults(sarif)).toBeNull();
