@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmdirSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { isProblem, Problem, usageProblem } from "../report/problem.js";
 import { fileProblem } from "./file-problem.js";
 import { kindOf } from "./kind-of.js";
@@ -71,7 +71,8 @@ export class FileGuard {
 
 function refuseContent(file: string, path: string, replaces: Replaces): void {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory() && replaces !== "unknown") throw refusal(file, "it is a folder");
+  const isFolder = stats?.isDirectory() || file.endsWith("/") || file.endsWith(sep);
+  if (isFolder && replaces !== "unknown") throw refusal(file, "it is a folder");
   if (!stats?.isFile() || (typeof replaces === "object" && replaces.overwrite)) return;
   const found = kindOfContent(path, stats.size);
   if (found === "blank" || found === replaces) return;

@@ -64,6 +64,7 @@ test("no output replaces an input or a file of another kind, and no server start
   const READ = "reads the same file";
   const refusals = {
     "run --junit a.yaml b.yaml": "a.yaml: it is a suite, not a JUnit report",
+    "run a.yaml --junit reports/": "it is a folder",
     "run b.yaml --trace-file ./b.yaml": READ,
     "run replays.yaml --trace-file t.ndjson": READ,
     "run a.yaml --reporter markdown=notes.md": "it exists, and is not a Markdown report",
