@@ -2,7 +2,7 @@ import type { Connection } from "../client/connection.js";
 import { FileGuard } from "../files/guard.js";
 import type { JsonObject } from "../json/value.js";
 import type { Finding } from "../report/finding.js";
-import { isProblem, maskedError, type ProblemData, usageProblem } from "../report/problem.js";
+import { isProblem, type ProblemData, usageProblem } from "../report/problem.js";
 import {
   buildReport,
   type Report,
@@ -33,11 +33,7 @@ export async function fuzzServer(target: Target, options: FuzzOptions): Promise<
   const { save, overwrite, redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
   if (!/^[\w.-]{1,64}$/.test(String(seed))) throw usageProblem("A seed is up to 64 letters and digits.");
   if (save !== undefined) new FileGuard().reads(...filesOfTarget(target)).claim(save, { overwrite });
-  try {
-    return await new Run(target, { ...options, redactor }, redactor, String(seed)).start();
-  } catch (error) {
-    throw maskedError(error, redactor);
-  }
+  return new Run(target, { ...options, redactor }, redactor, String(seed)).start();
 }
 
 class Run {
@@ -92,23 +88,23 @@ class Run {
       prepared.push(await casesOf(tool, connection));
     }
     const { transport, protocolVersion, serverInfo } = connection.info;
-    Object.assign(this.#suite, { transport, protocolVersion, serverInfo: this.redactor.data(serverInfo) });
+    Object.assign(this.#suite, { transport, protocolVersion, serverInfo });
     options.onEvent?.({ type: "plan", suites: [suite], tests: tools.length });
     options.onEvent?.({ type: "connected", suite: this.#suite });
     this.#findings.push(...connection.findings);
     const opening = verdictOn(this.#findings);
     if (opening.status !== "passed") this.#report({ testId: "(connect)", suite, durationMs: 0, ...opening });
     for (const [index, cases] of prepared.entries()) {
-      const testId = this.redactor.text(tools[index]?.name ?? "");
+      const testId = tools[index]?.name ?? "";
       const startedAt = performance.now();
       options.onEvent?.({ type: "started", suite, testId });
-      const verdict = cases instanceof Cases ? await this.#fuzzOne(cases) : verdictOn([], this.redactor.data(cases));
+      const verdict = cases instanceof Cases ? await this.#fuzzOne(cases) : verdictOn([], cases);
       this.#report({ testId, suite, durationMs: roundTime(performance.now() - startedAt), ...verdict });
     }
   }
 
   async #fuzzOne(cases: Cases): Promise<Verdict> {
-    const { options, redactor } = this;
+    const { options } = this;
     const { name } = cases.tool;
     if (options.signal?.aborted) return INTERRUPTED;
     if (this.#subject.lost) return verdictOn([], { code: "closed", message: "Not run: the server did not come back." });
@@ -117,13 +113,10 @@ class Run {
     const tally = isInterrupted ? whole : withoutDoubtfulHang(name, whole);
     const unread = tally.successes === 0 ? tally.limit : undefined;
     const problem = tally.problem ?? unread ?? (tally.calls === 0 ? noValues(name) : undefined);
-    const findings = [
-      ...(await this.#describe(tally.failures)),
-      ...redactor.data(remarksOn(name, { ...tally, problem })),
-    ];
+    const findings = [...(await this.#describe(tally.failures)), ...remarksOn(name, { ...tally, problem })];
     this.#findings.push(...findings);
     this.#failures.push(...tally.failures.filter(({ fault }) => fault.rule.level !== "note"));
-    const verdict = verdictOn(findings, isInterrupted ? undefined : redactor.data(problem));
+    const verdict = verdictOn(findings, isInterrupted ? undefined : problem);
     if (isInterrupted && verdict.status === "passed") return INTERRUPTED;
     const description = `${plural(tally.calls, "call")}, ${tally.successes} succeeded`;
     return { description, ...(verdict.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : verdict) };

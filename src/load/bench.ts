@@ -4,9 +4,8 @@ import type { Connection } from "../client/connection.js";
 import { closeCheckingForCrash } from "../client/crash.js";
 import { type Invocation, toolArguments } from "../client/invocation.js";
 import { declares } from "../protocol/methods.js";
-import { isProblem, maskedError, Problem } from "../report/problem.js";
+import { isProblem, Problem } from "../report/problem.js";
 import { type Report, unreachableTest } from "../report/report.js";
-import { Redactor } from "../secrets/redact.js";
 import type { Suite } from "../suite/index.js";
 import type { Target } from "../trace/target.js";
 import { LoadRun } from "./load-run.js";
@@ -22,62 +21,44 @@ const LOG_BYTES = 16 * 1024;
  * @example
  * const report = await benchTool(target, { name: "search", args: { q: "a" } }, { rate: 100, thresholds: { p99Ms: 50 } });
  */
-export function benchTool(target: Target, tool: Invocation, options: BenchToolOptions = {}): Promise<Report> {
-  return masking(options, async (redactor) => {
-    const run = new LoadRun(tool.name, "", options, redactor);
-    redactor.addData(options.fixtures?.elicitation);
-    const connectOptions = { ...options, redactor, limits: { logBytes: LOG_BYTES, ...options.limits } };
-    let connection: Connection;
-    try {
-      connection = await connect(target, connectOptions);
-    } catch (error) {
-      if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
-      return run.report([unreachableTest(run.suite.name, error.data)], []);
-    }
-    run.connected(connection);
-    try {
-      if (options.logLevel && declares(connection.info.serverCapabilities, "logging"))
-        await connection.setLogLevel(options.logLevel);
-      await run.measure(toolWorkload(connection, tool.name, await toolArguments(connection, tool)));
-      return await run.report([], await closeCheckingForCrash(connection, target, connectOptions));
-    } catch (error) {
-      throw isProblem(error) && error.code !== "usage"
-        ? new Problem(await connection.withStderr(error.data, 0))
-        : error;
-    } finally {
-      await connection.close();
-    }
-  });
+export async function benchTool(target: Target, tool: Invocation, options: BenchToolOptions = {}): Promise<Report> {
+  const run = new LoadRun(tool.name, "", options);
+  options.redactor?.addData(options.fixtures?.elicitation);
+  const connectOptions = { ...options, limits: { logBytes: LOG_BYTES, ...options.limits } };
+  let connection: Connection;
+  try {
+    connection = await connect(target, connectOptions);
+  } catch (error) {
+    if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
+    return run.report([unreachableTest(run.suite.name, error.data)], []);
+  }
+  run.connected(connection);
+  try {
+    if (options.logLevel && declares(connection.info.serverCapabilities, "logging"))
+      await connection.setLogLevel(options.logLevel);
+    await run.measure(toolWorkload(connection, tool.name, await toolArguments(connection, tool)));
+    return await run.report([], await closeCheckingForCrash(connection, target, connectOptions));
+  } catch (error) {
+    throw isProblem(error) && error.code !== "usage" ? new Problem(await connection.withStderr(error.data, 0)) : error;
+  } finally {
+    await connection.close();
+  }
 }
 
 /** Runs a suite's tests again and again between its setup and its teardown, and measures. */
-export function benchSuite(suite: Suite, options: BenchSuiteOptions = {}): Promise<Report> {
-  return masking(options, async (redactor) => {
-    const { repeatSuite } = await import("../suite/index.js");
-    const run = new LoadRun(basename(suite.file), suite.file, options, redactor);
-    const { tests, findings } = await repeatSuite(
-      suite,
-      {
-        ...options,
-        redactor,
-        concurrency: run.plan.concurrency,
-        onEvent: undefined,
-        onConnecting: () => run.connecting(),
-        onConnected: (connection) => run.connected(connection),
-      },
-      (repetition) => run.measure(suiteWorkload(repetition)),
-    );
-    return run.report(tests, findings);
-  });
-}
-
-async function masking(
-  { redactor = new Redactor() }: { redactor?: Redactor },
-  work: (redactor: Redactor) => Promise<Report>,
-): Promise<Report> {
-  try {
-    return await work(redactor);
-  } catch (error) {
-    throw maskedError(error, redactor);
-  }
+export async function benchSuite(suite: Suite, options: BenchSuiteOptions = {}): Promise<Report> {
+  const { repeatSuite } = await import("../suite/index.js");
+  const run = new LoadRun(basename(suite.file), suite.file, options);
+  const { tests, findings } = await repeatSuite(
+    suite,
+    {
+      ...options,
+      concurrency: run.plan.concurrency,
+      onEvent: undefined,
+      onConnecting: () => run.connecting(),
+      onConnected: (connection) => run.connected(connection),
+    },
+    (repetition) => run.measure(suiteWorkload(repetition)),
+  );
+  return run.report(tests, findings);
 }

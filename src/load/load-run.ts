@@ -4,7 +4,6 @@ import type { Finding } from "../report/finding.js";
 import type { Load, LoadSetting } from "../report/load.js";
 import { usageProblem } from "../report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../report/report.js";
-import type { Redactor } from "../secrets/redact.js";
 import { caveatsOn } from "./caveats.js";
 import { type Earlier, readEarlier, whyUnlike } from "./earlier.js";
 import { figuresOf, type Measurement, measure } from "./measure.js";
@@ -28,7 +27,6 @@ export class LoadRun {
     workload: string,
     file: string,
     private readonly options: LoadOptions,
-    private readonly redactor: Redactor,
   ) {
     this.plan = planOf(options);
     this.#setting = { workload, concurrency: this.plan.concurrency, rate: this.plan.rate };
@@ -47,7 +45,7 @@ export class LoadRun {
 
   connected({ info: { transport, protocolVersion, serverInfo } }: Connection): void {
     this.#startupMs = roundTime(performance.now() - this.#connectingAt);
-    Object.assign(this.suite, { transport, protocolVersion, serverInfo: this.redactor.data(serverInfo) });
+    Object.assign(this.suite, { transport, protocolVersion, serverInfo });
     this.options.onEvent?.({ type: "connected", suite: this.suite });
   }
 
@@ -76,23 +74,21 @@ export class LoadRun {
   }
 
   async #judge(measurement: Measurement, isInterrupted: boolean): Promise<Pick<Report, "load" | "tests" | "findings">> {
-    const { redactor } = this;
-    const load: Load = redactor.data({
+    const load: Load = {
       ...this.#setting,
       startupMs: this.#startupMs,
       ...figuresOf(measurement),
       earlier: this.#earlier?.figures,
-    });
+    };
     const verdicts = await verdictsOn(measurement, load, this.options.thresholds ?? {}, isInterrupted);
     return {
       load,
       tests: verdicts.map((verdict) => ({
-        ...redactor.data(verdict),
-        status: verdict.status,
+        ...verdict,
         suite: this.suite.name,
         durationMs: 0,
       })),
-      findings: redactor.data(caveatsOn(measurement, load, this.#earlier)),
+      findings: caveatsOn(measurement, load, this.#earlier),
     };
   }
 }

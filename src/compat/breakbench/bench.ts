@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../json/value.js";
 import type { ProblemData } from "../../report/problem.js";
 import { type Report, UNREACHABLE_ID } from "../../report/report.js";
+import { masked } from "../../secrets/boundary.js";
 import { Redactor } from "../../secrets/redact.js";
 import type { BreakbenchConfig } from "../../suite/format/breakbench/config.js";
 import type { RunOptions } from "../../suite/run/options.js";
@@ -28,7 +29,7 @@ export async function runBench(config: BreakbenchConfig, { baseline, ...options 
   const stderr = new StderrStart(config.limits.max_stderr_bytes);
   let phase: "handshake" | "discovery" = "handshake";
   let live: LiveTool[] | undefined;
-  const report = await runSuites([config.suite], {
+  const raw = await runSuites([config.suite], {
     ...options,
     onlyAsked: true,
     trace: stderr,
@@ -40,6 +41,7 @@ export async function runBench(config: BreakbenchConfig, { baseline, ...options 
       live = maskTools(listed, config);
     },
   });
+  const report = masked(raw, options.redactor);
   const problem = live ? undefined : report.tests.find(({ testId }) => testId === UNREACHABLE_ID)?.problem;
   const drift = baseline && live ? findDrift(baseline, live) : [];
   return {

@@ -42,12 +42,13 @@ export async function planJobs(
   const byName =
     options.findServer ?? (async (name: string) => findServer(name, { config: await loadConfig(), redactor }));
   const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal, onlyAsked } = options;
-  const common = { timeoutMs, maxTimeMs, signal, redactor, onlyAsked };
+  const common = { timeoutMs, maxTimeMs, signal, onlyAsked };
   const jobs: Job[] = [];
   for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
     const target = typeof server === "string" ? await byName(server) : server;
     const connect: ConnectOptions = {
       ...common,
+      redactor: redactor.scope(suite.file, name),
       startupTimeoutMs: startupTimeoutMs ?? suite.startupTimeoutMs,
       limits: { ...suite.limits, ...limits },
       trace: storesResults(suite) ? learningFirst(trace) : trace,

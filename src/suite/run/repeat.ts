@@ -45,7 +45,7 @@ export async function repeatSuite(
   if (!job || second) throw usageProblem(`${suite.file} names several revisions.`, "Choose with --protocol-version.");
   learnSecrets(redactor, job.target);
   // A baseline that was first written under load would be compared with nothing but itself.
-  const run = { options, redactor, snapshots: new SnapshotStore({ ...options, isReadOnly: true }) };
+  const run = { options, snapshots: new SnapshotStore({ ...options, isReadOnly: true }) };
   const tests = suite.tests.filter((test) => job.selected.has(test));
   let reasons: (string | undefined)[] = [];
   const result = await new JobRunner(job, run, async (stage) => {

@@ -7,8 +7,7 @@ import type { Coverage } from "../../report/coverage.js";
 import type { Finding } from "../../report/finding.js";
 import { isProblem, type ProblemData } from "../../report/problem.js";
 import { isFailure, roundTime, type SuiteResult, type TestResult, unreachableTest } from "../../report/report.js";
-import type { Redactor } from "../../secrets/redact.js";
-import { storesResults, type Test } from "../model.js";
+import type { Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
 import type { Outcome, Surroundings } from "./attempt.js";
 import { CoverageCounter } from "./coverage.js";
@@ -24,7 +23,6 @@ import { withTempDir } from "./temp-dir.js";
 /** What all jobs of one run share. */
 export interface Run {
   options: RunOptions;
-  redactor: Redactor;
   snapshots: SnapshotStore;
   /** Why no more tests are started, once that is so. */
   stopped?: string;
@@ -78,8 +76,6 @@ export class JobRunner {
     const reason = hasFilters(run.options) && job.selected.size === 0 ? FILTERED_OUT : this.#stopReason();
     if (reason) this.#skipAll(reason);
     else await withTempDir(job.tempDir, () => this.#connectAndRun());
-    // A value may turn out to be a secret only when a later test sends it as one.
-    if (storesResults(job.suite)) this.#result.tests = this.#result.tests.map((test) => this.#masked(test));
     this.#result.suite.durationMs = roundTime(performance.now() - startedAt);
     run.options.onEvent?.({ type: "ended", suite: this.#result.suite });
     return this.#result;
@@ -118,7 +114,7 @@ export class JobRunner {
         this.#tools = await discoverTools(connection, job.suite.discoveryTimeoutMs);
         run.options.onDiscovered?.(this.#tools);
       }
-      Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo: run.redactor.data(serverInfo) });
+      Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo });
       run.options.onEvent?.({ type: "connected", suite: this.#result.suite });
       return connection;
     } catch (error) {
@@ -128,7 +124,7 @@ export class JobRunner {
       if (run.options.signal?.aborted) return void this.#skipAll(INTERRUPTED);
       if (run.options.bail) run.stopped ??= `--bail stopped the run at ${job.name}.`;
       const location = run.options.target ? undefined : job.suite.server?.at.keyLocation;
-      this.#report(unreachableTest(job.name, run.redactor.data(error.data), run.redactor.data(location)));
+      this.#report(unreachableTest(job.name, error.data, location));
       return undefined;
     }
   }
@@ -238,12 +234,7 @@ export class JobRunner {
     const place = (values?.at ?? at).location;
     const { file, line, column, length } = place;
     const location = isFailure(verdict) ? place : { file, line, column, length };
-    return this.#masked({ testId, suite: this.job.name, description, ...verdict, location });
-  }
-
-  #masked(test: TestResult): TestResult {
-    const masked = this.run.redactor.data(test);
-    return masked === test ? test : { ...masked, testId: test.testId, suite: test.suite, status: test.status };
+    return { testId, suite: this.job.name, description, ...verdict, location };
   }
 
   #report(test: TestResult): void {

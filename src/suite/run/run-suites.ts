@@ -34,7 +34,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   const total = jobs.reduce((sum, { suite }) => sum + suite.tests.length, 0);
   options.onEvent?.({ type: "plan", suites: jobs.map(({ name }) => name), tests: total, isShard: shard !== undefined });
 
-  const run: Run = { options, redactor, snapshots: new SnapshotStore(options) };
+  const run: Run = { options, snapshots: new SnapshotStore(options) };
   const results: JobResult[] = [];
   const mine = [...new Set(jobs.map(({ suite }) => suite))];
   const warnings = mine.flatMap((suite) => suite.warnings ?? []);
