@@ -19,6 +19,11 @@ const CERTAIN = [
   'connect(password="§")',
   "Login(user=bob, password=§, port=1)",
   "{User:bob Password:§}",
+  "Settings(api_key=SecretStr('§'))",
+  '{"password":\n  "§"}',
+  "Using API key: §",
+  "dbpassword -> §",
+  '{"value":"§","name":"API_KEY"}',
   "<password>§</password>",
   '{"user":"a","password": "§"}',
   JSON.stringify(JSON.stringify({ password: "§", user: "a" })),
@@ -53,6 +58,8 @@ const AMBIGUOUS = [
   '{"authorization": "§", "auth": "§"}',
   "Authorization: Custom §",
   "[(b'x-api-key', b'§')]",
+  "[('Authorization', 'Bearer §')]",
+  "next=%2Fa%3Fkey%3D§",
   "https://§@o1.ingest.invalid/1",
   "https://hooks.chat.invalid/services/T0/B0/§",
   "https://chat.invalid/api/webhooks/123/§?wait=true",
@@ -65,6 +72,11 @@ test.for([...CERTAIN, ...AMBIGUOUS])("masks a credential in %j, and only once", 
   const masked = new Redactor().text(filled(shape, STRONG));
   expect(masked).toBe(filled(shape, MASK));
   expect(new Redactor().text(masked)).toBe(masked);
+});
+
+test("masks a long credential that a sentence names", () => {
+  const sentence = "Signed in with token §, and the API key is §\npassword:\n  §";
+  expect(new Redactor().text(filled(sentence, STRONG.repeat(2)))).toBe(filled(sentence, MASK));
 });
 
 test("masks a word only under a name that leaves no doubt", () => {
@@ -115,6 +127,7 @@ test.for([
   "Args:\n  password: The password of the user\n  api_key: your own key\n  secret: str",
   "Invalid password: must be longer. Pass --password to sign in.",
   "credentials:\n  user: a\npassword: {\n  type: 'string' }",
+  "Missing API_KEY: set it first. def f(api_key: Optional[str] = None)",
   "PASS: all 12 tests",
   '{"secrets": [1, 2], "required": ["token", "password", "username"], "passwords": [], "credentials": [{"user": "a"}]}',
   '{"progressToken":"p1","author":"someone","Pat":"Smith","token_price":"3.5","has_password":"Y","key":"PROJ-1234"}',

@@ -19,9 +19,9 @@ const CREDENTIAL = [
 // The last word says what a value is, but for these, which only say which one or in what form.
 const VARIANT = "(?:_?\\d+|_(?:value|hash|base64|b64|raw|plain|confirm|confirmation))?$";
 
-const CERTAIN = new RegExp(`(?:^|_)(?:${CREDENTIAL})${VARIANT}`);
-const CERTAIN_IN_VARIABLE = /_(?:token|pass|pat)$|^pass$|(?:password|secret|apikey)$/;
-const AMBIGUOUS = new RegExp(`(?:token|(?:^|_)(?:tokens|auth|authorization|jwt|pass|pat))${VARIANT}`);
+const CERTAIN = new RegExp(`(?:^|_)(?:${CREDENTIAL})${VARIANT}|password$`);
+const CERTAIN_IN_VARIABLE = /_(?:token|pass|pat)$|^pass$|(?:secret|apikey)$/;
+const AMBIGUOUS = new RegExp(`(?:token|(?:^|_)(?:tokens|auth|authorization|jwt|pass|pw|pat))${VARIANT}`);
 const GENERIC = new RegExp(`(?:^|_)(?:(?:keys?|sig)${VARIANT}|(?:${PASSWORD}|token)_)|^x_(?:amz|goog)_signature$`);
 const HARMLESS = new RegExp(
   [
@@ -42,7 +42,8 @@ const HARMLESS = new RegExp(
 
 const SETTING =
   /^(?:|true|false|yes|no|on|off|null|nil|none|undefined|enabled|disabled|required|optional|default|str|string|basic|bearer|oauth2?)$/i;
-const PLACEHOLDER = /^(?:<[\w .-]+>|\$?\{\{[\w .-]+\}\}|\$\{\w+\}|\{[a-z_]+\}|\$[A-Z_]+|YOUR_[A-Z_]+|\*+|\.{3}|…)$/;
+const PLACEHOLDER =
+  /^(?:<[A-Za-z_ .-]+>|\$?\{\{[\w .-]+\}\}|\$\{\w+\}|\{[a-z_]+\}|\$[A-Z_]+|YOUR_[A-Z_]+|\*+|\.{3}|…)$/;
 
 const remembered = new Map<string, NameKind>();
 

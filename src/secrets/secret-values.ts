@@ -32,7 +32,7 @@ function isRandom(run: string): boolean {
   const changes = run.match(/\d(?=\D)|\D(?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
   if (/^\d+$/.test(run)) return run.length >= 20;
   if (/\d/.test(run)) return run.length >= 10 || (run.length >= 6 && changes >= 3);
-  if (run.length >= 32 || /^(?:[a-z]{20,}|[A-Z]{20,})$/.test(run)) return true;
+  if (run.length >= 32 || (/^(?:[a-z]{20,}|[A-Z]{20,})$/.test(run) && /[^aeiouy]{4}/i.test(run))) return true;
   return (run.length >= 10 && changes >= run.length / 4) || (run.length >= 8 && /[^aeiouy]{7}/i.test(run));
 }
 

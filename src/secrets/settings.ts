@@ -1,6 +1,6 @@
 import { replacePairs } from "./pairs.js";
 import { kindOfName, type NameKind } from "./secret-names.js";
-import { isPath, isSecret, looksIssued, looksLikeCredential, MASK, withoutScheme } from "./secret-values.js";
+import { isSecret, looksIssued, looksLikeCredential, MASK, withoutScheme } from "./secret-values.js";
 import { replaceShapes, replaceWebhookKey } from "./shapes.js";
 
 /** A variable, a header or a flag, with its value. An argument that follows no flag has no name. */
@@ -68,6 +68,8 @@ export function credentialsOfSetting(name: string, value: string): string[] {
     if (secret.includes("PRIVATE KEY-----")) return true;
     if (WORD_AND_NUMBER.test(secret)) return false;
     if (isUnderWeakName(secret)) return secret.length >= 16 && looksIssued(secret);
-    return looksLikeCredential(secret) && !isPath(secret) && (/\d/.test(secret) || looksIssued(secret));
+    // Words under a name such as `DB_SECRET` may only name an entry of a secret store.
+    const mayBeName = /secret$/i.test(name) && !/\d/.test(secret) && !looksIssued(secret);
+    return looksLikeCredential(secret) && !mayBeName;
   });
 }

@@ -42,7 +42,7 @@ const PRIVATE_KEY =
 const BEARER = /\b(Bearer {1,8})([\w.~+/-]{8}[\w.~+/-]*=*)(?![\w.~+/=-]|(?<==)\\?"\S)/gi;
 // A password may hold `@` and `/` unescaped. It is no port, and it ends at the `@` before what can only be a host.
 const URL_PASSWORD =
-  /(:\/\/(?:\[REDACTED\]|[^\s/:"[]{0,256}):)(?!\d{1,5}[/?#,;)'])((?:(?!:\/\/|@(?:localhost|[\w-]{1,63}\.[\w.-]{1,190})[:/?])[^\s"]){1,256})(?=@)/g;
+  /(:\/\/(?:\[REDACTED\]|[^\s/:"[]{0,256}):)(?!\d{1,5}[/?,;)'])((?:(?!:\/\/|@(?:localhost|[\w-]{1,63}\.[\w.-]{1,190})[:/?])[^\s"]){1,256})(?=@)/g;
 const URL_TOKEN = /(:\/\/)([\w.~%-]{8,256})(?=:?@)/g;
 // The MySQL driver of Go has no scheme: `user:password@tcp(host)/database`.
 const DRIVER_PASSWORD = /(?<=\w:)[^\s:"]{1,128}(?=@(?:tcp|unix)\()/g;
