@@ -267,8 +267,8 @@ describe("--trace-file", () => {
       run
         .sent()
         .map(({ method }) => method)
-        .slice(-3),
-    ).toEqual(["notifications/initialized", "tools/list", "tools/call"]);
+        .slice(-4),
+    ).toEqual(["notifications/initialized", "tools/list", "tools/call", "ping"]);
     expect(run.sent("tools/call")[0].params._meta.progressToken).toBe(1);
     expect([run.stdout, run.stderr]).toEqual(["got [REDACTED]\n", expect.stringContaining("--show-secrets")]);
     expect(run.traceText()).not.toContain(SECRET);
