@@ -70,8 +70,10 @@ export class Findings {
 
   merge(finding: Finding, occasion?: Occasion): void {
     this.onFound?.(finding, occasion);
-    const known = this.#byRule.get(finding.rule) ?? [];
-    this.#byRule.set(finding.rule, known);
+    // An error that was counted with a warning would not fail the run.
+    const key = `${finding.rule} ${finding.level}`;
+    const known = this.#byRule.get(key) ?? [];
+    this.#byRule.set(key, known);
     const same = known.find((other) => isRepeat(other, finding)) ?? known[MOST_FINDINGS_PER_RULE - 1];
     if (!same) return void known.push({ ...finding });
     same.count += finding.count;

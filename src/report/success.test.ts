@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleCoverage, sampleFinding, sampleReport, sampleTest } from "../../test/support/sample-report.js";
+import { mergeFindings } from "./finding.js";
 import { ACCEPTED, isSuccess } from "./report.js";
 
 test.each([
@@ -42,4 +43,10 @@ test("a comparison fails by its tests alone", () => {
   const comparison = { before: "a", after: "b", failOn: "never" } as const;
   const findings = [sampleFinding({ level: "error" })];
   expect(isSuccess(sampleReport([sampleTest("a")], { findings, comparison }))).toBe(true);
+});
+
+test("an error fails the run after a flood of warnings of its rule", () => {
+  const flood = Array.from({ length: 60 }, (_, index) => sampleFinding({ level: "warning", tool: `t${index}` }));
+  const findings = mergeFindings([...flood, sampleFinding({ level: "error" })]);
+  expect([findings.length, isSuccess(sampleReport([sampleTest("a")], { findings }))]).toEqual([51, false]);
 });
