@@ -52,7 +52,13 @@ test("paths start at the checkout when the run is in a folder of it", () => {
 test("what fails the run is an error, with or without a file", () => {
   const findings = [sampleFinding(), sampleFinding({ rule: "a/note", level: "note" })];
   const found = commands(
-    sampleReport([sampleTest("a")], { findings, strict: true, coverage: [sampleCoverage()], minCoverage: 80 }),
+    sampleReport([sampleTest("a")], {
+      suites: [],
+      findings,
+      strict: true,
+      coverage: [sampleCoverage()],
+      minCoverage: 80,
+    }),
   );
   expect(found.map(({ name, title, file }) => [name, title, file])).toEqual([
     ["error", "coverage/minimum", undefined],
