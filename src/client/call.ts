@@ -15,6 +15,8 @@ export interface CallOptions extends Partial<Timeouts> {
   /** Cancels the call, in the way that the transport requires. */
   signal?: AbortSignal;
   onProgress?: (progress: JsonObject) => void;
+  /** Masks the arguments that the tool's schema marks as passwords. Not for made-up ones, which are evidence. */
+  masksMarked?: boolean;
 }
 
 /** The clock and cancellation of one thing that the user asked for, which may take several requests. */

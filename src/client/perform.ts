@@ -35,6 +35,7 @@ export class Performer {
     const isToolCall = method === "tools/call" && name !== undefined;
     const listing = isToolCall && this.lookup.ensure(name);
     if (listing) await listing;
+    if (isToolCall && options.masksMarked) this.lookup.learnMarked(name, params?.arguments);
     const tool = isToolCall && this.#needsDefinition() ? await this.catalogue.findTool(name) : undefined;
     const meta = objectAt(params, "_meta");
     const progressToken = meta?.progressToken ?? ++this.#lastToken;

@@ -1,5 +1,7 @@
+import type { Json } from "../json/value.js";
 import { LIST_CHANGES } from "../protocol/methods.js";
 import type { ProblemData } from "../report/problem.js";
+import { learnArguments, passwordFields } from "../schema/password-fields.js";
 import type { Catalogue, Listing } from "./catalogue.js";
 import type { Session } from "./session.js";
 
@@ -10,6 +12,8 @@ const MOST_LISTINGS = 3;
 export class ToolLookup {
   /** The names that were looked for since the list last changed. */
   #names = new Set<string>();
+  /** The input schemas that mark a password, by tool. */
+  readonly #marking = new Map<string, Json>();
   #timeout: ProblemData | undefined;
 
   constructor(
@@ -26,6 +30,12 @@ export class ToolLookup {
   /** Gives something to wait for only if the tool has to be looked up. */
   ensure(name: string): Promise<void> | undefined {
     return this.session.settings.onlyAsked || this.#names.has(name) ? undefined : this.#lookUp(name);
+  }
+
+  /** Teaches the redactor the arguments that the schema of a tool that was looked up marks as passwords. */
+  learnMarked(name: string, args: Json | undefined): void {
+    const schema = this.#marking.get(name);
+    if (schema) learnArguments(this.session.log.redactor, args, schema);
   }
 
   async #lookUp(name: string): Promise<void> {
@@ -48,6 +58,8 @@ export class ToolLookup {
     let listing = await this.catalogue.list("tools");
     // An earlier call may have added the tool unannounced.
     if (!isIn(listing) && !listing.problem && hasCalled) listing = await this.catalogue.refresh("tools");
+    const schema = listing.items.find((tool) => tool.name === name)?.inputSchema ?? null;
+    if (passwordFields(schema).length > 0) this.#marking.set(name, schema);
     return isIn(listing) ? undefined : listing.problem;
   }
 }

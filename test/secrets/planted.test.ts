@@ -128,8 +128,10 @@ test("ordinary text is shown as it is, and an argument that the schema marks is 
   const server = kitSource(`serve({ tools: { open: {
     inputSchema: { type: "object", properties: { pin: { type: "string", format: "password" } } },
     run: () => text(${JSON.stringify(plain)}) } } })`);
-  const { dir, read } = scratch({ "server.mjs": server });
+  const tests = [{ id: "a", act: { method: "tools/call", tool: "open", args: { pin: "sesame" } } }];
+  const { dir, read } = scratch({ "server.mjs": server, "s.yaml": JSON.stringify({ ...JSON.parse(SUITE), tests }) });
   const args = ["call", "open", "pin=sesame", "--trace-file", "trace", "--", process.execPath, "server.mjs"];
   expect((await workbench(args, { cwd: dir, env: { POSTGRES_PASSWORD: "postgres" } })).stdout.trim()).toBe(plain);
-  expect(read("trace")).toContain('"arguments":{"pin":"[REDACTED]"}');
+  await workbench(["run", "s.yaml", "--trace-file", "of-suite"], { cwd: dir });
+  for (const trace of ["trace", "of-suite"]) expect(read(trace)).toContain('"arguments":{"pin":"[REDACTED]"}');
 });

@@ -54,5 +54,5 @@ async function sendAndCancel(
 function send(connection: Connection, { method, params, isRaw }: Act, options: CallOptions): Promise<JsonObject> {
   if (isRaw) return connection.requestRaw(method, params, options);
   if (method === "ping") return connection.ping(options).then(() => ({}));
-  return connection.request(method, params as JsonObject | undefined, options);
+  return connection.request(method, params as JsonObject | undefined, { ...options, masksMarked: true });
 }
