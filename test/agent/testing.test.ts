@@ -103,7 +103,7 @@ test("causes come from codes and sent values, and a timeout holds for one reques
   ]);
 });
 
-test("a run asks for a list only to explain a refusal, and not of a server that has stopped answering", async () => {
+test("a run lists the tools once, before its first call, and explains a refusal by that list", async () => {
   const source = FAULTY.replace("({ method }) =>", '({ method }) => fs.appendFileSync("asked", method + " ") ||');
   const { call, project } = await agent("testing", { project: scratch({ "server.mjs": source }) });
   const listsAfter = async (...tests) => {
@@ -111,8 +111,8 @@ test("a run asks for a list only to explain a refusal, and not of a server that 
     await call("run_spec", { specText: suiteOf(SERVER, ...tests) });
     return project.read("asked").match(/\S+\/list/g) ?? [];
   };
-  expect(await listsAfter(calling("get_count"))).toEqual([]);
-  expect(await listsAfter(calling("get_cuont"), calling("hang", { timeout: 50 }))).toEqual([]);
+  expect(await listsAfter(calling("get_count"))).toEqual(["tools/list"]);
+  expect(await listsAfter(calling("get_cuont"), calling("hang", { timeout: 50 }))).toEqual(["tools/list"]);
   expect(await listsAfter(calling("get_cuont"), calling("get_broken"))).toEqual(["tools/list"]);
 });
 
