@@ -4,6 +4,7 @@ import { isRevision, LATEST_HANDSHAKE } from "../protocol/revisions.js";
 import { WireWatcher } from "../protocol/watch-wire.js";
 import { Findings } from "../report/finding.js";
 import { isProblem, Problem, type ProblemData, usageProblem } from "../report/problem.js";
+import { masked } from "../secrets/boundary.js";
 import { Redactor } from "../secrets/redact.js";
 import { isHttpTarget, learnSecrets, type Target } from "../trace/target.js";
 import { TrafficLog } from "../trace/traffic-log.js";
@@ -96,7 +97,7 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     const failure = asFailureToConnect(error, choice);
     const known = failure.evidence?.filter(({ label }) => label !== "stderr") ?? [];
     throw new Problem(
-      redactor.data({ ...failure, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }),
+      masked({ ...failure, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }, redactor),
     );
   }
   return new Connection(session, watcher);

@@ -26,6 +26,8 @@ export interface Recorded {
   calls: RecordedCall[];
   /** What the trace lacks. */
   notes: string[];
+  /** Where it holds masks. Empty if nowhere. */
+  masks: string;
 }
 
 /** The calls of a trace, all in memory. Throws if it has none that was answered. */
@@ -67,9 +69,8 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
   const notes = [
     reader.cutLine && `${file} ends in the middle of line ${reader.cutLine}, which was left out.`,
     cutFrames && `${file} has only the start of ${plural(cutFrames, "frame")}. Those were left out.`,
-    masks.text && `${file} holds masks, and what they hide is not compared: ${masks.text}.`,
   ];
-  return { calls: [...calls], notes: notes.filter((note) => typeof note === "string").filter(Boolean) };
+  return { calls: [...calls], notes: notes.filter((note) => typeof note === "string"), masks: masks.text };
 }
 
 /** The host's credentials are part of how the server is reached, though the recorder was not given them. */

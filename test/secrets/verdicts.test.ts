@@ -105,7 +105,7 @@ test("a contract that 0.6.0 masked still compares, and the output names the mask
     cli(["diff", "other.json", "--json", ...LIVE]),
   ]);
   expect(same.code).toBe(0);
-  expect(same.stdout).toMatch(/not compared.*\/filter\/pattern.*\/uriTemplate.*0 breaking|not compared.*no changes/s);
+  expect(same.stdout).toMatch(/not compared.*\/filter\/pattern.*\/uriTemplate.*no changes/s);
   expect(changed.json.findings).toContainEqual(expect.objectContaining({ tool: "postgres_query", level: "error" }));
   expect(changed.json.comparison.notCompared).toHaveLength(6);
 });

@@ -17,8 +17,9 @@ export async function replayCommand(context: Context<ReplayFlags>): Promise<Pass
   const { args, flags, output, messages, redactor, signal } = context;
   if (context.serverCommand) throw usageProblem("replay runs no server, so nothing goes after --.");
   const limits = { ...DEFAULT_LIMITS, ...flags.limit };
-  const { calls, notes } = await loadCalls(args[0] ?? "", { limits, signal });
+  const { calls, notes, masks } = await loadCalls(args[0] ?? "", { limits, signal });
   for (const note of notes) output.warn(note, "note");
+  if (masks) output.warn(messages.recording.masks(masks), "note");
   let hasMissed = false;
   const onMiss = (message: string): void => {
     hasMissed = true;

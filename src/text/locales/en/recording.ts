@@ -19,6 +19,8 @@ export const recording = {
   goesOn: "The conversation goes on, but no more of it is recorded.",
   recordingAt: (url: string, file: string): string =>
     `Give the host this URL: ${url}\nRecording to ${file}. Press Ctrl-C to stop.`,
+  masks: (places: string): string =>
+    `The trace holds masks. In a request they are not compared, and in a result they are played as they are: ${places}.`,
   replayingAt: (url: string, requests: number): string =>
     `Serving ${plural(requests, "recorded request")} at ${url}\nPress Ctrl-C to stop.`,
 };

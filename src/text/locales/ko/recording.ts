@@ -19,5 +19,7 @@ export const recording: typeof english = {
   goesOn: "통신은 계속되지만 더 이상 기록되지 않습니다.",
   recordingAt: (url, file) =>
     `호스트에 이 URL을 지정하세요: ${url}\n${file}에 기록 중입니다. 멈추려면 Ctrl-C를 누르세요.`,
+  masks: (places) =>
+    `트레이스에 가려진 값이 있습니다. 요청에서는 비교하지 않고, 결과에서는 가려진 채로 재생합니다: ${places}.`,
   replayingAt: (url, requests) => `기록된 요청 ${requests}개를 제공합니다: ${url}\n멈추려면 Ctrl-C를 누르세요.`,
 };
