@@ -6,6 +6,9 @@ import { LISTS } from "../../protocol/methods.js";
 import type { Finding } from "../../report/finding.js";
 import { Problem, type ProblemData } from "../../report/problem.js";
 import { stored } from "../../secrets/boundary.js";
+import { replaceFields } from "../../secrets/fields.js";
+import { MASK } from "../../secrets/redact.js";
+import { kindOfName } from "../../secrets/secret-names.js";
 import type { Target } from "../../trace/target.js";
 import { TO_FILL } from "./sample-arguments.js";
 import { slug, withUniqueIds } from "./test-ids.js";
@@ -152,6 +155,11 @@ function promptTest(prompt: JsonObject): Omit<TestDraft, "id"> {
 /** A secret that the server repeats in a default or a URI is masked, and the test then cannot run as it is. */
 function withoutSecrets(test: TestDraft, { log }: Connection): TestDraft {
   const { description, act, skipReason } = test;
-  const kept = stored({ description, act, skipReason }, log.redactor.masking, "contract");
+  // Unlike a contract, a test holds values to send, so one under `password` is a secret whatever it looks like.
+  const toSend = replaceFields(act, [], {
+    kindOf: kindOfName,
+    leaf: (value, _, isSecret) => (isSecret && value !== TO_FILL ? MASK : value),
+  }) as JsonObject;
+  const kept = stored({ description, act: toSend, skipReason }, log.redactor.masking, "contract");
   return { ...test, ...kept, skipReason: kept.skipReason || (kept.act === act ? undefined : PUT_BACK_MASKED) };
 }
