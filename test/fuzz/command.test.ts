@@ -151,14 +151,23 @@ test("the printed call and the suite hold no secret, and work once the variables
     const string = { type: "string" };
     const inputSchema = { type: "object", properties: { token: string, password: string }, required: ["token", "password"] };
     serve({ tools: { t: { inputSchema, run({ token, password }) {
-      if (token === "open-sesame" && process.env.API_KEY === "hunter-two" && password === "0") throw rpcError(-32603, "Broke with " + token);
+      if (token === "open-sesame-4Xq7" && process.env.API_KEY === "hunter-two" && password === "0") throw rpcError(-32603, "Broke with " + token);
       return { ...text("ok"), isError: typeof password !== "string" };
     } } } });`);
   const folder = scratch();
-  const flags = ["--allow-tools", "t", "--arg", "token=open-sesame", "--env", "API_KEY=hunter-two", "--save", "s.yaml"];
+  const flags = [
+    "--allow-tools",
+    "t",
+    "--arg",
+    "token=open-sesame-4Xq7",
+    "--env",
+    "API_KEY=hunter-two",
+    "--save",
+    "s.yaml",
+  ];
   const run = await fuzz(flags, server, { cwd: folder.dir });
-  expect(run.stdout + run.stderr + folder.read("s.yaml")).not.toMatch(/open-sesame|hunter-two/);
-  const env = { MCP_ARG_TOKEN: "open-sesame", API_KEY: "hunter-two" };
+  expect(run.stdout + run.stderr + folder.read("s.yaml")).not.toMatch(/open-sesame-4Xq7|hunter-two/);
+  const env = { MCP_ARG_TOKEN: "open-sesame-4Xq7", API_KEY: "hunter-two" };
   expect((await paste(reproduction(run.json.findings[0]), env)).stderr).toContain("Broke with");
   expect((await workbench(["run", "s.yaml"], { cwd: folder.dir, env })).stdout).toContain("Broke with");
 });

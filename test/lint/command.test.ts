@@ -133,7 +133,7 @@ describe("no false green", () => {
   });
 });
 
-test("a secret is masked without raising an alarm, even where a host cuts it in two", async () => {
+test("a secret is masked and raises no alarm but that of its leak, even where a host cuts it in two", async () => {
   const secret = "postgres-0123456789";
   const tools = [tool({ name: `${secret}_query`, description: `${"a".repeat(2036)}${secret}${"b".repeat(50)}` })];
   const { code, stdout } = await workbench([
@@ -144,7 +144,8 @@ test("a secret is masked without raising an alarm, even where a host cuts it in 
     "--",
     ...serverOf(tools),
   ]);
-  expect(code).toBe(0);
+  const errors = JSON.parse(stdout).findings.filter(({ level }) => level === "error");
+  expect([code, ...new Set(errors.map(({ rule }) => rule))]).toEqual([1, "safety/secret-in-result"]);
   expect(stdout).toContain("claude/description-length");
   expect(stdout).not.toMatch(/postgres.0/);
 });
