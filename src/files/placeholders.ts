@@ -65,9 +65,15 @@ function parsePlaceholder(source: string, expression: string): Placeholder {
   );
 }
 
+/** A boolean or null cannot carry its spelling, such as `True` or `~`, so its parent does, under this key. */
+export function spellingKey(step: string | number): symbol {
+  return Symbol.for(`spelling of ${step}`);
+}
+
 /** The value that a placeholder names inside `root`. A step into a string goes into the JSON that the string holds. */
-export function lookUp({ source, name, steps, asJson }: Placeholder, root: Json): Json {
+export function lookUp({ source, name, steps, asJson }: Placeholder, root: Json, isInText = false): Json {
   let value = root;
+  let spelling: unknown;
   let reached = name;
   for (const step of steps) {
     const parent = typeof value === "string" ? (tryParseJson(value) ?? value) : value;
@@ -77,8 +83,10 @@ export function lookUp({ source, name, steps, asJson }: Placeholder, root: Json)
       throw new PlaceholderError(`${source} has no value: ${reached} ${lacks(parent, step)}.`, help);
     }
     value = next.value;
+    spelling = Reflect.get(Object(parent), spellingKey(step));
     reached += Array.isArray(parent) ? `[${step}]` : `.${step}`;
   }
+  if (isInText && typeof spelling === "string") return spelling;
   const parsed = asJson && typeof value === "string" ? tryParseJson(value) : value;
   if (parsed === undefined) throw new PlaceholderError(`${source} has no value: ${reached} does not hold JSON.`);
   return parsed;
@@ -91,8 +99,9 @@ function lacks(parent: Json, step: string): string {
 }
 
 /** A placeholder that stands alone keeps its JSON type. Among other text it becomes text. */
-export function fillText(text: string, valueFor: (placeholder: Placeholder) => Json): Json {
-  const values = splitPlaceholders(text).map((part) => (typeof part === "string" ? part : valueFor(part)));
+export function fillText(text: string, valueFor: (placeholder: Placeholder, isInText: boolean) => Json): Json {
+  const parts = splitPlaceholders(text);
+  const values = parts.map((part) => (typeof part === "string" ? part : valueFor(part, parts.length > 1)));
   if (values.length === 1) return values[0] as Json;
   return values.map(asText).join("");
 }

@@ -5,6 +5,7 @@ import { truncateJson } from "../text/escape.js";
 import { didYouMean } from "../text/suggest.js";
 import { meantKey } from "./meant-key.js";
 import type { Place } from "./place.js";
+import { spellingKey } from "./placeholders.js";
 
 /** One definition of a part of a file: it both reads that part and gives its JSON Schema, for editors. */
 export class Shape<T> {
@@ -73,7 +74,16 @@ export const anyObject = new Shape<JsonObject>({ type: "object" }, (value, at) =
 export const variables = anyObject.map((values, at) => withSpellings(values, at) as JsonObject);
 
 function withSpellings(value: Json, at: Place): Json {
-  if (!isNumber(value)) return mapChildren(value, (child, step) => withSpellings(child, at.into(step)));
+  if (!isNumber(value)) {
+    const spellings: Record<symbol, string> = {};
+    const spelled = mapChildren(value, (child, step) => {
+      const place = at.into(step);
+      const word = child === null || typeof child === "boolean" ? at.reading.document.plainText(place.steps) : "";
+      if (word && /^(?:\w+|~)$/.test(word) && word !== String(child)) spellings[spellingKey(step)] = word;
+      return withSpellings(child, place);
+    });
+    return typeof spelled === "object" && spelled ? Object.assign(spelled, spellings) : spelled;
+  }
   const written = at.reading.document.plainText(at.steps) ?? "";
   return /^[\w.+-]+$/.test(written) && written !== String(value) ? new SpelledNumber(String(value), written) : value;
 }

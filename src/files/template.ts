@@ -46,8 +46,8 @@ export function templated<T>(shape: Shape<T>): Shape<Template<T>> {
     at.reading.problems.push(...trial.problems);
     const substitute = (scope: Scope, isKnown: (placeholder: Placeholder) => boolean): [Json, Place] => {
       const place = new Reading(document).at(...at.steps);
-      const valueFor = (placeholder: Placeholder): Json =>
-        isKnown(placeholder) ? placeholderValue(placeholder, scope) : null;
+      const valueFor = (placeholder: Placeholder, isInText: boolean): Json =>
+        isKnown(placeholder) ? placeholderValue(placeholder, scope, isInText) : null;
       const filled = mapTexts(written, place, (text) => fillText(text, valueFor));
       place.reading.finish();
       return [filled, place];
@@ -62,13 +62,13 @@ export function templated<T>(shape: Shape<T>): Shape<Template<T>> {
   });
 }
 
-function placeholderValue(placeholder: Placeholder, scope: Scope): Json {
+function placeholderValue(placeholder: Placeholder, scope: Scope, isInText: boolean): Json {
   const { name, steps, source } = placeholder;
   const [root, [key]] = [scope(name), steps];
   if (root === undefined) throw new PlaceholderError(`${source} has no value: "${name}" is not known here.`);
   if (name === "env" && key === undefined)
     throw new PlaceholderError(`${source} must name one variable, as in env.HOME.`);
-  if (name !== "env" || !isObject(root)) return lookUp(placeholder, root);
+  if (name !== "env" || !isObject(root)) return lookUp(placeholder, root, isInText);
   const variable = spellingIn(root, String(key));
   // Said apart, so that the error does not list the user's environment.
   if (!Object.hasOwn(root, variable)) throw new PlaceholderError(`The environment variable ${key} is not set.`);

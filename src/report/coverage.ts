@@ -7,6 +7,8 @@ export interface Coverage {
   items: CoverageItem[];
   /** Why the server's lists could not be read whole. `percent` is then 0, since the total is not known. */
   incomplete?: string;
+  /** Tells apart servers that give the same name. `launch` is a digest of the command or URL, `entry` the program's file. */
+  identity?: { name: string; launch: string; entry?: string };
 }
 
 export interface CoverageItem {
@@ -33,8 +35,13 @@ export function coverageOf(server: string, items: CoverageItem[], incomplete?: s
 
 /** One Coverage for each server, from those of several connections or shards. Their order does not matter. */
 export function mergeCoverage(all: readonly Coverage[]): Coverage[] {
-  return [...new Set(all.map(({ server }) => server))].sort().map((server) => {
-    const parts = all.filter((coverage) => coverage.server === server);
+  const servers = byServer(all);
+  return servers.map((parts) => {
+    const [first] = parts as [Coverage];
+    const { identity } = first;
+    const namesakes = servers.filter(([other]) => other && nameOf(other) === nameOf(first));
+    const label = [`#${namesakes.indexOf(parts) + 1}`, identity?.entry].filter(Boolean).join(", ");
+    const server = namesakes.length > 1 ? `${nameOf(first)} (${label})` : nameOf(first);
     const items = new Map<string, CoverageItem>();
     for (const item of parts.flatMap((part) => part.items)) {
       const key = `${KIND_ORDER.indexOf(item.kind)} ${item.name}`;
@@ -42,8 +49,39 @@ export function mergeCoverage(all: readonly Coverage[]): Coverage[] {
       items.set(key, known ? addItems(known, item) : item);
     }
     const sorted = [...items].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, item]) => item);
-    return coverageOf(server, sorted, parts.find((part) => part.incomplete)?.incomplete);
+    return { ...coverageOf(server, sorted, parts.find((part) => part.incomplete)?.incomplete), identity };
   });
+}
+
+function byServer(all: readonly Coverage[]): Coverage[][] {
+  // Those with an entry file come first, so that one without cannot join two programs into one.
+  const keyOf = (part: Coverage): string =>
+    [nameOf(part), part.identity?.entry ?? "\uffff", toolsOf(part), part.identity?.launch].join("\0");
+  const servers: Coverage[][] = [];
+  for (const part of all.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))) {
+    const known = servers.find((parts) => parts.some((other) => isSameServer(part, other)));
+    if (known) known.push(part);
+    else servers.push([part]);
+  }
+  return servers;
+}
+
+/** One server may be reached in several ways, and may change its tools as it runs, so either likeness will do. */
+function isSameServer(a: Coverage, b: Coverage): boolean {
+  const [one, other] = [a.identity, b.identity];
+  if (nameOf(a) !== nameOf(b) || (one?.entry && other?.entry && one.entry !== other.entry)) return false;
+  return one?.launch === other?.launch || toolsOf(a) === toolsOf(b);
+}
+
+function nameOf({ identity, server }: Coverage): string {
+  return identity?.name ?? server;
+}
+
+function toolsOf({ items }: Coverage): string {
+  return items
+    .flatMap(({ kind, name }) => (kind === "tool" ? [name] : []))
+    .sort()
+    .join("\n");
 }
 
 const KIND_ORDER: CoverageItem["kind"][] = ["tool", "resource", "template", "prompt"];

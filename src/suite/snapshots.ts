@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { FileGuard } from "../files/guard.js";
 import { readText } from "../files/read-text.js";
 import { parseJson, stringifyJson } from "../json/codec.js";
@@ -14,6 +14,7 @@ import type { Redactor } from "../secrets/redact.js";
 import { fillMasks, maskedPlaces } from "../secrets/stored-masks.js";
 import { plural } from "../text/escape.js";
 import { maskedDiff } from "./masked-diff.js";
+import { couldBeBaseline, Namesakes, nameInSuite } from "./snapshot-files.js";
 
 export const DEFAULT_SNAPSHOTS_DIR = join(".mcp-workbench", "snapshots");
 
@@ -40,7 +41,32 @@ export class SnapshotStore {
   /** The first file of each name, whatever its case. */
   readonly #spellings = new Map<string, string>();
 
-  constructor(private readonly options: SnapshotOptions & { isReadOnly?: boolean }) {}
+  readonly #namesakes: Namesakes;
+
+  constructor(
+    private readonly options: SnapshotOptions & { isReadOnly?: boolean },
+    suiteFiles: readonly string[] = [],
+  ) {
+    this.#namesakes = new Namesakes(suiteFiles);
+  }
+
+  /** Gives `check` the name of a test's baseline. That is its id, unless it would then share a file with another suite. */
+  async ofTest(suiteFile: string, id: string, writtenId: string, check: (name: string) => Verdict): Promise<Verdict> {
+    const own = nameInSuite(suiteFile, id);
+    if (existsSync(this.#fileOf(own))) return check(own);
+    const findOther = (): Promise<string | undefined> => this.#namesakes.find(suiteFile, [id, writtenId]);
+    if (this.options.updateSnapshots || !existsSync(this.#fileOf(id))) return check((await findOther()) ? own : id);
+    const verdict = check(id);
+    // Nothing says whose the file is, and a new baseline could hide a real change.
+    const other = verdict.diff && (await findOther());
+    if (!other) return verdict;
+    const help = `The file may belong to ${other}, which uses the same name. If this result is right, --update-snapshots gives it a file of its own.`;
+    return { ...verdict, help };
+  }
+
+  #fileOf(name: string): string {
+    return join(this.options.snapshotsDir ?? DEFAULT_SNAPSHOTS_DIR, `${name}.json`);
+  }
 
   /**
    * `comparable` leaves out what is not to be compared. It is applied to both sides.
@@ -50,7 +76,7 @@ export class SnapshotStore {
     const fault = snapshotNameFault(name);
     if (fault) return { passed: false, message: fault };
     const { snapshotsDir = DEFAULT_SNAPSHOTS_DIR, updateSnapshots, ci = isCi(process.env) } = this.options;
-    const file = join(snapshotsDir, `${name}.json`);
+    const file = this.#fileOf(name);
     const twin = this.#spellings.get(file.toLowerCase()) ?? file;
     this.#spellings.set(file.toLowerCase(), twin);
     if (twin !== file && isSameFile(twin, file)) {
@@ -73,7 +99,14 @@ export class SnapshotStore {
           isPending: true,
           message: `The snapshot ${file} was not written, since the test failed.`,
         };
-      new FileGuard().write(file, "unknown", `${stringifyJson(stored(actual, redactor), 2)}\n`);
+      const guard = new FileGuard();
+      guard.check(file, "unknown");
+      const isInOwnFolder = resolve(snapshotsDir) === resolve(DEFAULT_SNAPSHOTS_DIR);
+      if (!isNew && !couldBeBaseline(readText(file), actual, isInOwnFolder)) {
+        const help = "Give the snapshot another name or folder, or delete this file first.";
+        return { passed: false, message: `Cannot write ${file}: it exists, and is not a result snapshot.`, help };
+      }
+      guard.write(file, "unknown", `${stringifyJson(stored(actual, redactor), 2)}\n`);
       this.#written.add(file);
       if (updateSnapshots) this.updated++;
       return { passed: true, actual, message: `Wrote the snapshot ${file}.` };

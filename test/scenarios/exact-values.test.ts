@@ -40,3 +40,26 @@ test("read takes objects and empty lists for a template", async () => {
   const { stdout } = await cli(["read", ...words, "--", "node", "server.mjs"]);
   expect(stdout).toMatch(/^x:\/\/a\/b\/c\?kind=a%20b$/m);
 });
+
+test("True and ~ stay as typed inside text, and keep their types alone", async () => {
+  const { cli } = project({
+    "a.yaml": `apiVersion: mcp-workbench.dev/v0alpha1
+server: { command: node, args: [server.mjs] }
+vars: { a: True, home: ~, deep: [NULL, FALSE], other: True }
+tests:
+  - id: a
+    cases: [{ b: False }]
+    act:
+      method: tools/call
+      tool: echo
+      args:
+        text: "\${{ vars.a }} \${{ vars.home }}/x \${{ vars.deep[0] }} \${{ vars.deep[1] }} \${{ case.b }} \${{ vars.other }}"
+        alone: ["\${{ vars.a }}", "\${{ vars.home }}", "\${{ vars.deep }}"]
+`,
+  });
+  const { json } = await cli(["run", "a.yaml", "--json", "--var", "other=false"]);
+  expect(json.tests[0].rawResult.structuredContent).toEqual({
+    text: "True ~/x NULL FALSE False false",
+    alone: [true, null, [null, false]],
+  });
+});

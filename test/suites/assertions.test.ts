@@ -138,7 +138,7 @@ test("assertions on values", () =>
     ],
     equals: [
       [{ path: "point", value: { y: 2, x: 1 } }, PASSES],
-      [{ path: "items[*].id", value: 1 }, PASSES],
+      [{ path: "items[*].id", value: 1 }, "Expected $.items[1].id to equal 1, got 2."],
       [{ path: "point.x", equals: 1 }, PASSES],
       [{ path: "point.x", equals: 2 }, "to equal 2, got 1"],
       [{ path: "absent", equals: 2 }, "Nothing matches"],

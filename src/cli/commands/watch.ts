@@ -7,9 +7,9 @@ import { isFailure, type Report } from "../../report/report.js";
 import { printableLine } from "../../reporters/printable.js";
 import { findSuites, isSuite } from "../../suite/find.js";
 import { DEFAULT_SNAPSHOTS_DIR } from "../../suite/snapshots.js";
+import { SOURCE, scriptsOf } from "../../trace/entry-files.js";
 import { isHttpTarget, type Target } from "../../trace/target.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { SOURCE, scriptsOf } from "../source-files.js";
 import { reportStop } from "../stopped-run.js";
 import type { RunFlags, RunOnce } from "./run.js";
 

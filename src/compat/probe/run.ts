@@ -1,4 +1,3 @@
-import { entryFiles } from "../../cli/source-files.js";
 import type { ConnectionInfo } from "../../client/connection.js";
 import type { Fixtures } from "../../client/fixtures.js";
 import { parseJsonDocument } from "../../files/json-document.js";
@@ -13,6 +12,7 @@ import { masked } from "../../secrets/boundary.js";
 import { forAll } from "../../suite/load.js";
 import type { Suite } from "../../suite/model.js";
 import { runSuites } from "../../suite/run/run-suites.js";
+import { entryFiles } from "../../trace/entry-files.js";
 import { describeTarget } from "../../trace/target.js";
 import { filesOfTarget } from "../../trace/target-files.js";
 import type { Shell } from "../program.js";

@@ -14,6 +14,7 @@ import type { SnapshotStore } from "../snapshots.js";
 /** All that was seen while one act ran. Nothing in it is masked. */
 export interface Observation {
   testId: string;
+  test: { writtenId: string; at: Place };
   method: string;
   params: Json | undefined;
   /** The definition that the call was checked against, if it was. */

@@ -7,7 +7,7 @@ import { formatDuration } from "../../text/escape.js";
 import { type Check, kind, type Observation, onResult, quote, type Verdict, verdict } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { bounded, bounds, describeBounds, isWithin, NEEDS_BOUND, pattern, requireBounds } from "./keys.js";
-import { onFirst, selecting } from "./selection.js";
+import { onEach, selecting } from "./selection.js";
 
 interface WantedError {
   code?: number;
@@ -117,11 +117,11 @@ export const duration = kind(
 ).constrain(NEEDS_BOUND);
 
 export const size = kind(
-  "The size of the first match as compact JSON, in UTF-8 bytes.",
+  "The size of each match as compact JSON, in UTF-8 bytes.",
   { ...selecting, ...bounds },
   (keys, at) => {
     requireBounds(keys, at);
-    return onFirst(keys, ({ value }, selection) => {
+    return onEach(keys, ({ value }, selection) => {
       const bytes = Buffer.byteLength(stringifyJson(value));
       return verdict(isWithin(bytes, keys), bytes, () => ({
         message: `Expected ${selection.name} to be ${describeBounds(keys)} bytes, got ${bytes}.`,

@@ -13,13 +13,13 @@ import {
 } from "../../schema/validate.js";
 import { type Check, kind, type Observation, onResult, verdict } from "./check.js";
 import { schemaFile } from "./schema-file.js";
-import { onFirst, type Selecting, selecting } from "./selection.js";
+import { allHold, onSelection, type Selecting, selecting } from "./selection.js";
 
 export const ACCEPTS_ANYTHING = "This schema accepts anything, so the assertion cannot fail.";
 const MOST_VIOLATIONS_SHOWN = 10;
 
 export const schema = kind(
-  "The first match conforms to a JSON Schema.",
+  "Every match conforms to a JSON Schema.",
   {
     ...selecting,
     schema: anyJson.describe("A JSON Schema: 2020-12, unless its $schema names another draft.").optional(),
@@ -36,12 +36,19 @@ export const schema = kind(
 ).constrain(needsOneOf("schema", "file"));
 
 export function conformsTo(keys: Selecting, schema: Json, compile = compileResultValidator): Check {
-  return onFirst(keys, async ({ value, steps }, { seen, name, shown }) => {
-    const violations = (await compile(schema, seen.connection.log.limits))(value);
-    return verdict(violations.length === 0, shown[0], () => ({
-      message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
-    }));
-  });
+  return onSelection(
+    keys,
+    async (selection) => {
+      const validate = await compile(schema, selection.seen.connection.log.limits);
+      return allHold(selection, ({ value, steps }, { name, shown }) => {
+        const violations = validate(value);
+        return verdict(violations.length === 0, shown[0], () => ({
+          message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
+        }));
+      });
+    },
+    true,
+  );
 }
 
 export const outputSchemaValid = kind(

@@ -22,18 +22,16 @@ export interface Selecting {
 
 /** What a path found, with the words to explain a failure. */
 export class Selection {
-  readonly matches: Match[];
-
   constructor(
     readonly seen: Observation,
     readonly root: Json,
     readonly path: Path,
-  ) {
-    this.matches = path.hasPattern ? bounded(seen, () => path.select(root)) : path.select(root);
-  }
+    readonly matches: Match[] = path.hasPattern ? bounded(seen, () => path.select(root)) : path.select(root),
+    readonly name: string = path.text === "" || path.text === "$" ? "the result" : path.text,
+  ) {}
 
-  get name(): string {
-    return this.path.text === "" || this.path.text === "$" ? "the result" : this.path.text;
+  only(matches: Match[], name = this.name): Selection {
+    return new Selection(this.seen, this.root, this.path, matches, name);
   }
 
   get values(): Json[] {
@@ -85,28 +83,39 @@ export class Selection {
   }
 }
 
-export function onSelection(
-  { path = ROOT, inJson }: Selecting,
-  check: (selection: Selection) => Verdict | Promise<Verdict>,
-): Check {
+type Judge<T> = (item: T) => Verdict | Promise<Verdict>;
+
+/** With `isOfAll`, the check must hold in every string that `inJson` matches, and not only in the first. */
+export function onSelection({ path = ROOT, inJson }: Selecting, check: Judge<Selection>, isOfAll = false): Check {
   return onResult((result, seen) => {
     if (!inJson) return check(new Selection(seen, result, path));
-    const holder = new Selection(seen, result, inJson);
-    const [text] = holder.values;
-    if (text === undefined) return { passed: false, ...holder.nothing() };
-    const root = typeof text === "string" ? tryParseJson(text) : undefined;
-    if (root !== undefined) return check(new Selection(seen, root, path));
-    return { passed: false, message: `Expected JSON text at ${inJson.text}, got ${quote(seen, holder.shown[0])}.` };
+    const holders = new Selection(seen, result, inJson);
+    return allHold(isOfAll ? holders : holders.only(holders.matches.slice(0, 1)), ({ value }, holder) => {
+      const root = typeof value === "string" ? tryParseJson(value) : undefined;
+      if (root !== undefined) return check(new Selection(seen, root, path));
+      return { passed: false, message: `Expected JSON text at ${holder.name}, got ${quote(seen, holder.shown[0])}.` };
+    });
   });
 }
 
-/** A check of the first match, which fails if there is none. */
-export function onFirst(
-  keys: Selecting,
-  check: (first: Match, selection: Selection) => Verdict | Promise<Verdict>,
-): Check {
-  return onSelection(keys, (selection) => {
-    const [first] = selection.matches;
-    return first ? check(first, selection) : { passed: false, ...selection.nothing() };
+type MatchCheck = (match: Match, selection: Selection) => Verdict | Promise<Verdict>;
+
+/** A check that must hold of every match, and fails if there is none. */
+export function onEach(keys: Selecting, check: MatchCheck): Check {
+  return onSelection(keys, (selection) => allHold(selection, check), true);
+}
+
+/** The first failure, which names the place of its match, or else the verdict on the first match. */
+export function allHold(selection: Selection, check: MatchCheck): Verdict | Promise<Verdict> {
+  const [first, ...others] = selection.matches;
+  if (!first) return { passed: false, ...selection.nothing() };
+  if (others.length === 0) return check(first, selection);
+  const judge: Judge<Match> = (match) => check(match, selection.only([match], formatSteps(match.steps)));
+  return Promise.resolve(judge(first)).then(async (ofFirst) => {
+    for (const match of ofFirst.passed ? others : []) {
+      const verdict = await judge(match);
+      if (!verdict.passed) return verdict;
+    }
+    return ofFirst;
   });
 }

@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, objectAt, type Steps, valueAt } f
 import { META } from "../../protocol/messages.js";
 import { STATELESS } from "../../protocol/revisions.js";
 import { snapshotNameFault } from "../snapshots.js";
-import { kind, type Observation, onResult } from "./check.js";
+import { kind, type Observation, onResult, type Verdict } from "./check.js";
 import { path } from "./keys.js";
 import { Selection } from "./selection.js";
 
@@ -22,17 +22,20 @@ export const snapshot = kind(
         at.child("ignorePaths", index).fail("This ignores the whole result, so the snapshot cannot fail.");
       }
     });
-    return onResult((result, seen) => {
+    return onResult(async (result, seen) => {
       const { redactor } = seen.connection.log;
       const comparable = (value: Json): Json => withoutPaths(value, ignorePaths, seen);
       const isStateless = seen.connection.info.protocolVersion === STATELESS;
-      const verdict = seen.snapshots.check(
-        name ?? seen.testId,
-        isStateless ? withoutEnvelope(result) : result,
-        comparable,
-        redactor,
-        seen.hasHeld,
-      );
+      const check = (baseline: string): Verdict =>
+        seen.snapshots.check(
+          baseline,
+          isStateless ? withoutEnvelope(result) : result,
+          comparable,
+          redactor,
+          seen.hasHeld,
+        );
+      const { at, writtenId } = seen.test;
+      const verdict = name ? check(name) : await seen.snapshots.ofTest(at.location.file, seen.testId, writtenId, check);
       const idle = verdict.diff && ignorePaths.find((each) => new Selection(seen, result, each).matches.length === 0);
       return idle ? { ...verdict, help: `The ignored path ${idle.text} matches nothing. ${verdict.help}` } : verdict;
     });

@@ -3,6 +3,7 @@ import { anyJson, boolean, needsOneOf } from "../../files/shape.js";
 import { stringifyJson } from "../../json/codec.js";
 import { type Difference, diffJson } from "../../json/diff.js";
 import { jsonEqual } from "../../json/equal.js";
+import type { Match } from "../../json/path.js";
 import { formatSteps } from "../../json/steps.js";
 import { subsetGaps } from "../../json/subset.js";
 import { firstDifference } from "../../json/text-difference.js";
@@ -12,7 +13,7 @@ import { maskedDiff } from "../masked-diff.js";
 import { type Check, kind, LONGEST_QUOTE, type Observation, quote, type Verdict, verdict } from "./check.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
-import { onFirst, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
+import { allHold, onEach, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
 
 // Two longer values are easier to compare one above the other than in a sentence.
 const LONGEST_IN_SENTENCE = 40;
@@ -67,7 +68,7 @@ export const contains = kind(
 );
 
 export const equals = kind(
-  "The first match equals the value.",
+  "Every match equals the value.",
   { ...selecting, value: anyJson.optional(), equals: anyJson.describe("Another name for value.").optional() },
   (keys, at) => {
     const expected = keys.value !== undefined ? keys.value : keys.equals;
@@ -79,7 +80,7 @@ export const equals = kind(
 ).constrain(needsOneOf("value", "equals"));
 
 export const subset = kind(
-  "The first match has at least these keys and elements.",
+  "Every match has at least these keys and elements.",
   {
     ...selecting,
     value: anyJson,
@@ -94,8 +95,8 @@ export const subset = kind(
   },
 );
 
-export const notEmpty = kind('The first match is not missing, null, "", [] or {}.', selecting, (keys) =>
-  onFirst(keys, ({ value }, { name, shown, seen }) =>
+export const notEmpty = kind('There is a match, and none is null, "", [] or {}.', selecting, (keys) =>
+  onEach(keys, ({ value }, { name, shown, seen }) =>
     verdict(!isEmpty(value), shown[0], () => ({
       message: `Expected ${name} not to be empty, got ${quote(seen, value)}.`,
     })),
@@ -107,39 +108,49 @@ export const count = kind(
   { ...selecting, ...bounds },
   (keys, at) => {
     requireBounds(keys, at);
-    return onSelection(keys, (selection) => {
-      const { path, values, name, root } = selection;
-      const [first] = values;
-      if (first === undefined && (path.isSingular || path.trace(root).missing !== undefined)) {
-        return { passed: false, ...selection.nothing() };
-      }
-      // A wildcard on text or a number matches nothing, which must not pass for an empty list.
-      const { value: reached, steps } = path.trace(root).reached;
-      const isScalar = !Array.isArray(reached) && !isObject(reached);
-      // `$.items[*].tags` has always meant the length of the first array, and existing suites rely on it.
-      const isLength = Array.isArray(first) && (path.isSingular || path.isLenient);
-      if (!isLength && (path.isSingular || isScalar)) {
-        return {
-          passed: false,
-          message: `Expected ${name} to be an array to count, got ${quote(selection.seen, first ?? reached, selection.matches[0]?.steps ?? steps)}.`,
-          help: isObject(first) ? "To count the keys of an object, end the path with .*" : undefined,
-        };
-      }
-      const number = isLength ? first.length : values.length;
-      const wanted = isLength ? describeCount(keys, "element", "elements") : describeCount(keys, "match", "matches");
-      return verdict(isWithin(number, keys), number, () => ({
-        message: `Expected ${name} to have ${wanted}, got ${number}.`,
+    const counted = ({ name }: Selection, number: number, one: string, many: string): Verdict =>
+      verdict(isWithin(number, keys), number, () => ({
+        message: `Expected ${name} to have ${describeCount(keys, one, many)}, got ${number}.`,
       }));
-    });
+    return onSelection(
+      keys,
+      (selection) => {
+        const { path, values, root } = selection;
+        const [first] = values;
+        if (first === undefined && (path.isSingular || path.trace(root).missing !== undefined)) {
+          return { passed: false, ...selection.nothing() };
+        }
+        // A wildcard on text or a number matches nothing, which must not pass for an empty list.
+        const { reached } = path.trace(root);
+        const isScalar = !Array.isArray(reached.value) && !isObject(reached.value);
+        // `$.items[*].tags` means the length of each array, and existing suites rely on it.
+        const hasArrays = /\*\]?$/.test(path.text.trim()) ? Array.isArray(first) : values.some(Array.isArray);
+        if (path.isSingular || (path.isLenient && hasArrays)) {
+          return allHold(selection, (match, one) =>
+            Array.isArray(match.value) ? counted(one, match.value.length, "element", "elements") : noArray(one, match),
+          );
+        }
+        return isScalar ? noArray(selection, reached) : counted(selection, values.length, "match", "matches");
+      },
+      true,
+    );
   },
 ).constrain(NEEDS_BOUND);
 
+function noArray({ name, seen }: Selection, { value, steps }: Match): Verdict {
+  return {
+    passed: false,
+    message: `Expected ${name} to be an array to count, got ${quote(seen, value, steps)}.`,
+    help: isObject(value) ? "To count the keys of an object, end the path with .*" : undefined,
+  };
+}
+
 export function isEqualTo(keys: Selecting, expected: Json): Check {
-  return onFirst(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
+  return onEach(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
 }
 
 export function hasSubset(keys: Selecting, template: Json, ordered = false): Check {
-  return onFirst(keys, ({ value, steps }, selection) => {
+  return onEach(keys, ({ value, steps }, selection) => {
     const isStructure = Array.isArray(template) || isObject(template);
     if (!isStructure) return compare(selection, template, value, steps);
     const gaps = subsetGaps(template, value, ordered, steps);

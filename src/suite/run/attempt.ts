@@ -140,6 +140,7 @@ async function judge(
 function observationOf(test: Test, act: Act, watch: Watch, { connection, snapshots }: Surroundings): Observation {
   return {
     testId: test.id,
+    test,
     method: act.method,
     params: act.params,
     result: undefined,

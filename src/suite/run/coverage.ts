@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+import { relative } from "node:path";
 import { RpcError } from "../../client/answers.js";
 import type { Connection } from "../../client/connection.js";
 import { stringifyJson } from "../../json/codec.js";
@@ -6,6 +8,7 @@ import { LIST_NAMES, LISTS, type ListName } from "../../protocol/methods.js";
 import { type Coverage, type CoverageItem, coverageOf } from "../../report/coverage.js";
 import { alternativesOf, propertiesOf } from "../../schema/resolve.js";
 import { couldExpandTo } from "../../schema/uri-template.js";
+import { entryFiles } from "../../trace/entry-files.js";
 import { describeTarget, type Target } from "../../trace/target.js";
 import type { Outcome } from "./attempt.js";
 
@@ -51,7 +54,11 @@ export class CoverageCounter {
       for (const entry of listing.items) items.push(this.#itemOf(list, entry));
     }
     const server = textAt(connection.info.serverInfo, "name") ?? describeTarget(target);
-    return coverageOf(server, items, unlisted);
+    // A URL or an argument may hold a secret.
+    const launch = createHash("sha256").update(describeTarget(target)).digest("hex").slice(0, 8);
+    // Shards run on different machines, so this must not depend on where the checkout is.
+    const [entry] = entryFiles(target).map((file) => relative(".", file).replaceAll("\\", "/"));
+    return { ...coverageOf(server, items, unlisted), identity: { name: server, launch, entry } };
   }
 
   #itemOf(list: ListName, entry: JsonObject): CoverageItem {

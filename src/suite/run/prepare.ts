@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { Fixtures } from "../../client/fixtures.js";
+import { spellingKey } from "../../files/placeholders.js";
 import type { Scope } from "../../files/template.js";
 import type { JsonObject } from "../../json/value.js";
 import { usageProblem } from "../../report/problem.js";
@@ -31,7 +32,10 @@ export function prepare(suite: Suite, options: RunOptions, ofRun: Redactor): Pre
   const own = { dir: dirname(resolve(suite.file)), tempDir };
   const outer: Scope = (name) => (name === "env" ? env : name === "suite" ? own : undefined);
   const written = suite.vars?.fill(outer) ?? {};
-  const vars = { ...written, ...(typeof options.vars === "function" ? options.vars(written) : options.vars) };
+  const given = (typeof options.vars === "function" ? options.vars(written) : options.vars) ?? {};
+  const vars = { ...written, ...given };
+  for (const name of Object.keys(given))
+    if (given[name] !== written[name]) Reflect.deleteProperty(vars, spellingKey(name));
   redactor.addData(vars);
   const scope: Scope = (name) => (name === "vars" ? vars : outer(name));
   for (const secret of suite.secrets?.fill(scope) ?? []) redactor.addLiteral(secret);

@@ -34,7 +34,13 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   const total = jobs.reduce((sum, { suite }) => sum + suite.tests.length, 0);
   options.onEvent?.({ type: "plan", suites: jobs.map(({ name }) => name), tests: total, isShard: shard !== undefined });
 
-  const run: Run = { options, snapshots: new SnapshotStore(options) };
+  const run: Run = {
+    options,
+    snapshots: new SnapshotStore(
+      options,
+      suites.map(({ file }) => file),
+    ),
+  };
   const results: JobResult[] = [];
   const mine = [...new Set(jobs.map(({ suite }) => suite))];
   const warnings = mine.flatMap((suite) => suite.warnings ?? []);
