@@ -96,7 +96,7 @@ test("hostile server text stays text in every report of one run", async () => {
 
   const commands = stdout.split(/[\r\n]/).filter((line) => /^\s*::/.test(line));
   const titles = commands.map((line) => /^::\w+ file=my tests\/s\.yaml,.*?title=(.*?)::/.exec(line)?.[1]);
-  expect(titles).toEqual(["say", "refuse", ...JSON.parse(read("r.json")).findings.map(({ rule }) => rule)]);
+  expect(titles).toEqual(["say", "refuse", "stdio/stdout-only-messages", "tools/name-format"]);
   for (const forbidden of ["\u001b", "\u0000", "##["]) expect(stdout).not.toContain(forbidden);
 });
 

@@ -111,7 +111,7 @@ test("the config's suites, plugins, named servers and snapshot folder hold, as o
   - { id: own, act: { method: ping }, assert: [{ kind: never }] }
   - { id: kept, act: { method: ping }, assert: [{ kind: snapshot }] }\n`,
     "other.yaml": suiteOf(PING),
-    "baselines/kept.json": '{"old":1}',
+    "baselines/kept.json": '{"_meta":{"old":1}}',
   });
   const ended = await run({ of: "all" }, { updateSnapshots: true });
   expect(outcomes(ended)).toEqual(["mine/a.yaml own failed", "mine/a.yaml kept passed"]);
