@@ -8,12 +8,12 @@ import { licenceNotices } from "./licence-notices.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const commands = {
-  "mcp-workbench": "src/cli/bin.ts",
-  "mcp-probe": "src/compat/probe/bin.ts",
-  "mcp-breakbench": "src/compat/breakbench/bin.ts",
-  "mcp-workbench-demo": "src/demo/bin.ts",
-  "mcp-workbench-server": "src/agent/bin/testing.ts",
-  "workbench-mcp": "src/agent/bin/kernel.ts",
+  "mcp-workbench": "src/faces/cli/bin.ts",
+  "mcp-probe": "src/faces/compat/probe/bin.ts",
+  "mcp-breakbench": "src/faces/compat/breakbench/bin.ts",
+  "mcp-workbench-demo": "src/faces/demo/bin.ts",
+  "mcp-workbench-server": "src/faces/agent/bin/testing.ts",
+  "workbench-mcp": "src/faces/agent/bin/kernel.ts",
 };
 
 /** One chunk for all that these files import. Left alone, it would be dozens of tiny files, each costing a read. */
@@ -23,7 +23,7 @@ function chunkOf(name, files) {
     const ids = new Set(files.map((file) => resolve(file)));
     for (const id of ids) for (const imported of context.getModuleInfo(id)?.importedIds ?? []) ids.add(imported);
     // `--version` needs this one and nothing else.
-    ids.delete(resolve("src/version.ts"));
+    ids.delete(resolve("src/base/util/version.ts"));
     ids.delete(resolve("package.json"));
     return ids;
   };
@@ -44,7 +44,7 @@ const tsc = ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"];
 if (spawnSync(process.execPath, tsc, { stdio: "inherit" }).status !== 0) process.exit(1);
 
 const { output } = await build({
-  input: { ...commands, library: "src/index.ts" },
+  input: { ...commands, library: "src/faces/library/index.ts" },
   platform: "node",
   // `dependencies` stay outside the bundle, so that their security fixes reach users without a release of ours.
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
@@ -60,8 +60,8 @@ const { output } = await build({
     comments: false,
     codeSplitting: {
       groups: [
-        chunkOf("client", ["src/client/connect.ts"]),
-        chunkOf("cli", ["src/cli/main.ts", "src/cli/commands/inspect.ts"]),
+        chunkOf("client", ["src/services/client/connect.ts"]),
+        chunkOf("cli", ["src/faces/cli/main.ts", "src/faces/cli/commands/inspect.ts"]),
       ],
     },
   },

@@ -7,7 +7,7 @@ import { Client, type ClientOptions, StreamableHTTPClientTransport } from "@mode
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { VERSION } from "../src/version.js";
+import { VERSION } from "../src/base/util/version.js";
 import { DEMO, startDemoHttp } from "./support/demo.js";
 
 const STATELESS = "2026-07-28";

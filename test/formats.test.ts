@@ -1,7 +1,7 @@
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { formatNames } from "ajv-formats/dist/formats.js";
 import { expect, test } from "vitest";
-import { compileResultValidator, compileValidator } from "../src/schema/validate.js";
+import { compileResultValidator, compileValidator } from "../src/base/schema/validate.js";
 
 const VALUES = [
   ...["", "a b", "(", "/a", "#/a", "0", "YQ==", "P1D", "PT1.5S", "192.0.2.1", "::1", "a@b.invalid", "a@b"],

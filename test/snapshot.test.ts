@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { parseContract, readContract } from "../src/contract/snapshot/read.js";
-import { takeContract } from "../src/contract/snapshot/take.js";
-import { HANDSHAKE_REVISIONS, REVISIONS } from "../src/protocol/revisions.js";
+import { parseContract, readContract } from "../src/engines/contract/read.js";
+import { takeContract } from "../src/engines/contract/take.js";
+import { HANDSHAKE_REVISIONS, REVISIONS } from "../src/wire/protocol/revisions.js";
 import { workbench } from "./support/cli.js";
 import { startDemoHttp } from "./support/demo.js";
 import { scratch } from "./support/scratch.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { connect, ExactNumber } from "../../src/index.js";
+import { connect, ExactNumber } from "../../src/faces/library/index.js";
 import { WORKBENCH, workbench } from "../support/cli.js";
 import { listening } from "../support/listening.js";
 import { scratch } from "../support/scratch.js";

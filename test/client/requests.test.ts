@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { ExactNumber } from "../../src/index.js";
+import { ExactNumber } from "../../src/faces/library/index.js";
 import { DEMO, startDemoHttp } from "../support/demo.js";
 import { httpFixture, said } from "../support/http-fixture.js";
 import { referenceServer } from "../support/servers.js";

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { connect } from "../../src/client/connect.js";
+import { connect } from "../../src/services/client/connect.js";
 import { DEMO } from "../support/demo.js";
 import { kitServer } from "../support/servers.js";
 

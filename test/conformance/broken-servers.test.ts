@@ -6,7 +6,7 @@ import {
   isSuccess,
   type ProgressEvent,
   type Report,
-} from "../../src/index.js";
+} from "../../src/faces/library/index.js";
 import { serveOverHttp } from "../fixtures/scripted.mjs";
 import { brokenRules, type ModelOptions, modelOnHttp, modelOnStdio } from "../support/model-server.js";
 import { scratch } from "../support/scratch.js";

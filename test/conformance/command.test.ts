@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { checkConformance, isSuccess, renderReport } from "../../src/index.js";
-import { RULE_IDS, RULES } from "../../src/protocol/rules/index.js";
-import { ko } from "../../src/text/locales/ko/index.js";
+import { ko } from "../../src/base/text/locales/ko/index.js";
+import { checkConformance, isSuccess, renderReport } from "../../src/faces/library/index.js";
+import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
 import { workbench } from "../support/cli.js";
 import { modelOnHttp } from "../support/model-server.js";
 import { scratch } from "../support/scratch.js";

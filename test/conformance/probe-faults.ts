@@ -1,5 +1,5 @@
-import type { ConformanceOptions } from "../../src/index.js";
-import type { RuleId } from "../../src/protocol/rules/index.js";
+import type { ConformanceOptions } from "../../src/faces/library/index.js";
+import type { RuleId } from "../../src/wire/protocol/rules/index.js";
 
 export interface ProbeFault {
   rule: RuleId;

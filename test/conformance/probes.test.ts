@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { STEPS } from "../../src/conformance/steps.js";
-import { checkConformance, isSuccess } from "../../src/index.js";
-import { RULE_IDS, RULES } from "../../src/protocol/rules/index.js";
+import { STEPS } from "../../src/engines/conformance/steps.js";
+import { checkConformance, isSuccess } from "../../src/faces/library/index.js";
+import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
 import { DEMO, startDemoHttp } from "../support/demo.js";
 import { brokenRules, modelOnHttp, modelOnStdio } from "../support/model-server.js";
 import { PROBE_FAULTS } from "./probe-faults.js";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Connection } from "../../src/index.js";
-import type { RuleId } from "../../src/protocol/rules/index.js";
+import type { Connection } from "../../src/faces/library/index.js";
+import type { RuleId } from "../../src/wire/protocol/rules/index.js";
 import {
   acknowledge,
   answering,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import type { Connection } from "../../src/index.js";
-import { REVISIONS } from "../../src/protocol/revisions.js";
-import { RULE_IDS, RULES } from "../../src/protocol/rules/index.js";
+import type { Connection } from "../../src/faces/library/index.js";
+import { REVISIONS } from "../../src/wire/protocol/revisions.js";
+import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
 import { WIRE_FAULTS } from "./wire-faults.js";
 import {
   acknowledge,

@@ -1,6 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { vi } from "vitest";
-import { type Connection, type ConnectOptions, connect, Problem, type Revision, type Target } from "../../src/index.js";
+import {
+  type Connection,
+  type ConnectOptions,
+  connect,
+  Problem,
+  type Revision,
+  type Target,
+} from "../../src/faces/library/index.js";
 
 const SERVER = new URL("../fixtures/scripted.mjs", import.meta.url);
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { fuzz as fuzzInProcess } from "../../src/index.js";
+import { fuzz as fuzzInProcess } from "../../src/faces/library/index.js";
 import { startWorkbench, workbench } from "../support/cli.js";
 import { DEMO } from "../support/demo.js";
 import { scratch } from "../support/scratch.js";

@@ -1,6 +1,6 @@
 // The table "Known servers" of docs/conformance.md.
 import { expect, test } from "vitest";
-import { type ConformanceOptions, checkConformance, type Target } from "../../src/index.js";
+import { type ConformanceOptions, checkConformance, type Target } from "../../src/faces/library/index.js";
 import { PYTHON_ENV, pythonOverHttp, pythonServer } from "../support/python.js";
 import { scratch } from "../support/scratch.js";
 import { everythingOverHttp, referenceServer } from "../support/servers.js";

@@ -1,6 +1,6 @@
 // Every planted bug, and every tool of the demo server. Each crash costs many restarts, so the main tests take a sample.
 import { expect, test } from "vitest";
-import { fuzz as fuzzInProcess } from "../../src/index.js";
+import { fuzz as fuzzInProcess } from "../../src/faces/library/index.js";
 import { BUGS, check, LONG } from "../fuzz/planted.js";
 import { DEMO } from "../support/demo.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { FORMATS } from "../../src/reporters/formats.js";
+import { FORMATS } from "../../src/services/reporters/formats.js";
 import { ROOT, workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { referenceServer } from "../support/servers.js";

@@ -4,13 +4,13 @@ import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { describe, expect, type TestContext, test } from "vitest";
-import { DEFAULT_LIMITS } from "../../src/limits.js";
-import { META } from "../../src/protocol/messages.js";
-import { REVISIONS, STATELESS } from "../../src/protocol/revisions.js";
-import { WireWatcher } from "../../src/protocol/watch-wire.js";
-import { Findings } from "../../src/report/finding.js";
-import { Redactor } from "../../src/secrets/redact.js";
-import { TrafficLog } from "../../src/trace/traffic-log.js";
+import { Findings } from "../../src/base/report/finding.js";
+import { Redactor } from "../../src/base/secrets/redact.js";
+import { DEFAULT_LIMITS } from "../../src/base/util/limits.js";
+import { META } from "../../src/wire/protocol/messages.js";
+import { REVISIONS, STATELESS } from "../../src/wire/protocol/revisions.js";
+import { WireWatcher } from "../../src/wire/protocol/watch-wire.js";
+import { TrafficLog } from "../../src/wire/trace/traffic-log.js";
 import { need } from "../support/needs.js";
 
 /** The official definition of each result, and the method that it answers. */

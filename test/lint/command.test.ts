@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { lintSnapshot } from "../../src/contract/lint/lint.js";
-import { renderReport } from "../../src/library.js";
-import { isSuccess } from "../../src/report/report.js";
+import { isSuccess } from "../../src/base/report/report.js";
+import { lintSnapshot } from "../../src/engines/lint/lint.js";
+import { renderReport } from "../../src/faces/library/library.js";
 import { workbench } from "../support/cli.js";
 import { DEMO } from "../support/demo.js";
 import { scratch } from "../support/scratch.js";

@@ -1,4 +1,4 @@
-import { lintServer } from "../../src/contract/lint/lint.js";
+import { lintServer } from "../../src/engines/lint/lint.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";
 

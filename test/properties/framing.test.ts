@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { LineSplitter } from "../../src/trace/line-splitter.js";
-import { SseParser } from "../../src/transport/sse-parser.js";
+import { LineSplitter } from "../../src/wire/trace/line-splitter.js";
+import { SseParser } from "../../src/wire/transport/sse-parser.js";
 import { anyText, chunked, forAll, some } from "./support.js";
 
 function linesOf(chunks: Buffer[], maxBytes: number) {

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { parseJson, stringifyJson } from "../../src/json/codec.js";
-import { diffJson } from "../../src/json/diff.js";
-import { jsonEqual } from "../../src/json/equal.js";
-import { compilePath, type Path, PathError } from "../../src/json/path.js";
-import { formatSteps, toPointer } from "../../src/json/steps.js";
-import { isSubset, subsetGaps } from "../../src/json/subset.js";
-import { isObject, valueAt } from "../../src/json/value.js";
-import { pointerPath } from "../../src/schema/pointer.js";
+import { parseJson, stringifyJson } from "../../src/base/json/codec.js";
+import { diffJson } from "../../src/base/json/diff.js";
+import { jsonEqual } from "../../src/base/json/equal.js";
+import { compilePath, type Path, PathError } from "../../src/base/json/path.js";
+import { formatSteps, toPointer } from "../../src/base/json/steps.js";
+import { isSubset, subsetGaps } from "../../src/base/json/subset.js";
+import { isObject, valueAt } from "../../src/base/json/value.js";
+import { pointerPath } from "../../src/base/schema/model/pointer.js";
 import { anyJson, anyText, childrenOf, forAll, placesIn, some } from "./support.js";
 
 test("JSON survives writing and reading, with every digit", () =>

@@ -6,8 +6,8 @@ import {
   type Placeholder,
   PlaceholderError,
   splitPlaceholders,
-} from "../../src/files/placeholders.js";
-import { stringifyJson } from "../../src/json/codec.js";
+} from "../../src/base/files/shape/placeholders.js";
+import { stringifyJson } from "../../src/base/json/codec.js";
 import { anyJson, anyText, forAll, placesIn } from "./support.js";
 
 const PIECES = ["$", "{", "}", "${{", "$${{", "}}", " ", "a", ".b", "[0]", "| json", "\n", "'"];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { stringifyJson } from "../../src/json/codec.js";
-import { MASK, Redactor } from "../../src/secrets/redact.js";
+import { stringifyJson } from "../../src/base/json/codec.js";
+import { MASK, Redactor } from "../../src/base/secrets/redact.js";
 import { anyJson, anyText, forAll, placesIn, some } from "./support.js";
 
 const secretFrom = (dice) => `Zq${anyText(dice)}${dice.between(10_000, 99_999)}${anyText(dice)}X`;

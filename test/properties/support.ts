@@ -1,6 +1,6 @@
-import { ExactNumber } from "../../src/json/exact-number.js";
-import { isObject, type Json, type Steps } from "../../src/json/value.js";
-import { Dice } from "../../src/schema/generate/dice.js";
+import { ExactNumber } from "../../src/base/json/exact-number.js";
+import { isObject, type Json, type Steps } from "../../src/base/json/value.js";
+import { Dice } from "../../src/base/schema/generate/dice.js";
 
 /** MCPWB_CASES=100000 looks harder. */
 const CASES = Number(process.env.MCPWB_CASES ?? 400);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dice } from "../../src/schema/generate/dice.js";
+import { Dice } from "../../src/base/schema/generate/dice.js";
 import { call, is, project, SERVER, suite } from "../scenarios/project.js";
 
 /** MCPWB_SEED=7 tries other servers. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkTrace } from "../../src/conformance/trace/check-trace.js";
+import { checkTrace } from "../../src/engines/conformance/trace/check-trace.js";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { CLIENT_FAULTS, modernCall, OPEN_HTTP } from "./client-faults.js";

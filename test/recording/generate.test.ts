@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { suiteFromTrace } from "../../src/recording/suite/from-trace.js";
+import { suiteFromTrace } from "../../src/engines/recording/suite/from-trace.js";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";

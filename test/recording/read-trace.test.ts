@@ -1,10 +1,10 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { TraceWatcher } from "../../src/protocol/watch-trace.js";
-import { Dice } from "../../src/schema/generate/dice.js";
-import { Redactor } from "../../src/secrets/redact.js";
-import { TraceDecoder, type TraceEvent, TraceReader, traceLines } from "../../src/trace/read-trace.js";
+import { Dice } from "../../src/base/schema/generate/dice.js";
+import { Redactor } from "../../src/base/secrets/redact.js";
+import { TraceWatcher } from "../../src/wire/protocol/watch-trace.js";
+import { TraceDecoder, type TraceEvent, TraceReader, traceLines } from "../../src/wire/trace/read-trace.js";
 import { scratch } from "../support/scratch.js";
 
 const HEADER = { startedAt: "2026-08-01T09:30:00.000Z", writtenBy: "0.6.0" };

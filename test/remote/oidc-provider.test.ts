@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { type Browser, connect, type OAuthSettings, signOut } from "../../src/index.js";
+import { type Browser, connect, type OAuthSettings, signOut } from "../../src/faces/library/index.js";
 import { ROOT, workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { traced } from "../support/traced.js";

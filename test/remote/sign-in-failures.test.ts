@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { type ConnectOptions, connect, type OAuthSettings, type Problem } from "../../src/index.js";
+import { type ConnectOptions, connect, type OAuthSettings, type Problem } from "../../src/faces/library/index.js";
 import { type Exchange, httpFixture } from "../support/http-fixture.js";
 import { listening } from "../support/listening.js";
 import { scratch } from "../support/scratch.js";

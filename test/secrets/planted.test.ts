@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { checkConformance } from "../../src/index.js";
+import { checkConformance } from "../../src/faces/library/index.js";
 import { agent } from "../agent/support.js";
 import { ROOT, workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";

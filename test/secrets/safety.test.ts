@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { checkConformance, connect } from "../../src/index.js";
+import { checkConformance, connect } from "../../src/faces/library/index.js";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { connect } from "../../src/index.js";
+import { connect } from "../../src/faces/library/index.js";
 import { workbench } from "../support/cli.js";
 import { httpFixture, said } from "../support/http-fixture.js";
 import { kitServer } from "../support/servers.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import type { Report } from "../../src/index.js";
+import type { Report } from "../../src/faces/library/index.js";
 // @ts-expect-error The fixture is plain JavaScript.
 import { serveHttp } from "../fixtures/model-server/http.mjs";
 import { ROOT } from "./cli.js";

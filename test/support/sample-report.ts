@@ -1,8 +1,8 @@
-import { diffJson, formatDiff } from "../../src/json/diff.js";
-import { ExactNumber } from "../../src/json/exact-number.js";
-import type { Coverage } from "../../src/report/coverage.js";
-import type { Finding } from "../../src/report/finding.js";
-import type { Location } from "../../src/report/problem.js";
+import { diffJson, formatDiff } from "../../src/base/json/diff.js";
+import { ExactNumber } from "../../src/base/json/exact-number.js";
+import type { Coverage } from "../../src/base/report/coverage.js";
+import type { Finding } from "../../src/base/report/finding.js";
+import type { Location } from "../../src/base/report/problem.js";
 import {
   type AssertionResult,
   countTests,
@@ -10,7 +10,7 @@ import {
   type Report,
   type SuiteResult,
   type TestResult,
-} from "../../src/report/report.js";
+} from "../../src/base/report/report.js";
 
 export const WEATHER = "tests/weather.yaml";
 export const NOTES = "tests/notes.yaml";

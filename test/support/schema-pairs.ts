@@ -1,9 +1,9 @@
 import Ajv from "ajv/dist/2020.js";
 import { expect } from "vitest";
-import { Analyst } from "../../src/contract/diff/analysis.js";
-import { schemaChanges } from "../../src/contract/diff/schemas.js";
-import { INPUT, OUTPUT } from "../../src/contract/diff/sides.js";
-import { Dice } from "../../src/schema/generate/dice.js";
+import { Dice } from "../../src/base/schema/generate/dice.js";
+import { Analyst } from "../../src/engines/diff/analysis.js";
+import { schemaChanges } from "../../src/engines/diff/schemas.js";
+import { INPUT, OUTPUT } from "../../src/engines/diff/sides.js";
 
 const KEYS = ["a", "b", "c"];
 const SCALARS = [null, true, false, -1, 0, 0.5, 1, 1.5, 2, 3, 4, 6, "", "a", "b", "1", "ab", "aa", "a1", "abc", "abab"];

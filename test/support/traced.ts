@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished, vi } from "vitest";
-import { type ConnectOptions, connect, type Target } from "../../src/index.js";
+import { type ConnectOptions, connect, type Target } from "../../src/faces/library/index.js";
 import { type CliOptions, ROOT, startWorkbench } from "./cli.js";
 import { scratch } from "./scratch.js";
 import { kitServer } from "./servers.js";

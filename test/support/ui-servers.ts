@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { BLANK_FORM, type ConnectForm } from "../../src/web/servers/form.js";
+import { BLANK_FORM, type ConnectForm } from "../../src/faces/web/servers/form.js";
 import { ROOT } from "./cli.js";
 import { socketTo, startUi, type UiOptions } from "./ui.js";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
-import { decode, encode } from "../../src/web/rpc/messages.js";
+import { decode, encode } from "../../src/faces/web/rpc/messages.js";
 import { type CliOptions, startWorkbench } from "./cli.js";
 import { scratch } from "./scratch.js";
 

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { expect } from "vitest";
-import { ProcessTree } from "../../src/transport/process-tree.js";
+import { ProcessTree } from "../../src/wire/transport/process-tree.js";
 import { cleanEnv, ROOT } from "../support/cli.js";
 
 const PATIENCE = { timeout: 60_000, interval: 100 };

@@ -9,7 +9,7 @@ import { en } from "../../editors/vscode/src/locales/en.js";
 import { conclude } from "../../editors/vscode/src/results/conclude.js";
 import { onlyChosen, outcomeOf, overlay } from "../../editors/vscode/src/results/outcome.js";
 import { isSuiteText } from "../../editors/vscode/src/suites/recognise.js";
-import { splitWords } from "../../src/text/command-words.js";
+import { splitWords } from "../../src/base/text/command-words.js";
 import { API_VERSION, call, give, project } from "../suites/support.js";
 import { cleanEnv, ROOT, WORKBENCH } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";

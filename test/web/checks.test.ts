@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BLANK_FORM } from "../../src/web/servers/form.js";
+import { BLANK_FORM } from "../../src/faces/web/servers/form.js";
 import { workbench } from "../support/cli.js";
 import { DEMO_SERVER, finished } from "../support/runs.js";
 import { kitServer } from "../support/servers.js";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { joinWords } from "../../src/text/command-words.js";
-import { PATIENCE_MS, QUIET_MS } from "../../src/web/servers/liveness.js";
-import { Server } from "../../src/web/servers/server.js";
+import { joinWords } from "../../src/base/text/command-words.js";
+import { PATIENCE_MS, QUIET_MS } from "../../src/faces/web/servers/liveness.js";
+import { Server } from "../../src/faces/web/servers/server.js";
 import { startDemoHttp } from "../support/demo.js";
 import { type Exchange, httpFixture, TOOLS } from "../support/http-fixture.js";
 import { kitServer } from "../support/servers.js";

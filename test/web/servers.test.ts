@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { joinWords } from "../../src/text/command-words.js";
+import { joinWords } from "../../src/base/text/command-words.js";
 import { httpFixture } from "../support/http-fixture.js";
 import { kitServer, kitSource } from "../support/servers.js";
 import { PATIENTLY, startWorkspace } from "../support/ui-servers.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { parseYaml } from "../../src/files/yaml.js";
-import { parseJsonAsTyped } from "../../src/json/codec.js";
+import { parseYaml } from "../../src/base/files/yaml/yaml.js";
+import { parseJsonAsTyped } from "../../src/base/json/codec.js";
 import { WORKBENCH, workbench } from "../support/cli.js";
 import { startDemoHttp } from "../support/demo.js";
 import { DEMO_SERVER, suiteOf } from "../support/runs.js";

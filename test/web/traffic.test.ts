@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
-import { isProblemRow } from "../../src/web/traffic/summary.js";
+import { isProblemRow } from "../../src/faces/web/traffic/summary.js";
 import { workbench } from "../support/cli.js";
 import { DEMO } from "../support/demo.js";
 import { httpFixture } from "../support/http-fixture.js";

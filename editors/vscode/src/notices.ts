@@ -1,6 +1,6 @@
 import { type CancellationToken, commands, type Progress, ProgressLocation, window } from "vscode";
-import { isProblem, messageOf } from "../../../src/report/problem.js";
-import { printableLine } from "../../../src/reporters/printable.js";
+import { isProblem, messageOf } from "../../../src/base/report/problem.js";
+import { printableLine } from "../../../src/services/reporters/common/printable.js";
 import { Unavailable } from "./cli/cli.js";
 import { output } from "./output.js";
 import { conclude } from "./results/conclude.js";

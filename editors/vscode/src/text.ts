@@ -1,5 +1,5 @@
 import { env } from "vscode";
-import { styleFor } from "../../../src/reporters/terminal/style.js";
+import { styleFor } from "../../../src/services/reporters/terminal/style.js";
 import { en } from "./locales/en.js";
 import { ko } from "./locales/ko.js";
 

@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { expect, test, vi } from "vitest";
-import { joinWords } from "../../../src/text/command-words.js";
+import { joinWords } from "../../../src/base/text/command-words.js";
 import { needsBrowser } from "../../support/browser.js";
 import { startDemoHttp } from "../../support/demo.js";
 import { httpFixture } from "../../support/http-fixture.js";

@@ -1,7 +1,7 @@
-import { Problem, type ProblemData } from "../../../src/report/problem.js";
-import type { Api } from "../../../src/web/api.js";
-import type { ToApp } from "../../../src/web/rpc/messages.js";
-import type { Procedure } from "../../../src/web/rpc/procedure.js";
+import { Problem, type ProblemData } from "../../../src/base/report/problem.js";
+import type { Api } from "../../../src/faces/web/api.js";
+import type { ToApp } from "../../../src/faces/web/rpc/messages.js";
+import type { Procedure } from "../../../src/faces/web/rpc/procedure.js";
 import { currentText } from "../text/index.js";
 import { Link } from "./socket.js";
 

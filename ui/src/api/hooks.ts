@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
-import { stringifyJson } from "../../../src/json/codec.js";
-import { type ProblemData, problemOf } from "../../../src/report/problem.js";
+import { stringifyJson } from "../../../src/base/json/codec.js";
+import { type ProblemData, problemOf } from "../../../src/base/report/problem.js";
 import { useStore } from "../state/store.js";
 import { call, type EventOf, type InputOf, linkState, type Name, type OutputOf, watch } from "./client.js";
 

@@ -6,7 +6,7 @@ import {
   SOCKET_PATH,
   SUBPROTOCOL,
   type ToApp,
-} from "../../../src/web/rpc/messages.js";
+} from "../../../src/faces/web/rpc/messages.js";
 import { Store } from "../state/store.js";
 import { token } from "./token.js";
 

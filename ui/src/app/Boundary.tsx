@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from "react";
-import { messageOf } from "../../../src/report/problem.js";
+import { messageOf } from "../../../src/base/report/problem.js";
 import { ProblemView } from "../kit/explanations.js";
 import { currentText } from "../text/index.js";
 

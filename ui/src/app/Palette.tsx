@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
-import { textAt } from "../../../src/json/value.js";
-import { LISTS, type ListName } from "../../../src/protocol/methods.js";
-import { visible } from "../../../src/text/escape.js";
+import { textAt } from "../../../src/base/json/value.js";
+import { visible } from "../../../src/base/text/escape.js";
+import { LISTS, type ListName } from "../../../src/wire/protocol/methods.js";
 import { Modal } from "../kit/Dialog.js";
 import { matcherFor } from "../kit/inputs.js";
 import { Empty } from "../kit/notices.js";

@@ -1,8 +1,8 @@
 import "./json.css";
 import { ChevronRight } from "lucide-react";
 import { memo, type ReactNode, useMemo, useState } from "react";
-import { entriesOf, isObject, type Json, type JsonObject, jsonType } from "../../../src/json/value.js";
-import { visible } from "../../../src/text/escape.js";
+import { entriesOf, isObject, type Json, type JsonObject, jsonType } from "../../../src/base/json/value.js";
+import { visible } from "../../../src/base/text/escape.js";
 import { useText } from "../text/index.js";
 import { LongText } from "./LongText.js";
 

@@ -1,6 +1,6 @@
 import "./controls.css";
 import { type ReactNode, useState } from "react";
-import { truncate, visible } from "../../../src/text/escape.js";
+import { truncate, visible } from "../../../src/base/text/escape.js";
 import { useText } from "../text/index.js";
 
 interface LongTextProps {

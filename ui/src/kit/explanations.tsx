@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Finding } from "../../../src/report/finding.js";
-import { type Evidence, formatLocation, type Location, type ProblemData } from "../../../src/report/problem.js";
-import { visible } from "../../../src/text/escape.js";
+import type { Finding } from "../../../src/base/report/finding.js";
+import { type Evidence, formatLocation, type Location, type ProblemData } from "../../../src/base/report/problem.js";
+import { visible } from "../../../src/base/text/escape.js";
 import { useText } from "../text/index.js";
 import { ExternalLink } from "./ExternalLink.js";
 import { JsonView } from "./JsonView.js";

@@ -1,6 +1,6 @@
-import type { Listing } from "../../../src/client/catalogue.js";
-import type { ListName } from "../../../src/protocol/methods.js";
-import type { ServerView } from "../../../src/web/servers/server.js";
+import type { ServerView } from "../../../src/faces/web/servers/server.js";
+import type { Listing } from "../../../src/services/client/catalogue.js";
+import type { ListName } from "../../../src/wire/protocol/methods.js";
 import { watch } from "../api/client.js";
 import { type Query, useQuery } from "../api/hooks.js";
 import { useRoute } from "./route.js";

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import { Listeners } from "../../../src/client/listeners.js";
+import { Listeners } from "../../../src/services/client/listeners.js";
 
 /** A value that lives outside any component, and that components can follow with `useStore`. */
 export class Store<T> {

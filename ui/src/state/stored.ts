@@ -1,5 +1,5 @@
-import { parseJsonAsTyped, stringifyJson } from "../../../src/json/codec.js";
-import type { Json } from "../../../src/json/value.js";
+import { parseJsonAsTyped, stringifyJson } from "../../../src/base/json/codec.js";
+import type { Json } from "../../../src/base/json/value.js";
 import { Store } from "./store.js";
 
 /** `local` lasts and is shared by all tabs. `session` is one tab's, and ends with it. */

@@ -1,9 +1,9 @@
-import { stringifyJson } from "../../../../src/json/codec.js";
-import { type Json, listAt, objectAt, textAt, valueAt } from "../../../../src/json/value.js";
-import { isReport } from "../../../../src/report/is-report.js";
-import type { Outline } from "../../../../src/report/outline.js";
-import type { Report } from "../../../../src/report/report.js";
-import { urlFault } from "../../../../src/trace/target.js";
+import { stringifyJson } from "../../../../src/base/json/codec.js";
+import { type Json, listAt, objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
+import { isReport } from "../../../../src/base/report/is-report.js";
+import type { Outline } from "../../../../src/base/report/outline.js";
+import type { Report } from "../../../../src/base/report/report.js";
+import { urlFault } from "../../../../src/wire/target/target.js";
 
 /** Gives undefined for JSON that is not what the command prints. */
 export type Reader<T> = (value: Json) => T | undefined;

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { CancellationError, type CancellationToken, type Uri, workspace } from "vscode";
-import { browserCommand } from "../../../../src/auth/browser.js";
-import { layOver } from "../../../../src/files/environment.js";
-import { Problem } from "../../../../src/report/problem.js";
+import { layOver } from "../../../../src/base/files/shape/environment.js";
+import { Problem } from "../../../../src/base/report/problem.js";
+import { browserCommand } from "../../../../src/services/auth/browser.js";
 import { output } from "../output.js";
 import { settingsFor } from "../settings.js";
 import { text } from "../text.js";

@@ -1,10 +1,10 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import spawn from "cross-spawn";
-import { tryParseJson } from "../../../../src/json/codec.js";
-import { objectAt, textAt } from "../../../../src/json/value.js";
-import { Problem, type ProblemData } from "../../../../src/report/problem.js";
-import { clip } from "../../../../src/reporters/printable.js";
-import { formatDuration, shellLine } from "../../../../src/text/escape.js";
+import { tryParseJson } from "../../../../src/base/json/codec.js";
+import { objectAt, textAt } from "../../../../src/base/json/value.js";
+import { Problem, type ProblemData } from "../../../../src/base/report/problem.js";
+import { formatDuration, shellLine } from "../../../../src/base/text/escape.js";
+import { clip } from "../../../../src/services/reporters/common/printable.js";
 import type { Reader } from "./answers.js";
 
 const MOST_STDOUT = 256 * 1024 * 1024;

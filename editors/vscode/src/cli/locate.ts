@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { spellingIn } from "../../../../src/files/environment.js";
-import { kindOf } from "../../../../src/files/kind-of.js";
-import { anyPathUnder } from "../../../../src/files/path-under.js";
+import { kindOf } from "../../../../src/base/files/kind-of.js";
+import { anyPathUnder } from "../../../../src/base/files/path-under.js";
+import { spellingIn } from "../../../../src/base/files/shape/environment.js";
 
 export interface Search {
   /** The workspace folder. Nothing above it is searched, since the user's trust ends there. */

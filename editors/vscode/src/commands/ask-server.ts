@@ -1,6 +1,6 @@
-import { Redactor } from "../../../../src/secrets/redact.js";
-import { splitWords } from "../../../../src/text/command-words.js";
-import { isHeaderName, urlFault } from "../../../../src/trace/target.js";
+import { Redactor } from "../../../../src/base/secrets/redact.js";
+import { splitWords } from "../../../../src/base/text/command-words.js";
+import { isHeaderName, urlFault } from "../../../../src/wire/target/target.js";
 import { text } from "../text.js";
 import type { Wizard } from "./wizard.js";
 

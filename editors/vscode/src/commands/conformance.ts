@@ -1,5 +1,5 @@
 import { commands } from "vscode";
-import { printable } from "../../../../src/reporters/printable.js";
+import { printable } from "../../../../src/services/reporters/common/printable.js";
 import { readReport } from "../cli/answers.js";
 import { ask, requireCommand } from "../cli/cli.js";
 import { announce, withProgress } from "../notices.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Uri, window, workspace } from "vscode";
-import { printable } from "../../../../src/reporters/printable.js";
+import { printable } from "../../../../src/services/reporters/common/printable.js";
 import { readGenerated } from "../cli/answers.js";
 import { ask, folderFor, requireCommand } from "../cli/cli.js";
 import { notify, withProgress } from "../notices.js";

@@ -9,7 +9,7 @@ import {
   Uri,
   window,
 } from "vscode";
-import { openPrivateLink } from "../../../../src/auth/private-link.js";
+import { openPrivateLink } from "../../../../src/services/auth/private-link.js";
 import { readAddress } from "../cli/answers.js";
 import { start } from "../cli/cli.js";
 import type { Invocation } from "../cli/invocation.js";

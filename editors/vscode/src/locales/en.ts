@@ -1,4 +1,4 @@
-import { en as command } from "../../../../src/text/locales/en/index.js";
+import { en as command } from "../../../../src/base/text/locales/en/index.js";
 
 export const en = {
   /** The terminal's catalogue, for the reports that both show. */

@@ -1,4 +1,4 @@
-import { ko as command } from "../../../../src/text/locales/ko/index.js";
+import { ko as command } from "../../../../src/base/text/locales/ko/index.js";
 import type { en } from "./en.js";
 
 export const ko: typeof en = {

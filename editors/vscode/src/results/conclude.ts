@@ -1,7 +1,7 @@
-import { buildReport, isSuccess, type Report } from "../../../../src/report/report.js";
-import { explainRun } from "../../../../src/reporters/summary.js";
-import { styleFor } from "../../../../src/reporters/terminal/style.js";
-import { drawVerdict } from "../../../../src/reporters/terminal/summary.js";
+import { buildReport, isSuccess, type Report } from "../../../../src/base/report/report.js";
+import { explainRun } from "../../../../src/services/reporters/common/summary.js";
+import { styleFor } from "../../../../src/services/reporters/terminal/style.js";
+import { drawVerdict } from "../../../../src/services/reporters/terminal/summary.js";
 import type { en } from "../locales/en.js";
 import { briefly } from "./explain.js";
 import type { Outcome } from "./outcome.js";

@@ -1,6 +1,6 @@
-import { drawProblem } from "../../../../src/reporters/terminal/explanation.js";
-import { TerminalReporter } from "../../../../src/reporters/terminal/live.js";
-import type { Style } from "../../../../src/reporters/terminal/style.js";
+import { drawProblem } from "../../../../src/services/reporters/terminal/explanation.js";
+import { TerminalReporter } from "../../../../src/services/reporters/terminal/live.js";
+import type { Style } from "../../../../src/services/reporters/terminal/style.js";
 import type { Outcome } from "./outcome.js";
 
 /** What the command would have shown in a terminal. */

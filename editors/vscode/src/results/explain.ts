@@ -1,5 +1,5 @@
-import type { ProblemData } from "../../../../src/report/problem.js";
-import { type Explanation, explanationText } from "../../../../src/reporters/explain.js";
+import type { ProblemData } from "../../../../src/base/report/problem.js";
+import { type Explanation, explanationText } from "../../../../src/services/reporters/common/explain.js";
 
 /** Without the place, which the editor shows by pointing at it. */
 export function describe(explanation: Explanation, longestPart?: number): string {

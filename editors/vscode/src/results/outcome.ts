@@ -1,6 +1,6 @@
-import { mergeFindings } from "../../../../src/report/finding.js";
-import { isProblem, type Location, type ProblemData, problemsOf } from "../../../../src/report/problem.js";
-import { countTests, type Report, type TestResult } from "../../../../src/report/report.js";
+import { mergeFindings } from "../../../../src/base/report/finding.js";
+import { isProblem, type Location, type ProblemData, problemsOf } from "../../../../src/base/report/problem.js";
+import { countTests, type Report, type TestResult } from "../../../../src/base/report/report.js";
 
 /** How one run of the command ended. */
 export type Outcome = { report: Report; problem?: undefined } | { problem: ProblemData; report?: undefined };

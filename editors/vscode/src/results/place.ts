@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Location, Range, Uri } from "vscode";
-import type { Location as FileLocation } from "../../../../src/report/problem.js";
+import type { Location as FileLocation } from "../../../../src/base/report/problem.js";
 import { folderFor } from "../cli/cli.js";
 import type { SuiteFile } from "../suites/suites.js";
 

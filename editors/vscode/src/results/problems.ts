@@ -1,12 +1,12 @@
 import { Diagnostic, DiagnosticSeverity, Disposable, languages, Uri } from "vscode";
-import { failsRun, type Report } from "../../../../src/report/report.js";
+import { failsRun, type Report } from "../../../../src/base/report/report.js";
 import {
   type Explanation,
   explainFinding,
   explainProblem,
   explainWithStderr,
-} from "../../../../src/reporters/explain.js";
-import { printableLine } from "../../../../src/reporters/printable.js";
+} from "../../../../src/services/reporters/common/explain.js";
+import { printableLine } from "../../../../src/services/reporters/common/printable.js";
 import type { SuiteFile, Suites } from "../suites/suites.js";
 import { describe } from "./explain.js";
 import type { Outcome } from "./outcome.js";

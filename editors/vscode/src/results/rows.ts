@@ -1,6 +1,6 @@
-import { stringifyJson } from "../../../../src/json/codec.js";
-import type { Finding } from "../../../../src/report/finding.js";
-import type { Location } from "../../../../src/report/problem.js";
+import { stringifyJson } from "../../../../src/base/json/codec.js";
+import type { Finding } from "../../../../src/base/report/finding.js";
+import type { Location } from "../../../../src/base/report/problem.js";
 import {
   type AssertionResult,
   assertionName,
@@ -10,7 +10,8 @@ import {
   type Report,
   type Status,
   type TestResult,
-} from "../../../../src/report/report.js";
+} from "../../../../src/base/report/report.js";
+import { formatDuration } from "../../../../src/base/text/escape.js";
 import {
   type Explanation,
   explainFailure,
@@ -18,15 +19,14 @@ import {
   explainProblem,
   explainWithStderr,
   testTitle,
-} from "../../../../src/reporters/explain.js";
+} from "../../../../src/services/reporters/common/explain.js";
 import {
   connectionText,
   countWarned,
   explainUnfinished,
   sortedFindings,
   testsBySuite,
-} from "../../../../src/reporters/summary.js";
-import { formatDuration } from "../../../../src/text/escape.js";
+} from "../../../../src/services/reporters/common/summary.js";
 import { text } from "../text.js";
 import { describe } from "./explain.js";
 import type { Outcome } from "./outcome.js";

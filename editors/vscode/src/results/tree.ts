@@ -9,7 +9,7 @@ import {
   type Uri,
   window,
 } from "vscode";
-import { clip, printableLine } from "../../../../src/reporters/printable.js";
+import { clip, printableLine } from "../../../../src/services/reporters/common/printable.js";
 import type { Suites } from "../suites/suites.js";
 import { text } from "../text.js";
 import { placeOf } from "./place.js";

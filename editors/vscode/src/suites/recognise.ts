@@ -1,5 +1,5 @@
-import { parseYaml } from "../../../../src/files/yaml.js";
-import { isObject, type Json, listAt, valueAt } from "../../../../src/json/value.js";
+import { parseYaml } from "../../../../src/base/files/yaml/yaml.js";
+import { isObject, type Json, listAt, valueAt } from "../../../../src/base/json/value.js";
 
 const GROUP = "mcp-workbench.dev/";
 

@@ -1,7 +1,7 @@
 import { type Disposable, EventEmitter, RelativePattern, type TextDocument, type Uri, workspace } from "vscode";
-import { decodeText } from "../../../../src/files/read-text.js";
-import type { Outline } from "../../../../src/report/outline.js";
-import { isProblem, type ProblemData, problemsOf } from "../../../../src/report/problem.js";
+import { decodeText } from "../../../../src/base/files/read-text.js";
+import type { Outline } from "../../../../src/base/report/outline.js";
+import { isProblem, type ProblemData, problemsOf } from "../../../../src/base/report/problem.js";
 import { readOutline } from "../cli/answers.js";
 import { validate } from "../cli/cli.js";
 import { settingsFor } from "../settings.js";

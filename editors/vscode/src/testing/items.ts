@@ -1,7 +1,7 @@
 import { Disposable, type TestItem, type TestRunRequest, TestTag, tests, type Uri, workspace } from "vscode";
-import { groupBy } from "../../../../src/report/group-by.js";
-import type { OutlinedTest } from "../../../../src/report/outline.js";
-import { printableLine } from "../../../../src/reporters/printable.js";
+import type { OutlinedTest } from "../../../../src/base/report/outline.js";
+import { groupBy } from "../../../../src/base/util/group-by.js";
+import { printableLine } from "../../../../src/services/reporters/common/printable.js";
 import { lineRange } from "../results/place.js";
 import type { SuiteFile, Suites } from "../suites/suites.js";
 

@@ -7,9 +7,9 @@ import {
   TestRunRequest,
   workspace,
 } from "vscode";
-import { usageProblem } from "../../../../src/report/problem.js";
-import type { Report } from "../../../../src/report/report.js";
-import { Turns } from "../../../../src/turns.js";
+import { usageProblem } from "../../../../src/base/report/problem.js";
+import type { Report } from "../../../../src/base/report/report.js";
+import { Turns } from "../../../../src/base/util/turns.js";
 import { readReport } from "../cli/answers.js";
 import { ask, requireCommand } from "../cli/cli.js";
 import { output } from "../output.js";

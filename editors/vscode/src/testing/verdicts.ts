@@ -1,11 +1,15 @@
 import { type TestItem, TestMessage, type TestRun } from "vscode";
-import { stringifyJson, tryParseJson } from "../../../../src/json/codec.js";
-import { sortKeys } from "../../../../src/json/sort.js";
-import { groupBy } from "../../../../src/report/group-by.js";
-import { isFailure, type TestResult } from "../../../../src/report/report.js";
-import { type Explanation, explainProblem, explainWithStderr } from "../../../../src/reporters/explain.js";
-import { printable } from "../../../../src/reporters/printable.js";
-import { explainRun } from "../../../../src/reporters/summary.js";
+import { stringifyJson, tryParseJson } from "../../../../src/base/json/codec.js";
+import { sortKeys } from "../../../../src/base/json/sort.js";
+import { isFailure, type TestResult } from "../../../../src/base/report/report.js";
+import { groupBy } from "../../../../src/base/util/group-by.js";
+import {
+  type Explanation,
+  explainProblem,
+  explainWithStderr,
+} from "../../../../src/services/reporters/common/explain.js";
+import { printable } from "../../../../src/services/reporters/common/printable.js";
+import { explainRun } from "../../../../src/services/reporters/common/summary.js";
 import { drawOutcome } from "../results/draw.js";
 import { describe } from "../results/explain.js";
 import type { Outcome } from "../results/outcome.js";

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { type JsonObject, textAt } from "../../../../src/json/value.js";
-import { claimsDestructive, claimsReadOnly } from "../../../../src/protocol/annotations.js";
-import { groupBy } from "../../../../src/report/group-by.js";
-import { visible } from "../../../../src/text/escape.js";
+import { type JsonObject, textAt } from "../../../../src/base/json/value.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import { groupBy } from "../../../../src/base/util/group-by.js";
+import { claimsDestructive, claimsReadOnly } from "../../../../src/wire/protocol/annotations.js";
 import { Button } from "../../kit/Button.js";
 import { Dialog } from "../../kit/Dialog.js";
 import { Checkbox, matcherFor, SearchBox } from "../../kit/inputs.js";

@@ -1,7 +1,7 @@
 import "./checks.css";
 import { type LucideIcon, Play } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Slot } from "../../../../src/web/runs/runs.js";
+import type { Slot } from "../../../../src/faces/web/runs/runs.js";
 import { useAction } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";

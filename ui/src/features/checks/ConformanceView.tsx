@@ -1,8 +1,8 @@
 import { ShieldCheck, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { allowlist } from "../../../../src/config/allowlist.js";
-import { listAt, textAt } from "../../../../src/json/value.js";
-import { PROTOCOL_CHOICES } from "../../../../src/protocol/revisions.js";
+import { listAt, textAt } from "../../../../src/base/json/value.js";
+import { allowlist } from "../../../../src/services/config/allowlist.js";
+import { PROTOCOL_CHOICES } from "../../../../src/wire/protocol/revisions.js";
 import { call } from "../../api/client.js";
 import { useQuery } from "../../api/hooks.js";
 import { token } from "../../api/token.js";

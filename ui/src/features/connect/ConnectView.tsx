@@ -1,7 +1,7 @@
 import "./connect.css";
 import { type ReactNode, useRef, useState } from "react";
-import { Redactor } from "../../../../src/secrets/redact.js";
-import { BLANK_FORM, withoutCredentials } from "../../../../src/web/servers/form.js";
+import { Redactor } from "../../../../src/base/secrets/redact.js";
+import { BLANK_FORM, withoutCredentials } from "../../../../src/faces/web/servers/form.js";
 import { useQuery } from "../../api/hooks.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { useRoute } from "../../state/route.js";

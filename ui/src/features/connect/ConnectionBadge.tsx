@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ServerState } from "../../../../src/web/servers/server.js";
+import type { ServerState } from "../../../../src/faces/web/servers/server.js";
 import { Badge, Dot, type Tone } from "../../kit/marks.js";
 import type { ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";

@@ -1,7 +1,7 @@
 import { KeyRound } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect, useId, useRef } from "react";
-import type { ProblemData } from "../../../../src/report/problem.js";
-import type { ConnectForm } from "../../../../src/web/servers/form.js";
+import type { ProblemData } from "../../../../src/base/report/problem.js";
+import type { ConnectForm } from "../../../../src/faces/web/servers/form.js";
 import { Button } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { Checkbox, Segments } from "../../kit/inputs.js";

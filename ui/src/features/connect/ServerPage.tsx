@@ -1,11 +1,11 @@
 import "./connect.css";
 import { type ReactNode, useState } from "react";
-import type { ConnectionInfo } from "../../../../src/client/connection.js";
-import { entriesOf, isObject, type JsonObject, textAt } from "../../../../src/json/value.js";
-import { LOG_LEVELS, type LogLevel } from "../../../../src/protocol/messages.js";
-import { declares } from "../../../../src/protocol/methods.js";
-import type { Finding } from "../../../../src/report/finding.js";
-import { formatDuration, visible } from "../../../../src/text/escape.js";
+import { entriesOf, isObject, type JsonObject, textAt } from "../../../../src/base/json/value.js";
+import type { Finding } from "../../../../src/base/report/finding.js";
+import { formatDuration, visible } from "../../../../src/base/text/escape.js";
+import type { ConnectionInfo } from "../../../../src/services/client/connection.js";
+import { LOG_LEVELS, type LogLevel } from "../../../../src/wire/protocol/messages.js";
+import { declares } from "../../../../src/wire/protocol/methods.js";
 import { call } from "../../api/client.js";
 import { useAction, useWatch } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";

@@ -1,7 +1,7 @@
 import "./connect.css";
 import { type ReactNode, useRef, useState } from "react";
-import { visible } from "../../../../src/text/escape.js";
-import type { PendingSignIn } from "../../../../src/web/oauth/sign-ins.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { PendingSignIn } from "../../../../src/faces/web/oauth/sign-ins.js";
 import { call } from "../../api/client.js";
 import { useAction, useWatch } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";

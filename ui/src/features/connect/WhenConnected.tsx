@@ -1,7 +1,7 @@
 import "./connect.css";
 import { Unplug } from "lucide-react";
 import type { ReactNode } from "react";
-import { visible } from "../../../../src/text/escape.js";
+import { visible } from "../../../../src/base/text/escape.js";
 import { Button } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { Spinner } from "../../kit/marks.js";

@@ -1,5 +1,5 @@
 import { LogOut, type LucideIcon, Pencil, RotateCw, Unplug } from "lucide-react";
-import type { ProblemData } from "../../../../src/report/problem.js";
+import type { ProblemData } from "../../../../src/base/report/problem.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { useCommands } from "../../state/commands.js";

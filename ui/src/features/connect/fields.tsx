@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import type { ConnectForm, Pair } from "../../../../src/web/servers/form.js";
+import type { ConnectForm, Pair } from "../../../../src/faces/web/servers/form.js";
 import { Button, IconButton } from "../../kit/Button.js";
 import { Field, Segments } from "../../kit/inputs.js";
 import { useText } from "../../text/index.js";

@@ -1,5 +1,5 @@
-import { type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../../../src/json/value.js";
-import { BLANK_FORM, type ConnectForm, type Pair } from "../../../../src/web/servers/form.js";
+import { type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
+import { BLANK_FORM, type ConnectForm, type Pair } from "../../../../src/faces/web/servers/form.js";
 import { useStore } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
 

@@ -1,7 +1,7 @@
 import { Globe, KeyRound, Play, SquareTerminal, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { visible } from "../../../../src/text/escape.js";
-import { BLANK_FORM } from "../../../../src/web/servers/form.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import { BLANK_FORM } from "../../../../src/faces/web/servers/form.js";
 import { call } from "../../api/client.js";
 import { useAction, useQuery } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import type { ProblemData } from "../../../../src/report/problem.js";
+import type { ProblemData } from "../../../../src/base/report/problem.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { go } from "../../state/route.js";

@@ -1,8 +1,8 @@
 import { History, RotateCw, Trash2, Variable, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { showValue } from "../../../../src/schema/violation.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { CallRow } from "../../../../src/web/explore/call.js";
+import { showValue } from "../../../../src/base/schema/model/violation.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { CallRow } from "../../../../src/faces/web/explore/call.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

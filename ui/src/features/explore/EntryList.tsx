@@ -1,9 +1,9 @@
 import { type LucideIcon, RefreshCw } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
-import type { Listing } from "../../../../src/client/catalogue.js";
-import { declares, type ListName } from "../../../../src/protocol/methods.js";
-import { oneLine, truncate, visible } from "../../../../src/text/escape.js";
-import type { CallKind } from "../../../../src/web/explore/call.js";
+import { oneLine, truncate, visible } from "../../../../src/base/text/escape.js";
+import type { CallKind } from "../../../../src/faces/web/explore/call.js";
+import type { Listing } from "../../../../src/services/client/catalogue.js";
+import { declares, type ListName } from "../../../../src/wire/protocol/methods.js";
 import { call } from "../../api/client.js";
 import { type Query, useAction } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

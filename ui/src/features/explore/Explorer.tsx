@@ -1,9 +1,9 @@
 import "./explore.css";
 import { ArrowLeft, type LucideIcon } from "lucide-react";
 import { type ComponentType, type ReactNode, useRef, useState } from "react";
-import type { Listing } from "../../../../src/client/catalogue.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { CallKind, CallRow } from "../../../../src/web/explore/call.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { CallKind, CallRow } from "../../../../src/faces/web/explore/call.js";
+import type { Listing } from "../../../../src/services/client/catalogue.js";
 import type { Query } from "../../api/hooks.js";
 import { IconButton } from "../../kit/Button.js";
 import { Empty } from "../../kit/notices.js";

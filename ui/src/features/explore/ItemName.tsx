@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { oneLine, truncate, visible } from "../../../../src/text/escape.js";
+import { oneLine, truncate, visible } from "../../../../src/base/text/escape.js";
 
 const LONGEST = 2000;
 

@@ -1,6 +1,6 @@
 import { MessageSquareText } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { promptSchema } from "../../../../src/schema/prompt.js";
+import { promptSchema } from "../../../../src/base/schema/arguments/prompt.js";
 import { type ServerView, useListing } from "../../state/servers.js";
 import { type DetailProps, Explorer } from "./Explorer.js";
 import { entriesIn } from "./entries.js";

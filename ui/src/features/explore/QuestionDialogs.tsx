@@ -1,9 +1,9 @@
 import { ExternalLink as OpenIcon } from "lucide-react";
 import { type ReactNode, useId, useMemo, useState } from "react";
-import { samplingResult } from "../../../../src/client/fixtures.js";
-import { entriesOf, type Json, type JsonObject, objectAt, valueAt } from "../../../../src/json/value.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { Answer, QuestionView } from "../../../../src/web/explore/questions.js";
+import { entriesOf, type Json, type JsonObject, objectAt, valueAt } from "../../../../src/base/json/value.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { Answer, QuestionView } from "../../../../src/faces/web/explore/questions.js";
+import { samplingResult } from "../../../../src/services/client/fixtures.js";
 import { call, linkState } from "../../api/client.js";
 import { useAction, useWatch } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";

@@ -1,8 +1,8 @@
 import { Eraser, Play } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { isObject, type Json } from "../../../../src/json/value.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { CallKind } from "../../../../src/web/explore/call.js";
+import { isObject, type Json } from "../../../../src/base/json/value.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { CallKind } from "../../../../src/faces/web/explore/call.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

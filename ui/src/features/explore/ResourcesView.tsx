@@ -1,11 +1,11 @@
 import { Bell, BellRing, FileText } from "lucide-react";
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
-import { type Json, textAt } from "../../../../src/json/value.js";
-import { declares } from "../../../../src/protocol/methods.js";
-import { type ProblemData, problemOf } from "../../../../src/report/problem.js";
-import { expandTemplate, templateFault, templateSchema } from "../../../../src/schema/uri-template.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { SubscriptionView } from "../../../../src/web/explore/subscriptions.js";
+import { type Json, textAt } from "../../../../src/base/json/value.js";
+import { type ProblemData, problemOf } from "../../../../src/base/report/problem.js";
+import { expandTemplate, templateFault, templateSchema } from "../../../../src/base/schema/arguments/uri-template.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { SubscriptionView } from "../../../../src/faces/web/explore/subscriptions.js";
+import { declares } from "../../../../src/wire/protocol/methods.js";
 import { call } from "../../api/client.js";
 import { useAction, useWatch } from "../../api/hooks.js";
 import { Button, CopyButton } from "../../kit/Button.js";

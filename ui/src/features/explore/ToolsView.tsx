@@ -1,6 +1,6 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { objectAt, textAt, valueAt } from "../../../../src/json/value.js";
+import { objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
 import { Badge, type Tone } from "../../kit/marks.js";
 import { type ServerView, useListing } from "../../state/servers.js";
 import { useText } from "../../text/index.js";

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { Json } from "../../../../src/json/value.js";
-import type { CallKind, CallRow, CallState } from "../../../../src/web/explore/call.js";
+import type { Json } from "../../../../src/base/json/value.js";
+import type { CallKind, CallRow, CallState } from "../../../../src/faces/web/explore/call.js";
 import { call } from "../../api/client.js";
 import { useWatch } from "../../api/hooks.js";
 import type { Tone } from "../../kit/marks.js";

@@ -1,6 +1,6 @@
-import type { Listing } from "../../../../src/client/catalogue.js";
-import { type JsonObject, textAt } from "../../../../src/json/value.js";
-import { LISTS, type ListName } from "../../../../src/protocol/methods.js";
+import { type JsonObject, textAt } from "../../../../src/base/json/value.js";
+import type { Listing } from "../../../../src/services/client/catalogue.js";
+import { LISTS, type ListName } from "../../../../src/wire/protocol/methods.js";
 
 /** One row of a view's list. */
 export interface ListEntry {

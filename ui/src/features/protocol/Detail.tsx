@@ -1,10 +1,10 @@
 import { CircleStop, SquarePen, X } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { tryParseJson } from "../../../../src/json/codec.js";
-import { isObject, type Json, objectAt, valueAt } from "../../../../src/json/value.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { MessagePlace, RowDetail } from "../../../../src/web/traffic/detail.js";
-import type { Source } from "../../../../src/web/traffic/procedures.js";
+import { tryParseJson } from "../../../../src/base/json/codec.js";
+import { isObject, type Json, objectAt, valueAt } from "../../../../src/base/json/value.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { MessagePlace, RowDetail } from "../../../../src/faces/web/traffic/detail.js";
+import type { Source } from "../../../../src/faces/web/traffic/procedures.js";
 import type { OutputOf } from "../../api/client.js";
 import { useQuery } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

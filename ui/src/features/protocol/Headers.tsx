@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { HeaderList, TraceEvent } from "../../../../src/trace/events.js";
+import type { HeaderList, TraceEvent } from "../../../../src/wire/trace/events.js";
 import { CopyButton } from "../../kit/Button.js";
 import { LongText } from "../../kit/LongText.js";
 import { useText } from "../../text/index.js";

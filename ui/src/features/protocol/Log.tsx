@@ -1,8 +1,8 @@
 import "./protocol.css";
 import { Activity, Ban, SearchX } from "lucide-react";
 import { type ReactNode, useMemo, useRef } from "react";
-import type { Source } from "../../../../src/web/traffic/procedures.js";
-import type { LogState } from "../../../../src/web/traffic/summary.js";
+import type { Source } from "../../../../src/faces/web/traffic/procedures.js";
+import type { LogState } from "../../../../src/faces/web/traffic/summary.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

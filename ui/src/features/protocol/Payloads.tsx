@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { stringifyJson } from "../../../../src/json/codec.js";
-import type { Json } from "../../../../src/json/value.js";
-import type { TraceEvent } from "../../../../src/trace/events.js";
-import type { RowDetail } from "../../../../src/web/traffic/detail.js";
+import { stringifyJson } from "../../../../src/base/json/codec.js";
+import type { Json } from "../../../../src/base/json/value.js";
+import type { RowDetail } from "../../../../src/faces/web/traffic/detail.js";
+import type { TraceEvent } from "../../../../src/wire/trace/events.js";
 import { CopyButton } from "../../kit/Button.js";
 import { JsonView } from "../../kit/JsonView.js";
 import { LongText } from "../../kit/LongText.js";

@@ -1,9 +1,9 @@
 import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { parseJsonAsTyped, stringifyJson } from "../../../../src/json/codec.js";
-import type { Json } from "../../../../src/json/value.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { Source } from "../../../../src/web/traffic/procedures.js";
+import { parseJsonAsTyped, stringifyJson } from "../../../../src/base/json/codec.js";
+import type { Json } from "../../../../src/base/json/value.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { Source } from "../../../../src/faces/web/traffic/procedures.js";
 import { call, type OutputOf } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";

@@ -10,8 +10,8 @@ import {
   Stethoscope,
 } from "lucide-react";
 import { type CSSProperties, type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import { visible } from "../../../../src/text/escape.js";
-import { isProblemRow, type RowKind, type RowSummary } from "../../../../src/web/traffic/summary.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import { isProblemRow, type RowKind, type RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 import { TONE_ICONS } from "../../kit/notices.js";
 import { VirtualList } from "../../kit/VirtualList.js";
 import { useText } from "../../text/index.js";

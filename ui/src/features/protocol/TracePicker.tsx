@@ -1,6 +1,6 @@
 import { FileClock, Upload } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { visible } from "../../../../src/text/escape.js";
+import { visible } from "../../../../src/base/text/escape.js";
 import { useQuery } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";

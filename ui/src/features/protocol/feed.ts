@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "react";
-import type { ProblemData } from "../../../../src/report/problem.js";
-import type { Source } from "../../../../src/web/traffic/procedures.js";
-import type { LogState, RowBatch, RowSummary } from "../../../../src/web/traffic/summary.js";
+import type { ProblemData } from "../../../../src/base/report/problem.js";
+import type { Source } from "../../../../src/faces/web/traffic/procedures.js";
+import type { LogState, RowBatch, RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 import { watch } from "../../api/client.js";
 import { Store, useStore } from "../../state/store.js";
 import { stored } from "../../state/stored.js";

@@ -1,4 +1,4 @@
-import { isProblemRow, type RowSummary } from "../../../../src/web/traffic/summary.js";
+import { isProblemRow, type RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 import { asText, oneOf, stored } from "../../state/stored.js";
 import type { LogRow } from "./feed.js";
 

@@ -1,7 +1,7 @@
 import { Download, FileClock, FolderOpen, PanelBottom, PanelRight, RotateCw, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { visible } from "../../../../src/text/escape.js";
-import { UPLOAD_PREFIX } from "../../../../src/web/traffic/summary.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import { UPLOAD_PREFIX } from "../../../../src/faces/web/traffic/summary.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

@@ -1,4 +1,4 @@
-import type { RowSummary } from "../../../../src/web/traffic/summary.js";
+import type { RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 
 /** In shares of the column's width. */
 export interface Bar {

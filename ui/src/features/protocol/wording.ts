@@ -1,5 +1,5 @@
-import { formatDuration, visible } from "../../../../src/text/escape.js";
-import { hasFailed, type RowSummary } from "../../../../src/web/traffic/summary.js";
+import { formatDuration, visible } from "../../../../src/base/text/escape.js";
+import { hasFailed, type RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 import type { Tone } from "../../kit/marks.js";
 import type { Text } from "../../text/index.js";
 

@@ -1,7 +1,7 @@
 import { type CSSProperties, type ReactNode, useMemo } from "react";
-import type { HostMatrix } from "../../../../src/report/host-matrix.js";
-import { connectionText } from "../../../../src/reporters/summary.js";
-import { formatDuration, oneLine, truncate, visible } from "../../../../src/text/escape.js";
+import type { HostMatrix } from "../../../../src/base/report/host-matrix.js";
+import { formatDuration, oneLine, truncate, visible } from "../../../../src/base/text/escape.js";
+import { connectionText } from "../../../../src/services/reporters/common/summary.js";
 import { VirtualList } from "../../kit/VirtualList.js";
 import { useText } from "../../text/index.js";
 import type { Entry, Group } from "./entries.js";

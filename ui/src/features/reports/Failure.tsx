@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { formatLocation, type Location } from "../../../../src/report/problem.js";
-import { diffLines } from "../../../../src/reporters/diff-lines.js";
-import type { Explanation } from "../../../../src/reporters/explain.js";
-import { visible } from "../../../../src/text/escape.js";
+import { formatLocation, type Location } from "../../../../src/base/report/problem.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import { diffLines } from "../../../../src/services/reporters/common/diff-lines.js";
+import type { Explanation } from "../../../../src/services/reporters/common/explain.js";
 import { EvidenceList, Excerpt } from "../../kit/explanations.js";
 import { LongText } from "../../kit/LongText.js";
 import { Notice } from "../../kit/notices.js";

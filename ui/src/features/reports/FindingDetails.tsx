@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Finding } from "../../../../src/report/finding.js";
-import { visible } from "../../../../src/text/escape.js";
+import type { Finding } from "../../../../src/base/report/finding.js";
+import { visible } from "../../../../src/base/text/escape.js";
 import { FindingView } from "../../kit/explanations.js";
 import { JsonView } from "../../kit/JsonView.js";
 import { useText } from "../../text/index.js";

@@ -1,7 +1,7 @@
 import "./reports.css";
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
-import type { Location } from "../../../../src/report/problem.js";
+import type { Location } from "../../../../src/base/report/problem.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { matcherFor, SearchBox, Segments } from "../../kit/inputs.js";
 import { Empty } from "../../kit/notices.js";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { countErrorFailures, countStrictFailures, type Report } from "../../../../src/report/report.js";
-import { explainLowCoverage } from "../../../../src/reporters/summary.js";
-import { visible } from "../../../../src/text/escape.js";
+import { countErrorFailures, countStrictFailures, type Report } from "../../../../src/base/report/report.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import { explainLowCoverage } from "../../../../src/services/reporters/common/summary.js";
 import { Notice } from "../../kit/notices.js";
 import { useText } from "../../text/index.js";
 

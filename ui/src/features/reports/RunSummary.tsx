@@ -1,9 +1,9 @@
 import { Download, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { isSuccess, type Report } from "../../../../src/report/report.js";
-import { formatTokens } from "../../../../src/reporters/host-matrix.js";
-import { isAllSkipped } from "../../../../src/reporters/summary.js";
-import { formatDuration, truncate, visible } from "../../../../src/text/escape.js";
+import { isSuccess, type Report } from "../../../../src/base/report/report.js";
+import { formatDuration, truncate, visible } from "../../../../src/base/text/escape.js";
+import { formatTokens } from "../../../../src/services/reporters/common/host-matrix.js";
+import { isAllSkipped } from "../../../../src/services/reporters/common/summary.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { stringifyJson } from "../../../../src/json/codec.js";
-import type { Location } from "../../../../src/report/problem.js";
-import { type AssertionResult, assertionName, type TestResult } from "../../../../src/report/report.js";
-import { explainWithStderr } from "../../../../src/reporters/explain.js";
-import { formatTokens } from "../../../../src/reporters/host-matrix.js";
-import { formatDuration, truncate, visible } from "../../../../src/text/escape.js";
+import { stringifyJson } from "../../../../src/base/json/codec.js";
+import type { Location } from "../../../../src/base/report/problem.js";
+import { type AssertionResult, assertionName, type TestResult } from "../../../../src/base/report/report.js";
+import { formatDuration, truncate, visible } from "../../../../src/base/text/escape.js";
+import { explainWithStderr } from "../../../../src/services/reporters/common/explain.js";
+import { formatTokens } from "../../../../src/services/reporters/common/host-matrix.js";
 import { useQuery } from "../../api/hooks.js";
 import { JsonView } from "../../kit/JsonView.js";
 import { LongText } from "../../kit/LongText.js";

@@ -1,4 +1,4 @@
-import { isObject } from "../../../../src/json/value.js";
+import { isObject } from "../../../../src/base/json/value.js";
 import { useStore } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
 

@@ -1,9 +1,9 @@
-import type { Finding, Level } from "../../../../src/report/finding.js";
-import { LEVELS } from "../../../../src/report/finding.js";
-import { groupBy } from "../../../../src/report/group-by.js";
-import type { MatrixRow } from "../../../../src/report/host-matrix.js";
-import type { SuiteResult } from "../../../../src/report/report.js";
-import type { TestRow } from "../../../../src/web/runs/run.js";
+import type { Finding, Level } from "../../../../src/base/report/finding.js";
+import { LEVELS } from "../../../../src/base/report/finding.js";
+import type { MatrixRow } from "../../../../src/base/report/host-matrix.js";
+import type { SuiteResult } from "../../../../src/base/report/report.js";
+import { groupBy } from "../../../../src/base/util/group-by.js";
+import type { TestRow } from "../../../../src/faces/web/runs/run.js";
 import type { ShownRun } from "./use-run.js";
 
 /** How an entry came out. The worst is first. */

@@ -1,7 +1,7 @@
 import { Check, EqualApproximately, type LucideIcon, ShieldQuestion, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { HostMatrix, MatrixRow } from "../../../../src/report/host-matrix.js";
-import { CELLS, type Cell, cellOf, formatTokens } from "../../../../src/reporters/host-matrix.js";
+import type { HostMatrix, MatrixRow } from "../../../../src/base/report/host-matrix.js";
+import { CELLS, type Cell, cellOf, formatTokens } from "../../../../src/services/reporters/common/host-matrix.js";
 import { JsonView } from "../../kit/JsonView.js";
 import type { Tone } from "../../kit/marks.js";
 import { useText } from "../../text/index.js";

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { RunView } from "../../../../src/web/runs/run.js";
-import type { Slot } from "../../../../src/web/runs/runs.js";
+import type { RunView } from "../../../../src/faces/web/runs/run.js";
+import type { Slot } from "../../../../src/faces/web/runs/runs.js";
 import { useWatch } from "../../api/hooks.js";
 
 /** A run with all its rows so far. */

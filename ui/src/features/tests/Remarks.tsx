@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Location } from "../../../../src/report/problem.js";
-import { visible } from "../../../../src/text/escape.js";
+import type { Location } from "../../../../src/base/report/problem.js";
+import { visible } from "../../../../src/base/text/escape.js";
 import { MODIFIER } from "../../kit/keys.js";
 import { useText } from "../../text/index.js";
 import { OutcomeMark } from "../reports/OutcomeMark.js";

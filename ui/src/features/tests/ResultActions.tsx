@@ -1,7 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import type { JsonObject } from "../../../../src/json/value.js";
-import { type ProblemData, problemOf } from "../../../../src/report/problem.js";
+import type { JsonObject } from "../../../../src/base/json/value.js";
+import { type ProblemData, problemOf } from "../../../../src/base/report/problem.js";
 import { call as ask } from "../../api/client.js";
 import { Button, CopyButton } from "../../kit/Button.js";
 import { Dialog } from "../../kit/Dialog.js";

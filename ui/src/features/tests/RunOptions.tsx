@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { TestRequest } from "../../../../src/web/suites/run-tests.js";
+import type { TestRequest } from "../../../../src/faces/web/suites/run-tests.js";
 import { Checkbox } from "../../kit/inputs.js";
 import type { ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";

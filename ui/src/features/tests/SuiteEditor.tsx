@@ -1,8 +1,8 @@
 import { FileX, Play, Save, Undo2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useMemo, useRef } from "react";
-import type { OutlinedTest } from "../../../../src/report/outline.js";
-import type { Location } from "../../../../src/report/problem.js";
-import type { TestRow } from "../../../../src/web/runs/run.js";
+import type { OutlinedTest } from "../../../../src/base/report/outline.js";
+import type { Location } from "../../../../src/base/report/problem.js";
+import type { TestRow } from "../../../../src/faces/web/runs/run.js";
 import { Button, IconButton } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { MODIFIER } from "../../kit/keys.js";

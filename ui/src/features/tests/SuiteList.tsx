@@ -1,7 +1,7 @@
 import { FileText } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { groupBy } from "../../../../src/report/group-by.js";
-import type { TestRow } from "../../../../src/web/runs/run.js";
+import { groupBy } from "../../../../src/base/util/group-by.js";
+import type { TestRow } from "../../../../src/faces/web/runs/run.js";
 import { Dot } from "../../kit/marks.js";
 import { VirtualList } from "../../kit/VirtualList.js";
 import { useText } from "../../text/index.js";

@@ -1,9 +1,9 @@
 import "./tests.css";
 import { FileCode, FilePlus, FlaskConical, Play, RotateCcw, SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Location } from "../../../../src/report/problem.js";
-import { visible } from "../../../../src/text/escape.js";
-import type { Scope } from "../../../../src/web/suites/run-tests.js";
+import type { Location } from "../../../../src/base/report/problem.js";
+import { visible } from "../../../../src/base/text/escape.js";
+import type { Scope } from "../../../../src/faces/web/suites/run-tests.js";
 import { call } from "../../api/client.js";
 import { useAction, useQuery } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";

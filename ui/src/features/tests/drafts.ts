@@ -1,4 +1,4 @@
-import { entriesOf, type Json, objectAt, textAt, valueAt } from "../../../../src/json/value.js";
+import { entriesOf, type Json, objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
 import type { Store } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { problemOf } from "../../../../src/report/problem.js";
-import type { CheckedSuite } from "../../../../src/web/suites/check-suite.js";
+import { problemOf } from "../../../../src/base/report/problem.js";
+import type { CheckedSuite } from "../../../../src/faces/web/suites/check-suite.js";
 import { call } from "../../api/client.js";
 
 const PAUSE_MS = 250;

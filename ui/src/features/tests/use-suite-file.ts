@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import type { ProblemData } from "../../../../src/report/problem.js";
-import type { OpenedSuite } from "../../../../src/web/suites/suite-files.js";
+import type { ProblemData } from "../../../../src/base/report/problem.js";
+import type { OpenedSuite } from "../../../../src/faces/web/suites/suite-files.js";
 import { call } from "../../api/client.js";
 import { type Action, useAction, useQuery } from "../../api/hooks.js";
 import { type Store, useStore } from "../../state/store.js";

@@ -1,4 +1,4 @@
-import type { Location } from "../../../../src/report/problem.js";
+import type { Location } from "../../../../src/base/report/problem.js";
 import { Store } from "../../state/store.js";
 
 /** Where the suite editor is to put its cursor, now or when it next opens that file. */

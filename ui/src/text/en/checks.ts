@@ -1,8 +1,8 @@
-import { plural } from "../../../../src/text/escape.js";
-import { conformance } from "../../../../src/text/locales/en/conformance.js";
-import { diff } from "../../../../src/text/locales/en/diff.js";
-import { lint } from "../../../../src/text/locales/en/lint.js";
-import { report } from "../../../../src/text/locales/en/report.js";
+import { plural } from "../../../../src/base/text/escape.js";
+import { conformance } from "../../../../src/base/text/locales/en/conformance.js";
+import { diff } from "../../../../src/base/text/locales/en/diff.js";
+import { lint } from "../../../../src/base/text/locales/en/lint.js";
+import { report } from "../../../../src/base/text/locales/en/report.js";
 
 export const checks = {
   // The words that the terminal uses for the same reports.

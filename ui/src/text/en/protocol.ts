@@ -1,4 +1,4 @@
-import type { Status } from "../../../../src/web/traffic/summary.js";
+import type { Status } from "../../../../src/faces/web/traffic/summary.js";
 
 const count = (number: number): string => number.toLocaleString("en");
 const rows = (number: number): string => (number === 1 ? "1 row" : `${count(number)} rows`);

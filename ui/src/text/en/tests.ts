@@ -1,4 +1,4 @@
-import { plural } from "../../../../src/text/escape.js";
+import { plural } from "../../../../src/base/text/escape.js";
 
 export const tests = {
   suite: "Suite",

@@ -1,7 +1,7 @@
-import { conformance } from "../../../../src/text/locales/ko/conformance.js";
-import { diff } from "../../../../src/text/locales/ko/diff.js";
-import { lint } from "../../../../src/text/locales/ko/lint.js";
-import { report } from "../../../../src/text/locales/ko/report.js";
+import { conformance } from "../../../../src/base/text/locales/ko/conformance.js";
+import { diff } from "../../../../src/base/text/locales/ko/diff.js";
+import { lint } from "../../../../src/base/text/locales/ko/lint.js";
+import { report } from "../../../../src/base/text/locales/ko/report.js";
 import type { checks as english } from "../en/checks.js";
 
 export const checks: typeof english = {

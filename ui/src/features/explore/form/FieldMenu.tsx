@@ -1,8 +1,8 @@
 import { Ellipsis } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
-import type { Json } from "../../../../../src/json/value.js";
-import { showValue } from "../../../../../src/schema/violation.js";
-import { visible } from "../../../../../src/text/escape.js";
+import type { Json } from "../../../../../src/base/json/value.js";
+import { showValue } from "../../../../../src/base/schema/model/violation.js";
+import { visible } from "../../../../../src/base/text/escape.js";
 import { useText } from "../../../text/index.js";
 import { type FieldProps, FormContext } from "./context.js";
 import { type Draft, draftOf, jsonTextOf, NULL, read } from "./draft.js";

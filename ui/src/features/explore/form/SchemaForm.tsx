@@ -1,8 +1,8 @@
 import "./form.css";
 import { type ReactNode, useContext, useId, useMemo, useState } from "react";
-import { toPointer } from "../../../../../src/json/steps.js";
-import { isObject, type Json } from "../../../../../src/json/value.js";
-import type { Violation } from "../../../../../src/schema/violation.js";
+import { toPointer } from "../../../../../src/base/json/steps.js";
+import { isObject, type Json } from "../../../../../src/base/json/value.js";
+import type { Violation } from "../../../../../src/base/schema/model/violation.js";
 import { Segments } from "../../../kit/inputs.js";
 import { useText } from "../../../text/index.js";
 import { secretNamesOf } from "../memory/secrets.js";

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { messageOf } from "../../../../../src/report/problem.js";
-import { visible } from "../../../../../src/text/escape.js";
+import { messageOf } from "../../../../../src/base/report/problem.js";
+import { visible } from "../../../../../src/base/text/escape.js";
 import { indexAfter, VirtualList } from "../../../kit/VirtualList.js";
 import { useText } from "../../../text/index.js";
 import type { Suggestions } from "./context.js";

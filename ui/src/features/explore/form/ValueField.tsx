@@ -1,9 +1,9 @@
 import { X } from "lucide-react";
 import { type MouseEvent, type ReactNode, useContext, useId, useMemo, useState } from "react";
-import { toPointer } from "../../../../../src/json/steps.js";
-import { type Json, textAt, valueAt } from "../../../../../src/json/value.js";
-import { showValue } from "../../../../../src/schema/violation.js";
-import { visible } from "../../../../../src/text/escape.js";
+import { toPointer } from "../../../../../src/base/json/steps.js";
+import { type Json, textAt, valueAt } from "../../../../../src/base/json/value.js";
+import { showValue } from "../../../../../src/base/schema/model/violation.js";
+import { visible } from "../../../../../src/base/text/escape.js";
 import { Button, IconButton } from "../../../kit/Button.js";
 import type { ControlProps } from "../../../kit/inputs.js";
 import { LongText } from "../../../kit/LongText.js";

@@ -1,12 +1,12 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import type { Json } from "../../../../../src/json/value.js";
-import { messageOf } from "../../../../../src/report/problem.js";
-import type { Violation } from "../../../../../src/schema/violation.js";
-import { visible } from "../../../../../src/text/escape.js";
-import type { Check } from "../../../../../src/web/explore/check.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import type { Json } from "../../../../../src/base/json/value.js";
+import { messageOf } from "../../../../../src/base/report/problem.js";
+import type { Violation } from "../../../../../src/base/schema/model/violation.js";
+import { visible } from "../../../../../src/base/text/escape.js";
+import type { Check } from "../../../../../src/faces/web/explore/check.js";
 import { call } from "../../../api/client.js";
 import { Button } from "../../../kit/Button.js";
 import { Notice } from "../../../kit/notices.js";

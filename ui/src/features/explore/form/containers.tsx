@@ -1,9 +1,9 @@
 import { Plus } from "lucide-react";
 import { type MouseEvent, type ReactNode, useContext } from "react";
 import { flushSync } from "react-dom";
-import type { JsonObject, Steps } from "../../../../../src/json/value.js";
-import { isMap, itemSchema, requiredOf } from "../../../../../src/schema/alternatives.js";
-import { visible } from "../../../../../src/text/escape.js";
+import type { JsonObject, Steps } from "../../../../../src/base/json/value.js";
+import { isMap, itemSchema, requiredOf } from "../../../../../src/base/schema/model/alternatives.js";
+import { visible } from "../../../../../src/base/text/escape.js";
 import { Button } from "../../../kit/Button.js";
 import { Checkbox } from "../../../kit/inputs.js";
 import { useText } from "../../../text/index.js";

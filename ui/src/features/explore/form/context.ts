@@ -1,5 +1,5 @@
 import { type ComponentType, createContext, type ReactNode } from "react";
-import type { Json, Steps } from "../../../../../src/json/value.js";
+import type { Json, Steps } from "../../../../../src/base/json/value.js";
 import type { Draft } from "./draft.js";
 
 export interface Suggestions {

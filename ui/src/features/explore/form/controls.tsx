@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactNode } from "react";
-import { visible } from "../../../../../src/text/escape.js";
+import { visible } from "../../../../../src/base/text/escape.js";
 import type { ControlProps } from "../../../kit/inputs.js";
 import { type Draft, draftOf, jsonTextOf, read } from "./draft.js";
 import { type Choice, indexOfChoice } from "./variants.js";

@@ -1,5 +1,5 @@
-import { parseJsonAsTyped, stringifyJson } from "../../../../../src/json/codec.js";
-import { formatSteps } from "../../../../../src/json/steps.js";
+import { parseJsonAsTyped, stringifyJson } from "../../../../../src/base/json/codec.js";
+import { formatSteps } from "../../../../../src/base/json/steps.js";
 import {
   entriesOf,
   isNumber,
@@ -10,9 +10,9 @@ import {
   setOwn,
   textAt,
   valueAt,
-} from "../../../../../src/json/value.js";
-import { messageOf } from "../../../../../src/report/problem.js";
-import { convertText } from "../../../../../src/schema/convert.js";
+} from "../../../../../src/base/json/value.js";
+import { messageOf } from "../../../../../src/base/report/problem.js";
+import { convertText } from "../../../../../src/base/schema/arguments/convert.js";
 import { currentText } from "../../../text/index.js";
 
 /** What has been typed, kept apart from the value that it stands for. A field that has none is left out. */

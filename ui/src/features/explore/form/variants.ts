@@ -1,5 +1,5 @@
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import { jsonEqual } from "../../../../../src/json/equal.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import { jsonEqual } from "../../../../../src/base/json/equal.js";
 import {
   entriesOf,
   isObject,
@@ -8,9 +8,15 @@ import {
   objectAt,
   textAt,
   valueAt,
-} from "../../../../../src/json/value.js";
-import { alternativesOf, choicesOf, requiredOf, resolveRef, typesOf } from "../../../../../src/schema/alternatives.js";
-import { convertText } from "../../../../../src/schema/convert.js";
+} from "../../../../../src/base/json/value.js";
+import { convertText } from "../../../../../src/base/schema/arguments/convert.js";
+import {
+  alternativesOf,
+  choicesOf,
+  requiredOf,
+  resolveRef,
+  typesOf,
+} from "../../../../../src/base/schema/model/alternatives.js";
 import { type Draft, draftOf, fieldOf, isNull, NO_FIELDS, read } from "./draft.js";
 
 export interface Choice {

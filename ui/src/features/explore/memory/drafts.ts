@@ -1,5 +1,5 @@
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import { type Json, listAt, textAt, valueAt } from "../../../../../src/json/value.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import { type Json, listAt, textAt, valueAt } from "../../../../../src/base/json/value.js";
 import { Store, useStore } from "../../../state/store.js";
 import { stored } from "../../../state/stored.js";
 import { type Draft, draftOf, type Entry, fieldOf, jsonTextOf, NO_FIELDS, parseDraft, read } from "../form/draft.js";

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import { entriesOf, type Json, type JsonObject, objectAt, textAt } from "../../../../../src/json/value.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import { entriesOf, type Json, type JsonObject, objectAt, textAt } from "../../../../../src/base/json/value.js";
 import { useStore } from "../../../state/store.js";
 import { stored } from "../../../state/stored.js";
 import { holdsSecret, looksSecret } from "./secrets.js";

@@ -1,7 +1,7 @@
-import { childrenOf, entriesOf, isObject, type Json } from "../../../../../src/json/value.js";
-import { passwordFields } from "../../../../../src/schema/password-fields.js";
-import { MASK, Redactor } from "../../../../../src/secrets/redact.js";
-import { isSecretName } from "../../../../../src/secrets/secret-names.js";
+import { childrenOf, entriesOf, isObject, type Json } from "../../../../../src/base/json/value.js";
+import { passwordFields } from "../../../../../src/base/schema/arguments/password-fields.js";
+import { MASK, Redactor } from "../../../../../src/base/secrets/redact.js";
+import { isSecretName } from "../../../../../src/base/secrets/secret-names.js";
 
 export type SecretTest = (name: string) => boolean;
 

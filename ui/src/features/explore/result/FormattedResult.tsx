@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useState } from "react";
-import { tryParseJson } from "../../../../../src/json/codec.js";
-import { jsonEqual } from "../../../../../src/json/equal.js";
-import { entriesOf, type Json, type JsonObject, listAt, textAt, valueAt } from "../../../../../src/json/value.js";
-import { visible } from "../../../../../src/text/escape.js";
+import { tryParseJson } from "../../../../../src/base/json/codec.js";
+import { jsonEqual } from "../../../../../src/base/json/equal.js";
+import { entriesOf, type Json, type JsonObject, listAt, textAt, valueAt } from "../../../../../src/base/json/value.js";
+import { visible } from "../../../../../src/base/text/escape.js";
 import { JsonView } from "../../../kit/JsonView.js";
 import { LongText } from "../../../kit/LongText.js";
 import { Notice } from "../../../kit/notices.js";

@@ -1,11 +1,11 @@
 import "./result.css";
 import { CircleDashed, CircleStop, Download, Pencil, RotateCw } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import type { Json } from "../../../../../src/json/value.js";
-import type { Finding } from "../../../../../src/report/finding.js";
-import { formatDuration, visible } from "../../../../../src/text/escape.js";
-import type { CallDetails, CallRow } from "../../../../../src/web/explore/call.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import type { Json } from "../../../../../src/base/json/value.js";
+import type { Finding } from "../../../../../src/base/report/finding.js";
+import { formatDuration, visible } from "../../../../../src/base/text/escape.js";
+import type { CallDetails, CallRow } from "../../../../../src/faces/web/explore/call.js";
 import { call } from "../../../api/client.js";
 import { useAction, useQuery } from "../../../api/hooks.js";
 import { Button, CopyButton, IconButton } from "../../../kit/Button.js";

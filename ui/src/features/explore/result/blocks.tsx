@@ -1,10 +1,10 @@
 import "./result.css";
 import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import { jsonInside } from "../../../../../src/json/leaves.js";
-import { type Json, listAt, textAt, valueAt } from "../../../../../src/json/value.js";
-import { truncate, visible } from "../../../../../src/text/escape.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import { jsonInside } from "../../../../../src/base/json/leaves.js";
+import { type Json, listAt, textAt, valueAt } from "../../../../../src/base/json/value.js";
+import { truncate, visible } from "../../../../../src/base/text/escape.js";
 import { CopyButton, IconButton } from "../../../kit/Button.js";
 import { download } from "../../../kit/download.js";
 import { JsonView } from "../../../kit/JsonView.js";

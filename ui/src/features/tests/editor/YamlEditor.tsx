@@ -4,7 +4,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
-import type { Location, ProblemData } from "../../../../../src/report/problem.js";
+import type { Location, ProblemData } from "../../../../../src/base/report/problem.js";
 import { LOOK } from "./look.js";
 import { showMarks, type TestMark, testGutter } from "./test-gutter.js";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { stringifyJson } from "../../../../../src/json/codec.js";
-import { entriesOf, type JsonObject } from "../../../../../src/json/value.js";
-import { truncate, visible } from "../../../../../src/text/escape.js";
+import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import { entriesOf, type JsonObject } from "../../../../../src/base/json/value.js";
+import { truncate, visible } from "../../../../../src/base/text/escape.js";
 
 /** An assertion in the order in which it is read: the place, the kind, and what is wanted there. */
 export function AssertionLabel({ assertion }: { assertion: JsonObject }): ReactNode {

@@ -1,7 +1,7 @@
 import "./save.css";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Placed } from "../../../../../src/web/suites/keep/place.js";
-import type { Proposal } from "../../../../../src/web/suites/keep/propose.js";
+import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
+import type { Proposal } from "../../../../../src/faces/web/suites/keep/propose.js";
 import { call as ask } from "../../../api/client.js";
 import { useAction, useQuery } from "../../../api/hooks.js";
 import { Dialog } from "../../../kit/Dialog.js";

@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { visible } from "../../../../../src/text/escape.js";
-import type { Placed } from "../../../../../src/web/suites/keep/place.js";
+import { visible } from "../../../../../src/base/text/escape.js";
+import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
 import { call } from "../../../api/client.js";
 import { useAction } from "../../../api/hooks.js";
 import { Button } from "../../../kit/Button.js";

@@ -1,8 +1,8 @@
 import { type ReactNode, useId, useRef, useState } from "react";
-import { visible } from "../../../../../src/text/escape.js";
-import type { Misfit } from "../../../../../src/web/suites/keep/misfits.js";
-import type { Placed } from "../../../../../src/web/suites/keep/place.js";
-import type { Proposal } from "../../../../../src/web/suites/keep/propose.js";
+import { visible } from "../../../../../src/base/text/escape.js";
+import type { Misfit } from "../../../../../src/faces/web/suites/keep/misfits.js";
+import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
+import type { Proposal } from "../../../../../src/faces/web/suites/keep/propose.js";
 import { call } from "../../../api/client.js";
 import { useAction, useQuery } from "../../../api/hooks.js";
 import { Button } from "../../../kit/Button.js";

@@ -1,0 +1,135 @@
+import { isObject, type Json, type JsonObject, listAt } from "../../json/value.js";
+import { Maker } from "../generate/maker.js";
+import { fitsOutline } from "../model/formats.js";
+import { declaredTypes, hasType, type TypeName } from "../model/types.js";
+import { showChoices } from "../model/violation.js";
+import { compileParts, type PartValidator } from "../validate.js";
+import { fewValues, listedValues } from "./apart.js";
+import { arrayGaps } from "./arrays.js";
+import { type Case, casesOf, TooComplexError } from "./cases.js";
+import { type Gap, gapMaker, type Prover, type Spot, type TypeRule, WHOLE, where } from "./gap.js";
+import { isWhole, numberGaps } from "./numbers.js";
+import { leavesNoKey, objectGaps } from "./objects.js";
+import { sameSchema, unwrap } from "./same.js";
+import { matchesOnly, stringGaps } from "./strings.js";
+import { choiceGaps } from "./unions.js";
+
+const MOST_STEPS = 50_000;
+const MOST_DEPTH = 200;
+const WORK = { glance: 3000, search: 20_000 };
+const MOST_WASTED_WORK = 200_000;
+
+const TYPES: Record<TypeName, [what: string, rule?: TypeRule]> = {
+  string: ["a string", stringGaps],
+  number: ["a number", numberGaps],
+  integer: ["an integer", numberGaps],
+  array: ["an array", arrayGaps],
+  object: ["an object", objectGaps],
+  boolean: ["a boolean"],
+  null: ["null"],
+};
+
+/** One containment test between normal schemas. It throws a TooComplexError or a "limit" Problem if it cannot end. */
+export class Containment implements Prover {
+  readonly maker: Maker;
+  trustsDeclarations = true;
+  readonly #validate: PartValidator;
+  /** The questions being answered. Meeting one again for a smaller value is recursion, which adds nothing. */
+  readonly #open: Json[][] = [];
+  #steps = 0;
+  #wasted = 0;
+  #depth = 0;
+
+  constructor(patternMs?: number) {
+    // Normal schemas have no references, so any root serves.
+    this.#validate = compileParts(true, { fitsFormat: fitsOutline, patternMs });
+    this.maker = new Maker(true, this.#validate);
+  }
+
+  readonly accepts = (schema: Json, value: Json): boolean => this.#validate(schema, value).length === 0;
+
+  readonly implies = (inner: Json, outer: Json): boolean => {
+    const trusted = this.trustsDeclarations;
+    this.trustsDeclarations = false;
+    const isProven = casesOf([inner]).every((each) => this.#cover(each, outer, WHOLE).length === 0);
+    this.trustsDeclarations = trusted;
+    return isProven;
+  };
+
+  find(values: Iterable<Json>, effort: keyof typeof WORK): Json | undefined {
+    // Even after many fruitless searches, a value that is at hand is worth a glance.
+    const work = this.#wasted < MOST_WASTED_WORK ? WORK[effort] : WORK.glance / 3;
+    this.maker.allow(work);
+    const [value] = values;
+    if (value === undefined) this.#wasted += work;
+    return value;
+  }
+
+  gaps(given: Json[], asked: Json, spot: Spot): Gap[] {
+    const outer = unwrap(asked) ?? true;
+    if (outer === true || given.some((schema) => sameSchema(schema, outer))) return [];
+    const inner = [...new Set(given.map((schema) => unwrap(schema) ?? true))];
+    const question = [this.trustsDeclarations, outer, ...inner];
+    const isSame = (other: Json[]): boolean =>
+      other.length === question.length && other.every((schema, index) => schema === question[index]);
+    if (this.#open.some(isSame)) return [];
+    this.#open.push(question);
+    const gaps = casesOf(inner).flatMap((each) => this.#cover(each, outer, spot));
+    this.#open.pop();
+    // The caller checks whole values, against the schemas as they were written.
+    if (this.#open.length === 0) return gaps;
+    const isReal = (value: Json): boolean =>
+      inner.every((schema) => this.maker.accepts(schema, value)) && !this.accepts(outer, value);
+    return gaps.map((gap) => ({ ...gap, values: () => where(gap.values(), isReal) }));
+  }
+
+  #cover(inner: Case, outer: Json, spot: Spot): Gap[] {
+    if (++this.#steps > MOST_STEPS || this.#depth > MOST_DEPTH) throw new TooComplexError();
+    if (outer === true || inner.parts.some((part) => sameSchema(part, outer))) return [];
+    const listed = listedValues(inner, this);
+    if (listed) return this.#listedGaps(inner, listed, outer, spot);
+    this.#depth++;
+    const gaps = isObject(outer) ? this.#keywordGaps(inner, outer, spot) : [this.#typeGap(inner, spot)];
+    this.#depth--;
+    return gaps.length > 0 && fewValues(inner, this)?.every((value) => this.accepts(outer, value)) ? [] : gaps;
+  }
+
+  #listedGaps({ type }: Case, listed: Json[], outer: Json, spot: Spot): Gap[] {
+    const refused = listed.filter((value) => !this.accepts(outer, value));
+    if (refused.length === 0) return [];
+    const isWholeType = type === "null" || (type === "boolean" && refused.length === 2);
+    const [keyword, what] = isWholeType ? ["type", TYPES[type][0]] : ["enum", showChoices(refused)];
+    return [{ spot, keyword, what, values: () => refused }];
+  }
+
+  #typeGap(inner: Case, spot: Spot): Gap {
+    return gapMaker(inner, spot, this)("type", TYPES[inner.type][0], {});
+  }
+
+  #keywordGaps(inner: Case, outer: JsonObject, spot: Spot): Gap[] {
+    const gap = gapMaker(inner, spot, this);
+    const types = declaredTypes(outer);
+    const gaps: Gap[] = [];
+    if (types.length > 0 && !types.includes(inner.type) && !(inner.type === "integer" && types.includes("number"))) {
+      if (inner.type !== "number" || !types.includes("integer")) return [this.#typeGap(inner, spot)];
+      if (!isWhole(inner)) gaps.push(gap("type", "a fraction", { not: { type: "integer" } }));
+    }
+    if (Array.isArray(outer.enum)) {
+      const alike = outer.enum.filter((value) => hasType(value, inner.type));
+      if (alike.length === 0) return [this.#typeGap(inner, spot)];
+      if (inner.type === "string" && matchesOnly(inner, alike.map(String))) return [];
+      return [gap("enum", `${TYPES[inner.type][0]} other than ${showChoices(alike)}`, { not: { enum: alike } })];
+    }
+    const cover = (piece: Case, schema: Json): Gap[] => this.#cover(piece, schema, spot);
+    gaps.push(
+      ...(TYPES[inner.type][1]?.(inner, outer, spot, this) ?? []),
+      ...listAt(outer.allOf).flatMap((part) => cover(inner, part)),
+      ...choiceGaps(inner, outer, spot, this, cover),
+    );
+    const keyword = inner.type === "object" ? "unevaluatedProperties" : inner.type === "array" && "unevaluatedItems";
+    if (keyword && (outer[keyword] ?? true) !== true && !(inner.type === "object" && leavesNoKey(inner, outer, this))) {
+      gaps.push(gap(keyword, `a value that "${keyword}" refuses`, { not: outer }));
+    }
+    return gaps;
+  }
+}

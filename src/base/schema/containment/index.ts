@@ -1,0 +1,57 @@
+import type { Json } from "../../json/value.js";
+import { isProblem } from "../../report/problem.js";
+import { fitsOutline } from "../model/formats.js";
+import { compileParts } from "../validate.js";
+import { TooComplexError } from "./cases.js";
+import { Containment } from "./containment.js";
+import { type Gap, WHOLE, where } from "./gap.js";
+import { normalize } from "./normalize.js";
+
+export { itemSpot, otherKeysSpot, propertySpot, type Spot, WHOLE } from "./gap.js";
+export { sameSchema } from "./same.js";
+
+/** A schema made ready for comparing. */
+export interface Comparable {
+  normal: Json;
+  /** By the schema as it was written, so that no fault in normalising can make a witness. */
+  accepts(value: Json): boolean;
+}
+
+/** Something that one schema allows beyond the other. Without a witness, it could be neither shown nor ruled out. */
+export interface Excess extends Omit<Gap, "values"> {
+  witness?: Json;
+}
+
+/** Throws a SchemaError if the schema has faults. */
+export function comparable(schema: Json, patternMs?: number): Comparable {
+  const validate = compileParts(schema, { fitsFormat: fitsOutline, patternMs });
+  return { normal: normalize(schema), accepts: (value) => validate(schema, value).length === 0 };
+}
+
+/**
+ * What `inner` allows and `outer` refuses. An empty list is a proof that there is nothing, given that objects hold only
+ * the properties that they declare.
+ */
+export function excessesOf(inner: Comparable, outer: Comparable, patternMs?: number): Excess[] {
+  const containment = new Containment(patternMs);
+  const isWitness = (value: Json): boolean => inner.accepts(value) && !outer.accepts(value);
+  const gaps = unlessEndless(() => containment.gaps([inner.normal], outer.normal, WHOLE));
+  if (!gaps) return [{ spot: WHOLE, keyword: "limit", what: "something else" }];
+  const excesses = new Map<string, Excess>();
+  for (const { values, ...gap } of gaps) {
+    const key = `${gap.spot.pointer} ${gap.keyword} ${gap.what}`;
+    if (excesses.get(key)?.witness !== undefined) continue;
+    const witness = unlessEndless(() => containment.find(where(values(), isWitness), "search"));
+    excesses.set(key, { ...gap, witness });
+  }
+  return [...excesses.values()];
+}
+
+function unlessEndless<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TooComplexError || error instanceof RangeError || isProblem(error, "limit")) return undefined;
+    throw error;
+  }
+}

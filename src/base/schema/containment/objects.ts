@@ -1,0 +1,139 @@
+import { entriesOf, isObject, type Json, type JsonObject, listAt, objectAt, valueAt } from "../../json/value.js";
+import { plural } from "../../text/escape.js";
+import { sizeRange, take } from "../generate/kind.js";
+import { requiredOf } from "../model/resolve.js";
+import { showValue } from "../model/violation.js";
+import { type Case, casesOf, schemaOf } from "./cases.js";
+import { type Gap, gapMaker, lifted, otherKeysSpot, type Prover, propertySpot, type TypeRule } from "./gap.js";
+import { canHold, declaredKeys, holdsOtherKeys, namedSchemas, patternsOf, schemasOfKey } from "./members.js";
+
+export const objectGaps: TypeRule = (...given) =>
+  [presenceGaps, namedKeyGaps, otherKeyGaps, keyNameGaps, sizeGaps].flatMap((rule) => rule(...given));
+
+const presenceGaps: TypeRule = (inner, outer, spot, prover) => {
+  const required = requiredOf(inner.merged);
+  const absent = (key: string, keyword: string, what: string, present: string[]): Gap =>
+    gapMaker(inner, propertySpot(spot, key), prover)(keyword, what, {
+      required: present,
+      properties: { [key]: false },
+    });
+  const gaps = requiredOf(outer).flatMap((key) =>
+    required.includes(key) ? [] : absent(key, "required", "absent", []),
+  );
+  for (const [key, needs] of entriesOf(objectAt(outer, "dependentRequired") ?? {})) {
+    if (!canHold(inner, key, prover)) continue;
+    const present = new Set<Json>([key, ...required]);
+    for (const name of present) {
+      for (const part of inner.parts)
+        for (const need of listAt(part.dependentRequired, String(name))) present.add(need);
+    }
+    for (const need of listAt(needs).filter((name) => !present.has(name))) {
+      gaps.push(absent(String(need), "dependentRequired", `absent when ${showValue(key)} is present`, [key]));
+    }
+  }
+  return gaps;
+};
+
+const namedKeyGaps: TypeRule = (inner, outer, spot, prover) => {
+  const asked = holdsOtherKeys(inner, prover) ? Object.keys(objectAt(outer, "properties") ?? {}) : [];
+  return [...new Set([...declaredKeys(inner), ...asked])].flatMap((key) => {
+    const named = namedSchemas(outer, key, prover);
+    const demands = named.length > 0 ? named : [outer.additionalProperties ?? true];
+    const [own, place] = [schemasOfKey(inner.parts, key, prover), propertySpot(spot, key)];
+    if (demands.includes(false) && casesOf(own).length > 0) {
+      const keyword = named.length > 0 ? "properties" : "undeclared";
+      const gap = { spot: place, keyword, what: "present", values: () => prover.maker.examples(allOf(own)) };
+      return lifted(gap, (value) => holding(inner, key, value, prover));
+    }
+    return demands
+      .flatMap((demand) => prover.gaps(own, demand, place))
+      .map((gap) => lifted(gap, (value) => holding(inner, key, value, prover)));
+  });
+};
+
+const otherKeyGaps: TypeRule = (inner, outer, spot, prover) => {
+  if (!holdsOtherKeys(inner, prover)) return [];
+  const patterns = patternsOf(outer).map(([pattern]) => pattern);
+  const named = [...declaredKeys(inner), ...Object.keys(objectAt(outer, "properties") ?? {})];
+
+  /** For the keys that match `pattern`, or else for those that match none. */
+  function gapsFor(demand: Json, pattern?: string): Gap[] {
+    const own = inner.parts.map((part): Json => {
+      const twin = pattern === undefined ? undefined : valueAt(part.patternProperties, pattern);
+      const possible = patternsOf(part).filter(([source]) => pattern !== undefined || !patterns.includes(source));
+      const rest = part.additionalProperties ?? true;
+      return twin ?? (possible.length === 0 ? rest : { anyOf: [rest, ...possible.map(([, schema]) => schema)] });
+    });
+    const keys = (): Json[] => {
+      const matching = pattern === undefined ? patterns.map((each) => ({ not: { pattern: each } })) : [{ pattern }];
+      const rules = [...matching, ...inner.parts.map(({ propertyNames }) => propertyNames ?? true)];
+      const sources = [...inner.parts.flatMap(patternsOf).map(([source]) => ({ pattern: source })), {}];
+      const fresh = { type: "string", not: { enum: named }, allOf: rules, anyOf: sources };
+      return take(prover.maker.examples(fresh), 2);
+    };
+    const place = otherKeysSpot(spot);
+    const present = { spot: place, keyword: "additionalProperties", what: "present" };
+    const found =
+      demand === false && casesOf(own).length > 0
+        ? [{ ...present, values: () => prover.maker.examples(allOf(own)) }]
+        : prover.gaps(own, demand, place);
+    return found.map((gap) =>
+      lifted(gap, (value) => keys().flatMap((key) => take(holding(inner, String(key), value, prover), 2))),
+    );
+  }
+  return [
+    ...patternsOf(outer).flatMap(([pattern, demand]) => gapsFor(demand, pattern)),
+    ...gapsFor(outer.additionalProperties ?? true),
+  ];
+};
+
+const keyNameGaps: TypeRule = (inner, { propertyNames }, spot, prover) => {
+  if (propertyNames === undefined) return [];
+  const declared = declaredKeys(inner).filter((key) => canHold(inner, key, prover));
+  const others = { type: "string", allOf: inner.parts.map((part) => part.propertyNames ?? true) };
+  const names = [{ enum: declared }, ...(holdsOtherKeys(inner, prover) ? [others] : [])];
+  return names
+    .flatMap((schema) => prover.gaps([schema], propertyNames, spot))
+    .map((gap) => ({
+      ...lifted(gap, (key) => prover.maker.examples(schemaOf(inner, { required: [key] }))),
+      keyword: "propertyNames",
+      what: `an object with a key that is ${gap.what}`,
+    }));
+};
+
+const sizeGaps: TypeRule = (inner, outer, spot, prover) => {
+  if ((outer.minProperties ?? outer.maxProperties) === undefined) return [];
+  const gap = gapMaker(inner, spot, prover);
+  const [least, most] = sizeRange(inner.merged, "Properties");
+  const [minProperties, maxProperties] = sizeRange(outer, "Properties");
+  const gaps: Gap[] = [];
+  if (Math.max(least, requiredOf(inner.merged).length) < minProperties) {
+    const what = `an object with fewer than ${plural(minProperties, "key")}`;
+    gaps.push(gap("minProperties", what, { maxProperties: minProperties - 1 }));
+  }
+  if (most > maxProperties && (holdsOtherKeys(inner, prover) || declaredKeys(inner).length > maxProperties)) {
+    const what = `an object with more than ${plural(maxProperties, "key")}`;
+    gaps.push(gap("maxProperties", what, { minProperties: maxProperties + 1 }));
+  }
+  return gaps;
+};
+
+/** Whether `unevaluatedProperties` in `outer` is sure to find nothing left. */
+export function leavesNoKey(inner: Case, outer: JsonObject, prover: Prover): boolean {
+  if (holdsOtherKeys(inner, prover)) return false;
+  const certain = new Set([outer]);
+  for (const part of certain) for (const other of listAt(part.allOf).filter(isObject)) certain.add(other);
+  return declaredKeys(inner).every((key) => [...certain].some((part) => namedSchemas(part, key, prover).length > 0));
+}
+
+function allOf(schemas: Json[]): Json {
+  return schemas.length > 1 ? { allOf: schemas } : (schemas[0] ?? true);
+}
+
+function* holding(inner: Case, key: string, value: Json, { maker }: Prover): Iterable<Json> {
+  // The quick way first: nearly always, one property can be set without regard to the others.
+  const others = requiredOf(inner.merged).filter((name) => name !== key);
+  const entries = others.map((name) => [name, maker.plain(valueAt(inner.merged.properties, name) ?? true)]);
+  if (entries.every(([, plain]) => plain !== undefined)) yield Object.fromEntries([...entries, [key, value]]);
+  yield* maker.examples(schemaOf(inner, { required: [key], properties: { [key]: { enum: [value] } } }));
+}

@@ -1,0 +1,67 @@
+import type { JsonObject } from "../../json/value.js";
+import { plural, truncate } from "../../text/escape.js";
+import { sizeRange } from "../generate/kind.js";
+import { formatNamed } from "../model/formats.js";
+import type { Case } from "./cases.js";
+import { type Gap, gapMaker, type Prover, startingWith, type TypeRule } from "./gap.js";
+import { textBetween } from "./patterns.js";
+
+// zod writes a format out as a pattern too. Each of those is longer than this, and few written by hand are.
+const SHORTEST_FORMAT_PATTERN = 60;
+const LONGEST_PATTERN_SHOWN = 60;
+
+export const stringGaps: TypeRule = (inner, outer, spot, prover) => {
+  const gap = gapMaker(inner, spot, prover);
+  const patterns = ownPatterns(inner);
+  const formats = inner.parts.flatMap(({ format }) => formatNamed(format) ?? []);
+  const [ownLeast, most] = sizeRange(inner.merged, "Length");
+  const least = Math.max(ownLeast, formats.some(({ outline }) => !outline.test("")) ? 1 : 0);
+  const [minLength, maxLength] = sizeRange(outer, "Length");
+  const gaps: Gap[] = [];
+
+  /** Adds the gap unless every text is sure to match `pattern`. */
+  function unlessMatched(pattern: string, suspected: Gap): void {
+    const text = textBetween(patterns, pattern, [least, most]);
+    // Only a format's own samples are sure to be in that format.
+    if (text !== null) gaps.push(startingWith(text !== undefined && formats.length === 0 ? [text] : [], suspected));
+  }
+  const lengthGap = (range: string, suspected: Gap): void =>
+    patterns.length > 0 ? unlessMatched(`^[^]{${range}}$`, suspected) : void gaps.push(suspected);
+
+  if (least < minLength) {
+    const what = minLength === 1 ? "empty" : `shorter than ${minLength} characters`;
+    lengthGap(`${minLength},`, gap("minLength", what, { maxLength: minLength - 1 }));
+  }
+  if (most > maxLength) {
+    const what = `longer than ${plural(maxLength, "character")}`;
+    lengthGap(`0,${maxLength}`, gap("maxLength", what, { minLength: maxLength + 1 }));
+  }
+  const { pattern, format } = outer;
+  if (typeof pattern === "string" && !patterns.includes(pattern) && !onlySpellsFormat(inner, outer, prover)) {
+    const what = `text that does not match /${truncate(pattern, LONGEST_PATTERN_SHOWN)}/`;
+    unlessMatched(pattern, gap("pattern", what, { not: { pattern } }));
+  }
+  const asked = formatNamed(format);
+  if (asked && !formats.some(({ samples }) => samples.every((sample) => asked.samples.includes(sample)))) {
+    gaps.push(gap("format", `text that is not in the format ${format}`, { not: { format } }));
+  }
+  return gaps;
+};
+
+/** A proof that the patterns of a case match nothing but these texts. */
+export function matchesOnly(inner: Case, texts: string[]): boolean {
+  const patterns = ownPatterns(inner);
+  if (patterns.length === 0) return false;
+  const literals = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  return textBetween(patterns, `^(?:${literals.join("|")})$`, sizeRange(inner.merged, "Length")) === null;
+}
+
+function ownPatterns({ parts }: Case): string[] {
+  return parts.flatMap(({ pattern }) => (typeof pattern === "string" ? pattern : []));
+}
+
+function onlySpellsFormat({ merged }: Case, { pattern, format }: JsonObject, { accepts }: Prover): boolean {
+  const known = formatNamed(format);
+  if (!known || known !== formatNamed(merged.format) || merged.pattern !== undefined) return false;
+  return String(pattern).length >= SHORTEST_FORMAT_PATTERN && known.samples.every((text) => accepts({ pattern }, text));
+}

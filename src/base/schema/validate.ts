@@ -1,0 +1,92 @@
+import { isObject, type Json, type JsonObject } from "../json/value.js";
+import { Problem } from "../report/problem.js";
+import { TimeLimitError, withinTime } from "../text/bounded.js";
+import { DEFAULT_LIMITS, type Limits, raiseHint } from "../util/limits.js";
+import { quickSchemas } from "./cost.js";
+import { compileDocument } from "./engine/compile.js";
+import type { FormatCheck } from "./engine/rule.js";
+import { findFaults } from "./faults.js";
+import { documentOf } from "./model/document.js";
+import { untimed } from "./model/untimed.js";
+import { SchemaError, type Violation } from "./model/violation.js";
+
+export { misspeltKeywords } from "./faults.js";
+export { SchemaError, type Violation };
+
+export type Validator = (value: Json) => Violation[];
+export type PartValidator = (schema: Json, value: Json) => Violation[];
+
+export interface PartOptions {
+  patternMs?: number;
+  /** Without it, `format` is only an annotation. */
+  fitsFormat?: FormatCheck;
+}
+
+const validators = new WeakMap<JsonObject, Map<string, Promise<Validator>>>();
+
+/** Rejects with a SchemaError if the schema cannot be trusted to judge. The validator may throw a "limit" Problem. */
+export function compileValidator(schema: Json, limits: Pick<Limits, "patternMs"> = DEFAULT_LIMITS): Promise<Validator> {
+  return cached(schema, limits.patternMs, false);
+}
+
+/** Like `compileValidator`, and enforces `format` as the official TypeScript client does on a tool's result. */
+export function compileResultValidator(
+  schema: Json,
+  limits: Pick<Limits, "patternMs"> = DEFAULT_LIMITS,
+): Promise<Validator> {
+  return cached(schema, limits.patternMs, true);
+}
+
+function cached(schema: Json, patternMs: number, hasFormats: boolean): Promise<Validator> {
+  if (!isObject(schema)) return compile(schema, patternMs, hasFormats);
+  const key = `${patternMs} ${hasFormats}`;
+  const known = validators.get(schema) ?? new Map<string, Promise<Validator>>();
+  const validator = known.get(key) ?? compile(schema, patternMs, hasFormats);
+  validators.set(schema, known.set(key, validator));
+  return validator;
+}
+
+/** The faults for which `compileValidator` would refuse a schema. */
+export function checkSchema(schema: Json): Violation[] {
+  return findFaults(schema);
+}
+
+/** Like `compileValidator`, for any part of `root` and for schemas made of its parts. */
+export function compileParts(root: Json, options: PartOptions = {}): PartValidator {
+  const { patternMs = DEFAULT_LIMITS.patternMs, fitsFormat } = options;
+  const faults = findFaults(root);
+  if (faults.length > 0) throw new SchemaError(faults);
+  const document = documentOf(root);
+  const validate = compileDocument(document, fitsFormat);
+  const isQuick = quickSchemas(document, fitsFormat !== undefined);
+  return (schema, value) => {
+    try {
+      if (isQuick(schema)) return validate(schema, value);
+      const check = (): Violation[] => validate(schema, value);
+      return untimed(check) ?? withinTime(patternMs, check);
+    } catch (error) {
+      throw asLimitProblem(error, patternMs) ?? error;
+    }
+  };
+}
+
+async function compile(schema: Json, patternMs: number, hasFormats: boolean): Promise<Validator> {
+  const fitsFormat = hasFormats ? (await import("./model/client-formats.js")).fitsClientFormat : undefined;
+  const validate = compileParts(schema, { patternMs, fitsFormat });
+  return (value) => validate(schema, value);
+}
+
+function asLimitProblem(error: unknown, patternMs: number): Problem | undefined {
+  if (error instanceof TimeLimitError) {
+    const message = `Checking a value against its schema took more than ${patternMs} ms.`;
+    const help = `A pattern that backtracks without end is the usual cause. ${raiseHint("patternMs")}`;
+    return new Problem({ code: "limit", message, help });
+  }
+  if (!(error instanceof RangeError)) return undefined;
+  // The stack ran out, which no higher limit would cure.
+  return new Problem({
+    code: "limit",
+    message: "Checking a value against its schema went too deep to finish.",
+    help: "Look for a $ref that leads back to itself without passing through a property or an item.",
+  });
+}

@@ -1,0 +1,48 @@
+import { didYouMean } from "../../base/text/suggest.js";
+import { ArtifactError } from "./errors.js";
+import { headingOf, titleCase } from "./keys.js";
+import { OPTIONAL_SECTIONS, TYPES } from "./types.js";
+
+export interface SectionContract {
+  key: string;
+  title: string;
+  prompt: string;
+  required: boolean;
+}
+
+/** What a type of artifact is for, and what it must hold. */
+export interface ArtifactContract {
+  type: string;
+  title: string;
+  purpose: string;
+  required_sections: SectionContract[];
+  optional_sections: SectionContract[];
+}
+
+export const TYPE_NAMES = Object.keys(TYPES);
+const ACRONYMS = ["rfc", "adr", "prd"];
+
+export function findContract(written: string): ArtifactContract | undefined {
+  const type = written.trim().toLowerCase().replaceAll(" ", "_");
+  const entry = Object.hasOwn(TYPES, type) ? TYPES[type] : undefined;
+  if (!entry) return undefined;
+  const sectionsOf = (prompts: Record<string, string>, required: boolean): SectionContract[] =>
+    Object.entries(prompts).map(([key, prompt]) => ({ key, title: headingOf(key), prompt, required }));
+  return {
+    type,
+    title: ACRONYMS.includes(type) ? type.toUpperCase() : titleCase(type),
+    purpose: entry.purpose,
+    required_sections: sectionsOf(entry.sections, true),
+    optional_sections: sectionsOf(OPTIONAL_SECTIONS, false).filter(({ key }) => !(key in entry.sections)),
+  };
+}
+
+export function requireContract(type: string): ArtifactContract {
+  const contract = findContract(type);
+  if (contract) return contract;
+  throw new ArtifactError("type_unknown", didYouMean(type, TYPE_NAMES, "The types are") ?? "");
+}
+
+export function sectionKeys({ required_sections, optional_sections }: ArtifactContract): string[] {
+  return [...required_sections, ...optional_sections].map(({ key }) => key);
+}

@@ -1,0 +1,43 @@
+import { objectAt } from "../../base/json/value.js";
+import { Problem, type ProblemCode } from "../../base/report/problem.js";
+import { LISTS } from "../../wire/protocol/methods.js";
+import type { Opened } from "./link/opening.js";
+import { FEATURES, type Subject } from "./subject.js";
+import { unlike } from "./verdict.js";
+
+/** Names what is wrong with an opening, and goes on in spite of it if the server serves anything at all. */
+export async function begin(server: Subject, opened: Opened): Promise<void> {
+  const { answer, speaker, isUnterminated } = opened;
+  const stop = (code: ProblemCode, message: string, help?: string): void => {
+    server.obstacle = new Problem({ code, message, help, evidence: answer.evidence });
+  };
+  if (answer.wantsCredentials) {
+    const help = 'Pass them with --header "Authorization: Bearer …", or check no more than this with --only auth.';
+    return stop("auth", "The server wants valid credentials, so only its authorization could be checked.", help);
+  }
+  if (isUnterminated) {
+    const message = speaker.peer.ended?.message ?? "A message has no newline after it.";
+    server.report("stdio/one-line-per-message", {
+      message,
+      evidence: answer.evidence.filter(({ label }) => label !== "arrived"),
+    });
+    return stop("bad-response", "The server's messages cannot be told apart.");
+  }
+  if (!server.isStateless && (answer.error || !answer.response)) {
+    server.report("lifecycle/initialize-result", unlike(answer, "a result"));
+  }
+  await server.adopt(opened);
+  if (!objectAt(answer.result, "capabilities")) {
+    for (const feature of FEATURES) {
+      if (speaker.peer.ended || (!answer.response && !speaker.peer.hasSpoken)) break;
+      if ((await speaker.request(LISTS[feature].method)).result) server.capabilities[feature] = {};
+    }
+    if (!answer.result && Object.keys(server.capabilities).length === 0) {
+      return stop("handshake", `The server serves nothing after ${answer.what} ${answer.outcome}.`);
+    }
+  }
+  const alive = await server.stillAnswers();
+  if (alive === true) return;
+  server.report("jsonrpc/request-answered", unlike(alive, "a response"));
+  stop("closed", `The server answers nothing after ${answer.what}.`);
+}

@@ -1,0 +1,78 @@
+import type { Finding } from "../../base/report/finding.js";
+import { isProblem } from "../../base/report/problem.js";
+import { erroredTest, type SuiteResult, type TestResult } from "../../base/report/report.js";
+import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import type { Baseline } from "./baseline.js";
+import { begin } from "./begin.js";
+import { testFor } from "./results.js";
+import { type Outcome, runSteps } from "./run-steps.js";
+import type { Step } from "./steps.js";
+import { Subject } from "./subject.js";
+import type { Found, Survey } from "./survey.js";
+import { keysOf, lists } from "./traffic/lists.js";
+import { Skip } from "./verdict.js";
+
+export interface Checked {
+  suite: SuiteResult;
+  tests: TestResult[];
+  findings: Finding[];
+  /** The names that the server lists, if any tool is allowed. */
+  tools?: string[];
+}
+
+export interface Assignment {
+  /** What the user selected. */
+  selected: ReadonlySet<RuleId>;
+  /** The rules to report on, even if they were not exercised. */
+  own: ReadonlySet<RuleId>;
+  /** Wire rules that a newer revision has been reported on for. They are listed again only if exercised. */
+  repeated: ReadonlySet<RuleId>;
+  baseline?: Baseline;
+}
+
+export async function checkRevision(found: Found, survey: Survey, assignment: Assignment): Promise<Checked> {
+  const { selected, own, repeated, baseline } = assignment;
+  const startedAt = performance.now();
+  const server = new Subject(found, survey);
+  const { revision, transport, serverInfo, settings } = server;
+  let outcomes = new Map<Step, Outcome>();
+  let tools: string[] | undefined;
+  try {
+    await begin(server, found.opened);
+    outcomes = await runSteps(server, new Set([...own, ...repeated]));
+    if (settings.allowTools?.length && !server.obstacle) tools = await toolNames(server);
+  } catch (error) {
+    if (!settings.signal?.aborted) throw error;
+  } finally {
+    await server.close();
+  }
+  // The selected rules would pass or be skipped for want of the very answer that a dead or hung server did not give.
+  const isReported = (rule: RuleId): boolean => selected.has(rule) || rule === "jsonrpc/request-answered";
+  const all = server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule));
+  const accepted = all.filter((finding) => baseline?.accepts(finding));
+  const findings = all.filter((finding) => !accepted.includes(finding));
+  const { exercised } = server;
+  const tests = RULE_IDS.flatMap((id) => {
+    const isFound = all.some(({ rule, level }) => rule === id && level !== "note");
+    const isAsked = !(RULES[id].advice && RULES[id].by === "wire") && (own.has(id) || repeated.has(id));
+    if (!isFound && !isAsked) return [];
+    const test = testFor(id, { server, outcomes, exercised, findings, accepted });
+    return isFound || own.has(id) || test.status !== "skipped" ? [test] : [];
+  });
+  const trafficProblem = [...outcomes].find(([{ rule }, { problem }]) => !rule && problem)?.[1].problem;
+  // Skips alone must not pass for a server that could not be checked.
+  const isWhole = server.obstacle?.code === "auth" && [...own].every((id) => id.startsWith("auth/"));
+  const problem = isWhole ? undefined : (server.obstacle?.data ?? trafficProblem ?? server.unreadList);
+  if (problem) tests.push(erroredTest("(cut short)", revision, problem));
+  const durationMs = Math.round(performance.now() - startedAt);
+  const suite = { name: revision, file: "", durationMs, transport, protocolVersion: revision, serverInfo };
+  return { suite, tests, findings, tools };
+}
+
+/** If the list cannot be had, a test has said so. */
+function toolNames(server: Subject): Promise<string[] | undefined> {
+  return lists(server).then(
+    ({ tools }) => keysOf("tools", tools.items),
+    (error: unknown) => (error instanceof Skip || isProblem(error) ? undefined : Promise.reject(error)),
+  );
+}

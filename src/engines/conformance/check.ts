@@ -1,0 +1,116 @@
+import { mergeFindings } from "../../base/report/finding.js";
+import { isProblem, type ProblemData, usageProblem } from "../../base/report/problem.js";
+import { buildReport, erroredTest, type Report, type TestResult, unreachableTest } from "../../base/report/report.js";
+import { didYouMean } from "../../base/text/suggest.js";
+import { signedIn } from "../../services/client/connect.js";
+import { allowlist } from "../../services/config/allowlist.js";
+import { selectRules } from "../../services/config/select-rules.js";
+import { PROTOCOL_CHOICES, type Revision } from "../../wire/protocol/revisions.js";
+import { appliesTo, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import { isHttpTarget, learnSecrets, type Target, urlFault } from "../../wire/target/target.js";
+import { type Assignment, type Checked, checkRevision } from "./check-revision.js";
+import { type Settings, settingsOf } from "./link/settings.js";
+import { type ConformanceOptions, openBaseline } from "./options.js";
+import { nothingJudged } from "./results.js";
+import { Survey } from "./survey.js";
+
+/** Checks a server against the specification. It throws only for what is wrong with the options. */
+export async function checkServer(target: Target, options: ConformanceOptions = {}): Promise<Report> {
+  const startedAt = performance.now();
+  const settings = settingsOf(options);
+  checkOptions(settings);
+  const selected = selectRules(RULE_IDS, settings);
+  for (const id of selected) if (RULES[id].by === "trace") selected.delete(id);
+  if (selected.size === 0) {
+    throw usageProblem("The client's rules are judged only in a trace.", "Give one with --from TRACE.");
+  }
+  const baseline = openBaseline(settings);
+  learnSecrets(settings.redactor, target);
+  for (const values of Object.values(settings.toolArguments ?? {})) settings.redactor.addData(values);
+
+  const parts: Checked[] = [];
+  const add = (part: Checked): void => {
+    parts.push(part);
+    if (part.tests.length > 0) announce(part, parts, settings);
+  };
+  const addOwn = (name: string, tests: TestResult[]): void =>
+    add({ suite: { name, file: "", durationMs: 0 }, tests, findings: [] });
+  try {
+    await checkRevisions(new Survey(await signedIn(target, settings), settings), { selected, baseline }, add);
+  } catch (error) {
+    if (!isProblem(error) || error.code === "usage") throw error;
+    const problem = { ...error.data, unreachable: parts.length === 0 || undefined };
+    if (!settings.signal?.aborted) addOwn("server", [unreachableTest("server", problem)]);
+  }
+  const judged = parts.flatMap(({ tests }) => tests);
+  if (!settings.signal?.aborted && !judged.some(({ problem }) => problem?.unreachable)) {
+    if (judged.length === 0) throw usageProblem("No selected rule applies to this server's transport and revisions.");
+    const unmatched = unmatchedTools(parts, settings).map((problem) =>
+      erroredTest("--allow-tools", "options", problem),
+    );
+    addOwn("options", unmatched.length > 0 ? unmatched : nothingJudged(judged, "options"));
+    addOwn("baseline", baseline?.conclude(judged) ?? []);
+  }
+  const shown = parts.filter(({ tests }) => tests.length > 0);
+  return buildReport({
+    durationMs: Math.round(performance.now() - startedAt),
+    suites: shown.map(({ suite }) => suite),
+    tests: shown.flatMap(({ tests }) => tests),
+    findings: mergeFindings(parts.flatMap(({ findings }) => findings)),
+    strict: settings.strict || undefined,
+    interrupted: settings.signal?.aborted || undefined,
+  });
+}
+
+async function checkRevisions(
+  survey: Survey,
+  common: Pick<Assignment, "selected" | "baseline">,
+  add: (part: Checked) => void,
+): Promise<void> {
+  let covered = new Set<RuleId>();
+  const assign = (revision: Revision, isLead: boolean): Assignment => {
+    const { target } = survey;
+    const transport = isHttpTarget(target) ? (target.transport ?? "streamable-http") : "stdio";
+    const rules = [...common.selected].filter((id) => appliesTo(id, revision, transport));
+    const own = new Set(rules.filter((id) => isLead || !covered.has(id)));
+    return { ...common, own, repeated: new Set(rules.filter((id) => !own.has(id) && RULES[id].by === "wire")) };
+  };
+  const isWanted = (revision: Revision, isLead: boolean): boolean => {
+    const { own, repeated } = assign(revision, isLead);
+    return own.size + repeated.size > 0;
+  };
+  for await (const found of survey.revisions(isWanted)) {
+    const assignment = assign(found.revision, found.isLead);
+    covered = new Set([...(found.isLead ? [] : covered), ...assignment.own]);
+    add(await checkRevision(found, survey, assignment));
+    if (survey.settings.signal?.aborted) return;
+  }
+}
+
+/** A rule's verdict needs all of a revision's traffic, so the tests of a suite finish together. */
+function announce({ suite, tests }: Checked, all: Checked[], { onEvent }: Settings): void {
+  onEvent?.({ type: "plan", suites: [suite.name], tests: all.reduce((sum, part) => sum + part.tests.length, 0) });
+  onEvent?.({ type: "connected", suite });
+  for (const test of tests) onEvent?.({ type: "finished", test });
+  onEvent?.({ type: "ended", suite });
+}
+
+function checkOptions({ protocolVersion = "auto", allowOrigins = [] }: Settings): void {
+  if (!PROTOCOL_CHOICES.includes(protocolVersion)) {
+    throw usageProblem(`"${protocolVersion}" is not a protocol revision, "auto" or "legacy".`);
+  }
+  const fault = allowOrigins.map(urlFault).find(Boolean);
+  if (fault) throw usageProblem(`--allow-origin: ${fault}`);
+}
+
+function unmatchedTools(parts: Checked[], { allowTools = [] }: Settings): ProblemData[] {
+  if (!parts.some(({ tools }) => tools?.length)) return [];
+  const names = [...new Set(parts.flatMap(({ tools }) => tools ?? []))];
+  return allowTools
+    .filter((pattern) => !names.some(allowlist([pattern])))
+    .map((pattern) => ({
+      code: "usage",
+      message: `No listed tool matches "${pattern}".`,
+      help: didYouMean(pattern, names, "The tools are"),
+    }));
+}

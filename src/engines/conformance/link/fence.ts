@@ -1,0 +1,55 @@
+import { Problem } from "../../../base/report/problem.js";
+import { STATELESS } from "../../../wire/protocol/revisions.js";
+import { within } from "../../../wire/transport/timers.js";
+import type { Answer } from "./answer.js";
+import type { Speaker } from "./speaker.js";
+
+const ALONE_MS = 1000;
+const FENCES = 4;
+
+/** The method that a connection last answered a fence to. */
+const answered = new WeakMap<Speaker, string>();
+
+/** A request whose answer, result or error, shows that the server has read all that was sent before it. */
+export async function fence(speaker: Speaker): Promise<Answer> {
+  const methods = [speaker.revision === STATELESS ? "server/discover" : "ping", "tools/list"];
+  const ask = async (method: string): Promise<Answer> => {
+    const answer = await speaker.request(method);
+    if (answer.response) answered.set(speaker, method);
+    return answer;
+  };
+  const method = answered.get(speaker) ?? (methods[0] as string);
+  const first = ask(method);
+  const early = await within(ALONE_MS, first);
+  if (early && (early.response || speaker.peer.ended)) return early;
+  // The server may be alive and ignore only that method.
+  const second = ask(methods.find((other) => other !== method) as string);
+  return early ? second : Promise.race([first, second]);
+}
+
+/**
+ * Stops waiting for a request once several later ones have been answered, over `patienceMs`. A busy machine delays
+ * those too, so it cannot make a request look ignored. A response with no usable id that came meanwhile is
+ * taken for its answer. Streamable HTTP has no order to go by, and waits its time.
+ */
+export async function unlessIgnored(
+  speaker: Speaker,
+  patienceMs: number,
+  send: (signal?: AbortSignal) => Promise<Answer>,
+): Promise<Answer> {
+  if (speaker.peer.transport.name === "streamable-http") return send();
+  const { strays } = speaker.peer;
+  const known = strays.length;
+  const waiting = new AbortController();
+  const sent = send(waiting.signal);
+  for (let count = 0; count < FENCES; count++) {
+    const answer = await within(patienceMs / FENCES, sent);
+    if (answer) return answer;
+    if (!(await fence(speaker)).response) return sent;
+  }
+  waiting.abort();
+  const answer = await sent;
+  if (answer.problem?.code !== "cancelled") return answer;
+  const problem = new Problem({ code: "bad-response", message: `${FENCES} later requests were answered.` });
+  return answer.answeredBy(strays[known] ?? { problem });
+}

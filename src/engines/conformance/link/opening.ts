@@ -1,0 +1,99 @@
+import { textAt } from "../../../base/json/value.js";
+import { versionHeader } from "../../../services/client/envelope.js";
+import type { Fixtures } from "../../../services/client/fixtures.js";
+import { isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
+import type { Target } from "../../../wire/target/target.js";
+import { within } from "../../../wire/transport/timers.js";
+import type { Answer } from "./answer.js";
+import { Peer } from "./peer.js";
+import type { Settings } from "./settings.js";
+import { Speaker, type Twist } from "./speaker.js";
+
+/** A new process or session, and the answer to its first request. */
+export interface Opened {
+  speaker: Speaker;
+  answer: Answer;
+  /** The server wrote a message and no newline, so nothing that it says can be read. */
+  isUnterminated?: boolean;
+}
+
+export interface Discovered extends Opened {
+  isStateless: boolean;
+  /** `initialize` was sent too, which may have tied the process to the other era. */
+  wasGreeted: boolean;
+}
+
+// How long a request goes alone before another follows it, and how long its answer may then trail the other's.
+const ALONE_MS = 600;
+const TRAILING_MS = 1000;
+const POLL_MS = 400;
+const POLLS_WITHOUT_NEWLINE = 6;
+
+export async function dial(target: Target, settings: Settings, revision: Revision, host?: Fixtures): Promise<Speaker> {
+  return new Speaker(await Peer.open(target, settings), revision, host);
+}
+
+/** Sends `initialize`. The handshake is whole only after `confirm`. */
+export function greet(speaker: Speaker, version: string, settings: Settings): Promise<Opened> {
+  return starting(speaker, settings, async (twist) => {
+    const answer = await speaker.initialize(version, twist);
+    const agreed = textAt(answer.result, "protocolVersion");
+    if (isRevision(agreed) && agreed !== STATELESS) speaker.revision = agreed;
+    return { speaker, answer };
+  });
+}
+
+export async function confirm(speaker: Speaker): Promise<Answer> {
+  const sent = await speaker.notify("notifications/initialized");
+  await speaker.peer.transport.listen?.(versionHeader(speaker.revision));
+  return sent;
+}
+
+/**
+ * Sends `server/discover`, and `tools/list` after it unless that is soon answered: a server may be of the stateless
+ * era and lack only discovery. With `mayGreet`, `initialize` follows, for an old server that ignores both.
+ */
+export function discover(speaker: Speaker, settings: Settings, mayGreet = false): Promise<Discovered> {
+  return starting(speaker, settings, async (twist, stop) => {
+    const discovery = speaker.request("server/discover", undefined, twist);
+    const early = await within(ALONE_MS, discovery);
+    if (early && isDiscovery(early)) return { speaker, answer: early, isStateless: true, wasGreeted: false };
+    const listing = speaker.request("tools/list", undefined, twist);
+    const both = Promise.all([discovery, listing]);
+    const wasGreeted = mayGreet && !(early && (await within(ALONE_MS, listing)));
+    await Promise.race([both, wasGreeted ? speaker.initialize(LATEST_HANDSHAKE, twist) : listing]);
+    await within(TRAILING_MS, both);
+    stop();
+    const [answer, listed] = await both;
+    return { speaker, answer, wasGreeted, isStateless: isDiscovery(answer) || listed.result?.resultType !== undefined };
+  });
+}
+
+/** Some old servers answer any method with an empty result. */
+function isDiscovery({ result }: Answer): boolean {
+  const versions = result?.supportedVersions;
+  if (Array.isArray(versions) && versions.some(isRevision)) return versions.includes(STATELESS);
+  return [versions, result?.resultType, result?.capabilities].some((field) => field !== undefined);
+}
+
+/** Gives `work` the time of a start, which is cut short once it is plain that a newline is all that is missing. */
+async function starting<T extends Opened>(
+  { peer }: Speaker,
+  { startupTimeoutMs }: Settings,
+  work: (twist: Twist, stop: () => void) => Promise<T>,
+): Promise<T> {
+  const waiting = new AbortController();
+  const isCut = (): boolean =>
+    (peer.transport.unfinishedOutput?.() ?? []).some(({ text }) => /"(?:jsonrpc|result)"/.test(text));
+  let polls = 0;
+  const timer = setInterval(() => {
+    polls = !peer.hasSpoken && isCut() ? polls + 1 : 0;
+    if (polls >= POLLS_WITHOUT_NEWLINE) waiting.abort();
+  }, POLL_MS);
+  try {
+    const opened = await work({ timeoutMs: startupTimeoutMs, signal: waiting.signal }, () => waiting.abort());
+    return { ...opened, isUnterminated: !peer.hasSpoken && (isCut() || peer.ended?.code === "bad-response") };
+  } finally {
+    clearInterval(timer);
+  }
+}

@@ -1,0 +1,109 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import { type Json, type JsonObject, objectAt } from "../../../base/json/value.js";
+import { VERSION } from "../../../base/util/version.js";
+import type { Outgoing } from "../../../services/client/channel.js";
+import { envelop, versionHeader } from "../../../services/client/envelope.js";
+import { type Fixtures, impliedCapabilities, replyTo } from "../../../services/client/fixtures.js";
+import { isRepeatable } from "../../../wire/protocol/methods.js";
+import { type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
+import type { Answer } from "./answer.js";
+import type { Parcel, Peer } from "./peer.js";
+
+export const CLIENT_INFO = { name: "mcp-workbench", version: VERSION };
+
+/** The simulated host, where we declare one. It has no folders to offer. */
+export const HOST: Fixtures = {
+  roots: [],
+  sampling: { content: { type: "text", text: "A sample." } },
+  elicitation: { action: "decline" },
+};
+
+/** How a request departs from the ordinary. */
+export interface Twist extends Pick<Parcel, "timeoutMs" | "signal" | "id"> {
+  /** Begins the sentence of a finding. By default the method. */
+  what?: string;
+  /** Laid over the revision's headers. `undefined` leaves one out. */
+  headers?: Record<string, string | undefined>;
+  /** Laid over `_meta`, in the same way. */
+  meta?: JsonObject;
+}
+
+// Far from 0 and 1, which a server that does not repeat ids is likely to send.
+const FIRST_ID = 100;
+
+/** Speaks one revision on a Peer. */
+export class Speaker {
+  #lastId = FIRST_ID;
+
+  constructor(
+    readonly peer: Peer,
+    public revision: Revision,
+    private readonly host: Fixtures = {},
+  ) {
+    peer.requests.add(({ id, ...request }) => {
+      // No host of the stateless era would answer.
+      if (this.revision === STATELESS) return;
+      const text = stringifyJson({ jsonrpc: "2.0", id, ...replyTo(request, host, this.capabilities) });
+      peer.respond(text, versionHeader(this.revision));
+    });
+  }
+
+  get capabilities(): JsonObject {
+    return impliedCapabilities(this.host);
+  }
+
+  newId(): number {
+    return ++this.#lastId;
+  }
+
+  request(method: string, params?: JsonObject, twist: Twist = {}): Promise<Answer> {
+    const { what = method, id = this.newId(), meta } = twist;
+    const fields = meta ? { ...params, _meta: { ...objectAt(params, "_meta"), ...meta } } : params;
+    const outgoing = envelop(method, fields, this.revision, {
+      clientInfo: CLIENT_INFO,
+      capabilities: this.capabilities,
+    });
+    return this.#send(outgoing, { ...twist, what, id });
+  }
+
+  /** `initialize` has no version header, and may name any version. */
+  initialize(protocolVersion: string, twist: Twist = {}): Promise<Answer> {
+    const params = { protocolVersion, capabilities: this.capabilities, clientInfo: CLIENT_INFO };
+    return this.#send(
+      { method: "initialize", params },
+      { what: `initialize for ${protocolVersion}`, ...twist, id: this.newId() },
+    );
+  }
+
+  notify(method: string, params?: Json, what = method): Promise<Answer> {
+    const headers = { ...versionHeader(this.revision), ...(this.revision === STATELESS && { "Mcp-Method": method }) };
+    return this.raw({ what, text: stringifyJson({ jsonrpc: "2.0", method, params }), headers, isNotification: true });
+  }
+
+  raw(parcel: Parcel): Promise<Answer> {
+    return this.peer.send({
+      headers: versionHeader(this.revision),
+      isRepeatable: true,
+      isStateless: this.revision === STATELESS,
+      ...parcel,
+    });
+  }
+
+  close(): Promise<void> {
+    return this.peer.close(versionHeader(this.revision));
+  }
+
+  #send({ method, params, headers, isStateless }: Outgoing, twist: Twist & Pick<Parcel, "what">): Promise<Answer> {
+    const { what, id, timeoutMs, signal } = twist;
+    const all = Object.entries({ ...headers, ...twist.headers });
+    const changed = this.peer.transport.name === "stdio" ? [] : Object.entries(twist.headers ?? {});
+    return this.peer.send({
+      ...{ what, id, timeoutMs, signal },
+      text: stringifyJson({ jsonrpc: "2.0", id, method, params }),
+      headers: Object.fromEntries(all.filter((header): header is [string, string] => header[1] !== undefined)),
+      shown: changed.map(([name, value]) => (value === undefined ? `(no ${name})` : `${name}: ${value}`)),
+      isStateless,
+      isRepeatable: isRepeatable(method),
+    });
+  }
+}

@@ -1,0 +1,38 @@
+import type { Json } from "../../../base/json/value.js";
+import { INVENTED } from "../invented.js";
+import { fence } from "../link/fence.js";
+import type { Subject } from "../subject.js";
+import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
+
+export const CANCELLATION: Probes = {
+  async "cancellation/race-tolerated"(server) {
+    const id = (await server.speaker()).newId();
+    await server.ask(server.ordinaryMethod, undefined, { id });
+    await expectIgnored(server, "A cancellation after the response", { requestId: id });
+  },
+
+  async "cancellation/invalid-ignored"(server) {
+    await expectIgnored(server, "A cancellation of an unknown request", { requestId: INVENTED.name });
+    // The next request would be blamed for an end that this one caused.
+    if ((await server.speaker()).peer.ended) return;
+    await expectIgnored(server, "A malformed cancellation", { requestId: { not: "an id" } });
+  },
+};
+
+async function expectIgnored(server: Subject, what: string, params: Json): Promise<void> {
+  if (server.isStateless && server.transport !== "stdio") skip("Here a client cancels by closing the stream.");
+  const before = await server.ask(server.ordinaryMethod);
+  const speaker = await server.speaker();
+  const { strays } = speaker.peer;
+  const known = strays.length;
+  const sent = await speaker.notify("notifications/cancelled", params, what);
+  server.latest = sent;
+  // A refusal over HTTP is how a notification is declined, but a failure is not.
+  expectAll([(sent.status ?? 0) >= 500 && unlike(sent, "it to be ignored")]);
+  if (!(await fence(speaker)).response) return;
+  const after = await speaker.request(server.ordinaryMethod);
+  if (before.result && after.error) breach(`${what} made the next request fail.`, sent, after);
+  // A server that answers every notification has been told so by another rule.
+  const stray = known === 0 ? strays[0] : undefined;
+  expectAll([stray && unlike(sent.answeredBy(stray), "silence")]);
+}

@@ -1,0 +1,93 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import { ERROR_CODES } from "../../../wire/protocol/messages.js";
+import { INVENTED } from "../invented.js";
+import { fence, unlessIgnored } from "../link/fence.js";
+import type { Subject } from "../subject.js";
+import { requireServed } from "../traffic/browse.js";
+import { expectAll, expectError, type Probes, shared, skip, unlike } from "../verdict.js";
+
+const BATCH_PATIENCE_MS = 400;
+
+export const unknownMethod = shared((server) =>
+  server.ask(INVENTED.method, undefined, { what: "An unknown method", isInstant: true }),
+);
+
+/** It comes before all else, while a response to no request can only be one to a notification. */
+export const NOTIFICATIONS: Probes = {
+  async "jsonrpc/notification-unanswered"(server) {
+    const speaker = await server.speaker();
+    const { strays } = speaker.peer;
+    const known = strays.length;
+    const sent = await speaker.notify(INVENTED.notification);
+    server.latest = sent;
+    // One answer might overtake the reply that we are looking for, but not two in a row.
+    await fence(speaker);
+    await fence(speaker);
+    const [early, late] = [strays.slice(0, known).at(0), strays[known]];
+    expectAll([
+      early && server.confirmation && unlike(server.confirmation.answeredBy(early), "silence"),
+      late && unlike(sent.answeredBy(late), "silence"),
+    ]);
+  },
+};
+
+export const JSONRPC: Probes = {
+  /** `Subject.ask` holds every request to this rule. These are the ids that servers trip over. */
+  async "jsonrpc/request-answered"(server) {
+    const method = server.ordinaryMethod;
+    for (const id of [0, "mcp-workbench", "7"]) {
+      await server.ask(method, undefined, { id, what: `${method} with the id ${stringifyJson(id)}`, isInstant: true });
+    }
+  },
+
+  async "jsonrpc/method-not-found"(server) {
+    expectError(await unknownMethod(server), ERROR_CODES.methodNotFound);
+  },
+};
+
+/** These come late, since they may leave a server confused. */
+export const MALFORMED: Probes = {
+  async "jsonrpc/batch-received"(server) {
+    await requireServed(server);
+    const speaker = await server.speaker();
+    const ids = [speaker.newId(), speaker.newId()];
+    const text = stringifyJson(ids.map((id) => ({ jsonrpc: "2.0", id, method: server.ordinaryMethod })));
+    const parcel = { what: "A batch of two requests", text, id: ids[0], otherIds: ids.slice(1) };
+    const answer = await unlessIgnored(speaker, BATCH_PATIENCE_MS, (signal) => speaker.raw({ ...parcel, signal }));
+    server.latest = answer;
+    if (answer.result) return;
+    expectAll([unlike(answer, "two results")]);
+  },
+
+  "jsonrpc/invalid-request": (server) =>
+    expectRefused(
+      server,
+      "A message whose method is a number",
+      '{"jsonrpc":"2.0","id":9,"method":1}',
+      ERROR_CODES.invalidRequest,
+      9,
+    ),
+
+  "jsonrpc/parse-error": (server) =>
+    expectRefused(server, "Text that is not JSON", '{"jsonrpc":"2.0",]', ERROR_CODES.parseError),
+};
+
+async function expectRefused(server: Subject, what: string, text: string, code: number, id?: number): Promise<void> {
+  const speaker = await server.speaker();
+  const { strays, repeatsIds } = speaker.peer;
+  if (!repeatsIds) skip("Without the ids of their requests, the server's responses cannot be told apart.");
+  const known = strays.length;
+  const waiting = new AbortController();
+  const sent = speaker.raw({ what, text, id, signal: waiting.signal });
+  if (server.transport !== "streamable-http") {
+    await fence(speaker);
+    await fence(speaker);
+    waiting.abort();
+  }
+  const direct = await sent;
+  const stray = strays[known];
+  const answer = direct.response || !stray ? direct : direct.answeredBy(stray);
+  server.latest = answer;
+  if (answer.response || server.transport === "streamable-http") return expectError(answer, code);
+  skip("The server sends no error for malformed input, which MCP leaves open on a shared stream.");
+}

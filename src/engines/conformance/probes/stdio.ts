@@ -1,0 +1,25 @@
+import { StdioTransport } from "../../../wire/transport/stdio.js";
+import { within } from "../../../wire/transport/timers.js";
+import { fence } from "../link/fence.js";
+import type { Subject } from "../subject.js";
+import { Breach, type Probes } from "../verdict.js";
+
+const EXIT_MS = 10_000;
+
+export const STDIO: Probes = { "stdio/exit-on-eof": expectExit, "stdio/exit-on-eof-early": expectExit };
+
+async function expectExit(server: Subject): Promise<void> {
+  const speaker = await server.speaker();
+  const { peer } = speaker;
+  await fence(speaker);
+  if (peer.transport instanceof StdioTransport) peer.transport.endInput();
+  const patienceMs = Math.min(EXIT_MS, server.settings.timeoutMs);
+  const hasEnded = await within(patienceMs, peer.ending());
+  await server.hangUp();
+  if (hasEnded) return;
+  const evidence = [
+    { label: "sent", text: "the end of stdin" },
+    { label: "arrived", text: `no exit within ${patienceMs} ms` },
+  ];
+  throw new Breach([{ message: "The process went on running after its stdin was closed.", evidence }]);
+}

@@ -1,0 +1,84 @@
+import type { Finding } from "../../base/report/finding.js";
+import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../../base/report/report.js";
+import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import { CUT_SHORT, type Outcome } from "./run-steps.js";
+import { BROWSING, CALLING, type Step } from "./steps.js";
+import type { Subject } from "./subject.js";
+
+/** All that is known once a revision has been checked. */
+export interface Observed {
+  server: Subject;
+  outcomes: Map<Step, Outcome>;
+  exercised: ReadonlySet<RuleId>;
+  findings: Finding[];
+  /** The findings that the baseline accepts. */
+  accepted: Finding[];
+}
+
+// Wire rules that little but a tool call puts to the test.
+const AFTER_A_CALL =
+  /^(?:progress\/|mrtr\/|tools\/(?:result-|output-conforms|structured-|embedded-|list-changed)|cancellation\/(?:no-response|silent-))/;
+const CAPABILITY_OF_AREA: Record<string, string> = {
+  tools: "tools",
+  resources: "resources",
+  prompts: "prompts",
+  completion: "completions",
+  logging: "logging",
+};
+
+export function testFor(id: RuleId, observed: Observed): TestResult {
+  const { server, outcomes, findings } = observed;
+  const outcome = [...outcomes].find(([step]) => step.rule === id)?.[1];
+  const skipReason = whyNotJudged(id, outcome, observed);
+  return ruleTest(id, server.revision, findings, { ...outcome, skipReason, strict: server.settings.strict });
+}
+
+/** A rule's verdict. A finding outranks the problem, and that the reason to skip. */
+export function ruleTest(
+  id: RuleId,
+  suite: string,
+  allFindings: Finding[],
+  { durationMs = 0, problem, skipReason, strict }: Partial<Outcome> & { strict?: boolean },
+): TestResult {
+  const { requirement: description, section } = RULES[id];
+  const test = { testId: id, description, suite, section, durationMs: roundTime(durationMs), assertionResults: [] };
+  const findings = allFindings.filter(({ rule, level }) => rule === id && level !== "note");
+  const [first] = findings;
+  if (first?.level === "warning" && !strict) return { ...test, status: "passed", warning: first.message };
+  if (first) return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
+  if (problem) return { ...test, status: "error", error: problem.message, problem };
+  return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
+}
+
+/** The error of a run in which every rule was skipped, or none. */
+export function nothingJudged(tests: TestResult[], suite: string): TestResult[] {
+  const [first] = tests;
+  if (!first || tests.some(({ status, skipReason }) => status !== "skipped" || skipReason === ACCEPTED)) return [];
+  return [
+    erroredTest("(nothing judged)", suite, {
+      code: "usage",
+      message: "Every selected rule was skipped, so the run shows nothing.",
+      help: "Select more rules, or remove the reason. --verbose shows that of each.",
+      evidence: [{ label: first.testId, text: first.skipReason ?? "" }],
+    }),
+  ];
+}
+
+export function failedAssertion({ rule, message, help }: Finding): TestResult["assertionResults"][number] {
+  return { assertion: { kind: "rule", label: rule }, passed: false, message, help };
+}
+
+function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observed): string | undefined {
+  const { server, outcomes, exercised, accepted } = observed;
+  const { by, unchecked } = RULES[id];
+  if (accepted.some(({ rule }) => rule === id)) return ACCEPTED;
+  if (unchecked) return unchecked;
+  if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
+  const whyNoCall = AFTER_A_CALL.test(id) ? outcomes.get(CALLING)?.skipReason : undefined;
+  // The answer for a tool that does not exist says nothing of the tools that do.
+  if (exercised.has(id)) return id.startsWith("tools/") ? whyNoCall : undefined;
+  if (server.obstacle || !outcomes.has(BROWSING)) return CUT_SHORT;
+  const capability = CAPABILITY_OF_AREA[id.split("/")[0] ?? ""];
+  if (capability && !server.declares(capability)) return `The server does not declare ${capability}.`;
+  return whyNoCall ?? "Nothing that the server sent put it to the test.";
+}

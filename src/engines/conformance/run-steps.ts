@@ -1,0 +1,58 @@
+import { isProblem, type ProblemData } from "../../base/report/problem.js";
+import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import { STEPS, type Step } from "./steps.js";
+import type { Subject } from "./subject.js";
+import { Breach, Skip } from "./verdict.js";
+
+/** How a step ended, apart from its findings. With neither field, it ran to its end. */
+export interface Outcome {
+  skipReason?: string;
+  /** There was no answer to judge. */
+  problem?: ProblemData;
+  durationMs: number;
+}
+
+export const CUT_SHORT = "The check could not go on.";
+
+/** Runs the steps that these rules need. What they find is reported to `server`. */
+export async function runSteps(server: Subject, rules: ReadonlySet<RuleId>): Promise<Map<Step, Outcome>> {
+  const needsTraffic = [...rules].some((id) => RULES[id].by === "wire" || id === "jsonrpc/request-answered");
+  const outcomes = new Map<Step, Outcome>();
+  for (const step of STEPS.filter(({ rule }) => (rule ? rules.has(rule) : needsTraffic))) {
+    if (step.rule) server.settings.onEvent?.({ type: "started", suite: server.revision, testId: step.rule });
+    const startedAt = performance.now();
+    const ending = await runStep(server, step).catch((error: unknown) =>
+      server.settings.signal?.aborted ? {} : Promise.reject(error),
+    );
+    if (server.settings.signal?.aborted) break;
+    outcomes.set(step, { ...ending, durationMs: performance.now() - startedAt });
+  }
+  return outcomes;
+}
+
+async function runStep(server: Subject, { rule = "jsonrpc/request-answered", run }: Step): Promise<Partial<Outcome>> {
+  const failure = await run(server).then(
+    () => undefined,
+    (error: unknown) =>
+      error instanceof Breach || error instanceof Skip || isProblem(error) ? error : Promise.reject(error),
+  );
+  if (failure instanceof Breach) for (const details of failure.findings) server.report(rule, details);
+  await blameIfGone(server, rule, failure instanceof Breach);
+  if (failure instanceof Skip) return { skipReason: failure.message };
+  if (!isProblem(failure)) return {};
+  return failure === server.obstacle ? { skipReason: CUT_SHORT } : { problem: failure.data };
+}
+
+/** A server may answer a request and only then die of it. */
+async function blameIfGone(server: Subject, rule: RuleId, isBlamed: boolean): Promise<void> {
+  const { latest } = server;
+  server.latest = undefined;
+  if (!latest) return;
+  const silence = await server.stillAnswers();
+  if (silence === true || (isBlamed && latest.problem?.code === "closed")) return;
+  // It was we who hung up.
+  if (silence.problem?.code === "limit") return;
+  const effect = silence.problem?.code === "closed" ? "ended the server" : "left the server unable to answer";
+  const evidence = [...latest.evidence.slice(0, 1), ...silence.evidence.slice(1)];
+  server.report(rule, { message: `${latest.what} ${effect}.`, evidence });
+}

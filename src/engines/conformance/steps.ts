@@ -1,0 +1,42 @@
+import type { RuleId } from "../../wire/protocol/rules/index.js";
+import { AUTH } from "./probes/auth.js";
+import { CANCELLATION } from "./probes/cancellation.js";
+import { FEATURE_ERRORS } from "./probes/features.js";
+import { HEADERS } from "./probes/headers.js";
+import { HTTP } from "./probes/http.js";
+import { JSONRPC, MALFORMED, NOTIFICATIONS } from "./probes/jsonrpc.js";
+import { NEGOTIATION, PING } from "./probes/lifecycle.js";
+import { LISTING, STABILITY } from "./probes/lists.js";
+import { MRTR } from "./probes/mrtr.js";
+import { PARAMETER_HEADERS } from "./probes/parameter-headers.js";
+import { SESSIONS } from "./probes/sessions.js";
+import { STDIO } from "./probes/stdio.js";
+import { TOOL_CALLS } from "./probes/tools.js";
+import { DISCOVERY, ERROR_STATUS, VERSIONING } from "./probes/versioning.js";
+import type { Subject } from "./subject.js";
+import { browse } from "./traffic/browse.js";
+import { trials } from "./traffic/calls.js";
+import { whileSubscribed } from "./traffic/subscribe.js";
+import type { Probes } from "./verdict.js";
+
+/** A probe, or without a rule, ordinary traffic for the wire rules to judge. */
+export interface Step {
+  rule?: RuleId;
+  run(server: Subject): Promise<unknown>;
+}
+
+export const BROWSING: Step = { run: (server) => whileSubscribed(server, () => browse(server)) };
+export const CALLING: Step = { run: trials };
+
+function probes(...groups: Probes[]): Step[] {
+  return groups.flatMap((group) => Object.entries(group).map(([rule, run]) => ({ rule: rule as RuleId, run })));
+}
+
+/** From what leaves the server as it was, through what may change it, to what takes a process of its own. */
+export const STEPS: Step[] = [
+  ...probes(AUTH, DISCOVERY, NOTIFICATIONS, PING),
+  BROWSING,
+  ...probes(JSONRPC, LISTING, FEATURE_ERRORS, CANCELLATION, HTTP, SESSIONS, HEADERS, VERSIONING, STABILITY),
+  CALLING,
+  ...probes(TOOL_CALLS, PARAMETER_HEADERS, MRTR, ERROR_STATUS, MALFORMED, STDIO, NEGOTIATION),
+];

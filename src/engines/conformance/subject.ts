@@ -1,0 +1,201 @@
+import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
+import { type Finding, type FindingDetails, Findings, mergeFindings } from "../../base/report/finding.js";
+import { isProblem, Problem, type ProblemData } from "../../base/report/problem.js";
+import { META } from "../../wire/protocol/messages.js";
+import { declares, LISTS } from "../../wire/protocol/methods.js";
+import { type Revision, STATELESS } from "../../wire/protocol/revisions.js";
+import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
+import type { TransportName } from "../../wire/target/target.js";
+import type { Answer } from "./link/answer.js";
+import { fence, unlessIgnored } from "./link/fence.js";
+import { confirm, type Opened } from "./link/opening.js";
+import type { Settings } from "./link/settings.js";
+import type { Speaker, Twist } from "./link/speaker.js";
+import type { Found, Survey } from "./survey.js";
+import { skip, unlike } from "./verdict.js";
+
+export interface Asking extends Twist {
+  /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
+  isFaulty?: boolean;
+  /** It does no work, so on a shared stream it counts as ignored once later requests have long been answered. */
+  isInstant?: boolean;
+  /** It is going to be cancelled. */
+  mayGoUnanswered?: boolean;
+}
+
+export const FEATURES = ["tools", "resources", "prompts"] as const;
+export type Feature = (typeof FEATURES)[number];
+
+// Each costs a whole timeout.
+const MOST_SILENCES = 4;
+const PATIENCE_MS = 2000;
+
+/** The server in one revision, as probes see it. When it dies or hangs, the next request goes to a fresh one. */
+export class Subject {
+  readonly revision: Revision;
+  readonly settings: Settings;
+  /** The answer to `initialize` or `server/discover`. */
+  readonly opening: Answer;
+  /** What the server declares, or what it turned out to serve if it declared nothing readable. */
+  capabilities: JsonObject;
+  /** What came of `notifications/initialized`. */
+  confirmation: Answer | undefined;
+  /** Why nothing more can be asked. */
+  obstacle: Problem | undefined;
+  /** Why a list was not read to its end. The check goes on, but cannot pass. */
+  unreadList: ProblemData | undefined;
+  /** The latest request of a probe, to blame if the server is then gone. */
+  latest: Answer | undefined;
+  readonly #findings = new Findings();
+  readonly #speakers: Speaker[] = [];
+  #speaker: Speaker | undefined;
+  #silences = 0;
+
+  constructor(
+    private readonly found: Found,
+    readonly survey: Survey,
+  ) {
+    this.revision = found.revision;
+    this.settings = survey.settings;
+    this.opening = found.opened.answer;
+    this.capabilities = objectAt(this.opening.result, "capabilities") ?? {};
+    this.#speakers.push(found.opened.speaker);
+  }
+
+  get isStateless(): boolean {
+    return this.revision === STATELESS;
+  }
+
+  get transport(): TransportName {
+    return this.found.opened.speaker.peer.transport.name;
+  }
+
+  get serverInfo(): JsonObject | undefined {
+    return objectAt(this.opening.result, "_meta", META.serverInfo) ?? objectAt(this.opening.result, "serverInfo");
+  }
+
+  /** A harmless request that the server must serve. */
+  get ordinaryMethod(): string {
+    const feature = FEATURES.find((each) => this.declares(each));
+    return feature ? LISTS[feature].method : this.isStateless ? "server/discover" : "ping";
+  }
+
+  declares(...path: string[]): boolean {
+    return declares(this.capabilities, ...path);
+  }
+
+  requires(capability: string): void {
+    if (!this.declares(capability)) skip(`The server does not declare ${capability}.`);
+  }
+
+  report(rule: RuleId, details: FindingDetails): void {
+    this.#findings.add(ruleFor(rule, this.revision), details);
+  }
+
+  /** Completes an opening, and makes it the connection in use. */
+  async adopt({ speaker }: Opened): Promise<void> {
+    if (!this.#speakers.includes(speaker)) this.#speakers.push(speaker);
+    this.#speaker = speaker;
+    if (!this.isStateless) this.confirmation = await confirm(speaker);
+  }
+
+  /** The connection in use, which is opened anew if the last one was given up. */
+  async speaker(): Promise<Speaker> {
+    this.settings.signal?.throwIfAborted();
+    if (this.obstacle) throw this.obstacle;
+    if (this.#speaker) return this.#speaker;
+    const opened = await this.found.reopen();
+    const { answer, speaker } = opened;
+    if (answer.response || !this.opening.response) return this.adopt(opened).then(() => speaker);
+    await speaker.close();
+    this.obstacle = new Problem({
+      code: "closed",
+      message: `The server could not be reached again: ${answer.what} ${answer.outcome}.`,
+      evidence: answer.evidence,
+    });
+    throw this.obstacle;
+  }
+
+  /** Any well-formed request that goes unanswered is a finding, whichever probe sent it. */
+  async ask(method: string, params?: JsonObject, asking: Asking = {}): Promise<Answer> {
+    const speaker = await this.speaker();
+    const name = textAt(params, "name") ?? textAt(params, "uri");
+    const plain = name === undefined ? method : `${method} "${speaker.peer.log.excerpt(name, 100)}"`;
+    const twist = { what: plain, ...asking };
+    const key = `${this.isStateless} ${plain} ${textAt(params, "cursor")}`;
+    if (this.survey.hung.has(key)) skip(`${plain} has timed out before.`);
+    const answer = asking.isInstant
+      ? await unlessIgnored(speaker, PATIENCE_MS, (signal) => speaker.request(method, params, { ...twist, signal }))
+      : await speaker.request(method, params, twist);
+    this.settings.signal?.throwIfAborted();
+    this.latest = answer;
+    const { status = 0, problem } = answer;
+    if (problem && (status === 429 || (status >= 502 && status <= 504) || problem.code === "limit")) throw problem;
+    if (asking.mayGoUnanswered || (asking.isFaulty && status >= 400)) return answer;
+    if (status === 401 || status === 403) skip(`These credentials do not permit ${method}: HTTP ${status}.`);
+    if (!problem) return answer;
+    if (problem.code === "session-expired") {
+      await this.hangUp();
+      throw problem;
+    }
+    this.report("jsonrpc/request-answered", unlike(answer, "a response"));
+    if (isProblem(problem, "timeout")) {
+      // An unusual request may hang where the ordinary one would not.
+      if (asking.what === undefined) this.survey.hung.add(key);
+      this.#countSilence(answer);
+    }
+    await this.stillAnswers();
+    return answer;
+  }
+
+  /** Returns the unanswered request that shows the server to be gone, if it is. That connection is then given up. */
+  async stillAnswers(): Promise<true | Answer> {
+    if (!this.#speaker) return true;
+    const answer = await fence(this.#speaker);
+    this.settings.signal?.throwIfAborted();
+    if (answer.response || answer.status === 429) return true;
+    if (isProblem(answer.problem, "timeout")) this.#countSilence(answer);
+    await this.hangUp();
+    return answer;
+  }
+
+  /** What `initialize` for that version is answered with, in a process or session of its own. */
+  async greeting(version: string): Promise<Answer> {
+    const known = this.survey.greetings.get(version);
+    if (known) return known;
+    if (this.transport === "stdio") await this.hangUp();
+    const { speaker, answer } = await this.survey.greet(version);
+    await speaker.close();
+    return answer;
+  }
+
+  async hangUp(): Promise<void> {
+    const speaker = this.#speaker;
+    this.#speaker = undefined;
+    await speaker?.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#speakers.map((speaker) => speaker.close()));
+  }
+
+  /** Of probes and wire rules alike. It is complete after `close`. */
+  get findings(): Finding[] {
+    return mergeFindings([...this.#speakers.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
+  }
+
+  get exercised(): Set<RuleId> {
+    return new Set(this.#speakers.flatMap(({ peer }) => [...peer.watcher.exercised]));
+  }
+
+  #countSilence({ evidence }: Answer): void {
+    if (++this.#silences < MOST_SILENCES) return;
+    const message = `The check was cut short after ${MOST_SILENCES} requests had timed out.`;
+    this.obstacle = new Problem({
+      code: "timeout",
+      message,
+      help: "If the server is slow, raise --timeout.",
+      evidence,
+    });
+  }
+}

@@ -1,0 +1,178 @@
+import { stringifyJson } from "../../base/json/codec.js";
+import { isProblem, Problem } from "../../base/report/problem.js";
+import { connect } from "../../services/client/connect.js";
+import type { Fixtures } from "../../services/client/fixtures.js";
+import { OtherRevisions, SILENCE_HELP } from "../../services/client/opening.js";
+import { ERROR_CODES } from "../../wire/protocol/messages.js";
+import {
+  HANDSHAKE_REVISIONS,
+  isRevision,
+  LATEST_HANDSHAKE,
+  type Revision,
+  STATELESS,
+} from "../../wire/protocol/revisions.js";
+import { isHttpTarget, type Target } from "../../wire/target/target.js";
+import { INVENTED } from "./invented.js";
+import type { Answer } from "./link/answer.js";
+import { dial, discover, greet, type Opened } from "./link/opening.js";
+import type { Settings } from "./link/settings.js";
+import { HOST } from "./link/speaker.js";
+
+const IN_PASSING_MS = 500;
+
+/** A revision to check. */
+export interface Found {
+  revision: Revision;
+  opened: Opened;
+  /** Opens another process or session in the same way. */
+  reopen(): Promise<Opened>;
+  /** The newest of its era, which gets every check. An older revision gets those that are its own. */
+  isLead: boolean;
+}
+
+/** Finds the revisions that a server speaks. It runs one process at a time, since a server may hold a lock or a port. */
+export class Survey {
+  /** The answer to `initialize`, by the version that was asked for. */
+  readonly greetings = new Map<string, Answer>();
+  /** Ordinary requests that have timed out, by era and name. None is waited for twice. */
+  readonly hung = new Set<string>();
+  #hasSpoken = false;
+
+  constructor(
+    public target: Target,
+    readonly settings: Settings,
+  ) {}
+
+  /** The caller closes each before it takes the next. Throws if there is none. */
+  async *revisions(isWanted: (revision: Revision, isLead: boolean) => boolean): AsyncGenerator<Found> {
+    const { protocolVersion: choice = "auto" } = this.settings;
+    const mayBeStateless = choice === STATELESS || (choice === "auto" && this.target.transport !== "sse");
+    const stateless = mayBeStateless ? await this.#stateless() : undefined;
+    if (stateless) yield stateless;
+    if (choice === STATELESS || (stateless && isDeadEnd(stateless.opened))) return;
+    const candidates = isRevision(choice) ? [choice] : HANDSHAKE_REVISIONS;
+    let isLead = true;
+    for (const revision of candidates) {
+      if ((stateless || !isLead) && !isWanted(revision, isLead)) continue;
+      if (stateless && this.#refusesHandshake()) return;
+      // Only the lead goes without a host, to show whether the server asks for what was not declared.
+      const host = isLead ? undefined : HOST;
+      const opened = await this.greet(revision, host);
+      const { result } = opened.answer;
+      // A result with no version is checked once, and agrees to no further revision.
+      const isAgreed = result !== undefined && (result.protocolVersion ?? (isLead && revision)) === revision;
+      // Each further revision would cost another whole timeout.
+      const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
+      if (isAgreed || (isLead && !stateless && (isIgnored || isDeadEnd(opened)))) {
+        yield { revision, opened, isLead, reopen: () => this.greet(revision, host) };
+        if (!isAgreed) return;
+        isLead = false;
+        continue;
+      }
+      await opened.speaker.close();
+      if (this.#hasSpoken) continue;
+      if (await this.#turnToSse(opened.answer)) return yield* this.revisions(isWanted);
+      if (!opened.answer.error) throw whyUnreachable(opened);
+    }
+    if (isLead && !stateless) yield await this.#despiteHandshake(candidates[0]);
+  }
+
+  async greet(version: string, host?: Fixtures): Promise<Opened> {
+    const revision = isRevision(version) ? version : LATEST_HANDSHAKE;
+    const opened = await greet(await dial(this.target, this.settings, revision, host), version, this.settings);
+    this.greetings.set(version, opened.answer);
+    this.#hasSpoken ||= opened.speaker.peer.hasSpoken;
+    return opened;
+  }
+
+  async #discover(mayGreet?: boolean): ReturnType<typeof discover> {
+    return discover(await dial(this.target, this.settings, STATELESS), this.settings, mayGreet);
+  }
+
+  async #stateless(): Promise<Found | undefined> {
+    const isPinned = this.settings.protocolVersion === STATELESS;
+    const first = await this.#discover(true);
+    const found = { revision: STATELESS, isLead: true, reopen: () => this.#discover() } as const;
+    const { speaker, answer } = first;
+    this.#hasSpoken ||= speaker.peer.hasSpoken;
+    if ((first.isStateless && !first.wasGreeted) || (isPinned && isDeadEnd(first))) return { ...found, opened: first };
+    if (!first.isStateless && !first.wasGreeted && !isPinned) await this.#offerUnknownVersion(first);
+    await speaker.close();
+    if (first.isStateless) return { ...found, opened: await this.#discover() };
+    const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
+    if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))
+      throw whyUnreachable(first);
+    if (!isPinned) return undefined;
+    throw new Problem({
+      code: "handshake",
+      message: `The server does not speak revision ${STATELESS}: server/discover ${answer.outcome}.`,
+      help: "Leave --protocol-version out to check the revisions that it does speak.",
+      evidence: answer.evidence,
+    });
+  }
+
+  /** It saves a process later. Anything but a result may be owed to the requests before it, and is asked anew. */
+  async #offerUnknownVersion({ speaker }: Opened): Promise<void> {
+    if (speaker.peer.transport.name !== "stdio") return;
+    const answer = await speaker.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
+    if (answer.result) this.greetings.set(INVENTED.version, answer);
+  }
+
+  #refusesHandshake(): boolean {
+    const answer = this.greetings.get(LATEST_HANDSHAKE);
+    return answer !== undefined && isHandshakeRefused(answer);
+  }
+
+  /** No revision was agreed to. The server is checked in the one that fits its first answer best. */
+  async #despiteHandshake(asked: Revision): Promise<Found> {
+    const { result, error, code } = this.greetings.get(asked) ?? {};
+    const offered = result?.protocolVersion;
+    if (isRevision(this.settings.protocolVersion)) {
+      if (isRevision(offered)) throw new OtherRevisions(asked, [offered]);
+      if (error && /version/i.test(stringifyJson(error))) throw refusal(this.greetings.get(asked) as Answer);
+    }
+    const isStateless = code === ERROR_CODES.unsupportedVersion && stringifyJson(error).includes(STATELESS);
+    if (isStateless && this.settings.protocolVersion === "legacy") throw new OtherRevisions(asked, [STATELESS]);
+    const reopen = (): Promise<Opened> => (isStateless ? this.#discover() : this.greet(asked));
+    const opened = await reopen();
+    return { revision: opened.speaker.revision, opened, isLead: true, reopen };
+  }
+
+  /** The client knows how to tell the older HTTP transport. */
+  async #turnToSse({ status = 0 }: Answer): Promise<boolean> {
+    const { target } = this;
+    if (!isHttpTarget(target) || target.transport || ![400, 404, 405].includes(status)) return false;
+    const connection = await connect(target, { ...this.settings, protocolVersion: "legacy" }).catch((error: unknown) =>
+      isProblem(error) ? undefined : Promise.reject(error),
+    );
+    await connection?.close();
+    if (connection?.info.transport !== "sse") return false;
+    this.target = { ...target, transport: "sse" };
+    return true;
+  }
+}
+
+/** Whether `initialize` failed with no hint that an older revision would do. */
+export function isHandshakeRefused({ result, error }: Answer): boolean {
+  const text = stringifyJson(error ?? null);
+  return !result && !HANDSHAKE_REVISIONS.slice(1).some((revision) => text.includes(revision));
+}
+
+/** The server is there, yet no other revision would get further. */
+function isDeadEnd({ answer, isUnterminated, speaker }: Opened): boolean {
+  if (answer.wantsCredentials || isUnterminated) return true;
+  // Any other success is more likely a web page at the wrong URL.
+  const triesMcp =
+    /event-stream/i.test(answer.header("content-type") ?? "") || /"jsonrpc"/.test(answer.arrival.body ?? "");
+  return answer.status === 200 && !speaker.peer.hasSpoken && triesMcp;
+}
+
+function whyUnreachable({ answer, speaker }: Opened): Problem {
+  const { problem } = answer;
+  if (problem?.code !== "timeout") return problem ?? refusal(answer);
+  return new Problem({ ...problem.data, help: SILENCE_HELP[speaker.peer.transport.name] });
+}
+
+function refusal({ what, outcome, evidence }: Answer): Problem {
+  return new Problem({ code: "handshake", message: `${what} ${outcome}.`, evidence });
+}

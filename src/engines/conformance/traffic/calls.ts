@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type JsonObject, listAt, objectAt, textAt } from "../../../base/json/value.js";
+import { validValue } from "../../../base/schema/generate/index.js";
+import { shellLine } from "../../../base/text/escape.js";
+import { impliedCapabilities } from "../../../services/client/fixtures.js";
+import { allowlist } from "../../../services/config/allowlist.js";
+import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
+import { parameterHeaders } from "../../../wire/protocol/headers.js";
+import { META } from "../../../wire/protocol/messages.js";
+import type { Answer } from "../link/answer.js";
+import { HOST } from "../link/speaker.js";
+import type { Asking, Subject } from "../subject.js";
+import { shared, skip } from "../verdict.js";
+import { askForLogs, tolerating } from "./browse.js";
+import { lists, readLists } from "./lists.js";
+import { whileSubscribed } from "./subscribe.js";
+
+/** A tool that the user allows, with arguments that fit it. */
+export interface Callable {
+  name: string;
+  definition: JsonObject;
+  arguments: JsonObject;
+  /** Those of them that the user chose. */
+  given?: JsonObject;
+}
+
+export interface Trial extends Callable {
+  /** To a call from a client that declares nothing. */
+  bare?: Answer;
+  /** To a call from a client that can give any input. In the handshake era there is only the one call. */
+  answer: Answer;
+}
+
+/** The `_meta` of a client that can give any input. */
+export const CAPABLE = { [META.clientCapabilities]: impliedCapabilities(HOST) };
+
+// A shorter call is over before a cancellation could reach it.
+const CANCELLABLE_MS = 150;
+const LONGEST_WATCH_MS = 3000;
+
+/** Calls each allowed tool. Every tool that a probe calls comes from here. */
+export const trials = shared(async (server): Promise<Trial[]> => {
+  const tools = await callables(server);
+  const done = await whileSubscribed(server, async () => {
+    await readLists(server);
+    const all: (Trial | undefined)[] = [];
+    for (const tool of tools) all.push(await tolerating(tryTool(server, tool)));
+    // A list that has changed since should have been announced.
+    await readLists(server);
+    return all;
+  });
+  return done.filter((trial) => trial !== undefined);
+});
+
+export function callTool(server: Subject, tool: Callable, extra?: JsonObject, asking: Asking = {}): Promise<Answer> {
+  const mirrored = server.isStateless ? parameterHeaders(tool.definition.inputSchema, tool.arguments) : {};
+  const params = { name: tool.name, arguments: tool.arguments, ...extra };
+  return server.ask("tools/call", params, { ...asking, headers: { ...mirrored, ...asking.headers } });
+}
+
+async function callables(server: Subject): Promise<Callable[]> {
+  server.requires("tools");
+  const { allowTools, toolArguments } = server.settings;
+  const isAllowed = allowlist(allowTools);
+  const { items } = (await lists(server)).tools;
+  const allowed = new Map<string, JsonObject>();
+  for (const tool of items) if (typeof tool.name === "string" && isAllowed(tool.name)) allowed.set(tool.name, tool);
+  if (allowed.size === 0) skip(howToAllow(items));
+  const tools: Callable[] = [];
+  for (const [name, definition] of allowed) {
+    if (textAt(definition, "execution", "taskSupport") === "required") continue;
+    const given = objectAt(toolArguments, name);
+    const generated = objectAt(await validValue(objectAt(definition, "inputSchema") ?? {}));
+    const needsNone = listAt(definition, "inputSchema", "required").length === 0;
+    if (given || generated || needsNone) tools.push({ name, definition, given, arguments: { ...generated, ...given } });
+  }
+  if (tools.length > 0) return tools;
+  return skip("Each allowed tool needs a task, or arguments under toolArguments in workbench.config.yaml.");
+}
+
+function howToAllow(tools: JsonObject[]): string {
+  if (tools.length === 0) return "The server lists no tool.";
+  const names = toolsToAllow(tools).readOnly;
+  if (names.length === 0) return "It takes a tool call. Name tools that are safe to call with --allow-tools.";
+  return `It takes a tool call. For the tools that claim to be read-only: ${shellLine(["--allow-tools", names.join(",")])}`;
+}
+
+async function tryTool(server: Subject, tool: Callable): Promise<Trial> {
+  const bare = server.isStateless ? await callTool(server, tool) : undefined;
+  if (bare?.problem) return { ...tool, bare, answer: bare };
+  const capable = server.isStateless ? CAPABLE : {};
+  const meta = { ...capable, ...(await askForLogs(server, "debug")) };
+  const speaker = await server.speaker();
+  const heard = new Set<string>();
+  const stopHearing = speaker.peer.notifications.add(({ method }) => heard.add(method));
+  const [id, startedAt] = [speaker.newId(), performance.now()];
+  const answer = await callTool(server, tool, undefined, {
+    id,
+    meta: { ...meta, progressToken: `progress-${id}` },
+  }).finally(stopHearing);
+  const tookMs = performance.now() - startedAt;
+  if (answer.problem) return { ...tool, bare, answer };
+  if (heard.has("notifications/message")) {
+    await callTool(server, tool, undefined, { meta: { ...capable, ...(await askForLogs(server, "emergency")) } });
+  }
+  if (heard.has("notifications/progress") && tookMs >= CANCELLABLE_MS) await cancelCall(server, tool, capable, tookMs);
+  return { ...tool, bare, answer };
+}
+
+/** Cancels a call at its first progress, and gives it the time in which it would have finished. */
+async function cancelCall(server: Subject, tool: Callable, meta: JsonObject, tookMs: number): Promise<void> {
+  // There, closing the stream is the cancellation, and nothing can be seen after it.
+  if (server.isStateless && server.transport !== "stdio") return;
+  const speaker = await server.speaker();
+  const [id, waiting] = [speaker.newId(), new AbortController()];
+  const progressToken = `progress-${id}`;
+  const stopHearing = speaker.peer.notifications.add(({ params }) => {
+    if (params.progressToken !== progressToken) return;
+    stopHearing();
+    void speaker
+      .notify("notifications/cancelled", { requestId: id, reason: "A check of cancellation." })
+      .then(() => server.stillAnswers())
+      .then(() => sleep(Math.min(1.5 * tookMs, LONGEST_WATCH_MS), undefined, { ref: false }))
+      .catch(() => {})
+      .finally(() => waiting.abort());
+  });
+  await callTool(server, tool, undefined, {
+    id,
+    meta: { ...meta, progressToken },
+    signal: waiting.signal,
+    mayGoUnanswered: true,
+  }).finally(stopHearing);
+}

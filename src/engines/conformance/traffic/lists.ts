@@ -1,0 +1,57 @@
+import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
+import { raiseHint } from "../../../base/util/limits.js";
+import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
+import type { Answer } from "../link/answer.js";
+import type { Subject } from "../subject.js";
+import { shared } from "../verdict.js";
+
+export interface Listing {
+  items: JsonObject[];
+  pages: { cursor?: string; answer: Answer }[];
+  /** The last page leads back to an earlier one. */
+  loops?: boolean;
+}
+
+export type Lists = Record<ListName, Listing>;
+
+/** The lists as they were first seen. */
+export const lists = shared(readLists);
+
+export async function readLists(server: Subject): Promise<Lists> {
+  const all: Partial<Lists> = {};
+  for (const name of LIST_NAMES) all[name] = await readList(server, name);
+  return all as Lists;
+}
+
+export async function readList(server: Subject, name: ListName): Promise<Listing> {
+  const listing: Listing = { items: [], pages: [] };
+  if (!server.declares(name === "resourceTemplates" ? "resources" : name)) return listing;
+  const { pages, listItems } = server.settings.limits;
+  for (let cursor: string | undefined; listing.pages.length < pages && listing.items.length < listItems; ) {
+    const answer = await server.ask(LISTS[name].method, cursor === undefined ? undefined : { cursor });
+    listing.pages.push({ cursor, answer });
+    for (const item of listAt(answer.result, name)) if (isObject(item)) listing.items.push(item);
+    const next = textAt(answer.result, "nextCursor");
+    listing.loops = next !== undefined && listing.pages.some((page) => page.cursor === next);
+    if (next === undefined || listing.loops) return listing;
+    cursor = next;
+  }
+  const isOfPages = listing.pages.length >= pages;
+  server.unreadList ??= {
+    code: "limit",
+    message: `${LISTS[name].method} has more than ${isOfPages ? `${pages} pages` : `${listItems} entries`}, and the rest was not checked.`,
+    help: raiseHint(isOfPages ? "pages" : "listItems"),
+  };
+  return listing;
+}
+
+/** What identifies each entry, in order. */
+export function keysOf(name: ListName, items: readonly JsonObject[]): string[] {
+  return items.flatMap((item) => textAt(item, LISTS[name].key) ?? []);
+}
+
+export function argumentNames(prompt: JsonObject, { required = false } = {}): string[] {
+  return listAt(prompt, "arguments").flatMap((argument) =>
+    isObject(argument) && (!required || argument.required === true) ? (textAt(argument, "name") ?? []) : [],
+  );
+}

@@ -1,0 +1,115 @@
+import { tryParseJson } from "../../../base/json/codec.js";
+import { type JsonObject, objectAt } from "../../../base/json/value.js";
+import { bearerChallenge } from "../../../wire/protocol/challenge.js";
+import { networkSettingsOf } from "../../../wire/target/remote-settings.js";
+import { type HttpTarget, isHttpTarget } from "../../../wire/target/target.js";
+import type { Answer } from "../link/answer.js";
+import { dial } from "../link/opening.js";
+import { sideRequest } from "../link/side-request.js";
+import type { Subject } from "../subject.js";
+import { shared, skip } from "../verdict.js";
+
+export interface Metadata {
+  url: URL;
+  /** The last answer on the way there. */
+  answer: Answer;
+  document?: JsonObject;
+  /** It is on an origin that the user has not allowed, and was not fetched. */
+  isOutOfReach?: boolean;
+}
+
+/** What a server shows to a client with no credentials. */
+export interface Protection {
+  refusal: Answer;
+  isBearer: boolean;
+  /** Parameters of the challenge: `resource_metadata` and `scope`. */
+  pointer?: string;
+  scope?: string;
+  resourceMetadata: Metadata;
+  serverMetadata: Metadata;
+  /** A bare Bearer challenge is no sign of it, since a fixed token has one too. */
+  usesOAuth: boolean;
+}
+
+export const protection = shared(async (server): Promise<Protection> => {
+  const refusal = await knock(server, "A request with no token");
+  if (refusal.status === undefined && refusal.problem) throw refusal.problem;
+  if ((refusal.status ?? 0) < 400) skip("The server needs no credentials.");
+  const challenge = bearerChallenge(refusal.header("www-authenticate") ?? "");
+  const [pointer, scope] = [challenge?.get("resource_metadata"), challenge?.get("scope")];
+  const { origin, pathname } = new URL(bareTarget(server).url);
+  const wellKnown = `${origin}/.well-known/oauth-protected-resource`;
+  const places =
+    pointer !== undefined && /^https?:/i.test(pointer) && URL.canParse(pointer)
+      ? [pointer]
+      : [`${wellKnown}${pathname.replace(/\/$/, "")}`, wellKnown];
+  const resourceMetadata = await firstDocument(server, places, refusal);
+  const serverMetadata = await firstDocument(server, [`${origin}/.well-known/oauth-authorization-server`], refusal);
+  // Some servers answer every path with some JSON.
+  const { resource, authorization_servers: servers } = resourceMetadata.document ?? {};
+  const signs = [pointer, scope, resource, servers, serverMetadata.document?.issuer];
+  const usesOAuth = signs.some((sign) => sign !== undefined);
+  return {
+    refusal,
+    isBearer: challenge !== undefined,
+    pointer,
+    scope,
+    resourceMetadata,
+    serverMetadata,
+    usesOAuth,
+  };
+});
+
+/** An authorization server's own metadata, from the places that RFC 8414 and OpenID Connect give it. */
+export function issuerMetadata(server: Subject, { origin, pathname }: URL, before: Answer): Promise<Metadata> {
+  const path = pathname.replace(/\/$/, "");
+  const places = new Set([
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+    `${origin}/.well-known/openid-configuration${path}`,
+    `${origin}${path}/.well-known/openid-configuration`,
+  ]);
+  return firstDocument(server, [...places], before);
+}
+
+/** The revision's first request, with none of the user's credentials. */
+export async function knock(server: Subject, what: string, authorization?: string): Promise<Answer> {
+  const speaker = await dial(bareTarget(server), server.settings, server.revision);
+  const twist = { what, headers: authorization === undefined ? undefined : { Authorization: authorization } };
+  try {
+    return await (server.isStateless
+      ? speaker.request("server/discover", undefined, twist)
+      : speaker.initialize(server.revision, twist));
+  } finally {
+    await speaker.close();
+  }
+}
+
+/** Any header of the user's may be a credential, and so may the user part of the URL. */
+export function bareTarget({ survey: { target } }: Subject): HttpTarget {
+  const reached = isHttpTarget(target) ? target : skip("The server has no URL.");
+  const url = new URL(reached.url);
+  url.username = url.password = "";
+  return { ...networkSettingsOf(reached), transport: "streamable-http", url: url.href };
+}
+
+async function firstDocument(server: Subject, [place = "", ...others]: string[], before: Answer): Promise<Metadata> {
+  const found = await fetchDocument(server, new URL(place), before);
+  return found.document || found.isOutOfReach || others.length === 0 ? found : firstDocument(server, others, before);
+}
+
+/** Redirects are followed here, so that no hop leaves the allowed origins. */
+async function fetchDocument(server: Subject, url: URL, before: Answer, hops = 0): Promise<Metadata> {
+  const { settings } = server;
+  const allowed = [bareTarget(server).url, ...(settings.allowOrigins ?? [])].map((each) => new URL(each).origin);
+  if (!allowed.includes(url.origin)) return { url, answer: before, isOutOfReach: true };
+  const noRedirects = { ...settings, limits: { ...settings.limits, redirects: 0 } };
+  const request = { what: `GET ${url.pathname}`, method: "GET", headers: { Accept: "application/json" } } as const;
+  const answer = await sideRequest({ ...bareTarget(server), url: url.href }, noRedirects, request);
+  const { status, problem, arrival } = answer;
+  if (status === undefined && problem) throw problem;
+  const location = answer.header("location");
+  if (problem && location !== undefined && URL.canParse(location, url.href) && hops < settings.limits.redirects) {
+    return fetchDocument(server, new URL(location, url), answer, hops + 1);
+  }
+  return { url, answer, document: status === 200 ? objectAt(tryParseJson(arrival.body ?? "")) : undefined };
+}

@@ -1,0 +1,62 @@
+import type { FindingDetails } from "../../base/report/finding.js";
+import type { RuleId } from "../../wire/protocol/rules/index.js";
+import type { Answer } from "./link/answer.js";
+import type { Subject } from "./subject.js";
+
+/** One case for each rule. It passes by returning, and otherwise throws a Breach or a Skip. */
+export type Probes = { [Id in RuleId]?: (server: Subject) => Promise<unknown> };
+
+export class Breach extends Error {
+  constructor(readonly findings: FindingDetails[]) {
+    super(findings[0]?.message);
+  }
+}
+
+/** The rule could not be put to the test. The message says why. */
+export class Skip extends Error {}
+
+export function skip(reason: string): never {
+  throw new Skip(reason);
+}
+
+export function breach(message: string, ...answers: Answer[]): never {
+  throw new Breach([{ message, evidence: answers.flatMap(({ evidence }) => evidence) }]);
+}
+
+/** Says what came of a request, and what should have. */
+export function unlike(answer: Answer, expected: string): FindingDetails {
+  return { message: `${answer.what} ${answer.outcome}. Expected ${expected}.`, evidence: answer.evidence };
+}
+
+export function expectAll(faults: (FindingDetails | false | undefined)[]): void {
+  const found = faults.filter((fault) => fault !== false && fault !== undefined);
+  if (found.length > 0) throw new Breach(found);
+}
+
+export function expectError(answer: Answer, code: number): void {
+  if (answer.error && typeof answer.code !== "number") skip("The error has no code to judge: see jsonrpc/error-shape.");
+  expectAll([answer.code !== code && unlike(answer, `error ${code}`)]);
+}
+
+export function expectStatus(answer: Answer, status: number): void {
+  if (answer.status === undefined && answer.problem) throw answer.problem;
+  expectAll([answer.status !== status && unlike(answer, `HTTP ${status}`)]);
+}
+
+export function expectRefusal(...answers: Answer[]): void {
+  expectAll(answers.map((answer) => !answer.isRefusal && unlike(answer, "a refusal")));
+}
+
+export function expectResult(...answers: Answer[]): void {
+  expectAll(answers.map((answer) => !answer.result && unlike(answer, "a result")));
+}
+
+/** For what several rules judge: it is asked of a server once, and its failure is remembered too. */
+export function shared<T>(gather: (server: Subject) => Promise<T>): (server: Subject) => Promise<T> {
+  const known = new WeakMap<Subject, Promise<T>>();
+  return (server) => {
+    const gathered = known.get(server) ?? gather(server);
+    known.set(server, gathered);
+    return gathered;
+  };
+}

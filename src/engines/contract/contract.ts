@@ -1,0 +1,69 @@
+import { stringifyJson } from "../../base/json/codec.js";
+import { compareText, sortObject } from "../../base/json/sort.js";
+import { entriesOf, type JsonObject, objectAt } from "../../base/json/value.js";
+import { LISTS, type ListName } from "../../wire/protocol/methods.js";
+
+export const CONTRACT_VERSION = 1;
+
+/**
+ * What a server promises its clients. An absent part is unknown, and must not be compared. A part that the server
+ * does not have is `null` or an empty list.
+ */
+export interface Contract {
+  contractVersion: typeof CONTRACT_VERSION;
+  /**
+   * Set if it was read from a file that is no snapshot. A `breakbench` baseline knows only the BASELINE_TOOL_FIELDS of
+   * each tool, and was masked by that program's rules, which also mangle harmless words such as `task_management`.
+   */
+  origin?: "inspect" | "breakbench";
+  serverName?: string | null;
+  /** The revision in which the rest was read. A server may declare other capabilities in another. */
+  protocolVersion?: string;
+  /** Every revision that the server speaks, newest first. */
+  revisions?: string[];
+  capabilities?: JsonObject;
+  instructions?: string | null;
+  /** Entries are as on the wire. Each has its identifying key (`LISTS[list].key`), which a faulty server may repeat. */
+  tools: JsonObject[];
+  prompts?: JsonObject[];
+  resources?: JsonObject[];
+  resourceTemplates?: JsonObject[];
+}
+
+// What a reviewer wants to see first in an entry. All other keys follow by name.
+const LEADING_KEYS = ["name", "uri", "uriTemplate", "title", "description"];
+
+/** The one form in which a contract is kept: entries and keys in order, and nothing that changes by itself. */
+export function normalizeContract(contract: Contract): Contract {
+  const { origin, serverName, protocolVersion, revisions, capabilities, instructions } = contract;
+  const { tools, prompts, resources, resourceTemplates } = contract;
+  return {
+    contractVersion: CONTRACT_VERSION,
+    origin,
+    serverName,
+    protocolVersion,
+    revisions: revisions && [...new Set(revisions)].sort().reverse(),
+    capabilities: capabilities && sortObject(capabilities),
+    instructions,
+    tools: sortEntries("tools", tools),
+    prompts: prompts && sortEntries("prompts", prompts),
+    resources: resources && sortEntries("resources", resources.map(withoutContentFacts)),
+    resourceTemplates:
+      resourceTemplates && sortEntries("resourceTemplates", resourceTemplates.map(withoutContentFacts)),
+  };
+}
+
+/** A resource's size and date describe today's content, and promise nothing. */
+function withoutContentFacts(resource: JsonObject): JsonObject {
+  const annotations = objectAt(resource, "annotations");
+  if (annotations?.lastModified === undefined) return { ...resource, size: undefined };
+  const rest = { ...annotations, lastModified: undefined };
+  return { ...resource, size: undefined, annotations: entriesOf(rest).length > 0 ? rest : undefined };
+}
+
+function sortEntries(list: ListName, entries: JsonObject[]): JsonObject[] {
+  const { key } = LISTS[list];
+  return entries
+    .map((entry) => sortObject(entry, LEADING_KEYS))
+    .sort((a, b) => compareText(String(a[key]), String(b[key])) || compareText(stringifyJson(a), stringifyJson(b)));
+}

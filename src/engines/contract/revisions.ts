@@ -1,0 +1,61 @@
+import { listAt } from "../../base/json/value.js";
+import { isProblem, Problem } from "../../base/report/problem.js";
+import { type ConnectOptions, connect } from "../../services/client/connect.js";
+import type { Connection } from "../../services/client/connection.js";
+import { LATEST_HANDSHAKE, REVISIONS, type Revision, STATELESS } from "../../wire/protocol/revisions.js";
+import type { Target } from "../../wire/target/target.js";
+
+/** For each revision that is settled, whether the server speaks it. */
+export type Spoken = Map<string, boolean>;
+
+/** What an open connection settles at no further cost. */
+export async function revisionsShownBy(connection: Connection, { protocolVersion }: ConnectOptions): Promise<Spoken> {
+  const agreed = connection.info.protocolVersion;
+  if (agreed === STATELESS) {
+    // Only what it lists is settled: the official SDK leaves out the revisions that need a handshake.
+    const listed = listAt(await connection.requestRaw("server/discover"), "supportedVersions");
+    return new Map([agreed, ...listed.filter((name) => typeof name === "string")].map((name) => [name, true]));
+  }
+  const asked = (protocolVersion ?? "auto") === "auto" ? [STATELESS, LATEST_HANDSHAKE] : [LATEST_HANDSHAKE];
+  return new Map([...asked.map((name): [string, boolean] => [name, false]), [agreed, true]]);
+}
+
+/**
+ * Asks for each revision that is still open. Each needs a connection of its own, since a server may answer a second
+ * `initialize` in any way. They go one at a time, since a server may hold a lock or a port.
+ */
+export async function findRevisions(target: Target, options: ConnectOptions, known: Spoken): Promise<string[]> {
+  const spoken = new Map(known);
+  for (const revision of REVISIONS) {
+    if (spoken.has(revision)) continue;
+    spoken.set(revision, false);
+    const answer = await answerTo(revision, target, options);
+    if (answer) spoken.set(answer, true);
+  }
+  return [...spoken].flatMap(([revision, isSpoken]) => (isSpoken ? revision : []));
+}
+
+/** The revision that the server chooses when asked for this one. Undefined if it refuses. */
+async function answerTo(revision: Revision, target: Target, options: ConnectOptions): Promise<Revision | undefined> {
+  try {
+    // `auto` copes with an old server that ignores the stateless opening.
+    const protocolVersion = revision === STATELESS ? "auto" : revision;
+    const connection = await connect(target, { ...options, protocolVersion, acceptOtherRevision: true });
+    await connection.close();
+    return connection.info.protocolVersion;
+  } catch (error) {
+    if (!isProblem(error) || error.code === "cancelled") throw error;
+    if (isRefusal(error)) return undefined;
+    // A crash or a timeout may not happen next time, and a guess would show as a change of the contract.
+    throw new Problem({
+      ...error.data,
+      message: `Whether the server speaks revision ${revision} could not be found out. ${error.message}`,
+      help: "Name one revision with --protocol-version, and the others are not asked for.",
+    });
+  }
+}
+
+function isRefusal(problem: Problem): boolean {
+  if (problem.code === "http") return /\bHTTP 40[0456]\b/.test(problem.message);
+  return problem.code === "rpc-error" || problem.code === "handshake";
+}

@@ -1,0 +1,93 @@
+import { stringifyJson } from "../../base/json/codec.js";
+import { isObject, type Json, type JsonObject } from "../../base/json/value.js";
+import { type Comparable, comparable, type Excess, excessesOf } from "../../base/schema/containment/index.js";
+import { SchemaError } from "../../base/schema/model/violation.js";
+import { type Place, pairPlaces } from "./outline.js";
+import { withoutSharedOptions } from "./prune.js";
+import { INPUT, type Side } from "./sides.js";
+
+/** How two versions of a schema differ, not yet in words. */
+export interface Analysis {
+  /** Why there is nothing else to say. */
+  fault?: string;
+  /** Values that now reach a party that does not expect them. */
+  harms: Excess[];
+  /** The same test the other way round. */
+  benefits: Excess[];
+  /** Properties that only one version declares, unless a harm or a changed type says more. */
+  oneSided: Place[];
+  places: Place[];
+}
+
+/** Remembers its answers: when many tools change at once, it is mostly through a definition that they share. */
+export class Analyst {
+  readonly #known = new Map<string, Analysis>();
+
+  constructor(private readonly patternMs?: number) {}
+
+  analyse(before: Json, after: Json, side: Side): Analysis {
+    const pair = withoutSharedOptions(before, after);
+    const key = side.key + stringifyJson(pair);
+    const analysis = this.#known.get(key) ?? analyse(...pair, side, this.patternMs);
+    this.#known.set(key, analysis);
+    return analysis;
+  }
+}
+
+function analyse(before: Json, after: Json, side: Side, patternMs?: number): Analysis {
+  const [old, now] = [prepared(before, side, patternMs), prepared(after, side, patternMs)];
+  if (typeof old === "string" || typeof now === "string") {
+    const fault = typeof now === "string" ? `the new one is faulty (${now})` : `the old one is faulty (${old})`;
+    return { fault, harms: [], benefits: [], oneSided: [], places: [] };
+  }
+  const [inner, outer] = side.inner === "before" ? [old, now] : [now, old];
+  const harms = joinAlike(excessesOf(inner, outer, patternMs));
+  const places = pairPlaces(old.normal, now.normal);
+  const oneSided = places.filter((place) => place.before.length === 0 || place.after.length === 0);
+  const [harmed, declaredOnce] = [pointersOf(harms), pointersOf(oneSided)];
+  const benefits = joinAlike(excessesOf(outer, inner, patternMs)).filter(
+    ({ spot, witness }) => !declaredOnce.has(spot.pointer) && (witness !== undefined || !harmed.has(spot.pointer)),
+  );
+  const retyped = [...pointersOf([...harms, ...benefits].filter(({ keyword }) => keyword === "type"))];
+  const isNews = ({ spot: { pointer } }: Place): boolean =>
+    !harmed.has(pointer) && !retyped.some((parent) => pointer.startsWith(`${parent}/`));
+  return { harms, benefits, oneSided: oneSided.filter(isNews), places };
+}
+
+function pointersOf(items: (Place | Excess)[]): Set<string> {
+  return new Set(items.map(({ spot }) => spot.pointer));
+}
+
+/** The schema ready for comparing, or its faults. */
+function prepared(schema: Json, side: Side, patternMs?: number): Comparable | string {
+  try {
+    const { normal, accepts } = comparable(schema, patternMs);
+    if (side !== INPUT || !isObject(normal)) return { normal, accepts };
+    // Arguments are always an object, and a tool that declares none takes none.
+    const isBare = (normal.properties ?? normal.additionalProperties) === undefined;
+    return { normal: normal.type && !isBare ? normal : { allOf: [normal, argumentsRule(normal)] }, accepts };
+  } catch (error) {
+    if (error instanceof SchemaError) return error.message;
+    throw error;
+  }
+}
+
+function argumentsRule({ additionalProperties }: JsonObject): JsonObject {
+  return additionalProperties === undefined ? { type: "object", properties: {} } : { type: "object" };
+}
+
+/** One sentence for all the types that a place gains or loses, and one for a format with its pattern. */
+function joinAlike(excesses: Excess[]): Excess[] {
+  const joined: Excess[] = [];
+  const isType = ({ keyword, witness }: Excess): boolean => keyword === "type" && witness !== undefined;
+  const unformatted = pointersOf(
+    excesses.filter(({ keyword, witness }) => keyword === "format" && witness !== undefined),
+  );
+  for (const excess of excesses) {
+    if (excess.keyword === "pattern" && unformatted.has(excess.spot.pointer)) continue;
+    const first = isType(excess) && joined.find((other) => isType(other) && other.spot.pointer === excess.spot.pointer);
+    if (first) first.what = `${first.what.replace(" or ", ", ")} or ${excess.what}`;
+    else joined.push({ ...excess });
+  }
+  return joined;
+}

@@ -1,0 +1,97 @@
+import { jsonEqual } from "../../base/json/equal.js";
+import { type Finding, isAtLeast, type Level } from "../../base/report/finding.js";
+import { buildReport, type Report, roundTime, type TestResult } from "../../base/report/report.js";
+import type { Redactor } from "../../base/secrets/redact.js";
+import type { Limits } from "../../base/util/limits.js";
+import { LISTS, type ListName } from "../../wire/protocol/methods.js";
+import type { Contract } from "../contract/contract.js";
+import { Analyst } from "./analysis.js";
+import { comparableWith } from "./baseline.js";
+import { type Change, findingOf, sentence } from "./change.js";
+import type { EntryDiff } from "./entry.js";
+import { placesNotCompared } from "./masks.js";
+import { type Pair, pairEntries } from "./pairing.js";
+import { promptChanges } from "./prompts.js";
+import { resourceChanges, templateShape } from "./resources.js";
+import { serverChanges } from "./server.js";
+import { toolChanges } from "./tools.js";
+
+export interface DiffOptions {
+  /** The lowest level of finding that fails the report. By default `error`, a breaking change. */
+  failOn?: Level | "never";
+  /** What to call the two sides. */
+  names?: { before: string; after: string };
+  /** The snapshot that annotations in CI point to. */
+  file?: string;
+  limits?: Partial<Limits>;
+  redactor?: Redactor;
+}
+
+interface EntryKind {
+  list: ListName;
+  noun: string;
+  changes: EntryDiff;
+  identify?(name: string): string;
+}
+
+const KINDS: EntryKind[] = [
+  { list: "tools", noun: "tool", changes: toolChanges },
+  { list: "prompts", noun: "prompt", changes: promptChanges },
+  { list: "resources", noun: "resource", changes: resourceChanges },
+  { list: "resourceTemplates", noun: "template", changes: resourceChanges, identify: templateShape },
+];
+const SUITE = "contract";
+
+/** What the change from one contract to the other breaks: a test for the server and for each entry of its lists. */
+export function diffContracts(oldContract: Contract, newContract: Contract, options: DiffOptions = {}): Report {
+  const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor } = options;
+  const start = performance.now();
+  const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
+  const analyst = new Analyst(options.limits?.patternMs);
+  const tests: TestResult[] = [];
+  const findings: Finding[] = [];
+
+  function record(testId: string, changes: Change[], tool?: string): void {
+    const found = changes.map((change) => findingOf(change, tool, redactor));
+    const failing = failOn === "never" ? [] : found.filter(({ level }) => isAtLeast(level, failOn));
+    for (const finding of found) findings.push(finding);
+    tests.push(testOf(testId, failing));
+  }
+
+  if (before.capabilities && after.capabilities) record("server", serverChanges(before, after));
+  for (const kind of KINDS) {
+    const [olds, news] = [before[kind.list], after[kind.list]];
+    if (!olds || !news) continue;
+    const { key } = LISTS[kind.list];
+    for (const pair of pairEntries(olds, news, key, kind.identify)) {
+      const name = String((pair.before ?? pair.after)?.[key]);
+      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(pair, kind, name, analyst);
+      record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
+    }
+  }
+  const durationMs = roundTime(performance.now() - start);
+  const places = [...new Set([oldContract, newContract].flatMap(placesNotCompared))];
+  const comparison = { ...names, failOn, notCompared: places.length > 0 ? places : undefined };
+  return buildReport({ suites: [{ name: SUITE, file, durationMs }], tests, findings, durationMs, comparison });
+}
+
+function changesOf({ before, after, isRenamed }: Pair, kind: EntryKind, name: string, analyst: Analyst): Change[] {
+  const owner = `the ${kind.noun} ${JSON.stringify(name)}`;
+  if (!after) return [{ rule: "removed", message: sentence(`${owner} was removed`) }];
+  if (!before) return [{ rule: "added", message: sentence(`${owner} was added`) }];
+  if (!isRenamed) return kind.changes(before, after, owner, analyst);
+  return [
+    { rule: "renamed", message: sentence(`${owner} was renamed to ${JSON.stringify(after[LISTS[kind.list].key])}`) },
+  ];
+}
+
+function testOf(testId: string, failing: Finding[]): TestResult {
+  const assertionResults = failing.map(({ rule, message, help, witness }) => ({
+    assertion: { kind: "compatible", label: rule },
+    passed: false,
+    message,
+    help,
+    actual: witness,
+  }));
+  return { testId, suite: SUITE, status: failing.length > 0 ? "failed" : "passed", durationMs: 0, assertionResults };
+}

@@ -1,0 +1,53 @@
+import { jsonEqual } from "../../base/json/equal.js";
+import { toPointer } from "../../base/json/steps.js";
+import type { JsonObject } from "../../base/json/value.js";
+import { fillMasks, fitsMasks, maskedPlaces } from "../../base/secrets/stored-masks.js";
+import { LIST_NAMES, LISTS } from "../../wire/protocol/methods.js";
+import { holdsMask } from "../../wire/protocol/wire-rules/recording.js";
+import type { Contract } from "../contract/contract.js";
+
+/** The contract with its masks filled in from `other`, so that they show as no change. */
+export function withMasksFilled(contract: Contract, other: Contract): Contract {
+  const filled = { ...contract, ...(fillMasks(aboutServer(contract), aboutServer(other)) as JsonObject) };
+  for (const list of LIST_NAMES) {
+    const entries = contract[list];
+    if (entries) filled[list] = fillEntries(entries, other[list] ?? [], LISTS[list].key);
+  }
+  return filled;
+}
+
+function fillEntries(entries: JsonObject[], others: JsonObject[], key: string): JsonObject[] {
+  const names = new Set(entries.map((entry) => entry[key]));
+  const byName = new Map(others.map((other) => [other[key], other]));
+  const free = new Set(others.filter((other) => !names.has(other[key])));
+  const twins = new Map<JsonObject, JsonObject>();
+  // Masked names may look alike, so those entries that are the same in all else are paired first.
+  const tests: ((entry: JsonObject, other: JsonObject) => boolean)[] = [
+    (entry, other) => jsonEqual(fillMasks(entry, other), other),
+    () => true,
+  ];
+  const nameless = entries.filter((entry) => holdsMask(entry[key]));
+  for (const test of tests) {
+    for (const entry of nameless.filter((each) => !twins.has(each))) {
+      const twin = [...free].find((other) => fitsMasks(String(entry[key]), String(other[key])) && test(entry, other));
+      if (twin && free.delete(twin)) twins.set(entry, twin);
+    }
+  }
+  return entries.map((entry) => fillMasks(entry, twins.get(entry) ?? byName.get(entry[key])) as JsonObject);
+}
+
+/** Where a contract holds a mask, as in `tools search /description`. */
+export function placesNotCompared(contract: Contract): string[] {
+  const placesIn = (owner: string, value: JsonObject): string[] =>
+    maskedPlaces(value).map((steps) => `${owner} ${toPointer(steps)}`);
+  return [
+    ...placesIn("server", aboutServer(contract)),
+    ...LIST_NAMES.flatMap((list) =>
+      (contract[list] ?? []).flatMap((entry) => placesIn(`${list} ${String(entry[LISTS[list].key])}`, entry)),
+    ),
+  ];
+}
+
+function aboutServer({ serverName, capabilities, instructions }: Contract): JsonObject {
+  return { serverName, capabilities, instructions };
+}

@@ -1,0 +1,76 @@
+// Walks two normal schemas side by side, for what containment does not see: names, defaults and descriptions.
+import { isObject, type Json, type JsonObject, listAt, objectAt } from "../../base/json/value.js";
+import { itemSpot, otherKeysSpot, propertySpot, type Spot, WHOLE } from "../../base/schema/containment/index.js";
+
+const MOST_PLACES = 20_000;
+const MOST_DEPTH = 64;
+
+/** One place, and every subschema that may apply there. A side has none if only the other declares the property. */
+export interface Place {
+  spot: Spot;
+  before: JsonObject[];
+  after: JsonObject[];
+}
+
+export function pairPlaces(oldSchema: Json, newSchema: Json): Place[] {
+  const places: Place[] = [];
+  const seen = new Map<JsonObject, Set<JsonObject>>();
+
+  /** A definition that is used twice, or by itself, is told of once. */
+  function isNewPair(before: JsonObject[], after: JsonObject[]): boolean {
+    let isNew = false;
+    for (const old of before.filter(hasChildren)) {
+      const partners = seen.get(old) ?? new Set();
+      seen.set(old, partners);
+      for (const now of after.filter(hasChildren)) isNew = partners.size < partners.add(now).size || isNew;
+    }
+    return isNew || !before.some(hasChildren) || !after.some(hasChildren);
+  }
+
+  function visit(olds: Json[], news: Json[], spot: Spot, depth: number): void {
+    const [before, after] = [inPlace(olds), inPlace(news)];
+    if (places.length >= MOST_PLACES || before.length + after.length === 0) return;
+    places.push({ spot, before, after });
+    if (before.length === 0 || after.length === 0 || depth > MOST_DEPTH) return;
+    if (![...before, ...after].some(hasChildren) || !isNewPair(before, after)) return;
+    const [oldKeys, newKeys] = [childrenByKey(before), childrenByKey(after)];
+    for (const key of new Set([...oldKeys.keys(), ...newKeys.keys()])) {
+      visit(oldKeys.get(key) ?? [], newKeys.get(key) ?? [], propertySpot(spot, key), depth + 1);
+    }
+    const inBoth = (child: (schema: JsonObject) => Json | undefined, place: Spot): boolean => {
+      const [a, b] = [before.map(child).filter(isObject), after.map(child).filter(isObject)];
+      if (a.length > 0 && b.length > 0) visit(a, b, place, depth + 1);
+      return a.length > 0 && b.length > 0;
+    };
+    inBoth(({ items }) => items, itemSpot(spot));
+    inBoth(({ additionalProperties }) => additionalProperties, otherKeysSpot(spot));
+    let slot = 0;
+    while (inBoth(({ prefixItems }) => listAt(prefixItems)[slot], itemSpot(spot, slot))) slot++;
+  }
+
+  visit([oldSchema], [newSchema], WHOLE, 0);
+  return places;
+}
+
+function hasChildren({ properties, items, prefixItems, additionalProperties }: JsonObject): boolean {
+  return (properties ?? items ?? prefixItems ?? additionalProperties) !== undefined;
+}
+
+function inPlace(schemas: Json[]): JsonObject[] {
+  const all = new Set(schemas.map((schema) => (schema === true ? {} : schema)).filter(isObject));
+  for (const { allOf, anyOf, oneOf, then, else: otherwise } of all) {
+    if ((allOf ?? anyOf ?? oneOf ?? then ?? otherwise) === undefined) continue;
+    for (const inner of [allOf, anyOf, oneOf, then, otherwise].flat()) if (isObject(inner)) all.add(inner);
+  }
+  return [...all];
+}
+
+function childrenByKey(schemas: JsonObject[]): Map<string, Json[]> {
+  const children = new Map<string, Json[]>();
+  for (const schema of schemas) {
+    for (const [key, child] of Object.entries(objectAt(schema, "properties") ?? {})) {
+      children.set(key, [...(children.get(key) ?? []), child ?? true]);
+    }
+  }
+  return children;
+}

@@ -1,0 +1,41 @@
+import type { Level, Rule } from "../../base/report/finding.js";
+
+const KEEP = "Keep it for a while beside whatever replaces it, or release this as a breaking change.";
+const NOTHING = "Nothing that worked stops working.";
+
+const TABLE = {
+  removed: ["error", KEEP],
+  renamed: ["error", "Callers know only the old name. Serve both for a while."],
+  added: ["note", NOTHING],
+  "input-narrowed": ["error", "The witness was a valid call and is now refused. Accept it again, or add a new tool."],
+  "input-widened": ["note", NOTHING],
+  "input-property-ignored": ["warning", "Calls that send it stay valid, but it may no longer have any effect."],
+  "output-widened": ["error", "The witness is a result that clients were told could not occur. Keep the promise."],
+  "output-narrowed": ["note", NOTHING],
+  "output-property-removed": ["warning", "It was optional, but a client that reads it will never get it again."],
+  "output-property-unexpected": [
+    "warning",
+    "The old schema forbade other properties, so a client that still validates against it refuses the witness.",
+  ],
+  "output-schema-removed": ["error", "Clients that read structuredContent can no longer count on it. Restore it."],
+  "property-added": ["note", NOTHING],
+  "schema-changed": ["note", NOTHING],
+  undecided: ["warning", "No proof was found either way. Compare the two schemas yourself."],
+  "default-changed": ["warning", "Calls that leave it out stay valid, but may now do something else."],
+  "prompt-argument-required": ["error", "The witness was a valid request and is now refused. Make it optional."],
+  "prompt-argument-removed": ["warning", "Requests that send it may be refused, or it may have no effect."],
+  "read-only-lost": ["error", "Hosts may have let it run unasked. Put the writing in a tool of its own."],
+  "hint-weakened": ["warning", "Hosts use these hints to decide when to ask the user and when to retry."],
+  "task-support-narrowed": ["error", 'Declare taskSupport "optional", which serves both kinds of caller.'],
+  "mime-type-changed": ["error", "Clients parse the content by its type. Offer the new type at another URI."],
+  "capability-removed": ["error", KEEP],
+  "revision-removed": ["error", "Clients that speak only that revision can no longer connect."],
+  "wording-changed": ["note", "Models read this text, so it may change how they use the server."],
+  "detail-changed": ["note", NOTHING],
+} satisfies Record<string, [Level, help: string]>;
+
+export type RuleName = keyof typeof TABLE;
+
+export const DIFF_RULES = Object.fromEntries(
+  Object.entries(TABLE).map(([name, [level, help]]) => [name, { id: `diff/${name}`, level, help }]),
+) as Record<RuleName, Rule>;

@@ -1,0 +1,133 @@
+import { valueAt } from "../../base/json/value.js";
+import type { Finding, Rule } from "../../base/report/finding.js";
+import { type Evidence, isProblem, type Problem } from "../../base/report/problem.js";
+import { formatDuration, oneLine } from "../../base/text/escape.js";
+import { rpcErrorOf } from "../../services/client/answers.js";
+import { endingOf, errorText } from "../../services/client/ending.js";
+import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../wire/protocol/messages.js";
+import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
+import type { Case } from "./cases.js";
+import type { ChosenTool } from "./choose-tools.js";
+import { type FuzzRuleId, fuzzRule } from "./rules.js";
+import type { Observation } from "./subject.js";
+
+/** One thing that is wrong with what was observed. */
+export interface Fault {
+  /** Equal for repeats, and what shrinking keeps. */
+  identity: string;
+  rule: Rule;
+  /** A sentence on what happened. */
+  what: string;
+  pointer?: string;
+  evidence?: Evidence[];
+  isWireRule?: boolean;
+  seen: Observation;
+}
+
+// These ask something of the client, and say nothing about the arguments.
+const ABOUT_THE_CLIENT: unknown[] = [ERROR_CODES.missingClientCapability, URL_ELICITATION_REQUIRED];
+const NODE_FRAME = /^\s+at .*?((?<=[ (])(?!node:)[^\s(]+:\d+):\d+\)?$/m;
+const PYTHON_FRAMES = /File "[^"]+", line \d+/g;
+
+export function faultsOf(seen: Observation, tool: ChosenTool): Fault[] {
+  const wire = seen.findings.map((finding) => wireFault(finding, seen));
+  const own = ownFault(seen, tool);
+  // An answer that broke a wire rule is why there was none to use.
+  const isExplained =
+    isProblem(seen.failure, "bad-response", "timeout") && wire.some(({ rule }) => rule.level === "error");
+  const all = own && !isExplained ? [own, ...wire] : wire;
+  return all.length < 2 ? all : [...new Map(all.map((fault) => [fault.identity, fault])).values()];
+}
+
+export function isCrash({ rule }: Fault): boolean {
+  return rule.id === "fuzz/crash";
+}
+
+export function isHang({ rule }: Fault): boolean {
+  return rule.id === "fuzz/hang";
+}
+
+export function needsHost(failure: Problem | undefined): boolean {
+  return failure?.code === "input-required" || ABOUT_THE_CLIENT.includes(rpcErrorOf(failure)?.code);
+}
+
+function wireFault({ rule: id, level, help, url, message, pointer, evidence }: Finding, seen: Observation): Fault {
+  const identity = `${id} ${pointer?.replace(/\d+/g, "") ?? ""}`;
+  return {
+    identity,
+    rule: { id, level, help: help ?? "", url },
+    what: message,
+    pointer,
+    evidence,
+    isWireRule: true,
+    seen,
+  };
+}
+
+function ownFault(seen: Observation, tool: ChosenTool): Fault | undefined {
+  const { call, result, failure, connection } = seen;
+  const fault = (rule: Rule, what: string, mark = ""): Fault => ({ identity: `${rule.id} ${mark}`, rule, what, seen });
+  const found = (id: FuzzRuleId, what: string, mark?: string): Fault => fault(fuzzRule(id), what, mark);
+  const broke = (id: RuleId, what: string): Fault => fault(ruleFor(id, connection.info.protocolVersion), what);
+  const ending = endingOf(seen);
+  if (ending === "success" && call.violation) {
+    const what = "The tool accepted them.";
+    return isLeniency(call, tool) ? found("fuzz/lenient", what) : broke("tools/input-validated", what);
+  }
+  if (result && ending === "exception") {
+    const said = oneLine(errorText(result));
+    const text = connection.log.excerpt(said, 300);
+    return found("fuzz/escaped-exception", `The tool's error is an exception: ${text}`, gistOf(said));
+  }
+  if (!failure) return undefined;
+  const error = rpcErrorOf(failure);
+  if (ending === "internal-error") {
+    const gist = gistOf(String(error?.message));
+    return { ...found("fuzz/internal-error", failure.message, gist), evidence: failure.data.evidence };
+  }
+  if (ending === "rejection") {
+    const isFair = call.violation || !error || needsHost(failure);
+    return isFair ? undefined : broke("tools/errors-in-result", failure.message);
+  }
+  if (failure.code === "closed" || failure.code === "network")
+    return found("fuzz/crash", failure.message, crashSite(seen));
+  if (failure.code === "timeout") {
+    return found("fuzz/hang", `No answer came in ${formatDuration(Math.round(seen.durationMs / 100) * 100)}.`);
+  }
+  if (failure.code !== "bad-response") return undefined;
+  return { ...found("fuzz/malformed-answer", failure.message), evidence: failure.data.evidence };
+}
+
+/** What common validators let through by design: zod drops unknown keys, and pydantic converts 1 and true. */
+function isLeniency({ args, violation, keyword }: Case, { inputSchema }: ChosenTool): boolean {
+  const { steps = [], message = "" } = violation ?? {};
+  if (keyword === "additionalProperties" || keyword === "unevaluatedProperties") return true;
+  const value = valueAt(args, ...steps);
+  if (keyword === "required") {
+    const toSchema = steps.flatMap((step) => (typeof step === "number" ? ["items"] : ["properties", step]));
+    return valueAt(inputSchema, ...toSchema, "default") !== undefined;
+  }
+  if (keyword !== "type") return false;
+  const [expected = ""] = message.split(", got");
+  if (typeof value === "boolean") return /integer|number/.test(expected);
+  return (value === 0 || value === 1) && expected.includes("boolean");
+}
+
+/** The first words of a message, without the parts that are likely to quote the arguments. */
+function gistOf(message: string): string {
+  const unquoted = message.slice(0, 500).replace(/"[^"]*"|'[^']*'/g, "");
+  const [statement = ""] = unquoted.replace(/^\w*Error: /, "").split(": ");
+  return (
+    statement
+      .match(/[A-Za-z]{2,}/g)
+      ?.slice(0, 3)
+      .join(" ") ?? ""
+  );
+}
+
+/** The line that threw, where the runtime names it, so that two crashes of one tool are told apart. */
+function crashSite({ connection, mark, failure }: Observation): string {
+  const stderr = connection.log.stderrSince(mark)[0]?.text ?? "";
+  const site = stderr.match(PYTHON_FRAMES)?.at(-1) ?? NODE_FRAME.exec(stderr)?.[1];
+  return site ?? (connection.info.transport === "stdio" ? (failure?.message ?? "") : "");
+}

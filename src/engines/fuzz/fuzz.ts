@@ -1,0 +1,164 @@
+import { FileGuard } from "../../base/files/write/guard.js";
+import type { JsonObject } from "../../base/json/value.js";
+import type { Finding } from "../../base/report/finding.js";
+import { isProblem, type ProblemData, usageProblem } from "../../base/report/problem.js";
+import {
+  buildReport,
+  type Report,
+  roundTime,
+  type SuiteResult,
+  type TestResult,
+  unreachableTest,
+} from "../../base/report/report.js";
+import { SchemaError } from "../../base/schema/validate.js";
+import { Redactor } from "../../base/secrets/redact.js";
+import { plural } from "../../base/text/escape.js";
+import type { Connection } from "../../services/client/connection.js";
+import type { Target } from "../../wire/target/target.js";
+import { filesOfTarget } from "../../wire/target/target-files.js";
+import { Cases } from "./cases.js";
+import { type ChosenTool, chooseTools } from "./choose-tools.js";
+import type { Origin } from "./describe.js";
+import type { FuzzOptions } from "./options.js";
+import { Secrets } from "./secrets.js";
+import { Subject } from "./subject.js";
+import { type Failure, ToolRun } from "./tool-run.js";
+import { remarksOn, type Verdict, verdictOn, withoutDoubtfulHang } from "./tool-verdict.js";
+
+const INTERRUPTED: Verdict = { status: "skipped", assertionResults: [], skipReason: "The run was interrupted." };
+const NEVER_SUCCEEDED: Verdict = { status: "skipped", assertionResults: [], skipReason: "No valid call succeeded." };
+
+/** Fuzzes the allowed tools. The Report has a test for each, and a finding for each fault. */
+export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
+  const { save, overwrite, redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
+  if (!/^[\w.-]{1,64}$/.test(String(seed))) throw usageProblem("A seed is up to 64 letters and digits.");
+  if (save !== undefined) new FileGuard().reads(...filesOfTarget(target)).claim(save, { overwrite });
+  return new Run(target, { ...options, redactor }, redactor, String(seed)).start();
+}
+
+class Run {
+  readonly #subject: Subject;
+  readonly #secrets: Secrets;
+  readonly #suite: SuiteResult;
+  readonly #tests: TestResult[] = [];
+  readonly #findings: Finding[] = [];
+  readonly #failures: Failure[] = [];
+
+  constructor(
+    private readonly target: Target,
+    private readonly options: FuzzOptions,
+    private readonly redactor: Redactor,
+    private readonly seed: string,
+  ) {
+    this.#subject = new Subject(target, options);
+    this.#secrets = new Secrets(redactor);
+    // Every reporter shows a suite's name, and so the seed.
+    this.#suite = { name: `fuzz --seed ${seed}`, file: "", durationMs: 0 };
+  }
+
+  async start(): Promise<Report> {
+    const { options, seed } = this;
+    const startedAt = performance.now();
+    this.#secrets.addGiven((options.fixtures?.elicitation as JsonObject) ?? null);
+    try {
+      await this.#fuzzAll(await this.#subject.start());
+    } catch (error) {
+      if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
+      options.onEvent?.({ type: "plan", suites: [this.#suite.name], tests: 1 });
+      this.#report(unreachableTest(this.#suite.name, error.data));
+    } finally {
+      await this.#subject.close();
+    }
+    const durationMs = roundTime(performance.now() - startedAt);
+    this.#suite.durationMs = durationMs;
+    options.onEvent?.({ type: "ended", suite: this.#suite });
+    await this.#save();
+    const parts = { suites: [this.#suite], tests: this.#tests, findings: this.#findings, durationMs, seed };
+    return buildReport({ ...parts, strict: options.strict, interrupted: options.signal?.aborted || undefined });
+  }
+
+  async #fuzzAll(connection: Connection): Promise<void> {
+    const { options } = this;
+    const suite = this.#suite.name;
+    const tools = chooseTools(this.#subject.tools, options);
+    // All fixed values are checked before the first call.
+    const prepared: (Cases | ProblemData)[] = [];
+    for (const tool of tools) {
+      this.#secrets.addGiven(tool.fixed);
+      prepared.push(await casesOf(tool, connection));
+    }
+    const { transport, protocolVersion, serverInfo } = connection.info;
+    Object.assign(this.#suite, { transport, protocolVersion, serverInfo });
+    options.onEvent?.({ type: "plan", suites: [suite], tests: tools.length });
+    options.onEvent?.({ type: "connected", suite: this.#suite });
+    this.#findings.push(...connection.findings);
+    const opening = verdictOn(this.#findings);
+    if (opening.status !== "passed") this.#report({ testId: "(connect)", suite, durationMs: 0, ...opening });
+    for (const [index, cases] of prepared.entries()) {
+      const testId = tools[index]?.name ?? "";
+      const startedAt = performance.now();
+      options.onEvent?.({ type: "started", suite, testId });
+      const verdict = cases instanceof Cases ? await this.#fuzzOne(cases) : verdictOn([], cases);
+      this.#report({ testId, suite, durationMs: roundTime(performance.now() - startedAt), ...verdict });
+    }
+  }
+
+  async #fuzzOne(cases: Cases): Promise<Verdict> {
+    const { options } = this;
+    const { name } = cases.tool;
+    if (options.signal?.aborted) return INTERRUPTED;
+    if (this.#subject.lost) return verdictOn([], { code: "closed", message: "Not run: the server did not come back." });
+    const whole = await new ToolRun(this.#subject, cases, options).run(this.seed);
+    const isInterrupted = options.signal?.aborted;
+    const tally = isInterrupted ? whole : withoutDoubtfulHang(name, whole);
+    const unread = tally.successes === 0 ? tally.limit : undefined;
+    const problem = tally.problem ?? unread ?? (tally.calls === 0 ? noValues(name) : undefined);
+    const findings = [...(await this.#describe(tally.failures)), ...remarksOn(name, { ...tally, problem })];
+    this.#findings.push(...findings);
+    this.#failures.push(...tally.failures.filter(({ fault }) => fault.rule.level !== "note"));
+    const verdict = verdictOn(findings, isInterrupted ? undefined : problem);
+    if (isInterrupted && verdict.status === "passed") return INTERRUPTED;
+    const description = `${plural(tally.calls, "call")}, ${tally.successes} succeeded`;
+    return { description, ...(verdict.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : verdict) };
+  }
+
+  async #describe(failures: Failure[]): Promise<Finding[]> {
+    if (failures.length === 0) return [];
+    const { describeFailure } = await import("./describe.js");
+    return failures.map((failure) => describeFailure(failure, this.#origin()));
+  }
+
+  async #save(): Promise<void> {
+    const { save, overwrite, onSaved } = this.options;
+    if (save === undefined || this.#failures.length === 0) return;
+    const { regressionSuite } = await import("./regression-suite.js");
+    const { yaml, notes } = regressionSuite(this.#failures, this.seed, this.#origin());
+    new FileGuard().write(save, { overwrite }, yaml);
+    onSaved?.(notes);
+  }
+
+  #origin(): Origin {
+    const { target, options, redactor } = this;
+    return { target, options, redactor, secrets: this.#secrets, patienceMs: this.#subject.patienceMs };
+  }
+
+  #report(test: TestResult): void {
+    this.#tests.push(test);
+    this.options.onEvent?.({ type: "finished", test });
+  }
+}
+
+async function casesOf(tool: ChosenTool, { log }: Connection): Promise<Cases | ProblemData> {
+  try {
+    return await Cases.of(tool, log.limits);
+  } catch (error) {
+    if (!(error instanceof SchemaError)) throw error;
+    const message = `No arguments can be made for "${tool.name}", as its inputSchema is not valid: ${error.message}`;
+    return { code: "bad-response", message, help: "Correct the schema." };
+  }
+}
+
+function noValues(tool: string): ProblemData {
+  const help = "Check that some object satisfies it. Give a hard parameter its value with --arg key=value.";
+  return { code: "limit", message: `No arguments could be made from the inputSchema of "${tool}".`, help };
+}

@@ -1,0 +1,85 @@
+import type { JsonObject } from "../../base/json/value.js";
+import { type TestDraft, writeSuite } from "../suite/index.js";
+import type { Case } from "./cases.js";
+import type { Origin } from "./describe.js";
+import { isCrash, isHang } from "./faults.js";
+import type { Failure } from "./tool-run.js";
+
+// A fault that came back in one of ten tries escapes so many once in two hundred runs.
+const FLAKY_REPEATS = 50;
+// Without it, a tool that refuses the call would fail its test.
+const HANDLED = { kind: "handled" };
+const SURVIVES = { kind: "stillAnswers" };
+
+/** A suite with a test for each failure. It passes once the tool copes, whether by succeeding or by refusing. */
+export function regressionSuite(failures: Failure[], seed: string, origin: Origin): { yaml: string; notes: string[] } {
+  const { target, options, secrets } = origin;
+  const { protocolVersion, logLevel, fixtures = {} } = options;
+  const taken = new Map<string, number>();
+  const tests = failures
+    .toSorted((a, b) => placeInSuite(a) - placeInSuite(b))
+    .flatMap((failure) => {
+      const name = `${failure.recipe.calls.at(-1)?.tool}-${failure.fault.rule.id.replace(/.*\//, "")}`;
+      const earlier = taken.get(name) ?? 0;
+      taken.set(name, earlier + 1);
+      return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin.patienceMs);
+    });
+  const variables = [...secrets.variables.values()].map((name) => `Set ${name} to the secret that it stands for.`);
+  const { yaml, notes } = writeSuite({
+    introduction: [
+      `Written by mcp-workbench fuzz --seed ${seed}. Each test fails until its fault is fixed.`,
+      ...variables,
+    ],
+    target,
+    client: protocolVersion || logLevel ? { protocolVersion, logLevel } : undefined,
+    settings: {
+      fixtures: Object.values(fixtures).some(Boolean) ? (fixtures as JsonObject) : undefined,
+    },
+    secrets: secrets.variables,
+    tests,
+    file: options.save,
+  });
+  return { yaml, notes: [...variables, ...notes] };
+}
+
+/** What needs an untouched server comes first, and what may leave none for the next test comes last. */
+function placeInSuite({ fault, recipe }: Failure): number {
+  const harm = isCrash(fault) ? 4 : isHang(fault) ? 2 : 0;
+  return harm + (recipe.kind === "sequence" ? 0 : 1);
+}
+
+function testsFor(failure: Failure, id: string, patienceMs: number): TestDraft[] {
+  const { fault, recipe } = failure;
+  const actOf = ({ tool, args }: Case): JsonObject => ({ method: "tools/call", tool, args });
+  const steps = recipe.calls.slice(0, -1).map((call, index) => ({
+    id: `${id}-step-${index + 1}`,
+    act: actOf(call),
+    mayBeRejected: true,
+    assert: [HANDLED, { ...SURVIVES, within: 0 }],
+  }));
+  const isFlaky = recipe.kind === "flaky";
+  const test: TestDraft = {
+    id,
+    description: fault.rule.id,
+    // It would pass with the fault still there.
+    skipReason: isFlaky && recipe.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
+    settings: {
+      needs: steps.length > 0 ? steps.map((step) => step.id) : undefined,
+      timeout: fault.seen.failure?.code === "timeout" ? patienceMs : undefined,
+      cases: isFlaky ? Array.from({ length: FLAKY_REPEATS }, () => ({})) : undefined,
+    },
+    act: actOf(recipe.calls.at(-1) as Case),
+    mayBeRejected: true,
+    assert: assertionsFor(failure),
+  };
+  return [...steps, test];
+}
+
+function assertionsFor({ fault, recipe }: Failure): JsonObject[] {
+  const { id } = fault.rule;
+  const haste = recipe.kind === "flaky" && !fault.seen.isLate ? { within: 0 } : {};
+  if (fault.isWireRule) return [{ kind: "followsRule", rule: id, ...haste }, HANDLED];
+  if (id === "tools/errors-in-result") return [{ kind: "protocolError", equals: false }, HANDLED];
+  const handled = { ...HANDLED, refused: recipe.calls.at(-1)?.violation ? true : undefined };
+  return isCrash(fault) || isHang(fault) ? [handled, { ...SURVIVES, ...haste }] : [handled];
+}

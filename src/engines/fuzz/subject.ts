@@ -1,0 +1,158 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type JsonObject, textAt } from "../../base/json/value.js";
+import type { Finding } from "../../base/report/finding.js";
+import { isProblem, Problem } from "../../base/report/problem.js";
+import { connect, DEFAULT_TIMEOUT_MS } from "../../services/client/connect.js";
+import type { Connection } from "../../services/client/connection.js";
+import { declares } from "../../wire/protocol/methods.js";
+import type { Target } from "../../wire/target/target.js";
+import { readFrame } from "../../wire/trace/events.js";
+import type { Case } from "./cases.js";
+import { DEFAULTS, type FuzzOptions } from "./options.js";
+
+/** What came of one call, or of the wait after one. */
+export interface Observation {
+  call: Case;
+  /** It is about the time after the answer. */
+  isLate?: boolean;
+  result?: JsonObject;
+  failure?: Problem;
+  /** What the wire rules found meanwhile. */
+  findings: Finding[];
+  durationMs: number;
+  /** Progress was still being reported late in the wait. */
+  isProgressing?: boolean;
+  connection: Connection;
+  mark: number;
+}
+
+const LINGER_MS = 100;
+const MOST_HISTORY = 1000;
+const MOST_FINDINGS_PER_CALL = 100;
+// How long the server took to start says how slow the machine is just now.
+const PATIENCE_IN_STARTS = 3;
+
+/** The server under test. It is started again whenever it has died, or may still be busy with a call. */
+export class Subject {
+  /** The latest calls since the server started. */
+  history: Case[] = [];
+  tools: JsonObject[] = [];
+  starts = 0;
+  /** Set if the server did not come back. */
+  lost: Problem | undefined;
+  #connection: Connection | undefined;
+  #findings: Finding[] = [];
+  #isStuck = false;
+  #startMs = 0;
+
+  constructor(
+    private readonly target: Target,
+    private readonly options: FuzzOptions,
+  ) {}
+
+  get timeoutMs(): number {
+    return this.options.timeoutMs ?? DEFAULTS.timeoutMs;
+  }
+
+  /** The silence that counts as a hang. */
+  get patienceMs(): number {
+    const { maxTimeMs = 10 * this.timeoutMs } = this.options;
+    return Math.max(maxTimeMs, this.timeoutMs, Math.round(PATIENCE_IN_STARTS * this.#startMs));
+  }
+
+  async start(): Promise<Connection> {
+    await this.close();
+    const startedAt = performance.now();
+    const { logLevel } = this.options;
+    // The short timeout is for generated calls alone.
+    const timeoutMs = Math.max(DEFAULT_TIMEOUT_MS, this.timeoutMs);
+    const connection = await connect(this.target, { ...this.options, timeoutMs, maxTimeMs: undefined });
+    this.#connection = connection;
+    if (logLevel && declares(connection.info.serverCapabilities, "logging")) await connection.setLogLevel(logLevel);
+    // The wire rules learn each outputSchema from the list.
+    connection.require("tools/list");
+    this.tools = await connection.listTools();
+    await connection.judged();
+    connection.onFinding((found) => this.#findings.length < MOST_FINDINGS_PER_CALL && this.#findings.push(found));
+    [this.history, this.#findings, this.#isStuck] = [[], [], false];
+    this.#startMs = performance.now() - startedAt;
+    this.starts++;
+    return connection;
+  }
+
+  /** Makes sure that the next call is the first that the server gets. */
+  async refresh(): Promise<void> {
+    if (this.history.length > 0) await this.#restart();
+  }
+
+  async call(call: Case, timeoutMs: number): Promise<Observation> {
+    // A server that died unseen is not replaced yet: this call is to report it.
+    const connection = this.#connection && !this.#isStuck ? this.#connection : await this.#restart();
+    if (this.history.push(call) > MOST_HISTORY) this.history.shift();
+    const halfTime = performance.now() + timeoutMs / 2;
+    const observed = await this.#observe(call, connection, async (seen) => {
+      const onProgress = (): void => {
+        seen.isProgressing = performance.now() > halfTime;
+      };
+      seen.result = await connection.callTool(call.tool, call.args, { timeoutMs, maxTimeMs: timeoutMs, onProgress });
+    });
+    if (observed.failure?.code === "timeout") observed.isProgressing ||= polledTaskAfter(halfTime, observed);
+    return observed;
+  }
+
+  /** Waits for what the last call may have set off. Undefined if there is no such call, or no server to ask. */
+  async linger(timeoutMs: number): Promise<Observation | undefined> {
+    const call = this.history.at(-1);
+    const connection = this.#connection;
+    if (!call || !connection || this.#isStuck) return undefined;
+    return this.#observe(call, connection, async (seen) => {
+      seen.isLate = true;
+      await sleep(LINGER_MS);
+      await connection.ping({ timeoutMs }).catch((error: unknown) => {
+        if (!isProblem(error, "rpc-error")) throw error;
+      });
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.#connection?.close();
+    this.#connection = undefined;
+  }
+
+  async #observe(call: Case, connection: Connection, act: (seen: Observation) => Promise<void>): Promise<Observation> {
+    const seen: Observation = { call, findings: [], durationMs: 0, connection, mark: connection.log.mark };
+    const startedAt = performance.now();
+    try {
+      await act(seen);
+    } catch (error) {
+      if (!isProblem(error) || error.code === "cancelled") throw error;
+      seen.failure = error;
+      this.#isStuck = connection.ended !== undefined || isProblem(error, "timeout", "closed", "network");
+    }
+    seen.durationMs = performance.now() - startedAt;
+    await connection.judged();
+    seen.findings = this.#findings.splice(0);
+    return seen;
+  }
+
+  async #restart(): Promise<Connection> {
+    if (this.lost) throw this.lost;
+    try {
+      return await this.start();
+    } catch (error) {
+      if (!isProblem(error) || this.options.signal?.aborted) throw error;
+      this.#isStuck = true;
+      const message = `The server did not come back: ${error.message}`;
+      this.lost = new Problem({ ...error.data, message, unreachable: undefined });
+      throw this.lost;
+    }
+  }
+}
+
+/** A task is asked after again only when it has said that it is still at work. */
+function polledTaskAfter(time: number, { connection: { log }, mark }: Observation): boolean {
+  return log.since(mark).some((entry) => {
+    const value = entry.kind === "frame" && entry.at > time ? readFrame(entry, log.limits.nesting) : null;
+    return !(value instanceof Error) && textAt(value, "method") === "tasks/get";
+  });
+}

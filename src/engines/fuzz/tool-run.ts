@@ -1,0 +1,223 @@
+import { stringifyJson } from "../../base/json/codec.js";
+import { jsonEqual } from "../../base/json/equal.js";
+import { entriesOf, valueAt } from "../../base/json/value.js";
+import { type Evidence, isProblem, type ProblemData } from "../../base/report/problem.js";
+import { oneLine } from "../../base/text/escape.js";
+import { HttpFailure } from "../../services/client/answers.js";
+import { endingOf, errorText } from "../../services/client/ending.js";
+import type { Case, Cases } from "./cases.js";
+import { type Fault, faultsOf, isCrash, isHang, needsHost } from "./faults.js";
+import { investigate, investigateSilence, type Recipe } from "./investigate.js";
+import { DEFAULTS, type FuzzOptions } from "./options.js";
+import type { Observation, Subject } from "./subject.js";
+import { type Setting, Trials } from "./trials.js";
+
+/** A fault with all its repeats. */
+export interface Failure {
+  fault: Fault;
+  recipe: Recipe;
+  count: number;
+  stderr: Evidence[];
+}
+
+/** What came of fuzzing one tool. */
+export interface Tally {
+  calls: number;
+  successes: number;
+  /** Valid calls that got an answer of any kind. */
+  answered: number;
+  /** Calls that we gave up on, though the tool is only slow. */
+  abandoned: number;
+  /** What the first valid call that did not succeed was told. */
+  firstRefusal?: string;
+  /** The first limit of ours that the answer to a valid call ran into. */
+  limit?: ProblemData;
+  /** A valid call failed for want of roots, sampling or elicitation. */
+  needsHost?: boolean;
+  /** Why not all was tried that was meant to be. */
+  cutShort?: string;
+  /** What kept us from going on at all. */
+  problem?: ProblemData;
+  failures: Failure[];
+}
+
+const MOST_TIMEOUTS = 4;
+const MOST_RESTARTS = { sweep: 30, random: 8 };
+// Messages that quote the input can make one fault look like many.
+const MOST_PER_RULE = 4;
+const PROGRESS_EVERY_MS = 80;
+
+/** Fuzzes one tool: makes its calls, and looks into each new fault as it comes. */
+export class ToolRun {
+  readonly #tally: Tally = { calls: 0, successes: 0, answered: 0, abandoned: 0, failures: [] };
+  readonly #byIdentity = new Map<string, Failure>();
+  readonly #setting: Setting;
+  #timeouts = 0;
+  #restarts = 0;
+  #waitMs: number;
+  #waitsInFull = false;
+  #isSlow = false;
+  #shownAt = 0;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly cases: Cases,
+    private readonly options: FuzzOptions,
+  ) {
+    const deadline = performance.now() + (options.timeBudgetMs ?? DEFAULTS.timeBudgetMs);
+    this.#waitMs = subject.timeoutMs;
+    this.#setting = { subject, cases, timeoutMs: subject.timeoutMs, deadline };
+  }
+
+  async run(seed: string): Promise<Tally> {
+    try {
+      await this.#makeCalls(seed);
+      const after = await this.subject.linger(this.subject.patienceMs);
+      if (after) await this.#judge(after);
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      this.#tally.problem = error.data;
+    }
+    return this.#tally;
+  }
+
+  async #makeCalls(seed: string): Promise<void> {
+    const tally = this.#tally;
+    const { cases: sweep, leftOut } = await this.cases.sweep(this.options.calls ?? Infinity);
+    const random = await this.cases.random(seed);
+    const total = this.options.calls ?? sweep.length + DEFAULTS.randomCalls;
+    if (leftOut > 0) tally.cutShort = `--calls left out ${leftOut} of the sweep`;
+    let ahead: Case | undefined;
+    for (let done = 0; done < total; done++) {
+      const call = sweep[done] ?? ahead ?? random();
+      ahead = undefined;
+      if (!call) return;
+      const isRandom = done >= sweep.length;
+      const reason = this.#reasonToStop(isRandom);
+      tally.cutShort = reason ?? tally.cutShort;
+      if (reason) return;
+      // Invalid calls are refused at once even by a slow tool, so the rest of those is still worth making.
+      if (this.#timeouts >= MOST_TIMEOUTS && (isRandom || !call.violation || this.#timeouts >= 2 * MOST_TIMEOUTS)) {
+        tally.cutShort = `${this.#timeouts} calls timed out`;
+        if (isRandom) return;
+        continue;
+      }
+      this.#showProgress(done, total);
+      if (this.#repeatsHarm(call, isRandom)) continue;
+      tally.calls++;
+      const answer = this.subject.call(call, this.#waitMs);
+      // The next call is made up while the server works on this one.
+      if (isRandom) ahead = random();
+      await this.#judge(await answer);
+    }
+  }
+
+  #reasonToStop(isRandom: boolean): string | undefined {
+    if (this.#restarts >= MOST_RESTARTS[isRandom ? "random" : "sweep"])
+      return `${this.#restarts} calls ended the server`;
+    return this.#tally.calls > 0 && performance.now() > this.#setting.deadline ? "its time was up" : undefined;
+  }
+
+  #showProgress(done: number, total: number): void {
+    const now = performance.now();
+    if (done > 0 && now - this.#shownAt < PROGRESS_EVERY_MS) return;
+    this.#shownAt = now;
+    this.options.onEvent?.({ type: "progress", testId: this.cases.tool.name, done, total });
+  }
+
+  /** Whether a call has all the values that are known to cost a timeout or a restart. */
+  #repeatsHarm({ args, violation }: Case, isRandom: boolean): boolean {
+    return this.#tally.failures.some(({ fault, recipe }) => {
+      const isCostly = isHang(fault) || (isRandom && isCrash(fault));
+      if (!isCostly || recipe.kind !== "call" || violation || recipe.calls[0].violation) return false;
+      const known = entriesOf(recipe.calls[0].args);
+      return known.length > 0 && known.every(([key, value]) => jsonEqual(value, valueAt(args, key)));
+    });
+  }
+
+  async #judge(seen: Observation): Promise<void> {
+    this.#count(seen);
+    const faults = faultsOf(seen, this.cases.tool);
+    const history = faults.length > 0 ? [...this.subject.history] : [];
+    for (const fault of faults) {
+      const sameRule = this.#tally.failures.filter((failure) => failure.fault.rule.id === fault.rule.id);
+      const known = this.#byIdentity.get(fault.identity) ?? sameRule[MOST_PER_RULE - 1];
+      if (known) known.count++;
+      else if (isHang(fault)) await this.#onSilence(fault, history);
+      else await this.#onFault(fault, history);
+    }
+  }
+
+  #count(seen: Observation): void {
+    const { call, result, failure, connection } = seen;
+    const tally = this.#tally;
+    // Credentials, a rate limit or an outage: more calls would only add to it.
+    const isTurnedAway = failure instanceof HttpFailure && [401, 403, 429, 503].includes(failure.status);
+    if (isTurnedAway) throw failure;
+    if (failure?.code === "timeout") this.#timeouts++;
+    if (connection.ended) this.#restarts++;
+    if (call.violation || seen.isLate) return;
+    const ending = endingOf(seen);
+    if (ending) tally.answered++;
+    if (failure?.code === "limit") tally.limit ??= failure.data;
+    tally.needsHost ||= needsHost(failure);
+    if (ending === "success") tally.successes++;
+    else tally.firstRefusal ??= connection.log.excerpt(oneLine(failure?.message ?? errorText(result ?? {})), 300);
+  }
+
+  async #onFault(fault: Fault, history: Case[]): Promise<void> {
+    // It is on record first, so that it is reported even if the server does not come back.
+    const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
+    if (fault.rule.level === "note") return;
+    const trials = new Trials(this.#setting, fault);
+    failure.recipe = await investigate(trials, history);
+    failure.fault = trials.sighting;
+    failure.stderr = await stderrOf(trials.sighting);
+    const twin = this.#tally.failures.find((other) => other !== failure && keyOf(other) === keyOf(failure));
+    if (!twin) return;
+    twin.count++;
+    this.#tally.failures.pop();
+    this.#byIdentity.set(fault.identity, twin);
+  }
+
+  async #onSilence(fault: Fault, history: Case[]): Promise<void> {
+    const { subject } = this;
+    const { call, isProgressing } = fault.seen;
+    const hasSucceeded = this.#tally.successes > 0;
+    this.#isSlow ||= isProgressing === true && hasSucceeded;
+    if (this.#isSlow) return void this.#tally.abandoned++;
+    const trials = new Trials(this.#setting, fault);
+    const outcome = await investigateSilence(trials, history);
+    if ("kind" in outcome) return void (await this.#record(trials.sighting, outcome));
+    if (outcome.durationMs > subject.timeoutMs / 2) {
+      this.#isSlow = true;
+      // A tool that is slow from the first needs longer for all its calls.
+      const needed = Math.min(subject.patienceMs, 2 * Math.max(outcome.durationMs, subject.timeoutMs));
+      this.#waitMs = this.#setting.timeoutMs = hasSucceeded || outcome.failure ? subject.timeoutMs : needed;
+      if (outcome.call !== call && !outcome.failure) this.#tally.abandoned++;
+    } else if (this.#waitsInFull) {
+      await this.#record(fault, { kind: "flaky", calls: [call], hits: 0, tries: 1 });
+    } else {
+      // A busy machine, or a hang that comes only now and then. A next silence is waited out, which tells.
+      this.#waitMs = subject.patienceMs;
+      this.#waitsInFull = true;
+    }
+    await this.#judge(outcome);
+  }
+
+  async #record(fault: Fault, recipe: Recipe): Promise<Failure> {
+    const failure = { fault, recipe, count: 1, stderr: await stderrOf(fault) };
+    this.#tally.failures.push(failure);
+    this.#byIdentity.set(fault.identity, failure);
+    return failure;
+  }
+}
+
+function stderrOf({ seen }: Fault): Promise<Evidence[]> {
+  return seen.connection.stderrSince(seen.mark);
+}
+
+/** Two faults of one rule that shrink to the same calls are one. */
+function keyOf({ fault, recipe }: Failure): string {
+  return stringifyJson([fault.rule.id, recipe.calls.map(({ args }) => args)]);
+}

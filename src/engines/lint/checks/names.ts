@@ -1,0 +1,61 @@
+import { objectAt } from "../../../base/json/value.js";
+import { showChoices, showValue } from "../../../base/schema/model/violation.js";
+import { type Hit, hitIf, type ToolCheck } from "../rule.js";
+import { type Server, twinFinder } from "../subjects.js";
+
+export interface NameForm {
+  /** Global, and matches each character that is not allowed. */
+  forbidden?: RegExp;
+  start?: RegExp;
+  longest: number;
+}
+
+/** The name under which a host shows a tool to the model. */
+export type Renaming = (toolName: string, server: Server) => string;
+
+function faultOf(name: string, { forbidden, start, longest }: NameForm): string | undefined {
+  if (name === "") return "is empty";
+  const found = forbidden && name.match(forbidden);
+  if (found) return `has ${showChoices([...new Set(found)])}`;
+  if (start && !start.test(name)) return `starts with ${showValue(name.charAt(0))}`;
+  return name.length > longest ? `has ${name.length} characters` : undefined;
+}
+
+export function toolName(form: NameForm): ToolCheck {
+  return ({ name }) => {
+    const fault = faultOf(name, form);
+    return fault ? [{ steps: ["name"], detail: `The name ${fault}.` }] : [];
+  };
+}
+
+export function parameterNames(form: NameForm): ToolCheck {
+  return ({ input }) =>
+    Object.keys(objectAt(input.root, "properties") ?? {}).flatMap((name): Hit[] => {
+      const fault = faultOf(name, form);
+      return fault ? [{ steps: ["inputSchema", "properties", name], detail: `The parameter's name ${fault}.` }] : [];
+    });
+}
+
+export function prefixedLength(prefixed: Renaming, longest: number): ToolCheck {
+  return ({ name }, server) => {
+    const { length } = prefixed(name, server);
+    return hitIf(
+      length > longest,
+      ["name"],
+      `With the prefix ${prefixed("", server)} the name has ${length} characters.`,
+    );
+  };
+}
+
+/** Two tools that differ in name, but not once a host has renamed them. */
+export function nameClash(rename: Renaming): ToolCheck {
+  const twinOf = twinFinder(({ name }, server) => rename(name, server));
+  return (tool, server) => {
+    const twin = twinOf(tool, server);
+    return twin && twin.name !== tool.name
+      ? [{ steps: ["name"], detail: `It gets the same name as "${twin.name}".` }]
+      : [];
+  };
+}
+
+export const SHORTER_NAME = "Shorten the name. If users know the server by another name, pass that as --server-name.";

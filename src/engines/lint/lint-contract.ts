@@ -1,0 +1,118 @@
+import type { Document } from "../../base/files/yaml/yaml.js";
+import type { Steps } from "../../base/json/value.js";
+import { type Finding, failsStrict } from "../../base/report/finding.js";
+import type { HostMatrix } from "../../base/report/host-matrix.js";
+import type { Location } from "../../base/report/problem.js";
+import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../../base/report/report.js";
+import { masked } from "../../base/secrets/boundary.js";
+import type { Redactor } from "../../base/secrets/redact.js";
+import { DEFAULT_LIMITS, type Limits } from "../../base/util/limits.js";
+import type { Contract } from "../contract/contract.js";
+import { type Judgement, judge } from "./judge.js";
+import type { Selection, SelectionOptions } from "./selection.js";
+import { type Server, toolOf, totalTokens } from "./subjects.js";
+
+export const SERVER_TEST = "(server)";
+const LONGEST_QUOTED_LINE = 500;
+
+export interface LintOptions extends SelectionOptions {
+  /** The server's name in users' host configurations. By default it is made from the name that the server gives. */
+  serverName?: string;
+  /** A warning fails its test too. */
+  strict?: boolean;
+  limits?: Partial<Limits>;
+  redactor?: Redactor;
+}
+
+/** A contract, and how it was come by. */
+export interface Subject {
+  contract: Contract;
+  suite: Omit<SuiteResult, "durationMs">;
+  startedAt: number;
+  wireFindings?: Finding[];
+  /** The file that it was read from. */
+  document?: Document;
+}
+
+export function lintContract(subject: Subject, selection: Selection, options: LintOptions): Report {
+  const { suite, document } = subject;
+  const server = serverOf(subject, options);
+  const ownIds = new Set(selection.rules.map(({ id }) => id));
+  const judgements = server.tools.map((tool, index) =>
+    judge(tool, server, selection, (steps) => placeIn(document, ["tools", index, ...steps])),
+  );
+  const whole = judge(undefined, server, selection, (steps) => placeIn(document, steps));
+  judgements.push(whole);
+  for (const finding of server.wireFindings) {
+    if (ownIds.has(finding.rule) || !selection.isReported(finding.rule)) continue;
+    (judgements.find(({ row }) => row.tool === finding.tool) ?? whole).findings.push(finding);
+  }
+
+  const findings = judgements.flatMap((judgement) => judgement.findings);
+  const broken = new Set(findings.map(({ rule }) => rule));
+  const hostMatrix: HostMatrix = {
+    hosts: selection.hosts.map(({ id, title }) => ({ id, title })),
+    serverName: server.name,
+    rows: judgements.map(({ row }) => row),
+    rules: Object.fromEntries(
+      selection.rules
+        .filter(({ id }) => broken.has(id))
+        .map(({ id, kind, statement, source }) => [id, { kind, statement, source }]),
+    ),
+  };
+  const tests = judgements.map((judgement) => testOf(judgement, suite.name, server, options));
+  const durationMs = roundTime(performance.now() - subject.startedAt);
+  const suites = [{ ...suite, durationMs }];
+  return buildReport({ durationMs, suites, tests, findings, hostMatrix, strict: options.strict });
+}
+
+function serverOf({ contract, wireFindings = [] }: Subject, options: LintOptions): Server {
+  const tools = contract.tools.map(toolOf);
+  const instructions = contract.instructions ?? "";
+  return {
+    name: options.serverName ?? likelyName(contract.serverName ?? ""),
+    protocolVersion: contract.protocolVersion,
+    instructions,
+    tools,
+    tokens: totalTokens(tools, instructions),
+    wireFindings,
+    maxTokens: options.maxTokens,
+    patternMs: options.limits?.patternMs ?? DEFAULT_LIMITS.patternMs,
+    beforeCutting: (value) => (options.redactor ? masked({ value }, options.redactor).value : value),
+  };
+}
+
+/** What a user would call the server: `@acme/Notes Server` gives `notes-server`. */
+function likelyName(ownName: string): string {
+  const words = ownName
+    .split("/")
+    .at(-1)
+    ?.toLowerCase()
+    .match(/[\w-]+/g);
+  return words?.join("-") ?? "server";
+}
+
+function placeIn(document: Document | undefined, steps: Steps): Location | undefined {
+  if (!document) return undefined;
+  const location = document.locate(steps, "key");
+  // In a file of one line, each finding would carry the whole file.
+  return (location.lineText?.length ?? 0) > LONGEST_QUOTED_LINE ? { ...location, lineText: undefined } : location;
+}
+
+function testOf({ row, findings }: Judgement, suite: string, server: Server, { strict }: LintOptions): TestResult {
+  const failing = findings.filter((finding) => (strict ? failsStrict([finding]) : finding.level === "error"));
+  const test = { testId: row.tool ?? SERVER_TEST, suite, durationMs: 0, assertionResults: [] };
+  const [first] = failing;
+  if (!first) {
+    const isIdle = server.tools.length === 0;
+    const warning = findings.find(({ level }) => level === "warning")?.message;
+    return isIdle
+      ? { ...test, status: "skipped", skipReason: "the server lists no tools" }
+      : { ...test, status: "passed", warning };
+  }
+  const message = failing
+    .map(({ rule, pointer, message }) => `[${rule}]${pointer ? ` ${pointer}:` : ""} ${message}`)
+    .join("\n");
+  const assertionResults = [{ assertion: { kind: "findings" }, passed: false, message }];
+  return { ...test, status: "failed", location: first.location, assertionResults };
+}

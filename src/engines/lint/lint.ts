@@ -1,0 +1,50 @@
+import { readText } from "../../base/files/read-text.js";
+import { isProblem } from "../../base/report/problem.js";
+import { buildReport, type Report, roundTime, unreachableTest } from "../../base/report/report.js";
+import type { ConnectOptions } from "../../services/client/connect.js";
+import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
+import { type LintOptions, lintContract, SERVER_TEST, type Subject } from "./lint-contract.js";
+import { select } from "./selection.js";
+
+export type LintServerOptions = LintOptions & ConnectOptions;
+
+/** Lists a server's tools on one connection, and calls none. A server that cannot be listed is an error in the Report. */
+export async function lintServer(target: Target, options: LintServerOptions = {}): Promise<Report> {
+  const selection = select(options);
+  const startedAt = performance.now();
+  const suite = { name: describeTarget(target), file: isHttpTarget(target) ? target.url : "" };
+  const [{ connect }, { toolContractOf }] = await Promise.all([
+    import("../../services/client/connect.js"),
+    import("../contract/take.js"),
+  ]);
+  let subject: Subject;
+  try {
+    const connection = await connect(target, options);
+    const contract = await toolContractOf(connection).finally(() => connection.close());
+    const { transport, protocolVersion, serverInfo } = connection.info;
+    const reached = { ...suite, transport, protocolVersion, serverInfo };
+    subject = { contract, suite: reached, startedAt, wireFindings: connection.unmaskedFindings };
+  } catch (error) {
+    if (!isProblem(error) || error.code === "usage") throw error;
+    const test = unreachableTest(suite.name, error.data);
+    const tests = [error.data.unreachable ? test : { ...test, testId: SERVER_TEST }];
+    const durationMs = roundTime(performance.now() - startedAt);
+    return buildReport({ durationMs, suites: [{ ...suite, durationMs }], tests, findings: [] });
+  }
+  return lintContract(subject, selection, options);
+}
+
+/** The same for any file that `readContract` reads. Each finding has its place in the file. */
+export async function lintSnapshot(file: string, options: LintOptions = {}): Promise<Report> {
+  const selection = select(options);
+  const startedAt = performance.now();
+  const [{ contractIn }, { parseJsonDocument }] = await Promise.all([
+    import("../contract/read.js"),
+    import("../../base/files/json-document.js"),
+  ]);
+  const document = parseJsonDocument(readText(file), file);
+  const contract = contractIn(document);
+  const { protocolVersion, serverName } = contract;
+  const suite = { name: file, file, protocolVersion, serverInfo: serverName ? { name: serverName } : undefined };
+  return lintContract({ contract, suite, startedAt, document }, selection, options);
+}

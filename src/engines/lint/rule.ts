@@ -1,0 +1,46 @@
+import type { Json, JsonObject, Steps } from "../../base/json/value.js";
+import type { Level } from "../../base/report/finding.js";
+import type { RuleFacts, Source } from "../../base/report/host-matrix.js";
+import type { HostId } from "./hosts.js";
+import type { Server, Tool } from "./subjects.js";
+
+/** One place where a rule is broken. */
+export interface Hit {
+  /** From the root of the tool's definition, or of the contract. */
+  steps: Steps;
+  /** What is there, in a sentence. The rule's statement says why it matters. */
+  detail: string;
+  /** What the model gets in its place, for a rule that has no `rewrite` to show it. */
+  receives?: Json;
+}
+
+export type ToolCheck = (tool: Tool, server: Server) => Hit[];
+
+export interface LintRule extends RuleFacts {
+  id: string;
+  level: Level;
+  help: string;
+  /** Absent if it holds whatever the host. */
+  hosts?: HostId[];
+  /** What it does to the verdict of those hosts. */
+  effect?: "refused" | "changed";
+  checkTool?: ToolCheck;
+  checkServer?(server: Server): Hit[];
+  /** What the host makes of any tool, whether or not that is worth a finding. A host's rewrites apply in order. */
+  rewrite?(definition: JsonObject, server: Server, tool: Tool): JsonObject;
+}
+
+type HostRule = Omit<LintRule, "kind" | "source"> & { source: Source };
+
+/** The rules of one host. One that holds for other hosts too names them all itself. */
+export function rulesOf(host: HostId, rules: HostRule[]): LintRule[] {
+  return rules.map((rule) => ({ kind: "unportable", hosts: [host], ...rule }));
+}
+
+export function hitIf(isBroken: boolean, steps: Steps, detail: string): Hit[] {
+  return isBroken ? [{ steps, detail }] : [];
+}
+
+export function isConfirmed({ source }: RuleFacts): boolean {
+  return source?.basis !== "report" && source?.isOld !== true;
+}

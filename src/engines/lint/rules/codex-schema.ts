@@ -1,0 +1,124 @@
+// What Codex makes of an input schema, step by step.
+import { unescape as unescapeUri } from "node:querystring";
+import { stringifyJson } from "../../../base/json/codec.js";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  mapChildren,
+  objectAt,
+  textAt,
+  valueAt,
+} from "../../../base/json/value.js";
+import { fromPointer } from "../../../base/schema/model/pointer.js";
+import { declaredTypes, type TypeName } from "../../../base/schema/model/types.js";
+import {
+  COMBINATORS,
+  DEFINITIONS,
+  keywordsIn,
+  mapSubschemas,
+  type NodeRewrite,
+  rewriteInput,
+  without,
+} from "../schema-tree.js";
+
+export const MOST_BYTES = 5000;
+const DEEPEST_STRUCTURE = 3;
+
+const STRUCTURE = ["properties", "items", "additionalProperties", ...COMBINATORS];
+export const FOLLOWED = [...STRUCTURE, ...DEFINITIONS];
+export const KEPT = new Set([...FOLLOWED, "type", "description", "enum", "minItems", "required", "$ref"]);
+
+const IMPLIED_TYPES: [TypeName, string[]][] = [
+  ["object", ["properties", "required", "additionalProperties"]],
+  ["array", ["items", "prefixItems"]],
+  ["string", ["enum", "const", "format"]],
+  ["number", ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]],
+];
+
+/** The types that Codex takes a schema to have. Undefined if it makes nothing of the schema, and empties it. */
+export function typesRead(schema: JsonObject): TypeName[] | undefined {
+  const declared = declaredTypes(schema);
+  if (declared.length > 0 || keywordsIn(schema, ["$ref", ...COMBINATORS]).length > 0) return declared;
+  const [implied] = IMPLIED_TYPES.find(([, keywords]) => keywordsIn(schema, keywords).length > 0) ?? [];
+  return implied && [implied];
+}
+
+const booleanAsString = (schema: Json): Json => (typeof schema === "boolean" ? { type: "string" } : schema);
+
+function lowerNode(schema: JsonObject): JsonObject {
+  const types = typesRead(schema);
+  if (!types) return {};
+  const lowered = without(schema, (keyword) => !KEPT.has(keyword));
+  if (types.length === 1) lowered.type = types[0];
+  if (schema.const !== undefined) lowered.enum = [schema.const];
+  if (types.includes("object")) lowered.properties ??= {};
+  if (types.includes("array")) lowered.items ??= { type: "string" };
+  return mapChildren(lowered, (value, keyword) =>
+    keyword !== "additionalProperties" && FOLLOWED.includes(String(keyword))
+      ? mapSubschemas(String(keyword), value, booleanAsString)
+      : value,
+  ) as JsonObject;
+}
+
+/** The definition with its input schema in the subset that Codex knows. */
+export function lower(definition: JsonObject): JsonObject {
+  return withoutUnusedDefinitions(rewriteInput(definition, FOLLOWED, lowerNode));
+}
+
+function withoutUnusedDefinitions(definition: JsonObject): JsonObject {
+  const root = objectAt(definition, "inputSchema") ?? {};
+  const tables = keywordsIn(root, DEFINITIONS);
+  if (tables.length === 0) return definition;
+  // The set grows while it is walked, until each definition in it has been looked into.
+  const used = new Set<Json | undefined>([without(root, (keyword) => tables.includes(keyword))]);
+  const addTargets = (value: Json | undefined): void => {
+    if (typeof value !== "object" || value === null) return;
+    const ref = textAt(value, "$ref");
+    if (ref?.startsWith("#")) used.add(valueAt(root, ...fromPointer(unescapeUri(ref.slice(1)), root).slice(0, 2)));
+    Object.values(value).forEach(addTargets);
+  };
+  for (const schema of used) if (schema !== root) addTargets(schema);
+  const pruned = tables.map((table) => {
+    const kept = without(objectAt(root, table) ?? {}, (name) => !used.has(valueAt(root, table, name)));
+    return [table, Object.keys(kept).length > 0 ? kept : undefined];
+  });
+  return { ...definition, inputSchema: { ...root, ...Object.fromEntries(pruned) } };
+}
+
+const emptyIf = (keywords: string[], schema: JsonObject): JsonObject =>
+  keywordsIn(schema, keywords).length > 0 ? {} : schema;
+
+/** What is given up, in this order, until the schema fits. */
+const SACRIFICES: [string, NodeRewrite][] = [
+  ["descriptions", (schema) => without(schema, (keyword) => keyword === "description")],
+  [
+    "definitions",
+    (schema) =>
+      /^#\/(?:\$defs|definitions)\//.test(textAt(schema, "$ref") ?? "")
+        ? {}
+        : without(schema, (keyword) => DEFINITIONS.includes(keyword)),
+  ],
+  [
+    "deep structure",
+    (schema, depth) => (depth >= DEEPEST_STRUCTURE ? emptyIf([...STRUCTURE, "$ref"], schema) : schema),
+  ],
+  ["unions", (schema) => emptyIf(COMBINATORS, schema)],
+];
+
+export function bytesOf({ inputSchema }: JsonObject): number {
+  return isObject(inputSchema) ? Buffer.byteLength(stringifyJson(inputSchema)) : 0;
+}
+
+/** Takes a definition that has been lowered. */
+export function compact(lowered: JsonObject): { definition: JsonObject; lost: string[] } {
+  let [definition, bytes] = [lowered, bytesOf(lowered)];
+  const lost: string[] = [];
+  for (const [what, rewrite] of SACRIFICES) {
+    if (bytes <= MOST_BYTES) break;
+    definition = rewriteInput(definition, FOLLOWED, rewrite);
+    if (bytesOf(definition) < bytes) lost.push(what);
+    bytes = bytesOf(definition);
+  }
+  return { definition, lost };
+}

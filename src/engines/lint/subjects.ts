@@ -1,0 +1,77 @@
+import { estimateTokenCount } from "tokenx";
+import { stringifyJson } from "../../base/json/codec.js";
+import { type JsonObject, textAt } from "../../base/json/value.js";
+import type { Finding } from "../../base/report/finding.js";
+import { MASK } from "../../base/secrets/redact.js";
+import { type SchemaTree, treeOf } from "./schema-tree.js";
+
+/** A tool, with what many rules need worked out once. */
+export interface Tool {
+  definition: JsonObject;
+  name: string;
+  /** Empty if it has none. */
+  description: string;
+  input: SchemaTree;
+  output: SchemaTree;
+  tokens: number;
+}
+
+export interface Server {
+  /** As a user's host knows it. */
+  name: string;
+  /** Absent if the contract does not say. */
+  protocolVersion?: string;
+  instructions: string;
+  tools: Tool[];
+  tokens: number;
+  /** What the wire rules noticed, if the server was live. */
+  wireFindings: Finding[];
+  maxTokens?: number;
+  patternMs: number;
+  /** Masks what a host would cut or rewrite, since half a secret could no longer be found. No rule judges by it. */
+  beforeCutting<T>(value: T): T;
+}
+
+export function toolOf(definition: JsonObject): Tool {
+  return {
+    definition,
+    name: nameOf(definition),
+    description: textAt(definition, "description") ?? "",
+    input: treeOf(definition, "inputSchema"),
+    output: treeOf(definition, "outputSchema"),
+    tokens: estimateTokenCount(stringifyJson(shownToModel(definition))),
+  };
+}
+
+/** The brackets of a mask in a snapshot are ours, and no fault of the name. */
+export function nameOf(definition: JsonObject): string {
+  return String(definition.name).replaceAll(MASK, "REDACTED");
+}
+
+/** The parts of a definition that hosts pass on to a model. */
+export function shownToModel({ name, description, inputSchema }: JsonObject): JsonObject {
+  return { name, description, inputSchema };
+}
+
+export function totalTokens(tools: Tool[], instructions: string): number {
+  return tools.reduce((sum, { tokens }) => sum + tokens, estimateTokenCount(instructions));
+}
+
+/** Finds, for a tool, another that has the same key. The keys are worked out once for each server. */
+export function twinFinder(
+  keyOf: (tool: Tool, server: Server) => string,
+): (tool: Tool, server: Server) => Tool | undefined {
+  const twinsByServer = new WeakMap<Server, Map<Tool, Tool>>();
+  function twinsIn(server: Server): Map<Tool, Tool> {
+    const [firsts, twins] = [new Map<string, Tool>(), new Map<Tool, Tool>()];
+    for (const tool of server.tools) {
+      const key = keyOf(tool, server);
+      const first = firsts.get(key);
+      if (first) twins.set(tool, first).set(first, tool);
+      else firsts.set(key, tool);
+    }
+    twinsByServer.set(server, twins);
+    return twins;
+  }
+  return (tool, server) => (twinsByServer.get(server) ?? twinsIn(server)).get(tool);
+}

@@ -1,0 +1,67 @@
+import { jsonEqual } from "../../base/json/equal.js";
+import type { Finding } from "../../base/report/finding.js";
+import { formatCount, formatLatency, type Load } from "../../base/report/load.js";
+import { fillMasks } from "../../base/secrets/stored-masks.js";
+import { type Earlier, whyUnlike } from "./earlier.js";
+import type { Measurement } from "./measure.js";
+import { someOf } from "./verdicts.js";
+
+const CATALOGUE = {
+  "load/generator-bound": {
+    level: "warning",
+    help: "The server may be faster than these figures. Use a quieter or faster machine, or several runs side by side.",
+  },
+  "load/warm-up-errors": { level: "warning", help: "To count them, add --warmup 0." },
+  "load/unlike-runs": { level: "warning", help: "Run both in the same way for a comparison that means something." },
+  "load/held-back": {
+    level: "note",
+    help: "Their wait is part of their latency. If the server takes more at once, raise --concurrency.",
+  },
+  "load/few-calls": { level: "note", help: "Raise --calls or --duration." },
+} as const;
+
+const MOST_BUSY = 0.9;
+// Less than this is the timers' own error, and less than a tenth of the p99 hardly changes it.
+const NOTICEABLY_LATE_MS = 5;
+// In a shorter run we are busy compiling our own code, whatever the server does.
+const SHORTEST_TELLING_MS = 250;
+const CALLS_FOR_P99 = 100;
+
+/** What a reader has to know before trusting the figures. */
+export function caveatsOn(
+  { warmUp, measured, loss }: Measurement,
+  load: Load,
+  earlier: Earlier | undefined,
+): Finding[] {
+  const [firstFailure] = warmUp.operations.flatMap(({ failures }) => [...failures.values()]);
+  const messages: Record<keyof typeof CATALOGUE, string | false | undefined> = {
+    "load/generator-bound": whyBound(load),
+    "load/warm-up-errors":
+      firstFailure &&
+      load.errors === 0 &&
+      !loss &&
+      `In the warm-up, ${someOf(warmUp.errors, warmUp.calls)} failed. The first: ${firstFailure.first.message}`,
+    "load/unlike-runs":
+      earlier &&
+      (whyUnlike(earlier, load) ??
+        (!jsonEqual(fillMasks(earlier.arguments ?? {}, load.arguments), load.arguments ?? {}) &&
+          `${earlier.figures.file} measured calls with other arguments.`)),
+    "load/held-back":
+      measured.held > 0 &&
+      `${someOf(measured.held, load.calls)} had to wait, with ${formatCount(load.concurrency)} already under way.`,
+    "load/few-calls":
+      load.calls > 0 && load.calls < CALLS_FOR_P99 && `With under ${CALLS_FOR_P99} calls, p99 is just the slowest one.`,
+  };
+  return Object.entries(CATALOGUE).flatMap(([rule, { level, help }]) => {
+    const message = messages[rule as keyof typeof CATALOGUE];
+    return message ? { rule, level, message, help, count: 1 } : [];
+  });
+}
+
+function whyBound({ generator: { busy, lateMs = 0 }, durationMs, p99Ms }: Load): string | undefined {
+  if (busy > MOST_BUSY && durationMs >= SHORTEST_TELLING_MS)
+    return `The load generator was the bottleneck: it was at work for ${Math.round(100 * busy)}% of the time.`;
+  if (lateMs > NOTICEABLY_LATE_MS && lateMs > p99Ms / 10)
+    return `The load generator fell behind: one call in a hundred was sent ${formatLatency(lateMs)} late or more, which is part of its latency.`;
+  return undefined;
+}

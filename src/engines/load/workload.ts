@@ -1,0 +1,102 @@
+import { stringifyJson } from "../../base/json/codec.js";
+import { type JsonObject, listAt, textAt } from "../../base/json/value.js";
+import { isProblem, type Location, type Problem } from "../../base/report/problem.js";
+import { type AssertionResult, assertionName } from "../../base/report/report.js";
+import { HttpFailure, RpcError } from "../../services/client/answers.js";
+import type { Connection } from "../../services/client/connection.js";
+import type { Repetition, Turn } from "../suite/index.js";
+
+/** The tool, or one test of a suite. */
+export interface Operation {
+  name: string;
+  location?: Location;
+  whyNotRun?(): string | undefined;
+}
+
+/** Why one call counts as an error. Nothing in it is masked yet. */
+export interface Failure extends Omit<AssertionResult, "assertion" | "passed"> {
+  kind: string;
+  message: string;
+  problem?: Problem;
+}
+
+/** One call that has ended. */
+export interface Sample {
+  /** Its place in the workload's list. */
+  operation: number;
+  durationMs: number;
+  failure?: Failure;
+}
+
+/** Makes one call after another, never two at once. */
+export type Caller = () => Promise<Sample>;
+
+export interface Workload {
+  connection: Connection;
+  operations: Operation[];
+  arguments?: JsonObject;
+  newCaller(): Caller;
+}
+
+export function toolWorkload(connection: Connection, name: string, args: JsonObject): Workload {
+  const caller: Caller = async () => {
+    const startedAt = performance.now();
+    let failure: Failure | undefined;
+    try {
+      const result = await connection.callTool(name, args);
+      if (result.isError === true) failure = toolError(result, connection);
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      failure = failureOf(error);
+    }
+    return { operation: 0, durationMs: performance.now() - startedAt, failure };
+  };
+  return { connection, operations: [{ name }], arguments: args, newCaller: () => caller };
+}
+
+export function suiteWorkload({ connection, tests, newTaker }: Repetition): Workload {
+  return {
+    connection,
+    operations: tests,
+    newCaller() {
+      const takeTurn = newTaker();
+      return async () => {
+        const { index, outcome } = await takeTurn();
+        return { operation: index, durationMs: outcome.durationMs, failure: failureOfTest(outcome) };
+      };
+    },
+  };
+}
+
+function failureOfTest({
+  status,
+  result,
+  failure,
+  assertionResults,
+  skipReason,
+}: Turn["outcome"]): Failure | undefined {
+  if (status === "passed") return undefined;
+  if (skipReason) return { kind: "not-sent", message: skipReason };
+  const failed = assertionResults.filter(({ passed }) => !passed);
+  const toolError = result?.isError === true && failed.find(({ assertion }) => assertion.kind === "executionError");
+  const broken = toolError || failed[0];
+  if (!broken) return failureOf(failure as Problem);
+  const { assertion, passed, ...details } = broken;
+  // An assertion that fails because the request did is told by what went wrong with the request.
+  const kind = failure ? failureOf(failure).kind : toolError ? "tool-error" : "assertion";
+  return { ...details, kind, message: `${assertionName(broken)}: ${broken.message}` };
+}
+
+function toolError(result: JsonObject, { log }: Connection): Failure {
+  const texts = listAt(result, "content").flatMap((block) => textAt(block, "text") ?? []);
+  const said = texts[0] ?? stringifyJson(log.redactor.json(result));
+  return { kind: "tool-error", message: `The tool reported an error: ${log.excerpt(said)}` };
+}
+
+function failureOf(problem: Problem): Failure {
+  const { code, message, help, location } = problem.data;
+  const isStatus = problem instanceof HttpFailure && problem.status >= 300;
+  const number = isStatus ? problem.status : problem instanceof RpcError ? problem.error.code : undefined;
+  const kind = typeof number === "number" ? `${isStatus ? "http" : code} ${number}` : code;
+  return { kind, message, help, location, problem };
+}

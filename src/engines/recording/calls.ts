@@ -1,0 +1,60 @@
+import { stringifyJson } from "../../base/json/codec.js";
+import { sortKeys } from "../../base/json/sort.js";
+import { type Json, type JsonObject, textAt, valueAt } from "../../base/json/value.js";
+import type { Target } from "../../wire/target/target.js";
+
+/** One request of a recorded client, with all that the server did because of it. */
+export interface RecordedCall {
+  /** In the trace. */
+  line: number;
+  target: Target;
+  method: string;
+  params: JsonObject;
+  isStateless: boolean;
+  /** The response's `result` or `error`, under that key. */
+  outcome?: JsonObject;
+  outcomeDelayMs: number;
+  durationMs: number;
+  isCancelled?: boolean;
+  /** What the server sent before the response, and then until the client's next request. */
+  during: Emission[];
+  after: Emission[];
+}
+
+/** A notification or a request from the server. */
+export interface Emission {
+  method: string;
+  params: JsonObject;
+  /** Since the call's previous message. */
+  delayMs: number;
+  isRequest: boolean;
+  /** The client's `result` or `error`, and whether that came before the call ended. */
+  answer?: JsonObject;
+  isAwaited?: boolean;
+  /** The `subscriptions/listen` that it was sent for. */
+  subscription?: RecordedCall;
+  /** Set if other calls were under way, and it may have been for one of those. */
+  isGuess?: boolean;
+}
+
+/** What a request asks for, without what differs from one client or run to the next. */
+export function essenceOf(method: string, { _meta, ...params }: JsonObject): JsonObject {
+  if (method === "initialize") return {};
+  // The lifetime that is asked for does not change the work.
+  if (params.task !== undefined) params.task = {};
+  if (method === "tools/call" || method === "prompts/get") params.arguments ??= {};
+  return params;
+}
+
+export function keyOfRequest(method: string, essence: Json, isStateless: boolean): string {
+  return stringifyJson([isStateless, method, sortKeys(essence)]);
+}
+
+/** The tool, prompt or resource that a request is for, or the empty text. */
+export function subjectOf(params: JsonObject): string {
+  return textAt(params, "name") ?? textAt(params, "uri") ?? "";
+}
+
+export function progressTokenIn(params: JsonObject): Json | undefined {
+  return valueAt(params, "_meta", "progressToken");
+}

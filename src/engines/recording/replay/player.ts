@@ -1,0 +1,201 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Json, type JsonObject, objectAt, valueAt } from "../../../base/json/value.js";
+import type { Redactor } from "../../../base/secrets/redact.js";
+import { META, type Message } from "../../../wire/protocol/messages.js";
+import { LIST_CHANGES, LISTEN } from "../../../wire/protocol/methods.js";
+import { STATELESS } from "../../../wire/protocol/revisions.js";
+import { type IdKey, keyOf, namedRevisionIn } from "../../../wire/protocol/wire-rules/scene.js";
+import { type Emission, progressTokenIn, type RecordedCall } from "../calls.js";
+import { type Miss, Misses } from "./misses.js";
+import type { LiveRequest, Script, Takes } from "./script.js";
+
+// Long enough for a client to handle one message before the next: some drop progress that arrives with the result.
+const LONGEST_PAUSE_MS = 20;
+
+export type Send = (message: JsonObject) => void;
+
+/** What all clients of one mock share. */
+export interface Stage {
+  script: Script;
+  redactor: Redactor;
+  onMiss(message: string): void;
+}
+
+interface Live extends LiveRequest {
+  id: Json;
+  reply: Send;
+  /** Fires when the client no longer wants the answer. */
+  hangUp: AbortController;
+}
+
+/** Plays the server's part to one client, on any transport. */
+export class Player {
+  readonly #misses: Misses;
+  readonly #turns = new Map<Takes, number>();
+  readonly #running = new Map<IdKey, AbortController>();
+  readonly #listens = new Map<Live, Takes>();
+  readonly #questions = new Map<IdKey, (answer: JsonObject) => void>();
+  readonly #waiting = new Set<AbortController>();
+  #isClientGone = false;
+  #lastQuestion = 0;
+  #confirm = (): void => {};
+  #confirmed = Promise.resolve();
+
+  /** `announce` carries what belongs to no open request. */
+  constructor(
+    private readonly stage: Stage,
+    private readonly announce: Send,
+  ) {
+    this.#misses = new Misses(stage.script, stage.redactor);
+  }
+
+  /** Resolves once a request has been answered or given up. `hangUp` gives it up. */
+  async receive(message: Message, reply: Send, hangUp = new AbortController()): Promise<void> {
+    if (message.kind === "response") return this.#questions.get(keyOf(message.id))?.(message.body);
+    const { method, params } = message;
+    if (message.kind === "notification") {
+      if (method === "notifications/initialized") this.#confirm();
+      if (method === "notifications/cancelled") this.#running.get(keyOf(params.requestId))?.abort();
+      return;
+    }
+    const { id } = message;
+    this.#running.set(keyOf(id), hangUp);
+    const isStateless = namedRevisionIn(params) === STATELESS;
+    const miss = await this.#answer({ id, method, params, isStateless, reply, hangUp });
+    if (this.#running.get(keyOf(id)) === hangUp) this.#running.delete(keyOf(id));
+    if (!miss) return;
+    // Asking which era a server speaks is no mistake.
+    const isOtherEra = !this.stage.script.speaks(isStateless);
+    const isProbe = isOtherEra && (method === "server/discover" || method === "initialize");
+    if (!isProbe) this.stage.onMiss(miss.message);
+    reply({ jsonrpc: "2.0", id, error: miss });
+  }
+
+  /** The client will send no more, so whatever waits for it is given up. */
+  stopWaiting(): void {
+    this.#isClientGone = true;
+    for (const hangUp of this.#waiting) hangUp.abort();
+  }
+
+  async #answer(live: Live): Promise<Miss | undefined> {
+    const { script } = this.stage;
+    const takes = script.find(live);
+    if (!takes) {
+      if (!script.speaks(live.isStateless)) return this.#misses.otherEra(live);
+      if (live.method !== "ping" || live.isStateless) return this.#misses.unknown(live);
+      return void live.reply({ jsonrpc: "2.0", id: live.id, result: {} });
+    }
+    if (script.isAmbiguous(takes)) return this.#misses.ambiguous(takes[0]);
+    const turn = this.#turns.get(takes) ?? 0;
+    this.#turns.set(takes, turn + 1);
+    const call = live.method === "initialize" ? handshakeFor(live, takes) : (takes[turn] ?? takes.at(-1) ?? takes[0]);
+    const staysOpen = call.method === LISTEN ? call.outcome?.error === undefined : !call.outcome && call.isCancelled;
+    if (!call.outcome && !staysOpen) return this.#misses.unanswered(call);
+    if (live.method === "initialize") this.#confirmed = new Promise((resolve) => (this.#confirm = resolve));
+    if (live.method === LISTEN) this.#listens.set(live, takes);
+
+    const isEncore = turn >= takes.length;
+    const played = await this.#playDuring(call, takes, live, isEncore);
+    if ("code" in played) return played;
+    if (staysOpen) await this.#waitFor(live);
+    this.#listens.delete(live);
+    if (played.during.length > 0) await pause(played.outcomeDelayMs);
+    if (live.hangUp.signal.aborted) return undefined;
+    live.reply({ jsonrpc: "2.0", id: live.id, ...played.outcome });
+    if (!isEncore) void this.#playAfter(played, live);
+    return undefined;
+  }
+
+  /** Returns the call whose outcome follows, which is another of `takes` if the client answers as it did in that one. */
+  async #playDuring(first: RecordedCall, takes: Takes, live: Live, isEncore: boolean): Promise<RecordedCall | Miss> {
+    const { script } = this.stage;
+    const answers: JsonObject[] = [];
+    const fits = (take: RecordedCall): boolean =>
+      answers.every((answer, index) => script.isSameAnswer(questionsOf(take)[index]?.answer, answer));
+    let call = first;
+    for (let index = 0, emission = call.during[0]; emission; emission = call.during[++index]) {
+      await pause(emission.delayMs);
+      if (live.hangUp.signal.aborted) break;
+      // A client that lists again at each change would never stop.
+      if (isEncore && LIST_CHANGES.has(emission.method)) continue;
+      if (!emission.isAwaited) {
+        this.#emit(emission, live, isAboutServer(emission) ? this.announce : live.reply);
+        continue;
+      }
+      const answer = await this.#ask(emission, live);
+      if (!answer) break;
+      // A server may ask for roots at any time, so the call that was open then does not depend on them.
+      if (emission.method === "roots/list" || emission.method === "ping") continue;
+      answers.push(answer);
+      const take = fits(call) ? call : takes.find(fits);
+      if (!take) return this.#misses.otherAnswer(call, emission.method, emission.answer);
+      call = take;
+      index = call.during.indexOf(questionsOf(call)[answers.length - 1] ?? emission);
+    }
+    return call;
+  }
+
+  async #playAfter({ after }: RecordedCall, live: Live): Promise<void> {
+    if (live.method === "initialize") await this.#confirmed;
+    for (const emission of after) {
+      await pause(emission.delayMs);
+      this.#emit(emission, live, this.announce);
+    }
+  }
+
+  #emit({ method, params, isRequest, subscription }: Emission, live: Live, send: Send): void {
+    if (subscription) {
+      for (const [listen, takes] of this.#listens) {
+        const isMeant = takes.includes(subscription) && (live.method !== LISTEN || listen === live);
+        const _meta = { ...objectAt(params, "_meta"), [META.subscriptionId]: listen.id };
+        if (isMeant) listen.reply({ jsonrpc: "2.0", method, params: { ...params, _meta } });
+      }
+    } else if (method === "notifications/progress") {
+      const progressToken = progressTokenIn(live.params);
+      if (progressToken !== undefined) send({ jsonrpc: "2.0", method, params: { ...params, progressToken } });
+    } else if (isWanted(method, live)) {
+      send({ jsonrpc: "2.0", id: isRequest ? ++this.#lastQuestion : undefined, method, params });
+    }
+  }
+
+  async #ask({ method, params }: Emission, live: Live): Promise<JsonObject | undefined> {
+    const id = ++this.#lastQuestion;
+    const answered = new Promise<JsonObject>((resolve) => this.#questions.set(id, resolve));
+    live.reply({ jsonrpc: "2.0", id, method, params });
+    return this.#waitFor(live, answered).finally(() => this.#questions.delete(id));
+  }
+
+  /** Resolves with nothing if the request is given up first. */
+  async #waitFor({ hangUp }: Live, answer?: Promise<JsonObject>): Promise<JsonObject | undefined> {
+    if (this.#isClientGone) hangUp.abort();
+    if (hangUp.signal.aborted) return undefined;
+    this.#waiting.add(hangUp);
+    return new Promise<JsonObject | undefined>((resolve) => {
+      hangUp.signal.onabort = () => resolve(undefined);
+      void answer?.then(resolve);
+    }).finally(() => this.#waiting.delete(hangUp));
+  }
+}
+
+function handshakeFor({ params }: Live, takes: Takes): RecordedCall {
+  const agreed = takes.filter(({ outcome }) => outcome?.result !== undefined);
+  return agreed.find((take) => take.params.protocolVersion === params.protocolVersion) ?? agreed[0] ?? takes[0];
+}
+
+function questionsOf({ during }: RecordedCall): Emission[] {
+  return during.filter(({ isAwaited, method }) => isAwaited && method !== "roots/list" && method !== "ping");
+}
+
+function isAboutServer({ method }: Emission): boolean {
+  return LIST_CHANGES.has(method) || method === "notifications/resources/updated";
+}
+
+function isWanted(method: string, { isStateless, params }: Live): boolean {
+  // It names a request by its recorded id.
+  if (method === "notifications/cancelled") return false;
+  return method !== "notifications/message" || !isStateless || valueAt(params, "_meta", META.logLevel) !== undefined;
+}
+
+function pause(recordedMs: number): Promise<void> | undefined {
+  return recordedMs < 1 ? undefined : sleep(Math.min(recordedMs, LONGEST_PAUSE_MS));
+}

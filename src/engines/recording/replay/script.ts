@@ -1,0 +1,117 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import { diffJson } from "../../../base/json/diff.js";
+import { jsonEqual } from "../../../base/json/equal.js";
+import { isObject, type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
+import { passwordFields } from "../../../base/schema/arguments/password-fields.js";
+import { MASK } from "../../../base/secrets/redact.js";
+import { isDistinctive } from "../../../base/secrets/secret-values.js";
+import { fillMasks, fitsMasks, isMaskedByName } from "../../../base/secrets/stored-masks.js";
+import { closest } from "../../../base/text/suggest.js";
+import { groupBy } from "../../../base/util/group-by.js";
+import { LISTEN } from "../../../wire/protocol/methods.js";
+import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
+import { openMaskedFields } from "./masked-output.js";
+
+export interface LiveRequest {
+  method: string;
+  params: JsonObject;
+  isStateless: boolean;
+}
+
+/** Recorded calls that ask for the same, in their order. */
+export type Takes = [RecordedCall, ...RecordedCall[]];
+
+/** The recorded calls, by what they ask for. */
+export class Script {
+  readonly #takes = new Map<string, Takes>();
+  /** The takes whose request holds a mask, with what it asks for. */
+  readonly #withMasks = new Map<Takes, JsonObject>();
+
+  /** The parameters that the recorded schemas mark as secret. */
+  readonly #passwords: Set<string>;
+
+  constructor(readonly calls: RecordedCall[]) {
+    openMaskedFields(calls);
+    const lists = calls.filter(({ method }) => method === "tools/list");
+    this.#passwords = new Set(lists.flatMap(({ outcome }) => passwordFields(outcome ?? null)));
+    const keyOf = ({ method, params, isStateless }: RecordedCall): string =>
+      keyOfRequest(method, askedFor(method, params), isStateless);
+    for (const [key, all] of groupBy(calls, keyOf)) {
+      const answered = all.filter(({ outcome, method }) => outcome || method === LISTEN);
+      const takes = (answered.length > 0 ? answered : all) as Takes;
+      this.#takes.set(key, takes);
+      if (key.includes(MASK)) this.#withMasks.set(takes, askedFor(takes[0].method, takes[0].params));
+    }
+  }
+
+  speaks(isStateless: boolean): boolean {
+    return this.calls.some((call) => call.isStateless === isStateless && call.outcome?.result !== undefined);
+  }
+
+  find({ method, params, isStateless }: LiveRequest): Takes | undefined {
+    const asked = askedFor(method, params);
+    const takes = this.#takes.get(keyOfRequest(method, asked, isStateless));
+    if (takes) return takes;
+    const fitting = [...this.#withMasks].filter(
+      ([[call], recorded]) =>
+        call.method === method && call.isStateless === isStateless && jsonEqual(this.#filled(recorded, asked), asked),
+    );
+    // Where several fit, the one that hides least says most.
+    const shown = (recorded: JsonObject): number => stringifyJson(recorded).replaceAll(MASK, "").length;
+    return fitting.sort(([, a], [, b]) => shown(b) - shown(a))[0]?.[0];
+  }
+
+  /** Calls that differed in a secret look alike in the trace, so different outcomes cannot be told apart. */
+  isAmbiguous(takes: Takes): boolean {
+    const [first, ...others] = takes;
+    return this.#withMasks.has(takes) && others.some(({ outcome }) => !jsonEqual(outcome, first.outcome));
+  }
+
+  isSameAnswer(recorded: JsonObject | undefined, live: JsonObject): boolean {
+    const [before, now] = [choiceIn(recorded?.result ?? null), choiceIn(live.result ?? null)];
+    return jsonEqual(this.#filled(before, now), now);
+  }
+
+  /** Of the most similar method, then the most similar tool, prompt or URI, the one with the fewest differences. */
+  nearest({ method, params, isStateless }: LiveRequest): RecordedCall | undefined {
+    const firsts = [...this.#takes.values()].map(([first]) => first).filter((call) => call.isStateless === isStateless);
+    const asked = askedFor(method, params);
+    const ofArea = narrowed(firsts, areaOf(method), (call) => areaOf(call.method));
+    const ofMethod = narrowed(ofArea, method, (call) => call.method);
+    const candidates = narrowed(ofMethod, subjectOf(params), (call) => subjectOf(call.params));
+    const distances = candidates.map(
+      (call) => diffJson(this.#filled(askedFor(call.method, call.params), asked), asked).length,
+    );
+    return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
+  }
+
+  /** A mask in the trace stands for what a recorder could have masked, and not for any text at all. */
+  #filled(recorded: Json, live: Json): Json {
+    return fillMasks(recorded, live, (stored, text, key = "") => {
+      if (stored !== MASK) return fitsMasks(stored, text);
+      return isMaskedByName(key) || this.#passwords.has(key) || isDistinctive(text);
+    });
+  }
+}
+
+/** The user's choice in a form counts as an argument. A model's words and the roots differ from host to host. */
+export function askedFor(method: string, params: JsonObject): JsonObject {
+  const essence = essenceOf(method, params);
+  if (essence.inputResponses !== undefined) essence.inputResponses = mapChildren(essence.inputResponses, choiceIn);
+  return essence;
+}
+
+function choiceIn(answer: Json): Json {
+  if (!isObject(answer)) return null;
+  return answer.action === undefined ? {} : { action: answer.action, content: answer.content ?? {} };
+}
+
+function areaOf(method: string): string {
+  return method.split("/", 1)[0] ?? "";
+}
+
+function narrowed(calls: RecordedCall[], wanted: string, nameOf: (call: RecordedCall) => string): RecordedCall[] {
+  const names = new Set(calls.map(nameOf));
+  const name = names.has(wanted) ? wanted : closest(wanted, names);
+  return name === undefined ? calls : calls.filter((call) => nameOf(call) === name);
+}

@@ -1,0 +1,130 @@
+import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
+import { stringifyJson } from "../../../base/json/codec.js";
+import { type Leaf, leavesOf } from "../../../base/json/leaves.js";
+import { formatSteps } from "../../../base/json/steps.js";
+import { isNumber, type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
+import { MASK } from "../../../base/secrets/redact.js";
+import { wordsOf } from "../../../base/text/words.js";
+import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
+import { looksGenerated, namesIdentity, splitAtWord } from "./volatile.js";
+
+// Anything shorter is equal by chance too often, unless both keys say that it is an id.
+const SHORTEST_DISTINCT = 4;
+const LONGEST_CAPTURED = 2000;
+const MOST_LEAVES = 5000;
+// These describe a block, and are not what the tool found.
+const OF_PROTOCOL = /^\$\.(?:_meta|resultType|content\[\d+\]\.(?:type|mimeType|annotations))\b/;
+
+interface Source extends Leaf {
+  test: TestDraft;
+}
+
+/** A request's values, as they go into a suite. */
+export interface Filled {
+  act: JsonObject;
+  /** The recorded values that placeholders stand for. */
+  captured: string[];
+  sources: Set<TestDraft>;
+  /** Why the request cannot be made again as it is. */
+  obstacle?: string;
+  /** Earlier tests that were given one of its values, and so may have made what it names. */
+  relatives: Set<TestDraft>;
+}
+
+/** Finds the values of a request that the host took from an earlier result. */
+export class Captures {
+  readonly #sources = new Map<string, Source>();
+  readonly #ids = new Map<string, Source>();
+  readonly #usersOf = new Map<Source, Set<TestDraft>>();
+  readonly #prose: Source[] = [];
+  /** Text that the host sent before any result had it, which a result therefore only repeats. */
+  readonly #hostsOwn = new Map<string, TestDraft[]>();
+
+  /** `values` are the parts of the act that the host chose freely. */
+  fill(values: JsonObject, test: TestDraft): Filled {
+    const filled: Filled = { act: {}, captured: [], sources: new Set(), relatives: new Set() };
+    const walk = (value: Json, name: string): Json => {
+      if (typeof value === "string" || isNumber(value)) return this.#fillLeaf(value, name, test, filled);
+      return mapChildren(value, (child, step) => walk(child, typeof step === "string" ? step : name));
+    };
+    filled.act = walk(values, "") as JsonObject;
+    return filled;
+  }
+
+  /** Makes a result's values available to later requests. From a list, only what looks made up is taken. */
+  offer(result: Json, test: TestDraft, isList: boolean): void {
+    const seen = new Set<string>();
+    let count = 0;
+    for (const leaf of leavesOf(result)) {
+      if (++count > MOST_LEAVES) break;
+      const { name, value, steps } = leaf;
+      const key = keyFor(name, value);
+      const path = formatSteps(steps);
+      const isUnspellable = /\\|\}\}/.test(path);
+      if (seen.has(key) || isUnspellable || OF_PROTOCOL.test(path) || String(value).length > LONGEST_CAPTURED) continue;
+      const isId = namesIdentity(name) || value === MASK || looksGenerated(String(value));
+      if (isList ? name !== "uri" || !isId : this.#hostsOwn.has(key)) continue;
+      const source = { ...leaf, test };
+      if (name === "text") this.#prose.push(source);
+      // A word such as "open" is not worth making a test depend on one that is skipped.
+      if ((!isId && test.skipReason) || (!isDistinct(value) && !namesIdentity(name))) continue;
+      seen.add(key);
+      if (this.#outranks(source, this.#sources.get(key))) this.#sources.set(key, source);
+      if (namesIdentity(name) && value !== MASK) this.#ids.set(String(value), this.#sources.get(key) ?? source);
+    }
+  }
+
+  /** The first result with a value is the one that made it, but small ids are used again by other kinds of thing. */
+  #outranks({ value, test }: Source, known: Source | undefined): boolean {
+    if (!known || value === MASK) return true;
+    return !isDistinct(value) && !this.#usersOf.get(known)?.has(test);
+  }
+
+  #fillLeaf(value: Json, name: string, test: TestDraft, filled: Filled): Json {
+    const text = String(value);
+    const key = keyFor(name, value);
+    const use = (source: Source): string => {
+      filled.captured.push(String(source.value));
+      filled.sources.add(source.test);
+      this.#usersOf.set(source, (this.#usersOf.get(source) ?? new Set()).add(test));
+      return placeholderFor(source);
+    };
+    const source = this.#sources.get(key);
+    if (source && (isDistinct(value) || namesIdentity(name))) return use(source);
+    if (text.includes(MASK)) filled.obstacle = PUT_BACK_MASKED;
+    if (typeof value !== "string") return value;
+
+    for (const [id, owner] of this.#ids) {
+      const isPart = isDistinct(id) || (/^\w+:\/\//.test(value) && value.endsWith(`/${id}`));
+      const pieces = !isPart ? [] : isDistinct(id) ? splitAtWord(value, id) : [value.slice(0, -id.length), ""];
+      // A dollar sign before a placeholder would escape it.
+      const isSpellable = pieces.slice(0, -1).every((piece) => !piece.endsWith("$"));
+      if (pieces.length > 1 && id !== value && isSpellable) return pieces.map(escapePlaceholders).join(use(owner));
+    }
+    const mayBeMadeUp = (namesIdentity(name) || looksGenerated(value)) && !this.#hostsOwn.has(key) && /\d/.test(value);
+    const teller = mayBeMadeUp && this.#prose.find((each) => splitAtWord(String(each.value), value).length > 1);
+    if (teller) {
+      filled.obstacle ??= `The value of ${name} came from within the text of ${teller.test.id}, where no placeholder reaches. If it is the same in every run, remove skip.`;
+    } else if (isDistinct(value)) {
+      const users = this.#hostsOwn.get(key) ?? [];
+      for (const user of users) if (user !== test) filled.relatives.add(user);
+      this.#hostsOwn.set(key, [...users, test]);
+    }
+    return escapePlaceholders(value);
+  }
+}
+
+/** Masks are all alike, so the key's name has to tell them apart. */
+function keyFor(name: string, value: Json): string {
+  return value === MASK ? `${MASK} ${wordsOf(name).at(-1)}` : stringifyJson(value);
+}
+
+function isDistinct(value: Json): boolean {
+  return typeof value === "string" ? value.length >= SHORTEST_DISTINCT : /^\d{7}/.test(String(value));
+}
+
+function placeholderFor({ test, steps }: Source): string {
+  const name = test.id.replaceAll("-", "_");
+  test.settings = { storeAs: name, ...test.settings };
+  return `\${{ ${name}${formatSteps(steps).slice(1)} }}`;
+}

@@ -1,0 +1,86 @@
+import { entriesOf, type Json, type JsonObject, objectAt, textAt, valueAt } from "../../../base/json/value.js";
+import { ERROR_CODES } from "../../../wire/protocol/messages.js";
+import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../wire/protocol/methods.js";
+import { essenceOf, keyOfRequest, type RecordedCall } from "../calls.js";
+
+/** One thing that the host asked for, from its first request to its final result. */
+export interface Deed {
+  line: number;
+  method: string;
+  params: JsonObject;
+  /** The same for deeds that ask for the same. */
+  key: string;
+  /** A `result` or an `error`, under that key. */
+  outcome?: JsonObject;
+  questions: Question[];
+  hasProgress: boolean;
+  /** The longest that the server took over one request. */
+  durationMs: number;
+}
+
+export interface Question {
+  method: string;
+  params: JsonObject;
+  /** The host's result. */
+  answer?: Json;
+  /** It may have been asked for another deed that was under way. */
+  isGuess?: boolean;
+}
+
+const TESTED = new Set([...WORK_METHODS, ...LIST_NAMES.map((name) => LISTS[name].method), "completion/complete"]);
+
+/** Joins the rounds of a call that asks for input, and the polls of a task, as a suite's client will. */
+export function deedsOf(calls: RecordedCall[]): Deed[] {
+  const deeds: Deed[] = [];
+  const awaitingInput = new Map<string, { deed: Deed; asked: JsonObject }[]>();
+  const ofTask = new Map<string | undefined, { deed: Deed; asked: JsonObject }>();
+
+  function continued({ method, params }: RecordedCall, key: string): { deed: Deed; asked: JsonObject } | undefined {
+    if (method.startsWith("tasks/")) return ofTask.get(textAt(params, "taskId"));
+    if (params.inputResponses === undefined && params.requestState === undefined) return undefined;
+    const waiting = awaitingInput.get(key) ?? [];
+    return waiting.splice(
+      Math.max(
+        0,
+        waiting.findLastIndex(({ asked }) => asked.requestState === params.requestState),
+      ),
+      1,
+    )[0];
+  }
+
+  for (const call of calls) {
+    const { line, method, outcome } = call;
+    const { inputResponses, requestState: _state, task: _task, ...params } = essenceOf(method, call.params);
+    const key = keyOfRequest(method, params, call.isStateless);
+    const earlier = continued(call, key);
+    // A later page cannot be asked for by itself, and a host may try methods that the server lacks.
+    const isRefused = valueAt(outcome, "error", "code") === ERROR_CODES.methodNotFound;
+    if (!earlier && (!TESTED.has(method) || params.cursor !== undefined || isRefused)) continue;
+    const deed = earlier?.deed ?? { line, method, params, key, questions: [], hasProgress: false, durationMs: 0 };
+    if (!earlier) deeds.push(deed);
+    absorb(deed, call);
+    for (const [name, answer] of entriesOf(objectAt(inputResponses) ?? {})) {
+      const asked = objectAt(earlier?.asked, "inputRequests", name);
+      deed.questions.push({ method: textAt(asked, "method") ?? "", params: objectAt(asked, "params") ?? {}, answer });
+    }
+
+    const result = objectAt(outcome, "result");
+    const taskId = result?.resultType === "task" ? textAt(result, "taskId") : textAt(result, "task", "taskId");
+    if (result?.resultType === "input_required") {
+      awaitingInput.set(key, [...(awaitingInput.get(key) ?? []), { deed, asked: result }]);
+    } else if (method === "tools/call" && taskId !== undefined) ofTask.set(taskId, { deed, asked: {} });
+    else if (method === "tasks/get" && earlier && result) {
+      if (result.inputRequests !== undefined) earlier.asked = result;
+      if ((result.result ?? result.error) !== undefined) deed.outcome = { result: result.result, error: result.error };
+    } else if (method === "tasks/result" || !method.startsWith("tasks/")) deed.outcome = outcome;
+  }
+  return deeds;
+}
+
+function absorb(deed: Deed, { during, durationMs }: RecordedCall): void {
+  deed.durationMs = Math.max(deed.durationMs, durationMs);
+  for (const { method, params, isRequest, answer, isGuess } of during) {
+    if (isRequest) deed.questions.push({ method, params, answer: answer?.result, isGuess });
+    deed.hasProgress ||= method === "notifications/progress";
+  }
+}

@@ -1,0 +1,136 @@
+import { pathUnder } from "../../../base/files/path-under.js";
+import { isObject, listAt, textAt } from "../../../base/json/value.js";
+import { Problem } from "../../../base/report/problem.js";
+import { Redactor } from "../../../base/secrets/redact.js";
+import { plural } from "../../../base/text/escape.js";
+import { groupBy } from "../../../base/util/group-by.js";
+import type { Limits } from "../../../base/util/limits.js";
+import { allowlist } from "../../../services/config/allowlist.js";
+import { describeTarget, isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { type Category, type Generated, idlePatterns, onePerName, writeSuite } from "../../suite/index.js";
+import type { RecordedCall } from "../calls.js";
+import { loadCalls } from "../load.js";
+import { type Deed, deedsOf } from "./deeds.js";
+import { type Drafting, draftTests, endingKey, mayWrite, type Repeats } from "./drafts.js";
+import { clientBlock, fixturesFor } from "./host.js";
+
+const MOST_TESTS = 1000;
+const INTRODUCTION = [
+  "Written by mcp-workbench generate from a trace. Read it first: every test that is not skipped calls the server.",
+];
+
+export interface FromTraceOptions {
+  categories?: readonly Category[];
+  /** Names or globs of tools whose tests are written to run. */
+  allowTools?: string[];
+  /** Gives the suite's server, from the recorded one. */
+  chooseTarget?(recorded: Target): Target;
+  /** Where the suite will be saved. Nothing is written here. */
+  file?: string;
+  limits?: Partial<Limits>;
+  redactor?: Redactor;
+  signal?: AbortSignal;
+}
+
+/** Writes a suite that makes the calls of a trace again. */
+export async function suiteFromTrace(trace: string, options: FromTraceOptions = {}): Promise<Generated> {
+  const { redactor = new Redactor(), limits, signal, allowTools = [], categories } = options;
+  const { calls: all, notes } = await loadCalls(trace, { limits, signal, masker: redactor });
+  const note = (message: string): void => void notes.push(message);
+  const calls = ofMainServer(all, note);
+  const listed = onePerName(
+    calls.flatMap(({ method, outcome }) =>
+      method === "tools/list" ? listAt(outcome, "result", "tools").filter(isObject) : [],
+    ),
+  );
+  const tools = new Map(listed.map((tool) => [textAt(tool, "name") ?? "", tool]));
+
+  const deeds = deedsOf(calls);
+  const wanted = deeds.filter(({ method }) => !categories || categories.includes(categoryOf(method)));
+  const finished = wanted.filter(({ outcome }) => outcome);
+  if (finished.length < wanted.length) {
+    note(`Left out ${plural(wanted.length - finished.length, "request")} with no final answer in the trace.`);
+  }
+  const groups = withRepeatsJoined(finished, tools);
+  const [first] = calls;
+  if (groups.length === 0 || !first) {
+    const message = `${trace} has no answered request for ${categories?.join(" or ") ?? "anything"} that could be a test.`;
+    throw new Problem({ code: "file", message, help: "Use the server's tools in the host while it is recorded." });
+  }
+  if (groups.length > MOST_TESTS) note(`Only the first ${MOST_TESTS} of ${groups.length} calls became tests.`);
+  const called = deeds.flatMap(({ method, params }) => (method === "tools/call" ? [params] : []));
+  notes.push(...idlePatterns(allowTools, onePerName(called)));
+
+  // A server may ask at any time, and above all for roots.
+  const asked = calls.flatMap(({ during, after }) => [...during, ...after]);
+  const fixtures = fixturesFor([
+    ...deeds.flatMap(({ questions }) => questions),
+    ...asked.map(({ method, params, answer }) => ({ method, params, answer: answer?.result })),
+  ]);
+  const drafting: Drafting = { tools, isAllowed: allowlist(allowTools), fixtures, note };
+  const { tests, skipped } = draftTests(groups.slice(0, MOST_TESTS), drafting);
+  const target = portable(first.target);
+  const written = writeSuite({
+    introduction: INTRODUCTION,
+    target: options.chooseTarget?.(target) ?? target,
+    client: clientBlock(calls),
+    settings: Object.values(fixtures).some(Boolean) ? { fixtures } : {},
+    tests,
+    file: options.file,
+  });
+  return {
+    yaml: written.yaml,
+    tests: tests.length,
+    skipped,
+    notes: [...notes, ...written.notes],
+    findings: [],
+  };
+}
+
+/** A suite has one server and one era. */
+function ofMainServer(calls: RecordedCall[], note: Drafting["note"]): RecordedCall[] {
+  const groups = groupBy(
+    calls,
+    ({ target, isStateless }) => `${isStateless} ${target.transport} ${describeTarget(target)}`,
+  );
+  const [main = [], ...others] = [...groups.values()]
+    .map((group) => ({ group, size: deedsOf(group).length }))
+    .sort((a, b) => b.size - a.size)
+    .flatMap(({ group, size }, index) => (index === 0 || size > 0 ? [group] : []));
+  if (others.length > 0)
+    note(`Left out ${plural(others.flat().length, "request")} to another server, or in another era.`);
+  return main;
+}
+
+function withRepeatsJoined(deeds: Deed[], tools: Drafting["tools"]): Repeats[] {
+  const groups: Repeats[] = [];
+  const sinceWrite = new Map<string, Repeats>();
+  const lists = new Map<string, Repeats>();
+  for (const deed of deeds) {
+    const { key, method } = deed;
+    const isWrite = mayWrite(deed, tools);
+    if (isWrite) sinceWrite.clear();
+    const likeness = `${key} ${endingKey(deed)}`;
+    // Hosts list again and again, and one test of what is always there is enough.
+    const known = method.endsWith("/list") ? lists : sinceWrite;
+    const group = known.get(likeness);
+    if (group) group.push(deed);
+    else {
+      const fresh: Repeats = [deed];
+      groups.push(fresh);
+      if (!isWrite) known.set(likeness, fresh);
+    }
+  }
+  return groups;
+}
+
+function categoryOf(method: string): Category {
+  return method.startsWith("tools/") ? "tools" : method.startsWith("resources/") ? "resources" : "prompts";
+}
+
+/** With a folder inside the current one named relatively, the suite also runs on a colleague's machine. */
+function portable(target: Target): Target {
+  if (isHttpTarget(target) || target.cwd === undefined) return target;
+  const fromHere = pathUnder(".", target.cwd);
+  return fromHere === undefined ? target : { ...target, cwd: fromHere || undefined };
+}

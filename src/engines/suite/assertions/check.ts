@@ -1,0 +1,104 @@
+import type { Place } from "../../../base/files/shape/place.js";
+import { type Fields, object, type Read, type Shape, text } from "../../../base/files/shape/shape.js";
+import { stringifyJson } from "../../../base/json/codec.js";
+import type { Json, JsonObject, Steps } from "../../../base/json/value.js";
+import type { Finding } from "../../../base/report/finding.js";
+import { isProblem, type Problem } from "../../../base/report/problem.js";
+import type { AssertionResult } from "../../../base/report/report.js";
+import { truncate } from "../../../base/text/escape.js";
+import { raiseHint } from "../../../base/util/limits.js";
+import type { Connection } from "../../../services/client/connection.js";
+import type { ServerMessage } from "../../../wire/protocol/messages.js";
+import type { SnapshotStore } from "../snapshots.js";
+
+/** All that was seen while one act ran. Nothing in it is masked. */
+export interface Observation {
+  testId: string;
+  test: { writtenId: string; at: Place };
+  method: string;
+  params: Json | undefined;
+  /** The definition that the call was checked against, if it was. */
+  tool?: JsonObject;
+  /** Exactly one of `result` and `failure` is set. */
+  result?: JsonObject;
+  failure?: Problem;
+  durationMs: number;
+  /** Where the traffic log stood before the act. */
+  mark: number;
+  /** These keep growing while assertions run, since a change may be announced just after the answer. See `limitReached`. */
+  notifications: ServerMessage[];
+  requests: ServerMessage[];
+  findings: Finding[];
+  connection: Connection;
+  snapshots: SnapshotStore;
+  /** Set once all else in the attempt has held. Only then may a snapshot be written. */
+  hasHeld?: boolean;
+}
+
+export interface Verdict extends Omit<AssertionResult, "assertion" | "location"> {
+  /** It has to be asked again if all else holds, and otherwise stands as a failure. */
+  isPending?: boolean;
+}
+
+export type Check = (seen: Observation) => Verdict | Promise<Verdict>;
+
+/** Defines an assertion kind: its keys, and how they become a check. `build` may refuse them through `at`. */
+export function kind<F extends Fields>(
+  description: string,
+  fields: F,
+  build: (keys: Read<F>, at: Place) => Check,
+): Shape<Check> {
+  const common = { kind: text, label: text.describe("The name to show for this assertion.").optional() };
+  // An operator or a path that was left empty would weaken the check unseen.
+  return object({ ...common, ...fields }, undefined, "refused")
+    .map((keys, at) => build(keys as Read<F>, at))
+    .describe(description);
+}
+
+/** A check that fails when the act gave no result, since it would otherwise pass on nothing. */
+export function onResult(check: (result: JsonObject, seen: Observation) => Verdict | Promise<Verdict>): Check {
+  return (seen) => {
+    if (seen.result) return check(seen.result, seen);
+    return { passed: false, message: `There is no result to check: ${seen.failure?.message}` };
+  };
+}
+
+/** Most checks have their verdict at once, and a promise for each would cost more than the check. */
+export function verdictOf(check: Check, seen: Observation): Verdict | Promise<Verdict> {
+  try {
+    const verdict = check(seen);
+    return verdict instanceof Promise ? verdict.catch(failedBy) : verdict;
+  } catch (error) {
+    return failedBy(error);
+  }
+}
+
+function failedBy(error: unknown): Verdict {
+  if (!isProblem(error)) throw error;
+  return { passed: false, message: error.message, help: error.data.help };
+}
+
+/** `explain` is called only on a failure. */
+export function verdict(passed: boolean, actual: Json | undefined, explain: () => Omit<Verdict, "passed">): Verdict {
+  return passed ? { passed, actual } : { passed, actual, ...explain() };
+}
+
+/** A value as a report may hold it. */
+export function masked(seen: Observation, value: Json, steps: Steps = []): Json {
+  return seen.connection.log.redactor.part(value, steps);
+}
+
+/** Why nothing can be said of all these messages, if that is so. One more than the limit is kept, to show it. */
+export function limitReached({ connection }: Observation, messages: ServerMessage[]): Verdict | undefined {
+  const limit = connection.log.limits.messages;
+  if (messages.length <= limit) return undefined;
+  const message = `This cannot be checked: the server sent more than ${limit} messages, and the rest were not kept.`;
+  return { passed: false, message, help: raiseHint("messages") };
+}
+
+export const LONGEST_QUOTE = 200;
+
+/** A value in a sentence. */
+export function quote(seen: Observation, value: Json | undefined, steps: Steps = []): string {
+  return value === undefined ? "nothing" : truncate(stringifyJson(masked(seen, value, steps)), LONGEST_QUOTE);
+}

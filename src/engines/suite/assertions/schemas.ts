@@ -1,0 +1,112 @@
+import type { Place } from "../../../base/files/shape/place.js";
+import { anyJson, boolean, needsOneOf } from "../../../base/files/shape/shape.js";
+import { formatSteps } from "../../../base/json/steps.js";
+import { type Json, type Steps, textAt } from "../../../base/json/value.js";
+import { acceptsAnything } from "../../../base/schema/accepts-anything.js";
+import {
+  checkSchema,
+  compileResultValidator,
+  misspeltKeywords,
+  SchemaError,
+  type Violation,
+} from "../../../base/schema/validate.js";
+import { STATELESS } from "../../../wire/protocol/revisions.js";
+import { type Check, kind, type Observation, onResult, verdict } from "./check.js";
+import { schemaFile } from "./schema-file.js";
+import { allHold, onSelection, type Selecting, selecting } from "./selection.js";
+
+export const ACCEPTS_ANYTHING = "This schema accepts anything, so the assertion cannot fail.";
+const MOST_VIOLATIONS_SHOWN = 10;
+
+export const schema = kind(
+  "Every match conforms to a JSON Schema.",
+  {
+    ...selecting,
+    schema: anyJson.describe("A JSON Schema: 2020-12, unless its $schema names another draft.").optional(),
+    file: schemaFile.optional(),
+  },
+  (keys, at) => {
+    if (keys.schema !== undefined && keys.file !== undefined)
+      at.child("file").fail('Give "schema" or "file", not both.');
+    const given = keys.schema === undefined ? keys.file : keys.schema;
+    if (given === undefined) return at.fail('The key "schema" is missing, or else "file".', undefined, "key");
+    checkWritten(given, at.child(keys.schema === undefined ? "file" : "schema"));
+    return conformsTo(keys, given);
+  },
+).constrain(needsOneOf("schema", "file"));
+
+export function conformsTo(keys: Selecting, schema: Json, compile = compileResultValidator): Check {
+  return onSelection(
+    keys,
+    async (selection) => {
+      const validate = await compile(schema, selection.seen.connection.log.limits);
+      return allHold(selection, ({ value, steps }, { name, shown }) => {
+        const violations = validate(value);
+        return verdict(violations.length === 0, shown[0], () => ({
+          message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
+        }));
+      });
+    },
+    true,
+  );
+}
+
+export const outputSchemaValid = kind(
+  "Whether structuredContent conforms to the outputSchema that the tool declares.",
+  { equals: boolean },
+  ({ equals }) =>
+    onResult(async (result, seen) => {
+      const name = seen.method === "tools/call" ? textAt(seen.params, "name") : undefined;
+      if (name === undefined) return { passed: false, message: "Only the result of a tools/call has an outputSchema." };
+      const tool = await currentTool(seen, name);
+      if (!tool) {
+        const { problem } = await seen.connection.list("tools");
+        const why = problem?.message ?? "The server does not list it.";
+        return { passed: false, message: `The outputSchema of "${name}" is not known. ${why}` };
+      }
+      if (tool.outputSchema === undefined || tool.outputSchema === null) {
+        const message = `The tool "${name}" declares no outputSchema, so there is nothing to check its result against.`;
+        return { passed: false, message, help: "Declare one, or assert a schema of your own with the kind schema." };
+      }
+      try {
+        const validate = await compileResultValidator(tool.outputSchema, seen.connection.log.limits);
+        const missing = {
+          steps: [],
+          message: result.isError === true ? "it is missing, as the tool failed" : "it is missing",
+        };
+        const violations = result.structuredContent === undefined ? [missing] : validate(result.structuredContent);
+        const conforms = violations.length === 0;
+        return verdict(conforms === equals, conforms, () => ({
+          expected: equals,
+          message: conforms
+            ? `Expected structuredContent to break the outputSchema of "${name}", but it conforms.`
+            : `Expected structuredContent to conform to the outputSchema of "${name}":${listed(violations, ["structuredContent"])}`,
+        }));
+      } catch (error) {
+        if (!(error instanceof SchemaError)) throw error;
+        return {
+          passed: false,
+          message: `The outputSchema of "${name}" is not usable:${listed(error.violations, [])}`,
+        };
+      }
+    }),
+);
+
+async function currentTool({ connection }: Observation, name: string): ReturnType<typeof connection.findTool> {
+  // In the stateless era nothing announces a changed schema unasked.
+  if (connection.info.protocolVersion === STATELESS) await connection.list("tools", { fresh: true });
+  return connection.findTool(name);
+}
+
+function checkWritten(schema: Json, at: Place): void {
+  const [faults, slips] = [checkSchema(schema), misspeltKeywords(schema)];
+  for (const { steps, message } of faults) at.child(...steps).fail(`The schema is not valid: ${message}`);
+  for (const { steps, message } of slips) at.child(...steps).fail(`In the schema, ${message}`, undefined, "key");
+  if (faults.length + slips.length === 0 && acceptsAnything(schema)) at.fail(ACCEPTS_ANYTHING);
+}
+
+function listed(violations: Violation[], base: Steps): string {
+  const lines = violations.map(({ steps, message }) => `\n${formatSteps([...base, ...steps])}: ${message}`);
+  const more = lines.length - MOST_VIOLATIONS_SHOWN;
+  return lines.slice(0, MOST_VIOLATIONS_SHOWN).join("") + (more > 0 ? `\n… and ${more} more` : "");
+}

@@ -1,0 +1,255 @@
+import type { Place } from "../../../base/files/shape/place.js";
+import { anyJson, boolean, needsOneOf } from "../../../base/files/shape/shape.js";
+import { stringifyJson } from "../../../base/json/codec.js";
+import { type Difference, diffJson } from "../../../base/json/diff.js";
+import { jsonEqual } from "../../../base/json/equal.js";
+import type { Match } from "../../../base/json/path.js";
+import { formatSteps } from "../../../base/json/steps.js";
+import { subsetGaps } from "../../../base/json/subset.js";
+import { firstDifference } from "../../../base/json/text-difference.js";
+import { isObject, type Json, jsonType, type Steps } from "../../../base/json/value.js";
+import { plural } from "../../../base/text/escape.js";
+import { maskedDiff } from "../masked-diff.js";
+import { type Check, kind, LONGEST_QUOTE, type Observation, quote, type Verdict, verdict } from "./check.js";
+import { whyNotContained, whyUnequal } from "./hints.js";
+import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
+import { allHold, onEach, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
+
+// Two longer values are easier to compare one above the other than in a sentence.
+const LONGEST_IN_SENTENCE = 40;
+
+export const jsonpath = kind(
+  "What a path matches. Every operator that is given must hold; with none, there must be a match.",
+  {
+    ...selecting,
+    path,
+    notEmpty: boolean.optional(),
+    equals: anyJson.describe("The only match, or else the list of matches. [] asserts that there is none.").optional(),
+    contains: anyJson.describe("Some match has this substring, or equals this value.").optional(),
+    matches: pattern.optional(),
+  },
+  (keys, at) => {
+    refuseEmptyText(keys.contains, at.child("contains"));
+    return onSelection(keys, (selection) => {
+      const { notEmpty, equals, contains, matches } = keys;
+      const { values, seen } = selection;
+      const verdicts: Verdict[] = [];
+      const isText = (value: Json): value is string => typeof value === "string";
+      if (notEmpty !== undefined) {
+        const passed = values.some((value) => !isEmpty(value)) === notEmpty;
+        verdicts.push(expectOf(selection, passed, () => (notEmpty ? "not to be empty" : "to be empty")));
+      }
+      if (equals !== undefined) verdicts.push(matchesEqual(selection, equals));
+      if (contains !== undefined) verdicts.push(someContains(selection, contains, false));
+      if (matches !== undefined) {
+        const passed = bounded(seen, () => values.filter(isText).some((value) => matches.test(value)));
+        const help = /^\\\/.*\\\/[gimsu]*$/.test(matches.source)
+          ? "Write the pattern without slashes or flags."
+          : undefined;
+        verdicts.push(expectOf(selection, passed, () => `to match ${matches}`, help));
+      }
+      const failures = verdicts.filter(({ passed }) => !passed);
+      const [first = expectOf(selection, values.length > 0, () => "to exist")] =
+        failures.length > 0 ? failures : verdicts;
+      return failures.length > 1
+        ? { ...first, message: [...new Set(failures.map(({ message }) => message))].join(" ") }
+        : first;
+    });
+  },
+);
+
+export const contains = kind(
+  "Some match has the substring, holds an equal element, or equals the value.",
+  { ...selecting, value: anyJson },
+  (keys, at) => {
+    refuseEmptyText(keys.value, at.child("value"));
+    return onSelection(keys, (selection) => someContains(selection, keys.value, true));
+  },
+);
+
+export const equals = kind(
+  "Every match equals the value.",
+  { ...selecting, value: anyJson.optional(), equals: anyJson.describe("Another name for value.").optional() },
+  (keys, at) => {
+    const expected = keys.value !== undefined ? keys.value : keys.equals;
+    if (expected === undefined) return at.fail('The key "value" is missing.');
+    if (keys.value !== undefined && keys.equals !== undefined)
+      at.child("equals").fail('Give "value" or "equals", not both.');
+    return isEqualTo(keys, expected);
+  },
+).constrain(needsOneOf("value", "equals"));
+
+export const subset = kind(
+  "Every match has at least these keys and elements.",
+  {
+    ...selecting,
+    value: anyJson,
+    ordered: boolean.describe("Arrays must have the same length and order.").optional(),
+  },
+  (keys, at) => {
+    const { value: template, ordered } = keys;
+    if (isEmpty(template) && (isObject(template) || (Array.isArray(template) && !ordered))) {
+      at.child("value").fail("An empty value is a subset of anything, so this cannot fail.");
+    }
+    return hasSubset(keys, template, ordered);
+  },
+);
+
+export const notEmpty = kind('There is a match, and none is null, "", [] or {}.', selecting, (keys) =>
+  onEach(keys, ({ value }, { name, shown, seen }) =>
+    verdict(!isEmpty(value), shown[0], () => ({
+      message: `Expected ${name} not to be empty, got ${quote(seen, value)}.`,
+    })),
+  ),
+);
+
+export const count = kind(
+  "The length of an array, or the number of matches of a path with a wildcard or filter.",
+  { ...selecting, ...bounds },
+  (keys, at) => {
+    requireBounds(keys, at);
+    const counted = ({ name }: Selection, number: number, one: string, many: string): Verdict =>
+      verdict(isWithin(number, keys), number, () => ({
+        message: `Expected ${name} to have ${describeCount(keys, one, many)}, got ${number}.`,
+      }));
+    return onSelection(
+      keys,
+      (selection) => {
+        const { path, values, root } = selection;
+        const [first] = values;
+        if (first === undefined && (path.isSingular || path.trace(root).missing !== undefined)) {
+          return { passed: false, ...selection.nothing() };
+        }
+        // A wildcard on text or a number matches nothing, which must not pass for an empty list.
+        const { reached } = path.trace(root);
+        const isScalar = !Array.isArray(reached.value) && !isObject(reached.value);
+        // `$.items[*].tags` means the length of each array, and existing suites rely on it.
+        const hasArrays = /\*\]?$/.test(path.text.trim()) ? Array.isArray(first) : values.some(Array.isArray);
+        if (path.isSingular || (path.isLenient && hasArrays)) {
+          return allHold(selection, (match, one) =>
+            Array.isArray(match.value) ? counted(one, match.value.length, "element", "elements") : noArray(one, match),
+          );
+        }
+        return isScalar ? noArray(selection, reached) : counted(selection, values.length, "match", "matches");
+      },
+      true,
+    );
+  },
+).constrain(NEEDS_BOUND);
+
+function noArray({ name, seen }: Selection, { value, steps }: Match): Verdict {
+  return {
+    passed: false,
+    message: `Expected ${name} to be an array to count, got ${quote(seen, value, steps)}.`,
+    help: isObject(value) ? "To count the keys of an object, end the path with .*" : undefined,
+  };
+}
+
+export function isEqualTo(keys: Selecting, expected: Json): Check {
+  return onEach(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
+}
+
+export function hasSubset(keys: Selecting, template: Json, ordered = false): Check {
+  return onEach(keys, ({ value, steps }, selection) => {
+    const isStructure = Array.isArray(template) || isObject(template);
+    if (!isStructure) return compare(selection, template, value, steps);
+    const gaps = subsetGaps(template, value, ordered, steps);
+    const [first] = gaps;
+    if (!first) return { passed: true, actual: selection.shown[0] };
+    const name = first.steps.length === steps.length ? selection.name : formatSteps(first.steps);
+    return verdict(false, selection.shown[0], () => ({
+      message: describeGap(selection.seen, name, first, ordered),
+      expected: selection.maskLike(template),
+      diff: maskedDiff(gaps, "expected", selection.seen.connection.log.redactor),
+    }));
+  });
+}
+
+function describeGap(seen: Observation, name: string, { steps, before, after }: Difference, ordered: boolean): string {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    return ordered
+      ? `Expected ${name} to have ${plural(before.length, "element")}, got ${after.length}.`
+      : `Expected ${name} to have an element like ${quote(seen, before[0], steps)}, but found none to pair it with.`;
+  }
+  const verb = Array.isArray(before) || isObject(before) ? "include" : "equal";
+  return `Expected ${name} to ${verb} ${quote(seen, before, steps)}, got ${quote(seen, after, steps)}.`;
+}
+
+function refuseEmptyText(wanted: Json | undefined, at: Place): void {
+  if (wanted === "") at.fail("Every text contains the empty text, so this cannot fail.");
+}
+
+function isEmpty(value: Json): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isObject(value) ? Object.keys(value).length === 0 : value === null || value === "";
+}
+
+function expectOf(selection: Selection, passed: boolean, expectation: () => string, help?: string): Verdict {
+  const { shown, seen } = selection;
+  return verdict(passed, shown, () => {
+    if (shown.length === 0) return selection.nothing();
+    return {
+      message: `Expected ${selection.name} ${expectation()}, got ${quote(seen, shown.length === 1 ? shown[0] : shown)}.`,
+      help,
+    };
+  });
+}
+
+function someContains(selection: Selection, wanted: Json, looksInArrays: boolean): Verdict {
+  const inArray = (value: Json): boolean => Array.isArray(value) && value.some((item) => jsonEqual(item, wanted));
+  const passed = selection.values.some(
+    (value) =>
+      (typeof value === "string" && typeof wanted === "string" ? value.includes(wanted) : jsonEqual(value, wanted)) ||
+      (looksInArrays && inArray(value)),
+  );
+  const result = expectOf(selection, passed, () => `to contain ${quote(selection.seen, selection.maskLike(wanted))}`);
+  if (passed || selection.matches.length === 0) return result;
+  const help = selection.values.some(inArray)
+    ? "jsonpath does not look inside an array. End the path with [*]."
+    : whyNotContained(wanted, selection.values);
+  // With `expected`, reporters show both values in full, which adds something only if the message had to cut them.
+  const isCut = stringifyJson(selection.shown).length > LONGEST_QUOTE;
+  return { ...result, expected: isCut ? selection.maskLike(wanted) : undefined, help };
+}
+
+function matchesEqual(selection: Selection, expected: Json): Verdict {
+  const { matches, values, path } = selection;
+  const [only] = matches;
+  // A list that happens to have one element is still a list.
+  const isListOfOne = !path.isSingular && jsonEqual(values, expected);
+  if (only && matches.length === 1 && !isListOfOne) return compare(selection, expected, only.value, only.steps);
+  if (matches.length === 0 && !jsonEqual(expected, [])) return { passed: false, actual: [], ...selection.nothing() };
+  return compare(selection, expected, values, []);
+}
+
+function compare(selection: Selection, expected: Json, actual: Json, steps: Steps): Verdict {
+  const { seen, name } = selection;
+  const shown = selection.maskLike(actual);
+  return verdict(jsonEqual(expected, actual), shown, () => {
+    const wanted = selection.maskLike(expected);
+    const [wantedType, actualType] = [jsonType(expected), jsonType(actual)];
+    const isStructure = wantedType === actualType && (actualType === "object" || actualType === "array");
+    const isLong = [wanted, shown].some((value) => stringifyJson(value).length > LONGEST_IN_SENTENCE);
+    const areLongTexts = isLong && typeof wanted === "string" && typeof shown === "string";
+    const message = areLongTexts
+      ? `Expected ${name} to equal the given text, but it differs from ${placeOfDifference(wanted, shown)}.`
+      : isLong && isStructure
+        ? `Expected ${name} to equal the given ${actualType}, but it differs.`
+        : `Expected ${name} to equal ${quote(seen, wanted)}, got ${quote(seen, shown)}.`;
+    return {
+      message,
+      expected: wanted,
+      diff:
+        isStructure || areLongTexts
+          ? maskedDiff(diffJson(expected, actual, steps), "expected", seen.connection.log.redactor)
+          : undefined,
+      help: whyUnequal(expected, actual),
+    };
+  });
+}
+
+function placeOfDifference(a: string, b: string): string {
+  const lines = a.slice(0, firstDifference(a, b)).split("\n");
+  const character = `character ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return lines.length > 1 ? `line ${lines.length}, ${character}` : character;
+}

@@ -1,0 +1,134 @@
+import { dirname, resolve } from "node:path";
+import type { Place } from "../../../../base/files/shape/place.js";
+import { anyObject, type Infer, list, name, oneOf, record, text } from "../../../../base/files/shape/shape.js";
+import { literal } from "../../../../base/files/shape/template.js";
+import type { Document } from "../../../../base/files/yaml/yaml.js";
+import { type JsonObject, listAt, valueAt } from "../../../../base/json/value.js";
+import type { Finding } from "../../../../base/report/finding.js";
+import { closest } from "../../../../base/text/suggest.js";
+import type { StdioTarget } from "../../../../wire/target/target.js";
+import { hasSubset } from "../../assertions/values.js";
+import { notAllowed } from "../../call-check.js";
+import type { Suite, Test } from "../../model.js";
+import { assertion, mapping, plainTest, rawAct, readWhole, warning } from "../json-suite.js";
+import type { ReadOptions } from "../yaml-suite.js";
+import { type CaseLimits, DEFAULT_CASE_LIMITS, LARGEST_MESSAGE_BYTES, limitsShape, seconds } from "./limits.js";
+import { CASE_OUTCOMES, hasOutcome } from "./outcome.js";
+
+/** A config of mcp-breakbench: the suite to run, and what its receipt repeats or is bounded by. */
+export interface BreakbenchConfig {
+  suite: Suite;
+  target: StdioTarget;
+  limits: CaseLimits;
+  secrets: string[];
+  /** In the order of `suite.tests`. */
+  cases: { id: string; tool: string; arguments: JsonObject; hasExpectations: boolean }[];
+}
+
+const caseShape = mapping({
+  id: name,
+  tool: name,
+  arguments: anyObject,
+  timeout_seconds: seconds,
+  expect_outcome: oneOf(CASE_OUTCOMES).optional(),
+  expect_result: anyObject.optional(),
+}).map((keys, at) => ({ ...keys, at }));
+
+type Case = Infer<typeof caseShape>;
+
+const configShape = mapping({
+  server: mapping({ command: name, args: list(text).optional(), cwd: text.optional(), env: record(text).optional() }),
+  allow_tools: list(name).optional(),
+  cases: list(caseShape).optional(),
+  limits: limitsShape.optional(),
+  redaction: mapping({ extra_values: list(text).optional() }).optional(),
+}).map((keys, at): BreakbenchConfig => {
+  const { server, allow_tools: allowed = [], cases = [], limits = DEFAULT_CASE_LIMITS } = keys;
+  const { file, value } = at.reading.document;
+  checkCases(cases, limits, at.child("cases"));
+  const cwd = server.cwd === undefined ? undefined : resolve(dirname(file), server.cwd);
+  const target: StdioTarget = { transport: "stdio", ...server, cwd, minimalEnv: true };
+  const secrets = keys.redaction?.extra_values?.filter(Boolean) ?? [];
+  const suite: Suite = {
+    file,
+    server: literal(() => target, valueAt(value, "server") ?? null, at.child("server")),
+    client: {},
+    startupTimeoutMs: limits.initialization_timeout_seconds * 1000,
+    discoveryTimeoutMs: limits.discovery_timeout_seconds * 1000,
+    limits: { pages: limits.max_tool_pages, listItems: limits.max_tools, frameBytes: LARGEST_MESSAGE_BYTES },
+    secrets: literal(secrets, [], at.child("redaction")),
+    warnings: warningsOn(cases, allowed, at),
+    setup: [],
+    tests: cases.map((each) => testOf(each, allowed, limits)),
+    teardown: [],
+  };
+  const listed = cases.map(({ id, tool, arguments: given, expect_outcome, expect_result }) => ({
+    id,
+    tool,
+    arguments: given,
+    hasExpectations: Boolean(expect_outcome || expect_result),
+  }));
+  return { suite, target, limits, secrets, cases: listed };
+});
+
+export function readBreakbenchConfig(document: Document, options: ReadOptions = {}): BreakbenchConfig {
+  // Before the reading, since an error may quote their line.
+  for (const secret of listAt(document.value, "redaction", "extra_values"))
+    if (typeof secret === "string") options.redactor?.addLiteral(secret);
+  return readWhole(document, configShape, options);
+}
+
+function checkCases(cases: Case[], { max_cases: most }: CaseLimits, at: Place): void {
+  if (cases.length > most)
+    at.fail(`There are ${cases.length} cases, and limits.max_cases is ${most}.`, undefined, "key");
+  for (const each of cases) {
+    const first = cases.find(({ id }) => id === each.id) ?? each;
+    if (first !== each)
+      each.at.child("id").fail(`The id "${each.id}" is already used on line ${first.at.location.line}.`);
+  }
+}
+
+function testOf(written: Case, allowed: string[], limits: CaseLimits): Test {
+  const { id, tool, at, expect_outcome: outcome, expect_result: value } = written;
+  const isAllowed = allowed.includes(tool);
+  const expectsSkip = outcome === "SAFE_SKIP_NOT_ALLOWLISTED";
+  if (!isAllowed && (value || (outcome && !expectsSkip)))
+    at.child("tool").fail(`"${tool}" is not in allow_tools, so what this case expects would never be checked.`);
+  if (isAllowed && expectsSkip) at.child("expect_outcome").fail(`"${tool}" is in allow_tools, so it would be called.`);
+  if (value && Object.keys(value).length === 0) at.child("expect_result").fail("An empty object matches any result.");
+  const equals = outcome ?? "PASS";
+  const assertions = [
+    assertion({ kind: "outcome", equals }, hasOutcome(equals), at.child(outcome ? "expect_outcome" : "id")),
+  ];
+  if (value)
+    assertions.push(
+      assertion({ kind: "subset", label: "expect_result", value }, hasSubset({}, value), at.child("expect_result")),
+    );
+  const act = rawAct("tools/call", { name: tool, arguments: written.arguments }, at);
+  return {
+    ...plainTest(id, { at: at.child("id"), act, assertions }),
+    skipReason: isAllowed ? undefined : notAllowed(tool),
+    timeoutMs: (written.timeout_seconds ?? limits.default_timeout_seconds) * 1000,
+    isSerial: true,
+    checksArguments: true,
+    judgesAnyFailure: true,
+  };
+}
+
+function warningsOn(cases: Case[], allowed: string[], at: Place): Finding[] {
+  if (cases.length === 0)
+    return [warning("nothing-to-run", at.child("cases"), "There are no cases, so no tool is called.")];
+  const unused = allowed.filter((tool) => !cases.some((each) => each.tool === tool));
+  const slips = cases.flatMap(({ tool, at }) => {
+    const meant = allowed.includes(tool) ? undefined : closest(tool, unused);
+    return meant
+      ? warning("near-allowlist", at.child("tool"), `"${tool}" is skipped, as allow_tools has "${meant}".`)
+      : [];
+  });
+  if (cases.some(({ tool }) => allowed.includes(tool))) return slips;
+  const message = "No case names a tool in allow_tools, so no tool is called.";
+  return [
+    ...slips,
+    warning("nothing-to-run", at.child("allow_tools"), message, "It takes exact names, not wildcards."),
+  ];
+}

@@ -1,0 +1,40 @@
+import { parseJsonDocument } from "../../base/files/json-document.js";
+import { readText } from "../../base/files/read-text.js";
+import { parseYaml } from "../../base/files/yaml/yaml.js";
+import { isProblem, Problem, problemsOf } from "../../base/report/problem.js";
+import { readBreakbenchConfig } from "./format/breakbench/config.js";
+import { readProbeSuite } from "./format/probe/suite.js";
+import { jsonFormatOf } from "./format/recognise.js";
+import { type ReadOptions, readYamlSuite } from "./format/yaml-suite.js";
+import type { Suite } from "./model.js";
+
+export function loadSuite(file: string, options?: ReadOptions): Suite {
+  return parseSuite(readText(file), file, options);
+}
+
+/** `file` is the name that locations get. */
+export function parseSuite(text: string, file: string, given?: ReadOptions): Suite {
+  const options = { ...given, redactor: given?.redactor?.scope(file) };
+  const format = jsonFormatOf(text);
+  if (format === "probe") return readProbeSuite(parseJsonDocument(text, file), options);
+  if (format === "breakbench") return readBreakbenchConfig(parseJsonDocument(text, file), options).suite;
+  return readYamlSuite(parseYaml(text, file), options);
+}
+
+/** Does `work` for every item even if some fail, then throws their problems as one. */
+export function forAll<T, U>(items: readonly T[], work: (item: T) => U): U[] {
+  const problems: Problem[] = [];
+  const results = items.flatMap((item) => {
+    try {
+      return [work(item)];
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      problems.push(error);
+      return [];
+    }
+  });
+  const all = problems.flatMap(({ data }) => problemsOf(data));
+  const [first, ...others] = new Map(all.map((each) => [JSON.stringify([each.message, each.location]), each])).values();
+  if (first) throw new Problem({ ...first, others: others.length > 0 ? others.slice(0, 49) : undefined });
+  return results;
+}

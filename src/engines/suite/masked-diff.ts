@@ -1,0 +1,15 @@
+import { type Difference, formatDiff } from "../../base/json/diff.js";
+import type { Json, Steps } from "../../base/json/value.js";
+import type { Redactor } from "../../base/secrets/redact.js";
+
+/** Differences as text. It parts values from their keys and cuts them, so they are masked first. */
+export function maskedDiff(differences: Difference[], beforeName: "baseline" | "expected", redactor: Redactor): string {
+  const mask = (value: Json | undefined, steps: Steps): Json | undefined =>
+    value === undefined ? undefined : redactor.part(value, steps);
+  const shown = differences.map(({ steps, before, after }) => ({
+    steps,
+    before: mask(before, steps),
+    after: mask(after, steps),
+  }));
+  return formatDiff(shown, beforeName);
+}

@@ -1,0 +1,73 @@
+import { relative } from "node:path";
+import { isObject, type JsonObject } from "../../../base/json/value.js";
+import type { Shard } from "../../../base/report/report.js";
+import type { Redactor } from "../../../base/secrets/redact.js";
+import type { ConnectOptions } from "../../../services/client/connect.js";
+import { type Fixtures, impliedCapabilities } from "../../../services/client/fixtures.js";
+import { findServer, loadConfig } from "../../../services/config/config.js";
+import type { Target } from "../../../wire/target/target.js";
+import { forAll } from "../load.js";
+import { type Suite, storesResults } from "../model.js";
+import { learningFirst } from "./captured-secrets.js";
+import type { RunOptions } from "./options.js";
+import { type Prepared, prepare } from "./prepare.js";
+import { hasFilters } from "./select.js";
+
+/** One suite in one revision: all that is needed to run it on one connection. */
+export interface Job extends Pick<Prepared, "scope" | "tempDir" | "selected"> {
+  name: string;
+  suite: Suite;
+  target: Target;
+  connect: ConnectOptions;
+}
+
+/** Settles whatever can be wrong before a server starts: variables, servers by name, and this shard's share. */
+export async function planJobs(
+  suites: readonly Suite[],
+  options: RunOptions,
+  redactor: Redactor,
+): Promise<{ jobs: Job[]; shard?: Shard }> {
+  const runs = suites.flatMap((suite) => {
+    const choices = options.protocolVersions ?? suite.client.protocolVersion ?? ["legacy-first" as const];
+    // Shards run on different machines, so their names must not depend on where the checkout is.
+    const file = options.shard ? relative(".", suite.file).replaceAll("\\", "/") : suite.file;
+    return choices.map((choice) => ({ suite, choice, name: choices.length > 1 ? `${file} (${choice})` : file }));
+  });
+  const sorted = (names?: readonly string[]): string[] | undefined => names && [...new Set(names)].sort();
+  const filters = hasFilters(options) ? { ids: sorted(options.ids), tags: sorted(options.tags) } : undefined;
+  const shard = options.shard && { ...options.shard, plan: runs.map(({ name }) => name), filters };
+  const order = new Map(shard?.plan.toSorted().map((name, position) => [name, position]));
+  const mine = runs.filter(({ name }) => !shard || (order.get(name) ?? 0) % shard.total === shard.index - 1);
+  const prepared = forAll(mine, (run) => ({ ...run, ...prepare(run.suite, options, redactor) }));
+  const byName =
+    options.findServer ?? (async (name: string) => findServer(name, { config: await loadConfig(), redactor }));
+  const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal, onlyAsked } = options;
+  const common = { timeoutMs, maxTimeMs, signal, onlyAsked };
+  const jobs: Job[] = [];
+  for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
+    const target = typeof server === "string" ? await byName(server) : server;
+    const connect: ConnectOptions = {
+      ...common,
+      redactor: redactor.scope(suite.file, name),
+      startupTimeoutMs: startupTimeoutMs ?? suite.startupTimeoutMs,
+      limits: { ...suite.limits, ...limits },
+      trace: storesResults(suite) ? learningFirst(trace) : trace,
+      fixtures,
+      protocolVersion: choice,
+      // One revision in a file is an offer. Several, or one given from outside, say what is to be tested.
+      acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
+      acceptUnknownRevision: suite.client.isLenient,
+      offeredRevision: suite.client.offeredRevision,
+      clientInfo: suite.client.clientInfo,
+      capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
+    };
+    jobs.push({ name, suite, target: options.adjustTarget?.(target) ?? target, connect, scope, tempDir, selected });
+  }
+  return { jobs, shard };
+}
+
+/** A capability is declared once for the connection, even if only one test has the fixture for it. */
+function capabilitiesOfTests({ setup, tests, teardown }: Suite): JsonObject {
+  const written = [...setup, ...tests, ...teardown].map(({ fixtures }) => fixtures?.written).filter(isObject);
+  return Object.assign({}, ...written.map((fixtures) => impliedCapabilities(fixtures as Fixtures)));
+}

@@ -1,0 +1,112 @@
+import { textAt } from "../../../base/json/value.js";
+import { type Location, usageProblem } from "../../../base/report/problem.js";
+import { Redactor } from "../../../base/secrets/redact.js";
+import type { Connection } from "../../../services/client/connection.js";
+import { learnSecrets } from "../../../wire/target/target.js";
+import { notAllowed } from "../call-check.js";
+import type { Suite, Test } from "../model.js";
+import { SnapshotStore } from "../snapshots.js";
+import { attempt, type Outcome } from "./attempt.js";
+import { History } from "./history.js";
+import type { RunOptions } from "./options.js";
+import { planJobs } from "./plan.js";
+import { withCase } from "./prepare.js";
+import { type JobResult, JobRunner, type Stage } from "./run-job.js";
+import { checkFilters } from "./select.js";
+
+/** One attempt at one test, by its place in `Repetition.tests`. */
+export interface Turn {
+  index: number;
+  outcome: Outcome;
+}
+
+/** A suite that has been set up, and whose tests can be run any number of times. */
+export interface Repetition {
+  connection: Connection;
+  /** `whyNotRun` is for a test that has had no attempt. */
+  tests: { name: string; location: Location; whyNotRun(): string | undefined }[];
+  /** Gives a function that takes the tests in the file's order, round after round, with stored results of its own. */
+  newTaker(): () => Promise<Turn>;
+}
+
+const ALONE = "It needs the connection to itself, so it runs only with --concurrency 1.";
+
+/** Hands the tests to `work` between setup and teardown. The result has only what went wrong around it. */
+export async function repeatSuite(
+  suite: Suite,
+  options: RunOptions,
+  work: (repetition: Repetition) => Promise<void>,
+): Promise<JobResult> {
+  const { redactor = new Redactor(), concurrency = 1 } = options;
+  if (suite.isServerPerTest)
+    throw usageProblem(`${suite.file} starts a server for each test, and a load is put on one server.`);
+  checkFilters([suite], options);
+  const [job, second] = (await planJobs([suite], options, redactor)).jobs;
+  if (!job || second) throw usageProblem(`${suite.file} names several revisions.`, "Choose with --protocol-version.");
+  learnSecrets(redactor, job.target);
+  // A baseline that was first written under load would be compared with nothing but itself.
+  const run = { options, snapshots: new SnapshotStore({ ...options, isReadOnly: true }) };
+  const tests = suite.tests.filter((test) => job.selected.has(test));
+  let reasons: (string | undefined)[] = [];
+  const result = await new JobRunner(job, run, async (stage) => {
+    reasons = skipReasons(tests, stage, concurrency);
+    if (reasons.every(Boolean)) return;
+    const hasRun = (test: Test): boolean => stage.history.statusOf(test) !== undefined;
+    await work({
+      connection: stage.connection,
+      tests: tests.map((test, index) => ({
+        name: test.id,
+        location: test.at.location,
+        whyNotRun: () =>
+          reasons[index] ?? (test.needs.every(hasRun) ? stage.history.unmetNeed(test, false) : undefined),
+      })),
+      newTaker: () => takerOf(tests, reasons, stage),
+    });
+  }).start();
+  if (reasons.length > 0 && reasons.every(Boolean))
+    throw usageProblem(`No test of ${suite.file} can be run. "${tests[0]?.id}" is skipped: ${reasons[0]}`);
+  return { ...result, findings: [...(suite.warnings ?? []), ...result.findings] };
+}
+
+function skipReasons(tests: Test[], stage: Stage, concurrency: number): (string | undefined)[] {
+  const ideal = new History(stage.history);
+  return tests.map((test) => {
+    const reason =
+      stage.reasonToSkip(test) ??
+      refusedTool(test, stage) ??
+      (test.isSerial && concurrency > 1 ? ALONE : ideal.unmetNeed(test, false));
+    ideal.record(test, reason ? "skipped" : "passed");
+    return reason;
+  });
+}
+
+/** A name that is known only later is checked at its turn. */
+function refusedTool(test: Test, stage: Stage): string | undefined {
+  if (test.act.references.some(({ name }) => test.inputs.has(name))) return undefined;
+  const { allowsTool, scope } = stage.surroundings(test, stage.history);
+  const { method, params } = test.act.fill(withCase(test, scope));
+  const tool = textAt(params, "name") ?? "";
+  return method === "tools/call" && allowsTool?.(tool) === false ? notAllowed(tool) : undefined;
+}
+
+function takerOf(tests: Test[], reasons: (string | undefined)[], stage: Stage): () => Promise<Turn> {
+  const history = new History(stage.history);
+  let next = 0;
+  // The first test that is not skipped needs none of the others, so every round makes an attempt.
+  return async () => {
+    for (;;) {
+      const index = next++ % tests.length;
+      const test = tests[index] as Test;
+      if (reasons[index] || history.unmetNeed(test, false)) {
+        history.record(test, "skipped");
+        if (!stage.history.statusOf(test)) stage.history.record(test, "skipped");
+        continue;
+      }
+      const outcome = await attempt(test, stage.surroundings(test, history));
+      history.record(test, outcome.status, outcome);
+      // Teardown sees the latest result of each test, whoever got it.
+      stage.history.record(test, outcome.status, outcome);
+      return { index, outcome };
+    }
+  };
+}

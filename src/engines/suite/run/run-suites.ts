@@ -1,0 +1,65 @@
+import { availableParallelism } from "node:os";
+import { mergeCoverage } from "../../../base/report/coverage.js";
+import { mergeFindings } from "../../../base/report/finding.js";
+import { usageProblem } from "../../../base/report/problem.js";
+import { buildReport, type Report } from "../../../base/report/report.js";
+import { Redactor } from "../../../base/secrets/redact.js";
+import { learnSecrets } from "../../../wire/target/target.js";
+import type { Suite } from "../model.js";
+import { SnapshotStore } from "../snapshots.js";
+import type { RunOptions } from "./options.js";
+import { planJobs } from "./plan.js";
+import { runApart } from "./run-apart.js";
+import { type JobResult, JobRunner, type Run } from "./run-job.js";
+import { inPool } from "./schedule.js";
+import { checkFilters } from "./select.js";
+
+/** Runs loaded suites. It throws only for what is wrong before any server starts; the rest is in the Report. */
+export async function runSuites(suites: readonly Suite[], given: RunOptions = {}): Promise<Report> {
+  const startedAt = performance.now();
+  const options = { ...given, coverage: given.coverage || given.minCoverage !== undefined };
+  const {
+    redactor = new Redactor(),
+    concurrency = 1,
+    workers = Math.min(4, Math.max(2, availableParallelism())),
+  } = options;
+  if (!(concurrency >= 1 && workers >= 1)) throw usageProblem("concurrency and workers must be 1 or more.");
+  const { index = 1, total: shards = 1 } = options.shard ?? {};
+  if (!(Number.isInteger(index) && Number.isInteger(shards) && index >= 1 && index <= shards))
+    throw usageProblem(`There is no shard ${index} of ${shards}.`, "Shards count from 1.");
+  if (suites.length === 0) throw usageProblem("There is no suite to run.");
+  checkFilters(suites, options);
+  const { jobs, shard } = await planJobs(suites, options, redactor);
+  for (const { suite, target } of jobs) learnSecrets(redactor.scope(suite.file), target);
+  const total = jobs.reduce((sum, { suite }) => sum + suite.tests.length, 0);
+  options.onEvent?.({ type: "plan", suites: jobs.map(({ name }) => name), tests: total, isShard: shard !== undefined });
+
+  const run: Run = {
+    options,
+    snapshots: new SnapshotStore(
+      options,
+      suites.map(({ file }) => file),
+    ),
+  };
+  const results: JobResult[] = [];
+  const mine = [...new Set(jobs.map(({ suite }) => suite))];
+  const warnings = mine.flatMap((suite) => suite.warnings ?? []);
+  // The revisions of one file take turns, since they make the same calls on what may be the same data.
+  await inPool(mine, workers, async (suite) => {
+    for (const [index, job] of jobs.entries())
+      if (job.suite === suite)
+        results[index] = await (suite.isServerPerTest ? runApart(job, run) : new JobRunner(job, run).start());
+  });
+  return buildReport({
+    durationMs: Math.round(performance.now() - startedAt),
+    snapshotsUpdated: run.snapshots.updated,
+    suites: results.map(({ suite }) => suite),
+    tests: results.flatMap(({ tests }) => tests),
+    findings: mergeFindings([...warnings, ...results.flatMap(({ findings }) => findings)]),
+    coverage: options.coverage ? mergeCoverage(results.flatMap(({ coverage }) => coverage ?? [])) : undefined,
+    minCoverage: options.minCoverage,
+    strict: options.strict || undefined,
+    shard,
+    interrupted: options.signal?.aborted || undefined,
+  });
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ProblemData } from "../../../base/report/problem.js";
+import { type Attempt, isFailure, roundTime, type TestResult } from "../../../base/report/report.js";
+import { framesSince } from "../../../wire/trace/excerpts.js";
+import type { Test } from "../model.js";
+import { attempt, type Outcome, type Surroundings } from "./attempt.js";
+
+export type Verdict = Omit<TestResult, "testId" | "description" | "suite" | "location">;
+
+/** Runs a test with its retries, and gathers the evidence for a failure. */
+export async function runTest(
+  test: Test,
+  surroundings: Surroundings,
+  keepsFrames: boolean,
+): Promise<[Verdict, Outcome]> {
+  const { connection, signal } = surroundings;
+  const [mark, startedAt] = [connection.log.mark, performance.now()];
+  const earlier: Attempt[] = [];
+  let outcome = await attempt(test, surroundings);
+  while (isFailure(outcome) && earlier.length < (test.retry?.times ?? 0) && outcome.act && !connection.ended) {
+    await sleep(test.retry?.delayMs, undefined, { signal }).catch(() => {});
+    if (signal?.aborted) break;
+    earlier.push(attemptOf(outcome));
+    outcome = await attempt(test, surroundings);
+  }
+  const { status, assertionResults, error, skipReason, step, result: rawResult } = outcome;
+  const [durationMs, problem] = [roundTime(outcome.durationMs), problemOf(outcome, test)];
+  const verdict: Verdict = { status, durationMs, assertionResults, error, skipReason, step, problem, rawResult };
+  if (earlier.length > 0) verdict.earlierAttempts = earlier;
+  if (isFailure(outcome)) {
+    const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");
+    const stderr = isShown ? [] : await connection.stderrSince(mark);
+    if (stderr.length > 0) verdict.evidence = stderr;
+  }
+  if (keepsFrames || isFailure(outcome)) verdict.frames = framesSince(connection.log, mark, startedAt);
+  return [verdict, outcome];
+}
+
+const SEND_ANYWAY = 'To send a request all the same, give the act "params". To skip the test, use skipUnless.';
+
+/** The client's advice, with what a test can do about it. Its own timeout outranks the flag. */
+function problemOf({ failure }: Outcome, { timeoutMs }: Test): ProblemData | undefined {
+  if (failure?.code === "capability")
+    return { ...failure.data, help: `${failure.data.help ?? ""} ${SEND_ANYWAY}`.trim() };
+  if (failure?.code !== "timeout" || timeoutMs === undefined) return failure?.data;
+  return { ...failure.data, help: failure.data.help?.replace("--timeout", '"timeout" in this test') };
+}
+
+function attemptOf({ status, durationMs, assertionResults, error }: Outcome): Attempt {
+  return { status, durationMs: roundTime(durationMs), assertionResults, error };
+}

@@ -1,0 +1,114 @@
+import { Turns } from "../../../base/util/turns.js";
+import type { Inspection } from "../../../engines/explore/inspect.js";
+import type { Connection } from "../../../services/client/connection.js";
+import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
+import type { ChosenServer } from "../kernel/state.js";
+import type { Targets } from "../targets.js";
+import type { Call } from "../tool.js";
+
+const MOST_OPEN = 4;
+
+interface Started {
+  connection: Connection;
+  inspection: Inspection;
+}
+
+/** A server under test, on a connection that stays open between calls. */
+export class OpenServer {
+  /** That of the latest start, even one that failed. */
+  log: TrafficLog | undefined;
+  /** What it offered at its first whole start, for `diff_server`. */
+  baseline: Inspection | undefined;
+  #started: Started | undefined;
+  /** Starts and stops take turns, so that two calls never start two processes. */
+  readonly #turns = new Turns();
+
+  constructor(
+    readonly chosen: ChosenServer,
+    private readonly targets: Targets,
+  ) {}
+
+  /** Starts it if it is not running. `wasLost` says that it had ended by itself, and its state with it. */
+  open(call: Call): Promise<Started & { wasLost: boolean }> {
+    return this.#turns.take(async () => {
+      const wasLost = this.#started?.connection.ended !== undefined;
+      if (wasLost) await this.#stop();
+      this.#started ??= await this.#start(call);
+      return { ...this.#started, wasLost };
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#turns.take(() => this.#stop());
+  }
+
+  async #start(call: Call): Promise<Started> {
+    const [{ connect }, { inspect }] = await Promise.all([
+      import("../../../services/client/connect.js"),
+      import("../../../engines/explore/inspect.js"),
+    ]);
+    call.progress("Connecting");
+    const follow = (log: TrafficLog): void => {
+      this.log = log;
+    };
+    const connection = await connect(this.chosen.target, { ...this.targets.options(call), trace: { follow } });
+    try {
+      const inspection = await inspect(connection);
+      if (!inspection.incomplete) this.baseline ??= inspection;
+      // The connection outlives the call that made it.
+      connection.ignoreSignal();
+      return { connection, inspection };
+    } catch (error) {
+      await connection.close();
+      throw error;
+    }
+  }
+
+  async #stop(): Promise<void> {
+    const connection = this.#started?.connection;
+    this.#started = undefined;
+    await connection?.close();
+  }
+}
+
+/** The servers in use. One more than the most stops the one that has been idle longest, unless it is selected. */
+export class OpenServers {
+  readonly #byTarget = new Map<string, OpenServer>();
+
+  constructor(
+    private readonly targets: Targets,
+    private readonly selected: () => ChosenServer | undefined,
+  ) {}
+
+  find(chosen: ChosenServer): OpenServer | undefined {
+    return this.#byTarget.get(keyOf(chosen));
+  }
+
+  /** `find` for a caller that is about to start it. */
+  use(chosen: ChosenServer): OpenServer {
+    const key = keyOf(chosen);
+    const server = this.#byTarget.get(key) ?? new OpenServer(chosen, this.targets);
+    this.#byTarget.delete(key);
+    this.#byTarget.set(key, server);
+    const idlest = [...this.#byTarget].find(([other]) => other !== keyOf(this.selected()));
+    if (this.#byTarget.size > MOST_OPEN && idlest) void this.release(idlest[1].chosen);
+    return server;
+  }
+
+  /** Stops it and forgets it, unless it is selected. */
+  async release(chosen: ChosenServer): Promise<void> {
+    const key = keyOf(chosen);
+    if (key === keyOf(this.selected())) return;
+    const server = this.#byTarget.get(key);
+    this.#byTarget.delete(key);
+    await server?.close();
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#byTarget.values()].map((server) => server.close()));
+  }
+}
+
+function keyOf(chosen: ChosenServer | undefined): string {
+  return JSON.stringify(chosen?.target ?? null);
+}

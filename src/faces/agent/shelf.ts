@@ -1,0 +1,62 @@
+import { randomBytes } from "node:crypto";
+import { usageProblem } from "../../base/report/problem.js";
+import type { Report } from "../../base/report/report.js";
+import { RecentMap } from "../../base/util/recent-map.js";
+
+/** A report, and what it takes to make it again. */
+export interface KeptReport {
+  kind: "suite" | "conformance" | "lint" | "diff" | "fuzz";
+  report: Report;
+  /** The server's label, or the suite's file. */
+  subject: string;
+  commands: string[];
+  /** A suite that was given as text, and so is in no file. */
+  specText?: string;
+}
+
+const REPORTS_KEPT = 20;
+const TEXTS_KEPT = 200;
+const LONGEST_TEXT = 1_000_000;
+
+/** Keeps, by id, what is too long for an answer. All of it is masked already. */
+export class Shelf {
+  readonly #reports = new RecentMap<string, KeptReport>(REPORTS_KEPT);
+  readonly #texts = new RecentMap<string, string>(TEXTS_KEPT);
+
+  addReport(report: KeptReport): string {
+    const id = newId("r");
+    this.#reports.set(id, report);
+    return id;
+  }
+
+  addText(text: string): string {
+    const id = newId("t");
+    const lost = text.length - LONGEST_TEXT;
+    // A slice alone would keep the whole of a huge text alive.
+    this.#texts.set(
+      id,
+      lost > 0
+        ? Buffer.from(`${text.slice(0, LONGEST_TEXT)}\n… ${lost} more characters were not kept`).toString()
+        : text,
+    );
+    return id;
+  }
+
+  report(id: string): KeptReport {
+    return this.#reports.get(id) ?? missing(id);
+  }
+
+  text(id: string): string {
+    return this.#texts.get(id) ?? missing(id);
+  }
+}
+
+/** Random, so that an id from before a restart finds nothing and not the wrong thing. */
+function newId(prefix: string): string {
+  return prefix + randomBytes(4).toString("hex");
+}
+
+function missing(id: string): never {
+  const kept = `The latest ${REPORTS_KEPT} reports and ${TEXTS_KEPT} texts are kept, until this server exits.`;
+  throw usageProblem(`Nothing has the id "${id}". ${kept} Run the tool again for a new one.`);
+}

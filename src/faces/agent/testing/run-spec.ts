@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { isSuccess } from "../../../base/report/report.js";
+import { oneLine, truncate } from "../../../base/text/escape.js";
+import { commandLine, flag } from "../command-line.js";
+import { timeoutShape } from "../targets.js";
+import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
+import { type Bench, withoutJoined } from "./bench.js";
+import { CAUSE_TYPES, hasFailed, reasonOf, runResultShape } from "./run-result.js";
+
+const text = z.string();
+const input = z.strictObject({
+  specText: text.optional().describe("The suite's YAML."),
+  specPath: text.optional().describe("Its file, if there is no specText."),
+  server: text.optional().describe("A configured server's name, in place of the suite's."),
+  timeoutMs: timeoutShape,
+});
+
+export function runSpec(bench: Bench): Tool {
+  return defineTool({
+    name: "run_spec",
+    description: "Run a YAML test suite against the server that it names. Failed tests are part of a normal result.",
+    group: "testing",
+    annotations: RUNS_SERVER,
+    input: withoutJoined(bench, input, "server"),
+    output: runResultShape.extend({
+      notice,
+      success: z.boolean(),
+      reportId: text.optional(),
+      failures: z.array(z.object({ testId: text, status: text, cause: z.enum(CAUSE_TYPES).optional(), reason: text })),
+    }),
+    async run(args, call) {
+      const { messages } = bench.environment;
+      const { report, file, specText, server } = await (await import("./run-suite.js")).runSuite(bench, args, call);
+      const failures = report.tests.filter(hasFailed).map((test) => {
+        const { testId, status, cause } = test;
+        return { testId, status, cause, reason: truncate(oneLine(reasonOf(test)), 400) };
+      });
+      const reportId = bench.joined?.shelf.addReport({
+        kind: "suite",
+        report,
+        subject: server?.label ?? file,
+        commands: [await commandLine(["run", file, ...flag("--timeout", args.timeoutMs)], server)],
+        specText,
+      });
+      const lines = [
+        messages.agent.counts(report),
+        failures.length > 0 && messages.agent.explainIt,
+        messages.agent.notice,
+      ];
+      return {
+        summary: lines.filter(Boolean).join("\n"),
+        data: { notice: NOTICE, success: isSuccess(report), reportId, failures, ...report },
+      };
+    },
+  });
+}

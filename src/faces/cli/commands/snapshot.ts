@@ -1,0 +1,29 @@
+import { type Finding, failsStrict } from "../../../base/report/finding.js";
+import { stored } from "../../../base/secrets/boundary.js";
+import { takeContract } from "../../../engines/contract/take.js";
+import { renderJson } from "../../../services/reporters/json.js";
+import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { requireTarget, type ServerFlags } from "../target-flags.js";
+
+export async function snapshotCommand(
+  context: Context<ServerFlags & ConnectionFlags & { output?: string }>,
+): Promise<Exit> {
+  const { flags, output, messages, redactor } = context;
+  const target = await requireTarget(context);
+  const file = flags.output === "-" ? undefined : flags.output;
+  const write = file === undefined ? undefined : context.files.claim(file, "contract");
+  let findings: Finding[] = [];
+  const onFindings = (found: Finding[]): void => {
+    findings = found;
+    output.findings(found);
+  };
+  const served = await withConnectionOptions(context, (options) =>
+    takeContract(target, { ...options, protocolVersion: flags.protocolVersion, onFindings }),
+  );
+  const contract = stored(served, redactor, "contract");
+  write?.(renderJson(contract));
+  if (file === undefined || flags.json) output.json(contract);
+  else output.remark(messages.common.wrote(file));
+  return flags.strict && failsStrict(findings) ? EXIT.failed : EXIT.ok;
+}

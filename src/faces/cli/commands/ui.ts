@@ -1,0 +1,79 @@
+import { usageProblem } from "../../../base/report/problem.js";
+import { DEFAULT_PORT, isOnLoopback, settingsFrom, type WebSettings } from "../../web/settings.js";
+import { startWeb } from "../../web/start.js";
+import { Workspace } from "../../web/workspace.js";
+import { withConnectionOptions } from "../connection-flags.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { firstGiven } from "../flag-values.js";
+import { fixturesFrom } from "../host-flags.js";
+import { stopped } from "../lifetime.js";
+import { pluginsFor } from "../load-plugins.js";
+import { remoteFlagsGiven } from "../remote-flags.js";
+import { targetFrom } from "../target-flags.js";
+import type { ExploreFlags } from "../with-connection.js";
+
+interface UiFlags extends ExploreFlags {
+  port?: number;
+  open: boolean;
+  lang?: string;
+}
+
+export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
+  const { flags, config, redactor, output, messages, signal } = context;
+  const settings = settingsOf(flags);
+  const target = await targetFrom(context);
+  if (!target) refuseServerFlags(flags);
+  const fixtures = fixturesFrom(flags);
+  redactor.addData(fixtures.elicitation);
+  return withConnectionOptions(context, async (connectOptions) => {
+    const language = flags.lang ?? (process.env.MCP_WORKBENCH_LANG || config.defaults?.lang);
+    const { assertions } = await pluginsFor(context);
+    const folder = process.cwd();
+    const workspace = new Workspace({ folder, settings, config, assertions, redactor, language, connectOptions });
+    const web = await startWeb(workspace, flags.port);
+    if (target) {
+      const plan = { target, name: flags.server, fixtures, protocolVersion: flags.protocolVersion };
+      void workspace.servers.add(plan).connect();
+    }
+    if (flags.port === undefined && web.port !== DEFAULT_PORT)
+      output.warn(messages.web.portTaken(DEFAULT_PORT), "note");
+    if (!isOnLoopback(settings)) output.warn(messages.web.exposed(settings.host));
+    if (flags.json) output.write(`${JSON.stringify({ url: web.url })}\n`);
+    else
+      output.print(
+        `${messages.web.running} ${output.style.cyan(web.url)}\n${output.style.dim(messages.web.howToStop)}`,
+      );
+    if (flags.open) void openInBrowser(web.url, context);
+    await stopped(signal);
+    await web.close();
+    return EXIT.ok;
+  });
+}
+
+function settingsOf({ blockPrivate, proxy, caFile, serverConfig }: UiFlags): WebSettings {
+  const settings = settingsFrom(process.env);
+  return { ...settings, proxy, caFile, hostFile: serverConfig, ...(blockPrivate && { blockPrivate }) };
+}
+
+/** These describe one server, and would be ignored without it. */
+function refuseServerFlags(flags: UiFlags): void {
+  const given = {
+    ...remoteFlagsGiven({ ...flags, proxy: undefined, caFile: undefined, blockPrivate: undefined }),
+    "--transport": flags.transport,
+    "--header": flags.header,
+    "--env": flags.env,
+    "--minimal-env": flags.minimalEnv,
+    "--cwd": flags.cwd,
+    "--protocol-version": flags.protocolVersion,
+    "--root": flags.root,
+    "--sampling": flags.sampling,
+    "--elicit": flags.elicit,
+  };
+  const flag = firstGiven(given);
+  if (flag) throw usageProblem(`${flag} needs a server.`, "Name one too, or leave it out and use the Connect form.");
+}
+
+async function openInBrowser(url: string, { output, messages }: Context<UiFlags>): Promise<void> {
+  const { openPrivateLink } = await import("../../../services/auth/index.js");
+  await openPrivateLink(new URL(url)).catch(() => output.warn(messages.web.noBrowser, "note"));
+}

@@ -1,0 +1,157 @@
+import { basename, dirname, relative, resolve } from "node:path";
+import { kindOf } from "../../../base/files/kind-of.js";
+import { pathUnder } from "../../../base/files/path-under.js";
+import { TreeWatcher } from "../../../base/files/watch-tree.js";
+import { isProblem, usageProblem } from "../../../base/report/problem.js";
+import { isFailure, type Report } from "../../../base/report/report.js";
+import { findSuites, isSuite } from "../../../engines/suite/find.js";
+import { DEFAULT_SNAPSHOTS_DIR } from "../../../engines/suite/snapshots.js";
+import { printableLine } from "../../../services/reporters/common/printable.js";
+import { SOURCE, scriptsOf } from "../../../wire/target/entry-files.js";
+import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { type Context, EXIT, type Exit } from "../context.js";
+import { reportStop } from "../stopped-run.js";
+import type { RunFlags, RunOnce } from "./run.js";
+
+// A save, or a build, is a burst of events.
+const SETTLE_MS = 150;
+
+// What editors leave beside a file, and the first half of an atomic write.
+const SCRATCH_FILE = /^[.#].*\.sw.$|^\.?#|~$|\.tmp$/;
+
+/** Flags for one run, in place of those given. */
+type Request = Pick<RunFlags, "updateSnapshots" | "ids">;
+
+export interface Watched {
+  paths: string[];
+  /** The files that a run writes, which must not start the next one. */
+  outputs: string[];
+}
+
+/** Runs, and runs again on each change. Every run starts its servers anew. */
+export async function watchCommand(
+  context: Context<RunFlags>,
+  { paths, outputs }: Watched,
+  once: RunOnce,
+): Promise<Exit> {
+  const { flags, output, messages, signal } = context;
+  if (flags.json || flags.shard) throw usageProblem(`--watch does not go with ${flags.json ? "--json" : "--shard"}.`);
+  const missing = flags.watchPath?.find((path) => !kindOf(path));
+  if (missing) throw usageProblem(`--watch-path ${missing} does not exist.`);
+  const named = new Set([...(await findSuites(paths)), ...(flags.watchPath ?? [])].map((path) => resolve(path)));
+  const written = [...outputs, flags.snapshotsDir ?? DEFAULT_SNAPSHOTS_DIR];
+  const changes = new Set<string>();
+  const requests = new Requests(signal);
+  let timer: NodeJS.Timeout | undefined;
+  let hasWarned = false;
+  const watcher = new TreeWatcher(
+    (file) => {
+      if (isWithin(file, written) || SCRATCH_FILE.test(basename(file))) return;
+      const isGiven = named.has(file) || isWithin(file, flags.watchPath ?? []);
+      if (!isGiven && !SOURCE.test(file) && !(kindOf(file) && isSuite(file))) return;
+      changes.add(file);
+      clearTimeout(timer);
+      timer = setTimeout(() => requests.add({}), SETTLE_MS);
+    },
+    (folder, reason) => {
+      if (!hasWarned) output.warn(messages.suite.notWatched(folder, reason));
+      hasWarned = true;
+    },
+  );
+  for (const path of [...named, ...paths.filter((each) => kindOf(each))]) watcher.add(path);
+  const watchSource = (target: Target): void => {
+    for (const path of flags.watchPath ? [] : sourcesOf(target)) watcher.add(path);
+    if (!isHttpTarget(target) && /[\\/]/.test(target.command)) named.add(resolve(target.cwd ?? "", target.command));
+  };
+
+  let [exit, rerunFailed]: [Exit, Request] = [EXIT.ok, {}];
+  const stopKeys = onKeys({
+    "\r": () => requests.add({}),
+    f: () => requests.add(rerunFailed),
+    u: () => requests.add({ updateSnapshots: true }),
+    q: () => requests.end(),
+  });
+  for (let request: Request | undefined = {}; request; request = await requests.next()) {
+    const [changed] = changes;
+    changes.clear();
+    if (changed)
+      output.print(`${output.style.dim(messages.suite.changed(printableLine(relative(".", changed), 300)))}\n`);
+    try {
+      const run = await once({ flags: { ...flags, ...request } }, watchSource);
+      [exit, rerunFailed] = [run.exit, onlyFailed(run.report)];
+    } catch (error) {
+      // A half-saved suite or a server that does not compile is what watching is for.
+      if (!isProblem(error)) throw error;
+      await reportStop(context, error.data);
+      output.fatal(error.data);
+      [exit, rerunFailed] = [EXIT.failed, {}];
+    }
+    const hint = process.stdin.isTTY ? ` ${messages.suite.watchKeys}` : "";
+    if (!signal.aborted) output.print(`\n${output.style.cyan(messages.suite.watching)}${output.style.dim(hint)}\n`);
+  }
+  clearTimeout(timer);
+  watcher.close();
+  stopKeys();
+  return exit;
+}
+
+function isWithin(file: string, paths: string[]): boolean {
+  return paths.some((path) => pathUnder(path, file) !== undefined);
+}
+
+/** A failed connection, setup or teardown is no test that a filter could name, so then all runs again. */
+function onlyFailed({ tests }: Report): Request {
+  const ids = tests.filter(isFailure).map(({ testId }) => testId);
+  return ids.length === 0 || ids.some((id) => /^\(connect\)$|^(?:setup|teardown)[:-]/.test(id)) ? {} : { ids };
+}
+
+/** Holds one request, so that any number of changes during a run give one more run. */
+class Requests {
+  #pending: Request | undefined;
+  #hasEnded = false;
+  #wake = (): void => {};
+
+  constructor(signal: AbortSignal) {
+    this.#hasEnded = signal.aborted;
+    signal.addEventListener("abort", () => this.end());
+  }
+
+  add(request: Request): void {
+    this.#pending = request;
+    this.#wake();
+  }
+
+  end(): void {
+    this.#hasEnded = true;
+    this.#wake();
+  }
+
+  async next(): Promise<Request | undefined> {
+    if (!this.#pending && !this.#hasEnded)
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    const request = this.#hasEnded ? undefined : this.#pending;
+    this.#pending = undefined;
+    return request;
+  }
+}
+
+/** The server's working directory, and the folders of the files on its command line. */
+function sourcesOf(target: Target): string[] {
+  if (isHttpTarget(target)) return [];
+  const cwd = resolve(target.cwd ?? "");
+  const scripts = scriptsOf(target);
+  return [cwd, ...scripts.map(dirname), ...(/[\\/]/.test(target.command) ? [resolve(cwd, target.command)] : [])];
+}
+
+function onKeys(actions: Record<string, () => void>): () => void {
+  const { stdin } = process;
+  if (!stdin.isTTY) return () => {};
+  stdin.setRawMode(true).setEncoding("utf8");
+  // In raw mode Ctrl-C is a key like any other.
+  stdin.on("data", (key: string) =>
+    key === "\x03" ? process.emit("SIGINT") : Object.hasOwn(actions, key) && actions[key]?.(),
+  );
+  return () => void stdin.setRawMode(false).pause();
+}

@@ -1,0 +1,127 @@
+import type { Messages } from "../../base/text/messages.js";
+import { LOG_LEVELS } from "../../wire/protocol/messages.js";
+import { PROTOCOL_CHOICES } from "../../wire/protocol/revisions.js";
+import { GRANTS } from "../../wire/target/remote-settings.js";
+import { TRANSPORTS } from "../../wire/target/target.js";
+import { choice, commaList, limit, type Parser, positive, repeated } from "./flag-values.js";
+
+/** Its flags, the key of its help text, how to read its value, and a heading other than its group's. */
+export type OptionSpec = readonly [
+  flags: string,
+  text: keyof Messages["options"],
+  parse?: Parser,
+  heading?: OptionGroup["heading"],
+];
+
+export interface OptionGroup {
+  heading: keyof Messages["help"];
+  options: readonly OptionSpec[];
+}
+
+const REMOTE: OptionSpec[] = [
+  ["--oauth", "oauth"],
+  ["--oauth-grant <name>", "oauthGrant", choice(GRANTS)],
+  ["--oauth-scope <scopes>", "oauthScope"],
+  ["--oauth-client-id <id>", "oauthClientId"],
+  ["--oauth-client-secret-env <name>", "oauthClientSecretEnv"],
+  ["--oauth-private-key <file>", "oauthPrivateKey"],
+  ["--oauth-client-metadata-url <url>", "oauthClientMetadataUrl"],
+  ["--oauth-issuer <url>", "oauthIssuer"],
+  ["--oauth-redirect-uri <url>", "oauthRedirectUri"],
+  ["--oauth-cache <file>", "oauthCache"],
+  ["--proxy <url>", "proxy"],
+  ["--ca-file <file>", "caFile"],
+  ["--client-cert <file>", "clientCert"],
+  ["--client-key <file>", "clientKey"],
+  ["--block-private", "blockPrivate"],
+];
+
+/** Which server. Every command that talks to one takes these. */
+export const SERVER: OptionGroup = {
+  heading: "server",
+  options: [
+    ["--url <url>", "url"],
+    ["--transport <name>", "transport", choice(TRANSPORTS)],
+    ["--command <program>", "command"],
+    ["--args <words>", "args"],
+    ["--server-arg <word>", "serverArg", repeated],
+    ["--server <name>", "server"],
+    ["--server-config <file>", "serverConfig"],
+    ["--env <name=value>", "env", repeated],
+    ["--minimal-env", "minimalEnv"],
+    ["--cwd <folder>", "cwd"],
+    ["--header <header>", "header", repeated],
+    ...REMOTE.map(([flags, text, parse]): OptionSpec => [flags, text, parse, "remote"]),
+  ],
+};
+
+export const CONNECTION: OptionGroup = {
+  heading: "connection",
+  options: [
+    ["--protocol-version <revision>", "protocolVersion", choice(PROTOCOL_CHOICES)],
+    ["--timeout <ms>", "timeout", positive],
+    ["--max-time <ms>", "maxTime", positive],
+    ["--startup-timeout <ms>", "startupTimeout", positive],
+    ["--limit <name=value>", "limit", limit],
+    ["--trace-file <file>", "traceFile"],
+    ["--strict", "strict"],
+  ],
+};
+
+export const HOST: OptionGroup = {
+  heading: "host",
+  options: [
+    ["--root <uri>", "root", repeated],
+    ["--sampling <text>", "sampling"],
+    ["--elicit <answer>", "elicit"],
+    ["--log-level <level>", "logLevel", choice(LOG_LEVELS)],
+  ],
+};
+
+export const PLUGIN: OptionSpec = ["--plugin <specifier>", "plugin", repeated];
+export const ALLOW_TOOLS: OptionSpec = ["--allow-tools <names>", "allowTools", commaList()];
+
+/** Every command that returns a Report takes these. */
+export const REPORTS: OptionGroup = {
+  heading: "reports",
+  options: [
+    ["-v, --verbose", "verbose"],
+    ["--reporter <name>", "reporter", repeated],
+    ["--reporter-output <file>", "reporterOutput", repeated],
+    ["--junit <file>", "junit"],
+    ["--sarif <file>", "sarif"],
+    ["--html <file>", "html"],
+    PLUGIN,
+  ],
+};
+
+export const GENERAL: OptionGroup = {
+  heading: "general",
+  options: [
+    ["--json", "json"],
+    ["--lang <language>", "lang"],
+    ["--detailed-exit-codes", "detailedExitCodes"],
+    ["--show-secrets", "showSecrets"],
+    ["--debug", "debug"],
+  ],
+};
+
+export function own(...options: OptionSpec[]): OptionGroup {
+  return { heading: "options", options };
+}
+
+/** The group with one option of the same flag replaced. */
+export function replacing(group: OptionGroup, replacement: OptionSpec): OptionGroup {
+  return {
+    ...group,
+    options: group.options.map((option) => (flagOf(option) === flagOf(replacement) ? replacement : option)),
+  };
+}
+
+export function without(group: OptionGroup, ...flags: string[]): OptionGroup {
+  return { ...group, options: group.options.filter((option) => !flags.includes(flagOf(option))) };
+}
+
+function flagOf([flags]: OptionSpec): string {
+  return flags.split(" ")[0] ?? flags;
+}

@@ -1,0 +1,132 @@
+import { usageProblem } from "../../base/report/problem.js";
+import { findServer } from "../../services/config/config.js";
+import { isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
+import { filesOfTarget } from "../../wire/target/target-files.js";
+import type { Context } from "./context.js";
+import { firstGiven } from "./flag-values.js";
+import { type RemoteFlags, remoteFlagsGiven, withRemoteFlags } from "./remote-flags.js";
+
+export interface ServerFlags extends RemoteFlags {
+  url?: string;
+  transport?: TransportName;
+  command?: string;
+  args?: string;
+  serverArg?: string[];
+  server?: string;
+  serverConfig?: string;
+  env?: string[];
+  minimalEnv?: boolean;
+  cwd?: string;
+  header?: string[];
+}
+
+type ServerContext = Context<ServerFlags>;
+
+export async function requireTarget(context: ServerContext): Promise<Target> {
+  if (context.flags.serverConfig !== undefined && context.flags.server === undefined) {
+    throw usageProblem("--server-config goes with --server.", "Add --server NAME to choose an entry of that file.");
+  }
+  const target = await targetFrom(context);
+  if (target) return target;
+  throw usageProblem(
+    "No server was given.",
+    "Put its command line after --, as in -- node server.js, or use --url, --command or --server.",
+  );
+}
+
+/** The server that the command line names, if it names one. */
+export async function targetFrom(context: ServerContext): Promise<Target | undefined> {
+  const target = await namedTarget(context);
+  if (!target) return undefined;
+  const { flags } = context;
+  const misfits = isHttpTarget(target)
+    ? {
+        "--env": flags.env,
+        "--cwd": flags.cwd,
+        "--minimal-env": flags.minimalEnv,
+        "--transport stdio": flags.transport === "stdio",
+      }
+    : {
+        ...remoteFlagsGiven(flags),
+        "--header": flags.header,
+        [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio",
+      };
+  const misfit = firstGiven(misfits);
+  if (misfit)
+    throw usageProblem(
+      `${misfit} does not apply to a server that is ${isHttpTarget(target) ? "reached by URL" : "started by a command"}.`,
+    );
+  return adjustTarget(target, context);
+}
+
+/** Lays the flags that fit a server over it, and keeps our outputs off its files. */
+export function adjustTarget(target: Target, context: ServerContext): Target {
+  const adjusted = withFlags(target, context);
+  context.files.reads(...filesOfTarget(adjusted));
+  return adjusted;
+}
+
+function withFlags(target: Target, { flags, output }: ServerContext): Target {
+  if (isHttpTarget(target)) {
+    const transport = flags.transport === "stdio" ? target.transport : (flags.transport ?? target.transport);
+    return {
+      ...withRemoteFlags(target, flags, output),
+      transport,
+      headers: { ...target.headers, ...Object.fromEntries((flags.header ?? []).map(parseHeader)) },
+    };
+  }
+  const env = { ...target.env, ...Object.fromEntries((flags.env ?? []).map(parseVariable)) };
+  return { ...target, env, cwd: flags.cwd ?? target.cwd, minimalEnv: flags.minimalEnv ?? target.minimalEnv };
+}
+
+export function serverNamed(name: string, { flags, config, redactor, output }: ServerContext): Promise<Target> {
+  return findServer(name, { config, hostFile: flags.serverConfig, redactor, warn: (message) => output.warn(message) });
+}
+
+/** The ways in which the command line names a server. There should be one. */
+export function waysGiven({ flags, serverCommand }: ServerContext): string[] {
+  const ways = {
+    "a command line after --": serverCommand,
+    "--command": flags.command,
+    "--url": flags.url,
+    "--server": flags.server,
+  };
+  return Object.entries(ways).flatMap(([way, value]) => (value === undefined ? [] : way));
+}
+
+async function namedTarget(context: ServerContext): Promise<Target | undefined> {
+  const { flags, serverCommand } = context;
+  const given = waysGiven(context);
+  if (given.length > 1) throw usageProblem(`The server is given twice: by ${given[0]} and by ${given[1]}.`);
+  if (flags.command === undefined && (flags.args !== undefined || flags.serverArg)) {
+    throw usageProblem("--args and --server-arg go with --command.");
+  }
+  if (flags.url !== undefined) return { url: flags.url };
+  if (flags.server !== undefined) return serverNamed(flags.server, context);
+  if (given.length === 0) return undefined;
+  const [command, ...args] = serverCommand ?? [
+    flags.command,
+    ...(flags.args?.split(" ").filter(Boolean) ?? []),
+    ...(flags.serverArg ?? []),
+  ];
+  if (!command) throw usageProblem("The server's command is empty.");
+  return { command, args: args as string[] };
+}
+
+/** A bare name passes our own value on, which matters with `--minimal-env` and keeps a secret off the command line. */
+function parseVariable(text: string): [string, string] {
+  const [name = "", given] = text.split(/=(.*)/s);
+  const value = given ?? process.env[name];
+  if (name !== "" && value !== undefined) return [name, value];
+  throw usageProblem(
+    name ? `--env ${name} has no value, and that variable is not set.` : "--env lacks a name.",
+    "Write --env NAME=value.",
+  );
+}
+
+function parseHeader(text: string): [string, string] {
+  const [name = "", value] = text.split(/:(.*)/s);
+  // The text may be a bare token, so it is not quoted.
+  if (value === undefined) throw usageProblem("A --header has no colon.", 'Write --header "Name: value".');
+  return [name.trim(), value.trim()];
+}

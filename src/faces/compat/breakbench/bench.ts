@@ -1,0 +1,65 @@
+import type { JsonObject } from "../../../base/json/value.js";
+import type { ProblemData } from "../../../base/report/problem.js";
+import { type Report, UNREACHABLE_ID } from "../../../base/report/report.js";
+import { masked } from "../../../base/secrets/boundary.js";
+import { Redactor } from "../../../base/secrets/redact.js";
+import type { BreakbenchConfig } from "../../../engines/suite/format/breakbench/config.js";
+import type { RunOptions } from "../../../engines/suite/run/options.js";
+import { runSuites } from "../../../engines/suite/run/run-suites.js";
+import { learnSecrets } from "../../../wire/target/target.js";
+import { asTool, byName, type Tool } from "./baseline.js";
+import { StderrStart } from "./bounded.js";
+import { type Drift, findDrift, type LiveTool } from "./drift.js";
+import { asFirstMasked, BREAKBENCH_MASKS } from "./masks.js";
+
+/** All that one run of a config showed. Its secrets are masked. */
+export interface Bench {
+  report: Report;
+  tools: Tool[];
+  drift: Drift[];
+  stderr: string;
+  /** Why no case ran. */
+  failure?: { problem: ProblemData; phase: "handshake" | "discovery" };
+}
+
+export type BenchOptions = Pick<RunOptions, "signal" | "frames"> & { redactor: Redactor; baseline?: Tool[] };
+
+/** Runs a config as the suite that it is, and keeps what a receipt needs besides the Report. */
+export async function runBench(config: BreakbenchConfig, { baseline, ...options }: BenchOptions): Promise<Bench> {
+  const stderr = new StderrStart(config.limits.max_stderr_bytes);
+  let phase: "handshake" | "discovery" = "handshake";
+  let live: LiveTool[] | undefined;
+  const raw = await runSuites([config.suite], {
+    ...options,
+    onlyAsked: true,
+    trace: stderr,
+    limits: { stderrBytes: stderr.room },
+    onConnected() {
+      phase = "discovery";
+    },
+    onDiscovered(listed) {
+      live = maskTools(listed, config);
+    },
+  });
+  const report = masked(raw, options.redactor);
+  const problem = live ? undefined : report.tests.find(({ testId }) => testId === UNREACHABLE_ID)?.problem;
+  const drift = baseline && live ? findDrift(baseline, live) : [];
+  return {
+    report,
+    tools: byName(live?.map(({ masked }) => masked) ?? []),
+    // A name from the baseline has not been through today's masks.
+    drift: drift.map((each) => ({ ...each, tool: options.redactor.text(each.tool) })),
+    stderr: stderr.text(options.redactor),
+    failure: problem && { problem, phase },
+  };
+}
+
+/** With a redactor that has learnt nothing from the cases, so that editing a case cannot cause drift. */
+function maskTools(listed: JsonObject[], { target, secrets }: BreakbenchConfig): LiveTool[] {
+  const redactor = new Redactor(true, BREAKBENCH_MASKS);
+  learnSecrets(redactor, target);
+  for (const secret of secrets) redactor.addLiteral(secret);
+  return listed
+    .map(asTool)
+    .map((tool) => ({ masked: redactor.data(tool), firstMasked: asFirstMasked(tool, secrets) as Tool }));
+}

@@ -1,0 +1,105 @@
+import { parseJsonDocument } from "../../../base/files/json-document.js";
+import { readText } from "../../../base/files/read-text.js";
+import { Problem, type ProblemData } from "../../../base/report/problem.js";
+import { isFailure } from "../../../base/report/report.js";
+import { indent } from "../../../base/text/escape.js";
+import { type BreakbenchConfig, readBreakbenchConfig } from "../../../engines/suite/format/breakbench/config.js";
+import { explainFailure, explanationText } from "../../../services/reporters/common/explain.js";
+import { printable, printableLine } from "../../../services/reporters/common/printable.js";
+import { filesOfTarget } from "../../../wire/target/target-files.js";
+import type { Shell } from "../program.js";
+import { runTour } from "../tour.js";
+import { passesAsOriginal } from "../verdict.js";
+import { readBaseline, renderBaseline } from "./baseline.js";
+import { type Bench, runBench } from "./bench.js";
+import { describeDrift } from "./drift.js";
+import { EXIT } from "./exit.js";
+import { renderPage } from "./page.js";
+import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
+
+// Our advice names flags, where this program has keys in its config.
+const ADVICE: Partial<Record<ProblemData["code"], string>> = {
+  timeout: "If the server needs longer, raise initialization_timeout_seconds or discovery_timeout_seconds in limits.",
+  limit: "If that is expected, raise max_tool_pages or max_tools in limits.",
+  closed: "The server inherits only a few variables, such as PATH and HOME. Give it others in server.env.",
+};
+
+export async function snapshot(file: string, flags: { output: string }, shell: Shell): Promise<number> {
+  const { redactor, signal } = shell;
+  const write = shell.files.reads(file).claim(flags.output, "breakbenchBaseline");
+  const config = loadConfig(file, shell);
+  const { tools, failure } = await runBench({ ...config, suite: { ...config.suite, tests: [] } }, { redactor, signal });
+  if (signal.aborted) return interrupted(shell);
+  if (failure) throw withOwnAdvice(failure.problem);
+  write(renderBaseline(tools));
+  return EXIT.ok;
+}
+
+export async function run(
+  file: string,
+  flags: { jsonOut: string; htmlOut: string; snapshot?: string },
+  shell: Shell,
+): Promise<number> {
+  const { redactor, signal } = shell;
+  const files = shell.files.reads(file, flags.snapshot);
+  const [writeJson, writeHtml] = [files.claim(flags.jsonOut, "breakbenchReceipt"), files.claim(flags.htmlOut, "html")];
+  const config = loadConfig(file, shell);
+  const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
+  const bench = await runBench(config, { redactor, signal, baseline });
+  // A receipt has no way to say that it is only a part.
+  if (signal.aborted) return interrupted(shell);
+  const receipt = receiptOf(config, bench, redactor);
+  writeJson(renderReceipt(receipt));
+  writeHtml(renderPage(receipt));
+  if (bench.failure) throw withOwnAdvice(bench.failure.problem, receipt.not_run);
+  show(receipt, bench, shell);
+  return passesAsOriginal(bench.report) && bench.drift.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+export async function demo({ outputDir }: { outputDir: string }, shell: Shell): Promise<number> {
+  const { output, redactor, signal } = shell;
+  const tour = await runTour(outputDir, { redactor, signal }, "breakbenchReceipt", ({ receipt }) => ({
+    json: renderReceipt(receipt),
+    html: renderPage(receipt),
+  }));
+  for (const { receipt, bench } of tour.runs) show(receipt, bench, shell);
+  const missed = tour.sights.filter(({ wasSeen }) => !wasSeen);
+  for (const { name, seen } of missed) output.warn(`The demo's own check "${name}" failed: ${seen}`);
+  if (missed.length === 0) output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
+  return missed.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+function interrupted({ output }: Shell): number {
+  output.remark("The run was interrupted, so nothing was written.");
+  return EXIT.failed;
+}
+
+function loadConfig(file: string, { files, redactor }: Shell): BreakbenchConfig {
+  const config = readBreakbenchConfig(parseJsonDocument(readText(file), file), { redactor });
+  files.reads(...filesOfTarget(config.target));
+  return config;
+}
+
+/** On stderr, since scripts may count on an empty stdout. */
+function show({ cases, drift }: Receipt, { report }: Bench, { output }: Shell): void {
+  const { red, green, yellow } = output.errorStyle;
+  for (const [index, { id, outcome, detail, expectations_met: isMet }] of cases.entries()) {
+    const test = report.tests[index];
+    const paint = test && isFailure(test) ? red : test?.status === "skipped" ? yellow : green;
+    const said = outcome === "PASS" ? id : `${id}: ${detail}`;
+    output.remark(`${paint(outcome)} ${printableLine(said, 400)}${isMet ? " (as expected)" : ""}`);
+    for (const each of test && isMet === false ? explainFailure(test) : [])
+      output.remark(indent(explanationText({ ...each, actual: undefined, expected: undefined }), "  "));
+  }
+  for (const each of drift)
+    output.remark(`${red(each.kind)} ${printableLine(`${each.tool} ${describeDrift(each)}`, 400)}`);
+  output.findings(report.findings);
+}
+
+function withOwnAdvice(problem: ProblemData, notRun: string[] = []): Problem {
+  const evidence = [
+    ...(problem.evidence ?? []),
+    ...(notRun.length > 0 ? [{ label: "not run", text: notRun.join(", ") }] : []),
+  ];
+  return new Problem({ ...problem, evidence, help: ADVICE[problem.code] ?? problem.help });
+}

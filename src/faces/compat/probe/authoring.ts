@@ -1,0 +1,88 @@
+import { type JsonObject, listAt, textAt } from "../../../base/json/value.js";
+import { isProblem, Problem } from "../../../base/report/problem.js";
+import { masked } from "../../../base/secrets/boundary.js";
+import { plural, shellLine } from "../../../base/text/escape.js";
+import { inspect } from "../../../engines/explore/inspect.js";
+import { planJobs } from "../../../engines/suite/run/plan.js";
+import { connect } from "../../../services/client/connect.js";
+import type { Connection } from "../../../services/client/connection.js";
+import { printableLine } from "../../../services/reporters/common/printable.js";
+import { renderJson } from "../../../services/reporters/json.js";
+import { declares, LISTS } from "../../../wire/protocol/methods.js";
+import { filesOfTarget } from "../../../wire/target/target-files.js";
+import { drawInspection } from "../../cli/output/inspection.js";
+import type { Shell } from "../program.js";
+import { type ConnectFlags, offering, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
+import { inOwnFlags } from "./scenarios.js";
+import { listScenarios, loadProbeSuite, PROBED_LISTS, packSuite } from "./suites.js";
+
+export async function validateSuite(file: string, { output, redactor }: Shell): Promise<number> {
+  const { tests, warnings = [] } = loadProbeSuite(file, redactor);
+  output.findings(warnings);
+  output.print(`OK ${printableLine(file, 300)}: ${plural(tests.length, "scenario")}`);
+  return 0;
+}
+
+export async function init(
+  flags: Partial<ServerFlags> & { output: string; force?: boolean },
+  shell: Shell,
+): Promise<number> {
+  const server = serverOf({ ...flags, command: flags.command ?? "mcp-workbench-demo" });
+  claimSuite(flags.output, { ...flags, command: server.command }, shell)(server, listScenarios(""));
+  return 0;
+}
+
+export async function inspectServer(
+  flags: ServerFlags & ConnectFlags & { writeSuite?: string; force?: boolean },
+  shell: Shell,
+): Promise<number> {
+  const { output, redactor } = shell;
+  const save = flags.writeSuite === undefined ? undefined : claimSuite(flags.writeSuite, flags, shell);
+  // Planned as a suite, so that the server is greeted exactly as `run` will greet it.
+  const suite = offering(packSuite("builtin", serverOf(flags)), flags);
+  const { jobs } = await planJobs([suite], runOptionsOf(flags, shell), redactor);
+  for (const job of jobs) {
+    const connection = await connect(job.target, job.connect).catch((error: unknown) => {
+      throw isProblem(error) ? new Problem({ ...error.data, help: inOwnFlags(error.data.help) }) : error;
+    });
+    try {
+      const inspection = masked(await inspect(connection), redactor);
+      output.print(drawInspection(inspection, output.style));
+      if (inspection.incomplete) return 1;
+      save?.(serverOf(flags), await scenariosFor(connection));
+    } finally {
+      await connection.close();
+      output.findings(connection.findings);
+    }
+  }
+  return 0;
+}
+
+/** A scenario for each declared list. A step sees one page, so it expects the entries of the first. No tool is called. */
+async function scenariosFor(connection: Connection): Promise<JsonObject[]> {
+  const scenarios: JsonObject[] = [];
+  for (const list of PROBED_LISTS.filter((name) => declares(connection.info.serverCapabilities, name))) {
+    const { method, key } = LISTS[list];
+    const ids = listAt(await connection.requestRaw(method, {}), list).flatMap((entry) => textAt(entry, key) ?? []);
+    const entries = ids.filter((id) => connection.log.redactor.text(id) === id).map((id) => ({ [key]: id }));
+    const step = { send: { method, params: {} }, expect: { result: { [list]: entries } } };
+    scenarios.push({ name: `lists its ${list}`, steps: [step] });
+  }
+  return scenarios;
+}
+
+/** Returns how to save a suite there. */
+function claimSuite(
+  file: string,
+  { command, serverArg: args, cwd, force }: ServerFlags & { force?: boolean },
+  { files, output }: Shell,
+): (server: JsonObject, scenarios: JsonObject[]) => void {
+  files.reads(...filesOfTarget({ command, args, cwd }));
+  const write = files.claim(file, { overwrite: force, refusal: "--force replaces it." });
+  return (server, scenarios) => {
+    write(renderJson({ version: 3, server, scenarios }));
+    output.remark(
+      printableLine(`Wrote ${file}. Run it with: ${shellLine(["mcp-probe", "run", "--config", file])}`, 800),
+    );
+  };
+}

@@ -1,0 +1,85 @@
+import type { HttpBindings } from "@hono/node-server";
+import { Hono, type MiddlewareHandler } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { problemOf } from "../../base/report/problem.js";
+import { serveAssets } from "./assets.js";
+import type { Explorer } from "./explorer/explorer.js";
+import { explorerRoutes } from "./explorer/routes.js";
+import { type Gate, isDirect, isSameOrigin } from "./gate.js";
+import { callbackRoutes } from "./oauth/callback.js";
+import { CALLBACK_PATH } from "./oauth/sign-ins.js";
+import { isOnLoopback } from "./settings.js";
+import type { Workspace } from "./workspace.js";
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "connect-src 'self'",
+  // A result's images and sounds arrive as Base64.
+  "img-src 'self' data: blob:",
+  "media-src data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+];
+
+const HEADERS = {
+  "Content-Security-Policy": POLICY.join("; "),
+  "X-Frame-Options": "DENY",
+  "X-Content-Type-Options": "nosniff",
+  "Referrer-Policy": "no-referrer",
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+};
+
+const OPEN_PATHS = ["/health", CALLBACK_PATH];
+const PAGE_COOKIE = "mcpwb-page";
+
+/** Every HTTP route. The app itself talks over the socket of rpc/socket.ts. */
+export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer): Hono<{ Bindings: HttpBindings }> {
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  app.use(async (c, next) => {
+    await next();
+    for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
+    if (!c.res.headers.has("Cache-Control")) c.header("Cache-Control", "no-store");
+  });
+  app.use(async (c, next) => {
+    if (gate.knowsHost(c.req.header("host"))) return next();
+    return c.json({ error: "This Host is not served. Add it to MCP_EXPLORER_ALLOWED_HOSTS." }, 403);
+  });
+  app.use("/api/*", async (c, next) => {
+    if (isSameOrigin((name) => c.req.header(name))) return next();
+    return c.json({ error: "Requests from other origins are refused." }, 403);
+  });
+  const requireToken = tokenRequired(gate);
+  if (isOnLoopback(workspace.settings))
+    app.use("/api/*", (c, next) => (isDirect(c.env.incoming) ? next() : requireToken(c, next)));
+  else app.use(requireToken);
+
+  app.get("/health", (c) => c.json({ status: "ok" }));
+  app.route("/api", explorerRoutes(explorer));
+  app.route("/", callbackRoutes([workspace.servers.signIns, explorer.signIns], workspace.language));
+  app.get("*", serveAssets());
+  app.notFound((c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
+  app.onError((error, c) => c.json({ error: workspace.redactor.text(problemOf(error).message) }, 500));
+  return app;
+}
+
+/** A browser brings the token once, in the link, and then a cookie for the app's files. */
+function tokenRequired(gate: Gate): MiddlewareHandler {
+  return async (c, next) => {
+    const { path } = c.req;
+    const bearer = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+    if (OPEN_PATHS.includes(path) || gate.isToken(bearer)) return next();
+    if (path === "/" && gate.isToken(c.req.query("token"))) {
+      setCookie(c, PAGE_COOKIE, gate.pagePass, { httpOnly: true, sameSite: "Lax" });
+      return next();
+    }
+    if ((path === "/" || path.startsWith("/static/")) && gate.isPagePass(getCookie(c, PAGE_COOKIE))) return next();
+    return c.json(
+      { error: "The token is needed. Open the link that mcp-workbench ui printed, or send its token as a Bearer." },
+      401,
+    );
+  };
+}

@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { entriesOf, type Json, type JsonObject, listAt, objectAt } from "../../../base/json/value.js";
+import { learnArguments, passwordFields } from "../../../base/schema/arguments/password-fields.js";
+import { expandTemplate } from "../../../base/schema/arguments/uri-template.js";
+import { MASK } from "../../../base/secrets/redact.js";
+import type { Connection } from "../../../services/client/connection.js";
+import { missingCapability } from "../../../wire/protocol/methods.js";
+import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
+import { ofServer } from "../servers/procedures.js";
+import type { Server } from "../servers/server.js";
+import type { CallRequest, CallRow } from "./call.js";
+import { checkValue } from "./check.js";
+import { History } from "./history.js";
+import { parametersOf } from "./parameters.js";
+import type { QuestionView } from "./questions.js";
+import { Subscriptions, type SubscriptionView } from "./subscriptions.js";
+import { unmasked, unmaskedArguments } from "./unmask.js";
+
+/** Whatever came over the socket is JSON. */
+const json = z.custom<Json>((value) => value !== undefined, "It must be given.");
+const ofCall = ofServer.extend({ id: z.number() });
+/** A URI, or with `variables` a template. */
+const resource = z.object({ item: z.string(), variables: json.optional() });
+
+const historyOf = oneForEach((server) => new History(server));
+const subscriptionsOf = oneForEach((server) => new Subscriptions(server));
+
+export const exploreProcedures = {
+  /** Resolves when the call has ended, with the values that it offers to the parameter store. */
+  "calls.run": procedure({
+    input: ofServer.extend({
+      kind: z.enum(["tools", "resources", "prompts"]),
+      item: z.string(),
+      input: json.optional(),
+      schema: json.optional(),
+    }),
+    async run({ serverId, kind, item, input, schema = true }, { workspace }) {
+      const server = workspace.servers.get(serverId);
+      const marked = [...new Set(passwordFields(schema))];
+      learnArguments(workspace.redactor, input, schema);
+      const params = await paramsOf({ kind, item, input }, server.connection);
+      const violations = input === undefined ? [] : (await checkValue(schema, input)).violations;
+      return parametersOf(await historyOf(server).start({ kind, item, input, params, violations, marked }).ended);
+    },
+  }),
+  "calls.rerun": procedure({
+    input: ofCall,
+    async run({ serverId, id }, { workspace }) {
+      const history = historyOf(workspace.servers.get(serverId));
+      return parametersOf(await history.start(history.get(id).request).ended);
+    },
+  }),
+  "calls.cancel": procedure({
+    input: ofCall,
+    run: ({ serverId, id }, { workspace }) => historyOf(workspace.servers.get(serverId)).get(id).cancel(),
+  }),
+  "calls.details": procedure({
+    input: ofCall,
+    run: ({ serverId, id }, { workspace }) => historyOf(workspace.servers.get(serverId)).get(id).ended,
+  }),
+  "calls.clear": procedure({
+    input: ofServer,
+    run: ({ serverId }, { workspace }) => historyOf(workspace.servers.get(serverId)).clear(),
+  }),
+  "calls.watch": procedure({
+    input: ofServer,
+    run({ serverId }, invocation: Invocation<CallRow[]>) {
+      const history = historyOf(invocation.workspace.servers.get(serverId));
+      return watchState(invocation, history.changes, () => history.rows);
+    },
+  }),
+
+  "forms.check": procedure({
+    input: z.object({ schema: json, value: json }),
+    run: ({ schema, value }) => checkValue(schema, value),
+  }),
+  /** Suggests values for one of a prompt's arguments or a template's variables. `others` is the rest of the form. */
+  "forms.complete": procedure({
+    input: ofServer.extend({
+      kind: z.enum(["resources", "prompts"]),
+      item: z.string(),
+      argument: z.object({ name: z.string(), value: z.string() }),
+      others: jsonObject,
+    }),
+    async run({ serverId, kind, item, argument, others }, { workspace, signal }) {
+      const { connection } = workspace.servers.get(serverId);
+      const { serverCapabilities, protocolVersion } = connection.info;
+      const method = "completion/complete";
+      if (missingCapability(method, serverCapabilities, protocolVersion)) return { values: [], hasMore: false };
+      const ref =
+        kind === "prompts"
+          ? { type: "ref/prompt", name: await unmasked(item, "prompts", connection) }
+          : { type: "ref/resource", uri: await unmasked(item, "resourceTemplates", connection) };
+      const known = entriesOf(others).filter(([name, value]) => name !== argument.name && typeof value === "string");
+      const hasContext = known.length > 0 && protocolVersion >= "2025-06-18";
+      const context = hasContext ? { arguments: Object.fromEntries(known) } : undefined;
+      const completion = objectAt(
+        await connection.request(method, { ref, argument, context }, { signal }),
+        "completion",
+      );
+      const values = listAt(completion, "values").filter((value) => typeof value === "string");
+      const usable = workspace.redactor.data(values).filter((value) => !value.includes(MASK));
+      return { values: [...new Set(usable)], hasMore: completion?.hasMore === true };
+    },
+  }),
+
+  "subscriptions.set": procedure({
+    input: ofServer.extend({ resource, isOn: z.boolean() }),
+    async run({ serverId, resource, isOn }, { workspace }) {
+      const server = workspace.servers.get(serverId);
+      await subscriptionsOf(server)[isOn ? "add" : "remove"](await uriOf(resource, server.connection));
+    },
+  }),
+  "subscriptions.watch": procedure({
+    input: ofServer,
+    run({ serverId }, invocation: Invocation<SubscriptionView[]>) {
+      const subscriptions = subscriptionsOf(invocation.workspace.servers.get(serverId));
+      return watchState(invocation, subscriptions.changes, () => subscriptions.views);
+    },
+  }),
+
+  "questions.watch": procedure({
+    input: noInput,
+    isUnmasked: true,
+    run(_, invocation: Invocation<QuestionView[]>) {
+      const { questions, redactor } = invocation.workspace;
+      return watchState(invocation, questions.changes, () => questions.views(redactor));
+    },
+  }),
+  "questions.answer": procedure({
+    input: z.object({ id: z.number(), action: z.enum(["accept", "decline", "cancel"]), content: json.optional() }),
+    run({ id, ...answer }, { workspace }) {
+      workspace.redactor.addData(answer.content);
+      workspace.questions.answer(id, answer);
+    },
+  }),
+};
+
+async function paramsOf(
+  { kind, item, input }: Pick<CallRequest, "kind" | "item" | "input">,
+  connection: Connection,
+): Promise<JsonObject> {
+  if (kind === "resources") return { uri: await uriOf({ item, variables: input }, connection) };
+  const name = await unmasked(item, kind, connection);
+  return { name, arguments: kind === "tools" && input ? await unmaskedArguments(input, name, connection) : input };
+}
+
+async function uriOf({ item, variables }: z.infer<typeof resource>, connection: Connection): Promise<string> {
+  if (variables === undefined) return unmasked(item, "resources", connection);
+  return expandTemplate(await unmasked(item, "resourceTemplates", connection), variables);
+}
+
+/** Made when it is first needed, and gone with its server. */
+function oneForEach<T>(make: (server: Server) => T): (server: Server) => T {
+  const made = new WeakMap<Server, T>();
+  return (server) => {
+    const thing = made.get(server) ?? make(server);
+    made.set(server, thing);
+    return thing;
+  };
+}

@@ -1,0 +1,108 @@
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { stringifyJson } from "../../../base/json/codec.js";
+import { isProblem, problemOf, usageProblem } from "../../../base/report/problem.js";
+import { DEFAULT_LIMITS } from "../../../base/util/limits.js";
+import type { Connection } from "../../../services/client/connection.js";
+import type { ListName } from "../../../wire/protocol/methods.js";
+import { credentialHeaders, planOf } from "../servers/read-form.js";
+import type { Explorer } from "./explorer.js";
+import { withNulls } from "./nulls.js";
+import { byName, byUri, connectRequest, readBody } from "./requests.js";
+
+const LIST_ROUTES: Record<string, ListName[]> = {
+  "/tools": ["tools"],
+  "/resources": ["resources", "resourceTemplates"],
+  "/prompts": ["prompts"],
+};
+
+/** MCP Explorer's documented routes, to be mounted at /api. */
+export function explorerRoutes(explorer: Explorer): Hono {
+  const { signIns, redactor } = explorer;
+  const app = new Hono();
+  const said = (problem: { message: string } | undefined): string | null =>
+    problem ? redactor.text(problem.message) : null;
+  const connection = (): Connection => {
+    if (explorer.server?.view.state !== "connected") throw usageProblem("Not connected");
+    return explorer.server.connection;
+  };
+  const maxSize = DEFAULT_LIMITS.frameBytes;
+  app.use(bodyLimit({ maxSize, onError: (c) => answer(c, { error: `The body is over ${maxSize} bytes.` }, 413) }));
+  app.onError((error, c) => answer(c, { error: said(problemOf(error)) }, isProblem(error, "usage") ? 400 : 500));
+
+  app.post("/connect", async (c) => {
+    const form = await readBody(c, connectRequest);
+    const plan = planOf(form);
+    for (const [, value] of credentialHeaders(form)) redactor.addSecret(value);
+    signIns.origin = new URL(c.req.url).origin;
+    const { state, info, problem } = (await explorer.connect(plan)).view;
+    if (state === "connected")
+      return answer(c, { status: state, server_info: withNulls("serverInfo", info?.serverInfo) });
+    if (state === "connecting")
+      return answer(c, { status: "authorization required", authorization_url: signIns.pending.at(-1)?.page }, 202);
+    const error = said(problem) ?? "Another request ended this attempt.";
+    return answer(c, { error }, problem?.code === "timeout" ? 504 : 502);
+  });
+  app.post("/disconnect", async (c) => {
+    const wasOpen = ["connected", "connecting"].includes(explorer.server?.view.state ?? "");
+    await explorer.disconnect();
+    return answer(c, { status: wasOpen ? "disconnected" : "already disconnected" });
+  });
+  app.post("/oauth/forget", async (c) => {
+    if (explorer.server?.view.usesOAuth) await explorer.disconnect();
+    await signIns.forget();
+    return answer(c, { status: "forgotten" });
+  });
+
+  /** A ping that needs a sign-in would wait for the person, who learns of it only from /status. */
+  const check = async (): Promise<string | null> => said(await explorer.untilPersonIsNeeded(explorer.server?.check()));
+  app.get("/status", async (c) => {
+    const error = await check();
+    const view = explorer.server?.view;
+    const info = view?.state === "connected" ? view.info : undefined;
+    return answer(c, {
+      connected: info !== undefined,
+      server_info: withNulls("serverInfo", info?.serverInfo),
+      capabilities: withNulls("capabilities", info?.serverCapabilities),
+      error,
+      protocol_version: info?.protocolVersion ?? null,
+      transport: info?.transport ?? null,
+      authorization_url: signIns.pending.at(-1)?.page ?? null,
+    });
+  });
+  app.get("/ping", async (c) => {
+    const error = (await check()) ?? (explorer.server?.view.state === "connected" ? null : "Not connected");
+    return answer(c, { alive: error === null, error });
+  });
+
+  for (const [path, names] of Object.entries(LIST_ROUTES)) {
+    app.get(path, async (c) => {
+      const listings = await Promise.all(names.map((name) => connection().list(name, { fresh: true })));
+      const lists = names.map((name, index) => {
+        const listing = listings[index];
+        return [name, withNulls(name, listing?.problem ? [] : listing?.items)];
+      });
+      const error = said(listings.find(({ problem }) => problem)?.problem) ?? undefined;
+      return answer(c, { ...Object.fromEntries(lists), error });
+    });
+  }
+  app.post("/tools/call", async (c) => {
+    const [server, body] = [connection(), await readBody(c, byName)];
+    return answer(c, withNulls("toolResult", await server.callTool(body.name, body.arguments)));
+  });
+  app.post("/resources/read", async (c) => {
+    const [server, body] = [connection(), await readBody(c, byUri)];
+    return answer(c, withNulls("resourceResult", await server.readResource(body.uri)));
+  });
+  app.post("/prompts/get", async (c) => {
+    const [server, body] = [connection(), await readBody(c, byName)];
+    return answer(c, withNulls("promptResult", await server.getPrompt(body.name, body.arguments)));
+  });
+  return app;
+}
+
+/** `c.json` would round large numbers. */
+function answer(c: Context, body: unknown, status: ContentfulStatusCode = 200): Response {
+  return c.body(stringifyJson(body), status, { "Content-Type": "application/json" });
+}

@@ -1,0 +1,111 @@
+import { randomUUID } from "node:crypto";
+import type { ProgressEvent } from "../../../base/report/events.js";
+import { type ProblemData, problemOf } from "../../../base/report/problem.js";
+import type { Report, TestResult } from "../../../base/report/report.js";
+import { masked } from "../../../base/secrets/boundary.js";
+import type { Redactor } from "../../../base/secrets/redact.js";
+import { Listeners } from "../../../services/client/listeners.js";
+
+/** What an engine is given, so that its run can be followed and stopped. */
+export interface Steering {
+  signal: AbortSignal;
+  onEvent(event: ProgressEvent): void;
+}
+
+/** Calls an engine. */
+export type Work = (steering: Steering) => Promise<Report>;
+
+/** A test as a list shows it. The rest may be large, and is asked for when it is looked at. */
+export type TestRow = Pick<
+  TestResult,
+  "testId" | "suite" | "status" | "durationMs" | "description" | "section" | "warning" | "skipReason" | "location"
+>;
+
+/** A run as the app sees it. */
+export interface RunView {
+  id: string;
+  isRunning: boolean;
+  /** How many tests are known to come. */
+  planned: number;
+  /** The test that began last. */
+  current?: string;
+  /** These replace the app's rows from `from` on. */
+  rows: TestRow[];
+  from: number;
+  /** Once it has ended, one of these two is set. */
+  report?: Omit<Report, "tests">;
+  problem?: ProblemData;
+}
+
+/** One call of an engine. It belongs to no tab, so it goes on through a reload. */
+export class Run {
+  readonly id = randomUUID();
+  readonly changes = new Listeners<void>();
+  readonly ended: Promise<void>;
+  readonly #stopping = new AbortController();
+  readonly #finished: TestResult[] = [];
+  #planned = 0;
+  #current: string | undefined;
+  #report: Report | undefined;
+  #problem: ProblemData | undefined;
+
+  constructor(work: Work, redactor: Redactor) {
+    this.ended = this.#perform(work, redactor);
+  }
+
+  get isRunning(): boolean {
+    return !this.#report && !this.#problem;
+  }
+
+  get report(): Report | undefined {
+    return this.#report;
+  }
+
+  /** In the order in which they finished, and in the Report's once there is one. */
+  get tests(): readonly TestResult[] {
+    return this.#report?.tests ?? this.#finished;
+  }
+
+  /** For an app that has this many rows. */
+  view(known: number): RunView {
+    const from = this.#report ? 0 : known;
+    const { tests: _, ...report } = this.#report ?? {};
+    return {
+      id: this.id,
+      isRunning: this.isRunning,
+      planned: this.#planned,
+      current: this.#current,
+      rows: this.tests.slice(from).map(rowOf),
+      from,
+      report: this.#report && (report as RunView["report"]),
+      problem: this.#problem,
+    };
+  }
+
+  cancel(): Promise<void> {
+    this.#stopping.abort();
+    return this.ended;
+  }
+
+  async #perform(work: Work, redactor: Redactor): Promise<void> {
+    try {
+      const onEvent = (event: ProgressEvent): void => this.#see(masked(event, redactor));
+      this.#report = masked(await work({ signal: this.#stopping.signal, onEvent }), redactor);
+    } catch (error) {
+      this.#problem = masked(problemOf(error), redactor);
+    }
+    this.changes.emit();
+  }
+
+  #see(event: ProgressEvent): void {
+    if (event.type === "plan") this.#planned = event.tests;
+    if (event.type === "started") this.#current = event.testId;
+    if (event.type === "finished") this.#finished.push(event.test);
+    this.changes.emit();
+  }
+}
+
+function rowOf(test: TestResult): TestRow {
+  const { testId, suite, status, durationMs, description, section, warning, skipReason, location } = test;
+  return { testId, suite, status, durationMs, description, section, warning, skipReason, location };
+}

@@ -1,0 +1,69 @@
+import { usageProblem } from "../../../base/report/problem.js";
+import type { Redactor } from "../../../base/secrets/redact.js";
+import { Listeners } from "../../../services/client/listeners.js";
+import type { Plan } from "../servers/plan.js";
+import type { Servers } from "../servers/servers.js";
+import { Run, type Work } from "./run.js";
+
+export const RUN_KINDS = ["tests", "conformance", "lint", "diff"] as const;
+
+/** Where a run is kept. The project has one for its suites, and each server one for each check. */
+export interface Slot {
+  kind: (typeof RUN_KINDS)[number];
+  serverId?: string;
+}
+
+/** The latest run of each slot. */
+export class Runs {
+  readonly changes = new Listeners<Slot>();
+  readonly #latest = new Map<string, { slot: Slot; run: Run; plan?: Plan }>();
+  readonly #unfinished = new Set<Run>();
+
+  constructor(private readonly servers: Servers) {
+    servers.changes.add(() => this.#dropStale());
+  }
+
+  latest(slot: Slot): Run | undefined {
+    return this.#latest.get(keyOf(slot))?.run;
+  }
+
+  get(id: string): Run {
+    const found = [...this.#latest.values()].find(({ run }) => run.id === id);
+    if (!found) throw usageProblem("That run has been replaced by a later one.");
+    return found.run;
+  }
+
+  start(slot: Slot, redactor: Redactor, work: Work): Run {
+    if (this.latest(slot)?.isRunning) throw usageProblem("A run is under way.", "Wait for it, or stop it.");
+    const run = new Run(work, redactor);
+    this.#latest.set(keyOf(slot), { slot, run, plan: this.#planOf(slot) });
+    this.#unfinished.add(run);
+    void run.ended.then(() => this.#unfinished.delete(run));
+    run.changes.add(() => this.changes.emit(slot));
+    this.changes.emit(slot);
+    return run;
+  }
+
+  /** Resolves when every run has closed what it started. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#unfinished].map((run) => run.cancel()));
+  }
+
+  #planOf({ serverId }: Slot): Plan | undefined {
+    return this.servers.all.find(({ id }) => id === serverId)?.plan;
+  }
+
+  /** A verdict says nothing of a server that has been closed, or edited into another. */
+  #dropStale(): void {
+    for (const [key, { slot, run, plan }] of this.#latest) {
+      if (plan === this.#planOf(slot)) continue;
+      this.#latest.delete(key);
+      void run.cancel();
+      this.changes.emit(slot);
+    }
+  }
+}
+
+export function keyOf({ kind, serverId = "" }: Slot): string {
+  return `${kind} ${serverId}`;
+}

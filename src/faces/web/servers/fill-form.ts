@@ -1,0 +1,79 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import { textAt } from "../../../base/json/value.js";
+import { usageProblem } from "../../../base/report/problem.js";
+import { MASK, type Redactor } from "../../../base/secrets/redact.js";
+import { isSecretVariable } from "../../../base/secrets/secret-names.js";
+import { joinWords } from "../../../base/text/command-words.js";
+import { type HttpTarget, isHttpTarget, type StdioTarget } from "../../../wire/target/target.js";
+import { BLANK_FORM, type ConnectForm, type Pair } from "./form.js";
+import type { Plan } from "./plan.js";
+
+const MAY_HOLD_SECRETS = ["command", "url", "token", "clientSecret", "elicitationContent"] as const;
+
+/** The form that describes a plan, secrets and all. */
+export function formOf({ target, protocolVersion = "auto", fixtures = {}, withheld = [] }: Plan): ConnectForm {
+  const { roots = [], sampling, elicitation } = fixtures;
+  const action = (["accept", "decline", "cancel"] as const).find((each) => each === elicitation?.action);
+  return {
+    ...BLANK_FORM,
+    ...(isHttpTarget(target) ? httpFields(target) : stdioFields(target)),
+    protocol: protocolVersion === "legacy-first" ? "auto" : protocolVersion,
+    roots: roots.map(({ uri }) => uri).join("\n"),
+    sampling: withheld.includes("sampling") ? "off" : sampling ? "answer" : "ask",
+    samplingText: textAt(sampling, "content", "text") ?? "",
+    elicitation: withheld.includes("elicitation") ? "off" : (action ?? "ask"),
+    elicitationContent: elicitation?.content === undefined ? "" : stringifyJson(elicitation.content),
+  };
+}
+
+function stdioFields({ command, args = [], cwd = "", env = {} }: StdioTarget): Partial<ConnectForm> {
+  const rows = Object.entries(env).map(([name, value]): Pair => [name, value || '""']);
+  return { kind: "command", command: joinWords([command, ...args]), cwd, env: rows };
+}
+
+function httpFields({ url, transport, headers = {}, oauth }: HttpTarget): Partial<ConnectForm> {
+  const place = { kind: "url", url, transport: transport ?? "auto" } as const;
+  if (oauth) {
+    const { grant = BLANK_FORM.grant, scope = "", clientId = "", clientSecret = "" } = oauth;
+    const { clientMetadataUrl = "", issuer = "" } = oauth;
+    return { ...place, auth: "oauth", grant, scope, clientId, clientSecret, clientMetadataUrl, issuer };
+  }
+  const rows = Object.entries(headers);
+  const token = rows.length === 1 ? /^authorization,bearer (.+)$/i.exec(String(rows[0]))?.[1] : undefined;
+  if (token) return { ...place, auth: "bearer", token };
+  return { ...place, auth: rows.length > 0 ? "header" : "none", headers: rows };
+}
+
+/** The form as the app may see it. */
+export function maskedForm(form: ConnectForm, redactor: Redactor): ConnectForm {
+  if (!redactor.masks) return form;
+  return {
+    ...form,
+    command: redactor.text(form.command),
+    url: redactor.text(form.url),
+    elicitationContent: redactor.text(form.elicitationContent),
+    token: form.token && MASK,
+    clientSecret: form.clientSecret && MASK,
+    headers: form.headers.map(([name]) => [name, MASK]),
+    env: form.env.map(([name, value]) => [name, isSecretVariable(name) ? MASK : redactor.text(value)]),
+  };
+}
+
+/** Puts the secrets back into the fields that the user left as they were shown. A mask is never sent as a value. */
+export function unmaskedForm(form: ConnectForm, original: ConnectForm, redactor: Redactor): ConnectForm {
+  const shown = maskedForm(original, redactor);
+  const restored = { ...form };
+  for (const field of MAY_HOLD_SECRETS) if (form[field] === shown[field]) restored[field] = original[field];
+  for (const field of ["env", "headers"] as const) {
+    restored[field] = form[field].map(
+      (row) => original[field].find((_, index) => String(shown[field][index]) === String(row)) ?? row,
+    );
+  }
+  return restored;
+}
+
+export function refuseMasks(form: ConnectForm): void {
+  const values = [...MAY_HOLD_SECRETS.map((field) => form[field]), ...form.env.flat(), ...form.headers.flat()];
+  if (!values.some((value) => value.includes(MASK))) return;
+  throw usageProblem(`A field still has ${MASK} in place of a secret.`, "Type the secret again.");
+}

@@ -1,0 +1,63 @@
+import type { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
+import type { GRANTS } from "../../../wire/target/remote-settings.js";
+
+// The app imports this file too.
+
+export type Pair = [name: string, value: string];
+
+/** The Connect form, as it was typed. The browser's history stores it, so a field never changes its meaning. */
+export interface ConnectForm {
+  kind: "command" | "url";
+  command: string;
+  cwd: string;
+  env: Pair[];
+  url: string;
+  transport: "auto" | "streamable-http" | "sse";
+  auth: "none" | "bearer" | "header" | "oauth";
+  token: string;
+  headers: Pair[];
+  grant: (typeof GRANTS)[number];
+  scope: string;
+  clientId: string;
+  clientSecret: string;
+  clientMetadataUrl: string;
+  issuer: string;
+  protocol: (typeof PROTOCOL_CHOICES)[number];
+  /** One folder or URI on each line. */
+  roots: string;
+  sampling: "ask" | "answer" | "off";
+  samplingText: string;
+  elicitation: "ask" | "accept" | "decline" | "cancel" | "off";
+  /** A JSON object, or nothing for the defaults of the server's form. */
+  elicitationContent: string;
+}
+
+export const BLANK_FORM: ConnectForm = {
+  kind: "command",
+  command: "",
+  cwd: "",
+  env: [],
+  url: "",
+  transport: "auto",
+  auth: "none",
+  token: "",
+  headers: [],
+  grant: "authorization_code",
+  scope: "",
+  clientId: "",
+  clientSecret: "",
+  clientMetadataUrl: "",
+  issuer: "",
+  protocol: "auto",
+  roots: "",
+  sampling: "ask",
+  samplingText: "",
+  elicitation: "ask",
+  elicitationContent: "",
+};
+
+/** Any header or variable may be a credential, whatever its name. */
+export function withoutCredentials(form: ConnectForm): ConnectForm {
+  const names = (pairs: Pair[]): Pair[] => pairs.map(([name]) => [name, ""]);
+  return { ...form, token: "", clientSecret: "", headers: names(form.headers), env: names(form.env) };
+}

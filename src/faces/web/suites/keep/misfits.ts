@@ -1,0 +1,81 @@
+import { basename, resolve } from "node:path";
+import { jsonEqual } from "../../../../base/json/equal.js";
+import { type JsonObject, textAt, valueAt } from "../../../../base/json/value.js";
+import { isProblem } from "../../../../base/report/problem.js";
+import type { Redactor } from "../../../../base/secrets/redact.js";
+import { serverBlock } from "../../../../engines/suite/generate/server-block.js";
+import type { Suite } from "../../../../engines/suite/model.js";
+import { prepare } from "../../../../engines/suite/run/prepare.js";
+import { findServer } from "../../../../services/config/config.js";
+import { LATEST_HANDSHAKE } from "../../../../wire/protocol/revisions.js";
+import { describeTarget, isHttpTarget, type Target } from "../../../../wire/target/target.js";
+import type { Server } from "../../servers/server.js";
+import type { Workspace } from "../../workspace.js";
+import { isListing } from "./propose.js";
+
+/** Why a test may not pass in a file, though it did here. */
+export type Misfit =
+  /** `server` is absent if the file names none that can be found. */
+  { kind: "server"; server?: string } | { kind: "allowTools" } | { kind: "client" };
+
+interface Placing {
+  workspace: Workspace;
+  server: Server;
+  suite: Suite;
+  redactor: Redactor;
+}
+
+export async function misfitsOf(act: JsonObject, expectsError: boolean, placing: Placing): Promise<Misfit[]> {
+  const { suite, server, redactor } = placing;
+  const misfits: Misfit[] = [];
+  const named = await serverOf(placing);
+  if (!named || !isSameServer(named, server.plan.target))
+    misfits.push({ kind: "server", server: named && redactor.text(describeTarget(named)) });
+  const tool = textAt(act, "tool");
+  if (tool !== undefined && suite.allowsTool?.(tool) === false) misfits.push({ kind: "allowTools" });
+  // What a server lists, and the codes of its errors, depend on the client that asks.
+  const { protocolVersion, capabilities } = clientOf(server);
+  const isOtherRevision = !(suite.client.protocolVersion ?? [LATEST_HANDSHAKE]).every(
+    (each) => each === protocolVersion,
+  );
+  const isOtherHost = !jsonEqual(suite.client.capabilities, capabilities);
+  if (isListing(act.method) ? isOtherRevision || isOtherHost : expectsError && isOtherRevision)
+    misfits.push({ kind: "client" });
+  return misfits;
+}
+
+/** The `client` of a suite that connects as the app did. */
+export function clientOf({ view: { info } }: Server): { protocolVersion?: string; capabilities?: JsonObject } {
+  const declared = ["roots", "sampling", "elicitation"].flatMap((name) => {
+    const capability = valueAt(info?.clientCapabilities, name);
+    return capability === undefined ? [] : [[name, capability]];
+  });
+  return {
+    protocolVersion: info?.protocolVersion,
+    capabilities: declared.length > 0 ? Object.fromEntries(declared) : undefined,
+  };
+}
+
+async function serverOf({ workspace, server, suite, redactor }: Placing): Promise<Target | undefined> {
+  const { target, name } = server.plan;
+  // As it is written it may hold variables that are set only where the suite runs.
+  const [written, own] = [suite.server?.written, serverBlock(target).server];
+  const isAsWeWrite = ["url", "command", "args"].every((key) => jsonEqual(valueAt(written, key), own[key]));
+  if (isAsWeWrite || (name !== undefined && written === name)) return target;
+  try {
+    const { server: entry } = prepare({ ...suite, setup: [], tests: [], teardown: [] }, {}, redactor);
+    return typeof entry === "string" ? await findServer(entry, { config: workspace.config, redactor }) : entry;
+  } catch (error) {
+    if (isProblem(error)) return undefined;
+    throw error;
+  }
+}
+
+/** `node server.js` and `/usr/bin/node ./server.js` are one server. */
+function isSameServer(a: Target, b: Target): boolean {
+  const identity = (target: Target): string[] =>
+    isHttpTarget(target)
+      ? [target.url.replace(/\/$/, "")]
+      : [basename(target.command, ".exe"), ...(target.args ?? []).map((word) => resolve(target.cwd ?? "", word))];
+  return jsonEqual(identity(a), identity(b));
+}

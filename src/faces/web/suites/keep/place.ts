@@ -1,0 +1,102 @@
+import { parseYaml } from "../../../../base/files/yaml/yaml.js";
+import { entriesOf, type JsonObject, objectAt } from "../../../../base/json/value.js";
+import { Problem } from "../../../../base/report/problem.js";
+import { appendTest } from "../../../../engines/suite/append-test.js";
+import type { TestDraft } from "../../../../engines/suite/generate/tool-test.js";
+import { writeSuite } from "../../../../engines/suite/generate/write-suite.js";
+import { parseSuite } from "../../../../engines/suite/load.js";
+import type { Server } from "../../servers/server.js";
+import type { Workspace } from "../../workspace.js";
+import { suiteRedactor } from "../check-suite.js";
+import { yamlPath } from "../suite-files.js";
+import { readTextFile, writeTextFile } from "../text-file.js";
+import { clientOf, type Misfit, misfitsOf } from "./misfits.js";
+import { Variables } from "./variables.js";
+
+/** What the user chose of a proposal, and where it is to go. */
+export interface Choice {
+  serverId: string;
+  file: string;
+  id: string;
+  act: JsonObject;
+  fixtures: JsonObject;
+  assert: JsonObject[];
+}
+
+export interface Placed {
+  file: string;
+  isNewFile: boolean;
+  /** The one that was asked for, unless the file has it already. */
+  id: string;
+  line: number;
+  /** All that is added to the file. */
+  added: string;
+  misfits: Misfit[];
+  /** The variables that a new file needs. */
+  notes: string[];
+}
+
+interface Written extends Pick<Placed, "id" | "added" | "notes"> {
+  text: string;
+}
+
+/** Works out the file with the test in it, which must be a valid suite, and writes that unless it is a preview. */
+export async function placeTest(workspace: Workspace, choice: Choice, isPreview: boolean): Promise<Placed> {
+  const { project, servers, assertions } = workspace;
+  const [server, path] = [servers.get(choice.serverId), yamlPath(project, choice.file)];
+  const file = project.nameOf(path);
+  const old = readTextFile(path, file);
+  const isNewFile = !old || parseYaml(old.text, file).value === null;
+  const { text, id, added, notes } = isNewFile
+    ? inNewSuite(choice, server, workspace, path, old?.text)
+    : inOldSuite(choice, server, workspace, old.text, file);
+  const redactor = suiteRedactor(workspace);
+  const suite = parseSuite(text, file, { assertions, hasOwnServer: true, redactor });
+  const expectsError = choice.assert.some(({ kind }) => kind === "error");
+  const misfits = isNewFile ? [] : await misfitsOf(choice.act, expectsError, { workspace, server, suite, redactor });
+  if (!isPreview && !writeTextFile(path, file, text, old?.version))
+    throw new Problem({ code: "file", message: `${file} changed while the test was added.`, help: "Save it again." });
+  return { file, isNewFile, id, line: suite.tests.at(-1)?.at.location.line ?? 1, added, misfits, notes };
+}
+
+/** `comments` is all that the file holds so far. */
+function inNewSuite(choice: Choice, server: Server, workspace: Workspace, file: string, comments = ""): Written {
+  const variables = new Variables();
+  const fixtures = variables.template(plannedFixtures(server, workspace));
+  const { yaml, notes } = writeSuite({
+    introduction: [],
+    target: server.plan.target,
+    client: clientOf(server),
+    settings: { fixtures: orNone(fixtures) },
+    isTemplate: true,
+    tests: [draftOf(choice, without(choice.fixtures, fixtures))],
+    file,
+  });
+  const lineEnd = /\r\n?|\n/.exec(comments)?.[0] ?? "\n";
+  const text = `${comments}${/[^\r\n]$/.test(comments) ? lineEnd : ""}${yaml.replaceAll("\n", lineEnd)}`;
+  const needed = variables.all.map(({ name, key }) => `Set ${name} to the value of ${key} in the fixtures.`);
+  return { text, id: choice.id, added: yaml, notes: [...notes, ...needed] };
+}
+
+function inOldSuite(choice: Choice, server: Server, workspace: Workspace, text: string, file: string): Written {
+  // A server may have asked for the roots long before this call.
+  const roots = new Variables().template({ roots: plannedFixtures(server, workspace).roots });
+  const lacking = without(roots, objectAt(parseYaml(text, file).value, "fixtures") ?? {});
+  return { ...appendTest(text, file, draftOf(choice, { ...lacking, ...choice.fixtures })), notes: [] };
+}
+
+function draftOf({ id, act, assert }: Choice, fixtures: JsonObject): TestDraft {
+  return { id, act, assert, settings: { fixtures: orNone(fixtures) }, isTemplate: true, mayBeRejected: true };
+}
+
+function plannedFixtures({ plan }: Server, { redactor }: Workspace): JsonObject {
+  return redactor.data({ ...plan.fixtures } as JsonObject);
+}
+
+function without(fixtures: JsonObject, others: JsonObject): JsonObject {
+  return Object.fromEntries(entriesOf(fixtures).filter(([name]) => others[name] === undefined));
+}
+
+function orNone(fixtures: JsonObject): JsonObject | undefined {
+  return entriesOf(fixtures).length > 0 ? fixtures : undefined;
+}

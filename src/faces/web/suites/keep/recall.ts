@@ -1,0 +1,96 @@
+import { parseJson, stringifyJson } from "../../../../base/json/codec.js";
+import { jsonEqual } from "../../../../base/json/equal.js";
+import { leavesOf } from "../../../../base/json/leaves.js";
+import { type Json, type JsonObject, mapChildren, objectAt, valueAt } from "../../../../base/json/value.js";
+import { usageProblem } from "../../../../base/report/problem.js";
+import { passwordFields } from "../../../../base/schema/arguments/password-fields.js";
+import { MASK, type Redactor } from "../../../../base/secrets/redact.js";
+import { essenceOf, keyOfRequest, type RecordedCall } from "../../../../engines/recording/calls.js";
+import { Pairing } from "../../../../engines/recording/pairing.js";
+import { type Deed, deedsOf } from "../../../../engines/recording/suite/deeds.js";
+import { endingKey, type Repeats } from "../../../../engines/recording/suite/drafts.js";
+import { messagesIn } from "../../../../wire/protocol/messages.js";
+import { readFrame } from "../../../../wire/trace/events.js";
+import type { Server } from "../../servers/server.js";
+
+/** A request and its answer, as a view shows them. */
+export interface Answered {
+  method: string;
+  params?: JsonObject;
+  result?: JsonObject;
+  error?: JsonObject;
+}
+
+export interface Recalled {
+  repeats: Repeats;
+  /** The values that were masked in the request. The redactor cannot find a very short one where it is repeated. */
+  secrets: string[];
+}
+
+/**
+ * The call, masked, with what only the connection's log knows: what the server asked on the way, and the other times
+ * that the same was asked for, which show what varies.
+ */
+export async function recall(
+  server: Server,
+  { method, params: sent = {}, result, error }: Answered,
+  redactor: Redactor,
+): Promise<Recalled> {
+  redactor.addData(sent);
+  const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = essenceOf(method, sent);
+  const marked = redactor.masks && method === "tools/call" ? await passwordsOf(server, sent.name) : [];
+  const masked = (given: JsonObject): JsonObject =>
+    redactor.data({
+      ...given,
+      ...(given.arguments !== undefined && { arguments: maskNamed(given.arguments, marked) }),
+    });
+  const params = masked(essence);
+  // The log is read with `1.0` as `1`, and the test must send what was typed.
+  const key = keyOfRequest(method, parseJson(stringifyJson(params)), false);
+  const unmasked = loggedDeeds(server).filter(
+    (deed) => deed.outcome && keyOfRequest(deed.method, masked(deed.params), false) === key,
+  );
+  const alike = unmasked.map((deed) => redactor.data(deed));
+  const shown = redactor.data<JsonObject>(result ? { result } : { error });
+  const logged = alike.findLast(({ outcome }) =>
+    jsonEqual(outcome?.result ?? outcome?.error, shown.result ?? shown.error),
+  );
+  // A round of input or a task's receipt is no answer that a test would see.
+  const isInterim = ["input_required", "task"].includes(String(result?.resultType)) || objectAt(result, "task");
+  const unlogged = { line: 0, method, params, key, outcome: shown, questions: [], hasProgress: false, durationMs: 0 };
+  const deed = isInterim ? alike.at(-1) : (logged ?? unlogged);
+  if (!deed) throw usageProblem("This is not the call's final answer.", "Let the call finish, and try again.");
+  const secrets = [essence, ...unmasked.map((each) => each.params)].flatMap((given) =>
+    [...leavesOf(given)].flatMap(({ steps, value }) => (valueAt(params, ...steps) === MASK ? String(value) : [])),
+  );
+  const others = alike.filter((other) => other !== deed && endingKey(other) === endingKey(deed));
+  return { repeats: [{ ...deed, params }, ...others], secrets };
+}
+
+/** The redactor knows nothing of a schema, and so misses a short value in a field such as `pin`. */
+async function passwordsOf(server: Server, tool: Json | undefined): Promise<string[]> {
+  const { items } = await server.list("tools");
+  return items.filter(({ name }) => name === tool).flatMap(({ inputSchema = null }) => passwordFields(inputSchema));
+}
+
+function maskNamed(value: Json, names: string[]): Json {
+  return mapChildren(value, (child, step) =>
+    typeof child === "string" && typeof step === "string" && names.includes(step) ? MASK : maskNamed(child, names),
+  );
+}
+
+function loggedDeeds(server: Server): Deed[] {
+  if (server.view.state !== "connected") return [];
+  const { log } = server.connection;
+  const calls = new Set<RecordedCall>();
+  const pairing = new Pairing(server.target, calls);
+  for (const entry of log.since(0)) {
+    if (entry.kind !== "frame") continue;
+    const value = readFrame(entry, log.limits.nesting);
+    for (const message of value instanceof Error ? [] : messagesIn(value)) {
+      if (entry.from === "client") pairing.fromClient(message, entry);
+      else pairing.fromServer(message, entry);
+    }
+  }
+  return deedsOf([...calls]);
+}

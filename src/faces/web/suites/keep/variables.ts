@@ -1,0 +1,29 @@
+import { escapePlaceholders } from "../../../../base/files/shape/placeholders.js";
+import { type Json, type JsonObject, mapChildren } from "../../../../base/json/value.js";
+import { MASK } from "../../../../base/secrets/redact.js";
+import { argumentVariable } from "../../../../base/secrets/secret-names.js";
+
+/** A variable that must be set, and the key whose value it holds. */
+export interface Variable {
+  name: string;
+  key: string;
+}
+
+/** Turns masked data into a suite's: a variable stands for each text that holds a mask, and the rest is literal. */
+export class Variables {
+  readonly all: Variable[] = [];
+
+  template(masked: JsonObject): JsonObject {
+    return this.#template(masked, "value") as JsonObject;
+  }
+
+  #template(value: Json, key: string): Json {
+    if (typeof value !== "string")
+      return mapChildren(value, (child, step) => this.#template(child, typeof step === "string" ? step : key));
+    if (!value.includes(MASK)) return escapePlaceholders(value);
+    const taken = this.all.map(({ name }) => name);
+    const name = argumentVariable(key, taken);
+    this.all.push({ name, key });
+    return `\${{ env.${name} }}`;
+  }
+}

@@ -1,0 +1,87 @@
+import { usageProblem } from "../../../base/report/problem.js";
+import { isFailure, type Report } from "../../../base/report/report.js";
+import { groupBy } from "../../../base/util/group-by.js";
+import { findSuites } from "../../../engines/suite/find.js";
+import { forAll, loadSuite, parseSuite } from "../../../engines/suite/load.js";
+import type { Suite } from "../../../engines/suite/model.js";
+import type { RunOptions } from "../../../engines/suite/run/options.js";
+import { runSuites } from "../../../engines/suite/run/run-suites.js";
+import { checkFilters, selectTests } from "../../../engines/suite/run/select.js";
+import { findServer } from "../../../services/config/config.js";
+import type { Workspace } from "../workspace.js";
+import { suiteRedactor } from "./check-suite.js";
+import { suitePath } from "./suite-files.js";
+
+export type Scope = { of: "all" } | { of: "failed" } | { of: "file"; file: string; testId?: string };
+
+export interface TestRequest extends Pick<RunOptions, "tags" | "ids" | "timeoutMs" | "bail" | "updateSnapshots"> {
+  scope: Scope;
+  /** In place of each file's server. */
+  serverId?: string;
+  /** Text that is not saved yet. It is run in place of its file, so that what is seen is what runs. */
+  drafts?: { file: string; text: string }[];
+}
+
+/** A file, and what to keep of it once it is read. */
+interface Part {
+  file: string;
+  narrow?(suite: Suite): Suite;
+}
+
+/** Starts a run as `mcp-workbench run` would make it, with the config's defaults. Returns its id. */
+export function runTests(workspace: Workspace, request: TestRequest): string {
+  const { project, config, connectOptions, assertions, servers, runs } = workspace;
+  const { scope, serverId, drafts = [], tags, ids, bail, updateSnapshots } = request;
+  const { snapshotsDir, concurrency, workers, strict, coverage, minCoverage } = config.defaults ?? {};
+  const target = serverId === undefined ? undefined : servers.get(serverId).target;
+  const earlier = runs.latest({ kind: "tests" })?.report;
+  const redactor = suiteRedactor(workspace, target);
+  const reading = { assertions, hasOwnServer: target !== undefined, redactor };
+  const read = ({ file, narrow = (suite) => suite }: Part): Suite => {
+    const name = project.nameOf(suitePath(project, file));
+    const draft = drafts.find((each) => each.file === name);
+    return narrow(draft ? parseSuite(draft.text, name, reading) : loadSuite(name, reading));
+  };
+  return runs.start({ kind: "tests" }, redactor, async (steering) => {
+    const parts = await partsOf(scope, config.suites ?? ["."], earlier);
+    return runSuites(forAll(parts, read), {
+      ...connectOptions,
+      ...{ snapshotsDir, concurrency, workers, strict, bail, updateSnapshots, target, redactor },
+      // A test that is picked by name is not also held to the filters.
+      ...(parts.some(({ narrow }) => narrow) ? {} : { tags, ids }),
+      ...(scope.of === "all" && !tags && !ids && { coverage, minCoverage }),
+      timeoutMs: request.timeoutMs ?? connectOptions.timeoutMs,
+      adjustTarget: (each) => (each === target ? each : servers.prepare(each)),
+      findServer: (name) => findServer(name, { config, redactor }),
+      ...steering,
+    });
+  }).id;
+}
+
+async function partsOf(scope: Scope, paths: string[], earlier: Report | undefined): Promise<Part[]> {
+  if (scope.of === "all") return (await findSuites(paths)).map((file) => ({ file }));
+  if (scope.of === "failed") return failedParts(earlier);
+  const { file, testId } = scope;
+  return [{ file, narrow: testId === undefined ? undefined : (suite) => only(suite, [testId]) }];
+}
+
+function failedParts(report: Report | undefined): Part[] {
+  const failed = report?.tests.filter(isFailure) ?? [];
+  if (failed.length === 0) throw usageProblem("No test failed in the last run.");
+  const files = new Map(report?.suites.map(({ name, file }) => [name, file]));
+  return [...groupBy(failed, ({ suite }) => files.get(suite) ?? suite)].map(([file, tests]) => ({
+    file,
+    narrow(suite) {
+      const [ids, known] = [tests.map(({ testId }) => testId), new Set(suite.tests.map(({ id }) => id))];
+      // What failed may be the connection or a setup step, and with it the whole file.
+      return ids.every((id) => known.has(id)) ? only(suite, ids) : suite;
+    },
+  }));
+}
+
+/** Those tests and what they need. The `ids` option would pick their namesakes in other files too. */
+function only(suite: Suite, ids: string[]): Suite {
+  checkFilters([suite], { ids });
+  const selected = selectTests(suite, { ids });
+  return { ...suite, tests: suite.tests.filter((test) => selected.has(test)) };
+}

@@ -1,0 +1,97 @@
+import type { Finding } from "../../../base/report/finding.js";
+import type { Redactor } from "../../../base/secrets/redact.js";
+import { DEFAULT_LIMITS } from "../../../base/util/limits.js";
+import type { ConnectOptions } from "../../../services/client/connect.js";
+import { Listeners } from "../../../services/client/listeners.js";
+import { readFrame } from "../../../wire/trace/events.js";
+import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
+import type { Project } from "../project.js";
+import { Ledger, type Row } from "./ledger.js";
+import { Traces } from "./traces.js";
+import { Transcriber } from "./transcriber.js";
+
+interface Surroundings {
+  project: Project;
+  redactor: Redactor;
+  connectOptions: ConnectOptions;
+}
+
+interface ServerLog {
+  ledger: Ledger;
+  /** What `performance.now()` was at the ledger's `startedAt`. */
+  origin: number;
+  connections: number;
+  transcriber?: Transcriber;
+  requests: Listeners<Row>;
+  expectsPing?: boolean;
+}
+
+const PINGS = new Set<string | undefined>(["ping", "server/discover"]);
+
+/** The traffic of every connection, as the Protocol view shows it. */
+export class Journal {
+  readonly traces: Traces;
+  readonly #servers = new Map<string, ServerLog>();
+  readonly #newLedger: () => Ledger;
+
+  constructor({ project, redactor, connectOptions }: Surroundings) {
+    this.#newLedger = () => new Ledger(redactor, { ...DEFAULT_LIMITS, ...connectOptions.limits });
+    this.traces = new Traces(project, this.#newLedger);
+  }
+
+  /** Takes in a connection's log, before anything is in it. A server that reconnects brings another. */
+  follow(serverId: string, log: TrafficLog): void {
+    const server = this.#logOf(serverId);
+    void server.transcriber?.end();
+    const connection = ++server.connections;
+    const transcriber = new Transcriber(server.ledger, connection);
+    server.transcriber = transcriber;
+    server.expectsPing = false;
+    transcriber.onRequest = (row) => {
+      if (server.expectsPing && PINGS.has(row.summary.name)) {
+        server.expectsPing = false;
+        Object.assign(row.summary, { isHousekeeping: true, topic: undefined });
+      } else server.requests.emit(row);
+    };
+    log.listen((entry) => {
+      // Before the copy is made, so that the connection and the journal share one parse.
+      if (entry.kind === "frame") readFrame(entry, log.limits.nesting);
+      transcriber.see({ ...entry, connection, at: entry.at - server.origin });
+    });
+  }
+
+  /** Call it just before `connection.ping()`. That request is then housekeeping, which the log hides by default. */
+  ownRequest(serverId: string): void {
+    const server = this.#servers.get(serverId);
+    if (server) server.expectsPing = true;
+  }
+
+  /** Gives a row to a finding that the client raised itself. */
+  note(serverId: string, finding: Finding): void {
+    this.#servers.get(serverId)?.transcriber?.note(finding);
+  }
+
+  /** Sees the row of each request that is sent to the server. Returns the function that ends this. */
+  onRequest(serverId: string, listener: (row: Row) => void): () => void {
+    return this.#logOf(serverId).requests.add(listener);
+  }
+
+  ledgerOf(serverId: string): Ledger {
+    return this.#logOf(serverId).ledger;
+  }
+
+  forget(serverId: string): void {
+    this.#servers.delete(serverId);
+  }
+
+  #logOf(serverId: string): ServerLog {
+    const server = this.#servers.get(serverId) ?? {
+      ledger: this.#newLedger(),
+      origin: performance.now(),
+      connections: 0,
+      requests: new Listeners(),
+    };
+    this.#servers.set(serverId, server);
+    return server;
+  }
+}

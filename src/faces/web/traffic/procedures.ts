@@ -1,0 +1,143 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+import type { Json } from "../../../base/json/value.js";
+import { headerLine } from "../../../wire/trace/trace-lines.js";
+import { type Invocation, noInput, procedure } from "../rpc/procedure.js";
+import { ofServer } from "../servers/procedures.js";
+import type { Workspace } from "../workspace.js";
+import { detailOf, lineOf, rowOf } from "./detail.js";
+import { findTraces } from "./find-traces.js";
+import type { Ledger } from "./ledger.js";
+import { draftOf, send, unmask } from "./resend.js";
+import { searchFor } from "./search.js";
+import type { RowBatch } from "./summary.js";
+
+const ofTrace = z.object({ trace: z.string() });
+const ofSource = z.object({ source: z.union([ofServer, ofTrace]) });
+const ofRow = ofSource.extend({ id: z.number() });
+
+/** Whose rows: a server's, or a trace's. */
+export type Source = z.infer<typeof ofSource>["source"];
+
+const EXPORT_PART_LENGTH = 1024 * 1024;
+
+export const trafficProcedures = {
+  "traffic.watch": procedure({
+    input: ofSource,
+    run: ({ source }, { workspace, signal, emit }: Invocation<RowBatch & { isFirst: boolean }>) =>
+      using(workspace, source, async (ledger) => {
+        let isFirst = true;
+        for await (const { rows } of ledger.batches(signal)) {
+          await emit({ state: ledger.state, rows: rows.map(({ summary }) => summary), isFirst });
+          isFirst = false;
+        }
+      }),
+  }),
+  /** Emits the ids of the rows that match, and goes on with new rows. */
+  "traffic.search": procedure({
+    input: ofSource.extend({ query: z.string() }),
+    run: ({ source, query }, { workspace, signal, emit }: Invocation<{ ids: number[]; isCaughtUp: boolean }>) =>
+      using(workspace, source, async (ledger) => {
+        const matches = searchFor(ledger, query);
+        for await (const { rows, isCaughtUp } of ledger.batches(signal)) {
+          await emit({ ids: rows.filter(matches).map(({ summary }) => summary.id), isCaughtUp });
+        }
+      }),
+  }),
+  "traffic.detail": procedure({
+    input: ofRow,
+    isUnmasked: true,
+    run: ({ source, id }, { workspace }) => using(workspace, source, (ledger) => detailOf(ledger, rowOf(ledger, id))),
+  }),
+  "traffic.clear": procedure({
+    input: ofSource.extend({ isCleared: z.boolean() }),
+    run: ({ source, isCleared }, { workspace }) => using(workspace, source, (ledger) => ledger.setCleared(isCleared)),
+  }),
+  /** Emits a trace file in parts. */
+  "traffic.export": procedure({
+    input: ofServer,
+    isUnmasked: true,
+    run: (source, { workspace, signal, emit }: Invocation<string>) =>
+      using(workspace, source, async (ledger) => {
+        let part = headerLine({ startedAt: new Date(ledger.state.startedAt).toISOString() });
+        for (const event of ledger.events()) {
+          part += lineOf(ledger, event);
+          if (part.length < EXPORT_PART_LENGTH) continue;
+          await emit(part);
+          await nextTurn();
+          signal.throwIfAborted();
+          part = "";
+        }
+        await emit(part);
+      }),
+  }),
+  /** A row's request, to edit or to keep as a test. `hasSecrets`: a resend has masks to put right. */
+  "traffic.draft": procedure({
+    input: ofRow,
+    run: ({ source, id }, { workspace }) =>
+      using(workspace, source, (ledger) => {
+        const draft = draftOf(ledger, rowOf(ledger, id));
+        return { ...draft, hasSecrets: ledger.redactor.data(draft) !== draft };
+      }),
+  }),
+  /** Emits the id of the new row, where the outcome shows. With masks that cannot be put right, it sends nothing. */
+  "traffic.resend": procedure({
+    input: ofRow.extend({
+      serverId: z.string(),
+      method: z.string().min(1),
+      params: z.custom<Json>().optional(),
+      sendsMasks: z.boolean().optional(),
+    }),
+    async run(input, { workspace, signal, emit }: Invocation<number>): Promise<{ masks: string[] }> {
+      const { source, id, serverId, method } = input;
+      const { connection } = workspace.servers.get(serverId);
+      // The row may have had to make room while it was being edited.
+      const original = await using(workspace, source, (ledger) => {
+        const row = ledger.get(id);
+        return row && draftOf(ledger, row).params;
+      });
+      const edited = input.params === undefined ? undefined : unmask(input.params, original, workspace.redactor);
+      if (edited && edited.masks.length > 0 && !input.sendsMasks) return { masks: edited.masks };
+      workspace.redactor.addData(edited?.params);
+      let isLogged = false;
+      const stop = workspace.journal.onRequest(serverId, ({ summary }) => {
+        if (isLogged || summary.name !== method) return;
+        isLogged = true;
+        summary.isResent = true;
+        void emit(summary.id);
+      });
+      try {
+        await send(connection, { method, params: edited?.params }, signal);
+      } catch (error) {
+        if (!isLogged) throw error;
+      } finally {
+        stop();
+      }
+      return { masks: [] };
+    },
+  }),
+  "traces.list": procedure({ input: noInput, run: (_, { workspace }) => findTraces(workspace.project) }),
+  "traces.forget": procedure({
+    input: ofTrace,
+    run: ({ trace }, { workspace }) => workspace.journal.traces.forget(trace),
+  }),
+  "traces.beginUpload": procedure({
+    input: z.object({ name: z.string() }),
+    run: ({ name }, { workspace }) => workspace.journal.traces.beginUpload(name),
+  }),
+  "traces.continueUpload": procedure({
+    input: ofTrace.extend({ base64: z.string(), isLast: z.boolean() }),
+    run: ({ trace, base64, isLast }, { workspace }) =>
+      workspace.journal.traces.continueUpload(trace, Buffer.from(base64, "base64"), isLast),
+  }),
+};
+
+async function using<T>(
+  { servers, journal }: Workspace,
+  source: Source,
+  work: (ledger: Ledger) => T | Promise<T>,
+): Promise<T> {
+  return "trace" in source
+    ? journal.traces.using(source.trace, work)
+    : work(journal.ledgerOf(servers.get(source.serverId).id));
+}

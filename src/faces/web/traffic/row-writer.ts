@@ -1,0 +1,90 @@
+import { type Finding, isAtLeast } from "../../../base/report/finding.js";
+import { RecentMap } from "../../../base/util/recent-map.js";
+import type { TraceEvent } from "../../../wire/trace/events.js";
+import { TrafficLog } from "../../../wire/trace/traffic-log.js";
+import { brief } from "./describe.js";
+import type { Ledger, Row } from "./ledger.js";
+import type { RowSummary, Status } from "./summary.js";
+
+type Description = Omit<RowSummary, "id" | "at" | "connection">;
+
+/** How many open requests, exchanges and frames of one connection are remembered at least. */
+export const MOST_REMEMBERED = 10_000;
+const MOST_FINDINGS_IN_ROW = 50;
+
+/** Makes and changes the rows of one connection. */
+export class RowWriter {
+  /** The time of the event that is being read. */
+  now = 0;
+  /** It stays empty: only its limits and its way of quoting are used. */
+  readonly log: TrafficLog;
+  readonly #bySeq = new RecentMap<number, Row>(MOST_REMEMBERED);
+
+  constructor(
+    readonly ledger: Ledger,
+    private readonly connection: number,
+  ) {
+    this.log = new TrafficLog(ledger.limits, ledger.redactor);
+  }
+
+  brief(text: string): string {
+    return brief(text, this.log);
+  }
+
+  /** `shares` is the number of rows that hold this event, as those of a batch do. */
+  add(event: TraceEvent, description: Description, shares = 1): Row {
+    const row = this.#begin(event.at, description);
+    this.attach(row, event, shares);
+    return row;
+  }
+
+  attach(row: Row, event: TraceEvent, shares: number): void {
+    this.ledger.attach(row, event, shares);
+    if (event.kind === "frame" || event.kind === "http-request") this.#bySeq.set(event.seq, row);
+  }
+
+  settle(row: Row, { status, code }: Pick<RowSummary, "status" | "code">, reason?: string): void {
+    Object.assign(row.summary, { status, code, durationMs: rounded(this.now - row.summary.at) });
+    row.reason = reason;
+    this.ledger.changed(row);
+  }
+
+  /** Ends the wait of those rows that are waiting. */
+  giveUp(rows: Row[], status: Status = "unanswered", reason?: string): void {
+    for (const row of rows) {
+      const { kind, name, status: before } = row.summary;
+      // A server may hold back a stream's headers until it has an event.
+      if (before === "open" || (before === "pending" && kind === "http" && name === "GET")) {
+        this.settle(row, { status: "closed" });
+      } else if (before === "pending") this.settle(row, { status }, reason);
+    }
+  }
+
+  excuse(row: Row): void {
+    row.summary.isExpected = true;
+    this.ledger.changed(row);
+  }
+
+  /** Puts a finding on the row of the event that shows it, or else on a row of its own. */
+  place(found: Finding, seq: number | undefined): void {
+    const { rule, level, message, evidence } = found;
+    const known = seq === undefined ? undefined : this.#bySeq.get(seq);
+    const row = known ?? this.#begin(this.now, { kind: "finding", name: rule, subject: this.brief(message) });
+    if (!this.ledger.holds(row)) return;
+    // The row shows the frames itself, but not the place in a long one.
+    const finding = known ? { ...found, evidence: evidence?.filter(({ label }) => label.startsWith("at /")) } : found;
+    row.findings ??= [];
+    if (row.findings.length < MOST_FINDINGS_IN_ROW) row.findings.push(finding);
+    else row.moreFindings = (row.moreFindings ?? 0) + 1;
+    if (isAtLeast(level, row.summary.level ?? "note")) row.summary.level = level;
+    this.ledger.changed(row);
+  }
+
+  #begin(at: number, description: Description): Row {
+    return this.ledger.add({ connection: this.connection, at: rounded(at), ...description });
+  }
+}
+
+function rounded(milliseconds: number): number {
+  return Math.max(0, Math.round(milliseconds * 100) / 100);
+}

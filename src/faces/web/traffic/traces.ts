@@ -1,0 +1,161 @@
+import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
+import { Problem, problemOf, usageProblem } from "../../../base/report/problem.js";
+import { CLIENT_CHECKS } from "../../../wire/protocol/watch-trace.js";
+import type { Recording } from "../../../wire/protocol/wire-rules/recording.js";
+import { TraceDecoder, type TraceEvent, TraceReader } from "../../../wire/trace/read-trace.js";
+import type { Project } from "../project.js";
+import type { Ledger } from "./ledger.js";
+import { type TraceState, UPLOAD_PREFIX } from "./summary.js";
+import { Transcriber } from "./transcriber.js";
+
+/** A finding needs no place in the file, since it is shown on its row. */
+const RECORDING: Recording = { checks: CLIENT_CHECKS, locate: () => undefined };
+const MOST_UPLOADS = 3;
+const MOST_OPEN_CONNECTIONS = 1000;
+
+/** A trace on its way into a ledger. */
+class Reading {
+  readonly state: TraceState;
+  readonly #transcribers = new Map<number, Transcriber>();
+
+  constructor(
+    readonly ledger: Ledger,
+    readonly decoder: TraceDecoder,
+    name: string,
+  ) {
+    this.state = { name, phase: "reading" };
+    ledger.state.trace = this.state;
+  }
+
+  take(events: TraceEvent[]): void {
+    const { ledger } = this;
+    ledger.state.startedAt = Date.parse(this.decoder.header?.startedAt ?? "") || 0;
+    for (const event of events) {
+      const transcriber = this.#transcriberOf(event.connection);
+      transcriber.see(event);
+      if (event.kind === "frame" && !transcriber.isJudging) this.state.hasUnjudged = true;
+    }
+  }
+
+  become(change: Partial<TraceState>): void {
+    Object.assign(this.state, change);
+    this.ledger.changed();
+  }
+
+  async end(): Promise<void> {
+    for (const transcriber of this.#transcribers.values()) await transcriber.end();
+    this.become({ phase: "ended", cutLine: this.decoder.cutLine });
+  }
+
+  #transcriberOf(connection: number): Transcriber {
+    const all = this.#transcribers;
+    const transcriber = all.get(connection) ?? new Transcriber(this.ledger, connection, RECORDING);
+    // The longest silent comes first.
+    all.delete(connection);
+    all.set(connection, transcriber);
+    if (all.size > MOST_OPEN_CONNECTIONS) all.delete(all.keys().next().value as number);
+    return transcriber;
+  }
+}
+
+interface OpenFile {
+  reading: Reading;
+  users: number;
+  stop: AbortController;
+}
+
+/** The traces that are open: files of the project for as long as someone looks, and the latest that a browser sent. */
+export class Traces {
+  readonly #files = new Map<string, OpenFile>();
+  readonly #uploads = new Map<string, Reading>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly newLedger: () => Ledger,
+  ) {}
+
+  /** Runs `work` with a trace's rows. A file is read, and followed as it grows, while any such work runs. */
+  async using<T>(trace: string, work: (ledger: Ledger) => T | Promise<T>): Promise<T> {
+    if (trace.startsWith(UPLOAD_PREFIX)) return work(this.#upload(trace).ledger);
+    const file = this.project.resolve(trace);
+    const open = this.#files.get(file) ?? this.#open(file);
+    open.users++;
+    try {
+      return await work(open.reading.ledger);
+    } finally {
+      if (--open.users === 0) this.#close(file, open);
+    }
+  }
+
+  /** Whoever looks next reads the file from its start, although others are still looking. */
+  forget(trace: string): void {
+    this.#files.delete(this.project.resolve(trace));
+  }
+
+  /** Returns the name under which the trace's parts are to be sent, and under which it can be opened. */
+  beginUpload(name: string): string {
+    const [trace, ledger] = [`${UPLOAD_PREFIX}${randomUUID().slice(0, 8)}`, this.newLedger()];
+    this.#uploads.set(trace, new Reading(ledger, new TraceDecoder(name, ledger.limits), name));
+    for (const old of [...this.#uploads.keys()].slice(0, -MOST_UPLOADS)) this.#uploads.delete(old);
+    return trace;
+  }
+
+  /** Returns whether more is wanted. It throws for what is no trace at all, and keeps what came before damage. */
+  async continueUpload(trace: string, bytes: Buffer, isLast: boolean): Promise<boolean> {
+    const reading = this.#upload(trace);
+    try {
+      reading.take(reading.decoder.push(bytes));
+      if (!isLast) return true;
+      reading.take(reading.decoder.end());
+      await reading.end();
+    } catch (error) {
+      if (!reading.decoder.header) {
+        this.#uploads.delete(trace);
+        throw error;
+      }
+      fail(reading, error);
+    }
+    return false;
+  }
+
+  #upload(trace: string): Reading {
+    const reading = this.#uploads.get(trace);
+    if (reading) return reading;
+    throw usageProblem(
+      "That trace came from a browser, and is no longer held.",
+      `Choose the file again. Only the last ${MOST_UPLOADS} are kept, and only while mcp-workbench ui runs.`,
+    );
+  }
+
+  #open(file: string): OpenFile {
+    const name = this.project.nameOf(file);
+    // Opening a pipe would wait for its writer, and take what is meant for another reader.
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) {
+      throw new Problem({ code: "file", message: `${name || "."} is not a file.` });
+    }
+    const [ledger, stop] = [this.newLedger(), new AbortController()];
+    const reader = new TraceReader(file, { follow: true, signal: stop.signal, limits: ledger.limits });
+    const open = { reading: new Reading(ledger, reader, name), users: 0, stop };
+    this.#files.set(file, open);
+    follow(reader, open.reading).catch((error: unknown) => fail(open.reading, error));
+    return open;
+  }
+
+  #close(file: string, open: OpenFile): void {
+    open.stop.abort();
+    if (this.#files.get(file) === open) this.#files.delete(file);
+  }
+}
+
+async function follow(reader: TraceReader, reading: Reading): Promise<void> {
+  for await (const events of reader) {
+    reading.take(events);
+    if (events.length === 0) reading.become({ phase: reader.header ? "following" : "waiting" });
+  }
+}
+
+function fail(reading: Reading, error: unknown): void {
+  reading.take(reading.decoder.salvage());
+  reading.become({ phase: "ended", problem: problemOf(error) });
+}

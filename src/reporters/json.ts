@@ -1,7 +1,0 @@
-import { stringifyJson } from "../json/codec.js";
-import { visible } from "../text/escape.js";
-
-/** Two-space JSON. The controls that JSON leaves raw are escaped too, which changes no value. */
-export function renderJson(document: unknown): string {
-  return `${visible(stringifyJson(document, 2))}\n`;
-}

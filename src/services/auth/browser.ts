@@ -1,0 +1,46 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { Problem } from "../../base/report/problem.js";
+import type { Browser } from "../../wire/target/remote-settings.js";
+
+/** For a caller that brings none. A library cannot show a link, so it takes a browser that the user has named. */
+export const NAMED_BROWSER: Browser = {
+  get isAvailable() {
+    return Boolean(process.env.BROWSER);
+  },
+  open: launchBrowser,
+};
+
+export function nobodyThere(): Problem {
+  return new Problem({
+    code: "auth",
+    message: "It needs a person, and there is no terminal to show the link in and no BROWSER.",
+    help: "Use --oauth-grant client_credentials, an --oauth-cache file from an earlier sign-in, or a token in --header.",
+  });
+}
+
+/** Starts BROWSER or the system's opener, with no shell. It rejects if that fails, and may stay pending. */
+export function launchBrowser({ href }: URL): Promise<undefined> {
+  const [command = "", ...words] = browserCommand();
+  const args = words.some((word) => word.includes("%s"))
+    ? words.map((word) => word.replace("%s", () => href))
+    : [...words, href];
+  return new Promise((resolve, reject) => {
+    const fail = (why: string): void =>
+      reject(
+        new Problem({ code: "auth", message: `The browser "${command}" ${why}.`, help: "Check the variable BROWSER." }),
+      );
+    // It is the user's, and may hold other tabs, so it outlives us.
+    spawn(command, args, { stdio: "ignore", detached: true })
+      .on("error", (error: NodeJS.ErrnoException) => fail(`could not be started (${error.code})`))
+      .on("exit", (code) => (code ? fail(`exited with code ${code}`) : resolve(undefined)))
+      .unref();
+  });
+}
+
+export function browserCommand(): string[] {
+  const named = process.env.BROWSER?.trim();
+  if (named) return existsSync(named) ? [named] : named.split(/ +/);
+  if (process.platform === "win32") return ["rundll32", "url.dll,FileProtocolHandler"];
+  return [process.platform === "darwin" ? "open" : "xdg-open"];
+}

@@ -1,0 +1,104 @@
+import {
+  type AuthorizationServerMetadata,
+  checkResourceAllowed,
+  discoverAuthorizationServerMetadata,
+  discoverOAuthProtectedResourceMetadata,
+  type OAuthProtectedResourceMetadata,
+} from "@modelcontextprotocol/client";
+import { isProblem } from "../../base/report/problem.js";
+import { isLoopbackName } from "../../wire/target/remote-settings.js";
+import { urlFault } from "../../wire/target/target.js";
+import { documentFault, mismatch, refusal } from "./explain.js";
+import type { Trail } from "./trail.js";
+
+/** Who issues tokens for a server, and what to ask them for. */
+export interface Authority {
+  issuer: string;
+  /** Absent only for a server of 2025-03-26 that relies on the default endpoints. */
+  metadata?: AuthorizationServerMetadata;
+  /** The resource indicator. */
+  resource: string;
+  suggestedScope?: string;
+}
+
+/** `wanted` is the only issuer to accept, and `known` the one to prefer among several. */
+export async function discover(
+  server: URL,
+  { pointer, wanted, known }: { pointer?: URL; wanted?: string; known?: string },
+  trail: Trail,
+): Promise<Authority> {
+  trail.step = "resource metadata";
+  const pointedTo = pointer && (await describe(server, pointer, trail));
+  const described = pointedTo ?? (await describe(server, undefined, trail));
+  if (pointer && !pointedTo) trail.tolerate(`The server's challenge points to ${pointer.href}, which has no metadata.`);
+  if (!isPrivateRoute(server)) trail.tolerate(`${server.origin} is not encrypted, so its token travels in the clear.`);
+  const own = `${server.origin}${server.pathname}`;
+  if (described && !checkResourceAllowed({ requestedResource: server, configuredResource: described.resource })) {
+    const help = 'Connect with the URL that the metadata gives, or correct its "resource".';
+    throw mismatch("The metadata describes another resource than this server.", own, described.resource, help);
+  }
+  // In 2025-03-26 a server is its own authorization server.
+  const named = described?.authorization_servers?.length ? described.authorization_servers : [`${server.origin}/`];
+  const location = named.find((each) => isSameIssuer(each, wanted ?? known)) ?? named[0] ?? "";
+  if (wanted !== undefined && !isSameIssuer(location, wanted)) {
+    throw mismatch(
+      "The server names another authorization server.",
+      wanted,
+      location,
+      "If you trust it, change --oauth-issuer.",
+    );
+  }
+
+  trail.step = "server metadata";
+  requireEncrypted(location);
+  const metadata = await discoverAuthorizationServerMetadata(location, { fetchFn: trail.fetchFn });
+  if (!metadata && described?.authorization_servers?.length) {
+    throw refusal(
+      `${location} publishes no metadata at any well-known URL.`,
+      "Check authorization_servers in the resource's metadata.",
+    );
+  }
+  const { authorization_endpoint, token_endpoint, registration_endpoint } = metadata ?? {};
+  for (const endpoint of [authorization_endpoint, token_endpoint, registration_endpoint])
+    if (endpoint) requireEncrypted(endpoint);
+  return {
+    issuer: metadata?.issuer ?? location,
+    metadata,
+    resource: described?.resource ?? own,
+    suggestedScope: described?.scopes_supported?.join(" "),
+  };
+}
+
+export function isSameIssuer(one: string, other: string | undefined): boolean {
+  return one.replace(/\/$/, "") === other?.replace(/\/$/, "");
+}
+
+async function describe(
+  server: URL,
+  resourceMetadataUrl: URL | undefined,
+  trail: Trail,
+): Promise<OAuthProtectedResourceMetadata | undefined> {
+  try {
+    return await discoverOAuthProtectedResourceMetadata(server, { resourceMetadataUrl }, trail.fetchFn);
+  } catch (error) {
+    // Many sites answer every path with a page, so only JSON counts as a document that is there but wrong.
+    if (error instanceof SyntaxError) trail.note("the answer is not JSON");
+    else if (isProblem(error) || (resourceMetadataUrl && documentFault(error))) throw error;
+    else if (documentFault(error)) trail.note(`the answer is malformed: ${documentFault(error)}`);
+    return undefined;
+  }
+}
+
+function isPrivateRoute({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || isLoopbackName(hostname);
+}
+
+function requireEncrypted(url: string): void {
+  const fault = urlFault(url);
+  if (fault) throw refusal(fault);
+  if (isPrivateRoute(new URL(url))) return;
+  throw refusal(
+    `${url} is not encrypted.`,
+    "An authorization server needs https://, except on loopback. Behind a proxy, forward the scheme.",
+  );
+}

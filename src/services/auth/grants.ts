@@ -1,0 +1,134 @@
+import { randomBytes } from "node:crypto";
+import {
+  ClientCredentialsProvider,
+  exchangeAuthorization,
+  fetchToken,
+  type OAuthTokens,
+  refreshAuthorization,
+  startAuthorization,
+  validateAuthorizationResponseIssuer,
+} from "@modelcontextprotocol/client";
+import { messageOf } from "../../base/report/problem.js";
+import { formatDuration } from "../../base/text/escape.js";
+import { raiseHint } from "../../base/util/limits.js";
+import type { Browser } from "../../wire/target/remote-settings.js";
+import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
+import type { Authority } from "./discovery.js";
+import { oauthError, refusal } from "./explain.js";
+import { maskedFields } from "./http.js";
+import type { Identity } from "./identity.js";
+import type { Trail } from "./trail.js";
+
+export interface GrantRequest {
+  authority: Authority;
+  identity: Identity;
+  scope?: string;
+  trail: Trail;
+}
+
+/** Where the person goes, and where they come back. */
+export interface Visit {
+  browser: Browser;
+  redirectUri: string;
+  /** The redirect, if we listen for it ourselves. */
+  arrival?: Promise<URL>;
+}
+
+/** Without PKCE, whoever sees the code can spend it. Some providers have it and do not say so, which a user may know. */
+export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boolean, trail: Trail): void {
+  const methods = metadata?.code_challenge_methods_supported;
+  if (!metadata || methods?.includes("S256")) return;
+  const fault = `${issuer} lists no ${methods ? "S256 in " : ""}code_challenge_methods_supported, so a client must refuse it.`;
+  const fix = "Have it support PKCE, and list S256 there.";
+  if (methods) throw refusal(fault, fix);
+  if (!isVouchedFor)
+    throw refusal(fault, `${fix} If you know that it checks PKCE, name it with --oauth-issuer to go on.`);
+  trail.tolerate(`${fault} The sign-in goes on because you named this issuer.`);
+}
+
+export async function byAuthorizationCode(
+  { authority, identity, scope, trail }: GrantRequest,
+  visit: Visit,
+): Promise<OAuthTokens> {
+  const { issuer, metadata, resource } = authority;
+  const { redirectUri } = visit;
+  const { log } = trail.occasion;
+  trail.step = "authorization";
+  const state = randomBytes(24).toString("base64url");
+  const common = { metadata, resource, ...identity };
+  const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, {
+    ...common,
+    redirectUrl: redirectUri,
+    scope,
+    state,
+  });
+  const page = { method: "OPEN", url: authorizationUrl.href, headers: [] };
+  const { searchParams: answer } = await redirectFrom(authorizationUrl, visit, trail).catch((error: unknown) => {
+    trail.record({ ...page, error: messageOf(error) });
+    throw error;
+  });
+  const response = maskedFields(answer, log.redactor);
+  trail.record({ ...page, response });
+  if (answer.get("state") !== state) {
+    throw refusal(
+      "The redirect's state is not the one that was sent.",
+      "It may come from the tab of an earlier sign-in. If not, the authorization server loses the state.",
+    );
+  }
+  // Not even an error is believed before it is known to come from the right server.
+  const iss = answer.get("iss") ?? undefined;
+  const issParameterSupported = metadata?.authorization_response_iss_parameter_supported === true;
+  validateAuthorizationResponseIssuer({ iss, expectedIssuer: metadata?.issuer, issParameterSupported });
+  const authorizationCode = answer.get("code");
+  if (!authorizationCode) throw oauthError(response, log) ?? refusal("The redirect has neither a code nor an error.");
+  trail.step = "token";
+  return exchangeAuthorization(issuer, {
+    ...common,
+    authorizationCode,
+    iss,
+    codeVerifier,
+    redirectUri,
+    fetchFn: trail.fetchFn,
+  });
+}
+
+export function byClientCredentials({ authority, identity, scope, trail }: GrantRequest): Promise<OAuthTokens> {
+  const { issuer, metadata, resource } = authority;
+  const { client_id: clientId, client_secret: clientSecret = "" } = identity.clientInformation;
+  const provider = Object.assign(new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer: issuer }), {
+    addClientAuthentication: identity.addClientAuthentication,
+  });
+  trail.step = "token";
+  return fetchToken(provider, issuer, { metadata, resource, scope, fetchFn: trail.fetchFn });
+}
+
+export function byRefreshToken(
+  { authority, identity, trail }: GrantRequest,
+  refreshToken: string,
+): Promise<OAuthTokens> {
+  const { issuer, metadata, resource } = authority;
+  trail.step = "refresh";
+  return refreshAuthorization(issuer, { metadata, resource, ...identity, refreshToken, fetchFn: trail.fetchFn });
+}
+
+async function redirectFrom(page: URL, { browser, redirectUri, arrival }: Visit, { occasion }: Trail): Promise<URL> {
+  const { signal, log } = occasion;
+  signal?.throwIfAborted();
+  const over = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise<URL>((resolve, reject) => {
+      const late = refusal(
+        `Nobody came back from the page within ${formatDuration(log.limits.signInMs)}.`,
+        `If the page showed an error, check that the client may redirect to ${redirectUri}. ${raiseHint("signInMs")}`,
+      );
+      timer = setTimeout(reject, Math.min(log.limits.signInMs, LONGEST_TIMER_MS), late);
+      signal?.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
+      arrival?.then(resolve, reject);
+      browser.open(page, over.signal).then((redirect) => redirect && resolve(redirect), reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    over.abort();
+  }
+}

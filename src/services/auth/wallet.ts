@@ -1,0 +1,141 @@
+import { computeScopeUnion, isStrictScopeSuperset, OAuthError, type OAuthTokens } from "@modelcontextprotocol/client";
+import type { Redactor } from "../../base/secrets/redact.js";
+import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.js";
+import { headerFault } from "../../wire/target/target.js";
+import { nobodyThere } from "./browser.js";
+import { type Holdings, TokenCache } from "./cache.js";
+import { listenForRedirect } from "./callback.js";
+import { type Authority, discover, isSameIssuer } from "./discovery.js";
+import { mismatch, refusal } from "./explain.js";
+import { byAuthorizationCode, byClientCredentials, byRefreshToken, requirePkce } from "./grants.js";
+import { documentIdentity, type Identity, register, registeredIdentity, suppliedIdentity } from "./identity.js";
+import type { Trail } from "./trail.js";
+
+const RENEW_EARLY_MS = 30_000;
+
+/** Holds one server's tokens and knows how to get new ones. When to do so is for SignIn to say. */
+export class Wallet {
+  held: Holdings | undefined;
+  /** Absent until a challenge has led to discovery. */
+  authority: Authority | undefined;
+  readonly #supplied: Identity | undefined;
+  readonly #cache: TokenCache | undefined;
+
+  constructor(
+    private readonly url: string,
+    private readonly settings: OAuthSettings,
+    private readonly browser: Browser,
+  ) {
+    this.#supplied = suppliedIdentity(settings);
+    this.#cache = settings.cacheFile === undefined ? undefined : new TokenCache(settings.cacheFile, url, settings);
+    const cached = this.#cache?.read();
+    const isTooNarrow = cached && isStrictScopeSuperset(settings.scope, cached.scope);
+    this.held = isTooNarrow ? { issuer: cached.issuer } : cached;
+  }
+
+  get needsPerson(): boolean {
+    return this.settings.grant !== "client_credentials";
+  }
+
+  teach(redactor: Redactor): void {
+    const { accessToken, refreshToken, registration } = this.held ?? {};
+    for (const secret of [accessToken, refreshToken, registration?.clientSecret])
+      if (secret) redactor.addSecret(secret);
+  }
+
+  /** Finds the authorization server anew, and drops whatever came from another. */
+  async discover(pointer: URL | undefined, trail: Trail): Promise<Authority> {
+    const known = this.held?.issuer;
+    const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, trail);
+    if (known !== undefined && !isSameIssuer(authority.issuer, known)) {
+      if (this.#supplied) {
+        const help = "Your client's credentials were not sent to it. If you trust it, name it with --oauth-issuer.";
+        throw mismatch("The server has moved to another authorization server.", known, authority.issuer, help);
+      }
+      this.held = undefined;
+    }
+    this.authority = authority;
+    return authority;
+  }
+
+  /** Returns false if there is no refresh token, or it is no longer good. */
+  async refresh(authority: Authority, trail: Trail): Promise<boolean> {
+    const { held } = this;
+    const registered = held?.registration && registeredIdentity(held.registration);
+    const identity = this.#supplied ?? registered ?? documentIdentity(this.settings, authority);
+    if (!held?.refreshToken || !identity) return false;
+    try {
+      this.#keep(held, await byRefreshToken({ authority, identity, trail }, held.refreshToken));
+      return true;
+    } catch (error) {
+      // An outage says nothing about the token, and is no reason to trouble a person.
+      if (!(error instanceof OAuthError) || ["server_error", "temporarily_unavailable"].includes(error.code))
+        throw error;
+      this.#store({ ...held, refreshToken: undefined, registration: undefined });
+      return false;
+    }
+  }
+
+  async grant(authority: Authority, scope: string | undefined, trail: Trail): Promise<void> {
+    if (!this.needsPerson && this.#supplied) {
+      const tokens = await byClientCredentials({ authority, identity: this.#supplied, scope, trail });
+      return this.#keep({ issuer: authority.issuer, scope }, tokens);
+    }
+    const offersRefresh = scope && authority.metadata?.scopes_supported?.includes("offline_access");
+    return this.#askPerson(authority, offersRefresh ? computeScopeUnion(scope, "offline_access") : scope, trail);
+  }
+
+  forget(): void {
+    this.#store(undefined);
+  }
+
+  async #askPerson(authority: Authority, scope: string | undefined, trail: Trail): Promise<void> {
+    const { browser } = this;
+    trail.step = "authorization";
+    requirePkce(authority, this.settings.issuer !== undefined, trail);
+    if (browser.isAvailable === false) throw nobodyThere();
+    // A cache that cannot be written should fail before the person's trouble, not after.
+    this.#store(this.held);
+    const earlier = this.held?.registration;
+    const callback = browser.redirectUri
+      ? undefined
+      : await listenForRedirect(this.settings.redirectUri, earlier?.redirectUri);
+    const redirectUri = browser.redirectUri ?? callback?.redirectUri ?? "";
+    try {
+      let identity = this.#supplied ?? documentIdentity(this.settings, authority);
+      let registration: Holdings["registration"];
+      if (!identity) {
+        // A registration is good only for the scopes that it named. And only one that has just worked is trusted,
+        // since an authorization server that has lost it shows an error page and never redirects.
+        const isReusable =
+          earlier?.redirectUri === redirectUri &&
+          !isStrictScopeSuperset(scope, earlier.scope) &&
+          this.held?.refreshToken;
+        registration = isReusable ? earlier : await register(authority, redirectUri, scope, trail);
+        identity = registeredIdentity(registration);
+      }
+      const visit = { browser, redirectUri, arrival: callback?.arrival };
+      this.#keep(
+        { issuer: authority.issuer, registration, scope },
+        await byAuthorizationCode({ authority, identity, scope, trail }, visit),
+      );
+    } finally {
+      callback?.close();
+    }
+  }
+
+  #keep(
+    holdings: Holdings,
+    { access_token: accessToken, refresh_token: refreshToken, expires_in: seconds }: OAuthTokens,
+  ): void {
+    if (accessToken === "" || headerFault(["Authorization", accessToken]))
+      throw refusal("The access token cannot be sent in a header.");
+    const renewAt = seconds ? Date.now() + Math.max(seconds * 900, seconds * 1000 - RENEW_EARLY_MS) : undefined;
+    this.#store({ ...holdings, accessToken, refreshToken, renewAt });
+  }
+
+  #store(holdings: Holdings | undefined): void {
+    this.held = holdings;
+    this.#cache?.write(holdings);
+  }
+}

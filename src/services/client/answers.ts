@@ -1,0 +1,112 @@
+import { NestingError, stringifyJson } from "../../base/json/codec.js";
+import { isObject, type Json, type JsonObject, jsonType, objectAt, valueAt } from "../../base/json/value.js";
+import { Problem, type ProblemData } from "../../base/report/problem.js";
+import { raiseHint } from "../../base/util/limits.js";
+import { ERROR_CODES } from "../../wire/protocol/messages.js";
+import { readFrame } from "../../wire/trace/events.js";
+import type { TrafficLog } from "../../wire/trace/traffic-log.js";
+import { type Challenge, HttpProblem, httpProblem } from "../../wire/transport/http-problem.js";
+import type { HttpOutcome } from "../../wire/transport/transport.js";
+import { FIXTURE_HINT } from "./fixtures.js";
+
+/** The server answered a request with a JSON-RPC error. */
+export class RpcError extends Problem {
+  constructor(
+    method: string,
+    /** As it arrived: `code`, `message` and perhaps `data`. */
+    readonly error: JsonObject,
+    log: TrafficLog,
+  ) {
+    const text = typeof error.message === "string" ? `: ${log.excerpt(error.message, 2000)}` : ".";
+    const data = error.data === undefined ? undefined : stringifyJson(log.redactor.json(error.data));
+    super({
+      code: "rpc-error",
+      message: `${method} was answered with error ${stringifyJson(error.code ?? null)}${text}`,
+      help: error.code === ERROR_CODES.missingClientCapability ? FIXTURE_HINT : undefined,
+      evidence: data === undefined ? undefined : [{ label: "data", text: log.excerpt(data, 1000) }],
+    });
+  }
+}
+
+/** An HTTP exchange ended, and the answer to its request was not in it. */
+export class HttpFailure extends HttpProblem {
+  constructor(
+    data: ProblemData,
+    readonly status: number,
+    /** A JSON-RPC error in the body that is not addressed to the request. */
+    readonly error?: JsonObject,
+    challenge?: Challenge,
+  ) {
+    super(data, challenge);
+  }
+}
+
+/** The JSON-RPC error behind a failure, however it travelled. */
+export function rpcErrorOf(failure: unknown): JsonObject | undefined {
+  return failure instanceof RpcError || failure instanceof HttpFailure ? failure.error : undefined;
+}
+
+/** A response's result, or the Problem to throw in its place. */
+export function readAnswer(method: string, response: JsonObject, log: TrafficLog): JsonObject | Problem {
+  const { result, error } = response;
+  if (isObject(error)) return new RpcError(method, error, log);
+  if (error !== undefined && error !== null) return badResponse(method, "its error is not an object", response, log);
+  if (isObject(result)) return result;
+  const why =
+    result === undefined ? "it has neither result nor error" : `its result is ${jsonType(result)}, not an object`;
+  return badResponse(method, why, response, log);
+}
+
+export function badResponse(method: string, why: string, response: Json, log: TrafficLog): Problem {
+  return new Problem({
+    code: "bad-response",
+    message: `The answer to ${method} is malformed: ${why}.`,
+    evidence: [{ label: "answer", text: log.excerpt(stringifyJson(log.redactor.json(response))) }],
+  });
+}
+
+export function echoed(method: string): Problem {
+  return new Problem({
+    code: "handshake",
+    message: `Our own ${method} request came back in place of an answer.`,
+    help: "The program repeats its input, or runs on a terminal that does. With docker run, use -i without -t.",
+  });
+}
+
+export function tooDeep(error: NestingError): Problem {
+  return new Problem({
+    code: "limit",
+    message: `An answer was refused: ${error.message}.`,
+    help: raiseHint("nesting"),
+  });
+}
+
+/** Says why an exchange that has ended left its request unanswered. An error status may still carry the answer. */
+export function explainOutcome(method: string, id: Json | undefined, outcome: HttpOutcome, log: TrafficLog): Problem {
+  const { status, stream } = outcome;
+  const parsed = outcome.body && readFrame(outcome.body, log.limits.nesting);
+  if (parsed instanceof NestingError) return tooDeep(parsed);
+  const body = parsed instanceof Error ? undefined : parsed;
+  const error = objectAt(body, "error");
+  if (status === 404 && outcome.inSession) {
+    const { data } = httpProblem(outcome, log, "The server no longer knows the session.");
+    return new HttpFailure({ ...data, code: "session-expired", help: undefined }, status);
+  }
+  const isAboutAccess = status === 401 || status === 403;
+  if (error && !isAboutAccess && id !== undefined && valueAt(body, "id") === id)
+    return new RpcError(method, error, log);
+  if (outcome.method === "GET" && !stream && !isAboutAccess) {
+    const { data } = httpProblem(outcome, log, `The stream broke before the answer to ${method}, and was not resumed.`);
+    const help = "A server that gives its events ids should serve a GET with Last-Event-ID.";
+    return new HttpFailure({ ...data, code: "closed", help }, status, error);
+  }
+  if (status >= 300) {
+    const { data, challenge } = httpProblem(outcome, log);
+    return new HttpFailure(data, status, error, challenge);
+  }
+  const detail = stream
+    ? `The stream ended before the answer to ${method}${stream.error ? `: ${stream.error}` : ""}.`
+    : `It does not hold the answer to ${method}${outcome.body ? "" : ": the body is empty"}.`;
+  const { data } = httpProblem(outcome, log, detail);
+  return new HttpFailure({ ...data, code: stream ? "closed" : "bad-response" }, status, error);
+}

@@ -1,0 +1,144 @@
+import type { JsonObject } from "../../base/json/value.js";
+import { Problem } from "../../base/report/problem.js";
+import { formatDuration } from "../../base/text/escape.js";
+import { ChurnMap } from "../../base/util/churn-map.js";
+import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
+
+export interface Timeouts {
+  /** The longest silence. Each progress notification for this call starts it anew. */
+  timeoutMs: number;
+  /** The longest that the call may take, progress or not. */
+  maxTimeMs: number;
+}
+
+export interface CallOptions extends Partial<Timeouts> {
+  /** Cancels the call, in the way that the transport requires. */
+  signal?: AbortSignal;
+  onProgress?: (progress: JsonObject) => void;
+  /** Masks the arguments that the tool's schema marks as passwords. Not for made-up ones, which are evidence. */
+  masksMarked?: boolean;
+}
+
+/** The clock and cancellation of one thing that the user asked for, which may take several requests. */
+export class Call {
+  /** Why the call was given up, once it has been. */
+  failure: Problem | undefined;
+  /** Set by whatever the call is waiting for. */
+  onAbandon: ((failure: Problem) => void) | undefined;
+  #startedAt = performance.now();
+  readonly #peers: ChurnMap<Call, Call> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #pauses = 0;
+  #pausedAt = 0;
+  #hasEnded = false;
+
+  constructor(
+    readonly what: string,
+    private readonly timeouts: Timeouts,
+    signal?: AbortSignal,
+  ) {
+    this.#peers = signal && callsUnder(signal).set(this, this);
+    this.touch();
+    if (signal?.aborted) this.cancel();
+  }
+
+  /** A sign of life: the silence starts anew. `restMs` is time that we ourselves mean to spend. */
+  touch(restMs = 0): void {
+    if (this.#hasEnded || this.#pauses > 0) return;
+    const { timeoutMs, maxTimeMs } = this.timeouts;
+    const remaining = maxTimeMs - (performance.now() - this.#startedAt);
+    const isLast = maxTimeMs !== timeoutMs && remaining < timeoutMs + restMs;
+    this.stopClock();
+    this.#timer = setTimeout(
+      () => this.#abandon(isLast ? overran(this.what, maxTimeMs) : silence(this.what, timeoutMs)),
+      Math.max(0, Math.min(timeoutMs + restMs, remaining, LONGEST_TIMER_MS)),
+    );
+  }
+
+  sleep(milliseconds: number): Promise<void> {
+    this.touch(milliseconds);
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      const timer = setTimeout(resolve, Math.min(milliseconds, LONGEST_TIMER_MS));
+      this.onAbandon = (failure) => {
+        clearTimeout(timer);
+        reject(failure);
+      };
+    });
+  }
+
+  /** Does what the server is not to blame for, such as a sign-in, with the clock stopped. */
+  async offTheClock<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.failure) throw this.failure;
+    const [resume, abandoned] = [this.pause(), new AbortController()];
+    this.onAbandon = () => abandoned.abort();
+    try {
+      return await work(abandoned.signal);
+    } finally {
+      this.onAbandon = undefined;
+      resume();
+    }
+  }
+
+  /** Stops the clock until the function that it returns is called. Pauses may overlap. */
+  pause(): () => void {
+    if (this.#pauses++ === 0) this.#pausedAt = performance.now();
+    this.stopClock();
+    return () => {
+      if (--this.#pauses > 0) return;
+      this.#startedAt += performance.now() - this.#pausedAt;
+      this.touch();
+    };
+  }
+
+  cancel(): void {
+    this.#abandon(new Problem({ code: "cancelled", message: `${this.what} was cancelled.` }));
+  }
+
+  stopClock(): void {
+    clearTimeout(this.#timer);
+  }
+
+  end(): void {
+    this.#hasEnded = true;
+    this.stopClock();
+    this.#peers?.delete(this);
+  }
+
+  #abandon(failure: Problem): void {
+    if (this.failure) return;
+    this.failure = failure;
+    this.end();
+    this.onAbandon?.(failure);
+  }
+}
+
+const callsBySignal = new WeakMap<AbortSignal, ChurnMap<Call, Call>>();
+
+/** One listener serves all calls of a signal: Node warns of more than ten, and takes longer to add each. */
+function callsUnder(signal: AbortSignal): ChurnMap<Call, Call> {
+  const known = callsBySignal.get(signal);
+  if (known) return known;
+  const calls = new ChurnMap<Call, Call>();
+  callsBySignal.set(signal, calls);
+  signal.addEventListener("abort", () => {
+    for (const call of calls.values()) call.cancel();
+  });
+  return calls;
+}
+
+function silence(what: string, timeoutMs: number): Problem {
+  return new Problem({
+    code: "timeout",
+    message: `${what} timed out: no answer came within ${formatDuration(timeoutMs)}.`,
+    help: "If it needs longer, raise --timeout, or have the server report progress.",
+  });
+}
+
+function overran(what: string, maxTimeMs: number): Problem {
+  return new Problem({
+    code: "timeout",
+    message: `${what} timed out: it had not finished after ${formatDuration(maxTimeMs)}.`,
+    help: "If it needs longer, raise --max-time.",
+  });
+}

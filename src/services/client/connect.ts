@@ -1,0 +1,164 @@
+import type { JsonObject } from "../../base/json/value.js";
+import { Findings } from "../../base/report/finding.js";
+import { isProblem, Problem, type ProblemData, usageProblem } from "../../base/report/problem.js";
+import { masked } from "../../base/secrets/boundary.js";
+import { Redactor } from "../../base/secrets/redact.js";
+import { DEFAULT_LIMITS, type Limits } from "../../base/util/limits.js";
+import { isRevision, LATEST_HANDSHAKE } from "../../wire/protocol/revisions.js";
+import { WireWatcher } from "../../wire/protocol/watch-wire.js";
+import { isHttpTarget, learnSecrets, type Target } from "../../wire/target/target.js";
+import { TrafficLog } from "../../wire/trace/traffic-log.js";
+import { HttpFailure } from "./answers.js";
+import type { Timeouts } from "./call.js";
+import { Connection } from "./connection.js";
+import { type Fixtures, impliedCapabilities } from "./fixtures.js";
+import { offeredBy, type ProtocolChoice } from "./negotiate.js";
+import { OtherRevisions } from "./opening.js";
+import type { Responders } from "./responders.js";
+import { Session, type SessionSettings } from "./session.js";
+
+export interface ConnectOptions extends Partial<Timeouts> {
+  /** `auto` by default. */
+  protocolVersion?: ProtocolChoice;
+  /** Go on, with a warning, if the server answers a named revision with another. By default that is an error. */
+  acceptOtherRevision?: boolean;
+  /** If the handshake is answered with a revision that does not exist, go on in the one that was asked for. */
+  acceptUnknownRevision?: boolean;
+  /** Any text to send as the revision in `initialize`. */
+  offeredRevision?: string;
+  /** Go on, with a finding, if the server refuses the handshake. */
+  despiteRefusal?: boolean;
+  clientInfo?: JsonObject;
+  /** Laid over what the fixtures and responders imply. One that is set to `undefined` is not declared. */
+  capabilities?: JsonObject;
+  fixtures?: Fixtures;
+  /** For the sampling and elicitation requests that no fixture answers. No timeout runs while one works. */
+  responders?: Responders;
+  /** For the start and the first answer. By default twice `timeoutMs`, and at least 5 seconds. */
+  startupTimeoutMs?: number;
+  /** Send no request but those asked for. Results are then checked only against the tools that were listed. */
+  onlyAsked?: boolean;
+  limits?: Partial<Limits>;
+  /** Ends the attempt to connect. It also cancels each later call that has no signal of its own. */
+  signal?: AbortSignal;
+  redactor?: Redactor;
+  /** Gets the traffic log before anything is in it. */
+  trace?: { follow(log: TrafficLog): void };
+}
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
+/**
+ * Starts or reaches a server and agrees on a revision.
+ *
+ * @example
+ * const server = await connect({ command: "node", args: ["server.js"] });
+ * const result = await server.callTool("get_weather", { city: "Seoul" });
+ * await server.close();
+ */
+export async function connect(target: Target, options: ConnectOptions = {}): Promise<Connection> {
+  const { protocolVersion: choice = "auto", redactor = new Redactor() } = options;
+  if (!isRevision(choice) && !["auto", "legacy", "legacy-first"].includes(choice)) {
+    throw usageProblem(`"${choice}" is not a protocol revision, "auto" or "legacy".`);
+  }
+  learnSecrets(redactor, target);
+  const log = new TrafficLog({ ...DEFAULT_LIMITS, ...options.limits }, redactor);
+  const session = new Session(log, new Findings(), settingsOf(options));
+  const watcher = new WireWatcher(log, session.findings);
+  options.trace?.follow(log);
+  let openedAt = 0;
+  log.listen((entry) => {
+    if (entry.kind === "open") openedAt = entry.seq;
+    watcher.see(entry);
+  });
+  try {
+    await session.open(target, choice).catch((error: unknown) => {
+      if (!options.despiteRefusal || session.channel.ended || !isProblem(error, "rpc-error", "bad-response"))
+        throw error;
+      session.assumeOpen();
+      const rule = "lifecycle/initialize-result";
+      const isNamed = session.findings.list().some((finding) => finding.rule === rule);
+      if (!isNamed) session.found(rule, { message: error.message });
+    });
+    const agreed = session.agreement.protocolVersion;
+    const { unknownRevision } = session.agreement;
+    if (unknownRevision !== undefined) {
+      const message = `The server named the unknown revision ${log.excerpt(unknownRevision, 80)}. We went on in ${agreed}.`;
+      session.found("lifecycle/other-revision", { message });
+    } else if (isRevision(choice) && agreed !== choice) {
+      if (!options.acceptOtherRevision) throw new OtherRevisions(choice, [agreed]);
+      session.found("lifecycle/other-revision", {
+        message: `We asked for ${options.offeredRevision ?? choice}, and the server chose ${agreed}.`,
+      });
+    }
+  } catch (error) {
+    await session.close();
+    if (!isProblem(error) || error.code === "usage") throw error;
+    const failure = asFailureToConnect(error, choice);
+    const known = failure.evidence?.filter(({ label }) => label !== "stderr") ?? [];
+    throw new Problem(
+      masked({ ...failure, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }, redactor),
+    );
+  }
+  return new Connection(session, watcher);
+}
+
+/**
+ * For an engine that opens transports by itself: signs in if the server asks for it, and gives the target whose
+ * requests carry the token and keep it fresh. Faults of the server other than a refusal are left for that engine to find.
+ */
+export async function signedIn(target: Target, options: ConnectOptions): Promise<Target> {
+  if (!isHttpTarget(target) || !target.oauth) return target;
+  let connection: Connection | undefined;
+  try {
+    connection = await connect(target, options);
+    // Some servers let anyone open a connection, and ask only at the first real request.
+    await connection.requestRaw("tools/list");
+  } catch (error) {
+    if (!isProblem(error) || ["auth", "usage", "file", "cancelled"].includes(error.code)) throw error;
+  } finally {
+    await connection?.close();
+  }
+  return { ...target, credentials: (await import("../auth/index.js")).signInFor(target) };
+}
+
+function asFailureToConnect(error: Problem, choice: ProtocolChoice): ProblemData {
+  if (error.code === "closed" && !(error instanceof HttpFailure)) {
+    return { ...error.data, message: `${error.message.slice(0, -1)} before the connection was made.` };
+  }
+  const asked = isRevision(choice) ? choice : LATEST_HANDSHAKE;
+  const offered = error instanceof OtherRevisions ? [] : offeredBy(error);
+  if (offered.length === 0 || offered.includes(asked)) return error.data;
+  return { ...new OtherRevisions(asked, offered).data, evidence: [{ label: "answer", text: error.message }] };
+}
+
+export function timeoutsOf(options: ConnectOptions): Timeouts & { startupTimeoutMs: number } {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  return {
+    timeoutMs,
+    maxTimeMs: options.maxTimeMs ?? 10 * timeoutMs,
+    startupTimeoutMs: options.startupTimeoutMs ?? Math.max(2 * timeoutMs, 5000),
+  };
+}
+
+function settingsOf(options: ConnectOptions): SessionSettings {
+  const { fixtures = {}, responders = {} } = options;
+  const answerable = {
+    ...(responders.sampling && { sampling: {} }),
+    ...(responders.elicitation && { elicitation: { form: {}, url: {} } }),
+  };
+  return {
+    ...timeoutsOf(options),
+    fixtures,
+    responders,
+    signal: options.signal,
+    onlyAsked: options.onlyAsked,
+    identity: {
+      offeredRevision: options.offeredRevision,
+      acceptUnknownRevision: options.acceptUnknownRevision,
+      // The version is that of the suite format's client, which stored snapshots may hold. It is not the package's.
+      clientInfo: { name: "mcp-workbench", version: "0.1.0", ...options.clientInfo },
+      capabilities: { ...answerable, ...impliedCapabilities(fixtures), ...options.capabilities },
+    },
+  };
+}

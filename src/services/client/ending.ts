@@ -1,0 +1,48 @@
+import { type JsonObject, listAt, textAt } from "../../base/json/value.js";
+import type { Problem } from "../../base/report/problem.js";
+import { ERROR_CODES } from "../../wire/protocol/messages.js";
+import { HttpFailure, rpcErrorOf } from "./answers.js";
+
+/** How a server answered a tool call. */
+export type Ending =
+  | "success"
+  /** A result with `isError`. */
+  | "tool-error"
+  /** The same, where the text shows that a framework caught a bug in the tool. */
+  | "exception"
+  /** The JSON-RPC error -32603, or HTTP 500. */
+  | "internal-error"
+  /** Any other JSON-RPC error, or an HTTP status that refuses the body. */
+  | "rejection";
+
+// Only what a runtime or an SDK says of a programming mistake, and no author would say on purpose.
+const ESCAPED = new RegExp(
+  [
+    "Cannot (?:read|set) propert(?:y|ies) .{0,80}(?:undefined|null)",
+    "Cannot destructure property",
+    "[\\w)\\]]\\.[\\w$]+ is not (?:a function|iterable)",
+    "Maximum call stack size exceeded",
+    "'NoneType' object (?:has no attribute|is not)",
+    "unsupported operand type\\(s\\)",
+    "Traceback \\(most recent call last\\)",
+    "NullPointerException",
+    "nil pointer dereference",
+    "Output validation error",
+  ].join("|"),
+);
+const REFUSING_STATUSES = [400, 413, 422, 431];
+
+/** Undefined if there was no answer to judge, as after a timeout or a crash. */
+export function endingOf({ result, failure }: { result?: JsonObject; failure?: Problem }): Ending | undefined {
+  if (result) return result.isError !== true ? "success" : ESCAPED.test(errorText(result)) ? "exception" : "tool-error";
+  const error = rpcErrorOf(failure);
+  const status = failure instanceof HttpFailure ? failure.status : undefined;
+  if (error?.code === ERROR_CODES.internal || status === 500) return "internal-error";
+  return (status === undefined ? error : REFUSING_STATUSES.includes(status)) ? "rejection" : undefined;
+}
+
+/** The start of what a failed tool says. */
+export function errorText(result: JsonObject): string {
+  const texts = listAt(result, "content").flatMap((block) => textAt(block, "text") ?? []);
+  return texts.join("\n").slice(0, 10_000);
+}

@@ -1,0 +1,68 @@
+import type { JsonObject } from "../../base/json/value.js";
+import { messageOf } from "../../base/report/problem.js";
+import { ERROR_CODES, type ServerMessage } from "../../wire/protocol/messages.js";
+import type { Call } from "./call.js";
+import type { Reply } from "./fixtures.js";
+
+/** Answers a server's request, however long that takes. The signal fires when the answer is no longer wanted. */
+export type Responder = (params: JsonObject, signal: AbortSignal) => Promise<Reply>;
+
+/** Each declares its capability by itself. A fixture for the same request outranks it. */
+export interface Responders {
+  sampling?: Responder;
+  elicitation?: Responder;
+}
+
+interface Inquiry {
+  /** Of the server's request, if it came as one. */
+  id?: unknown;
+  /** The calls that may be waiting for the answer. */
+  calls: Set<Call>;
+  withdrawal: AbortController;
+}
+
+/** The requests that responders are working on. Meanwhile the clocks of the calls that wait for them stand still. */
+export class Inquiries {
+  readonly #open = new Set<Inquiry>();
+
+  /** Resolves with nothing if no answer is to be sent, and with an error if all of `calls` were given up. */
+  async put(responder: Responder, params: JsonObject, calls: Iterable<Call>, id?: unknown): Promise<Reply | undefined> {
+    const inquiry: Inquiry = { id, calls: new Set(calls), withdrawal: new AbortController() };
+    const { signal } = inquiry.withdrawal;
+    const resumes = [...inquiry.calls].map((call) => call.pause());
+    const withdrawn = new Promise<Reply | undefined>((resolve) => {
+      signal.addEventListener("abort", () => resolve(signal.reason === GIVEN_UP ? failure(GIVEN_UP) : undefined));
+    });
+    this.#open.add(inquiry);
+    try {
+      return await Promise.race([withdrawn, responder(params, signal)]);
+    } catch (error) {
+      return failure(messageOf(error));
+    } finally {
+      this.#open.delete(inquiry);
+      for (const resume of resumes) resume();
+    }
+  }
+
+  /** Before 2026-07-28 a request does not say which call it serves, so it stands until the last of them is given up. */
+  callEnded(call: Call, hasFailed: boolean): void {
+    for (const { calls, withdrawal } of this.#open) {
+      if (calls.delete(call) && calls.size === 0 && hasFailed) withdrawal.abort(GIVEN_UP);
+    }
+  }
+
+  notified({ method, params }: ServerMessage): void {
+    if (method !== "notifications/cancelled") return;
+    for (const { id, withdrawal } of this.#open) if (id !== undefined && id === params.requestId) withdrawal.abort();
+  }
+
+  close(): void {
+    for (const { withdrawal } of this.#open) withdrawal.abort();
+  }
+}
+
+const GIVEN_UP = "The call that this request belongs to has ended.";
+
+function failure(message: string): Reply {
+  return { error: { code: ERROR_CODES.internal, message } };
+}

@@ -1,0 +1,129 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { readText } from "../../../base/files/read-text.js";
+import { entriesOf, isObject, type Json, objectAt, type Steps, valueAt } from "../../../base/json/value.js";
+import { formatLocation, isProblem, Problem } from "../../../base/report/problem.js";
+import { type ConfigFile, parseJsonFile, parseTomlFile } from "./config-file.js";
+import { ANY_HOST, CLAUDE_CODE, CODEX, CURSOR, GEMINI_CLI, HOSTS, type Host, userFolders, VS_CODE } from "./hosts.js";
+
+export interface SearchOptions {
+  /** Read this file alone. */
+  file?: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  platform?: NodeJS.Platform;
+}
+
+/** One server as a host's file has it. */
+export interface Entry {
+  name: string;
+  value: Json;
+  host: Host;
+  file: ConfigFile;
+  steps: Steps;
+  /** The root of the project that it belongs to, if it belongs to one. */
+  project?: string;
+}
+
+export interface Search {
+  /** The one that wins comes first. */
+  entries: Entry[];
+  filesRead: string[];
+  filesAbsent: string[];
+  /** A sentence for each file that was found but could not be read. */
+  broken: string[];
+}
+
+interface Source {
+  path: string;
+  host: Host;
+  project?: string;
+}
+
+export async function searchHosts(options: SearchOptions): Promise<Search> {
+  const projects = projectFolders(resolve(options.cwd));
+  const sources = usualSources(projects, options);
+  if (options.file !== undefined) return readGivenFile(resolve(options.cwd, options.file), sources, projects);
+  const search: Search = { entries: [], filesRead: [], filesAbsent: [], broken: [] };
+  for (const source of sources) {
+    if (!existsSync(source.path)) {
+      search.filesAbsent.push(source.path);
+      continue;
+    }
+    try {
+      search.entries.push(...entriesIn(await parseFile(source, readText(source.path)), source, projects));
+      search.filesRead.push(source.path);
+    } catch (error) {
+      if (!isProblem(error, "file")) throw error;
+      const { location, message } = error.data;
+      search.broken.push(`Skipped ${location ? formatLocation(location) : source.path}: ${message}`);
+    }
+  }
+  return search;
+}
+
+/** `cwd` and the folders above it up to the root of its repository, nearest first. */
+function projectFolders(cwd: string): string[] {
+  const folders: string[] = [];
+  for (let folder = cwd; folder !== folders.at(-1); folder = dirname(folder)) {
+    folders.push(folder);
+    if (existsSync(join(folder, ".git"))) return folders;
+  }
+  return [cwd];
+}
+
+function usualSources(projects: string[], { cwd, env, platform = process.platform }: SearchOptions): Source[] {
+  const folders = userFolders(env, platform);
+  const ofUser = HOSTS.flatMap((host) =>
+    (folders ? host.userFiles(folders) : []).map((path) => ({ path: resolve(cwd, path), host })),
+  );
+  const ofProjects = projects.flatMap((project) =>
+    HOSTS.flatMap((host) => (host.projectFile ? [{ path: join(project, host.projectFile), host, project }] : [])),
+  );
+  // The home folder is no project, though its files lie where a project's would.
+  return [...ofProjects.filter(({ path }) => !ofUser.some((other) => other.path === path)), ...ofUser];
+}
+
+async function readGivenFile(path: string, usual: Source[], projects: string[]): Promise<Search> {
+  const text = readText(path);
+  const byPath = usual.find((source) => source.path === path) ?? sourceByPath(path);
+  const isToml = /^\s*\[+\s*["']?mcp_servers\b/m.test(text);
+  const file = await parseFile(byPath ?? { path, host: isToml ? CODEX : ANY_HOST }, text);
+  const source = byPath ?? { path, host: hostByContent(file.data, text) };
+  return { entries: entriesIn(file, source, projects), filesRead: [path], filesAbsent: [], broken: [] };
+}
+
+function sourceByPath(path: string): Source | undefined {
+  const slashed = path.replaceAll("\\", "/");
+  const host = HOSTS.find(({ pathPattern }) => pathPattern?.test(slashed));
+  if (!host?.projectFile || !slashed.endsWith(`/${host.projectFile}`)) return host && { path, host };
+  return { path, host, project: resolve(path.slice(0, -host.projectFile.length)) };
+}
+
+function hostByContent(data: Json, text: string): Host {
+  if (objectAt(data, CODEX.serversKey)) return CODEX;
+  if (objectAt(data, VS_CODE.serversKey) && !objectAt(data, ANY_HOST.serversKey)) return VS_CODE;
+  if (objectAt(data, "projects")) return CLAUDE_CODE;
+  if (/"(?:httpUrl|includeTools|excludeTools|trust)"\s*:/.test(text)) return GEMINI_CLI;
+  return /\$\{(?:env:|userHome\}|workspaceFolder)/.test(text) ? CURSOR : ANY_HOST;
+}
+
+async function parseFile({ path, host }: Source, text: string): Promise<ConfigFile> {
+  return host === CODEX ? parseTomlFile(path, text) : parseJsonFile(path, text);
+}
+
+function entriesIn(file: ConfigFile, { host, project }: Source, projects: string[]): Entry[] {
+  const keys = host.hasLocalScope ? Object.keys(objectAt(file.data, "projects") ?? {}) : [];
+  const local = projects.flatMap((folder) =>
+    keys.filter((key) => resolve(key) === folder).map((key) => ({ steps: ["projects", key], project: folder })),
+  );
+  return [...local, { steps: [], project }].flatMap((scope) => {
+    const steps = [...scope.steps, host.serversKey];
+    const servers = valueAt(file.data, ...steps) ?? {};
+    if (!isObject(servers)) {
+      const message = `"${host.serversKey}" must be an object that maps each server's name to its entry.`;
+      throw new Problem({ code: "file", message, location: file.locate(steps) });
+    }
+    return entriesOf(servers).map(([name, value]) => ({ ...scope, name, value, host, file, steps: [...steps, name] }));
+  });
+}

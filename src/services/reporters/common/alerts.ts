@@ -1,0 +1,70 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import type { Level } from "../../../base/report/finding.js";
+import type { Report } from "../../../base/report/report.js";
+import { type Explanation, explainFinding, explainWithStderr, testTitle } from "./explain.js";
+import { effectiveLevel, explainLowCoverage, explainUnfinished, sortedFindings, testsBySuite } from "./summary.js";
+
+/** One entry of a format that is a flat list of what is wrong, and where. */
+export interface Alert {
+  rule: string;
+  level: Level;
+  /** The title of the test, if it is about one. */
+  test?: string;
+  explanation: Explanation;
+  /** The explanation's file, else the suite's. Absent if the run had no file. */
+  file?: string;
+  /** What makes it the same alert in another run: no line numbers, times or answers. */
+  identity: (string | undefined)[];
+}
+
+/** What is about the whole run comes first: GitHub shows only the first few annotations, and it has no other place. */
+export function listAlerts(report: Report): Alert[] {
+  const firstFile = report.suites.map(({ file }) => asFile(file)).find(Boolean);
+  const ofRun = [...explainUnfinished(report), ...explainLowCoverage(report)].map(
+    (explanation: Explanation & { server?: string }): Alert => ({
+      rule: explanation.name,
+      level: "error",
+      explanation,
+      file: firstFile,
+      identity: [explanation.server],
+    }),
+  );
+  const findings = sortedFindings(report).map(
+    (finding): Alert => ({
+      rule: finding.rule,
+      level: effectiveLevel(finding, report),
+      explanation: explainFinding(finding),
+      file: finding.location?.file ?? firstFile,
+      identity: [finding.tool, finding.pointer, finding.message.replace(/\d+/g, "0")],
+    }),
+  );
+  return [...ofRun, ...testAlerts(report), ...findings];
+}
+
+function testAlerts(report: Report): Alert[] {
+  return testsBySuite(report).flatMap(({ suite, tests }) => {
+    // What tells apart the runs of one file in several revisions.
+    const variant = suite.name.replace(suite.file, "").trim();
+    // A rule, or a test of lint or diff, fails by its findings, which have alerts of their own.
+    return tests
+      .filter(({ section, status }) => status !== "failed" || !(section ?? report.hostMatrix ?? report.comparison))
+      .flatMap((test) =>
+        explainWithStderr(test).map((explanation): Alert => {
+          const { assertion, name, location } = explanation;
+          return {
+            rule: assertion ? `assertion/${assertion.kind}` : `test/${name}`,
+            level: "error",
+            test: `${testTitle(test)} ${variant}`.trim(),
+            explanation,
+            file: location?.file ?? asFile(suite.file),
+            identity: [variant, test.testId, assertion && stringifyJson(assertion)],
+          };
+        }),
+      );
+  });
+}
+
+/** A command that reads no file may name a URL or nothing in its place. */
+export function asFile(file: string): string | undefined {
+  return file === "" || /^[a-z][\w+.-]+:\/\//i.test(file) ? undefined : file;
+}

@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import type { Report } from "../../../base/report/report.js";
+import { VERSION } from "../../../base/util/version.js";
+import { countsText, PRODUCT, verdictText } from "../common/summary.js";
+import { coverageSection } from "./coverage.js";
+import { findingsSection } from "./findings.js";
+import { hostMatrixSection } from "./host-matrix.js";
+import { latencySection } from "./latency.js";
+import { loadSection } from "./load.js";
+import { html, Markup } from "./markup.js";
+import { SCRIPT } from "./script.js";
+import { STYLE } from "./style.js";
+import { failuresSection, testAnchors, testsSection } from "./tests.js";
+import { verdictSection } from "./verdict.js";
+
+/** One page that loads nothing and needs no script. */
+export function renderHtml(report: Report): string {
+  const anchors = testAnchors(report.tests);
+  const lintSections = report.hostMatrix && [
+    { id: "hosts", title: "Hosts", body: hostMatrixSection(report, report.hostMatrix) },
+    { id: "findings", title: "Findings", body: findingsSection(report) },
+  ];
+  const sections = (
+    lintSections ?? [
+      { id: "load", title: "Load", body: report.load && loadSection(report.load) },
+      { id: "failures", title: "Failures", body: failuresSection(report, anchors) },
+      { id: "findings", title: "Findings", body: findingsSection(report) },
+      { id: "tests", title: "Tests", body: testsSection(report, anchors) },
+      { id: "latency", title: "Latency", body: report.load ? undefined : latencySection(report.tests, anchors) },
+      { id: "coverage", title: "Coverage", body: coverageSection(report) },
+    ]
+  ).filter(({ body }) => body !== undefined);
+  const page = html`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy()}">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>${verdictText(report)}: ${countsText(report)} · ${PRODUCT}</title>
+      <link rel="icon" href="data:,">
+      <style>${new Markup(STYLE)}</style>
+    </head>
+    <body>
+      <header>
+        <span class="brand">${PRODUCT} <span class="muted">${VERSION}</span></span>
+        <nav>${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
+        <button id="theme" type="button" hidden>Switch theme</button>
+      </header>
+      <main>
+        ${verdictSection(report)}
+        ${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>`)}
+      </main>
+      <script>${new Markup(SCRIPT)}</script>
+    </body>
+    </html>`;
+  return `${page.source}\n`;
+}
+
+function contentSecurityPolicy(): string {
+  const hash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const sources = `style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; img-src data:`;
+  return `default-src 'none'; ${sources}; base-uri 'none'; form-action 'none'`;
+}

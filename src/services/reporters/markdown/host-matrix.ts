@@ -1,0 +1,29 @@
+import type { HostMatrix } from "../../../base/report/host-matrix.js";
+import type { Report } from "../../../base/report/report.js";
+import { plural } from "../../../base/text/escape.js";
+import { lint } from "../../../base/text/locales/en/lint.js";
+import { CELLS, type Cell, formatTokens, matrixRows } from "../common/host-matrix.js";
+import { code, codeCell, tableRow } from "./syntax.js";
+
+const MARKS: Record<Cell, string> = { fine: "✅", changed: "✏️", unconfirmed: "⚠️", refused: "❌" };
+// With the longest names, this many rows take the room that other reports give to failures.
+const MOST_ROWS = 60;
+
+export function hostMatrixBlocks(report: Report, matrix: HostMatrix): string[] {
+  const rows = matrixRows(report, matrix, MOST_ROWS);
+  const hidden = matrix.rows.length - rows.length;
+  const table = [
+    tableRow([lint.tool, ...matrix.hosts.map(({ title }) => title), lint.tokens]),
+    `|---|${":-:|".repeat(matrix.hosts.length)}--:|`,
+    ...rows.map(({ tool, test, cells, tokens }) => {
+      const name = `${tool === undefined ? lint.server : codeCell(tool)}${test.status === "failed" ? " **failed**" : ""}`;
+      return tableRow([name, ...cells.map((cell) => MARKS[cell]), formatTokens(tokens)]);
+    }),
+  ];
+  return [
+    "### Hosts",
+    table.join("\n"),
+    hidden > 0 ? `_${plural(hidden, "more tool")}, none worse, left out; see the HTML or JSON report._` : "",
+    `${CELLS.map((cell) => `${MARKS[cell]} ${lint.cells[cell]}`).join(" · ")}. Server name: ${code(matrix.serverName)}.`,
+  ];
+}

@@ -1,0 +1,195 @@
+import type { Coverage, CoverageItem } from "../../../base/report/coverage.js";
+import type { Finding } from "../../../base/report/finding.js";
+import {
+  countTests,
+  isFailure,
+  isSuccess,
+  lowCoverage,
+  type Report,
+  type TestResult,
+} from "../../../base/report/report.js";
+import { formatDuration, plural } from "../../../base/text/escape.js";
+import { diffLines } from "../common/diff-lines.js";
+import {
+  type Explanation,
+  evidenceText,
+  explainFailure,
+  explainFinding,
+  explainWithStderr,
+  explanationText,
+  testTitle,
+} from "../common/explain.js";
+import { readableFindings } from "../common/findings-by-rule.js";
+import {
+  connectionText,
+  countsText,
+  countWarned,
+  coverageText,
+  isAllSkipped,
+  isFlaky,
+  PRODUCT,
+  reasonsText,
+  runFacts,
+  type SuiteTests,
+  testsBySuite,
+  verdictText,
+} from "../common/summary.js";
+import { renderComparison } from "./comparison.js";
+import { hostMatrixBlocks } from "./host-matrix.js";
+import { loadBlocks } from "./load.js";
+import { code, codeCell, fence, fitting, folded, leftOut, tableRow, within } from "./syntax.js";
+
+// Characters for each section, so that a flood in one cannot crowd out another. A GitHub comment holds 65,536.
+const BUDGET = {
+  suites: 4000,
+  failures: 22_000,
+  // Less than `failures` by the longest heading, so that the first failure always fits.
+  oneFailure: 20_000,
+  failureNames: 3000,
+  findings: 14_000,
+  coverage: 2000,
+  coverageGaps: 3000,
+  flaky: 2000,
+  skipped: 2000,
+};
+const LONGEST_PART = 600;
+const LONGEST_FENCE = 2000;
+const MOST_EXPLANATIONS = 5;
+
+/** GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
+export function renderMarkdown(report: Report): string {
+  if (report.comparison) return renderComparison(report, report.comparison);
+  const blocks = [
+    ...verdict(report),
+    ...suiteTable(testsBySuite(report)),
+    ...(report.load ? loadBlocks(report.load) : []),
+    ...(report.hostMatrix ? hostMatrixBlocks(report, report.hostMatrix) : failures(report.tests.filter(isFailure))),
+    ...section("Findings", within(BUDGET.findings, readableFindings(report), finding, "finding", "\n\n")),
+    ...coverage(report),
+    ...section("Passed on a retry", within(BUDGET.flaky, report.tests.filter(isFlaky), flakyLine, "test")),
+    ...skipped(report.tests.filter(({ status }) => status === "skipped")),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function verdict(report: Report): string[] {
+  return [
+    `## ${icon(!isSuccess(report), !isAllSkipped(report), report.tests)} ${PRODUCT}: ${verdictText(report)}`,
+    [`**${countsText(report)}**`, ...runFacts(report)].join(" · "),
+    reasonsText(report) ?? "",
+    lowCoverage(report).length > 0 ? `Coverage is below the minimum of ${report.minCoverage}%.` : "",
+  ];
+}
+
+function icon(hasFailed: boolean, hasPassed: boolean, tests: TestResult[]): string {
+  if (hasFailed) return "❌";
+  if (countWarned(tests) > 0) return "⚠️";
+  return hasPassed ? "✅" : "➖";
+}
+
+function suiteTable(groups: SuiteTests[]): string[] {
+  if (groups.length === 0) return [];
+  const hasFailed = ({ tests }: SuiteTests): boolean => tests.some(isFailure);
+  const row = (group: SuiteTests): string => {
+    const { passed, failed, errors, skipped } = countTests(group.tests);
+    const name = `${icon(hasFailed(group), passed > 0, group.tests)} ${codeCell(group.suite.name)}`;
+    const server = codeCell(connectionText(group.suite));
+    const warned = countWarned(group.tests);
+    const passes = warned > 0 ? `${passed - warned}, and ${warned} with a warning` : passed;
+    return tableRow([name, server, passes, failed, errors, skipped, formatDuration(group.suite.durationMs)]);
+  };
+  const failedFirst = groups.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)));
+  const head = "| Suite | Server | Passed | Failed | Errors | Skipped | Time |\n|---|---|--:|--:|--:|--:|--:|";
+  return [`${head}\n${within(BUDGET.suites, failedFirst, row, "suite")}`];
+}
+
+function failures(tests: TestResult[]): string[] {
+  const shown = fitting(BUDGET.failures, tests, failure);
+  const rest = tests.slice(shown.length);
+  const names = within(BUDGET.failureNames, rest, (test) => `- ${testName(test)}`, "failure");
+  const notice = `_There is no room for the details of ${plural(rest.length, "more failure")}:_`;
+  return section("Failures", [...shown, ...(rest.length > 0 ? [notice, names] : [])].join("\n\n"));
+}
+
+function failure(test: TestResult): string {
+  const attempts = (test.earlierAttempts?.length ?? 0) + 1;
+  const outcome = `${test.status === "error" ? "Error" : "Failed"}${attempts > 1 ? ` after ${attempts} attempts` : ""}`;
+  const explanations = explainWithStderr(test);
+  const shown = fitting(BUDGET.oneFailure, explanations.slice(0, MOST_EXPLANATIONS), details);
+  const heading = `#### ${outcome}: ${testName(test)}`;
+  return [heading, ...shown, leftOut(explanations.length - shown.length, "reason")].filter(Boolean).join("\n\n");
+}
+
+function details(explanation: Explanation): string {
+  const { diff, evidence, assertion, name, message } = explanation;
+  const prose = { ...explanation, diff: undefined, url: undefined, evidence: [] };
+  const text = explanationText({ ...prose, message: assertion ? `${name}: ${message}` : message }, LONGEST_PART);
+  return [
+    fence("text", text, LONGEST_FENCE),
+    diff && fence("diff", withSidesFirst(diff), LONGEST_FENCE),
+    evidence.length > 0 && folded("Evidence", fence("text", evidenceText(evidence, LONGEST_FENCE), LONGEST_FENCE)),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** GitHub colours a diff by the first character of each line. */
+function withSidesFirst(diff: string): string {
+  return diffLines(diff)
+    .map(({ side, text }) => (side === " " ? text : `${side}${text.slice(1)}`))
+    .join("\n");
+}
+
+function finding(found: Finding): string {
+  const explanation = explainFinding(found);
+  const link = explanation.url ? ` ([reference](${explanation.url}))` : "";
+  return `**${found.level}** ${code(found.rule)}${link}\n\n${details(explanation)}`;
+}
+
+function coverage(report: Report): string[] {
+  const low = lowCoverage(report);
+  const servers = [...low, ...(report.coverage ?? []).filter((entry) => !low.includes(entry))];
+  const line = (entry: Coverage): string => {
+    const shortfall = low.includes(entry) ? `, **below the minimum of ${report.minCoverage}%**` : "";
+    const why = entry.incomplete ? `. ${code(entry.incomplete)}` : "";
+    return `- ${code(entry.server)}: ${coverageText(entry)}${shortfall}${why}`;
+  };
+  const gaps = servers.flatMap(({ server, items }) => items.filter(hasGap).map((item) => gapRow(server, item)));
+  const head = "| Server | Item | Calls | Unused parameters | Outcomes |\n|---|---|--:|---|---|";
+  const table = `${head}\n${within(BUDGET.coverageGaps, gaps, String, "item")}`;
+  return [
+    ...section("Coverage", within(BUDGET.coverage, servers, line, "server")),
+    gaps.length > 0 ? folded(`${plural(gaps.length, "item")} not fully used`, table) : "",
+  ];
+}
+
+function hasGap({ calls, parameters }: CoverageItem): boolean {
+  return calls === 0 || parameters.some(({ used }) => !used);
+}
+
+function gapRow(server: string, { kind, name, calls, parameters, outcomes }: CoverageItem): string {
+  const unused = parameters.filter(({ used }) => !used).map((parameter) => parameter.name);
+  const lists = [unused, outcomes].map((list) => codeCell(list.join(", ")));
+  return tableRow([codeCell(server), `${kind} ${codeCell(name)}`, calls, ...lists]);
+}
+
+function flakyLine(test: TestResult): string {
+  const [first] = (test.earlierAttempts ?? []).flatMap(explainFailure);
+  return `- ${testName(test)}${first ? `, after ${code(first.message)}` : ""}`;
+}
+
+function skipped(tests: TestResult[]): string[] {
+  const line = (test: TestResult): string => `- ${testName(test)}: ${code(test.skipReason ?? "no reason given")}`;
+  return tests.length > 0 ? [folded(`${tests.length} skipped`, within(BUDGET.skipped, tests, line, "test"))] : [];
+}
+
+function testName(test: TestResult): string {
+  return [testTitle(test), test.suite]
+    .map((part) => code(part))
+    .filter(Boolean)
+    .join(" in ");
+}
+
+function section(title: string, body: string): string[] {
+  return body ? [`### ${title}`, body] : [];
+}

@@ -1,0 +1,54 @@
+import type { Findings } from "../../base/report/finding.js";
+import type { TrafficEntry } from "../trace/events.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import type { RuleId } from "./rules/index.js";
+import { Conversation } from "./wire-rules/conversation.js";
+import { Judge, type Verdicts } from "./wire-rules/judge.js";
+import { Reader } from "./wire-rules/reader.js";
+import type { Recording } from "./wire-rules/recording.js";
+
+/** Applies the passive rules to traffic as it is logged. */
+export class WireWatcher {
+  /** That of the latest `open`. */
+  conversation: Conversation | undefined;
+  readonly #verdicts: Verdicts;
+  #reader: Reader | undefined;
+
+  constructor(
+    private readonly log: TrafficLog,
+    findings: Findings,
+    private readonly recording?: Recording,
+    onFound?: Verdicts["onFound"],
+  ) {
+    this.#verdicts = { findings, exercised: new Set(), pending: new Set(), onFound };
+  }
+
+  /** The rules that had something to judge. */
+  get exercised(): ReadonlySet<RuleId> {
+    return this.#verdicts.exercised;
+  }
+
+  /** Resolves when all that was seen has been judged, including what is at fault only because nothing followed it. */
+  async settled(): Promise<void> {
+    this.#reader?.finish();
+    await this.caughtUp();
+  }
+
+  /** Like `settled`, for a connection that goes on: what may still follow is not yet missed. */
+  async caughtUp(): Promise<void> {
+    await Promise.all(this.#verdicts.pending);
+  }
+
+  see(entry: TrafficEntry): void {
+    if (entry.kind === "open") {
+      const { transport = "stdio" } = entry.target;
+      this.#reader?.finish();
+      this.conversation = new Conversation(transport);
+      this.#reader = new Reader(
+        new Judge(this.log, transport, this.#verdicts, this.recording),
+        this.conversation,
+        entry.target,
+      );
+    } else this.#reader?.read(entry);
+  }
+}

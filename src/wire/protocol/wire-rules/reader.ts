@@ -1,0 +1,233 @@
+import { NestingError } from "../../../base/json/codec.js";
+import { isObject, type Json, type JsonObject } from "../../../base/json/value.js";
+import type { Target } from "../../target/target.js";
+import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
+import { type Message, messageIn } from "../messages.js";
+import { readClientFrame } from "./client-frames.js";
+import type { Conversation } from "./conversation.js";
+import type { Judge } from "./judge.js";
+import {
+  type Answer,
+  type Arrival,
+  type Check,
+  type Exchange,
+  type HttpEntry,
+  headerIn,
+  keyOf,
+  mediaTypeOf,
+} from "./scene.js";
+import { cancellationRules } from "./server/cancellation.js";
+import { DeliveryRules } from "./server/delivery.js";
+import { envelopeRules } from "./server/envelope.js";
+import { httpAnswerRules } from "./server/http-answers.js";
+import { initiativeRules } from "./server/initiative.js";
+import { listRules } from "./server/lists.js";
+import { loggingRules } from "./server/logging.js";
+import { progressRules } from "./server/progress.js";
+import { requestStreamRules } from "./server/request-streams.js";
+import { resultRules } from "./server/results.js";
+import { type SafetyCheck, safetyRules } from "./server/safety.js";
+import { StdoutRules } from "./server/stdout.js";
+import { listenRules, resourceUpdateRules } from "./server/subscriptions.js";
+import { toolRules } from "./server/tools.js";
+
+type MakeCheck = (judge: Judge, conversation: Conversation) => Check;
+
+const FOR_CONNECTION: MakeCheck[] = [envelopeRules, resultRules, progressRules, cancellationRules, listenRules];
+const FOR_HTTP: MakeCheck[] = [httpAnswerRules, requestStreamRules];
+/** These start afresh with each HTTP session. */
+const FOR_SESSION: MakeCheck[] = [toolRules, listRules, loggingRules, initiativeRules, resourceUpdateRules];
+
+/** Reads the entries of one connection as messages, pairs answers with requests, and tells the checks. */
+export class Reader {
+  readonly #stdout: StdoutRules;
+  readonly #delivery: DeliveryRules;
+  readonly #safety: SafetyCheck;
+  readonly #lasting: Check[];
+  #checks: Check[] = [];
+
+  constructor(
+    private readonly judge: Judge,
+    private readonly conversation: Conversation,
+    target: Target,
+  ) {
+    this.#safety = safetyRules(judge, conversation, target);
+    this.#stdout = new StdoutRules(judge, conversation);
+    this.#delivery = new DeliveryRules(judge, conversation);
+    const makers = conversation.transport === "stdio" ? FOR_CONNECTION : [...FOR_CONNECTION, ...FOR_HTTP];
+    this.#lasting = [...makers, ...(judge.recording?.checks ?? [])].map((make) => make(judge, conversation));
+    this.#lasting.push(this.#safety);
+    this.#beginSession();
+  }
+
+  read(entry: TrafficEntry): void {
+    const { exchanges } = this.conversation;
+    if (entry.kind === "frame" && entry.cut) this.judge.hasGap = true;
+    else if (entry.kind === "frame") {
+      const value = readFrame(entry, this.judge.log.limits.nesting);
+      const exchange = entry.exchange === undefined ? undefined : exchanges.get(entry.exchange);
+      if (entry.from === "client") readClientFrame(value, { frame: entry, exchange }, this.conversation, this.#checks);
+      else if (!(value instanceof NestingError)) this.#serverFrame(value, entry, exchange);
+    } else if (entry.kind === "http-request") {
+      const { seq, line, method, url, headers: sentHeaders } = entry;
+      const isResuming = headerIn(sentHeaders, "last-event-id") !== undefined;
+      exchanges.set(entry.exchange, { seq, line, method, url, sentHeaders, isResuming, headers: [] });
+    } else if (entry.kind === "exit") this.#stdout.hasExited = true;
+    else if (entry.kind !== "open" && entry.kind !== "stderr" && entry.kind !== "oauth") this.#http(entry);
+  }
+
+  finish(): void {
+    this.#stdout.finish();
+    for (const check of this.#checks) check.finish?.();
+  }
+
+  #beginSession(): void {
+    this.#checks = [...this.#lasting, ...FOR_SESSION.map((make) => make(this.judge, this.conversation))].map(alike);
+  }
+
+  #http(entry: HttpEntry): void {
+    const { conversation } = this;
+    const exchange = conversation.exchanges.get(entry.exchange);
+    if (!exchange) return;
+    if (entry.kind === "http-response") {
+      exchange.status = entry.status;
+      exchange.headers = entry.headers;
+      if (exchange.method === "GET" && entry.status === 200 && !exchange.isResuming) conversation.listening = exchange;
+    } else if (entry.kind === "sse" && !/^retry:/m.test(entry.text)) {
+      // An event with both "retry" and a message is logged twice, so its id is taken from the message.
+      const [, id] = /^id: ?(.+)/m.exec(entry.text) ?? [];
+      if (id) this.#delivery.event(id, exchange);
+    }
+    for (const check of this.#checks) check.http?.(entry, exchange);
+    if (entry.kind !== "http-end") return;
+    conversation.exchanges.delete(entry.exchange);
+    if (conversation.listening === exchange) conversation.listening = undefined;
+    if (exchange.request && (exchange.status ?? 0) >= 300) conversation.open.delete(exchange.request.key);
+  }
+
+  #serverFrame(value: Json | Error, frame: Frame & Stamp, exchange: Exchange | undefined): void {
+    const { conversation, judge } = this;
+    const { transport, revision } = conversation;
+    // On HTTP+SSE, the body that acknowledges a POST may be anything.
+    if (transport === "sse" && exchange?.method === "POST") return;
+    if (exchange?.notification !== undefined) {
+      const fault = exchange.status === 202 && `${exchange.notification} was answered with a body.`;
+      return void judge.rule("http/notification-accepted", { revision, frame }, fault);
+    }
+    if (exchange && exchange.status !== 200) return void this.#refusal(value, frame, exchange);
+    if (exchange && frame.eventId && this.#delivery.event(frame.eventId, exchange, frame)) return;
+    let hasMessage = false;
+    for (const body of value instanceof Error ? [] : Array.isArray(value) ? value : [value]) {
+      const message = messageIn(body);
+      if (!message) continue;
+      hasMessage = true;
+      this.#serverMessage(message, { revision, frame, exchange, body: body as JsonObject });
+    }
+    if (transport !== "stdio") {
+      if (!hasMessage && exchange) this.#unreadable(frame, exchange);
+    } else if (hasMessage) this.#stdout.message(frame);
+    else this.#stdout.other(frame, !(value instanceof Error));
+  }
+
+  /** The body of an HTTP error may be anything. It is a message only if it answers the request that was sent. */
+  #refusal(body: Json | Error, frame: Frame & Stamp, exchange: Exchange): void {
+    const isMessage = !(body instanceof Error) && isObject(body) && body.jsonrpc !== undefined;
+    if (isMessage && keyOf(body.id) === exchange.request?.key)
+      this.#response({ revision: undefined, frame, exchange, body });
+    else this.#safety.refusal(body instanceof Error ? frame.text : body, frame, exchange);
+  }
+
+  #unreadable(frame: Frame & Stamp, exchange: Exchange): void {
+    const { request, method } = exchange;
+    const revision = request
+      ? this.conversation.revisionOf(request)
+      : method === "GET"
+        ? this.conversation.revision
+        : undefined;
+    const type = mediaTypeOf(exchange);
+    const promisesMessages = type === "text/event-stream" || (type === "application/json" && request !== undefined);
+    if (!revision || !promisesMessages || frame.text.trim() === "") return;
+    this.judge.rule(
+      "jsonrpc/version-field",
+      { revision, frame, request },
+      "The server sent what is not a JSON-RPC message.",
+    );
+  }
+
+  #serverMessage(message: Message, arrival: Arrival): void {
+    const { exchange, body } = arrival;
+    if (exchange && this.#delivery.isCopy(arrival, exchange)) return;
+    if (message.kind === "response") return void this.#response(arrival);
+    const { method, params } = message;
+    const request = exchange?.request;
+    const call = { revision: arrival.revision, frame: arrival.frame, exchange, body, method, params, request };
+    if (request) call.revision = this.conversation.revisionOf(request);
+    const isRequest = body.id !== undefined && !method.startsWith("notifications/");
+    for (const check of this.#checks) {
+      check.message?.(call);
+      if (isRequest) check.serverRequest?.(call);
+      else check.notification?.(call);
+    }
+  }
+
+  #response(arrival: Arrival): void {
+    const { conversation, judge } = this;
+    const { body, exchange } = arrival;
+    const key = keyOf(body.id);
+    // Clients without sessions may use one id at the same time, so the request of this very exchange comes first.
+    const own = exchange?.request;
+    const request = own?.key === key && !own.isAnswered ? own : conversation.open.get(key);
+    if (!request) return void this.#unmatched(arrival);
+    const { sessionId } = conversation;
+    conversation.answered(request, body, exchange);
+    if (sessionId !== conversation.sessionId) this.#beginSession();
+    const answer: Answer = {
+      revision: conversation.revisionOf(request),
+      frame: arrival.frame,
+      exchange,
+      body,
+      request,
+    };
+    judge.rule("jsonrpc/response-id", answer);
+    for (const check of this.#checks) {
+      check.message?.(answer);
+      check.answer?.(answer);
+    }
+  }
+
+  #unmatched(arrival: Arrival): void {
+    const { conversation, judge } = this;
+    const { id, error } = arrival.body;
+    const scene = { ...arrival, revision: undefined, request: arrival.exchange?.request };
+    for (const check of this.#checks) check.message?.(scene);
+    if (conversation.malformed > 0) return void conversation.malformed--;
+    const hasId = id !== undefined && id !== null;
+    // An error may lack an id when the server could not read the request's.
+    if ((!hasId && error !== undefined) || conversation.open.hasForgotten) return;
+    const twin = typeof id === "string" ? conversation.open.get(Number(id)) : conversation.open.get(keyOf(String(id)));
+    const fault = !hasId
+      ? "A response has no id."
+      : twin
+        ? `A response has the id ${judge.show(id)}, whose type is not that of the request's.`
+        : "A response has an id that no open request has.";
+    judge.rule("jsonrpc/response-id", { ...scene, revision: arrival.revision, request: twin ?? scene.request }, fault);
+  }
+}
+
+/** Each check is asked for each hook on every frame, which is far quicker if all have one layout. */
+function alike(check: Check): Record<keyof Check, unknown> & Check {
+  const { clientFrame, clientMessage, clientRequest, clientNotification, message, answer } = check;
+  const { notification, serverRequest, http, finish } = check;
+  return {
+    clientFrame,
+    clientMessage,
+    clientRequest,
+    clientNotification,
+    message,
+    answer,
+    notification,
+    serverRequest,
+    http,
+    finish,
+  };
+}

@@ -1,0 +1,34 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import { type Json, valueAt } from "../../../base/json/value.js";
+import type { Location } from "../../../base/report/problem.js";
+import { MASK } from "../../../base/secrets/redact.js";
+import type { RuleId } from "../rules/index.js";
+import type { Conversation } from "./conversation.js";
+import type { Judge, Place } from "./judge.js";
+import type { Check, Scene } from "./scene.js";
+
+/** What is different when the traffic comes from a trace: the client is not ours, and parts may be hidden. */
+export interface Recording {
+  checks: ((judge: Judge, conversation: Conversation) => Check)[];
+  /** Repeats of a finding must get the place of the first, or they would not be merged. */
+  locate(finding: string, line: number | undefined): Location | undefined;
+}
+
+/** These conclude from what was not seen, so after a cut frame they prove nothing. */
+export const RESTS_ON_ABSENCE =
+  /\/(?:response-id|request-id|known-token|stream-has-response|retry-before-close|server-own-requests|server-listen-only|only-on-request|level-respected|list-changed|ack-first|id-tag|only-requested|graceful-close|updated-if-subscribed|initialize-first|waits-for-initialize|initialized-sent|quiet-until-initialized)$/;
+
+// These compare whole values, so a mask anywhere inside can tip them.
+const OF_WHOLE_VALUES: RuleId[] = ["tools/output-conforms", "tools/structured-also-text", "tools/schemas-valid"];
+
+export function holdsMask(value: Json | undefined): boolean {
+  return value !== undefined && stringifyJson(value).includes(MASK);
+}
+
+/** Whether a fault may lie in the masking of the trace, and not in what was sent. */
+export function mayBeOfMasking(id: RuleId, fault: string, { frame }: Scene, place: Place | undefined): boolean {
+  if (frame && !frame.text.includes(MASK)) return false;
+  if (!place) return fault.includes(MASK);
+  const value = valueAt(place.root, ...place.steps);
+  return (typeof value === "string" || OF_WHOLE_VALUES.includes(id)) && holdsMask(value);
+}

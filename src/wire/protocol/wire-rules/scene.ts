@@ -1,0 +1,102 @@
+import { stringifyJson } from "../../../base/json/codec.js";
+import { isObject, type Json, type JsonObject } from "../../../base/json/value.js";
+import type { Frame, HeaderList, Stamp, TrafficEntry } from "../../trace/events.js";
+import { META, type Message } from "../messages.js";
+import type { Revision } from "../revisions.js";
+
+/** A request of the client's. */
+export interface Request {
+  key: IdKey;
+  method: string;
+  params: JsonObject;
+  frame: Frame & Stamp;
+  /** Whether it is dressed for the stateless revision, which the server may not speak. */
+  isStateless: boolean;
+  /** Set if it is malformed or names two revisions, so that no revision's rules can be held against the answer. */
+  isIrregular: boolean;
+  isCancelled?: boolean;
+  isAnswered?: boolean;
+}
+
+/** One HTTP request with its response. */
+export interface Exchange {
+  /** The place in the log where it began. */
+  seq: number;
+  line?: number;
+  method: string;
+  url: string;
+  sentHeaders: HeaderList;
+  isResuming: boolean;
+  status?: number;
+  headers: HeaderList;
+  /** What its body holds, if that is one well-formed request or notification. */
+  request?: Request;
+  notification?: string;
+}
+
+/** The circumstances in which a rule is judged, and from which a finding takes its evidence. */
+export interface Scene {
+  /** Absent while it is unknown. Only the rules that every revision has are judged then. */
+  revision: Revision | undefined;
+  frame?: Frame & Stamp;
+  exchange?: Exchange;
+  /** The request that was answered, or else the one whose stream this is. */
+  request?: Request;
+}
+
+/** A message from the server. */
+export interface Arrival extends Scene {
+  frame: Frame & Stamp;
+  body: JsonObject;
+}
+
+/** A message from the client. Its revision is the one that it claims, or else the one agreed. */
+export type Sent = Arrival;
+
+export interface Answer extends Arrival {
+  request: Request;
+}
+
+export interface Call extends Arrival {
+  method: string;
+  params: JsonObject;
+}
+
+/** A group of rules, with whatever it has to remember. It is told of the traffic in the order of the log. */
+export interface Check {
+  /** These two see whatever the client sends, before the conversation has taken it in. */
+  clientFrame?(value: Json | Error, frame: Frame & Stamp): void;
+  clientMessage?(message: Message, sent: Sent): void;
+  clientRequest?(request: Request): void;
+  clientNotification?(method: string, params: JsonObject, frame: Frame & Stamp): void;
+  /** Any message from the server. One of the next three follows, unless it is a response to nothing. */
+  message?(arrival: Arrival): void;
+  answer?(answer: Answer): void;
+  notification?(notification: Call): void;
+  serverRequest?(request: Call): void;
+  /** The headers, the end and the non-message events of an HTTP response. */
+  http?(entry: HttpEntry, exchange: Exchange): void;
+  /** Judges what was waiting for traffic that has not come. */
+  finish?(): void;
+}
+
+export type HttpEntry = Extract<TrafficEntry, { kind: "http-response" | "http-end" | "sse" }>;
+
+/** An id or a token in a form that a Map can compare: the number 1 and the string "1" stay apart. */
+export type IdKey = number | string;
+
+export function keyOf(id: Json | undefined): IdKey {
+  return typeof id === "number" ? id : stringifyJson(id ?? null);
+}
+
+export function namedRevisionIn({ _meta }: JsonObject): Json | undefined {
+  return isObject(_meta) ? _meta[META.protocolVersion] : undefined;
+}
+
+export function headerIn(headers: HeaderList, name: string): string | undefined {
+  return headers.find(([each]) => each.length === name.length && each.toLowerCase() === name)?.[1];
+}
+
+export function mediaTypeOf({ headers }: Exchange): string | undefined {
+  return headerIn(headers, "content-type")?.split(";")[0]?.trim().toLowerCase();
+}

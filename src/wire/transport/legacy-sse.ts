@@ -1,0 +1,79 @@
+import { type Evidence, isProblem, Problem } from "../../base/report/problem.js";
+import { type HttpTarget, loggedTarget } from "../target/target.js";
+import type { TrafficLog } from "../trace/traffic-log.js";
+import { isSuccess, readResponse } from "./http-body.js";
+import { HttpClient } from "./http-client.js";
+import { httpProblem } from "./http-problem.js";
+import type { HttpOutcome, Receiver, SendOptions, Transport } from "./transport.js";
+
+const NOT_SSE = "If the server speaks Streamable HTTP, as most do, use the transport streamable-http in place of sse.";
+
+/** The HTTP+SSE transport of 2024-11-05: answers come on one GET stream, whose first event says where to POST. */
+export class LegacySseTransport implements Transport {
+  readonly name = "sse";
+  readonly #http: HttpClient;
+  readonly #endpoint: Promise<URL>;
+  #isAnnounced = false;
+  #isClosed = false;
+
+  constructor(
+    target: HttpTarget,
+    private readonly log: TrafficLog,
+    private readonly receiver: Receiver,
+  ) {
+    this.#http = new HttpClient(target, log);
+    log.add({ kind: "open", target: loggedTarget(target, this.name) });
+    // It stays pending if the stream fails, since the receiver then fails every request.
+    this.#endpoint = new Promise((announce) => {
+      this.#follow(new URL(target.url), announce).catch((error: unknown) => {
+        if (!isProblem(error)) throw error;
+        if (!this.#isClosed) receiver.closed(error);
+      });
+    });
+  }
+
+  async send(body: string | Uint8Array, options: SendOptions = {}): Promise<HttpOutcome | undefined> {
+    const headers = { "Content-Type": "application/json", ...options.headers };
+    const { signal, repeatable } = options;
+    const url = await this.#endpoint;
+    const response = await this.#http.send({ method: "POST", url, headers, body, signal, repeatable });
+    // A successful body is a courtesy such as "Accepted". The answer comes on the stream.
+    const outcome = await readResponse(response, this.log, { frame: () => {} });
+    return isSuccess(outcome.status) ? undefined : outcome;
+  }
+
+  unfinishedOutput(): Evidence[] {
+    if (this.#isAnnounced) return [];
+    return [{ label: "event stream", text: 'No "endpoint" event came, so nothing could be sent.' }];
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#http.close();
+  }
+
+  async #follow(url: URL, announce: (endpoint: URL) => void): Promise<never> {
+    const response = await this.#http.send({ method: "GET", url, headers: { Accept: "text/event-stream" } });
+    const outcome = await readResponse(response, this.log, {
+      frame: (frame) => this.receiver.frame(frame),
+      namedEvent: (name, data) => {
+        if (name !== "endpoint") return;
+        announce(endpointOf(data.trim(), response.url));
+        this.#isAnnounced = true;
+      },
+    });
+    if (this.#isAnnounced) throw new Problem({ code: "closed", message: "The server closed its event stream." });
+    const problem = httpProblem(outcome, this.log, 'It opened no event stream with an "endpoint" event.');
+    throw problem.code === "auth" ? problem : new Problem({ ...problem.data, help: NOT_SSE });
+  }
+}
+
+function endpointOf(data: string, stream: URL): URL {
+  const endpoint = URL.canParse(data, stream.href) ? new URL(data, stream) : undefined;
+  if (endpoint?.origin === stream.origin) return endpoint;
+  throw new Problem({
+    code: "handshake",
+    message: `The server asks for messages to be sent to "${data}", which is not on its own origin ${stream.origin}.`,
+    help: "Hosts refuse this, since it would carry credentials elsewhere. Announce a path in place of a full URL.",
+  });
+}

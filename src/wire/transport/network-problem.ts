@@ -1,0 +1,76 @@
+import { messageOf, Problem } from "../../base/report/problem.js";
+
+/** Each row: error codes, the step that failed, what happened, and what to try. */
+const CAUSES: [RegExp, string, string, string][] = [
+  [/^GUARD_PRIVATE/, "guard", "private addresses are blocked", "If you trust it, leave out --block-private."],
+  [
+    /^GUARD_NEVER/,
+    "guard",
+    "such an address is never dialled",
+    "Check the URL, or the redirect or metadata that named it.",
+  ],
+  [/^(ENOTFOUND|EAI_)/, "DNS", "the host name was not found", "Check the spelling of the host."],
+  [/^ECONNREFUSED/, "TCP", "the connection was refused", "Check that the server is running, and on this port."],
+  [/^(ETIMEDOUT|E(HOST|NET)UNREACH|EADDR)/, "TCP", "the host cannot be reached", "Check the address and firewalls."],
+  [
+    /ALERT_(CERTIFICATE_|BAD_CERTIFICATE|UNKNOWN_CA)/,
+    "TLS",
+    "the server wants a client certificate that it trusts",
+    "Give one with --client-cert and --client-key.",
+  ],
+  [
+    /^ERR_TLS_CERT_ALTNAME/,
+    "TLS",
+    "the certificate is for another host",
+    "Use a host name that the certificate lists.",
+  ],
+  [/^CERT_(HAS_EXPIRED|NOT_YET)/, "TLS", "the certificate is out of date", "Renew it, or check this machine's clock."],
+  [/^(EPROTO|ERR_SSL_)/, "TLS", "the handshake failed", "If the server speaks plain HTTP, use an http:// URL."],
+  [
+    /CERT|SIGNATURE|ISSUER|^ERR_TLS_/,
+    "TLS",
+    "the certificate was refused",
+    "For a private CA, name its certificate with --ca-file, or in NODE_EXTRA_CA_CERTS.",
+  ],
+  [/^(ECONNRESET|EPIPE)/, "HTTP", "the server dropped the connection", "Look in the server's log for a crash."],
+  [/^HPE_/, "HTTP", "the answer is not valid HTTP", "Check the port, and whether the URL should be https://."],
+];
+
+/** The way through a proxy failed. */
+export class ProxyFailure extends Error {
+  constructor(
+    what: string,
+    readonly help: string,
+    cause?: unknown,
+  ) {
+    super(what, { cause });
+  }
+}
+
+/** A request that got no HTTP response. It names the step that failed, where the runtime gives only a code. */
+export class NetworkProblem extends Problem {
+  readonly step: string;
+
+  constructor(url: URL, error: unknown) {
+    const cause = error instanceof ProxyFailure ? error.cause : error;
+    // With several addresses for one name, Node reports an AggregateError that has no message.
+    const causes: unknown[] = cause instanceof AggregateError ? cause.errors : [cause];
+    const code = String((causes[0] as NodeJS.ErrnoException | undefined)?.code ?? "");
+    const [, step = "HTTP", what = "it could not be made", help] =
+      error instanceof ProxyFailure
+        ? [undefined, "proxy", error.message, error.help]
+        : (CAUSES.find(([codes]) => codes.test(code)) ?? []);
+    super({
+      code: "network",
+      message: `The request to ${url.href} failed at the ${step} step: ${what}.`,
+      help,
+      evidence: cause ? [{ label: "cause", text: causes.map((each) => withCode(each, code)).join("\n") }] : undefined,
+    });
+    this.step = step;
+  }
+}
+
+function withCode(cause: unknown, code: string): string {
+  const message = messageOf(cause).trim();
+  return message.includes(code) || code.startsWith("GUARD") ? message : `${message} (${code})`;
+}
