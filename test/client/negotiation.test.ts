@@ -27,7 +27,8 @@ describe("a named revision", () => {
         .flatMap(
           ({ params }) => params?.protocolVersion ?? params?._meta?.["io.modelcontextprotocol/protocolVersion"] ?? [],
         );
-      expect(named).toEqual(revision === "2026-07-28" ? [revision, revision, revision] : [revision]);
+      // Without a handshake each request names it: discovery, the list, the call and the check that the server lives.
+      expect(named).toEqual(Array(revision === "2026-07-28" ? 4 : 1).fill(revision));
     },
   );
 

@@ -221,7 +221,7 @@ test.skipIf(process.platform === "win32")("a cache that cannot keep tokens fails
   const { write, path } = scratch();
   expect(await server.failure({ cacheFile: "/dev/null" })).toContain("is not a token cache");
   expect(await server.failure({ cacheFile: `${write("file", "")}/tokens.json` })).toContain("Cannot read");
-  symlinkSync(path("gone"), path("link"));
+  symlinkSync("/proc/gone", path("link"));
   expect(await server.failure({ cacheFile: path("link/tokens.json") })).toContain("Cannot write");
   expect(server.pages).toEqual([]);
 });

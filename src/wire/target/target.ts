@@ -80,11 +80,13 @@ export function learnSecrets(redactor: Redactor, target: Target): void {
   for (const [name, value] of Object.values(settingsOf(target)).flat()) redactor.addEnvironment({ [name]: value });
   if (!isHttpTarget(target)) return;
   const { clientSecret, clientSecretFromEnv = "" } = target.oauth ?? {};
-  const { username = "", password = "" } = URL.canParse(target.url) ? new URL(target.url) : {};
+  const { username = "", password = "", searchParams } = URL.canParse(target.url) ? new URL(target.url) : {};
   // A name with no password is a token.
   const login = password || username;
   const proxyPassword = proxyUrl(target.proxy ?? "")?.password;
-  for (const secret of [clientSecret, process.env[clientSecretFromEnv], proxyPassword, login, unescape(login)])
+  // In a server's own address, `key` is no entry's name.
+  const key = searchParams?.get("key");
+  for (const secret of [clientSecret, process.env[clientSecretFromEnv], proxyPassword, login, unescape(login), key])
     redactor.addSecret(secret ?? "");
 }
 
