@@ -29,7 +29,7 @@ const GOES_WITH = {
 
 /** @returns {Check[]} */
 export function planChecks() {
-  refuseMisfits();
+  refuseMismatchedInputs();
   const server = [
     ...passOn("server-command", "command"),
     ...flag("server-arg", ...inputWords("server-args")),
@@ -65,7 +65,7 @@ function isGiven(name) {
   return name === "strict" ? isOn(name) : input(name) !== "";
 }
 
-function refuseMisfits() {
+function refuseMismatchedInputs() {
   if (isGiven("server-command") && isGiven("url")) throw new ActionError("Give server-command or url, not both.");
   const beside = ["suite", "server-command", "url"].find(isGiven);
   if (beside && isGiven("merge")) throw new ActionError(`The input merge takes a step of its own, without ${beside}.`);

@@ -69,7 +69,7 @@ test("no secret and no mask is written or copied, and both work once the variabl
   const made = await answered("login", { user: "o'hara $HOME", password: "open-sesame-77" });
   expect((await call("keep.propose", made)).variables).toEqual([{ name: "MCP_ARG_PASSWORD", key: "password" }]);
   expect((await save(made)).notes).toEqual(["Set SHOP_TOKEN to the server's SHOP_TOKEN."]);
-  expect(await save(made)).toMatchObject({ id: "tool-login-2", misfits: [] });
+  expect(await save(made)).toMatchObject({ id: "tool-login-2", mismatches: [] });
   const line = await call("keep.command", made);
   expect(project.read("a.yaml") + line).not.toMatch(/sesame|shop-secret|REDACTED/);
   const env = { MCP_ARG_PASSWORD: "open-sesame-77", SHOP_TOKEN: "shop-secret-99" };
@@ -139,7 +139,7 @@ test("reads, prompts, errors and lists are saved and copied too, over HTTP", asy
   const unknown = await answered("no_such_tool");
   const { items: tools } = await call("servers.list", { serverId, list: "tools" });
   const listed = { serverId, method: "tools/list", result: { tools } };
-  for (const made of [read, prompt, unknown, listed]) expect((await save(made)).misfits).toEqual([]);
+  for (const made of [read, prompt, unknown, listed]) expect((await save(made)).mismatches).toEqual([]);
   expect((await run()).json).toMatchObject({ passed: 4, total: 4 });
   expect(await call("keep.command", unknown)).toBe(
     `mcp-workbench call no_such_tool --force --root file:///work --url ${demo.url} --oauth --oauth-scope read --proxy none`,
@@ -156,11 +156,11 @@ test("a file keeps its bytes, warns if it is another server's, and is left alone
   const files = { "a.yaml": Buffer.from(old, "utf16le").swap16(), "b/other.yaml": other, "b/broken.yaml": broken };
   const { answered, save, project } = await open(DEMO_SERVER, { ...files, "compose.yml": "services: {}\n" });
   const made = await answered("get_weather", { city: "Seoul" });
-  expect(await save(made)).toMatchObject({ misfits: [], line: 7 });
+  expect(await save(made)).toMatchObject({ mismatches: [], line: 7 });
   expect(readFileSync(project.path("a.yaml")).subarray(0, files["a.yaml"].length)).toEqual(files["a.yaml"]);
   expect((await workbench(["run", "a.yaml", "--json"], { cwd: project.dir })).json).toMatchObject({ passed: 2 });
 
-  expect((await save(made, "b/other.yaml")).misfits).toEqual([
+  expect((await save(made, "b/other.yaml")).mismatches).toEqual([
     { kind: "server", server: "other-server" },
     { kind: "allowTools" },
   ]);

@@ -47,7 +47,7 @@ export interface Finding {
 export type FindingDetails = Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence">;
 
 /** The request whose answer a finding is about. */
-export interface Occasion {
+export interface SourceRequest {
   method: string;
   params: JsonObject;
 }
@@ -58,18 +58,18 @@ const MOST_EVIDENCE = 3;
 /** Collects findings. Repeats are merged and counted, so a flood of them takes bounded memory. */
 export class Findings {
   /** Sees each finding as it comes, repeats included. */
-  onFound: ((finding: Finding, occasion?: Occasion) => void) | undefined;
+  onFound: ((finding: Finding, sourceRequest?: SourceRequest) => void) | undefined;
   readonly #byRule = new Map<string, Finding[]>();
 
-  add(rule: Rule, details: FindingDetails, occasion?: Occasion): Finding {
+  add(rule: Rule, details: FindingDetails, sourceRequest?: SourceRequest): Finding {
     const { id, level, help, url, inherited } = rule;
     const finding = { rule: id, level, ...details, help, url, ...(inherited && { inherited }), count: 1 };
-    this.merge(finding, occasion);
+    this.merge(finding, sourceRequest);
     return finding;
   }
 
-  merge(finding: Finding, occasion?: Occasion): void {
-    this.onFound?.(finding, occasion);
+  merge(finding: Finding, sourceRequest?: SourceRequest): void {
+    this.onFound?.(finding, sourceRequest);
     // An error that was counted with a warning would not fail the run.
     const key = `${finding.rule} ${finding.level}`;
     const known = this.#byRule.get(key) ?? [];

@@ -89,8 +89,8 @@ export function keywordFaults(keyword: string, value: Json, dialect: Dialect): V
   if (keyword === "items" && shape === "schema" && Array.isArray(value)) {
     return [{ steps: [], message: `in ${dialect} a tuple is written with "prefixItems"; "items" takes one schema` }];
   }
-  const misfits = shapeFaults(value, shape);
-  if (misfits.length > 0) return misfits;
+  const mismatches = shapeFaults(value, shape);
+  if (mismatches.length > 0) return mismatches;
   if (typeof value !== "object" && !shape.startsWith("schema")) return contentFaults(value, shape);
   const takesBoolean = dialect !== "draft-04" || keyword.startsWith("additional");
   const nonSchemas = subschemasIn(value, shape)

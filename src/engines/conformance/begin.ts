@@ -7,7 +7,7 @@ import { unlike } from "./verdict.js";
 
 /** Names what is wrong with an opening, and goes on in spite of it if the server serves anything at all. */
 export async function begin(server: Subject, opened: Opened): Promise<void> {
-  const { answer, speaker, isUnterminated } = opened;
+  const { answer, client, isUnterminated } = opened;
   const stop = (code: ProblemCode, message: string, help?: string): void => {
     server.obstacle = new Problem({ code, message, help, evidence: answer.evidence });
   };
@@ -16,7 +16,7 @@ export async function begin(server: Subject, opened: Opened): Promise<void> {
     return stop("auth", "The server wants valid credentials, so only its authorization could be checked.", help);
   }
   if (isUnterminated) {
-    const message = speaker.peer.ended?.message ?? "A message has no newline after it.";
+    const message = client.peer.ended?.message ?? "A message has no newline after it.";
     server.report("stdio/one-line-per-message", {
       message,
       evidence: answer.evidence.filter(({ label }) => label !== "arrived"),
@@ -29,8 +29,8 @@ export async function begin(server: Subject, opened: Opened): Promise<void> {
   await server.adopt(opened);
   if (!objectAt(answer.result, "capabilities")) {
     for (const feature of FEATURES) {
-      if (speaker.peer.ended || (!answer.response && !speaker.peer.hasSpoken)) break;
-      if ((await speaker.request(LISTS[feature].method)).result) server.capabilities[feature] = {};
+      if (client.peer.ended || (!answer.response && !client.peer.hasSpoken)) break;
+      if ((await client.request(LISTS[feature].method)).result) server.capabilities[feature] = {};
     }
     if (!answer.result && Object.keys(server.capabilities).length === 0) {
       return stop("handshake", `The server serves nothing after ${answer.what} ${answer.outcome}.`);

@@ -9,12 +9,12 @@ import type { TransportName } from "../../wire/target/target.js";
 import type { Answer } from "./link/answer.js";
 import { fence, unlessIgnored } from "./link/fence.js";
 import { confirm, type Opened } from "./link/opening.js";
+import type { ProbeClient, RequestOverrides } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
-import type { Speaker, Twist } from "./link/speaker.js";
 import type { Found, Survey } from "./survey.js";
 import { skip, unlike } from "./verdict.js";
 
-export interface Asking extends Twist {
+export interface Asking extends RequestOverrides {
   /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
   isFaulty?: boolean;
   /** It does no work, so on a shared stream it counts as ignored once later requests have long been answered. */
@@ -47,8 +47,8 @@ export class Subject {
   /** The latest request of a probe, to blame if the server is then gone. */
   latest: Answer | undefined;
   readonly #findings = new Findings();
-  readonly #speakers: Speaker[] = [];
-  #speaker: Speaker | undefined;
+  readonly #clients: ProbeClient[] = [];
+  #client: ProbeClient | undefined;
   #silences = 0;
 
   constructor(
@@ -59,7 +59,7 @@ export class Subject {
     this.settings = survey.settings;
     this.opening = found.opened.answer;
     this.capabilities = objectAt(this.opening.result, "capabilities") ?? {};
-    this.#speakers.push(found.opened.speaker);
+    this.#clients.push(found.opened.client);
   }
 
   get isStateless(): boolean {
@@ -67,7 +67,7 @@ export class Subject {
   }
 
   get transport(): TransportName {
-    return this.found.opened.speaker.peer.transport.name;
+    return this.found.opened.client.peer.transport.name;
   }
 
   get serverInfo(): JsonObject | undefined {
@@ -93,21 +93,21 @@ export class Subject {
   }
 
   /** Completes an opening, and makes it the connection in use. */
-  async adopt({ speaker }: Opened): Promise<void> {
-    if (!this.#speakers.includes(speaker)) this.#speakers.push(speaker);
-    this.#speaker = speaker;
-    if (!this.isStateless) this.confirmation = await confirm(speaker);
+  async adopt({ client }: Opened): Promise<void> {
+    if (!this.#clients.includes(client)) this.#clients.push(client);
+    this.#client = client;
+    if (!this.isStateless) this.confirmation = await confirm(client);
   }
 
   /** The connection in use, which is opened anew if the last one was given up. */
-  async speaker(): Promise<Speaker> {
+  async client(): Promise<ProbeClient> {
     this.settings.signal?.throwIfAborted();
     if (this.obstacle) throw this.obstacle;
-    if (this.#speaker) return this.#speaker;
+    if (this.#client) return this.#client;
     const opened = await this.found.reopen();
-    const { answer, speaker } = opened;
-    if (answer.response || !this.opening.response) return this.adopt(opened).then(() => speaker);
-    await speaker.close();
+    const { answer, client } = opened;
+    if (answer.response || !this.opening.response) return this.adopt(opened).then(() => client);
+    await client.close();
     this.obstacle = new Problem({
       code: "closed",
       message: `The server could not be reached again: ${answer.what} ${answer.outcome}.`,
@@ -118,15 +118,15 @@ export class Subject {
 
   /** Any well-formed request that goes unanswered is a finding, whichever probe sent it. */
   async ask(method: string, params?: JsonObject, asking: Asking = {}): Promise<Answer> {
-    const speaker = await this.speaker();
+    const client = await this.client();
     const name = textAt(params, "name") ?? textAt(params, "uri");
-    const plain = name === undefined ? method : `${method} "${speaker.peer.log.excerpt(name, 100)}"`;
-    const twist = { what: plain, ...asking };
+    const plain = name === undefined ? method : `${method} "${client.peer.log.excerpt(name, 100)}"`;
+    const overrides = { what: plain, ...asking };
     const key = `${this.isStateless} ${plain} ${textAt(params, "cursor")}`;
     if (this.survey.hung.has(key)) skip(`${plain} has timed out before.`);
     const answer = asking.isInstant
-      ? await unlessIgnored(speaker, PATIENCE_MS, (signal) => speaker.request(method, params, { ...twist, signal }))
-      : await speaker.request(method, params, twist);
+      ? await unlessIgnored(client, PATIENCE_MS, (signal) => client.request(method, params, { ...overrides, signal }))
+      : await client.request(method, params, overrides);
     this.settings.signal?.throwIfAborted();
     this.latest = answer;
     const { status = 0, problem } = answer;
@@ -150,8 +150,8 @@ export class Subject {
 
   /** Returns the unanswered request that shows the server to be gone, if it is. That connection is then given up. */
   async stillAnswers(): Promise<true | Answer> {
-    if (!this.#speaker) return true;
-    const answer = await fence(this.#speaker);
+    if (!this.#client) return true;
+    const answer = await fence(this.#client);
     this.settings.signal?.throwIfAborted();
     if (answer.response || answer.status === 429) return true;
     if (isProblem(answer.problem, "timeout")) this.#countSilence(answer);
@@ -164,28 +164,28 @@ export class Subject {
     const known = this.survey.greetings.get(version);
     if (known) return known;
     if (this.transport === "stdio") await this.hangUp();
-    const { speaker, answer } = await this.survey.greet(version);
-    await speaker.close();
+    const { client, answer } = await this.survey.greet(version);
+    await client.close();
     return answer;
   }
 
   async hangUp(): Promise<void> {
-    const speaker = this.#speaker;
-    this.#speaker = undefined;
-    await speaker?.close();
+    const client = this.#client;
+    this.#client = undefined;
+    await client?.close();
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#speakers.map((speaker) => speaker.close()));
+    await Promise.all(this.#clients.map((client) => client.close()));
   }
 
   /** Of probes and wire rules alike. It is complete after `close`. */
   get findings(): Finding[] {
-    return mergeFindings([...this.#speakers.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
+    return mergeFindings([...this.#clients.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
   }
 
   get exercised(): Set<RuleId> {
-    return new Set(this.#speakers.flatMap(({ peer }) => [...peer.watcher.exercised]));
+    return new Set(this.#clients.flatMap(({ peer }) => [...peer.watcher.exercised]));
   }
 
   #countSilence({ evidence }: Answer): void {

@@ -15,8 +15,8 @@ import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import { INVENTED } from "./invented.js";
 import type { Answer } from "./link/answer.js";
 import { dial, discover, greet, type Opened } from "./link/opening.js";
+import { HOST } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
-import { HOST } from "./link/speaker.js";
 
 const IN_PASSING_MS = 500;
 
@@ -69,7 +69,7 @@ export class Survey {
         isLead = false;
         continue;
       }
-      await opened.speaker.close();
+      await opened.client.close();
       if (this.#hasSpoken) continue;
       if (await this.#turnToSse(opened.answer)) return yield* this.revisions(isWanted);
       if (!opened.answer.error) throw whyUnreachable(opened);
@@ -81,7 +81,7 @@ export class Survey {
     const revision = isRevision(version) ? version : LATEST_HANDSHAKE;
     const opened = await greet(await dial(this.target, this.settings, revision, host), version, this.settings);
     this.greetings.set(version, opened.answer);
-    this.#hasSpoken ||= opened.speaker.peer.hasSpoken;
+    this.#hasSpoken ||= opened.client.peer.hasSpoken;
     return opened;
   }
 
@@ -93,11 +93,11 @@ export class Survey {
     const isPinned = this.settings.protocolVersion === STATELESS;
     const first = await this.#discover(true);
     const found = { revision: STATELESS, isLead: true, reopen: () => this.#discover() } as const;
-    const { speaker, answer } = first;
-    this.#hasSpoken ||= speaker.peer.hasSpoken;
+    const { client, answer } = first;
+    this.#hasSpoken ||= client.peer.hasSpoken;
     if ((first.isStateless && !first.wasGreeted) || (isPinned && isDeadEnd(first))) return { ...found, opened: first };
     if (!first.isStateless && !first.wasGreeted && !isPinned) await this.#offerUnknownVersion(first);
-    await speaker.close();
+    await client.close();
     if (first.isStateless) return { ...found, opened: await this.#discover() };
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
     if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))
@@ -112,9 +112,9 @@ export class Survey {
   }
 
   /** It saves a process later. Anything but a result may be owed to the requests before it, and is asked anew. */
-  async #offerUnknownVersion({ speaker }: Opened): Promise<void> {
-    if (speaker.peer.transport.name !== "stdio") return;
-    const answer = await speaker.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
+  async #offerUnknownVersion({ client }: Opened): Promise<void> {
+    if (client.peer.transport.name !== "stdio") return;
+    const answer = await client.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
     if (answer.result) this.greetings.set(INVENTED.version, answer);
   }
 
@@ -135,7 +135,7 @@ export class Survey {
     if (isStateless && this.settings.protocolVersion === "legacy") throw new OtherRevisions(asked, [STATELESS]);
     const reopen = (): Promise<Opened> => (isStateless ? this.#discover() : this.greet(asked));
     const opened = await reopen();
-    return { revision: opened.speaker.revision, opened, isLead: true, reopen };
+    return { revision: opened.client.revision, opened, isLead: true, reopen };
   }
 
   /** The client knows how to tell the older HTTP transport. */
@@ -159,18 +159,18 @@ export function isHandshakeRefused({ result, error }: Answer): boolean {
 }
 
 /** The server is there, yet no other revision would get further. */
-function isDeadEnd({ answer, isUnterminated, speaker }: Opened): boolean {
+function isDeadEnd({ answer, isUnterminated, client }: Opened): boolean {
   if (answer.wantsCredentials || isUnterminated) return true;
   // Any other success is more likely a web page at the wrong URL.
   const triesMcp =
     /event-stream/i.test(answer.header("content-type") ?? "") || /"jsonrpc"/.test(answer.arrival.body ?? "");
-  return answer.status === 200 && !speaker.peer.hasSpoken && triesMcp;
+  return answer.status === 200 && !client.peer.hasSpoken && triesMcp;
 }
 
-function whyUnreachable({ answer, speaker }: Opened): Problem {
+function whyUnreachable({ answer, client }: Opened): Problem {
   const { problem } = answer;
   if (problem?.code !== "timeout") return problem ?? refusal(answer);
-  return new Problem({ ...problem.data, help: SILENCE_HELP[speaker.peer.transport.name] });
+  return new Problem({ ...problem.data, help: SILENCE_HELP[client.peer.transport.name] });
 }
 
 function refusal({ what, outcome, evidence }: Answer): Problem {

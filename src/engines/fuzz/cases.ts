@@ -37,9 +37,9 @@ export class Cases {
   /** Rejects with a SchemaError if the tool's schema cannot be trusted. */
   static async of(tool: ChosenTool, limits: Limits): Promise<Cases> {
     const cases = new Cases(tool, await compileValidator(tool.inputSchema, limits));
-    const misfit = cases.validate(tool.fixed).find(({ steps }) => valueAt(tool.fixed, steps[0] ?? "") !== undefined);
-    if (!misfit) return cases;
-    const message = `The fixed value of ${formatSteps(misfit.steps)} does not fit the inputSchema of "${tool.name}".`;
+    const mismatch = cases.validate(tool.fixed).find(({ steps }) => valueAt(tool.fixed, steps[0] ?? "") !== undefined);
+    if (!mismatch) return cases;
+    const message = `The fixed value of ${formatSteps(mismatch.steps)} does not fit the inputSchema of "${tool.name}".`;
     throw usageProblem(message, "With it no call would be valid. Correct it, or leave it out.");
   }
 

@@ -47,13 +47,13 @@ export async function checkCall(
   };
   const { inputSchema = null, outputSchema = null } = tool;
   refuse("input-schema", violationsText(checkSchema(inputSchema)));
-  refuse("arguments", await misfitText(inputSchema, valueAt(params, "arguments") ?? {}, connection));
+  refuse("arguments", await mismatchText(inputSchema, valueAt(params, "arguments") ?? {}, connection));
   if (outputSchema !== null) refuse("output-schema", violationsText(checkSchema(outputSchema)));
   return tool;
 }
 
 /** How a value breaks a schema; empty if it fits. A part that holds a secret is not quoted, since quotes are cut short. */
-export async function misfitText(schema: Json, value: Json, { log }: Connection): Promise<string> {
+export async function mismatchText(schema: Json, value: Json, { log }: Connection): Promise<string> {
   const violations = (await compileValidator(schema, log.limits))(value).map(({ steps, message }) => {
     const part = valueAt(value, ...steps) ?? null;
     return { steps, message: log.redactor.part(part, steps) === part ? message : message.replace(/, got .*/s, "") };

@@ -135,8 +135,9 @@ function targetOf({ transport, command, args, cwd, env, url, headers }: WrittenS
   if (!transport && command && url) throw new ArgumentsProblem("Give the server's command or its url, not both.");
   const isHttp = transport ? transport !== "stdio" : Boolean(url);
   if (!transport) {
-    const [misfit] = Object.entries(isHttp ? { args, cwd, env } : { headers }).find(([, value]) => value) ?? [];
-    if (misfit) throw new ArgumentsProblem(`${misfit} applies only to a server with a ${isHttp ? "command" : "url"}.`);
+    const [mismatch] = Object.entries(isHttp ? { args, cwd, env } : { headers }).find(([, value]) => value) ?? [];
+    if (mismatch)
+      throw new ArgumentsProblem(`${mismatch} applies only to a server with a ${isHttp ? "command" : "url"}.`);
   }
   if (!isHttp) {
     if (!command?.trim())

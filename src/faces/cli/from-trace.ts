@@ -3,6 +3,6 @@ import { firstGiven } from "./flag-values.js";
 
 /** For the flags that need a running server, by name, with what was given for each. */
 export function refuseWithTrace(flags: Record<string, unknown>): void {
-  const misfit = firstGiven(flags);
-  if (misfit) throw usageProblem(`--from reads a trace and runs no server, so ${misfit} does not go with it.`);
+  const mismatch = firstGiven(flags);
+  if (mismatch) throw usageProblem(`--from reads a trace and runs no server, so ${mismatch} does not go with it.`);
 }

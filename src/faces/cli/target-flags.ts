@@ -39,7 +39,7 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
   const target = await namedTarget(context);
   if (!target) return undefined;
   const { flags } = context;
-  const misfits = isHttpTarget(target)
+  const mismatches = isHttpTarget(target)
     ? {
         "--env": flags.env,
         "--cwd": flags.cwd,
@@ -51,10 +51,10 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
         "--header": flags.header,
         [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio",
       };
-  const misfit = firstGiven(misfits);
-  if (misfit)
+  const mismatch = firstGiven(mismatches);
+  if (mismatch)
     throw usageProblem(
-      `${misfit} does not apply to a server that is ${isHttpTarget(target) ? "reached by URL" : "started by a command"}.`,
+      `${mismatch} does not apply to a server that is ${isHttpTarget(target) ? "reached by URL" : "started by a command"}.`,
     );
   return adjustTarget(target, context);
 }

@@ -50,7 +50,7 @@ export type SightName =
   | "conformance";
 
 /** One thing that the tour is there to show, and what really happened. */
-export interface Sight {
+export interface DemoCheck {
   name: SightName;
   wasSeen: boolean;
   seen: string;
@@ -64,7 +64,7 @@ export async function runTour(
   options: BenchOptions,
   jsonKind: "json" | "breakbenchReceipt",
   render: (run: TourRun) => Reports | Promise<Reports>,
-): Promise<{ runs: TourRun[]; sights: Sight[] }> {
+): Promise<{ runs: TourRun[]; checks: DemoCheck[] }> {
   const files = new FileGuard();
   const writersOf = (name: ServerName): Record<keyof Reports, (text: string) => void> => ({
     json: files.claim(join(folder, `${name}.json`), jsonKind),
@@ -89,7 +89,7 @@ export async function runTour(
   const healthy = await visit("healthy");
   writeBaseline(renderBaseline(healthy.bench.tools));
   const faulty = await visit("faulty", readBaseline(baseline));
-  return { runs: [healthy, faulty], sights: sightsOf(healthy, faulty, written) };
+  return { runs: [healthy, faulty], checks: checksOf(healthy, faulty, written) };
 }
 
 function configFor(name: ServerName): JsonObject {
@@ -103,10 +103,10 @@ function configFor(name: ServerName): JsonObject {
   };
 }
 
-function sightsOf(healthy: TourRun, faulty: TourRun, written: string[]): Sight[] {
+function checksOf(healthy: TourRun, faulty: TourRun, written: string[]): DemoCheck[] {
   const { drift, stderr } = faulty.receipt;
   const cases = new Map([...healthy.receipt.cases, ...faulty.receipt.cases].map((each) => [each.id, each]));
-  const ended = (name: SightName, outcomes: Record<string, CaseOutcome>, alsoHolds = true): Sight => {
+  const ended = (name: SightName, outcomes: Record<string, CaseOutcome>, alsoHolds = true): DemoCheck => {
     const found = Object.keys(outcomes).map((id) => ({ id, outcome: "missing", detail: "", ...cases.get(id) }));
     const texts = found.map(({ id, outcome, detail }) => `${id}: ${outcome}${outcome === "PASS" ? "" : `, ${detail}`}`);
     return {

@@ -8,8 +8,8 @@ import {
 import { isProblem } from "../../base/report/problem.js";
 import { isLoopbackName } from "../../wire/target/remote-settings.js";
 import { urlFault } from "../../wire/target/target.js";
+import type { SignInAttempt } from "./attempt.js";
 import { documentFault, mismatch, refusal } from "./explain.js";
-import type { Trail } from "./trail.js";
 
 /** Who issues tokens for a server, and what to ask them for. */
 export interface Authority {
@@ -25,13 +25,15 @@ export interface Authority {
 export async function discover(
   server: URL,
   { pointer, wanted, known }: { pointer?: URL; wanted?: string; known?: string },
-  trail: Trail,
+  attempt: SignInAttempt,
 ): Promise<Authority> {
-  trail.step = "resource metadata";
-  const pointedTo = pointer && (await describe(server, pointer, trail));
-  const described = pointedTo ?? (await describe(server, undefined, trail));
-  if (pointer && !pointedTo) trail.tolerate(`The server's challenge points to ${pointer.href}, which has no metadata.`);
-  if (!isPrivateRoute(server)) trail.tolerate(`${server.origin} is not encrypted, so its token travels in the clear.`);
+  attempt.step = "resource metadata";
+  const pointedTo = pointer && (await describe(server, pointer, attempt));
+  const described = pointedTo ?? (await describe(server, undefined, attempt));
+  if (pointer && !pointedTo)
+    attempt.tolerate(`The server's challenge points to ${pointer.href}, which has no metadata.`);
+  if (!isPrivateRoute(server))
+    attempt.tolerate(`${server.origin} is not encrypted, so its token travels in the clear.`);
   const own = `${server.origin}${server.pathname}`;
   if (described && !checkResourceAllowed({ requestedResource: server, configuredResource: described.resource })) {
     const help = 'Connect with the URL that the metadata gives, or correct its "resource".';
@@ -49,9 +51,9 @@ export async function discover(
     );
   }
 
-  trail.step = "server metadata";
+  attempt.step = "server metadata";
   requireEncrypted(location);
-  const metadata = await discoverAuthorizationServerMetadata(location, { fetchFn: trail.fetchFn });
+  const metadata = await discoverAuthorizationServerMetadata(location, { fetchFn: attempt.fetchFn });
   if (!metadata && described?.authorization_servers?.length) {
     throw refusal(
       `${location} publishes no metadata at any well-known URL.`,
@@ -76,15 +78,15 @@ export function isSameIssuer(one: string, other: string | undefined): boolean {
 async function describe(
   server: URL,
   resourceMetadataUrl: URL | undefined,
-  trail: Trail,
+  attempt: SignInAttempt,
 ): Promise<OAuthProtectedResourceMetadata | undefined> {
   try {
-    return await discoverOAuthProtectedResourceMetadata(server, { resourceMetadataUrl }, trail.fetchFn);
+    return await discoverOAuthProtectedResourceMetadata(server, { resourceMetadataUrl }, attempt.fetchFn);
   } catch (error) {
     // Many sites answer every path with a page, so only JSON counts as a document that is there but wrong.
-    if (error instanceof SyntaxError) trail.note("the answer is not JSON");
+    if (error instanceof SyntaxError) attempt.note("the answer is not JSON");
     else if (isProblem(error) || (resourceMetadataUrl && documentFault(error))) throw error;
-    else if (documentFault(error)) trail.note(`the answer is malformed: ${documentFault(error)}`);
+    else if (documentFault(error)) attempt.note(`the answer is malformed: ${documentFault(error)}`);
     return undefined;
   }
 }

@@ -13,17 +13,17 @@ import { formatDuration } from "../../base/text/escape.js";
 import { raiseHint } from "../../base/util/limits.js";
 import type { Browser } from "../../wire/target/remote-settings.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
+import type { SignInAttempt } from "./attempt.js";
 import type { Authority } from "./discovery.js";
 import { oauthError, refusal } from "./explain.js";
 import { maskedFields } from "./http.js";
 import type { Identity } from "./identity.js";
-import type { Trail } from "./trail.js";
 
 export interface GrantRequest {
   authority: Authority;
   identity: Identity;
   scope?: string;
-  trail: Trail;
+  attempt: SignInAttempt;
 }
 
 /** Where the person goes, and where they come back. */
@@ -35,7 +35,7 @@ export interface Visit {
 }
 
 /** Without PKCE, whoever sees the code can spend it. Some providers have it and do not say so, which a user may know. */
-export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boolean, trail: Trail): void {
+export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boolean, attempt: SignInAttempt): void {
   const methods = metadata?.code_challenge_methods_supported;
   if (!metadata || methods?.includes("S256")) return;
   const fault = `${issuer} lists no ${methods ? "S256 in " : ""}code_challenge_methods_supported, so a client must refuse it.`;
@@ -43,17 +43,17 @@ export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boole
   if (methods) throw refusal(fault, fix);
   if (!isVouchedFor)
     throw refusal(fault, `${fix} If you know that it checks PKCE, name it with --oauth-issuer to go on.`);
-  trail.tolerate(`${fault} The sign-in goes on because you named this issuer.`);
+  attempt.tolerate(`${fault} The sign-in goes on because you named this issuer.`);
 }
 
 export async function byAuthorizationCode(
-  { authority, identity, scope, trail }: GrantRequest,
+  { authority, identity, scope, attempt }: GrantRequest,
   visit: Visit,
 ): Promise<OAuthTokens> {
   const { issuer, metadata, resource } = authority;
   const { redirectUri } = visit;
-  const { log } = trail.occasion;
-  trail.step = "authorization";
+  const { log } = attempt.context;
+  attempt.step = "authorization";
   const state = randomBytes(24).toString("base64url");
   const common = { metadata, resource, ...identity };
   const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, {
@@ -63,12 +63,12 @@ export async function byAuthorizationCode(
     state,
   });
   const page = { method: "OPEN", url: authorizationUrl.href, headers: [] };
-  const { searchParams: answer } = await redirectFrom(authorizationUrl, visit, trail).catch((error: unknown) => {
-    trail.record({ ...page, error: messageOf(error) });
+  const { searchParams: answer } = await redirectFrom(authorizationUrl, visit, attempt).catch((error: unknown) => {
+    attempt.record({ ...page, error: messageOf(error) });
     throw error;
   });
   const response = maskedFields(answer, log.redactor);
-  trail.record({ ...page, response });
+  attempt.record({ ...page, response });
   if (answer.get("state") !== state) {
     throw refusal(
       "The redirect's state is not the one that was sent.",
@@ -81,38 +81,42 @@ export async function byAuthorizationCode(
   validateAuthorizationResponseIssuer({ iss, expectedIssuer: metadata?.issuer, issParameterSupported });
   const authorizationCode = answer.get("code");
   if (!authorizationCode) throw oauthError(response, log) ?? refusal("The redirect has neither a code nor an error.");
-  trail.step = "token";
+  attempt.step = "token";
   return exchangeAuthorization(issuer, {
     ...common,
     authorizationCode,
     iss,
     codeVerifier,
     redirectUri,
-    fetchFn: trail.fetchFn,
+    fetchFn: attempt.fetchFn,
   });
 }
 
-export function byClientCredentials({ authority, identity, scope, trail }: GrantRequest): Promise<OAuthTokens> {
+export function byClientCredentials({ authority, identity, scope, attempt }: GrantRequest): Promise<OAuthTokens> {
   const { issuer, metadata, resource } = authority;
   const { client_id: clientId, client_secret: clientSecret = "" } = identity.clientInformation;
   const provider = Object.assign(new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer: issuer }), {
     addClientAuthentication: identity.addClientAuthentication,
   });
-  trail.step = "token";
-  return fetchToken(provider, issuer, { metadata, resource, scope, fetchFn: trail.fetchFn });
+  attempt.step = "token";
+  return fetchToken(provider, issuer, { metadata, resource, scope, fetchFn: attempt.fetchFn });
 }
 
 export function byRefreshToken(
-  { authority, identity, trail }: GrantRequest,
+  { authority, identity, attempt }: GrantRequest,
   refreshToken: string,
 ): Promise<OAuthTokens> {
   const { issuer, metadata, resource } = authority;
-  trail.step = "refresh";
-  return refreshAuthorization(issuer, { metadata, resource, ...identity, refreshToken, fetchFn: trail.fetchFn });
+  attempt.step = "refresh";
+  return refreshAuthorization(issuer, { metadata, resource, ...identity, refreshToken, fetchFn: attempt.fetchFn });
 }
 
-async function redirectFrom(page: URL, { browser, redirectUri, arrival }: Visit, { occasion }: Trail): Promise<URL> {
-  const { signal, log } = occasion;
+async function redirectFrom(
+  page: URL,
+  { browser, redirectUri, arrival }: Visit,
+  { context }: SignInAttempt,
+): Promise<URL> {
+  const { signal, log } = context;
   signal?.throwIfAborted();
   const over = new AbortController();
   let timer: NodeJS.Timeout | undefined;

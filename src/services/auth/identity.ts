@@ -9,9 +9,9 @@ import { readText } from "../../base/files/read-text.js";
 import { Problem, usageProblem } from "../../base/report/problem.js";
 import { VERSION } from "../../base/util/version.js";
 import type { OAuthSettings } from "../../wire/target/remote-settings.js";
+import type { SignInAttempt } from "./attempt.js";
 import type { Authority } from "./discovery.js";
 import { refusal } from "./explain.js";
-import type { Trail } from "./trail.js";
 
 /** Who we are to an authorization server, in the form that the SDK's functions take. */
 export interface Identity {
@@ -69,9 +69,9 @@ export async function register(
   { issuer, metadata }: Authority,
   redirectUri: string,
   scope: string | undefined,
-  trail: Trail,
+  attempt: SignInAttempt,
 ): Promise<Registration> {
-  trail.step = "registration";
+  attempt.step = "registration";
   if (metadata && !metadata.registration_endpoint) {
     const document = metadata.client_id_metadata_document_supported
       ? ", or name a client's document with --oauth-client-metadata-url"
@@ -97,7 +97,7 @@ export async function register(
     token_endpoint_auth_method:
       ["none", "client_secret_basic", "client_secret_post"].find((each) => offered.includes(each)) ?? "none",
   };
-  const client = await registerClient(issuer, { metadata, clientMetadata, scope, fetchFn: trail.fetchFn }).catch(
+  const client = await registerClient(issuer, { metadata, clientMetadata, scope, fetchFn: attempt.fetchFn }).catch(
     (error: unknown) => {
       if (metadata) throw error;
       throw refusal(

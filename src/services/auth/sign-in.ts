@@ -5,8 +5,8 @@ import type { Browser, Credentials, OAuthSettings } from "../../wire/target/remo
 import type { HttpTarget } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import type { Challenge } from "../../wire/transport/http-problem.js";
+import { SignInAttempt, type SignInContext } from "./attempt.js";
 import type { Authority } from "./discovery.js";
-import { type Occasion, Trail } from "./trail.js";
 import { Wallet } from "./wallet.js";
 
 /** What was done about a refusal. `shared` means that another request has already brought a new token. */
@@ -64,17 +64,17 @@ export class SignIn implements Credentials {
   }
 
   /** Gets a better token, or gives up with advice. A sign-in that fails is thrown. */
-  meet(refusal: Refusal, occasion: Occasion): Promise<Remedy | { help?: string }> {
-    const trail = this.#trail(occasion);
+  meet(refusal: Refusal, context: SignInContext): Promise<Remedy | { help?: string }> {
+    const attempt = this.#attempt(context);
     if (this.#waiting++ === 0 && this.browser.asksAgain) this.#failures.clear();
     const turn = this.#queue.then(async () => {
       await this.#renewal;
-      return this.#meet(refusal, trail).catch((error: unknown) => {
-        throw isRemembered(error, this.#failures) ? error : trail.failure(error);
+      return this.#meet(refusal, attempt).catch((error: unknown) => {
+        throw isRemembered(error, this.#failures) ? error : attempt.failure(error);
       });
     });
     this.#queue = turn.catch(() => {}).then(() => this.#waiting--);
-    return untilAborted(turn, occasion.signal, () => trail.failure(undefined));
+    return untilAborted(turn, context.signal, () => attempt.failure(undefined));
   }
 
   forget(): void {
@@ -84,7 +84,10 @@ export class SignIn implements Credentials {
     this.#isUnproven = false;
   }
 
-  async #meet({ challenge, generation, tried, what }: Refusal, trail: Trail): Promise<Remedy | { help?: string }> {
+  async #meet(
+    { challenge, generation, tried, what }: Refusal,
+    attempt: SignInAttempt,
+  ): Promise<Remedy | { help?: string }> {
     const wallet = this.#wallet;
     const parameters = Object.fromEntries(bearerChallenge(challenge.header) ?? []);
     const { error, scope: demanded, resource_metadata: pointer = "" } = parameters;
@@ -106,14 +109,18 @@ export class SignIn implements Credentials {
 
     // What is left to do must not cross with an early renewal, which would spend the same refresh token.
     if (wallet.held) wallet.held.renewAt = undefined;
-    const authority = await wallet.discover(resourceMetadataUrl, trail);
-    if (!isStepUp && !tried.includes("refresh") && (await wallet.refresh(authority, trail))) {
+    const authority = await wallet.discover(resourceMetadataUrl, attempt);
+    if (!isStepUp && !tried.includes("refresh") && (await wallet.refresh(authority, attempt))) {
       this.generation++;
       return "refresh";
     }
     if (!isStepUp && wallet.needsPerson && this.#hopeless.has(what)) return this.#tokenRefused();
     const floor = this.settings.scope ?? (demanded || authority.suggestedScope);
-    await this.#grant(authority, computeScopeUnion(wallet.held?.scope, floor, isStepUp ? demanded : undefined), trail);
+    await this.#grant(
+      authority,
+      computeScopeUnion(wallet.held?.scope, floor, isStepUp ? demanded : undefined),
+      attempt,
+    );
     return isStepUp ? "step-up" : "grant";
   }
 
@@ -124,21 +131,21 @@ export class SignIn implements Credentials {
     };
   }
 
-  #trail(occasion: Occasion): Trail {
-    return new Trail(this.target, occasion, (message) => {
-      if (!this.#warnings.has(message)) this.browser.warn?.(occasion.log.excerpt(message));
+  #attempt(context: SignInContext): SignInAttempt {
+    return new SignInAttempt(this.target, context, (message) => {
+      if (!this.#warnings.has(message)) this.browser.warn?.(context.log.excerpt(message));
       this.#warnings.add(message);
     });
   }
 
-  async #grant(authority: Authority, scope: string | undefined, trail: Trail): Promise<void> {
+  async #grant(authority: Authority, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
     const earlier = this.#failures.get(scope);
     if (earlier) throw earlier;
     try {
-      await this.#wallet.grant(authority, scope, trail);
+      await this.#wallet.grant(authority, scope, attempt);
     } catch (error) {
-      if (!this.#wallet.needsPerson || trail.step === "registration" || trail.occasion.signal?.aborted) throw error;
-      const failure = trail.failure(error);
+      if (!this.#wallet.needsPerson || attempt.step === "registration" || attempt.context.signal?.aborted) throw error;
+      const failure = attempt.failure(error);
       this.#failures.set(scope, failure);
       throw failure;
     }
@@ -151,10 +158,10 @@ export class SignIn implements Credentials {
   #renewEarly(authority: Authority, log: TrafficLog): void {
     const wallet = this.#wallet;
     if (wallet.held) wallet.held.renewAt = undefined;
-    const trail = this.#trail({ log, timeoutMs: EARLY_RENEWAL_TIMEOUT_MS });
+    const attempt = this.#attempt({ log, timeoutMs: EARLY_RENEWAL_TIMEOUT_MS });
     const renewal = wallet.needsPerson
-      ? wallet.refresh(authority, trail)
-      : wallet.grant(authority, wallet.held?.scope, trail);
+      ? wallet.refresh(authority, attempt)
+      : wallet.grant(authority, wallet.held?.scope, attempt);
     this.#renewal = renewal.then(
       (outcome) => {
         if (outcome !== false) this.generation++;

@@ -2,6 +2,7 @@ import { computeScopeUnion, isStrictScopeSuperset, OAuthError, type OAuthTokens 
 import type { Redactor } from "../../base/secrets/redact.js";
 import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.js";
 import { headerFault } from "../../wire/target/target.js";
+import type { SignInAttempt } from "./attempt.js";
 import { nobodyThere } from "./browser.js";
 import { type Holdings, TokenCache } from "./cache.js";
 import { listenForRedirect } from "./callback.js";
@@ -9,7 +10,6 @@ import { type Authority, discover, isSameIssuer } from "./discovery.js";
 import { mismatch, refusal } from "./explain.js";
 import { byAuthorizationCode, byClientCredentials, byRefreshToken, requirePkce } from "./grants.js";
 import { documentIdentity, type Identity, register, registeredIdentity, suppliedIdentity } from "./identity.js";
-import type { Trail } from "./trail.js";
 
 const RENEW_EARLY_MS = 30_000;
 
@@ -44,9 +44,9 @@ export class Wallet {
   }
 
   /** Finds the authorization server anew, and drops whatever came from another. */
-  async discover(pointer: URL | undefined, trail: Trail): Promise<Authority> {
+  async discover(pointer: URL | undefined, attempt: SignInAttempt): Promise<Authority> {
     const known = this.held?.issuer;
-    const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, trail);
+    const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, attempt);
     if (known !== undefined && !isSameIssuer(authority.issuer, known)) {
       if (this.#supplied) {
         const help = "Your client's credentials were not sent to it. If you trust it, name it with --oauth-issuer.";
@@ -59,13 +59,13 @@ export class Wallet {
   }
 
   /** Returns false if there is no refresh token, or it is no longer good. */
-  async refresh(authority: Authority, trail: Trail): Promise<boolean> {
+  async refresh(authority: Authority, attempt: SignInAttempt): Promise<boolean> {
     const { held } = this;
     const registered = held?.registration && registeredIdentity(held.registration);
     const identity = this.#supplied ?? registered ?? documentIdentity(this.settings, authority);
     if (!held?.refreshToken || !identity) return false;
     try {
-      this.#keep(held, await byRefreshToken({ authority, identity, trail }, held.refreshToken));
+      this.#keep(held, await byRefreshToken({ authority, identity, attempt }, held.refreshToken));
       return true;
     } catch (error) {
       // An outage says nothing about the token, and is no reason to trouble a person.
@@ -76,23 +76,23 @@ export class Wallet {
     }
   }
 
-  async grant(authority: Authority, scope: string | undefined, trail: Trail): Promise<void> {
+  async grant(authority: Authority, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
     if (!this.needsPerson && this.#supplied) {
-      const tokens = await byClientCredentials({ authority, identity: this.#supplied, scope, trail });
+      const tokens = await byClientCredentials({ authority, identity: this.#supplied, scope, attempt });
       return this.#keep({ issuer: authority.issuer, scope }, tokens);
     }
     const offersRefresh = scope && authority.metadata?.scopes_supported?.includes("offline_access");
-    return this.#askPerson(authority, offersRefresh ? computeScopeUnion(scope, "offline_access") : scope, trail);
+    return this.#askPerson(authority, offersRefresh ? computeScopeUnion(scope, "offline_access") : scope, attempt);
   }
 
   forget(): void {
     this.#store(undefined);
   }
 
-  async #askPerson(authority: Authority, scope: string | undefined, trail: Trail): Promise<void> {
+  async #askPerson(authority: Authority, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
     const { browser } = this;
-    trail.step = "authorization";
-    requirePkce(authority, this.settings.issuer !== undefined, trail);
+    attempt.step = "authorization";
+    requirePkce(authority, this.settings.issuer !== undefined, attempt);
     if (browser.isAvailable === false) throw nobodyThere();
     // A cache that cannot be written should fail before the person's trouble, not after.
     this.#store(this.held);
@@ -111,13 +111,13 @@ export class Wallet {
           earlier?.redirectUri === redirectUri &&
           !isStrictScopeSuperset(scope, earlier.scope) &&
           this.held?.refreshToken;
-        registration = isReusable ? earlier : await register(authority, redirectUri, scope, trail);
+        registration = isReusable ? earlier : await register(authority, redirectUri, scope, attempt);
         identity = registeredIdentity(registration);
       }
       const visit = { browser, redirectUri, arrival: callback?.arrival };
       this.#keep(
         { issuer: authority.issuer, registration, scope },
-        await byAuthorizationCode({ authority, identity, scope, trail }, visit),
+        await byAuthorizationCode({ authority, identity, scope, attempt }, visit),
       );
     } finally {
       callback?.close();

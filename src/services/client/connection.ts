@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../base/json/value.js";
-import type { Finding, Occasion } from "../../base/report/finding.js";
+import type { Finding, SourceRequest } from "../../base/report/finding.js";
 import { type Evidence, Problem, type ProblemData } from "../../base/report/problem.js";
 import { masked } from "../../base/secrets/boundary.js";
 import type { LogLevel, ServerMessage } from "../../wire/protocol/messages.js";
@@ -31,13 +31,13 @@ export class Connection {
   readonly #catalogue: Catalogue;
   readonly #lookup: ToolLookup;
   readonly #performer: Performer;
-  readonly #found = new Listeners<[Finding, Occasion | undefined]>();
+  readonly #found = new Listeners<[Finding, SourceRequest | undefined]>();
 
   /** Use `connect`. */
   constructor(session: Session, watcher: WireWatcher) {
     this.#session = session;
     this.#watcher = watcher;
-    session.findings.onFound = (finding, occasion) => this.#found.emit([finding, occasion]);
+    session.findings.onFound = (finding, sourceRequest) => this.#found.emit([finding, sourceRequest]);
     this.#catalogue = new Catalogue(session);
     this.#lookup = new ToolLookup(session, this.#catalogue);
     this.#performer = new Performer(session, this.#catalogue, this.#lookup);
@@ -178,7 +178,7 @@ export class Connection {
   }
 
   /** Sees each breach of a wire rule as it is found, repeats included, and not yet masked. */
-  onFinding(listener: (finding: Finding, occasion?: Occasion) => void): () => void {
+  onFinding(listener: (finding: Finding, sourceRequest?: SourceRequest) => void): () => void {
     return this.#found.add((found) => listener(...found));
   }
 

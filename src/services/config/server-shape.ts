@@ -30,8 +30,8 @@ export const serverShape: Shape<ServerEntry> = object({
     if (transport === "stdio" || (!transport && url === undefined)) {
       if (command === undefined)
         return at.fail(`The key "command" is missing${transport ? "" : ', or else "url"'}.`, undefined, "key");
-      const [misfit] = url === undefined ? Object.keys(remote) : [];
-      if (misfit) at.child(misfit).fail(`"${misfit}" applies only to a server with a "url".`, undefined, "key");
+      const [mismatch] = url === undefined ? Object.keys(remote) : [];
+      if (mismatch) at.child(mismatch).fail(`"${mismatch}" applies only to a server with a "url".`, undefined, "key");
       return (env) => {
         const passed = (server.envPassthrough ?? []).flatMap((key) =>
           env[key] === undefined ? [] : [[key, env[key]]],

@@ -2,26 +2,26 @@ import { Problem } from "../../../base/report/problem.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
 import { within } from "../../../wire/transport/timers.js";
 import type { Answer } from "./answer.js";
-import type { Speaker } from "./speaker.js";
+import type { ProbeClient } from "./probe-client.js";
 
 const ALONE_MS = 1000;
 const FENCES = 4;
 
 /** The method that a connection last answered a fence to. */
-const answered = new WeakMap<Speaker, string>();
+const answered = new WeakMap<ProbeClient, string>();
 
 /** A request whose answer, result or error, shows that the server has read all that was sent before it. */
-export async function fence(speaker: Speaker): Promise<Answer> {
-  const methods = [speaker.revision === STATELESS ? "server/discover" : "ping", "tools/list"];
+export async function fence(client: ProbeClient): Promise<Answer> {
+  const methods = [client.revision === STATELESS ? "server/discover" : "ping", "tools/list"];
   const ask = async (method: string): Promise<Answer> => {
-    const answer = await speaker.request(method);
-    if (answer.response) answered.set(speaker, method);
+    const answer = await client.request(method);
+    if (answer.response) answered.set(client, method);
     return answer;
   };
-  const method = answered.get(speaker) ?? (methods[0] as string);
+  const method = answered.get(client) ?? (methods[0] as string);
   const first = ask(method);
   const early = await within(ALONE_MS, first);
-  if (early && (early.response || speaker.peer.ended)) return early;
+  if (early && (early.response || client.peer.ended)) return early;
   // The server may be alive and ignore only that method.
   const second = ask(methods.find((other) => other !== method) as string);
   return early ? second : Promise.race([first, second]);
@@ -33,19 +33,19 @@ export async function fence(speaker: Speaker): Promise<Answer> {
  * taken for its answer. Streamable HTTP has no order to go by, and waits its time.
  */
 export async function unlessIgnored(
-  speaker: Speaker,
+  client: ProbeClient,
   patienceMs: number,
   send: (signal?: AbortSignal) => Promise<Answer>,
 ): Promise<Answer> {
-  if (speaker.peer.transport.name === "streamable-http") return send();
-  const { strays } = speaker.peer;
+  if (client.peer.transport.name === "streamable-http") return send();
+  const { strays } = client.peer;
   const known = strays.length;
   const waiting = new AbortController();
   const sent = send(waiting.signal);
   for (let count = 0; count < FENCES; count++) {
     const answer = await within(patienceMs / FENCES, sent);
     if (answer) return answer;
-    if (!(await fence(speaker)).response) return sent;
+    if (!(await fence(client)).response) return sent;
   }
   waiting.abort();
   const answer = await sent;

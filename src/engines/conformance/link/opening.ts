@@ -6,12 +6,12 @@ import type { Target } from "../../../wire/target/target.js";
 import { within } from "../../../wire/transport/timers.js";
 import type { Answer } from "./answer.js";
 import { Peer } from "./peer.js";
+import { ProbeClient, type RequestOverrides } from "./probe-client.js";
 import type { Settings } from "./settings.js";
-import { Speaker, type Twist } from "./speaker.js";
 
 /** A new process or session, and the answer to its first request. */
 export interface Opened {
-  speaker: Speaker;
+  client: ProbeClient;
   answer: Answer;
   /** The server wrote a message and no newline, so nothing that it says can be read. */
   isUnterminated?: boolean;
@@ -29,23 +29,28 @@ const TRAILING_MS = 1000;
 const POLL_MS = 400;
 const POLLS_WITHOUT_NEWLINE = 6;
 
-export async function dial(target: Target, settings: Settings, revision: Revision, host?: Fixtures): Promise<Speaker> {
-  return new Speaker(await Peer.open(target, settings), revision, host);
+export async function dial(
+  target: Target,
+  settings: Settings,
+  revision: Revision,
+  host?: Fixtures,
+): Promise<ProbeClient> {
+  return new ProbeClient(await Peer.open(target, settings), revision, host);
 }
 
 /** Sends `initialize`. The handshake is whole only after `confirm`. */
-export function greet(speaker: Speaker, version: string, settings: Settings): Promise<Opened> {
-  return starting(speaker, settings, async (twist) => {
-    const answer = await speaker.initialize(version, twist);
+export function greet(client: ProbeClient, version: string, settings: Settings): Promise<Opened> {
+  return starting(client, settings, async (overrides) => {
+    const answer = await client.initialize(version, overrides);
     const agreed = textAt(answer.result, "protocolVersion");
-    if (isRevision(agreed) && agreed !== STATELESS) speaker.revision = agreed;
-    return { speaker, answer };
+    if (isRevision(agreed) && agreed !== STATELESS) client.revision = agreed;
+    return { client, answer };
   });
 }
 
-export async function confirm(speaker: Speaker): Promise<Answer> {
-  const sent = await speaker.notify("notifications/initialized");
-  await speaker.peer.transport.listen?.(versionHeader(speaker.revision));
+export async function confirm(client: ProbeClient): Promise<Answer> {
+  const sent = await client.notify("notifications/initialized");
+  await client.peer.transport.listen?.(versionHeader(client.revision));
   return sent;
 }
 
@@ -53,19 +58,19 @@ export async function confirm(speaker: Speaker): Promise<Answer> {
  * Sends `server/discover`, and `tools/list` after it unless that is soon answered: a server may be of the stateless
  * era and lack only discovery. With `mayGreet`, `initialize` follows, for an old server that ignores both.
  */
-export function discover(speaker: Speaker, settings: Settings, mayGreet = false): Promise<Discovered> {
-  return starting(speaker, settings, async (twist, stop) => {
-    const discovery = speaker.request("server/discover", undefined, twist);
+export function discover(client: ProbeClient, settings: Settings, mayGreet = false): Promise<Discovered> {
+  return starting(client, settings, async (overrides, stop) => {
+    const discovery = client.request("server/discover", undefined, overrides);
     const early = await within(ALONE_MS, discovery);
-    if (early && isDiscovery(early)) return { speaker, answer: early, isStateless: true, wasGreeted: false };
-    const listing = speaker.request("tools/list", undefined, twist);
+    if (early && isDiscovery(early)) return { client, answer: early, isStateless: true, wasGreeted: false };
+    const listing = client.request("tools/list", undefined, overrides);
     const both = Promise.all([discovery, listing]);
     const wasGreeted = mayGreet && !(early && (await within(ALONE_MS, listing)));
-    await Promise.race([both, wasGreeted ? speaker.initialize(LATEST_HANDSHAKE, twist) : listing]);
+    await Promise.race([both, wasGreeted ? client.initialize(LATEST_HANDSHAKE, overrides) : listing]);
     await within(TRAILING_MS, both);
     stop();
     const [answer, listed] = await both;
-    return { speaker, answer, wasGreeted, isStateless: isDiscovery(answer) || listed.result?.resultType !== undefined };
+    return { client, answer, wasGreeted, isStateless: isDiscovery(answer) || listed.result?.resultType !== undefined };
   });
 }
 
@@ -78,9 +83,9 @@ function isDiscovery({ result }: Answer): boolean {
 
 /** Gives `work` the time of a start, which is cut short once it is plain that a newline is all that is missing. */
 async function starting<T extends Opened>(
-  { peer }: Speaker,
+  { peer }: ProbeClient,
   { startupTimeoutMs }: Settings,
-  work: (twist: Twist, stop: () => void) => Promise<T>,
+  work: (overrides: RequestOverrides, stop: () => void) => Promise<T>,
 ): Promise<T> {
   const waiting = new AbortController();
   const isCut = (): boolean =>

@@ -20,7 +20,7 @@ import { Salvage } from "./salvage.js";
 import { newLog, type Settings } from "./settings.js";
 
 /** Any text, with the headers to go with it. */
-export interface Parcel {
+export interface RawMessage {
   what: string;
   text: string;
   /** The id of the response to wait for. Without one, only the end of an HTTP exchange is waited for. */
@@ -84,13 +84,13 @@ export class Peer {
   }
 
   /** Whatever happens is in the Answer. */
-  send(parcel: Parcel): Promise<Answer> {
-    const { what, text, id, headers, isStateless, shown = [], timeoutMs = this.settings.timeoutMs } = parcel;
-    const signals = [parcel.signal, this.settings.signal].filter((signal) => signal !== undefined);
+  send(message: RawMessage): Promise<Answer> {
+    const { what, text, id, headers, isStateless, shown = [], timeoutMs = this.settings.timeoutMs } = message;
+    const signals = [message.signal, this.settings.signal].filter((signal) => signal !== undefined);
     const maxTimeMs = Math.max(this.settings.maxTimeMs, timeoutMs);
     const call = new Call(what, { timeoutMs, maxTimeMs }, AbortSignal.any(signals));
     const [exchange, mark] = [new AbortController(), this.log.mark];
-    const keys = id === undefined ? [] : [id, ...(parcel.otherIds ?? [])].map(String);
+    const keys = id === undefined ? [] : [id, ...(message.otherIds ?? [])].map(String);
     return new Promise((resolve, reject) => {
       let isOpen = true;
       let sending: Promise<unknown> | undefined;
@@ -120,7 +120,7 @@ export class Peer {
       }
       const resumeWhile = (): boolean => isOpen && id !== undefined && !isStateless;
       // A server that wrongly opens a stream for a notification may never end it.
-      const onStream = parcel.isNotification ? () => settle({}) : undefined;
+      const onStream = message.isNotification ? () => settle({}) : undefined;
       sending = this.transport
         .send(text, {
           headers,
@@ -128,10 +128,10 @@ export class Peer {
           resumeWhile,
           onStream,
           isStateless,
-          repeatable: parcel.isRepeatable,
+          repeatable: message.isRepeatable,
         })
         .then(
-          (outcome) => (outcome ? isOpen && settle(this.#arrivalOf(outcome, parcel)) : id === undefined && settle({})),
+          (outcome) => (outcome ? isOpen && settle(this.#arrivalOf(outcome, message)) : id === undefined && settle({})),
           (error: unknown) => (isProblem(error) ? settle({ problem: error }) : reject(error)),
         );
     });
@@ -213,7 +213,7 @@ export class Peer {
   }
 
   /** The exchange has ended. A response in its body is the answer, whatever its id. */
-  #arrivalOf(outcome: HttpOutcome, { what, id }: Parcel): Arrival {
+  #arrivalOf(outcome: HttpOutcome, { what, id }: RawMessage): Arrival {
     const { body, status, headers } = outcome;
     const http = this.#http.get(body?.exchange) ?? {
       exchange: 0,

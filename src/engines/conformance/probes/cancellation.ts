@@ -6,7 +6,7 @@ import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
 
 export const CANCELLATION: Probes = {
   async "cancellation/race-tolerated"(server) {
-    const id = (await server.speaker()).newId();
+    const id = (await server.client()).newId();
     await server.ask(server.ordinaryMethod, undefined, { id });
     await expectIgnored(server, "A cancellation after the response", { requestId: id });
   },
@@ -14,7 +14,7 @@ export const CANCELLATION: Probes = {
   async "cancellation/invalid-ignored"(server) {
     await expectIgnored(server, "A cancellation of an unknown request", { requestId: INVENTED.name });
     // The next request would be blamed for an end that this one caused.
-    if ((await server.speaker()).peer.ended) return;
+    if ((await server.client()).peer.ended) return;
     await expectIgnored(server, "A malformed cancellation", { requestId: { not: "an id" } });
   },
 };
@@ -22,15 +22,15 @@ export const CANCELLATION: Probes = {
 async function expectIgnored(server: Subject, what: string, params: Json): Promise<void> {
   if (server.isStateless && server.transport !== "stdio") skip("Here a client cancels by closing the stream.");
   const before = await server.ask(server.ordinaryMethod);
-  const speaker = await server.speaker();
-  const { strays } = speaker.peer;
+  const client = await server.client();
+  const { strays } = client.peer;
   const known = strays.length;
-  const sent = await speaker.notify("notifications/cancelled", params, what);
+  const sent = await client.notify("notifications/cancelled", params, what);
   server.latest = sent;
   // A refusal over HTTP is how a notification is declined, but a failure is not.
   expectAll([(sent.status ?? 0) >= 500 && unlike(sent, "it to be ignored")]);
-  if (!(await fence(speaker)).response) return;
-  const after = await speaker.request(server.ordinaryMethod);
+  if (!(await fence(client)).response) return;
+  const after = await client.request(server.ordinaryMethod);
   if (before.result && after.error) breach(`${what} made the next request fail.`, sent, after);
   // A server that answers every notification has been told so by another rule.
   const stray = known === 0 ? strays[0] : undefined;

@@ -42,7 +42,7 @@ export const FEATURE_ERRORS: Probes = {
   },
 
   async "completion/capability"(server) {
-    await server.speaker();
+    await server.client();
     if (!server.opening.result?.capabilities) skip("The server's capabilities could not be read.");
     if (server.declares("completions")) return;
     const answer = await undeclaredCompletion(server);

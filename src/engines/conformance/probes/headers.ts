@@ -20,8 +20,8 @@ interface Named {
   usual: Answer;
 }
 
-function ordinary(server: Subject, what: string, twist: Asking): Promise<Answer> {
-  return server.ask(server.ordinaryMethod, undefined, { what, isFaulty: true, ...twist });
+function ordinary(server: Subject, what: string, overrides: Asking): Promise<Answer> {
+  return server.ask(server.ordinaryMethod, undefined, { what, isFaulty: true, ...overrides });
 }
 
 const named = shared(async (server): Promise<Named> => {

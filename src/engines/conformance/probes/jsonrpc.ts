@@ -15,14 +15,14 @@ export const unknownMethod = shared((server) =>
 /** It comes before all else, while a response to no request can only be one to a notification. */
 export const NOTIFICATIONS: Probes = {
   async "jsonrpc/notification-unanswered"(server) {
-    const speaker = await server.speaker();
-    const { strays } = speaker.peer;
+    const client = await server.client();
+    const { strays } = client.peer;
     const known = strays.length;
-    const sent = await speaker.notify(INVENTED.notification);
+    const sent = await client.notify(INVENTED.notification);
     server.latest = sent;
     // One answer might overtake the reply that we are looking for, but not two in a row.
-    await fence(speaker);
-    await fence(speaker);
+    await fence(client);
+    await fence(client);
     const [early, late] = [strays.slice(0, known).at(0), strays[known]];
     expectAll([
       early && server.confirmation && unlike(server.confirmation.answeredBy(early), "silence"),
@@ -49,11 +49,11 @@ export const JSONRPC: Probes = {
 export const MALFORMED: Probes = {
   async "jsonrpc/batch-received"(server) {
     await requireServed(server);
-    const speaker = await server.speaker();
-    const ids = [speaker.newId(), speaker.newId()];
+    const client = await server.client();
+    const ids = [client.newId(), client.newId()];
     const text = stringifyJson(ids.map((id) => ({ jsonrpc: "2.0", id, method: server.ordinaryMethod })));
-    const parcel = { what: "A batch of two requests", text, id: ids[0], otherIds: ids.slice(1) };
-    const answer = await unlessIgnored(speaker, BATCH_PATIENCE_MS, (signal) => speaker.raw({ ...parcel, signal }));
+    const message = { what: "A batch of two requests", text, id: ids[0], otherIds: ids.slice(1) };
+    const answer = await unlessIgnored(client, BATCH_PATIENCE_MS, (signal) => client.raw({ ...message, signal }));
     server.latest = answer;
     if (answer.result) return;
     expectAll([unlike(answer, "two results")]);
@@ -73,15 +73,15 @@ export const MALFORMED: Probes = {
 };
 
 async function expectRefused(server: Subject, what: string, text: string, code: number, id?: number): Promise<void> {
-  const speaker = await server.speaker();
-  const { strays, repeatsIds } = speaker.peer;
+  const client = await server.client();
+  const { strays, repeatsIds } = client.peer;
   if (!repeatsIds) skip("Without the ids of their requests, the server's responses cannot be told apart.");
   const known = strays.length;
   const waiting = new AbortController();
-  const sent = speaker.raw({ what, text, id, signal: waiting.signal });
+  const sent = client.raw({ what, text, id, signal: waiting.signal });
   if (server.transport !== "streamable-http") {
-    await fence(speaker);
-    await fence(speaker);
+    await fence(client);
+    await fence(client);
     waiting.abort();
   }
   const direct = await sent;

@@ -80,10 +80,10 @@ export const STABILITY: Probes = {
 };
 
 async function expectDeclared(server: Subject, feature: Feature): Promise<void> {
-  await server.speaker();
+  await server.client();
   if (!isObject(server.opening.result?.capabilities)) skip("The server's capabilities could not be read.");
   if (server.declares(feature)) return;
-  const answer = await (await server.speaker()).request(LISTS[feature].method, undefined, {
+  const answer = await (await server.client()).request(LISTS[feature].method, undefined, {
     timeoutMs: Math.min(server.settings.timeoutMs, UNDECLARED_MS),
   });
   server.latest = answer;

@@ -5,7 +5,7 @@ import { replyTo } from "../../../services/client/fixtures.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import { HOST } from "../link/speaker.js";
+import { HOST } from "../link/probe-client.js";
 import type { Subject } from "../subject.js";
 import { CAPABLE, callTool, type Trial, trials } from "../traffic/calls.js";
 import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";

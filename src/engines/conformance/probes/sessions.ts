@@ -5,8 +5,8 @@ import { type Frame, readFrame } from "../../../wire/trace/events.js";
 import { within } from "../../../wire/transport/timers.js";
 import type { Answer } from "../link/answer.js";
 import { confirm, dial, greet } from "../link/opening.js";
+import type { ProbeClient } from "../link/probe-client.js";
 import { POST_HEADERS } from "../link/side-request.js";
-import type { Speaker } from "../link/speaker.js";
 import type { Subject } from "../subject.js";
 import { Breach, expectStatus, type Probes, skip } from "../verdict.js";
 import { aside } from "./http.js";
@@ -50,12 +50,12 @@ export const SESSIONS: Probes = {
   },
 
   async "http/replay-own-stream"(server) {
-    const speaker = await server.speaker();
-    const lastEventId = firstEventId(speaker, await server.ask(server.ordinaryMethod));
+    const client = await server.client();
+    const lastEventId = firstEventId(client, await server.ask(server.ordinaryMethod));
     if (lastEventId === undefined) skip("The server gives its events no ids.");
-    const otherId = speaker.newId();
+    const otherId = client.newId();
     await server.ask(server.ordinaryMethod, undefined, { id: otherId });
-    const { sessionId, log } = speaker.peer;
+    const { sessionId, log } = client.peer;
     const [frames, reading] = [[] as Frame[], new AbortController()];
     const resuming = aside(server, {
       what: "Resuming one request's stream",
@@ -90,19 +90,19 @@ export const SESSIONS: Probes = {
 };
 
 async function sessionIdOf(server: Subject): Promise<string> {
-  return (await server.speaker()).peer.sessionId || skip("The server issues no session ids.");
+  return (await server.client()).peer.sessionId || skip("The server issues no session ids.");
 }
 
 async function inNewSession<T>(server: Subject, work: (id: string) => Promise<T>): Promise<T> {
-  const speaker = await dial(server.survey.target, server.settings, server.revision);
+  const client = await dial(server.survey.target, server.settings, server.revision);
   try {
-    const { answer } = await greet(speaker, server.revision, server.settings);
-    const id = answer.result && speaker.peer.sessionId;
+    const { answer } = await greet(client, server.revision, server.settings);
+    const id = answer.result && client.peer.sessionId;
     if (!id) skip("The server opens no second session.");
-    await confirm(speaker);
+    await confirm(client);
     return await work(id);
   } finally {
-    await speaker.close();
+    await client.close();
   }
 }
 
@@ -111,7 +111,7 @@ function post(server: Subject, what: string, headers = versionHeader(server.revi
   return aside(server, { what, method: "POST", headers: { ...POST_HEADERS, ...headers }, body });
 }
 
-function firstEventId({ peer }: Speaker, { arrival }: Answer): string | undefined {
+function firstEventId({ peer }: ProbeClient, { arrival }: Answer): string | undefined {
   const ids = peer.log.since(0).map((entry) => {
     if (!("exchange" in entry) || entry.exchange !== arrival.http?.exchange) return undefined;
     return entry.kind === "sse" ? /^id: ?(.+)$/m.exec(entry.text)?.[1] : entry.kind === "frame" && entry.eventId;

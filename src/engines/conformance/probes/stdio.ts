@@ -9,9 +9,9 @@ const EXIT_MS = 10_000;
 export const STDIO: Probes = { "stdio/exit-on-eof": expectExit, "stdio/exit-on-eof-early": expectExit };
 
 async function expectExit(server: Subject): Promise<void> {
-  const speaker = await server.speaker();
-  const { peer } = speaker;
-  await fence(speaker);
+  const client = await server.client();
+  const { peer } = client;
+  await fence(client);
   if (peer.transport instanceof StdioTransport) peer.transport.endInput();
   const patienceMs = Math.min(EXIT_MS, server.settings.timeoutMs);
   const hasEnded = await within(patienceMs, peer.ending());

@@ -123,17 +123,17 @@ export const ERROR_STATUS: Probes = {
 /** On a connection that has seen no discovery: an ordinary request, and before it perhaps one that lacks capabilities. */
 async function asFirstRequests(server: Subject, alsoIncomplete: boolean): Promise<[Answer, Answer?]> {
   await server.hangUp();
-  const speaker = await dial(server.survey.target, server.settings, STATELESS);
+  const client = await dial(server.survey.target, server.settings, STATELESS);
   const [method, timeoutMs] = [server.ordinaryMethod, server.settings.startupTimeoutMs];
   try {
     const incomplete = alsoIncomplete
-      ? await speaker.request(method, undefined, { ...without(META.clientCapabilities), timeoutMs })
+      ? await client.request(method, undefined, { ...without(META.clientCapabilities), timeoutMs })
       : undefined;
     return [
-      await speaker.request(method, undefined, { what: `${method} with no server/discover before it`, timeoutMs }),
+      await client.request(method, undefined, { what: `${method} with no server/discover before it`, timeoutMs }),
       incomplete,
     ];
   } finally {
-    await speaker.close();
+    await client.close();
   }
 }

@@ -8,7 +8,7 @@ import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 import { parameterHeaders } from "../../../wire/protocol/headers.js";
 import { META } from "../../../wire/protocol/messages.js";
 import type { Answer } from "../link/answer.js";
-import { HOST } from "../link/speaker.js";
+import { HOST } from "../link/probe-client.js";
 import type { Asking, Subject } from "../subject.js";
 import { shared, skip } from "../verdict.js";
 import { askForLogs, tolerating } from "./browse.js";
@@ -90,10 +90,10 @@ async function tryTool(server: Subject, tool: Callable): Promise<Trial> {
   if (bare?.problem) return { ...tool, bare, answer: bare };
   const capable = server.isStateless ? CAPABLE : {};
   const meta = { ...capable, ...(await askForLogs(server, "debug")) };
-  const speaker = await server.speaker();
+  const client = await server.client();
   const heard = new Set<string>();
-  const stopHearing = speaker.peer.notifications.add(({ method }) => heard.add(method));
-  const [id, startedAt] = [speaker.newId(), performance.now()];
+  const stopHearing = client.peer.notifications.add(({ method }) => heard.add(method));
+  const [id, startedAt] = [client.newId(), performance.now()];
   const answer = await callTool(server, tool, undefined, {
     id,
     meta: { ...meta, progressToken: `progress-${id}` },
@@ -111,13 +111,13 @@ async function tryTool(server: Subject, tool: Callable): Promise<Trial> {
 async function cancelCall(server: Subject, tool: Callable, meta: JsonObject, tookMs: number): Promise<void> {
   // There, closing the stream is the cancellation, and nothing can be seen after it.
   if (server.isStateless && server.transport !== "stdio") return;
-  const speaker = await server.speaker();
-  const [id, waiting] = [speaker.newId(), new AbortController()];
+  const client = await server.client();
+  const [id, waiting] = [client.newId(), new AbortController()];
   const progressToken = `progress-${id}`;
-  const stopHearing = speaker.peer.notifications.add(({ params }) => {
+  const stopHearing = client.peer.notifications.add(({ params }) => {
     if (params.progressToken !== progressToken) return;
     stopHearing();
-    void speaker
+    void client
       .notify("notifications/cancelled", { requestId: id, reason: "A check of cancellation." })
       .then(() => server.stillAnswers())
       .then(() => sleep(Math.min(1.5 * tookMs, LONGEST_WATCH_MS), undefined, { ref: false }))

@@ -73,14 +73,14 @@ export function issuerMetadata(server: Subject, { origin, pathname }: URL, befor
 
 /** The revision's first request, with none of the user's credentials. */
 export async function knock(server: Subject, what: string, authorization?: string): Promise<Answer> {
-  const speaker = await dial(bareTarget(server), server.settings, server.revision);
-  const twist = { what, headers: authorization === undefined ? undefined : { Authorization: authorization } };
+  const client = await dial(bareTarget(server), server.settings, server.revision);
+  const overrides = { what, headers: authorization === undefined ? undefined : { Authorization: authorization } };
   try {
     return await (server.isStateless
-      ? speaker.request("server/discover", undefined, twist)
-      : speaker.initialize(server.revision, twist));
+      ? client.request("server/discover", undefined, overrides)
+      : client.initialize(server.revision, overrides));
   } finally {
-    await speaker.close();
+    await client.close();
   }
 }
 

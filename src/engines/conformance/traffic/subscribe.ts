@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../base/json/value.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
 import { within } from "../../../wire/transport/timers.js";
 import { fence } from "../link/fence.js";
-import type { Speaker } from "../link/speaker.js";
+import type { ProbeClient } from "../link/probe-client.js";
 import { FEATURES, type Subject } from "../subject.js";
 import { tolerating } from "./browse.js";
 import { keysOf, lists } from "./lists.js";
@@ -25,29 +25,29 @@ export async function whileSubscribed<T>(server: Subject, work: () => Promise<T>
   }));
   if (uri !== undefined) wishes.push({ resourceSubscriptions: [uri] });
   // One subscription for each, so that a notification on the wrong one shows.
-  const speaker = await server.speaker();
+  const client = await server.client();
   const endings: (() => Promise<void>)[] = [];
   try {
-    for (const wish of wishes) endings.push(await listen(server, speaker, wish));
+    for (const wish of wishes) endings.push(await listen(server, client, wish));
     return await work();
   } finally {
-    if (endings.length > 0) await fence(speaker);
+    if (endings.length > 0) await fence(client);
     for (const end of endings) await end();
   }
 }
 
-async function listen(server: Subject, speaker: Speaker, notifications: JsonObject): Promise<() => Promise<void>> {
-  const [id, listening] = [speaker.newId(), new AbortController()];
+async function listen(server: Subject, client: ProbeClient, notifications: JsonObject): Promise<() => Promise<void>> {
+  const [id, listening] = [client.newId(), new AbortController()];
   let stopHearing = (): void => {};
   let hasHeard = false;
   const heard = new Promise<void>((resolve) => {
-    stopHearing = speaker.peer.notifications.add(() => {
+    stopHearing = client.peer.notifications.add(() => {
       hasHeard = true;
       resolve();
     });
   });
-  const twist = { id, signal: listening.signal, timeoutMs: Number.POSITIVE_INFINITY };
-  const answered = speaker.request(LISTEN, { notifications }, twist);
+  const overrides = { id, signal: listening.signal, timeoutMs: Number.POSITIVE_INFINITY };
+  const answered = client.request(LISTEN, { notifications }, overrides);
   await within(ACKNOWLEDGMENT_MS, Promise.race([heard, answered]));
   return async () => {
     stopHearing();
@@ -60,7 +60,7 @@ async function listen(server: Subject, speaker: Speaker, notifications: JsonObje
       const evidence = [...answer.evidence.slice(0, 1), { label: "arrived", text: "nothing" }];
       server.report("subscriptions/ack-first", { message, evidence });
     }
-    if (isOpen && speaker.peer.transport.name === "stdio")
-      await speaker.notify("notifications/cancelled", { requestId: id });
+    if (isOpen && client.peer.transport.name === "stdio")
+      await client.notify("notifications/cancelled", { requestId: id });
   };
 }

@@ -9,8 +9,8 @@ import { sideEffectsReason, slug, type TestDraft, withUniqueIds } from "../../su
 import { subjectOf } from "../calls.js";
 import { shapeAssertions, valueAssertions } from "./assertions.js";
 import { Captures } from "./captures.js";
-import type { Deed } from "./deeds.js";
 import { fixtureNameOf, fixtureObstacle, fixturesFor, fixturesOver } from "./host.js";
+import type { Operation } from "./operations.js";
 
 // A call that took this long may pass the usual timeout on a slower day.
 const SLOW_MS = 10_000;
@@ -24,39 +24,41 @@ export interface Drafting {
   note(message: string): void;
 }
 
-/** A deed, and those that asked for the same with no write in between. */
-export type Repeats = [Deed, ...Deed[]];
+/** An operation, and those that asked for the same with no write in between. */
+export type Repeats = [Operation, ...Operation[]];
 
-/** The same for deeds that ended alike, whatever the values in their results. */
-export function endingKey({ outcome, questions }: Deed): string {
+/** The same for operations that ended alike, whatever the values in their results. */
+export function endingKey({ outcome, questions }: Operation): string {
   const ending = [valueAt(outcome, "error", "code"), valueAt(outcome, "result", "isError") === true];
   return stringifyJson([ending, fixturesFor(questions)]);
 }
 
-export function mayWrite({ method, params }: Deed, tools: Drafting["tools"]): boolean {
+export function mayWrite({ method, params }: Operation, tools: Drafting["tools"]): boolean {
   return method === "tools/call" && !claimsReadOnly(tools.get(subjectOf(params)) ?? {});
 }
 
 /** A test for each, in their order. A test is held back by its own skip, or by that of one which it needs. */
 export function draftTests(groups: Repeats[], drafting: Drafting): { tests: TestDraft[]; skipped: number } {
-  const tests = withUniqueIds(groups.map(([deed]) => ({ id: idOf(deed), act: {}, assert: [], isTemplate: true })));
+  const tests = withUniqueIds(
+    groups.map(([operation]) => ({ id: idOf(operation), act: {}, assert: [], isTemplate: true })),
+  );
   const captures = new Captures();
   const [held, writes] = [new Set<TestDraft>(), new Set<TestDraft>()];
   let firstHeldWrite: TestDraft | undefined;
   let isHeldOnlyAsUnallowed = false;
   let weakened = 0;
   for (const [index, group] of groups.entries()) {
-    const [deed] = group;
+    const [operation] = group;
     const test = tests[index] as TestDraft;
-    const { method, params, outcome, questions } = deed;
+    const { method, params, outcome, questions } = operation;
     const tool = method === "tools/call" ? subjectOf(params) : undefined;
-    const { fixed, free } = actOf(deed);
+    const { fixed, free } = actOf(operation);
     const { act, captured, sources, obstacle, relatives } = captures.fill(free, test);
     const reasons = [
-      tool !== undefined && mayWrite(deed, drafting.tools) && !drafting.isAllowed(tool) && sideEffectsReason(tool),
+      tool !== undefined && mayWrite(operation, drafting.tools) && !drafting.isAllowed(tool) && sideEffectsReason(tool),
       obstacle ?? fixtureObstacle(questions),
     ];
-    test.description = `Line ${deed.line} of the trace`;
+    test.description = `Line ${operation.line} of the trace`;
     test.skipReason = reasons.filter(Boolean).join(" ") || undefined;
     test.act = { ...(escapePlaceholders(fixed) as JsonObject), ...act };
     const needs = [...relatives].filter((other) => held.has(other) && writes.has(other)).map(({ id }) => id);
@@ -64,14 +66,14 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
 
     // After a write that is held back, a test that still runs meets a state that the trace never showed.
     const isHeld = test.skipReason !== undefined || needs.length > 0 || [...sources].some((other) => held.has(other));
-    const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(deed);
+    const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(operation);
     if (isOnOtherState) weakened++;
     test.mayBeRejected = outcome?.result === undefined;
     test.assert = assertionsOf(group, captured, isOnOtherState, drafting).map(
       (each) => escapePlaceholders(each) as JsonObject,
     );
     if (isHeld) held.add(test);
-    if (mayWrite(deed, drafting.tools)) writes.add(test);
+    if (mayWrite(operation, drafting.tools)) writes.add(test);
     if (isHeld && writes.has(test) && !firstHeldWrite) {
       firstHeldWrite = test;
       isHeldOnlyAsUnallowed = test.skipReason === sideEffectsReason(tool ?? "");
@@ -87,18 +89,18 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
   return { tests, skipped: held.size };
 }
 
-function readsState({ method }: Deed): boolean {
+function readsState({ method }: Operation): boolean {
   return !method.startsWith("prompts/") && method !== "resources/templates/list";
 }
 
-export function idOf({ method, params }: Deed): string {
+export function idOf({ method, params }: Operation): string {
   const [area = ""] = method.split("/");
   if (!WORK_METHODS.has(method)) return slug(method);
   return `${area.slice(0, -1)}-${slug(subjectOf(params))}`;
 }
 
 /** The act, as what names the request and what the host was free to fill in. */
-export function actOf({ method, params }: Deed): { fixed: JsonObject; free: JsonObject } {
+export function actOf({ method, params }: Operation): { fixed: JsonObject; free: JsonObject } {
   const { name, uri, arguments: args, ref } = params;
   const shape = REQUEST_PARAMS.get(method);
   const isBlank = WORK_METHODS.has(method) && !subjectOf(params).trim();
@@ -130,7 +132,7 @@ export function assertionsOf(
   if (outcome?.result === undefined) {
     return [Number.isInteger(code) ? { kind: "error", code } : { kind: "status", equals: "error" }];
   }
-  const observed = { results: group.map((deed) => deed.outcome?.result ?? null), captured };
+  const observed = { results: group.map((operation) => operation.outcome?.result ?? null), captured };
   const hasSchema = method === "tools/call" && objectAt(tools.get(subjectOf(params)), "outputSchema");
   const asked = new Set(questions.flatMap((question) => (!question.isGuess && fixtureNameOf(question)) || []));
   // A server may keep the roots that it was told earlier.

@@ -10,9 +10,9 @@ import { describeTarget, isHttpTarget, type Target } from "../../../wire/target/
 import { type Category, type Generated, idlePatterns, onePerName, writeSuite } from "../../suite/index.js";
 import type { RecordedCall } from "../calls.js";
 import { loadCalls } from "../load.js";
-import { type Deed, deedsOf } from "./deeds.js";
 import { type Drafting, draftTests, endingKey, mayWrite, type Repeats } from "./drafts.js";
 import { clientBlock, fixturesFor } from "./host.js";
+import { type Operation, operationsOf } from "./operations.js";
 
 const MOST_TESTS = 1000;
 const INTRODUCTION = [
@@ -45,8 +45,8 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
   );
   const tools = new Map(listed.map((tool) => [textAt(tool, "name") ?? "", tool]));
 
-  const deeds = deedsOf(calls);
-  const wanted = deeds.filter(({ method }) => !categories || categories.includes(categoryOf(method)));
+  const operations = operationsOf(calls);
+  const wanted = operations.filter(({ method }) => !categories || categories.includes(categoryOf(method)));
   const finished = wanted.filter(({ outcome }) => outcome);
   if (finished.length < wanted.length) {
     note(`Left out ${plural(wanted.length - finished.length, "request")} with no final answer in the trace.`);
@@ -58,13 +58,13 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
     throw new Problem({ code: "file", message, help: "Use the server's tools in the host while it is recorded." });
   }
   if (groups.length > MOST_TESTS) note(`Only the first ${MOST_TESTS} of ${groups.length} calls became tests.`);
-  const called = deeds.flatMap(({ method, params }) => (method === "tools/call" ? [params] : []));
+  const called = operations.flatMap(({ method, params }) => (method === "tools/call" ? [params] : []));
   notes.push(...idlePatterns(allowTools, onePerName(called)));
 
   // A server may ask at any time, and above all for roots.
   const asked = calls.flatMap(({ during, after }) => [...during, ...after]);
   const fixtures = fixturesFor([
-    ...deeds.flatMap(({ questions }) => questions),
+    ...operations.flatMap(({ questions }) => questions),
     ...asked.map(({ method, params, answer }) => ({ method, params, answer: answer?.result })),
   ]);
   const drafting: Drafting = { tools, isAllowed: allowlist(allowTools), fixtures, note };
@@ -94,7 +94,7 @@ function ofMainServer(calls: RecordedCall[], note: Drafting["note"]): RecordedCa
     ({ target, isStateless }) => `${isStateless} ${target.transport} ${describeTarget(target)}`,
   );
   const [main = [], ...others] = [...groups.values()]
-    .map((group) => ({ group, size: deedsOf(group).length }))
+    .map((group) => ({ group, size: operationsOf(group).length }))
     .sort((a, b) => b.size - a.size)
     .flatMap(({ group, size }, index) => (index === 0 || size > 0 ? [group] : []));
   if (others.length > 0)
@@ -102,21 +102,21 @@ function ofMainServer(calls: RecordedCall[], note: Drafting["note"]): RecordedCa
   return main;
 }
 
-function withRepeatsJoined(deeds: Deed[], tools: Drafting["tools"]): Repeats[] {
+function withRepeatsJoined(operations: Operation[], tools: Drafting["tools"]): Repeats[] {
   const groups: Repeats[] = [];
   const sinceWrite = new Map<string, Repeats>();
   const lists = new Map<string, Repeats>();
-  for (const deed of deeds) {
-    const { key, method } = deed;
-    const isWrite = mayWrite(deed, tools);
+  for (const operation of operations) {
+    const { key, method } = operation;
+    const isWrite = mayWrite(operation, tools);
     if (isWrite) sinceWrite.clear();
-    const likeness = `${key} ${endingKey(deed)}`;
+    const likeness = `${key} ${endingKey(operation)}`;
     // Hosts list again and again, and one test of what is always there is enough.
     const known = method.endsWith("/list") ? lists : sinceWrite;
     const group = known.get(likeness);
-    if (group) group.push(deed);
+    if (group) group.push(operation);
     else {
-      const fresh: Repeats = [deed];
+      const fresh: Repeats = [operation];
       groups.push(fresh);
       if (!isWrite) known.set(likeness, fresh);
     }

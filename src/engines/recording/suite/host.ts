@@ -6,7 +6,7 @@ import { isRevision, STATELESS } from "../../../wire/protocol/revisions.js";
 import { holdsMask } from "../../../wire/protocol/wire-rules/recording.js";
 import { PUT_BACK_MASKED } from "../../suite/index.js";
 import type { RecordedCall } from "../calls.js";
-import type { Question } from "./deeds.js";
+import type { Question } from "./operations.js";
 
 const FIXTURE_NAMES = new Map([
   ["roots/list", "roots"],

@@ -94,7 +94,7 @@ function findingText(finding: Finding): string {
 }
 
 function bounded(
-  { shelf }: Workbench,
+  { resultStore }: Workbench,
   all: string[],
   result: JsonObject | undefined,
 ): Pick<z.input<typeof output>, "detailId" | "untrusted"> {
@@ -106,5 +106,5 @@ function bounded(
     all.map((problem) => excerpt(problem, room / 3)),
   );
   const resultStart = result && excerpt(stringifyJson(result), room - stringifyJson(problems).length);
-  return { detailId: shelf.addText(whole), untrusted: { problems, resultStart } };
+  return { detailId: resultStore.addText(whole), untrusted: { problems, resultStart } };
 }

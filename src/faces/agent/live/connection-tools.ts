@@ -65,7 +65,7 @@ export function readTraffic(workbench: Workbench): Tool {
             seq: entry.seq,
             kind,
             text: shown,
-            detailId: shown === whole ? undefined : workbench.shelf.addText(whole),
+            detailId: shown === whole ? undefined : workbench.resultStore.addText(whole),
           };
         });
       const entries = firstWithin(ANSWER_BUDGET - 300, latestFirst).reverse();

@@ -3,8 +3,8 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { LEVELS } from "../../../base/report/finding.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { oneLine } from "../../../base/text/escape.js";
+import type { KeptReport } from "../result-store.js";
 import { inToolTerms } from "../results.js";
-import type { KeptReport } from "../shelf.js";
 import { NOTICE, notice, type Reply } from "../tool.js";
 import { excerpt, firstWithin } from "./excerpt.js";
 import { itemsOf, verdictOf } from "./items.js";
@@ -39,11 +39,11 @@ export const digestShape = z.object({
 });
 
 /** Keeps the report, and answers with its verdict and as many of its gravest items as fit. */
-export function digest({ shelf, environment }: Workbench, raw: KeptReport): Reply<z.input<typeof digestShape>> {
+export function digest({ resultStore, environment }: Workbench, raw: KeptReport): Reply<z.input<typeof digestShape>> {
   const kept = { ...raw, report: masked(raw.report, environment.redactor) };
   const { report, commands } = kept;
   const { passed, failed, errors, skipped } = report;
-  const reportId = shelf.addReport(kept);
+  const reportId = resultStore.addReport(kept);
   const all = itemsOf(kept);
   const [error = 0, warning = 0, note = 0] = LEVELS.map((level) => all.filter((item) => item.level === level).length);
   const advised = new Set<string | undefined>();

@@ -9,7 +9,7 @@ import {
   explanationText,
 } from "../../../services/reporters/common/explain.js";
 import { sortedFindings } from "../../../services/reporters/common/summary.js";
-import type { KeptReport } from "../shelf.js";
+import type { KeptReport } from "../result-store.js";
 
 /** One thing that a report has to say. */
 export interface Item {

@@ -2,7 +2,7 @@ import { plural, truncate } from "../../../base/text/escape.js";
 import { VERSION } from "../../../base/util/version.js";
 import { connectionText, countsText, PRODUCT, verdictText } from "../../../services/reporters/common/summary.js";
 import { code, fence } from "../../../services/reporters/markdown/syntax.js";
-import type { KeptReport } from "../shelf.js";
+import type { KeptReport } from "../result-store.js";
 import { itemsOf, itemText } from "./items.js";
 
 export const NOTE_TYPE = "research_note";

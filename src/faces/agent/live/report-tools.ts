@@ -5,7 +5,7 @@ import { requireContract } from "../../../engines/artifacts/contract.js";
 import { summaryOf } from "../../../engines/artifacts/store.js";
 import { nextSteps } from "../../../engines/artifacts/validate.js";
 import { summaryShape } from "../kernel/shapes.js";
-import type { KeptReport, Shelf } from "../shelf.js";
+import type { KeptReport, ResultStore } from "../result-store.js";
 import { ADDS, defineTool, NOTICE, notice, READS, type Tool } from "../tool.js";
 import { excerpt } from "./excerpt.js";
 import { itemsOf, itemText } from "./items.js";
@@ -14,7 +14,7 @@ import { ANSWER_BUDGET, REVEALED, type Workbench } from "./workbench.js";
 
 const text = z.string();
 
-export function getDetail({ shelf, environment }: Workbench): Tool {
+export function getDetail({ resultStore, environment }: Workbench): Tool {
   return defineTool({
     name: "get_detail",
     description:
@@ -27,7 +27,7 @@ export function getDetail({ shelf, environment }: Workbench): Tool {
     }),
     output: z.object({ length: z.number(), nextOffset: z.number().optional(), notice, untrusted: z.object({ text }) }),
     run({ id, offset = 0 }) {
-      const whole = detailOf(shelf, id.trim());
+      const whole = detailOf(resultStore, id.trim());
       if (offset > whole.length) throw usageProblem(`The offset is past the end, which is at ${whole.length}.`);
       const rest = whole.slice(offset);
       const shown = excerpt(rest, ANSWER_BUDGET - 300);
@@ -41,7 +41,7 @@ export function getDetail({ shelf, environment }: Workbench): Tool {
   });
 }
 
-export function saveReport({ shelf, kernel }: Workbench): Tool {
+export function saveReport({ resultStore, kernel }: Workbench): Tool {
   return defineTool({
     name: "save_report",
     description:
@@ -54,17 +54,17 @@ export function saveReport({ shelf, kernel }: Workbench): Tool {
     }),
     output: z.object({ artifact: summaryShape, next: z.array(text) }),
     run({ reportId, title }) {
-      const note = noteOf(shelf.report(reportId.trim()));
+      const note = noteOf(resultStore.report(reportId.trim()));
       const file = kernel.store.begin({ type: NOTE_TYPE, title: title?.trim() || note.title, set: note.sections });
       return { data: { artifact: summaryOf(file), next: nextSteps(requireContract(NOTE_TYPE), file.document) } };
     },
   });
 }
 
-function detailOf(shelf: Shelf, id: string): string {
-  if (!id.startsWith("r")) return shelf.text(id);
+function detailOf(resultStore: ResultStore, id: string): string {
+  if (!id.startsWith("r")) return resultStore.text(id);
   const [reportId = "", number] = id.split(/\.(.*)/s);
-  const kept = shelf.report(reportId);
+  const kept = resultStore.report(reportId);
   if (number === undefined) return overview(reportId, kept);
   const items = itemsOf(kept);
   const item = items[Number(number) - 1];

@@ -22,7 +22,7 @@ export const statusShape = z.object({
 
 /** Starts the server if need be. That it does not start is news about it, and no failure of the call. */
 export async function statusOf(
-  { shelf, environment }: Workbench,
+  { resultStore, environment }: Workbench,
   server: OpenServer,
   call: Call,
 ): Promise<z.infer<typeof statusShape>> {
@@ -39,7 +39,7 @@ export async function statusOf(
       running: connection.ended === undefined,
       protocolVersion,
       toolCount: tools.length,
-      detailId: shelf.addText(stringifyJson(inspection)),
+      detailId: resultStore.addText(stringifyJson(inspection)),
       notice: NOTICE,
       untrusted: {
         problems: firstWithin(

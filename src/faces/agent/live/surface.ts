@@ -2,7 +2,7 @@ import type { Environment } from "../environment.js";
 import { artifactTools } from "../kernel/artifact-tools.js";
 import { Kernel } from "../kernel/kernel.js";
 import type { ChosenServer } from "../kernel/state.js";
-import { Shelf } from "../shelf.js";
+import { ResultStore } from "../result-store.js";
 import type { Surface } from "../surface.js";
 import { Targets } from "../targets.js";
 import { testingTools } from "../testing/surface.js";
@@ -36,14 +36,14 @@ export interface HostNeeds {
 
 /** Both halves, and the tools of a selected server. */
 export function joinedSurface(environment: Environment, { allTools, portableNames }: HostNeeds): Surface {
-  const [targets, shelf] = [new Targets(environment), new Shelf()];
+  const [targets, resultStore] = [new Targets(environment), new ResultStore()];
   const selected = (): ChosenServer | undefined => kernel.state.server;
   const servers = new OpenServers(targets, selected);
   const kernel: Kernel = new Kernel(environment.settings, (own) => {
-    const workbench = { environment, kernel: own, targets, servers, shelf };
+    const workbench = { environment, kernel: own, targets, servers, resultStore };
     return [
       serverContextTool(workbench),
-      ...testingTools({ environment, targets, joined: { shelf, selected } }),
+      ...testingTools({ environment, targets, joined: { resultStore, selected } }),
       ...artifactTools(own).map((tool) => (portableNames ? { ...tool, name: tool.name.replace(".", "_") } : tool)),
       ...SERVER_TOOLS.map((toolOf) => toolOf(workbench)),
     ];

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Environment } from "../environment.js";
 import type { Kernel } from "../kernel/kernel.js";
 import type { ChosenServer } from "../kernel/state.js";
-import type { Shelf } from "../shelf.js";
+import type { ResultStore } from "../result-store.js";
 import { serverShape, type Targets } from "../targets.js";
 import type { OpenServers } from "./open-server.js";
 
@@ -12,7 +12,7 @@ export interface Workbench {
   kernel: Kernel;
   targets: Targets;
   servers: OpenServers;
-  shelf: Shelf;
+  resultStore: ResultStore;
 }
 
 /** The most characters of JSON in one of their answers. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Environment } from "../environment.js";
 import type { ChosenServer } from "../kernel/state.js";
-import type { Shelf } from "../shelf.js";
+import type { ResultStore } from "../result-store.js";
 import { type Targets, timeoutShape } from "../targets.js";
 import { ArgumentsProblem } from "../tool.js";
 
@@ -10,7 +10,7 @@ export interface Bench {
   environment: Environment;
   targets: Targets;
   /** Only under `serve`, where they also take a server's name, fall back on the selection, and keep their reports. */
-  joined?: { shelf: Shelf; selected(): ChosenServer | undefined };
+  joined?: { resultStore: ResultStore; selected(): ChosenServer | undefined };
 }
 
 const text = z.string();

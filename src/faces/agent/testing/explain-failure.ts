@@ -49,7 +49,7 @@ export function explainFailure(bench: Bench): Tool {
       : (withoutJoined(bench, input, "reportId").extend({ runResult }) as z.ZodObject as typeof input),
     output,
     async run({ runResult: given, reportId }) {
-      const report = given ?? (reportId === undefined ? undefined : joined?.shelf.report(reportId).report);
+      const report = given ?? (reportId === undefined ? undefined : joined?.resultStore.report(reportId).report);
       if (!report) throw new ArgumentsProblem("Give runResult or reportId.");
       const run = readArguments(
         { name, input: z.object({ runResult: runResultShape }) },

@@ -35,7 +35,7 @@ export function runSpec(bench: Bench): Tool {
         const { testId, status, cause } = test;
         return { testId, status, cause, reason: truncate(oneLine(reasonOf(test)), 400) };
       });
-      const reportId = bench.joined?.shelf.addReport({
+      const reportId = bench.joined?.resultStore.addReport({
         kind: "suite",
         report,
         subject: server?.label ?? file,

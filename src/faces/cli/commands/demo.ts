@@ -11,17 +11,17 @@ import { type Context, EXIT, type Exit } from "../context.js";
 export async function demoCommand({ flags, output, messages, signal }: Context<{ outputDir?: string }>): Promise<Exit> {
   const { outputDir = "mcp-workbench-demo" } = flags;
   // Its own redactor, since masking is on show even under --show-secrets.
-  const { sights } = await runTour(outputDir, { redactor: new Redactor(), signal, frames: true }, "json", render);
-  const success = sights.every(({ wasSeen }) => wasSeen);
+  const { checks } = await runTour(outputDir, { redactor: new Redactor(), signal, frames: true }, "json", render);
+  const success = checks.every(({ wasSeen }) => wasSeen);
   if (flags.json) {
-    output.json({ schemaVersion: 1, success, outputDir, checks: sights });
+    output.json({ schemaVersion: 1, success, outputDir, checks });
     return success ? EXIT.ok : EXIT.failed;
   }
   const { style } = output;
   const { demo } = messages;
   output.print(`${demo.introduction}\n`);
-  for (const { name, wasSeen, seen } of sights) {
-    output.print(`${wasSeen ? style.green("✓") : style.red("✗")} ${demo.sights[name]}`);
+  for (const { name, wasSeen, seen } of checks) {
+    output.print(`${wasSeen ? style.green("✓") : style.red("✗")} ${demo.checks[name]}`);
     output.print(style.dim(indent(printable(seen), "    ")));
   }
   output.print(`\n${success ? demo.allSeen : style.red(demo.someMissed)}`);

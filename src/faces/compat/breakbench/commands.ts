@@ -63,7 +63,7 @@ export async function demo({ outputDir }: { outputDir: string }, shell: Shell): 
     html: renderPage(receipt),
   }));
   for (const { receipt, bench } of tour.runs) show(receipt, bench, shell);
-  const missed = tour.sights.filter(({ wasSeen }) => !wasSeen);
+  const missed = tour.checks.filter(({ wasSeen }) => !wasSeen);
   for (const { name, seen } of missed) output.warn(`The demo's own check "${name}" failed: ${seen}`);
   if (missed.length === 0) output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
   return missed.length === 0 ? EXIT.ok : EXIT.failed;

@@ -3,7 +3,7 @@ import { usageProblem } from "../../../base/report/problem.js";
 import type { Report } from "../../../base/report/report.js";
 import { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
 import { noInput, procedure } from "../rpc/procedure.js";
-import type { Steering } from "../runs/run.js";
+import type { RunControls } from "../runs/run.js";
 import type { Slot } from "../runs/runs.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Server } from "../servers/server.js";
@@ -33,10 +33,10 @@ export const checkProcedures = {
       const glob = allowTools.find((name) => /[*?]/.test(name));
       if (glob !== undefined) throw usageProblem(`The tool "${glob}" cannot be allowed here: its name has * or ?.`);
       const { toolArguments } = workspace.config;
-      return startCheck(workspace, "conformance", serverId, async (server, steering) => {
+      return startCheck(workspace, "conformance", serverId, async (server, controls) => {
         const { checkServer } = await import("../../../engines/conformance/check.js");
         const chosen = { allowTools, protocolVersion, strict, toolArguments };
-        return checkServer(server.target, { ...commandOptions(server), ...chosen, ...steering });
+        return checkServer(server.target, { ...commandOptions(server), ...chosen, ...controls });
       });
     },
   }),
@@ -79,8 +79,8 @@ function startCheck(
   { servers, runs, redactor }: Workspace,
   kind: Slot["kind"],
   serverId: string,
-  check: (server: Server, steering: Steering) => Promise<Report>,
+  check: (server: Server, controls: RunControls) => Promise<Report>,
 ): string {
   const server = servers.get(serverId);
-  return runs.start({ kind, serverId }, redactor, (steering) => check(server, steering)).id;
+  return runs.start({ kind, serverId }, redactor, (controls) => check(server, controls)).id;
 }

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { jsonEqual } from "../../../base/json/equal.js";
 import { isNumber, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
-import { type Finding, Findings, type Occasion } from "../../../base/report/finding.js";
+import { type Finding, Findings, type SourceRequest } from "../../../base/report/finding.js";
 import { type ProblemData, problemOf } from "../../../base/report/problem.js";
 import type { Violation } from "../../../base/schema/model/violation.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
@@ -93,8 +93,8 @@ export class KeptCall {
     const { kind, params } = this.request;
     const method = METHODS[kind];
     const [findings, mark, start] = [new Findings(), connection.log.mark, performance.now()];
-    const stopFinding = connection.onFinding((finding, occasion) => {
-      if ((finding.tool ?? params.name) === params.name && !isAnother(occasion, method, params))
+    const stopFinding = connection.onFinding((finding, sourceRequest) => {
+      if ((finding.tool ?? params.name) === params.name && !isAnother(sourceRequest, method, params))
         findings.merge(finding);
     });
     const onProgress = (progress: JsonObject): void => this.#change({ progress: readProgress(progress) });
@@ -119,9 +119,12 @@ export class KeptCall {
 }
 
 /** Whether that request is surely no part of this call. Any running call may have a task, or have caused stray output. */
-function isAnother(occasion: Occasion | undefined, method: string, params: JsonObject): boolean {
-  if (!occasion || occasion.method.startsWith("tasks/")) return false;
-  return occasion.method !== method || Object.keys(params).some((key) => !jsonEqual(occasion.params[key], params[key]));
+function isAnother(sourceRequest: SourceRequest | undefined, method: string, params: JsonObject): boolean {
+  if (!sourceRequest || sourceRequest.method.startsWith("tasks/")) return false;
+  return (
+    sourceRequest.method !== method ||
+    Object.keys(params).some((key) => !jsonEqual(sourceRequest.params[key], params[key]))
+  );
 }
 
 /** Masked before it is cut, since half a secret would not be recognised. */

@@ -7,13 +7,13 @@ import type { Redactor } from "../../../base/secrets/redact.js";
 import { Listeners } from "../../../services/client/listeners.js";
 
 /** What an engine is given, so that its run can be followed and stopped. */
-export interface Steering {
+export interface RunControls {
   signal: AbortSignal;
   onEvent(event: ProgressEvent): void;
 }
 
 /** Calls an engine. */
-export type Work = (steering: Steering) => Promise<Report>;
+export type Work = (controls: RunControls) => Promise<Report>;
 
 /** A test as a list shows it. The rest may be large, and is asked for when it is looked at. */
 export type TestRow = Pick<

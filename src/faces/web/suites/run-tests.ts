@@ -42,7 +42,7 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
     const draft = drafts.find((each) => each.file === name);
     return narrow(draft ? parseSuite(draft.text, name, reading) : loadSuite(name, reading));
   };
-  return runs.start({ kind: "tests" }, redactor, async (steering) => {
+  return runs.start({ kind: "tests" }, redactor, async (controls) => {
     const parts = await partsOf(scope, config.suites ?? ["."], earlier);
     return runSuites(forAll(parts, read), {
       ...connectOptions,
@@ -53,7 +53,7 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
       timeoutMs: request.timeoutMs ?? connectOptions.timeoutMs,
       adjustTarget: (each) => (each === target ? each : servers.prepare(each)),
       findServer: (name) => findServer(name, { config, redactor }),
-      ...steering,
+      ...controls,
     });
   }).id;
 }

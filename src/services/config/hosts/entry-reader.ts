@@ -21,19 +21,19 @@ export class EntryReader {
   text(...steps: Steps): string {
     const value = this.value(...steps) ?? null;
     if (typeof value === "string" || typeof value === "boolean" || isNumber(value)) return String(value);
-    throw this.misfit(steps, "a string");
+    throw this.mismatch(steps, "a string");
   }
 
   indexes(key: string): number[] {
     const list = this.value(key) ?? [];
-    if (!Array.isArray(list)) throw this.misfit([key], "an array");
+    if (!Array.isArray(list)) throw this.mismatch([key], "an array");
     return [...list.keys()];
   }
 
   /** The keys of an object that have a value other than null. */
   keys(...steps: Steps): string[] {
     const object = this.value(...steps) ?? {};
-    if (!isObject(object)) throw this.misfit(steps, "an object");
+    if (!isObject(object)) throw this.mismatch(steps, "an object");
     return entriesOf(object).flatMap(([key, value]) => (value === null ? [] : [key]));
   }
 
@@ -53,7 +53,7 @@ export class EntryReader {
     return new Problem({ code, message: `The server "${this.entry.name}" ${predicate}`, help, location });
   }
 
-  misfit(steps: Steps, expected: string): Problem {
+  mismatch(steps: Steps, expected: string): Problem {
     const what = steps.length > 0 ? `"${steps.join(".")}"` : "entry";
     return this.problem("file", steps, `has a bad ${what}: ${expectedGot(expected, this.value(...steps) ?? null)}.`);
   }

@@ -1,6 +1,6 @@
 export const demo = {
   introduction: "Two bundled servers ran as real processes: a healthy one, and its faulty next release.",
-  sights: {
+  checks: {
     healthy: "The healthy server passes, and its tools become the baseline",
     invalidInput: "Invalid input is stopped before the call",
     timeout: "A call times out, and the same connection goes on working",

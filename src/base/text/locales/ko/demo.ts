@@ -2,7 +2,7 @@ import type { demo as english } from "../en/demo.js";
 
 export const demo: typeof english = {
   introduction: "내장 서버 두 개를 실제 프로세스로 실행했습니다: 정상 서버와 결함이 있는 다음 릴리스입니다.",
-  sights: {
+  checks: {
     healthy: "정상 서버는 통과하고, 그 도구 목록이 기준선이 됩니다",
     invalidInput: "잘못된 입력은 호출 전에 차단됩니다",
     timeout: "호출 시간이 초과되어도 같은 연결이 계속 동작합니다",

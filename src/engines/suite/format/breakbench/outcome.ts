@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../../base/json/value.js";
 import type { Problem, ProblemCode } from "../../../../base/report/problem.js";
 import { type Check, type Observation, quote } from "../../assertions/check.js";
 import { firstText } from "../../assertions/outcome.js";
-import { CallNotSent, misfitText, type Refusal } from "../../call-check.js";
+import { CallNotSent, mismatchText, type Refusal } from "../../call-check.js";
 
 export const CASE_OUTCOMES = [
   "SAFE_SKIP_NOT_ALLOWLISTED",
@@ -76,5 +76,5 @@ async function outputFault({ structuredContent }: JsonObject, { tool, connection
   const schema = tool?.outputSchema ?? null;
   if (schema === null) return "";
   if (structuredContent === undefined) return "the tool has an outputSchema, but the result has no structuredContent";
-  return misfitText(schema, structuredContent, connection);
+  return mismatchText(schema, structuredContent, connection);
 }

@@ -19,16 +19,16 @@ const COMMANDS = new Map([
 export async function commandFor(server: Server, call: Answered, redactor: Redactor): Promise<string> {
   const command = COMMANDS.get(call.method);
   if (!command) throw usageProblem(`No command sends ${call.method}.`);
-  const [deed] = (await recall(server, call, redactor)).repeats;
+  const [operation] = (await recall(server, call, redactor)).repeats;
   const { target, protocolVersion = "auto", fixtures } = server.plan;
   const variables = new Variables();
-  const { name, uri, arguments: args = {} } = variables.template(deed.params);
+  const { name, uri, arguments: args = {} } = variables.template(operation.params);
   if (!isObject(args)) throw usageProblem("The command line can send only an object as the arguments.");
-  const answers = redactor.data({ ...fixturesFor(deed.questions), ...given(fixtures ?? {}) } as JsonObject);
+  const answers = redactor.data({ ...fixturesFor(operation.questions), ...given(fixtures ?? {}) } as JsonObject);
   const words = [
     ...["mcp-workbench", command.name, name ?? uri],
     ...(Object.keys(args).length > 0 ? [stringifyJson(args)] : []),
-    ...(command.list && !(await isListed(server, command.list, deed.params.name)) ? ["--force"] : []),
+    ...(command.list && !(await isListed(server, command.list, operation.params.name)) ? ["--force"] : []),
     ...(protocolVersion === "auto" ? [] : ["--protocol-version", protocolVersion]),
     ...hostFlags(variables.template(answers)),
   ];

@@ -10,7 +10,7 @@ import type { Workspace } from "../../workspace.js";
 import { suiteRedactor } from "../check-suite.js";
 import { yamlPath } from "../suite-files.js";
 import { readTextFile, writeTextFile } from "../text-file.js";
-import { clientOf, type Misfit, misfitsOf } from "./misfits.js";
+import { clientOf, type Mismatch, mismatchesOf } from "./mismatches.js";
 import { Variables } from "./variables.js";
 
 /** What the user chose of a proposal, and where it is to go. */
@@ -31,7 +31,7 @@ export interface Placed {
   line: number;
   /** All that is added to the file. */
   added: string;
-  misfits: Misfit[];
+  mismatches: Mismatch[];
   /** The variables that a new file needs. */
   notes: string[];
 }
@@ -53,10 +53,12 @@ export async function placeTest(workspace: Workspace, choice: Choice, isPreview:
   const redactor = suiteRedactor(workspace);
   const suite = parseSuite(text, file, { assertions, hasOwnServer: true, redactor });
   const expectsError = choice.assert.some(({ kind }) => kind === "error");
-  const misfits = isNewFile ? [] : await misfitsOf(choice.act, expectsError, { workspace, server, suite, redactor });
+  const mismatches = isNewFile
+    ? []
+    : await mismatchesOf(choice.act, expectsError, { workspace, server, suite, redactor });
   if (!isPreview && !writeTextFile(path, file, text, old?.version))
     throw new Problem({ code: "file", message: `${file} changed while the test was added.`, help: "Save it again." });
-  return { file, isNewFile, id, line: suite.tests.at(-1)?.at.location.line ?? 1, added, misfits, notes };
+  return { file, isNewFile, id, line: suite.tests.at(-1)?.at.location.line ?? 1, added, mismatches, notes };
 }
 
 /** `comments` is all that the file holds so far. */

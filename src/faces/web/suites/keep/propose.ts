@@ -2,9 +2,9 @@ import { escapePlaceholders } from "../../../../base/files/shape/placeholders.js
 import { stringifyJson } from "../../../../base/json/codec.js";
 import { type JsonObject, textAt } from "../../../../base/json/value.js";
 import { MASK, type Redactor } from "../../../../base/secrets/redact.js";
-import type { Deed } from "../../../../engines/recording/suite/deeds.js";
 import { actOf, idOf } from "../../../../engines/recording/suite/drafts.js";
 import { fixtureObstacle, fixturesFor } from "../../../../engines/recording/suite/host.js";
+import type { Operation } from "../../../../engines/recording/suite/operations.js";
 import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../../wire/protocol/methods.js";
 import type { Server } from "../../servers/server.js";
 import { type Candidate, candidatesFor } from "./assertions.js";
@@ -25,7 +25,7 @@ export interface Proposal {
 
 export async function proposeTest(server: Server, call: Answered, redactor: Redactor): Promise<Proposal> {
   const { repeats, secrets } = await recall(server, call, redactor);
-  const [deed] = repeats;
+  const [operation] = repeats;
   const variables = new Variables();
   const isSafe = ({ assertion }: Candidate): boolean => {
     const text = stringifyJson(assertion);
@@ -36,10 +36,10 @@ export async function proposeTest(server: Server, call: Answered, redactor: Reda
     .filter(isSafe)
     .map((candidate) => ({ ...candidate, assertion: escapePlaceholders(candidate.assertion) as JsonObject }));
   return {
-    id: idOf(deed),
-    act: variables.template(actFor(deed)),
-    fixtures: variables.template(fixturesFor(deed.questions)),
-    lacksFixture: fixtureObstacle(deed.questions) !== undefined,
+    id: idOf(operation),
+    act: variables.template(actFor(operation)),
+    fixtures: variables.template(fixturesFor(operation.questions)),
+    lacksFixture: fixtureObstacle(operation.questions) !== undefined,
     candidates,
     variables: variables.all,
   };
@@ -54,9 +54,9 @@ async function toolsOf(server: Server): Promise<Map<string, JsonObject>> {
   return new Map(tools.map((tool) => [textAt(tool, "name") ?? "", tool]));
 }
 
-function actFor(deed: Deed): JsonObject {
-  const { method, params } = deed;
-  const { fixed, free } = actOf(deed);
+function actFor(operation: Operation): JsonObject {
+  const { method, params } = operation;
+  const { fixed, free } = actOf(operation);
   if (WORK_METHODS.has(method)) return { ...fixed, ...free };
   const isBare = Object.keys(params).length === 0 && (method === "ping" || isListing(method));
   return isBare ? { method } : { method, params };

@@ -7,8 +7,8 @@ import { passwordFields } from "../../../../base/schema/arguments/password-field
 import { MASK, type Redactor } from "../../../../base/secrets/redact.js";
 import { essenceOf, keyOfRequest, type RecordedCall } from "../../../../engines/recording/calls.js";
 import { Pairing } from "../../../../engines/recording/pairing.js";
-import { type Deed, deedsOf } from "../../../../engines/recording/suite/deeds.js";
 import { endingKey, type Repeats } from "../../../../engines/recording/suite/drafts.js";
+import { type Operation, operationsOf } from "../../../../engines/recording/suite/operations.js";
 import { messagesIn } from "../../../../wire/protocol/messages.js";
 import { readFrame } from "../../../../wire/trace/events.js";
 import type { Server } from "../../servers/server.js";
@@ -47,10 +47,10 @@ export async function recall(
   const params = masked(essence);
   // The log is read with `1.0` as `1`, and the test must send what was typed.
   const key = keyOfRequest(method, parseJson(stringifyJson(params)), false);
-  const unmasked = loggedDeeds(server).filter(
-    (deed) => deed.outcome && keyOfRequest(deed.method, masked(deed.params), false) === key,
+  const unmasked = loggedOperations(server).filter(
+    (operation) => operation.outcome && keyOfRequest(operation.method, masked(operation.params), false) === key,
   );
-  const alike = unmasked.map((deed) => redactor.data(deed));
+  const alike = unmasked.map((operation) => redactor.data(operation));
   const shown = redactor.data<JsonObject>(result ? { result } : { error });
   const logged = alike.findLast(({ outcome }) =>
     jsonEqual(outcome?.result ?? outcome?.error, shown.result ?? shown.error),
@@ -58,13 +58,13 @@ export async function recall(
   // A round of input or a task's receipt is no answer that a test would see.
   const isInterim = ["input_required", "task"].includes(String(result?.resultType)) || objectAt(result, "task");
   const unlogged = { line: 0, method, params, key, outcome: shown, questions: [], hasProgress: false, durationMs: 0 };
-  const deed = isInterim ? alike.at(-1) : (logged ?? unlogged);
-  if (!deed) throw usageProblem("This is not the call's final answer.", "Let the call finish, and try again.");
+  const operation = isInterim ? alike.at(-1) : (logged ?? unlogged);
+  if (!operation) throw usageProblem("This is not the call's final answer.", "Let the call finish, and try again.");
   const secrets = [essence, ...unmasked.map((each) => each.params)].flatMap((given) =>
     [...leavesOf(given)].flatMap(({ steps, value }) => (valueAt(params, ...steps) === MASK ? String(value) : [])),
   );
-  const others = alike.filter((other) => other !== deed && endingKey(other) === endingKey(deed));
-  return { repeats: [{ ...deed, params }, ...others], secrets };
+  const others = alike.filter((other) => other !== operation && endingKey(other) === endingKey(operation));
+  return { repeats: [{ ...operation, params }, ...others], secrets };
 }
 
 /** The redactor knows nothing of a schema, and so misses a short value in a field such as `pin`. */
@@ -79,7 +79,7 @@ function maskNamed(value: Json, names: string[]): Json {
   );
 }
 
-function loggedDeeds(server: Server): Deed[] {
+function loggedOperations(server: Server): Operation[] {
   if (server.view.state !== "connected") return [];
   const { log } = server.connection;
   const calls = new Set<RecordedCall>();
@@ -92,5 +92,5 @@ function loggedDeeds(server: Server): Deed[] {
       else pairing.fromServer(message, entry);
     }
   }
-  return deedsOf([...calls]);
+  return operationsOf([...calls]);
 }

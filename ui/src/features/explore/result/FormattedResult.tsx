@@ -56,10 +56,10 @@ export function Messages({ messages }: { messages: Json[] }): ReactNode {
     <Paged items={messages}>
       {(message) => {
         const content = valueAt(message, "content") ?? message;
-        const speaker = visible(textAt(message, "role") ?? "");
+        const author = visible(textAt(message, "role") ?? "");
         return (
           <Paged items={Array.isArray(content) ? content : [content]}>
-            {(block) => <Block block={block} speaker={speaker} />}
+            {(block) => <Block block={block} author={author} />}
           </Paged>
         );
       }}

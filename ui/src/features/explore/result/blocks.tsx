@@ -18,7 +18,7 @@ type Fact = string | undefined;
 interface Heading {
   kind: string;
   /** The role of the message that it is in. */
-  speaker?: string;
+  author?: string;
   facts?: Fact[];
 }
 
@@ -26,7 +26,7 @@ const LONGEST_FACT = 300;
 
 export function Frame({
   kind,
-  speaker,
+  author,
   facts = [],
   copy,
   tool,
@@ -36,7 +36,7 @@ export function Frame({
   return (
     <figure className="block">
       <figcaption className="row">
-        {speaker && <Badge tone={speaker === "assistant" ? "good" : "note"}>{truncate(speaker, 20)}</Badge>}
+        {author && <Badge tone={author === "assistant" ? "good" : "note"}>{truncate(author, 20)}</Badge>}
         <span className="caption">{kind}</span>
         <span className="grow muted ellipsis" title={line}>
           {line}
@@ -50,21 +50,21 @@ export function Frame({
 }
 
 /** One content block of any type. */
-export function Block({ block, speaker }: { block: Json; speaker?: string }): ReactNode {
+export function Block({ block, author }: { block: Json; author?: string }): ReactNode {
   const { kinds } = useText().explore.result;
   const [type, text, data, uri] = ["type", "text", "data", "uri"].map((key) => textAt(block, key));
   const [mimeType, resource, facts] = [textAt(block, "mimeType"), valueAt(block, "resource"), annotationsOf(block)];
-  if (type === "text" && text !== undefined) return <Text kind={kinds.text} {...{ speaker, facts, text }} />;
+  if (type === "text" && text !== undefined) return <Text kind={kinds.text} {...{ author, facts, text }} />;
   if ((type === "image" || type === "audio") && data !== undefined) {
-    return <Binary kind={kinds[type]} base64={data} player={type} {...{ speaker, facts, mimeType }} />;
+    return <Binary kind={kinds[type]} base64={data} player={type} {...{ author, facts, mimeType }} />;
   }
   if (type === "resource" && resource !== undefined)
-    return <ResourceContents contents={resource} {...{ speaker, facts }} />;
+    return <ResourceContents contents={resource} {...{ author, facts }} />;
   if (type === "resource_link" && uri !== undefined) {
     return (
       <Frame
         kind={kinds.link}
-        speaker={speaker}
+        author={author}
         facts={[textAt(block, "title") ?? textAt(block, "name"), mimeType, ...facts]}
         copy={uri}
       >
@@ -77,26 +77,26 @@ export function Block({ block, speaker }: { block: Json; speaker?: string }): Re
       </Frame>
     );
   }
-  return <Unknown value={block} speaker={speaker} />;
+  return <Unknown value={block} author={author} />;
 }
 
 export function ResourceContents({
   contents,
-  speaker,
+  author,
   facts = [],
 }: { contents: Json } & Omit<Heading, "kind">): ReactNode {
   const { kinds } = useText().explore.result;
   const [uri, mimeType, text, blob] = ["uri", "mimeType", "text", "blob"].map((key) => textAt(contents, key));
-  const heading = { kind: kinds.resource, speaker };
+  const heading = { kind: kinds.resource, author };
   if (text !== undefined) return <Text {...heading} facts={[uri, mimeType, ...facts]} text={text} />;
-  if (blob === undefined) return <Unknown value={contents} speaker={speaker} />;
+  if (blob === undefined) return <Unknown value={contents} author={author} />;
   const player = (["image", "audio"] as const).find((each) => mimeType?.startsWith(`${each}/`));
   return <Binary {...heading} facts={[uri, ...facts]} base64={blob} {...{ mimeType, player }} />;
 }
 
-function Unknown({ value, speaker }: { value: Json; speaker?: string }): ReactNode {
+function Unknown({ value, author }: { value: Json; author?: string }): ReactNode {
   return (
-    <Frame kind={useText().explore.result.kinds.other} speaker={speaker} facts={[textAt(value, "type")]} copy={value}>
+    <Frame kind={useText().explore.result.kinds.other} author={author} facts={[textAt(value, "type")]} copy={value}>
       <JsonView value={value} />
     </Frame>
   );

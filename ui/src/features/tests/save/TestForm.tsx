@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useRef, useState } from "react";
 import { visible } from "../../../../../src/base/text/escape.js";
-import type { Misfit } from "../../../../../src/faces/web/suites/keep/misfits.js";
+import type { Mismatch } from "../../../../../src/faces/web/suites/keep/mismatches.js";
 import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
 import type { Proposal } from "../../../../../src/faces/web/suites/keep/propose.js";
 import { call } from "../../../api/client.js";
@@ -59,7 +59,7 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
       ),
     );
   const warnings = [
-    ...(placed?.misfits.map((misfit) => wordsFor(misfit, text)) ?? []),
+    ...(placed?.mismatches.map((mismatch) => wordsFor(mismatch, text)) ?? []),
     ...(proposal.lacksFixture ? [text.lacksFixture] : []),
   ];
   const notes = [...proposal.variables.map(({ name, key }) => text.setVariable(name, key)), ...(placed?.notes ?? [])];
@@ -149,9 +149,9 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
   );
 }
 
-function wordsFor(misfit: Misfit, text: Text["tests"]): string {
-  if (misfit.kind !== "server") return misfit.kind === "client" ? text.otherClient : text.notAllowed;
-  return misfit.server === undefined ? text.unknownServer : text.otherServer(misfit.server);
+function wordsFor(mismatch: Mismatch, text: Text["tests"]): string {
+  if (mismatch.kind !== "server") return mismatch.kind === "client" ? text.otherClient : text.notAllowed;
+  return mismatch.server === undefined ? text.unknownServer : text.otherServer(mismatch.server);
 }
 
 function paragraphs(texts: string[]): ReactNode {

@@ -7,7 +7,7 @@ import { type Fixtures, impliedCapabilities, replyTo } from "../../../services/c
 import { isRepeatable } from "../../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
 import type { Answer } from "./answer.js";
-import type { Parcel, Peer } from "./peer.js";
+import type { Peer, RawMessage } from "./peer.js";
 
 export const CLIENT_INFO = { name: "mcp-workbench", version: VERSION };
 
@@ -19,7 +19,7 @@ export const HOST: Fixtures = {
 };
 
 /** How a request departs from the ordinary. */
-export interface Twist extends Pick<Parcel, "timeoutMs" | "signal" | "id"> {
+export interface RequestOverrides extends Pick<RawMessage, "timeoutMs" | "signal" | "id"> {
   /** Begins the sentence of a finding. By default the method. */
   what?: string;
   /** Laid over the revision's headers. `undefined` leaves one out. */
@@ -32,7 +32,7 @@ export interface Twist extends Pick<Parcel, "timeoutMs" | "signal" | "id"> {
 const FIRST_ID = 100;
 
 /** Speaks one revision on a Peer. */
-export class Speaker {
+export class ProbeClient {
   #lastId = FIRST_ID;
 
   constructor(
@@ -56,22 +56,22 @@ export class Speaker {
     return ++this.#lastId;
   }
 
-  request(method: string, params?: JsonObject, twist: Twist = {}): Promise<Answer> {
-    const { what = method, id = this.newId(), meta } = twist;
+  request(method: string, params?: JsonObject, overrides: RequestOverrides = {}): Promise<Answer> {
+    const { what = method, id = this.newId(), meta } = overrides;
     const fields = meta ? { ...params, _meta: { ...objectAt(params, "_meta"), ...meta } } : params;
     const outgoing = envelop(method, fields, this.revision, {
       clientInfo: CLIENT_INFO,
       capabilities: this.capabilities,
     });
-    return this.#send(outgoing, { ...twist, what, id });
+    return this.#send(outgoing, { ...overrides, what, id });
   }
 
   /** `initialize` has no version header, and may name any version. */
-  initialize(protocolVersion: string, twist: Twist = {}): Promise<Answer> {
+  initialize(protocolVersion: string, overrides: RequestOverrides = {}): Promise<Answer> {
     const params = { protocolVersion, capabilities: this.capabilities, clientInfo: CLIENT_INFO };
     return this.#send(
       { method: "initialize", params },
-      { what: `initialize for ${protocolVersion}`, ...twist, id: this.newId() },
+      { what: `initialize for ${protocolVersion}`, ...overrides, id: this.newId() },
     );
   }
 
@@ -80,12 +80,12 @@ export class Speaker {
     return this.raw({ what, text: stringifyJson({ jsonrpc: "2.0", method, params }), headers, isNotification: true });
   }
 
-  raw(parcel: Parcel): Promise<Answer> {
+  raw(message: RawMessage): Promise<Answer> {
     return this.peer.send({
       headers: versionHeader(this.revision),
       isRepeatable: true,
       isStateless: this.revision === STATELESS,
-      ...parcel,
+      ...message,
     });
   }
 
@@ -93,10 +93,13 @@ export class Speaker {
     return this.peer.close(versionHeader(this.revision));
   }
 
-  #send({ method, params, headers, isStateless }: Outgoing, twist: Twist & Pick<Parcel, "what">): Promise<Answer> {
-    const { what, id, timeoutMs, signal } = twist;
-    const all = Object.entries({ ...headers, ...twist.headers });
-    const changed = this.peer.transport.name === "stdio" ? [] : Object.entries(twist.headers ?? {});
+  #send(
+    { method, params, headers, isStateless }: Outgoing,
+    overrides: RequestOverrides & Pick<RawMessage, "what">,
+  ): Promise<Answer> {
+    const { what, id, timeoutMs, signal } = overrides;
+    const all = Object.entries({ ...headers, ...overrides.headers });
+    const changed = this.peer.transport.name === "stdio" ? [] : Object.entries(overrides.headers ?? {});
     return this.peer.send({
       ...{ what, id, timeoutMs, signal },
       text: stringifyJson({ jsonrpc: "2.0", id, method, params }),

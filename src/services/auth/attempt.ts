@@ -12,7 +12,7 @@ import { type Exchanged, exchange, nullFields } from "./http.js";
 export type Step = "resource metadata" | "server metadata" | "registration" | "authorization" | "token" | "refresh";
 
 /** The connection on whose behalf a sign-in runs. */
-export interface Occasion {
+export interface SignInContext {
   log: TrafficLog;
   /** For each request. The wait for a person has a limit of its own. */
   timeoutMs: number;
@@ -20,21 +20,21 @@ export interface Occasion {
 }
 
 /** One sign-in as it goes: it makes the requests, logs them, and can say afterwards how far it came. */
-export class Trail {
+export class SignInAttempt {
   step: Step = "resource metadata";
   readonly #lines: string[] = [];
   #last: Exchanged | undefined;
 
   constructor(
     private readonly target: HttpTarget,
-    readonly occasion: Occasion,
+    readonly context: SignInContext,
     /** Reports a fault that does not stop the sign-in. */
     readonly tolerate: (message: string) => void,
   ) {}
 
   /** What the SDK's functions call in place of the global `fetch`. */
   readonly fetchFn = async (url: string | URL, init: RequestInit = {}): Promise<Response> => {
-    const { log, timeoutMs, signal } = this.occasion;
+    const { log, timeoutMs, signal } = this.context;
     const deadline = AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS));
     const options = { ...init, signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]) };
     try {
@@ -48,7 +48,7 @@ export class Trail {
 
   record(exchanged: Exchanged): void {
     const entry: OAuthExchange = { kind: "oauth", step: this.step, ...exchanged };
-    const { log } = this.occasion;
+    const { log } = this.context;
     log.add(log.redactor.data(entry));
     this.#last = exchanged;
     for (const fault of smallFaults(entry)) this.tolerate(fault);
@@ -57,12 +57,12 @@ export class Trail {
   }
 
   note(text: string): void {
-    this.#lines.push(this.occasion.log.excerpt(`${this.step}: ${text}`));
+    this.#lines.push(this.context.log.excerpt(`${this.step}: ${text}`));
   }
 
   /** The failure, with its step and all that was tried before it. */
   failure(error: unknown): Problem {
-    const { log, signal } = this.occasion;
+    const { log, signal } = this.context;
     if (signal?.aborted) return new Problem({ code: "cancelled", message: "The sign-in was cancelled." });
     if (isProblem(error, "usage", "file")) return error;
     const { message, help, evidence = [] } = explain(error, this.#last, log);

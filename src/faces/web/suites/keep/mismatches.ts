@@ -14,7 +14,7 @@ import type { Workspace } from "../../workspace.js";
 import { isListing } from "./propose.js";
 
 /** Why a test may not pass in a file, though it did here. */
-export type Misfit =
+export type Mismatch =
   /** `server` is absent if the file names none that can be found. */
   { kind: "server"; server?: string } | { kind: "allowTools" } | { kind: "client" };
 
@@ -25,14 +25,14 @@ interface Placing {
   redactor: Redactor;
 }
 
-export async function misfitsOf(act: JsonObject, expectsError: boolean, placing: Placing): Promise<Misfit[]> {
+export async function mismatchesOf(act: JsonObject, expectsError: boolean, placing: Placing): Promise<Mismatch[]> {
   const { suite, server, redactor } = placing;
-  const misfits: Misfit[] = [];
+  const mismatches: Mismatch[] = [];
   const named = await serverOf(placing);
   if (!named || !isSameServer(named, server.plan.target))
-    misfits.push({ kind: "server", server: named && redactor.text(describeTarget(named)) });
+    mismatches.push({ kind: "server", server: named && redactor.text(describeTarget(named)) });
   const tool = textAt(act, "tool");
-  if (tool !== undefined && suite.allowsTool?.(tool) === false) misfits.push({ kind: "allowTools" });
+  if (tool !== undefined && suite.allowsTool?.(tool) === false) mismatches.push({ kind: "allowTools" });
   // What a server lists, and the codes of its errors, depend on the client that asks.
   const { protocolVersion, capabilities } = clientOf(server);
   const isOtherRevision = !(suite.client.protocolVersion ?? [LATEST_HANDSHAKE]).every(
@@ -40,8 +40,8 @@ export async function misfitsOf(act: JsonObject, expectsError: boolean, placing:
   );
   const isOtherHost = !jsonEqual(suite.client.capabilities, capabilities);
   if (isListing(act.method) ? isOtherRevision || isOtherHost : expectsError && isOtherRevision)
-    misfits.push({ kind: "client" });
-  return misfits;
+    mismatches.push({ kind: "client" });
+  return mismatches;
 }
 
 /** The `client` of a suite that connects as the app did. */

@@ -19,7 +19,7 @@ const TEXTS_KEPT = 200;
 const LONGEST_TEXT = 1_000_000;
 
 /** Keeps, by id, what is too long for an answer. All of it is masked already. */
-export class Shelf {
+export class ResultStore {
   readonly #reports = new RecentMap<string, KeptReport>(REPORTS_KEPT);
   readonly #texts = new RecentMap<string, string>(TEXTS_KEPT);
 

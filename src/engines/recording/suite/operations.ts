@@ -4,11 +4,11 @@ import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../wire/protocol/methods.
 import { essenceOf, keyOfRequest, type RecordedCall } from "../calls.js";
 
 /** One thing that the host asked for, from its first request to its final result. */
-export interface Deed {
+export interface Operation {
   line: number;
   method: string;
   params: JsonObject;
-  /** The same for deeds that ask for the same. */
+  /** The same for operations that ask for the same. */
   key: string;
   /** A `result` or an `error`, under that key. */
   outcome?: JsonObject;
@@ -23,19 +23,22 @@ export interface Question {
   params: JsonObject;
   /** The host's result. */
   answer?: Json;
-  /** It may have been asked for another deed that was under way. */
+  /** It may have been asked for another operation that was under way. */
   isGuess?: boolean;
 }
 
 const TESTED = new Set([...WORK_METHODS, ...LIST_NAMES.map((name) => LISTS[name].method), "completion/complete"]);
 
 /** Joins the rounds of a call that asks for input, and the polls of a task, as a suite's client will. */
-export function deedsOf(calls: RecordedCall[]): Deed[] {
-  const deeds: Deed[] = [];
-  const awaitingInput = new Map<string, { deed: Deed; asked: JsonObject }[]>();
-  const ofTask = new Map<string | undefined, { deed: Deed; asked: JsonObject }>();
+export function operationsOf(calls: RecordedCall[]): Operation[] {
+  const operations: Operation[] = [];
+  const awaitingInput = new Map<string, { operation: Operation; asked: JsonObject }[]>();
+  const ofTask = new Map<string | undefined, { operation: Operation; asked: JsonObject }>();
 
-  function continued({ method, params }: RecordedCall, key: string): { deed: Deed; asked: JsonObject } | undefined {
+  function continued(
+    { method, params }: RecordedCall,
+    key: string,
+  ): { operation: Operation; asked: JsonObject } | undefined {
     if (method.startsWith("tasks/")) return ofTask.get(textAt(params, "taskId"));
     if (params.inputResponses === undefined && params.requestState === undefined) return undefined;
     const waiting = awaitingInput.get(key) ?? [];
@@ -56,31 +59,44 @@ export function deedsOf(calls: RecordedCall[]): Deed[] {
     // A later page cannot be asked for by itself, and a host may try methods that the server lacks.
     const isRefused = valueAt(outcome, "error", "code") === ERROR_CODES.methodNotFound;
     if (!earlier && (!TESTED.has(method) || params.cursor !== undefined || isRefused)) continue;
-    const deed = earlier?.deed ?? { line, method, params, key, questions: [], hasProgress: false, durationMs: 0 };
-    if (!earlier) deeds.push(deed);
-    absorb(deed, call);
+    const operation = earlier?.operation ?? {
+      line,
+      method,
+      params,
+      key,
+      questions: [],
+      hasProgress: false,
+      durationMs: 0,
+    };
+    if (!earlier) operations.push(operation);
+    absorb(operation, call);
     for (const [name, answer] of entriesOf(objectAt(inputResponses) ?? {})) {
       const asked = objectAt(earlier?.asked, "inputRequests", name);
-      deed.questions.push({ method: textAt(asked, "method") ?? "", params: objectAt(asked, "params") ?? {}, answer });
+      operation.questions.push({
+        method: textAt(asked, "method") ?? "",
+        params: objectAt(asked, "params") ?? {},
+        answer,
+      });
     }
 
     const result = objectAt(outcome, "result");
     const taskId = result?.resultType === "task" ? textAt(result, "taskId") : textAt(result, "task", "taskId");
     if (result?.resultType === "input_required") {
-      awaitingInput.set(key, [...(awaitingInput.get(key) ?? []), { deed, asked: result }]);
-    } else if (method === "tools/call" && taskId !== undefined) ofTask.set(taskId, { deed, asked: {} });
+      awaitingInput.set(key, [...(awaitingInput.get(key) ?? []), { operation, asked: result }]);
+    } else if (method === "tools/call" && taskId !== undefined) ofTask.set(taskId, { operation, asked: {} });
     else if (method === "tasks/get" && earlier && result) {
       if (result.inputRequests !== undefined) earlier.asked = result;
-      if ((result.result ?? result.error) !== undefined) deed.outcome = { result: result.result, error: result.error };
-    } else if (method === "tasks/result" || !method.startsWith("tasks/")) deed.outcome = outcome;
+      if ((result.result ?? result.error) !== undefined)
+        operation.outcome = { result: result.result, error: result.error };
+    } else if (method === "tasks/result" || !method.startsWith("tasks/")) operation.outcome = outcome;
   }
-  return deeds;
+  return operations;
 }
 
-function absorb(deed: Deed, { during, durationMs }: RecordedCall): void {
-  deed.durationMs = Math.max(deed.durationMs, durationMs);
+function absorb(operation: Operation, { during, durationMs }: RecordedCall): void {
+  operation.durationMs = Math.max(operation.durationMs, durationMs);
   for (const { method, params, isRequest, answer, isGuess } of during) {
-    if (isRequest) deed.questions.push({ method, params, answer: answer?.result, isGuess });
-    deed.hasProgress ||= method === "notifications/progress";
+    if (isRequest) operation.questions.push({ method, params, answer: answer?.result, isGuess });
+    operation.hasProgress ||= method === "notifications/progress";
   }
 }
