@@ -12,8 +12,8 @@ const commands = {
   "mcp-probe": "src/faces/compat/probe/bin.ts",
   "mcp-breakbench": "src/faces/compat/breakbench/bin.ts",
   "mcp-workbench-demo": "src/faces/demo/bin.ts",
-  "mcp-workbench-server": "src/faces/agent/bin/testing.ts",
-  "workbench-mcp": "src/faces/agent/bin/kernel.ts",
+  "mcp-workbench-server": "src/faces/compat/agent/workbench-server.ts",
+  "workbench-mcp": "src/faces/compat/agent/workbench-mcp.ts",
 };
 
 /** One chunk for all that these files import. Left alone, it would be dozens of tiny files, each costing a read. */

@@ -4,10 +4,13 @@ import type { JsonObject } from "../../base/json/value.js";
 import { fillMasks, fitsMasks, maskedPlaces } from "../../base/secrets/stored-masks.js";
 import { LIST_NAMES, LISTS } from "../../wire/protocol/methods.js";
 import { holdsMask } from "../../wire/protocol/wire-rules/recording.js";
+import { comparableAsBaseline } from "../contract/compat/unmask.js";
 import type { Contract } from "../contract/contract.js";
 
 /** The contract with its masks filled in from `other`, so that they show as no change. */
-export function withMasksFilled(contract: Contract, other: Contract): Contract {
+export function comparableWith(contract: Contract, other: Contract): Contract {
+  const baseline = comparableAsBaseline(contract, other);
+  if (baseline) return baseline;
   const filled = { ...contract, ...(fillMasks(aboutServer(contract), aboutServer(other)) as JsonObject) };
   for (const list of LIST_NAMES) {
     const entries = contract[list];

@@ -3,7 +3,7 @@ import { join, normalize, resolve } from "node:path";
 import { kindOf } from "../../base/files/kind-of.js";
 import { encodingOf, readText } from "../../base/files/read-text.js";
 import { isProblem, usageProblem } from "../../base/report/problem.js";
-import { looksLikeJsonSuite } from "./format/recognise.js";
+import { looksLikeJsonSuite } from "./compat/recognise.js";
 
 const IGNORED = ["**/node_modules/**"];
 // Loose on purpose: a suite with a slip in its first line must be reported, not passed over.

@@ -2,9 +2,9 @@ import { parseJsonDocument } from "../../base/files/json-document.js";
 import { readText } from "../../base/files/read-text.js";
 import { parseYaml } from "../../base/files/yaml/yaml.js";
 import { isProblem, Problem, problemsOf } from "../../base/report/problem.js";
-import { readBreakbenchConfig } from "./format/breakbench/config.js";
-import { readProbeSuite } from "./format/probe/suite.js";
-import { jsonFormatOf } from "./format/recognise.js";
+import { readBreakbenchConfig } from "./compat/breakbench/config.js";
+import { readProbeSuite } from "./compat/probe/suite.js";
+import { jsonFormatOf } from "./compat/recognise.js";
 import { type ReadOptions, readYamlSuite } from "./format/yaml-suite.js";
 import type { Suite } from "./model.js";
 

@@ -2,7 +2,7 @@ import type { FileGuard } from "../../base/files/write/guard.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import type { Messages } from "../../base/text/messages.js";
 import type { Config } from "../../services/config/config.js";
-import type { Output } from "./output/output.js";
+import type { Output } from "../terminal/output.js";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, unreachable: 3 } as const;
 export type Exit = (typeof EXIT)[keyof typeof EXIT];

@@ -1,5 +1,5 @@
 import { usageProblem } from "../../base/report/problem.js";
-import { firstGiven } from "./flag-values.js";
+import { firstGiven } from "../terminal/flag-values.js";
 
 /** For the flags that need a running server, by name, with what was given for each. */
 export function refuseWithTrace(flags: Record<string, unknown>): void {

@@ -4,11 +4,11 @@ import { Redactor } from "../../base/secrets/redact.js";
 import { loadMessages } from "../../base/text/messages.js";
 import { VERSION } from "../../base/util/version.js";
 import { type Config, loadConfig } from "../../services/config/config.js";
+import { dieBy, interruptionBySignals } from "../terminal/lifetime.js";
+import { Output } from "../terminal/output.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
 import { type Context, EXIT, type Exit, type PassedOn } from "./context.js";
 import { inputFiles } from "./input-files.js";
-import { dieBy, interruptionBySignals } from "./lifetime.js";
-import { Output } from "./output/output.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
 import { COMMANDS } from "./table/index.js";
 

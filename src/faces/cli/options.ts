@@ -3,7 +3,7 @@ import { LOG_LEVELS } from "../../wire/protocol/messages.js";
 import { PROTOCOL_CHOICES } from "../../wire/protocol/revisions.js";
 import { GRANTS } from "../../wire/target/remote-settings.js";
 import { TRANSPORTS } from "../../wire/target/target.js";
-import { choice, commaList, limit, type Parser, positive, repeated } from "./flag-values.js";
+import { choice, commaList, limit, type Parser, positive, repeated } from "../terminal/flag-values.js";
 
 /** Its flags, the key of its help text, how to read its value, and a heading other than its group's. */
 export type OptionSpec = readonly [

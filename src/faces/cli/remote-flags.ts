@@ -1,6 +1,6 @@
 import { type Browser, given, type NetworkSettings, type OAuthSettings } from "../../wire/target/remote-settings.js";
 import type { HttpTarget } from "../../wire/target/target.js";
-import type { Output } from "./output/output.js";
+import type { Output } from "../terminal/output.js";
 
 export interface RemoteFlags {
   header?: string[];

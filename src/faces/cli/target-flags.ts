@@ -2,8 +2,8 @@ import { usageProblem } from "../../base/report/problem.js";
 import { findServer } from "../../services/config/config.js";
 import { isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
 import { filesOfTarget } from "../../wire/target/target-files.js";
+import { firstGiven } from "../terminal/flag-values.js";
 import type { Context } from "./context.js";
-import { firstGiven } from "./flag-values.js";
 import { type RemoteFlags, remoteFlagsGiven, withRemoteFlags } from "./remote-flags.js";
 
 export interface ServerFlags extends RemoteFlags {

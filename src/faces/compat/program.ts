@@ -6,8 +6,8 @@ import { type ProblemData, problemOf } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { en } from "../../base/text/locales/en/index.js";
 import { VERSION } from "../../base/util/version.js";
-import { interruptionBySignals } from "../cli/lifetime.js";
-import { Output } from "../cli/output/output.js";
+import { interruptionBySignals } from "../terminal/lifetime.js";
+import { Output } from "../terminal/output.js";
 
 const BAD_USAGE = 2;
 

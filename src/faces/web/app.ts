@@ -3,11 +3,9 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { problemOf } from "../../base/report/problem.js";
 import { serveAssets } from "./assets.js";
-import type { Explorer } from "./explorer/explorer.js";
-import { explorerRoutes } from "./explorer/routes.js";
 import { type Gate, isDirect, isSameOrigin } from "./gate.js";
 import { callbackRoutes } from "./oauth/callback.js";
-import { CALLBACK_PATH } from "./oauth/sign-ins.js";
+import { CALLBACK_PATH, type SignIns } from "./oauth/sign-ins.js";
 import { isOnLoopback } from "./settings.js";
 import type { Workspace } from "./workspace.js";
 
@@ -36,8 +34,16 @@ const HEADERS = {
 const OPEN_PATHS = ["/health", CALLBACK_PATH];
 const PAGE_COOKIE = "mcpwb-page";
 
+/** Routes to serve under /api, behind the app's checks of host, origin and token. */
+export interface RestApi {
+  routes: Hono;
+  /** Its sign-ins come back to the app's callback route. */
+  signIns: SignIns;
+  close(): Promise<void>;
+}
+
 /** Every HTTP route. The app itself talks over the socket of rpc/socket.ts. */
-export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer): Hono<{ Bindings: HttpBindings }> {
+export function createApp(workspace: Workspace, gate: Gate, rest: RestApi): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
   app.use(async (c, next) => {
     await next();
@@ -58,8 +64,8 @@ export function createApp(workspace: Workspace, gate: Gate, explorer: Explorer):
   else app.use(requireToken);
 
   app.get("/health", (c) => c.json({ status: "ok" }));
-  app.route("/api", explorerRoutes(explorer));
-  app.route("/", callbackRoutes([workspace.servers.signIns, explorer.signIns], workspace.language));
+  app.route("/api", rest.routes);
+  app.route("/", callbackRoutes([workspace.servers.signIns, rest.signIns], workspace.language));
   app.get("*", serveAssets());
   app.notFound((c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
   app.onError((error, c) => c.json({ error: workspace.redactor.text(problemOf(error).message) }, 500));

@@ -1,7 +1,6 @@
 import { getRequestListener } from "@hono/node-server";
 import { API } from "./api.js";
-import { createApp } from "./app.js";
-import { Explorer } from "./explorer/explorer.js";
+import { createApp, type RestApi } from "./app.js";
 import { Gate } from "./gate.js";
 import { listen } from "./listen.js";
 import { SocketServer } from "./rpc/socket.js";
@@ -16,11 +15,14 @@ export interface RunningWeb {
   close(): Promise<void>;
 }
 
-export async function startWeb(workspace: Workspace, wantedPort: number | undefined): Promise<RunningWeb> {
+export async function startWeb(
+  workspace: Workspace,
+  rest: RestApi,
+  wantedPort: number | undefined,
+): Promise<RunningWeb> {
   const gate = new Gate(workspace.settings);
   workspace.redactor.addSecret(gate.token);
-  const explorer = new Explorer(workspace.settings, workspace.connectOptions);
-  const answer = getRequestListener(createApp(workspace, gate, explorer).fetch, { overrideGlobalObjects: false });
+  const answer = getRequestListener(createApp(workspace, gate, rest).fetch, { overrideGlobalObjects: false });
   const sockets = new SocketServer(API, workspace, gate);
   const { listeners, port } = await listen(workspace.settings.host, wantedPort);
   for (const listener of listeners) {
@@ -33,7 +35,7 @@ export async function startWeb(workspace: Workspace, wantedPort: number | undefi
     port,
     async close() {
       for (const listener of listeners) listener.close().closeAllConnections();
-      await Promise.all([sockets.close(), workspace.close(), explorer.disconnect()]);
+      await Promise.all([sockets.close(), workspace.close(), rest.close()]);
     },
   };
 }

@@ -5,7 +5,7 @@ import { indent } from "../../../base/text/escape.js";
 import { printable } from "../../../services/reporters/common/printable.js";
 import { FORMATS } from "../../../services/reporters/formats.js";
 import { describeDrift } from "../../compat/breakbench/drift.js";
-import { runTour, type TourRun } from "../../compat/tour.js";
+import { runTour, type TourRun } from "../../compat/breakbench/tour.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 
 export async function demoCommand({ flags, output, messages, signal }: Context<{ outputDir?: string }>): Promise<Exit> {

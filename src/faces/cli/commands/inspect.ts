@@ -1,8 +1,8 @@
 import { failsStrict } from "../../../base/report/finding.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { inspect } from "../../../engines/explore/inspect.js";
+import { drawInspection } from "../../terminal/inspection.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { drawInspection } from "../output/inspection.js";
 import { type ExploreFlags, withConnection } from "../with-connection.js";
 
 export async function inspectCommand(context: Context<ExploreFlags>): Promise<Exit> {

@@ -6,9 +6,9 @@ import { callTool, getPrompt, type Invocation, readResource } from "../../../eng
 import type { Connection } from "../../../services/client/connection.js";
 import { printableLine } from "../../../services/reporters/common/printable.js";
 import { drawEvidence } from "../../../services/reporters/terminal/explanation.js";
+import { drawResult } from "../../terminal/result.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { givenArguments } from "../given-arguments.js";
-import { drawResult } from "../output/result.js";
 import { type ExploreFlags, withConnection } from "../with-connection.js";
 
 type InvokeContext = Context<ExploreFlags & { arguments?: string; force?: boolean }>;

@@ -7,8 +7,8 @@ import { proxyStdio } from "../../../engines/recording/record/stdio-proxy.js";
 import { printable } from "../../../services/reporters/common/printable.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget, urlFault } from "../../../wire/target/target.js";
 import { TraceFile } from "../../../wire/trace/trace-file.js";
+import { divertSignals, stopped } from "../../terminal/lifetime.js";
 import { type Context, EXIT, type PassedOn } from "../context.js";
-import { divertSignals, stopped } from "../lifetime.js";
 import { type ServerFlags, targetFrom } from "../target-flags.js";
 
 interface RecordFlags extends ServerFlags {

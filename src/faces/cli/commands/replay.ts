@@ -4,8 +4,8 @@ import { loadCalls } from "../../../engines/recording/load.js";
 import type { Stage } from "../../../engines/recording/replay/player.js";
 import { Script } from "../../../engines/recording/replay/script.js";
 import { replayOnStdio } from "../../../engines/recording/replay/stdio.js";
+import { stopped } from "../../terminal/lifetime.js";
 import { type Context, EXIT, type PassedOn } from "../context.js";
-import { stopped } from "../lifetime.js";
 
 interface ReplayFlags {
   listen?: number;

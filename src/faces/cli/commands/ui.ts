@@ -1,12 +1,13 @@
 import { usageProblem } from "../../../base/report/problem.js";
+import { explorerApi } from "../../compat/explorer/routes.js";
+import { firstGiven } from "../../terminal/flag-values.js";
+import { stopped } from "../../terminal/lifetime.js";
 import { DEFAULT_PORT, isOnLoopback, settingsFrom, type WebSettings } from "../../web/settings.js";
 import { startWeb } from "../../web/start.js";
 import { Workspace } from "../../web/workspace.js";
 import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { firstGiven } from "../flag-values.js";
 import { fixturesFrom } from "../host-flags.js";
-import { stopped } from "../lifetime.js";
 import { pluginsFor } from "../load-plugins.js";
 import { remoteFlagsGiven } from "../remote-flags.js";
 import { targetFrom } from "../target-flags.js";
@@ -30,7 +31,7 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
     const { assertions } = await pluginsFor(context);
     const folder = process.cwd();
     const workspace = new Workspace({ folder, settings, config, assertions, redactor, language, connectOptions });
-    const web = await startWeb(workspace, flags.port);
+    const web = await startWeb(workspace, explorerApi(workspace), flags.port);
     if (target) {
       const plan = { target, name: flags.server, fixtures, protocolVersion: flags.protocolVersion };
       void workspace.servers.add(plan).connect();

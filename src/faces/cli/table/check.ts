@@ -1,4 +1,4 @@
-import { commaList, positive, repeated } from "../flag-values.js";
+import { commaList, positive, repeated } from "../../terminal/flag-values.js";
 import { ALLOW_TOOLS, CONNECTION, HOST, type OptionSpec, own, REPORTS, replacing, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 

@@ -1,5 +1,5 @@
 import { LEVELS } from "../../../base/report/finding.js";
-import { choice } from "../flag-values.js";
+import { choice } from "../../terminal/flag-values.js";
 import { CONNECTION, own, REPORTS, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 

@@ -1,4 +1,4 @@
-import { port } from "../flag-values.js";
+import { port } from "../../terminal/flag-values.js";
 import { CONNECTION, HOST, own, SERVER, without } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { LOG_LEVELS } from "../../../wire/protocol/messages.js";
-import { choice, commaList, percent, positive, repeated } from "../flag-values.js";
+import { choice, commaList, percent, positive, repeated } from "../../terminal/flag-values.js";
 import { CONNECTION, HOST, own, REPORTS, replacing, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 

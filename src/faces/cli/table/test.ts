@@ -1,5 +1,5 @@
 import { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
-import { choice, commaList, percent, positive, repeated, shard } from "../flag-values.js";
+import { choice, commaList, percent, positive, repeated, shard } from "../../terminal/flag-values.js";
 import { ALLOW_TOOLS, CONNECTION, own, PLUGIN, REPORTS, replacing, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 

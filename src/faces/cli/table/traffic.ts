@@ -1,4 +1,4 @@
-import { limit, port } from "../flag-values.js";
+import { limit, port } from "../../terminal/flag-values.js";
 import { type OptionGroup, type OptionSpec, own, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 

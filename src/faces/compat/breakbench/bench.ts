@@ -3,7 +3,7 @@ import type { ProblemData } from "../../../base/report/problem.js";
 import { type Report, UNREACHABLE_ID } from "../../../base/report/report.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { Redactor } from "../../../base/secrets/redact.js";
-import type { BreakbenchConfig } from "../../../engines/suite/format/breakbench/config.js";
+import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
 import type { RunOptions } from "../../../engines/suite/run/options.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import { learnSecrets } from "../../../wire/target/target.js";

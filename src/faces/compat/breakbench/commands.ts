@@ -3,12 +3,11 @@ import { readText } from "../../../base/files/read-text.js";
 import { Problem, type ProblemData } from "../../../base/report/problem.js";
 import { isFailure } from "../../../base/report/report.js";
 import { indent } from "../../../base/text/escape.js";
-import { type BreakbenchConfig, readBreakbenchConfig } from "../../../engines/suite/format/breakbench/config.js";
+import { type BreakbenchConfig, readBreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
 import { explainFailure, explanationText } from "../../../services/reporters/common/explain.js";
 import { printable, printableLine } from "../../../services/reporters/common/printable.js";
 import { filesOfTarget } from "../../../wire/target/target-files.js";
 import type { Shell } from "../program.js";
-import { runTour } from "../tour.js";
 import { passesAsOriginal } from "../verdict.js";
 import { readBaseline, renderBaseline } from "./baseline.js";
 import { type Bench, runBench } from "./bench.js";
@@ -16,6 +15,7 @@ import { describeDrift } from "./drift.js";
 import { EXIT } from "./exit.js";
 import { renderPage } from "./page.js";
 import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
+import { runTour } from "./tour.js";
 
 // Our advice names flags, where this program has keys in its config.
 const ADVICE: Partial<Record<ProblemData["code"], string>> = {

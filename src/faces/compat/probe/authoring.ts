@@ -10,7 +10,7 @@ import { printableLine } from "../../../services/reporters/common/printable.js";
 import { renderJson } from "../../../services/reporters/json.js";
 import { declares, LISTS } from "../../../wire/protocol/methods.js";
 import { filesOfTarget } from "../../../wire/target/target-files.js";
-import { drawInspection } from "../../cli/output/inspection.js";
+import { drawInspection } from "../../terminal/inspection.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
 import { inOwnFlags } from "./scenarios.js";

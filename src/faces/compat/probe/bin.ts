@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { type Command, Option } from "commander";
 import { Redactor } from "../../../base/secrets/redact.js";
-import { positive, repeated } from "../../cli/flag-values.js";
+import { positive, repeated } from "../../terminal/flag-values.js";
 import { runProgram } from "../program.js";
 import { PROBE_MASKS } from "./masks.js";
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../base/json/value.js";
-import { PROBE_REVISION } from "../../../engines/suite/format/probe/suite.js";
+import { PROBE_REVISION } from "../../../engines/suite/compat/probe/suite.js";
 import type { ClientSettings, Suite } from "../../../engines/suite/model.js";
 import type { RunOptions } from "../../../engines/suite/run/options.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";

@@ -2,7 +2,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import type { Json } from "../../../base/json/value.js";
 import { Problem, type ProblemData } from "../../../base/report/problem.js";
 import type { TestResult } from "../../../base/report/report.js";
-import { plainTest, rawAct } from "../../../engines/suite/format/json-suite.js";
+import { plainTest, rawAct } from "../../../engines/suite/compat/json-suite.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf } from "./flags.js";

@@ -5,7 +5,7 @@ import type { JsonObject } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import { didYouMean } from "../../../base/text/suggest.js";
-import { readProbeSuite } from "../../../engines/suite/format/probe/suite.js";
+import { readProbeSuite } from "../../../engines/suite/compat/probe/suite.js";
 import type { Suite } from "../../../engines/suite/model.js";
 
 export const PROBED_LISTS = ["tools", "resources", "prompts"] as const;

@@ -9,9 +9,9 @@ import { closest } from "../../../../base/text/suggest.js";
 import type { StdioTarget } from "../../../../wire/target/target.js";
 import { hasSubset } from "../../assertions/values.js";
 import { notAllowed } from "../../call-check.js";
+import type { ReadOptions } from "../../format/yaml-suite.js";
 import type { Suite, Test } from "../../model.js";
 import { assertion, mapping, plainTest, rawAct, readWhole, warning } from "../json-suite.js";
-import type { ReadOptions } from "../yaml-suite.js";
 import { type CaseLimits, DEFAULT_CASE_LIMITS, LARGEST_MESSAGE_BYTES, limitsShape, seconds } from "./limits.js";
 import { CASE_OUTCOMES, hasOutcome } from "./outcome.js";
 

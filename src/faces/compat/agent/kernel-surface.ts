@@ -1,8 +1,8 @@
-import type { Environment } from "../environment.js";
-import type { Surface } from "../surface.js";
-import { artifactTools } from "./artifact-tools.js";
-import { contextTool } from "./context-tool.js";
-import { Kernel } from "./kernel.js";
+import type { Environment } from "../../agent/environment.js";
+import { artifactTools } from "../../agent/kernel/artifact-tools.js";
+import { contextTool } from "../../agent/kernel/context-tool.js";
+import { Kernel } from "../../agent/kernel/kernel.js";
+import type { Surface } from "../../agent/surface.js";
 
 export function kernelSurface({ settings }: Environment): Surface {
   const kernel = new Kernel(settings, (own) => [contextTool(own), ...artifactTools(own)]);

@@ -5,8 +5,8 @@ import type { Document } from "../../../base/files/yaml/yaml.js";
 import type { Json, JsonObject } from "../../../base/json/value.js";
 import type { Finding } from "../../../base/report/finding.js";
 import type { Check } from "../assertions/check.js";
+import { learnWrittenSecrets, type ReadOptions } from "../format/yaml-suite.js";
 import type { Act, Step, Test } from "../model.js";
-import { learnWrittenSecrets, type ReadOptions } from "./yaml-suite.js";
 
 // What the readers of both JSON formats share.
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { loadConfig } from "../../../services/config/config.js";
-import { runStandalone } from "../standalone.js";
+import { runStandalone } from "./standalone.js";
 
 void runStandalone({
   usage: `Usage: mcp-workbench-server
@@ -12,5 +12,5 @@ mcp-workbench serve has these and more.
   WORKBENCH_CONFINE    1 allows only the servers of workbench.config.yaml
   WORKBENCH_LOG_LEVEL  debug, info, warn or error`,
   loadConfig,
-  loadSurface: async (environment) => (await import("../testing/surface.js")).testingSurface(environment),
+  loadSurface: async (environment) => (await import("../../agent/testing/surface.js")).testingSurface(environment),
 });

@@ -6,8 +6,10 @@ import { isProblem, problemOf, usageProblem } from "../../../base/report/problem
 import { DEFAULT_LIMITS } from "../../../base/util/limits.js";
 import type { Connection } from "../../../services/client/connection.js";
 import type { ListName } from "../../../wire/protocol/methods.js";
-import { credentialHeaders, planOf } from "../servers/read-form.js";
-import type { Explorer } from "./explorer.js";
+import type { RestApi } from "../../web/app.js";
+import { credentialHeaders, planOf } from "../../web/servers/read-form.js";
+import type { Workspace } from "../../web/workspace.js";
+import { Explorer } from "./explorer.js";
 import { withNulls } from "./nulls.js";
 import { byName, byUri, connectRequest, readBody } from "./requests.js";
 
@@ -17,8 +19,9 @@ const LIST_ROUTES: Record<string, ListName[]> = {
   "/prompts": ["prompts"],
 };
 
-/** MCP Explorer's documented routes, to be mounted at /api. */
-export function explorerRoutes(explorer: Explorer): Hono {
+/** MCP Explorer's documented routes. */
+export function explorerApi({ settings, connectOptions }: Workspace): RestApi {
+  const explorer = new Explorer(settings, connectOptions);
   const { signIns, redactor } = explorer;
   const app = new Hono();
   const said = (problem: { message: string } | undefined): string | null =>
@@ -99,7 +102,7 @@ export function explorerRoutes(explorer: Explorer): Hono {
     const [server, body] = [connection(), await readBody(c, byName)];
     return answer(c, withNulls("promptResult", await server.getPrompt(body.name, body.arguments)));
   });
-  return app;
+  return { routes: app, signIns, close: () => explorer.disconnect() };
 }
 
 /** `c.json` would round large numbers. */

@@ -4,8 +4,8 @@ import { tryParseJson } from "../../../base/json/codec.js";
 import { entriesOf, isObject } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
-import { jsonObject } from "../rpc/procedure.js";
-import { BLANK_FORM, type ConnectForm } from "../servers/form.js";
+import { jsonObject } from "../../web/rpc/procedure.js";
+import { BLANK_FORM, type ConnectForm } from "../../web/servers/form.js";
 
 const required = z.string("It is required, as a string.").min(1, "It must not be empty.");
 const optional = z.string().default("");

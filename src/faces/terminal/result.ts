@@ -1,8 +1,8 @@
-import { stringifyJson, tryParseJson } from "../../../base/json/codec.js";
-import { jsonEqual } from "../../../base/json/equal.js";
-import { entriesOf, type Json, type JsonObject, listAt, textAt, valueAt } from "../../../base/json/value.js";
-import { printable, printableLine } from "../../../services/reporters/common/printable.js";
-import type { Style } from "../../../services/reporters/terminal/style.js";
+import { stringifyJson, tryParseJson } from "../../base/json/codec.js";
+import { jsonEqual } from "../../base/json/equal.js";
+import { entriesOf, type Json, type JsonObject, listAt, textAt, valueAt } from "../../base/json/value.js";
+import { printable, printableLine } from "../../services/reporters/common/printable.js";
+import type { Style } from "../../services/reporters/terminal/style.js";
 
 // What every result may carry, and says nothing by itself.
 const ENVELOPE = ["_meta", "resultType", "ttlMs", "cacheScope"];

@@ -1,9 +1,9 @@
 import { Redactor } from "../../../base/secrets/redact.js";
 import type { ConnectOptions } from "../../../services/client/connect.js";
-import { type PendingSignIn, SignIns } from "../oauth/sign-ins.js";
-import type { Plan } from "../servers/plan.js";
-import { Server } from "../servers/server.js";
-import { guarded, type WebSettings } from "../settings.js";
+import { type PendingSignIn, SignIns } from "../../web/oauth/sign-ins.js";
+import type { Plan } from "../../web/servers/plan.js";
+import { Server } from "../../web/servers/server.js";
+import { guarded, type WebSettings } from "../../web/settings.js";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { isProblem, messageOf, usageProblem } from "../../base/report/problem.js";
-import { Redactor } from "../../base/secrets/redact.js";
-import { loadMessages } from "../../base/text/messages.js";
-import { VERSION } from "../../base/util/version.js";
-import type { Config } from "../../services/config/config.js";
-import { explainProblem, explanationText } from "../../services/reporters/common/explain.js";
-import type { Environment } from "./environment.js";
-import { readSettings } from "./settings.js";
-import type { Surface } from "./surface.js";
+import { isProblem, messageOf, usageProblem } from "../../../base/report/problem.js";
+import { Redactor } from "../../../base/secrets/redact.js";
+import { loadMessages } from "../../../base/text/messages.js";
+import { VERSION } from "../../../base/util/version.js";
+import type { Config } from "../../../services/config/config.js";
+import { explainProblem, explanationText } from "../../../services/reporters/common/explain.js";
+import type { Environment } from "../../agent/environment.js";
+import { readSettings } from "../../agent/settings.js";
+import type { Surface } from "../../agent/surface.js";
 
 interface Program {
   usage: string;
@@ -49,6 +49,6 @@ async function start({ usage, loadConfig, loadSurface }: Program, redactor: Reda
     messages: await loadMessages(process.env.MCP_WORKBENCH_LANG),
     redactor,
   };
-  const { serveAgent } = await import("./run.js");
+  const { serveAgent } = await import("../../agent/run.js");
   await serveAgent(await loadSurface(environment), environment, stop.signal);
 }

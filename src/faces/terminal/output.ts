@@ -1,15 +1,15 @@
 import { stripVTControlCharacters } from "node:util";
-import { fileProblem } from "../../../base/files/file-problem.js";
-import { stringifyJson } from "../../../base/json/codec.js";
-import type { Finding } from "../../../base/report/finding.js";
-import type { Problem, ProblemData } from "../../../base/report/problem.js";
-import { masked } from "../../../base/secrets/boundary.js";
-import type { Redactor } from "../../../base/secrets/redact.js";
-import type { Messages } from "../../../base/text/messages.js";
-import { printable } from "../../../services/reporters/common/printable.js";
-import { renderJson } from "../../../services/reporters/json.js";
-import { drawFindings, drawProblem } from "../../../services/reporters/terminal/explanation.js";
-import { type Style, styleFor } from "../../../services/reporters/terminal/style.js";
+import { fileProblem } from "../../base/files/file-problem.js";
+import { stringifyJson } from "../../base/json/codec.js";
+import type { Finding } from "../../base/report/finding.js";
+import type { Problem, ProblemData } from "../../base/report/problem.js";
+import { masked } from "../../base/secrets/boundary.js";
+import type { Redactor } from "../../base/secrets/redact.js";
+import type { Messages } from "../../base/text/messages.js";
+import { printable } from "../../services/reporters/common/printable.js";
+import { renderJson } from "../../services/reporters/json.js";
+import { drawFindings, drawProblem } from "../../services/reporters/terminal/explanation.js";
+import { type Style, styleFor } from "../../services/reporters/terminal/style.js";
 
 const CLEAR_LINE = "\r\x1b[K";
 const MOST_HELD = 1000;

@@ -1,7 +1,7 @@
 // An mcp-breakbench baseline holds less than a snapshot, and its masks hide harmless words: `task_management` is saved
 // as `ta[REDACTED]`. Masking the other side alike would make different names equal, so the words are put back instead.
 
-import { jsonEqual } from "../../base/json/equal.js";
+import { jsonEqual } from "../../../base/json/equal.js";
 import {
   entriesOf,
   isObject,
@@ -11,18 +11,17 @@ import {
   mapChildren,
   objectAt,
   valueAt,
-} from "../../base/json/value.js";
-import { MASK } from "../../base/secrets/redact.js";
-import type { Contract } from "../contract/contract.js";
-import { BASELINE_TOOL_FIELDS } from "../contract/formats.js";
-import { withMasksFilled } from "./masks.js";
+} from "../../../base/json/value.js";
+import { MASK } from "../../../base/secrets/redact.js";
+import type { Contract } from "../contract.js";
+import { BASELINE_TOOL_FIELDS } from "../formats.js";
 
 const MISTAKEN_FOR_A_KEY = /(?:sk|api)[_-][\w-]{8,}/gi;
 const MASKED_PHRASE = /bearer\s+\S+|-----BEGIN [^-\n]{1,64}-----[^-]{0,65536}-----END [^-\n]{1,64}-----/gi;
 
-/** The contract as far as it can be compared with `other`. */
-export function comparableWith(contract: Contract, other: Contract): Contract {
-  if (contract.origin !== "breakbench" && other.origin !== "breakbench") return withMasksFilled(contract, other);
+/** The contract as far as it can be compared with `other`, if either is such a baseline. */
+export function comparableAsBaseline(contract: Contract, other: Contract): Contract | undefined {
+  if (contract.origin !== "breakbench" && other.origin !== "breakbench") return undefined;
   const tools = contract.tools.map(asRecorded);
   return {
     ...contract,

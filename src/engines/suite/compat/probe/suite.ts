@@ -7,10 +7,10 @@ import type { Finding } from "../../../../base/report/finding.js";
 import { didYouMean } from "../../../../base/text/suggest.js";
 import { VERSION } from "../../../../base/util/version.js";
 import { headerFault, type Target, urlFault } from "../../../../wire/target/target.js";
+import { CAPABILITIES } from "../../format/test.js";
+import type { ReadOptions } from "../../format/yaml-suite.js";
 import type { Suite, Test } from "../../model.js";
 import { mapping, plainTest, readWhole, warning } from "../json-suite.js";
-import { CAPABILITIES } from "../test.js";
-import type { ReadOptions } from "../yaml-suite.js";
 import { stepShape } from "./step.js";
 
 export const PROBE_REVISION = "2024-11-05";

@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { parseJsonDocument } from "../../base/files/json-document.js";
-import { FileGuard } from "../../base/files/write/guard.js";
-import { type JsonObject, valueAt } from "../../base/json/value.js";
-import { Problem } from "../../base/report/problem.js";
-import { MASK } from "../../base/secrets/redact.js";
-import { readBreakbenchConfig } from "../../engines/suite/format/breakbench/config.js";
-import type { CaseOutcome } from "../../engines/suite/format/breakbench/outcome.js";
-import { renderJson } from "../../services/reporters/json.js";
-import { readBaseline, renderBaseline } from "./breakbench/baseline.js";
-import { type Bench, type BenchOptions, runBench } from "./breakbench/bench.js";
-import { DRIFT_KINDS } from "./breakbench/drift.js";
-import { type Receipt, receiptOf } from "./breakbench/receipt.js";
+import { parseJsonDocument } from "../../../base/files/json-document.js";
+import { FileGuard } from "../../../base/files/write/guard.js";
+import { type JsonObject, valueAt } from "../../../base/json/value.js";
+import { Problem } from "../../../base/report/problem.js";
+import { MASK } from "../../../base/secrets/redact.js";
+import { readBreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
+import type { CaseOutcome } from "../../../engines/suite/compat/breakbench/outcome.js";
+import { renderJson } from "../../../services/reporters/json.js";
+import { readBaseline, renderBaseline } from "./baseline.js";
+import { type Bench, type BenchOptions, runBench } from "./bench.js";
+import { DRIFT_KINDS } from "./drift.js";
+import { type Receipt, receiptOf } from "./receipt.js";
 
 const SECRET = "made-up-door-code-4417";
 

@@ -1,7 +1,7 @@
-import type { JsonObject } from "../../../base/json/value.js";
-import { isProblem, Problem } from "../../../base/report/problem.js";
-import { formatDuration } from "../../../base/text/escape.js";
-import type { Connection } from "../../../services/client/connection.js";
+import type { JsonObject } from "../../../../base/json/value.js";
+import { isProblem, Problem } from "../../../../base/report/problem.js";
+import { formatDuration } from "../../../../base/text/escape.js";
+import type { Connection } from "../../../../services/client/connection.js";
 
 /** Every tool, all pages within one deadline. It throws unless a name identifies each. */
 export async function discoverTools(connection: Connection, timeoutMs: number): Promise<JsonObject[]> {

@@ -1,11 +1,11 @@
-import { entriesOf, type JsonObject, objectAt, textAt } from "../../../base/json/value.js";
-import { indent, oneLine } from "../../../base/text/escape.js";
-import type { Inspection } from "../../../engines/explore/inspect.js";
-import { clip, printableLine } from "../../../services/reporters/common/printable.js";
-import { drawProblem } from "../../../services/reporters/terminal/explanation.js";
-import type { Style } from "../../../services/reporters/terminal/style.js";
-import { claimsDestructive, claimsReadOnly } from "../../../wire/protocol/annotations.js";
-import { declares, LIST_NAMES, type ListName } from "../../../wire/protocol/methods.js";
+import { entriesOf, type JsonObject, objectAt, textAt } from "../../base/json/value.js";
+import { indent, oneLine } from "../../base/text/escape.js";
+import type { Inspection } from "../../engines/explore/inspect.js";
+import { clip, printableLine } from "../../services/reporters/common/printable.js";
+import { drawProblem } from "../../services/reporters/terminal/explanation.js";
+import type { Style } from "../../services/reporters/terminal/style.js";
+import { claimsDestructive, claimsReadOnly } from "../../wire/protocol/annotations.js";
+import { declares, LIST_NAMES, type ListName } from "../../wire/protocol/methods.js";
 import { promptParameters, toolParameters } from "./signature.js";
 
 const CAPABILITIES = ["tools", "resources", "prompts", "completions", "logging"];

@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, listAt, textAt, valueAt } from "../../../base/json/value.js";
+import { type Json, type JsonObject, listAt, textAt, valueAt } from "../../base/json/value.js";
 import {
   alternativesOf,
   choicesOf,
@@ -6,8 +6,8 @@ import {
   propertiesOf,
   requiredOf,
   typesOf,
-} from "../../../base/schema/model/resolve.js";
-import { showValue } from "../../../base/schema/model/violation.js";
+} from "../../base/schema/model/resolve.js";
+import { showValue } from "../../base/schema/model/violation.js";
 
 const MOST_CHOICES = 6;
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Output } from "./output/output.js";
+import type { Output } from "./output.js";
 
 const IS_WINDOWS = process.platform === "win32";
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129, ...(IS_WINDOWS && { SIGBREAK: 149 }) };
