@@ -9,16 +9,29 @@ export function isAtLeast(level: Level, threshold: Level): boolean {
   return LEVELS.indexOf(level) <= LEVELS.indexOf(threshold);
 }
 
-/** Something that can be found, as data. */
+/** Something that can be found, as data. The rules of every check have this shape. */
 export interface Rule {
   /** Stable, of the form `area/name`. */
   id: string;
   level: Level;
+  /** The rule in a sentence. */
+  statement?: string;
   /** How to fix it. */
   help: string;
   /** The clause of the specification. */
   url?: string;
   inherited?: string[];
+  needs?: Prerequisites;
+}
+
+/** What it takes to judge a rule. */
+export interface Prerequisites {
+  /** The server declares it. */
+  capability?: string;
+  /** A call of one of the server's tools: `only` if nothing else counts, `mostly` if other traffic now and then does. */
+  toolCall?: "only" | "mostly";
+  /** The key of an option that must be given. */
+  option?: string;
 }
 
 export interface Finding {
@@ -42,6 +55,8 @@ export interface Finding {
   inherited?: string[];
   /** How often it was seen. */
   count: number;
+  /** In a report of several parts, the index of its own. */
+  part?: number;
 }
 
 export type FindingDetails = Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence">;

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { Coverage } from "./coverage.js";
-import type { Finding, Level } from "./finding.js";
+import { type Finding, isAtLeast, type Level } from "./finding.js";
 import type { HostMatrix } from "./host-matrix.js";
 import type { Load } from "./load.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
@@ -62,6 +62,7 @@ export interface TestResult extends Attempt {
   frames?: FrameExcerpt[];
   /** The attempts before this one, if the test was retried. */
   earlierAttempts?: Attempt[];
+  part?: number;
 }
 
 /** One file, run on one connection. */
@@ -74,41 +75,59 @@ export interface SuiteResult {
   transport?: string;
   protocolVersion?: string;
   serverInfo?: JsonObject;
+  part?: number;
 }
 
-/** What every engine that gives a verdict returns, and all that a reporter reads. A face masks it before it is shown. */
-export interface Report {
+/** What a check has to tell besides its tests and findings, and the terms on which it is judged. */
+interface Detail {
+  durationMs: number;
+  /** Snapshots written because of `--update-snapshots`. */
+  snapshotsUpdated: number;
+  /** Findings of level warning fail the check, as errors always do. */
+  strict?: boolean;
+  /** From suites: one entry for each distinct server. */
+  coverage?: Coverage[];
+  /** The percentage that every entry of `coverage` must reach. */
+  minCoverage?: number;
+  /** Set on one share of a split run, which `merge` puts together again. */
+  shard?: Shard;
+  /** From `lint`: what each host does with each tool. */
+  hostMatrix?: HostMatrix;
+  /** From `diff`, whose findings say all that its tests do. */
+  comparison?: Comparison;
+  /** From the fuzzer: what `--seed` takes to make the same calls again. */
+  seed?: string;
+  /** From `bench`, if it came to measuring. */
+  load?: Load;
+}
+
+/** One check that ran. */
+export interface Part extends Detail {
+  kind: "suite" | "conformance" | "lint" | "diff" | "fuzz" | "load";
+}
+
+/**
+ * What every check returns, and all that a reporter reads. A face masks it before it is shown.
+ * The detail of its parts is repeated at the top, for programs. Our own code reads it through `partsOf`.
+ */
+export interface Report extends Detail {
   schemaVersion: typeof REPORT_VERSION;
   passed: number;
   failed: number;
   skipped: number;
   errors: number;
   total: number;
-  durationMs: number;
-  /** Baselines written because of `--update-snapshots`. */
-  snapshotsUpdated: number;
   suites: SuiteResult[];
   tests: TestResult[];
   findings: Finding[];
-  /** One entry for each distinct server. */
-  coverage?: Coverage[];
-  /** From `lint`: what each host does with each tool. */
-  hostMatrix?: HostMatrix;
-  /** From `bench`, if it came to measuring. */
-  load?: Load;
-  /** Findings of level warning fail the run, as errors always do. */
-  strict?: boolean;
-  /** The percentage that every entry of `coverage` must reach. */
-  minCoverage?: number;
-  /** Set on one part of a split run, which `merge` puts together again. */
-  shard?: Shard;
-  /** From the fuzzer: what `--seed` takes to make the same calls again. */
-  seed?: string;
-  /** Set by `diff`, whose findings say all that its tests do. */
-  comparison?: Comparison;
+  /** Of several, each suite, test and finding has the index of its own in `part`. Reports stored by 0.6.0 have none. */
+  parts?: Part[];
   /** The run was stopped from outside, as by Ctrl-C. */
   interrupted?: true;
 }
+
+/** A part as a report of its own, with only its suites, tests and findings. */
+export type PartReport = Report & Part;
 
 export interface Comparison {
   /** The names of the two sides. */
@@ -143,39 +162,102 @@ export function countTests(tests: readonly TestResult[]): Counts {
   };
 }
 
-type Parts = Pick<Report, "suites" | "tests" | "findings" | "durationMs"> & Partial<Report>;
+type Contents = Pick<Report, "suites" | "tests" | "findings" | "durationMs" | "interrupted"> & Partial<Part>;
 
-export function buildReport({ durationMs, snapshotsUpdated = 0, ...parts }: Parts): Report {
-  return { schemaVersion: REPORT_VERSION, ...countTests(parts.tests), durationMs, snapshotsUpdated, ...parts };
+/** The report of one check. Without a `kind` it has no part, as when a command stopped before any check ended. */
+export function buildReport({ kind, suites, tests, findings, interrupted, ...given }: Contents): Report {
+  const detail = { ...given, snapshotsUpdated: given.snapshotsUpdated ?? 0 };
+  const parts = kind ? [{ kind, ...detail }] : [];
+  const results = { suites, tests, findings, ...(interrupted && { interrupted }) };
+  return { schemaVersion: REPORT_VERSION, ...countTests(tests), ...results, ...detail, parts };
+}
+
+/** One report of several, each part keeping its own verdict. By default they are taken to have run in turn. */
+export function joinReports(reports: readonly Report[], durationMs?: number): Report {
+  const all = reports.flatMap(partsOf);
+  const parts = all.map((report) => ({ kind: report.kind, ...detailOf(report) }));
+  const gather = <T>(list: (report: Report) => T[]): T[] =>
+    all.flatMap((report, part) => list(report).map((item) => ({ ...item, part })));
+  const sum = (key: "durationMs" | "snapshotsUpdated"): number => all.reduce((total, each) => total + each[key], 0);
+  const whole = buildReport({
+    ...(Object.assign({}, ...all.map(detailOf).reverse()) as Detail),
+    durationMs: durationMs ?? roundTime(sum("durationMs")),
+    snapshotsUpdated: sum("snapshotsUpdated"),
+    suites: gather(({ suites }) => suites),
+    tests: gather(({ tests }) => tests),
+    findings: gather(({ findings }) => findings),
+    interrupted: all.find(({ interrupted }) => interrupted)?.interrupted,
+  });
+  return { ...whole, parts };
+}
+
+function detailOf(report: Report): Detail {
+  const { durationMs, snapshotsUpdated, strict, coverage, minCoverage, shard, hostMatrix, comparison, seed, load } =
+    report;
+  const optional = Object.entries({ strict, coverage, minCoverage, shard, hostMatrix, comparison, seed, load });
+  return { durationMs, snapshotsUpdated, ...Object.fromEntries(optional.filter(([, value]) => value !== undefined)) };
+}
+
+/** Never empty. Whatever shows or judges a report loops over these. */
+export function partsOf(report: Report): PartReport[] {
+  const { parts = [], interrupted } = report;
+  if (parts.length <= 1) return [{ ...report, kind: parts[0]?.kind ?? storedKind(report) }];
+  return parts.map((part, index) => {
+    const own = <T extends { part?: number }>(all: T[]): T[] => all.filter((item) => (item.part ?? 0) === index);
+    const results = { suites: own(report.suites), tests: own(report.tests), findings: own(report.findings) };
+    return { ...buildReport({ ...part, ...results, interrupted }), kind: part.kind };
+  });
+}
+
+/** A report without parts is of one check, which its fields give away. */
+function storedKind({ hostMatrix, comparison, load, seed, tests }: Report): Part["kind"] {
+  if (hostMatrix) return "lint";
+  if (comparison) return "diff";
+  if (load) return "load";
+  if (seed !== undefined) return "fuzz";
+  return tests.some(({ section }) => section) ? "conformance" : "suite";
 }
 
 export function isFailure({ status }: Attempt): boolean {
   return status === "failed" || status === "error";
 }
 
-/** The verdict on a whole run. */
+/** The verdict on a whole run, or on one of its parts. */
 export function isSuccess(report: Report): boolean {
-  if (report.interrupted || isNothingChecked(report)) return false;
-  return !report.tests.some(isFailure) && failingFindings(report).length === 0 && lowCoverage(report).length === 0;
+  if (report.interrupted || report.tests.some(isFailure) || uncheckedParts(report).length > 0) return false;
+  return failingFindings(report).length === 0 && lowCoverage(report).length === 0;
 }
 
 /** The reason for skipping a rule that was checked all the same. */
 export const ACCEPTED = "It is broken, and the baseline accepts that.";
 
 /** A shard may be left with nothing to do, which `merge` judges. Two empty contracts have still been compared. */
-export function isNothingChecked({ tests, shard, comparison }: Report): boolean {
-  if (shard || comparison) return false;
-  return tests.every(({ status, skipReason }) => status === "skipped" && skipReason !== ACCEPTED);
+export function uncheckedParts(report: Report): PartReport[] {
+  const isIdle = ({ status, skipReason }: TestResult): boolean => status === "skipped" && skipReason !== ACCEPTED;
+  return partsOf(report).filter(({ kind, shard, tests }) => !shard && kind !== "diff" && tests.every(isIdle));
 }
 
-export function failsRun({ level }: Finding, { strict, comparison }: Report): boolean {
-  // There `failOn` has decided which findings fail their tests.
-  if (comparison) return false;
-  return level === "error" || (level === "warning" && strict === true);
+export function isNothingChecked(report: Report): boolean {
+  return uncheckedParts(report).length === partsOf(report).length;
 }
 
+/** Whether a finding fails a check. Every verdict on a finding is this one. */
+export function fails({ level }: Finding, terms: { strict?: boolean; failOn?: Level | "never" }): boolean {
+  const { strict, failOn = strict ? "warning" : "error" } = terms;
+  return failOn !== "never" && isAtLeast(level, failOn);
+}
+
+/** The same on the terms of the part that it is in. */
+export function failsRun(finding: Finding, report: Report): boolean {
+  const { parts = [] } = report;
+  const { strict, comparison } = (parts.length > 1 && parts[finding.part ?? 0]) || report;
+  return fails(finding, { strict, failOn: comparison?.failOn });
+}
+
+/** Those of a diff are left out, as its tests say the same. */
 export function failingFindings(report: Report): Finding[] {
-  return report.findings.filter((finding) => failsRun(finding, report));
+  const parts = partsOf(report).filter(({ kind }) => kind !== "diff");
+  return parts.flatMap((part) => part.findings.filter((finding) => failsRun(finding, part)));
 }
 
 /** The failing findings that no failed test reports. A check fails a test for each, where a suite does not. */
@@ -195,9 +277,11 @@ export function countErrorFailures(report: Report): number {
   return report.failed + report.errors > 0 ? 0 : failingFindings(report).length - countStrictFailures(report);
 }
 
-export function lowCoverage({ coverage = [], minCoverage = 0, shard }: Report): Coverage[] {
+export function lowCoverage(report: Report): Coverage[] {
   // A shard has run only some of the tests, so the minimum waits for the merge.
-  return shard ? [] : coverage.filter(({ percent }) => percent < minCoverage);
+  return partsOf(report).flatMap(({ coverage = [], minCoverage = 0, shard }) =>
+    shard ? [] : coverage.filter(({ percent }) => percent < minCoverage),
+  );
 }
 
 /** An assertion's display name: its label, else its kind. */

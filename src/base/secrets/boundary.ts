@@ -10,7 +10,7 @@ import { looksIssued, withoutScheme } from "./secret-values.js";
 /** The keys under which reports, events and problems nest. Under any other is data of a server's or a user's. */
 const OWN_PARTS = new Set(
   `report tests test rows suites suite findings problem others error evidence frames assertionResults assertion
-  earlierAttempts hostMatrix hosts rules verdicts source comparison coverage items load location shard plan`.split(
+  earlierAttempts hostMatrix hosts rules verdicts source comparison coverage items load location shard plan parts`.split(
     /\s+/,
   ),
 );

@@ -53,6 +53,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   }
   const shown = parts.filter(({ tests }) => tests.length > 0);
   return buildReport({
+    kind: "conformance",
     durationMs: Math.round(performance.now() - startedAt),
     suites: shown.map(({ suite }) => suite),
     tests: shown.flatMap(({ tests }) => tests),

@@ -71,7 +71,14 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   const durationMs = roundTime(performance.now() - start);
   const places = [...new Set([oldContract, newContract].flatMap(placesNotCompared))];
   const comparison = { ...names, failOn, notCompared: places.length > 0 ? places : undefined };
-  return buildReport({ suites: [{ name: SUITE, file, durationMs }], tests, findings, durationMs, comparison });
+  return buildReport({
+    kind: "diff",
+    suites: [{ name: SUITE, file, durationMs }],
+    tests,
+    findings,
+    durationMs,
+    comparison,
+  });
 }
 
 function changesOf({ before, after, isRenamed }: Pair, kind: EntryKind, name: string, analyst: Analyst): Change[] {

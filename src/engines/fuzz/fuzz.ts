@@ -74,7 +74,12 @@ class Run {
     options.onEvent?.({ type: "ended", suite: this.#suite });
     await this.#save();
     const parts = { suites: [this.#suite], tests: this.#tests, findings: this.#findings, durationMs, seed };
-    return buildReport({ ...parts, strict: options.strict, interrupted: options.signal?.aborted || undefined });
+    return buildReport({
+      kind: "fuzz",
+      ...parts,
+      strict: options.strict,
+      interrupted: options.signal?.aborted || undefined,
+    });
   }
 
   async #fuzzAll(connection: Connection): Promise<void> {

@@ -63,7 +63,7 @@ export function lintContract(subject: Subject, selection: Selection, options: Li
   const tests = judgements.map((judgement) => testOf(judgement, suite.name, server, options));
   const durationMs = roundTime(performance.now() - subject.startedAt);
   const suites = [{ ...suite, durationMs }];
-  return buildReport({ durationMs, suites, tests, findings, hostMatrix, strict: options.strict });
+  return buildReport({ kind: "lint", durationMs, suites, tests, findings, hostMatrix, strict: options.strict });
 }
 
 function serverOf({ contract, wireFindings = [] }: Subject, options: LintOptions): Server {

@@ -29,7 +29,7 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
     const test = unreachableTest(suite.name, error.data);
     const tests = [error.data.unreachable ? test : { ...test, testId: SERVER_TEST }];
     const durationMs = roundTime(performance.now() - startedAt);
-    return buildReport({ durationMs, suites: [{ ...suite, durationMs }], tests, findings: [] });
+    return buildReport({ kind: "lint", durationMs, suites: [{ ...suite, durationMs }], tests, findings: [] });
   }
   return lintContract(subject, selection, options);
 }

@@ -63,6 +63,7 @@ export class LoadRun {
     // A server that was lost during the run has a test that says so.
     const untold = this.#measurement?.loss ? findings.filter(({ rule }) => rule !== CRASH.id) : findings;
     return buildReport({
+      kind: "load",
       durationMs: suite.durationMs,
       suites: [suite],
       tests: [...(judged?.tests ?? []), ...others.map((test) => ({ ...test, suite: suite.name }))],

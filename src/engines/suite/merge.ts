@@ -35,6 +35,7 @@ export function mergeShards(shards: readonly ShardFile[]): Report {
     items.sort((a, b) => (order.get(nameOf(a)) ?? 0) - (order.get(nameOf(b)) ?? 0));
   const isMeasured = reports.some(({ coverage }) => coverage);
   return buildReport({
+    kind: "suite",
     // The shards ran side by side.
     durationMs: Math.max(...reports.map(({ durationMs }) => durationMs)),
     snapshotsUpdated: reports.reduce((sum, { snapshotsUpdated }) => sum + snapshotsUpdated, 0),

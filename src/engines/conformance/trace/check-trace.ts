@@ -66,6 +66,7 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
     ...(signal?.aborted ? [] : (baseline?.conclude(rules) ?? [])),
   ];
   return buildReport({
+    kind: "conformance",
     durationMs: Math.round(performance.now() - startedAt),
     suites: suitesOf(file, overview).filter(({ name }) => tests.some(({ suite }) => suite === name)),
     tests,

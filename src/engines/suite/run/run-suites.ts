@@ -51,6 +51,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
         results[index] = await (suite.isServerPerTest ? runApart(job, run) : new JobRunner(job, run).start());
   });
   return buildReport({
+    kind: "suite",
     durationMs: Math.round(performance.now() - startedAt),
     snapshotsUpdated: run.snapshots.updated,
     suites: results.map(({ suite }) => suite),
