@@ -1,5 +1,5 @@
 // What other engines may use of suites.
-export { targetWords } from "./generate/target-words.js";
+export { targetWords } from "../../wire/target/target-words.js";
 export type { TestDraft } from "./generate/tool-test.js";
 export { writeSuite } from "./generate/write-suite.js";
 export type { Suite } from "./model.js";

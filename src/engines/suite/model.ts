@@ -5,8 +5,8 @@ import type { Finding } from "../../base/report/finding.js";
 import type { Limits } from "../../base/util/limits.js";
 import type { Fixtures } from "../../services/client/fixtures.js";
 import type { ProtocolChoice } from "../../services/client/negotiate.js";
-import type { ServerEntry } from "../../services/config/server-shape.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
+import type { ServerEntry } from "../../wire/target/server-shape.js";
 import type { Check } from "./assertions/check.js";
 
 /** A suite that has been read and found valid. The runner knows no file format, only this. */

@@ -6,7 +6,7 @@ export async function commandLine(words: (string | undefined | false)[], server?
   const own = shellLine(["mcp-workbench", ...words.filter((word) => typeof word === "string")]);
   if (!server) return own;
   if (server.name !== undefined) return `${own} ${shellLine(["--server", server.name])}`;
-  return [own, ...(await import("../../engines/suite/generate/target-words.js")).targetWords(server.target)].join(" ");
+  return [own, ...(await import("../../wire/target/target-words.js")).targetWords(server.target)].join(" ");
 }
 
 /** A flag and its value, if it has one. A list is joined by commas. */

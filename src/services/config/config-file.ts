@@ -19,7 +19,7 @@ import { objectAt } from "../../base/json/value.js";
 import { Redactor } from "../../base/secrets/redact.js";
 import { LANGUAGES } from "../../base/text/messages.js";
 import { DEFAULT_LIMITS } from "../../base/util/limits.js";
-import { serverShape } from "./server-shape.js";
+import { serverShape } from "../../wire/target/server-shape.js";
 import { learnServerSecrets } from "./written-secrets.js";
 
 const limits = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((limit) => [limit, integer(1).optional()]));

@@ -6,9 +6,9 @@ import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
 import { YAML_SCHEMA } from "../../../base/files/yaml/schema.js";
 import { type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
 import { indent, oneLine, truncate } from "../../../base/text/escape.js";
+import { serverBlock } from "../../../wire/target/server-block.js";
 import type { Target } from "../../../wire/target/target.js";
 import { API_VERSION } from "../format/api-version.js";
-import { serverBlock } from "./server-block.js";
 import type { TestDraft } from "./tool-test.js";
 
 const INSTALLED_SCHEMA = "node_modules/mcpwb/dist/suite.schema.json";

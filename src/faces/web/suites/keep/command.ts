@@ -3,8 +3,8 @@ import { isObject, type Json, type JsonObject, listAt, textAt, valueAt } from ".
 import { usageProblem } from "../../../../base/report/problem.js";
 import type { Redactor } from "../../../../base/secrets/redact.js";
 import { fixturesFor } from "../../../../engines/recording/suite/host.js";
-import { shellWord, targetWords } from "../../../../engines/suite/generate/target-words.js";
 import { given } from "../../../../wire/target/remote-settings.js";
+import { shellWord, targetWords } from "../../../../wire/target/target-words.js";
 import type { Server } from "../../servers/server.js";
 import { type Answered, recall } from "./recall.js";
 import { Variables } from "./variables.js";

@@ -2,9 +2,9 @@ import type { Place } from "../../base/files/shape/place.js";
 import { list, name, needsOneOf, object, oneOf, record, type Shape, text } from "../../base/files/shape/shape.js";
 import { Problem } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import { given, networkSettingsOf } from "../../wire/target/remote-settings.js";
-import { headerFault, type Target, TRANSPORTS, urlFault } from "../../wire/target/target.js";
+import { given, networkSettingsOf } from "./remote-settings.js";
 import { REMOTE_FIELDS } from "./remote-shape.js";
+import { headerFault, type Target, TRANSPORTS, urlFault } from "./target.js";
 
 /** A server as a file describes it. Variables are read only when it is about to be used. */
 export type ServerEntry = (env: NodeJS.ProcessEnv, redactor: Redactor) => Target;

@@ -1,10 +1,10 @@
-import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
-import type { Json, JsonObject } from "../../../base/json/value.js";
-import { MASK, Redactor } from "../../../base/secrets/redact.js";
-import { isSecretVariable } from "../../../base/secrets/secret-names.js";
-import { type Setting, secretsOfSetting, settingsOfArguments } from "../../../base/secrets/settings.js";
-import { networkSettingsOf } from "../../../wire/target/remote-settings.js";
-import { isHttpTarget, learnSecrets, type Target } from "../../../wire/target/target.js";
+import { escapePlaceholders } from "../../base/files/shape/placeholders.js";
+import type { Json, JsonObject } from "../../base/json/value.js";
+import { MASK, Redactor } from "../../base/secrets/redact.js";
+import { isSecretVariable } from "../../base/secrets/secret-names.js";
+import { type Setting, secretsOfSetting, settingsOfArguments } from "../../base/secrets/settings.js";
+import { networkSettingsOf } from "./remote-settings.js";
+import { isHttpTarget, learnSecrets, type Target } from "./target.js";
 
 // Any other header may be a credential, whatever it is called.
 const HARMLESS_HEADER = /^(?:accept(?:-.+)?|content-type|user-agent|origin|host|mcp-protocol-version)$/i;

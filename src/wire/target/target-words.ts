@@ -1,8 +1,8 @@
-import { splitPlaceholders } from "../../../base/files/shape/placeholders.js";
-import { entriesOf, type Json, type JsonObject, listAt, objectAt, valueAt } from "../../../base/json/value.js";
-import { shellLine } from "../../../base/text/escape.js";
-import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { splitPlaceholders } from "../../base/files/shape/placeholders.js";
+import { entriesOf, type Json, type JsonObject, listAt, objectAt, valueAt } from "../../base/json/value.js";
+import { shellLine } from "../../base/text/escape.js";
 import { serverBlock } from "./server-block.js";
+import { isHttpTarget, type Target } from "./target.js";
 
 const OAUTH_FLAGS = {
   grant: "--oauth-grant",

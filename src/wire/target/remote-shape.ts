@@ -1,6 +1,6 @@
 import { boolean, mismatch, name, object, oneOf, Shape } from "../../base/files/shape/shape.js";
 import { isObject } from "../../base/json/value.js";
-import { GRANTS, given, type OAuthSettings } from "../../wire/target/remote-settings.js";
+import { GRANTS, given, type OAuthSettings } from "./remote-settings.js";
 
 const oauthSettings = object({
   grant: oneOf(GRANTS).describe("client_credentials needs no person.").optional(),
