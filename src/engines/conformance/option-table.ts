@@ -1,0 +1,25 @@
+import {
+  AGENT_TIMEOUT,
+  ALLOW_TOOLS,
+  COMMON_OPTIONS,
+  type OptionTable,
+  RULE_OPTIONS,
+} from "../../services/config/options.js";
+
+export const CONFORMANCE_OPTIONS = {
+  /** A trace to check in place of a server. */
+  from: { flag: "--from <trace>", kind: "text", help: "checkFrom" },
+  ...RULE_OPTIONS,
+  /** Names or globs. No other tool is called. */
+  allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of tools that may be called. By default none is.", web: true },
+  /** Origins besides the server's own from which authorization metadata may be fetched. */
+  allowOrigins: { flag: "--allow-origin <origin>", kind: "texts", help: "allowOrigin" },
+  /** A file of accepted findings. */
+  baseline: { flag: "--baseline <file>", kind: "text", help: "baseline" },
+  /** Accept every finding, and write that file. */
+  updateBaseline: { flag: "--update-baseline", kind: "switch", help: "updateBaseline" },
+  ...COMMON_OPTIONS,
+  /** `auto`, the default, checks every revision that the server speaks, and `legacy` those with a handshake. */
+  protocolVersion: { ...COMMON_OPTIONS.protocolVersion, agent: "Only this revision.", web: true },
+  timeoutMs: AGENT_TIMEOUT,
+} as const satisfies OptionTable;
