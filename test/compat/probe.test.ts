@@ -273,10 +273,19 @@ test("packs ask only for what is declared, and take arguments that start with a 
   const folder = bench(`const tools = [process.argv[2] === "--version" ? { name: "a", inputSchema: {} } : { name: "" }];
     serve({ onMessage: heard, handlers: { "tools/list": () => ({ tools }) } });`);
   const run = (...flags) =>
-    probe(["conformance", "--command", process.execPath, "--server-arg", "server.mjs", ...PATIENT, ...flags], {
-      cwd: folder.dir,
-      env: { MCP_PROBE_FORMAT: "json" },
-    });
+    probe(
+      [
+        "conformance",
+        "--command",
+        process.execPath,
+        "--server-arg",
+        "server.mjs",
+        "--format=json",
+        ...PATIENT,
+        ...flags,
+      ],
+      { cwd: folder.dir },
+    );
   const [good, bad, unknown, usage] = await Promise.all([
     run("--server-arg", "--version"),
     run("--server-arg", "-y", "--pack", "default"),

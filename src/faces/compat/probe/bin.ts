@@ -14,7 +14,7 @@ function connecting(command: Command, timeoutMs = 5000): Command {
 function reporting(command: Command, needsTrace = false): Command {
   const format = new Option("--format <format>", "what to print").choices(["human", "json"]).default("human");
   return connecting(command)
-    .addOption(format.env("MCP_PROBE_FORMAT"))
+    .addOption(format)
     .option("--report <file>", "write the JSON report")
     .option("--junit <file>", "write a JUnit report")
     .option("--sarif <file>", "write a SARIF report")
