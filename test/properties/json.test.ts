@@ -4,7 +4,7 @@ import { diffJson } from "../../src/base/json/diff.js";
 import { jsonEqual } from "../../src/base/json/equal.js";
 import { compilePath, type Path, PathError } from "../../src/base/json/path.js";
 import { formatSteps, toPointer } from "../../src/base/json/steps.js";
-import { isSubset, subsetGaps } from "../../src/base/json/subset.js";
+import { isSubset, subsetMismatches } from "../../src/base/json/subset.js";
 import { isObject, valueAt } from "../../src/base/json/value.js";
 import { pointerPath } from "../../src/base/schema/model/pointer.js";
 import { anyJson, anyText, childrenOf, forAll, placesIn, some } from "./support.js";
@@ -106,8 +106,8 @@ test("a value with parts left out and its arrays reversed is a subset of it", ()
           : value;
     };
     const value = anyJson(dice);
-    expect(subsetGaps(thinned(value), value)).toEqual([]);
-    expect(subsetGaps({ value, more: 1 }, { value })).toHaveLength(1);
+    expect(subsetMismatches(thinned(value), value)).toEqual([]);
+    expect(subsetMismatches({ value, more: 1 }, { value })).toHaveLength(1);
   }));
 
 test("a diff is empty only for equal values, and each difference is where it says", () =>

@@ -113,9 +113,11 @@ test("a subscription that is refused is said, and a list that fails has no count
     stateless: true,
   });
   const ui = await startWorkspace(["--url", fixture.url]);
-  const { state, deafness, lists } = await ui.until((view) => view.deafness && view.lists.tools.version > 0);
+  const { state, subscriptionProblem, lists } = await ui.until(
+    (view) => view.subscriptionProblem && view.lists.tools.version > 0,
+  );
   expect([state, lists.tools.count]).toEqual(["connected", undefined]);
-  expect(deafness.message).toContain(`${LISTEN} is broken`);
+  expect(subscriptionProblem.message).toContain(`${LISTEN} is broken`);
 });
 
 test("a subscription that drops is made again, and what changed meanwhile is read", async () => {
@@ -130,7 +132,7 @@ test("a subscription that drops is made again, and what changed meanwhile is rea
   await ui.until(({ lists }) => lists.tools.count === 1);
   tools.push({ ...tools[0], name: "new" });
   (await vi.waitUntil(() => fixture.sent(LISTEN)[0], PATIENTLY)).response.end();
-  await ui.until(({ lists, deafness }) => lists.tools.count === 2 && !deafness);
+  await ui.until(({ lists, subscriptionProblem }) => lists.tools.count === 2 && !subscriptionProblem);
   expect(fixture.sent(LISTEN)).toHaveLength(2);
 });
 

@@ -1,7 +1,7 @@
 import { Disposable, type TextDocument, type TextDocumentContentChangeEvent, type Uri, workspace } from "vscode";
 
 /** Counted from 1. */
-export interface Place {
+export interface TrackedLine {
   line: number;
   column?: number;
 }
@@ -10,8 +10,8 @@ export interface Place {
  * Moves places with the lines that they point to while a file is edited, and puts them back if the edits are dropped.
  * So other failures stay on their lines while one is being mended, and the test at the cursor is the one that is there.
  */
-export function trackLines(placesIn: (uri: Uri) => Place[], onMoved: (uri: Uri) => void): Disposable {
-  const saved = new WeakMap<TextDocument, { text: string; lines: Map<Place, number> }>();
+export function trackLines(placesIn: (uri: Uri) => TrackedLine[], onMoved: (uri: Uri) => void): Disposable {
+  const saved = new WeakMap<TextDocument, { text: string; lines: Map<TrackedLine, number> }>();
   const remember = (document: TextDocument): void => {
     if (/\.ya?ml$/i.test(document.uri.path)) saved.set(document, { text: document.getText(), lines: new Map() });
   };

@@ -6,10 +6,15 @@ import { entriesOf, isObject, type Json, type Steps, valueAt } from "./value.js"
  * Where `actual` falls short of `template`. An object may have more keys. An array may have more elements, in any
  * order, unless `ordered` asks for the same length and positions.
  */
-export function subsetGaps(template: Json, actual: Json | undefined, ordered = false, steps: Steps = []): Difference[] {
+export function subsetMismatches(
+  template: Json,
+  actual: Json | undefined,
+  ordered = false,
+  steps: Steps = [],
+): Difference[] {
   if (isObject(template) && isObject(actual)) {
     return entriesOf(template).flatMap(([key, part]) =>
-      subsetGaps(part, valueAt(actual, key), ordered, [...steps, key]),
+      subsetMismatches(part, valueAt(actual, key), ordered, [...steps, key]),
     );
   }
   if (!Array.isArray(template) || !Array.isArray(actual)) {
@@ -20,11 +25,11 @@ export function subsetGaps(template: Json, actual: Json | undefined, ordered = f
     return missing.length > 0 ? [{ steps, before: missing, after: actual }] : [];
   }
   if (template.length !== actual.length) return [{ steps, before: template, after: actual }];
-  return template.flatMap((part, index) => subsetGaps(part, actual[index], ordered, [...steps, index]));
+  return template.flatMap((part, index) => subsetMismatches(part, actual[index], ordered, [...steps, index]));
 }
 
 export function isSubset(template: Json, actual: Json | undefined): boolean {
-  return subsetGaps(template, actual).length === 0;
+  return subsetMismatches(template, actual).length === 0;
 }
 
 /** Gives each wanted element one of its own. A greedy choice would fail `[{}, {a: 1}]` against `[{a: 1}, {b: 2}]`. */

@@ -19,7 +19,7 @@ export async function exclusively<T>(folder: string, work: () => T): Promise<T> 
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
     failingAs("write_failed", () => writeFileSync(join(folder, own), ""));
     try {
-      if (!failingAs("write_failed", () => hasRival(folder, own))) return work();
+      if (!failingAs("write_failed", () => hasOtherWriter(folder, own))) return work();
     } finally {
       rmSync(join(folder, own), { force: true });
     }
@@ -29,7 +29,7 @@ export async function exclusively<T>(folder: string, work: () => T): Promise<T> 
 }
 
 /** It also clears away what a killed writer left. */
-function hasRival(folder: string, own: string): boolean {
+function hasOtherWriter(folder: string, own: string): boolean {
   const names = readdirSync(folder);
   return names.some((name) => {
     const [, host, pid] = CLAIM.exec(name) ?? [];

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { Turns } from "../../base/util/turns.js";
+import { SerialQueue } from "../../base/util/serial-queue.js";
 import { requireContract } from "./contract.js";
 import { type ArtifactDocument, bodiesOf, fieldOf, parseDocument } from "./document.js";
 import { applyChanges, blankArtifact, type Changes } from "./edit.js";
@@ -35,7 +35,7 @@ const MOST_ATTEMPTS = 20;
 export class ArtifactStore {
   /** By id, a digest of each part as the caller last saw it. */
   readonly #seen = new Map<string, Map<string, string>>();
-  readonly #updates = new Turns();
+  readonly #updates = new SerialQueue();
 
   constructor(private readonly folder: string) {}
 

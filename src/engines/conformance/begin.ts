@@ -1,12 +1,12 @@
 import { objectAt } from "../../base/json/value.js";
 import { Problem, type ProblemCode } from "../../base/report/problem.js";
 import { LISTS } from "../../wire/protocol/methods.js";
+import { unexpectedAnswer } from "./expect.js";
 import type { Opened } from "./link/opening.js";
-import { FEATURES, type Subject } from "./subject.js";
-import { unlike } from "./verdict.js";
+import { FEATURES, type ServerUnderTest } from "./server-under-test.js";
 
 /** Names what is wrong with an opening, and goes on in spite of it if the server serves anything at all. */
-export async function begin(server: Subject, opened: Opened): Promise<void> {
+export async function begin(server: ServerUnderTest, opened: Opened): Promise<void> {
   const { answer, client, isUnterminated } = opened;
   const stop = (code: ProblemCode, message: string, help?: string): void => {
     server.obstacle = new Problem({ code, message, help, evidence: answer.evidence });
@@ -24,7 +24,7 @@ export async function begin(server: Subject, opened: Opened): Promise<void> {
     return stop("bad-response", "The server's messages cannot be told apart.");
   }
   if (!server.isStateless && (answer.error || !answer.response)) {
-    server.report("lifecycle/initialize-result", unlike(answer, "a result"));
+    server.report("lifecycle/initialize-result", unexpectedAnswer(answer, "a result"));
   }
   await server.adopt(opened);
   if (!objectAt(answer.result, "capabilities")) {
@@ -38,6 +38,6 @@ export async function begin(server: Subject, opened: Opened): Promise<void> {
   }
   const alive = await server.stillAnswers();
   if (alive === true) return;
-  server.report("jsonrpc/request-answered", unlike(alive, "a response"));
+  server.report("jsonrpc/request-answered", unexpectedAnswer(alive, "a response"));
   stop("closed", `The server answers nothing after ${answer.what}.`);
 }

@@ -4,13 +4,13 @@ import { erroredTest, type SuiteResult, type TestResult } from "../../base/repor
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import type { Baseline } from "./baseline.js";
 import { begin } from "./begin.js";
+import { Skip } from "./expect.js";
 import { testFor } from "./results.js";
 import { type Outcome, runSteps } from "./run-steps.js";
+import { ServerUnderTest } from "./server-under-test.js";
 import type { Step } from "./steps.js";
-import { Subject } from "./subject.js";
 import type { Found, Survey } from "./survey.js";
 import { keysOf, lists } from "./traffic/lists.js";
-import { Skip } from "./verdict.js";
 
 export interface Checked {
   suite: SuiteResult;
@@ -33,7 +33,7 @@ export interface Assignment {
 export async function checkRevision(found: Found, survey: Survey, assignment: Assignment): Promise<Checked> {
   const { selected, own, repeated, baseline } = assignment;
   const startedAt = performance.now();
-  const server = new Subject(found, survey);
+  const server = new ServerUnderTest(found, survey);
   const { revision, transport, serverInfo, settings } = server;
   let outcomes = new Map<Step, Outcome>();
   let tools: string[] | undefined;
@@ -70,7 +70,7 @@ export async function checkRevision(found: Found, survey: Survey, assignment: As
 }
 
 /** If the list cannot be had, a test has said so. */
-function toolNames(server: Subject): Promise<string[] | undefined> {
+function toolNames(server: ServerUnderTest): Promise<string[] | undefined> {
   return lists(server).then(
     ({ tools }) => keysOf("tools", tools.items),
     (error: unknown) => (error instanceof Skip || isProblem(error) ? undefined : Promise.reject(error)),

@@ -2,12 +2,12 @@ import type { Finding } from "../../base/report/finding.js";
 import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../../base/report/report.js";
 import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import { CUT_SHORT, type Outcome } from "./run-steps.js";
+import type { ServerUnderTest } from "./server-under-test.js";
 import { BROWSING, CALLING, type Step } from "./steps.js";
-import type { Subject } from "./subject.js";
 
 /** All that is known once a revision has been checked. */
 export interface Observed {
-  server: Subject;
+  server: ServerUnderTest;
   outcomes: Map<Step, Outcome>;
   exercised: ReadonlySet<RuleId>;
   findings: Finding[];

@@ -1,8 +1,8 @@
 import { isProblem, type ProblemData } from "../../base/report/problem.js";
 import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import { Breach, Skip } from "./expect.js";
+import type { ServerUnderTest } from "./server-under-test.js";
 import { STEPS, type Step } from "./steps.js";
-import type { Subject } from "./subject.js";
-import { Breach, Skip } from "./verdict.js";
 
 /** How a step ended, apart from its findings. With neither field, it ran to its end. */
 export interface Outcome {
@@ -15,7 +15,7 @@ export interface Outcome {
 export const CUT_SHORT = "The check could not go on.";
 
 /** Runs the steps that these rules need. What they find is reported to `server`. */
-export async function runSteps(server: Subject, rules: ReadonlySet<RuleId>): Promise<Map<Step, Outcome>> {
+export async function runSteps(server: ServerUnderTest, rules: ReadonlySet<RuleId>): Promise<Map<Step, Outcome>> {
   const needsTraffic = [...rules].some((id) => RULES[id].by === "wire" || id === "jsonrpc/request-answered");
   const outcomes = new Map<Step, Outcome>();
   for (const step of STEPS.filter(({ rule }) => (rule ? rules.has(rule) : needsTraffic))) {
@@ -30,7 +30,10 @@ export async function runSteps(server: Subject, rules: ReadonlySet<RuleId>): Pro
   return outcomes;
 }
 
-async function runStep(server: Subject, { rule = "jsonrpc/request-answered", run }: Step): Promise<Partial<Outcome>> {
+async function runStep(
+  server: ServerUnderTest,
+  { rule = "jsonrpc/request-answered", run }: Step,
+): Promise<Partial<Outcome>> {
   const failure = await run(server).then(
     () => undefined,
     (error: unknown) =>
@@ -44,7 +47,7 @@ async function runStep(server: Subject, { rule = "jsonrpc/request-answered", run
 }
 
 /** A server may answer a request and only then die of it. */
-async function blameIfGone(server: Subject, rule: RuleId, isBlamed: boolean): Promise<void> {
+async function blameIfGone(server: ServerUnderTest, rule: RuleId, isBlamed: boolean): Promise<void> {
   const { latest } = server;
   server.latest = undefined;
   if (!latest) return;

@@ -1,4 +1,5 @@
 import type { RuleId } from "../../wire/protocol/rules/index.js";
+import type { Probes } from "./expect.js";
 import { AUTH } from "./probes/auth.js";
 import { CANCELLATION } from "./probes/cancellation.js";
 import { FEATURE_ERRORS } from "./probes/features.js";
@@ -13,16 +14,15 @@ import { SESSIONS } from "./probes/sessions.js";
 import { STDIO } from "./probes/stdio.js";
 import { TOOL_CALLS } from "./probes/tools.js";
 import { DISCOVERY, ERROR_STATUS, VERSIONING } from "./probes/versioning.js";
-import type { Subject } from "./subject.js";
+import type { ServerUnderTest } from "./server-under-test.js";
 import { browse } from "./traffic/browse.js";
 import { trials } from "./traffic/calls.js";
 import { whileSubscribed } from "./traffic/subscribe.js";
-import type { Probes } from "./verdict.js";
 
 /** A probe, or without a rule, ordinary traffic for the wire rules to judge. */
 export interface Step {
   rule?: RuleId;
-  run(server: Subject): Promise<unknown>;
+  run(server: ServerUnderTest): Promise<unknown>;
 }
 
 export const BROWSING: Step = { run: (server) => whileSubscribed(server, () => browse(server)) };

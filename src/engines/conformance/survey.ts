@@ -14,7 +14,7 @@ import {
 import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import { INVENTED } from "./invented.js";
 import type { Answer } from "./link/answer.js";
-import { dial, discover, greet, type Opened } from "./link/opening.js";
+import { dial, discover, type Opened, sendInitialize } from "./link/opening.js";
 import { HOST } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
 
@@ -33,7 +33,7 @@ export interface Found {
 /** Finds the revisions that a server speaks. It runs one process at a time, since a server may hold a lock or a port. */
 export class Survey {
   /** The answer to `initialize`, by the version that was asked for. */
-  readonly greetings = new Map<string, Answer>();
+  readonly initializeAnswers = new Map<string, Answer>();
   /** Ordinary requests that have timed out, by era and name. None is waited for twice. */
   readonly hung = new Set<string>();
   #hasSpoken = false;
@@ -57,14 +57,14 @@ export class Survey {
       if (stateless && this.#refusesHandshake()) return;
       // Only the lead goes without a host, to show whether the server asks for what was not declared.
       const host = isLead ? undefined : HOST;
-      const opened = await this.greet(revision, host);
+      const opened = await this.sendInitialize(revision, host);
       const { result } = opened.answer;
       // A result with no version is checked once, and agrees to no further revision.
       const isAgreed = result !== undefined && (result.protocolVersion ?? (isLead && revision)) === revision;
       // Each further revision would cost another whole timeout.
       const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
       if (isAgreed || (isLead && !stateless && (isIgnored || isDeadEnd(opened)))) {
-        yield { revision, opened, isLead, reopen: () => this.greet(revision, host) };
+        yield { revision, opened, isLead, reopen: () => this.sendInitialize(revision, host) };
         if (!isAgreed) return;
         isLead = false;
         continue;
@@ -77,16 +77,16 @@ export class Survey {
     if (isLead && !stateless) yield await this.#despiteHandshake(candidates[0]);
   }
 
-  async greet(version: string, host?: Fixtures): Promise<Opened> {
+  async sendInitialize(version: string, host?: Fixtures): Promise<Opened> {
     const revision = isRevision(version) ? version : LATEST_HANDSHAKE;
-    const opened = await greet(await dial(this.target, this.settings, revision, host), version, this.settings);
-    this.greetings.set(version, opened.answer);
+    const opened = await sendInitialize(await dial(this.target, this.settings, revision, host), version, this.settings);
+    this.initializeAnswers.set(version, opened.answer);
     this.#hasSpoken ||= opened.client.peer.hasSpoken;
     return opened;
   }
 
-  async #discover(mayGreet?: boolean): ReturnType<typeof discover> {
-    return discover(await dial(this.target, this.settings, STATELESS), this.settings, mayGreet);
+  async #discover(mayInitialize?: boolean): ReturnType<typeof discover> {
+    return discover(await dial(this.target, this.settings, STATELESS), this.settings, mayInitialize);
   }
 
   async #stateless(): Promise<Found | undefined> {
@@ -95,8 +95,9 @@ export class Survey {
     const found = { revision: STATELESS, isLead: true, reopen: () => this.#discover() } as const;
     const { client, answer } = first;
     this.#hasSpoken ||= client.peer.hasSpoken;
-    if ((first.isStateless && !first.wasGreeted) || (isPinned && isDeadEnd(first))) return { ...found, opened: first };
-    if (!first.isStateless && !first.wasGreeted && !isPinned) await this.#offerUnknownVersion(first);
+    if ((first.isStateless && !first.sentInitialize) || (isPinned && isDeadEnd(first)))
+      return { ...found, opened: first };
+    if (!first.isStateless && !first.sentInitialize && !isPinned) await this.#offerUnknownVersion(first);
     await client.close();
     if (first.isStateless) return { ...found, opened: await this.#discover() };
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
@@ -115,25 +116,25 @@ export class Survey {
   async #offerUnknownVersion({ client }: Opened): Promise<void> {
     if (client.peer.transport.name !== "stdio") return;
     const answer = await client.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
-    if (answer.result) this.greetings.set(INVENTED.version, answer);
+    if (answer.result) this.initializeAnswers.set(INVENTED.version, answer);
   }
 
   #refusesHandshake(): boolean {
-    const answer = this.greetings.get(LATEST_HANDSHAKE);
+    const answer = this.initializeAnswers.get(LATEST_HANDSHAKE);
     return answer !== undefined && isHandshakeRefused(answer);
   }
 
   /** No revision was agreed to. The server is checked in the one that fits its first answer best. */
   async #despiteHandshake(asked: Revision): Promise<Found> {
-    const { result, error, code } = this.greetings.get(asked) ?? {};
+    const { result, error, code } = this.initializeAnswers.get(asked) ?? {};
     const offered = result?.protocolVersion;
     if (isRevision(this.settings.protocolVersion)) {
       if (isRevision(offered)) throw new OtherRevisions(asked, [offered]);
-      if (error && /version/i.test(stringifyJson(error))) throw refusal(this.greetings.get(asked) as Answer);
+      if (error && /version/i.test(stringifyJson(error))) throw refusal(this.initializeAnswers.get(asked) as Answer);
     }
     const isStateless = code === ERROR_CODES.unsupportedVersion && stringifyJson(error).includes(STATELESS);
     if (isStateless && this.settings.protocolVersion === "legacy") throw new OtherRevisions(asked, [STATELESS]);
-    const reopen = (): Promise<Opened> => (isStateless ? this.#discover() : this.greet(asked));
+    const reopen = (): Promise<Opened> => (isStateless ? this.#discover() : this.sendInitialize(asked));
     const opened = await reopen();
     return { revision: opened.client.revision, opened, isLead: true, reopen };
   }

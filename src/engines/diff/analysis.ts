@@ -2,7 +2,7 @@ import { stringifyJson } from "../../base/json/codec.js";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.js";
 import { type Comparable, comparable, type Excess, excessesOf } from "../../base/schema/containment/index.js";
 import { SchemaError } from "../../base/schema/model/violation.js";
-import { type Place, pairPlaces } from "./outline.js";
+import { pairSubschemas, type SubschemaPair } from "./outline.js";
 import { withoutSharedOptions } from "./prune.js";
 import { INPUT, type Side } from "./sides.js";
 
@@ -15,8 +15,8 @@ export interface Analysis {
   /** The same test the other way round. */
   benefits: Excess[];
   /** Properties that only one version declares, unless a harm or a changed type says more. */
-  oneSided: Place[];
-  places: Place[];
+  oneSided: SubschemaPair[];
+  places: SubschemaPair[];
 }
 
 /** Remembers its answers: when many tools change at once, it is mostly through a definition that they share. */
@@ -42,20 +42,21 @@ function analyse(before: Json, after: Json, side: Side, patternMs?: number): Ana
   }
   const [inner, outer] = side.inner === "before" ? [old, now] : [now, old];
   const harms = joinAlike(excessesOf(inner, outer, patternMs));
-  const places = pairPlaces(old.normal, now.normal);
+  const places = pairSubschemas(old.normal, now.normal);
   const oneSided = places.filter((place) => place.before.length === 0 || place.after.length === 0);
   const [harmed, declaredOnce] = [pointersOf(harms), pointersOf(oneSided)];
   const benefits = joinAlike(excessesOf(outer, inner, patternMs)).filter(
-    ({ spot, witness }) => !declaredOnce.has(spot.pointer) && (witness !== undefined || !harmed.has(spot.pointer)),
+    ({ location, witness }) =>
+      !declaredOnce.has(location.pointer) && (witness !== undefined || !harmed.has(location.pointer)),
   );
   const retyped = [...pointersOf([...harms, ...benefits].filter(({ keyword }) => keyword === "type"))];
-  const isNews = ({ spot: { pointer } }: Place): boolean =>
+  const isNews = ({ location: { pointer } }: SubschemaPair): boolean =>
     !harmed.has(pointer) && !retyped.some((parent) => pointer.startsWith(`${parent}/`));
   return { harms, benefits, oneSided: oneSided.filter(isNews), places };
 }
 
-function pointersOf(items: (Place | Excess)[]): Set<string> {
-  return new Set(items.map(({ spot }) => spot.pointer));
+function pointersOf(items: (SubschemaPair | Excess)[]): Set<string> {
+  return new Set(items.map(({ location }) => location.pointer));
 }
 
 /** The schema ready for comparing, or its faults. */
@@ -84,8 +85,9 @@ function joinAlike(excesses: Excess[]): Excess[] {
     excesses.filter(({ keyword, witness }) => keyword === "format" && witness !== undefined),
   );
   for (const excess of excesses) {
-    if (excess.keyword === "pattern" && unformatted.has(excess.spot.pointer)) continue;
-    const first = isType(excess) && joined.find((other) => isType(other) && other.spot.pointer === excess.spot.pointer);
+    if (excess.keyword === "pattern" && unformatted.has(excess.location.pointer)) continue;
+    const first =
+      isType(excess) && joined.find((other) => isType(other) && other.location.pointer === excess.location.pointer);
     if (first) first.what = `${first.what.replace(" or ", ", ")} or ${excess.what}`;
     else joined.push({ ...excess });
   }

@@ -2,12 +2,17 @@ import { jsonEqual } from "../../base/json/equal.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
 import { showValue } from "../../base/schema/model/violation.js";
 import { type Change, sentence } from "./change.js";
-import type { Place } from "./outline.js";
+import type { SubschemaPair } from "./outline.js";
 import { INPUT, type Side } from "./sides.js";
 import { wordingChanges } from "./wording.js";
 
 /** Changes to what a schema says of one place without constraining it. */
-export function annotationChanges({ before, after }: Place, side: Side, name: () => string, pointer: string): Change[] {
+export function annotationChanges(
+  { before, after }: SubschemaPair,
+  side: Side,
+  name: () => string,
+  pointer: string,
+): Change[] {
   if (before.length === 0 || after.length === 0) return [];
   const changes: Change[] = [];
   const [oldText, newText] = [descriptionOf(before), descriptionOf(after)];

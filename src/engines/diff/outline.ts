@@ -1,19 +1,25 @@
 // Walks two normal schemas side by side, for what containment does not see: names, defaults and descriptions.
 import { isObject, type Json, type JsonObject, listAt, objectAt } from "../../base/json/value.js";
-import { itemSpot, otherKeysSpot, propertySpot, type Spot, WHOLE } from "../../base/schema/containment/index.js";
+import {
+  itemLocation,
+  otherKeysLocation,
+  propertyLocation,
+  type ValueLocation,
+  WHOLE,
+} from "../../base/schema/containment/index.js";
 
 const MOST_PLACES = 20_000;
 const MOST_DEPTH = 64;
 
 /** One place, and every subschema that may apply there. A side has none if only the other declares the property. */
-export interface Place {
-  spot: Spot;
+export interface SubschemaPair {
+  location: ValueLocation;
   before: JsonObject[];
   after: JsonObject[];
 }
 
-export function pairPlaces(oldSchema: Json, newSchema: Json): Place[] {
-  const places: Place[] = [];
+export function pairSubschemas(oldSchema: Json, newSchema: Json): SubschemaPair[] {
+  const places: SubschemaPair[] = [];
   const seen = new Map<JsonObject, Set<JsonObject>>();
 
   /** A definition that is used twice, or by itself, is told of once. */
@@ -27,25 +33,25 @@ export function pairPlaces(oldSchema: Json, newSchema: Json): Place[] {
     return isNew || !before.some(hasChildren) || !after.some(hasChildren);
   }
 
-  function visit(olds: Json[], news: Json[], spot: Spot, depth: number): void {
+  function visit(olds: Json[], news: Json[], location: ValueLocation, depth: number): void {
     const [before, after] = [inPlace(olds), inPlace(news)];
     if (places.length >= MOST_PLACES || before.length + after.length === 0) return;
-    places.push({ spot, before, after });
+    places.push({ location, before, after });
     if (before.length === 0 || after.length === 0 || depth > MOST_DEPTH) return;
     if (![...before, ...after].some(hasChildren) || !isNewPair(before, after)) return;
     const [oldKeys, newKeys] = [childrenByKey(before), childrenByKey(after)];
     for (const key of new Set([...oldKeys.keys(), ...newKeys.keys()])) {
-      visit(oldKeys.get(key) ?? [], newKeys.get(key) ?? [], propertySpot(spot, key), depth + 1);
+      visit(oldKeys.get(key) ?? [], newKeys.get(key) ?? [], propertyLocation(location, key), depth + 1);
     }
-    const inBoth = (child: (schema: JsonObject) => Json | undefined, place: Spot): boolean => {
+    const inBoth = (child: (schema: JsonObject) => Json | undefined, place: ValueLocation): boolean => {
       const [a, b] = [before.map(child).filter(isObject), after.map(child).filter(isObject)];
       if (a.length > 0 && b.length > 0) visit(a, b, place, depth + 1);
       return a.length > 0 && b.length > 0;
     };
-    inBoth(({ items }) => items, itemSpot(spot));
-    inBoth(({ additionalProperties }) => additionalProperties, otherKeysSpot(spot));
+    inBoth(({ items }) => items, itemLocation(location));
+    inBoth(({ additionalProperties }) => additionalProperties, otherKeysLocation(location));
     let slot = 0;
-    while (inBoth(({ prefixItems }) => listAt(prefixItems)[slot], itemSpot(spot, slot))) slot++;
+    while (inBoth(({ prefixItems }) => listAt(prefixItems)[slot], itemLocation(location, slot))) slot++;
   }
 
   visit([oldSchema], [newSchema], WHOLE, 0);

@@ -17,12 +17,12 @@ export interface RecordedCall {
   durationMs: number;
   isCancelled?: boolean;
   /** What the server sent before the response, and then until the client's next request. */
-  during: Emission[];
-  after: Emission[];
+  during: RecordedMessage[];
+  after: RecordedMessage[];
 }
 
 /** A notification or a request from the server. */
-export interface Emission {
+export interface RecordedMessage {
   method: string;
   params: JsonObject;
   /** Since the call's previous message. */
@@ -38,7 +38,7 @@ export interface Emission {
 }
 
 /** What a request asks for, without what differs from one client or run to the next. */
-export function essenceOf(method: string, { _meta, ...params }: JsonObject): JsonObject {
+export function normalizedParams(method: string, { _meta, ...params }: JsonObject): JsonObject {
   if (method === "initialize") return {};
   // The lifetime that is asked for does not change the work.
   if (params.task !== undefined) params.task = {};

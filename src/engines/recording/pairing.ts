@@ -2,10 +2,10 @@ import { isObject, type JsonObject, valueAt } from "../../base/json/value.js";
 import { ERROR_CODES, META, type Message } from "../../wire/protocol/messages.js";
 import { LISTEN, WORK_METHODS } from "../../wire/protocol/methods.js";
 import { STATELESS } from "../../wire/protocol/revisions.js";
-import { headerIn, type IdKey, keyOf, namedRevisionIn } from "../../wire/protocol/wire-rules/scene.js";
+import { headerIn, type IdKey, keyOf, namedRevisionIn } from "../../wire/protocol/wire-rules/context.js";
 import type { Target } from "../../wire/target/target.js";
 import type { Frame, Stamp, TraceEvent } from "../../wire/trace/events.js";
-import { type Emission, progressTokenIn, type RecordedCall } from "./calls.js";
+import { progressTokenIn, type RecordedCall, type RecordedMessage } from "./calls.js";
 
 interface Open {
   call: RecordedCall;
@@ -21,7 +21,7 @@ export class Pairing {
   readonly #open = new Map<IdKey, Open>();
   readonly #byExchange = new Map<number | undefined, Open>();
   readonly #byToken = new Map<IdKey, Open>();
-  readonly #questions = new Map<IdKey, { emission: Emission; owner: Open }>();
+  readonly #questions = new Map<IdKey, { emission: RecordedMessage; owner: Open }>();
   readonly #eventIds = new Set<string>();
   readonly #resumed = new Set<number | undefined>();
   #lastAnswered: Open | undefined;
@@ -97,7 +97,13 @@ export class Pairing {
     const owner = suspects.find((each) => !isWaitingForAnswer(each)) ?? suspects[0];
     if (!owner || (method === "notifications/progress" && !named)) return;
     const isRequest = message.kind === "request";
-    const emission: Emission = { method, params, isRequest, delayMs: at - owner.latestAt, subscription: listen?.call };
+    const emission: RecordedMessage = {
+      method,
+      params,
+      isRequest,
+      delayMs: at - owner.latestAt,
+      subscription: listen?.call,
+    };
     if (suspects.length > 1) emission.isGuess = true;
     owner.latestAt = at;
     (owner.call.outcome ? owner.call.after : owner.call.during).push(emission);

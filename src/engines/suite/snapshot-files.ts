@@ -20,14 +20,14 @@ const RESULT_KEYS = [
   ...RESULT_LISTS,
 ];
 
-/** The name of a test's baseline where another suite has a test of the same id. */
+/** The name of a test's snapshot where another suite has a test of the same id. */
 export function nameInSuite(suiteFile: string, id: string): string {
   const folders = relative(".", realPath(suiteFile)).replace(":", "").split(/[\\/]/);
   return ["by-suite", ...folders.map((folder) => (folder === ".." ? "__" : folder)), id].join("/");
 }
 
-/** Knows which suites use a baseline's name. They need not be in the run, so it looks through the working folder. */
-export class Namesakes {
+/** Knows which suites use a snapshot's name. They need not be in the run, so it looks through the working folder. */
+export class SnapshotOwners {
   #inProject: Promise<string[]> | undefined;
   readonly #users = new Map<string, (name: string) => boolean>();
   readonly #beside = new Map<string, string[]>();
@@ -69,13 +69,13 @@ function namesUsedBy(file: string): (name: string) => boolean {
     return (name) => names.includes(name);
   } catch (error) {
     if (!isProblem(error)) throw error;
-    // A suite that is being edited keeps its baselines.
+    // A suite that is being edited keeps its snapshots.
     return (name) => text.includes(name);
   }
 }
 
-/** Whether this text may be an earlier baseline for the result. A baseline is the bare result, with no mark of ours. */
-export function couldBeBaseline(text: string, result: Json, isInOwnFolder: boolean): boolean {
+/** Whether this text may be an earlier snapshot for the result. A snapshot is the bare result, with no mark of ours. */
+export function couldBeSnapshot(text: string, result: Json, isInOwnFolder: boolean): boolean {
   const isResultKey = (key: string): boolean => RESULT_KEYS.includes(key) || valueAt(result, key) !== undefined;
   const value = tryParseJson(text);
   if (value === undefined) {

@@ -14,7 +14,7 @@ import type { Redactor } from "../../base/secrets/redact.js";
 import { fillMasks, maskedPlaces } from "../../base/secrets/stored-masks.js";
 import { plural } from "../../base/text/escape.js";
 import { maskedDiff } from "./masked-diff.js";
-import { couldBeBaseline, Namesakes, nameInSuite } from "./snapshot-files.js";
+import { couldBeSnapshot, nameInSuite, SnapshotOwners } from "./snapshot-files.js";
 
 export const DEFAULT_SNAPSHOTS_DIR = join(".mcp-workbench", "snapshots");
 
@@ -25,15 +25,15 @@ const MOST_PLACES_NAMED = 10;
 
 export interface SnapshotOptions {
   snapshotsDir?: string;
-  /** Overwrite baselines in place of comparing with them. */
+  /** Overwrite snapshots in place of comparing with them. */
   updateSnapshots?: boolean;
-  /** A missing baseline fails in place of being written. By default, whether the variable CI is set. */
+  /** A missing snapshot fails in place of being written. By default, whether the variable CI is set. */
   ci?: boolean;
 }
 
-type Verdict = Omit<AssertionResult, "assertion"> & { isPending?: boolean };
+type SnapshotResult = Omit<AssertionResult, "assertion"> & { isPending?: boolean };
 
-/** The baselines of one run. */
+/** The snapshots of one run. */
 export class SnapshotStore {
   /** Baselines written because of `updateSnapshots`. */
   updated = 0;
@@ -41,27 +41,32 @@ export class SnapshotStore {
   /** The first file of each name, whatever its case. */
   readonly #spellings = new Map<string, string>();
 
-  readonly #namesakes: Namesakes;
+  readonly #owners: SnapshotOwners;
 
   constructor(
     private readonly options: SnapshotOptions & { isReadOnly?: boolean },
     suiteFiles: readonly string[] = [],
   ) {
-    this.#namesakes = new Namesakes(suiteFiles);
+    this.#owners = new SnapshotOwners(suiteFiles);
   }
 
-  /** Gives `check` the name of a test's baseline. That is its id, unless it would then share a file with another suite. */
-  async ofTest(suiteFile: string, id: string, writtenId: string, check: (name: string) => Verdict): Promise<Verdict> {
+  /** Gives `check` the name of a test's snapshot. That is its id, unless it would then share a file with another suite. */
+  async ofTest(
+    suiteFile: string,
+    id: string,
+    writtenId: string,
+    check: (name: string) => SnapshotResult,
+  ): Promise<SnapshotResult> {
     const own = nameInSuite(suiteFile, id);
     if (existsSync(this.#fileOf(own))) return check(own);
-    const findOther = (): Promise<string | undefined> => this.#namesakes.find(suiteFile, [id, writtenId]);
+    const findOther = (): Promise<string | undefined> => this.#owners.find(suiteFile, [id, writtenId]);
     if (this.options.updateSnapshots || !existsSync(this.#fileOf(id))) return check((await findOther()) ? own : id);
-    const verdict = check(id);
-    // Nothing says whose the file is, and a new baseline could hide a real change.
-    const other = verdict.diff && (await findOther());
-    if (!other) return verdict;
+    const comparison = check(id);
+    // Nothing says whose the file is, and a new snapshot could hide a real change.
+    const other = comparison.diff && (await findOther());
+    if (!other) return comparison;
     const help = `The file may belong to ${other}, which uses the same name. If this result is right, --update-snapshots gives it a file of its own.`;
-    return { ...verdict, help };
+    return { ...comparison, help };
   }
 
   #fileOf(name: string): string {
@@ -70,9 +75,15 @@ export class SnapshotStore {
 
   /**
    * `comparable` leaves out what is not to be compared. It is applied to both sides.
-   * Without `mayWrite`, a baseline that is due to be written gives a pending failure.
+   * Without `mayWrite`, a snapshot that is due to be written gives a pending failure.
    */
-  check(name: string, result: Json, comparable: (value: Json) => Json, redactor: Redactor, mayWrite = false): Verdict {
+  check(
+    name: string,
+    result: Json,
+    comparable: (value: Json) => Json,
+    redactor: Redactor,
+    mayWrite = false,
+  ): SnapshotResult {
     const fault = snapshotNameFault(name);
     if (fault) return { passed: false, message: fault };
     const { snapshotsDir = DEFAULT_SNAPSHOTS_DIR, updateSnapshots, ci = isCi(process.env) } = this.options;
@@ -102,7 +113,7 @@ export class SnapshotStore {
       const guard = new FileGuard();
       guard.check(file, "unknown");
       const isInOwnFolder = resolve(snapshotsDir) === resolve(DEFAULT_SNAPSHOTS_DIR);
-      if (!isNew && !couldBeBaseline(readText(file), actual, isInOwnFolder)) {
+      if (!isNew && !couldBeSnapshot(readText(file), actual, isInOwnFolder)) {
         const help = "Give the snapshot another name or folder, or delete this file first.";
         return { passed: false, message: `Cannot write ${file}: it exists, and is not a result snapshot.`, help };
       }
@@ -114,18 +125,18 @@ export class SnapshotStore {
     return this.#compare(file, actual, comparable, redactor);
   }
 
-  #compare(file: string, actual: Json, comparable: (value: Json) => Json, redactor: Redactor): Verdict {
-    let baseline: Json;
+  #compare(file: string, actual: Json, comparable: (value: Json) => Json, redactor: Redactor): SnapshotResult {
+    let snapshot: Json;
     try {
-      baseline = parseJson(readText(file));
+      snapshot = parseJson(readText(file));
     } catch (error) {
       const help = "It was left as it is. Repair it, or replace it with --update-snapshots.";
       return { passed: false, actual, message: `The snapshot ${file} is corrupt: ${messageOf(error)}`, help };
     }
-    baseline = comparable(baseline);
-    const expected = fillMasks(baseline, actual);
+    snapshot = comparable(snapshot);
+    const expected = fillMasks(snapshot, actual);
     const differences = realDifferences(expected, actual, redactor);
-    if (differences.length === 0) return { passed: true, actual, message: notCompared(baseline) };
+    if (differences.length === 0) return { passed: true, actual, message: notCompared(snapshot) };
     return {
       passed: false,
       actual,
@@ -147,8 +158,8 @@ function realDifferences(expected: Json, actual: Json, redactor: Redactor): Diff
   return differences.filter(({ steps, before }) => before === undefined || before !== valueAt(asStored, ...steps));
 }
 
-function notCompared(baseline: Json): string | undefined {
-  const places = maskedPlaces(baseline).map((steps) => formatSteps(steps));
+function notCompared(snapshot: Json): string | undefined {
+  const places = maskedPlaces(snapshot).map((steps) => formatSteps(steps));
   if (places.length === 0) return undefined;
   const more = places.length > MOST_PLACES_NAMED ? ` and ${places.length - MOST_PLACES_NAMED} more` : "";
   return `Masked in the snapshot, and so not compared: ${places.slice(0, MOST_PLACES_NAMED).join(", ")}${more}.`;

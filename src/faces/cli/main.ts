@@ -12,7 +12,7 @@ import { inputFiles } from "./input-files.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
 import { COMMANDS } from "./table/index.js";
 
-type Surroundings = Omit<Context, "args" | "flags">;
+type BaseContext = Omit<Context, "args" | "flags">;
 
 /** Runs one command line and ends the process. Nothing else does, and nothing else chooses the exit code. */
 export async function main(argv: string[]): Promise<never> {
@@ -41,11 +41,11 @@ export async function main(argv: string[]): Promise<never> {
   process.on("uncaughtException", (error) => process.exit(fail(error)));
 
   const files = new FileGuard().reads(config.file, ...(config.plugins ?? []));
-  const surroundings = { serverCommand: line.serverCommand, config, files, messages, output, redactor, signal };
+  const baseContext = { serverCommand: line.serverCommand, config, files, messages, output, redactor, signal };
   const stop = async (error: unknown): Promise<number> => {
     const { reportStopOf } = await import("./stopped-command.js");
     // If not even the flags for reports can be read, there is no report to correct.
-    await reportStopOf(line, surroundings, problemOf(error)).catch(() => {});
+    await reportStopOf(line, baseContext, problemOf(error)).catch(() => {});
     return fail(error);
   };
 
@@ -53,7 +53,7 @@ export async function main(argv: string[]): Promise<never> {
   let fatalSignal: NodeJS.Signals | undefined;
   try {
     if (configFailure && !asksForHelp(line)) throw configFailure;
-    const result = await dispatch(line, surroundings);
+    const result = await dispatch(line, baseContext);
     code = typeof result === "object" ? result.code : exitCodeOf(result);
     if (typeof result === "object") fatalSignal = result.signal;
   } catch (error) {
@@ -67,8 +67,8 @@ export async function main(argv: string[]): Promise<never> {
 }
 
 /** A plugin's command chooses its own exit code, which is passed on as it is. */
-async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<Exit | PassedOn> {
-  const { output, messages, config } = surroundings;
+async function dispatch(line: CommandLine, baseContext: BaseContext): Promise<Exit | PassedOn> {
+  const { output, messages, config } = baseContext;
   const isHelpCommand = line.name === "help";
   const name = isHelpCommand ? line.words.find((word) => COMMANDS.some((command) => command.name === word)) : line.name;
   if (name === undefined) {
@@ -81,13 +81,13 @@ async function dispatch(line: CommandLine, surroundings: Surroundings): Promise<
     return isVersion || asksForHelp(line) ? EXIT.ok : EXIT.usage;
   }
   const spec = COMMANDS.find((command) => command.name === name);
-  if (!spec) return { code: await (await import("./commands/plugins.js")).runPluginCommand(name, line, surroundings) };
+  if (!spec) return { code: await (await import("./commands/plugins.js")).runPluginCommand(name, line, baseContext) };
   const parsed = parseCommand(spec, isHelpCommand ? ["--help"] : line.words, config, messages, (text) =>
     output.write(text),
   );
   if (!parsed) return EXIT.ok;
-  surroundings.files.reads(...inputFiles(name, parsed));
-  return (await spec.load())({ ...surroundings, ...parsed } as Context<never>);
+  baseContext.files.reads(...inputFiles(name, parsed));
+  return (await spec.load())({ ...baseContext, ...parsed } as Context<never>);
 }
 
 function asksForHelp({ name, switches }: CommandLine): boolean {

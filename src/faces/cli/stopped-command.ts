@@ -10,7 +10,7 @@ const REPORT_FLAG = /--(?:reporter|reporter-output|junit|sarif|html|json)(?: |$)
 /** `reportStop` for a command line that may itself be the problem, so only its flags for reports are read. */
 export async function reportStopOf(
   line: CommandLine,
-  surroundings: Omit<Context, "args" | "flags">,
+  baseContext: Omit<Context, "args" | "flags">,
   problem: ProblemData,
 ): Promise<void> {
   const spec = COMMANDS.find(({ name }) => name === line.name);
@@ -20,11 +20,11 @@ export async function reportStopOf(
   }));
   const hasReporters = options.some((group) => group.options.some(([flags]) => flags.includes("--junit")));
   if (!spec || !hasReporters || line.switches.has("--list-rules")) return;
-  const { config, messages, files } = surroundings;
+  const { config, messages, files } = baseContext;
   const lenient = { ...spec, arguments: "[words...]", options, allowsUnknownOptions: true };
   const parsed = parseCommand(lenient, line.words, config, messages, () => {});
   if (!parsed) return;
   // Any other word may name an input, as --compare does.
   files.reads(...parsed.args.flatMap((word) => [word, word.slice(word.indexOf("=") + 1)]));
-  await reportStop({ ...surroundings, ...parsed }, problem);
+  await reportStop({ ...baseContext, ...parsed }, problem);
 }

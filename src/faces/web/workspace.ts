@@ -7,7 +7,7 @@ import { Project } from "./project.js";
 import { Runs } from "./runs/runs.js";
 import { Servers } from "./servers/servers.js";
 import type { WebSettings } from "./settings.js";
-import { Journal } from "./traffic/journal.js";
+import { TrafficStore } from "./traffic/traffic-store.js";
 
 export interface WorkspaceOptions {
   folder: string;
@@ -31,7 +31,7 @@ export class Workspace {
   readonly redactor: Redactor;
   readonly language?: string;
   readonly connectOptions: ConnectOptions;
-  readonly journal: Journal;
+  readonly trafficStore: TrafficStore;
   readonly questions = new Questions();
   readonly servers: Servers;
   readonly runs: Runs;
@@ -44,7 +44,7 @@ export class Workspace {
     this.redactor = options.redactor;
     this.language = options.language;
     this.connectOptions = options.connectOptions;
-    this.journal = new Journal(this);
+    this.trafficStore = new TrafficStore(this);
     this.servers = new Servers(this);
     this.runs = new Runs(this.servers);
   }

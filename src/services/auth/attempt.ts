@@ -7,7 +7,7 @@ import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { isSuccess } from "../../wire/transport/http-body.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
 import { explain } from "./explain.js";
-import { type Exchanged, exchange, nullFields } from "./http.js";
+import { exchange, nullFields, type OAuthResponse } from "./http.js";
 
 export type Step = "resource metadata" | "server metadata" | "registration" | "authorization" | "token" | "refresh";
 
@@ -23,7 +23,7 @@ export interface SignInContext {
 export class SignInAttempt {
   step: Step = "resource metadata";
   readonly #lines: string[] = [];
-  #last: Exchanged | undefined;
+  #last: OAuthResponse | undefined;
 
   constructor(
     private readonly target: HttpTarget,
@@ -46,7 +46,7 @@ export class SignInAttempt {
     }
   };
 
-  record(exchanged: Exchanged): void {
+  record(exchanged: OAuthResponse): void {
     const entry: OAuthExchange = { kind: "oauth", step: this.step, ...exchanged };
     const { log } = this.context;
     log.add(log.redactor.data(entry));

@@ -12,7 +12,7 @@ import type { Registration } from "./identity.js";
 const FORMAT = "mcp-workbench-oauth-cache";
 
 /** All that one authorization server has given us. None of it is ever sent to another. */
-export interface Holdings {
+export interface StoredCredentials {
   issuer: string;
   registration?: Registration;
   accessToken?: string;
@@ -38,7 +38,7 @@ export class TokenCache {
       .digest("hex");
   }
 
-  read(): Holdings | undefined {
+  read(): StoredCredentials | undefined {
     const entry = this.#entries()[this.#key];
     const [issuer, renewAt] = [textAt(entry, "issuer"), valueAt(entry, "renewAt")];
     if (issuer === undefined) return undefined;
@@ -52,7 +52,7 @@ export class TokenCache {
     };
   }
 
-  write(holdings: Holdings | undefined): void {
+  write(holdings: StoredCredentials | undefined): void {
     const signIns = { ...this.#entries(), [this.#key]: holdings };
     writeAtomic(this.file, `${stringifyJson({ format: FORMAT, signIns })}\n`, 0o600);
   }

@@ -12,7 +12,7 @@ import type { SignInAttempt } from "./attempt.js";
 import { documentFault, mismatch, refusal } from "./explain.js";
 
 /** Who issues tokens for a server, and what to ask them for. */
-export interface Authority {
+export interface AuthServerInfo {
   issuer: string;
   /** Absent only for a server of 2025-03-26 that relies on the default endpoints. */
   metadata?: AuthorizationServerMetadata;
@@ -26,7 +26,7 @@ export async function discover(
   server: URL,
   { pointer, wanted, known }: { pointer?: URL; wanted?: string; known?: string },
   attempt: SignInAttempt,
-): Promise<Authority> {
+): Promise<AuthServerInfo> {
   attempt.step = "resource metadata";
   const pointedTo = pointer && (await describe(server, pointer, attempt));
   const described = pointedTo ?? (await describe(server, undefined, attempt));

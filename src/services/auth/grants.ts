@@ -14,20 +14,20 @@ import { raiseHint } from "../../base/util/limits.js";
 import type { Browser } from "../../wire/target/remote-settings.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
 import type { SignInAttempt } from "./attempt.js";
-import type { Authority } from "./discovery.js";
+import type { AuthServerInfo } from "./discovery.js";
 import { oauthError, refusal } from "./explain.js";
 import { maskedFields } from "./http.js";
 import type { Identity } from "./identity.js";
 
 export interface GrantRequest {
-  authority: Authority;
+  authority: AuthServerInfo;
   identity: Identity;
   scope?: string;
   attempt: SignInAttempt;
 }
 
 /** Where the person goes, and where they come back. */
-export interface Visit {
+export interface BrowserFlow {
   browser: Browser;
   redirectUri: string;
   /** The redirect, if we listen for it ourselves. */
@@ -35,7 +35,7 @@ export interface Visit {
 }
 
 /** Without PKCE, whoever sees the code can spend it. Some providers have it and do not say so, which a user may know. */
-export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boolean, attempt: SignInAttempt): void {
+export function requirePkce({ issuer, metadata }: AuthServerInfo, isVouchedFor: boolean, attempt: SignInAttempt): void {
   const methods = metadata?.code_challenge_methods_supported;
   if (!metadata || methods?.includes("S256")) return;
   const fault = `${issuer} lists no ${methods ? "S256 in " : ""}code_challenge_methods_supported, so a client must refuse it.`;
@@ -48,7 +48,7 @@ export function requirePkce({ issuer, metadata }: Authority, isVouchedFor: boole
 
 export async function byAuthorizationCode(
   { authority, identity, scope, attempt }: GrantRequest,
-  visit: Visit,
+  visit: BrowserFlow,
 ): Promise<OAuthTokens> {
   const { issuer, metadata, resource } = authority;
   const { redirectUri } = visit;
@@ -113,7 +113,7 @@ export function byRefreshToken(
 
 async function redirectFrom(
   page: URL,
-  { browser, redirectUri, arrival }: Visit,
+  { browser, redirectUri, arrival }: BrowserFlow,
   { context }: SignInAttempt,
 ): Promise<URL> {
   const { signal, log } = context;

@@ -8,7 +8,7 @@ import { isSuccess, readResponse } from "../../wire/transport/http-body.js";
 import { HttpClient } from "../../wire/transport/http-client.js";
 import { refusal } from "./explain.js";
 
-export type Exchanged = Omit<OAuthExchange, "kind" | "step">;
+export type OAuthResponse = Omit<OAuthExchange, "kind" | "step">;
 
 // The redactor knows most secrets by name, but these names are ordinary anywhere else.
 const SECRET_FIELD = /^(?:code|code_verifier|client_assertion|client_secret|refresh_token)$/;
@@ -20,13 +20,13 @@ export async function exchange(
   url: URL,
   init: RequestInit,
   { limits, redactor }: TrafficLog,
-  record: (hop: Exchanged) => void,
+  record: (hop: OAuthResponse) => void,
 ): Promise<Response> {
   const fault = urlFault(url.href);
   if (fault) throw refusal(fault);
   // A log of its own keeps these requests from the wire rules, which are about MCP.
   const log = new TrafficLog({ ...limits, frameBytes: Math.min(limits.frameBytes, LONGEST_BODY) }, redactor);
-  const hops: Exchanged[] = [];
+  const hops: OAuthResponse[] = [];
   const sent =
     init.body instanceof URLSearchParams ? maskedFields(init.body, redactor) : tryParseJson(String(init.body));
   log.listen((entry) => collect(entry, hops, sent));
@@ -73,7 +73,7 @@ function learnIssued(answer: Json | undefined, isGranted: boolean, redactor: Red
     redactor.addSecret(answer.trim());
 }
 
-function collect(entry: TrafficEntry, hops: Exchanged[], body: Json | undefined): void {
+function collect(entry: TrafficEntry, hops: OAuthResponse[], body: Json | undefined): void {
   const hop = hops.at(-1);
   if (entry.kind === "http-request") hops.push({ method: entry.method, url: entry.url, headers: entry.headers, body });
   else if (hop && entry.kind === "http-response") hop.status = entry.status;

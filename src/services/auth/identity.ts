@@ -10,7 +10,7 @@ import { Problem, usageProblem } from "../../base/report/problem.js";
 import { VERSION } from "../../base/util/version.js";
 import type { OAuthSettings } from "../../wire/target/remote-settings.js";
 import type { SignInAttempt } from "./attempt.js";
-import type { Authority } from "./discovery.js";
+import type { AuthServerInfo } from "./discovery.js";
 import { refusal } from "./explain.js";
 
 /** Who we are to an authorization server, in the form that the SDK's functions take. */
@@ -50,7 +50,10 @@ export function suppliedIdentity(settings: OAuthSettings): Identity | undefined 
   };
 }
 
-export function documentIdentity({ clientMetadataUrl }: OAuthSettings, { metadata }: Authority): Identity | undefined {
+export function documentIdentity(
+  { clientMetadataUrl }: OAuthSettings,
+  { metadata }: AuthServerInfo,
+): Identity | undefined {
   if (!clientMetadataUrl || metadata?.client_id_metadata_document_supported !== true) return undefined;
   return { clientInformation: { client_id: clientMetadataUrl } };
 }
@@ -66,7 +69,7 @@ export function registeredIdentity({ clientId, clientSecret, method }: Registrat
 }
 
 export async function register(
-  { issuer, metadata }: Authority,
+  { issuer, metadata }: AuthServerInfo,
   redirectUri: string,
   scope: string | undefined,
   attempt: SignInAttempt,

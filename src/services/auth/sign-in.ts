@@ -6,8 +6,8 @@ import type { HttpTarget } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import type { Challenge } from "../../wire/transport/http-problem.js";
 import { SignInAttempt, type SignInContext } from "./attempt.js";
-import type { Authority } from "./discovery.js";
-import { Wallet } from "./wallet.js";
+import type { AuthServerInfo } from "./discovery.js";
+import { TokenManager } from "./token-manager.js";
 
 /** What was done about a refusal. `shared` means that another request has already brought a new token. */
 export type Remedy = "shared" | "refresh" | "grant" | "step-up";
@@ -28,7 +28,7 @@ const EARLY_RENEWAL_TIMEOUT_MS = 10_000;
 export class SignIn implements Credentials {
   /** Counts the tokens that there have been. */
   generation = 0;
-  readonly #wallet: Wallet;
+  readonly #tokens: TokenManager;
   readonly #warnings = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #waiting = 0;
@@ -47,15 +47,15 @@ export class SignIn implements Credentials {
     private readonly settings: OAuthSettings,
     private readonly browser: Browser,
   ) {
-    this.#wallet = new Wallet(target.url, settings, browser);
+    this.#tokens = new TokenManager(target.url, settings, browser);
   }
 
   async authorization(log: TrafficLog): Promise<string | undefined> {
-    const wallet = this.#wallet;
-    if (wallet.authority && (wallet.held?.renewAt ?? Infinity) <= Date.now()) this.#renewEarly(wallet.authority, log);
+    const tokens = this.#tokens;
+    if (tokens.authority && (tokens.held?.renewAt ?? Infinity) <= Date.now()) this.#renewEarly(tokens.authority, log);
     await this.#renewal;
-    wallet.teach(log.redactor);
-    return wallet.held?.accessToken && `Bearer ${wallet.held.accessToken}`;
+    tokens.teach(log.redactor);
+    return tokens.held?.accessToken && `Bearer ${tokens.held.accessToken}`;
   }
 
   /** The server let a request of this generation in. */
@@ -64,12 +64,12 @@ export class SignIn implements Credentials {
   }
 
   /** Gets a better token, or gives up with advice. A sign-in that fails is thrown. */
-  meet(refusal: Refusal, context: SignInContext): Promise<Remedy | { help?: string }> {
+  handleRefusal(refusal: Refusal, context: SignInContext): Promise<Remedy | { help?: string }> {
     const attempt = this.#attempt(context);
     if (this.#waiting++ === 0 && this.browser.asksAgain) this.#failures.clear();
     const turn = this.#queue.then(async () => {
       await this.#renewal;
-      return this.#meet(refusal, attempt).catch((error: unknown) => {
+      return this.#handleRefusal(refusal, attempt).catch((error: unknown) => {
         throw isRemembered(error, this.#failures) ? error : attempt.failure(error);
       });
     });
@@ -78,28 +78,28 @@ export class SignIn implements Credentials {
   }
 
   forget(): void {
-    this.#wallet.forget();
+    this.#tokens.forget();
     this.#failures.clear();
     this.#hopeless.clear();
     this.#isUnproven = false;
   }
 
-  async #meet(
+  async #handleRefusal(
     { challenge, generation, tried, what }: Refusal,
     attempt: SignInAttempt,
   ): Promise<Remedy | { help?: string }> {
-    const wallet = this.#wallet;
+    const tokens = this.#tokens;
     const parameters = Object.fromEntries(bearerChallenge(challenge.header) ?? []);
     const { error, scope: demanded, resource_metadata: pointer = "" } = parameters;
     const resourceMetadataUrl = URL.canParse(pointer) ? new URL(pointer) : undefined;
     const isStepUp = challenge.status === 403;
     if (isStepUp && error !== "insufficient_scope") return {};
     if (generation !== this.generation) return "shared";
-    const isUntried = isStrictScopeSuperset(demanded, this.#hasGranted ? wallet.held?.scope : undefined);
+    const isUntried = isStrictScopeSuperset(demanded, this.#hasGranted ? tokens.held?.scope : undefined);
     if (isStepUp && (tried.includes("step-up") || !isUntried)) {
       return {
         help: demanded
-          ? `The sign-in asked for "${wallet.held?.scope}", and that was not enough. Check that this user and client may have "${demanded}".`
+          ? `The sign-in asked for "${tokens.held?.scope}", and that was not enough. Check that this user and client may have "${demanded}".`
           : "The server does not say which scope it wants. Name it with --oauth-scope.",
       };
     }
@@ -108,24 +108,24 @@ export class SignIn implements Credentials {
     if (isFutile) return this.#tokenRefused();
 
     // What is left to do must not cross with an early renewal, which would spend the same refresh token.
-    if (wallet.held) wallet.held.renewAt = undefined;
-    const authority = await wallet.discover(resourceMetadataUrl, attempt);
-    if (!isStepUp && !tried.includes("refresh") && (await wallet.refresh(authority, attempt))) {
+    if (tokens.held) tokens.held.renewAt = undefined;
+    const authority = await tokens.discover(resourceMetadataUrl, attempt);
+    if (!isStepUp && !tried.includes("refresh") && (await tokens.refresh(authority, attempt))) {
       this.generation++;
       return "refresh";
     }
-    if (!isStepUp && wallet.needsPerson && this.#hopeless.has(what)) return this.#tokenRefused();
+    if (!isStepUp && tokens.needsPerson && this.#hopeless.has(what)) return this.#tokenRefused();
     const floor = this.settings.scope ?? (demanded || authority.suggestedScope);
     await this.#grant(
       authority,
-      computeScopeUnion(wallet.held?.scope, floor, isStepUp ? demanded : undefined),
+      computeScopeUnion(tokens.held?.scope, floor, isStepUp ? demanded : undefined),
       attempt,
     );
     return isStepUp ? "step-up" : "grant";
   }
 
   #tokenRefused(): { help: string } {
-    const { held, authority } = this.#wallet;
+    const { held, authority } = this.#tokens;
     return {
       help: `The sign-in at ${held?.issuer} succeeded, but the server refuses its token. Check that it expects that issuer and the audience ${authority?.resource}.`,
     };
@@ -138,13 +138,13 @@ export class SignIn implements Credentials {
     });
   }
 
-  async #grant(authority: Authority, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
+  async #grant(authority: AuthServerInfo, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
     const earlier = this.#failures.get(scope);
     if (earlier) throw earlier;
     try {
-      await this.#wallet.grant(authority, scope, attempt);
+      await this.#tokens.grant(authority, scope, attempt);
     } catch (error) {
-      if (!this.#wallet.needsPerson || attempt.step === "registration" || attempt.context.signal?.aborted) throw error;
+      if (!this.#tokens.needsPerson || attempt.step === "registration" || attempt.context.signal?.aborted) throw error;
       const failure = attempt.failure(error);
       this.#failures.set(scope, failure);
       throw failure;
@@ -155,13 +155,13 @@ export class SignIn implements Credentials {
   }
 
   /** Renews a token that is about to expire, if that takes no person. If it fails, the 401 that follows explains. */
-  #renewEarly(authority: Authority, log: TrafficLog): void {
-    const wallet = this.#wallet;
-    if (wallet.held) wallet.held.renewAt = undefined;
+  #renewEarly(authority: AuthServerInfo, log: TrafficLog): void {
+    const tokens = this.#tokens;
+    if (tokens.held) tokens.held.renewAt = undefined;
     const attempt = this.#attempt({ log, timeoutMs: EARLY_RENEWAL_TIMEOUT_MS });
-    const renewal = wallet.needsPerson
-      ? wallet.refresh(authority, attempt)
-      : wallet.grant(authority, wallet.held?.scope, attempt);
+    const renewal = tokens.needsPerson
+      ? tokens.refresh(authority, attempt)
+      : tokens.grant(authority, tokens.held?.scope, attempt);
     this.#renewal = renewal.then(
       (outcome) => {
         if (outcome !== false) this.generation++;

@@ -36,12 +36,12 @@ export class Access {
         if (isProblem(error, "rpc-error") || challenge?.status === 403) this.#signIn.accepted(generation);
         if (!challenge || !isProblem(error) || tried.length >= MOST_REMEDIES) throw error;
         const { timeoutMs } = this.settings;
-        const meet = (signal?: AbortSignal): Promise<Remedy | { help?: string }> =>
-          this.#signIn.meet(
+        const handleRefusal = (signal?: AbortSignal): Promise<Remedy | { help?: string }> =>
+          this.#signIn.handleRefusal(
             { challenge, generation, tried, what: call?.what },
             { log: this.channel.log, timeoutMs, signal },
           );
-        const remedy = await (call ? call.offTheClock(meet) : meet(this.settings.signal));
+        const remedy = await (call ? call.withClockPaused(handleRefusal) : handleRefusal(this.settings.signal));
         if (typeof remedy !== "string") throw withHelp(error, remedy.help);
         tried.push(remedy);
       }

@@ -68,7 +68,7 @@ export class Call {
   }
 
   /** Does what the server is not to blame for, such as a sign-in, with the clock stopped. */
-  async offTheClock<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async withClockPaused<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.failure) throw this.failure;
     const [resume, abandoned] = [this.pause(), new AbortController()];
     this.onAbandon = () => abandoned.abort();

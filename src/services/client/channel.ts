@@ -43,7 +43,7 @@ interface Pending {
 }
 
 // A cancellation is a courtesy, and a stream should end soon after its answer: neither is worth a long wait.
-const COURTESY_MS = 1000;
+const GRACE_MS = 1000;
 const MOST_ABANDONED = 10_000;
 
 /** JSON-RPC over a transport: pairs answers with requests, and settles every request whatever happens. */
@@ -164,7 +164,7 @@ export class Channel {
 
   #cancel(requestId: number, { message }: Problem, headers: Outgoing["headers"]): void {
     const notification = { method: "notifications/cancelled", params: { requestId, reason: message }, headers };
-    const sent = this.notify(notification, AbortSignal.timeout(COURTESY_MS))
+    const sent = this.notify(notification, AbortSignal.timeout(GRACE_MS))
       .catch(() => {})
       .finally(() => this.#courtesies.delete(sent));
     this.#courtesies.add(sent);
@@ -213,5 +213,5 @@ export class Channel {
 
 /** Apart from the request, so that the timer does not keep that and its result alive. */
 function closeSoon(response: AbortController): void {
-  setTimeout(() => response.abort(), COURTESY_MS).unref();
+  setTimeout(() => response.abort(), GRACE_MS).unref();
 }

@@ -14,7 +14,7 @@ import { Catalogue, type Listing } from "./catalogue.js";
 import type { Fixtures } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
 import type { Agreement } from "./opening.js";
-import { Performer } from "./perform.js";
+import { RequestRunner } from "./request-runner.js";
 import type { Session } from "./session.js";
 import { type Interest, type Subscription, subscribe } from "./subscriptions.js";
 import { ToolLookup } from "./tool-lookup.js";
@@ -30,7 +30,7 @@ export class Connection {
   readonly #watcher: WireWatcher;
   readonly #catalogue: Catalogue;
   readonly #lookup: ToolLookup;
-  readonly #performer: Performer;
+  readonly #runner: RequestRunner;
   readonly #found = new Listeners<[Finding, SourceRequest | undefined]>();
 
   /** Use `connect`. */
@@ -40,7 +40,7 @@ export class Connection {
     session.findings.onFound = (finding, sourceRequest) => this.#found.emit([finding, sourceRequest]);
     this.#catalogue = new Catalogue(session);
     this.#lookup = new ToolLookup(session, this.#catalogue);
-    this.#performer = new Performer(session, this.#catalogue, this.#lookup);
+    this.#runner = new RequestRunner(session, this.#catalogue, this.#lookup);
   }
 
   get info(): ConnectionInfo {
@@ -88,7 +88,7 @@ export class Connection {
     } catch (error) {
       return Promise.reject(error);
     }
-    return this.#performer.perform(method, params, options);
+    return this.#runner.perform(method, params, options);
   }
 
   /** One request and its own answer, with no check before it and no round trip after it. */

@@ -19,7 +19,12 @@ export function versionHeader(revision: Revision): Record<string, string> {
 }
 
 /** Dresses a request as its revision requires. What the caller put in `_meta` wins. */
-export function envelop(method: string, params: Json | undefined, revision: Revision, identity: Identity): Outgoing {
+export function withEnvelope(
+  method: string,
+  params: Json | undefined,
+  revision: Revision,
+  identity: Identity,
+): Outgoing {
   const headers = versionHeader(revision);
   if (revision !== STATELESS) return { method, params, headers };
   const fields = params ?? {};

@@ -8,7 +8,7 @@ import type { TransportName } from "../../wire/target/target.js";
 import { badResponse, rpcErrorOf } from "./answers.js";
 import { Call } from "./call.js";
 import type { Channel, Outgoing } from "./channel.js";
-import { envelop, type Identity, versionHeader } from "./envelope.js";
+import { type Identity, versionHeader, withEnvelope } from "./envelope.js";
 
 /** What a server said of itself when the connection opened. */
 export interface Agreement {
@@ -58,7 +58,7 @@ export class Opening {
 
   async discover(): Promise<Agreement> {
     const ask = (): Promise<JsonObject> =>
-      this.#request(envelop("server/discover", undefined, STATELESS, this.identity));
+      this.#request(withEnvelope("server/discover", undefined, STATELESS, this.identity));
     // A refusal may offer the very revision that it refused, as when a fleet is half upgraded. That earns one more try.
     const result = await ask().catch((error: unknown) =>
       listAt(rpcErrorOf(error), "data", "supported").includes(STATELESS) ? ask() : Promise.reject(error),
@@ -76,7 +76,7 @@ export class Opening {
    * to that era, so an `initialize` queued behind it is refused and the process stays usable.
    */
   preferStateless(): void {
-    this.#request(envelop("ping", undefined, STATELESS, this.identity)).catch(() => {});
+    this.#request(withEnvelope("ping", undefined, STATELESS, this.identity)).catch(() => {});
   }
 
   /** Sends `initialize`. The handshake is whole only after `confirm`. */

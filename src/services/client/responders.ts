@@ -13,7 +13,7 @@ export interface Responders {
   elicitation?: Responder;
 }
 
-interface Inquiry {
+interface PendingQuestion {
   /** Of the server's request, if it came as one. */
   id?: unknown;
   /** The calls that may be waiting for the answer. */
@@ -22,24 +22,24 @@ interface Inquiry {
 }
 
 /** The requests that responders are working on. Meanwhile the clocks of the calls that wait for them stand still. */
-export class Inquiries {
-  readonly #open = new Set<Inquiry>();
+export class PendingQuestions {
+  readonly #open = new Set<PendingQuestion>();
 
   /** Resolves with nothing if no answer is to be sent, and with an error if all of `calls` were given up. */
   async put(responder: Responder, params: JsonObject, calls: Iterable<Call>, id?: unknown): Promise<Reply | undefined> {
-    const inquiry: Inquiry = { id, calls: new Set(calls), withdrawal: new AbortController() };
-    const { signal } = inquiry.withdrawal;
-    const resumes = [...inquiry.calls].map((call) => call.pause());
+    const pendingQuestion: PendingQuestion = { id, calls: new Set(calls), withdrawal: new AbortController() };
+    const { signal } = pendingQuestion.withdrawal;
+    const resumes = [...pendingQuestion.calls].map((call) => call.pause());
     const withdrawn = new Promise<Reply | undefined>((resolve) => {
       signal.addEventListener("abort", () => resolve(signal.reason === GIVEN_UP ? failure(GIVEN_UP) : undefined));
     });
-    this.#open.add(inquiry);
+    this.#open.add(pendingQuestion);
     try {
       return await Promise.race([withdrawn, responder(params, signal)]);
     } catch (error) {
       return failure(messageOf(error));
     } finally {
-      this.#open.delete(inquiry);
+      this.#open.delete(pendingQuestion);
       for (const resume of resumes) resume();
     }
   }

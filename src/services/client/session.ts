@@ -11,12 +11,12 @@ import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import type { Access } from "./access.js";
 import { Call, type CallOptions, type Timeouts } from "./call.js";
 import { Channel } from "./channel.js";
-import { envelop, type Identity, versionHeader } from "./envelope.js";
+import { type Identity, versionHeader, withEnvelope } from "./envelope.js";
 import { type Fixtures, hasFixtureFor, type Reply, replyTo } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
 import { negotiate, type ProtocolChoice } from "./negotiate.js";
 import { type Agreement, Opening } from "./opening.js";
-import { Inquiries, type Responder, type Responders } from "./responders.js";
+import { PendingQuestions, type Responder, type Responders } from "./responders.js";
 
 export interface SessionSettings extends Timeouts {
   identity: Identity;
@@ -36,7 +36,7 @@ export class Session {
   /** What has to be said again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
   readonly #calls = new ChurnMap<Call, Call>();
-  readonly #inquiries = new Inquiries();
+  readonly #pendingQuestions = new PendingQuestions();
   #agreement: Agreement | undefined;
   #access: Access | undefined;
   /** Absent after a renewal that failed, so that the next request tries again. */
@@ -53,7 +53,7 @@ export class Session {
       notification: (message) => this.notifications.emit(message),
       request: (id, message) => this.#onRequest(id, message),
     });
-    this.notifications.add((message) => this.#inquiries.notified(message));
+    this.notifications.add((message) => this.#pendingQuestions.notified(message));
   }
 
   get agreement(): Agreement {
@@ -103,7 +103,7 @@ export class Session {
   end(call: Call): void {
     this.#calls.delete(call);
     call.end();
-    this.#inquiries.callEnded(call, call.failure !== undefined || this.channel.ended !== undefined);
+    this.#pendingQuestions.callEnded(call, call.failure !== undefined || this.channel.ended !== undefined);
   }
 
   /** Runs `work` under the clock of one call. */
@@ -159,7 +159,7 @@ export class Session {
     call: Call,
     headers?: Record<string, string>,
   ): Promise<JsonObject> {
-    const outgoing = envelop(method, params, this.agreement.protocolVersion, this.settings.identity);
+    const outgoing = withEnvelope(method, params, this.agreement.protocolVersion, this.settings.identity);
     if (headers) outgoing.headers = { ...outgoing.headers, ...headers };
     return this.channel.request(outgoing, call);
   }
@@ -169,9 +169,9 @@ export class Session {
     this.requests.emit(message);
     const responder = this.#responderFor(message);
     if (!responder) return this.#cannedReply(message);
-    const reply = await call.offTheClock((abandoned) => {
+    const reply = await call.withClockPaused((abandoned) => {
       abandoned.addEventListener("abort", () => this.withdrawQuestions(call));
-      return this.#inquiries.put(responder, message.params, [call]);
+      return this.#pendingQuestions.put(responder, message.params, [call]);
     });
     if (call.failure || !reply) throw call.failure ?? this.channel.ended;
     return reply;
@@ -179,7 +179,7 @@ export class Session {
 
   /** Tells the responders that this call no longer wants their answers. */
   withdrawQuestions(call: Call): void {
-    this.#inquiries.callEnded(call, true);
+    this.#pendingQuestions.callEnded(call, true);
   }
 
   found(rule: RuleId, details: FindingDetails): void {
@@ -187,7 +187,7 @@ export class Session {
   }
 
   close(): Promise<void> {
-    this.#inquiries.close();
+    this.#pendingQuestions.close();
     return this.channel.close(this.#headers());
   }
 
@@ -197,7 +197,7 @@ export class Session {
     this.requests.emit(message);
     const respond = (reply?: Reply): void => reply && this.channel.respond(id, reply, this.#headers());
     const responder = this.#responderFor(message);
-    if (responder) void this.#inquiries.put(responder, message.params, this.#calls.values(), id).then(respond);
+    if (responder) void this.#pendingQuestions.put(responder, message.params, this.#calls.values(), id).then(respond);
     else respond(this.#cannedReply(message));
     return true;
   }

@@ -3,7 +3,7 @@ import type { TrafficEntry } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { RuleId } from "./rules/index.js";
 import { Conversation } from "./wire-rules/conversation.js";
-import { Judge, type Verdicts } from "./wire-rules/judge.js";
+import { type FindingSink, Judge } from "./wire-rules/judge.js";
 import { Reader } from "./wire-rules/reader.js";
 import type { Recording } from "./wire-rules/recording.js";
 
@@ -11,21 +11,21 @@ import type { Recording } from "./wire-rules/recording.js";
 export class WireWatcher {
   /** That of the latest `open`. */
   conversation: Conversation | undefined;
-  readonly #verdicts: Verdicts;
+  readonly #sink: FindingSink;
   #reader: Reader | undefined;
 
   constructor(
     private readonly log: TrafficLog,
     findings: Findings,
     private readonly recording?: Recording,
-    onFound?: Verdicts["onFound"],
+    onFound?: FindingSink["onFound"],
   ) {
-    this.#verdicts = { findings, exercised: new Set(), pending: new Set(), onFound };
+    this.#sink = { findings, exercised: new Set(), pending: new Set(), onFound };
   }
 
   /** The rules that had something to judge. */
   get exercised(): ReadonlySet<RuleId> {
-    return this.#verdicts.exercised;
+    return this.#sink.exercised;
   }
 
   /** Resolves when all that was seen has been judged, including what is at fault only because nothing followed it. */
@@ -36,7 +36,7 @@ export class WireWatcher {
 
   /** Like `settled`, for a connection that goes on: what may still follow is not yet missed. */
   async caughtUp(): Promise<void> {
-    await Promise.all(this.#verdicts.pending);
+    await Promise.all(this.#sink.pending);
   }
 
   see(entry: TrafficEntry): void {
@@ -45,7 +45,7 @@ export class WireWatcher {
       this.#reader?.finish();
       this.conversation = new Conversation(transport);
       this.#reader = new Reader(
-        new Judge(this.log, transport, this.#verdicts, this.recording),
+        new Judge(this.log, transport, this.#sink, this.recording),
         this.conversation,
         entry.target,
       );

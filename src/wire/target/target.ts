@@ -1,4 +1,4 @@
-import { layOver } from "../../base/files/shape/environment.js";
+import { mergeEnvironment } from "../../base/files/shape/environment.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { type Setting, settingsOfArguments } from "../../base/secrets/settings.js";
 import { shellLine } from "../../base/text/escape.js";
@@ -62,9 +62,9 @@ export function basicAuthorization({ username, password }: URL): string | undefi
 
 /** The variables that the server starts with. */
 export function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv {
-  if (!minimalEnv) return layOver(process.env, env);
+  if (!minimalEnv) return mergeEnvironment(process.env, env);
   const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
-  return layOver(Object.fromEntries(inherited), env);
+  return mergeEnvironment(Object.fromEntries(inherited), env);
 }
 
 /** What the target itself gives its server, by where it goes. A server that we start inherits variables besides. */

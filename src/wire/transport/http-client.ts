@@ -20,7 +20,7 @@ export interface HttpRequest {
   signal?: AbortSignal;
   repeatable?: boolean;
   /** A redirect is the response, since the body holds credentials. */
-  staysPut?: boolean;
+  noRedirects?: boolean;
 }
 
 export interface HttpResponse {
@@ -54,7 +54,7 @@ export class HttpClient {
     for (let hops = 0; ; hops++) {
       const response = await this.#exchange({ ...request, url }, url.origin === request.url.origin);
       const { statusCode = 0, headers } = response.message;
-      if (request.staysPut || ![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) {
+      if (request.noRedirects || ![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) {
         return hops === 0 ? response : { ...response, redirectedFrom: request.url };
       }
       response.message.destroy();

@@ -42,7 +42,7 @@ export class ProxyServer {
       // The user chose the proxy, so it may be private even when nothing else may.
       const socket = await this.dialer.open(this.url, false);
       if (this.url.protocol === "http:") return socket;
-      return await (await import("./tls.js")).securer(this.dialer.settings, false)(socket, this.url);
+      return await (await import("./tls.js")).tlsWrapper(this.dialer.settings, false)(socket, this.url);
     } catch (error) {
       throw this.#failure("cannot be reached", "Check the proxy's address.", error);
     }

@@ -19,7 +19,7 @@ export async function routeTo(url: URL, dialer: Dialer, showsCertificate: boolea
   const { settings } = dialer;
   const named = namedProxy(url, settings);
   const proxy = named && (await import("./proxy.js")).proxyFor(url, named, dialer);
-  const secure = url.protocol === "https:" && (await import("./tls.js")).securer(settings, showsCertificate);
+  const secure = url.protocol === "https:" && (await import("./tls.js")).tlsWrapper(settings, showsCertificate);
   const open = async (): Promise<Socket> => {
     if (!secure) return proxy ? proxy.open() : dialer.open(url);
     return secure(await (proxy ? proxy.tunnel() : dialer.open(url)), url);

@@ -8,7 +8,7 @@ import type { NetworkSettings } from "../target/remote-settings.js";
 import { hostOf } from "./dialer.js";
 
 /** Reads the files that the settings name, and gives a function that puts a socket under TLS. */
-export function securer(
+export function tlsWrapper(
   settings: NetworkSettings,
   showsCertificate: boolean,
 ): (socket: Socket, url: URL) => Promise<Socket> {

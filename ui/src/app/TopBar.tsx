@@ -49,7 +49,7 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
               key={name}
               href={linkTo({ view: name })}
               aria-current={name === view ? "page" : undefined}
-              ref={name === view ? bringIntoSight : undefined}
+              ref={name === view ? scrollIntoView : undefined}
             >
               {common.views[name]} <Count view={name} server={current} />
             </a>
@@ -66,7 +66,7 @@ function ServerTab({ server, view, isCurrent }: { server: ServerView; view: View
   const remove = useAction(() => call("servers.remove", { serverId: server.id }));
   const href = linkTo({ view: view === "connect" ? "tools" : view, server: server.id });
   return (
-    <div className="server-tab" ref={isCurrent ? bringIntoSight : undefined}>
+    <div className="server-tab" ref={isCurrent ? scrollIntoView : undefined}>
       <a className="row" href={href} title={server.address} aria-current={isCurrent || undefined}>
         <StateDot server={server} />
         <span className="ellipsis">{server.name}</span>
@@ -113,7 +113,7 @@ function Preferences({ canDock }: { canDock: boolean }): ReactNode {
 }
 
 /** In a narrow window the tabs scroll. It does so again when the bar or the tabs before this one change their width. */
-function bringIntoSight(tab: HTMLElement | null): () => void {
+function scrollIntoView(tab: HTMLElement | null): () => void {
   const bar = tab?.parentElement;
   const observer = new ResizeObserver(() => tab?.scrollIntoView({ block: "nearest", inline: "nearest" }));
   for (const element of bar ? [bar, ...bar.children] : []) observer.observe(element);

@@ -3,7 +3,7 @@ import type { Json } from "../../../src/base/json/value.js";
 import { Store } from "./store.js";
 
 /** `local` lasts and is shared by all tabs. `session` is one tab's, and ends with it. */
-export type Place = "local" | "session";
+export type StorageArea = "local" | "session";
 
 /** Turns whatever is stored, perhaps by another version or program, into a usable value. */
 export type Reader<T> = (stored: Json | undefined) => T;
@@ -11,23 +11,23 @@ export type Reader<T> = (stored: Json | undefined) => T;
 const stores = new Map<string, unknown>();
 
 /** A store that survives a reload, as JSON. The same key always gives the same store. */
-export function stored<T>(key: string, read: Reader<T>, place: Place = "local"): Store<T> {
-  const known = stores.get(`${place} ${key}`) as Store<T> | undefined;
+export function stored<T>(key: string, read: Reader<T>, area: StorageArea = "local"): Store<T> {
+  const known = stores.get(`${area} ${key}`) as Store<T> | undefined;
   if (known) return known;
   const load = (): T => {
-    const text = readItem(key, place);
+    const text = readItem(key, area);
     return read(text === undefined ? undefined : parseStored(text));
   };
   const store = new Store(load());
   let isLoading = false;
-  store.subscribe(() => isLoading || writeItem(key, store.get(), place));
+  store.subscribe(() => isLoading || writeItem(key, store.get(), area));
   addEventListener("storage", (event) => {
-    if (place !== "local" || event.key !== key) return;
+    if (area !== "local" || event.key !== key) return;
     isLoading = true;
     store.set(load());
     isLoading = false;
   });
-  stores.set(`${place} ${key}`, store);
+  stores.set(`${area} ${key}`, store);
   return store;
 }
 
@@ -48,17 +48,17 @@ function parseStored(text: string): Json {
 
 // Storage may be full or forbidden. The app then works on without it.
 
-function readItem(key: string, place: Place): string | undefined {
+function readItem(key: string, area: StorageArea): string | undefined {
   try {
-    return window[`${place}Storage`].getItem(key) ?? undefined;
+    return window[`${area}Storage`].getItem(key) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-function writeItem(key: string, value: unknown, place: Place): void {
+function writeItem(key: string, value: unknown, area: StorageArea): void {
   try {
-    if (value === undefined) window[`${place}Storage`].removeItem(key);
-    else window[`${place}Storage`].setItem(key, stringifyJson(value));
+    if (value === undefined) window[`${area}Storage`].removeItem(key);
+    else window[`${area}Storage`].setItem(key, stringifyJson(value));
   } catch {}
 }

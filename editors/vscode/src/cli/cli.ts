@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { CancellationError, type CancellationToken, type Uri, workspace } from "vscode";
-import { layOver } from "../../../../src/base/files/shape/environment.js";
+import { mergeEnvironment } from "../../../../src/base/files/shape/environment.js";
 import { Problem } from "../../../../src/base/report/problem.js";
 import { browserCommand } from "../../../../src/services/auth/browser.js";
 import { output } from "../output.js";
@@ -37,7 +37,7 @@ export function requireCommand(file?: Uri): string {
   const { cliPath, env } = settingsFor(file);
   const root = folderFor(file);
   const from = file ? dirname(file.fsPath) : root;
-  const command = locateCommand(cliPath, { root, from, env: layOver(process.env, env) });
+  const command = locateCommand(cliPath, { root, from, env: mergeEnvironment(process.env, env) });
   if (command) return command;
   const path = pathIn(cliPath, root);
   throw new Unavailable(`${path ? text.noSuchFile(path) : text.notFound(cliPath)} ${text.howToInstall}`, {
@@ -50,7 +50,7 @@ export function requireCommand(file?: Uri): string {
 export function start(args: string[], file?: Uri, token?: CancellationToken): Invocation {
   const command = requireCommand(file);
   // With no terminal, the command signs in only through a browser that is named.
-  const env = layOver({ BROWSER: browserCommand().join(" "), ...process.env }, settingsFor(file).env);
+  const env = mergeEnvironment({ BROWSER: browserCommand().join(" "), ...process.env }, settingsFor(file).env);
   const invocation = new Invocation({ command, args: [...args, "--json"], cwd: folderFor(file), env });
   const cancellation = token?.onCancellationRequested(() => invocation.stop());
   running.add(invocation);

@@ -9,8 +9,8 @@ import {
 import { printableLine } from "../../../../src/services/reporters/common/printable.js";
 import type { SuiteFile, Suites } from "../suites/suites.js";
 import { describe } from "./explain.js";
+import { locationOf } from "./location.js";
 import type { Outcome } from "./outcome.js";
-import { placeOf } from "./place.js";
 import type { Results } from "./results.js";
 
 const LONGEST_PART = 600;
@@ -34,7 +34,7 @@ export function showProblems(suites: Suites, results: Results): Disposable {
     const distinct = new Map<string, [Uri, Diagnostic[]]>();
     for (const file of suites.all) {
       for (const remark of [...ofFile(file), ...ofOutcome(results.get(file.uri)?.outcome)]) {
-        const { uri, range } = placeOf(remark.explanation.location, file);
+        const { uri, range } = locationOf(remark.explanation.location, file);
         const { explanation, testId, level } = remark;
         const message = `${testId ? `[${printableLine(testId, 200)}] ` : ""}${describe(explanation, LONGEST_PART)}`;
         const diagnostic = new Diagnostic(range, message, SEVERITIES[level]);

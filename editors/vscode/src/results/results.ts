@@ -1,5 +1,5 @@
 import { Disposable, EventEmitter, type Uri } from "vscode";
-import { type Place, trackLines } from "../track-lines.js";
+import { type TrackedLine, trackLines } from "../track-lines.js";
 import { locationsOf, type Outcome } from "./outcome.js";
 
 export interface Entry {
@@ -48,7 +48,7 @@ export class Results implements Disposable {
     Disposable.from(this.#edits, this.#changed, this.#moved).dispose();
   }
 
-  #placesIn(uri: Uri): Place[] {
+  #placesIn(uri: Uri): TrackedLine[] {
     const outcome = this.get(uri)?.outcome;
     return outcome ? locationsOf(outcome).filter(({ file }) => file === uri.fsPath) : [];
   }

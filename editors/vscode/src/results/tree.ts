@@ -12,7 +12,7 @@ import {
 import { clip, printableLine } from "../../../../src/services/reporters/common/printable.js";
 import type { Suites } from "../suites/suites.js";
 import { text } from "../text.js";
-import { placeOf } from "./place.js";
+import { locationOf } from "./location.js";
 import type { Entry, Results } from "./results.js";
 import { outcomeRow, type Row } from "./rows.js";
 
@@ -57,7 +57,7 @@ export function showTree(suites: Suites, results: Results): Disposable {
   });
   // The place is worked out at the click, since edits move it.
   const reveal = (row: Row, uri: Uri): Thenable<unknown> => {
-    const place = placeOf(row.location, suites.get(uri) ?? { uri });
+    const place = locationOf(row.location, suites.get(uri) ?? { uri });
     return window.showTextDocument(place.uri, { selection: place.range, preserveFocus: true });
   };
   return Disposable.from(

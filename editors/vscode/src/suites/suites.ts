@@ -5,7 +5,7 @@ import { isProblem, type ProblemData, problemsOf } from "../../../../src/base/re
 import { readOutline } from "../cli/answers.js";
 import { validate } from "../cli/cli.js";
 import { settingsFor } from "../settings.js";
-import { type Place, trackLines } from "../track-lines.js";
+import { type TrackedLine, trackLines } from "../track-lines.js";
 import { isSuiteText } from "./recognise.js";
 
 export interface SuiteFile {
@@ -100,7 +100,7 @@ export class Suites implements Disposable {
   }
 }
 
-function placesOf(file: SuiteFile | undefined): Place[] {
+function placesOf(file: SuiteFile | undefined): TrackedLine[] {
   const { tests = [], warnings = [], server } = file?.outline ?? {};
   const remarks = [...warnings, ...problemsOf(file?.problem)].flatMap(({ location }) => location ?? []);
   return [

@@ -2,7 +2,7 @@ import { Disposable, type TestItem, type TestRunRequest, TestTag, tests, type Ur
 import type { OutlinedTest } from "../../../../src/base/report/outline.js";
 import { groupBy } from "../../../../src/base/util/group-by.js";
 import { printableLine } from "../../../../src/services/reporters/common/printable.js";
-import { lineRange } from "../results/place.js";
+import { lineRange } from "../results/location.js";
 import type { SuiteFile, Suites } from "../suites/suites.js";
 
 /** A suite to run: all of it, or the tests with these ids. */

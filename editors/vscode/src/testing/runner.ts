@@ -9,7 +9,7 @@ import {
 } from "vscode";
 import { usageProblem } from "../../../../src/base/report/problem.js";
 import type { Report } from "../../../../src/base/report/report.js";
-import { Turns } from "../../../../src/base/util/turns.js";
+import { SerialQueue } from "../../../../src/base/util/serial-queue.js";
 import { readReport } from "../cli/answers.js";
 import { ask, requireCommand } from "../cli/cli.js";
 import { output } from "../output.js";
@@ -20,7 +20,7 @@ import { settingsFor } from "../settings.js";
 import { documentOf, type Suites } from "../suites/suites.js";
 import { plain, text } from "../text.js";
 import type { Job, TestItems } from "./items.js";
-import { reportVerdicts } from "./verdicts.js";
+import { reportResults } from "./report-results.js";
 
 export interface RunOptions {
   token: CancellationToken;
@@ -32,7 +32,7 @@ export interface RunOptions {
 
 /** Runs suites and tells every view, wherever the run began. */
 export class Runner {
-  readonly #turns = new Turns();
+  readonly #queue = new SerialQueue();
 
   constructor(
     private readonly suites: Suites,
@@ -63,7 +63,7 @@ export class Runner {
       for (const job of jobs.slice(outcomes.length)) for (const item of this.#chosen(job)) run.skipped(item);
     };
     // Runs take turns, since they may share a server's data and the snapshot files.
-    await this.#turns.take(work).finally(() => run.end());
+    await this.#queue.take(work).finally(() => run.end());
     return { outcomes, isCancelled: either.token.isCancellationRequested };
   }
 
@@ -88,7 +88,7 @@ export class Runner {
     output.appendLine(report ? drawOutcome(outcome, plain) : `${uri.fsPath}\n${drawOutcome(outcome, plain)}`);
     const [file, fileItem] = [this.suites.get(uri), this.items.fileItem(uri)];
     if (file && fileItem)
-      reportVerdicts(run, { file, fileItem, leaves: this.items.leaves(uri), chosen: this.#chosen(job) }, outcome);
+      reportResults(run, { file, fileItem, leaves: this.items.leaves(uri), chosen: this.#chosen(job) }, outcome);
     return outcome;
   }
 

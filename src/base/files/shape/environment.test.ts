@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { layOver, spellingIn } from "./environment.js";
+import { mergeEnvironment, spellingIn } from "./environment.js";
 
 test("a variable replaces one of another case only on Windows", () => {
   const [inherited, own] = [
     { PATH: "old", Temp: "old" },
     { Path: "new", TEMP: "new" },
   ];
-  expect(layOver(inherited, own, "win32")).toEqual({ PATH: "new", Temp: "new" });
-  expect(layOver(inherited, own, "darwin")).toEqual({ ...inherited, ...own });
+  expect(mergeEnvironment(inherited, own, "win32")).toEqual({ PATH: "new", Temp: "new" });
+  expect(mergeEnvironment(inherited, own, "darwin")).toEqual({ ...inherited, ...own });
 });
 
 test("a name is found in another case only on Windows", () => {

@@ -5,7 +5,7 @@ export function spellingIn(variables: object, name: string, platform: NodeJS.Pla
 }
 
 /** Of two spellings of one name, Node on Windows passes on the first in sort order, and not the one laid over. */
-export function layOver(
+export function mergeEnvironment(
   inherited: NodeJS.ProcessEnv,
   own: Record<string, string> = {},
   platform: NodeJS.Platform = process.platform,

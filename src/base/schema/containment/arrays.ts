@@ -3,35 +3,37 @@ import { plural } from "../../text/escape.js";
 import { sizeRange } from "../generate/kind.js";
 import { itemSchema } from "../model/resolve.js";
 import { type Case, schemaOf } from "./cases.js";
-import { type Gap, gapMaker, itemSpot, lifted, type Prover, type TypeRule } from "./gap.js";
+import { itemLocation, lifted, type Mismatch, mismatchMaker, type Prover, type TypeRule } from "./mismatch.js";
 import { sameSchema } from "./same.js";
 
-export const arrayGaps: TypeRule = (inner, outer, spot, prover) => {
-  const gap = gapMaker(inner, spot, prover);
+export const arrayGaps: TypeRule = (inner, outer, location, prover) => {
+  const mismatch = mismatchMaker(inner, location, prover);
   const [least, most] = lengthRange(inner.parts);
   const [minItems, maxItems] = lengthRange([outer]);
-  const gaps: Gap[] = [];
+  const mismatches: Mismatch[] = [];
   if (least < minItems) {
-    gaps.push(gap("minItems", minItems === 1 ? "empty" : `shorter than ${minItems} items`, { maxItems: minItems - 1 }));
+    mismatches.push(
+      mismatch("minItems", minItems === 1 ? "empty" : `shorter than ${minItems} items`, { maxItems: minItems - 1 }),
+    );
   }
   if (most > maxItems)
-    gaps.push(gap("maxItems", `longer than ${plural(maxItems, "item")}`, { minItems: maxItems + 1 }));
+    mismatches.push(mismatch("maxItems", `longer than ${plural(maxItems, "item")}`, { minItems: maxItems + 1 }));
   if (outer.uniqueItems && !inner.merged.uniqueItems && most > 1) {
     const breach = { minItems: 2, not: { uniqueItems: true } };
-    gaps.push(gap("uniqueItems", "a list with a repeated item", breach));
+    mismatches.push(mismatch("uniqueItems", "a list with a repeated item", breach));
   }
   const { contains, minContains, maxContains } = outer;
   if (contains !== undefined && !inner.parts.some((part) => containsAsMuch(part, outer, prover))) {
     const breach = { not: { contains, minContains, maxContains } };
-    gaps.push(gap("contains", 'a list that does not satisfy "contains"', breach));
+    mismatches.push(mismatch("contains", 'a list that does not satisfy "contains"', breach));
   }
   const slots = Math.max(...[outer, ...inner.parts].map(({ prefixItems }) => listAt(prefixItems).length));
   for (let index = 0; index <= slots && index < Math.min(most, maxItems); index++) {
-    const place = itemSpot(spot, index < slots ? index : undefined);
-    const found = prover.gaps(slotOf(inner, index), itemSchema(outer, index) ?? true, place);
-    gaps.push(...found.map((each) => lifted(each, (item) => holding(inner, index, item, slots, prover))));
+    const place = itemLocation(location, index < slots ? index : undefined);
+    const found = prover.mismatches(slotOf(inner, index), itemSchema(outer, index) ?? true, place);
+    mismatches.push(...found.map((each) => lifted(each, (item) => holding(inner, index, item, slots, prover))));
   }
-  return gaps;
+  return mismatches;
 };
 
 /** A slot that allows nothing ends a list, as `maxItems` does. */

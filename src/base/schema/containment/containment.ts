@@ -4,15 +4,23 @@ import { fitsOutline } from "../model/formats.js";
 import { declaredTypes, hasType, type TypeName } from "../model/types.js";
 import { showChoices } from "../model/violation.js";
 import { compileParts, type PartValidator } from "../validate.js";
-import { fewValues, listedValues } from "./apart.js";
 import { arrayGaps } from "./arrays.js";
 import { type Case, casesOf, TooComplexError } from "./cases.js";
-import { type Gap, gapMaker, type Prover, type Spot, type TypeRule, WHOLE, where } from "./gap.js";
+import { fewValues, listedValues } from "./disjoint.js";
+import {
+  type Mismatch,
+  mismatchMaker,
+  type Prover,
+  type TypeRule,
+  type ValueLocation,
+  WHOLE,
+  where,
+} from "./mismatch.js";
 import { isWhole, numberGaps } from "./numbers.js";
 import { leavesNoKey, objectGaps } from "./objects.js";
 import { sameSchema, unwrap } from "./same.js";
 import { matchesOnly, stringGaps } from "./strings.js";
-import { choiceGaps } from "./unions.js";
+import { choiceMismatches } from "./unions.js";
 
 const MOST_STEPS = 50_000;
 const MOST_DEPTH = 200;
@@ -65,7 +73,7 @@ export class Containment implements Prover {
     return value;
   }
 
-  gaps(given: Json[], asked: Json, spot: Spot): Gap[] {
+  mismatches(given: Json[], asked: Json, location: ValueLocation): Mismatch[] {
     const outer = unwrap(asked) ?? true;
     if (outer === true || given.some((schema) => sameSchema(schema, outer))) return [];
     const inner = [...new Set(given.map((schema) => unwrap(schema) ?? true))];
@@ -74,62 +82,64 @@ export class Containment implements Prover {
       other.length === question.length && other.every((schema, index) => schema === question[index]);
     if (this.#open.some(isSame)) return [];
     this.#open.push(question);
-    const gaps = casesOf(inner).flatMap((each) => this.#cover(each, outer, spot));
+    const mismatches = casesOf(inner).flatMap((each) => this.#cover(each, outer, location));
     this.#open.pop();
     // The caller checks whole values, against the schemas as they were written.
-    if (this.#open.length === 0) return gaps;
+    if (this.#open.length === 0) return mismatches;
     const isReal = (value: Json): boolean =>
       inner.every((schema) => this.maker.accepts(schema, value)) && !this.accepts(outer, value);
-    return gaps.map((gap) => ({ ...gap, values: () => where(gap.values(), isReal) }));
+    return mismatches.map((mismatch) => ({ ...mismatch, values: () => where(mismatch.values(), isReal) }));
   }
 
-  #cover(inner: Case, outer: Json, spot: Spot): Gap[] {
+  #cover(inner: Case, outer: Json, location: ValueLocation): Mismatch[] {
     if (++this.#steps > MOST_STEPS || this.#depth > MOST_DEPTH) throw new TooComplexError();
     if (outer === true || inner.parts.some((part) => sameSchema(part, outer))) return [];
     const listed = listedValues(inner, this);
-    if (listed) return this.#listedGaps(inner, listed, outer, spot);
+    if (listed) return this.#listedGaps(inner, listed, outer, location);
     this.#depth++;
-    const gaps = isObject(outer) ? this.#keywordGaps(inner, outer, spot) : [this.#typeGap(inner, spot)];
+    const mismatches = isObject(outer) ? this.#keywordGaps(inner, outer, location) : [this.#typeGap(inner, location)];
     this.#depth--;
-    return gaps.length > 0 && fewValues(inner, this)?.every((value) => this.accepts(outer, value)) ? [] : gaps;
+    return mismatches.length > 0 && fewValues(inner, this)?.every((value) => this.accepts(outer, value))
+      ? []
+      : mismatches;
   }
 
-  #listedGaps({ type }: Case, listed: Json[], outer: Json, spot: Spot): Gap[] {
+  #listedGaps({ type }: Case, listed: Json[], outer: Json, location: ValueLocation): Mismatch[] {
     const refused = listed.filter((value) => !this.accepts(outer, value));
     if (refused.length === 0) return [];
     const isWholeType = type === "null" || (type === "boolean" && refused.length === 2);
     const [keyword, what] = isWholeType ? ["type", TYPES[type][0]] : ["enum", showChoices(refused)];
-    return [{ spot, keyword, what, values: () => refused }];
+    return [{ location, keyword, what, values: () => refused }];
   }
 
-  #typeGap(inner: Case, spot: Spot): Gap {
-    return gapMaker(inner, spot, this)("type", TYPES[inner.type][0], {});
+  #typeGap(inner: Case, location: ValueLocation): Mismatch {
+    return mismatchMaker(inner, location, this)("type", TYPES[inner.type][0], {});
   }
 
-  #keywordGaps(inner: Case, outer: JsonObject, spot: Spot): Gap[] {
-    const gap = gapMaker(inner, spot, this);
+  #keywordGaps(inner: Case, outer: JsonObject, location: ValueLocation): Mismatch[] {
+    const mismatch = mismatchMaker(inner, location, this);
     const types = declaredTypes(outer);
-    const gaps: Gap[] = [];
+    const mismatches: Mismatch[] = [];
     if (types.length > 0 && !types.includes(inner.type) && !(inner.type === "integer" && types.includes("number"))) {
-      if (inner.type !== "number" || !types.includes("integer")) return [this.#typeGap(inner, spot)];
-      if (!isWhole(inner)) gaps.push(gap("type", "a fraction", { not: { type: "integer" } }));
+      if (inner.type !== "number" || !types.includes("integer")) return [this.#typeGap(inner, location)];
+      if (!isWhole(inner)) mismatches.push(mismatch("type", "a fraction", { not: { type: "integer" } }));
     }
     if (Array.isArray(outer.enum)) {
       const alike = outer.enum.filter((value) => hasType(value, inner.type));
-      if (alike.length === 0) return [this.#typeGap(inner, spot)];
+      if (alike.length === 0) return [this.#typeGap(inner, location)];
       if (inner.type === "string" && matchesOnly(inner, alike.map(String))) return [];
-      return [gap("enum", `${TYPES[inner.type][0]} other than ${showChoices(alike)}`, { not: { enum: alike } })];
+      return [mismatch("enum", `${TYPES[inner.type][0]} other than ${showChoices(alike)}`, { not: { enum: alike } })];
     }
-    const cover = (piece: Case, schema: Json): Gap[] => this.#cover(piece, schema, spot);
-    gaps.push(
-      ...(TYPES[inner.type][1]?.(inner, outer, spot, this) ?? []),
+    const cover = (piece: Case, schema: Json): Mismatch[] => this.#cover(piece, schema, location);
+    mismatches.push(
+      ...(TYPES[inner.type][1]?.(inner, outer, location, this) ?? []),
       ...listAt(outer.allOf).flatMap((part) => cover(inner, part)),
-      ...choiceGaps(inner, outer, spot, this, cover),
+      ...choiceMismatches(inner, outer, location, this, cover),
     );
     const keyword = inner.type === "object" ? "unevaluatedProperties" : inner.type === "array" && "unevaluatedItems";
     if (keyword && (outer[keyword] ?? true) !== true && !(inner.type === "object" && leavesNoKey(inner, outer, this))) {
-      gaps.push(gap(keyword, `a value that "${keyword}" refuses`, { not: outer }));
+      mismatches.push(mismatch(keyword, `a value that "${keyword}" refuses`, { not: outer }));
     }
-    return gaps;
+    return mismatches;
   }
 }

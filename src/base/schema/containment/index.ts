@@ -4,10 +4,10 @@ import { fitsOutline } from "../model/formats.js";
 import { compileParts } from "../validate.js";
 import { TooComplexError } from "./cases.js";
 import { Containment } from "./containment.js";
-import { type Gap, WHOLE, where } from "./gap.js";
+import { type Mismatch, WHOLE, where } from "./mismatch.js";
 import { normalize } from "./normalize.js";
 
-export { itemSpot, otherKeysSpot, propertySpot, type Spot, WHOLE } from "./gap.js";
+export { itemLocation, otherKeysLocation, propertyLocation, type ValueLocation, WHOLE } from "./mismatch.js";
 export { sameSchema } from "./same.js";
 
 /** A schema made ready for comparing. */
@@ -18,7 +18,7 @@ export interface Comparable {
 }
 
 /** Something that one schema allows beyond the other. Without a witness, it could be neither shown nor ruled out. */
-export interface Excess extends Omit<Gap, "values"> {
+export interface Excess extends Omit<Mismatch, "values"> {
   witness?: Json;
 }
 
@@ -35,14 +35,14 @@ export function comparable(schema: Json, patternMs?: number): Comparable {
 export function excessesOf(inner: Comparable, outer: Comparable, patternMs?: number): Excess[] {
   const containment = new Containment(patternMs);
   const isWitness = (value: Json): boolean => inner.accepts(value) && !outer.accepts(value);
-  const gaps = unlessEndless(() => containment.gaps([inner.normal], outer.normal, WHOLE));
-  if (!gaps) return [{ spot: WHOLE, keyword: "limit", what: "something else" }];
+  const mismatches = unlessEndless(() => containment.mismatches([inner.normal], outer.normal, WHOLE));
+  if (!mismatches) return [{ location: WHOLE, keyword: "limit", what: "something else" }];
   const excesses = new Map<string, Excess>();
-  for (const { values, ...gap } of gaps) {
-    const key = `${gap.spot.pointer} ${gap.keyword} ${gap.what}`;
+  for (const { values, ...mismatch } of mismatches) {
+    const key = `${mismatch.location.pointer} ${mismatch.keyword} ${mismatch.what}`;
     if (excesses.get(key)?.witness !== undefined) continue;
     const witness = unlessEndless(() => containment.find(where(values(), isWitness), "search"));
-    excesses.set(key, { ...gap, witness });
+    excesses.set(key, { ...mismatch, witness });
   }
   return [...excesses.values()];
 }

@@ -2,7 +2,7 @@
 import { entriesOf, type Json, type JsonObject, objectAt, valueAt } from "../../json/value.js";
 import { requiredOf } from "../model/resolve.js";
 import type { Case } from "./cases.js";
-import type { Prover } from "./gap.js";
+import type { Prover } from "./mismatch.js";
 
 export function declaredKeys({ merged }: Case): string[] {
   return [...new Set([...Object.keys(objectAt(merged, "properties") ?? {}), ...requiredOf(merged)])];

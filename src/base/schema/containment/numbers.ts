@@ -2,26 +2,26 @@ import { isNumber, type JsonObject } from "../../json/value.js";
 import { type Bound, boundsOf, isWithin } from "../model/bounds.js";
 import { compareNumbers, isInteger, isMultipleOf, type JsonNumber, multiplesAround } from "../model/numbers.js";
 import type { Case } from "./cases.js";
-import { gapMaker, startingWith, type TypeRule } from "./gap.js";
+import { mismatchMaker, startingWith, type TypeRule } from "./mismatch.js";
 
 const MOST_LISTED = 128;
 
-export const numberGaps: TypeRule = (inner, outer, spot, prover) => {
-  const gap = gapMaker(inner, spot, prover);
+export const numberGaps: TypeRule = (inner, outer, location, prover) => {
+  const mismatch = mismatchMaker(inner, location, prover);
   const own = tightBounds(inner);
-  const gaps = boundsOf(outer)
+  const mismatches = boundsOf(outer)
     .filter((bound) => !own.some((other) => isAsTight(other, bound)))
     .map((bound) => {
       // The nearest number nearly always shows it, and spares a search.
       const nearest = bound.isExclusive ? bound.limit : Number(bound.limit) + (bound.isLower ? -1 : 1);
-      const suspected = gap(bound.keyword, beyond(bound), opposite(bound));
+      const suspected = mismatch(bound.keyword, beyond(bound), opposite(bound));
       return Number.isSafeInteger(nearest) ? startingWith([nearest], suspected) : suspected;
     });
   const { multipleOf } = outer;
   if (isNumber(multipleOf) && !stepsOf(inner).some((step) => isMultipleOf(step, multipleOf))) {
-    gaps.push(gap("multipleOf", `other than a multiple of ${multipleOf}`, { not: { multipleOf } }));
+    mismatches.push(mismatch("multipleOf", `other than a multiple of ${multipleOf}`, { not: { multipleOf } }));
   }
-  return gaps;
+  return mismatches;
 };
 
 export function isWhole(inner: Case): boolean {
@@ -39,7 +39,7 @@ export function fewNumbers(inner: Case): JsonNumber[] | undefined {
   return most - least < MOST_LISTED ? Array.from({ length: most - least + 1 }, (_, index) => least + index) : undefined;
 }
 
-export function rangesAreApart(a: Case, b: Case): boolean {
+export function rangesAreDisjoint(a: Case, b: Case): boolean {
   return tightBounds(a).some((x) =>
     tightBounds(b).some((y) => x.isLower !== y.isLower && !(isWithin(x.limit, y) && isWithin(y.limit, x))),
   );

@@ -4,20 +4,28 @@ import { sizeRange, take } from "../generate/kind.js";
 import { requiredOf } from "../model/resolve.js";
 import { showValue } from "../model/violation.js";
 import { type Case, casesOf, schemaOf } from "./cases.js";
-import { type Gap, gapMaker, lifted, otherKeysSpot, type Prover, propertySpot, type TypeRule } from "./gap.js";
 import { canHold, declaredKeys, holdsOtherKeys, namedSchemas, patternsOf, schemasOfKey } from "./members.js";
+import {
+  lifted,
+  type Mismatch,
+  mismatchMaker,
+  otherKeysLocation,
+  type Prover,
+  propertyLocation,
+  type TypeRule,
+} from "./mismatch.js";
 
 export const objectGaps: TypeRule = (...given) =>
   [presenceGaps, namedKeyGaps, otherKeyGaps, keyNameGaps, sizeGaps].flatMap((rule) => rule(...given));
 
-const presenceGaps: TypeRule = (inner, outer, spot, prover) => {
+const presenceGaps: TypeRule = (inner, outer, location, prover) => {
   const required = requiredOf(inner.merged);
-  const absent = (key: string, keyword: string, what: string, present: string[]): Gap =>
-    gapMaker(inner, propertySpot(spot, key), prover)(keyword, what, {
+  const absent = (key: string, keyword: string, what: string, present: string[]): Mismatch =>
+    mismatchMaker(inner, propertyLocation(location, key), prover)(keyword, what, {
       required: present,
       properties: { [key]: false },
     });
-  const gaps = requiredOf(outer).flatMap((key) =>
+  const mismatches = requiredOf(outer).flatMap((key) =>
     required.includes(key) ? [] : absent(key, "required", "absent", []),
   );
   for (const [key, needs] of entriesOf(objectAt(outer, "dependentRequired") ?? {})) {
@@ -28,36 +36,36 @@ const presenceGaps: TypeRule = (inner, outer, spot, prover) => {
         for (const need of listAt(part.dependentRequired, String(name))) present.add(need);
     }
     for (const need of listAt(needs).filter((name) => !present.has(name))) {
-      gaps.push(absent(String(need), "dependentRequired", `absent when ${showValue(key)} is present`, [key]));
+      mismatches.push(absent(String(need), "dependentRequired", `absent when ${showValue(key)} is present`, [key]));
     }
   }
-  return gaps;
+  return mismatches;
 };
 
-const namedKeyGaps: TypeRule = (inner, outer, spot, prover) => {
+const namedKeyGaps: TypeRule = (inner, outer, location, prover) => {
   const asked = holdsOtherKeys(inner, prover) ? Object.keys(objectAt(outer, "properties") ?? {}) : [];
   return [...new Set([...declaredKeys(inner), ...asked])].flatMap((key) => {
     const named = namedSchemas(outer, key, prover);
     const demands = named.length > 0 ? named : [outer.additionalProperties ?? true];
-    const [own, place] = [schemasOfKey(inner.parts, key, prover), propertySpot(spot, key)];
+    const [own, place] = [schemasOfKey(inner.parts, key, prover), propertyLocation(location, key)];
     if (demands.includes(false) && casesOf(own).length > 0) {
       const keyword = named.length > 0 ? "properties" : "undeclared";
-      const gap = { spot: place, keyword, what: "present", values: () => prover.maker.examples(allOf(own)) };
-      return lifted(gap, (value) => holding(inner, key, value, prover));
+      const mismatch = { location: place, keyword, what: "present", values: () => prover.maker.examples(allOf(own)) };
+      return lifted(mismatch, (value) => holding(inner, key, value, prover));
     }
     return demands
-      .flatMap((demand) => prover.gaps(own, demand, place))
-      .map((gap) => lifted(gap, (value) => holding(inner, key, value, prover)));
+      .flatMap((demand) => prover.mismatches(own, demand, place))
+      .map((mismatch) => lifted(mismatch, (value) => holding(inner, key, value, prover)));
   });
 };
 
-const otherKeyGaps: TypeRule = (inner, outer, spot, prover) => {
+const otherKeyGaps: TypeRule = (inner, outer, location, prover) => {
   if (!holdsOtherKeys(inner, prover)) return [];
   const patterns = patternsOf(outer).map(([pattern]) => pattern);
   const named = [...declaredKeys(inner), ...Object.keys(objectAt(outer, "properties") ?? {})];
 
   /** For the keys that match `pattern`, or else for those that match none. */
-  function gapsFor(demand: Json, pattern?: string): Gap[] {
+  function mismatchesFor(demand: Json, pattern?: string): Mismatch[] {
     const own = inner.parts.map((part): Json => {
       const twin = pattern === undefined ? undefined : valueAt(part.patternProperties, pattern);
       const possible = patternsOf(part).filter(([source]) => pattern !== undefined || !patterns.includes(source));
@@ -71,51 +79,51 @@ const otherKeyGaps: TypeRule = (inner, outer, spot, prover) => {
       const fresh = { type: "string", not: { enum: named }, allOf: rules, anyOf: sources };
       return take(prover.maker.examples(fresh), 2);
     };
-    const place = otherKeysSpot(spot);
-    const present = { spot: place, keyword: "additionalProperties", what: "present" };
+    const place = otherKeysLocation(location);
+    const present = { location: place, keyword: "additionalProperties", what: "present" };
     const found =
       demand === false && casesOf(own).length > 0
         ? [{ ...present, values: () => prover.maker.examples(allOf(own)) }]
-        : prover.gaps(own, demand, place);
-    return found.map((gap) =>
-      lifted(gap, (value) => keys().flatMap((key) => take(holding(inner, String(key), value, prover), 2))),
+        : prover.mismatches(own, demand, place);
+    return found.map((mismatch) =>
+      lifted(mismatch, (value) => keys().flatMap((key) => take(holding(inner, String(key), value, prover), 2))),
     );
   }
   return [
-    ...patternsOf(outer).flatMap(([pattern, demand]) => gapsFor(demand, pattern)),
-    ...gapsFor(outer.additionalProperties ?? true),
+    ...patternsOf(outer).flatMap(([pattern, demand]) => mismatchesFor(demand, pattern)),
+    ...mismatchesFor(outer.additionalProperties ?? true),
   ];
 };
 
-const keyNameGaps: TypeRule = (inner, { propertyNames }, spot, prover) => {
+const keyNameGaps: TypeRule = (inner, { propertyNames }, location, prover) => {
   if (propertyNames === undefined) return [];
   const declared = declaredKeys(inner).filter((key) => canHold(inner, key, prover));
   const others = { type: "string", allOf: inner.parts.map((part) => part.propertyNames ?? true) };
   const names = [{ enum: declared }, ...(holdsOtherKeys(inner, prover) ? [others] : [])];
   return names
-    .flatMap((schema) => prover.gaps([schema], propertyNames, spot))
-    .map((gap) => ({
-      ...lifted(gap, (key) => prover.maker.examples(schemaOf(inner, { required: [key] }))),
+    .flatMap((schema) => prover.mismatches([schema], propertyNames, location))
+    .map((mismatch) => ({
+      ...lifted(mismatch, (key) => prover.maker.examples(schemaOf(inner, { required: [key] }))),
       keyword: "propertyNames",
-      what: `an object with a key that is ${gap.what}`,
+      what: `an object with a key that is ${mismatch.what}`,
     }));
 };
 
-const sizeGaps: TypeRule = (inner, outer, spot, prover) => {
+const sizeGaps: TypeRule = (inner, outer, location, prover) => {
   if ((outer.minProperties ?? outer.maxProperties) === undefined) return [];
-  const gap = gapMaker(inner, spot, prover);
+  const mismatch = mismatchMaker(inner, location, prover);
   const [least, most] = sizeRange(inner.merged, "Properties");
   const [minProperties, maxProperties] = sizeRange(outer, "Properties");
-  const gaps: Gap[] = [];
+  const mismatches: Mismatch[] = [];
   if (Math.max(least, requiredOf(inner.merged).length) < minProperties) {
     const what = `an object with fewer than ${plural(minProperties, "key")}`;
-    gaps.push(gap("minProperties", what, { maxProperties: minProperties - 1 }));
+    mismatches.push(mismatch("minProperties", what, { maxProperties: minProperties - 1 }));
   }
   if (most > maxProperties && (holdsOtherKeys(inner, prover) || declaredKeys(inner).length > maxProperties)) {
     const what = `an object with more than ${plural(maxProperties, "key")}`;
-    gaps.push(gap("maxProperties", what, { minProperties: maxProperties + 1 }));
+    mismatches.push(mismatch("maxProperties", what, { minProperties: maxProperties + 1 }));
   }
-  return gaps;
+  return mismatches;
 };
 
 /** Whether `unevaluatedProperties` in `outer` is sure to find nothing left. */

@@ -2,11 +2,11 @@ import { isObject, type Json, type JsonObject, objectAt } from "../../json/value
 import { boundsOf, isWithin } from "../model/bounds.js";
 import { compareNumbers } from "../model/numbers.js";
 import { requiredOf } from "../model/resolve.js";
-import { fewValues, sharesType } from "./apart.js";
 import { type Case, casesOf, narrowed } from "./cases.js";
-import type { Prover } from "./gap.js";
+import { fewValues, sharesType } from "./disjoint.js";
 import { canHold, declaredKeys, schemasOfKey } from "./members.js";
-import { rangesAreApart } from "./numbers.js";
+import type { Prover } from "./mismatch.js";
+import { rangesAreDisjoint } from "./numbers.js";
 
 const MOST_PIECES = 32;
 
@@ -46,7 +46,7 @@ function byLimits(inner: Case, branches: JsonObject[]): Case[] | undefined {
     });
   });
   const points = limits.map((limit) => narrowed(inner, { enum: [limit] }));
-  return [...points, ...stretches.filter((stretch) => !rangesAreApart(stretch, stretch))];
+  return [...points, ...stretches.filter((stretch) => !rangesAreDisjoint(stretch, stretch))];
 }
 
 /** By each of the few values of a required property that a branch names. */

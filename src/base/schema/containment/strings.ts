@@ -3,49 +3,50 @@ import { plural, truncate } from "../../text/escape.js";
 import { sizeRange } from "../generate/kind.js";
 import { formatNamed } from "../model/formats.js";
 import type { Case } from "./cases.js";
-import { type Gap, gapMaker, type Prover, startingWith, type TypeRule } from "./gap.js";
+import { type Mismatch, mismatchMaker, type Prover, startingWith, type TypeRule } from "./mismatch.js";
 import { textBetween } from "./patterns.js";
 
 // zod writes a format out as a pattern too. Each of those is longer than this, and few written by hand are.
 const SHORTEST_FORMAT_PATTERN = 60;
 const LONGEST_PATTERN_SHOWN = 60;
 
-export const stringGaps: TypeRule = (inner, outer, spot, prover) => {
-  const gap = gapMaker(inner, spot, prover);
+export const stringGaps: TypeRule = (inner, outer, location, prover) => {
+  const mismatch = mismatchMaker(inner, location, prover);
   const patterns = ownPatterns(inner);
   const formats = inner.parts.flatMap(({ format }) => formatNamed(format) ?? []);
   const [ownLeast, most] = sizeRange(inner.merged, "Length");
   const least = Math.max(ownLeast, formats.some(({ outline }) => !outline.test("")) ? 1 : 0);
   const [minLength, maxLength] = sizeRange(outer, "Length");
-  const gaps: Gap[] = [];
+  const mismatches: Mismatch[] = [];
 
   /** Adds the gap unless every text is sure to match `pattern`. */
-  function unlessMatched(pattern: string, suspected: Gap): void {
+  function unlessMatched(pattern: string, suspected: Mismatch): void {
     const text = textBetween(patterns, pattern, [least, most]);
     // Only a format's own samples are sure to be in that format.
-    if (text !== null) gaps.push(startingWith(text !== undefined && formats.length === 0 ? [text] : [], suspected));
+    if (text !== null)
+      mismatches.push(startingWith(text !== undefined && formats.length === 0 ? [text] : [], suspected));
   }
-  const lengthGap = (range: string, suspected: Gap): void =>
-    patterns.length > 0 ? unlessMatched(`^[^]{${range}}$`, suspected) : void gaps.push(suspected);
+  const lengthGap = (range: string, suspected: Mismatch): void =>
+    patterns.length > 0 ? unlessMatched(`^[^]{${range}}$`, suspected) : void mismatches.push(suspected);
 
   if (least < minLength) {
     const what = minLength === 1 ? "empty" : `shorter than ${minLength} characters`;
-    lengthGap(`${minLength},`, gap("minLength", what, { maxLength: minLength - 1 }));
+    lengthGap(`${minLength},`, mismatch("minLength", what, { maxLength: minLength - 1 }));
   }
   if (most > maxLength) {
     const what = `longer than ${plural(maxLength, "character")}`;
-    lengthGap(`0,${maxLength}`, gap("maxLength", what, { minLength: maxLength + 1 }));
+    lengthGap(`0,${maxLength}`, mismatch("maxLength", what, { minLength: maxLength + 1 }));
   }
   const { pattern, format } = outer;
   if (typeof pattern === "string" && !patterns.includes(pattern) && !onlySpellsFormat(inner, outer, prover)) {
     const what = `text that does not match /${truncate(pattern, LONGEST_PATTERN_SHOWN)}/`;
-    unlessMatched(pattern, gap("pattern", what, { not: { pattern } }));
+    unlessMatched(pattern, mismatch("pattern", what, { not: { pattern } }));
   }
   const asked = formatNamed(format);
   if (asked && !formats.some(({ samples }) => samples.every((sample) => asked.samples.includes(sample)))) {
-    gaps.push(gap("format", `text that is not in the format ${format}`, { not: { format } }));
+    mismatches.push(mismatch("format", `text that is not in the format ${format}`, { not: { format } }));
   }
-  return gaps;
+  return mismatches;
 };
 
 /** A proof that the patterns of a case match nothing but these texts. */

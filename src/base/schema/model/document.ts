@@ -6,7 +6,7 @@ export const REF_KEYWORDS = ["$ref", "$dynamicRef", "$recursiveRef"] as const;
 export type RefKeyword = (typeof REF_KEYWORDS)[number];
 
 /** A subschema, where it is, and the URI that its references are relative to. */
-export interface Place {
+export interface SchemaLocation {
   schema: Json;
   steps: Steps;
   base: string;
@@ -19,8 +19,8 @@ const ROOT_URI = "https://schema.invalid/root";
 /** One schema with all its subschemas, and what its references point to. Nothing is ever fetched. */
 export class SchemaDocument {
   readonly dialect: Dialect;
-  readonly places = new Map<JsonObject, Place>();
-  readonly #byUri = new Map<string, Place>();
+  readonly places = new Map<JsonObject, SchemaLocation>();
+  readonly #byUri = new Map<string, SchemaLocation>();
   readonly #refs = new WeakMap<JsonObject, Resolution | undefined>();
 
   constructor(readonly root: Json) {
@@ -72,7 +72,7 @@ export class SchemaDocument {
     return targets;
   }
 
-  #visit({ schema, steps, base: outerBase }: Place): void {
+  #visit({ schema, steps, base: outerBase }: SchemaLocation): void {
     if (!isObject(schema) || this.places.has(schema)) return;
     const isHidden = refHidesSiblings(this.dialect) && schema.$ref !== undefined && steps.length > 0;
     const id = isHidden ? undefined : textAt(schema, this.dialect === "draft-04" ? "id" : "$id");
@@ -94,7 +94,7 @@ export class SchemaDocument {
     }
   }
 
-  #find(ref: string, base: string): Place | "remote" | "missing" {
+  #find(ref: string, base: string): SchemaLocation | "remote" | "missing" {
     const [uri = "", fragment = ""] = splitUri(ref, base) ?? [];
     const resource = this.#byUri.get(uri);
     if (!resource) return ref.startsWith("#") ? "missing" : "remote";

@@ -20,7 +20,7 @@ export interface Opened {
 export interface Discovered extends Opened {
   isStateless: boolean;
   /** `initialize` was sent too, which may have tied the process to the other era. */
-  wasGreeted: boolean;
+  sentInitialize: boolean;
 }
 
 // How long a request goes alone before another follows it, and how long its answer may then trail the other's.
@@ -39,7 +39,7 @@ export async function dial(
 }
 
 /** Sends `initialize`. The handshake is whole only after `confirm`. */
-export function greet(client: ProbeClient, version: string, settings: Settings): Promise<Opened> {
+export function sendInitialize(client: ProbeClient, version: string, settings: Settings): Promise<Opened> {
   return starting(client, settings, async (overrides) => {
     const answer = await client.initialize(version, overrides);
     const agreed = textAt(answer.result, "protocolVersion");
@@ -56,21 +56,26 @@ export async function confirm(client: ProbeClient): Promise<Answer> {
 
 /**
  * Sends `server/discover`, and `tools/list` after it unless that is soon answered: a server may be of the stateless
- * era and lack only discovery. With `mayGreet`, `initialize` follows, for an old server that ignores both.
+ * era and lack only discovery. With `mayInitialize`, `initialize` follows, for an old server that ignores both.
  */
-export function discover(client: ProbeClient, settings: Settings, mayGreet = false): Promise<Discovered> {
+export function discover(client: ProbeClient, settings: Settings, mayInitialize = false): Promise<Discovered> {
   return starting(client, settings, async (overrides, stop) => {
     const discovery = client.request("server/discover", undefined, overrides);
     const early = await within(ALONE_MS, discovery);
-    if (early && isDiscovery(early)) return { client, answer: early, isStateless: true, wasGreeted: false };
+    if (early && isDiscovery(early)) return { client, answer: early, isStateless: true, sentInitialize: false };
     const listing = client.request("tools/list", undefined, overrides);
     const both = Promise.all([discovery, listing]);
-    const wasGreeted = mayGreet && !(early && (await within(ALONE_MS, listing)));
-    await Promise.race([both, wasGreeted ? client.initialize(LATEST_HANDSHAKE, overrides) : listing]);
+    const sentInitialize = mayInitialize && !(early && (await within(ALONE_MS, listing)));
+    await Promise.race([both, sentInitialize ? client.initialize(LATEST_HANDSHAKE, overrides) : listing]);
     await within(TRAILING_MS, both);
     stop();
     const [answer, listed] = await both;
-    return { client, answer, wasGreeted, isStateless: isDiscovery(answer) || listed.result?.resultType !== undefined };
+    return {
+      client,
+      answer,
+      sentInitialize,
+      isStateless: isDiscovery(answer) || listed.result?.resultType !== undefined,
+    };
   });
 }
 

@@ -16,7 +16,7 @@ import { openTransport } from "../../../wire/transport/open.js";
 import { within } from "../../../wire/transport/timers.js";
 import type { HttpOutcome, Transport } from "../../../wire/transport/transport.js";
 import { Answer, type Arrival, type HttpFacts } from "./answer.js";
-import { Salvage } from "./salvage.js";
+import { FrameRecovery } from "./frame-recovery.js";
 import { newLog, type Settings } from "./settings.js";
 
 /** Any text, with the headers to go with it. */
@@ -63,7 +63,7 @@ export class Peer {
   readonly #usedIds = new Set<string>();
   readonly #http = new Map<number | undefined, HttpFacts>();
   readonly #streams = new Set<Promise<unknown>>();
-  readonly #salvage = new Salvage();
+  readonly #recovery = new FrameRecovery();
   readonly #backlog: Backlog;
   #closing: Promise<void> | undefined;
 
@@ -184,7 +184,7 @@ export class Peer {
     }
     const messages: Message[] =
       value instanceof Error
-        ? messagesIn(this.#salvage.take(frame.text) ?? null).filter(({ kind }) => kind === "response")
+        ? messagesIn(this.#recovery.take(frame.text) ?? null).filter(({ kind }) => kind === "response")
         : messagesIn(value);
     for (const message of messages) {
       if (message.kind === "notification") this.notifications.emit(message);

@@ -2,7 +2,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { type Json, type JsonObject, objectAt } from "../../../base/json/value.js";
 import { VERSION } from "../../../base/util/version.js";
 import type { Outgoing } from "../../../services/client/channel.js";
-import { envelop, versionHeader } from "../../../services/client/envelope.js";
+import { versionHeader, withEnvelope } from "../../../services/client/envelope.js";
 import { type Fixtures, impliedCapabilities, replyTo } from "../../../services/client/fixtures.js";
 import { isRepeatable } from "../../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
@@ -59,7 +59,7 @@ export class ProbeClient {
   request(method: string, params?: JsonObject, overrides: RequestOverrides = {}): Promise<Answer> {
     const { what = method, id = this.newId(), meta } = overrides;
     const fields = meta ? { ...params, _meta: { ...objectAt(params, "_meta"), ...meta } } : params;
-    const outgoing = envelop(method, fields, this.revision, {
+    const outgoing = withEnvelope(method, fields, this.revision, {
       clientInfo: CLIENT_INFO,
       capabilities: this.capabilities,
     });

@@ -1,29 +1,41 @@
 import { listAt, textAt } from "../../../base/json/value.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
+import { breach, expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
-import type { Subject } from "../subject.js";
-import { bareTarget, issuerMetadata, knock, type Protection, protection } from "../traffic/protection.js";
-import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
+import type { ServerUnderTest } from "../server-under-test.js";
+import {
+  bareTarget,
+  issuerMetadata,
+  type Protection,
+  protection,
+  requestWithoutCredentials,
+} from "../traffic/protection.js";
 
 export const AUTH: Probes = {
   async "auth/unauthorized-401"(server) {
     const { refusal, usesOAuth, isBearer } = await protection(server);
     if (!usesOAuth && !isBearer) skip(OWN_SCHEME);
-    const invalid = await knock(server, "A request with an invalid token", `Bearer ${INVENTED.name}`);
-    expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unlike(answer, "HTTP 401")));
+    const invalid = await requestWithoutCredentials(
+      server,
+      "A request with an invalid token",
+      `Bearer ${INVENTED.name}`,
+    );
+    expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unexpectedAnswer(answer, "HTTP 401")));
   },
 
   async "auth/server-metadata-early"(server) {
     const { serverMetadata } = await oauth(server);
     if (serverMetadata.isOutOfReach) skip(outOfReach(serverMetadata.url));
-    expectAll([!serverMetadata.document && unlike(serverMetadata.answer, "the authorization server's metadata")]);
+    expectAll([
+      !serverMetadata.document && unexpectedAnswer(serverMetadata.answer, "the authorization server's metadata"),
+    ]);
   },
 
   async "auth/resource-metadata"(server) {
     const { resourceMetadata } = await laterOAuth(server);
     const { document, answer, url, isOutOfReach } = resourceMetadata;
     if (isOutOfReach) skip(outOfReach(url));
-    expectAll([!document && unlike(answer, "the protected resource's metadata")]);
+    expectAll([!document && unexpectedAnswer(answer, "the protected resource's metadata")]);
     if (typeof document?.resource !== "string") breach('The resource metadata has no "resource".', answer);
   },
 
@@ -87,13 +99,13 @@ function quoted(url: string): string {
 
 const OWN_SCHEME = "The server shows no sign of OAuth, and may have a scheme of its own.";
 
-async function oauth(server: Subject): Promise<Protection> {
+async function oauth(server: ServerUnderTest): Promise<Protection> {
   const found = await protection(server);
   return found.usesOAuth ? found : skip(OWN_SCHEME);
 }
 
 /** Without credentials the revision is a guess, and 2025-03-26 had no resource metadata. */
-async function laterOAuth(server: Subject): Promise<Protection> {
+async function laterOAuth(server: ServerUnderTest): Promise<Protection> {
   const found = await oauth(server);
   const isGuess = !server.opening.result && !isRevision(server.settings.protocolVersion);
   const looksEarly = found.serverMetadata.document && !found.resourceMetadata.document && found.pointer === undefined;
@@ -102,7 +114,7 @@ async function laterOAuth(server: Subject): Promise<Protection> {
   return found;
 }
 
-async function challenged(server: Subject): Promise<Protection> {
+async function challenged(server: ServerUnderTest): Promise<Protection> {
   const found = await laterOAuth(server);
   return found.refusal.status === 401 ? found : skip("The server sent no 401.");
 }

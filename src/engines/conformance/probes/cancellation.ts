@@ -1,8 +1,8 @@
 import type { Json } from "../../../base/json/value.js";
+import { breach, expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
-import { fence } from "../link/fence.js";
-import type { Subject } from "../subject.js";
-import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
+import { barrier } from "../link/barrier.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 
 export const CANCELLATION: Probes = {
   async "cancellation/race-tolerated"(server) {
@@ -19,7 +19,7 @@ export const CANCELLATION: Probes = {
   },
 };
 
-async function expectIgnored(server: Subject, what: string, params: Json): Promise<void> {
+async function expectIgnored(server: ServerUnderTest, what: string, params: Json): Promise<void> {
   if (server.isStateless && server.transport !== "stdio") skip("Here a client cancels by closing the stream.");
   const before = await server.ask(server.ordinaryMethod);
   const client = await server.client();
@@ -28,11 +28,11 @@ async function expectIgnored(server: Subject, what: string, params: Json): Promi
   const sent = await client.notify("notifications/cancelled", params, what);
   server.latest = sent;
   // A refusal over HTTP is how a notification is declined, but a failure is not.
-  expectAll([(sent.status ?? 0) >= 500 && unlike(sent, "it to be ignored")]);
-  if (!(await fence(client)).response) return;
+  expectAll([(sent.status ?? 0) >= 500 && unexpectedAnswer(sent, "it to be ignored")]);
+  if (!(await barrier(client)).response) return;
   const after = await client.request(server.ordinaryMethod);
   if (before.result && after.error) breach(`${what} made the next request fail.`, sent, after);
   // A server that answers every notification has been told so by another rule.
   const stray = known === 0 ? strays[0] : undefined;
-  expectAll([stray && unlike(sent.answeredBy(stray), "silence")]);
+  expectAll([stray && unexpectedAnswer(sent.answeredBy(stray), "silence")]);
 }

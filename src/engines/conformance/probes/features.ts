@@ -1,11 +1,11 @@
 import { listAt, textAt } from "../../../base/json/value.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
+import { breach, expectAll, expectError, type Probes, shared, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import type { Subject } from "../subject.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 import { missingPrompt, missingResource, missingTool } from "../traffic/browse.js";
 import { argumentNames, lists } from "../traffic/lists.js";
-import { breach, expectAll, expectError, type Probes, shared, skip, unlike } from "../verdict.js";
 
 const { invalidParams, methodNotFound } = ERROR_CODES;
 const RESOURCE_NOT_FOUND = -32002;
@@ -13,7 +13,7 @@ const RESOURCE_NOT_FOUND = -32002;
 export const FEATURE_ERRORS: Probes = {
   async "tools/unknown-tool"(server) {
     const answer = await missingTool(server);
-    expectAll([!answer.error && unlike(answer, "a JSON-RPC error, since there is no such tool")]);
+    expectAll([!answer.error && unexpectedAnswer(answer, "a JSON-RPC error, since there is no such tool")]);
   },
 
   "resources/not-found-legacy": async (server) => expectError(await missingResource(server), RESOURCE_NOT_FOUND),
@@ -82,7 +82,7 @@ const undeclaredCompletion = shared(async (server) => {
   );
 });
 
-function complete(server: Subject, what: string, prompt: string, argument: string): Promise<Answer> {
+function complete(server: ServerUnderTest, what: string, prompt: string, argument: string): Promise<Answer> {
   const params = { ref: { type: "ref/prompt", name: prompt }, argument: { name: argument, value: "" } };
   return server.ask("completion/complete", params, { what, isInstant: !server.declares("completions") });
 }

@@ -2,12 +2,21 @@ import { type JsonObject, textAt } from "../../../base/json/value.js";
 import { routingHeaders } from "../../../wire/protocol/headers.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
+import {
+  expectAll,
+  expectRefusal,
+  expectResult,
+  expectStatus,
+  type Probes,
+  shared,
+  skip,
+  unexpectedAnswer,
+} from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import type { Asking, Subject } from "../subject.js";
+import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { requireServed, tolerating, unlistedTool } from "../traffic/browse.js";
 import { argumentNames, keysOf, lists } from "../traffic/lists.js";
-import { expectAll, expectRefusal, expectResult, expectStatus, type Probes, shared, skip, unlike } from "../verdict.js";
 import { isStatelessOnly } from "./versioning.js";
 
 const VERSION = "MCP-Protocol-Version";
@@ -20,7 +29,7 @@ interface Named {
   usual: Answer;
 }
 
-function ordinary(server: Subject, what: string, overrides: Asking): Promise<Answer> {
+function ordinary(server: ServerUnderTest, what: string, overrides: AskOptions): Promise<Answer> {
   return server.ask(server.ordinaryMethod, undefined, { what, isFaulty: true, ...overrides });
 }
 
@@ -41,7 +50,7 @@ const named = shared(async (server): Promise<Named> => {
   return ask("tools/call", "name", await unlistedTool(server));
 });
 
-async function withName(server: Subject, what: string, header: string | undefined): Promise<Answer> {
+async function withName(server: ServerUnderTest, what: string, header: string | undefined): Promise<Answer> {
   const { method, params, usual } = await named(server);
   const answer = await server.ask(method, params, { what, headers: { "Mcp-Name": header }, isFaulty: true });
   // Of two faults in one request, the server may name either.
@@ -110,7 +119,9 @@ export const HEADERS: Probes = {
     ];
     const refusals = answers.filter((answer): answer is Answer => answer?.isRefusal === true);
     if (refusals.length === 0) skip("The server refused no header.");
-    expectAll(refusals.map((answer) => !isMismatchError(answer) && unlike(answer, "HTTP 400 and error -32020")));
+    expectAll(
+      refusals.map((answer) => !isMismatchError(answer) && unexpectedAnswer(answer, "HTTP 400 and error -32020")),
+    );
   },
 
   async "headers/base64-decoded"(server) {
@@ -122,14 +133,16 @@ export const HEADERS: Probes = {
       isFaulty: true,
     });
     expectAll([
-      answer.isRefusal && answer.code !== (usual.code ?? null) && unlike(answer, "the same answer as with a plain one"),
+      answer.isRefusal &&
+        answer.code !== (usual.code ?? null) &&
+        unexpectedAnswer(answer, "the same answer as with a plain one"),
     ]);
   },
 
   async "headers/names-case-insensitive"(server) {
     await requireServed(server);
     const usual = Object.entries({ [VERSION]: STATELESS, ...routingHeaders(server.ordinaryMethod, {}) });
-    const spelt = (spell: (name: string) => string): Asking => ({
+    const spelt = (spell: (name: string) => string): AskOptions => ({
       headers: Object.fromEntries(
         usual.flatMap(([name, value]) => [
           [name, undefined],

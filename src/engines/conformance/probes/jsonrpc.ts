@@ -1,10 +1,10 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
+import { expectAll, expectError, type Probes, shared, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
-import { fence, unlessIgnored } from "../link/fence.js";
-import type { Subject } from "../subject.js";
+import { barrier, unlessIgnored } from "../link/barrier.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 import { requireServed } from "../traffic/browse.js";
-import { expectAll, expectError, type Probes, shared, skip, unlike } from "../verdict.js";
 
 const BATCH_PATIENCE_MS = 400;
 
@@ -21,18 +21,18 @@ export const NOTIFICATIONS: Probes = {
     const sent = await client.notify(INVENTED.notification);
     server.latest = sent;
     // One answer might overtake the reply that we are looking for, but not two in a row.
-    await fence(client);
-    await fence(client);
+    await barrier(client);
+    await barrier(client);
     const [early, late] = [strays.slice(0, known).at(0), strays[known]];
     expectAll([
-      early && server.confirmation && unlike(server.confirmation.answeredBy(early), "silence"),
-      late && unlike(sent.answeredBy(late), "silence"),
+      early && server.confirmation && unexpectedAnswer(server.confirmation.answeredBy(early), "silence"),
+      late && unexpectedAnswer(sent.answeredBy(late), "silence"),
     ]);
   },
 };
 
 export const JSONRPC: Probes = {
-  /** `Subject.ask` holds every request to this rule. These are the ids that servers trip over. */
+  /** `ServerUnderTest.ask` holds every request to this rule. These are the ids that servers trip over. */
   async "jsonrpc/request-answered"(server) {
     const method = server.ordinaryMethod;
     for (const id of [0, "mcp-workbench", "7"]) {
@@ -56,7 +56,7 @@ export const MALFORMED: Probes = {
     const answer = await unlessIgnored(client, BATCH_PATIENCE_MS, (signal) => client.raw({ ...message, signal }));
     server.latest = answer;
     if (answer.result) return;
-    expectAll([unlike(answer, "two results")]);
+    expectAll([unexpectedAnswer(answer, "two results")]);
   },
 
   "jsonrpc/invalid-request": (server) =>
@@ -72,7 +72,13 @@ export const MALFORMED: Probes = {
     expectRefused(server, "Text that is not JSON", '{"jsonrpc":"2.0",]', ERROR_CODES.parseError),
 };
 
-async function expectRefused(server: Subject, what: string, text: string, code: number, id?: number): Promise<void> {
+async function expectRefused(
+  server: ServerUnderTest,
+  what: string,
+  text: string,
+  code: number,
+  id?: number,
+): Promise<void> {
   const client = await server.client();
   const { strays, repeatsIds } = client.peer;
   if (!repeatsIds) skip("Without the ids of their requests, the server's responses cannot be told apart.");
@@ -80,8 +86,8 @@ async function expectRefused(server: Subject, what: string, text: string, code: 
   const waiting = new AbortController();
   const sent = client.raw({ what, text, id, signal: waiting.signal });
   if (server.transport !== "streamable-http") {
-    await fence(client);
-    await fence(client);
+    await barrier(client);
+    await barrier(client);
     waiting.abort();
   }
   const direct = await sent;

@@ -1,10 +1,10 @@
 import { entriesOf, textAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { isRevision, STATELESS } from "../../../wire/protocol/revisions.js";
+import { breach, expectAll, expectResult, type Probes, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import type { Subject } from "../subject.js";
-import { breach, expectAll, expectResult, type Probes, skip, unlike } from "../verdict.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 
 export const PING: Probes = {
   async "lifecycle/ping"(server) {
@@ -23,7 +23,8 @@ export const NEGOTIATION: Probes = {
     if (refusesVersion(answer)) {
       skip("The server refuses an unknown version with an error, as an example in the specification does.");
     }
-    if (offer === undefined) return expectAll([unlike(answer, "a result with a version that the server speaks")]);
+    if (offer === undefined)
+      return expectAll([unexpectedAnswer(answer, "a result with a version that the server speaks")]);
     if (offer === INVENTED.version) breach(`The server agreed to ${offer}, a version that does not exist.`, answer);
     // A later date may be a revision that we do not know yet.
     const isLater = /^\d{4}-\d\d-\d\d$/.test(offer) && offer > STATELESS;
@@ -32,7 +33,7 @@ export const NEGOTIATION: Probes = {
 
   async "lifecycle/newer-version-refused"(server) {
     const answer = await unknownVersion(server);
-    expectAll([refusesVersion(answer) && unlike(answer, "a result with a version that the server speaks")]);
+    expectAll([refusesVersion(answer) && unexpectedAnswer(answer, "a result with a version that the server speaks")]);
     if (!answer.result) skip("The server made no counter-offer.");
   },
 
@@ -46,10 +47,10 @@ export const NEGOTIATION: Probes = {
   /** What a server offers, it speaks. */
   async "lifecycle/version-same"(server) {
     await unknownVersion(server);
-    for (const offering of [...server.survey.greetings.values()]) {
+    for (const offering of [...server.survey.initializeAnswers.values()]) {
       const offer = versionIn(offering);
       if (!isRevision(offer) || offer === STATELESS) continue;
-      const answer = await server.greeting(offer);
+      const answer = await server.initializeAnswer(offer);
       if (versionIn(answer) !== offer) {
         breach(`The server offers ${offer}, yet does not agree to it when asked for it.`, offering, answer);
       }
@@ -57,9 +58,9 @@ export const NEGOTIATION: Probes = {
   },
 };
 
-async function unknownVersion(server: Subject): Promise<Answer> {
+async function unknownVersion(server: ServerUnderTest): Promise<Answer> {
   if (versionIn(server.opening) === undefined) skip("The server names no version in its answer to initialize.");
-  return server.greeting(INVENTED.version);
+  return server.initializeAnswer(INVENTED.version);
 }
 
 function refusesVersion({ code }: Answer): boolean {

@@ -2,12 +2,22 @@ import { jsonEqual } from "../../../base/json/equal.js";
 import { isObject, listAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
+import {
+  Breach,
+  breach,
+  expectAll,
+  expectError,
+  expectResult,
+  type Probes,
+  shared,
+  skip,
+  unexpectedAnswer,
+} from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import { FEATURES, type Feature, type Subject } from "../subject.js";
+import { FEATURES, type Feature, type ServerUnderTest } from "../server-under-test.js";
 import { browse } from "../traffic/browse.js";
 import { keysOf, type Lists, lists, readList, readLists } from "../traffic/lists.js";
-import { Breach, breach, expectAll, expectError, expectResult, type Probes, shared, skip, unlike } from "../verdict.js";
 
 const MOST_NAMED = 5;
 // Silence about what is not declared is only a skip, and not worth a long wait.
@@ -79,7 +89,7 @@ export const STABILITY: Probes = {
   "prompts/list-stable": (server) => expectStable(server, "prompts"),
 };
 
-async function expectDeclared(server: Subject, feature: Feature): Promise<void> {
+async function expectDeclared(server: ServerUnderTest, feature: Feature): Promise<void> {
   await server.client();
   if (!isObject(server.opening.result?.capabilities)) skip("The server's capabilities could not be read.");
   if (server.declares(feature)) return;
@@ -91,14 +101,16 @@ async function expectDeclared(server: Subject, feature: Feature): Promise<void> 
   breach(`${answer.what} lists ${feature}, but the server does not declare them, so no host will ask.`, answer);
 }
 
-async function expectListed(server: Subject, feature: Feature): Promise<void> {
+async function expectListed(server: ServerUnderTest, feature: Feature): Promise<void> {
   server.requires(feature);
   const { pages } = (await lists(server))[feature];
-  expectAll(pages.map(({ answer }) => !answer.result && unlike(answer, `a result, since ${feature} are declared`)));
+  expectAll(
+    pages.map(({ answer }) => !answer.result && unexpectedAnswer(answer, `a result, since ${feature} are declared`)),
+  );
 }
 
 /** The lists of a connection that has been used, and of a new one. */
-async function usedAndNew(server: Subject): Promise<[Lists, Lists]> {
+async function usedAndNew(server: ServerUnderTest): Promise<[Lists, Lists]> {
   const used = await readLists(server);
   await server.hangUp();
   return [used, await readLists(server)];
@@ -112,7 +124,7 @@ const secondComparison = shared(async (server) => {
   return [...(await usedAndNew(server)), await readLists(server)] as const;
 });
 
-async function expectStable(server: Subject, feature: Feature): Promise<void> {
+async function expectStable(server: ServerUnderTest, feature: Feature): Promise<void> {
   server.requires(feature);
   const keys = (all: Lists): string[] => keysOf(feature, all[feature].items);
   const [first = [], ...later] = (await firstComparison(server)).map(keys);

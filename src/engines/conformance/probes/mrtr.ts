@@ -3,12 +3,12 @@ import { entriesOf, type JsonObject, objectAt, setOwn, textAt } from "../../../b
 import { validValue } from "../../../base/schema/generate/index.js";
 import { replyTo } from "../../../services/client/fixtures.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
+import { breach, expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { HOST } from "../link/probe-client.js";
-import type { Subject } from "../subject.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 import { CAPABLE, callTool, type Trial, trials } from "../traffic/calls.js";
-import { breach, expectAll, type Probes, skip, unlike } from "../verdict.js";
 import { alterations } from "./alter-state.js";
 
 /** What a client sends with its retry. */
@@ -24,43 +24,45 @@ export const MRTR: Probes = {
       needy.map(({ bare }) => {
         const named = entriesOf(objectAt(bare?.error, "data", "requiredCapabilities") ?? {});
         const isRight = bare?.code === ERROR_CODES.missingClientCapability && named.length > 0;
-        return bare && !isRight && unlike(bare, "error -32021 with what it needs in data.requiredCapabilities");
+        return (
+          bare && !isRight && unexpectedAnswer(bare, "error -32021 with what it needs in data.requiredCapabilities")
+        );
       }),
     );
   },
 
   async "mrtr/asks-again"(server) {
-    for (const tool of await asking(server)) {
+    for (const tool of await askOptions(server)) {
       const answer = await retry(server, tool, "with none of its answers", (whole) => ({
         ...whole,
         inputResponses: {},
       }));
-      expectAll([isFailure(answer) && unlike(answer, "the question once more, and no failure")]);
+      expectAll([isFailure(answer) && unexpectedAnswer(answer, "the question once more, and no failure")]);
     }
   },
 
   async "mrtr/extra-ignored"(server) {
     let isTried = false;
-    for (const tool of await asking(server)) {
+    for (const tool of await askOptions(server)) {
       if (isFailure(await retry(server, tool, "with its answers"))) continue;
       isTried = true;
       const answer = await retry(server, tool, "with an answer too many", (whole) => ({
         ...whole,
         inputResponses: { ...whole.inputResponses, [INVENTED.name]: { action: "decline" } },
       }));
-      expectAll([isFailure(answer) && unlike(answer, "that answer to be ignored")]);
+      expectAll([isFailure(answer) && unexpectedAnswer(answer, "that answer to be ignored")]);
     }
     if (!isTried) skip("No allowed tool accepts our answers.");
   },
 
   async "mrtr/responses-validated"(server) {
-    for (const tool of await asking(server)) {
+    for (const tool of await askOptions(server)) {
       const answer = await retry(server, tool, "with a number for each answer", (whole) => ({
         ...whole,
         inputResponses: Object.fromEntries(Object.keys(whole.inputResponses ?? {}).map((key) => [key, 1])),
       }));
       // To ask again is to treat them as missing, which shows validation as well.
-      expectAll([!answer.error && !asksForInput(answer) && unlike(answer, "a JSON-RPC error")]);
+      expectAll([!answer.error && !asksForInput(answer) && unexpectedAnswer(answer, "a JSON-RPC error")]);
     }
   },
 
@@ -91,14 +93,14 @@ export const MRTR: Probes = {
   },
 };
 
-async function asking(server: Subject): Promise<Trial[]> {
+async function askOptions(server: ServerUnderTest): Promise<Trial[]> {
   const tools = (await trials(server)).filter(({ answer }) => asksForInput(answer) && questionsIn(answer).length > 0);
   return tools.length > 0 ? tools : skip("No allowed tool asked for input.");
 }
 
 /** Starts a call anew, since state may be good for one use, and sends a retry that `change` has had its way with. */
 async function retry(
-  server: Subject,
+  server: ServerUnderTest,
   tool: Trial,
   how: string,
   change = (whole: Retry): Retry => whole,

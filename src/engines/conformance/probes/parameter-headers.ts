@@ -2,10 +2,10 @@ import { entriesOf, type JsonObject, listAt, objectAt, textAt, valueAt } from ".
 import { validValue } from "../../../base/schema/generate/index.js";
 import { headerMarkFault, parameterHeaders } from "../../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
+import { expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
 import type { Answer } from "../link/answer.js";
-import type { Subject } from "../subject.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 import { CAPABLE, type Callable, callTool, trials } from "../traffic/calls.js";
-import { expectAll, type Probes, skip, unlike } from "../verdict.js";
 import { isMismatchError } from "./headers.js";
 
 export const PARAMETER_HEADERS: Probes = {
@@ -33,7 +33,9 @@ export const PARAMETER_HEADERS: Probes = {
       }
     }
     if (answers.length === 0) skip("No allowed tool has an argument marked with x-mcp-header.");
-    expectAll(answers.map((answer) => !isMismatchError(answer) && unlike(answer, "HTTP 400 and error -32020")));
+    expectAll(
+      answers.map((answer) => !isMismatchError(answer) && unexpectedAnswer(answer, "HTTP 400 and error -32020")),
+    );
   },
 
   async "headers/param-absent-ok"(server) {
@@ -51,13 +53,14 @@ export const PARAMETER_HEADERS: Probes = {
     if (answers.length === 0) skip("No allowed tool has an optional argument marked with x-mcp-header.");
     expectAll(
       answers.map(
-        (answer) => answer.code === ERROR_CODES.headerMismatch && unlike(answer, "no complaint about headers"),
+        (answer) =>
+          answer.code === ERROR_CODES.headerMismatch && unexpectedAnswer(answer, "no complaint about headers"),
       ),
     );
   },
 };
 
-async function validlyMarked(server: Subject): Promise<Callable[]> {
+async function validlyMarked(server: ServerUnderTest): Promise<Callable[]> {
   return (await trials(server)).filter(({ definition }) => !headerMarkFault(definition.inputSchema));
 }
 

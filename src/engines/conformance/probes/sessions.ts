@@ -3,13 +3,13 @@ import { versionHeader } from "../../../services/client/envelope.js";
 import { messagesIn } from "../../../wire/protocol/messages.js";
 import { type Frame, readFrame } from "../../../wire/trace/events.js";
 import { within } from "../../../wire/transport/timers.js";
+import { Breach, expectStatus, type Probes, skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
-import { confirm, dial, greet } from "../link/opening.js";
+import { confirm, dial, sendInitialize } from "../link/opening.js";
 import type { ProbeClient } from "../link/probe-client.js";
 import { POST_HEADERS } from "../link/side-request.js";
-import type { Subject } from "../subject.js";
-import { Breach, expectStatus, type Probes, skip } from "../verdict.js";
-import { aside } from "./http.js";
+import type { ServerUnderTest } from "../server-under-test.js";
+import { requestOutsideSession } from "./http.js";
 
 // Fewer characters than this cannot hold enough chance.
 const SHORTEST_ID = 12;
@@ -43,7 +43,11 @@ export const SESSIONS: Probes = {
     await sessionIdOf(server);
     await inNewSession(server, async (id) => {
       const headers = { ...versionHeader(server.revision), "Mcp-Session-Id": id };
-      const { status = 0, outcome } = await aside(server, { what: "DELETE", method: "DELETE", headers });
+      const { status = 0, outcome } = await requestOutsideSession(server, {
+        what: "DELETE",
+        method: "DELETE",
+        headers,
+      });
       if (status < 200 || status >= 300) skip(`No session could be ended: DELETE ${outcome}.`);
       expectStatus(await post(server, "A request in a session that DELETE had ended", headers), 404);
     });
@@ -57,7 +61,7 @@ export const SESSIONS: Probes = {
     await server.ask(server.ordinaryMethod, undefined, { id: otherId });
     const { sessionId, log } = client.peer;
     const [frames, reading] = [[] as Frame[], new AbortController()];
-    const resuming = aside(server, {
+    const resuming = requestOutsideSession(server, {
       what: "Resuming one request's stream",
       method: "GET",
       headers: {
@@ -89,14 +93,14 @@ export const SESSIONS: Probes = {
   },
 };
 
-async function sessionIdOf(server: Subject): Promise<string> {
+async function sessionIdOf(server: ServerUnderTest): Promise<string> {
   return (await server.client()).peer.sessionId || skip("The server issues no session ids.");
 }
 
-async function inNewSession<T>(server: Subject, work: (id: string) => Promise<T>): Promise<T> {
+async function inNewSession<T>(server: ServerUnderTest, work: (id: string) => Promise<T>): Promise<T> {
   const client = await dial(server.survey.target, server.settings, server.revision);
   try {
-    const { answer } = await greet(client, server.revision, server.settings);
+    const { answer } = await sendInitialize(client, server.revision, server.settings);
     const id = answer.result && client.peer.sessionId;
     if (!id) skip("The server opens no second session.");
     await confirm(client);
@@ -106,9 +110,9 @@ async function inNewSession<T>(server: Subject, work: (id: string) => Promise<T>
   }
 }
 
-function post(server: Subject, what: string, headers = versionHeader(server.revision)): Promise<Answer> {
+function post(server: ServerUnderTest, what: string, headers = versionHeader(server.revision)): Promise<Answer> {
   const body = stringifyJson({ jsonrpc: "2.0", id: 1, method: server.ordinaryMethod });
-  return aside(server, { what, method: "POST", headers: { ...POST_HEADERS, ...headers }, body });
+  return requestOutsideSession(server, { what, method: "POST", headers: { ...POST_HEADERS, ...headers }, body });
 }
 
 function firstEventId({ peer }: ProbeClient, { arrival }: Answer): string | undefined {

@@ -1,17 +1,17 @@
 import { StdioTransport } from "../../../wire/transport/stdio.js";
 import { within } from "../../../wire/transport/timers.js";
-import { fence } from "../link/fence.js";
-import type { Subject } from "../subject.js";
-import { Breach, type Probes } from "../verdict.js";
+import { Breach, type Probes } from "../expect.js";
+import { barrier } from "../link/barrier.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 
 const EXIT_MS = 10_000;
 
 export const STDIO: Probes = { "stdio/exit-on-eof": expectExit, "stdio/exit-on-eof-early": expectExit };
 
-async function expectExit(server: Subject): Promise<void> {
+async function expectExit(server: ServerUnderTest): Promise<void> {
   const client = await server.client();
   const { peer } = client;
-  await fence(client);
+  await barrier(client);
   if (peer.transport instanceof StdioTransport) peer.transport.endInput();
   const patienceMs = Math.min(EXIT_MS, server.settings.timeoutMs);
   const hasEnded = await within(patienceMs, peer.ending());

@@ -2,8 +2,8 @@ import { entriesOf, isObject, objectAt, valueAt } from "../../../base/json/value
 import type { FindingDetails } from "../../../base/report/finding.js";
 import { type InvalidValue, invalidValues } from "../../../base/schema/generate/index.js";
 import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../../wire/protocol/messages.js";
+import { expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
 import { CAPABLE, callTool, trials } from "../traffic/calls.js";
-import { expectAll, type Probes, skip, unlike } from "../verdict.js";
 
 const MOST_INVALID_CALLS = 4;
 // These say that the request was at fault, not that the tool failed.
@@ -22,7 +22,9 @@ export const TOOL_CALLS: Probes = {
     expectAll(
       all.map(({ name, answer }) => {
         const isThrown = answer.error !== undefined && !PROTOCOL_ERRORS.includes(answer.code);
-        return isThrown && { ...unlike(answer, "a result with isError, which the model can read"), tool: name };
+        return (
+          isThrown && { ...unexpectedAnswer(answer, "a result with isError, which the model can read"), tool: name }
+        );
       }),
     );
     if (!all.some(({ answer }) => answer.result?.isError === true)) skip("No allowed tool failed.");
@@ -43,7 +45,7 @@ export const TOOL_CALLS: Probes = {
         if (answer.result?.resultType === "input_required") continue;
         if (!answer.response) break;
         if (!answer.error && answer.result?.isError !== true) {
-          faults.push({ ...unlike(answer, "an error, or a result with isError"), tool: tool.name });
+          faults.push({ ...unexpectedAnswer(answer, "an error, or a result with isError"), tool: tool.name });
           break;
         }
         // A tool that refuses valid arguments too has shown nothing.

@@ -2,27 +2,36 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { listAt, valueAt } from "../../../base/json/value.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../../wire/protocol/revisions.js";
+import {
+  breach,
+  expectAll,
+  expectError,
+  expectResult,
+  type Probes,
+  shared,
+  skip,
+  unexpectedAnswer,
+} from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
-import type { Asking, Subject } from "../subject.js";
+import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { isHandshakeRefused } from "../survey.js";
 import { requireServed, tolerating } from "../traffic/browse.js";
 import { trials } from "../traffic/calls.js";
-import { breach, expectAll, expectError, expectResult, type Probes, shared, skip, unlike } from "../verdict.js";
 
 const { invalidParams, unsupportedVersion, missingClientCapability, headerMismatch } = ERROR_CODES;
 
-export async function isStatelessOnly(server: Subject): Promise<boolean> {
+export async function isStatelessOnly(server: ServerUnderTest): Promise<boolean> {
   if (server.obstacle) throw server.obstacle;
-  return isHandshakeRefused(await server.greeting(LATEST_HANDSHAKE));
+  return isHandshakeRefused(await server.initializeAnswer(LATEST_HANDSHAKE));
 }
 
-export async function requireStatelessOnly(server: Subject): Promise<void> {
+export async function requireStatelessOnly(server: ServerUnderTest): Promise<void> {
   if (!(await isStatelessOnly(server))) skip("The server speaks the handshake era too.");
 }
 
-function without(key: string): Asking {
+function without(key: string): AskOptions {
   return { what: `A request with no ${key.split("/")[1]} in _meta`, meta: { [key]: undefined }, isFaulty: true };
 }
 
@@ -73,11 +82,12 @@ export const VERSIONING: Probes = {
     // Over HTTP, a missing version also differs from its header.
     const isMismatch = version?.code === headerMismatch && server.transport !== "stdio";
     expectAll([
-      capabilities.code !== invalidParams && unlike(capabilities, `error ${invalidParams}`),
-      version && version.code !== invalidParams && !isMismatch && unlike(version, `error ${invalidParams}`),
+      capabilities.code !== invalidParams && unexpectedAnswer(capabilities, `error ${invalidParams}`),
+      version && version.code !== invalidParams && !isMismatch && unexpectedAnswer(version, `error ${invalidParams}`),
     ]);
     const anonymous = await server.ask(server.ordinaryMethod, undefined, without(META.clientInfo));
-    if (anonymous.code === invalidParams) expectAll([unlike(anonymous, "a result, since that field is optional")]);
+    if (anonymous.code === invalidParams)
+      expectAll([unexpectedAnswer(anonymous, "a result, since that field is optional")]);
   },
 
   async "versioning/stateless"(server) {
@@ -96,9 +106,9 @@ export const VERSIONING: Probes = {
 
   async "versioning/initialize-names-versions"(server) {
     await requireStatelessOnly(server);
-    const answer = await server.greeting(LATEST_HANDSHAKE);
+    const answer = await server.initializeAnswer(LATEST_HANDSHAKE);
     if (stringifyJson(answer.error ?? answer.arrival.body ?? "").includes(STATELESS)) return;
-    expectAll([unlike(answer, `an error that names ${STATELESS}`)]);
+    expectAll([unexpectedAnswer(answer, `an error that names ${STATELESS}`)]);
   },
 };
 
@@ -116,12 +126,12 @@ export const ERROR_STATUS: Probes = {
       ...calls.filter((answer) => answer?.code === missingClientCapability),
     ];
     if (errors.length === 0) skip("The server sent none of these errors.");
-    expectAll(errors.map((answer) => answer && answer.status !== 400 && unlike(answer, "HTTP 400 with it")));
+    expectAll(errors.map((answer) => answer && answer.status !== 400 && unexpectedAnswer(answer, "HTTP 400 with it")));
   },
 };
 
 /** On a connection that has seen no discovery: an ordinary request, and before it perhaps one that lacks capabilities. */
-async function asFirstRequests(server: Subject, alsoIncomplete: boolean): Promise<[Answer, Answer?]> {
+async function asFirstRequests(server: ServerUnderTest, alsoIncomplete: boolean): Promise<[Answer, Answer?]> {
   await server.hangUp();
   const client = await dial(server.survey.target, server.settings, STATELESS);
   const [method, timeoutMs] = [server.ordinaryMethod, server.settings.startupTimeoutMs];

@@ -7,17 +7,17 @@ import {
 } from "../../../base/schema/arguments/uri-template.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { missingCapability } from "../../../wire/protocol/methods.js";
+import { Skip, shared, skip } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import type { Subject } from "../subject.js";
-import { Skip, shared, skip } from "../verdict.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 import { argumentNames, keysOf, lists } from "./lists.js";
 
 const SAMPLE = 8;
 const MOST_ARGUMENTS = 20;
 
 /** Does what a host would, short of calling a tool, so that the wire rules have something to judge. */
-export async function browse(server: Subject): Promise<void> {
+export async function browse(server: ServerUnderTest): Promise<void> {
   const { resources, resourceTemplates, prompts } = await lists(server);
   const meta = await askForLogs(server, "warning");
   for (const uri of keysOf("resources", sample(resources.items))) {
@@ -36,7 +36,7 @@ export async function browse(server: Subject): Promise<void> {
 }
 
 /** Returns the `_meta` that later requests need for it, if they need any. */
-export async function askForLogs(server: Subject, level: string): Promise<JsonObject | undefined> {
+export async function askForLogs(server: ServerUnderTest, level: string): Promise<JsonObject | undefined> {
   if (!server.declares("logging")) return undefined;
   if (server.isStateless) return { [META.logLevel]: level };
   await tolerating(server.ask("logging/setLevel", { level }));
@@ -80,14 +80,14 @@ export const missingPrompt = shared(async (server): Promise<Answer> => {
 });
 
 /** A name that is safe to call, even if the server has taken ours. */
-export async function unlistedTool(server: Subject): Promise<string> {
+export async function unlistedTool(server: ServerUnderTest): Promise<string> {
   const taken = new Set(keysOf("tools", (await lists(server)).tools.items));
   let name: string = INVENTED.name;
   while (taken.has(name)) name += "-x";
   return name;
 }
 
-async function getPrompt(server: Subject, prompt: JsonObject, meta?: JsonObject): Promise<void> {
+async function getPrompt(server: ServerUnderTest, prompt: JsonObject, meta?: JsonObject): Promise<void> {
   const name = textAt(prompt, "name");
   if (name === undefined) return;
   const required = argumentNames(prompt, { required: true });
@@ -100,7 +100,7 @@ async function getPrompt(server: Subject, prompt: JsonObject, meta?: JsonObject)
 }
 
 /** Only with values that the server itself suggests, since an invented one might send it anywhere. */
-async function readFromTemplate(server: Subject, template: string): Promise<void> {
+async function readFromTemplate(server: ServerUnderTest, template: string): Promise<void> {
   if (templateFault(template)) return;
   const values: Record<string, string> = {};
   for (const { name, isOptional } of variablesOf(template).slice(0, MOST_ARGUMENTS)) {
@@ -111,7 +111,7 @@ async function readFromTemplate(server: Subject, template: string): Promise<void
   await server.ask("resources/read", { uri: expandTemplate(template, values) });
 }
 
-async function suggestion(server: Subject, ref: JsonObject, name: string): Promise<string | undefined> {
+async function suggestion(server: ServerUnderTest, ref: JsonObject, name: string): Promise<string | undefined> {
   const method = "completion/complete";
   if (missingCapability(method, server.capabilities, server.revision)) return undefined;
   const { result } = await server.ask(method, { ref, argument: { name, value: "" } });

@@ -7,10 +7,10 @@ import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 import { parameterHeaders } from "../../../wire/protocol/headers.js";
 import { META } from "../../../wire/protocol/messages.js";
+import { shared, skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
 import { HOST } from "../link/probe-client.js";
-import type { Asking, Subject } from "../subject.js";
-import { shared, skip } from "../verdict.js";
+import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { askForLogs, tolerating } from "./browse.js";
 import { lists, readLists } from "./lists.js";
 import { whileSubscribed } from "./subscribe.js";
@@ -52,13 +52,18 @@ export const trials = shared(async (server): Promise<Trial[]> => {
   return done.filter((trial) => trial !== undefined);
 });
 
-export function callTool(server: Subject, tool: Callable, extra?: JsonObject, asking: Asking = {}): Promise<Answer> {
+export function callTool(
+  server: ServerUnderTest,
+  tool: Callable,
+  extra?: JsonObject,
+  askOptions: AskOptions = {},
+): Promise<Answer> {
   const mirrored = server.isStateless ? parameterHeaders(tool.definition.inputSchema, tool.arguments) : {};
   const params = { name: tool.name, arguments: tool.arguments, ...extra };
-  return server.ask("tools/call", params, { ...asking, headers: { ...mirrored, ...asking.headers } });
+  return server.ask("tools/call", params, { ...askOptions, headers: { ...mirrored, ...askOptions.headers } });
 }
 
-async function callables(server: Subject): Promise<Callable[]> {
+async function callables(server: ServerUnderTest): Promise<Callable[]> {
   server.requires("tools");
   const { allowTools, toolArguments } = server.settings;
   const isAllowed = allowlist(allowTools);
@@ -85,7 +90,7 @@ function howToAllow(tools: JsonObject[]): string {
   return `It takes a tool call. For the tools that claim to be read-only: ${shellLine(["--allow-tools", names.join(",")])}`;
 }
 
-async function tryTool(server: Subject, tool: Callable): Promise<Trial> {
+async function tryTool(server: ServerUnderTest, tool: Callable): Promise<Trial> {
   const bare = server.isStateless ? await callTool(server, tool) : undefined;
   if (bare?.problem) return { ...tool, bare, answer: bare };
   const capable = server.isStateless ? CAPABLE : {};
@@ -108,7 +113,7 @@ async function tryTool(server: Subject, tool: Callable): Promise<Trial> {
 }
 
 /** Cancels a call at its first progress, and gives it the time in which it would have finished. */
-async function cancelCall(server: Subject, tool: Callable, meta: JsonObject, tookMs: number): Promise<void> {
+async function cancelCall(server: ServerUnderTest, tool: Callable, meta: JsonObject, tookMs: number): Promise<void> {
   // There, closing the stream is the cancellation, and nothing can be seen after it.
   if (server.isStateless && server.transport !== "stdio") return;
   const client = await server.client();

@@ -1,9 +1,9 @@
 import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { raiseHint } from "../../../base/util/limits.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
+import { shared } from "../expect.js";
 import type { Answer } from "../link/answer.js";
-import type { Subject } from "../subject.js";
-import { shared } from "../verdict.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 
 export interface Listing {
   items: JsonObject[];
@@ -17,13 +17,13 @@ export type Lists = Record<ListName, Listing>;
 /** The lists as they were first seen. */
 export const lists = shared(readLists);
 
-export async function readLists(server: Subject): Promise<Lists> {
+export async function readLists(server: ServerUnderTest): Promise<Lists> {
   const all: Partial<Lists> = {};
   for (const name of LIST_NAMES) all[name] = await readList(server, name);
   return all as Lists;
 }
 
-export async function readList(server: Subject, name: ListName): Promise<Listing> {
+export async function readList(server: ServerUnderTest, name: ListName): Promise<Listing> {
   const listing: Listing = { items: [], pages: [] };
   if (!server.declares(name === "resourceTemplates" ? "resources" : name)) return listing;
   const { pages, listItems } = server.settings.limits;

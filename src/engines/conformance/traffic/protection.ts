@@ -3,11 +3,11 @@ import { type JsonObject, objectAt } from "../../../base/json/value.js";
 import { bearerChallenge } from "../../../wire/protocol/challenge.js";
 import { networkSettingsOf } from "../../../wire/target/remote-settings.js";
 import { type HttpTarget, isHttpTarget } from "../../../wire/target/target.js";
+import { shared, skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
 import { sideRequest } from "../link/side-request.js";
-import type { Subject } from "../subject.js";
-import { shared, skip } from "../verdict.js";
+import type { ServerUnderTest } from "../server-under-test.js";
 
 export interface Metadata {
   url: URL;
@@ -32,7 +32,7 @@ export interface Protection {
 }
 
 export const protection = shared(async (server): Promise<Protection> => {
-  const refusal = await knock(server, "A request with no token");
+  const refusal = await requestWithoutCredentials(server, "A request with no token");
   if (refusal.status === undefined && refusal.problem) throw refusal.problem;
   if ((refusal.status ?? 0) < 400) skip("The server needs no credentials.");
   const challenge = bearerChallenge(refusal.header("www-authenticate") ?? "");
@@ -61,7 +61,7 @@ export const protection = shared(async (server): Promise<Protection> => {
 });
 
 /** An authorization server's own metadata, from the places that RFC 8414 and OpenID Connect give it. */
-export function issuerMetadata(server: Subject, { origin, pathname }: URL, before: Answer): Promise<Metadata> {
+export function issuerMetadata(server: ServerUnderTest, { origin, pathname }: URL, before: Answer): Promise<Metadata> {
   const path = pathname.replace(/\/$/, "");
   const places = new Set([
     `${origin}/.well-known/oauth-authorization-server${path}`,
@@ -72,7 +72,11 @@ export function issuerMetadata(server: Subject, { origin, pathname }: URL, befor
 }
 
 /** The revision's first request, with none of the user's credentials. */
-export async function knock(server: Subject, what: string, authorization?: string): Promise<Answer> {
+export async function requestWithoutCredentials(
+  server: ServerUnderTest,
+  what: string,
+  authorization?: string,
+): Promise<Answer> {
   const client = await dial(bareTarget(server), server.settings, server.revision);
   const overrides = { what, headers: authorization === undefined ? undefined : { Authorization: authorization } };
   try {
@@ -85,20 +89,24 @@ export async function knock(server: Subject, what: string, authorization?: strin
 }
 
 /** Any header of the user's may be a credential, and so may the user part of the URL. */
-export function bareTarget({ survey: { target } }: Subject): HttpTarget {
+export function bareTarget({ survey: { target } }: ServerUnderTest): HttpTarget {
   const reached = isHttpTarget(target) ? target : skip("The server has no URL.");
   const url = new URL(reached.url);
   url.username = url.password = "";
   return { ...networkSettingsOf(reached), transport: "streamable-http", url: url.href };
 }
 
-async function firstDocument(server: Subject, [place = "", ...others]: string[], before: Answer): Promise<Metadata> {
+async function firstDocument(
+  server: ServerUnderTest,
+  [place = "", ...others]: string[],
+  before: Answer,
+): Promise<Metadata> {
   const found = await fetchDocument(server, new URL(place), before);
   return found.document || found.isOutOfReach || others.length === 0 ? found : firstDocument(server, others, before);
 }
 
 /** Redirects are followed here, so that no hop leaves the allowed origins. */
-async function fetchDocument(server: Subject, url: URL, before: Answer, hops = 0): Promise<Metadata> {
+async function fetchDocument(server: ServerUnderTest, url: URL, before: Answer, hops = 0): Promise<Metadata> {
   const { settings } = server;
   const allowed = [bareTarget(server).url, ...(settings.allowOrigins ?? [])].map((each) => new URL(each).origin);
   if (!allowed.includes(url.origin)) return { url, answer: before, isOutOfReach: true };

@@ -1,16 +1,16 @@
 import type { JsonObject } from "../../../base/json/value.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
 import { within } from "../../../wire/transport/timers.js";
-import { fence } from "../link/fence.js";
+import { barrier } from "../link/barrier.js";
 import type { ProbeClient } from "../link/probe-client.js";
-import { FEATURES, type Subject } from "../subject.js";
+import { FEATURES, type ServerUnderTest } from "../server-under-test.js";
 import { tolerating } from "./browse.js";
 import { keysOf, lists } from "./lists.js";
 
 const ACKNOWLEDGMENT_MS = 3000;
 
 /** Does `work` while subscribed to what the server offers, in the way of its era. */
-export async function whileSubscribed<T>(server: Subject, work: () => Promise<T>): Promise<T> {
+export async function whileSubscribed<T>(server: ServerUnderTest, work: () => Promise<T>): Promise<T> {
   const [uri] = server.declares("resources", "subscribe")
     ? keysOf("resources", (await lists(server)).resources.items)
     : [];
@@ -31,12 +31,16 @@ export async function whileSubscribed<T>(server: Subject, work: () => Promise<T>
     for (const wish of wishes) endings.push(await listen(server, client, wish));
     return await work();
   } finally {
-    if (endings.length > 0) await fence(client);
+    if (endings.length > 0) await barrier(client);
     for (const end of endings) await end();
   }
 }
 
-async function listen(server: Subject, client: ProbeClient, notifications: JsonObject): Promise<() => Promise<void>> {
+async function listen(
+  server: ServerUnderTest,
+  client: ProbeClient,
+  notifications: JsonObject,
+): Promise<() => Promise<void>> {
   const [id, listening] = [client.newId(), new AbortController()];
   let stopHearing = (): void => {};
   let hasHeard = false;

@@ -4,7 +4,7 @@ import { listenOnLoopback } from "../../../wire/transport/listen.js";
 import { withBasicAuth } from "../../../wire/transport/open.js";
 import { routeTo } from "../../../wire/transport/route.js";
 import { Connections } from "./connections.js";
-import { Passage, type Upstream } from "./passage.js";
+import { ProxiedRequest, type Upstream } from "./proxied-request.js";
 import type { Recorder } from "./recorder.js";
 
 export interface HttpProxy {
@@ -27,7 +27,7 @@ export async function proxyHttp(
   const route = await routeTo(endpoint, dialer, true);
   const upstream = { target, endpoint, route, connections: new Connections(target, recorder), recorder, onProblem };
   const listener = await listenOnLoopback(port, (request, response) => {
-    if (request.url?.startsWith("/")) new Passage(request, response, upstream).begin();
+    if (request.url?.startsWith("/")) new ProxiedRequest(request, response, upstream).begin();
     else response.writeHead(400).end("This is not a forward proxy. Give its URL in place of the server's.\n");
   });
   return {

@@ -5,11 +5,11 @@ import { type JsonObject, valueAt } from "../../../base/json/value.js";
 import type { Limits } from "../../../base/util/limits.js";
 import { RecentMap } from "../../../base/util/recent-map.js";
 import { ERROR_CODES, type Message } from "../../../wire/protocol/messages.js";
-import { namedRevisionIn } from "../../../wire/protocol/wire-rules/scene.js";
+import { namedRevisionIn } from "../../../wire/protocol/wire-rules/context.js";
 import { type Listener, listenOnLoopback } from "../../../wire/transport/listen.js";
 import { WholeBody } from "../whole-body.js";
 import { readIncoming } from "./incoming.js";
-import { Player, type Send, type Stage } from "./player.js";
+import { Player, type ReplayContext, type Send } from "./player.js";
 
 export const MCP_PATH = "/mcp";
 const SSE_PATH = "/sse";
@@ -29,8 +29,8 @@ class Session {
   #stream: ServerResponse | undefined;
   readonly #held: JsonObject[] = [];
 
-  constructor(stage: Stage) {
-    this.player = new Player(stage, this.announce);
+  constructor(context: ReplayContext) {
+    this.player = new Player(context, this.announce);
   }
 
   readonly announce: Send = (message) => {
@@ -52,13 +52,13 @@ class Session {
 }
 
 /** Serves Streamable HTTP in both eras, and HTTP+SSE. */
-export function replayOnHttp(stage: Stage, port: number, limits: Limits): Promise<Listener> {
+export function replayOnHttp(context: ReplayContext, port: number, limits: Limits): Promise<Listener> {
   const sessions = new RecentMap<unknown, Session>(MOST_SESSIONS);
   // Requests of 2026-07-28 do not say which client they are from.
-  const stateless = new Session(stage);
+  const stateless = new Session(context);
 
   function open(): Session {
-    const session = new Session(stage);
+    const session = new Session(context);
     sessions.set(session.id, session);
     return session;
   }
@@ -102,14 +102,14 @@ export function replayOnHttp(stage: Stage, port: number, limits: Limits): Promis
       response.writeHead(202).end();
       for (const message of messages) void session.player.receive(message, session.announce);
     } else if (session !== stateless) {
-      if (isOpening && stage.script.speaks(false)) response.setHeader("Mcp-Session-Id", session.id);
+      if (isOpening && context.script.speaks(false)) response.setHeader("Mcp-Session-Id", session.id);
       await answer(messages, session, response, () => 200);
     } else if (namedRevisionIn(asked.params) === undefined) {
       refuse(response, 400, "A request needs the Mcp-Session-Id that initialize gave, or a revision in its _meta.");
     } else {
       // A 400 that is no error of the newer era makes a client go back to initialize.
       const statusOf = (code: unknown): number =>
-        stage.script.speaks(true) ? (STATUS_OF_ERROR.get(code) ?? 200) : 400;
+        context.script.speaks(true) ? (STATUS_OF_ERROR.get(code) ?? 200) : 400;
       const hangUp = new AbortController();
       response.once("close", () => hangUp.abort());
       await answer(messages, session, response, statusOf, hangUp);

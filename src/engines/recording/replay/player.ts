@@ -4,10 +4,10 @@ import type { Redactor } from "../../../base/secrets/redact.js";
 import { META, type Message } from "../../../wire/protocol/messages.js";
 import { LIST_CHANGES, LISTEN } from "../../../wire/protocol/methods.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
-import { type IdKey, keyOf, namedRevisionIn } from "../../../wire/protocol/wire-rules/scene.js";
-import { type Emission, progressTokenIn, type RecordedCall } from "../calls.js";
+import { type IdKey, keyOf, namedRevisionIn } from "../../../wire/protocol/wire-rules/context.js";
+import { progressTokenIn, type RecordedCall, type RecordedMessage } from "../calls.js";
 import { type Miss, Misses } from "./misses.js";
-import type { LiveRequest, Script, Takes } from "./script.js";
+import type { LiveRequest, MatchingCalls, Script } from "./script.js";
 
 // Long enough for a client to handle one message before the next: some drop progress that arrives with the result.
 const LONGEST_PAUSE_MS = 20;
@@ -15,7 +15,7 @@ const LONGEST_PAUSE_MS = 20;
 export type Send = (message: JsonObject) => void;
 
 /** What all clients of one mock share. */
-export interface Stage {
+export interface ReplayContext {
   script: Script;
   redactor: Redactor;
   onMiss(message: string): void;
@@ -31,9 +31,9 @@ interface Live extends LiveRequest {
 /** Plays the server's part to one client, on any transport. */
 export class Player {
   readonly #misses: Misses;
-  readonly #turns = new Map<Takes, number>();
+  readonly #queue = new Map<MatchingCalls, number>();
   readonly #running = new Map<IdKey, AbortController>();
-  readonly #listens = new Map<Live, Takes>();
+  readonly #listens = new Map<Live, MatchingCalls>();
   readonly #questions = new Map<IdKey, (answer: JsonObject) => void>();
   readonly #waiting = new Set<AbortController>();
   #isClientGone = false;
@@ -43,10 +43,10 @@ export class Player {
 
   /** `announce` carries what belongs to no open request. */
   constructor(
-    private readonly stage: Stage,
+    private readonly context: ReplayContext,
     private readonly announce: Send,
   ) {
-    this.#misses = new Misses(stage.script, stage.redactor);
+    this.#misses = new Misses(context.script, context.redactor);
   }
 
   /** Resolves once a request has been answered or given up. `hangUp` gives it up. */
@@ -65,9 +65,9 @@ export class Player {
     if (this.#running.get(keyOf(id)) === hangUp) this.#running.delete(keyOf(id));
     if (!miss) return;
     // Asking which era a server speaks is no mistake.
-    const isOtherEra = !this.stage.script.speaks(isStateless);
+    const isOtherEra = !this.context.script.speaks(isStateless);
     const isProbe = isOtherEra && (method === "server/discover" || method === "initialize");
-    if (!isProbe) this.stage.onMiss(miss.message);
+    if (!isProbe) this.context.onMiss(miss.message);
     reply({ jsonrpc: "2.0", id, error: miss });
   }
 
@@ -78,7 +78,7 @@ export class Player {
   }
 
   async #answer(live: Live): Promise<Miss | undefined> {
-    const { script } = this.stage;
+    const { script } = this.context;
     const takes = script.find(live);
     if (!takes) {
       if (!script.speaks(live.isStateless)) return this.#misses.otherEra(live);
@@ -86,29 +86,34 @@ export class Player {
       return void live.reply({ jsonrpc: "2.0", id: live.id, result: {} });
     }
     if (script.isAmbiguous(takes)) return this.#misses.ambiguous(takes[0]);
-    const turn = this.#turns.get(takes) ?? 0;
-    this.#turns.set(takes, turn + 1);
+    const turn = this.#queue.get(takes) ?? 0;
+    this.#queue.set(takes, turn + 1);
     const call = live.method === "initialize" ? handshakeFor(live, takes) : (takes[turn] ?? takes.at(-1) ?? takes[0]);
     const staysOpen = call.method === LISTEN ? call.outcome?.error === undefined : !call.outcome && call.isCancelled;
     if (!call.outcome && !staysOpen) return this.#misses.unanswered(call);
     if (live.method === "initialize") this.#confirmed = new Promise((resolve) => (this.#confirm = resolve));
     if (live.method === LISTEN) this.#listens.set(live, takes);
 
-    const isEncore = turn >= takes.length;
-    const played = await this.#playDuring(call, takes, live, isEncore);
+    const isRepeat = turn >= takes.length;
+    const played = await this.#playDuring(call, takes, live, isRepeat);
     if ("code" in played) return played;
     if (staysOpen) await this.#waitFor(live);
     this.#listens.delete(live);
     if (played.during.length > 0) await pause(played.outcomeDelayMs);
     if (live.hangUp.signal.aborted) return undefined;
     live.reply({ jsonrpc: "2.0", id: live.id, ...played.outcome });
-    if (!isEncore) void this.#playAfter(played, live);
+    if (!isRepeat) void this.#playAfter(played, live);
     return undefined;
   }
 
   /** Returns the call whose outcome follows, which is another of `takes` if the client answers as it did in that one. */
-  async #playDuring(first: RecordedCall, takes: Takes, live: Live, isEncore: boolean): Promise<RecordedCall | Miss> {
-    const { script } = this.stage;
+  async #playDuring(
+    first: RecordedCall,
+    takes: MatchingCalls,
+    live: Live,
+    isRepeat: boolean,
+  ): Promise<RecordedCall | Miss> {
+    const { script } = this.context;
     const answers: JsonObject[] = [];
     const fits = (take: RecordedCall): boolean =>
       answers.every((answer, index) => script.isSameAnswer(questionsOf(take)[index]?.answer, answer));
@@ -117,7 +122,7 @@ export class Player {
       await pause(emission.delayMs);
       if (live.hangUp.signal.aborted) break;
       // A client that lists again at each change would never stop.
-      if (isEncore && LIST_CHANGES.has(emission.method)) continue;
+      if (isRepeat && LIST_CHANGES.has(emission.method)) continue;
       if (!emission.isAwaited) {
         this.#emit(emission, live, isAboutServer(emission) ? this.announce : live.reply);
         continue;
@@ -143,7 +148,7 @@ export class Player {
     }
   }
 
-  #emit({ method, params, isRequest, subscription }: Emission, live: Live, send: Send): void {
+  #emit({ method, params, isRequest, subscription }: RecordedMessage, live: Live, send: Send): void {
     if (subscription) {
       for (const [listen, takes] of this.#listens) {
         const isMeant = takes.includes(subscription) && (live.method !== LISTEN || listen === live);
@@ -158,7 +163,7 @@ export class Player {
     }
   }
 
-  async #ask({ method, params }: Emission, live: Live): Promise<JsonObject | undefined> {
+  async #ask({ method, params }: RecordedMessage, live: Live): Promise<JsonObject | undefined> {
     const id = ++this.#lastQuestion;
     const answered = new Promise<JsonObject>((resolve) => this.#questions.set(id, resolve));
     live.reply({ jsonrpc: "2.0", id, method, params });
@@ -177,16 +182,16 @@ export class Player {
   }
 }
 
-function handshakeFor({ params }: Live, takes: Takes): RecordedCall {
+function handshakeFor({ params }: Live, takes: MatchingCalls): RecordedCall {
   const agreed = takes.filter(({ outcome }) => outcome?.result !== undefined);
   return agreed.find((take) => take.params.protocolVersion === params.protocolVersion) ?? agreed[0] ?? takes[0];
 }
 
-function questionsOf({ during }: RecordedCall): Emission[] {
+function questionsOf({ during }: RecordedCall): RecordedMessage[] {
   return during.filter(({ isAwaited, method }) => isAwaited && method !== "roots/list" && method !== "ping");
 }
 
-function isAboutServer({ method }: Emission): boolean {
+function isAboutServer({ method }: RecordedMessage): boolean {
   return LIST_CHANGES.has(method) || method === "notifications/resources/updated";
 }
 

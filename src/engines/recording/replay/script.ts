@@ -9,7 +9,7 @@ import { fillMasks, fitsMasks, isMaskedByName } from "../../../base/secrets/stor
 import { closest } from "../../../base/text/suggest.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
-import { essenceOf, keyOfRequest, type RecordedCall, subjectOf } from "../calls.js";
+import { keyOfRequest, normalizedParams, type RecordedCall, subjectOf } from "../calls.js";
 import { openMaskedFields } from "./masked-output.js";
 
 export interface LiveRequest {
@@ -19,13 +19,13 @@ export interface LiveRequest {
 }
 
 /** Recorded calls that ask for the same, in their order. */
-export type Takes = [RecordedCall, ...RecordedCall[]];
+export type MatchingCalls = [RecordedCall, ...RecordedCall[]];
 
 /** The recorded calls, by what they ask for. */
 export class Script {
-  readonly #takes = new Map<string, Takes>();
+  readonly #takes = new Map<string, MatchingCalls>();
   /** The takes whose request holds a mask, with what it asks for. */
-  readonly #withMasks = new Map<Takes, JsonObject>();
+  readonly #withMasks = new Map<MatchingCalls, JsonObject>();
 
   /** The parameters that the recorded schemas mark as secret. */
   readonly #passwords: Set<string>;
@@ -38,7 +38,7 @@ export class Script {
       keyOfRequest(method, askedFor(method, params), isStateless);
     for (const [key, all] of groupBy(calls, keyOf)) {
       const answered = all.filter(({ outcome, method }) => outcome || method === LISTEN);
-      const takes = (answered.length > 0 ? answered : all) as Takes;
+      const takes = (answered.length > 0 ? answered : all) as MatchingCalls;
       this.#takes.set(key, takes);
       if (key.includes(MASK)) this.#withMasks.set(takes, askedFor(takes[0].method, takes[0].params));
     }
@@ -48,7 +48,7 @@ export class Script {
     return this.calls.some((call) => call.isStateless === isStateless && call.outcome?.result !== undefined);
   }
 
-  find({ method, params, isStateless }: LiveRequest): Takes | undefined {
+  find({ method, params, isStateless }: LiveRequest): MatchingCalls | undefined {
     const asked = askedFor(method, params);
     const takes = this.#takes.get(keyOfRequest(method, asked, isStateless));
     if (takes) return takes;
@@ -62,7 +62,7 @@ export class Script {
   }
 
   /** Calls that differed in a secret look alike in the trace, so different outcomes cannot be told apart. */
-  isAmbiguous(takes: Takes): boolean {
+  isAmbiguous(takes: MatchingCalls): boolean {
     const [first, ...others] = takes;
     return this.#withMasks.has(takes) && others.some(({ outcome }) => !jsonEqual(outcome, first.outcome));
   }
@@ -96,7 +96,7 @@ export class Script {
 
 /** The user's choice in a form counts as an argument. A model's words and the roots differ from host to host. */
 export function askedFor(method: string, params: JsonObject): JsonObject {
-  const essence = essenceOf(method, params);
+  const essence = normalizedParams(method, params);
   if (essence.inputResponses !== undefined) essence.inputResponses = mapChildren(essence.inputResponses, choiceIn);
   return essence;
 }

@@ -3,12 +3,17 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import type { Limits } from "../../../base/util/limits.js";
 import { wholeLines } from "../../../wire/trace/line-splitter.js";
 import { readIncoming } from "./incoming.js";
-import { Player, type Send, type Stage } from "./player.js";
+import { Player, type ReplayContext, type Send } from "./player.js";
 
 /** Resolves when the input has ended, and all that can still be answered has been. */
-export async function replayOnStdio(stage: Stage, input: Readable, output: Writable, limits: Limits): Promise<void> {
+export async function replayOnStdio(
+  context: ReplayContext,
+  input: Readable,
+  output: Writable,
+  limits: Limits,
+): Promise<void> {
   const send: Send = (message) => void output.write(`${stringifyJson(message)}\n`);
-  const player = new Player(stage, send);
+  const player = new Player(context, send);
   const running = new Set<Promise<void>>();
   const lines = wholeLines(limits.frameBytes, (line) => {
     if (line.length < 3 && line.toString().trim() === "") return;

@@ -12,7 +12,7 @@ import {
   valueAt,
 } from "../../../base/json/value.js";
 import { LIST_NAMES, LISTS } from "../../../wire/protocol/methods.js";
-import { isVolatile, lastingPieces } from "./volatile.js";
+import { isVolatile, stablePieces } from "./volatile.js";
 
 const MOST_BLOCKS = 5;
 const MOST_ELEMENTS = 10;
@@ -64,7 +64,7 @@ export function valueAssertions(method: string, { results, captured }: Observed)
   const at = (steps: Steps): (Json | undefined)[] => results.map((result) => valueAt(result, ...steps));
 
   const subsetOf = (versions: (Json | undefined)[], place: JsonObject): JsonObject[] => {
-    const value = lastingPart(versions, "", known, { left: MOST_VALUES });
+    const value = stablePart(versions, "", known, { left: MOST_VALUES });
     return value === undefined ? [] : [{ kind: "subset", ...place, value }];
   };
   const ofText = (steps: Steps): JsonObject[] => {
@@ -98,7 +98,7 @@ function namesAssertion(list: keyof typeof LISTS, results: Json[]): JsonObject[]
 }
 
 function textAssertions(path: string, text: string, repeats: (Json | undefined)[], known: string[]): JsonObject[] {
-  const pieces = lastingPieces(text.slice(0, SEARCHED_TEXT), known);
+  const pieces = stablePieces(text.slice(0, SEARCHED_TEXT), known);
   const isConstant = pieces.length === 1 && repeats.every((other) => other === text);
   if (isConstant && text.length <= LONGEST_TEXT) return [{ kind: "equals", path, value: text }];
   // In a text that is seen to change, no number is trusted.
@@ -112,7 +112,7 @@ function textAssertions(path: string, text: string, repeats: (Json | undefined)[
 }
 
 /** The part of the first version that all versions have and that is not volatile, or nothing if there is none. */
-function lastingPart(
+function stablePart(
   versions: (Json | undefined)[],
   name: string,
   known: string[],
@@ -120,7 +120,7 @@ function lastingPart(
 ): Json | undefined {
   const [value] = versions;
   const below = (step: string | number): Json | undefined =>
-    lastingPart(
+    stablePart(
       versions.map((each) => valueAt(each, step)),
       typeof step === "string" ? step : name,
       known,
@@ -133,11 +133,11 @@ function lastingPart(
   }
   if (isObject(value)) {
     // A map may be keyed by ids or dates.
-    const keys = entriesOf(value).flatMap(([key]) => (lastingPieces(key, known).length > 1 ? [] : key));
+    const keys = entriesOf(value).flatMap(([key]) => (stablePieces(key, known).length > 1 ? [] : key));
     const entries = keys.map((key) => [key, below(key)] as const).filter(([, part]) => part !== undefined);
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
-  if (typeof value === "string" && (value.length > LONGEST_TEXT || lastingPieces(value, known).length > 1))
+  if (typeof value === "string" && (value.length > LONGEST_TEXT || stablePieces(value, known).length > 1))
     return undefined;
   if (isVolatile(name, value) || !versions.every((other) => jsonEqual(other, value))) return undefined;
   budget.left--;

@@ -15,7 +15,7 @@ import type { Operation } from "./operations.js";
 // A call that took this long may pass the usual timeout on a slower day.
 const SLOW_MS = 10_000;
 
-export interface Drafting {
+export interface DraftContext {
   /** As they were listed, by name. */
   tools: Map<string, JsonObject>;
   isAllowed(tool: string): boolean;
@@ -33,12 +33,12 @@ export function endingKey({ outcome, questions }: Operation): string {
   return stringifyJson([ending, fixturesFor(questions)]);
 }
 
-export function mayWrite({ method, params }: Operation, tools: Drafting["tools"]): boolean {
+export function mayWrite({ method, params }: Operation, tools: DraftContext["tools"]): boolean {
   return method === "tools/call" && !claimsReadOnly(tools.get(subjectOf(params)) ?? {});
 }
 
 /** A test for each, in their order. A test is held back by its own skip, or by that of one which it needs. */
-export function draftTests(groups: Repeats[], drafting: Drafting): { tests: TestDraft[]; skipped: number } {
+export function draftTests(groups: Repeats[], context: DraftContext): { tests: TestDraft[]; skipped: number } {
   const tests = withUniqueIds(
     groups.map(([operation]) => ({ id: idOf(operation), act: {}, assert: [], isTemplate: true })),
   );
@@ -55,25 +55,25 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
     const { fixed, free } = actOf(operation);
     const { act, captured, sources, obstacle, relatives } = captures.fill(free, test);
     const reasons = [
-      tool !== undefined && mayWrite(operation, drafting.tools) && !drafting.isAllowed(tool) && sideEffectsReason(tool),
+      tool !== undefined && mayWrite(operation, context.tools) && !context.isAllowed(tool) && sideEffectsReason(tool),
       obstacle ?? fixtureObstacle(questions),
     ];
     test.description = `Line ${operation.line} of the trace`;
     test.skipReason = reasons.filter(Boolean).join(" ") || undefined;
     test.act = { ...(escapePlaceholders(fixed) as JsonObject), ...act };
     const needs = [...relatives].filter((other) => held.has(other) && writes.has(other)).map(({ id }) => id);
-    test.settings = { needs: needs.length > 0 ? needs : undefined, ...settingsOf(group, drafting) };
+    test.settings = { needs: needs.length > 0 ? needs : undefined, ...settingsOf(group, context) };
 
     // After a write that is held back, a test that still runs meets a state that the trace never showed.
     const isHeld = test.skipReason !== undefined || needs.length > 0 || [...sources].some((other) => held.has(other));
     const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(operation);
     if (isOnOtherState) weakened++;
     test.mayBeRejected = outcome?.result === undefined;
-    test.assert = assertionsOf(group, captured, isOnOtherState, drafting).map(
+    test.assert = assertionsOf(group, captured, isOnOtherState, context).map(
       (each) => escapePlaceholders(each) as JsonObject,
     );
     if (isHeld) held.add(test);
-    if (mayWrite(operation, drafting.tools)) writes.add(test);
+    if (mayWrite(operation, context.tools)) writes.add(test);
     if (isHeld && writes.has(test) && !firstHeldWrite) {
       firstHeldWrite = test;
       isHeldOnlyAsUnallowed = test.skipReason === sideEffectsReason(tool ?? "");
@@ -82,7 +82,7 @@ export function draftTests(groups: Repeats[], drafting: Drafting): { tests: Test
   }
   if (weakened > 0) {
     const advice = isHeldOnlyAsUnallowed ? " To have them, allow it with --allow-tools." : "";
-    drafting.note(
+    context.note(
       `${firstHeldWrite?.id} is skipped and may change what comes after it, so no values are asserted in ${weakened} of the later tests.${advice}`,
     );
   }
@@ -112,7 +112,7 @@ export function actOf({ method, params }: Operation): { fixed: JsonObject; free:
   return { fixed: { method }, free: { uri } };
 }
 
-function settingsOf(group: Repeats, { fixtures }: Drafting): JsonObject {
+function settingsOf(group: Repeats, { fixtures }: DraftContext): JsonObject {
   const own = fixturesOver(fixtures, group[0].questions);
   const longest = group.reduce((most, { durationMs }) => Math.max(most, durationMs), 0);
   return {
@@ -125,7 +125,7 @@ export function assertionsOf(
   group: Repeats,
   captured: string[],
   isOnOtherState: boolean,
-  { tools }: Pick<Drafting, "tools">,
+  { tools }: Pick<DraftContext, "tools">,
 ): JsonObject[] {
   const [{ method, params, outcome, questions }] = group;
   const code = valueAt(outcome, "error", "code");

@@ -10,7 +10,7 @@ import { describeTarget, isHttpTarget, type Target } from "../../../wire/target/
 import { type Category, type Generated, idlePatterns, onePerName, writeSuite } from "../../suite/index.js";
 import type { RecordedCall } from "../calls.js";
 import { loadCalls } from "../load.js";
-import { type Drafting, draftTests, endingKey, mayWrite, type Repeats } from "./drafts.js";
+import { type DraftContext, draftTests, endingKey, mayWrite, type Repeats } from "./drafts.js";
 import { clientBlock, fixturesFor } from "./host.js";
 import { type Operation, operationsOf } from "./operations.js";
 
@@ -67,8 +67,8 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
     ...operations.flatMap(({ questions }) => questions),
     ...asked.map(({ method, params, answer }) => ({ method, params, answer: answer?.result })),
   ]);
-  const drafting: Drafting = { tools, isAllowed: allowlist(allowTools), fixtures, note };
-  const { tests, skipped } = draftTests(groups.slice(0, MOST_TESTS), drafting);
+  const context: DraftContext = { tools, isAllowed: allowlist(allowTools), fixtures, note };
+  const { tests, skipped } = draftTests(groups.slice(0, MOST_TESTS), context);
   const target = portable(first.target);
   const written = writeSuite({
     introduction: INTRODUCTION,
@@ -88,7 +88,7 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
 }
 
 /** A suite has one server and one era. */
-function ofMainServer(calls: RecordedCall[], note: Drafting["note"]): RecordedCall[] {
+function ofMainServer(calls: RecordedCall[], note: DraftContext["note"]): RecordedCall[] {
   const groups = groupBy(
     calls,
     ({ target, isStateless }) => `${isStateless} ${target.transport} ${describeTarget(target)}`,
@@ -102,7 +102,7 @@ function ofMainServer(calls: RecordedCall[], note: Drafting["note"]): RecordedCa
   return main;
 }
 
-function withRepeatsJoined(operations: Operation[], tools: Drafting["tools"]): Repeats[] {
+function withRepeatsJoined(operations: Operation[], tools: DraftContext["tools"]): Repeats[] {
   const groups: Repeats[] = [];
   const sinceWrite = new Map<string, Repeats>();
   const lists = new Map<string, Repeats>();

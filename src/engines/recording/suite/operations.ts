@@ -1,7 +1,7 @@
 import { entriesOf, type Json, type JsonObject, objectAt, textAt, valueAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../wire/protocol/methods.js";
-import { essenceOf, keyOfRequest, type RecordedCall } from "../calls.js";
+import { keyOfRequest, normalizedParams, type RecordedCall } from "../calls.js";
 
 /** One thing that the host asked for, from its first request to its final result. */
 export interface Operation {
@@ -53,7 +53,7 @@ export function operationsOf(calls: RecordedCall[]): Operation[] {
 
   for (const call of calls) {
     const { line, method, outcome } = call;
-    const { inputResponses, requestState: _state, task: _task, ...params } = essenceOf(method, call.params);
+    const { inputResponses, requestState: _state, task: _task, ...params } = normalizedParams(method, call.params);
     const key = keyOfRequest(method, params, call.isStateless);
     const earlier = continued(call, key);
     // A later page cannot be asked for by itself, and a host may try methods that the server lacks.

@@ -51,7 +51,7 @@ export function isVolatile(name: string, value: Json): boolean {
 }
 
 /** The pieces of a text between its volatile parts. `known` are values that have shown to be volatile elsewhere. */
-export function lastingPieces(text: string, known: string[]): string[] {
+export function stablePieces(text: string, known: string[]): string[] {
   return known.reduce(
     (pieces, value) => pieces.flatMap((piece) => splitAtWord(piece, value)),
     text.split(VOLATILE_TEXT),

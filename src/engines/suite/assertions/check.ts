@@ -35,12 +35,12 @@ export interface Observation {
   hasHeld?: boolean;
 }
 
-export interface Verdict extends Omit<AssertionResult, "assertion" | "location"> {
+export interface CheckResult extends Omit<AssertionResult, "assertion" | "location"> {
   /** It has to be asked again if all else holds, and otherwise stands as a failure. */
   isPending?: boolean;
 }
 
-export type Check = (seen: Observation) => Verdict | Promise<Verdict>;
+export type Check = (seen: Observation) => CheckResult | Promise<CheckResult>;
 
 /** Defines an assertion kind: its keys, and how they become a check. `build` may refuse them through `at`. */
 export function kind<F extends Fields>(
@@ -56,7 +56,7 @@ export function kind<F extends Fields>(
 }
 
 /** A check that fails when the act gave no result, since it would otherwise pass on nothing. */
-export function onResult(check: (result: JsonObject, seen: Observation) => Verdict | Promise<Verdict>): Check {
+export function onResult(check: (result: JsonObject, seen: Observation) => CheckResult | Promise<CheckResult>): Check {
   return (seen) => {
     if (seen.result) return check(seen.result, seen);
     return { passed: false, message: `There is no result to check: ${seen.failure?.message}` };
@@ -64,22 +64,26 @@ export function onResult(check: (result: JsonObject, seen: Observation) => Verdi
 }
 
 /** Most checks have their verdict at once, and a promise for each would cost more than the check. */
-export function verdictOf(check: Check, seen: Observation): Verdict | Promise<Verdict> {
+export function runCheck(check: Check, seen: Observation): CheckResult | Promise<CheckResult> {
   try {
-    const verdict = check(seen);
-    return verdict instanceof Promise ? verdict.catch(failedBy) : verdict;
+    const checkResult = check(seen);
+    return checkResult instanceof Promise ? checkResult.catch(failedBy) : checkResult;
   } catch (error) {
     return failedBy(error);
   }
 }
 
-function failedBy(error: unknown): Verdict {
+function failedBy(error: unknown): CheckResult {
   if (!isProblem(error)) throw error;
   return { passed: false, message: error.message, help: error.data.help };
 }
 
 /** `explain` is called only on a failure. */
-export function verdict(passed: boolean, actual: Json | undefined, explain: () => Omit<Verdict, "passed">): Verdict {
+export function checkResult(
+  passed: boolean,
+  actual: Json | undefined,
+  explain: () => Omit<CheckResult, "passed">,
+): CheckResult {
   return passed ? { passed, actual } : { passed, actual, ...explain() };
 }
 
@@ -89,7 +93,7 @@ export function masked(seen: Observation, value: Json, steps: Steps = []): Json 
 }
 
 /** Why nothing can be said of all these messages, if that is so. One more than the limit is kept, to show it. */
-export function limitReached({ connection }: Observation, messages: ServerMessage[]): Verdict | undefined {
+export function limitReached({ connection }: Observation, messages: ServerMessage[]): CheckResult | undefined {
   const limit = connection.log.limits.messages;
   if (messages.length <= limit) return undefined;
   const message = `This cannot be checked: the server sent more than ${limit} messages, and the rest were not kept.`;

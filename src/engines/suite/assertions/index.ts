@@ -4,7 +4,7 @@ import { messageOf } from "../../../base/report/problem.js";
 import { RpcError } from "../../../services/client/answers.js";
 import type { CustomAssertion } from "../../../services/config/plugin-api.js";
 import type { ServerMessage } from "../../../wire/protocol/messages.js";
-import { type Check, limitReached, type Verdict } from "./check.js";
+import { type Check, type CheckResult, limitReached } from "./check.js";
 import { contentType, duration, error, executionError, protocolError, size, status } from "./outcome.js";
 import { followsRule, handled, stillAnswers } from "./robustness.js";
 import { outputSchemaValid, schema } from "./schemas.js";
@@ -57,7 +57,7 @@ function customShape(custom: CustomAssertion): Shape<Check> {
         return { passed: false, message: `There is no result to check: ${failure?.message}` };
       const error = failure instanceof RpcError ? failure.error : undefined;
       // A limit that dropped messages matters only to a check that reads them.
-      let unknown: Verdict | undefined;
+      let unknown: CheckResult | undefined;
       const read = (messages: ServerMessage[]): ServerMessage[] => {
         unknown ??= limitReached(seen, messages);
         return messages;
@@ -75,7 +75,7 @@ function customShape(custom: CustomAssertion): Shape<Check> {
             return read(seen.requests);
           },
         });
-        return unknown ?? readVerdict(custom.kind, returned);
+        return unknown ?? readCheckResult(custom.kind, returned);
       } catch (thrown) {
         return { passed: false, message: messageOf(thrown) };
       }
@@ -84,7 +84,7 @@ function customShape(custom: CustomAssertion): Shape<Check> {
 }
 
 /** Only a plain yes is a pass: a check that forgets to return must not turn a test green. */
-function readVerdict(kind: string, returned: unknown): Verdict {
+function readCheckResult(kind: string, returned: unknown): CheckResult {
   const { passed, message, actual, expected }: JsonObject = isObject(returned)
     ? returned
     : { passed: returned as boolean };

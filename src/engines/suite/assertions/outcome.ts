@@ -4,7 +4,7 @@ import { isSubset } from "../../../base/json/subset.js";
 import { type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { formatDuration } from "../../../base/text/escape.js";
 import { RpcError } from "../../../services/client/answers.js";
-import { type Check, kind, type Observation, onResult, quote, type Verdict, verdict } from "./check.js";
+import { type Check, type CheckResult, checkResult, kind, type Observation, onResult, quote } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { bounded, bounds, describeBounds, isWithin, NEEDS_BOUND, pattern, requireBounds } from "./keys.js";
 import { onEach, selecting } from "./selection.js";
@@ -38,7 +38,7 @@ export const executionError = kind("Whether the result has isError: true.", { eq
   ),
 );
 
-async function otherExecution(result: JsonObject, seen: Observation): Promise<Verdict> {
+async function otherExecution(result: JsonObject, seen: Observation): Promise<CheckResult> {
   const actual = result.isError === true;
   const said = quote(seen, firstText(result) ?? result);
   return {
@@ -77,7 +77,7 @@ export function isError({ code, message, matches, data }: WantedError): Check {
       matches && !bounded(seen, () => matches.test(text)) && `a message that matches ${matches}`,
       data !== undefined && !isSubset(data, actual.data) && `data that has ${quote(seen, data)}`,
     ].filter(Boolean);
-    return verdict(unmet.length === 0, actual, () => ({
+    return checkResult(unmet.length === 0, actual, () => ({
       message: `Expected an error with ${unmet.join(" and ")}, got ${quote(seen, actual)}.`,
     }));
   };
@@ -94,7 +94,7 @@ export const contentType = kind(
       const types = listAt(result, "content").map((block) => textAt(block, "type") ?? null);
       const fits =
         equals !== undefined ? types.every((type) => type === equals) : !contains || types.includes(contains);
-      return verdict(types.length > 0 && fits, types, () => {
+      return checkResult(types.length > 0 && fits, types, () => {
         const wanted = equals ? `only ${equals} content` : contains ? `some ${contains} content` : "some content";
         return {
           expected: equals ?? contains,
@@ -110,7 +110,7 @@ export const duration = kind(
   (keys, at) => {
     requireBounds(keys, at);
     return ({ durationMs }) =>
-      verdict(isWithin(durationMs, keys), Math.round(durationMs), () => ({
+      checkResult(isWithin(durationMs, keys), Math.round(durationMs), () => ({
         message: `Expected the answer to take ${describeBounds(keys)} ms, but it took ${formatDuration(durationMs)}.`,
       }));
   },
@@ -123,14 +123,14 @@ export const size = kind(
     requireBounds(keys, at);
     return onEach(keys, ({ value }, selection) => {
       const bytes = Buffer.byteLength(stringifyJson(value));
-      return verdict(isWithin(bytes, keys), bytes, () => ({
+      return checkResult(isWithin(bytes, keys), bytes, () => ({
         message: `Expected ${selection.name} to be ${describeBounds(keys)} bytes, got ${bytes}.`,
       }));
     });
   },
 ).constrain(NEEDS_BOUND);
 
-async function outcomeIs(seen: Observation, expected: Json, actual: Json): Promise<Verdict> {
+async function outcomeIs(seen: Observation, expected: Json, actual: Json): Promise<CheckResult> {
   const { failure } = seen;
   if (expected === actual) return { passed: true, actual };
   const { message, help } = otherOutcome(seen);

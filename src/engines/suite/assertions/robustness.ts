@@ -4,7 +4,7 @@ import { isProblem } from "../../../base/report/problem.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { endingOf, errorText } from "../../../services/client/ending.js";
 import { isRuleId, RULE_IDS, RULES } from "../../../wire/protocol/rules/index.js";
-import { kind, type Observation, quote, verdict } from "./check.js";
+import { checkResult, kind, type Observation, quote } from "./check.js";
 
 const AFTERMATH_MS = 200;
 const within = integer(0).describe("How many milliseconds to go on watching after the answer. 200 by default.");
@@ -16,7 +16,7 @@ export const handled = kind(
     (seen) => {
       const ending = endingOf(seen);
       const isHandled = ending === "success" || ending === "tool-error" || ending === "rejection";
-      return verdict(isHandled && refused !== (ending === "success"), ending, () => {
+      return checkResult(isHandled && refused !== (ending === "success"), ending, () => {
         const wanted = !isHandled ? "handled" : refused ? "refused" : "accepted";
         const got = seen.failure?.message ?? `it returned ${quote(seen, errorText(seen.result ?? {}) || seen.result)}.`;
         return { message: `Expected the call to be ${wanted}, but ${got}` };
@@ -29,7 +29,7 @@ export const stillAnswers = kind(
   { within: within.optional() },
   (keys) => async (seen) => {
     const silence = await aftermath(seen, keys.within);
-    return verdict(silence === undefined, undefined, () => ({ message: `After the call: ${silence}` }));
+    return checkResult(silence === undefined, undefined, () => ({ message: `After the call: ${silence}` }));
   },
 );
 
@@ -46,7 +46,7 @@ export const followsRule = kind(
   (keys) => async (seen) => {
     await aftermath(seen, keys.within);
     const broken = seen.findings.find(({ rule }) => rule === keys.rule);
-    return verdict(!broken, undefined, () => ({ message: broken?.message, help: broken?.help }));
+    return checkResult(!broken, undefined, () => ({ message: broken?.message, help: broken?.help }));
   },
 );
 

@@ -11,7 +11,7 @@ import {
   type Violation,
 } from "../../../base/schema/validate.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
-import { type Check, kind, type Observation, onResult, verdict } from "./check.js";
+import { type Check, checkResult, kind, type Observation, onResult } from "./check.js";
 import { schemaFile } from "./schema-file.js";
 import { allHold, onSelection, type Selecting, selecting } from "./selection.js";
 
@@ -42,7 +42,7 @@ export function conformsTo(keys: Selecting, schema: Json, compile = compileResul
       const validate = await compile(schema, selection.seen.connection.log.limits);
       return allHold(selection, ({ value, steps }, { name, shown }) => {
         const violations = validate(value);
-        return verdict(violations.length === 0, shown[0], () => ({
+        return checkResult(violations.length === 0, shown[0], () => ({
           message: `Expected ${name} to conform to the schema:${listed(violations, steps)}`,
         }));
       });
@@ -76,7 +76,7 @@ export const outputSchemaValid = kind(
         };
         const violations = result.structuredContent === undefined ? [missing] : validate(result.structuredContent);
         const conforms = violations.length === 0;
-        return verdict(conforms === equals, conforms, () => ({
+        return checkResult(conforms === equals, conforms, () => ({
           expected: equals,
           message: conforms
             ? `Expected structuredContent to break the outputSchema of "${name}", but it conforms.`

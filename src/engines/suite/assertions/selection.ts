@@ -4,7 +4,7 @@ import { formatSteps } from "../../../base/json/steps.js";
 import { isObject, type Json, jsonType } from "../../../base/json/value.js";
 import { plural } from "../../../base/text/escape.js";
 import { didYouMean } from "../../../base/text/suggest.js";
-import { type Check, masked, type Observation, onResult, quote, type Verdict } from "./check.js";
+import { type Check, type CheckResult, masked, type Observation, onResult, quote } from "./check.js";
 import { bounded, path } from "./keys.js";
 
 const ROOT = compilePath("$");
@@ -49,7 +49,7 @@ export class Selection {
   }
 
   /** The failure for a path that found nothing, which says how far it got. */
-  nothing(): Omit<Verdict, "passed"> {
+  nothing(): Omit<CheckResult, "passed"> {
     const { reached, missing } = this.path.trace(this.root);
     const start = `Nothing matches ${this.path.text}`;
     if (missing === undefined) return this.#lastKeyMissing() ?? { message: `${start}.` };
@@ -72,7 +72,7 @@ export class Selection {
   }
 
   /** For a key after a wildcard or a filter, as in `$.tools[*].nmae`. */
-  #lastKeyMissing(): Omit<Verdict, "passed"> | undefined {
+  #lastKeyMissing(): Omit<CheckResult, "passed"> | undefined {
     const [, parent, key] = /^(.*[\]*])\.([\w-]+)$/.exec(this.path.text.trim()) ?? [];
     if (parent === undefined || key === undefined) return undefined;
     const { values } = new Selection(this.seen, this.root, compilePath(parent));
@@ -83,7 +83,7 @@ export class Selection {
   }
 }
 
-type Judge<T> = (item: T) => Verdict | Promise<Verdict>;
+type Judge<T> = (item: T) => CheckResult | Promise<CheckResult>;
 
 /** With `isOfAll`, the check must hold in every string that `inJson` matches, and not only in the first. */
 export function onSelection({ path = ROOT, inJson }: Selecting, check: Judge<Selection>, isOfAll = false): Check {
@@ -98,7 +98,7 @@ export function onSelection({ path = ROOT, inJson }: Selecting, check: Judge<Sel
   });
 }
 
-type MatchCheck = (match: Match, selection: Selection) => Verdict | Promise<Verdict>;
+type MatchCheck = (match: Match, selection: Selection) => CheckResult | Promise<CheckResult>;
 
 /** A check that must hold of every match, and fails if there is none. */
 export function onEach(keys: Selecting, check: MatchCheck): Check {
@@ -106,15 +106,15 @@ export function onEach(keys: Selecting, check: MatchCheck): Check {
 }
 
 /** The first failure, which names the place of its match, or else the verdict on the first match. */
-export function allHold(selection: Selection, check: MatchCheck): Verdict | Promise<Verdict> {
+export function allHold(selection: Selection, check: MatchCheck): CheckResult | Promise<CheckResult> {
   const [first, ...others] = selection.matches;
   if (!first) return { passed: false, ...selection.nothing() };
   if (others.length === 0) return check(first, selection);
   const judge: Judge<Match> = (match) => check(match, selection.only([match], formatSteps(match.steps)));
   return Promise.resolve(judge(first)).then(async (ofFirst) => {
     for (const match of ofFirst.passed ? others : []) {
-      const verdict = await judge(match);
-      if (!verdict.passed) return verdict;
+      const checkResult = await judge(match);
+      if (!checkResult.passed) return checkResult;
     }
     return ofFirst;
   });

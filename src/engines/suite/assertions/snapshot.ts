@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, objectAt, type Steps, valueAt } f
 import { META } from "../../../wire/protocol/messages.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
 import { snapshotNameFault } from "../snapshots.js";
-import { kind, type Observation, onResult, type Verdict } from "./check.js";
+import { type CheckResult, kind, type Observation, onResult } from "./check.js";
 import { path } from "./keys.js";
 import { Selection } from "./selection.js";
 
@@ -26,7 +26,7 @@ export const snapshot = kind(
       const { redactor } = seen.connection.log;
       const comparable = (value: Json): Json => withoutPaths(value, ignorePaths, seen);
       const isStateless = seen.connection.info.protocolVersion === STATELESS;
-      const check = (baseline: string): Verdict =>
+      const check = (baseline: string): CheckResult =>
         seen.snapshots.check(
           baseline,
           isStateless ? withoutEnvelope(result) : result,
@@ -35,9 +35,14 @@ export const snapshot = kind(
           seen.hasHeld,
         );
       const { at, writtenId } = seen.test;
-      const verdict = name ? check(name) : await seen.snapshots.ofTest(at.location.file, seen.testId, writtenId, check);
-      const idle = verdict.diff && ignorePaths.find((each) => new Selection(seen, result, each).matches.length === 0);
-      return idle ? { ...verdict, help: `The ignored path ${idle.text} matches nothing. ${verdict.help}` } : verdict;
+      const checkResult = name
+        ? check(name)
+        : await seen.snapshots.ofTest(at.location.file, seen.testId, writtenId, check);
+      const idle =
+        checkResult.diff && ignorePaths.find((each) => new Selection(seen, result, each).matches.length === 0);
+      return idle
+        ? { ...checkResult, help: `The ignored path ${idle.text} matches nothing. ${checkResult.help}` }
+        : checkResult;
     });
   },
 );

@@ -3,7 +3,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { jsonInside } from "../../../base/json/leaves.js";
 import { isNumber, type Json, type JsonObject, mapChildren, textAt } from "../../../base/json/value.js";
 import type { AssertionResult } from "../../../base/report/report.js";
-import { type Check, type Observation, quote, verdictOf } from "./check.js";
+import { type Check, type Observation, quote, runCheck } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { firstText } from "./outcome.js";
 
@@ -32,7 +32,7 @@ export async function unexpectedToolError(
     if (JUDGING_KINDS.includes(kind)) return undefined;
     if (!COMPARING_KINDS.includes(kind) || !results[index]?.passed) continue;
     // A schema may refuse other values by their length or format, which says nothing of an error.
-    const { passed } = await verdictOf(check, { ...seen, result: kind === "schema" ? success : reworded });
+    const { passed } = await runCheck(check, { ...seen, result: kind === "schema" ? success : reworded });
     if (!passed) return undefined;
   }
   return {

@@ -7,7 +7,7 @@ import { closest, didYouMean } from "../../../base/text/suggest.js";
 import { raiseHint } from "../../../base/util/limits.js";
 import { type Message, messagesIn, type ServerMessage } from "../../../wire/protocol/messages.js";
 import { readFrame } from "../../../wire/trace/events.js";
-import { kind, limitReached, type Observation, quote, type Verdict, verdict } from "./check.js";
+import { type CheckResult, checkResult, kind, limitReached, type Observation, quote } from "./check.js";
 import { type Bounds, bounds, describeBounds, isWithin, requireBounds } from "./keys.js";
 
 export const NOTIFICATIONS = {
@@ -88,7 +88,7 @@ export const cancelled = kind(
       const fence = connection.log.mark;
       await sleep(within);
       const late = messagesSince(seen, fence, "server").find((each) => isWorkOn(request, each));
-      return verdict(!late, !late, () => ({
+      return checkResult(!late, !late, () => ({
         message: `The server went on after the cancellation: it sent ${late?.kind === "response" ? "the result" : "more progress"}.`,
       }));
     },
@@ -117,13 +117,13 @@ function matching(messages: ServerMessage[], { method, params = {} }: Filter): J
   return messages.filter((each) => each.method === method && isSubset(params, each.params)).map((each) => each.params);
 }
 
-function counted(seen: Observation, messages: ServerMessage[], filter: Filter, wanted: Bounds): Verdict {
+function counted(seen: Observation, messages: ServerMessage[], filter: Filter, wanted: Bounds): CheckResult {
   const found = matching(messages, filter);
   // No further message could undo a minimum that is met.
   const isSettled = (wanted.equals ?? wanted.max) === undefined && isWithin(found.length, wanted);
   const unknown = !isSettled && limitReached(seen, messages);
   if (unknown) return unknown;
-  return verdict(isWithin(found.length, wanted), found, () => {
+  return checkResult(isWithin(found.length, wanted), found, () => {
     const what = filter.params ? `${filter.method} with ${quote(seen, filter.params)}` : filter.method;
     const others = matching(messages, { method: filter.method });
     const methods = [...new Set(messages.map(({ method }) => method))];

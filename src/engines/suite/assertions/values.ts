@@ -5,12 +5,12 @@ import { type Difference, diffJson } from "../../../base/json/diff.js";
 import { jsonEqual } from "../../../base/json/equal.js";
 import type { Match } from "../../../base/json/path.js";
 import { formatSteps } from "../../../base/json/steps.js";
-import { subsetGaps } from "../../../base/json/subset.js";
+import { subsetMismatches } from "../../../base/json/subset.js";
 import { firstDifference } from "../../../base/json/text-difference.js";
 import { isObject, type Json, jsonType, type Steps } from "../../../base/json/value.js";
 import { plural } from "../../../base/text/escape.js";
 import { maskedDiff } from "../masked-diff.js";
-import { type Check, kind, LONGEST_QUOTE, type Observation, quote, type Verdict, verdict } from "./check.js";
+import { type Check, type CheckResult, checkResult, kind, LONGEST_QUOTE, type Observation, quote } from "./check.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
 import { allHold, onEach, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
@@ -33,24 +33,24 @@ export const jsonpath = kind(
     return onSelection(keys, (selection) => {
       const { notEmpty, equals, contains, matches } = keys;
       const { values, seen } = selection;
-      const verdicts: Verdict[] = [];
+      const checkResults: CheckResult[] = [];
       const isText = (value: Json): value is string => typeof value === "string";
       if (notEmpty !== undefined) {
         const passed = values.some((value) => !isEmpty(value)) === notEmpty;
-        verdicts.push(expectOf(selection, passed, () => (notEmpty ? "not to be empty" : "to be empty")));
+        checkResults.push(expectOf(selection, passed, () => (notEmpty ? "not to be empty" : "to be empty")));
       }
-      if (equals !== undefined) verdicts.push(matchesEqual(selection, equals));
-      if (contains !== undefined) verdicts.push(someContains(selection, contains, false));
+      if (equals !== undefined) checkResults.push(matchesEqual(selection, equals));
+      if (contains !== undefined) checkResults.push(someContains(selection, contains, false));
       if (matches !== undefined) {
         const passed = bounded(seen, () => values.filter(isText).some((value) => matches.test(value)));
         const help = /^\\\/.*\\\/[gimsu]*$/.test(matches.source)
           ? "Write the pattern without slashes or flags."
           : undefined;
-        verdicts.push(expectOf(selection, passed, () => `to match ${matches}`, help));
+        checkResults.push(expectOf(selection, passed, () => `to match ${matches}`, help));
       }
-      const failures = verdicts.filter(({ passed }) => !passed);
+      const failures = checkResults.filter(({ passed }) => !passed);
       const [first = expectOf(selection, values.length > 0, () => "to exist")] =
-        failures.length > 0 ? failures : verdicts;
+        failures.length > 0 ? failures : checkResults;
       return failures.length > 1
         ? { ...first, message: [...new Set(failures.map(({ message }) => message))].join(" ") }
         : first;
@@ -97,7 +97,7 @@ export const subset = kind(
 
 export const notEmpty = kind('There is a match, and none is null, "", [] or {}.', selecting, (keys) =>
   onEach(keys, ({ value }, { name, shown, seen }) =>
-    verdict(!isEmpty(value), shown[0], () => ({
+    checkResult(!isEmpty(value), shown[0], () => ({
       message: `Expected ${name} not to be empty, got ${quote(seen, value)}.`,
     })),
   ),
@@ -108,8 +108,8 @@ export const count = kind(
   { ...selecting, ...bounds },
   (keys, at) => {
     requireBounds(keys, at);
-    const counted = ({ name }: Selection, number: number, one: string, many: string): Verdict =>
-      verdict(isWithin(number, keys), number, () => ({
+    const counted = ({ name }: Selection, number: number, one: string, many: string): CheckResult =>
+      checkResult(isWithin(number, keys), number, () => ({
         message: `Expected ${name} to have ${describeCount(keys, one, many)}, got ${number}.`,
       }));
     return onSelection(
@@ -137,7 +137,7 @@ export const count = kind(
   },
 ).constrain(NEEDS_BOUND);
 
-function noArray({ name, seen }: Selection, { value, steps }: Match): Verdict {
+function noArray({ name, seen }: Selection, { value, steps }: Match): CheckResult {
   return {
     passed: false,
     message: `Expected ${name} to be an array to count, got ${quote(seen, value, steps)}.`,
@@ -153,11 +153,11 @@ export function hasSubset(keys: Selecting, template: Json, ordered = false): Che
   return onEach(keys, ({ value, steps }, selection) => {
     const isStructure = Array.isArray(template) || isObject(template);
     if (!isStructure) return compare(selection, template, value, steps);
-    const gaps = subsetGaps(template, value, ordered, steps);
+    const gaps = subsetMismatches(template, value, ordered, steps);
     const [first] = gaps;
     if (!first) return { passed: true, actual: selection.shown[0] };
     const name = first.steps.length === steps.length ? selection.name : formatSteps(first.steps);
-    return verdict(false, selection.shown[0], () => ({
+    return checkResult(false, selection.shown[0], () => ({
       message: describeGap(selection.seen, name, first, ordered),
       expected: selection.maskLike(template),
       diff: maskedDiff(gaps, "expected", selection.seen.connection.log.redactor),
@@ -184,9 +184,9 @@ function isEmpty(value: Json): boolean {
   return isObject(value) ? Object.keys(value).length === 0 : value === null || value === "";
 }
 
-function expectOf(selection: Selection, passed: boolean, expectation: () => string, help?: string): Verdict {
+function expectOf(selection: Selection, passed: boolean, expectation: () => string, help?: string): CheckResult {
   const { shown, seen } = selection;
-  return verdict(passed, shown, () => {
+  return checkResult(passed, shown, () => {
     if (shown.length === 0) return selection.nothing();
     return {
       message: `Expected ${selection.name} ${expectation()}, got ${quote(seen, shown.length === 1 ? shown[0] : shown)}.`,
@@ -195,7 +195,7 @@ function expectOf(selection: Selection, passed: boolean, expectation: () => stri
   });
 }
 
-function someContains(selection: Selection, wanted: Json, looksInArrays: boolean): Verdict {
+function someContains(selection: Selection, wanted: Json, looksInArrays: boolean): CheckResult {
   const inArray = (value: Json): boolean => Array.isArray(value) && value.some((item) => jsonEqual(item, wanted));
   const passed = selection.values.some(
     (value) =>
@@ -212,7 +212,7 @@ function someContains(selection: Selection, wanted: Json, looksInArrays: boolean
   return { ...result, expected: isCut ? selection.maskLike(wanted) : undefined, help };
 }
 
-function matchesEqual(selection: Selection, expected: Json): Verdict {
+function matchesEqual(selection: Selection, expected: Json): CheckResult {
   const { matches, values, path } = selection;
   const [only] = matches;
   // A list that happens to have one element is still a list.
@@ -222,10 +222,10 @@ function matchesEqual(selection: Selection, expected: Json): Verdict {
   return compare(selection, expected, values, []);
 }
 
-function compare(selection: Selection, expected: Json, actual: Json, steps: Steps): Verdict {
+function compare(selection: Selection, expected: Json, actual: Json, steps: Steps): CheckResult {
   const { seen, name } = selection;
   const shown = selection.maskLike(actual);
-  return verdict(jsonEqual(expected, actual), shown, () => {
+  return checkResult(jsonEqual(expected, actual), shown, () => {
     const wanted = selection.maskLike(expected);
     const [wantedType, actualType] = [jsonType(expected), jsonType(actual)];
     const isStructure = wantedType === actualType && (actualType === "object" || actualType === "array");

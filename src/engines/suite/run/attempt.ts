@@ -4,7 +4,7 @@ import { isProblem, type Problem } from "../../../base/report/problem.js";
 import type { AssertionResult, Attempt } from "../../../base/report/report.js";
 import { RpcError } from "../../../services/client/answers.js";
 import type { Connection } from "../../../services/client/connection.js";
-import { type Check, type Observation, type Verdict, verdictOf } from "../assertions/check.js";
+import { type Check, type CheckResult, type Observation, runCheck } from "../assertions/check.js";
 import { unexpectedToolError } from "../assertions/tool-error.js";
 import { checkCall, notAllowed } from "../call-check.js";
 import type { Act, Step, Test } from "../model.js";
@@ -17,7 +17,7 @@ import { isOnNotification, Watch } from "./watching.js";
 // These would hold just as well for a request that was refused, so they alone do not make an error expected.
 const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
 
-export interface Surroundings {
+export interface AttemptContext {
   connection: Connection;
   snapshots: SnapshotStore;
   scope: Scope;
@@ -42,17 +42,17 @@ export interface Outcome extends Attempt {
 }
 
 /** Takes a test's steps in order, until one does not pass. */
-export function attempt(test: Test, surroundings: Surroundings): Promise<Outcome> {
-  return test.laterSteps ? attemptSteps(test, test.laterSteps, surroundings) : attemptStep(test, surroundings);
+export function attempt(test: Test, context: AttemptContext): Promise<Outcome> {
+  return test.laterSteps ? attemptSteps(test, test.laterSteps, context) : attemptStep(test, context);
 }
 
-async function attemptSteps(test: Test, laterSteps: Step[], surroundings: Surroundings): Promise<Outcome> {
-  let last = await attemptStep(test, surroundings);
+async function attemptSteps(test: Test, laterSteps: Step[], context: AttemptContext): Promise<Outcome> {
+  let last = await attemptStep(test, context);
   const earlierSteps: Outcome[] = [];
   for (const step of laterSteps) {
     if (last.status !== "passed") break;
     earlierSteps.push(last);
-    last = await attemptStep({ ...test, ...step }, surroundings);
+    last = await attemptStep({ ...test, ...step }, context);
   }
   const all = [...earlierSteps, last];
   return {
@@ -64,11 +64,11 @@ async function attemptSteps(test: Test, laterSteps: Step[], surroundings: Surrou
   };
 }
 
-async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outcome> {
-  const { connection, signal, allowsTool, tools } = surroundings;
+async function attemptStep(test: Test, context: AttemptContext): Promise<Outcome> {
+  const { connection, signal, allowsTool, tools } = context;
   const watch = new Watch(connection);
   try {
-    const scope = withCase(test, surroundings.scope);
+    const scope = withCase(test, context.scope);
     // All is filled in first, so that a bad placeholder in an assertion is found before the call has its effects.
     const act = test.act.fill(scope);
     const checks = test.assertions.map((assertion) => assertion.fill(scope));
@@ -83,7 +83,7 @@ async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outc
     if (listing) await listing;
     if (test.subscribe || test.assertions.some(isOnNotification)) await watch.ask(test, test.subscribe?.fill(scope));
     watch.start(fixtures);
-    const seen = observationOf(test, act, watch, surroundings);
+    const seen = observationOf(test, act, watch, context);
     let startedAt = performance.now();
     try {
       if (tool !== undefined && test.checksArguments) {
@@ -100,7 +100,7 @@ async function attemptStep(test: Test, surroundings: Surroundings): Promise<Outc
     // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
     if (test.storeAs) learnCaptured(redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
     const isJudged = !failure || canBeJudged(failure, test, act, signal);
-    const assertionResults = isJudged ? await judge(test, checks, seen, surroundings) : [];
+    const assertionResults = isJudged ? await judge(test, checks, seen, context) : [];
     const status = !isJudged ? "error" : assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
     return { act, result, failure, durationMs, error: failure?.message, status, assertionResults };
   } catch (error) {
@@ -117,15 +117,15 @@ async function judge(
   test: Test,
   checks: Check[],
   seen: Observation,
-  { acceptsToolErrors }: Surroundings,
+  { acceptsToolErrors }: AttemptContext,
 ): Promise<AssertionResult[]> {
   const results = new Array<AssertionResult>(checks.length);
   const pending: number[] = [];
   for (let index = 0; index < checks.length; index++) {
-    const asked = verdictOf(checks[index] as Check, seen);
-    const verdict = asked instanceof Promise ? await asked : asked;
-    if (verdict.isPending) pending.push(index);
-    results[index] = resultOf(test.assertions[index] as Template<Check>, verdict);
+    const asked = runCheck(checks[index] as Check, seen);
+    const checkResult = asked instanceof Promise ? await asked : asked;
+    if (checkResult.isPending) pending.push(index);
+    results[index] = resultOf(test.assertions[index] as Template<Check>, checkResult);
   }
   if (seen.result?.isError === true && !acceptsToolErrors) {
     const unexpected = await unexpectedToolError(test.assertions, checks, results, seen);
@@ -133,11 +133,11 @@ async function judge(
   }
   seen.hasHeld = results.every(({ passed }, index) => passed || pending.includes(index));
   for (const index of seen.hasHeld ? pending : [])
-    results[index] = resultOf(test.assertions[index] as Template<Check>, await verdictOf(checks[index] as Check, seen));
+    results[index] = resultOf(test.assertions[index] as Template<Check>, await runCheck(checks[index] as Check, seen));
   return results;
 }
 
-function observationOf(test: Test, act: Act, watch: Watch, { connection, snapshots }: Surroundings): Observation {
+function observationOf(test: Test, act: Act, watch: Watch, { connection, snapshots }: AttemptContext): Observation {
   return {
     testId: test.id,
     test,
@@ -162,6 +162,6 @@ function canBeJudged(failure: Problem, test: Test, act: Act, signal: AbortSignal
   return (wasCancelledAsAsked || test.judgesAnyFailure === true) && !signal?.aborted;
 }
 
-function resultOf({ written, at }: Template<Check>, { isPending: _, ...verdict }: Verdict): AssertionResult {
-  return { assertion: written as JsonObject, ...verdict, location: verdict.passed ? undefined : at.location };
+function resultOf({ written, at }: Template<Check>, { isPending: _, ...checkResult }: CheckResult): AssertionResult {
+  return { assertion: written as JsonObject, ...checkResult, location: checkResult.passed ? undefined : at.location };
 }

@@ -83,7 +83,7 @@ function skipReasons(tests: Test[], stage: Stage, concurrency: number): (string 
 /** A name that is known only later is checked at its turn. */
 function refusedTool(test: Test, stage: Stage): string | undefined {
   if (test.act.references.some(({ name }) => test.inputs.has(name))) return undefined;
-  const { allowsTool, scope } = stage.surroundings(test, stage.history);
+  const { allowsTool, scope } = stage.context(test, stage.history);
   const { method, params } = test.act.fill(withCase(test, scope));
   const tool = textAt(params, "name") ?? "";
   return method === "tools/call" && allowsTool?.(tool) === false ? notAllowed(tool) : undefined;
@@ -102,7 +102,7 @@ function takerOf(tests: Test[], reasons: (string | undefined)[], stage: Stage): 
         if (!stage.history.statusOf(test)) stage.history.record(test, "skipped");
         continue;
       }
-      const outcome = await attempt(test, stage.surroundings(test, history));
+      const outcome = await attempt(test, stage.context(test, history));
       history.record(test, outcome.status, outcome);
       // Teardown sees the latest result of each test, whoever got it.
       stage.history.record(test, outcome.status, outcome);

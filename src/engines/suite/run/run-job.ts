@@ -16,12 +16,12 @@ import { declares } from "../../../wire/protocol/methods.js";
 import { discoverTools } from "../compat/breakbench/discover.js";
 import type { Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
-import type { Outcome, Surroundings } from "./attempt.js";
+import type { AttemptContext, Outcome } from "./attempt.js";
 import { CoverageCounter } from "./coverage.js";
 import { History } from "./history.js";
 import type { RunOptions } from "./options.js";
 import type { Job } from "./plan.js";
-import { runTest, type Verdict } from "./run-test.js";
+import { runTest, type TestOutcome } from "./run-test.js";
 import { schedule } from "./schedule.js";
 import { hasFilters } from "./select.js";
 import { withTempDir } from "./temp-dir.js";
@@ -47,7 +47,7 @@ export interface Stage {
   history: History;
   /** Why the file or the server rules a test out, whatever the other tests do. */
   reasonToSkip(test: Test): string | undefined;
-  surroundings(test: Test, history: History): Surroundings;
+  context(test: Test, history: History): AttemptContext;
 }
 
 const FILTERED_OUT = "It does not match the filter.";
@@ -150,7 +150,7 @@ export class JobRunner {
         connection,
         history: this.#history,
         reasonToSkip: (test) => test.skipReason ?? lackingCapability(test, connection),
-        surroundings: (test, history) => this.#surroundings(test, connection, history, signal),
+        context: (test, history) => this.#context(test, connection, history, signal),
       });
     }
     connection.ignoreSignal();
@@ -187,34 +187,34 @@ export class JobRunner {
     const { run } = this;
     const reason =
       test.skipReason ?? given ?? lackingCapability(test, connection) ?? this.#history.unmetNeed(test, isTeardown);
-    const [verdict, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
-    this.#history.record(test, verdict.status, outcome);
+    const [testOutcome, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
+    this.#history.record(test, testOutcome.status, outcome);
     if (outcome && run.options.coverage) this.#coverage.count(outcome);
-    if (isFailure(verdict) && run.options.bail) run.stopped ??= `--bail stopped the run at "${test.id}".`;
-    return this.#resultOf(test, verdict);
+    if (isFailure(testOutcome) && run.options.bail) run.stopped ??= `--bail stopped the run at "${test.id}".`;
+    return this.#resultOf(test, testOutcome);
   }
 
-  async #verdictOn(test: Test, connection: Connection, isTeardown: boolean): Promise<[Verdict, Outcome?]> {
+  async #verdictOn(test: Test, connection: Connection, isTeardown: boolean): Promise<[TestOutcome, Outcome?]> {
     const { job, run } = this;
     if (this.#lostAt)
       return [errored({ code: "closed", message: `Not run: the connection was lost at "${this.#lostAt}".` })];
     run.options.onEvent?.({ type: "started", suite: job.name, testId: test.id });
     const signal = isTeardown ? undefined : run.options.signal;
-    const [verdict, outcome] = await runTest(
+    const [testOutcome, outcome] = await runTest(
       test,
-      this.#surroundings(test, connection, this.#history, signal),
+      this.#context(test, connection, this.#history, signal),
       run.options.frames === true,
     );
     // The call was given up by us, which is no verdict on the server.
-    if (signal?.aborted && verdict.problem?.code === "cancelled")
+    if (signal?.aborted && testOutcome.problem?.code === "cancelled")
       return [skipped("The run was interrupted during this call."), outcome];
     if (isProblem(outcome?.failure, "closed", "network") || (outcome?.failure && connection.ended))
       this.#hasMetLoss = true;
-    if (connection.ended && verdict.status === "error") this.#lostAt ??= test.id;
-    return [verdict, outcome];
+    if (connection.ended && testOutcome.status === "error") this.#lostAt ??= test.id;
+    return [testOutcome, outcome];
   }
 
-  #surroundings(test: Test, connection: Connection, history: History, signal?: AbortSignal): Surroundings {
+  #context(test: Test, connection: Connection, history: History, signal?: AbortSignal): AttemptContext {
     const { job, run } = this;
     const scope = history.scopeFor(test, job.scope);
     return {
@@ -232,15 +232,15 @@ export class JobRunner {
     return this.run.options.signal?.aborted ? INTERRUPTED : (this.#setupFailure ?? this.run.stopped);
   }
 
-  #resultOf({ id, description, at, case: values }: Test, verdict: Verdict): TestResult {
+  #resultOf({ id, description, at, case: values }: Test, testOutcome: TestOutcome): TestResult {
     const [section] = at.steps;
     const isStep = section === "setup" || section === "teardown";
     const testId = isStep && !id.startsWith(`${section}-`) ? `${section}:${id}` : id;
     // A pass leaves the line out, since a large suite would repeat itself in its report.
     const place = (values?.at ?? at).location;
     const { file, line, column, length } = place;
-    const location = isFailure(verdict) ? place : { file, line, column, length };
-    return { testId, suite: this.job.name, description, ...verdict, location };
+    const location = isFailure(testOutcome) ? place : { file, line, column, length };
+    return { testId, suite: this.job.name, description, ...testOutcome, location };
   }
 
   #report(test: TestResult): void {
@@ -249,11 +249,11 @@ export class JobRunner {
   }
 }
 
-function skipped(skipReason: string): Verdict {
+function skipped(skipReason: string): TestOutcome {
   return { status: "skipped", durationMs: 0, assertionResults: [], skipReason };
 }
 
-function errored(problem: ProblemData): Verdict {
+function errored(problem: ProblemData): TestOutcome {
   return { status: "error", durationMs: 0, assertionResults: [], error: problem.message, problem };
 }
 

@@ -3,37 +3,46 @@ import type { ProblemData } from "../../../base/report/problem.js";
 import { type Attempt, isFailure, roundTime, type TestResult } from "../../../base/report/report.js";
 import { framesSince } from "../../../wire/trace/excerpts.js";
 import type { Test } from "../model.js";
-import { attempt, type Outcome, type Surroundings } from "./attempt.js";
+import { type AttemptContext, attempt, type Outcome } from "./attempt.js";
 
-export type Verdict = Omit<TestResult, "testId" | "description" | "suite" | "location">;
+export type TestOutcome = Omit<TestResult, "testId" | "description" | "suite" | "location">;
 
 /** Runs a test with its retries, and gathers the evidence for a failure. */
 export async function runTest(
   test: Test,
-  surroundings: Surroundings,
+  context: AttemptContext,
   keepsFrames: boolean,
-): Promise<[Verdict, Outcome]> {
-  const { connection, signal } = surroundings;
+): Promise<[TestOutcome, Outcome]> {
+  const { connection, signal } = context;
   const [mark, startedAt] = [connection.log.mark, performance.now()];
   const earlier: Attempt[] = [];
-  let outcome = await attempt(test, surroundings);
+  let outcome = await attempt(test, context);
   while (isFailure(outcome) && earlier.length < (test.retry?.times ?? 0) && outcome.act && !connection.ended) {
     await sleep(test.retry?.delayMs, undefined, { signal }).catch(() => {});
     if (signal?.aborted) break;
     earlier.push(attemptOf(outcome));
-    outcome = await attempt(test, surroundings);
+    outcome = await attempt(test, context);
   }
   const { status, assertionResults, error, skipReason, step, result: rawResult } = outcome;
   const [durationMs, problem] = [roundTime(outcome.durationMs), problemOf(outcome, test)];
-  const verdict: Verdict = { status, durationMs, assertionResults, error, skipReason, step, problem, rawResult };
-  if (earlier.length > 0) verdict.earlierAttempts = earlier;
+  const testOutcome: TestOutcome = {
+    status,
+    durationMs,
+    assertionResults,
+    error,
+    skipReason,
+    step,
+    problem,
+    rawResult,
+  };
+  if (earlier.length > 0) testOutcome.earlierAttempts = earlier;
   if (isFailure(outcome)) {
     const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");
     const stderr = isShown ? [] : await connection.stderrSince(mark);
-    if (stderr.length > 0) verdict.evidence = stderr;
+    if (stderr.length > 0) testOutcome.evidence = stderr;
   }
-  if (keepsFrames || isFailure(outcome)) verdict.frames = framesSince(connection.log, mark, startedAt);
-  return [verdict, outcome];
+  if (keepsFrames || isFailure(outcome)) testOutcome.frames = framesSince(connection.log, mark, startedAt);
+  return [testOutcome, outcome];
 }
 
 const SEND_ANYWAY = 'To send a request all the same, give the act "params". To skip the test, use skipUnless.';

@@ -61,8 +61,8 @@ async function oldContract(
     targets.checkFile(snapshot);
     return readContract(snapshot);
   }
-  const baseline = servers.find(server)?.baseline;
-  if (baseline) return parseContract(stringifyJson(baseline), "the first start");
+  const initialContract = servers.find(server)?.initialContract;
+  if (initialContract) return parseContract(stringifyJson(initialContract), "the first start");
   throw usageProblem(
     "There is nothing to compare with: this server has not yet started here and listed all that it offers. Give a snapshot, or call restart_server before you edit.",
   );

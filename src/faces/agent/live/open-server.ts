@@ -1,4 +1,4 @@
-import { Turns } from "../../../base/util/turns.js";
+import { SerialQueue } from "../../../base/util/serial-queue.js";
 import type { Inspection } from "../../../engines/explore/inspect.js";
 import type { Connection } from "../../../services/client/connection.js";
 import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
@@ -18,10 +18,10 @@ export class OpenServer {
   /** That of the latest start, even one that failed. */
   log: TrafficLog | undefined;
   /** What it offered at its first whole start, for `diff_server`. */
-  baseline: Inspection | undefined;
+  initialContract: Inspection | undefined;
   #started: Started | undefined;
   /** Starts and stops take turns, so that two calls never start two processes. */
-  readonly #turns = new Turns();
+  readonly #queue = new SerialQueue();
 
   constructor(
     readonly chosen: ChosenServer,
@@ -30,7 +30,7 @@ export class OpenServer {
 
   /** Starts it if it is not running. `wasLost` says that it had ended by itself, and its state with it. */
   open(call: Call): Promise<Started & { wasLost: boolean }> {
-    return this.#turns.take(async () => {
+    return this.#queue.take(async () => {
       const wasLost = this.#started?.connection.ended !== undefined;
       if (wasLost) await this.#stop();
       this.#started ??= await this.#start(call);
@@ -39,7 +39,7 @@ export class OpenServer {
   }
 
   close(): Promise<void> {
-    return this.#turns.take(() => this.#stop());
+    return this.#queue.take(() => this.#stop());
   }
 
   async #start(call: Call): Promise<Started> {
@@ -54,7 +54,7 @@ export class OpenServer {
     const connection = await connect(this.chosen.target, { ...this.targets.options(call), trace: { follow } });
     try {
       const inspection = await inspect(connection);
-      if (!inspection.incomplete) this.baseline ??= inspection;
+      if (!inspection.incomplete) this.initialContract ??= inspection;
       // The connection outlives the call that made it.
       connection.ignoreSignal();
       return { connection, inspection };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { oneLine, plural, truncate } from "../../../base/text/escape.js";
 import { en } from "../../../base/text/locales/en/index.js";
 import { ArgumentsProblem, defineTool, NOTICE, notice, READS, readArguments, type Tool } from "../tool.js";
-import { type Bench, withoutJoined } from "./bench.js";
+import { type TestingContext, withoutJoined } from "./context.js";
 import {
   CAUSE_TYPES,
   type CauseType,
@@ -36,8 +36,8 @@ const input = z.strictObject({
   reportId: text.optional().describe("From run_spec, in place of runResult."),
 });
 
-export function explainFailure(bench: Bench): Tool {
-  const { environment, joined } = bench;
+export function explainFailure(context: TestingContext): Tool {
+  const { environment, joined } = context;
   const name = "explain_failure";
   return defineTool({
     name,
@@ -46,7 +46,7 @@ export function explainFailure(bench: Bench): Tool {
     annotations: READS,
     input: joined
       ? input
-      : (withoutJoined(bench, input, "reportId").extend({ runResult }) as z.ZodObject as typeof input),
+      : (withoutJoined(context, input, "reportId").extend({ runResult }) as z.ZodObject as typeof input),
     output,
     async run({ runResult: given, reportId }) {
       const report = given ?? (reportId === undefined ? undefined : joined?.resultStore.report(reportId).report);

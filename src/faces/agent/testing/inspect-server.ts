@@ -6,7 +6,7 @@ import type { Inspection } from "../../../engines/explore/inspect.js";
 import { declares } from "../../../wire/protocol/methods.js";
 import { problemText } from "../results.js";
 import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
-import { type Bench, serverOf, targetArguments } from "./bench.js";
+import { serverOf, type TestingContext, targetArguments } from "./context.js";
 
 const text = z.string();
 const yes = z.boolean();
@@ -26,25 +26,25 @@ const output = z.object({
   prompts: entries,
 });
 
-export function inspectServer(bench: Bench): Tool {
+export function inspectServer(context: TestingContext): Tool {
   return defineTool({
     name: "inspect_server",
     description: "Start or reach an MCP server, and list its capabilities, tools, resources and prompts.",
     group: "testing",
     annotations: RUNS_SERVER,
-    input: targetArguments(bench),
+    input: targetArguments(context),
     output,
     async run(args, call) {
-      const { target } = await serverOf(bench, args);
+      const { target } = await serverOf(context, args);
       const [{ connect }, { inspect }] = await Promise.all([
         import("../../../services/client/connect.js"),
         import("../../../engines/explore/inspect.js"),
       ]);
       call.progress("Connecting");
-      const connection = await connect(target, bench.targets.options(call, args.timeoutMs));
+      const connection = await connect(target, context.targets.options(call, args.timeoutMs));
       const inspection = await inspect(connection).finally(() => connection.close());
-      const data = resultOf(masked(inspection, bench.environment.redactor), connection.findings);
-      const { agent } = bench.environment.messages;
+      const data = resultOf(masked(inspection, context.environment.redactor), connection.findings);
+      const { agent } = context.environment.messages;
       const lines = [
         agent.inspected(
           data.protocolVersion,

@@ -4,7 +4,7 @@ import { oneLine, truncate } from "../../../base/text/escape.js";
 import { commandLine, flag } from "../command-line.js";
 import { timeoutShape } from "../targets.js";
 import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
-import { type Bench, withoutJoined } from "./bench.js";
+import { type TestingContext, withoutJoined } from "./context.js";
 import { CAUSE_TYPES, hasFailed, reasonOf, runResultShape } from "./run-result.js";
 
 const text = z.string();
@@ -15,13 +15,13 @@ const input = z.strictObject({
   timeoutMs: timeoutShape,
 });
 
-export function runSpec(bench: Bench): Tool {
+export function runSpec(context: TestingContext): Tool {
   return defineTool({
     name: "run_spec",
     description: "Run a YAML test suite against the server that it names. Failed tests are part of a normal result.",
     group: "testing",
     annotations: RUNS_SERVER,
-    input: withoutJoined(bench, input, "server"),
+    input: withoutJoined(context, input, "server"),
     output: runResultShape.extend({
       notice,
       success: z.boolean(),
@@ -29,13 +29,13 @@ export function runSpec(bench: Bench): Tool {
       failures: z.array(z.object({ testId: text, status: text, cause: z.enum(CAUSE_TYPES).optional(), reason: text })),
     }),
     async run(args, call) {
-      const { messages } = bench.environment;
-      const { report, file, specText, server } = await (await import("./run-suite.js")).runSuite(bench, args, call);
+      const { messages } = context.environment;
+      const { report, file, specText, server } = await (await import("./run-suite.js")).runSuite(context, args, call);
       const failures = report.tests.filter(hasFailed).map((test) => {
         const { testId, status, cause } = test;
         return { testId, status, cause, reason: truncate(oneLine(reasonOf(test)), 400) };
       });
-      const reportId = bench.joined?.resultStore.addReport({
+      const reportId = context.joined?.resultStore.addReport({
         kind: "suite",
         report,
         subject: server?.label ?? file,

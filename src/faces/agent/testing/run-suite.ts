@@ -14,8 +14,8 @@ import type { ChosenServer } from "../kernel/state.js";
 import { eventsTo } from "../progress.js";
 import { Targets } from "../targets.js";
 import { ArgumentsProblem, type Call } from "../tool.js";
-import type { Bench } from "./bench.js";
 import { classify } from "./classify.js";
+import type { TestingContext } from "./context.js";
 import type { CauseType } from "./run-result.js";
 import { Unlisted } from "./unlisted.js";
 
@@ -41,14 +41,14 @@ const TEXT_FILE = "spec.yaml";
 let pluginKinds: Promise<CustomAssertion[]> | undefined;
 
 /** With a redactor of its own: a suite may name any word as a secret, which must not spoil later answers. */
-export async function runSuite(bench: Bench, request: Request, call: Call): Promise<Outcome> {
-  const shared = bench.environment.redactor;
+export async function runSuite(context: TestingContext, request: Request, call: Call): Promise<Outcome> {
+  const shared = context.environment.redactor;
   const redactor = new Redactor(shared.masks);
   redactor.addEnvironment(process.env);
-  const environment = { ...bench.environment, redactor };
+  const environment = { ...context.environment, redactor };
   try {
     const { report, specText, ...rest } = await run(
-      { ...bench, environment, targets: new Targets(environment) },
+      { ...context, environment, targets: new Targets(environment) },
       request,
       call,
     );
@@ -58,7 +58,7 @@ export async function runSuite(bench: Bench, request: Request, call: Call): Prom
   }
 }
 
-async function run({ environment, targets, joined }: Bench, request: Request, call: Call): Promise<Outcome> {
+async function run({ environment, targets, joined }: TestingContext, request: Request, call: Call): Promise<Outcome> {
   const { config, redactor } = environment;
   const specText = request.specText?.trim() ? request.specText : undefined;
   const file = specText === undefined ? request.specPath : TEXT_FILE;

@@ -2,14 +2,14 @@ import type { Environment } from "../environment.js";
 import type { Surface } from "../surface.js";
 import { Targets } from "../targets.js";
 import type { Tool } from "../tool.js";
-import type { Bench } from "./bench.js";
+import type { TestingContext } from "./context.js";
 import { explainFailure } from "./explain-failure.js";
 import { generateSpec } from "./generate-spec.js";
 import { inspectServer } from "./inspect-server.js";
 import { runSpec } from "./run-spec.js";
 
-export function testingTools(bench: Bench): Tool[] {
-  return [inspectServer, generateSpec, runSpec, explainFailure].map((toolOf) => toolOf(bench));
+export function testingTools(context: TestingContext): Tool[] {
+  return [inspectServer, generateSpec, runSpec, explainFailure].map((toolOf) => toolOf(context));
 }
 
 export function testingSurface(environment: Environment): Surface {

@@ -10,11 +10,11 @@ import { filesOfTarget } from "../../../wire/target/target-files.js";
 import type { Shell } from "../program.js";
 import { passesAsOriginal } from "../verdict.js";
 import { readBaseline, renderBaseline } from "./baseline.js";
-import { type Bench, runBench } from "./bench.js";
 import { describeDrift } from "./drift.js";
 import { EXIT } from "./exit.js";
 import { renderPage } from "./page.js";
 import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
+import { type ConfigRun, runConfig } from "./run-config.js";
 import { runTour } from "./tour.js";
 
 // Our advice names flags, where this program has keys in its config.
@@ -28,7 +28,10 @@ export async function snapshot(file: string, flags: { output: string }, shell: S
   const { redactor, signal } = shell;
   const write = shell.files.reads(file).claim(flags.output, "breakbenchBaseline");
   const config = loadConfig(file, shell);
-  const { tools, failure } = await runBench({ ...config, suite: { ...config.suite, tests: [] } }, { redactor, signal });
+  const { tools, failure } = await runConfig(
+    { ...config, suite: { ...config.suite, tests: [] } },
+    { redactor, signal },
+  );
   if (signal.aborted) return interrupted(shell);
   if (failure) throw withOwnAdvice(failure.problem);
   write(renderBaseline(tools));
@@ -45,15 +48,15 @@ export async function run(
   const [writeJson, writeHtml] = [files.claim(flags.jsonOut, "breakbenchReceipt"), files.claim(flags.htmlOut, "html")];
   const config = loadConfig(file, shell);
   const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
-  const bench = await runBench(config, { redactor, signal, baseline });
+  const configRun = await runConfig(config, { redactor, signal, baseline });
   // A receipt has no way to say that it is only a part.
   if (signal.aborted) return interrupted(shell);
-  const receipt = receiptOf(config, bench, redactor);
+  const receipt = receiptOf(config, configRun, redactor);
   writeJson(renderReceipt(receipt));
   writeHtml(renderPage(receipt));
-  if (bench.failure) throw withOwnAdvice(bench.failure.problem, receipt.not_run);
-  show(receipt, bench, shell);
-  return passesAsOriginal(bench.report) && bench.drift.length === 0 ? EXIT.ok : EXIT.failed;
+  if (configRun.failure) throw withOwnAdvice(configRun.failure.problem, receipt.not_run);
+  show(receipt, configRun, shell);
+  return passesAsOriginal(configRun.report) && configRun.drift.length === 0 ? EXIT.ok : EXIT.failed;
 }
 
 export async function demo({ outputDir }: { outputDir: string }, shell: Shell): Promise<number> {
@@ -62,7 +65,7 @@ export async function demo({ outputDir }: { outputDir: string }, shell: Shell): 
     json: renderReceipt(receipt),
     html: renderPage(receipt),
   }));
-  for (const { receipt, bench } of tour.runs) show(receipt, bench, shell);
+  for (const { receipt, configRun } of tour.runs) show(receipt, configRun, shell);
   const missed = tour.checks.filter(({ wasSeen }) => !wasSeen);
   for (const { name, seen } of missed) output.warn(`The demo's own check "${name}" failed: ${seen}`);
   if (missed.length === 0) output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
@@ -81,7 +84,7 @@ function loadConfig(file: string, { files, redactor }: Shell): BreakbenchConfig 
 }
 
 /** On stderr, since scripts may count on an empty stdout. */
-function show({ cases, drift }: Receipt, { report }: Bench, { output }: Shell): void {
+function show({ cases, drift }: Receipt, { report }: ConfigRun, { output }: Shell): void {
   const { red, green, yellow } = output.errorStyle;
   for (const [index, { id, outcome, detail, expectations_met: isMet }] of cases.entries()) {
     const test = report.tests[index];

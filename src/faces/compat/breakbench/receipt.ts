@@ -5,9 +5,9 @@ import { truncate, visible } from "../../../base/text/escape.js";
 import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
 import type { Ending } from "../../../engines/suite/compat/breakbench/outcome.js";
 import { SCHEMA_VERSION, type Tool } from "./baseline.js";
-import type { Bench } from "./bench.js";
 import { bounded } from "./bounded.js";
 import type { Drift } from "./drift.js";
+import type { ConfigRun } from "./run-config.js";
 import { sortedJson } from "./sorted-json.js";
 
 const LONGEST_DETAIL = 4000;
@@ -37,8 +37,8 @@ export type Receipt = {
   session_restarts: number;
 };
 
-export function receiptOf(config: BreakbenchConfig, bench: Bench, redactor: Redactor): Receipt {
-  const { report, tools, drift, stderr, failure } = bench;
+export function receiptOf(config: BreakbenchConfig, configRun: ConfigRun, redactor: Redactor): Receipt {
+  const { report, tools, drift, stderr, failure } = configRun;
   const shown = (value: Json | undefined): Json =>
     bounded(redactor.json(value ?? null), config.limits.max_output_bytes);
   const cases = config.cases.flatMap(({ id, tool, arguments: sent, hasExpectations }, index): CaseReceipt[] => {
@@ -87,7 +87,10 @@ function endingOf({ status, skipReason = "", error, assertionResults: [judged] }
   );
 }
 
-function systemErrorOf({ problem: { code, message }, phase }: NonNullable<Bench["failure"]>): Receipt["system_error"] {
+function systemErrorOf({
+  problem: { code, message },
+  phase,
+}: NonNullable<ConfigRun["failure"]>): Receipt["system_error"] {
   const kind = (): string => {
     if (code === "timeout") return phase === "handshake" ? "INITIALIZATION_TIMEOUT" : "DISCOVERY_TIMEOUT";
     if (code === "limit" && phase === "discovery") return "DISCOVERY_LIMIT";

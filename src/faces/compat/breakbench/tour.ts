@@ -8,9 +8,9 @@ import { readBreakbenchConfig } from "../../../engines/suite/compat/breakbench/c
 import type { CaseOutcome } from "../../../engines/suite/compat/breakbench/outcome.js";
 import { renderJson } from "../../../services/reporters/json.js";
 import { readBaseline, renderBaseline } from "./baseline.js";
-import { type Bench, type BenchOptions, runBench } from "./bench.js";
 import { DRIFT_KINDS } from "./drift.js";
 import { type Receipt, receiptOf } from "./receipt.js";
+import { type ConfigRun, type ConfigRunOptions, runConfig } from "./run-config.js";
 
 const SECRET = "made-up-door-code-4417";
 
@@ -34,11 +34,11 @@ const CASES = {
 type ServerName = keyof typeof CASES;
 
 export interface TourRun {
-  bench: Bench;
+  configRun: ConfigRun;
   receipt: Receipt;
 }
 
-export type SightName =
+export type DemoCheckName =
   | "healthy"
   | "invalidInput"
   | "timeout"
@@ -51,7 +51,7 @@ export type SightName =
 
 /** One thing that the tour is there to show, and what really happened. */
 export interface DemoCheck {
-  name: SightName;
+  name: DemoCheckName;
   wasSeen: boolean;
   seen: string;
 }
@@ -61,7 +61,7 @@ type Reports = { json: string; html: string };
 /** Runs a healthy and then a faulty bundled server, writes the reports that `render` makes, and checks what they show. */
 export async function runTour(
   folder: string,
-  options: BenchOptions,
+  options: ConfigRunOptions,
   jsonKind: "json" | "breakbenchReceipt",
   render: (run: TourRun) => Reports | Promise<Reports>,
 ): Promise<{ runs: TourRun[]; checks: DemoCheck[] }> {
@@ -74,12 +74,12 @@ export async function runTour(
   const baseline = join(folder, "baseline.json");
   const writeBaseline = files.claim(baseline, "breakbenchBaseline");
   const written: string[] = [];
-  const visit = async (name: ServerName, baseline?: BenchOptions["baseline"]): Promise<TourRun> => {
+  const visit = async (name: ServerName, baseline?: ConfigRunOptions["baseline"]): Promise<TourRun> => {
     const config = readBreakbenchConfig(parseJsonDocument(renderJson(configFor(name)), `demo:${name}`), options);
-    const bench = await runBench(config, { ...options, baseline });
+    const configRun = await runConfig(config, { ...options, baseline });
     if (options.signal?.aborted) throw new Problem({ code: "cancelled", message: "The demo was interrupted." });
-    if (bench.failure) throw new Problem(bench.failure.problem);
-    const run = { bench, receipt: receiptOf(config, bench, options.redactor) };
+    if (configRun.failure) throw new Problem(configRun.failure.problem);
+    const run = { configRun, receipt: receiptOf(config, configRun, options.redactor) };
     const { json, html } = await render(run);
     writers[name].json(json);
     writers[name].html(html);
@@ -87,7 +87,7 @@ export async function runTour(
     return run;
   };
   const healthy = await visit("healthy");
-  writeBaseline(renderBaseline(healthy.bench.tools));
+  writeBaseline(renderBaseline(healthy.configRun.tools));
   const faulty = await visit("faulty", readBaseline(baseline));
   return { runs: [healthy, faulty], checks: checksOf(healthy, faulty, written) };
 }
@@ -106,7 +106,7 @@ function configFor(name: ServerName): JsonObject {
 function checksOf(healthy: TourRun, faulty: TourRun, written: string[]): DemoCheck[] {
   const { drift, stderr } = faulty.receipt;
   const cases = new Map([...healthy.receipt.cases, ...faulty.receipt.cases].map((each) => [each.id, each]));
-  const ended = (name: SightName, outcomes: Record<string, CaseOutcome>, alsoHolds = true): DemoCheck => {
+  const ended = (name: DemoCheckName, outcomes: Record<string, CaseOutcome>, alsoHolds = true): DemoCheck => {
     const found = Object.keys(outcomes).map((id) => ({ id, outcome: "missing", detail: "", ...cases.get(id) }));
     const texts = found.map(({ id, outcome, detail }) => `${id}: ${outcome}${outcome === "PASS" ? "" : `, ${detail}`}`);
     return {
@@ -119,9 +119,9 @@ function checksOf(healthy: TourRun, faulty: TourRun, written: string[]): DemoChe
   const redacted = cases.get("redaction");
   const places = [JSON.stringify(redacted?.arguments), JSON.stringify(redacted?.content), stderr];
   const isMasked = places.every((text) => text?.includes(MASK)) && !written.some((text) => text.includes(SECRET));
-  const violations = faulty.bench.report.findings.filter(({ level }) => level === "error");
+  const violations = faulty.configRun.report.findings.filter(({ level }) => level === "error");
   return [
-    ended("healthy", { echo: "PASS", add: "PASS" }, healthy.bench.report.findings.length === 0),
+    ended("healthy", { echo: "PASS", add: "PASS" }, healthy.configRun.report.findings.length === 0),
     ended("invalidInput", { "invalid-input": "INPUT_VALIDATION_FAILED" }),
     ended("timeout", { timeout: "CALL_TIMEOUT", "timeout-recovery": "PASS" }),
     ended("toolError", { "tool-error": "TOOL_RESULT_ERROR" }),

@@ -20,7 +20,7 @@ export interface ConfiguredServer {
   fault?: string;
 }
 
-interface Surroundings {
+interface ConfigContext {
   config: Config;
   project: Project;
   settings: WebSettings;
@@ -31,7 +31,7 @@ interface Candidate extends Omit<ConfiguredServer, "address" | "fault"> {
 }
 
 /** `broken` has a sentence for each file that could not be read. */
-export async function listConfigured(where: Surroundings): Promise<{ servers: ConfiguredServer[]; broken: string[] }> {
+export async function listConfigured(where: ConfigContext): Promise<{ servers: ConfiguredServer[]; broken: string[] }> {
   const { candidates, broken } = await search(where);
   // The secrets of servers that are only listed need not be looked for in all traffic.
   const redactor = new Redactor();
@@ -49,7 +49,7 @@ export async function listConfigured(where: Surroundings): Promise<{ servers: Co
 }
 
 /** The app names an entry by its id, and so can make us read no file but the usual ones. */
-export async function configuredPlan(id: string, where: Surroundings, redactor: Redactor): Promise<Plan> {
+export async function configuredPlan(id: string, where: ConfigContext, redactor: Redactor): Promise<Plan> {
   const candidate = (await search(where)).candidates.find((each) => each.id === id);
   if (!candidate) throw usageProblem("That server is no longer in its config file.");
   return candidate.plan(redactor);
@@ -59,7 +59,7 @@ async function search({
   config,
   project,
   settings,
-}: Surroundings): Promise<{ candidates: Candidate[]; broken: string[] }> {
+}: ConfigContext): Promise<{ candidates: Candidate[]; broken: string[] }> {
   const options = { file: settings.hostFile, cwd: project.root, env: process.env };
   const { entries, broken } = await searchHosts(options);
   const own = Object.keys(config.servers ?? {}).map(

@@ -13,7 +13,7 @@ const MOST_FRUITLESS = 3;
 export interface ListsListener {
   read(name: ListName, listing: Listing): void;
   /** Why changes are not heard of. Without a problem, they are again. */
-  deaf(problem: ProblemData | undefined): void;
+  subscriptionFailed(problem: ProblemData | undefined): void;
 }
 
 /** Reads a connection's lists, and again whenever they change, for as long as it lasts. */
@@ -58,7 +58,7 @@ export class ListFollower {
       const startedAt = performance.now();
       let hasLasted = false;
       const cause = await this.connection.subscribe({ listChanges: true }).then(async ({ ended }) => {
-        this.listener.deaf(undefined);
+        this.listener.subscriptionFailed(undefined);
         // What changed in between was not announced.
         if (isAgain) this.reread();
         const why = await ended;
@@ -66,8 +66,8 @@ export class ListFollower {
         return why;
       }, problemOf);
       if (!cause || this.connection.ended) return;
-      if (!hasLasted) this.listener.deaf(cause);
-      if (cause.code === "auth" || cause.code === "rpc-error") return this.listener.deaf(cause);
+      if (!hasLasted) this.listener.subscriptionFailed(cause);
+      if (cause.code === "auth" || cause.code === "rpc-error") return this.listener.subscriptionFailed(cause);
       fruitless = hasLasted ? 0 : fruitless + 1;
       await sleep(FIRST_REST_MS * 4 ** fruitless, undefined, { ref: false });
     }

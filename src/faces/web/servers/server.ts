@@ -1,7 +1,7 @@
 import { textAt } from "../../../base/json/value.js";
 import type { Finding } from "../../../base/report/finding.js";
 import { Problem, type ProblemData, problemOf } from "../../../base/report/problem.js";
-import { Turns } from "../../../base/util/turns.js";
+import { SerialQueue } from "../../../base/util/serial-queue.js";
 import type { Listing } from "../../../services/client/catalogue.js";
 import { type ConnectOptions, connect } from "../../../services/client/connect.js";
 import type { Connection, ConnectionInfo } from "../../../services/client/connection.js";
@@ -36,7 +36,7 @@ export interface ServerView {
   /** Why the last ping failed, although the connection is still open. */
   doubt?: ProblemData;
   /** Why changes to its lists are not heard of. */
-  deafness?: ProblemData;
+  subscriptionProblem?: ProblemData;
   /** Of its config file and its sign-in. */
   warnings: string[];
 }
@@ -65,7 +65,7 @@ export class Server {
   readonly found = new Listeners<void>();
   #plan: Plan;
   #target: Target;
-  #status: Pick<ServerView, "state" | "problem" | "doubt" | "deafness"> = { state: "disconnected" };
+  #status: Pick<ServerView, "state" | "problem" | "doubt" | "subscriptionProblem"> = { state: "disconnected" };
   #live: { connection: Connection; liveness: Liveness } | undefined;
   /** The latest connection, open or not. */
   #latest: Connection | undefined;
@@ -73,7 +73,7 @@ export class Server {
   #warnings: string[] = [];
   #attempt = new AbortController();
   /** Openings and closings take turns, so that a process is gone before the next one starts. */
-  readonly #turns = new Turns();
+  readonly #queue = new SerialQueue();
   readonly #listings = new Map<ListName, Listing>();
   readonly #lists = Object.fromEntries(LIST_NAMES.map((name) => [name, { version: 0 }])) as ServerView["lists"];
 
@@ -139,7 +139,7 @@ export class Server {
     void this.#end({ state: "connecting" });
     this.#attempt = new AbortController();
     const { signal } = this.#attempt;
-    return this.#turns.take(() => this.#open(signal));
+    return this.#queue.take(() => this.#open(signal));
   }
 
   /** Connects by another plan. What was known of the server before is dropped. */
@@ -184,7 +184,7 @@ export class Server {
   }
 
   #adopt(connection: Connection): void {
-    const note = (name: "doubt" | "deafness", problem: ProblemData | undefined): void => {
+    const note = (name: "doubt" | "subscriptionProblem", problem: ProblemData | undefined): void => {
       if (connection !== this.#live?.connection || problem === this.#status[name]) return;
       this.#become({ ...this.#status, [name]: problem && advisedForApp(problem) });
     };
@@ -204,7 +204,7 @@ export class Server {
         this.#lists[name] = { version: this.#lists[name].version + 1, count };
         this.changes.emit();
       },
-      deaf: (problem) => note("deafness", problem),
+      subscriptionFailed: (problem) => note("subscriptionProblem", problem),
     });
     connection.onFinding((finding) => {
       if (finding.rule === "http/session-expired") {
@@ -225,10 +225,10 @@ export class Server {
     this.#attempt.abort();
     this.#become(status);
     const closing = connection?.close();
-    return this.#turns.take(async () => closing);
+    return this.#queue.take(async () => closing);
   }
 
-  #become(status: Pick<ServerView, "state" | "problem" | "doubt" | "deafness">): void {
+  #become(status: Pick<ServerView, "state" | "problem" | "doubt" | "subscriptionProblem">): void {
     this.#status = status;
     this.changes.emit();
   }

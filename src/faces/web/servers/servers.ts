@@ -7,15 +7,15 @@ import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import type { Questions } from "../explore/questions.js";
 import { SignIns } from "../oauth/sign-ins.js";
 import { guarded, type WebSettings } from "../settings.js";
-import type { Journal } from "../traffic/journal.js";
+import type { TrafficStore } from "../traffic/traffic-store.js";
 import type { Plan } from "./plan.js";
 import { Server } from "./server.js";
 
-interface Surroundings {
+interface ServersContext {
   settings: WebSettings;
   connectOptions: ConnectOptions;
   redactor: Redactor;
-  journal: Journal;
+  trafficStore: TrafficStore;
   questions: Questions;
 }
 
@@ -27,8 +27,8 @@ export class Servers {
   #lastId = 0;
   #isClosed = false;
 
-  constructor(private readonly surroundings: Surroundings) {
-    this.signIns = new SignIns(surroundings.settings);
+  constructor(private readonly context: ServersContext) {
+    this.signIns = new SignIns(context.settings);
   }
 
   get all(): Server[] {
@@ -43,16 +43,16 @@ export class Servers {
 
   /** Puts the launch's guard and the app's sign-in on any target, such as that of a suite. */
   prepare(target: Target, warn?: (message: string) => void): Target {
-    return this.signIns.attach(guarded(target, this.surroundings.settings), warn);
+    return this.signIns.attach(guarded(target, this.context.settings), warn);
   }
 
   /** Adds a server, not yet connected. */
   add(plan: Plan): Server {
     if (this.#isClosed) throw usageProblem("MCP Workbench is stopping.");
-    const { connectOptions, redactor, journal, questions } = this.surroundings;
+    const { connectOptions, redactor, trafficStore, questions } = this.context;
     const id = String(++this.#lastId);
     const follow = (log: TrafficLog): void => {
-      journal.follow(id, log);
+      trafficStore.follow(id, log);
       connectOptions.trace?.follow(log);
     };
     const server = new Server(id, plan, {
@@ -63,8 +63,8 @@ export class Servers {
       },
       options: connectOptions,
       ownOptions: { ...questions.connectOptions(id), trace: { follow } },
-      beforePing: () => journal.ownRequest(id),
-      onRenewal: (finding) => journal.note(id, finding),
+      beforePing: () => trafficStore.ownRequest(id),
+      onRenewal: (finding) => trafficStore.note(id, finding),
     });
     this.#byId.set(id, server);
     server.changes.add(() => this.changes.emit());
@@ -84,7 +84,7 @@ export class Servers {
     const server = this.get(id);
     this.#byId.delete(id);
     await server.disconnect();
-    this.surroundings.journal.forget(id);
+    this.context.trafficStore.forget(id);
   }
 
   async close(): Promise<void> {

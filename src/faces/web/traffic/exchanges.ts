@@ -1,8 +1,8 @@
 import { RecentMap } from "../../../base/util/recent-map.js";
-import { headerIn } from "../../../wire/protocol/wire-rules/scene.js";
+import { headerIn } from "../../../wire/protocol/wire-rules/context.js";
 import type { TransportName } from "../../../wire/target/target.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
-import type { Row } from "./ledger.js";
+import type { Row } from "./row-store.js";
 import { MOST_REMEMBERED, type RowWriter } from "./row-writer.js";
 
 export type EventOf<Kind> = Extract<TraceEvent, { kind: Kind }>;

@@ -7,8 +7,8 @@ import { ofServer } from "../servers/procedures.js";
 import type { Workspace } from "../workspace.js";
 import { detailOf, lineOf, rowOf } from "./detail.js";
 import { findTraces } from "./find-traces.js";
-import type { Ledger } from "./ledger.js";
 import { draftOf, send, unmask } from "./resend.js";
+import type { RowStore } from "./row-store.js";
 import { searchFor } from "./search.js";
 import type { RowBatch } from "./summary.js";
 
@@ -25,10 +25,10 @@ export const trafficProcedures = {
   "traffic.watch": procedure({
     input: ofSource,
     run: ({ source }, { workspace, signal, emit }: Invocation<RowBatch & { isFirst: boolean }>) =>
-      using(workspace, source, async (ledger) => {
+      using(workspace, source, async (rowStore) => {
         let isFirst = true;
-        for await (const { rows } of ledger.batches(signal)) {
-          await emit({ state: ledger.state, rows: rows.map(({ summary }) => summary), isFirst });
+        for await (const { rows } of rowStore.batches(signal)) {
+          await emit({ state: rowStore.state, rows: rows.map(({ summary }) => summary), isFirst });
           isFirst = false;
         }
       }),
@@ -37,9 +37,9 @@ export const trafficProcedures = {
   "traffic.search": procedure({
     input: ofSource.extend({ query: z.string() }),
     run: ({ source, query }, { workspace, signal, emit }: Invocation<{ ids: number[]; isCaughtUp: boolean }>) =>
-      using(workspace, source, async (ledger) => {
-        const matches = searchFor(ledger, query);
-        for await (const { rows, isCaughtUp } of ledger.batches(signal)) {
+      using(workspace, source, async (rowStore) => {
+        const matches = searchFor(rowStore, query);
+        for await (const { rows, isCaughtUp } of rowStore.batches(signal)) {
           await emit({ ids: rows.filter(matches).map(({ summary }) => summary.id), isCaughtUp });
         }
       }),
@@ -47,21 +47,23 @@ export const trafficProcedures = {
   "traffic.detail": procedure({
     input: ofRow,
     isUnmasked: true,
-    run: ({ source, id }, { workspace }) => using(workspace, source, (ledger) => detailOf(ledger, rowOf(ledger, id))),
+    run: ({ source, id }, { workspace }) =>
+      using(workspace, source, (rowStore) => detailOf(rowStore, rowOf(rowStore, id))),
   }),
   "traffic.clear": procedure({
     input: ofSource.extend({ isCleared: z.boolean() }),
-    run: ({ source, isCleared }, { workspace }) => using(workspace, source, (ledger) => ledger.setCleared(isCleared)),
+    run: ({ source, isCleared }, { workspace }) =>
+      using(workspace, source, (rowStore) => rowStore.setCleared(isCleared)),
   }),
   /** Emits a trace file in parts. */
   "traffic.export": procedure({
     input: ofServer,
     isUnmasked: true,
     run: (source, { workspace, signal, emit }: Invocation<string>) =>
-      using(workspace, source, async (ledger) => {
-        let part = headerLine({ startedAt: new Date(ledger.state.startedAt).toISOString() });
-        for (const event of ledger.events()) {
-          part += lineOf(ledger, event);
+      using(workspace, source, async (rowStore) => {
+        let part = headerLine({ startedAt: new Date(rowStore.state.startedAt).toISOString() });
+        for (const event of rowStore.events()) {
+          part += lineOf(rowStore, event);
           if (part.length < EXPORT_PART_LENGTH) continue;
           await emit(part);
           await nextTurn();
@@ -75,9 +77,9 @@ export const trafficProcedures = {
   "traffic.draft": procedure({
     input: ofRow,
     run: ({ source, id }, { workspace }) =>
-      using(workspace, source, (ledger) => {
-        const draft = draftOf(ledger, rowOf(ledger, id));
-        return { ...draft, hasSecrets: ledger.redactor.data(draft) !== draft };
+      using(workspace, source, (rowStore) => {
+        const draft = draftOf(rowStore, rowOf(rowStore, id));
+        return { ...draft, hasSecrets: rowStore.redactor.data(draft) !== draft };
       }),
   }),
   /** Emits the id of the new row, where the outcome shows. With masks that cannot be put right, it sends nothing. */
@@ -92,15 +94,15 @@ export const trafficProcedures = {
       const { source, id, serverId, method } = input;
       const { connection } = workspace.servers.get(serverId);
       // The row may have had to make room while it was being edited.
-      const original = await using(workspace, source, (ledger) => {
-        const row = ledger.get(id);
-        return row && draftOf(ledger, row).params;
+      const original = await using(workspace, source, (rowStore) => {
+        const row = rowStore.get(id);
+        return row && draftOf(rowStore, row).params;
       });
       const edited = input.params === undefined ? undefined : unmask(input.params, original, workspace.redactor);
       if (edited && edited.masks.length > 0 && !input.sendsMasks) return { masks: edited.masks };
       workspace.redactor.addData(edited?.params);
       let isLogged = false;
-      const stop = workspace.journal.onRequest(serverId, ({ summary }) => {
+      const stop = workspace.trafficStore.onRequest(serverId, ({ summary }) => {
         if (isLogged || summary.name !== method) return;
         isLogged = true;
         summary.isResent = true;
@@ -119,25 +121,25 @@ export const trafficProcedures = {
   "traces.list": procedure({ input: noInput, run: (_, { workspace }) => findTraces(workspace.project) }),
   "traces.forget": procedure({
     input: ofTrace,
-    run: ({ trace }, { workspace }) => workspace.journal.traces.forget(trace),
+    run: ({ trace }, { workspace }) => workspace.trafficStore.traces.forget(trace),
   }),
   "traces.beginUpload": procedure({
     input: z.object({ name: z.string() }),
-    run: ({ name }, { workspace }) => workspace.journal.traces.beginUpload(name),
+    run: ({ name }, { workspace }) => workspace.trafficStore.traces.beginUpload(name),
   }),
   "traces.continueUpload": procedure({
     input: ofTrace.extend({ base64: z.string(), isLast: z.boolean() }),
     run: ({ trace, base64, isLast }, { workspace }) =>
-      workspace.journal.traces.continueUpload(trace, Buffer.from(base64, "base64"), isLast),
+      workspace.trafficStore.traces.continueUpload(trace, Buffer.from(base64, "base64"), isLast),
   }),
 };
 
 async function using<T>(
-  { servers, journal }: Workspace,
+  { servers, trafficStore }: Workspace,
   source: Source,
-  work: (ledger: Ledger) => T | Promise<T>,
+  work: (rowStore: RowStore) => T | Promise<T>,
 ): Promise<T> {
   return "trace" in source
-    ? journal.traces.using(source.trace, work)
-    : work(journal.ledgerOf(servers.get(source.serverId).id));
+    ? trafficStore.traces.using(source.trace, work)
+    : work(trafficStore.ledgerOf(servers.get(source.serverId).id));
 }

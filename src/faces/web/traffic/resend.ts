@@ -6,7 +6,7 @@ import type { Connection } from "../../../services/client/connection.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { WORK_METHODS } from "../../../wire/protocol/methods.js";
 import { bodyOf } from "./detail.js";
-import type { Ledger, Row } from "./ledger.js";
+import type { Row, RowStore } from "./row-store.js";
 
 /** A request without what the connection adds to each. */
 export interface Draft {
@@ -23,8 +23,9 @@ const ADDED_BY_CONNECTION = new Set<string>([
 ]);
 
 /** The client's request in a row, not masked. */
-export function draftOf(ledger: Ledger, { summary, opening }: Row): Draft {
-  const body = summary.kind === "request" && summary.from === "client" && opening ? bodyOf(ledger, opening) : undefined;
+export function draftOf(rowStore: RowStore, { summary, opening }: Row): Draft {
+  const body =
+    summary.kind === "request" && summary.from === "client" && opening ? bodyOf(rowStore, opening) : undefined;
   const [method, params] = [textAt(body, "method"), valueAt(body, "params")];
   if (method === undefined) throw usageProblem("That row holds no request of the client's.");
   if (!isObject(params) || !isObject(params._meta)) return { method, params };

@@ -3,7 +3,7 @@ import { RecentMap } from "../../../base/util/recent-map.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
 import { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import { brief } from "./describe.js";
-import type { Ledger, Row } from "./ledger.js";
+import type { Row, RowStore } from "./row-store.js";
 import type { RowSummary, Status } from "./summary.js";
 
 type Description = Omit<RowSummary, "id" | "at" | "connection">;
@@ -21,10 +21,10 @@ export class RowWriter {
   readonly #bySeq = new RecentMap<number, Row>(MOST_REMEMBERED);
 
   constructor(
-    readonly ledger: Ledger,
+    readonly rowStore: RowStore,
     private readonly connection: number,
   ) {
-    this.log = new TrafficLog(ledger.limits, ledger.redactor);
+    this.log = new TrafficLog(rowStore.limits, rowStore.redactor);
   }
 
   brief(text: string): string {
@@ -39,14 +39,14 @@ export class RowWriter {
   }
 
   attach(row: Row, event: TraceEvent, shares: number): void {
-    this.ledger.attach(row, event, shares);
+    this.rowStore.attach(row, event, shares);
     if (event.kind === "frame" || event.kind === "http-request") this.#bySeq.set(event.seq, row);
   }
 
   settle(row: Row, { status, code }: Pick<RowSummary, "status" | "code">, reason?: string): void {
     Object.assign(row.summary, { status, code, durationMs: rounded(this.now - row.summary.at) });
     row.reason = reason;
-    this.ledger.changed(row);
+    this.rowStore.changed(row);
   }
 
   /** Ends the wait of those rows that are waiting. */
@@ -62,7 +62,7 @@ export class RowWriter {
 
   excuse(row: Row): void {
     row.summary.isExpected = true;
-    this.ledger.changed(row);
+    this.rowStore.changed(row);
   }
 
   /** Puts a finding on the row of the event that shows it, or else on a row of its own. */
@@ -70,18 +70,18 @@ export class RowWriter {
     const { rule, level, message, evidence } = found;
     const known = seq === undefined ? undefined : this.#bySeq.get(seq);
     const row = known ?? this.#begin(this.now, { kind: "finding", name: rule, subject: this.brief(message) });
-    if (!this.ledger.holds(row)) return;
+    if (!this.rowStore.holds(row)) return;
     // The row shows the frames itself, but not the place in a long one.
     const finding = known ? { ...found, evidence: evidence?.filter(({ label }) => label.startsWith("at /")) } : found;
     row.findings ??= [];
     if (row.findings.length < MOST_FINDINGS_IN_ROW) row.findings.push(finding);
     else row.moreFindings = (row.moreFindings ?? 0) + 1;
     if (isAtLeast(level, row.summary.level ?? "note")) row.summary.level = level;
-    this.ledger.changed(row);
+    this.rowStore.changed(row);
   }
 
   #begin(at: number, description: Description): Row {
-    return this.ledger.add({ connection: this.connection, at: rounded(at), ...description });
+    return this.rowStore.add({ connection: this.connection, at: rounded(at), ...description });
   }
 }
 

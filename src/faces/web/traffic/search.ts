@@ -2,7 +2,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { MASK } from "../../../base/secrets/redact.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
 import { masked } from "./detail.js";
-import type { Ledger, Row } from "./ledger.js";
+import type { Row, RowStore } from "./row-store.js";
 
 type WordsOf = (event: TraceEvent) => string[];
 
@@ -10,7 +10,7 @@ type WordsOf = (event: TraceEvent) => string[];
 const ESCAPED = /\\[u/]/;
 
 /** A test of whether a row has every word of the query, in any case. It sees what is shown, so it finds no secret. */
-export function searchFor(ledger: Ledger, query: string): (row: Row) => boolean {
+export function searchFor(rowStore: RowStore, query: string): (row: Row) => boolean {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const wordsIn = (text: string): string[] => {
     const lower = text.toLowerCase();
@@ -21,7 +21,7 @@ export function searchFor(ledger: Ledger, query: string): (row: Row) => boolean 
     const raw = textOf(event);
     return ESCAPED.test(raw) ? words : [...inMask, ...wordsIn(raw)];
   });
-  const shows = rememberingLast((event) => wordsIn(shownText(masked(ledger, event))));
+  const shows = rememberingLast((event) => wordsIn(shownText(masked(rowStore, event))));
   return ({ summary, events, findings = [] }) => {
     const said = [summary.kind, summary.name, ...findings.flatMap(({ rule, message }) => [rule, message])].join("\n");
     const hasAll = (text: string, wordsOf: WordsOf): boolean => {
@@ -29,7 +29,7 @@ export function searchFor(ledger: Ledger, query: string): (row: Row) => boolean 
       return words.every((word) => found.includes(word));
     };
     // Masking is slow, and most rows can be passed over without it.
-    return hasAll(said, mayShow) && hasAll(ledger.redactor.text(said), shows);
+    return hasAll(said, mayShow) && hasAll(rowStore.redactor.text(said), shows);
   };
 }
 

@@ -5,62 +5,62 @@ import { CLIENT_CHECKS } from "../../../wire/protocol/watch-trace.js";
 import type { Recording } from "../../../wire/protocol/wire-rules/recording.js";
 import { TraceDecoder, type TraceEvent, TraceReader } from "../../../wire/trace/read-trace.js";
 import type { Project } from "../project.js";
-import type { Ledger } from "./ledger.js";
+import { RowBuilder } from "./row-builder.js";
+import type { RowStore } from "./row-store.js";
 import { type TraceState, UPLOAD_PREFIX } from "./summary.js";
-import { Transcriber } from "./transcriber.js";
 
 /** A finding needs no place in the file, since it is shown on its row. */
 const RECORDING: Recording = { checks: CLIENT_CHECKS, locate: () => undefined };
 const MOST_UPLOADS = 3;
 const MOST_OPEN_CONNECTIONS = 1000;
 
-/** A trace on its way into a ledger. */
-class Reading {
+/** A trace on its way into a rowStore. */
+class TraceImport {
   readonly state: TraceState;
-  readonly #transcribers = new Map<number, Transcriber>();
+  readonly #rowBuilders = new Map<number, RowBuilder>();
 
   constructor(
-    readonly ledger: Ledger,
+    readonly rowStore: RowStore,
     readonly decoder: TraceDecoder,
     name: string,
   ) {
     this.state = { name, phase: "reading" };
-    ledger.state.trace = this.state;
+    rowStore.state.trace = this.state;
   }
 
   take(events: TraceEvent[]): void {
-    const { ledger } = this;
-    ledger.state.startedAt = Date.parse(this.decoder.header?.startedAt ?? "") || 0;
+    const { rowStore } = this;
+    rowStore.state.startedAt = Date.parse(this.decoder.header?.startedAt ?? "") || 0;
     for (const event of events) {
-      const transcriber = this.#transcriberOf(event.connection);
-      transcriber.see(event);
-      if (event.kind === "frame" && !transcriber.isJudging) this.state.hasUnjudged = true;
+      const rowBuilder = this.#transcriberOf(event.connection);
+      rowBuilder.see(event);
+      if (event.kind === "frame" && !rowBuilder.isJudging) this.state.hasUnjudged = true;
     }
   }
 
   become(change: Partial<TraceState>): void {
     Object.assign(this.state, change);
-    this.ledger.changed();
+    this.rowStore.changed();
   }
 
   async end(): Promise<void> {
-    for (const transcriber of this.#transcribers.values()) await transcriber.end();
+    for (const rowBuilder of this.#rowBuilders.values()) await rowBuilder.end();
     this.become({ phase: "ended", cutLine: this.decoder.cutLine });
   }
 
-  #transcriberOf(connection: number): Transcriber {
-    const all = this.#transcribers;
-    const transcriber = all.get(connection) ?? new Transcriber(this.ledger, connection, RECORDING);
+  #transcriberOf(connection: number): RowBuilder {
+    const all = this.#rowBuilders;
+    const rowBuilder = all.get(connection) ?? new RowBuilder(this.rowStore, connection, RECORDING);
     // The longest silent comes first.
     all.delete(connection);
-    all.set(connection, transcriber);
+    all.set(connection, rowBuilder);
     if (all.size > MOST_OPEN_CONNECTIONS) all.delete(all.keys().next().value as number);
-    return transcriber;
+    return rowBuilder;
   }
 }
 
 interface OpenFile {
-  reading: Reading;
+  reading: TraceImport;
   users: number;
   stop: AbortController;
 }
@@ -68,21 +68,21 @@ interface OpenFile {
 /** The traces that are open: files of the project for as long as someone looks, and the latest that a browser sent. */
 export class Traces {
   readonly #files = new Map<string, OpenFile>();
-  readonly #uploads = new Map<string, Reading>();
+  readonly #uploads = new Map<string, TraceImport>();
 
   constructor(
     private readonly project: Project,
-    private readonly newLedger: () => Ledger,
+    private readonly newLedger: () => RowStore,
   ) {}
 
   /** Runs `work` with a trace's rows. A file is read, and followed as it grows, while any such work runs. */
-  async using<T>(trace: string, work: (ledger: Ledger) => T | Promise<T>): Promise<T> {
-    if (trace.startsWith(UPLOAD_PREFIX)) return work(this.#upload(trace).ledger);
+  async using<T>(trace: string, work: (rowStore: RowStore) => T | Promise<T>): Promise<T> {
+    if (trace.startsWith(UPLOAD_PREFIX)) return work(this.#upload(trace).rowStore);
     const file = this.project.resolve(trace);
     const open = this.#files.get(file) ?? this.#open(file);
     open.users++;
     try {
-      return await work(open.reading.ledger);
+      return await work(open.reading.rowStore);
     } finally {
       if (--open.users === 0) this.#close(file, open);
     }
@@ -95,8 +95,8 @@ export class Traces {
 
   /** Returns the name under which the trace's parts are to be sent, and under which it can be opened. */
   beginUpload(name: string): string {
-    const [trace, ledger] = [`${UPLOAD_PREFIX}${randomUUID().slice(0, 8)}`, this.newLedger()];
-    this.#uploads.set(trace, new Reading(ledger, new TraceDecoder(name, ledger.limits), name));
+    const [trace, rowStore] = [`${UPLOAD_PREFIX}${randomUUID().slice(0, 8)}`, this.newLedger()];
+    this.#uploads.set(trace, new TraceImport(rowStore, new TraceDecoder(name, rowStore.limits), name));
     for (const old of [...this.#uploads.keys()].slice(0, -MOST_UPLOADS)) this.#uploads.delete(old);
     return trace;
   }
@@ -119,7 +119,7 @@ export class Traces {
     return false;
   }
 
-  #upload(trace: string): Reading {
+  #upload(trace: string): TraceImport {
     const reading = this.#uploads.get(trace);
     if (reading) return reading;
     throw usageProblem(
@@ -134,9 +134,9 @@ export class Traces {
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) {
       throw new Problem({ code: "file", message: `${name || "."} is not a file.` });
     }
-    const [ledger, stop] = [this.newLedger(), new AbortController()];
-    const reader = new TraceReader(file, { follow: true, signal: stop.signal, limits: ledger.limits });
-    const open = { reading: new Reading(ledger, reader, name), users: 0, stop };
+    const [rowStore, stop] = [this.newLedger(), new AbortController()];
+    const reader = new TraceReader(file, { follow: true, signal: stop.signal, limits: rowStore.limits });
+    const open = { reading: new TraceImport(rowStore, reader, name), users: 0, stop };
     this.#files.set(file, open);
     follow(reader, open.reading).catch((error: unknown) => fail(open.reading, error));
     return open;
@@ -148,14 +148,14 @@ export class Traces {
   }
 }
 
-async function follow(reader: TraceReader, reading: Reading): Promise<void> {
+async function follow(reader: TraceReader, reading: TraceImport): Promise<void> {
   for await (const events of reader) {
     reading.take(events);
     if (events.length === 0) reading.become({ phase: reader.header ? "following" : "waiting" });
   }
 }
 
-function fail(reading: Reading, error: unknown): void {
+function fail(reading: TraceImport, error: unknown): void {
   reading.take(reading.decoder.salvage());
   reading.become({ phase: "ended", problem: problemOf(error) });
 }

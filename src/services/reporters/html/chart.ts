@@ -1,7 +1,7 @@
 import { html, type Markup } from "./markup.js";
 
 // Pixels down a chart. Across it everything is in percent, so that its text keeps its size in a narrow window.
-export const BASELINE = 146;
+export const AXIS_Y = 146;
 export const TALLEST_BAR = 96;
 const SHORTEST_BAR = 3;
 const LABEL_HEIGHT = 14;
@@ -17,10 +17,10 @@ export function axisLine(ticks: Mark[]): Markup {
     const x = percent(share);
     const anchor = (share === 0 && "start") || (share === 1 && "end") || "middle";
     return html`
-      <line class="axis" x1="${x}" x2="${x}" y1="${BASELINE}" y2="${BASELINE + 4}"/>
-      <text x="${x}" y="${BASELINE + 18}" text-anchor="${anchor}">${text}</text>`;
+      <line class="axis" x1="${x}" x2="${x}" y1="${AXIS_Y}" y2="${AXIS_Y + 4}"/>
+      <text x="${x}" y="${AXIS_Y + 18}" text-anchor="${anchor}">${text}</text>`;
   });
-  return html`<line class="axis" x1="0" x2="100%" y1="${BASELINE}" y2="${BASELINE}"/>${labels}`;
+  return html`<line class="axis" x1="0" x2="100%" y1="${AXIS_Y}" y2="${AXIS_Y}"/>${labels}`;
 }
 
 /** Each label has a row to itself, because they may fall on the same spot. */
@@ -29,7 +29,7 @@ export function markerLines(markers: Mark[]): Markup {
     const [x, top] = [percent(share), row * LABEL_HEIGHT];
     const side = share > 0.5 ? html`dx="-5" text-anchor="end"` : html`dx="5"`;
     return {
-      line: html`<line class="marker" x1="${x}" x2="${x}" y1="${top + 2}" y2="${BASELINE}"/>`,
+      line: html`<line class="marker" x1="${x}" x2="${x}" y1="${top + 2}" y2="${AXIS_Y}"/>`,
       label: html`<text class="figure" x="${x}" y="${top + 11}" ${side}>${text}</text>`,
     };
   });
@@ -52,8 +52,8 @@ export function stackedBars(bars: Bar[], fullest: number, tallest = TALLEST_BAR)
     const across = html`x="${percent((index + 0.08) / bars.length)}" width="${percent(0.84 / bars.length)}"`;
     return html`<g>
       <title>${bar.title}</title>
-      <rect class="bar" ${across} y="${BASELINE - good}" height="${good}"/>
-      <rect class="failed" ${across} y="${BASELINE - good - bad}" height="${bad}"/>
+      <rect class="bar" ${across} y="${AXIS_Y - good}" height="${good}"/>
+      <rect class="failed" ${across} y="${AXIS_Y - good - bad}" height="${bad}"/>
     </g>`;
   });
 }

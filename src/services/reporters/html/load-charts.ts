@@ -7,7 +7,7 @@ import {
   METRICS,
 } from "../../../base/report/load.js";
 import { formatDuration } from "../../../base/text/escape.js";
-import { axisLine, BASELINE, type Mark, markerLines, percent, stackedBars } from "./chart.js";
+import { AXIS_Y, axisLine, type Mark, markerLines, percent, stackedBars } from "./chart.js";
 import { html, type Markup } from "./markup.js";
 
 const PLOT_HEIGHT = 130;
@@ -66,7 +66,7 @@ export function latencyChart(load: Load): Markup {
   const points = timeline.flatMap((interval, index) =>
     interval.calls > 0 ? { interval, index, x: percent((index + 0.5) / timeline.length) } : [],
   );
-  const yOf = (timeMs: number): string => (BASELINE - (PLOT_HEIGHT * (Math.log10(timeMs) - low)) / decades).toFixed(1);
+  const yOf = (timeMs: number): string => (AXIS_Y - (PLOT_HEIGHT * (Math.log10(timeMs) - low)) / decades).toFixed(1);
   const series = LINES.map((metric) => {
     const pieces = points.map(({ interval, index, x }, position) => {
       // Where no call ended, the line has a gap.
@@ -94,7 +94,7 @@ function timeAxis({ durationMs }: Load): Markup {
 /** Here a mark's share is of the height. */
 function levelLines(levels: Mark[]): Markup[] {
   return levels.map(({ share, text }) => {
-    const y = Math.round(BASELINE - share * PLOT_HEIGHT);
+    const y = Math.round(AXIS_Y - share * PLOT_HEIGHT);
     return html`<line class="grid" x1="0" x2="100%" y1="${y}" y2="${y}"/><text class="scale" x="0" y="${y - 4}">${text}</text>`;
   });
 }

@@ -3,8 +3,8 @@ import type { Frame, Stamp } from "../../trace/events.js";
 import { type Message, messageIn } from "../messages.js";
 import { handshakeRevisionOf, type Revision, STATELESS } from "../revisions.js";
 import { isInteger } from "../shapes/shape.js";
+import { type Check, type Exchange, keyOf, namedRevisionIn, type Request } from "./context.js";
 import type { Conversation } from "./conversation.js";
-import { type Check, type Exchange, keyOf, namedRevisionIn, type Request } from "./scene.js";
 
 interface Sending {
   frame: Frame & Stamp;

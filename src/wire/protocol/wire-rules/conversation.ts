@@ -2,7 +2,7 @@ import { isObject, type JsonObject, listAt, objectAt, valueAt } from "../../../b
 import { RecentMap } from "../../../base/util/recent-map.js";
 import type { TransportName } from "../../target/target.js";
 import { handshakeRevisionOf, isRevision, type Revision, STATELESS } from "../revisions.js";
-import { type Arrival, type Exchange, headerIn, type IdKey, type Request } from "./scene.js";
+import { type Arrival, type Exchange, headerIn, type IdKey, type Request } from "./context.js";
 
 const MOST_OPEN = 10_000;
 

@@ -11,18 +11,18 @@ import { REVISIONS, type Revision, STATELESS } from "../revisions.js";
 import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
 import { withInheritance } from "../rules/inherited.js";
 import type { Shape, Walk } from "../shapes/shape.js";
-import { mayBeOfMasking, RESTS_ON_ABSENCE, type Recording } from "./recording.js";
-import type { Exchange, Scene } from "./scene.js";
+import type { Exchange, RuleContext } from "./context.js";
+import { mayBeDueToMasking, RESTS_ON_ABSENCE, type Recording } from "./recording.js";
 
 /** A place inside a result or inside params. */
-export interface Place {
+export interface ValuePath {
   root: Json;
   steps: Steps;
   tool?: string;
 }
 
 /** Where the verdicts of all connections of one log go. */
-export interface Verdicts {
+export interface FindingSink {
   findings: Findings;
   exercised: Set<RuleId>;
   /** Checks that wait for code to load. */
@@ -45,11 +45,11 @@ export class Judge {
   constructor(
     readonly log: TrafficLog,
     private readonly transport: TransportName,
-    private readonly verdicts: Verdicts,
+    private readonly sink: FindingSink,
     readonly recording?: Recording,
   ) {}
 
-  applies(id: RuleId, { revision }: Scene): boolean {
+  applies(id: RuleId, { revision }: RuleContext): boolean {
     const known = this.#inForce.get(revision) ?? new Map<RuleId, boolean>();
     if (known.size === 0) this.#inForce.set(revision, known);
     return known.get(id) ?? this.#lookUp(id, revision, known);
@@ -62,50 +62,50 @@ export class Judge {
   }
 
   /** Records that a rule had something to judge, and the finding if there is a `fault`. */
-  rule(id: RuleId, scene: Scene, fault?: string | false, place?: Place): void {
-    if (!fault && this.verdicts.exercised.has(id)) return;
-    if (!this.applies(id, scene) || (this.hasGap && RESTS_ON_ABSENCE.test(id))) return;
-    if (fault && this.recording && mayBeOfMasking(id, fault, scene, place)) return;
-    this.verdicts.exercised.add(id);
+  rule(id: RuleId, context: RuleContext, fault?: string | false, place?: ValuePath): void {
+    if (!fault && this.sink.exercised.has(id)) return;
+    if (!this.applies(id, context) || (this.hasGap && RESTS_ON_ABSENCE.test(id))) return;
+    if (fault && this.recording && mayBeDueToMasking(id, fault, context, place)) return;
+    this.sink.exercised.add(id);
     if (!fault) return;
     const count = (this.#reported.get(id) ?? 0) + 1;
     this.#reported.set(id, count);
-    const tool = place?.tool ?? toolCalledIn(scene);
-    const line = (scene.frame ?? scene.request?.frame ?? scene.exchange)?.line;
+    const tool = place?.tool ?? toolCalledIn(context);
+    const line = (context.frame ?? context.request?.frame ?? context.exchange)?.line;
     const details = {
       message: fault,
       tool,
       location: this.recording?.locate(`${id} ${tool} ${fault}`, line),
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
-      evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(scene, place),
+      evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(context, place),
     };
-    const rule = withInheritance(ruleFor(id, scene.revision ?? STATELESS), fault);
-    const finding = this.verdicts.findings.add(rule, details, scene.request);
-    this.verdicts.onFound?.(finding, (scene.frame ?? scene.exchange ?? scene.request?.frame)?.seq);
+    const rule = withInheritance(ruleFor(id, context.revision ?? STATELESS), fault);
+    const finding = this.sink.findings.add(rule, details, context.request);
+    this.sink.onFound?.(finding, (context.frame ?? context.exchange ?? context.request?.frame)?.seq);
   }
 
   /** Holds a value against a shape. `subject` names the value, as in "the result of tools/list". */
-  shape(shape: Shape, root: Json, rule: RuleId, scene: Scene, subject: string): void {
-    const { revision } = scene;
+  shape(shape: Shape, root: Json, rule: RuleId, context: RuleContext, subject: string): void {
+    const { revision } = context;
     if (!revision) return;
     const walk: Walk = {
       revision,
       rule,
       steps: [],
-      enters: (id) => this.applies(id, scene) && Boolean(this.verdicts.exercised.add(id)),
+      enters: (id) => this.applies(id, context) && Boolean(this.sink.exercised.add(id)),
       show: (value) => this.show(value),
-      fault: (complaint, steps = walk.steps) => this.at(walk.rule, scene, { root, steps }, subject, complaint),
+      fault: (complaint, steps = walk.steps) => this.at(walk.rule, context, { root, steps }, subject, complaint),
     };
     shape(root, walk);
   }
 
   /** A finding about one value. `complaint` continues a sentence that starts with its pointer. */
-  at(id: RuleId, scene: Scene, place: Place, subject: string, complaint: string): void {
+  at(id: RuleId, context: RuleContext, place: ValuePath, subject: string, complaint: string): void {
     const { root, steps } = place;
     const tool = steps[0] === "tools" ? textAt(root, ...steps.slice(0, 2), "name") : place.tool;
     const owner = tool !== undefined && steps[0] === "tools" ? ` (the tool ${this.show(tool)})` : "";
     const what = steps.length > 0 ? this.log.excerpt(toPointer(steps), 200) : "it";
-    this.rule(id, scene, `In ${subject}, ${what}${owner} ${complaint}.`, { ...place, tool });
+    this.rule(id, context, `In ${subject}, ${what}${owner} ${complaint}.`, { ...place, tool });
   }
 
   /** A value of the server's, to quote in a message. */
@@ -115,7 +115,7 @@ export class Judge {
   }
 
   later(check: Promise<void>): void {
-    const { pending } = this.verdicts;
+    const { pending } = this.sink;
     pending.add(check);
     // One that fails stays, so that waiting for it throws.
     check.then(
@@ -124,7 +124,7 @@ export class Judge {
     );
   }
 
-  #evidence({ request, frame, exchange }: Scene, place: Place | undefined): Evidence[] {
+  #evidence({ request, frame, exchange }: RuleContext, place: ValuePath | undefined): Evidence[] {
     const evidence: Evidence[] = [];
     if (request) evidence.push({ label: "sent", text: this.#quote(request.frame) });
     else if (exchange && !frame) evidence.push({ label: "sent", text: `${exchange.method} ${exchange.url}` });
@@ -151,12 +151,12 @@ export class Judge {
   }
 }
 
-function toolCalledIn({ request }: Scene): string | undefined {
+function toolCalledIn({ request }: RuleContext): string | undefined {
   return request?.method === "tools/call" ? textAt(request.params, "name") : undefined;
 }
 
 /** The innermost object that holds the place. */
-function enclosing({ root, steps }: Place): { steps: Steps; value: Json } | undefined {
+function enclosing({ root, steps }: ValuePath): { steps: Steps; value: Json } | undefined {
   for (let length = steps.length - 1; length > 0; length--) {
     const value = valueAt(root, ...steps.slice(0, length));
     if (isObject(value)) return { steps: steps.slice(0, length), value };

@@ -4,8 +4,6 @@ import type { Target } from "../../target/target.js";
 import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
 import { type Message, messageIn } from "../messages.js";
 import { readClientFrame } from "./client-frames.js";
-import type { Conversation } from "./conversation.js";
-import type { Judge } from "./judge.js";
 import {
   type Answer,
   type Arrival,
@@ -15,18 +13,20 @@ import {
   headerIn,
   keyOf,
   mediaTypeOf,
-} from "./scene.js";
+} from "./context.js";
+import type { Conversation } from "./conversation.js";
+import type { Judge } from "./judge.js";
 import { cancellationRules } from "./server/cancellation.js";
 import { DeliveryRules } from "./server/delivery.js";
 import { envelopeRules } from "./server/envelope.js";
 import { httpAnswerRules } from "./server/http-answers.js";
-import { initiativeRules } from "./server/initiative.js";
 import { listRules } from "./server/lists.js";
 import { loggingRules } from "./server/logging.js";
 import { progressRules } from "./server/progress.js";
 import { requestStreamRules } from "./server/request-streams.js";
 import { resultRules } from "./server/results.js";
 import { type SafetyCheck, safetyRules } from "./server/safety.js";
+import { serverInitiatedRules } from "./server/server-initiated.js";
 import { StdoutRules } from "./server/stdout.js";
 import { listenRules, resourceUpdateRules } from "./server/subscriptions.js";
 import { toolRules } from "./server/tools.js";
@@ -36,7 +36,7 @@ type MakeCheck = (judge: Judge, conversation: Conversation) => Check;
 const FOR_CONNECTION: MakeCheck[] = [envelopeRules, resultRules, progressRules, cancellationRules, listenRules];
 const FOR_HTTP: MakeCheck[] = [httpAnswerRules, requestStreamRules];
 /** These start afresh with each HTTP session. */
-const FOR_SESSION: MakeCheck[] = [toolRules, listRules, loggingRules, initiativeRules, resourceUpdateRules];
+const FOR_SESSION: MakeCheck[] = [toolRules, listRules, loggingRules, serverInitiatedRules, resourceUpdateRules];
 
 /** Reads the entries of one connection as messages, pairs answers with requests, and tells the checks. */
 export class Reader {
@@ -198,8 +198,8 @@ export class Reader {
   #unmatched(arrival: Arrival): void {
     const { conversation, judge } = this;
     const { id, error } = arrival.body;
-    const scene = { ...arrival, revision: undefined, request: arrival.exchange?.request };
-    for (const check of this.#checks) check.message?.(scene);
+    const context = { ...arrival, revision: undefined, request: arrival.exchange?.request };
+    for (const check of this.#checks) check.message?.(context);
     if (conversation.malformed > 0) return void conversation.malformed--;
     const hasId = id !== undefined && id !== null;
     // An error may lack an id when the server could not read the request's.
@@ -210,7 +210,11 @@ export class Reader {
       : twin
         ? `A response has the id ${judge.show(id)}, whose type is not that of the request's.`
         : "A response has an id that no open request has.";
-    judge.rule("jsonrpc/response-id", { ...scene, revision: arrival.revision, request: twin ?? scene.request }, fault);
+    judge.rule(
+      "jsonrpc/response-id",
+      { ...context, revision: arrival.revision, request: twin ?? context.request },
+      fault,
+    );
   }
 }
 

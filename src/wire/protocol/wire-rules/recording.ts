@@ -3,9 +3,9 @@ import { type Json, valueAt } from "../../../base/json/value.js";
 import type { Location } from "../../../base/report/problem.js";
 import { MASK } from "../../../base/secrets/redact.js";
 import type { RuleId } from "../rules/index.js";
+import type { Check, RuleContext } from "./context.js";
 import type { Conversation } from "./conversation.js";
-import type { Judge, Place } from "./judge.js";
-import type { Check, Scene } from "./scene.js";
+import type { Judge, ValuePath } from "./judge.js";
 
 /** What is different when the traffic comes from a trace: the client is not ours, and parts may be hidden. */
 export interface Recording {
@@ -26,7 +26,12 @@ export function holdsMask(value: Json | undefined): boolean {
 }
 
 /** Whether a fault may lie in the masking of the trace, and not in what was sent. */
-export function mayBeOfMasking(id: RuleId, fault: string, { frame }: Scene, place: Place | undefined): boolean {
+export function mayBeDueToMasking(
+  id: RuleId,
+  fault: string,
+  { frame }: RuleContext,
+  place: ValuePath | undefined,
+): boolean {
   if (frame && !frame.text.includes(MASK)) return false;
   if (!place) return fault.includes(MASK);
   const value = valueAt(place.root, ...place.steps);

@@ -18,7 +18,7 @@ import { Notice } from "../../kit/notices.js";
 import type { ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import { useServerActions } from "./actions.js";
-import { ActionButtons, Troubles } from "./WhenConnected.js";
+import { ActionButtons, ConnectionWarnings } from "./WhenConnected.js";
 
 export function ServerPage({ server }: { server: ServerView }): ReactNode {
   const { connect } = useText();
@@ -36,7 +36,7 @@ export function ServerPage({ server }: { server: ServerView }): ReactNode {
         <div className="server-page">
           <div className="stack server-notices">
             <ProblemView problem={actions.problem ?? server.problem} />
-            <Troubles server={server} />
+            <ConnectionWarnings server={server} />
             {server.warnings.map((warning) => (
               <Notice key={warning} tone="warning">
                 <p>{visible(warning)}</p>

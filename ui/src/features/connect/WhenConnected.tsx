@@ -19,7 +19,7 @@ export function WhenConnected({ server, children }: { server: ServerView; childr
       <div className="connection-banners">
         <ProblemView problem={actions.problem} />
         <Interruption server={server} actions={actions} />
-        <Troubles server={server} />
+        <ConnectionWarnings server={server} />
       </div>
       {children}
     </>
@@ -35,7 +35,7 @@ export function ActionButtons({ actions, look }: { actions: ServerAction[]; look
 }
 
 /** What is wrong with a connection that is still open. */
-export function Troubles({ server: { doubt, deafness } }: { server: ServerView }): ReactNode {
+export function ConnectionWarnings({ server: { doubt, subscriptionProblem } }: { server: ServerView }): ReactNode {
   const { connect } = useText();
   return (
     <>
@@ -46,10 +46,10 @@ export function Troubles({ server: { doubt, deafness } }: { server: ServerView }
           </p>
         </Notice>
       )}
-      {deafness && (
+      {subscriptionProblem && (
         <Notice tone="warning" role="status">
           <p>
-            <strong>{connect.deafness}</strong> {visible(deafness.message)}
+            <strong>{connect.subscriptionProblem}</strong> {visible(subscriptionProblem.message)}
           </p>
         </Notice>
       )}

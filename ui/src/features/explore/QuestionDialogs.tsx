@@ -19,7 +19,7 @@ import { useStore } from "../../state/store.js";
 import { useText } from "../../text/index.js";
 import { type Draft, draftOf, readWhole } from "./form/draft.js";
 import { SchemaForm, useMode } from "./form/SchemaForm.js";
-import { useCheck, useVerdict } from "./form/Verdict.js";
+import { useCheck, useValidation } from "./form/Validation.js";
 import { Frame } from "./result/blocks.js";
 import { Messages } from "./result/FormattedResult.js";
 
@@ -75,12 +75,12 @@ function FormQuestion({ question, title, answer, notes }: QuestionProps<"form" |
   const [mode, modeSwitch] = useMode(editing, words.modes);
   const reading = readWhole(draft);
   const check = useCheck(schema, reading.value);
-  const verdict = useVerdict(reading, check, draft !== initial);
+  const validation = useValidation(reading, check, draft !== initial);
   const accept = (): void => void (reading.fault ?? answer({ action: "accept", content: reading.value }));
   const actions = (
     <>
       {modeSwitch}
-      {verdict.count}
+      {validation.count}
       <span className="grow" />
       {asked && <Button onClick={() => answer({ action: "cancel" })}>{common.cancel}</Button>}
       <Button onClick={() => answer({ action: "decline" })}>{asked ? words.decline : words.reject}</Button>
@@ -110,7 +110,7 @@ function FormQuestion({ question, title, answer, notes }: QuestionProps<"form" |
             <SchemaForm schema={schema} isJson={mode === "json"} violations={check?.violations} {...editing} />
           </>
         )}
-        {verdict.notes}
+        {validation.notes}
       </form>
       {notes}
     </Dialog>

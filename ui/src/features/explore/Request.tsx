@@ -20,7 +20,7 @@ import type { DetailProps } from "./Explorer.js";
 import type { Suggestions } from "./form/context.js";
 import { draftOf, type Reading, readWhole } from "./form/draft.js";
 import { SchemaForm, useMode } from "./form/SchemaForm.js";
-import { useCheck, useVerdict } from "./form/Verdict.js";
+import { useCheck, useValidation } from "./form/Validation.js";
 import { ItemName } from "./ItemName.js";
 import { useDraft } from "./memory/drafts.js";
 import { useParameters } from "./memory/parameters.js";
@@ -61,7 +61,7 @@ export function Request({
   const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);
   const reading: Reading = schema === undefined ? {} : readWhole(editing.draft);
   const check = useCheck(schema ?? true, reading.value);
-  const verdict = useVerdict(reading, check, editing.isEdited);
+  const validation = useValidation(reading, check, editing.isEdited);
   const shown = shownCall(calls ?? [], useStore(pickedCall), kind, item);
   const sending = useAction(() => runCall(server, { kind, item, input: reading.value, schema }));
   const isRunning = sending.isRunning || shown?.state === "running";
@@ -147,12 +147,12 @@ export function Request({
               </Button>
               <kbd className="muted wide-only">{MODIFIER} ↵</kbd>
               {actions?.(reading.value)}
-              {verdict.count}
+              {validation.count}
             </div>
             <div className="stack request-notes">
               <ProblemView problem={sending.problem} />
               {below?.(reading.value)}
-              {verdict.notes}
+              {validation.notes}
             </div>
           </div>
         )}

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { tryParseJson } from "../../../../src/base/json/codec.js";
 import { isObject, type Json, objectAt, valueAt } from "../../../../src/base/json/value.js";
 import { visible } from "../../../../src/base/text/escape.js";
-import type { MessagePlace, RowDetail } from "../../../../src/faces/web/traffic/detail.js";
+import type { MessageIndex, RowDetail } from "../../../../src/faces/web/traffic/detail.js";
 import type { Source } from "../../../../src/faces/web/traffic/procedures.js";
 import type { OutputOf } from "../../api/client.js";
 import { useQuery } from "../../api/hooks.js";
@@ -66,7 +66,7 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
             </Button>
           )}
           {draft && server && answer !== undefined && (
-            <Keeping key={id} serverId={server.id} draft={draft} answer={answer} />
+            <SaveActions key={id} serverId={server.id} draft={draft} answer={answer} />
           )}
           {isOurRequest && server && (
             <Button look="quiet" icon={SquarePen} onClick={() => setEditedId(id)}>
@@ -88,7 +88,7 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
   );
 }
 
-function Keeping(props: { serverId: string; draft: OutputOf<"traffic.draft">; answer: Json }): ReactNode {
+function SaveActions(props: { serverId: string; draft: OutputOf<"traffic.draft">; answer: Json }): ReactNode {
   const { serverId, draft, answer } = props;
   const params = isObject(draft.params) ? draft.params : undefined;
   const [result, error] = [objectAt(answer, "result"), objectAt(answer, "error")];
@@ -152,7 +152,7 @@ function Body({ detail, values, startedAt, isOfTrace }: BodyProps): ReactNode {
   );
 }
 
-function messageAt(values: (Json | undefined)[], place: MessagePlace | undefined): Json | undefined {
+function messageAt(values: (Json | undefined)[], place: MessageIndex | undefined): Json | undefined {
   const value = place && values[place.event];
   return place?.index === undefined ? value : valueAt(value, place.index);
 }

@@ -17,7 +17,15 @@ import { useStore } from "../../state/store.js";
 import { useText } from "../../text/index.js";
 import { Detail } from "./Detail.js";
 import { type FeedView, selectionOf, useSearch } from "./feed.js";
-import { chosenFilter, FILTERS, type Filter, type Sifted, searchText, showsHousekeeping, sift } from "./filters.js";
+import {
+  chosenFilter,
+  FILTERS,
+  type Filter,
+  type FilteredRows,
+  filterRows,
+  searchText,
+  showsHousekeeping,
+} from "./filters.js";
 import { RowList } from "./RowList.js";
 
 interface LogProps {
@@ -38,7 +46,7 @@ export function Log({ source, feed: { rows, state, problem }, server, actions, n
   const { firstId = 1, shownFrom = 1, startedAt = 0 } = state ?? {};
   const hits = useSearch(source, query, firstId);
   const sifted = useMemo(
-    () => sift(rows, { filter, shownFrom, withHousekeeping, hits: hits?.ids }),
+    () => filterRows(rows, { filter, shownFrom, withHousekeeping, hits: hits?.ids }),
     [rows, filter, shownFrom, withHousekeeping, hits],
   );
   const isSearching = query.trim() !== "" && !hits?.isComplete;
@@ -156,7 +164,7 @@ function NoRows({ total, state: { trace } }: { total: number; state: LogState })
 }
 
 interface TallyProps {
-  sifted: Sifted;
+  sifted: FilteredRows;
   state: LogState;
   isSearching: boolean;
   onUnclear(): void;

@@ -9,7 +9,7 @@ export const chosenFilter = stored("mcpwb:log-filter", oneOf(FILTERS, "all"), "s
 export const searchText = stored("mcpwb:log-search", asText, "session");
 export const showsHousekeeping = stored("mcpwb:log-housekeeping", (value) => value === true);
 
-export interface Sifted {
+export interface FilteredRows {
   shown: LogRow[];
   /** These three are of the rows that have not been cleared, whatever the filter. */
   total: number;
@@ -18,15 +18,15 @@ export interface Sifted {
   hasSeveralConnections: boolean;
 }
 
-interface Sieve {
+interface FilterOptions {
   filter: Filter;
   shownFrom: number;
   withHousekeeping: boolean;
   hits?: Set<number>;
 }
 
-export function sift(rows: LogRow[], { filter, shownFrom, withHousekeeping, hits }: Sieve): Sifted {
-  const sifted: Sifted = { shown: [], total: 0, problems: 0, housekeeping: 0, hasSeveralConnections: false };
+export function filterRows(rows: LogRow[], { filter, shownFrom, withHousekeeping, hits }: FilterOptions): FilteredRows {
+  const sifted: FilteredRows = { shown: [], total: 0, problems: 0, housekeeping: 0, hasSeveralConnections: false };
   for (const row of rows) {
     if (row.id < shownFrom) continue;
     const isProblem = isProblemRow(row);

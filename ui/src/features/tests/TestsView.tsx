@@ -19,13 +19,13 @@ import { useText } from "../../text/index.js";
 import type { TestEntry } from "../reports/entries.js";
 import { ReportView } from "../reports/ReportView.js";
 import { useRun } from "../reports/use-run.js";
+import { cursorTarget } from "./cursor-target.js";
 import { draftsOf } from "./drafts.js";
 import { lastSuiteOf } from "./file-name.js";
 import { NewSuiteDialog } from "./NewSuiteDialog.js";
 import { RunOptions, useRunChoices } from "./RunOptions.js";
 import { SuiteEditor } from "./SuiteEditor.js";
 import { SuiteList } from "./SuiteList.js";
-import { wantedPlace } from "./wanted-place.js";
 
 export function TestsView({ server }: { server?: ServerView }): ReactNode {
   const { data: about } = useQuery("about", {});
@@ -37,7 +37,7 @@ function Suites({ project, server }: { project: string; server?: ServerView }): 
   const round = useReturns();
   const listing = useQuery("suites.list", {}, { version: round });
   const draftStore = draftsOf(project);
-  const [drafts, place, { item }] = [useStore(draftStore), useStore(wantedPlace), useRoute()];
+  const [drafts, place, { item }] = [useStore(draftStore), useStore(cursorTarget), useRoute()];
   const files = [...new Set([...(listing.data ?? []), ...Object.keys(drafts.byFile), ...(item ? [item] : [])])].sort();
   const last = lastSuiteOf(project);
   const file = item || files.find((name) => name === last.get()) || files[0];
@@ -45,7 +45,7 @@ function Suites({ project, server }: { project: string; server?: ServerView }): 
   const [hasOptions, setHasOptions] = useState(choices.count > 0);
   const [isCreating, setCreating] = useState(false);
   const [created, setCreated] = useState<{ file: string; notes: string[] }>();
-  useEffect(() => () => wantedPlace.set(undefined), []);
+  useEffect(() => () => cursorTarget.set(undefined), []);
   useEffect(() => void (item && last.set(item)), [item, last]);
 
   const starting = useAction((scope: Scope) => {
@@ -56,7 +56,7 @@ function Suites({ project, server }: { project: string; server?: ServerView }): 
   const start = (scope: Scope): void => void (isBusy || starting.run(scope));
   const hasFailures = run?.report !== undefined && run.report.failed + run.report.errors > 0;
   const open = (name: string, at?: Location): void => {
-    wantedPlace.set(at && { ...at });
+    cursorTarget.set(at && { ...at });
     if (name !== item) go({ view: "tests", item: name }, { replace: true });
   };
   const jump = (location: Location): void => open(location.file, location);

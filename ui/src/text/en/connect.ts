@@ -86,7 +86,7 @@ export const connect = {
   failed: "The server could not be connected",
   reconnecting: "Connecting again.",
   doubt: "The last ping failed.",
-  deafness: "Changes to the lists will not show.",
+  subscriptionProblem: "Changes to the lists will not show.",
 
   signingIn: (server: string, authority: string): string => `Sign in at ${authority} to use ${server}.`,
   noWindow: "No window, or closed it?",

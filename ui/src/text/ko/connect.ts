@@ -76,7 +76,7 @@ export const connect: typeof english = {
   failed: "서버에 연결하지 못했습니다",
   reconnecting: "다시 연결하는 중입니다.",
   doubt: "마지막 핑이 실패했습니다.",
-  deafness: "목록의 변경이 표시되지 않습니다.",
+  subscriptionProblem: "목록의 변경이 표시되지 않습니다.",
 
   signingIn: (server, authority) => `${server} 서버를 쓰려면 ${authority}에서 로그인하세요.`,
   noWindow: "창이 열리지 않았거나 닫았나요?",

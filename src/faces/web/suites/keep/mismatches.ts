@@ -18,17 +18,21 @@ export type Mismatch =
   /** `server` is absent if the file names none that can be found. */
   { kind: "server"; server?: string } | { kind: "allowTools" } | { kind: "client" };
 
-interface Placing {
+interface InsertContext {
   workspace: Workspace;
   server: Server;
   suite: Suite;
   redactor: Redactor;
 }
 
-export async function mismatchesOf(act: JsonObject, expectsError: boolean, placing: Placing): Promise<Mismatch[]> {
-  const { suite, server, redactor } = placing;
+export async function mismatchesOf(
+  act: JsonObject,
+  expectsError: boolean,
+  context: InsertContext,
+): Promise<Mismatch[]> {
+  const { suite, server, redactor } = context;
   const mismatches: Mismatch[] = [];
-  const named = await serverOf(placing);
+  const named = await serverOf(context);
   if (!named || !isSameServer(named, server.plan.target))
     mismatches.push({ kind: "server", server: named && redactor.text(describeTarget(named)) });
   const tool = textAt(act, "tool");
@@ -56,7 +60,7 @@ export function clientOf({ view: { info } }: Server): { protocolVersion?: string
   };
 }
 
-async function serverOf({ workspace, server, suite, redactor }: Placing): Promise<Target | undefined> {
+async function serverOf({ workspace, server, suite, redactor }: InsertContext): Promise<Target | undefined> {
   const { target, name } = server.plan;
   // As it is written it may hold variables that are set only where the suite runs.
   const [written, own] = [suite.server?.written, serverBlock(target).server];

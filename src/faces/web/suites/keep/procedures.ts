@@ -2,7 +2,7 @@ import { z } from "zod";
 import { jsonObject, procedure } from "../../rpc/procedure.js";
 import { ofServer } from "../../servers/procedures.js";
 import { commandFor } from "./command.js";
-import { placeTest } from "./place.js";
+import { insertTest } from "./insert-test.js";
 import { proposeTest } from "./propose.js";
 
 const answered = ofServer.extend({
@@ -29,7 +29,7 @@ export const keepProcedures = {
       isPreview: z.boolean(),
     }),
     isUnmasked: true,
-    run: ({ isPreview, ...choice }, { workspace }) => placeTest(workspace, choice, isPreview),
+    run: ({ isPreview, ...choice }, { workspace }) => insertTest(workspace, choice, isPreview),
   }),
   "keep.command": procedure({
     input: answered,

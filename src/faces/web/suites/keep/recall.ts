@@ -5,7 +5,7 @@ import { type Json, type JsonObject, mapChildren, objectAt, valueAt } from "../.
 import { usageProblem } from "../../../../base/report/problem.js";
 import { passwordFields } from "../../../../base/schema/arguments/password-fields.js";
 import { MASK, type Redactor } from "../../../../base/secrets/redact.js";
-import { essenceOf, keyOfRequest, type RecordedCall } from "../../../../engines/recording/calls.js";
+import { keyOfRequest, normalizedParams, type RecordedCall } from "../../../../engines/recording/calls.js";
 import { Pairing } from "../../../../engines/recording/pairing.js";
 import { endingKey, type Repeats } from "../../../../engines/recording/suite/drafts.js";
 import { type Operation, operationsOf } from "../../../../engines/recording/suite/operations.js";
@@ -37,7 +37,7 @@ export async function recall(
   redactor: Redactor,
 ): Promise<Recalled> {
   redactor.addData(sent);
-  const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = essenceOf(method, sent);
+  const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = normalizedParams(method, sent);
   const marked = redactor.masks && method === "tools/call" ? await passwordsOf(server, sent.name) : [];
   const masked = (given: JsonObject): JsonObject =>
     redactor.data({

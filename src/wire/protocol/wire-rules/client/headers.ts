@@ -1,9 +1,9 @@
 import { MASK } from "../../../../base/secrets/redact.js";
 import { decodeHeaderValue, routingHeaders } from "../../headers.js";
 import { STATELESS } from "../../revisions.js";
+import { type Check, headerIn, namedRevisionIn } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, headerIn, namedRevisionIn } from "../scene.js";
 
 /** The headers with which a client POSTs a request to a Streamable HTTP server. */
 export function clientHeaderRules(judge: Judge, conversation: Conversation): Check {

@@ -1,8 +1,8 @@
 import { missingCapability } from "../../methods.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../revisions.js";
+import { type Check, keyOf, type Sent } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, keyOf, type Sent } from "../scene.js";
 
 /** The order in which a client opens a conversation, and whether it keeps to what was agreed. */
 export function clientLifecycleRules(judge: Judge, conversation: Conversation): Check {
@@ -11,23 +11,23 @@ export function clientLifecycleRules(judge: Judge, conversation: Conversation): 
   let unconfirmed: Sent | undefined;
 
   function judgeRequest(method: string, sent: Sent): void {
-    const scene = { ...sent, revision: sent.revision ?? LATEST_HANDSHAKE };
+    const context = { ...sent, revision: sent.revision ?? LATEST_HANDSHAKE };
     const request = `The client sent ${judge.show(method)}`;
     // Over Streamable HTTP the recording may have begun in the middle of a session.
     if (handshake === "absent" && conversation.transport !== "streamable-http") {
-      judge.rule("client/initialize-first", scene, `${request} before initialize.`);
+      judge.rule("client/initialize-first", context, `${request} before initialize.`);
     }
     if (handshake === "asked") {
-      judge.rule("client/waits-for-initialize", scene, `${request} before initialize was answered.`);
+      judge.rule("client/waits-for-initialize", context, `${request} before initialize was answered.`);
     }
     if (handshake !== "answered") return;
-    judge.rule("client/waits-for-initialize", scene);
+    judge.rule("client/waits-for-initialize", context);
     if (!conversation.isInitialized) unconfirmed ??= sent;
-    const declared = conversation.capabilities(scene.revision);
+    const declared = conversation.capabilities(context.revision);
     if (!declared) return;
-    const missing = missingCapability(method, declared, scene.revision);
+    const missing = missingCapability(method, declared, context.revision);
     const fault = missing && `${request}, but the server does not declare "${missing}".`;
-    judge.rule("client/declared-capabilities", scene, fault);
+    judge.rule("client/declared-capabilities", context, fault);
   }
 
   return {

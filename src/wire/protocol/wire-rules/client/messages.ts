@@ -6,9 +6,9 @@ import { META, type Message, messageIn } from "../../messages.js";
 import { STATELESS } from "../../revisions.js";
 import { CLIENT_RESULTS, REQUEST_PARAMS } from "../../shapes/from-client.js";
 import { isInteger } from "../../shapes/shape.js";
+import { type Check, type IdKey, keyOf, type Sent } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, type IdKey, keyOf, type Sent } from "../scene.js";
 
 const MOST_IDS = 10_000;
 

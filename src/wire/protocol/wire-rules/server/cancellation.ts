@@ -1,9 +1,9 @@
 import { valueAt } from "../../../../base/json/value.js";
 import { META } from "../../messages.js";
 import type { RuleId } from "../../rules/index.js";
+import { type Check, type Exchange, keyOf, type Request, type RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, type Exchange, keyOf, type Request, type Scene } from "../scene.js";
 import { progressTokenOf } from "./progress.js";
 
 interface Cancellation {
@@ -19,8 +19,8 @@ const MOST_WATCHED = 100;
 export function cancellationRules(judge: Judge, conversation: Conversation): Check {
   let watched: Cancellation[] = [];
   const isKnown = ({ deliveredAt }: Cancellation): boolean => conversation.hasCaughtUpWith(deliveredAt);
-  const ruleFor = (scene: Scene): RuleId =>
-    judge.applies("cancellation/silent-after-cancel", scene)
+  const ruleFor = (context: RuleContext): RuleId =>
+    judge.applies("cancellation/silent-after-cancel", context)
       ? "cancellation/silent-after-cancel"
       : "cancellation/no-response";
 
@@ -67,8 +67,8 @@ export function cancellationRules(judge: Judge, conversation: Conversation): Che
 
     finish() {
       for (const { request } of watched.filter(isKnown)) {
-        const scene = { revision: conversation.revisionOf(request) };
-        if (scene.revision) judge.rule(ruleFor(scene), scene);
+        const context = { revision: conversation.revisionOf(request) };
+        if (context.revision) judge.rule(ruleFor(context), context);
       }
     },
   };

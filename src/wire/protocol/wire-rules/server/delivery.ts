@@ -1,7 +1,7 @@
 import { RecentMap } from "../../../../base/util/recent-map.js";
+import { type Arrival, type Exchange, headerIn, keyOf, type RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Arrival, type Exchange, headerIn, keyOf, type Scene } from "../scene.js";
 
 const MOST_REMEMBERED = 5000;
 const LONGEST_KEY = 500;
@@ -17,15 +17,15 @@ export class DeliveryRules {
   ) {}
 
   /** Returns whether the event is one that a resumed stream repeats. */
-  event(id: string, exchange: Exchange, frame?: Scene["frame"]): boolean {
+  event(id: string, exchange: Exchange, frame?: RuleContext["frame"]): boolean {
     const session = headerIn(exchange.sentHeaders, "mcp-session-id") ?? headerIn(exchange.headers, "mcp-session-id");
     const key = `${session} ${id}`;
     if (key.length > LONGEST_KEY) return false;
     const isKnown = this.#eventIds.get(key) === true;
     this.#eventIds.set(key, true);
     if (exchange.isResuming) return isKnown;
-    const scene = { revision: this.conversation.revision, exchange, frame };
-    this.judge.rule("http/event-id-unique", scene, isKnown && `The event id ${this.judge.show(id)} was used twice.`);
+    const context = { revision: this.conversation.revision, exchange, frame };
+    this.judge.rule("http/event-id-unique", context, isKnown && `The event id ${this.judge.show(id)} was used twice.`);
     return false;
   }
 

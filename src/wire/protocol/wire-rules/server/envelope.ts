@@ -4,9 +4,9 @@ import { STATELESS } from "../../revisions.js";
 import { anyParams, NOTIFICATIONS } from "../../shapes/notifications.js";
 import { anyResult } from "../../shapes/results.js";
 import { isInteger } from "../../shapes/shape.js";
+import type { Answer, Arrival, Call, Check } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import type { Answer, Arrival, Call, Check } from "../scene.js";
 
 const DEFINED_CODES: number[] = Object.values(ERROR_CODES);
 const RETIRED_CODES = [-32002, -32042];

@@ -8,8 +8,8 @@ import {
   type Steps,
   textAt,
 } from "../../../../base/json/value.js";
+import type { Answer } from "../context.js";
 import type { Judge } from "../judge.js";
-import type { Answer } from "../scene.js";
 
 // Gemini CLI's, which is the lowest that a host applies by default.
 const LONGEST_TEXT = 40_000;

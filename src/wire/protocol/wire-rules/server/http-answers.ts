@@ -1,6 +1,6 @@
+import { type Check, type Exchange, headerIn, mediaTypeOf } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, type Exchange, headerIn, mediaTypeOf } from "../scene.js";
 
 // Refusals of credentials, rate limits and a second stream are not about what the endpoint offers.
 const EXCUSED_STATUSES = [401, 403, 409, 429];
@@ -54,27 +54,27 @@ export function httpAnswerRules(judge: Judge, conversation: Conversation): Check
     if (!revision || status < 200 || status >= 300 || judged.has(exchange)) return;
     judged.add(exchange);
     // Without the request, a fault of the whole server is not told once for each tool.
-    const scene = { revision, exchange };
+    const context = { revision, exchange };
     const type = mediaTypeOf(exchange);
     const isStream = type === "text/event-stream";
     const isLabelled = isStream || type === "application/json" || request.isCancelled;
     judge.rule(
       "http/response-content-type",
-      scene,
+      context,
       !isLabelled && `A request was answered with HTTP ${status} and ${contentTypeOf(exchange)}.`,
     );
     if (isStream) {
       const mayBuffer = headerIn(exchange.headers, "x-accel-buffering")?.toLowerCase() !== "no";
       judge.rule(
         "http/no-proxy-buffering",
-        scene,
+        context,
         mayBuffer && "An event stream lacks the header X-Accel-Buffering: no.",
       );
     }
     const sessionId = request.method === "initialize" ? headerIn(exchange.headers, "mcp-session-id") : undefined;
     if (sessionId === undefined) return;
     const code = /[^!-~]/.exec(sessionId)?.[0].charCodeAt(0).toString(16).padStart(2, "0");
-    judge.rule("http/session-id-charset", scene, code !== undefined && `The session id has the byte 0x${code}.`);
+    judge.rule("http/session-id-charset", context, code !== undefined && `The session id has the byte 0x${code}.`);
   }
 
   return {

@@ -1,9 +1,9 @@
 import { type Json, type JsonObject, listAt, textAt } from "../../../../base/json/value.js";
 import { declares, LIST_CHANGES, LIST_NAMES, LISTS, type ListName } from "../../methods.js";
 import { STATELESS } from "../../revisions.js";
+import type { Answer, Check } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import type { Answer, Check } from "../scene.js";
 import { finalResultOf } from "./results.js";
 
 /** One pass through the pages of a list. */

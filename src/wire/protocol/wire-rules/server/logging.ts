@@ -2,9 +2,9 @@ import { type Json, valueAt } from "../../../../base/json/value.js";
 import { LOG_LEVELS, type LogLevel, META } from "../../messages.js";
 import { declares, LISTEN, WORK_METHODS } from "../../methods.js";
 import { STATELESS } from "../../revisions.js";
+import type { Call, Check, Request } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import type { Call, Check, Request } from "../scene.js";
 
 /** -1 for what is no level. */
 function severityOf(level: Json | undefined): number {

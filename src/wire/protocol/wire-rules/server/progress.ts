@@ -1,8 +1,8 @@
 import { isNumber, isObject, type Json, valueAt } from "../../../../base/json/value.js";
 import { RecentMap } from "../../../../base/util/recent-map.js";
+import { type Check, type Exchange, type IdKey, keyOf, type Request } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, type Exchange, type IdKey, keyOf, type Request } from "../scene.js";
 import { finalResultOf } from "./results.js";
 
 const MOST_ACTIVE = 10_000;
@@ -59,17 +59,17 @@ export function progressRules(judge: Judge, conversation: Conversation): Check {
         );
       }
       const { request, last } = state;
-      const scene = { ...notification, request };
-      judge.rule("progress/known-token", scene);
+      const context = { ...notification, request };
+      judge.rule("progress/known-token", context);
       if (notification.request && notification.request !== request) {
-        judge.rule("http/stream-related-only", scene, "Progress came on the stream of another request.");
+        judge.rule("http/stream-related-only", context, "Progress came on the stream of another request.");
       }
       if (!isNumber(progress)) return;
       state.last = Number(progress);
       const stalls = last !== undefined && state.last <= last;
       judge.rule(
         "progress/increasing",
-        scene,
+        context,
         stalls && `The progress of ${request.method} went from ${last} to ${progress}.`,
       );
     },

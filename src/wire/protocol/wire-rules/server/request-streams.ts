@@ -1,8 +1,8 @@
 import { RecentMap } from "../../../../base/util/recent-map.js";
 import type { Stamp } from "../../../trace/events.js";
+import { type Check, type Exchange, mediaTypeOf, type Request } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Check, type Exchange, mediaTypeOf, type Request } from "../scene.js";
 
 interface Stream {
   exchange: Exchange;
@@ -36,11 +36,11 @@ export function requestStreamRules(judge: Judge, conversation: Conversation): Ch
     const { request, answered, hasEventId, hasRetry } = stream;
     if (answered) return void judge.rule("http/stream-ends", sceneOf(stream));
     if (request.isCancelled || request.isAnswered) return;
-    const scene = { ...sceneOf(stream), request };
+    const context = { ...sceneOf(stream), request };
     const closed = `The server closed the stream of ${request.method} before the response`;
     // With an event id the stream is only interrupted, since it can be resumed.
-    if (hasEventId) judge.rule("http/retry-before-close", scene, !hasRetry && `${closed}, and sent no "retry".`);
-    else judge.rule("http/stream-has-response", scene, `${closed}, with no event id to resume from.`);
+    if (hasEventId) judge.rule("http/retry-before-close", context, !hasRetry && `${closed}, and sent no "retry".`);
+    else judge.rule("http/stream-has-response", context, `${closed}, with no event id to resume from.`);
   }
 
   return {
@@ -56,13 +56,13 @@ export function requestStreamRules(judge: Judge, conversation: Conversation): Ch
       const stream = exchange && streams.get(exchange);
       if (stream?.request !== request) return;
       stream.answered = { seq: frame.seq, at: frame.at };
-      const scene = sceneOf(stream);
-      judge.rule("http/stream-has-response", scene);
+      const context = sceneOf(stream);
+      judge.rule("http/stream-has-response", context);
       // The server learns the client's revision only from this request, and older clients choke on an empty event.
       if (request.method === "initialize") return;
       judge.rule(
         "http/stream-primed",
-        scene,
+        context,
         !stream.isPrimed && "A request's stream did not begin with an event that has an id and no data.",
       );
     },

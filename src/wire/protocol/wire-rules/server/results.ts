@@ -4,8 +4,8 @@ import { missingClientCapability, WORK_METHODS } from "../../methods.js";
 import { STATELESS } from "../../revisions.js";
 import { inputRequired } from "../../shapes/input-required.js";
 import { RESULTS } from "../../shapes/results.js";
+import type { Answer, Check } from "../context.js";
 import type { Judge } from "../judge.js";
-import type { Answer, Check } from "../scene.js";
 
 /** The result, if it is the outcome of its request: not a question to the client, and not a task. */
 export function finalResultOf({ body: { result }, request, revision }: Answer): JsonObject | undefined {

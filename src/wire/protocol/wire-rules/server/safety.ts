@@ -5,9 +5,9 @@ import { truncate } from "../../../../base/text/escape.js";
 import { isHttpTarget, type Target } from "../../../target/target.js";
 import type { Frame, Stamp } from "../../../trace/events.js";
 import type { RuleId } from "../../rules/index.js";
+import { type Arrival, type Check, type Exchange, headerIn, type Request, type RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Arrival, type Check, type Exchange, headerIn, type Request, type Scene } from "../scene.js";
 import { type Credential, GivenCredentials } from "./given-credentials.js";
 
 const LOG = "notifications/message";
@@ -26,7 +26,7 @@ const STACK_FRAME = new RegExp(
 
 /** A part of what the server sent, and how a finding names it. */
 interface Part {
-  scene: Scene & { frame: Frame & Stamp };
+  context: RuleContext & { frame: Frame & Stamp };
   root: Json;
   subject: string;
   kind: "result" | "error" | "log";
@@ -47,28 +47,28 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
   let lastAuthorization: string | undefined;
 
   /** To repeat what it was sent in the call is no leak. On stdio a notification may be about any recent call. */
-  function wasSent(credential: Credential, { request }: Scene): boolean {
+  function wasSent(credential: Credential, { request }: RuleContext): boolean {
     const requests = request ? [request] : [...conversation.open.values(), lastAnswered];
     const holdsIt = (text: string): boolean => given.foundIn(text).includes(credential);
     return volunteered.has(credential) || requests.some((each) => someText(each?.params, holdsIt));
   }
 
-  function report(id: RuleId, { scene, root, subject }: Part, steps: Steps, complaint: string, quote: string): void {
+  function report(id: RuleId, { context, root, subject }: Part, steps: Steps, complaint: string, quote: string): void {
     // As evidence, the frame itself would show a credential under `--show-secrets`, or be cut before the place.
-    const frame = { ...scene.frame, text: truncate(quote, QUOTED_LENGTH), parsed: undefined };
+    const frame = { ...context.frame, text: truncate(quote, QUOTED_LENGTH), parsed: undefined };
     const shown = steps.map((step) => (typeof step === "string" ? given.redactor.credentials(step) : step));
-    judge.at(id, { ...scene, frame }, { root, steps: shown }, subject, complaint);
+    judge.at(id, { ...context, frame }, { root, steps: shown }, subject, complaint);
   }
 
   function judgeCredentials(part: Part): void {
     const id = part.kind === "log" ? "safety/secret-in-log" : "safety/secret-in-result";
     // A masked trace no longer tells what the server was given.
-    if (!given.isEmpty || !judge.recording) judge.rule(id, part.scene);
+    if (!given.isEmpty || !judge.recording) judge.rule(id, part.context);
     if (given.isEmpty) return;
     const told = new Set<Credential>();
     forEachText(part.root, [], (text, steps) => {
       for (const credential of given.foundIn(text)) {
-        if (told.has(credential) || wasSent(credential, part.scene)) continue;
+        if (told.has(credential) || wasSent(credential, part.context)) continue;
         told.add(credential);
         const masked = given.redactor.text(text);
         const quote = masked.slice(Math.max(0, masked.indexOf(MASK) - QUOTED_BEFORE));
@@ -78,14 +78,14 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
   }
 
   function judgeStack(part: Part): void {
-    judge.rule("safety/stack-trace", part.scene);
-    if (!STACK_FRAME.test(part.scene.frame.text)) return;
+    judge.rule("safety/stack-trace", part.context);
+    if (!STACK_FRAME.test(part.context.frame.text)) return;
     let isTold = false;
     forEachText(part.root, [], (text, steps) => {
       // A tool may be there to read logs, so in a good result only a trace through the server's own file counts.
       const isOwn = part.kind !== "result" || ownFiles.some((file) => text.includes(file));
       if (isTold || !isOwn || !STACK_FRAME.test(text)) return;
-      if (someText(part.scene.request?.params, (sent) => STACK_FRAME.test(sent))) return;
+      if (someText(part.context.request?.params, (sent) => STACK_FRAME.test(sent))) return;
       isTold = true;
       const masked = judge.log.redactor.text(given.redactor.credentials(text));
       const quote = masked.slice(Math.max(0, masked.search(STACK_FRAME) - QUOTED_BEFORE));
@@ -95,7 +95,7 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
 
   function judgePart(part: Part): void {
     // A sign-in gives the server a token that the target does not have.
-    const authorization = headerIn(part.scene.exchange?.sentHeaders ?? [], "authorization");
+    const authorization = headerIn(part.context.exchange?.sentHeaders ?? [], "authorization");
     if (authorization && authorization !== lastAuthorization)
       given.add(["Authorization", authorization], "the header Authorization");
     lastAuthorization = authorization;
@@ -116,8 +116,8 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
       lastAnswered = request;
     },
     refusal(root, frame, exchange) {
-      const scene = { revision: undefined, frame, exchange, request: exchange.request };
-      judgePart({ scene, root, subject: `the body of an HTTP ${exchange.status} answer`, kind: "error" });
+      const context = { revision: undefined, frame, exchange, request: exchange.request };
+      judgePart({ context, root, subject: `the body of an HTTP ${exchange.status} answer`, kind: "error" });
     },
   };
 }
@@ -128,14 +128,14 @@ function scriptsOf(target: Target): string[] {
   return scripts.map((script) => resolve(target.cwd ?? ".", script));
 }
 
-function partOf(scene: Arrival): Part {
-  const { method, params = null, result = null, error } = scene.body;
-  if (method === LOG) return { scene, root: params, subject: "a log message", kind: "log" };
-  if (typeof method === "string") return { scene, root: params, subject: truncate(method, 80), kind: "result" };
-  const asked = scene.request?.method ?? "a request";
-  if (error) return { scene, root: error, subject: `the error of ${asked}`, kind: "error" };
+function partOf(context: Arrival): Part {
+  const { method, params = null, result = null, error } = context.body;
+  if (method === LOG) return { context, root: params, subject: "a log message", kind: "log" };
+  if (typeof method === "string") return { context, root: params, subject: truncate(method, 80), kind: "result" };
+  const asked = context.request?.method ?? "a request";
+  if (error) return { context, root: error, subject: `the error of ${asked}`, kind: "error" };
   const kind = valueAt(result, "isError") === true ? "error" : "result";
-  return { scene, root: result, subject: `the result of ${asked}`, kind };
+  return { context, root: result, subject: `the result of ${asked}`, kind };
 }
 
 /** Each string, and each key, which is placed at its object. `steps` is reused, so a visitor copies what it keeps. */

@@ -58,8 +58,8 @@ export class StdoutRules {
   }
 
   #stray(frame: Line): void {
-    const scene = { revision: this.conversation.revision, frame };
-    this.judge.rule("stdio/stdout-only-messages", scene, "The server wrote to stdout what is not an MCP message.");
+    const context = { revision: this.conversation.revision, frame };
+    this.judge.rule("stdio/stdout-only-messages", context, "The server wrote to stdout what is not an MCP message.");
   }
 
   #misframed(frame: Line, fault: string): void {

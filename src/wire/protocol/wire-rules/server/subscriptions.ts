@@ -2,9 +2,9 @@ import { type JsonObject, listAt, objectAt, textAt, valueAt } from "../../../../
 import { META } from "../../messages.js";
 import { LISTEN } from "../../methods.js";
 import { STATELESS } from "../../revisions.js";
+import { type Call, type Check, keyOf } from "../context.js";
 import type { Conversation, Subscription } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Call, type Check, keyOf } from "../scene.js";
 
 const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
 const UPDATED = "notifications/resources/updated";
@@ -25,16 +25,16 @@ export function listenRules(judge: Judge, { subscriptions, transport }: Conversa
 
   function judgeMember(subscription: Subscription, notification: Call): void {
     const { method, params, frame } = notification;
-    const scene = { ...notification, request: subscription.request };
+    const context = { ...notification, request: subscription.request };
     const tag = valueAt(params, "_meta", META.subscriptionId);
     const found = tag === undefined ? "no subscriptionId" : `the subscriptionId ${judge.show(tag)}`;
     const name = judge.show(method);
     const isTagged = keyOf(tag) === subscription.request.key;
-    judge.rule("subscriptions/id-tag", scene, !isTagged && `${name} has ${found}, not the id of its listen request.`);
+    judge.rule("subscriptions/id-tag", context, !isTagged && `${name} has ${found}, not the id of its listen request.`);
     if (subscription.agreedAt === undefined) {
       judge.rule(
         "subscriptions/ack-first",
-        scene,
+        context,
         method !== ACKNOWLEDGED && `${name} came before the acknowledgment.`,
       );
     }
@@ -46,7 +46,7 @@ export function listenRules(judge: Judge, { subscriptions, transport }: Conversa
     if (isWanted === undefined) return;
     judge.rule(
       "subscriptions/only-requested",
-      scene,
+      context,
       !isWanted && `${name} came on a subscription that did not ask for it.`,
     );
   }

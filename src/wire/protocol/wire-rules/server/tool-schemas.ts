@@ -2,8 +2,8 @@ import { toPointer } from "../../../../base/json/steps.js";
 import { type Json, type JsonObject, listAt, objectAt, textAt } from "../../../../base/json/value.js";
 import { isProblem } from "../../../../base/report/problem.js";
 import type { Validator, Violation } from "../../../../base/schema/validate.js";
+import type { Answer } from "../context.js";
 import type { Judge } from "../judge.js";
-import type { Answer } from "../scene.js";
 
 const MOST_VIOLATIONS = 5;
 

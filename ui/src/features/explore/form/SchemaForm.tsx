@@ -7,7 +7,7 @@ import { Segments } from "../../../kit/inputs.js";
 import { useText } from "../../../text/index.js";
 import { secretNamesOf } from "../memory/secrets.js";
 import { ObjectFields } from "./containers.js";
-import { type FormAids, FormContext } from "./context.js";
+import { FormContext, type FormExtras } from "./context.js";
 import { JsonInput } from "./controls.js";
 import { type Draft, draftOf, NO_FIELDS, read } from "./draft.js";
 import { useVariant, ValueField, VariantPicker } from "./ValueField.js";
@@ -39,7 +39,7 @@ export function useMode({ draft, onChange }: Editing, choices: Partial<Record<Mo
   return [mode, <Segments key="mode" label={form.mode} choices={choices} value={mode} onChange={switchTo} />];
 }
 
-interface SchemaFormProps extends Editing, FormAids {
+interface SchemaFormProps extends Editing, FormExtras {
   schema: Json;
   isJson: boolean;
   violations?: Violation[];

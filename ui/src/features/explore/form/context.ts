@@ -8,7 +8,7 @@ export interface Suggestions {
 }
 
 /** What a form's owner can add to it. */
-export interface FormAids {
+export interface FormExtras {
   /** Values that any field can take from its menu. */
   stored?: { name: string; value: Json }[];
   /** The top fields whose values came from the parameter store. */
@@ -17,14 +17,14 @@ export interface FormAids {
   suggest?(name: string, typed: string): Promise<Suggestions>;
 }
 
-export interface FormSurroundings extends FormAids {
+export interface FormContextValue extends FormExtras {
   root: Json;
   /** The JSON pointers of the values that break the schema. */
   invalid: Set<string>;
   isSecret(name: string): boolean;
 }
 
-export const FormContext = createContext<FormSurroundings>({ root: true, invalid: new Set(), isSecret: () => false });
+export const FormContext = createContext<FormContextValue>({ root: true, invalid: new Set(), isSecret: () => false });
 
 export interface FieldProps {
   name: string;

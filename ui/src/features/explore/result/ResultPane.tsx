@@ -24,7 +24,7 @@ import { oneOf, stored } from "../../../state/stored.js";
 import { useText } from "../../../text/index.js";
 import { ResultActions } from "../../tests/ResultActions.js";
 import { rerunCall, STATE_TONES } from "../calls.js";
-import { Violations } from "../form/Verdict.js";
+import { Violations } from "../form/Validation.js";
 import { holdsMask } from "../memory/secrets.js";
 import { Scrolling } from "../Scrolling.js";
 import { FormattedResult } from "./FormattedResult.js";

@@ -1,6 +1,6 @@
 import "./save.css";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
+import type { InsertedTest } from "../../../../../src/faces/web/suites/keep/insert-test.js";
 import type { Proposal } from "../../../../../src/faces/web/suites/keep/propose.js";
 import { call as ask } from "../../../api/client.js";
 import { useAction, useQuery } from "../../../api/hooks.js";
@@ -16,7 +16,7 @@ import { TestForm } from "./TestForm.js";
 export default function SaveTestDialog({ call, onClose }: { call: AnsweredCall; onClose(): void }): ReactNode {
   const text = useText().tests;
   const [proposal, setProposal] = useState<Proposal>();
-  const [saved, setSaved] = useState<Placed>();
+  const [saved, setSaved] = useState<InsertedTest>();
   // Not a query, whose key would be a copy of a result that may be huge.
   const proposing = useAction(() => ask("keep.propose", call).then(setProposal));
   // biome-ignore lint/correctness/useExhaustiveDependencies: the dialog is made anew for each call

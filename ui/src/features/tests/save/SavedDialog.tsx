@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { visible } from "../../../../../src/base/text/escape.js";
-import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
+import type { InsertedTest } from "../../../../../src/faces/web/suites/keep/insert-test.js";
 import { call } from "../../../api/client.js";
 import { useAction } from "../../../api/hooks.js";
 import { Button } from "../../../kit/Button.js";
@@ -10,14 +10,20 @@ import { ProblemView } from "../../../kit/explanations.js";
 import { Notice } from "../../../kit/notices.js";
 import { go } from "../../../state/route.js";
 import { useText } from "../../../text/index.js";
-import { wantedPlace } from "../wanted-place.js";
+import { cursorTarget } from "../cursor-target.js";
 
 /** Says where the test went. Running it calls the server again, so that waits for the user. */
-export function SavedDialog({ saved: { file, id, line }, onClose }: { saved: Placed; onClose(): void }): ReactNode {
+export function SavedDialog({
+  saved: { file, id, line },
+  onClose,
+}: {
+  saved: InsertedTest;
+  onClose(): void;
+}): ReactNode {
   const { checks, tests: text } = useText();
   const open = (): void => {
     onClose();
-    wantedPlace.set({ file, line, column: 1 });
+    cursorTarget.set({ file, line, column: 1 });
     go({ view: "tests", item: file });
   };
   const running = useAction(() => call("suites.run", { scope: { of: "file", file, testId: id } }).then(open));

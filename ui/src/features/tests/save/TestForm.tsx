@@ -1,7 +1,7 @@
 import { type ReactNode, useId, useRef, useState } from "react";
 import { visible } from "../../../../../src/base/text/escape.js";
+import type { InsertedTest } from "../../../../../src/faces/web/suites/keep/insert-test.js";
 import type { Mismatch } from "../../../../../src/faces/web/suites/keep/mismatches.js";
-import type { Placed } from "../../../../../src/faces/web/suites/keep/place.js";
 import type { Proposal } from "../../../../../src/faces/web/suites/keep/propose.js";
 import { call } from "../../../api/client.js";
 import { useAction, useQuery } from "../../../api/hooks.js";
@@ -22,7 +22,7 @@ interface TestFormProps {
   /** The project's YAML suites. */
   files: string[];
   firstFile: string;
-  onSaved(placed: Placed): void;
+  onSaved(placed: InsertedTest): void;
   onClose(): void;
 }
 

@@ -6,7 +6,7 @@ import { type Targets, timeoutShape } from "../targets.js";
 import { ArgumentsProblem } from "../tool.js";
 
 /** What the testing tools work with. */
-export interface Bench {
+export interface TestingContext {
   environment: Environment;
   targets: Targets;
   /** Only under `serve`, where they also take a server's name, fall back on the selection, and keep their reports. */
@@ -28,16 +28,16 @@ const targetShape = z.strictObject({
   timeoutMs: timeoutShape,
 });
 
-export function targetArguments(bench: Bench): typeof targetShape {
-  if (bench.joined) return targetShape;
-  return withoutJoined(bench, targetShape, "server").extend({
+export function targetArguments(context: TestingContext): typeof targetShape {
+  if (context.joined) return targetShape;
+  return withoutJoined(context, targetShape, "server").extend({
     transport: transport.describe("How to reach the server."),
   }) as z.ZodObject as typeof targetShape;
 }
 
 /** Leaves out an optional argument that only `serve` has. */
 export function withoutJoined<Shape extends z.ZodObject>(
-  { joined }: Bench,
+  { joined }: TestingContext,
   shape: Shape,
   key: keyof Shape["shape"],
 ): Shape {
@@ -46,7 +46,10 @@ export function withoutJoined<Shape extends z.ZodObject>(
     : (z.strictObject(Object.fromEntries(Object.entries(shape.shape).filter(([name]) => name !== key))) as Shape);
 }
 
-export async function serverOf({ targets, joined }: Bench, given: z.infer<typeof targetShape>): Promise<ChosenServer> {
+export async function serverOf(
+  { targets, joined }: TestingContext,
+  given: z.infer<typeof targetShape>,
+): Promise<ChosenServer> {
   const { server, transport, command, args, url, headers } = given;
   const isWritten = [transport, command, args, url, headers].some((value) => value !== undefined);
   if (server !== undefined && isWritten) throw new ArgumentsProblem("Give server, or a command or url, not both.");

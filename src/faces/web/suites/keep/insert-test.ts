@@ -23,7 +23,7 @@ export interface Choice {
   assert: JsonObject[];
 }
 
-export interface Placed {
+export interface InsertedTest {
   file: string;
   isNewFile: boolean;
   /** The one that was asked for, unless the file has it already. */
@@ -36,12 +36,12 @@ export interface Placed {
   notes: string[];
 }
 
-interface Written extends Pick<Placed, "id" | "added" | "notes"> {
+interface Written extends Pick<InsertedTest, "id" | "added" | "notes"> {
   text: string;
 }
 
 /** Works out the file with the test in it, which must be a valid suite, and writes that unless it is a preview. */
-export async function placeTest(workspace: Workspace, choice: Choice, isPreview: boolean): Promise<Placed> {
+export async function insertTest(workspace: Workspace, choice: Choice, isPreview: boolean): Promise<InsertedTest> {
   const { project, servers, assertions } = workspace;
   const [server, path] = [servers.get(choice.serverId), yamlPath(project, choice.file)];
   const file = project.nameOf(path);

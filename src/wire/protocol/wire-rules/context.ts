@@ -35,7 +35,7 @@ export interface Exchange {
 }
 
 /** The circumstances in which a rule is judged, and from which a finding takes its evidence. */
-export interface Scene {
+export interface RuleContext {
   /** Absent while it is unknown. Only the rules that every revision has are judged then. */
   revision: Revision | undefined;
   frame?: Frame & Stamp;
@@ -45,7 +45,7 @@ export interface Scene {
 }
 
 /** A message from the server. */
-export interface Arrival extends Scene {
+export interface Arrival extends RuleContext {
   frame: Frame & Stamp;
   body: JsonObject;
 }

@@ -13,7 +13,7 @@ import { awaitTask, offersToolTasks } from "./tasks.js";
 import type { ToolLookup } from "./tool-lookup.js";
 
 /** Takes a request all the way to its final result: through progress, input round trips and tasks. */
-export class Performer {
+export class RequestRunner {
   readonly #progress = new ChurnMap<unknown, { call: Call; options: CallOptions }>();
   #lastToken = 0;
 

@@ -6,22 +6,22 @@ import { Listeners } from "../../../services/client/listeners.js";
 import { readFrame } from "../../../wire/trace/events.js";
 import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import type { Project } from "../project.js";
-import { Ledger, type Row } from "./ledger.js";
+import { RowBuilder } from "./row-builder.js";
+import { type Row, RowStore } from "./row-store.js";
 import { Traces } from "./traces.js";
-import { Transcriber } from "./transcriber.js";
 
-interface Surroundings {
+interface TrafficStoreOptions {
   project: Project;
   redactor: Redactor;
   connectOptions: ConnectOptions;
 }
 
 interface ServerLog {
-  ledger: Ledger;
-  /** What `performance.now()` was at the ledger's `startedAt`. */
+  rowStore: RowStore;
+  /** What `performance.now()` was at the rowStore's `startedAt`. */
   origin: number;
   connections: number;
-  transcriber?: Transcriber;
+  rowBuilder?: RowBuilder;
   requests: Listeners<Row>;
   expectsPing?: boolean;
 }
@@ -29,34 +29,34 @@ interface ServerLog {
 const PINGS = new Set<string | undefined>(["ping", "server/discover"]);
 
 /** The traffic of every connection, as the Protocol view shows it. */
-export class Journal {
+export class TrafficStore {
   readonly traces: Traces;
   readonly #servers = new Map<string, ServerLog>();
-  readonly #newLedger: () => Ledger;
+  readonly #newLedger: () => RowStore;
 
-  constructor({ project, redactor, connectOptions }: Surroundings) {
-    this.#newLedger = () => new Ledger(redactor, { ...DEFAULT_LIMITS, ...connectOptions.limits });
+  constructor({ project, redactor, connectOptions }: TrafficStoreOptions) {
+    this.#newLedger = () => new RowStore(redactor, { ...DEFAULT_LIMITS, ...connectOptions.limits });
     this.traces = new Traces(project, this.#newLedger);
   }
 
   /** Takes in a connection's log, before anything is in it. A server that reconnects brings another. */
   follow(serverId: string, log: TrafficLog): void {
     const server = this.#logOf(serverId);
-    void server.transcriber?.end();
+    void server.rowBuilder?.end();
     const connection = ++server.connections;
-    const transcriber = new Transcriber(server.ledger, connection);
-    server.transcriber = transcriber;
+    const rowBuilder = new RowBuilder(server.rowStore, connection);
+    server.rowBuilder = rowBuilder;
     server.expectsPing = false;
-    transcriber.onRequest = (row) => {
+    rowBuilder.onRequest = (row) => {
       if (server.expectsPing && PINGS.has(row.summary.name)) {
         server.expectsPing = false;
         Object.assign(row.summary, { isHousekeeping: true, topic: undefined });
       } else server.requests.emit(row);
     };
     log.listen((entry) => {
-      // Before the copy is made, so that the connection and the journal share one parse.
+      // Before the copy is made, so that the connection and the trafficStore share one parse.
       if (entry.kind === "frame") readFrame(entry, log.limits.nesting);
-      transcriber.see({ ...entry, connection, at: entry.at - server.origin });
+      rowBuilder.see({ ...entry, connection, at: entry.at - server.origin });
     });
   }
 
@@ -68,7 +68,7 @@ export class Journal {
 
   /** Gives a row to a finding that the client raised itself. */
   note(serverId: string, finding: Finding): void {
-    this.#servers.get(serverId)?.transcriber?.note(finding);
+    this.#servers.get(serverId)?.rowBuilder?.note(finding);
   }
 
   /** Sees the row of each request that is sent to the server. Returns the function that ends this. */
@@ -76,8 +76,8 @@ export class Journal {
     return this.#logOf(serverId).requests.add(listener);
   }
 
-  ledgerOf(serverId: string): Ledger {
-    return this.#logOf(serverId).ledger;
+  ledgerOf(serverId: string): RowStore {
+    return this.#logOf(serverId).rowStore;
   }
 
   forget(serverId: string): void {
@@ -86,7 +86,7 @@ export class Journal {
 
   #logOf(serverId: string): ServerLog {
     const server = this.#servers.get(serverId) ?? {
-      ledger: this.#newLedger(),
+      rowStore: this.#newLedger(),
       origin: performance.now(),
       connections: 0,
       requests: new Listeners(),

@@ -1,5 +1,5 @@
 /** Does pieces of work one after another, in the order in which they are given. A failure is only its caller's. */
-export class Turns {
+export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve();
 
   take<T>(work: () => Promise<T>): Promise<T> {

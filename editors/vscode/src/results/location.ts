@@ -8,7 +8,7 @@ import type { SuiteFile } from "../suites/suites.js";
 const WHOLE_LINE = 10_000;
 
 /** What has no place of its own, such as a failed start or stray output, is about the suite's server. */
-export function placeOf(
+export function locationOf(
   location: FileLocation | undefined,
   { uri, outline }: Pick<SuiteFile, "uri" | "outline">,
 ): Location {

@@ -4,13 +4,13 @@ import { RecentMap } from "../../../base/util/recent-map.js";
 import { type Message, messageIn } from "../../../wire/protocol/messages.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
 import { WireWatcher } from "../../../wire/protocol/watch-wire.js";
+import { type IdKey, keyOf } from "../../../wire/protocol/wire-rules/context.js";
 import type { Recording } from "../../../wire/protocol/wire-rules/recording.js";
-import { type IdKey, keyOf } from "../../../wire/protocol/wire-rules/scene.js";
 import { describeTarget, type TransportName } from "../../../wire/target/target.js";
 import { readFrame, type TraceEvent } from "../../../wire/trace/events.js";
 import { cancellationIn, HANDSHAKE_METHODS, outcomeOf, subjectOf, topicOf } from "./describe.js";
 import { type EventOf, Exchanges } from "./exchanges.js";
-import type { Ledger, Part, Row } from "./ledger.js";
+import type { Part, Row, RowStore } from "./row-store.js";
 import { MOST_REMEMBERED, RowWriter } from "./row-writer.js";
 import { hasFailed } from "./summary.js";
 
@@ -21,7 +21,7 @@ const MOST_ATTEMPTS = 50;
 const LASTING_METHODS = new Set([...HANDSHAKE_METHODS, "resources/subscribe", "logging/setLevel"]);
 
 /** Turns the events of one connection into rows: it pairs answers with requests, and has the wire rules judge them. */
-export class Transcriber {
+export class RowBuilder {
   /** Sees each request of the client's as its row is made. */
   onRequest: ((row: Row) => void) | undefined;
   readonly #writer: RowWriter;
@@ -31,8 +31,8 @@ export class Transcriber {
   /** The steps towards a connection since the last one that succeeded. */
   #attempts: Row[] = [];
 
-  constructor(ledger: Ledger, connection: number, recording?: Recording) {
-    const writer = new RowWriter(ledger, connection);
+  constructor(rowStore: RowStore, connection: number, recording?: Recording) {
+    const writer = new RowWriter(rowStore, connection);
     this.#writer = writer;
     this.#watcher = new WireWatcher(writer.log, new Findings(), recording, (found, seq) => writer.place(found, seq));
     this.#exchanges = this.#exchangesOn("stdio");
@@ -100,7 +100,7 @@ export class Transcriber {
   }
 
   #frame(frame: EventOf<"frame">): void {
-    const value = readFrame(frame, this.#writer.ledger.limits.nesting);
+    const value = readFrame(frame, this.#writer.rowStore.limits.nesting);
     // The parsed form is several times the size of the text, and is made again when it is needed.
     const event = { ...frame, parsed: undefined };
     const messages = (value instanceof Error ? [] : Array.isArray(value) ? value : [value]).map(messageIn);
@@ -169,7 +169,7 @@ export class Transcriber {
       return Object.assign(writer.add(event, { kind: "response", ...about }, shares), { opening: part });
     }
     asked.delete(keyOf(id));
-    writer.ledger.bringBack(row);
+    writer.rowStore.bringBack(row);
     const { summary } = row;
     // An answer may cross its cancellation, and is then of no use to whoever asked.
     if (summary.status !== "cancelled") writer.settle(row, outcomeOf(body));

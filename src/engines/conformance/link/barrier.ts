@@ -11,7 +11,7 @@ const FENCES = 4;
 const answered = new WeakMap<ProbeClient, string>();
 
 /** A request whose answer, result or error, shows that the server has read all that was sent before it. */
-export async function fence(client: ProbeClient): Promise<Answer> {
+export async function barrier(client: ProbeClient): Promise<Answer> {
   const methods = [client.revision === STATELESS ? "server/discover" : "ping", "tools/list"];
   const ask = async (method: string): Promise<Answer> => {
     const answer = await client.request(method);
@@ -45,7 +45,7 @@ export async function unlessIgnored(
   for (let count = 0; count < FENCES; count++) {
     const answer = await within(patienceMs / FENCES, sent);
     if (answer) return answer;
-    if (!(await fence(client)).response) return sent;
+    if (!(await barrier(client)).response) return sent;
   }
   waiting.abort();
   const answer = await sent;

@@ -1,10 +1,10 @@
 import type { FindingDetails } from "../../base/report/finding.js";
 import type { RuleId } from "../../wire/protocol/rules/index.js";
 import type { Answer } from "./link/answer.js";
-import type { Subject } from "./subject.js";
+import type { ServerUnderTest } from "./server-under-test.js";
 
 /** One case for each rule. It passes by returning, and otherwise throws a Breach or a Skip. */
-export type Probes = { [Id in RuleId]?: (server: Subject) => Promise<unknown> };
+export type Probes = { [Id in RuleId]?: (server: ServerUnderTest) => Promise<unknown> };
 
 export class Breach extends Error {
   constructor(readonly findings: FindingDetails[]) {
@@ -24,7 +24,7 @@ export function breach(message: string, ...answers: Answer[]): never {
 }
 
 /** Says what came of a request, and what should have. */
-export function unlike(answer: Answer, expected: string): FindingDetails {
+export function unexpectedAnswer(answer: Answer, expected: string): FindingDetails {
   return { message: `${answer.what} ${answer.outcome}. Expected ${expected}.`, evidence: answer.evidence };
 }
 
@@ -35,25 +35,25 @@ export function expectAll(faults: (FindingDetails | false | undefined)[]): void 
 
 export function expectError(answer: Answer, code: number): void {
   if (answer.error && typeof answer.code !== "number") skip("The error has no code to judge: see jsonrpc/error-shape.");
-  expectAll([answer.code !== code && unlike(answer, `error ${code}`)]);
+  expectAll([answer.code !== code && unexpectedAnswer(answer, `error ${code}`)]);
 }
 
 export function expectStatus(answer: Answer, status: number): void {
   if (answer.status === undefined && answer.problem) throw answer.problem;
-  expectAll([answer.status !== status && unlike(answer, `HTTP ${status}`)]);
+  expectAll([answer.status !== status && unexpectedAnswer(answer, `HTTP ${status}`)]);
 }
 
 export function expectRefusal(...answers: Answer[]): void {
-  expectAll(answers.map((answer) => !answer.isRefusal && unlike(answer, "a refusal")));
+  expectAll(answers.map((answer) => !answer.isRefusal && unexpectedAnswer(answer, "a refusal")));
 }
 
 export function expectResult(...answers: Answer[]): void {
-  expectAll(answers.map((answer) => !answer.result && unlike(answer, "a result")));
+  expectAll(answers.map((answer) => !answer.result && unexpectedAnswer(answer, "a result")));
 }
 
 /** For what several rules judge: it is asked of a server once, and its failure is remembered too. */
-export function shared<T>(gather: (server: Subject) => Promise<T>): (server: Subject) => Promise<T> {
-  const known = new WeakMap<Subject, Promise<T>>();
+export function shared<T>(gather: (server: ServerUnderTest) => Promise<T>): (server: ServerUnderTest) => Promise<T> {
+  const known = new WeakMap<ServerUnderTest, Promise<T>>();
   return (server) => {
     const gathered = known.get(server) ?? gather(server);
     known.set(server, gathered);

@@ -4,7 +4,7 @@ import type { Json } from "../../../base/json/value.js";
 const MOST_HELD = 4 * 1024 * 1024;
 
 /** Recovers messages from badly framed output. The wire rules report the framing; this lets the other checks go on. */
-export class Salvage {
+export class FrameRecovery {
   #held: string | undefined;
 
   /** Takes a line that is no message, and returns one if that line ends it or hides it. */

@@ -1,20 +1,20 @@
 import { RecentMap } from "../../../../base/util/recent-map.js";
 import { declares, LISTEN, missingClientCapability } from "../../methods.js";
 import { isInteger } from "../../shapes/shape.js";
+import { type Call, type Check, type IdKey, keyOf, type RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { type Call, type Check, type IdKey, keyOf, type Scene } from "../scene.js";
 
 const MOST_IDS = 10_000;
 
 /** What the server may start by itself: its requests, their cancellation, and notifications about its features. */
-export function initiativeRules(judge: Judge, conversation: Conversation): Check {
+export function serverInitiatedRules(judge: Judge, conversation: Conversation): Check {
   const usedIds = new RecentMap<IdKey, true>(MOST_IDS);
   const listenIds = new RecentMap<IdKey, true>(MOST_IDS);
 
-  function judgeNegotiated(scene: Scene, fault: string | false): void {
-    judge.rule("lifecycle/negotiated-capabilities", scene, fault);
-    judge.rule("lifecycle/negotiated-capabilities-early", scene, fault);
+  function judgeNegotiated(context: RuleContext, fault: string | false): void {
+    judge.rule("lifecycle/negotiated-capabilities", context, fault);
+    judge.rule("lifecycle/negotiated-capabilities-early", context, fault);
   }
 
   function idFault({ body: { id }, method }: Call): string | false {

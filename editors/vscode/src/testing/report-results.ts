@@ -12,12 +12,12 @@ import { printable } from "../../../../src/services/reporters/common/printable.j
 import { explainRun } from "../../../../src/services/reporters/common/summary.js";
 import { drawOutcome } from "../results/draw.js";
 import { describe } from "../results/explain.js";
+import { locationOf } from "../results/location.js";
 import type { Outcome } from "../results/outcome.js";
-import { placeOf } from "../results/place.js";
 import type { SuiteFile } from "../suites/suites.js";
 import { coloured, text } from "../text.js";
 
-export interface Subject {
+export interface FileRun {
   file: Pick<SuiteFile, "uri" | "outline">;
   fileItem: TestItem;
   /** All tests of the file. More than the chosen ones may have run, because those need them. */
@@ -26,7 +26,7 @@ export interface Subject {
 }
 
 /** Tells the Testing view how one file's run ended. */
-export function reportVerdicts(run: TestRun, { file, fileItem, leaves, chosen }: Subject, outcome: Outcome): void {
+export function reportResults(run: TestRun, { file, fileItem, leaves, chosen }: FileRun, outcome: Outcome): void {
   const { report, problem } = outcome;
   const messagesOf = (explanations: Explanation[]): TestMessage[] => explanations.map((each) => messageOf(each, file));
   run.appendOutput(`${drawOutcome(outcome, coloured)}\n`.replaceAll("\n", "\r\n"));
@@ -61,7 +61,7 @@ function explainInRevision(result: TestResult, hasSeveral: boolean): Explanation
   );
 }
 
-function messageOf(explanation: Explanation, file: Subject["file"]): TestMessage {
+function messageOf(explanation: Explanation, file: FileRun["file"]): TestMessage {
   const { expected, actual } = explanation;
   const message =
     expected !== undefined && actual !== undefined
@@ -70,7 +70,7 @@ function messageOf(explanation: Explanation, file: Subject["file"]): TestMessage
           ...comparable(expected, actual),
         )
       : new TestMessage(describe(explanation));
-  message.location = placeOf(explanation.location, file);
+  message.location = locationOf(explanation.location, file);
   return message;
 }
 

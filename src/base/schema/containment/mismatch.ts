@@ -6,17 +6,17 @@ import { type Case, schemaOf } from "./cases.js";
 const MOST_TRIES = 8;
 
 /** A place in a value. The pointer reads as if references and unions were written out in place. */
-export interface Spot {
+export interface ValueLocation {
   pointer: string;
   /** As in `filters[].name`; empty for the whole value. */
   name: string;
 }
 
-export const WHOLE: Spot = { pointer: "", name: "" };
+export const WHOLE: ValueLocation = { pointer: "", name: "" };
 
 /** Something that one schema may allow and the other refuses. It is a suspicion until it has a value. */
-export interface Gap {
-  spot: Spot;
+export interface Mismatch {
+  location: ValueLocation;
   /** The keyword that refuses it, or `undeclared` for a property that a closed object does not name. */
   keyword: string;
   /** What it is, to follow "can be": `null`, `absent`, `more than 10`. */
@@ -34,24 +34,24 @@ export interface Prover {
   /** The first of the values, if a bounded search finds one. */
   find(values: Iterable<Json>, effort: "glance" | "search"): Json | undefined;
   /** Where values that satisfy all of `inner` may fail `outer`. None is a proof that they do not. */
-  gaps(inner: Json[], outer: Json, spot: Spot): Gap[];
+  mismatches(inner: Json[], outer: Json, location: ValueLocation): Mismatch[];
   /** A proof that assumes nothing about undeclared properties, as a negation needs. */
   implies(inner: Json, outer: Json): boolean;
 }
 
 /** Checks the keywords of `outer` for one type. */
-export type TypeRule = (inner: Case, outer: JsonObject, spot: Spot, prover: Prover) => Gap[];
+export type TypeRule = (inner: Case, outer: JsonObject, location: ValueLocation, prover: Prover) => Mismatch[];
 
-export function propertySpot({ pointer, name }: Spot, key: string): Spot {
+export function propertyLocation({ pointer, name }: ValueLocation, key: string): ValueLocation {
   return { pointer: pointer + toPointer(["properties", key]), name: name ? `${name}.${key}` : key };
 }
 
-export function otherKeysSpot({ pointer, name }: Spot): Spot {
+export function otherKeysLocation({ pointer, name }: ValueLocation): ValueLocation {
   return { pointer: `${pointer}/additionalProperties`, name: name ? `${name}.*` : "*" };
 }
 
 /** Without an index, the items after any tuple. */
-export function itemSpot({ pointer, name }: Spot, index?: number): Spot {
+export function itemLocation({ pointer, name }: ValueLocation, index?: number): ValueLocation {
   return {
     pointer: pointer + (index === undefined ? "/items" : `/prefixItems/${index}`),
     name: `${name}[${index ?? ""}]`,
@@ -59,31 +59,36 @@ export function itemSpot({ pointer, name }: Spot, index?: number): Spot {
 }
 
 /** Makes the gaps of one case at one spot. `breach` is a schema for the values that would show the gap. */
-export function gapMaker(
+export function mismatchMaker(
   inner: Case,
-  spot: Spot,
+  location: ValueLocation,
   { maker }: Prover,
-): (keyword: string, what: string, breach: JsonObject) => Gap {
-  return (keyword, what, breach) => ({ spot, keyword, what, values: () => maker.examples(schemaOf(inner, breach)) });
+): (keyword: string, what: string, breach: JsonObject) => Mismatch {
+  return (keyword, what, breach) => ({
+    location,
+    keyword,
+    what,
+    values: () => maker.examples(schemaOf(inner, breach)),
+  });
 }
 
-export function startingWith(likely: Json[], gap: Gap): Gap {
+export function startingWith(likely: Json[], mismatch: Mismatch): Mismatch {
   return {
-    ...gap,
+    ...mismatch,
     *values() {
       yield* likely;
-      yield* gap.values();
+      yield* mismatch.values();
     },
   };
 }
 
 /** The gap of a child as a gap of its container. */
-export function lifted(gap: Gap, embed: (child: Json) => Iterable<Json>): Gap {
+export function lifted(mismatch: Mismatch, embed: (child: Json) => Iterable<Json>): Mismatch {
   return {
-    ...gap,
+    ...mismatch,
     *values() {
       let tries = 0;
-      for (const child of gap.values()) {
+      for (const child of mismatch.values()) {
         let embeddings = 0;
         for (const container of embed(child)) {
           yield container;

@@ -6,15 +6,15 @@ import { declares, LISTS } from "../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../wire/protocol/revisions.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import type { TransportName } from "../../wire/target/target.js";
+import { skip, unexpectedAnswer } from "./expect.js";
 import type { Answer } from "./link/answer.js";
-import { fence, unlessIgnored } from "./link/fence.js";
+import { barrier, unlessIgnored } from "./link/barrier.js";
 import { confirm, type Opened } from "./link/opening.js";
 import type { ProbeClient, RequestOverrides } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
 import type { Found, Survey } from "./survey.js";
-import { skip, unlike } from "./verdict.js";
 
-export interface Asking extends RequestOverrides {
+export interface AskOptions extends RequestOverrides {
   /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
   isFaulty?: boolean;
   /** It does no work, so on a shared stream it counts as ignored once later requests have long been answered. */
@@ -31,7 +31,7 @@ const MOST_SILENCES = 4;
 const PATIENCE_MS = 2000;
 
 /** The server in one revision, as probes see it. When it dies or hangs, the next request goes to a fresh one. */
-export class Subject {
+export class ServerUnderTest {
   readonly revision: Revision;
   readonly settings: Settings;
   /** The answer to `initialize` or `server/discover`. */
@@ -117,31 +117,31 @@ export class Subject {
   }
 
   /** Any well-formed request that goes unanswered is a finding, whichever probe sent it. */
-  async ask(method: string, params?: JsonObject, asking: Asking = {}): Promise<Answer> {
+  async ask(method: string, params?: JsonObject, askOptions: AskOptions = {}): Promise<Answer> {
     const client = await this.client();
     const name = textAt(params, "name") ?? textAt(params, "uri");
     const plain = name === undefined ? method : `${method} "${client.peer.log.excerpt(name, 100)}"`;
-    const overrides = { what: plain, ...asking };
+    const overrides = { what: plain, ...askOptions };
     const key = `${this.isStateless} ${plain} ${textAt(params, "cursor")}`;
     if (this.survey.hung.has(key)) skip(`${plain} has timed out before.`);
-    const answer = asking.isInstant
+    const answer = askOptions.isInstant
       ? await unlessIgnored(client, PATIENCE_MS, (signal) => client.request(method, params, { ...overrides, signal }))
       : await client.request(method, params, overrides);
     this.settings.signal?.throwIfAborted();
     this.latest = answer;
     const { status = 0, problem } = answer;
     if (problem && (status === 429 || (status >= 502 && status <= 504) || problem.code === "limit")) throw problem;
-    if (asking.mayGoUnanswered || (asking.isFaulty && status >= 400)) return answer;
+    if (askOptions.mayGoUnanswered || (askOptions.isFaulty && status >= 400)) return answer;
     if (status === 401 || status === 403) skip(`These credentials do not permit ${method}: HTTP ${status}.`);
     if (!problem) return answer;
     if (problem.code === "session-expired") {
       await this.hangUp();
       throw problem;
     }
-    this.report("jsonrpc/request-answered", unlike(answer, "a response"));
+    this.report("jsonrpc/request-answered", unexpectedAnswer(answer, "a response"));
     if (isProblem(problem, "timeout")) {
       // An unusual request may hang where the ordinary one would not.
-      if (asking.what === undefined) this.survey.hung.add(key);
+      if (askOptions.what === undefined) this.survey.hung.add(key);
       this.#countSilence(answer);
     }
     await this.stillAnswers();
@@ -151,7 +151,7 @@ export class Subject {
   /** Returns the unanswered request that shows the server to be gone, if it is. That connection is then given up. */
   async stillAnswers(): Promise<true | Answer> {
     if (!this.#client) return true;
-    const answer = await fence(this.#client);
+    const answer = await barrier(this.#client);
     this.settings.signal?.throwIfAborted();
     if (answer.response || answer.status === 429) return true;
     if (isProblem(answer.problem, "timeout")) this.#countSilence(answer);
@@ -160,11 +160,11 @@ export class Subject {
   }
 
   /** What `initialize` for that version is answered with, in a process or session of its own. */
-  async greeting(version: string): Promise<Answer> {
-    const known = this.survey.greetings.get(version);
+  async initializeAnswer(version: string): Promise<Answer> {
+    const known = this.survey.initializeAnswers.get(version);
     if (known) return known;
     if (this.transport === "stdio") await this.hangUp();
-    const { client, answer } = await this.survey.greet(version);
+    const { client, answer } = await this.survey.sendInitialize(version);
     await client.close();
     return answer;
   }

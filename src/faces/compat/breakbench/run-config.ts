@@ -13,7 +13,7 @@ import { type Drift, findDrift, type LiveTool } from "./drift.js";
 import { asFirstMasked, BREAKBENCH_MASKS } from "./masks.js";
 
 /** All that one run of a config showed. Its secrets are masked. */
-export interface Bench {
+export interface ConfigRun {
   report: Report;
   tools: Tool[];
   drift: Drift[];
@@ -22,10 +22,13 @@ export interface Bench {
   failure?: { problem: ProblemData; phase: "handshake" | "discovery" };
 }
 
-export type BenchOptions = Pick<RunOptions, "signal" | "frames"> & { redactor: Redactor; baseline?: Tool[] };
+export type ConfigRunOptions = Pick<RunOptions, "signal" | "frames"> & { redactor: Redactor; baseline?: Tool[] };
 
 /** Runs a config as the suite that it is, and keeps what a receipt needs besides the Report. */
-export async function runBench(config: BreakbenchConfig, { baseline, ...options }: BenchOptions): Promise<Bench> {
+export async function runConfig(
+  config: BreakbenchConfig,
+  { baseline, ...options }: ConfigRunOptions,
+): Promise<ConfigRun> {
   const stderr = new StderrStart(config.limits.max_stderr_bytes);
   let phase: "handshake" | "discovery" = "handshake";
   let live: LiveTool[] | undefined;

@@ -4,9 +4,9 @@ import { requiredOf } from "../model/resolve.js";
 import { hasType, type TypeName } from "../model/types.js";
 import { lengthRange, slotOf } from "./arrays.js";
 import { type Case, casesOf } from "./cases.js";
-import type { Prover } from "./gap.js";
 import { canHold, schemasOfKey } from "./members.js";
-import { fewNumbers, rangesAreApart } from "./numbers.js";
+import type { Prover } from "./mismatch.js";
+import { fewNumbers, rangesAreDisjoint } from "./numbers.js";
 
 const MOST_DEPTH = 3;
 
@@ -29,11 +29,11 @@ export function sharesType(a: TypeName, b: TypeName): boolean {
 }
 
 /** A proof that no value of the case satisfies all of `schemas`. */
-export function isApart(inner: Case, schemas: Json[], prover: Prover, depth = 0): boolean {
+export function isDisjoint(inner: Case, schemas: Json[], prover: Prover, depth = 0): boolean {
   const values = fewValues(inner, prover);
   if (values) return !values.some((value) => schemas.every((schema) => prover.accepts(schema, value)));
   const areApart = (own: Json[], others: Json[]): boolean =>
-    depth < MOST_DEPTH && casesOf(own).every((child) => isApart(child, others, prover, depth + 1));
+    depth < MOST_DEPTH && casesOf(own).every((child) => isDisjoint(child, others, prover, depth + 1));
   const missEachOther = ([a, b]: [number, number], [c, d]: [number, number]): boolean => b < c || d < a;
 
   function isApartFrom(other: Case): boolean {
@@ -47,7 +47,7 @@ export function isApart(inner: Case, schemas: Json[], prover: Prover, depth = 0)
       const [own, others] = [lengthRange(inner.parts), lengthRange(other.parts)];
       return missEachOther(own, others) || (own[0] + others[0] > 0 && areApart(slotOf(inner, 0), slotOf(other, 0)));
     }
-    if (inner.type !== "object") return rangesAreApart(inner, other);
+    if (inner.type !== "object") return rangesAreDisjoint(inner, other);
     return [...new Set([...requiredOf(other.merged), ...requiredOf(inner.merged)])].some(
       (key) =>
         !canHold(inner, key, prover) ||

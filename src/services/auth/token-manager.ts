@@ -4,9 +4,9 @@ import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.j
 import { headerFault } from "../../wire/target/target.js";
 import type { SignInAttempt } from "./attempt.js";
 import { nobodyThere } from "./browser.js";
-import { type Holdings, TokenCache } from "./cache.js";
+import { type StoredCredentials, TokenCache } from "./cache.js";
 import { listenForRedirect } from "./callback.js";
-import { type Authority, discover, isSameIssuer } from "./discovery.js";
+import { type AuthServerInfo, discover, isSameIssuer } from "./discovery.js";
 import { mismatch, refusal } from "./explain.js";
 import { byAuthorizationCode, byClientCredentials, byRefreshToken, requirePkce } from "./grants.js";
 import { documentIdentity, type Identity, register, registeredIdentity, suppliedIdentity } from "./identity.js";
@@ -14,10 +14,10 @@ import { documentIdentity, type Identity, register, registeredIdentity, supplied
 const RENEW_EARLY_MS = 30_000;
 
 /** Holds one server's tokens and knows how to get new ones. When to do so is for SignIn to say. */
-export class Wallet {
-  held: Holdings | undefined;
+export class TokenManager {
+  held: StoredCredentials | undefined;
   /** Absent until a challenge has led to discovery. */
-  authority: Authority | undefined;
+  authority: AuthServerInfo | undefined;
   readonly #supplied: Identity | undefined;
   readonly #cache: TokenCache | undefined;
 
@@ -44,7 +44,7 @@ export class Wallet {
   }
 
   /** Finds the authorization server anew, and drops whatever came from another. */
-  async discover(pointer: URL | undefined, attempt: SignInAttempt): Promise<Authority> {
+  async discover(pointer: URL | undefined, attempt: SignInAttempt): Promise<AuthServerInfo> {
     const known = this.held?.issuer;
     const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, attempt);
     if (known !== undefined && !isSameIssuer(authority.issuer, known)) {
@@ -59,7 +59,7 @@ export class Wallet {
   }
 
   /** Returns false if there is no refresh token, or it is no longer good. */
-  async refresh(authority: Authority, attempt: SignInAttempt): Promise<boolean> {
+  async refresh(authority: AuthServerInfo, attempt: SignInAttempt): Promise<boolean> {
     const { held } = this;
     const registered = held?.registration && registeredIdentity(held.registration);
     const identity = this.#supplied ?? registered ?? documentIdentity(this.settings, authority);
@@ -76,7 +76,7 @@ export class Wallet {
     }
   }
 
-  async grant(authority: Authority, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
+  async grant(authority: AuthServerInfo, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
     if (!this.needsPerson && this.#supplied) {
       const tokens = await byClientCredentials({ authority, identity: this.#supplied, scope, attempt });
       return this.#keep({ issuer: authority.issuer, scope }, tokens);
@@ -89,7 +89,7 @@ export class Wallet {
     this.#store(undefined);
   }
 
-  async #askPerson(authority: Authority, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
+  async #askPerson(authority: AuthServerInfo, scope: string | undefined, attempt: SignInAttempt): Promise<void> {
     const { browser } = this;
     attempt.step = "authorization";
     requirePkce(authority, this.settings.issuer !== undefined, attempt);
@@ -103,7 +103,7 @@ export class Wallet {
     const redirectUri = browser.redirectUri ?? callback?.redirectUri ?? "";
     try {
       let identity = this.#supplied ?? documentIdentity(this.settings, authority);
-      let registration: Holdings["registration"];
+      let registration: StoredCredentials["registration"];
       if (!identity) {
         // A registration is good only for the scopes that it named. And only one that has just worked is trusted,
         // since an authorization server that has lost it shows an error page and never redirects.
@@ -125,7 +125,7 @@ export class Wallet {
   }
 
   #keep(
-    holdings: Holdings,
+    holdings: StoredCredentials,
     { access_token: accessToken, refresh_token: refreshToken, expires_in: seconds }: OAuthTokens,
   ): void {
     if (accessToken === "" || headerFault(["Authorization", accessToken]))
@@ -134,7 +134,7 @@ export class Wallet {
     this.#store({ ...holdings, accessToken, refreshToken, renewAt });
   }
 
-  #store(holdings: Holdings | undefined): void {
+  #store(holdings: StoredCredentials | undefined): void {
     this.held = holdings;
     this.#cache?.write(holdings);
   }

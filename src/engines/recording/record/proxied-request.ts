@@ -25,7 +25,7 @@ export interface Upstream {
 }
 
 /** One request on its way to the server, and the response on its way back. */
-export class Passage {
+export class ProxiedRequest {
   readonly #url: URL;
   readonly #path: string;
   readonly #headers: HeaderList;

@@ -38,7 +38,7 @@ const BATCH_ROWS = 2000;
 const GATHER_MS = 30;
 
 /** The rows of one server or trace, in bounded memory: the oldest make room. */
-export class Ledger {
+export class RowStore {
   readonly state: LogState = { startedAt: Date.now(), firstId: 1, shownFrom: 1 };
   readonly #rows = new Map<number, Row>();
   /** Rows that have left the log, and that an export still needs. */

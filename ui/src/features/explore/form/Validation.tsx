@@ -44,7 +44,7 @@ export function useCheck(schema: Json, value: Json | undefined): Check | undefin
  * What is wrong with a form, as notes and as a count that leads to them. Only what has no value at all stops it from
  * being sent. A form that nobody has touched gets just the count.
  */
-export function useVerdict(
+export function useValidation(
   reading: Reading,
   check: Check | undefined,
   isEdited: boolean,
