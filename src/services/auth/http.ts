@@ -38,7 +38,7 @@ export async function exchange(
     const body = init.body ? String(init.body) : undefined;
     const signal = init.signal ?? undefined;
     // The SDK follows a POST's redirect itself, and only within the origin.
-    const response = await client.send({ method, url, headers, body, signal, staysPut: method === "POST" });
+    const response = await client.send({ method, url, headers, body, signal, noRedirects: method === "POST" });
     const outcome = await readResponse(response, log, { frame: () => {} });
     const text = outcome.body?.text;
     const json = tryParseJson(text ?? "");

@@ -1,7 +1,7 @@
 import { usageProblem } from "../../../base/report/problem.js";
 import { DEFAULT_LIMITS, type Limits } from "../../../base/util/limits.js";
 import { loadCalls } from "../../../engines/recording/load.js";
-import type { Stage } from "../../../engines/recording/replay/player.js";
+import type { ReplayContext } from "../../../engines/recording/replay/player.js";
 import { Script } from "../../../engines/recording/replay/script.js";
 import { replayOnStdio } from "../../../engines/recording/replay/stdio.js";
 import { stopped } from "../../terminal/lifetime.js";
@@ -25,12 +25,12 @@ export async function replayCommand(context: Context<ReplayFlags>): Promise<Pass
     hasMissed = true;
     output.warn(message);
   };
-  const stage: Stage = { script: new Script(calls), redactor, onMiss };
+  const replay: ReplayContext = { script: new Script(calls), redactor, onMiss };
   if (flags.listen === undefined) {
-    await Promise.race([replayOnStdio(stage, process.stdin, process.stdout, limits), stopped(signal)]);
+    await Promise.race([replayOnStdio(replay, process.stdin, process.stdout, limits), stopped(signal)]);
   } else {
     const { MCP_PATH, replayOnHttp } = await import("../../../engines/recording/replay/http.js");
-    const listener = await replayOnHttp(stage, flags.listen, limits);
+    const listener = await replayOnHttp(replay, flags.listen, limits);
     const url = `${listener.origin}${MCP_PATH}`;
     if (flags.json) output.json({ schemaVersion: 1, url, requests: calls.length });
     else output.print(messages.recording.replayingAt(url, calls.length));
