@@ -30,7 +30,7 @@ export async function demoCommand({ flags, output, messages, signal }: Context<{
   return success ? EXIT.ok : EXIT.failed;
 }
 
-async function render({ bench: { report, drift } }: TourRun): Promise<{ json: string; html: string }> {
+async function render({ configRun: { report, drift } }: TourRun): Promise<{ json: string; html: string }> {
   const drifts = drift.map(
     (each): Finding => ({
       rule: `drift/${each.kind.toLowerCase().replace("_", "-")}`,
