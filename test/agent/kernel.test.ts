@@ -183,7 +183,7 @@ test("an editor's changes survive, no id leaves the folder, and broken files are
   expect(problems.map(({ file, issue }) => `${file} ${issue}`)).toEqual(
     [
       /^bare.md .*no front matter/,
-      /^latin.md .*line 6/,
+      /^latin.md .*not valid UTF-8/,
       /^link.md .*out of the artifact folder/,
       /^renamed.md .*"other"/,
     ].map((pattern) => expect.stringMatching(pattern)),

@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratch } from "../support/scratch.js";
 import { call, is, passing, project, suite, until } from "./project.js";
@@ -35,6 +35,11 @@ test("--watch restarts the server on a change to its source or a suite, and outl
   // A folder that arrives whole gives no event for the files in it.
   const outside = scratch({ "new/n.yaml": suite({ tests: [passing("newcomer")] }) });
   await after(() => renameSync(outside.path("new"), path("tests/new")), /✓ newcomer/);
+  // A build removes its folder and makes it again, and an editor saves by replacing the file.
+  await after(() => rmSync(path("lib"), { recursive: true }), /ERR_MODULE_NOT_FOUND/);
+  await after(() => write("lib/fruit.mjs", fruitModule("fig")), /"fig".*FAIL/s);
+  write("tests/s.tmp", expecting("fig"));
+  await after(() => renameSync(path("tests/s.tmp"), path("tests/s.yaml")), /PASS/);
   child.kill("SIGINT");
   if (process.platform !== "win32") expect((await done).code).toBe(130);
 });

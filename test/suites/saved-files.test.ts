@@ -24,7 +24,6 @@ const SAVED = {
   crlf: (text) => text.replaceAll("\n", "\r\n"),
   powershell: (text) => utf16(`\ufeff${text.replaceAll("\n", "\r\n")}`),
   "utf-16be": (text) => utf16(`\ufeff${text}`).swap16(),
-  "utf-16-unmarked": utf16,
   markers: (text) => `---\n${text}...\n`,
 };
 
@@ -105,13 +104,24 @@ test("a file that cannot be read as YAML gets its line and its cause", async () 
     ["a: { path: $.tools[0].name }", 1, "quotes around a path"],
     ["a: 1\nb: {{ name }}", 2, "Write a placeholder as"],
     ["a: 1\n---\nb: 1", 2, "more than one document"],
-    [Buffer.from("a: 1\nb: café", "latin1"), 2, "not valid UTF-8"],
+    [Buffer.from("a: 1\nb: café", "latin1"), 1, "not valid UTF-8"],
+    [utf16("a: 1"), 1, "only with a byte order mark"],
     ["# nothing\n", 1, "The file is empty"],
   ] as const;
   const files = Object.fromEntries(cases.map(([text], index) => [`${index}.yaml`, text]));
   const { code, stderr } = await project("", files).command(["validate", "--json", ...Object.keys(files)]);
   expect(problemsIn(stderr).map(({ location, message, help }) => [location.line, `${message} ${help}`])).toEqual(
     cases.map(([, line, cause]) => [line, expect.stringContaining(cause)]),
+  );
+  expect(code).toBe(1);
+});
+
+test("a folder's suites in UTF-16 without a byte order mark are refused, not passed over", async () => {
+  const json = JSON.stringify({ apiVersion: "mcp-workbench.dev/v0alpha1", tests: [] });
+  const files = { "a.json": utf16(json), "b.yaml": utf16(SUITE).swap16(), "other.json": utf16("{}") };
+  const { code, stderr } = await project("", files).command(["validate", "--json"]);
+  expect(problemsIn(stderr).map(({ location, message }) => `${location.file}: ${message}`)).toEqual(
+    ["a.json", "b.yaml"].map((file) => `${file}: The file is not valid UTF-8 text.`),
   );
   expect(code).toBe(1);
 });

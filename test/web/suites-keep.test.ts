@@ -149,7 +149,7 @@ test("reads, prompts, errors and lists are saved and copied too, over HTTP", asy
   expect((await shell(await call("keep.command", prompt))).stdout).toContain("007");
 });
 
-test("a file keeps its bytes, warns if it is another server's, and is left alone if it is no valid suite", async () => {
+test("a file keeps its text, warns if it is another server's, and is left alone if it is no valid suite", async () => {
   const old = `\ufeff# 메모\n${suiteOf("  - { id: alive, act: { method: ping } }\n")}`.replaceAll("\n", "\r\n");
   const other = old.replace(/server: .*/, "server: { command: other-server }\r\nallowTools: [add_note]");
   const broken = suiteOf("  - { id: alive, akt: 1 }\n");
@@ -157,7 +157,7 @@ test("a file keeps its bytes, warns if it is another server's, and is left alone
   const { answered, save, project } = await open(DEMO_SERVER, { ...files, "compose.yml": "services: {}\n" });
   const made = await answered("get_weather", { city: "Seoul" });
   expect(await save(made)).toMatchObject({ mismatches: [], line: 7 });
-  expect(readFileSync(project.path("a.yaml")).subarray(0, files["a.yaml"].length)).toEqual(files["a.yaml"]);
+  expect(readFileSync(project.path("a.yaml"), "utf8").slice(0, old.length - 1)).toBe(old.slice(1));
   expect((await workbench(["run", "a.yaml", "--json"], { cwd: project.dir })).json).toMatchObject({ passed: 2 });
 
   expect((await save(made, "b/other.yaml")).mismatches).toEqual([

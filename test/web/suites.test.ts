@@ -20,16 +20,14 @@ async function open(files = {}, args = [], env = {}) {
 
 const outcomes = ({ rows }) => rows.map(({ suite, testId, status }) => `${suite} ${testId} ${status}`);
 
-test("a suite is read unmasked, and saved in its own encoding and line ends, never over another's edit", async () => {
+test("a suite is read unmasked, and saved as UTF-8 with its own line ends, never over another's edit", async () => {
   const text = "# password=hunter2-hunter2\r\nfirst: 1\r\nsecond: 2\nlast: 3\r\n";
   const { call, project } = await open({ "a.yaml": Buffer.from(`\ufeff${text}`, "utf16le") });
   const read = await call("suites.read", { file: "a.yaml" });
   expect(read.text).toBe(text.replaceAll("\r", ""));
 
   const saved = await call("suites.save", { ...read, text: read.text.replace("first: 1", "first: 가\nnew: 0") });
-  expect(readFileSync(project.path("a.yaml")).toString("utf16le")).toBe(
-    `\ufeff${text.replace("first: 1", "first: 가\r\nnew: 0")}`,
-  );
+  expect(readFileSync(project.path("a.yaml")).toString()).toBe(text.replace("first: 1", "first: 가\r\nnew: 0"));
 
   project.write("a.yaml", "theirs\n");
   for (const version of [saved.version, undefined]) {

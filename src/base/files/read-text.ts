@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Problem } from "../report/problem.js";
 import { fileProblem } from "./file-problem.js";
-import { SourceText } from "./source-text.js";
 
-/** Reads a file as editors and shells save it: UTF-8 or UTF-16, with or without a byte order mark. */
 export function readText(file: string): string {
   let bytes: Buffer;
   try {
@@ -14,24 +12,24 @@ export function readText(file: string): string {
   return decodeText(bytes, file);
 }
 
+/** Decodes by the byte order mark, or else as strict UTF-8. */
 export function decodeText(bytes: Uint8Array, file: string): string {
   const encoding = encodingOf(bytes);
   try {
+    // UTF-16 without its mark would pass for UTF-8, and then fail as bad syntax.
+    if (encoding === "utf-8" && bytes.subarray(0, 2).includes(0)) throw new TypeError();
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    const text = new TextDecoder(encoding).decode(bytes);
     throw new Problem({
       code: "file",
-      message: `The file is not valid ${encoding.toUpperCase()}.`,
-      help: "Save it as UTF-8. Guessing another encoding could change the values that it holds.",
-      location: new SourceText(file, text).locate(Math.max(0, text.indexOf("\ufffd"))),
+      message: `The file is not valid ${encoding.toUpperCase()} text.`,
+      help: "Save it as UTF-8. UTF-16 is read only with a byte order mark.",
+      location: { file, line: 1, column: 1 },
     });
   }
 }
 
 export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
-  // Without a mark, UTF-16 shows in the zero half of a first character that is ASCII.
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
-  return "utf-8";
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }

@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { decodeText } from "../../base/files/read-text.js";
-import { encodeLike } from "../../base/files/write/encode-like.js";
 import { writeAtomicIf } from "../../base/files/write/write-atomic.js";
 import { isProblem } from "../../base/report/problem.js";
 import { type ArtifactDocument, parseDocument } from "./document.js";
@@ -47,9 +46,9 @@ export function createArtifactFile(folder: string, id: string, document: Artifac
   throw new ArtifactError("write_failed", "An artifact with the new id exists already. Try again.");
 }
 
-/** Writes in the encoding that the file has. It gives nothing, and writes nothing, if the file has changed since it was read. */
+/** Gives nothing, and writes nothing, if the file has changed since it was read. */
 export function replaceArtifactFile(old: ArtifactFile, document: ArtifactDocument): ArtifactFile | undefined {
-  const file = { ...old, bytes: encodedLike(old, document.text), document };
+  const file = { ...old, bytes: Buffer.from(document.text), document };
   // Renaming would replace a read-only file too.
   failingAs("write_failed", () => accessSync(old.path, constants.W_OK));
   return write(file, () => existsSync(old.path) && readFileSync(old.path).equals(old.bytes)) ? file : undefined;
@@ -65,11 +64,6 @@ function decoded(bytes: Buffer): string {
     return decodeText(bytes, "");
   } catch (error) {
     if (!isProblem(error)) throw error;
-    throw new ArtifactError("invalid", `${error.message} See line ${error.data.location?.line}, and save it as UTF-8.`);
+    throw new ArtifactError("invalid", `${error.message} ${error.data.help}`);
   }
-}
-
-function encodedLike({ bytes, document }: ArtifactFile, text: string): Buffer {
-  if (encodeLike(document.text, bytes).equals(bytes)) return encodeLike(text, bytes);
-  throw new ArtifactError("invalid", "Its encoding cannot be kept. Save it as UTF-8.");
 }

@@ -37,7 +37,7 @@ function storeOf(content: string | Buffer) {
   return { dir, write, store: new ArtifactStore(dir), bytes: () => readFileSync(path("a.md")) };
 }
 
-test("an update preserves every byte that it did not edit", async () => {
+test("an update preserves every character that it did not edit, and saves as UTF-8", async () => {
   const { dir, write, bytes } = storeOf("");
   for (let seed = 0; seed < 300; seed++) {
     const dice = new Dice(seed);
@@ -59,14 +59,14 @@ test("an update preserves every byte that it did not edit", async () => {
       const gap = section === sections.at(-1) ? "" : "\n";
       return section === ofKey[0] ? `${HEADINGS[key]}\n${body && `\n${body}\n`}${gap}` : "";
     });
-    const saved = (text: string) => encode(text.replaceAll("\n", lineEnd));
+    const saved = (text: string) => text.replaceAll("\n", lineEnd);
 
-    write("a.md", saved(head("status:  open ", "updated: never") + sections.map(asWritten).join("")));
+    write("a.md", encode(saved(head("status:  open ", "updated: never") + sections.map(asWritten).join(""))));
     const changes = { status: setsStatus ? 'a "b"' : " ", ...(body ? { set: { [key]: body } } : { clear: [key] }) };
     const { document } = await new ArtifactStore(dir).update("a", changes);
     const updated = `updated: "${document.fields.get("updated").value}"`;
     const expected = saved(head(setsStatus ? 'status: "a \\"b\\""' : "status:  open ", updated) + edited.join(""));
-    expect(bytes().toString("latin1"), `seed ${seed}`).toBe(expected.toString("latin1"));
+    expect(bytes().toString(), `seed ${seed}`).toBe(expected);
     expect(bodiesOf(document).get(key), `seed ${seed}`).toBe(body);
   }
 });

@@ -51,5 +51,5 @@ export function isSuite(file: string): boolean {
 /** Good enough to know a suite by, even in an encoding for which loading it will fail. */
 function roughText(file: string): string {
   const bytes = readFileSync(file);
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes).replaceAll("\0", "");
 }

@@ -1,8 +1,8 @@
 import { basename, dirname, relative, resolve } from "node:path";
+import { type FSWatcher, watch } from "chokidar";
 import { kindOf } from "../../../base/files/kind-of.js";
 import { pathUnder } from "../../../base/files/path-under.js";
-import { TreeWatcher } from "../../../base/files/watch-tree.js";
-import { isProblem, usageProblem } from "../../../base/report/problem.js";
+import { isProblem, messageOf, usageProblem } from "../../../base/report/problem.js";
 import { isFailure, type Report } from "../../../base/report/report.js";
 import { findSuites, isSuite } from "../../../engines/suite/find.js";
 import { DEFAULT_SNAPSHOTS_DIR } from "../../../engines/suite/snapshots.js";
@@ -18,6 +18,8 @@ const SETTLE_MS = 150;
 
 // What editors leave beside a file, and the first half of an atomic write.
 const SCRATCH_FILE = /^[.#].*\.sw.$|^\.?#|~$|\.tmp$/;
+
+const PASSED_OVER = /^(?:\..+|node_modules|__pycache__|venv|site-packages|target|obj|vendor|coverage)$/;
 
 /** Flags for one run, in place of those given. */
 type Request = Pick<RunFlags, "updateSnapshots" | "ids">;
@@ -44,26 +46,37 @@ export async function watchCommand(
   const requests = new Requests(signal);
   let timer: NodeJS.Timeout | undefined;
   let hasWarned = false;
-  const watcher = new TreeWatcher(
-    (file) => {
-      if (isWithin(file, written) || SCRATCH_FILE.test(basename(file))) return;
-      const isGiven = named.has(file) || isWithin(file, flags.watchPath ?? []);
-      if (!isGiven && !SOURCE.test(file) && !(kindOf(file) && isSuite(file))) return;
+  const watchers = new Map<string, FSWatcher>();
+  const scans: Promise<void>[] = [];
+  const isGiven = (file: string): boolean => named.has(file) || isWithin(file, flags.watchPath ?? []);
+  const mayCount = (file: string): boolean =>
+    !isWithin(file, written) &&
+    !SCRATCH_FILE.test(basename(file)) &&
+    (isGiven(file) || SOURCE.test(file) || /\.(?:ya?ml|json)$/i.test(file));
+  const add = (path: string): void => {
+    const root = resolve(path);
+    if (watchers.has(root)) return;
+    const watcher = watchUnder(root, mayCount).on("all", (event, file) => {
+      if (event.endsWith("Dir") || !mayCount(file)) return;
+      if (!isGiven(file) && !SOURCE.test(file) && !(kindOf(file) && isSuite(file))) return;
       changes.add(file);
       clearTimeout(timer);
       timer = setTimeout(() => requests.add({}), SETTLE_MS);
-    },
-    (folder, reason) => {
-      if (!hasWarned) output.warn(messages.suite.notWatched(folder, reason));
+    });
+    watcher.on("error", (error) => {
+      if (!hasWarned) output.warn(messages.suite.notWatched(root, messageOf(error)));
       hasWarned = true;
-    },
-  );
-  for (const path of [...named, ...paths.filter((each) => kindOf(each))]) watcher.add(path);
+    });
+    watchers.set(root, watcher);
+    scans.push(new Promise((resolve) => watcher.once("ready", resolve).once("error", () => resolve())));
+  };
+  for (const path of [...named, ...paths.filter((each) => kindOf(each))]) add(path);
   const watchSource = (target: Target): void => {
-    for (const path of flags.watchPath ? [] : sourcesOf(target)) watcher.add(path);
     if (!isHttpTarget(target) && /[\\/]/.test(target.command)) named.add(resolve(target.cwd ?? "", target.command));
+    for (const path of flags.watchPath ? [] : sourcesOf(target)) add(path);
   };
 
+  await Promise.all(scans);
   let [exit, rerunFailed]: [Exit, Request] = [EXIT.ok, {}];
   const stopKeys = onKeys({
     "\r": () => requests.add({}),
@@ -86,13 +99,27 @@ export async function watchCommand(
       output.fatal(error.data);
       [exit, rerunFailed] = [EXIT.failed, {}];
     }
+    await Promise.all(scans);
     const hint = process.stdin.isTTY ? ` ${messages.suite.watchKeys}` : "";
     if (!signal.aborted) output.print(`\n${output.style.cyan(messages.suite.watching)}${output.style.dim(hint)}\n`);
   }
   clearTimeout(timer);
-  watcher.close();
+  for (const watcher of watchers.values()) await watcher.close();
   stopKeys();
   return exit;
+}
+
+/** Starts from the parent, since editors replace files, and builds remove folders and make them again. */
+function watchUnder(root: string, isWanted: (file: string) => boolean): FSWatcher {
+  return watch(dirname(root), {
+    ignoreInitial: true,
+    ignored(given, stats) {
+      const path = resolve(given);
+      if (path === root || path === dirname(root)) return false;
+      if (!isWithin(path, [root])) return true;
+      return stats?.isFile() ? !isWanted(path) : stats !== undefined && PASSED_OVER.test(basename(path));
+    },
+  });
 }
 
 function isWithin(file: string, paths: string[]): boolean {

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { fileProblem } from "../../../base/files/file-problem.js";
 import { decodeText } from "../../../base/files/read-text.js";
-import { encodeLike } from "../../../base/files/write/encode-like.js";
 import { writeAtomicIf } from "../../../base/files/write/write-atomic.js";
 
 /** A file as it was read. */
@@ -19,11 +18,11 @@ export function readTextFile(path: string, name: string): TextFile | undefined {
 }
 
 /**
- * Replaces the file, in the encoding that it had, if it still has that version. With none it must not exist.
+ * Replaces the file, as UTF-8, if it still has that version. With none it must not exist.
  * Returns the new version, or nothing if the file is not what was expected.
  */
 export function writeTextFile(path: string, name: string, text: string, expected?: string): string | undefined {
-  const bytes = encodeLike(text, bytesOf(path, name));
+  const bytes = Buffer.from(text);
   const isAsExpected = (): boolean => {
     const now = bytesOf(path, name);
     return (now && versionOf(now)) === expected;
