@@ -52,11 +52,11 @@ export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks
 }
 
 /** The places of the texts that hold a mask. */
-export function maskedPlaces(value: Json | undefined, steps: Steps = []): Steps[] {
+export function maskedPaths(value: Json | undefined, steps: Steps = []): Steps[] {
   if (typeof value === "string") return value.includes(MASK) ? [steps] : [];
   if (typeof value !== "object" || value === null) return [];
   const children: Iterable<[string | number, Json | undefined]> = Array.isArray(value)
     ? value.entries()
     : Object.entries(value);
-  return [...children].flatMap(([step, child]) => maskedPlaces(child, [...steps, step]));
+  return [...children].flatMap(([step, child]) => maskedPaths(child, [...steps, step]));
 }

@@ -6,10 +6,10 @@ import type { Baseline } from "./baseline.js";
 import { begin } from "./begin.js";
 import { Skip } from "./expect.js";
 import { testFor } from "./results.js";
+import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
 import { type Outcome, runSteps } from "./run-steps.js";
 import { ServerUnderTest } from "./server-under-test.js";
 import type { Step } from "./steps.js";
-import type { Found, Survey } from "./survey.js";
 import { keysOf, lists } from "./traffic/lists.js";
 
 export interface Checked {
@@ -30,10 +30,14 @@ export interface Assignment {
   baseline?: Baseline;
 }
 
-export async function checkRevision(found: Found, survey: Survey, assignment: Assignment): Promise<Checked> {
+export async function checkRevision(
+  found: FoundRevision,
+  finder: RevisionFinder,
+  assignment: Assignment,
+): Promise<Checked> {
   const { selected, own, repeated, baseline } = assignment;
   const startedAt = performance.now();
-  const server = new ServerUnderTest(found, survey);
+  const server = new ServerUnderTest(found, finder);
   const { revision, transport, serverInfo, settings } = server;
   let outcomes = new Map<Step, Outcome>();
   let tools: string[] | undefined;

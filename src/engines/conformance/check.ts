@@ -12,7 +12,7 @@ import { type Assignment, type Checked, checkRevision } from "./check-revision.j
 import { type Settings, settingsOf } from "./link/settings.js";
 import { type ConformanceOptions, openBaseline } from "./options.js";
 import { nothingJudged } from "./results.js";
-import { Survey } from "./survey.js";
+import { RevisionFinder } from "./revision-finder.js";
 
 /** Checks a server against the specification. It throws only for what is wrong with the options. */
 export async function checkServer(target: Target, options: ConformanceOptions = {}): Promise<Report> {
@@ -36,7 +36,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   const addOwn = (name: string, tests: TestResult[]): void =>
     add({ suite: { name, file: "", durationMs: 0 }, tests, findings: [] });
   try {
-    await checkRevisions(new Survey(await signedIn(target, settings), settings), { selected, baseline }, add);
+    await checkRevisions(new RevisionFinder(await signedIn(target, settings), settings), { selected, baseline }, add);
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
     const problem = { ...error.data, unreachable: parts.length === 0 || undefined };
@@ -64,13 +64,13 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
 }
 
 async function checkRevisions(
-  survey: Survey,
+  finder: RevisionFinder,
   common: Pick<Assignment, "selected" | "baseline">,
   add: (part: Checked) => void,
 ): Promise<void> {
   let covered = new Set<RuleId>();
   const assign = (revision: Revision, isLead: boolean): Assignment => {
-    const { target } = survey;
+    const { target } = finder;
     const transport = isHttpTarget(target) ? (target.transport ?? "streamable-http") : "stdio";
     const rules = [...common.selected].filter((id) => appliesTo(id, revision, transport));
     const own = new Set(rules.filter((id) => isLead || !covered.has(id)));
@@ -80,11 +80,11 @@ async function checkRevisions(
     const { own, repeated } = assign(revision, isLead);
     return own.size + repeated.size > 0;
   };
-  for await (const found of survey.revisions(isWanted)) {
+  for await (const found of finder.revisions(isWanted)) {
     const assignment = assign(found.revision, found.isLead);
     covered = new Set([...(found.isLead ? [] : covered), ...assignment.own]);
-    add(await checkRevision(found, survey, assignment));
-    if (survey.settings.signal?.aborted) return;
+    add(await checkRevision(found, finder, assignment));
+    if (finder.settings.signal?.aborted) return;
   }
 }
 

@@ -12,7 +12,7 @@ import { barrier, unlessIgnored } from "./link/barrier.js";
 import { confirm, type Opened } from "./link/opening.js";
 import type { ProbeClient, RequestOverrides } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
-import type { Found, Survey } from "./survey.js";
+import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
 
 export interface AskOptions extends RequestOverrides {
   /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
@@ -52,11 +52,11 @@ export class ServerUnderTest {
   #silences = 0;
 
   constructor(
-    private readonly found: Found,
-    readonly survey: Survey,
+    private readonly found: FoundRevision,
+    readonly finder: RevisionFinder,
   ) {
     this.revision = found.revision;
-    this.settings = survey.settings;
+    this.settings = finder.settings;
     this.opening = found.opened.answer;
     this.capabilities = objectAt(this.opening.result, "capabilities") ?? {};
     this.#clients.push(found.opened.client);
@@ -123,7 +123,7 @@ export class ServerUnderTest {
     const plain = name === undefined ? method : `${method} "${client.peer.log.excerpt(name, 100)}"`;
     const overrides = { what: plain, ...askOptions };
     const key = `${this.isStateless} ${plain} ${textAt(params, "cursor")}`;
-    if (this.survey.hung.has(key)) skip(`${plain} has timed out before.`);
+    if (this.finder.hung.has(key)) skip(`${plain} has timed out before.`);
     const answer = askOptions.isInstant
       ? await unlessIgnored(client, PATIENCE_MS, (signal) => client.request(method, params, { ...overrides, signal }))
       : await client.request(method, params, overrides);
@@ -141,7 +141,7 @@ export class ServerUnderTest {
     this.report("jsonrpc/request-answered", unexpectedAnswer(answer, "a response"));
     if (isProblem(problem, "timeout")) {
       // An unusual request may hang where the ordinary one would not.
-      if (askOptions.what === undefined) this.survey.hung.add(key);
+      if (askOptions.what === undefined) this.finder.hung.add(key);
       this.#countSilence(answer);
     }
     await this.stillAnswers();
@@ -161,10 +161,10 @@ export class ServerUnderTest {
 
   /** What `initialize` for that version is answered with, in a process or session of its own. */
   async initializeAnswer(version: string): Promise<Answer> {
-    const known = this.survey.initializeAnswers.get(version);
+    const known = this.finder.initializeAnswers.get(version);
     if (known) return known;
     if (this.transport === "stdio") await this.hangUp();
-    const { client, answer } = await this.survey.sendInitialize(version);
+    const { client, answer } = await this.finder.sendInitialize(version);
     await client.close();
     return answer;
   }

@@ -11,16 +11,16 @@ export interface Analysis {
   /** Why there is nothing else to say. */
   fault?: string;
   /** Values that now reach a party that does not expect them. */
-  harms: Excess[];
+  breaking: Excess[];
   /** The same test the other way round. */
-  benefits: Excess[];
+  compatible: Excess[];
   /** Properties that only one version declares, unless a harm or a changed type says more. */
   oneSided: SubschemaPair[];
   places: SubschemaPair[];
 }
 
 /** Remembers its answers: when many tools change at once, it is mostly through a definition that they share. */
-export class Analyst {
+export class SchemaAnalyzer {
   readonly #known = new Map<string, Analysis>();
 
   constructor(private readonly patternMs?: number) {}
@@ -38,21 +38,21 @@ function analyse(before: Json, after: Json, side: Side, patternMs?: number): Ana
   const [old, now] = [prepared(before, side, patternMs), prepared(after, side, patternMs)];
   if (typeof old === "string" || typeof now === "string") {
     const fault = typeof now === "string" ? `the new one is faulty (${now})` : `the old one is faulty (${old})`;
-    return { fault, harms: [], benefits: [], oneSided: [], places: [] };
+    return { fault, breaking: [], compatible: [], oneSided: [], places: [] };
   }
   const [inner, outer] = side.inner === "before" ? [old, now] : [now, old];
-  const harms = joinAlike(excessesOf(inner, outer, patternMs));
+  const breaking = joinAlike(excessesOf(inner, outer, patternMs));
   const places = pairSubschemas(old.normal, now.normal);
   const oneSided = places.filter((place) => place.before.length === 0 || place.after.length === 0);
-  const [harmed, declaredOnce] = [pointersOf(harms), pointersOf(oneSided)];
-  const benefits = joinAlike(excessesOf(outer, inner, patternMs)).filter(
+  const [harmed, declaredOnce] = [pointersOf(breaking), pointersOf(oneSided)];
+  const compatible = joinAlike(excessesOf(outer, inner, patternMs)).filter(
     ({ location, witness }) =>
       !declaredOnce.has(location.pointer) && (witness !== undefined || !harmed.has(location.pointer)),
   );
-  const retyped = [...pointersOf([...harms, ...benefits].filter(({ keyword }) => keyword === "type"))];
+  const retyped = [...pointersOf([...breaking, ...compatible].filter(({ keyword }) => keyword === "type"))];
   const isNews = ({ location: { pointer } }: SubschemaPair): boolean =>
     !harmed.has(pointer) && !retyped.some((parent) => pointer.startsWith(`${parent}/`));
-  return { harms, benefits, oneSided: oneSided.filter(isNews), places };
+  return { breaking, compatible, oneSided: oneSided.filter(isNews), places };
 }
 
 function pointersOf(items: (SubschemaPair | Excess)[]): Set<string> {

@@ -5,7 +5,7 @@ import type { Redactor } from "../../base/secrets/redact.js";
 import type { Limits } from "../../base/util/limits.js";
 import { LISTS, type ListName } from "../../wire/protocol/methods.js";
 import type { Contract } from "../contract/contract.js";
-import { Analyst } from "./analysis.js";
+import { SchemaAnalyzer } from "./analysis.js";
 import { type Change, findingOf, sentence } from "./change.js";
 import type { EntryDiff } from "./entry.js";
 import { comparableWith, placesNotCompared } from "./masks.js";
@@ -46,7 +46,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor } = options;
   const start = performance.now();
   const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
-  const analyst = new Analyst(options.limits?.patternMs);
+  const analyzer = new SchemaAnalyzer(options.limits?.patternMs);
   const tests: TestResult[] = [];
   const findings: Finding[] = [];
 
@@ -64,7 +64,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     const { key } = LISTS[kind.list];
     for (const pair of pairEntries(olds, news, key, kind.identify)) {
       const name = String((pair.before ?? pair.after)?.[key]);
-      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(pair, kind, name, analyst);
+      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(pair, kind, name, analyzer);
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
     }
   }
@@ -81,11 +81,16 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   });
 }
 
-function changesOf({ before, after, isRenamed }: Pair, kind: EntryKind, name: string, analyst: Analyst): Change[] {
+function changesOf(
+  { before, after, isRenamed }: Pair,
+  kind: EntryKind,
+  name: string,
+  analyzer: SchemaAnalyzer,
+): Change[] {
   const owner = `the ${kind.noun} ${JSON.stringify(name)}`;
   if (!after) return [{ rule: "removed", message: sentence(`${owner} was removed`) }];
   if (!before) return [{ rule: "added", message: sentence(`${owner} was added`) }];
-  if (!isRenamed) return kind.changes(before, after, owner, analyst);
+  if (!isRenamed) return kind.changes(before, after, owner, analyzer);
   return [
     { rule: "renamed", message: sentence(`${owner} was renamed to ${JSON.stringify(after[LISTS[kind.list].key])}`) },
   ];

@@ -1,7 +1,7 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import { toPointer } from "../../base/json/steps.js";
 import type { JsonObject } from "../../base/json/value.js";
-import { fillMasks, fitsMasks, maskedPlaces } from "../../base/secrets/stored-masks.js";
+import { fillMasks, fitsMasks, maskedPaths } from "../../base/secrets/stored-masks.js";
 import { LIST_NAMES, LISTS } from "../../wire/protocol/methods.js";
 import { holdsMask } from "../../wire/protocol/wire-rules/recording.js";
 import { comparableAsBaseline } from "../contract/compat/unmask.js";
@@ -42,7 +42,7 @@ function fillEntries(entries: JsonObject[], others: JsonObject[], key: string): 
 /** Where a contract holds a mask, as in `tools search /description`. */
 export function placesNotCompared(contract: Contract): string[] {
   const placesIn = (owner: string, value: JsonObject): string[] =>
-    maskedPlaces(value).map((steps) => `${owner} ${toPointer(steps)}`);
+    maskedPaths(value).map((steps) => `${owner} ${toPointer(steps)}`);
   return [
     ...placesIn("server", aboutServer(contract)),
     ...LIST_NAMES.flatMap((list) =>

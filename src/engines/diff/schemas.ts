@@ -1,7 +1,7 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import type { Json } from "../../base/json/value.js";
 import type { Excess, ValueLocation } from "../../base/schema/containment/index.js";
-import type { Analyst } from "./analysis.js";
+import type { SchemaAnalyzer } from "./analysis.js";
 import { annotationChanges } from "./annotations.js";
 import { type Change, sentence } from "./change.js";
 import type { SubschemaPair } from "./outline.js";
@@ -9,9 +9,15 @@ import type { RuleName } from "./rules.js";
 import type { Side } from "./sides.js";
 
 /** `owner` names the tool, as in `the tool "search"`. */
-export function schemaChanges(before: Json, after: Json, side: Side, owner: string, analyst: Analyst): Change[] {
+export function schemaChanges(
+  before: Json,
+  after: Json,
+  side: Side,
+  owner: string,
+  analyzer: SchemaAnalyzer,
+): Change[] {
   if (jsonEqual(before, after)) return [];
-  const { fault, harms, benefits, oneSided, places } = analyst.analyse(before, after, side);
+  const { fault, breaking, compatible, oneSided, places } = analyzer.analyse(before, after, side);
   if (fault !== undefined) {
     const message = `Whether the ${side.key} of ${owner} is compatible cannot be decided: ${fault}.`;
     return [{ rule: "undecided", message, pointer: `/${side.key}` }];
@@ -47,9 +53,9 @@ export function schemaChanges(before: Json, after: Json, side: Side, owner: stri
   }
 
   return [
-    ...harms.map(harmful),
+    ...breaking.map(harmful),
     ...oneSided.map(ofDeclaration),
-    ...benefits.map(harmless),
+    ...compatible.map(harmless),
     ...places.flatMap((place) =>
       annotationChanges(place, side, () => nameOf(place.location), pointerOf(place.location)),
     ),

@@ -13,17 +13,17 @@ const HINTS: [hint: string, promise: boolean, appliesToReading: boolean][] = [
   ["openWorldHint", false, true],
 ];
 
-export const toolChanges: EntryDiff = (before, after, owner, analyst) => [
-  ...schemaChanges(before.inputSchema ?? {}, after.inputSchema ?? {}, INPUT, owner, analyst),
-  ...outputChanges(before, after, owner, analyst),
+export const toolChanges: EntryDiff = (before, after, owner, analyzer) => [
+  ...schemaChanges(before.inputSchema ?? {}, after.inputSchema ?? {}, INPUT, owner, analyzer),
+  ...outputChanges(before, after, owner, analyzer),
   ...hintChanges(before, after, owner),
   ...taskChanges(before, after, owner),
   ...commonChanges(before, after, owner, ["inputSchema", "outputSchema", "annotations", "execution"]),
 ];
 
-const outputChanges: EntryDiff = ({ outputSchema: before }, { outputSchema: after }, owner, analyst) => {
+const outputChanges: EntryDiff = ({ outputSchema: before }, { outputSchema: after }, owner, analyzer) => {
   const pointer = "/outputSchema";
-  if (before && after) return schemaChanges(before, after, OUTPUT, owner, analyst);
+  if (before && after) return schemaChanges(before, after, OUTPUT, owner, analyzer);
   if (after) return [{ rule: "output-narrowed", message: sentence(`${owner} now has an outputSchema`), pointer }];
   if (!before) return [];
   return [{ rule: "output-schema-removed", message: sentence(`${owner} no longer has an outputSchema`), pointer }];

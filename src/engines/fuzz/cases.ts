@@ -24,7 +24,7 @@ export interface Case {
   keyword?: string;
 }
 
-export type Proposer = (value: Json) => Iterable<Json>;
+export type CaseSource = (value: Json) => Iterable<Json>;
 
 // So many draws in a row without a new value mean that the schema has few, or no more.
 const MOST_REPEATS = 50;
@@ -74,7 +74,7 @@ export class Cases {
   }
 
   /** Simpler calls, the boldest first: valid if this one is, and otherwise at fault in the same place only. */
-  *simpler({ args, violation, keyword }: Case, propose: Proposer = shrinkCandidates): Iterable<Case> {
+  *simpler({ args, violation, keyword }: Case, propose: CaseSource = shrinkCandidates): Iterable<Case> {
     const free = entriesOf(args).filter(([key]) => valueAt(this.tool.fixed, key) === undefined);
     for (const value of propose(Object.fromEntries(free))) {
       const candidate = this.#labelled(value, keyword);

@@ -7,7 +7,7 @@ import { plural, truncate } from "../../base/text/escape.js";
 import type { Target } from "../../wire/target/target.js";
 import { callLine } from "./call-line.js";
 import type { Case } from "./cases.js";
-import type { Recipe } from "./investigate.js";
+import type { Reproduction } from "./investigate.js";
 import type { FuzzOptions } from "./options.js";
 import type { Secrets } from "./secrets.js";
 import type { Failure } from "./tool-run.js";
@@ -18,7 +18,7 @@ export interface Origin {
   options: FuzzOptions;
   redactor: Redactor;
   secrets: Secrets;
-  patienceMs: number;
+  hangTimeoutMs: number;
 }
 
 // Reporters cut longer evidence, and half a command is worse than none.
@@ -26,47 +26,51 @@ const LONGEST_LINE = 2900;
 const MOST_CALLS_SHOWN = 10;
 
 export function describeFailure(failure: Failure, origin: Origin): Finding {
-  const { fault, recipe, count, stderr } = failure;
+  const { fault, reproduction, count, stderr } = failure;
   const { id: rule, level, help, url } = fault.rule;
   const { isLate } = fault.seen;
   const { redactor, secrets } = origin;
-  const call = recipe.calls.at(-1) as Case;
+  const call = reproduction.calls.at(-1) as Case;
   const show = ({ args }: Case): string => truncate(stringifyJson(redactor.json(args)), 200);
-  for (const { args } of recipe.calls) secrets.addGenerated(args);
+  for (const { args } of reproduction.calls) secrets.addGenerated(args);
   const { violation } = call;
   const validity = violation
     ? `invalid arguments (${formatSteps(violation.steps)}: ${violation.message})`
     : "valid arguments";
   const message = `${isLate ? "After answering a call" : "In a call"} of "${call.tool}" with ${validity}: ${fault.what}`;
-  const earlier = recipe.calls.slice(0, -1).map((each) => `${each.tool} ${show(each)}`);
+  const earlier = reproduction.calls.slice(0, -1).map((each) => `${each.tool} ${show(each)}`);
   const evidence: Evidence[] = [
     ...(earlier.length > 0 ? [{ label: "earlier calls", text: earlier.slice(-MOST_CALLS_SHOWN).join("\n") }] : []),
     { label: "arguments", text: show(call) },
     ...(fault.evidence ?? []).filter(({ label }) => label !== "sent"),
     ...(level === "error" ? stderr : []),
-    { label: "reproduce", text: reproduction(failure, origin) },
+    { label: "reproduce", text: reproductionText(failure, origin) },
   ];
-  const whole = [message, level !== "note" && caveat(recipe)].filter(Boolean).join("\n");
+  const whole = [message, level !== "note" && caveat(reproduction)].filter(Boolean).join("\n");
   const details = { message: whole, tool: call.tool, pointer: fault.pointer, arguments: call.args, evidence };
   return { rule, level, ...details, help, url, count };
 }
 
-function caveat(recipe: Recipe): string | false {
-  if (recipe.kind === "untried") return "The call could not be tried again, so the arguments were not shrunk.";
-  if (recipe.kind === "flaky") {
-    return `It is flaky: it came back in ${recipe.hits} of ${recipe.tries} further tries, so the arguments were not shrunk.`;
+function caveat(reproduction: Reproduction): string | false {
+  if (reproduction.kind === "untried") return "The call could not be tried again, so the arguments were not shrunk.";
+  if (reproduction.kind === "flaky") {
+    return `It is flaky: it came back in ${reproduction.hits} of ${reproduction.tries} further tries, so the arguments were not shrunk.`;
   }
-  if (recipe.kind === "call") return !recipe.isMinimal && "Shrinking stopped early, so simpler arguments may do.";
-  const earlier = plural(recipe.calls.length - 1, "earlier call");
+  if (reproduction.kind === "call")
+    return !reproduction.isMinimal && "Shrinking stopped early, so simpler arguments may do.";
+  const earlier = plural(reproduction.calls.length - 1, "earlier call");
   return `It depends on state: it came after ${earlier}, and not on a fresh server. The arguments were not shrunk.`;
 }
 
-function reproduction({ fault, recipe }: Failure, { target, options, secrets, patienceMs }: Origin): string {
+function reproductionText(
+  { fault, reproduction }: Failure,
+  { target, options, secrets, hangTimeoutMs }: Origin,
+): string {
   const bySuite = "Add --save FILE for a suite that shows it.";
-  const [call] = recipe.calls;
-  if (recipe.kind === "sequence" || !call) return `One call is not enough. ${bySuite}`;
+  const [call] = reproduction.calls;
+  if (reproduction.kind === "sequence" || !call) return `One call is not enough. ${bySuite}`;
   if (fault.seen.isLate) return `The call command leaves before this happens. ${bySuite}`;
-  const timeout = fault.seen.failure?.code === "timeout" ? ["--timeout", String(patienceMs)] : [];
+  const timeout = fault.seen.failure?.code === "timeout" ? ["--timeout", String(hangTimeoutMs)] : [];
   const line = callLine(call, [...timeout, ...(fault.isWireRule ? ["--strict"] : [])], target, options, secrets);
   return line.length <= LONGEST_LINE ? line : `The arguments are too long for one line. ${bySuite}`;
 }

@@ -8,8 +8,8 @@ import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../wire/protocol/messa
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import type { Case } from "./cases.js";
 import type { ChosenTool } from "./choose-tools.js";
+import type { Observation } from "./fuzzed-server.js";
 import { type FuzzRuleId, fuzzRule } from "./rules.js";
-import type { Observation } from "./subject.js";
 
 /** One thing that is wrong with what was observed. */
 export interface Fault {

@@ -19,14 +19,18 @@ import { filesOfTarget } from "../../wire/target/target-files.js";
 import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";
 import type { Origin } from "./describe.js";
+import { FuzzedServer } from "./fuzzed-server.js";
 import type { FuzzOptions } from "./options.js";
 import { Secrets } from "./secrets.js";
-import { Subject } from "./subject.js";
+import { outcomeOf, remarksOn, type ToolOutcome, withoutDoubtfulHang } from "./tool-outcome.js";
 import { type Failure, ToolRun } from "./tool-run.js";
-import { remarksOn, type Verdict, verdictOn, withoutDoubtfulHang } from "./tool-verdict.js";
 
-const INTERRUPTED: Verdict = { status: "skipped", assertionResults: [], skipReason: "The run was interrupted." };
-const NEVER_SUCCEEDED: Verdict = { status: "skipped", assertionResults: [], skipReason: "No valid call succeeded." };
+const INTERRUPTED: ToolOutcome = { status: "skipped", assertionResults: [], skipReason: "The run was interrupted." };
+const NEVER_SUCCEEDED: ToolOutcome = {
+  status: "skipped",
+  assertionResults: [],
+  skipReason: "No valid call succeeded.",
+};
 
 /** Fuzzes the allowed tools. The Report has a test for each, and a finding for each fault. */
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
@@ -37,7 +41,7 @@ export async function fuzzServer(target: Target, options: FuzzOptions): Promise<
 }
 
 class Run {
-  readonly #subject: Subject;
+  readonly #server: FuzzedServer;
   readonly #secrets: Secrets;
   readonly #suite: SuiteResult;
   readonly #tests: TestResult[] = [];
@@ -50,7 +54,7 @@ class Run {
     private readonly redactor: Redactor,
     private readonly seed: string,
   ) {
-    this.#subject = new Subject(target, options);
+    this.#server = new FuzzedServer(target, options);
     this.#secrets = new Secrets(redactor);
     // Every reporter shows a suite's name, and so the seed.
     this.#suite = { name: `fuzz --seed ${seed}`, file: "", durationMs: 0 };
@@ -61,13 +65,13 @@ class Run {
     const startedAt = performance.now();
     this.#secrets.addGiven((options.fixtures?.elicitation as JsonObject) ?? null);
     try {
-      await this.#fuzzAll(await this.#subject.start());
+      await this.#fuzzAll(await this.#server.start());
     } catch (error) {
       if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
       options.onEvent?.({ type: "plan", suites: [this.#suite.name], tests: 1 });
       this.#report(unreachableTest(this.#suite.name, error.data));
     } finally {
-      await this.#subject.close();
+      await this.#server.close();
     }
     const durationMs = roundTime(performance.now() - startedAt);
     this.#suite.durationMs = durationMs;
@@ -85,7 +89,7 @@ class Run {
   async #fuzzAll(connection: Connection): Promise<void> {
     const { options } = this;
     const suite = this.#suite.name;
-    const tools = chooseTools(this.#subject.tools, options);
+    const tools = chooseTools(this.#server.tools, options);
     // All fixed values are checked before the first call.
     const prepared: (Cases | ProblemData)[] = [];
     for (const tool of tools) {
@@ -97,23 +101,23 @@ class Run {
     options.onEvent?.({ type: "plan", suites: [suite], tests: tools.length });
     options.onEvent?.({ type: "connected", suite: this.#suite });
     this.#findings.push(...connection.findings);
-    const opening = verdictOn(this.#findings);
+    const opening = outcomeOf(this.#findings);
     if (opening.status !== "passed") this.#report({ testId: "(connect)", suite, durationMs: 0, ...opening });
     for (const [index, cases] of prepared.entries()) {
       const testId = tools[index]?.name ?? "";
       const startedAt = performance.now();
       options.onEvent?.({ type: "started", suite, testId });
-      const verdict = cases instanceof Cases ? await this.#fuzzOne(cases) : verdictOn([], cases);
-      this.#report({ testId, suite, durationMs: roundTime(performance.now() - startedAt), ...verdict });
+      const toolOutcome = cases instanceof Cases ? await this.#fuzzOne(cases) : outcomeOf([], cases);
+      this.#report({ testId, suite, durationMs: roundTime(performance.now() - startedAt), ...toolOutcome });
     }
   }
 
-  async #fuzzOne(cases: Cases): Promise<Verdict> {
+  async #fuzzOne(cases: Cases): Promise<ToolOutcome> {
     const { options } = this;
     const { name } = cases.tool;
     if (options.signal?.aborted) return INTERRUPTED;
-    if (this.#subject.lost) return verdictOn([], { code: "closed", message: "Not run: the server did not come back." });
-    const whole = await new ToolRun(this.#subject, cases, options).run(this.seed);
+    if (this.#server.lost) return outcomeOf([], { code: "closed", message: "Not run: the server did not come back." });
+    const whole = await new ToolRun(this.#server, cases, options).run(this.seed);
     const isInterrupted = options.signal?.aborted;
     const tally = isInterrupted ? whole : withoutDoubtfulHang(name, whole);
     const unread = tally.successes === 0 ? tally.limit : undefined;
@@ -121,10 +125,13 @@ class Run {
     const findings = [...(await this.#describe(tally.failures)), ...remarksOn(name, { ...tally, problem })];
     this.#findings.push(...findings);
     this.#failures.push(...tally.failures.filter(({ fault }) => fault.rule.level !== "note"));
-    const verdict = verdictOn(findings, isInterrupted ? undefined : problem);
-    if (isInterrupted && verdict.status === "passed") return INTERRUPTED;
+    const toolOutcome = outcomeOf(findings, isInterrupted ? undefined : problem);
+    if (isInterrupted && toolOutcome.status === "passed") return INTERRUPTED;
     const description = `${plural(tally.calls, "call")}, ${tally.successes} succeeded`;
-    return { description, ...(verdict.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : verdict) };
+    return {
+      description,
+      ...(toolOutcome.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : toolOutcome),
+    };
   }
 
   async #describe(failures: Failure[]): Promise<Finding[]> {
@@ -144,7 +151,7 @@ class Run {
 
   #origin(): Origin {
     const { target, options, redactor } = this;
-    return { target, options, redactor, secrets: this.#secrets, patienceMs: this.#subject.patienceMs };
+    return { target, options, redactor, secrets: this.#secrets, hangTimeoutMs: this.#server.hangTimeoutMs };
   }
 
   #report(test: TestResult): void {

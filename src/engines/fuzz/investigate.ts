@@ -1,11 +1,11 @@
 import type { Case } from "./cases.js";
-import { ladder } from "./ladder.js";
+import type { Observation } from "./fuzzed-server.js";
+import { growingValues } from "./growing-values.js";
 import { shrinkCall, shrinkHistory } from "./shrink.js";
-import type { Observation } from "./subject.js";
 import type { Conditions, Trials } from "./trials.js";
 
 /** What it takes to bring a fault about. */
-export type Recipe =
+export type Reproduction =
   /** One call does it every time. */
   | { kind: "call"; calls: [Case]; isMinimal: boolean }
   /** The last call does it only after the others. */
@@ -16,61 +16,62 @@ export type Recipe =
   | { kind: "untried"; calls: [Case] };
 
 const FRESH: Conditions = { isFresh: true };
-const REPLAY: Conditions = { isFresh: true, lingers: true };
+const REPLAY: Conditions = { isFresh: true, awaitsLateFaults: true };
 const FRESH_TRIES = 3;
 const FLAKY_TRIES = 10;
 
 /** Finds out how a fault comes about. `history` is what the server had been sent, ending in the call that showed it. */
-export async function investigate(trials: Trials, history: Case[]): Promise<Recipe> {
-  const { call, isLate } = trials.sighting.seen;
+export async function investigate(trials: Trials, history: Case[]): Promise<Reproduction> {
+  const { call, isLate } = trials.occurrence.seen;
   for (let attempt = 0; attempt < FRESH_TRIES; attempt++) {
-    if (await trials.show([call], { isFresh: true, lingers: isLate })) return alone(call, trials, isLate);
+    if (await trials.show([call], { isFresh: true, awaitsLateFaults: isLate })) return alone(call, trials, isLate);
   }
   return (await afterOthers(history, trials)) ?? flaky(call, trials, isLate);
 }
 
 /** A call that timed out may have met a slow tool or a busy machine. If it is answered after all, that is returned. */
-export async function investigateSilence(trials: Trials, history: Case[]): Promise<Recipe | Observation> {
-  const { call, isLate } = trials.sighting.seen;
-  const patiently = { isFresh: true, isPatient: true, lingers: isLate };
+export async function investigateSilence(trials: Trials, history: Case[]): Promise<Reproduction | Observation> {
+  const { call, isLate } = trials.occurrence.seen;
+  const patiently = { isFresh: true, isPatient: true, awaitsLateFaults: isLate };
   // Where an argument sets the amount of work, this ends at one that takes a few timeouts, which we can wait for.
-  const lowered = await shrinkCall(call, trials, { lingers: isLate }, ladder);
+  const lowered = await shrinkCall(call, trials, { awaitsLateFaults: isLate }, growingValues);
   const growsWithInput = trials.slowestMs > trials.setting.timeoutMs / 5;
   const { smallest, isMinimal } = growsWithInput
     ? { ...lowered, isMinimal: false }
-    : await shrinkCall(lowered.smallest, trials, { lingers: isLate });
+    : await shrinkCall(lowered.smallest, trials, { awaitsLateFaults: isLate });
   if (await trials.show([smallest], patiently)) {
     return trials.last.isProgressing ? trials.last : { kind: "call", calls: [smallest], isMinimal };
   }
   if (trials.last.durationMs > trials.setting.timeoutMs / 2) return trials.last;
   if (!(await trials.show(history, patiently)) || trials.last.isProgressing) return trials.last;
-  const patientSighting = trials.sighting;
+  const patientSighting = trials.occurrence;
   const shrunk = await shrinkHistory(history, trials, REPLAY);
-  trials.sighting = patientSighting;
-  const calls = await withoutBystander(shrunk.smallest, trials);
+  trials.occurrence = patientSighting;
+  const calls = await withoutUnrelatedCall(shrunk.smallest, trials);
   if (calls.length > 1) return { kind: "sequence", calls, isMinimal: shrunk.isMinimal };
   return { kind: "call", calls: [calls[0] ?? call], isMinimal: false };
 }
 
 /** The call has just shown the fault on a fresh server. */
-async function alone(call: Case, trials: Trials, lingers?: boolean): Promise<Recipe> {
-  const fresh = { ...FRESH, lingers };
-  const isCostly = lingers || trials.sighting.seen.connection.ended || trials.sighting.seen.failure?.code === "timeout";
-  const repeats = await trials.always(isCostly ? 2 : FLAKY_TRIES, [call], { lingers });
+async function alone(call: Case, trials: Trials, awaitsLateFaults?: boolean): Promise<Reproduction> {
+  const fresh = { ...FRESH, awaitsLateFaults };
+  const isCostly =
+    awaitsLateFaults || trials.occurrence.seen.connection.ended || trials.occurrence.seen.failure?.code === "timeout";
+  const repeats = await trials.always(isCostly ? 2 : FLAKY_TRIES, [call], { awaitsLateFaults });
   // Some faults come once in a process, such as a line that a library prints when it is first used.
-  if (!repeats && !(await trials.always(2 * FRESH_TRIES, [call], fresh))) return flaky(call, trials, lingers);
-  const { smallest, isMinimal } = await shrinkCall(call, trials, repeats ? { lingers } : fresh);
+  if (!repeats && !(await trials.always(2 * FRESH_TRIES, [call], fresh))) return flaky(call, trials, awaitsLateFaults);
+  const { smallest, isMinimal } = await shrinkCall(call, trials, repeats ? { awaitsLateFaults } : fresh);
   if (await trials.show([smallest], fresh)) return { kind: "call", calls: [smallest], isMinimal };
   // The simpler call failed only because of what the calls before it had left behind.
   const again = await shrinkCall(call, trials, fresh);
-  if (!(await trials.always(FRESH_TRIES, [again.smallest], fresh))) return flaky(call, trials, lingers);
+  if (!(await trials.always(FRESH_TRIES, [again.smallest], fresh))) return flaky(call, trials, awaitsLateFaults);
   return { kind: "call", calls: [again.smallest], isMinimal: again.isMinimal };
 }
 
-async function afterOthers(history: Case[], trials: Trials): Promise<Recipe | undefined> {
+async function afterOthers(history: Case[], trials: Trials): Promise<Reproduction | undefined> {
   if (!(await trials.always(2, history, REPLAY))) return undefined;
   const { smallest, isMinimal } = await shrinkHistory(history, trials, REPLAY);
-  const calls = await withoutBystander(smallest, trials);
+  const calls = await withoutUnrelatedCall(smallest, trials);
   if (!(await trials.always(FRESH_TRIES, calls, REPLAY))) return undefined;
   const [first] = calls;
   const isAlone = calls.length === 1 && first?.tool === trials.setting.cases.tool.name;
@@ -78,12 +79,12 @@ async function afterOthers(history: Case[], trials: Trials): Promise<Recipe | un
 }
 
 /** What a call does after its answer is first seen during a later one, which has no part in it. */
-async function withoutBystander(calls: Case[], trials: Trials): Promise<Case[]> {
+async function withoutUnrelatedCall(calls: Case[], trials: Trials): Promise<Case[]> {
   const earlier = calls.slice(0, -1);
   return earlier.length > 0 && (await trials.show(earlier, REPLAY)) ? earlier : calls;
 }
 
-async function flaky(call: Case, trials: Trials, lingers?: boolean): Promise<Recipe> {
-  const hits = await trials.count(FLAKY_TRIES, [call], { lingers });
+async function flaky(call: Case, trials: Trials, awaitsLateFaults?: boolean): Promise<Reproduction> {
+  const hits = await trials.count(FLAKY_TRIES, [call], { awaitsLateFaults });
   return { kind: "flaky", calls: [call], hits, tries: FLAKY_TRIES };
 }

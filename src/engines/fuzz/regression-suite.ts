@@ -19,10 +19,10 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
   const tests = failures
     .toSorted((a, b) => placeInSuite(a) - placeInSuite(b))
     .flatMap((failure) => {
-      const name = `${failure.recipe.calls.at(-1)?.tool}-${failure.fault.rule.id.replace(/.*\//, "")}`;
+      const name = `${failure.reproduction.calls.at(-1)?.tool}-${failure.fault.rule.id.replace(/.*\//, "")}`;
       const earlier = taken.get(name) ?? 0;
       taken.set(name, earlier + 1);
-      return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin.patienceMs);
+      return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin.hangTimeoutMs);
     });
   const variables = [...secrets.variables.values()].map((name) => `Set ${name} to the secret that it stands for.`);
   const { yaml, notes } = writeSuite({
@@ -43,43 +43,44 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
 }
 
 /** What needs an untouched server comes first, and what may leave none for the next test comes last. */
-function placeInSuite({ fault, recipe }: Failure): number {
+function placeInSuite({ fault, reproduction }: Failure): number {
   const harm = isCrash(fault) ? 4 : isHang(fault) ? 2 : 0;
-  return harm + (recipe.kind === "sequence" ? 0 : 1);
+  return harm + (reproduction.kind === "sequence" ? 0 : 1);
 }
 
-function testsFor(failure: Failure, id: string, patienceMs: number): TestDraft[] {
-  const { fault, recipe } = failure;
+function testsFor(failure: Failure, id: string, hangTimeoutMs: number): TestDraft[] {
+  const { fault, reproduction } = failure;
   const actOf = ({ tool, args }: Case): JsonObject => ({ method: "tools/call", tool, args });
-  const steps = recipe.calls.slice(0, -1).map((call, index) => ({
+  const steps = reproduction.calls.slice(0, -1).map((call, index) => ({
     id: `${id}-step-${index + 1}`,
     act: actOf(call),
     mayBeRejected: true,
     assert: [HANDLED, { ...SURVIVES, within: 0 }],
   }));
-  const isFlaky = recipe.kind === "flaky";
+  const isFlaky = reproduction.kind === "flaky";
   const test: TestDraft = {
     id,
     description: fault.rule.id,
     // It would pass with the fault still there.
-    skipReason: isFlaky && recipe.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
+    skipReason:
+      isFlaky && reproduction.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
     settings: {
       needs: steps.length > 0 ? steps.map((step) => step.id) : undefined,
-      timeout: fault.seen.failure?.code === "timeout" ? patienceMs : undefined,
+      timeout: fault.seen.failure?.code === "timeout" ? hangTimeoutMs : undefined,
       cases: isFlaky ? Array.from({ length: FLAKY_REPEATS }, () => ({})) : undefined,
     },
-    act: actOf(recipe.calls.at(-1) as Case),
+    act: actOf(reproduction.calls.at(-1) as Case),
     mayBeRejected: true,
     assert: assertionsFor(failure),
   };
   return [...steps, test];
 }
 
-function assertionsFor({ fault, recipe }: Failure): JsonObject[] {
+function assertionsFor({ fault, reproduction }: Failure): JsonObject[] {
   const { id } = fault.rule;
-  const haste = recipe.kind === "flaky" && !fault.seen.isLate ? { within: 0 } : {};
+  const haste = reproduction.kind === "flaky" && !fault.seen.isLate ? { within: 0 } : {};
   if (fault.isWireRule) return [{ kind: "followsRule", rule: id, ...haste }, HANDLED];
   if (id === "tools/errors-in-result") return [{ kind: "protocolError", equals: false }, HANDLED];
-  const handled = { ...HANDLED, refused: recipe.calls.at(-1)?.violation ? true : undefined };
+  const handled = { ...HANDLED, refused: reproduction.calls.at(-1)?.violation ? true : undefined };
   return isCrash(fault) || isHang(fault) ? [handled, { ...SURVIVES, ...haste }] : [handled];
 }

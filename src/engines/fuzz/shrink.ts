@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { shrinkCandidates } from "../../base/schema/generate/index.js";
-import type { Case, Proposer } from "./cases.js";
+import type { Case, CaseSource } from "./cases.js";
 import type { Conditions, Trials } from "./trials.js";
 
 export interface Shrunk<T> {
@@ -14,7 +14,7 @@ export function shrinkCall(
   call: Case,
   trials: Trials,
   conditions: Conditions,
-  propose?: Proposer,
+  propose?: CaseSource,
 ): Promise<Shrunk<Case>> {
   return descend(call, trials, {
     simpler: (each) => trials.setting.cases.simpler(each, propose),

@@ -7,15 +7,15 @@ import { HttpFailure } from "../../services/client/answers.js";
 import { endingOf, errorText } from "../../services/client/ending.js";
 import type { Case, Cases } from "./cases.js";
 import { type Fault, faultsOf, isCrash, isHang, needsHost } from "./faults.js";
-import { investigate, investigateSilence, type Recipe } from "./investigate.js";
+import type { FuzzedServer, Observation } from "./fuzzed-server.js";
+import { investigate, investigateSilence, type Reproduction } from "./investigate.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
-import type { Observation, Subject } from "./subject.js";
 import { type Setting, Trials } from "./trials.js";
 
 /** A fault with all its repeats. */
 export interface Failure {
   fault: Fault;
-  recipe: Recipe;
+  reproduction: Reproduction;
   count: number;
   stderr: Evidence[];
 }
@@ -60,19 +60,19 @@ export class ToolRun {
   #shownAt = 0;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly server: FuzzedServer,
     private readonly cases: Cases,
     private readonly options: FuzzOptions,
   ) {
     const deadline = performance.now() + (options.timeBudgetMs ?? DEFAULTS.timeBudgetMs);
-    this.#waitMs = subject.timeoutMs;
-    this.#setting = { subject, cases, timeoutMs: subject.timeoutMs, deadline };
+    this.#waitMs = server.timeoutMs;
+    this.#setting = { server, cases, timeoutMs: server.timeoutMs, deadline };
   }
 
   async run(seed: string): Promise<Tally> {
     try {
       await this.#makeCalls(seed);
-      const after = await this.subject.linger(this.subject.patienceMs);
+      const after = await this.server.awaitLateFaults(this.server.hangTimeoutMs);
       if (after) await this.#judge(after);
     } catch (error) {
       if (!isProblem(error)) throw error;
@@ -105,7 +105,7 @@ export class ToolRun {
       this.#showProgress(done, total);
       if (this.#repeatsHarm(call, isRandom)) continue;
       tally.calls++;
-      const answer = this.subject.call(call, this.#waitMs);
+      const answer = this.server.call(call, this.#waitMs);
       // The next call is made up while the server works on this one.
       if (isRandom) ahead = random();
       await this.#judge(await answer);
@@ -127,10 +127,10 @@ export class ToolRun {
 
   /** Whether a call has all the values that are known to cost a timeout or a restart. */
   #repeatsHarm({ args, violation }: Case, isRandom: boolean): boolean {
-    return this.#tally.failures.some(({ fault, recipe }) => {
+    return this.#tally.failures.some(({ fault, reproduction }) => {
       const isCostly = isHang(fault) || (isRandom && isCrash(fault));
-      if (!isCostly || recipe.kind !== "call" || violation || recipe.calls[0].violation) return false;
-      const known = entriesOf(recipe.calls[0].args);
+      if (!isCostly || reproduction.kind !== "call" || violation || reproduction.calls[0].violation) return false;
+      const known = entriesOf(reproduction.calls[0].args);
       return known.length > 0 && known.every(([key, value]) => jsonEqual(value, valueAt(args, key)));
     });
   }
@@ -138,7 +138,7 @@ export class ToolRun {
   async #judge(seen: Observation): Promise<void> {
     this.#count(seen);
     const faults = faultsOf(seen, this.cases.tool);
-    const history = faults.length > 0 ? [...this.subject.history] : [];
+    const history = faults.length > 0 ? [...this.server.history] : [];
     for (const fault of faults) {
       const sameRule = this.#tally.failures.filter((failure) => failure.fault.rule.id === fault.rule.id);
       const known = this.#byIdentity.get(fault.identity) ?? sameRule[MOST_PER_RULE - 1];
@@ -170,9 +170,9 @@ export class ToolRun {
     const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
     if (fault.rule.level === "note") return;
     const trials = new Trials(this.#setting, fault);
-    failure.recipe = await investigate(trials, history);
-    failure.fault = trials.sighting;
-    failure.stderr = await stderrOf(trials.sighting);
+    failure.reproduction = await investigate(trials, history);
+    failure.fault = trials.occurrence;
+    failure.stderr = await stderrOf(trials.occurrence);
     const twin = this.#tally.failures.find((other) => other !== failure && keyOf(other) === keyOf(failure));
     if (!twin) return;
     twin.count++;
@@ -181,32 +181,32 @@ export class ToolRun {
   }
 
   async #onSilence(fault: Fault, history: Case[]): Promise<void> {
-    const { subject } = this;
+    const { server } = this;
     const { call, isProgressing } = fault.seen;
     const hasSucceeded = this.#tally.successes > 0;
     this.#isSlow ||= isProgressing === true && hasSucceeded;
     if (this.#isSlow) return void this.#tally.abandoned++;
     const trials = new Trials(this.#setting, fault);
     const outcome = await investigateSilence(trials, history);
-    if ("kind" in outcome) return void (await this.#record(trials.sighting, outcome));
-    if (outcome.durationMs > subject.timeoutMs / 2) {
+    if ("kind" in outcome) return void (await this.#record(trials.occurrence, outcome));
+    if (outcome.durationMs > server.timeoutMs / 2) {
       this.#isSlow = true;
       // A tool that is slow from the first needs longer for all its calls.
-      const needed = Math.min(subject.patienceMs, 2 * Math.max(outcome.durationMs, subject.timeoutMs));
-      this.#waitMs = this.#setting.timeoutMs = hasSucceeded || outcome.failure ? subject.timeoutMs : needed;
+      const needed = Math.min(server.hangTimeoutMs, 2 * Math.max(outcome.durationMs, server.timeoutMs));
+      this.#waitMs = this.#setting.timeoutMs = hasSucceeded || outcome.failure ? server.timeoutMs : needed;
       if (outcome.call !== call && !outcome.failure) this.#tally.abandoned++;
     } else if (this.#waitsInFull) {
       await this.#record(fault, { kind: "flaky", calls: [call], hits: 0, tries: 1 });
     } else {
       // A busy machine, or a hang that comes only now and then. A next silence is waited out, which tells.
-      this.#waitMs = subject.patienceMs;
+      this.#waitMs = server.hangTimeoutMs;
       this.#waitsInFull = true;
     }
     await this.#judge(outcome);
   }
 
-  async #record(fault: Fault, recipe: Recipe): Promise<Failure> {
-    const failure = { fault, recipe, count: 1, stderr: await stderrOf(fault) };
+  async #record(fault: Fault, reproduction: Reproduction): Promise<Failure> {
+    const failure = { fault, reproduction, count: 1, stderr: await stderrOf(fault) };
     this.#tally.failures.push(failure);
     this.#byIdentity.set(fault.identity, failure);
     return failure;
@@ -218,6 +218,6 @@ function stderrOf({ seen }: Fault): Promise<Evidence[]> {
 }
 
 /** Two faults of one rule that shrink to the same calls are one. */
-function keyOf({ fault, recipe }: Failure): string {
-  return stringifyJson([fault.rule.id, recipe.calls.map(({ args }) => args)]);
+function keyOf({ fault, reproduction }: Failure): string {
+  return stringifyJson([fault.rule.id, reproduction.calls.map(({ args }) => args)]);
 }

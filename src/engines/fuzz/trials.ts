@@ -1,18 +1,18 @@
 import type { Case, Cases } from "./cases.js";
 import { type Fault, faultsOf } from "./faults.js";
-import type { Observation, Subject } from "./subject.js";
+import type { FuzzedServer, Observation } from "./fuzzed-server.js";
 
 export interface Conditions {
   /** On a server that has had no other call. */
   isFresh?: boolean;
   /** Go on watching after the last answer. */
-  lingers?: boolean;
+  awaitsLateFaults?: boolean;
   /** Wait as long as it takes to be sure of a hang. */
   isPatient?: boolean;
 }
 
 export interface Setting {
-  subject: Subject;
+  server: FuzzedServer;
   cases: Cases;
   timeoutMs: number;
   /** When the tool's time is up, on the clock of `performance.now()`. */
@@ -27,7 +27,7 @@ const MOST_TIMEOUTS = 8;
 /** Experiments on one fault: which calls bring it about? */
 export class Trials {
   /** The latest sighting, which belongs to the calls that last showed the fault. */
-  sighting: Fault;
+  occurrence: Fault;
   /** What came of the latest call, whatever it was. */
   last: Observation;
   /** The longest that an answer took. */
@@ -40,31 +40,31 @@ export class Trials {
     readonly setting: Setting,
     fault: Fault,
   ) {
-    this.sighting = fault;
+    this.occurrence = fault;
     this.last = fault.seen;
-    this.#startsBefore = setting.subject.starts;
+    this.#startsBefore = setting.server.starts;
   }
 
   get isSpent(): boolean {
-    const { subject, deadline } = this.setting;
-    const restarts = subject.starts - this.#startsBefore;
+    const { server, deadline } = this.setting;
+    const restarts = server.starts - this.#startsBefore;
     const isCostly = this.#trials >= MOST_TRIALS || restarts >= MOST_RESTARTS || this.#timeouts >= MOST_TIMEOUTS;
     return isCostly || performance.now() > deadline;
   }
 
-  async show(calls: Case[], { isFresh, lingers, isPatient }: Conditions): Promise<boolean> {
-    const { subject } = this.setting;
-    const timeoutMs = isPatient ? subject.patienceMs : this.setting.timeoutMs;
+  async show(calls: Case[], { isFresh, awaitsLateFaults, isPatient }: Conditions): Promise<boolean> {
+    const { server } = this.setting;
+    const timeoutMs = isPatient ? server.hangTimeoutMs : this.setting.timeoutMs;
     this.#trials++;
-    if (isFresh) await subject.refresh();
-    const { starts } = subject;
+    if (isFresh) await server.refresh();
+    const { starts } = server;
     for (const call of calls) {
-      this.last = await subject.call(call, timeoutMs);
+      this.last = await server.call(call, timeoutMs);
       if (this.#holdsFault(this.last)) return true;
       // Something else ended the server, and the state with it.
-      if (isFresh && subject.starts > starts) return false;
+      if (isFresh && server.starts > starts) return false;
     }
-    const after = lingers ? await subject.linger(timeoutMs) : undefined;
+    const after = awaitsLateFaults ? await server.awaitLateFaults(timeoutMs) : undefined;
     return after !== undefined && this.#holdsFault(after);
   }
 
@@ -83,8 +83,8 @@ export class Trials {
   #holdsFault(seen: Observation): boolean {
     if (seen.failure?.code === "timeout") this.#timeouts++;
     else if (!seen.isLate) this.slowestMs = Math.max(this.slowestMs, seen.durationMs);
-    const same = faultsOf(seen, this.setting.cases.tool).find(({ identity }) => identity === this.sighting.identity);
-    this.sighting = same ?? this.sighting;
+    const same = faultsOf(seen, this.setting.cases.tool).find(({ identity }) => identity === this.occurrence.identity);
+    this.occurrence = same ?? this.occurrence;
     return same !== undefined;
   }
 }

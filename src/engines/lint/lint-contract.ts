@@ -25,7 +25,7 @@ export interface LintOptions extends SelectionOptions {
 }
 
 /** A contract, and how it was come by. */
-export interface Subject {
+export interface LintInput {
   contract: Contract;
   suite: Omit<SuiteResult, "durationMs">;
   startedAt: number;
@@ -34,7 +34,7 @@ export interface Subject {
   document?: Document;
 }
 
-export function lintContract(subject: Subject, selection: Selection, options: LintOptions): Report {
+export function lintContract(subject: LintInput, selection: Selection, options: LintOptions): Report {
   const { suite, document } = subject;
   const server = serverOf(subject, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
@@ -66,7 +66,7 @@ export function lintContract(subject: Subject, selection: Selection, options: Li
   return buildReport({ kind: "lint", durationMs, suites, tests, findings, hostMatrix, strict: options.strict });
 }
 
-function serverOf({ contract, wireFindings = [] }: Subject, options: LintOptions): Server {
+function serverOf({ contract, wireFindings = [] }: LintInput, options: LintOptions): Server {
   const tools = contract.tools.map(toolOf);
   const instructions = contract.instructions ?? "";
   return {

@@ -3,7 +3,7 @@ import { isProblem } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, unreachableTest } from "../../base/report/report.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
-import { type LintOptions, lintContract, SERVER_TEST, type Subject } from "./lint-contract.js";
+import { type LintInput, type LintOptions, lintContract, SERVER_TEST } from "./lint-contract.js";
 import { select } from "./selection.js";
 
 export type LintServerOptions = LintOptions & ConnectOptions;
@@ -17,7 +17,7 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
     import("../../services/client/connect.js"),
     import("../contract/take.js"),
   ]);
-  let subject: Subject;
+  let subject: LintInput;
   try {
     const connection = await connect(target, options);
     const contract = await toolContractOf(connection).finally(() => connection.close());

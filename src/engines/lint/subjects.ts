@@ -58,7 +58,7 @@ export function totalTokens(tools: Tool[], instructions: string): number {
 }
 
 /** Finds, for a tool, another that has the same key. The keys are worked out once for each server. */
-export function twinFinder(
+export function duplicateFinder(
   keyOf: (tool: Tool, server: Server) => string,
 ): (tool: Tool, server: Server) => Tool | undefined {
   const twinsByServer = new WeakMap<Server, Map<Tool, Tool>>();

@@ -4,7 +4,7 @@ import { formatCount, formatLatency, type Load } from "../../base/report/load.js
 import { fillMasks } from "../../base/secrets/stored-masks.js";
 import { type Earlier, whyUnlike } from "./earlier.js";
 import type { Measurement } from "./measure.js";
-import { someOf } from "./verdicts.js";
+import { someOf } from "./test-results.js";
 
 const CATALOGUE = {
   "load/generator-bound": {

@@ -8,7 +8,7 @@ import { caveatsOn } from "./caveats.js";
 import { type Earlier, readEarlier, whyUnlike } from "./earlier.js";
 import { figuresOf, type Measurement, measure } from "./measure.js";
 import { type LoadOptions, type Plan, planOf } from "./options.js";
-import { verdictsOn } from "./verdicts.js";
+import { testResultsOf } from "./test-results.js";
 import type { Workload } from "./workload.js";
 
 /** One run of `bench`, whatever its workload, from the options to the Report. */
@@ -81,7 +81,7 @@ export class LoadRun {
       ...figuresOf(measurement),
       earlier: this.#earlier?.figures,
     };
-    const verdicts = await verdictsOn(measurement, load, this.options.thresholds ?? {}, isInterrupted);
+    const verdicts = await testResultsOf(measurement, load, this.options.thresholds ?? {}, isInterrupted);
     return {
       load,
       tests: verdicts.map((verdict) => ({

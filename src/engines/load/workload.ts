@@ -4,7 +4,7 @@ import { isProblem, type Location, type Problem } from "../../base/report/proble
 import { type AssertionResult, assertionName } from "../../base/report/report.js";
 import { HttpFailure, RpcError } from "../../services/client/answers.js";
 import type { Connection } from "../../services/client/connection.js";
-import type { Repetition, Turn } from "../suite/index.js";
+import type { Iteration, Repetition } from "../suite/index.js";
 
 /** The tool, or one test of a suite. */
 export interface Operation {
@@ -54,12 +54,12 @@ export function toolWorkload(connection: Connection, name: string, args: JsonObj
   return { connection, operations: [{ name }], arguments: args, newCaller: () => caller };
 }
 
-export function suiteWorkload({ connection, tests, newTaker }: Repetition): Workload {
+export function suiteWorkload({ connection, tests, newIterator }: Repetition): Workload {
   return {
     connection,
     operations: tests,
     newCaller() {
-      const takeTurn = newTaker();
+      const takeTurn = newIterator();
       return async () => {
         const { index, outcome } = await takeTurn();
         return { operation: index, durationMs: outcome.durationMs, failure: failureOfTest(outcome) };
@@ -74,7 +74,7 @@ function failureOfTest({
   failure,
   assertionResults,
   skipReason,
-}: Turn["outcome"]): Failure | undefined {
+}: Iteration["outcome"]): Failure | undefined {
   if (status === "passed") return undefined;
   if (skipReason) return { kind: "not-sent", message: skipReason };
   const failed = assertionResults.filter(({ passed }) => !passed);

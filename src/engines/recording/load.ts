@@ -6,7 +6,7 @@ import { DEFAULT_LIMITS, type Limits } from "../../base/util/limits.js";
 import { messagesIn } from "../../wire/protocol/messages.js";
 import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import { type HeaderList, readFrame } from "../../wire/trace/events.js";
-import { MaskedPlaces } from "../../wire/trace/masked-places.js";
+import { MaskedPaths } from "../../wire/trace/masked-paths.js";
 import { TraceReader } from "../../wire/trace/read-trace.js";
 import type { RecordedCall } from "./calls.js";
 import { Pairing } from "./pairing.js";
@@ -36,7 +36,7 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
   const connections = new Map<number, { target: Target; pairing: Pairing }>();
   const reader = new TraceReader(file, { limits, signal });
   const secrets = masker && new SecretLearner(masker);
-  const masks = new MaskedPlaces(limits?.nesting);
+  const masks = new MaskedPaths(limits?.nesting);
   let [size, cutFrames] = [0, 0];
   for await (const events of reader) {
     for (const event of events) {

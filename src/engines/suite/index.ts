@@ -4,7 +4,7 @@ export type { TestDraft } from "./generate/tool-test.js";
 export { writeSuite } from "./generate/write-suite.js";
 export type { Suite } from "./model.js";
 export type { RunOptions } from "./run/options.js";
-export type { Repetition, Turn } from "./run/repeat.js";
+export type { Iteration, Repetition } from "./run/repeat.js";
 
 /** Loaded when it is used, since those who only write a suite do not need the runner. */
 export const repeatSuite: typeof import("./run/repeat.js").repeatSuite = async (...given) =>

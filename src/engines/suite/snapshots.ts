@@ -11,7 +11,7 @@ import { messageOf } from "../../base/report/problem.js";
 import type { AssertionResult } from "../../base/report/report.js";
 import { stored } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import { fillMasks, maskedPlaces } from "../../base/secrets/stored-masks.js";
+import { fillMasks, maskedPaths } from "../../base/secrets/stored-masks.js";
 import { plural } from "../../base/text/escape.js";
 import { maskedDiff } from "./masked-diff.js";
 import { couldBeSnapshot, nameInSuite, SnapshotOwners } from "./snapshot-files.js";
@@ -159,7 +159,7 @@ function realDifferences(expected: Json, actual: Json, redactor: Redactor): Diff
 }
 
 function notCompared(snapshot: Json): string | undefined {
-  const places = maskedPlaces(snapshot).map((steps) => formatSteps(steps));
+  const places = maskedPaths(snapshot).map((steps) => formatSteps(steps));
   if (places.length === 0) return undefined;
   const more = places.length > MOST_PLACES_NAMED ? ` and ${places.length - MOST_PLACES_NAMED} more` : "";
   return `Masked in the snapshot, and so not compared: ${places.slice(0, MOST_PLACES_NAMED).join(", ")}${more}.`;

@@ -31,7 +31,7 @@ export const HTTP: Probes = {
   async "http/origin-validated"(server) {
     const answer = await foreignOrigin(server);
     if (answer.isRefusal) return;
-    const { target } = server.survey;
+    const { target } = server.finder;
     if (!isHttpTarget(target) || !isLoopbackName(new URL(target.url).hostname)) {
       skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
     }
@@ -78,7 +78,7 @@ export const HTTP: Probes = {
 
 /** A request to the endpoint, with the user's headers and outside the session in use. */
 export function requestOutsideSession(server: ServerUnderTest, request: SideRequest): Promise<Answer> {
-  const { target } = server.survey;
+  const { target } = server.finder;
   if (server.obstacle) throw server.obstacle;
   return isHttpTarget(target) ? sideRequest(target, server.settings, request) : skip("The server has no URL.");
 }

@@ -47,7 +47,7 @@ export const NEGOTIATION: Probes = {
   /** What a server offers, it speaks. */
   async "lifecycle/version-same"(server) {
     await unknownVersion(server);
-    for (const offering of [...server.survey.initializeAnswers.values()]) {
+    for (const offering of [...server.finder.initializeAnswers.values()]) {
       const offer = versionIn(offering);
       if (!isRevision(offer) || offer === STATELESS) continue;
       const answer = await server.initializeAnswer(offer);

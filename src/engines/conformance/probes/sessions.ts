@@ -98,7 +98,7 @@ async function sessionIdOf(server: ServerUnderTest): Promise<string> {
 }
 
 async function inNewSession<T>(server: ServerUnderTest, work: (id: string) => Promise<T>): Promise<T> {
-  const client = await dial(server.survey.target, server.settings, server.revision);
+  const client = await dial(server.finder.target, server.settings, server.revision);
   try {
     const { answer } = await sendInitialize(client, server.revision, server.settings);
     const id = answer.result && client.peer.sessionId;

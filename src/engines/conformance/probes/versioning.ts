@@ -15,8 +15,8 @@ import {
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
+import { isHandshakeRefused } from "../revision-finder.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
-import { isHandshakeRefused } from "../survey.js";
 import { requireServed, tolerating } from "../traffic/browse.js";
 import { trials } from "../traffic/calls.js";
 
@@ -133,7 +133,7 @@ export const ERROR_STATUS: Probes = {
 /** On a connection that has seen no discovery: an ordinary request, and before it perhaps one that lacks capabilities. */
 async function asFirstRequests(server: ServerUnderTest, alsoIncomplete: boolean): Promise<[Answer, Answer?]> {
   await server.hangUp();
-  const client = await dial(server.survey.target, server.settings, STATELESS);
+  const client = await dial(server.finder.target, server.settings, STATELESS);
   const [method, timeoutMs] = [server.ordinaryMethod, server.settings.startupTimeoutMs];
   try {
     const incomplete = alsoIncomplete

@@ -12,7 +12,7 @@ import { plural } from "../../../base/text/escape.js";
 import { selectRules } from "../../../services/config/select-rules.js";
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../../wire/protocol/rules/index.js";
 import { TraceWatcher } from "../../../wire/protocol/watch-trace.js";
-import { MaskedPlaces } from "../../../wire/trace/masked-places.js";
+import { MaskedPaths } from "../../../wire/trace/masked-paths.js";
 import { TraceReader } from "../../../wire/trace/read-trace.js";
 import { settingsOf } from "../link/settings.js";
 import { type ConformanceOptions, openBaseline } from "../options.js";
@@ -34,7 +34,7 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
   const reader = new TraceReader(file, { limits, signal });
   const watcher = new TraceWatcher(redactor, limits, { file, onEnded: (ended) => overview.ended(ended) });
   const overview: Overview = new Overview(file, watcher.log);
-  const masks = new MaskedPlaces(limits.nesting);
+  const masks = new MaskedPaths(limits.nesting);
   for await (const events of reader) {
     for (const event of events) {
       const conversation = watcher.see(event);

@@ -89,7 +89,7 @@ export async function requestWithoutCredentials(
 }
 
 /** Any header of the user's may be a credential, and so may the user part of the URL. */
-export function bareTarget({ survey: { target } }: ServerUnderTest): HttpTarget {
+export function bareTarget({ finder: { target } }: ServerUnderTest): HttpTarget {
   const reached = isHttpTarget(target) ? target : skip("The server has no URL.");
   const url = new URL(reached.url);
   url.username = url.password = "";

@@ -1,7 +1,7 @@
 import { objectAt } from "../../../base/json/value.js";
 import { showChoices, showValue } from "../../../base/schema/model/violation.js";
 import { type Hit, hitIf, type ToolCheck } from "../rule.js";
-import { type Server, twinFinder } from "../subjects.js";
+import { duplicateFinder, type Server } from "../subjects.js";
 
 export interface NameForm {
   /** Global, and matches each character that is not allowed. */
@@ -49,7 +49,7 @@ export function prefixedLength(prefixed: Renaming, longest: number): ToolCheck {
 
 /** Two tools that differ in name, but not once a host has renamed them. */
 export function nameClash(rename: Renaming): ToolCheck {
-  const twinOf = twinFinder(({ name }, server) => rename(name, server));
+  const twinOf = duplicateFinder(({ name }, server) => rename(name, server));
   return (tool, server) => {
     const twin = twinOf(tool, server);
     return twin && twin.name !== tool.name

@@ -90,7 +90,7 @@ const emptyIf = (keywords: string[], schema: JsonObject): JsonObject =>
   keywordsIn(schema, keywords).length > 0 ? {} : schema;
 
 /** What is given up, in this order, until the schema fits. */
-const SACRIFICES: [string, NodeRewrite][] = [
+const REDUCTIONS: [string, NodeRewrite][] = [
   ["descriptions", (schema) => without(schema, (keyword) => keyword === "description")],
   [
     "definitions",
@@ -114,7 +114,7 @@ export function bytesOf({ inputSchema }: JsonObject): number {
 export function compact(lowered: JsonObject): { definition: JsonObject; lost: string[] } {
   let [definition, bytes] = [lowered, bytesOf(lowered)];
   const lost: string[] = [];
-  for (const [what, rewrite] of SACRIFICES) {
+  for (const [what, rewrite] of REDUCTIONS) {
     if (bytes <= MOST_BYTES) break;
     definition = rewriteInput(definition, FOLLOWED, rewrite);
     if (bytesOf(definition) < bytes) lost.push(what);

@@ -3,7 +3,7 @@ import { RULES, type RuleId, wireRule } from "../../../wire/protocol/rules/index
 import { toolName } from "../checks/names.js";
 import { inputNotObject, metaSchemaFaults, rootNotObject } from "../checks/schemas.js";
 import { hitIf, type LintRule, type ToolCheck } from "../rule.js";
-import { twinFinder } from "../subjects.js";
+import { duplicateFinder } from "../subjects.js";
 
 /** A rule of the specification has the id, level and fix that `conformance` gives it. */
 function clause(id: RuleId, statement: string, checkTool: ToolCheck): LintRule {
@@ -13,7 +13,7 @@ function clause(id: RuleId, statement: string, checkTool: ToolCheck): LintRule {
   return { id, kind: "invalid", level, help, source, statement, checkTool };
 }
 
-const namesake = twinFinder(({ definition }) => String(definition.name));
+const namesake = duplicateFinder(({ definition }) => String(definition.name));
 
 export const SPECIFICATION_RULES: LintRule[] = [
   clause("tools/input-schema-object", 'An input schema must have "type": "object" at its root.', inputNotObject),

@@ -8,7 +8,7 @@ import { invisibleText } from "../checks/invisible.js";
 import { eachNode } from "../checks/schemas.js";
 import { hitIf, type LintRule } from "../rule.js";
 import { isParameter, type SchemaNode } from "../schema-tree.js";
-import { twinFinder } from "../subjects.js";
+import { duplicateFinder } from "../subjects.js";
 
 // Only a label counts. In "Optional fields to return" or "required if…" the word is about something else.
 const SAYS_OPTIONAL = /^optional[.:]|[([]optional[)\]]|\. optional\.?$/i;
@@ -47,7 +47,7 @@ function phrase(text: string): string {
   return ` ${wordsOf(text).join(" ")} `;
 }
 
-const sameDescription = twinFinder(({ description }) => description.trim());
+const sameDescription = duplicateFinder(({ description }) => description.trim());
 
 export const WORDING_RULES: LintRule[] = [
   {

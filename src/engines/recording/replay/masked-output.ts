@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { isObject, type Json, listAt, mapChildren, textAt, valueAt } from "../../../base/json/value.js";
-import { maskedPlaces } from "../../../base/secrets/stored-masks.js";
+import { maskedPaths } from "../../../base/secrets/stored-masks.js";
 import type { RecordedCall } from "../calls.js";
 
 const MAY_REFUSE_A_MASK = /"(?:pattern|enum|const|format|minLength|maxLength|\$ref|number|integer)"/;
@@ -9,7 +9,7 @@ const MAY_REFUSE_A_MASK = /"(?:pattern|enum|const|format|minLength|maxLength|\$r
 export function openMaskedFields(calls: RecordedCall[]): void {
   const fields = new Map<string | undefined, Set<unknown>>();
   for (const { params, outcome } of calls) {
-    for (const steps of maskedPlaces(valueAt(outcome, "result", "structuredContent"))) {
+    for (const steps of maskedPaths(valueAt(outcome, "result", "structuredContent"))) {
       const [tool, field] = [textAt(params, "name"), steps.findLast((step) => typeof step === "string")];
       fields.set(tool, (fields.get(tool) ?? new Set()).add(field));
     }

@@ -11,11 +11,11 @@ import { History } from "./history.js";
 import type { RunOptions } from "./options.js";
 import { planJobs } from "./plan.js";
 import { withCase } from "./prepare.js";
-import { type JobResult, JobRunner, type Stage } from "./run-job.js";
+import { type JobResult, JobRunner, type ReadyConnection } from "./run-job.js";
 import { checkFilters } from "./select.js";
 
 /** One attempt at one test, by its place in `Repetition.tests`. */
-export interface Turn {
+export interface Iteration {
   index: number;
   outcome: Outcome;
 }
@@ -26,7 +26,7 @@ export interface Repetition {
   /** `whyNotRun` is for a test that has had no attempt. */
   tests: { name: string; location: Location; whyNotRun(): string | undefined }[];
   /** Gives a function that takes the tests in the file's order, round after round, with stored results of its own. */
-  newTaker(): () => Promise<Turn>;
+  newIterator(): () => Promise<Iteration>;
 }
 
 const ALONE = "It needs the connection to itself, so it runs only with --concurrency 1.";
@@ -48,19 +48,19 @@ export async function repeatSuite(
   const run = { options, snapshots: new SnapshotStore({ ...options, isReadOnly: true }) };
   const tests = suite.tests.filter((test) => job.selected.has(test));
   let reasons: (string | undefined)[] = [];
-  const result = await new JobRunner(job, run, async (stage) => {
-    reasons = skipReasons(tests, stage, concurrency);
+  const result = await new JobRunner(job, run, async (ready) => {
+    reasons = skipReasons(tests, ready, concurrency);
     if (reasons.every(Boolean)) return;
-    const hasRun = (test: Test): boolean => stage.history.statusOf(test) !== undefined;
+    const hasRun = (test: Test): boolean => ready.history.statusOf(test) !== undefined;
     await work({
-      connection: stage.connection,
+      connection: ready.connection,
       tests: tests.map((test, index) => ({
         name: test.id,
         location: test.at.location,
         whyNotRun: () =>
-          reasons[index] ?? (test.needs.every(hasRun) ? stage.history.unmetNeed(test, false) : undefined),
+          reasons[index] ?? (test.needs.every(hasRun) ? ready.history.unmetNeed(test, false) : undefined),
       })),
-      newTaker: () => takerOf(tests, reasons, stage),
+      newIterator: () => takerOf(tests, reasons, ready),
     });
   }).start();
   if (reasons.length > 0 && reasons.every(Boolean))
@@ -68,12 +68,12 @@ export async function repeatSuite(
   return { ...result, findings: [...(suite.warnings ?? []), ...result.findings] };
 }
 
-function skipReasons(tests: Test[], stage: Stage, concurrency: number): (string | undefined)[] {
-  const ideal = new History(stage.history);
+function skipReasons(tests: Test[], ready: ReadyConnection, concurrency: number): (string | undefined)[] {
+  const ideal = new History(ready.history);
   return tests.map((test) => {
     const reason =
-      stage.reasonToSkip(test) ??
-      refusedTool(test, stage) ??
+      ready.reasonToSkip(test) ??
+      refusedTool(test, ready) ??
       (test.isSerial && concurrency > 1 ? ALONE : ideal.unmetNeed(test, false));
     ideal.record(test, reason ? "skipped" : "passed");
     return reason;
@@ -81,16 +81,16 @@ function skipReasons(tests: Test[], stage: Stage, concurrency: number): (string 
 }
 
 /** A name that is known only later is checked at its turn. */
-function refusedTool(test: Test, stage: Stage): string | undefined {
+function refusedTool(test: Test, ready: ReadyConnection): string | undefined {
   if (test.act.references.some(({ name }) => test.inputs.has(name))) return undefined;
-  const { allowsTool, scope } = stage.context(test, stage.history);
+  const { allowsTool, scope } = ready.context(test, ready.history);
   const { method, params } = test.act.fill(withCase(test, scope));
   const tool = textAt(params, "name") ?? "";
   return method === "tools/call" && allowsTool?.(tool) === false ? notAllowed(tool) : undefined;
 }
 
-function takerOf(tests: Test[], reasons: (string | undefined)[], stage: Stage): () => Promise<Turn> {
-  const history = new History(stage.history);
+function takerOf(tests: Test[], reasons: (string | undefined)[], ready: ReadyConnection): () => Promise<Iteration> {
+  const history = new History(ready.history);
   let next = 0;
   // The first test that is not skipped needs none of the others, so every round makes an attempt.
   return async () => {
@@ -99,13 +99,13 @@ function takerOf(tests: Test[], reasons: (string | undefined)[], stage: Stage): 
       const test = tests[index] as Test;
       if (reasons[index] || history.unmetNeed(test, false)) {
         history.record(test, "skipped");
-        if (!stage.history.statusOf(test)) stage.history.record(test, "skipped");
+        if (!ready.history.statusOf(test)) ready.history.record(test, "skipped");
         continue;
       }
-      const outcome = await attempt(test, stage.context(test, history));
+      const outcome = await attempt(test, ready.context(test, history));
       history.record(test, outcome.status, outcome);
       // Teardown sees the latest result of each test, whoever got it.
-      stage.history.record(test, outcome.status, outcome);
+      ready.history.record(test, outcome.status, outcome);
       return { index, outcome };
     }
   };

@@ -42,7 +42,7 @@ export interface JobResult {
 }
 
 /** A connection on which the setup has passed. */
-export interface Stage {
+export interface ReadyConnection {
   connection: Connection;
   history: History;
   /** Why the file or the server rules a test out, whatever the other tests do. */
@@ -71,7 +71,7 @@ export class JobRunner {
   constructor(
     private readonly job: Job,
     private readonly run: Run,
-    private readonly inPlaceOfTests?: (stage: Stage) => Promise<void>,
+    private readonly inPlaceOfTests?: (ready: ReadyConnection) => Promise<void>,
   ) {
     this.#result = { suite: { name: job.name, file: job.suite.file, durationMs: 0 }, tests: [], findings: [] };
   }

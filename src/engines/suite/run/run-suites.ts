@@ -9,7 +9,7 @@ import type { Suite } from "../model.js";
 import { SnapshotStore } from "../snapshots.js";
 import type { RunOptions } from "./options.js";
 import { planJobs } from "./plan.js";
-import { runApart } from "./run-apart.js";
+import { runIsolated } from "./run-isolated.js";
 import { type JobResult, JobRunner, type Run } from "./run-job.js";
 import { inPool } from "./schedule.js";
 import { checkFilters } from "./select.js";
@@ -48,7 +48,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   await inPool(mine, workers, async (suite) => {
     for (const [index, job] of jobs.entries())
       if (job.suite === suite)
-        results[index] = await (suite.isServerPerTest ? runApart(job, run) : new JobRunner(job, run).start());
+        results[index] = await (suite.isServerPerTest ? runIsolated(job, run) : new JobRunner(job, run).start());
   });
   return buildReport({
     kind: "suite",

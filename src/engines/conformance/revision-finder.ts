@@ -21,7 +21,7 @@ import type { Settings } from "./link/settings.js";
 const IN_PASSING_MS = 500;
 
 /** A revision to check. */
-export interface Found {
+export interface FoundRevision {
   revision: Revision;
   opened: Opened;
   /** Opens another process or session in the same way. */
@@ -31,7 +31,7 @@ export interface Found {
 }
 
 /** Finds the revisions that a server speaks. It runs one process at a time, since a server may hold a lock or a port. */
-export class Survey {
+export class RevisionFinder {
   /** The answer to `initialize`, by the version that was asked for. */
   readonly initializeAnswers = new Map<string, Answer>();
   /** Ordinary requests that have timed out, by era and name. None is waited for twice. */
@@ -44,7 +44,7 @@ export class Survey {
   ) {}
 
   /** The caller closes each before it takes the next. Throws if there is none. */
-  async *revisions(isWanted: (revision: Revision, isLead: boolean) => boolean): AsyncGenerator<Found> {
+  async *revisions(isWanted: (revision: Revision, isLead: boolean) => boolean): AsyncGenerator<FoundRevision> {
     const { protocolVersion: choice = "auto" } = this.settings;
     const mayBeStateless = choice === STATELESS || (choice === "auto" && this.target.transport !== "sse");
     const stateless = mayBeStateless ? await this.#stateless() : undefined;
@@ -89,7 +89,7 @@ export class Survey {
     return discover(await dial(this.target, this.settings, STATELESS), this.settings, mayInitialize);
   }
 
-  async #stateless(): Promise<Found | undefined> {
+  async #stateless(): Promise<FoundRevision | undefined> {
     const isPinned = this.settings.protocolVersion === STATELESS;
     const first = await this.#discover(true);
     const found = { revision: STATELESS, isLead: true, reopen: () => this.#discover() } as const;
@@ -125,7 +125,7 @@ export class Survey {
   }
 
   /** No revision was agreed to. The server is checked in the one that fits its first answer best. */
-  async #despiteHandshake(asked: Revision): Promise<Found> {
+  async #despiteHandshake(asked: Revision): Promise<FoundRevision> {
     const { result, error, code } = this.initializeAnswers.get(asked) ?? {};
     const offered = result?.protocolVersion;
     if (isRevision(this.settings.protocolVersion)) {

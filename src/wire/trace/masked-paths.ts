@@ -1,6 +1,6 @@
 import { toPointer } from "../../base/json/steps.js";
 import { MASK } from "../../base/secrets/redact.js";
-import { maskedPlaces } from "../../base/secrets/stored-masks.js";
+import { maskedPaths } from "../../base/secrets/stored-masks.js";
 import { truncate } from "../../base/text/escape.js";
 import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 import { type Frame, readFrame } from "./events.js";
@@ -8,7 +8,7 @@ import { type Frame, readFrame } from "./events.js";
 const MOST_NAMED = 10;
 
 /** Where the messages of a trace hold masks. */
-export class MaskedPlaces {
+export class MaskedPaths {
   readonly #named: string[] = [];
   #count = 0;
 
@@ -17,7 +17,7 @@ export class MaskedPlaces {
   see(frame: Frame & { line?: number }): void {
     if (!frame.text.includes(MASK)) return;
     const value = readFrame(frame, this.nesting);
-    for (const steps of value instanceof Error ? [] : maskedPlaces(value)) {
+    for (const steps of value instanceof Error ? [] : maskedPaths(value)) {
       if (++this.#count <= MOST_NAMED) this.#named.push(`line ${frame.line} ${truncate(toPointer(steps), 200)}`);
     }
   }

@@ -8,7 +8,7 @@ import { schedule } from "./schedule.js";
 import { withTempDir } from "./temp-dir.js";
 
 /** Gives each test a connection of its own, by running it as a suite of one, and joins the results in order. */
-export async function runApart(job: Job, run: Run): Promise<JobResult> {
+export async function runIsolated(job: Job, run: Run): Promise<JobResult> {
   const startedAt = performance.now();
   const { tests } = job.suite;
   const { onEvent, concurrency = 1 } = run.options;

@@ -15,7 +15,7 @@ import type { Thresholds } from "./options.js";
 import type { OperationRecord, Phase } from "./phase.js";
 import type { Operation } from "./workload.js";
 
-export type Verdict = Omit<TestResult, "suite" | "durationMs">;
+export type LoadTestResult = Omit<TestResult, "suite" | "durationMs">;
 
 /** With fewer calls than this, under ten lie beyond the percentile, and chance alone moves it far. */
 const FEWEST_CALLS: Partial<Record<Metric, number>> = { throughput: 20, p50Ms: 20, p90Ms: 100, p99Ms: 1000 };
@@ -23,15 +23,15 @@ const FEWEST_CALLS: Partial<Record<Metric, number>> = { throughput: 20, p50Ms: 2
 const MAX_ERRORS_HELP = "To allow a share of errors, add --max-errors PERCENT.";
 
 /** A test for each operation and each threshold, and one for whatever kept the run from being whole. */
-export async function verdictsOn(
+export async function testResultsOf(
   measurement: Measurement,
   load: Load,
   thresholds: Thresholds,
   isInterrupted: boolean,
-): Promise<Verdict[]> {
+): Promise<LoadTestResult[]> {
   const { measured, loss } = measurement;
   const { errorPercent = 0, regressionPercent } = thresholds;
-  const verdicts: Verdict[] = [];
+  const verdicts: LoadTestResult[] = [];
   for (const [index, operation] of measured.workload.operations.entries())
     verdicts.push(await onOperation(operation, measured.operations[index] as OperationRecord, errorPercent));
   if (measured.unsent > 0) verdicts.push(onUnsent(measured, errorPercent));
@@ -50,7 +50,7 @@ async function onOperation(
   { name, location, whyNotRun }: Operation,
   { tally, failures, stderr }: OperationRecord,
   errorPercent: number,
-): Promise<Verdict> {
+): Promise<LoadTestResult> {
   const [calls, { errors }] = [tally.times.count, tally];
   if (calls === 0) return { ...skipped(name, whyNotRun?.() ?? "The run ended before its turn came."), location };
   const passed = 100 * errors <= errorPercent * calls;
@@ -68,13 +68,13 @@ async function onOperation(
   return { testId: name, status: "failed", description, location, assertionResults, evidence };
 }
 
-function onUnsent({ unsent, calls }: Phase, errorPercent: number): Verdict {
+function onUnsent({ unsent, calls }: Phase, errorPercent: number): LoadTestResult {
   const message = `${someOf(unsent, calls)} were due, and had not been sent when the time was over.`;
   if (100 * unsent <= errorPercent * calls) return { ...bare("(rate)"), description: message };
   return failed("(rate)", message, "The rate is more than could be kept up. Lower --rate, or raise --concurrency.");
 }
 
-function onThreshold(metric: Metric, load: Load, limit: number | undefined): Verdict[] {
+function onThreshold(metric: Metric, load: Load, limit: number | undefined): LoadTestResult[] {
   if (limit === undefined) return [];
   const isLeast = metric === "throughput";
   const [name, shownLimit] = [METRICS[metric], formatMetric(metric, limit)];
@@ -87,11 +87,11 @@ function onThreshold(metric: Metric, load: Load, limit: number | undefined): Ver
   return [failed(name, `${name} is ${figure}, and must be ${wanted}.`)];
 }
 
-function onRegressions(load: Load, percent: number): Verdict[] {
+function onRegressions(load: Load, percent: number): LoadTestResult[] {
   const { earlier } = load;
   if (!earlier) return [];
   const judged = METRIC_KEYS.filter((metric) => metric in FEWEST_CALLS);
-  const verdicts = judged.map((metric): Verdict => {
+  const verdicts = judged.map((metric): LoadTestResult => {
     const [testId, before, now] = [`${METRICS[metric]} regression`, earlier[metric], load[metric]];
     const fewest = FEWEST_CALLS[metric] ?? 0;
     if (Math.min(earlier.calls, load.calls) < fewest)
@@ -113,15 +113,15 @@ export function someOf(count: number, calls: number): string {
   return `${formatCount(count)} of ${formatCount(calls)} calls (${formatShare(count, calls)})`;
 }
 
-function bare(testId: string): Verdict {
+function bare(testId: string): LoadTestResult {
   return { testId, status: "passed", assertionResults: [] };
 }
 
-function skipped(testId: string, skipReason: string): Verdict {
+function skipped(testId: string, skipReason: string): LoadTestResult {
   return { ...bare(testId), status: "skipped", skipReason };
 }
 
-function failed(testId: string, message: string, help?: string): Verdict {
+function failed(testId: string, message: string, help?: string): LoadTestResult {
   const assertionResults = [{ assertion: { kind: "threshold" }, passed: false, message, help }];
   return { testId, status: "failed", assertionResults };
 }

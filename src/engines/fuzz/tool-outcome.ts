@@ -6,7 +6,7 @@ import { isHang } from "./faults.js";
 import { type FuzzRuleId, fuzzRule } from "./rules.js";
 import type { Tally } from "./tool-run.js";
 
-export type Verdict = Omit<TestResult, "testId" | "suite" | "durationMs">;
+export type ToolOutcome = Omit<TestResult, "testId" | "suite" | "durationMs">;
 
 /** A tool that never answers may need longer than we wait, so its silence is no proof of a hang. */
 export function withoutDoubtfulHang(tool: string, tally: Tally): Tally {
@@ -40,7 +40,7 @@ export function remarksOn(tool: string, tally: Tally): Finding[] {
 }
 
 /** A finding of level error fails its test. */
-export function verdictOn(findings: Finding[], problem?: ProblemData): Verdict {
+export function outcomeOf(findings: Finding[], problem?: ProblemData): ToolOutcome {
   const assertionResults = findings
     .filter(({ level }) => level === "error")
     .map(({ rule, message }) => ({ assertion: { kind: rule }, passed: false, message }));

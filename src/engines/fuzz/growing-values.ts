@@ -5,7 +5,7 @@ const RISE = 4;
 const PLAIN_LONG_TEXT = /^[^./]{64,}$/;
 
 /** The value with one number or length at a time set to 1, 4, 16 and so on, up to its own. */
-export function* ladder(value: Json): Iterable<Json> {
+export function* growingValues(value: Json): Iterable<Json> {
   if (isNumber(value)) {
     for (const size of rungsBelow(Math.abs(Number(value)))) yield size * Math.sign(Number(value));
   } else if (typeof value === "string") {
@@ -13,9 +13,11 @@ export function* ladder(value: Json): Iterable<Json> {
     for (const size of rungsBelow(characters.length)) yield characters.slice(0, size).join("");
   } else if (Array.isArray(value)) {
     for (const size of rungsBelow(value.length)) yield value.slice(0, size);
-    for (const [index, item] of value.entries()) for (const lower of ladder(item)) yield value.with(index, lower);
+    for (const [index, item] of value.entries())
+      for (const lower of growingValues(item)) yield value.with(index, lower);
   } else if (isObject(value)) {
-    for (const [key, child] of entriesOf(value)) for (const lower of ladder(child)) yield { ...value, [key]: lower };
+    for (const [key, child] of entriesOf(value))
+      for (const lower of growingValues(child)) yield { ...value, [key]: lower };
   }
 }
 

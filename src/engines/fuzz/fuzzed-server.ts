@@ -33,7 +33,7 @@ const MOST_FINDINGS_PER_CALL = 100;
 const PATIENCE_IN_STARTS = 3;
 
 /** The server under test. It is started again whenever it has died, or may still be busy with a call. */
-export class Subject {
+export class FuzzedServer {
   /** The latest calls since the server started. */
   history: Case[] = [];
   tools: JsonObject[] = [];
@@ -55,7 +55,7 @@ export class Subject {
   }
 
   /** The silence that counts as a hang. */
-  get patienceMs(): number {
+  get hangTimeoutMs(): number {
     const { maxTimeMs = 10 * this.timeoutMs } = this.options;
     return Math.max(maxTimeMs, this.timeoutMs, Math.round(PATIENCE_IN_STARTS * this.#startMs));
   }
@@ -101,7 +101,7 @@ export class Subject {
   }
 
   /** Waits for what the last call may have set off. Undefined if there is no such call, or no server to ask. */
-  async linger(timeoutMs: number): Promise<Observation | undefined> {
+  async awaitLateFaults(timeoutMs: number): Promise<Observation | undefined> {
     const call = this.history.at(-1);
     const connection = this.#connection;
     if (!call || !connection || this.#isStuck) return undefined;
