@@ -15,7 +15,7 @@ const SHOW = {
   error: window.showErrorMessage,
 };
 
-/** A notification makes a link of `[text](command:…)`, which a server's text must not be able to spell. */
+/** Notifications turn `[text](command:…)` into a link, so a server's text must not be able to inject one. */
 function inert(message: string): string {
   return printableLine(message, 600).replaceAll("](", "] (");
 }

@@ -4,7 +4,7 @@ export interface Settings {
   cliPath: string;
   specGlob: string;
   env: Record<string, string>;
-  /** Empty unless the user set a timeout, or our default would outrank workbench.config.yaml. */
+  /** Empty unless the user set a timeout, so that our default does not override workbench.config.yaml. */
   timeoutFlags: string[];
 }
 

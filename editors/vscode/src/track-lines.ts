@@ -7,8 +7,8 @@ export interface TrackedLine {
 }
 
 /**
- * Moves places with the lines that they point to while a file is edited, and puts them back if the edits are dropped.
- * So other failures stay on their lines while one is being mended, and the test at the cursor is the one that is there.
+ * Keeps line numbers up to date while a file is edited, and restores them if the edits are discarded. Failures then
+ * stay on their lines, and "the test at the cursor" stays correct.
  */
 export function trackLines(placesIn: (uri: Uri) => TrackedLine[], onMoved: (uri: Uri) => void): Disposable {
   const saved = new WeakMap<TextDocument, { text: string; lines: Map<TrackedLine, number> }>();

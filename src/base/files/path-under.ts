@@ -8,7 +8,7 @@ export function pathUnder(root: string, file: string): string | undefined {
   return steps[0] === ".." || isAbsolute(path) ? undefined : steps.join("/");
 }
 
-/** `pathUnder` for when either may lead through a link, as /tmp and /var do on macOS. It is no guard. */
+/** `pathUnder` for paths that may go through a symlink, like /tmp on macOS. Not a security check. */
 export function anyPathUnder(root: string, file: string): string | undefined {
   return (
     pathUnder(root, file) ??

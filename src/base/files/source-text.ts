@@ -36,7 +36,7 @@ export class SourceText {
     };
   }
 
-  /** A line is masked by itself, so one whose secret only an earlier line or `redact` gives away is not quoted. */
+  /** Lines are masked one by one, so do not quote one whose secret is known only from an earlier line or `redact`. */
   #isBareSecret(lineText: string, index: number): boolean {
     if (/\bredact["']? *:/.test(lineText)) return true;
     if (KEY.test(lineText)) return false;

@@ -40,7 +40,7 @@ export function stringifyJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, mark, indent).replace(MARKED, "$1");
 }
 
-/** Whether writing the value and parsing the text would give its equal, so that the parsing can be spared. */
+/** Whether the value survives a round trip through JSON unchanged, so that parsing it again can be skipped. */
 export function isPlainJson(value: unknown, levels: number): boolean {
   if (typeof value !== "object")
     return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);

@@ -14,7 +14,7 @@ export class ExactNumber {
   }
 }
 
-/** A number in a spelling that JSON lacks, such as `01234` or `+44`, which it keeps inside text. */
+/** A number written in a way that JSON does not allow, such as `01234` or `+44`. Inside text it keeps that spelling. */
 export class SpelledNumber extends ExactNumber {
   constructor(
     text: string,

@@ -3,8 +3,8 @@ import { jsonEqual } from "./equal.js";
 import { entriesOf, isObject, type Json, type Steps, valueAt } from "./value.js";
 
 /**
- * Where `actual` falls short of `template`. An object may have more keys. An array may have more elements, in any
- * order, unless `ordered` asks for the same length and positions.
+ * Where `actual` does not match `template`. An object may have extra keys. An array may have extra elements, in any
+ * order, unless `ordered` requires the same length and positions.
  */
 export function subsetMismatches(
   template: Json,
@@ -32,7 +32,7 @@ export function isSubset(template: Json, actual: Json | undefined): boolean {
   return subsetMismatches(template, actual).length === 0;
 }
 
-/** Gives each wanted element one of its own. A greedy choice would fail `[{}, {a: 1}]` against `[{a: 1}, {b: 2}]`. */
+/** Matches each expected element to a distinct one. A greedy choice would fail `[{}, {a: 1}]` on `[{a: 1}, {b: 2}]`. */
 function unmatched(wanted: Json[], actual: Json[]): Json[] {
   const fits = wanted.map((part) => actual.flatMap((element, index) => (isSubset(part, element) ? [index] : [])));
   const takenBy = new Map<number, number>();

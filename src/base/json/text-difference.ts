@@ -10,7 +10,7 @@ export function firstDifference(a: string, b: string): number {
   return offset;
 }
 
-/** Two texts as JSON. Long ones are cut to the same window around their first difference, or it might never show. */
+/** Two strings as JSON. Long ones are cut to the same window around their first difference, so that it is visible. */
 export function aroundDifference(a: string, b: string): [string, string] {
   if (Math.max(a.length, b.length) <= LONGEST_WHOLE) return [JSON.stringify(a), JSON.stringify(b)];
   let start = Math.max(0, firstDifference(a, b) - CONTEXT);

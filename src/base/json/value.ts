@@ -55,7 +55,7 @@ export function setOwn<T>(target: Record<string, T>, key: string, value: T): voi
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** `{ ...object, [key]: value }`, which V8 makes many times slower by giving each such copy a layout of its own. */
+/** Like `{ ...object, [key]: value }`, which is many times slower because V8 gives each copy a new hidden class. */
 export function withKey(object: JsonObject | undefined, key: string, value: Json): JsonObject {
   const copy: JsonObject = {};
   for (const each in object) setOwn(copy, each, object[each]);
@@ -108,7 +108,7 @@ export function mapChildren(value: Json, replace: (child: Json, step: string | n
   return copy ?? value;
 }
 
-/** The same value with ordinary numbers, for libraries that know no others. */
+/** The same value with plain numbers, for libraries that do not understand ExactNumber. */
 export function approximate(value: Json): Json {
   return value instanceof ExactNumber ? Number(value.text) : mapChildren(value, approximate);
 }

@@ -54,7 +54,7 @@ export function mergeCoverage(all: readonly Coverage[]): Coverage[] {
 }
 
 function byServer(all: readonly Coverage[]): Coverage[][] {
-  // Those with an entry file come first, so that one without cannot join two programs into one.
+  // Those with an entry file come first, so that one without it cannot merge two different programs.
   const keyOf = (part: Coverage): string =>
     [nameOf(part), part.identity?.entry ?? "\uffff", toolsOf(part), part.identity?.launch].join("\0");
   const servers: Coverage[][] = [];
@@ -66,7 +66,7 @@ function byServer(all: readonly Coverage[]): Coverage[][] {
   return servers;
 }
 
-/** One server may be reached in several ways, and may change its tools as it runs, so either likeness will do. */
+/** A server may be reached in several ways, and may change its tools as it runs, so either match is enough. */
 function isSameServer(a: Coverage, b: Coverage): boolean {
   const [one, other] = [a.identity, b.identity];
   if (nameOf(a) !== nameOf(b) || (one?.entry && other?.entry && one.entry !== other.entry)) return false;

@@ -5,7 +5,7 @@ export interface HostVerdict {
   verdict: "fine" | "changed" | "refused";
   /** The refusal rests only on users' reports or old sources. */
   unconfirmed?: true;
-  /** The rules behind a verdict other than `fine`. */
+  /** The rules that explain an outcome other than `fine`. */
   rules?: string[];
   /** The name, description and input schema that the model gets, if the tool is changed. */
   receives?: JsonObject;
@@ -20,13 +20,13 @@ export interface MatrixRow {
   verdicts: Record<string, HostVerdict>;
 }
 
-/** What a rule rests on. */
+/** The evidence for a rule. */
 export interface Source {
   url: string;
   basis: "specification" | "documentation" | "code" | "report";
   /** The time that the source describes, or failing that when it was read. */
   date: string;
-  /** It may no longer hold. */
+  /** It may be out of date. */
   isOld?: true;
 }
 
@@ -41,7 +41,7 @@ export interface RuleFacts {
 /** The part of a Report that only `lint` has. */
 export interface HostMatrix {
   hosts: { id: string; title: string }[];
-  /** The name under which hosts were taken to know the server. They put it before each tool's name. */
+  /** The server name assumed in hosts' configurations. They prefix each tool's name with it. */
   serverName: string;
   /** One for each of the Report's tests, in the same order. */
   rows: MatrixRow[];

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../json/value.js";
 
-/** What a number of calls came to. The times cover every call, failed ones too. */
+/** Statistics for a set of calls. The times include failed calls. */
 export interface LoadFigures {
   calls: number;
   errors: number;
@@ -20,7 +20,7 @@ export interface LoadSetting {
   workload: string;
   /** Calls under way at once. With a `rate`, the most that may be. */
   concurrency: number;
-  /** Calls that are due each second, whether or not earlier ones have been answered. */
+  /** Calls scheduled per second, whether or not earlier ones have been answered. */
   rate?: number;
 }
 
@@ -30,7 +30,7 @@ export interface LatencyBin {
   calls: number;
 }
 
-/** The calls that ended in one stretch of the run. */
+/** The calls that ended in one interval of the run. */
 export interface LoadInterval extends LoadFigures {
   fromMs: number;
   toMs: number;
@@ -40,9 +40,9 @@ export interface EarlierLoad extends Pick<LoadFigures, "calls">, Record<Metric, 
   file: string;
 }
 
-/** The measurements of `bench`. Nothing in them counts the warm-up, but `warmUp`. */
+/** The measurements of `bench`. Only `warmUp` includes the warm-up. */
 export interface Load extends LoadSetting, LoadFigures {
-  /** Of a tool. */
+  /** The tool's arguments. */
   arguments?: JsonObject;
   /** From starting or dialling the server to the end of the handshake. */
   startupMs: number;
@@ -55,17 +55,17 @@ export interface Load extends LoadSetting, LoadFigures {
   /** Bins of equal width on a logarithmic scale. */
   histogram: LatencyBin[];
   timeline: LoadInterval[];
-  /** The share of the time in which we were at work, and at a rate the p99 of how late we were in sending. */
+  /** The fraction of the time that the load generator was busy and, at a fixed rate, the p99 of its send delay. */
   generator: { busy: number; lateMs?: number };
   earlier?: EarlierLoad;
 }
 
-/** How far a run has come. The figures are those of the last moment, and the counts those of the phase. */
+/** Progress of a run. The figures are for the last moment, and the counts for the whole phase. */
 export interface LoadProgress extends Pick<LoadFigures, "calls" | "errors" | "throughput" | "p99Ms"> {
   isWarmUp: boolean;
 }
 
-/** The figures that can be held to a threshold and compared, with their names. */
+/** The figures that can have a threshold and be compared, with their names. */
 export const METRICS = {
   throughput: "throughput",
   p50Ms: "p50",
@@ -89,7 +89,7 @@ export function formatCount(count: number): string {
 }
 
 export function formatShare(part: number, whole: number): string {
-  // A share that is not the whole must not be rounded up to it.
+  // Never round a partial share up to 100%.
   return `${significant(part < whole ? Math.min(99.9, (100 * part) / whole) : 100)}%`;
 }
 

@@ -5,7 +5,7 @@ export interface Outline {
   file: string;
   server?: { line: number };
   tests: OutlinedTest[];
-  /** No fault of the file, such as a variable that is not set here. */
+  /** Problems that are not errors in the file, such as a variable that is not set here. */
   warnings: Pick<ProblemData, "message" | "help" | "location">[];
 }
 

@@ -12,7 +12,7 @@ export interface Location {
   lineText?: string;
 }
 
-/** Something observed that backs a verdict: the end of stderr, an HTTP body, a frame. */
+/** An observation that supports a result: the end of stderr, an HTTP body, a frame. */
 export interface Evidence {
   label: string;
   text: string;
@@ -88,7 +88,7 @@ export function problemOf(error: unknown): ProblemData {
   return { code: "internal", message: messageOf(error), help };
 }
 
-/** A problem and those that were found with it, each by itself. */
+/** A problem and its `others`, as a flat list. */
 export function problemsOf(problem: ProblemData | undefined): ProblemData[] {
   if (!problem) return [];
   const { others = [], ...first } = problem;

@@ -9,7 +9,7 @@ const ANNOTATIONS = new Set(
 );
 const TYPES = ["null", "boolean", "number", "string", "array", "object"];
 
-/** Whether no keyword of a valid schema can refuse a value. In doubt, the answer is no. */
+/** Whether a valid schema accepts every value. In doubt, the answer is no. */
 export function acceptsAnything(root: Json): boolean {
   const document = documentOf(root);
   const known = new Map<Json, boolean>();
@@ -17,7 +17,7 @@ export function acceptsAnything(root: Json): boolean {
   function isOpen(schema: Json | undefined): boolean {
     if (!isObject(schema)) return schema !== false;
     if (!known.has(schema)) {
-      // A reference that leads back here adds no demand of its own.
+      // A recursive reference adds no constraint of its own.
       known.set(schema, true);
       const isOnlyRef = schema.$ref !== undefined && refHidesSiblings(document.dialect);
       const isIdle = ([keyword, value]: [string, Json]): boolean =>

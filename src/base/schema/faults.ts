@@ -32,7 +32,7 @@ const EXTENSION = /^(?:x-|example$|enum[A-Z]|markdown[A-Z]|defaultSnippets$|prop
 
 const faultsByDocument = new WeakMap<SchemaDocument, Violation[]>();
 
-/** Why a schema cannot be trusted to judge. The steps lead into the schema. */
+/** Why a schema is not usable for validation. The steps point into the schema. */
 export function findFaults(schema: Json): Violation[] {
   if (typeof schema === "boolean") return [];
   if (!isObject(schema)) return [{ steps: [], message: expectedGot("a schema", schema) }];
@@ -82,7 +82,7 @@ function faultsOf(schema: JsonObject, document: SchemaDocument): Violation[] {
   return faults;
 }
 
-/** What the meta-schema of a dialect has against one keyword, without looking into its subschemas. */
+/** Validates one keyword against its dialect's meta-schema, without descending into subschemas. */
 export function keywordFaults(keyword: string, value: Json, dialect: Dialect): Violation[] {
   const shape = shapeOf(keyword, dialect);
   if (!shape) return [];

@@ -7,7 +7,7 @@ import { MASK, type Redactor } from "./redact.js";
 import { kindOfName } from "./secret-names.js";
 import { looksIssued, withoutScheme } from "./secret-values.js";
 
-/** The keys under which reports, events and problems nest. Under any other is data of a server's or a user's. */
+/** Keys whose values are our own structures. Any other key holds a server's or a user's data. */
 const OWN_PARTS = new Set(
   `report tests test rows suites suite findings problem others error evidence frames assertionResults assertion
   earlierAttempts hostMatrix hosts rules verdicts source comparison coverage items load location shard plan parts`.split(
@@ -16,27 +16,27 @@ const OWN_PARTS = new Set(
 );
 /** Parts whose keys are ids. */
 const OWN_TABLES = new Set(["rules", "verdicts"]);
-/** The keys of the words that programs act on. A user may list `error` as a secret, and a report must still read. */
+/** Keys whose values programs act on. They stay unmasked even if a user lists a word such as `error` as a secret. */
 const OWN_WORDS = new Set(
   "status level rule rules code type kind label from section transport verdict hosts id basis failOn".split(" "),
 );
-/** The keys under which a report names a suite file. Reporters and editors find their way by these. */
+/** Keys that name a suite file. Reporters and editors use them to find the file. */
 const SUITE_NAMES = new Set(["suite", "suites", "name", "file", "plan"]);
 const WORD = /^[a-z]+(?:[A-Z][a-z]+)*(?:[-/. ][a-z\d]+)*$/;
-/** Evidence that we made up from a schema, where a `password` is only "a" and a mask would spoil the example. */
+/** Values generated from a schema, where a `password` is only "a" and a mask would spoil the example. */
 const MADE_UP = new Set<unknown>(["witness", "reproduce"]);
 
 /**
- * What a reader may see of a report, an event, a finding or a problem. A server's data goes in under a key, as in
- * `{ result }`. Returns `value` itself if it holds no secret.
+ * Masks a report, an event, a finding or a problem for display. Pass a server's data under a key, as in `{ result }`.
+ * Returns `value` itself if it has no secret.
  */
 export function masked<T>(value: T, redactor: Redactor): T {
   return withOwnWords(value as Json, redactor.json(value as Json), "", redactor) as T;
 }
 
 /**
- * What a file may keep of a value. A contract is compared later, and has a `password` only as the name of a parameter,
- * so it loses nothing but true credentials.
+ * Masks a value for storage. A contract is compared later, and `password` there is only a parameter's name, so only
+ * real credentials are masked.
  */
 export function stored<T>(value: T, redactor: Redactor, kind: "traffic" | "contract" = "traffic"): T {
   if (kind === "traffic" || !redactor.masks) return redactor.json(value as Json) as T;
@@ -55,14 +55,14 @@ function withoutCredentials(value: Json, redactor: Redactor): Json {
   return mapChildren(value, (child) => withoutCredentials(child, redactor));
 }
 
-/** `shown`, which is `raw` masked throughout, with what is ours put back. */
+/** Restores our own fields from `raw` into `shown`, its fully masked copy. */
 function withOwnWords(raw: Json, shown: Json, key: string, redactor: Redactor): Json {
   if (raw === shown) return raw;
   if (typeof raw === "string") {
     const isOwn = (OWN_WORDS.has(key) && WORD.test(raw)) || (SUITE_NAMES.has(key) && redactor.findScope(raw));
     return isOwn ? raw : shown;
   }
-  // A suite's test has the id that the user wrote, and is masked by what its own suite knows.
+  // A test's id was written by the user, so it is masked only with its own suite's secrets.
   const scope = isObject(raw) && raw.testId !== undefined && redactor.findScope(String(raw.suite));
   const isWritten = scope || valueAt(raw, "line") !== undefined;
   return mapChildren(scope ? scope.json(raw) : shown, (child, step) => {

@@ -5,13 +5,13 @@ import { isSecret } from "./secret-values.js";
 
 export interface FieldVisitor {
   kindOf(name: string): NameKind;
-  /** Gives what is to stand in place of a string or a number. `name` is the nearest key above it. */
+  /** Returns the replacement for a string or a number. `name` is the nearest key above it. */
   leaf(value: Json, name: string, isSecret: boolean): Json;
-  /** May give what is to stand in place of all that is under a key. */
+  /** May return a replacement for the whole value under a key. */
   whole?(name: string, value: Json): Json | undefined;
 }
 
-/** The name that a value is judged by. */
+/** The name that decides whether a value is a secret. */
 interface Label {
   name: string;
   kind: NameKind;

@@ -5,7 +5,7 @@ interface Node {
   children?: Map<number, Node>;
 }
 
-// A longer value is kept in pieces, which bounds the work at each place in a text.
+// Longer values are stored in pieces, which bounds the work at each position in a text.
 const LONGEST_PIECE = 256;
 
 const pairOf = (first: number, second: number): number => ((first & 127) << 7) | (second & 127);
@@ -76,7 +76,7 @@ function split(node: Node, length: number): void {
   node.children = new Map([[rest.label.charCodeAt(0), rest]]);
 }
 
-/** A value as it travels: plain, escaped for JSON once and twice, URL-encoded, and in Base64. */
+/** The encodings of a value: plain, JSON-escaped once and twice, URL-encoded, and Base64. */
 export function spellingsOf(value: string): string[] {
   const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
   const bytes = Buffer.from(value);

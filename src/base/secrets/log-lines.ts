@@ -5,7 +5,7 @@ const LONGEST_LINE = 1024;
 // A string by itself, or the second half of a name and a value.
 const DEPENDS_ON_EARLIER = /^\s*(?:["'][^"']+["'],?$|["']?value["']?\s*[:=])/i;
 
-/** A log is masked line by line. This learns the secrets that only an earlier line gives away, as in a private key. */
+/** Logs are masked line by line. This learns secrets that only an earlier line identifies, as in a private key. */
 export class LogLines {
   #earlier = "";
 

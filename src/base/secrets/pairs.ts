@@ -37,7 +37,7 @@ const VALUE_BEFORE = new RegExp(
   "dy",
 );
 
-/** Replaces the values that their names give away, in logs, source code, printed objects, URLs and command lines. */
+/** Replaces values that have a secret-looking name, in logs, source code, printed objects, URLs and command lines. */
 export function replacePairs(text: string, hide: Hide, kindOf: (name: string) => NameKind = kindOfName): string {
   let output = "";
   let copied = 0;

@@ -1,8 +1,8 @@
 import { wordsOf } from "../text/words.js";
 
 /**
- * How much a name says of its value. `password` is certain. `token` is ambiguous, since it may name a coin.
- * `key` is generic, since it mostly names an entry. `token_url` is harmless.
+ * How strongly a name suggests a secret. `password` is certain. `token` is ambiguous, since it may name a coin. `key`
+ * is generic, since it usually names an entry. `token_url` is harmless.
  */
 export type NameKind = "certain" | "ambiguous" | "generic" | "harmless" | "ordinary";
 
@@ -16,7 +16,7 @@ const CREDENTIAL = [
   "(?:signing|encryption|license|subscription|account|master|auth)_?keys?",
   "(?:access|refresh|auth|oauth|api|bearer|id|session|security|secret|private|bot)_?tokens?",
 ].join("|");
-// The last word says what a value is, but for these, which only say which one or in what form.
+// A name's last word says what the value is, except for these suffixes, which only give a variant or a format.
 const VARIANT = "(?:_?\\d+|_(?:value|hash|base64|b64|raw|plain|confirm|confirmation))?$";
 
 const CERTAIN = new RegExp(`(?:^|_)(?:${CREDENTIAL})${VARIANT}|password$`);
@@ -76,7 +76,7 @@ export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || kindOfName(name) === "generic" || isSecretName(name.toUpperCase());
 }
 
-/** Whether a value under a secret's name only says how something is set up, or stands where the secret would. */
+/** Whether a value under a secret-looking name is only a setting or a placeholder. */
 export function isSetting(value: string): boolean {
   return value.length <= LONGEST_NAME && (SETTING.test(value) || PLACEHOLDER.test(value));
 }

@@ -12,7 +12,7 @@ const PATH = /^(?:~|\.{1,2}|[A-Za-z]:)?[\\/]/;
 // An account on a blockchain, a time, a URL, and the name of a file.
 const PUBLIC = /^0x[\da-f]{40}$|^\d{4}-\d\d-\d\d[T ]\d\d:|^[a-z]+:\/\/|\.[a-z]{2,4}$/i;
 
-/** What a stand-in such as `invalid_token` is made of, and so are a server's own messages. */
+/** Words that make up dummy values such as `invalid_token`, and a server's own messages. */
 const STOCK_WORDS = new Set(
   "access api bad denied expired found invalid key missing no not password required set test token wrong".split(" "),
 );
@@ -36,14 +36,14 @@ function isRandom(run: string): boolean {
   return (run.length >= 10 && changes >= run.length / 4) || (run.length >= 8 && /[^aeiouy]{7}/i.test(run));
 }
 
-/** Whether a value looks as if a machine had issued it. */
+/** Whether a value looks machine-generated. */
 export function looksIssued(value: string): boolean {
   const start = value.slice(0, JUDGED_LENGTH);
   if (start.length < 8 || !/^[\w+/=.~:|%!*$@-]+$/.test(start) || PUBLIC.test(start) || isPath(start)) return false;
   return /^[\da-f]{8}-[\da-f-]{27}$/i.test(start) || start.split(/[^A-Za-z\d]+/).some(isRandom);
 }
 
-/** `looksIssued`, or else like what a person makes up to serve as a credential. */
+/** `looksIssued`, or like a credential that a person chose. */
 export function looksLikeCredential(value: string): boolean {
   const start = withoutScheme(value.slice(0, JUDGED_LENGTH));
   if (looksIssued(start)) return true;
@@ -69,6 +69,6 @@ export function isSecret(name: string, value: string, kind: NameKind = kindOfNam
   if (kind === "certain") return !(/^pwd$|credentials?$|key$/i.test(name) && isPath(value.slice(0, JUDGED_LENGTH)));
   const credential = withoutScheme(value);
   if (credential !== value) return !isSetting(credential);
-  // What a server is started with is far more often a credential than what a tool is asked about.
+  // A server's startup settings are far more often credentials than a tool's arguments are.
   return looksLikeCredential(value) || (/^-|^[A-Z_]+$/.test(name) && /^[\w-]+$/.test(value) && isDistinctive(value));
 }

@@ -17,7 +17,7 @@ export function settingsOfArguments(args: string[]): Setting[] {
   });
 }
 
-/** A variable's name says as much in lower case, as in `npm_token`. */
+/** A variable's name counts in lower case too, as in `npm_token`. */
 function kindOfSetting(name: string): NameKind {
   if (/^(?:proxy-)?authorization$/i.test(name)) return "certain";
   return kindOfName(/^[a-z\d_]+$/.test(name) ? name.toUpperCase() : name);
@@ -55,10 +55,10 @@ function secretsInside(name: string, value: string): string[] {
 // Made to be shipped to browsers, or only the name of a credential.
 const MEANT_TO_BE_SEEN = /(?:^|[_-])(?:public|publishable|anon|sentry_dsn)(?:$|[_-])|[_-]id$/i;
 
-// As in `postgres15` and `password123`, which a server may well say of its own accord.
+// Values like `postgres15` and `password123`, which a server may well print by coincidence.
 const WORD_AND_NUMBER = /^[A-Za-z][a-z]{1,11}[_-]?\d{1,4}$/;
 
-/** Those secrets of a setting that are credentials beyond doubt, so that to disclose one is a fault. */
+/** The secrets of a setting that are certainly credentials, so that disclosing one is a fault. */
 export function credentialsOfSetting(name: string, value: string): string[] {
   if (MEANT_TO_BE_SEEN.test(name)) return [];
   const isCertain = kindOfSetting(name) === "certain";

@@ -1,7 +1,7 @@
 import { isSetting } from "./secret-names.js";
 import { looksIssued, looksLikeCredential } from "./secret-values.js";
 
-/** Gives what is to stand in place of a secret that was found. */
+/** Returns the replacement for a secret that was found. */
 export type Hide = (secret: string) => string;
 
 /**
@@ -49,7 +49,7 @@ const DRIVER_PASSWORD = /(?<=\w:)[^\s:"]{1,128}(?=@(?:tcp|unix)\()/g;
 const WEBHOOK = /(:\/\/(?:hooks?\.[\w.-]{1,190}|[\w.:-]{1,190}(?:\/[\w-]{1,32}){0,3}?\/webhook\w{0,2}))(\/[\w/@-]+)/g;
 const TELEGRAM_BOT = /(?<=\b(?:bot)?\d{8,10}:)AA[\w-]{33}/g;
 
-/** Replaces what is a credential by its form alone, whatever stands around it. */
+/** Replaces credentials that are recognisable by their format, whatever the context. */
 export function replaceShapes(text: string, hide: Hide): string {
   if (text.length < 10) return text;
   const after =

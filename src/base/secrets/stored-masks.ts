@@ -1,5 +1,5 @@
-// A mask in a stored file stands for whatever is in its place now. That is decided by the texts alone and never by what
-// a redactor knows, so a comparison comes out the same in every shell.
+// A mask in a stored file matches whatever is in its place now. Matching uses only the two texts, never a redactor's
+// secrets, so a comparison gives the same result in every environment.
 
 import { isNumber, type Json, listAt, mapChildren, type Steps, valueAt } from "../json/value.js";
 import { MASK } from "./redact.js";
@@ -14,7 +14,7 @@ export function isMaskedByName(key: string): boolean {
   return MASKED_AS_A_WHOLE.test(key) || kindOfName(key) === "certain";
 }
 
-/** Whether masking could have made `stored` of `text`. A mask stands for one value, and hides no sentence beside it. */
+/** Whether masking `text` could have produced `stored`. A mask matches one value, not the words around it. */
 export function fitsMasks(stored: string, text: string, key = ""): boolean {
   if (stored === MASK && isMaskedByName(key)) return true;
   const [first = "", ...parts] = stored.split(MASK);
@@ -39,7 +39,7 @@ export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks
     if (isNumber(live)) return stored === MASK && isMaskedByName(key) ? live : stored;
     return typeof live === "string" && stored.includes(MASK) && fits(stored, live, key) ? live : stored;
   }
-  // The choices of an enum may have moved, so a text that finds nothing in its place takes any that is new.
+  // An enum's values may have moved, so a masked one with no match at its index may match any new value.
   let unmatched: Json[] | undefined;
   return mapChildren(stored, (child, step) => {
     if (typeof step === "string") return fillMasks(child, valueAt(live, step), fits, step);
@@ -51,7 +51,7 @@ export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks
   });
 }
 
-/** The places of the texts that hold a mask. */
+/** The paths of the strings that contain a mask. */
 export function maskedPaths(value: Json | undefined, steps: Steps = []): Steps[] {
   if (typeof value === "string") return value.includes(MASK) ? [steps] : [];
   if (typeof value !== "object" || value === null) return [];

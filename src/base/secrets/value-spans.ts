@@ -21,7 +21,7 @@ const NEXT_ITEM = new RegExp(`${QUOTE}${GAP},${BREAK}b?(?<quote>${QUOTE})`, "y")
 // Without a bound, lists inside one another's strings would each be read to the end of the text.
 const MOST_HARMLESS_ITEMS = 32;
 
-// Punctuation ends a bare value only where a password would hardly have it.
+// Punctuation ends an unquoted value only where a password is unlikely to contain it.
 const END_OF_WORD =
   /\s|\\{1,15}["'nrt]|["'`](?!\w)|["'`]$|\p{Cc}|\\u001b|<\/|[&;,](?=[\w .-]{1,32}[=:])|[&;,)}]{1,8}(?![^\s"'\\])/u;
 // A quote ends the line too, unless it is one of a parameter's own.

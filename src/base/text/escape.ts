@@ -31,7 +31,7 @@ export function truncate(text: string, length: number): string {
 const REST_OF_STRING = /^(?:[^"\\]|\\.){0,200}"/;
 const LAST_WORD = /(?<![^\s"])[^\s"]*$/;
 
-/** `truncate` for JSON that is not masked yet. Half a secret could no longer be found, so the cut leaves none. */
+/** `truncate` for unmasked JSON. It never cuts through a secret, since half of one could no longer be masked. */
 export function truncateJson(json: string, length: number): string {
   if (json.length <= length) return json;
   const start = json.slice(0, length).replace(/\\./g, "__");

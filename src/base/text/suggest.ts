@@ -1,4 +1,4 @@
-/** The candidate that `word` is most likely a slip for, if any is close. */
+/** The candidate that `word` is most likely a typo of, if any is close. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = simplify(word);
   let best: string | undefined;

@@ -1,4 +1,4 @@
-/** Does pieces of work one after another, in the order in which they are given. A failure is only its caller's. */
+/** Runs tasks one at a time, in order. A failure affects only that task's caller. */
 export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve();
 

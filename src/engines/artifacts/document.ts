@@ -7,7 +7,7 @@ export const FIELDS = ["id", "type", "title", "status", "created", "updated"] as
 export type FieldName = (typeof FIELDS)[number];
 
 export interface Section {
-  /** As it is shown. It is the full key if another heading has the same short one. */
+  /** The key to display. It is the full key if another heading has the same short one. */
   key: string;
   fullKey: string;
   heading: Line;
@@ -15,7 +15,7 @@ export interface Section {
   body: string;
 }
 
-/** An artifact's text with the place of each part, so that an edit can leave all others alone. */
+/** An artifact's text with the position of each part, so that an edit can leave the rest untouched. */
 export interface ArtifactDocument extends Outline {
   text: string;
   lineEnd: string;
@@ -64,7 +64,7 @@ export function bodiesOf({ sections }: ArtifactDocument, by: "key" | "fullKey" =
 function fieldsOf(lines: Line[]): ArtifactDocument["fields"] {
   const marginOf = ({ text }: Line): number => text.length - text.trimStart().length;
   const pairs = lines.filter(({ text }) => text.includes(":") && !text.trimStart().startsWith("#"));
-  // A line further in belongs to the key above it.
+  // An indented line belongs to the key above it.
   const margin = pairs.reduce((least, line) => Math.min(least, marginOf(line)), Infinity);
   const fields: ArtifactDocument["fields"] = new Map();
   for (const line of pairs.filter((pair) => marginOf(pair) === margin)) {

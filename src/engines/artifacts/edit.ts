@@ -10,7 +10,7 @@ export interface Changes {
   status?: string;
   /** Bodies by key or heading. */
   set?: Record<string, string>;
-  /** Comes after setting, and keeps the heading. */
+  /** Applied after `set`. It keeps the heading. */
   clear?: string[];
 }
 
@@ -74,7 +74,7 @@ function fullKeyIn({ sections }: ArtifactDocument, name: string): string {
   return sections.find((section) => section.key === key)?.fullKey ?? key;
 }
 
-/** A body cannot start another section, or leave a code fence open over those below it. */
+/** Stops a body from starting another section, or leaving a code fence open over the sections below. */
 function guarded(given: string): string {
   const body = given.replace(/\r\n?/g, "\n").trim();
   const lines = linesOf(body);
@@ -107,7 +107,7 @@ function withTitleHeading(document: ArtifactDocument, title: string): string {
   return isTitle ? withLine(document.text, line, `# ${title}`) : document.text;
 }
 
-/** The first section of that key gets the body. Its repeats, which were read as part of it, go. */
+/** Sets the body of the first section with that key, and removes later sections with the same key. */
 function withBody({ text, sections, lineEnd }: ArtifactDocument, key: string, body: string): string {
   return sections
     .filter(({ fullKey }) => fullKey === key)
@@ -117,7 +117,7 @@ function withBody({ text, sections, lineEnd }: ArtifactDocument, key: string, bo
     }, text);
 }
 
-/** In its place in the file order: those of the type, then others by key. */
+/** Inserts a section in file order: the type's own sections first, then others by key. */
 function withSection(document: ArtifactDocument, key: string, body: string): string {
   const { text, sections, lineEnd } = document;
   const contract = findContract(fieldOf(document, "type"));

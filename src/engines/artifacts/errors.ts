@@ -30,7 +30,7 @@ export class ArtifactError extends Error {
   }
 }
 
-/** Does `work`, and names what the file system refuses. */
+/** Runs `work`, and turns file system errors into an ArtifactError. */
 export function failingAs<T>(fault: ArtifactFault, work: () => T): T {
   try {
     return work();

@@ -10,7 +10,7 @@ export function keyOf(text: string): string {
   return plain(text, /[^a-z\d_]/g) || plain(text, /[^\p{L}\p{M}\p{N}_]/gu);
 }
 
-/** `keyOf` with the letters and signs that it drops, which tell "API 설계" from "API 보안", and "C++" from "C#". */
+/** Like `keyOf`, but keeps the letters and signs that tell "API 설계" from "API 보안", and "C++" from "C#". */
 export function fullKeyOf(text: string): string {
   return keyOf(text) && plain(text.replace(/^\s*#+\s|\s#+\s*$/g, ""), /[^\p{L}\p{M}\p{N}\p{So}_+#]/gu);
 }

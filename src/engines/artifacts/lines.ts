@@ -7,9 +7,9 @@ export interface Line {
 }
 
 export interface Outline {
-  /** The lines that no closed code fence holds. */
+  /** The lines outside closed code fences. */
   prose: Line[];
-  /** The first fence that nothing closes. It counts as prose, so that a slip cannot hide the sections after it. */
+  /** The first unclosed fence. It counts as prose, so that a typo cannot hide the sections after it. */
   unclosed?: { line: Line; closer: string };
 }
 

@@ -11,8 +11,8 @@ const ABANDONED_AFTER_MS = 30_000;
 const PATIENCE_MS = 10_000;
 
 /**
- * Does synchronous work while no other process writes to the folder. Each writer leaves a claim of its own and then
- * looks for others. Unlike one shared lock file, that needs no taking over from a dead owner, which two could do at once.
+ * Runs synchronous work while no other process writes to the folder. Each writer creates its own lock file and then
+ * looks for others. With one shared lock file, two processes could both take over from a dead owner.
  */
 export async function exclusively<T>(folder: string, work: () => T): Promise<T> {
   const own = `.workbench.${HOST}.${process.pid}.lock`;
@@ -28,7 +28,7 @@ export async function exclusively<T>(folder: string, work: () => T): Promise<T> 
   throw new ArtifactError("busy", "Another process is writing to the folder. Nothing was changed: try again.");
 }
 
-/** It also clears away what a killed writer left. */
+/** Also removes the lock files of killed writers. */
 function hasOtherWriter(folder: string, own: string): boolean {
   const names = readdirSync(folder);
   return names.some((name) => {

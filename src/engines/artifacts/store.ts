@@ -58,12 +58,12 @@ export class ArtifactStore {
     return this.#shown(createArtifactFile(this.folder, id, applyChanges(parseDocument(blank), { set }, now)));
   }
 
-  /** For a caller that is shown the text. A later update may replace what it holds. */
+  /** For a caller that will see the text. A later update may overwrite it. */
   get(id: string): ArtifactFile {
     return this.#shown(readArtifactFile(this.folder, id));
   }
 
-  /** For a caller that is not shown the text. Edits made after the first look are still protected. */
+  /** For a caller that will not see the text. Edits made since the first read are still protected. */
   peek(id: string): ArtifactFile {
     return this.#seen.has(id) ? readArtifactFile(this.folder, id) : this.get(id);
   }
@@ -96,7 +96,7 @@ export class ArtifactStore {
     });
   }
 
-  /** An editor takes no lock, so the changes are laid over the file anew if it is saved during the write. */
+  /** Editors take no lock, so the changes are applied again if the file is saved during the write. */
   #rewrite(id: string, changes: Changes): ArtifactFile {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       const old = readArtifactFile(this.folder, id);

@@ -5,7 +5,7 @@ import { unexpectedAnswer } from "./expect.js";
 import type { Opened } from "./link/opening.js";
 import { FEATURES, type ServerUnderTest } from "./server-under-test.js";
 
-/** Names what is wrong with an opening, and goes on in spite of it if the server serves anything at all. */
+/** Reports faults in the opening, and continues despite them if the server serves anything at all. */
 export async function begin(server: ServerUnderTest, opened: Opened): Promise<void> {
   const { answer, client, isUnterminated } = opened;
   const stop = (code: ProblemCode, message: string, help?: string): void => {

@@ -25,7 +25,7 @@ export interface Assignment {
   selected: ReadonlySet<RuleId>;
   /** The rules to report on, even if they were not exercised. */
   own: ReadonlySet<RuleId>;
-  /** Wire rules that a newer revision has been reported on for. They are listed again only if exercised. */
+  /** Wire rules already reported for a newer revision. They are listed again only if exercised. */
   repeated: ReadonlySet<RuleId>;
   baseline?: Baseline;
 }
@@ -50,7 +50,7 @@ export async function checkRevision(
   } finally {
     await server.close();
   }
-  // The selected rules would pass or be skipped for want of the very answer that a dead or hung server did not give.
+  // A dead or hung server gives no answer to judge, so the selected rules would wrongly pass or be skipped.
   const isReported = (rule: RuleId): boolean => selected.has(rule) || rule === "jsonrpc/request-answered";
   const all = server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule));
   const accepted = all.filter((finding) => baseline?.accepts(finding));
@@ -64,7 +64,7 @@ export async function checkRevision(
     return isFound || own.has(id) || test.status !== "skipped" ? [test] : [];
   });
   const trafficProblem = [...outcomes].find(([{ rule }, { problem }]) => !rule && problem)?.[1].problem;
-  // Skips alone must not pass for a server that could not be checked.
+  // A server that could not be checked must not pass with only skips.
   const isWhole = server.obstacle?.code === "auth" && [...own].every((id) => id.startsWith("auth/"));
   const problem = isWhole ? undefined : (server.obstacle?.data ?? trafficProblem ?? server.unreadList);
   if (problem) tests.push(erroredTest("(cut short)", revision, problem));
@@ -73,7 +73,7 @@ export async function checkRevision(
   return { suite, tests, findings, tools };
 }
 
-/** If the list cannot be had, a test has said so. */
+/** If the list cannot be read, a test has already reported that. */
 function toolNames(server: ServerUnderTest): Promise<string[] | undefined> {
   return lists(server).then(
     ({ tools }) => keysOf("tools", tools.items),

@@ -88,7 +88,7 @@ async function checkRevisions(
   }
 }
 
-/** A rule's verdict needs all of a revision's traffic, so the tests of a suite finish together. */
+/** A rule's result needs all of a revision's traffic, so the tests of a suite finish together. */
 function announce({ suite, tests }: Checked, all: Checked[], { onEvent }: Settings): void {
   onEvent?.({ type: "plan", suites: [suite.name], tests: all.reduce((sum, part) => sum + part.tests.length, 0) });
   onEvent?.({ type: "connected", suite });

@@ -12,7 +12,7 @@ export class Breach extends Error {
   }
 }
 
-/** The rule could not be put to the test. The message says why. */
+/** The rule could not be tested. The message says why. */
 export class Skip extends Error {}
 
 export function skip(reason: string): never {
@@ -23,7 +23,7 @@ export function breach(message: string, ...answers: Answer[]): never {
   throw new Breach([{ message, evidence: answers.flatMap(({ evidence }) => evidence) }]);
 }
 
-/** Says what came of a request, and what should have. */
+/** A breach that states the actual and the expected outcome of a request. */
 export function unexpectedAnswer(answer: Answer, expected: string): FindingDetails {
   return { message: `${answer.what} ${answer.outcome}. Expected ${expected}.`, evidence: answer.evidence };
 }
@@ -51,7 +51,7 @@ export function expectResult(...answers: Answer[]): void {
   expectAll(answers.map((answer) => !answer.result && unexpectedAnswer(answer, "a result")));
 }
 
-/** For what several rules judge: it is asked of a server once, and its failure is remembered too. */
+/** For a request that several rules use: it runs once per server, and its failure is cached too. */
 export function shared<T>(gather: (server: ServerUnderTest) => Promise<T>): (server: ServerUnderTest) => Promise<T> {
   const known = new WeakMap<ServerUnderTest, Promise<T>>();
   return (server) => {

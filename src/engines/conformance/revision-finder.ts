@@ -26,7 +26,7 @@ export interface FoundRevision {
   opened: Opened;
   /** Opens another process or session in the same way. */
   reopen(): Promise<Opened>;
-  /** The newest of its era, which gets every check. An older revision gets those that are its own. */
+  /** The newest revision of its era, which gets every check. An older one gets only the checks specific to it. */
   isLead: boolean;
 }
 
@@ -43,7 +43,7 @@ export class RevisionFinder {
     readonly settings: Settings,
   ) {}
 
-  /** The caller closes each before it takes the next. Throws if there is none. */
+  /** The caller closes each before taking the next. Throws if there is none. */
   async *revisions(isWanted: (revision: Revision, isLead: boolean) => boolean): AsyncGenerator<FoundRevision> {
     const { protocolVersion: choice = "auto" } = this.settings;
     const mayBeStateless = choice === STATELESS || (choice === "auto" && this.target.transport !== "sse");
@@ -55,11 +55,11 @@ export class RevisionFinder {
     for (const revision of candidates) {
       if ((stateless || !isLead) && !isWanted(revision, isLead)) continue;
       if (stateless && this.#refusesHandshake()) return;
-      // Only the lead goes without a host, to show whether the server asks for what was not declared.
+      // Only the newest has no simulated host, to show whether the server asks for undeclared capabilities.
       const host = isLead ? undefined : HOST;
       const opened = await this.sendInitialize(revision, host);
       const { result } = opened.answer;
-      // A result with no version is checked once, and agrees to no further revision.
+      // A result with no version is checked once, and does not count as accepting other revisions.
       const isAgreed = result !== undefined && (result.protocolVersion ?? (isLead && revision)) === revision;
       // Each further revision would cost another whole timeout.
       const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
@@ -112,7 +112,7 @@ export class RevisionFinder {
     });
   }
 
-  /** It saves a process later. Anything but a result may be owed to the requests before it, and is asked anew. */
+  /** Saves starting a process later. An error may be due to the earlier requests, so then it is asked again. */
   async #offerUnknownVersion({ client }: Opened): Promise<void> {
     if (client.peer.transport.name !== "stdio") return;
     const answer = await client.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
@@ -139,7 +139,7 @@ export class RevisionFinder {
     return { revision: opened.client.revision, opened, isLead: true, reopen };
   }
 
-  /** The client knows how to tell the older HTTP transport. */
+  /** The client knows how to detect the older HTTP+SSE transport. */
   async #turnToSse({ status = 0 }: Answer): Promise<boolean> {
     const { target } = this;
     if (!isHttpTarget(target) || target.transport || ![400, 404, 405].includes(status)) return false;
@@ -159,7 +159,7 @@ export function isHandshakeRefused({ result, error }: Answer): boolean {
   return !result && !HANDSHAKE_REVISIONS.slice(1).some((revision) => text.includes(revision));
 }
 
-/** The server is there, yet no other revision would get further. */
+/** The server is reachable, but no other revision would get further. */
 function isDeadEnd({ answer, isUnterminated, client }: Opened): boolean {
   if (answer.wantsCredentials || isUnterminated) return true;
   // Any other success is more likely a web page at the wrong URL.

@@ -46,14 +46,14 @@ async function runStep(
   return failure === server.obstacle ? { skipReason: CUT_SHORT } : { problem: failure.data };
 }
 
-/** A server may answer a request and only then die of it. */
+/** A server may answer a request and then crash because of it. */
 async function blameIfGone(server: ServerUnderTest, rule: RuleId, isBlamed: boolean): Promise<void> {
   const { latest } = server;
   server.latest = undefined;
   if (!latest) return;
   const silence = await server.stillAnswers();
   if (silence === true || (isBlamed && latest.problem?.code === "closed")) return;
-  // It was we who hung up.
+  // We closed the connection ourselves.
   if (silence.problem?.code === "limit") return;
   const effect = silence.problem?.code === "closed" ? "ended the server" : "left the server unable to answer";
   const evidence = [...latest.evidence.slice(0, 1), ...silence.evidence.slice(1)];

@@ -26,7 +26,7 @@ export interface AskOptions extends RequestOverrides {
 export const FEATURES = ["tools", "resources", "prompts"] as const;
 export type Feature = (typeof FEATURES)[number];
 
-// Each costs a whole timeout.
+// Each unanswered request costs a whole timeout.
 const MOST_SILENCES = 4;
 const PATIENCE_MS = 2000;
 
@@ -38,9 +38,9 @@ export class ServerUnderTest {
   readonly opening: Answer;
   /** What the server declares, or what it turned out to serve if it declared nothing readable. */
   capabilities: JsonObject;
-  /** What came of `notifications/initialized`. */
+  /** The outcome of `notifications/initialized`. */
   confirmation: Answer | undefined;
-  /** Why nothing more can be asked. */
+  /** Why no more requests can be sent. */
   obstacle: Problem | undefined;
   /** Why a list was not read to its end. The check goes on, but cannot pass. */
   unreadList: ProblemData | undefined;
@@ -99,7 +99,7 @@ export class ServerUnderTest {
     if (!this.isStateless) this.confirmation = await confirm(client);
   }
 
-  /** The connection in use, which is opened anew if the last one was given up. */
+  /** The current connection, reopened if the last one was dropped. */
   async client(): Promise<ProbeClient> {
     this.settings.signal?.throwIfAborted();
     if (this.obstacle) throw this.obstacle;
@@ -148,7 +148,7 @@ export class ServerUnderTest {
     return answer;
   }
 
-  /** Returns the unanswered request that shows the server to be gone, if it is. That connection is then given up. */
+  /** Pings the server. If it is gone, drops the connection and returns the unanswered request. */
   async stillAnswers(): Promise<true | Answer> {
     if (!this.#client) return true;
     const answer = await barrier(this.#client);
@@ -159,7 +159,7 @@ export class ServerUnderTest {
     return answer;
   }
 
-  /** What `initialize` for that version is answered with, in a process or session of its own. */
+  /** The answer to `initialize` for that version, in a separate process or session. */
   async initializeAnswer(version: string): Promise<Answer> {
     const known = this.finder.initializeAnswers.get(version);
     if (known) return known;
@@ -179,7 +179,7 @@ export class ServerUnderTest {
     await Promise.all(this.#clients.map((client) => client.close()));
   }
 
-  /** Of probes and wire rules alike. It is complete after `close`. */
+  /** The findings of both probes and wire rules. Complete after `close`. */
   get findings(): Finding[] {
     return mergeFindings([...this.#clients.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
   }

@@ -32,7 +32,7 @@ function probes(...groups: Probes[]): Step[] {
   return groups.flatMap((group) => Object.entries(group).map(([rule, run]) => ({ rule: rule as RuleId, run })));
 }
 
-/** From what leaves the server as it was, through what may change it, to what takes a process of its own. */
+/** Read-only steps first, then those that may change the server, then those that need their own process. */
 export const STEPS: Step[] = [
   ...probes(AUTH, DISCOVERY, NOTIFICATIONS, PING),
   BROWSING,

@@ -33,7 +33,7 @@ export interface Contract {
 // What a reviewer wants to see first in an entry. All other keys follow by name.
 const LEADING_KEYS = ["name", "uri", "uriTemplate", "title", "description"];
 
-/** The one form in which a contract is kept: entries and keys in order, and nothing that changes by itself. */
+/** The canonical form of a contract: entries and keys sorted, and volatile fields removed. */
 export function normalizeContract(contract: Contract): Contract {
   const { origin, serverName, protocolVersion, revisions, capabilities, instructions } = contract;
   const { tools, prompts, resources, resourceTemplates } = contract;

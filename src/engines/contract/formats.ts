@@ -94,14 +94,14 @@ function refused(message: string): Shape<undefined> {
 export const TAKE_ONE = "Make a snapshot with: mcp-workbench snapshot --output FILE -- node server.js";
 
 export interface ContractFormat {
-  /** The key by which a file of this format is known. */
+  /** The key that identifies this format. */
   mark: string;
   versionKey: string;
   version: number | string;
   shape: Shape<Contract>;
 }
 
-/** The first whose mark a file has is its format. */
+/** A file has the first format whose identifying key it contains. */
 export const CONTRACT_FORMATS: ContractFormat[] = [
   { mark: "contractVersion", versionKey: "contractVersion", version: CONTRACT_VERSION, shape: snapshot },
   { mark: "serverCapabilities", versionKey: "schemaVersion", version: 1, shape: inspection },

@@ -5,14 +5,14 @@ import type { Connection } from "../../services/client/connection.js";
 import { LATEST_HANDSHAKE, REVISIONS, type Revision, STATELESS } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
 
-/** For each revision that is settled, whether the server speaks it. */
+/** For each revision checked so far, whether the server supports it. */
 export type Spoken = Map<string, boolean>;
 
-/** What an open connection settles at no further cost. */
+/** What an open connection already shows, with no extra connection. */
 export async function revisionsShownBy(connection: Connection, { protocolVersion }: ConnectOptions): Promise<Spoken> {
   const agreed = connection.info.protocolVersion;
   if (agreed === STATELESS) {
-    // Only what it lists is settled: the official SDK leaves out the revisions that need a handshake.
+    // Only listed revisions are certain: the official SDK omits those that need a handshake.
     const listed = listAt(await connection.requestRaw("server/discover"), "supportedVersions");
     return new Map([agreed, ...listed.filter((name) => typeof name === "string")].map((name) => [name, true]));
   }
@@ -21,8 +21,8 @@ export async function revisionsShownBy(connection: Connection, { protocolVersion
 }
 
 /**
- * Asks for each revision that is still open. Each needs a connection of its own, since a server may answer a second
- * `initialize` in any way. They go one at a time, since a server may hold a lock or a port.
+ * Tries each remaining revision on its own connection, since a server may answer a second `initialize` in any way. They
+ * run one at a time, since a server may hold a lock or a port.
  */
 export async function findRevisions(target: Target, options: ConnectOptions, known: Spoken): Promise<string[]> {
   const spoken = new Map(known);

@@ -10,7 +10,7 @@ import { CONTRACT_VERSION, type Contract, normalizeContract } from "./contract.j
 import { findRevisions, revisionsShownBy, type Spoken } from "./revisions.js";
 
 export interface ContractOptions extends ConnectOptions {
-  /** Whether to find every revision, which takes up to four more connections. By default unless one is named. */
+  /** Whether to find every revision, which takes up to four more connections. The default, unless one is named. */
   findsRevisions?: boolean;
   /** Gets what the wire rules noticed while the lists were read. */
   onFindings?(findings: Finding[]): void;

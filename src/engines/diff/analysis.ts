@@ -6,20 +6,20 @@ import { pairSubschemas, type SubschemaPair } from "./outline.js";
 import { withoutSharedOptions } from "./prune.js";
 import { INPUT, type Side } from "./sides.js";
 
-/** How two versions of a schema differ, not yet in words. */
+/** How two versions of a schema differ, as data. */
 export interface Analysis {
-  /** Why there is nothing else to say. */
+  /** Why the schemas could not be compared. */
   fault?: string;
   /** Values that now reach a party that does not expect them. */
   breaking: Excess[];
-  /** The same test the other way round. */
+  /** The differences in the opposite direction, which break nothing. */
   compatible: Excess[];
-  /** Properties that only one version declares, unless a harm or a changed type says more. */
+  /** Properties that only one version declares, unless a breaking change or a type change already covers them. */
   oneSided: SubschemaPair[];
   places: SubschemaPair[];
 }
 
-/** Remembers its answers: when many tools change at once, it is mostly through a definition that they share. */
+/** Caches its results: when many tools change at once, it is usually through a shared definition. */
 export class SchemaAnalyzer {
   readonly #known = new Map<string, Analysis>();
 

@@ -6,7 +6,7 @@ import type { SubschemaPair } from "./outline.js";
 import { INPUT, type Side } from "./sides.js";
 import { wordingChanges } from "./wording.js";
 
-/** Changes to what a schema says of one place without constraining it. */
+/** Changes to a subschema's annotations, which constrain nothing. */
 export function annotationChanges(
   { before, after }: SubschemaPair,
   side: Side,

@@ -23,7 +23,7 @@ export function findingOf(
   redactor?: Redactor,
 ): Finding {
   const { id, level, help } = DIFF_RULES[rule];
-  // The texts are masked first, since a word diff parts a secret from the name that marks it.
+  // Mask first, since a word diff separates a secret from the name that identifies it.
   const evidence =
     witness !== undefined
       ? [{ label: "witness", text: stringifyJson(witness) }]

@@ -11,7 +11,7 @@ const WORDING = ["title", "description"];
 /** Compares two versions of one tool, prompt, resource or template. `owner` names it, as in `the tool "search"`. */
 export type EntryDiff = (before: JsonObject, after: JsonObject, owner: string, analyzer: SchemaAnalyzer) => Change[];
 
-/** The wording, and every other field but those that the caller has `judged`. */
+/** Compares the wording, and every other field except those in `judged`. */
 export function commonChanges(
   before: JsonObject,
   after: JsonObject,

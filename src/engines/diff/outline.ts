@@ -11,7 +11,7 @@ import {
 const MOST_PLACES = 20_000;
 const MOST_DEPTH = 64;
 
-/** One place, and every subschema that may apply there. A side has none if only the other declares the property. */
+/** One location, and every subschema that may apply there. A side is empty if it does not declare the property. */
 export interface SubschemaPair {
   location: ValueLocation;
   before: JsonObject[];
@@ -22,7 +22,7 @@ export function pairSubschemas(oldSchema: Json, newSchema: Json): SubschemaPair[
   const places: SubschemaPair[] = [];
   const seen = new Map<JsonObject, Set<JsonObject>>();
 
-  /** A definition that is used twice, or by itself, is told of once. */
+  /** A definition that is reused or recursive is reported once. */
   function isNewPair(before: JsonObject[], after: JsonObject[]): boolean {
     let isNew = false;
     for (const old of before.filter(hasChildren)) {

@@ -1,16 +1,16 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import { isObject, type Json, type JsonObject, listAt, setOwn, valueAt } from "../../base/json/value.js";
 
-// With only these keywords, each property stands by itself.
+// With only these keywords, properties are independent of each other.
 const PLAIN = new Set(["type", "properties", "required", "additionalProperties", "title", "description", "$schema"]);
 
 /**
- * Both schemas without the optional properties that they have in common, which is most of a large one. Those can hold
- * no change, and no witness needs them.
+ * Both schemas without their identical optional properties, which are most of a large one. Those contain no change, and
+ * no witness needs them.
  */
 export function withoutSharedOptions(before: Json, after: Json): [Json, Json] {
   if (!isPlainObject(before) || valueAt(before, "$schema") !== valueAt(after, "$schema")) return [before, after];
-  // What is dropped is in both, so a reference shows in the whole of one or in what remains of the other.
+  // Dropped parts are in both, so any reference appears in the whole of one schema or the rest of the other.
   const pruned = prune(before, after);
   return refers(before) || refers(pruned[1]) ? [before, after] : pruned;
 }

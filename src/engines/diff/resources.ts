@@ -13,7 +13,7 @@ export const resourceChanges: EntryDiff = (before, after, owner) => {
   ];
 };
 
-/** The same for templates that give the same URIs: outside a query, a variable's name is not in the URI. */
+/** A key shared by templates that give the same URIs: outside a query, a variable's name is not in the URI. */
 export function templateShape(template: string): string {
   return template.replace(/\{([+#./]?)\w+\}/g, "{$1}");
 }

@@ -1,6 +1,6 @@
 import type { RuleName } from "./rules.js";
 
-/** All that differs between judging an input and an output. */
+/** What differs between comparing input schemas and output schemas. */
 export interface Side {
   key: "inputSchema" | "outputSchema";
   whole: string;

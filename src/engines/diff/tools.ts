@@ -6,7 +6,7 @@ import { commonChanges, type EntryDiff } from "./entry.js";
 import { schemaChanges } from "./schemas.js";
 import { INPUT, OUTPUT } from "./sides.js";
 
-/** The value of each hint that promises something, and whether that matters for a read-only tool. Silence never does. */
+/** The value at which each hint makes a promise, and whether that matters for a read-only tool. */
 const HINTS: [hint: string, promise: boolean, appliesToReading: boolean][] = [
   ["destructiveHint", false, false],
   ["idempotentHint", true, false],

@@ -6,7 +6,7 @@ import { wordsIn } from "./word-diff.js";
 // A list of words takes many times the memory of its text.
 const LONGEST_COMPARED = 1_000_000;
 
-/** Nothing if only white space differs, as it does between a docstring and a string. */
+/** Ignores changes to white space alone, such as between a docstring and a string. */
 export function wordingChanges(
   before: Json | undefined,
   after: Json | undefined,

@@ -30,7 +30,7 @@ export type CaseSource = (value: Json) => Iterable<Json>;
 const MOST_REPEATS = 50;
 const EVERY_NTH_INVALID = 4;
 
-/** The calls to try on one tool, with the user's fixed values laid over each. No call comes twice. */
+/** The calls to try on one tool, with the user's fixed values overriding generated ones. No call is repeated. */
 export class Cases {
   readonly #seen = new Set<string>();
 
@@ -73,7 +73,7 @@ export class Cases {
     };
   }
 
-  /** Simpler calls, the boldest first: valid if this one is, and otherwise at fault in the same place only. */
+  /** Simpler calls, the biggest step first: valid if this one is, and otherwise invalid only in the same place. */
   *simpler({ args, violation, keyword }: Case, propose: CaseSource = shrinkCandidates): Iterable<Case> {
     const free = entriesOf(args).filter(([key]) => valueAt(this.tool.fixed, key) === undefined);
     for (const value of propose(Object.fromEntries(free))) {
@@ -88,7 +88,7 @@ export class Cases {
     return made && this.#seen.add(stringifyJson(made.args)).size > size ? made : undefined;
   }
 
-  /** Fixed values and shrinking change a value, so the validator has the last word on what it is. */
+  /** Fixed values and shrinking change a value, so it is validated again. */
   #labelled(value: Json | undefined, keyword: string | undefined): Case | undefined {
     if (!isObject(value)) return undefined;
     const args = { ...value, ...this.tool.fixed };

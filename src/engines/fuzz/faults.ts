@@ -13,7 +13,7 @@ import { type FuzzRuleId, fuzzRule } from "./rules.js";
 
 /** One thing that is wrong with what was observed. */
 export interface Fault {
-  /** Equal for repeats, and what shrinking keeps. */
+  /** The same for repeats of a fault. Shrinking must preserve it. */
   identity: string;
   rule: Rule;
   /** A sentence on what happened. */
@@ -32,7 +32,7 @@ const PYTHON_FRAMES = /File "[^"]+", line \d+/g;
 export function faultsOf(seen: Observation, tool: ChosenTool): Fault[] {
   const wire = seen.findings.map((finding) => wireFault(finding, seen));
   const own = ownFault(seen, tool);
-  // An answer that broke a wire rule is why there was none to use.
+  // If the answer broke a wire rule, that already explains why it was unusable.
   const isExplained =
     isProblem(seen.failure, "bad-response", "timeout") && wire.some(({ rule }) => rule.level === "error");
   const all = own && !isExplained ? [own, ...wire] : wire;

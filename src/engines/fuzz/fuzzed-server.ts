@@ -10,10 +10,10 @@ import { readFrame } from "../../wire/trace/events.js";
 import type { Case } from "./cases.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
 
-/** What came of one call, or of the wait after one. */
+/** The outcome of one call, or of the wait after it. */
 export interface Observation {
   call: Case;
-  /** It is about the time after the answer. */
+  /** It was observed after the answer. */
   isLate?: boolean;
   result?: JsonObject;
   failure?: Problem;
@@ -54,7 +54,7 @@ export class FuzzedServer {
     return this.options.timeoutMs ?? DEFAULTS.timeoutMs;
   }
 
-  /** The silence that counts as a hang. */
+  /** How long a call may go unanswered before it counts as a hang. */
   get hangTimeoutMs(): number {
     const { maxTimeMs = 10 * this.timeoutMs } = this.options;
     return Math.max(maxTimeMs, this.timeoutMs, Math.round(PATIENCE_IN_STARTS * this.#startMs));
@@ -86,7 +86,7 @@ export class FuzzedServer {
   }
 
   async call(call: Case, timeoutMs: number): Promise<Observation> {
-    // A server that died unseen is not replaced yet: this call is to report it.
+    // A server that died unnoticed is not replaced yet, so that this call reports it.
     const connection = this.#connection && !this.#isStuck ? this.#connection : await this.#restart();
     if (this.history.push(call) > MOST_HISTORY) this.history.shift();
     const halfTime = performance.now() + timeoutMs / 2;
@@ -100,7 +100,7 @@ export class FuzzedServer {
     return observed;
   }
 
-  /** Waits for what the last call may have set off. Undefined if there is no such call, or no server to ask. */
+  /** Waits for late effects of the last call. Undefined if there is no such call, or no server to ask. */
   async awaitLateFaults(timeoutMs: number): Promise<Observation | undefined> {
     const call = this.history.at(-1);
     const connection = this.#connection;
@@ -149,7 +149,7 @@ export class FuzzedServer {
   }
 }
 
-/** A task is asked after again only when it has said that it is still at work. */
+/** A task is polled again only after it has reported that it is still working. */
 function polledTaskAfter(time: number, { connection: { log }, mark }: Observation): boolean {
   return log.since(mark).some((entry) => {
     const value = entry.kind === "frame" && entry.at > time ? readFrame(entry, log.limits.nesting) : null;

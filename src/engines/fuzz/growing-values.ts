@@ -1,7 +1,7 @@
 import { entriesOf, isNumber, isObject, type Json } from "../../base/json/value.js";
 
 const RISE = 4;
-// Shorter text is no amount of work, and part of an address or a path is another one.
+// A short string does not set the amount of work, and part of an address or a path is a different one.
 const PLAIN_LONG_TEXT = /^[^./]{64,}$/;
 
 /** The value with one number or length at a time set to 1, 4, 16 and so on, up to its own. */

@@ -4,13 +4,13 @@ import { growingValues } from "./growing-values.js";
 import { shrinkCall, shrinkHistory } from "./shrink.js";
 import type { Conditions, Trials } from "./trials.js";
 
-/** What it takes to bring a fault about. */
+/** What it takes to reproduce a fault. */
 export type Reproduction =
-  /** One call does it every time. */
+  /** One call reproduces it every time. */
   | { kind: "call"; calls: [Case]; isMinimal: boolean }
-  /** The last call does it only after the others. */
+  /** The last call reproduces it only after the others. */
   | { kind: "sequence"; calls: Case[]; isMinimal: boolean }
-  /** The call did it in some of the further tries, perhaps in none. */
+  /** The call reproduced it in only some retries, perhaps none. */
   | { kind: "flaky"; calls: [Case]; hits: number; tries: number }
   /** There was no second try. */
   | { kind: "untried"; calls: [Case] };
@@ -20,7 +20,7 @@ const REPLAY: Conditions = { isFresh: true, awaitsLateFaults: true };
 const FRESH_TRIES = 3;
 const FLAKY_TRIES = 10;
 
-/** Finds out how a fault comes about. `history` is what the server had been sent, ending in the call that showed it. */
+/** Finds out how to reproduce a fault. `history` is the calls sent so far, ending with the one that showed it. */
 export async function investigate(trials: Trials, history: Case[]): Promise<Reproduction> {
   const { call, isLate } = trials.occurrence.seen;
   for (let attempt = 0; attempt < FRESH_TRIES; attempt++) {
@@ -33,7 +33,7 @@ export async function investigate(trials: Trials, history: Case[]): Promise<Repr
 export async function investigateSilence(trials: Trials, history: Case[]): Promise<Reproduction | Observation> {
   const { call, isLate } = trials.occurrence.seen;
   const patiently = { isFresh: true, isPatient: true, awaitsLateFaults: isLate };
-  // Where an argument sets the amount of work, this ends at one that takes a few timeouts, which we can wait for.
+  // If an argument sets the amount of work, this shrinks it to a call that is short enough to wait for.
   const lowered = await shrinkCall(call, trials, { awaitsLateFaults: isLate }, growingValues);
   const growsWithInput = trials.slowestMs > trials.setting.timeoutMs / 5;
   const { smallest, isMinimal } = growsWithInput
@@ -62,7 +62,7 @@ async function alone(call: Case, trials: Trials, awaitsLateFaults?: boolean): Pr
   if (!repeats && !(await trials.always(2 * FRESH_TRIES, [call], fresh))) return flaky(call, trials, awaitsLateFaults);
   const { smallest, isMinimal } = await shrinkCall(call, trials, repeats ? { awaitsLateFaults } : fresh);
   if (await trials.show([smallest], fresh)) return { kind: "call", calls: [smallest], isMinimal };
-  // The simpler call failed only because of what the calls before it had left behind.
+  // The simpler call failed only because of state left by earlier calls.
   const again = await shrinkCall(call, trials, fresh);
   if (!(await trials.always(FRESH_TRIES, [again.smallest], fresh))) return flaky(call, trials, awaitsLateFaults);
   return { kind: "call", calls: [again.smallest], isMinimal: again.isMinimal };
@@ -78,7 +78,7 @@ async function afterOthers(history: Case[], trials: Trials): Promise<Reproductio
   return isAlone ? alone(first, trials, true) : { kind: "sequence", calls, isMinimal };
 }
 
-/** What a call does after its answer is first seen during a later one, which has no part in it. */
+/** A call's late effects are first seen during a later call, which is not the cause. */
 async function withoutUnrelatedCall(calls: Case[], trials: Trials): Promise<Case[]> {
   const earlier = calls.slice(0, -1);
   return earlier.length > 0 && (await trials.show(earlier, REPLAY)) ? earlier : calls;

@@ -5,7 +5,7 @@ import type { Origin } from "./describe.js";
 import { isCrash, isHang } from "./faults.js";
 import type { Failure } from "./tool-run.js";
 
-// A fault that came back in one of ten tries escapes so many once in two hundred runs.
+// With this many repeats, a fault that shows once in ten tries is missed once in two hundred runs.
 const FLAKY_REPEATS = 50;
 // Without it, a tool that refuses the call would fail its test.
 const HANDLED = { kind: "handled" };
@@ -42,7 +42,7 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
   return { yaml, notes: [...variables, ...notes] };
 }
 
-/** What needs an untouched server comes first, and what may leave none for the next test comes last. */
+/** Tests that need a fresh server come first, and tests that may kill it come last. */
 function placeInSuite({ fault, reproduction }: Failure): number {
   const harm = isCrash(fault) ? 4 : isHang(fault) ? 2 : 0;
   return harm + (reproduction.kind === "sequence" ? 0 : 1);

@@ -8,13 +8,13 @@ export class Secrets {
 
   constructor(private readonly redactor: Redactor) {}
 
-  /** For what the user gave, where a key such as `password` marks a secret. */
+  /** For the user's values, where a key such as `password` marks a secret. */
   addGiven(value: Json): void {
     this.redactor.addData(value);
     this.#addDiffering(value, this.redactor.json(value), "value");
   }
 
-  /** For what was made up, where a `password` is only "a". A schema's default may still be a real key. */
+  /** For generated values, where a `password` is only "a". A schema's default may still be a real key. */
   addGenerated(value: Json): void {
     const masked = (part: Json): Json =>
       typeof part === "string" ? this.redactor.text(part) : mapChildren(part, masked);

@@ -21,7 +21,7 @@ export function withoutDoubtfulHang(tool: string, tally: Tally): Tally {
   return { ...tally, failures: tally.failures.filter((each) => each !== hang), problem: tally.problem ?? silence };
 }
 
-/** What is to be said of how much the run proves. */
+/** Notes on how much the run proves. */
 export function remarksOn(tool: string, tally: Tally): Finding[] {
   const { calls, successes, abandoned, firstRefusal, cutShort, problem } = tally;
   const remark = (rule: FuzzRuleId, message: string, evidence?: Finding["evidence"]): Finding => {

@@ -20,7 +20,7 @@ export interface Failure {
   stderr: Evidence[];
 }
 
-/** What came of fuzzing one tool. */
+/** The results of fuzzing one tool. */
 export interface Tally {
   calls: number;
   successes: number;
@@ -28,13 +28,13 @@ export interface Tally {
   answered: number;
   /** Calls that we gave up on, though the tool is only slow. */
   abandoned: number;
-  /** What the first valid call that did not succeed was told. */
+  /** The error of the first valid call that did not succeed. */
   firstRefusal?: string;
   /** The first limit of ours that the answer to a valid call ran into. */
   limit?: ProblemData;
   /** A valid call failed for want of roots, sampling or elicitation. */
   needsHost?: boolean;
-  /** Why not all was tried that was meant to be. */
+  /** Why some planned calls were not made. */
   cutShort?: string;
   /** What kept us from going on at all. */
   problem?: ProblemData;
@@ -106,7 +106,7 @@ export class ToolRun {
       if (this.#repeatsHarm(call, isRandom)) continue;
       tally.calls++;
       const answer = this.server.call(call, this.#waitMs);
-      // The next call is made up while the server works on this one.
+      // Generate the next call while the server works on this one.
       if (isRandom) ahead = random();
       await this.#judge(await answer);
     }
@@ -166,7 +166,7 @@ export class ToolRun {
   }
 
   async #onFault(fault: Fault, history: Case[]): Promise<void> {
-    // It is on record first, so that it is reported even if the server does not come back.
+    // Record it first, so that it is reported even if the server does not come back.
     const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
     if (fault.rule.level === "note") return;
     const trials = new Trials(this.#setting, fault);
@@ -198,7 +198,7 @@ export class ToolRun {
     } else if (this.#waitsInFull) {
       await this.#record(fault, { kind: "flaky", calls: [call], hits: 0, tries: 1 });
     } else {
-      // A busy machine, or a hang that comes only now and then. A next silence is waited out, which tells.
+      // Either a busy machine or an intermittent hang. Waiting out the next silence will show which.
       this.#waitMs = server.hangTimeoutMs;
       this.#waitsInFull = true;
     }

@@ -5,7 +5,7 @@ import type { FuzzedServer, Observation } from "./fuzzed-server.js";
 export interface Conditions {
   /** On a server that has had no other call. */
   isFresh?: boolean;
-  /** Go on watching after the last answer. */
+  /** Keep watching for faults after the last answer. */
   awaitsLateFaults?: boolean;
   /** Wait as long as it takes to be sure of a hang. */
   isPatient?: boolean;
@@ -19,14 +19,14 @@ export interface Setting {
   deadline: number;
 }
 
-// What the shrinking of one fault may cost. Counts, so that a seed gives the same result on any machine.
+// The budget for shrinking one fault. It is counted, not timed, so that a seed gives the same result everywhere.
 const MOST_TRIALS = 500;
 const MOST_RESTARTS = 60;
 const MOST_TIMEOUTS = 8;
 
-/** Experiments on one fault: which calls bring it about? */
+/** Experiments on one fault, to find which calls reproduce it. */
 export class Trials {
-  /** The latest sighting, which belongs to the calls that last showed the fault. */
+  /** The latest occurrence, from the calls that last showed the fault. */
   occurrence: Fault;
   /** What came of the latest call, whatever it was. */
   last: Observation;
@@ -68,7 +68,7 @@ export class Trials {
     return after !== undefined && this.#holdsFault(after);
   }
 
-  /** In how many of so many tries the fault shows. */
+  /** How many of the tries show the fault. */
   async count(tries: number, calls: Case[], conditions: Conditions): Promise<number> {
     let hits = 0;
     for (let attempt = 0; attempt < tries; attempt++) if (await this.show(calls, conditions)) hits++;

@@ -26,7 +26,7 @@ interface Breach {
   hits: Hit[];
 }
 
-/** Holds one tool to the rules, or without one the server as a whole. */
+/** Applies the rules to one tool or, without one, to the server as a whole. */
 export function judge(tool: Tool | undefined, server: Server, selection: Selection, locate: Locate): Judgement {
   const breaches: Breach[] = [];
   for (const rule of selection.rules) {
@@ -87,7 +87,7 @@ function verdictOf(broken: LintRule[], receives: JsonObject | undefined): HostVe
 
 function received(value: Json | undefined): Evidence[] | undefined {
   if (value === undefined) return undefined;
-  // Of a text that was cut, it is the end that matters.
+  // For truncated text, show the end, where the cut is.
   const ending = (text: string): string =>
     text.length > LONGEST_TEXT_SHOWN ? `…${text.slice(-LONGEST_TEXT_SHOWN)}` : text;
   const text = typeof value === "string" ? ending(value) : truncate(stringifyJson(value), LONGEST_SCHEMA_SHOWN);

@@ -24,7 +24,7 @@ export interface LintOptions extends SelectionOptions {
   redactor?: Redactor;
 }
 
-/** A contract, and how it was come by. */
+/** A contract, and where it came from. */
 export interface LintInput {
   contract: Contract;
   suite: Omit<SuiteResult, "durationMs">;

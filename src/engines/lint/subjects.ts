@@ -28,7 +28,7 @@ export interface Server {
   wireFindings: Finding[];
   maxTokens?: number;
   patternMs: number;
-  /** Masks what a host would cut or rewrite, since half a secret could no longer be found. No rule judges by it. */
+  /** Masks text before a host's cut or rewrite, since half a secret could not be masked. Used only for display. */
   beforeCutting<T>(value: T): T;
 }
 

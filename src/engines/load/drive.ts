@@ -7,10 +7,10 @@ const { POSITIVE_INFINITY: NEVER } = Number;
 // A timer is only so exact. Waiting for the very moment would add its error to every call, or burn a processor.
 const EARLY_MS = 2;
 const LONGEST_SLEEP_MS = 100;
-// So that a call which is held back for a moment as the time runs out does not count as never sent.
+// Lets a call that is briefly delayed at the end of the run still be sent.
 const GRACE_MS = 1000;
 
-/** Makes the calls of one phase, and resolves when the last has ended. `callers` are the idle ones, and stay for the next. */
+/** Makes the calls of one phase, and resolves when the last has ended. `callers` are idle, and reused by the next. */
 export async function drive(phase: Phase, callers: Caller[], { concurrency, rate }: Pace, bound: Bound): Promise<void> {
   if (rate === undefined) await byConcurrency(phase, callers, concurrency, bound);
   else await atRate(phase, callers, concurrency, rate, bound);
@@ -27,7 +27,7 @@ async function byConcurrency(phase: Phase, callers: Caller[], concurrency: numbe
       started++;
       const sample = await caller();
       phase.record(sample);
-      // A call that fails before it is sent waits for nothing, and a loop of those would shut out Ctrl-C.
+      // A call that fails before it is sent never yields, and a loop of those would block Ctrl-C.
       if (sample.failure) await nextTurn();
     }
   };
@@ -35,15 +35,15 @@ async function byConcurrency(phase: Phase, callers: Caller[], concurrency: numbe
 }
 
 /**
- * Calls are due at even intervals, and one that is sent late is timed from when it was due. So a server that stalls
- * is charged for all the calls that it kept waiting, not only for those that it held.
+ * Calls are scheduled at even intervals, and a late one is timed from when it was due. A server that stalls is then
+ * charged for every call that it delayed, which avoids coordinated omission.
  */
 function atRate(phase: Phase, callers: Caller[], mostOpen: number, rate: number, bound: Bound): Promise<void> {
   const { calls = NEVER, durationMs = NEVER } = bound;
   const total = Math.min(calls, Math.ceil((durationMs * rate) / 1000));
   const dueMs = (call: number): number => (call * 1000) / rate;
   let [sent, open] = [0, 0];
-  /** Calls that were due before this moment waited for room, and not for us. */
+  /** Calls due before this moment were delayed by the concurrency limit, not by the load generator. */
   let fullUntilMs = -1;
   let timer: NodeJS.Timeout | undefined;
 
@@ -60,7 +60,7 @@ function atRate(phase: Phase, callers: Caller[], mostOpen: number, rate: number,
 
     function sendDue(): void {
       const isOver = phase.isStopped || phase.elapsedMs > durationMs + GRACE_MS;
-      // The clock is read once, so that a rate beyond our own cannot keep us from reading answers.
+      // Read the clock once, so that a rate we cannot sustain does not stop us from reading answers.
       const until = phase.elapsedMs + EARLY_MS;
       for (; !isOver && sent < total && open < mostOpen && dueMs(sent) <= until; sent++) {
         const waitedMs = Math.max(0, phase.elapsedMs - dueMs(sent));
@@ -69,7 +69,7 @@ function atRate(phase: Phase, callers: Caller[], mostOpen: number, rate: number,
         open++;
         send(waitedMs).catch(reject);
       }
-      // The last call has its interval too, or few calls would seem to come faster than the rate.
+      // Wait out the last call's interval too, or a short run would seem faster than the rate.
       const hasMore = !isOver && (sent < total || until < Math.min(dueMs(total), durationMs));
       if (hasMore && open < mostOpen) wakeIn(Math.min(dueMs(sent), durationMs) - phase.elapsedMs - EARLY_MS / 2);
       if (hasMore || open > 0) return;

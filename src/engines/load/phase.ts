@@ -25,18 +25,18 @@ export class Phase {
   readonly startedAt = performance.now();
   readonly timeline = new Timeline();
   readonly operations: OperationRecord[];
-  /** How long calls waited for us to send them, although there was room. */
+  /** How long calls waited for the load generator, although the concurrency limit had room. */
   readonly lateness = new Histogram();
   calls = 0;
   errors = 0;
-  /** Calls that waited because as many as allowed were under way. */
+  /** Calls that waited because of the concurrency limit. */
   held = 0;
-  /** Calls whose turn had not come when the time was over. */
+  /** Calls that were still unsent when the time ran out. */
   unsent = 0;
-  /** When the latest call ended, which spares a look at the clock before the next. */
+  /** When the latest call ended, which saves reading the clock before the next. */
   lastEndMs = 0;
   durationMs = 0;
-  /** The share of the time in which we were at work. */
+  /** The fraction of the time that the load generator was busy. */
   busy = 0;
   readonly #usage = performance.eventLoopUtilization();
   readonly #mark: number;
@@ -61,7 +61,7 @@ export class Phase {
 
   /** `waitedMs` is the time from when the call was due until it was sent. */
   record({ operation, durationMs, failure }: Sample, waitedMs = 0): void {
-    // The call was given up by us, which is no verdict on the server.
+    // We aborted the call, so it does not count against the server.
     if (failure && this.signal?.aborted) return;
     const record = this.operations[operation] as OperationRecord;
     this.calls++;

@@ -40,7 +40,7 @@ export class Tally {
   }
 }
 
-/** A tally for each stretch of a run. The stretches grow with the run, so that their number does not. */
+/** A tally for each interval of a run. The intervals grow with the run, so that their number stays bounded. */
 export class Timeline {
   #intervalMs = FIRST_INTERVAL_MS;
   #tallies: Tally[] = [];
@@ -65,7 +65,7 @@ export class Timeline {
 
   intervals(durationMs: number): LoadInterval[] {
     this.at(durationMs);
-    // A sliver at the end would give a wild rate, so it joins the stretch before it.
+    // A very short last interval would give a misleading rate, so it is merged into the one before.
     const count = Math.max(1, Math.round(durationMs / this.#intervalMs));
     return Array.from({ length: count }, (_, index) => {
       const isLast = index === count - 1;

@@ -22,7 +22,7 @@ const FEWEST_CALLS: Partial<Record<Metric, number>> = { throughput: 20, p50Ms: 2
 
 const MAX_ERRORS_HELP = "To allow a share of errors, add --max-errors PERCENT.";
 
-/** A test for each operation and each threshold, and one for whatever kept the run from being whole. */
+/** A test for each operation and each threshold, and one for anything that cut the run short. */
 export async function testResultsOf(
   measurement: Measurement,
   load: Load,

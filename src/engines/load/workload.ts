@@ -22,7 +22,7 @@ export interface Failure extends Omit<AssertionResult, "assertion" | "passed"> {
 
 /** One call that has ended. */
 export interface Sample {
-  /** Its place in the workload's list. */
+  /** Its index in the workload's list. */
   operation: number;
   durationMs: number;
   failure?: Failure;
@@ -82,7 +82,7 @@ function failureOfTest({
   const broken = toolError || failed[0];
   if (!broken) return failureOf(failure as Problem);
   const { assertion, passed, ...details } = broken;
-  // An assertion that fails because the request did is told by what went wrong with the request.
+  // If an assertion fails because the request failed, report the request's error.
   const kind = failure ? failureOf(failure).kind : toolError ? "tool-error" : "assertion";
   return { ...details, kind, message: `${assertionName(broken)}: ${broken.message}` };
 }

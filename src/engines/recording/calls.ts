@@ -37,7 +37,7 @@ export interface RecordedMessage {
   isGuess?: boolean;
 }
 
-/** What a request asks for, without what differs from one client or run to the next. */
+/** A request's params, without the parts that differ between clients or runs. */
 export function normalizedParams(method: string, { _meta, ...params }: JsonObject): JsonObject {
   if (method === "initialize") return {};
   // The lifetime that is asked for does not change the work.

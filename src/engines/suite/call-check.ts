@@ -7,7 +7,7 @@ import type { Connection } from "../../services/client/connection.js";
 
 export type Refusal = "tool-missing" | "input-schema" | "arguments" | "output-schema";
 
-/** A call that failed its check. It is no answer of the server, so no assertion on an error accepts it. */
+/** A call that failed validation. The server never saw it, so no assertion on an error accepts it. */
 export class CallNotSent extends Problem {
   constructor(
     tool: string,
@@ -29,7 +29,7 @@ export function notAllowed(tool: string): string {
   return `The tool "${tool}" is not on the allowlist.`;
 }
 
-/** The tool's definition, if the call fits it. `listed` stands in for what the server lists now. */
+/** The tool's definition, if the call is valid for it. `listed` replaces the server's current list. */
 export async function checkCall(
   connection: Connection,
   params: Json | undefined,

@@ -6,7 +6,7 @@ import { isProblem, usageProblem } from "../../base/report/problem.js";
 import { looksLikeJsonSuite } from "./compat/recognise.js";
 
 const IGNORED = ["**/node_modules/**"];
-// Loose on purpose: a suite with a slip in its first line must be reported, not passed over.
+// Loose on purpose: a suite with a typo in its first line must be reported, not skipped.
 const LOOKS_LIKE_SUITE = /^[^#\n]*mcp-workbench\.dev\/|^tests:[\s\S]*\bact:|^[^#\n]*\bact:\s*\{?\s*method:/m;
 
 /** The suites that files, folders and globs name. A folder or glob gives only the files in it that are suites. */
@@ -43,7 +43,7 @@ export function isSuite(file: string): boolean {
     const text = isJson ? roughText(file) : readText(file);
     return looksLikeJsonSuite(text) || (!isJson && LOOKS_LIKE_SUITE.test(text));
   } catch (error) {
-    // YAML may be a suite, and loading it will say what is wrong. A project is full of other JSON.
+    // Unreadable YAML may be a suite, and loading it reports the error. Projects have too much other JSON for that.
     return !isJson && isProblem(error);
   }
 }

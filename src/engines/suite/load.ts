@@ -21,7 +21,7 @@ export function parseSuite(text: string, file: string, given?: ReadOptions): Sui
   return readYamlSuite(parseYaml(text, file), options);
 }
 
-/** Does `work` for every item even if some fail, then throws their problems as one. */
+/** Runs `work` for every item even if some fail, then throws their problems as one. */
 export function forAll<T, U>(items: readonly T[], work: (item: T) => U): U[] {
   const problems: Problem[] = [];
   const results = items.flatMap((item) => {

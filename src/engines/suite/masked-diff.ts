@@ -2,7 +2,7 @@ import { type Difference, formatDiff } from "../../base/json/diff.js";
 import type { Json, Steps } from "../../base/json/value.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 
-/** Differences as text. It parts values from their keys and cuts them, so they are masked first. */
+/** Differences as text. Values are masked first, since the diff cuts them and separates them from their keys. */
 export function maskedDiff(differences: Difference[], beforeName: "baseline" | "expected", redactor: Redactor): string {
   const mask = (value: Json | undefined, steps: Steps): Json | undefined =>
     value === undefined ? undefined : redactor.part(value, steps);

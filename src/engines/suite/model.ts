@@ -35,7 +35,7 @@ export interface Suite {
 }
 
 export interface ClientSettings {
-  /** The suite runs once for each. */
+  /** The suite runs once for each revision. */
   protocolVersion?: ProtocolChoice[];
   clientInfo?: JsonObject;
   capabilities?: JsonObject;
@@ -77,7 +77,7 @@ export interface Test {
   laterSteps?: Step[];
   /** A tool is called only if it is listed, its schemas are usable and the arguments fit. */
   checksArguments?: boolean;
-  /** Its assertions also judge a timeout, a crash and a call that was not sent. */
+  /** Its assertions also run after a timeout, a crash or a call that was not sent. */
   judgesAnyFailure?: boolean;
   /** It is about paging, so a list is not read beyond the page that was asked for. */
   isOnePage?: boolean;

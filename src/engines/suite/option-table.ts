@@ -19,7 +19,7 @@ export const SUITE_OPTIONS = {
   shard: { flag: "--shard <i/n>", kind: "shard", help: "shard" },
   coverage: { flag: "--coverage", kind: "switch", help: "coverage" },
   minCoverage: { flag: "--min-coverage <percent>", kind: "percent", help: "minCoverage" },
-  /** In place of each file's revisions. Every suite runs once for each. */
+  /** Overrides each file's revisions. Every suite runs once for each. */
   protocolVersions: {
     ...protocolVersion,
     flag: "--protocol-version <revisions>",

@@ -18,7 +18,7 @@ import { couldBeSnapshot, nameInSuite, SnapshotOwners } from "./snapshot-files.j
 
 export const DEFAULT_SNAPSHOTS_DIR = join(".mcp-workbench", "snapshots");
 
-// A colon would write a hidden stream of another file, and a device's name to that device.
+// On Windows a colon writes to an alternate data stream, and a device name writes to that device.
 const RESERVED_ON_WINDOWS = /[<>:"|?*]|(?<=^|[\\/])(?:con|prn|aux|nul|com\d|lpt\d)(?=$|[.\\/])/i;
 
 const MOST_PLACES_NAMED = 10;
@@ -35,7 +35,7 @@ type SnapshotResult = Omit<AssertionResult, "assertion"> & { isPending?: boolean
 
 /** The snapshots of one run. */
 export class SnapshotStore {
-  /** Baselines written because of `updateSnapshots`. */
+  /** Snapshots written because of `updateSnapshots`. */
   updated = 0;
   readonly #written = new Set<string>();
   /** The first file of each name, whatever its case. */

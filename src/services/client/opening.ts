@@ -79,7 +79,7 @@ export class Opening {
     this.#request(withEnvelope("ping", undefined, STATELESS, this.identity)).catch(() => {});
   }
 
-  /** Sends `initialize`. The handshake is whole only after `confirm`. */
+  /** Sends `initialize`. The handshake is complete only after `confirm`. */
   async initialize(protocolVersion: Revision): Promise<Agreement> {
     const { clientInfo, capabilities, offeredRevision = protocolVersion, acceptUnknownRevision } = this.identity;
     const result = await this.#request({

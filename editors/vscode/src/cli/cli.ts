@@ -11,7 +11,7 @@ import type { Reader } from "./answers.js";
 import { Invocation } from "./invocation.js";
 import { locateCommand, pathIn } from "./locate.js";
 
-/** The command cannot be started at all. That is no verdict on a spec, and has a remedy in the editor. */
+/** The command cannot be started. That is not a test failure, and the editor can offer a fix. */
 export class Unavailable extends Problem {
   constructor(
     message: string,
@@ -30,7 +30,7 @@ export function folderFor(file?: Uri): string {
   return folder?.uri.fsPath ?? (file ? dirname(file.fsPath) : homedir());
 }
 
-/** Throws Unavailable. Every process starts with this, so it is the one guard of an untrusted workspace. */
+/** Throws Unavailable. Every process starts through this, so it is the only check for an untrusted workspace. */
 export function requireCommand(file?: Uri): string {
   if (!workspace.isTrusted)
     throw new Unavailable(text.untrusted, { title: text.manageTrust, command: "workbench.trust.manage" });
@@ -49,7 +49,7 @@ export function requireCommand(file?: Uri): string {
 
 export function start(args: string[], file?: Uri, token?: CancellationToken): Invocation {
   const command = requireCommand(file);
-  // With no terminal, the command signs in only through a browser that is named.
+  // Without a terminal, the command can sign in only if BROWSER is set.
   const env = mergeEnvironment({ BROWSER: browserCommand().join(" "), ...process.env }, settingsFor(file).env);
   const invocation = new Invocation({ command, args: [...args, "--json"], cwd: folderFor(file), env });
   const cancellation = token?.onCancellationRequested(() => invocation.stop());
@@ -61,7 +61,7 @@ export function start(args: string[], file?: Uri, token?: CancellationToken): In
   return invocation;
 }
 
-/** For what the user asked for. With no answer it throws a Problem or, if that is by `token`, a CancellationError. */
+/** Runs a command for the user. Throws a Problem if there is no answer, or a CancellationError if `token` fired. */
 export async function ask<T>(
   args: string[],
   read: Reader<T>,

@@ -70,7 +70,7 @@ export class Invocation {
     return this.#read(this.#stdout.split("\n")[0] ?? "", read);
   }
 
-  /** As Ctrl-C, so that teardown runs and the results so far are printed. Windows has no such signal. */
+  /** Sends SIGINT, so that teardown runs and partial results are printed. Windows has no such signal. */
   stop(): void {
     const { pid, exitCode, signalCode } = this.#child;
     if (pid === undefined || exitCode !== null || signalCode !== null || this.#killer) return;
@@ -79,12 +79,12 @@ export class Invocation {
     this.#killer = setTimeout(() => this.#child.kill("SIGKILL"), STOP_GRACE_MS);
   }
 
-  /** What the command said beside its answer. */
+  /** What the command wrote to stderr. */
   get remarks(): string {
     return clip(this.#stderr.trimEnd(), 20_000);
   }
 
-  /** Why there was no answer: in the command's own words, if it got to say them. */
+  /** Why there was no answer, using the command's own error message if it printed one. */
   get problem(): Problem {
     const error = objectAt(tryParseJson(this.#stderr.trimEnd().split("\n").at(-1) ?? ""), "error");
     if (!this.#fault && textAt(error, "code") && textAt(error, "message"))
@@ -105,7 +105,7 @@ export class Invocation {
   }
 
   #read<T>(output: string, read: Reader<T>): T {
-    // A report holds results that may themselves be as deep as the user's limit allows.
+    // A report wraps results that may already be nested as deeply as the user's limit allows.
     const value = this.#fault ? undefined : tryParseJson(output, Infinity);
     const answer = value === undefined ? undefined : read(value);
     if (answer === undefined) throw this.problem;

@@ -26,7 +26,7 @@ export function locateCommand(setting: string, search: Search): string | undefin
   const named = pathIn(setting, root);
   const folders = [...binFolders(root, from), ...variable("PATH").split(delimiter).filter(isAbsolute)];
   const paths = named ? [named] : folders.map((folder) => join(folder, setting));
-  // There npm puts a shell script without an extension beside each .cmd, and only the .cmd can be started.
+  // On Windows npm puts an extensionless shell script beside each .cmd, and only the .cmd can be started.
   const extensions = isWindows ? (variable("PATHEXT") || ".EXE;.CMD").toLowerCase().split(";") : [];
   return paths.flatMap((path) => [...extensions, ""].map((end) => path + end)).find((path) => kindOf(path) === "file");
 }

@@ -15,7 +15,7 @@ import { Wizard } from "./wizard.js";
 export async function askAndCheckConformance(results: Results): Promise<void> {
   requireCommand();
   const { name, flags } = await askServer(new Wizard(text.conformance));
-  // Now and not at the end, when the user may be typing.
+  // Show the view now: at the end of the run it would interrupt the user's typing.
   await commands.executeCommand("mcpWorkbenchResults.focus");
   await checkConformance(results, text.conformanceOf(name), flags);
 }

@@ -19,7 +19,7 @@ export async function generateSpec(): Promise<void> {
   const defaultUri = Uri.file(join(folderFor(), "spec.yaml"));
   const file = given(await window.showSaveDialog({ defaultUri, filters: { YAML: ["yaml", "yml"] } }));
 
-  // The dialog has asked before it names a file that exists.
+  // The save dialog has already confirmed overwriting an existing file.
   const flags = ["--overwrite", `--output=${file.fsPath}`, `--depth=${depth}`, ...settingsFor(file).timeoutFlags];
   const { tests, skipped, notes } = await withProgress(text.generating, (token) =>
     ask(["generate", ...flags, ...server.flags], readGenerated, file, token),

@@ -24,7 +24,7 @@ export async function runCurrent(
   if (uri.scheme !== "file") return notify("warning", text.notOnDisk);
   requireCommand(uri);
   if (updateSnapshots && !(await confirmUpdate([{ uri }]))) return;
-  // Until it is saved it may not be known as a suite. If saving fails, the run says so.
+  // An unsaved file may not be recognised as a suite yet. If saving fails, the run reports it.
   if (document.isDirty) await document.save();
   await suites.notice(uri);
   await runSuites(runner, [{ uri }], updateSnapshots);

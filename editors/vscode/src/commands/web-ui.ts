@@ -35,7 +35,7 @@ export class WebUi implements Disposable {
     void window
       .showInformationMessage(text.webUiRunning(link.origin), text.copyLink)
       .then((chosen) => (chosen ? env.clipboard.writeText(link.href) : undefined));
-    // On a desktop, openExternal would put the token on a command line. A remote window can make no file there.
+    // On a desktop, openExternal would expose the token on a command line. A remote window cannot write a local file.
     if (isInBrowser) await env.openExternal(Uri.parse(link.href));
     else if (!env.remoteName) void openPrivateLink(link).catch(notifyOfError);
   }

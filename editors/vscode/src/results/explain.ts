@@ -1,7 +1,7 @@
 import type { ProblemData } from "../../../../src/base/report/problem.js";
 import { type Explanation, explanationText } from "../../../../src/services/reporters/common/explain.js";
 
-/** Without the place, which the editor shows by pointing at it. */
+/** Omits the location, since the editor points at it. */
 export function describe(explanation: Explanation, longestPart?: number): string {
   return explanationText({ ...explanation, location: undefined }, longestPart);
 }

@@ -7,7 +7,7 @@ import type { SuiteFile } from "../suites/suites.js";
 // The editor cuts a range to the line's end.
 const WHOLE_LINE = 10_000;
 
-/** What has no place of its own, such as a failed start or stray output, is about the suite's server. */
+/** A problem with no location, such as a failed start or stray output, is shown on the suite's server. */
 export function locationOf(
   location: FileLocation | undefined,
   { uri, outline }: Pick<SuiteFile, "uri" | "outline">,

@@ -14,7 +14,7 @@ export async function outcomeOf(answer: Promise<Report>): Promise<Outcome> {
   }
 }
 
-/** A report lists the tests that `--id` left out as skipped, which is no news of them. */
+/** A report marks tests that `--id` excluded as skipped, which must not replace their earlier results. */
 function isLeftOut({ status, testId }: TestResult, ids: readonly string[]): boolean {
   return status === "skipped" && !ids.includes(testId);
 }
@@ -24,7 +24,7 @@ export function onlyChosen(report: Report, ids: readonly string[]): Report {
   return withTests(report, tests);
 }
 
-/** A run of some tests over what was known before. It clears nothing that it did not try again. */
+/** Merges a partial run into the earlier outcome, keeping the results of tests that did not run again. */
 export function overlay(before: Report, latest: Report, ids: readonly string[]): Report {
   const keyOf = ({ suite, testId }: TestResult): string => JSON.stringify([suite, testId]);
   const known = new Map(before.tests.map((test) => [keyOf(test), test]));

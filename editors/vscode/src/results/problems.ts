@@ -30,7 +30,7 @@ interface Remark {
 export function showProblems(suites: Suites, results: Results): Disposable {
   const collection = languages.createDiagnosticCollection("mcp-workbench");
   const update = (): void => {
-    // A mistake in the config file comes from every suite, and an assertion fails in every revision.
+    // Removes duplicates: every suite reports a config error, and an assertion fails once per revision.
     const distinct = new Map<string, [Uri, Diagnostic[]]>();
     for (const file of suites.all) {
       for (const remark of [...ofFile(file), ...ofOutcome(results.get(file.uri)?.outcome)]) {
@@ -55,7 +55,7 @@ export function showProblems(suites: Suites, results: Results): Disposable {
   );
 }
 
-/** A command that is missing is no fault of the file, and is told of when something is to be run. */
+/** A missing command is not the file's fault, and is reported when the user runs something. */
 function ofFile({ problem, outline }: SuiteFile): Remark[] {
   if (problem) return problem.code === "usage" && !problem.location ? [] : errors(explainProblem(problem));
   return (outline?.warnings ?? []).map((warning) => ({
@@ -66,7 +66,7 @@ function ofFile({ problem, outline }: SuiteFile): Remark[] {
 
 function ofOutcome(outcome: Outcome | undefined): Remark[] {
   if (outcome?.report) return ofReport(outcome.report);
-  // What is wrong in the file comes from its check, and so goes when it is mended.
+  // Errors in the file come from validating it, so they disappear once it is fixed.
   return outcome?.problem.code === "file" ? [] : errors(explainProblem(outcome?.problem));
 }
 

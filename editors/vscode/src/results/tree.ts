@@ -55,7 +55,7 @@ export function showTree(suites: Suites, results: Results): Disposable {
       getTreeItem: itemOf,
     },
   });
-  // The place is worked out at the click, since edits move it.
+  // The location is resolved on click, since edits move it.
   const reveal = (row: Row, uri: Uri): Thenable<unknown> => {
     const place = locationOf(row.location, suites.get(uri) ?? { uri });
     return window.showTextDocument(place.uri, { selection: place.range, preserveFocus: true });

@@ -4,8 +4,8 @@ import { isObject, type Json, listAt, valueAt } from "../../../../src/base/json/
 const GROUP = "mcp-workbench.dev/";
 
 /**
- * Whether YAML is meant as a suite. A mention in a comment or a nested value does not make one. A suite with a slip
- * still is one, so that it is reported and not passed over.
+ * Whether this YAML is meant as a suite. A mention in a comment or nested value does not count. A suite with a typo
+ * does, so that its error is reported.
  */
 export function isSuiteText(text: string): boolean {
   if (!text.includes(GROUP) && !/\bact["']?\s*:/.test(text)) return false;

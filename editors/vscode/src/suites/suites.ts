@@ -12,7 +12,7 @@ export interface SuiteFile {
   uri: Uri;
   /** It matches the glob. Any other suite is known only while it is open. */
   isListed: boolean;
-  /** From the last time that it was valid, so that a slip does not cost its tests their results. */
+  /** From the last valid version, so that a typo does not discard the tests' results. */
   outline?: Outline;
   /** Why it could not be outlined the last time. */
   problem?: ProblemData;
@@ -23,7 +23,7 @@ export class Suites implements Disposable {
   readonly #changed = new EventEmitter<Uri>();
   readonly onDidChange = this.#changed.event;
   readonly #files = new Map<string, SuiteFile>();
-  /** A save is heard of twice, from the editor and from the disk, and needs one check. */
+  /** Both the editor and the file watcher report a save, which needs only one check. */
   readonly #checks = new WeakMap<SuiteFile, { text: string; done: Promise<void> }>();
   readonly #edits = trackLines(
     (uri) => placesOf(this.get(uri)),
@@ -69,7 +69,7 @@ export class Suites implements Disposable {
     const { file, text } = noticed;
     const last = this.#checks.get(file);
     if (last?.text === text && !isForced && !file.problem) return last.done;
-    // In turn, so that an older answer cannot replace a newer one.
+    // Queued, so that an older answer cannot replace a newer one.
     const done = Promise.resolve(last?.done).then(() => this.#validate(file));
     this.#checks.set(file, { text, done });
     return done;

@@ -44,7 +44,7 @@ export function reportResults(run: TestRun, { file, fileItem, leaves, chosen }: 
     else run.skipped(leaf);
   }
 
-  // What is no test's own: a failed start, a step of setup or teardown, and what else fails the run.
+  // Failures that belong to no test: a failed start, setup, teardown, and anything else that fails the run.
   const known = new Set(leaves.map(({ id }) => id));
   const ofFile = report
     ? [...report.tests.filter(({ testId }) => !known.has(testId)).flatMap(explainWithStderr), ...explainRun(report)]
@@ -74,7 +74,7 @@ function messageOf(explanation: Explanation, file: FileRun["file"]): TestMessage
   return message;
 }
 
-/** The diff view compares lines, so text keeps its own and JSON gets one for each value. */
+/** The diff view compares lines, so text is left as it is and JSON is pretty-printed. */
 function comparable(expected: string, actual: string): [string, string] {
   const [left, right] = [tryParseJson(expected), tryParseJson(actual)];
   if (left === undefined || right === undefined) return [expected, actual];

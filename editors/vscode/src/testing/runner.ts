@@ -62,7 +62,7 @@ export class Runner {
       }
       for (const job of jobs.slice(outcomes.length)) for (const item of this.#chosen(job)) run.skipped(item);
     };
-    // Runs take turns, since they may share a server's data and the snapshot files.
+    // Runs are queued, since they may share a server's data and the snapshot files.
     await this.#queue.take(work).finally(() => run.end());
     return { outcomes, isCancelled: either.token.isCancellationRequested };
   }

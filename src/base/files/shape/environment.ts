@@ -1,10 +1,10 @@
-/** How a copy of the environment spells a name. On Windows case does not count, and `PATH` is mostly `Path`. */
+/** The key under which a copy of the environment has this name. Windows ignores case, and often spells `PATH` `Path`. */
 export function spellingIn(variables: object, name: string, platform: NodeJS.Platform = process.platform): string {
   if (platform !== "win32" || Object.hasOwn(variables, name)) return name;
   return Object.keys(variables).find((other) => other.toUpperCase() === name.toUpperCase()) ?? name;
 }
 
-/** Of two spellings of one name, Node on Windows passes on the first in sort order, and not the one laid over. */
+/** On Windows, Node passes on whichever spelling of a name sorts first, so an override must replace the original key. */
 export function mergeEnvironment(
   inherited: NodeJS.ProcessEnv,
   own: Record<string, string> = {},

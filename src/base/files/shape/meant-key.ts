@@ -1,6 +1,6 @@
 import { closest } from "../../text/suggest.js";
 
-// What people write from habit with JSON-RPC or other test tools, which no distance between spellings would find.
+// Keys that people write out of habit from JSON-RPC or other test tools, and that edit distance would not find.
 const SYNONYMS = [
   ["args", "arguments", "input"],
   ["tool", "name"],

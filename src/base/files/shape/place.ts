@@ -7,10 +7,10 @@ const MOST_PROBLEMS = 20;
 /** One pass over a document. It gathers every mistake, so that the user can fix them all at once. */
 export class Reading {
   readonly problems: ProblemData[] = [];
-  /** Counts the values that could not be used, whether mistaken or not known yet. */
+  /** Counts the values that could not be used, because they are invalid or not known yet. */
   gaps = 0;
 
-  /** `isDeferred` names values that will be known only later, and so cannot be judged in this pass. */
+  /** `isDeferred` identifies values that are known only later, and so cannot be validated in this pass. */
   constructor(
     readonly document: Document,
     private readonly isDeferred?: (text: string) => boolean,
@@ -46,7 +46,7 @@ export class Place {
     private readonly step?: string | number,
   ) {}
 
-  /** Worked out when asked for, since every value has a place and few have a mistake. */
+  /** Computed lazily, since few values have an error. */
   get steps(): Steps {
     return this.parent && this.step !== undefined ? [...this.parent.steps, this.step] : [];
   }
@@ -66,7 +66,7 @@ export class Place {
     return this.reading.document.locate(this.steps, "key");
   }
 
-  /** Whether this is a key that is there only to hold what aliases repeat, or is marked as someone else's. */
+  /** Whether this key only holds YAML anchors, or is marked as another tool's extension. */
   get holdsAnchors(): boolean {
     return /^(?:x-|\.|\$schema$)/.test(String(this.steps.at(-1))) || this.reading.document.isAliased(this.steps);
   }
@@ -81,7 +81,7 @@ export class Place {
     return new Place(this.reading, this, step);
   }
 
-  /** Records a mistake. What it returns stands in for the value, which is never used, since `finish` throws. */
+  /** Records an error. The return value is a dummy that is never used, since `finish` throws. */
   fail(message: string, help?: string, part: "key" | "value" = "value"): never {
     const { reading } = this;
     reading.gaps++;

@@ -65,7 +65,7 @@ function parsePlaceholder(source: string, expression: string): Placeholder {
   );
 }
 
-/** A boolean or null cannot carry its spelling, such as `True` or `~`, so its parent does, under this key. */
+/** A boolean or null cannot store its source text, such as `True` or `~`, so its parent stores it under this key. */
 export function spellingKey(step: string | number): symbol {
   return Symbol.for(`spelling of ${step}`);
 }

@@ -32,7 +32,7 @@ export class Shape<T> {
     return new Shape({ ...this.schema, ...keywords }, this.reader, this.isOptional);
   }
 
-  /** Checks or converts the value further. `convert` runs only on a value that is whole. */
+  /** Validates or converts the value further. `convert` runs only if the value was read without errors. */
   map<U>(convert: (value: T, at: Place) => U): Shape<U> {
     const reader = (value: Json, at: Place): U => {
       const { gaps } = at.reading;
@@ -154,8 +154,8 @@ export function needsOneOf(...keys: string[]): JsonObject {
 }
 
 /**
- * A mapping with these keys and no others, except those that `isAlsoAllowed` lets pass. An optional key with nothing
- * after it counts as absent, unless `emptyKeys` says otherwise or null is a value like any other for that key.
+ * A mapping with only these keys, plus any that `isAlsoAllowed` accepts. An optional key with an empty value counts as
+ * absent, unless `emptyKeys` says otherwise or null is valid for that key.
  */
 export function object<F extends Fields>(
   fields: F,
@@ -187,7 +187,7 @@ export function object<F extends Fields>(
     for (const { key, shape, isNullAbsent } of members) {
       const field = value[key];
       if (field !== undefined && (field !== null || !isNullAbsent)) read[key] = shape.read(field, at.into(key));
-      // A misspelt key is one mistake, not two.
+      // Report a misspelt key once, not also as a missing key.
       else if (!shape.isOptional && !meantKeys?.has(key)) at.fail(`The key "${key}" is missing.`, undefined, "key");
     }
     return read as Read<F>;

@@ -18,7 +18,7 @@ export interface Reference extends Placeholder {
   at: Place;
 }
 
-/** A part of a file that may hold placeholders, and so may be whole only later. */
+/** A part of a file that may contain placeholders, and so may be complete only at run time. */
 export interface Template<T> {
   written: Json;
   at: Place;
@@ -70,7 +70,7 @@ function placeholderValue(placeholder: Placeholder, scope: Scope, isInText: bool
     throw new PlaceholderError(`${source} must name one variable, as in env.HOME.`);
   if (name !== "env" || !isObject(root)) return lookUp(placeholder, root, isInText);
   const variable = spellingIn(root, String(key));
-  // Said apart, so that the error does not list the user's environment.
+  // Handled separately, so that the error does not list the user's environment.
   if (!Object.hasOwn(root, variable)) throw new PlaceholderError(`The environment variable ${key} is not set.`);
   return lookUp({ ...placeholder, steps: [variable, ...steps.slice(1)] }, root);
 }

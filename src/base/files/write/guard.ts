@@ -13,7 +13,7 @@ export type Replaces =
   | OutputKind
   /** For a file that people go on to edit. `refusal` says how to allow it. */
   | { overwrite: boolean | undefined; refusal?: string }
-  /** For a format that is not ours to know, such as a plugin's: whatever is not known to be worth keeping. */
+  /** For a format that we do not know, such as a plugin's: any file that is not known to be worth keeping. */
   | "unknown";
 
 const KEPT: OutputKind[] = ["suite", "contract", "baseline", "breakbenchBaseline", "trace", "probeTrace"];
@@ -23,7 +23,7 @@ export class FileGuard {
   readonly #inputs = new Set<string>();
   readonly #outputs = new Map<string, { file: string; replaces: Replaces }>();
 
-  /** Notes files that the command or its server reads. A word that names no file is passed over. */
+  /** Registers files that the command or its server reads. Arguments that are not files are ignored. */
   reads(...files: (string | undefined)[]): this {
     const known = this.#inputs.size;
     for (const identity of files.map(identityOf)) if (identity) this.#inputs.add(identity);
@@ -31,7 +31,7 @@ export class FileGuard {
     return this;
   }
 
-  /** Call it before the work, so that a refusal costs nothing. Returns how to write the file, which checks again. */
+  /** Call this before the work starts, so that it fails early. Returns a write function, which checks again. */
   claim(file: string, replaces: Replaces): (content: string) => void {
     this.check(file, replaces);
     if (replaces !== "unknown") tryFolder(file);
@@ -90,7 +90,7 @@ function refuseContent(file: string, path: string, replaces: Replaces): void {
   if (found && KEPT.includes(found)) throw refusal(file, `it is ${nameOfKind(found)}`, help);
 }
 
-/** Only trying tells whether a folder takes new entries. The folders that are missing are made with the file. */
+/** The only way to know that a folder is writable is to try. Missing folders are created along with the file. */
 function tryFolder(file: string): void {
   try {
     if (isStream(file)) return;
@@ -107,11 +107,11 @@ function nearestAbove(file: string): string {
   return existsSync(folder) || folder === file ? folder : nearestAbove(folder);
 }
 
-/** The same for every link to a regular file, and for every spelling of its name. */
+/** An identity shared by every link to a regular file and every spelling of its path. */
 function identityOf(file: string | undefined): string | undefined {
   if (!file || !existsSync(file)) return undefined;
   const stats = statSync(file, { bigint: true });
-  // Some network drives number no files.
+  // Some network drives have no inode numbers.
   return stats.isFile() ? `${stats.dev}:${stats.ino || resolve(file)}` : undefined;
 }
 

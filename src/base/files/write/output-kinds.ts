@@ -9,7 +9,7 @@ interface Content {
   has(...keys: string[]): boolean;
 }
 
-/** How each kind of file is known. A mark must also hold for what every earlier release wrote. The first that fits wins. */
+/** How each kind of file is recognised, including files from earlier releases. The first match wins. */
 const KINDS = {
   json: ["a JSON report", ({ has }) => has("schemaVersion", "total", "tests")],
   junit: ["a JUnit report", ({ text }) => /^(?:<\?xml[^>]*>\s*)?<testsuites?[\s>]/.test(text)],

@@ -5,7 +5,7 @@ import type { OutputKind } from "./output-kinds.js";
 
 const removers = new Map<string, () => void>();
 
-/** If the process fails before it has rewritten this report, the earlier one goes, so that it cannot pass for this run's. */
+/** Deletes the previous report if the process fails before rewriting it, so that it is not mistaken for this run's. */
 export function removeIfStale(guard: FileGuard, file: string, kind: OutputKind): void {
   const earlier = versionOf(file);
   if (earlier === undefined) return;

@@ -1,7 +1,7 @@
 const LOCKED = new Set<unknown>(["EPERM", "EACCES", "EBUSY"]);
 const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800];
 
-/** Windows refuses to replace a file that is open, as a scanner or an indexer has it for a moment. So it is tried again. */
+/** Retries, because Windows refuses to replace a file that a virus scanner or indexer briefly has open. */
 export function retryWhileLocked<T>(attempt: () => T, platform: NodeJS.Platform = process.platform): T {
   for (const pause of platform === "win32" ? PAUSES_MS : []) {
     try {

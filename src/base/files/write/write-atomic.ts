@@ -5,12 +5,12 @@ import { isStream, realPath, redirectedTo } from "../real-path.js";
 import { makeFolder } from "./make-folder.js";
 import { retryWhileLocked } from "./while-locked.js";
 
-/** Leaves the old file or the new one, never a part. Creates folders, follows links and keeps the file's mode, unless given one. */
+/** Never leaves a partial file. Creates folders, follows links, and keeps the file's mode unless one is given. */
 export function writeAtomic(file: string, content: string | Uint8Array, mode?: number): void {
   writeAtomicIf(() => true, file, content, mode);
 }
 
-/** `writeAtomic` that asks at the last moment whether the old file may go. Returns the answer. */
+/** `writeAtomic` with a last-moment check that the old file may be replaced. Returns the result of that check. */
 export function writeAtomicIf(
   mayReplace: () => boolean,
   file: string,
@@ -30,7 +30,7 @@ export function writeAtomicIf(
   }
 }
 
-/** Where a file is put together before it takes its name. */
+/** The temporary file that is written and then renamed. */
 export function draftOf(file: string): string {
   return join(dirname(file), `.${basename(file).slice(0, 50)}.${process.pid}.tmp`);
 }
@@ -43,7 +43,7 @@ function replace(
 ): boolean {
   const draft = draftOf(file);
   try {
-    // A draft that is already there would keep its own mode, or be a link that leads elsewhere.
+    // A leftover temporary file would keep its own mode, or could be a link to somewhere else.
     rmSync(draft, { force: true });
     writeFileSync(draft, content, { mode, flag: "wx" });
     return retryWhileLocked(() => {

@@ -3,7 +3,7 @@ import { KIND, type YamlNode, YamlPositions } from "./positions.js";
 
 // A few lines of aliases can stand for billions of values.
 const MOST_EXTRA_VALUES = 5_000_000;
-// A long text counts as several.
+// A long string counts as several values.
 const CHARACTERS_PER_VALUE = 64;
 
 interface Anchor {
@@ -19,7 +19,7 @@ interface Collection extends Anchor {
   latest: YamlNode;
 }
 
-/** The positions in what the library parsed. It refuses aliases that loop or explode. */
+/** Finds the position of each parsed value. Rejects aliases that loop or expand exponentially. */
 export function positionsOf(events: Event[], source: string): YamlPositions {
   const positions = new YamlPositions(source);
   const top: Collection = { node: -1, size: 0, isMapping: false, children: 0, latest: -1 };
@@ -80,7 +80,7 @@ function addScalar(
   parent: Collection,
   positions: YamlPositions,
 ): YamlNode {
-  // An empty value has no place of its own, so it borrows its key's.
+  // An empty value has no position, so it uses its key's.
   if (event.valueStart < 0)
     return positions.add(KIND.scalar, positions.start(parent.latest), positions.end(parent.latest));
   return positions.add(event.style === SCALAR_STYLE.PLAIN ? KIND.plain : KIND.scalar, event.valueStart, event.valueEnd);

@@ -1,4 +1,4 @@
-/** For a syntax error, the first of these that fits gives the advice: the parser's reason, and the line at fault. */
+/** Advice for syntax errors, matched on the parser's reason and the offending line. The first match wins. */
 const ADVICE: [reason: RegExp, line: RegExp, help: string][] = [
   [/duplicated/, /^/, "A mapping can have each key once. Remove or rename one of the two."],
   [

@@ -1,6 +1,6 @@
 import type { Steps } from "../../json/value.js";
 
-/** A value's number, in the order of the text. The first is the document's own. */
+/** A node's index in document order. The first node is the root. */
 export type YamlNode = number;
 
 export interface Found {
@@ -13,14 +13,14 @@ export interface Found {
 export const KIND = { scalar: 0, plain: 1, sequence: 2, mapping: 3, alias: 4 } as const;
 type Kind = (typeof KIND)[keyof typeof KIND];
 
-// The numbers that are kept of a node. AFTER is the first node that is not inside it. An alias's START is its anchor.
+// The fields stored per node. AFTER is the first node that is not inside it. An alias's START is its anchor.
 const [KIND_OF, START, END, AFTER, FIELDS] = [0, 1, 2, 3, 4];
 
 /** Where each value of a YAML text stands. It is kept in one flat array, since a large suite has a million values. */
 export class YamlPositions {
   #count = 0;
   #fields = new Int32Array(256 * FIELDS);
-  /** The keys that are not spelled as they are written. */
+  /** Keys whose parsed name differs from their source text. */
   readonly #names = new Map<YamlNode, string>();
   readonly #aliased = new Set<YamlNode>();
   readonly #longLists = new Map<YamlNode, YamlNode[]>();
@@ -103,7 +103,7 @@ export class YamlPositions {
     return merged.map((source) => this.#findKey(source, name)).find(Boolean);
   }
 
-  /** A sequence's items, or a mapping's keys and values in turn. An alias gives way to what it repeats. */
+  /** A sequence's items, or a mapping's keys and values alternately. Aliases are resolved. */
   #children(node: YamlNode): YamlNode[] {
     const known = this.#longLists.get(node);
     if (known) return known;

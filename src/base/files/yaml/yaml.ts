@@ -11,7 +11,7 @@ import { YAML_SCHEMA } from "./schema.js";
 export interface Document {
   file: string;
   value: Json;
-  /** The place of the value at `steps`, or of its key; failing that, of its nearest ancestor. */
+  /** The location of the value at `steps`, or of its key; failing that, of its nearest ancestor. */
   locate(steps: Steps, part?: "key" | "value"): Location;
   /** How an unquoted scalar was written, so that `007` and `1.10` can stay text where text is wanted. */
   plainText(steps: Steps): string | undefined;

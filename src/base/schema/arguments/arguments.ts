@@ -7,7 +7,7 @@ import { showValue } from "../model/violation.js";
 import { type Assignment, parseAssignment } from "./assignment.js";
 import { admits, convertText, itemAlternatives } from "./convert.js";
 
-/** Turns `key=value` words into a tool's arguments, laid over `base`. Defaults are never filled in. */
+/** Turns `key=value` pairs into a tool's arguments, overriding `base`. Defaults are never filled in. */
 export function buildArguments(
   pairs: string[],
   schema: Json | undefined,
@@ -18,7 +18,7 @@ export function buildArguments(
   return { arguments: builder.object(pairs.map(parseAssignment), alternatives, base, ""), warnings: builder.warnings };
 }
 
-/** The words for one property: those that set it, and those that set something inside it. */
+/** The assignments for one property: those that set it, and those that set something inside it. */
 interface Group {
   whole: Assignment[];
   inner: Assignment[];
@@ -115,7 +115,7 @@ class Builder {
   #warnIfUndeclared(key: string, forms: JsonObject[], alternatives: JsonObject[], prefix: string): void {
     const names = namesIn(alternatives);
     if (alternatives.length === 0 || names.includes(key) || forms.some((form) => typesOf(form).length > 0)) return;
-    // An object that names no keys is free-form, but for the tool's own, where that means "no arguments".
+    // An object with no declared keys is free-form, except at the top level, where that means "no arguments".
     const isClosed = alternatives.every(({ additionalProperties }) => additionalProperties === false);
     if (names.length === 0 && (forms.length > 0 || (prefix !== "" && !isClosed))) return;
     const hint = didYouMean(key, names, "It declares") ?? "It declares none.";

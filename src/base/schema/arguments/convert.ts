@@ -28,7 +28,7 @@ export function convertText(text: string, alternatives: JsonObject[], root: Json
   if (open.some((alternative) => typesOf(alternative).length === 0)) {
     return { value: /^\s*[[{]/.test(text) ? (json ?? text) : text };
   }
-  // A broken JSON array is a slip, not the one item of a list.
+  // A malformed JSON array is a typo, not a list with one string in it.
   if (admits(open, "array") && level < MOST_ARRAY_LEVELS && !text.startsWith("[")) {
     const item = convertText(text, itemAlternatives(open, 0, root), root, level + 1);
     return { ...item, value: [item.value] };

@@ -13,7 +13,7 @@ export function valuesNamed(value: Json | undefined, names: string[]): Json[] {
   return [...own, ...childrenOf(value).flatMap((child) => valuesNamed(child, names))];
 }
 
-/** Teaches the redactor the secrets among arguments: those that their names give away, and those that the schema marks. */
+/** Teaches the redactor the secret arguments: those with a secret-looking name, and those that the schema marks. */
 export function learnArguments(redactor: Redactor, values: Json | undefined, schema: Json = null): void {
   redactor.addData(values);
   for (const name of new Set(passwordFields(schema)))

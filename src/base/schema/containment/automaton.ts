@@ -6,7 +6,7 @@ const MOST_STATES = 2000;
 
 interface State {
   next: State[];
-  /** What it takes to go on: a character, or being at one end of the text. */
+  /** The condition for this transition: a character, or being at one end of the text. */
   needs?: RegExp | "start" | "end";
   id: number;
 }
@@ -112,7 +112,7 @@ export class Automaton {
   }
 }
 
-/** Where an automaton is after some text. Positions with one key behave alike from there on. */
+/** The automaton's state after some text. Positions with the same key behave the same from there on. */
 export interface Position {
   waiting: State[];
   matches: boolean;

@@ -8,16 +8,16 @@ const MOST_NESTING = 64;
 
 export class TooComplexError extends Error {}
 
-/** Values of one type that took one way through every union. The cases of a schema hold all its values. */
+/** Values of one type that take the same branch of every union. Together, a schema's cases cover all its values. */
 export interface Case {
   type: TypeName;
-  /** All of these hold. Their unions and conditions are already settled by the other parts. */
+  /** Schemas that must all match. Their unions and conditions are already resolved by the other parts. */
   parts: JsonObject[];
-  /** None of these holds. */
+  /** Schemas that must not match. */
   excluded: Json[];
-  /** The parts as one, exact only for bounds, sizes, `enum`, `required` and the names of `properties`. */
+  /** The parts merged. Exact only for bounds, sizes, `enum`, `required` and the names of `properties`. */
   merged: JsonObject;
-  /** Whether it holds keys that it does not name. */
+  /** Whether it allows undeclared keys. */
   isMap: boolean;
 }
 
@@ -81,7 +81,7 @@ export function narrowed(whole: Case, part: JsonObject): Case {
   return { ...whole, parts: [...whole.parts, part], merged: mergeSchemas(whole.merged, part) ?? whole.merged };
 }
 
-/** A schema for the values of a case, and for what else `extras` ask. Where keywords clash, a generator obeys these. */
+/** A schema for the values of a case that also satisfy `extras`. Where keywords clash, a generator follows `extras`. */
 export function schemaOf({ type, parts, excluded }: Case, ...extras: JsonObject[]): JsonObject {
   const settled = parts.map(
     ({ allOf, anyOf, oneOf, if: condition, unevaluatedItems, unevaluatedProperties, ...own }) => own,

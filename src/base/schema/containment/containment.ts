@@ -42,7 +42,7 @@ export class Containment implements Prover {
   readonly maker: Maker;
   trustsDeclarations = true;
   readonly #validate: PartValidator;
-  /** The questions being answered. Meeting one again for a smaller value is recursion, which adds nothing. */
+  /** The comparisons in progress. Meeting one again for a nested value is recursion, which adds nothing. */
   readonly #open: Json[][] = [];
   #steps = 0;
   #wasted = 0;
@@ -65,7 +65,7 @@ export class Containment implements Prover {
   };
 
   find(values: Iterable<Json>, effort: keyof typeof WORK): Json | undefined {
-    // Even after many fruitless searches, a value that is at hand is worth a glance.
+    // Even after many fruitless searches, allow a little work, in case a value is easy to find.
     const work = this.#wasted < MOST_WASTED_WORK ? WORK[effort] : WORK.glance / 3;
     this.maker.allow(work);
     const [value] = values;

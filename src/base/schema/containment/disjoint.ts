@@ -10,7 +10,7 @@ import { fewNumbers, rangesAreDisjoint } from "./numbers.js";
 
 const MOST_DEPTH = 3;
 
-/** The values of a case that lists them, or whose type has only a few. */
+/** The possible values of a case that has an enum, or whose type has only a few. */
 export function listedValues({ type, merged, parts }: Case, { accepts }: Prover): Json[] | undefined {
   const listed = type === "null" ? [null] : type === "boolean" ? [false, true] : merged.enum;
   if (!Array.isArray(listed)) return undefined;

@@ -13,11 +13,11 @@ export { sameSchema } from "./same.js";
 /** A schema made ready for comparing. */
 export interface Comparable {
   normal: Json;
-  /** By the schema as it was written, so that no fault in normalising can make a witness. */
+  /** Validates against the original schema, so that a bug in normalising cannot produce a false witness. */
   accepts(value: Json): boolean;
 }
 
-/** Something that one schema allows beyond the other. Without a witness, it could be neither shown nor ruled out. */
+/** Something that one schema allows and the other does not. Without a witness, it is neither proved nor ruled out. */
 export interface Excess extends Omit<Mismatch, "values"> {
   witness?: Json;
 }

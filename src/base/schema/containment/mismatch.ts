@@ -5,7 +5,7 @@ import { type Case, schemaOf } from "./cases.js";
 
 const MOST_TRIES = 8;
 
-/** A place in a value. The pointer reads as if references and unions were written out in place. */
+/** A location in a value. The pointer reads as if references and unions were inlined. */
 export interface ValueLocation {
   pointer: string;
   /** As in `filters[].name`; empty for the whole value. */
@@ -14,14 +14,14 @@ export interface ValueLocation {
 
 export const WHOLE: ValueLocation = { pointer: "", name: "" };
 
-/** Something that one schema may allow and the other refuses. It is a suspicion until it has a value. */
+/** Something that one schema may allow and the other rejects. It is unconfirmed until a value shows it. */
 export interface Mismatch {
   location: ValueLocation;
   /** The keyword that refuses it, or `undeclared` for a property that a closed object does not name. */
   keyword: string;
   /** What it is, to follow "can be": `null`, `absent`, `more than 10`. */
   what: string;
-  /** Values that may show it, made on demand. */
+  /** Candidate counterexamples, generated lazily. */
   values(): Iterable<Json>;
 }
 
@@ -33,7 +33,7 @@ export interface Prover {
   accepts(schema: Json, value: Json): boolean;
   /** The first of the values, if a bounded search finds one. */
   find(values: Iterable<Json>, effort: "glance" | "search"): Json | undefined;
-  /** Where values that satisfy all of `inner` may fail `outer`. None is a proof that they do not. */
+  /** Where values that satisfy all of `inner` may fail `outer`. An empty list proves that none does. */
   mismatches(inner: Json[], outer: Json, location: ValueLocation): Mismatch[];
   /** A proof that assumes nothing about undeclared properties, as a negation needs. */
   implies(inner: Json, outer: Json): boolean;
@@ -58,7 +58,7 @@ export function itemLocation({ pointer, name }: ValueLocation, index?: number): 
   };
 }
 
-/** Makes the gaps of one case at one spot. `breach` is a schema for the values that would show the gap. */
+/** Creates the mismatches of one case at one location. `breach` is a schema for the values that would show one. */
 export function mismatchMaker(
   inner: Case,
   location: ValueLocation,
@@ -82,7 +82,7 @@ export function startingWith(likely: Json[], mismatch: Mismatch): Mismatch {
   };
 }
 
-/** The gap of a child as a gap of its container. */
+/** A child's mismatch as a mismatch of its container. */
 export function lifted(mismatch: Mismatch, embed: (child: Json) => Iterable<Json>): Mismatch {
   return {
     ...mismatch,

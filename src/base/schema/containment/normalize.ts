@@ -11,9 +11,8 @@ const IDLE = /^(?:\$|id$|definitions$|title$|examples$|readOnly$|writeOnly$|cont
 const IN_PLACE = ["allOf", "anyOf", "oneOf", "if"];
 
 /**
- * The same schema in one spelling: 2020-12, with `enum` for `const`, and `allOf` with the target itself for a
- * reference. So recursion becomes a cycle of objects, and parts of different schemas can be put together. `root` must
- * have no faults.
+ * Normalises a valid schema to 2020-12, with `enum` for `const` and each reference replaced by `allOf` of its target.
+ * Recursion becomes a cycle of objects, so parts of different schemas can be combined.
  */
 export function normalize(root: Json): Json {
   const document = documentOf(root);

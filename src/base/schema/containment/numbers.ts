@@ -12,7 +12,7 @@ export const numberGaps: TypeRule = (inner, outer, location, prover) => {
   const mismatches = boundsOf(outer)
     .filter((bound) => !own.some((other) => isAsTight(other, bound)))
     .map((bound) => {
-      // The nearest number nearly always shows it, and spares a search.
+      // The nearest number is nearly always a counterexample, which saves a search.
       const nearest = bound.isExclusive ? bound.limit : Number(bound.limit) + (bound.isLower ? -1 : 1);
       const suspected = mismatch(bound.keyword, beyond(bound), opposite(bound));
       return Number.isSafeInteger(nearest) ? startingWith([nearest], suspected) : suspected;

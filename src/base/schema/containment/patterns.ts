@@ -1,14 +1,14 @@
 import { Automaton } from "./automaton.js";
 
 const MOST_WORK = 300_000;
-// Readable ones first, then one from each run of code points that \d, \w, \s and the dot tell apart.
+// Readable characters first, then one from each range of code points that \d, \w, \s and the dot distinguish.
 const BUILT_IN_EDGES = [
   ..."aA0_-! :[`{é\t\n\v\r\0\x0e\xa0\xa1\u1680\u1681\u2000\u200b\u2028\u202a\u202f\u2030\u205f\u2060\u3000\u3001\ufeff\uff00",
 ];
 
 /**
- * The shortest text of an allowed length that matches all of `inner` but not `outer`. Null proves that there is none,
- * and undefined says that it cannot be told.
+ * The shortest string of an allowed length that matches all of `inner` but not `outer`. Null means that there is none,
+ * and undefined that it cannot be decided.
  */
 export function textBetween(
   inner: string[],

@@ -32,7 +32,7 @@ export function sameSchema(first: Json, second: Json): boolean {
   return same(first, second);
 }
 
-/** Without the layers that only refer on. A schema that asks nothing is `true`. */
+/** Strips wrappers that only refer to another schema. A schema with no constraints becomes `true`. */
 export function unwrap(schema: Json | undefined): Json | undefined {
   let inner = schema;
   for (let layer = 0; layer < MOST_WRAPPERS && isObject(inner); layer++) {

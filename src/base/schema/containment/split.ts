@@ -10,7 +10,7 @@ import { rangesAreDisjoint } from "./numbers.js";
 
 const MOST_PIECES = 32;
 
-/** Cuts a case in pieces. A union or a condition may cover each piece, though no one branch covers the whole. */
+/** Splits a case. A union or a condition may cover each piece even though no single branch covers the whole. */
 export function split(inner: Case, tests: Json[], prover: Prover): Case[] | undefined {
   const branches = branchesFor(inner, tests);
   return byValue(inner, branches, prover) ?? byPresence(inner, branches, prover);
@@ -32,7 +32,7 @@ function byValue(inner: Case, branches: JsonObject[], prover: Prover): Case[] | 
   return inner.type === "object" ? byTag(inner, branches, prover) : undefined;
 }
 
-/** Each limit that a branch sets within the range, and the stretches between them. */
+/** Splits at each limit that a branch sets within the range. */
 function byLimits(inner: Case, branches: JsonObject[]): Case[] | undefined {
   const own = boundsOf(inner.merged);
   const all = branches.flatMap((branch) => boundsOf(branch).map(({ limit }) => limit));
@@ -49,7 +49,7 @@ function byLimits(inner: Case, branches: JsonObject[]): Case[] | undefined {
   return [...points, ...stretches.filter((stretch) => !rangesAreDisjoint(stretch, stretch))];
 }
 
-/** By each of the few values of a required property that a branch names. */
+/** Splits by the possible values of a required property that a branch names. */
 function byTag(inner: Case, branches: JsonObject[], prover: Prover): Case[] | undefined {
   for (const key of keysOf(inner, prover)) {
     const isNamed = branches.some((branch) => Object.hasOwn(objectAt(branch, "properties") ?? {}, key));

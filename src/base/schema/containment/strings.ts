@@ -19,7 +19,7 @@ export const stringGaps: TypeRule = (inner, outer, location, prover) => {
   const [minLength, maxLength] = sizeRange(outer, "Length");
   const mismatches: Mismatch[] = [];
 
-  /** Adds the gap unless every text is sure to match `pattern`. */
+  /** Adds the mismatch unless every string is sure to match `pattern`. */
   function unlessMatched(pattern: string, suspected: Mismatch): void {
     const text = textBetween(patterns, pattern, [least, most]);
     // Only a format's own samples are sure to be in that format.

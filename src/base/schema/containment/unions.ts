@@ -19,7 +19,7 @@ export function choiceMismatches(
 ): Mismatch[] {
   if ((outer.anyOf ?? outer.oneOf ?? outer.if ?? outer.not) === undefined) return [];
 
-  /** Gaps with a value stand. Mere suspicions get another try, piece by piece. */
+  /** Mismatches with a counterexample are final. Unconfirmed ones are tried again, piece by piece. */
   function settle(
     whole: Case,
     rule: JsonObject,
@@ -90,7 +90,7 @@ export function choiceMismatches(
   return mismatches;
 }
 
-/** The gaps of the branch that was most likely meant. If every branch has another tag, the tag says it all. */
+/** The mismatches of the branch that was most likely meant. If no branch has this tag, reports only the tag. */
 function nearest(attempts: Mismatch[][], { pointer }: ValueLocation): Mismatch[] {
   const isTag = ({ keyword, location }: Mismatch): boolean =>
     keyword === "enum" && /^\/properties\/[^/]*$/.test(location.pointer.slice(pointer.length));

@@ -16,7 +16,7 @@ export interface Engine {
   faultsOf(schema: Json, value: Json, steps: Violation["steps"]): Fault[];
 }
 
-/** One value meeting one subschema that has no faults of its own. */
+/** One value being validated against one valid subschema. */
 export interface Visit {
   schema: JsonObject;
   value: Json;
@@ -24,7 +24,7 @@ export interface Visit {
   engine: Engine;
 }
 
-/** Judges one keyword, given its value. A string is a complaint about the visited value itself. */
+/** Validates one keyword, given its value. A string result is an error message about the visited value. */
 export type Rule = (argument: Json, visit: Visit) => Fault[] | string | undefined;
 
 export function complaint({ schema, steps }: Visit, message: string, keyword?: string): Fault {

@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, listAt, valueAt } from "../../jso
 import { declares, membersOf, propertyErrors } from "./object-rules.js";
 import { descend, errorsOf, passes, type Rule, type Visit } from "./rule.js";
 
-/** An alternative that failed does not vouch for a property or an item. */
+/** A failed alternative does not mark a property or an item as evaluated. */
 export const UNEVALUATED_RULES: Record<string, Rule> = {
   unevaluatedProperties: (schema, visit) => {
     if (!isObject(visit.value)) return undefined;

@@ -92,7 +92,7 @@ function firstRepeat(items: Json[]): string | undefined {
   return undefined;
 }
 
-/** The same for equal values, which spares comparing every pair in a long list. */
+/** A key shared by equal values, which avoids comparing every pair in a long list. */
 function fingerprint(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(fingerprint)}]`;
   if (!isObject(value)) return String(isNumber(value) ? Number(value) : value);

@@ -34,7 +34,7 @@ export function isPlainlyAddress(text: string): boolean {
   return namesRealHost(start) || [...start.matchAll(AUTHORITY)].some(([, host = ""]) => !isReserved(host));
 }
 
-/** The strictest test, for text that can be spared: any dotted name may be a host. */
+/** The strictest test, for strings that we can do without: any dotted name may be a host. */
 export function mayNameHost(text: string): boolean {
   if (text.length > LONGEST_CHECKED) return true;
   const isHost = (word: string): boolean => MACHINE.test(word) || (DOTTED_NAME.test(word) && !FILE_NAME.test(word));

@@ -1,4 +1,4 @@
-/** Seeded chance: the same seed gives the same throws everywhere. */
+/** A seeded random number generator: the same seed gives the same numbers everywhere. */
 export class Dice {
   #state = 0;
 

@@ -9,7 +9,7 @@ import { stringKind } from "./string.js";
 
 const MOST_FORMS = 256;
 
-/** One way for a value to satisfy a schema, and what proposes such values. */
+/** One way for a value to satisfy a schema, with the generator for such values. */
 export interface Form {
   schema: JsonObject;
   type?: TypeName;

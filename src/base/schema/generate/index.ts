@@ -1,4 +1,4 @@
-// Values for a schema. The validator confirms every label, so a schema that `checkSchema` faults has no values.
+// Generates values for a schema. The validator confirms each, so a schema that fails `checkSchema` has none.
 import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import { compileParts, SchemaError } from "../validate.js";
 import { Dice } from "./dice.js";
@@ -12,7 +12,7 @@ export type { InvalidValue, RandomValues, ValidValue };
 
 const sweeps = new WeakMap<JsonObject, Sweep>();
 
-/** The plainest valid value: required properties only, and the shortest of everything that is not empty text. */
+/** The simplest valid value: required properties only, and everything as short as possible, except empty strings. */
 export async function validValue(schema: Json): Promise<Json | undefined> {
   return makerFor(schema)?.plain(schema);
 }

@@ -1,7 +1,7 @@
 import { isNumber, type Json, type JsonObject, type Steps } from "../../json/value.js";
 import type { Dice } from "./dice.js";
 
-/** A value that differs from the plainest one at `steps`. Only a proposal until the validator has seen it. */
+/** A value that differs from the simplest one at `steps`. Only a candidate until the validator confirms it. */
 export interface Variant {
   value: Json;
   steps: Steps;
@@ -52,7 +52,7 @@ export function* sizeVariants(
   yield* variant(ofSize(most + 1), `one over max${of}`, `max${of}`);
 }
 
-/** One from each in turn, so that a cap on the total starves none. */
+/** Takes one from each in turn, so that a cap on the total leaves none out. */
 export function* interleave<T>(sources: Iterable<T>[]): Iterable<T> {
   let open = sources.map((source) => source[Symbol.iterator]());
   while (open.length > 0) {

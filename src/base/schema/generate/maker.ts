@@ -71,7 +71,7 @@ export class Maker implements Children {
     this.#open.add(schema);
     const [value] = this.examples(schema);
     this.#open.delete(schema);
-    // A failure inside a loop, or for lack of budget, may not be one next time.
+    // Do not cache a failure caused by recursion or the budget: the next attempt may succeed.
     if (value !== undefined || (loopsCut === this.#loopsCut && !this.isSpent)) this.#plain.set(schema, value);
     return value;
   }
@@ -113,7 +113,7 @@ export class Maker implements Children {
   *variants(schema: Json, depth: number): Iterable<Variant> {
     if (depth > MOST_SWEEP_DEPTH) return;
     const forms = this.#formsOf(schema);
-    // Where anything goes, containers would nest without end: they get one level, with one value of each type.
+    // An untyped schema would nest containers for ever, so they get one level, with one value of each type.
     const isUntyped = takesEveryType(forms);
     if (isUntyped && depth === MOST_SWEEP_DEPTH) return yield* forms.flatMap((form) => this.#alternative(form));
     const level = isUntyped ? MOST_SWEEP_DEPTH - 1 : depth;

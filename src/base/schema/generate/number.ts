@@ -45,7 +45,7 @@ export function numberKind(isWhole: boolean): Kind {
   }
 
   function* plain(form: JsonObject): Iterable<JsonNumber> {
-    // One before zero: it works as a count, a page and an id.
+    // Prefer 1 to 0: it works as a count, a page and an id.
     if (fits(form, 1)) yield 1;
     const limits = boundsOf(form).map(({ limit }) => limit);
     for (const start of [0, ...limits.sort((a, b) => Math.abs(Number(a)) - Math.abs(Number(b)))]) {

@@ -4,7 +4,7 @@ import { syntaxOf } from "../model/pattern-syntax.js";
 import type { Dice } from "./dice.js";
 
 const MOST_STEPS = 20_000;
-// In order of preference. A class that has none of these is served by the characters that it names.
+// In order of preference. For a class with none of these, the class's own characters are used.
 const PALETTE = [..."abcxyzABCXYZ0123456789_- éÉßжЖαΩ한中あ😀.,:+=@#!/\t\n"];
 
 type Class = AST.CharacterClass | AST.CharacterSet | AST.ExpressionCharacterClass;
@@ -12,8 +12,8 @@ type Class = AST.CharacterClass | AST.CharacterSet | AST.ExpressionCharacterClas
 const members = new WeakMap<Class, string[]>();
 
 /**
- * Text that is likely to match; lookarounds are only guessed at, so the caller checks. Repetitions share `spare` extra
- * rounds. Without dice it takes the first choice everywhere.
+ * A string that is likely to match. Lookarounds are approximated, so the caller checks. Repetitions share `spare` extra
+ * rounds. Without `rng` it always takes the first choice.
  */
 export function textFor(source: string, spare: number, dice?: Dice): string | undefined {
   const pattern = compilePattern(source);

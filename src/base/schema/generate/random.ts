@@ -42,7 +42,7 @@ export function randomSource(maker: Maker, known: Sweep, dice: Dice): RandomValu
   return { valid, invalid };
 }
 
-/** `host` with what `donor` has, or lacks, at `steps`. */
+/** Copies the value of `donor` at `steps`, or its absence, into `host`. */
 function graft(host: Json | undefined, donor: Json | undefined, [step, ...rest]: Steps): Json | undefined {
   if (step === undefined) return donor;
   const child = graft(valueAt(host, step), valueAt(donor, step), rest);

@@ -4,7 +4,7 @@ import { interleave, take } from "./kind.js";
 
 const MOST_CANDIDATES = 500;
 
-/** Values one step simpler, the boldest first. Following them always ends. They know no schema, so may be invalid. */
+/** Values one step simpler, the biggest step first. Shrinking always ends. They ignore the schema, so may be invalid. */
 export function shrinkCandidates(value: Json): Json[] {
   return take(simpler(value), MOST_CANDIDATES);
 }
@@ -17,7 +17,7 @@ function simpler(value: Json): Iterable<Json> {
   return value === true ? [false] : [];
 }
 
-/** Without all, a half, a quarter and so on, down to one item. */
+/** Removes everything, then halves, quarters and so on, down to single items. */
 function* shorter<T>(items: T[]): Iterable<T[]> {
   for (let cut = items.length; cut >= 1; cut = Math.floor(cut / 2)) {
     const starts = items.length <= 16 ? items.length : 2 * cut;
@@ -44,7 +44,7 @@ function* replacing(child: Json, put: (smaller: Json) => Json): Iterable<Json> {
 }
 
 function simplerStrings(text: string): string[] {
-  // Part of a reserved address is somebody's real one, and part of a path is another path.
+  // Shortening a reserved address could give a real one, and shortening a path gives a different path.
   if (isReserved(text) || namesRealHost(text) || text.includes("/")) return [""];
   const characters = [...text];
   const cuts = take(shorter(characters), MOST_CANDIDATES).map((rest) => rest.join(""));

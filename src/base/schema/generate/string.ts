@@ -9,7 +9,7 @@ const LONG = 5000;
 const LONGEST = 200_000;
 const PATTERN_TRIES = 40;
 
-// None of these is a path that climbs, a glob or a command: a tool may act on what it is given.
+// No path traversal, glob or shell command belongs here: a tool may act on what it is given.
 const TEXTS: [string, string][] = [
   ["a😀𝒳", "text outside the Basic Multilingual Plane"],
   ["한글 é ß", "text outside ASCII"],

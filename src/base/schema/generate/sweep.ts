@@ -24,7 +24,7 @@ export interface Sweep {
   invalid: InvalidValue[];
 }
 
-/** Keeps the proposals that the validator finds to be what they were meant to be. */
+/** Keeps the candidates that the validator confirms as valid, or as invalid in the intended way. */
 export function sweep(maker: Maker): Sweep {
   const { root } = maker;
   const plain = maker.plain(root);

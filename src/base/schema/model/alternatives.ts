@@ -15,8 +15,8 @@ export function resolveRef(schema: JsonObject, root: Json): Json | undefined {
 }
 
 /**
- * The forms that a value may take, each without `$ref`, `allOf`, `anyOf` or `oneOf` at its top. The other functions
- * here take one of these. `false` has none; a reference that leads nowhere, or too deep, asks nothing.
+ * The forms that a value may take, each with no top-level `$ref`, `allOf`, `anyOf` or `oneOf`. The other functions here
+ * take one of these. `false` has none; a broken or too deep reference adds no constraint.
  */
 export function alternativesOf(schema: Json | undefined, root: Json): JsonObject[] {
   let visits = 0;

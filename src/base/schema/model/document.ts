@@ -26,7 +26,7 @@ export class SchemaDocument {
   constructor(readonly root: Json) {
     this.dialect = dialectOf(root) ?? DEFAULT_DIALECT;
     this.#visit({ schema: root, steps: [], base: ROOT_URI });
-    // A reference makes a schema of what lies under an unknown keyword, such as OpenAPI's `components`.
+    // Anything that is referenced counts as a schema, even under an unknown keyword such as OpenAPI's `components`.
     for (const [schema, { base }] of this.places) {
       const target = typeof schema.$ref === "string" && this.#find(schema.$ref, base);
       if (typeof target === "object") this.#visit(target);

@@ -13,8 +13,8 @@ import { compareNumbers } from "./numbers.js";
 import { declaredTypes, type TypeName } from "./types.js";
 
 /**
- * One schema that asks what both ask, or undefined if they plainly contradict each other. Good for choosing a value,
- * not for judging one: where two keywords cannot be combined, such as two patterns, the first stays.
+ * Merges two schemas, or gives undefined if they plainly conflict. Good for generating a value, not for validating one:
+ * where two keywords cannot be combined, such as two patterns, the first wins.
  */
 export function mergeSchemas(first: JsonObject, second: JsonObject): JsonObject | undefined {
   if (first.const !== undefined && second.const !== undefined && !jsonEqual(first.const, second.const))

@@ -2,7 +2,7 @@ import type { Path } from "../../json/path.js";
 import { formatSteps } from "../../json/steps.js";
 import { type Json, type Steps, valueAt } from "../../json/value.js";
 
-/** The steps of an RFC 6901 pointer into `root`, which alone can tell the index 0 from the key "0". */
+/** The steps of an RFC 6901 pointer. `root` is needed to tell the index 0 from the key "0". */
 export function fromPointer(pointer: string, root: Json): Steps {
   let value: Json | undefined = root;
   const [, ...tokens] = pointer.split("/");

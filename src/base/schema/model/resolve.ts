@@ -1,4 +1,4 @@
-// Adds to alternatives.ts what runs a schema's patterns, which only Node can do under a time limit.
+// The parts of alternatives.ts that run a schema's patterns, which only Node can do under a time limit.
 import { entriesOf, type Json, type JsonObject, objectAt, valueAt } from "../../json/value.js";
 import { TimeLimitError, withinTime } from "../../text/bounded.js";
 import { DEFAULT_LIMITS } from "../../util/limits.js";

@@ -9,7 +9,7 @@ export interface Violation {
   message: string;
 }
 
-/** A schema that cannot be trusted to judge a value. */
+/** A schema that is not usable for validation. */
 export class SchemaError extends Error {
   constructor(readonly violations: Violation[]) {
     super(violations.map(({ steps, message }) => `${formatSteps(steps)}: ${message}`).join("; "));

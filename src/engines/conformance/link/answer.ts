@@ -22,7 +22,7 @@ export interface Arrival {
   problem?: Problem;
 }
 
-/** What was sent and what came of it, unjudged. */
+/** A request and its outcome, before any rule is applied. */
 export class Answer {
   constructor(
     /** Begins a sentence, as in "tools/list". */
@@ -42,7 +42,7 @@ export class Answer {
 
   get error(): JsonObject | undefined {
     const error = this.response?.error;
-    // One that is bare text still says no.
+    // An error that is a bare string still counts as a refusal.
     return typeof error === "string" && this.response?.result === undefined ? { message: error } : objectAt(error);
   }
 

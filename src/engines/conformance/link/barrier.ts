@@ -7,7 +7,7 @@ import type { ProbeClient } from "./probe-client.js";
 const ALONE_MS = 1000;
 const FENCES = 4;
 
-/** The method that a connection last answered a fence to. */
+/** The method that last worked as a barrier on each connection. */
 const answered = new WeakMap<ProbeClient, string>();
 
 /** A request whose answer, result or error, shows that the server has read all that was sent before it. */
@@ -29,8 +29,8 @@ export async function barrier(client: ProbeClient): Promise<Answer> {
 
 /**
  * Stops waiting for a request once several later ones have been answered, over `patienceMs`. A busy machine delays
- * those too, so it cannot make a request look ignored. A response with no usable id that came meanwhile is
- * taken for its answer. Streamable HTTP has no order to go by, and waits its time.
+ * those too, so it cannot make a request look ignored. A response with no usable id counts as the answer. Streamable
+ * HTTP has no ordering, so there it waits for the timeout.
  */
 export async function unlessIgnored(
   client: ProbeClient,

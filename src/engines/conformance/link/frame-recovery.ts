@@ -7,7 +7,7 @@ const MOST_HELD = 4 * 1024 * 1024;
 export class FrameRecovery {
   #held: string | undefined;
 
-  /** Takes a line that is no message, and returns one if that line ends it or hides it. */
+  /** Takes a line that is not a message, and returns a message if the line completes or contains one. */
   take(line: string): Json | undefined {
     if (line.trimEnd() === "{") this.#held = "";
     if (this.#held === undefined) return tryParseJson(line.slice(line.indexOf("{"), line.lastIndexOf("}") + 1));

@@ -23,7 +23,7 @@ export interface Discovered extends Opened {
   sentInitialize: boolean;
 }
 
-// How long a request goes alone before another follows it, and how long its answer may then trail the other's.
+// How long to wait before sending a second request, and how long the first answer may then lag behind the second.
 const ALONE_MS = 600;
 const TRAILING_MS = 1000;
 const POLL_MS = 400;
@@ -38,7 +38,7 @@ export async function dial(
   return new ProbeClient(await Peer.open(target, settings), revision, host);
 }
 
-/** Sends `initialize`. The handshake is whole only after `confirm`. */
+/** Sends `initialize`. The handshake is complete only after `confirm`. */
 export function sendInitialize(client: ProbeClient, version: string, settings: Settings): Promise<Opened> {
   return starting(client, settings, async (overrides) => {
     const answer = await client.initialize(version, overrides);
@@ -86,7 +86,7 @@ function isDiscovery({ result }: Answer): boolean {
   return [versions, result?.resultType, result?.capabilities].some((field) => field !== undefined);
 }
 
-/** Gives `work` the time of a start, which is cut short once it is plain that a newline is all that is missing. */
+/** Runs `work` under the startup timeout, which ends early if the answer lacks only its newline. */
 async function starting<T extends Opened>(
   { peer }: ProbeClient,
   { startupTimeoutMs }: Settings,

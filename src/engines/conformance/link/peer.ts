@@ -38,11 +38,11 @@ export interface RawMessage {
   isNotification?: boolean;
 }
 
-// A stream should end soon after its response, and the wire rules are given the time to see that.
+// A stream should end soon after its response. Wait this long so that the wire rules can see it.
 const STREAM_END_MS = 1000;
 const MOST_STRAYS = 20;
 
-/** One process or HTTP session. Unlike a client it sends anything, and makes what it can of a faulty answer. */
+/** One process or HTTP session. Unlike a real client it sends anything, and tolerates faulty answers. */
 export class Peer {
   readonly log: TrafficLog;
   readonly findings = new Findings();
@@ -53,7 +53,7 @@ export class Peer {
   readonly strays: Arrival[] = [];
   /** Whether the server has sent any response at all. */
   hasSpoken = false;
-  /** Whether any of them had the id of a request. */
+  /** Whether any response had the id of a request. */
   repeatsIds = false;
   sessionId: string | undefined;
   ended: Problem | undefined;
@@ -83,7 +83,7 @@ export class Peer {
     this.log.listen((entry) => this.#see(entry));
   }
 
-  /** Whatever happens is in the Answer. */
+  /** Never rejects: failures are part of the Answer. */
   send(message: RawMessage): Promise<Answer> {
     const { what, text, id, headers, isStateless, shown = [], timeoutMs = this.settings.timeoutMs } = message;
     const signals = [message.signal, this.settings.signal].filter((signal) => signal !== undefined);
@@ -177,7 +177,7 @@ export class Peer {
   #receive(frame: Frame): void {
     const value = readFrame(frame, this.log.limits.nesting);
     if (value instanceof NestingError) {
-      // Its depth is the only fault, so the built-in parser can still tell whom it was for.
+      // It is only nested too deeply, so the built-in parser can still read its id.
       const id = valueAt(JSON.parse(frame.text), "id");
       if (typeof id !== "object") this.#pending.get(String(id))?.({ problem: tooDeep(value) });
       return;
@@ -195,7 +195,7 @@ export class Peer {
     }
   }
 
-  /** An id of the wrong type still finds its request, and so does any id from a server that never repeats one. */
+  /** Matches an id of the wrong type too, and any id from a server that never echoes them. */
   #deliver(id: Json | undefined, arrival: Arrival): void {
     this.hasSpoken = true;
     const key = id === undefined || id === null ? undefined : String(id);

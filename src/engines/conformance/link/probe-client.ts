@@ -18,17 +18,17 @@ export const HOST: Fixtures = {
   elicitation: { action: "decline" },
 };
 
-/** How a request departs from the ordinary. */
+/** How a request differs from a normal one. */
 export interface RequestOverrides extends Pick<RawMessage, "timeoutMs" | "signal" | "id"> {
   /** Begins the sentence of a finding. By default the method. */
   what?: string;
-  /** Laid over the revision's headers. `undefined` leaves one out. */
+  /** Overrides the revision's headers. `undefined` removes one. */
   headers?: Record<string, string | undefined>;
-  /** Laid over `_meta`, in the same way. */
+  /** Overrides `_meta`, in the same way. */
   meta?: JsonObject;
 }
 
-// Far from 0 and 1, which a server that does not repeat ids is likely to send.
+// Far from 0 and 1, which a server that does not echo ids is likely to send.
 const FIRST_ID = 100;
 
 /** Speaks one revision on a Peer. */

@@ -17,7 +17,7 @@ export interface SideRequest extends Pick<HttpRequest, "method" | "headers"> {
   signal?: AbortSignal;
 }
 
-/** One HTTP request outside any session, and out of sight of the wire rules. */
+/** One HTTP request outside any session, which the wire rules do not see. */
 export async function sideRequest(target: HttpTarget, settings: Settings, request: SideRequest): Promise<Answer> {
   const { what, method, headers = {}, body, onFrame } = request;
   const log = newLog(settings);

@@ -13,7 +13,7 @@ export const CANCELLATION: Probes = {
 
   async "cancellation/invalid-ignored"(server) {
     await expectIgnored(server, "A cancellation of an unknown request", { requestId: INVENTED.name });
-    // The next request would be blamed for an end that this one caused.
+    // Otherwise the next request would be blamed for an exit that this one caused.
     if ((await server.client()).peer.ended) return;
     await expectIgnored(server, "A malformed cancellation", { requestId: { not: "an id" } });
   },
@@ -27,12 +27,12 @@ async function expectIgnored(server: ServerUnderTest, what: string, params: Json
   const known = strays.length;
   const sent = await client.notify("notifications/cancelled", params, what);
   server.latest = sent;
-  // A refusal over HTTP is how a notification is declined, but a failure is not.
+  // A server may decline a notification with an HTTP refusal, but must not fail on it.
   expectAll([(sent.status ?? 0) >= 500 && unexpectedAnswer(sent, "it to be ignored")]);
   if (!(await barrier(client)).response) return;
   const after = await client.request(server.ordinaryMethod);
   if (before.result && after.error) breach(`${what} made the next request fail.`, sent, after);
-  // A server that answers every notification has been told so by another rule.
+  // Another rule already reports a server that answers every notification.
   const stray = known === 0 ? strays[0] : undefined;
   expectAll([stray && unexpectedAnswer(sent.answeredBy(stray), "silence")]);
 }

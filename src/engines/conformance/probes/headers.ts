@@ -21,7 +21,7 @@ import { isStatelessOnly } from "./versioning.js";
 
 const VERSION = "MCP-Protocol-Version";
 
-/** A request that needs `Mcp-Name`, and its answer when all is in order. */
+/** A request that needs `Mcp-Name`, and its answer when the headers are correct. */
 interface Named {
   method: string;
   params: JsonObject;

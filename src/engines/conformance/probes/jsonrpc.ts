@@ -12,7 +12,7 @@ export const unknownMethod = shared((server) =>
   server.ask(INVENTED.method, undefined, { what: "An unknown method", isInstant: true }),
 );
 
-/** It comes before all else, while a response to no request can only be one to a notification. */
+/** Runs first, while an unmatched response can only be a reply to a notification. */
 export const NOTIFICATIONS: Probes = {
   async "jsonrpc/notification-unanswered"(server) {
     const client = await server.client();

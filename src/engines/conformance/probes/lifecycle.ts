@@ -44,7 +44,7 @@ export const NEGOTIATION: Probes = {
     if (offer < server.revision) breach(`The server offered ${offer}, though it speaks ${server.revision}.`, answer);
   },
 
-  /** What a server offers, it speaks. */
+  /** A server must accept a version that it offered. */
   async "lifecycle/version-same"(server) {
     await unknownVersion(server);
     for (const offering of [...server.finder.initializeAnswers.values()]) {

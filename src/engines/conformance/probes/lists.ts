@@ -20,7 +20,7 @@ import { browse } from "../traffic/browse.js";
 import { keysOf, type Lists, lists, readList, readLists } from "../traffic/lists.js";
 
 const MOST_NAMED = 5;
-// Silence about what is not declared is only a skip, and not worth a long wait.
+// No answer for an undeclared feature is only a skip, so it is not worth a long wait.
 const UNDECLARED_MS = 5000;
 
 export const LISTING: Probes = {
@@ -118,7 +118,7 @@ async function usedAndNew(server: ServerUnderTest): Promise<[Lists, Lists]> {
 
 const firstComparison = shared(async (server) => [await lists(server), ...(await usedAndNew(server))]);
 
-/** A list may change with time, so a difference has to come back, and a list that is left alone has to stay. */
+/** A list may change over time, so the difference must recur, and an untouched list must stay the same. */
 const secondComparison = shared(async (server) => {
   await browse(server);
   return [...(await usedAndNew(server)), await readLists(server)] as const;

@@ -61,12 +61,12 @@ export const MRTR: Probes = {
         ...whole,
         inputResponses: Object.fromEntries(Object.keys(whole.inputResponses ?? {}).map((key) => [key, 1])),
       }));
-      // To ask again is to treat them as missing, which shows validation as well.
+      // Asking again treats the input as missing, which also shows that it was validated.
       expectAll([!answer.error && !asksForInput(answer) && unexpectedAnswer(answer, "a JSON-RPC error")]);
     }
   },
 
-  /** Whether state matters cannot be seen, unless changing it changes the result. */
+  /** The state is known to matter only if changing it changes the result. */
   async "mrtr/state-verified"(server) {
     let isRefused = false;
     for (const tool of await trials(server)) {
@@ -98,7 +98,7 @@ async function askOptions(server: ServerUnderTest): Promise<Trial[]> {
   return tools.length > 0 ? tools : skip("No allowed tool asked for input.");
 }
 
-/** Starts a call anew, since state may be good for one use, and sends a retry that `change` has had its way with. */
+/** Starts a new call, since state may be single-use, and sends a retry that `change` has modified. */
 async function retry(
   server: ServerUnderTest,
   tool: Trial,

@@ -11,7 +11,7 @@ import { POST_HEADERS } from "../link/side-request.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { requestOutsideSession } from "./http.js";
 
-// Fewer characters than this cannot hold enough chance.
+// A shorter id cannot hold enough entropy.
 const SHORTEST_ID = 12;
 const FEWEST_DIFFERENCES = 5;
 const REPLAY_MS = 200;

@@ -34,7 +34,7 @@ export const TOOL_CALLS: Probes = {
     const faults: FindingDetails[] = [];
     let isShown = false;
     for (const tool of await trials(server)) {
-      // To hang or to crash is another rule's fault, and says nothing of validation.
+      // Hangs and crashes belong to other rules, and say nothing about validation.
       if (!tool.answer.response) continue;
       for (const { value, steps, why } of plainlyInvalid(await invalidValues(tool.definition.inputSchema ?? {}))) {
         const what = `A call of "${tool.name}" with invalid arguments (${why})`;

@@ -112,7 +112,7 @@ export const VERSIONING: Probes = {
   },
 };
 
-/** It comes after the tool calls, which is where -32021 shows. */
+/** Runs after the tool calls, which is where -32021 appears. */
 export const ERROR_STATUS: Probes = {
   async "http/error-status-400"(server) {
     const answers = [

@@ -22,7 +22,7 @@ import { Overview } from "./overview.js";
 type Shared = "only" | "ignore" | "baseline" | "updateBaseline" | "strict" | "limits" | "redactor" | "signal";
 export type TraceCheckOptions = Pick<ConformanceOptions, Shared>;
 
-/** Holds both sides of a trace against the rules that need no probe. The report has a suite for each side. */
+/** Checks both sides of a trace against the rules that need no probe. The report has a suite for each side. */
 export async function checkTrace(file: string, options: TraceCheckOptions = {}): Promise<Report> {
   const startedAt = performance.now();
   const settings = settingsOf(options);
@@ -97,7 +97,7 @@ function noTraffic(file: string, { lastRefusal }: Overview): Problem {
   return new Problem({ code: "file", message: `${file} holds no messages to check.`, help, evidence: lastRefusal });
 }
 
-/** A server that died, or never served anything, must not pass for having broken no rule. */
+/** A server that died, or never served anything, must not pass just because it broke no rule. */
 function serverEndings({ crashes, hasResult, lastRefusal, unanswered }: Overview): TestResult[] {
   const tests = crashes.map((crash, index) => erroredTest(index ? `(exit ${index + 1})` : "(exit)", "server", crash));
   if (!hasResult && crashes.length === 0) {

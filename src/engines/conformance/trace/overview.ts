@@ -13,7 +13,7 @@ import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 
 const MOST_NAMED = 5;
 const STDERR_LINES = 20;
-// How hosts and terminals stop a server, and the codes that a shell or a launcher makes of that.
+// The signals with which hosts and terminals stop a server, and the exit codes that shells turn them into.
 const STOPPED_FROM_OUTSIDE = new Set<unknown>(["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", 129, 130, 137, 143]);
 
 /** What a trace shows besides breaches of rules: who spoke, what went unanswered, and how the server ended. */
@@ -22,7 +22,7 @@ export class Overview {
   clientInfo: JsonObject | undefined;
   readonly transports = new Set<TransportName>();
   readonly revisions = new Set<Revision>();
-  /** The rules that hold in some conversation's revision and on its transport. */
+  /** The rules that apply to the revision and transport of at least one conversation. */
   readonly inForce = new Set<RuleId>();
   readonly crashes: ProblemData[] = [];
   frames = 0;
@@ -40,7 +40,7 @@ export class Overview {
     private readonly log: TrafficLog,
   ) {}
 
-  /** Why it cannot be said that every request was answered, if it cannot. */
+  /** Why we cannot say that every request was answered, if so. */
   get unanswered(): string | undefined {
     if (this.#unansweredCount === 0) return undefined;
     const more = this.#unansweredCount > MOST_NAMED ? ", …" : ".";
@@ -77,7 +77,7 @@ export class Overview {
     if (lines) this.lastRefusal = stderr;
     const exit = this.#exits.get(conversation);
     const how = exit?.signal ?? exit?.code;
-    // An older server may die of the probe for the newer era. The client then starts it again.
+    // An older server may crash on the probe for the newer era. The client then restarts it.
     const diedOfProbe = !revision && open.some(({ method }) => method === "server/discover");
     if (!exit || !how || STOPPED_FROM_OUTSIDE.has(how) || diedOfProbe || this.crashes.length >= MOST_NAMED) return;
     const end = exit.signal ? `was killed by ${truncate(exit.signal, 20)}` : `exited with code ${how}`;

@@ -40,7 +40,7 @@ export async function askForLogs(server: ServerUnderTest, level: string): Promis
   if (!server.declares("logging")) return undefined;
   if (server.isStateless) return { [META.logLevel]: level };
   await tolerating(server.ask("logging/setLevel", { level }));
-  // Only after one more round trip is a message of a lower level known not to have been under way.
+  // One more round trip ensures that no lower-level message is still in flight.
   await server.stillAnswers();
   return undefined;
 }
@@ -50,7 +50,7 @@ export function tolerating<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => (error instanceof Skip ? undefined : Promise.reject(error)));
 }
 
-/** A probe that varies the ordinary request shows nothing if that fails as it is. */
+/** A probe that varies the ordinary request proves nothing if that request already fails. */
 export const requireServed = shared(async (server) => {
   const { result, what } = await server.ask(server.ordinaryMethod);
   if (!result) skip(`${what} fails in any case.`);
@@ -79,7 +79,7 @@ export const missingPrompt = shared(async (server): Promise<Answer> => {
   return server.ask("prompts/get", { name: INVENTED.name });
 });
 
-/** A name that is safe to call, even if the server has taken ours. */
+/** A tool name that is safe to call, even if the server has a tool with our invented name. */
 export async function unlistedTool(server: ServerUnderTest): Promise<string> {
   const taken = new Set(keysOf("tools", (await lists(server)).tools.items));
   let name: string = INVENTED.name;

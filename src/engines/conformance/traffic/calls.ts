@@ -25,9 +25,9 @@ export interface Callable {
 }
 
 export interface Trial extends Callable {
-  /** To a call from a client that declares nothing. */
+  /** The answer to a call from a client with no capabilities. */
   bare?: Answer;
-  /** To a call from a client that can give any input. In the handshake era there is only the one call. */
+  /** The answer to a call from a client that can give any input. The handshake era has only this call. */
   answer: Answer;
 }
 
@@ -112,9 +112,9 @@ async function tryTool(server: ServerUnderTest, tool: Callable): Promise<Trial> 
   return { ...tool, bare, answer };
 }
 
-/** Cancels a call at its first progress, and gives it the time in which it would have finished. */
+/** Cancels a call at its first progress, then waits as long as the call would have taken. */
 async function cancelCall(server: ServerUnderTest, tool: Callable, meta: JsonObject, tookMs: number): Promise<void> {
-  // There, closing the stream is the cancellation, and nothing can be seen after it.
+  // On stateless HTTP, closing the stream is the cancellation, so nothing can be observed after it.
   if (server.isStateless && server.transport !== "stdio") return;
   const client = await server.client();
   const [id, waiting] = [client.newId(), new AbortController()];

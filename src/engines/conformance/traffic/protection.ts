@@ -27,7 +27,7 @@ export interface Protection {
   scope?: string;
   resourceMetadata: Metadata;
   serverMetadata: Metadata;
-  /** A bare Bearer challenge is no sign of it, since a fixed token has one too. */
+  /** A bare Bearer challenge does not imply OAuth, since a fixed token has one too. */
   usesOAuth: boolean;
 }
 

@@ -9,7 +9,7 @@ import { keysOf, lists } from "./lists.js";
 
 const ACKNOWLEDGMENT_MS = 3000;
 
-/** Does `work` while subscribed to what the server offers, in the way of its era. */
+/** Runs `work` while subscribed to what the server offers, using its era's mechanism. */
 export async function whileSubscribed<T>(server: ServerUnderTest, work: () => Promise<T>): Promise<T> {
   const [uri] = server.declares("resources", "subscribe")
     ? keysOf("resources", (await lists(server)).resources.items)

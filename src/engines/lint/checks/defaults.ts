@@ -26,7 +26,7 @@ export function invalidDefaults({ input: { root, nodes } }: Tool, { patternMs, b
       return [{ steps: [...steps, "default"], detail: `The default is not valid${reason}.` }];
     });
   } catch (error) {
-    // A faulty schema judges nothing, and has a finding of its own.
+    // An invalid schema cannot validate anything, and has its own finding.
     if (error instanceof SchemaError) return [];
     if (!isProblem(error, "limit")) throw error;
     return [{ steps: ["inputSchema"], detail: `The defaults could not be checked. ${error.message}` }];

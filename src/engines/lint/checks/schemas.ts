@@ -77,7 +77,7 @@ export function descriptionLength(longest: number): ToolCheck {
 
 const PATTERN_FAULT = / is not a regular expression \(/;
 
-/** What the meta-schema of a dialect, by default the schema's own, refuses. It does not look into patterns. */
+/** Validates a schema against a dialect's meta-schema, by default its own. Patterns are not checked. */
 export function metaSchemaFaults(tree: SchemaTree, dialect = dialectOf(tree.root)): Hit[] {
   return faultsIn(tree, dialect).filter(({ detail }) => !PATTERN_FAULT.test(detail));
 }

@@ -1,4 +1,4 @@
-// What Codex makes of an input schema, step by step.
+// How Codex transforms an input schema, step by step.
 import { unescape as unescapeUri } from "node:querystring";
 import { stringifyJson } from "../../../base/json/codec.js";
 import {
@@ -36,7 +36,7 @@ const IMPLIED_TYPES: [TypeName, string[]][] = [
   ["number", ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]],
 ];
 
-/** The types that Codex takes a schema to have. Undefined if it makes nothing of the schema, and empties it. */
+/** The types that Codex infers for a schema. Undefined if it infers none, and empties the schema. */
 export function typesRead(schema: JsonObject): TypeName[] | undefined {
   const declared = declaredTypes(schema);
   if (declared.length > 0 || keywordsIn(schema, ["$ref", ...COMBINATORS]).length > 0) return declared;
@@ -89,7 +89,7 @@ function withoutUnusedDefinitions(definition: JsonObject): JsonObject {
 const emptyIf = (keywords: string[], schema: JsonObject): JsonObject =>
   keywordsIn(schema, keywords).length > 0 ? {} : schema;
 
-/** What is given up, in this order, until the schema fits. */
+/** What is removed, in this order, until the schema fits. */
 const REDUCTIONS: [string, NodeRewrite][] = [
   ["descriptions", (schema) => without(schema, (keyword) => keyword === "description")],
   [

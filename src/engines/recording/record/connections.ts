@@ -18,7 +18,7 @@ export interface Connection {
   isSessionless?: boolean;
 }
 
-/** Sorts the requests that reach one port into the conversations that they belong to, as the wire rules need them. */
+/** Groups the requests on one port into conversations, as the wire rules need. */
 export class Connections {
   readonly #byKey = new RecentMap<string, Connection>(MOST_REMEMBERED);
   readonly #paths = new Set<string>();

@@ -12,7 +12,7 @@ import { EndpointRewriter } from "./endpoint-rewriter.js";
 import type { Recorder } from "./recorder.js";
 import { ResponseTap } from "./response-tap.js";
 
-// These describe one hop, and Node writes its own.
+// Hop-by-hop headers, which Node writes itself.
 const OF_ONE_HOP = /^(?:host|connection|keep-alive|proxy-\w+|te|trailer|transfer-encoding|upgrade|expect)$/i;
 
 export interface Upstream {
@@ -78,7 +78,7 @@ export class ProxiedRequest {
     });
   }
 
-  /** Waits for the body, which says what connection this is, unless the server does not. */
+  /** Waits for the body, which identifies the connection, unless the server answers first. */
   #log(): { connection: Connection; exchange: number } | null {
     if (this.#logged !== undefined) return this.#logged;
     const { request } = this;

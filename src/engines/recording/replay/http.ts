@@ -22,7 +22,7 @@ const STATUS_OF_ERROR = new Map<unknown, number>([
   [ERROR_CODES.unsupportedVersion, 400],
 ]);
 
-/** One client's place in the trace, and the stream for what it is sent unasked. */
+/** One client's position in the trace, and its stream for unsolicited messages. */
 class Session {
   readonly id = randomUUID();
   readonly player: Player;
@@ -107,7 +107,7 @@ export function replayOnHttp(context: ReplayContext, port: number, limits: Limit
     } else if (namedRevisionIn(asked.params) === undefined) {
       refuse(response, 400, "A request needs the Mcp-Session-Id that initialize gave, or a revision in its _meta.");
     } else {
-      // A 400 that is no error of the newer era makes a client go back to initialize.
+      // A 400 without a stateless-era error makes a client fall back to initialize.
       const statusOf = (code: unknown): number =>
         context.script.speaks(true) ? (STATUS_OF_ERROR.get(code) ?? 200) : 400;
       const hangUp = new AbortController();

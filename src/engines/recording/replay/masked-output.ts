@@ -5,7 +5,7 @@ import type { RecordedCall } from "../calls.js";
 
 const MAY_REFUSE_A_MASK = /"(?:pattern|enum|const|format|minLength|maxLength|\$ref|number|integer)"/;
 
-/** A client validates results against the listed `outputSchema`, so a field that is played masked is left open there. */
+/** Clients validate results against the listed `outputSchema`, so fields that are replayed masked are unconstrained. */
 export function openMaskedFields(calls: RecordedCall[]): void {
   const fields = new Map<string | undefined, Set<unknown>>();
   for (const { params, outcome } of calls) {

@@ -12,7 +12,7 @@ export type Miss = { code: number; message: string; data?: JsonObject };
 
 const LONGEST_QUOTE = 300;
 
-/** Words the errors, each of which names a recorded request. */
+/** Builds the errors for unmatched requests. Each names a recorded request. */
 export class Misses {
   constructor(
     private readonly script: Script,

@@ -41,7 +41,7 @@ export class Player {
   #confirm = (): void => {};
   #confirmed = Promise.resolve();
 
-  /** `announce` carries what belongs to no open request. */
+  /** `announce` sends messages that belong to no open request. */
   constructor(
     private readonly context: ReplayContext,
     private readonly announce: Send,
@@ -49,7 +49,7 @@ export class Player {
     this.#misses = new Misses(context.script, context.redactor);
   }
 
-  /** Resolves once a request has been answered or given up. `hangUp` gives it up. */
+  /** Resolves once a request has been answered or abandoned. `hangUp` abandons it. */
   async receive(message: Message, reply: Send, hangUp = new AbortController()): Promise<void> {
     if (message.kind === "response") return this.#questions.get(keyOf(message.id))?.(message.body);
     const { method, params } = message;
@@ -106,7 +106,7 @@ export class Player {
     return undefined;
   }
 
-  /** Returns the call whose outcome follows, which is another of `takes` if the client answers as it did in that one. */
+  /** Returns the call whose outcome to send. That is another of `takes` if the client's answers match that one. */
   async #playDuring(
     first: RecordedCall,
     takes: MatchingCalls,

@@ -18,13 +18,13 @@ export interface LiveRequest {
   isStateless: boolean;
 }
 
-/** Recorded calls that ask for the same, in their order. */
+/** Recorded calls with the same request, in order. */
 export type MatchingCalls = [RecordedCall, ...RecordedCall[]];
 
 /** The recorded calls, by what they ask for. */
 export class Script {
   readonly #takes = new Map<string, MatchingCalls>();
-  /** The takes whose request holds a mask, with what it asks for. */
+  /** The recorded calls whose request contains a mask, with their params. */
   readonly #withMasks = new Map<MatchingCalls, JsonObject>();
 
   /** The parameters that the recorded schemas mark as secret. */
@@ -56,7 +56,7 @@ export class Script {
       ([[call], recorded]) =>
         call.method === method && call.isStateless === isStateless && jsonEqual(this.#filled(recorded, asked), asked),
     );
-    // Where several fit, the one that hides least says most.
+    // If several match, prefer the one with the least masked.
     const shown = (recorded: JsonObject): number => stringifyJson(recorded).replaceAll(MASK, "").length;
     return fitting.sort(([, a], [, b]) => shown(b) - shown(a))[0]?.[0];
   }
@@ -94,7 +94,7 @@ export class Script {
   }
 }
 
-/** The user's choice in a form counts as an argument. A model's words and the roots differ from host to host. */
+/** The user's choice in a form counts as an argument. Sampling results and roots vary by host, so they do not. */
 export function askedFor(method: string, params: JsonObject): JsonObject {
   const essence = normalizedParams(method, params);
   if (essence.inputResponses !== undefined) essence.inputResponses = mapChildren(essence.inputResponses, choiceIn);

@@ -111,7 +111,7 @@ function textAssertions(path: string, text: string, repeats: (Json | undefined)[
     .map((value) => ({ kind: "contains", path, value }));
 }
 
-/** The part of the first version that all versions have and that is not volatile, or nothing if there is none. */
+/** The part of the first version that is in all versions and is not volatile, if any. */
 function stablePart(
   versions: (Json | undefined)[],
   name: string,

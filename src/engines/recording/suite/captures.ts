@@ -27,7 +27,7 @@ export interface Filled {
   sources: Set<TestDraft>;
   /** Why the request cannot be made again as it is. */
   obstacle?: string;
-  /** Earlier tests that were given one of its values, and so may have made what it names. */
+  /** Earlier tests that used one of its values, and so may have created what it refers to. */
   relatives: Set<TestDraft>;
 }
 
@@ -37,7 +37,7 @@ export class Captures {
   readonly #ids = new Map<string, Source>();
   readonly #usersOf = new Map<Source, Set<TestDraft>>();
   readonly #prose: Source[] = [];
-  /** Text that the host sent before any result had it, which a result therefore only repeats. */
+  /** Strings that the host sent before any result contained them, so a result only echoes them. */
   readonly #hostsOwn = new Map<string, TestDraft[]>();
 
   /** `values` are the parts of the act that the host chose freely. */
@@ -51,7 +51,7 @@ export class Captures {
     return filled;
   }
 
-  /** Makes a result's values available to later requests. From a list, only what looks made up is taken. */
+  /** Makes a result's values available to later requests. From a list, only values that look generated are taken. */
   offer(result: Json, test: TestDraft, isList: boolean): void {
     const seen = new Set<string>();
     let count = 0;
@@ -74,7 +74,7 @@ export class Captures {
     }
   }
 
-  /** The first result with a value is the one that made it, but small ids are used again by other kinds of thing. */
+  /** The first result with a value created it, but small ids are reused for other kinds of object. */
   #outranks({ value, test }: Source, known: Source | undefined): boolean {
     if (!known || value === MASK) return true;
     return !isDistinct(value) && !this.#usersOf.get(known)?.has(test);

@@ -24,7 +24,7 @@ export interface DraftContext {
   note(message: string): void;
 }
 
-/** An operation, and those that asked for the same with no write in between. */
+/** An operation, and its repeats with no write in between. */
 export type Repeats = [Operation, ...Operation[]];
 
 /** The same for operations that ended alike, whatever the values in their results. */
@@ -37,7 +37,7 @@ export function mayWrite({ method, params }: Operation, tools: DraftContext["too
   return method === "tools/call" && !claimsReadOnly(tools.get(subjectOf(params)) ?? {});
 }
 
-/** A test for each, in their order. A test is held back by its own skip, or by that of one which it needs. */
+/** A test for each group, in order. A test does not run if it, or one that it needs, is skipped. */
 export function draftTests(groups: Repeats[], context: DraftContext): { tests: TestDraft[]; skipped: number } {
   const tests = withUniqueIds(
     groups.map(([operation]) => ({ id: idOf(operation), act: {}, assert: [], isTemplate: true })),
@@ -64,7 +64,7 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     const needs = [...relatives].filter((other) => held.has(other) && writes.has(other)).map(({ id }) => id);
     test.settings = { needs: needs.length > 0 ? needs : undefined, ...settingsOf(group, context) };
 
-    // After a write that is held back, a test that still runs meets a state that the trace never showed.
+    // After a skipped write, later tests meet a state that the trace never showed.
     const isHeld = test.skipReason !== undefined || needs.length > 0 || [...sources].some((other) => held.has(other));
     const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(operation);
     if (isOnOtherState) weakened++;
@@ -99,12 +99,12 @@ export function idOf({ method, params }: Operation): string {
   return `${area.slice(0, -1)}-${slug(subjectOf(params))}`;
 }
 
-/** The act, as what names the request and what the host was free to fill in. */
+/** The act, split into the fields that name the request and those that the host chose freely. */
 export function actOf({ method, params }: Operation): { fixed: JsonObject; free: JsonObject } {
   const { name, uri, arguments: args, ref } = params;
   const shape = REQUEST_PARAMS.get(method);
   const isBlank = WORK_METHODS.has(method) && !subjectOf(params).trim();
-  // What is malformed has no short form, and is sent as it was.
+  // A malformed request has no short form, so it is sent as recorded.
   if (!shape || !fitsShape(shape, params) || isBlank || ref !== undefined)
     return { fixed: { method, params }, free: {} };
   if (method === "tools/call") return { fixed: { method, tool: name }, free: { args } };

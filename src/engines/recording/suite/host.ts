@@ -44,7 +44,7 @@ export function fixturesFor(questions: Question[]): JsonObject {
   return fixtures;
 }
 
-/** What a test has to lay over the suite's fixtures, so that the server gets just the answers that the host gave. */
+/** The fixtures that a test must override, so that the server gets exactly the answers that the host gave. */
 export function fixturesOver(ofSuite: JsonObject, questions: Question[]): JsonObject | undefined {
   const own: JsonObject = {};
   for (const question of questions) {

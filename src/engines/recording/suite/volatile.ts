@@ -33,7 +33,7 @@ const VOLATILE_TEXT = new RegExp(
 const GENERATED_TEXT = new RegExp(GENERATED, "i");
 const EARLIEST_EPOCH = 1e9;
 
-/** Whether a key of this name says which thing is meant. */
+/** Whether a key with this name holds an identifier. */
 export function namesIdentity(name: string): boolean {
   return IDENTIFYING.has(wordsOf(name).at(-1) ?? "");
 }
@@ -43,7 +43,7 @@ export function looksGenerated(text: string): boolean {
   return GENERATED_TEXT.test(text);
 }
 
-/** Whether a value under this key is likely to be another in the next run: a time, an id, or text with one in it. */
+/** Whether a value under this key is likely to change between runs: a time, an id, or text that contains one. */
 export function isVolatile(name: string, value: Json): boolean {
   if (namesIdentity(name) || wordsOf(name).some((word) => PASSING.has(word))) return true;
   if (isNumber(value)) return Math.abs(Number(value)) >= EARLIEST_EPOCH;

@@ -23,7 +23,7 @@ export interface Observation {
   result?: JsonObject;
   failure?: Problem;
   durationMs: number;
-  /** Where the traffic log stood before the act. */
+  /** The traffic log's position before the act. */
   mark: number;
   /** These keep growing while assertions run, since a change may be announced just after the answer. See `limitReached`. */
   notifications: ServerMessage[];
@@ -31,12 +31,12 @@ export interface Observation {
   findings: Finding[];
   connection: Connection;
   snapshots: SnapshotStore;
-  /** Set once all else in the attempt has held. Only then may a snapshot be written. */
+  /** Set once all other assertions have passed. Only then may a snapshot be written. */
   hasHeld?: boolean;
 }
 
 export interface CheckResult extends Omit<AssertionResult, "assertion" | "location"> {
-  /** It has to be asked again if all else holds, and otherwise stands as a failure. */
+  /** The check must run again if all others pass. Otherwise it counts as a failure. */
   isPending?: boolean;
 }
 
@@ -63,7 +63,7 @@ export function onResult(check: (result: JsonObject, seen: Observation) => Check
   };
 }
 
-/** Most checks have their verdict at once, and a promise for each would cost more than the check. */
+/** Most checks are synchronous, and a promise for each would cost more than the check. */
 export function runCheck(check: Check, seen: Observation): CheckResult | Promise<CheckResult> {
   try {
     const checkResult = check(seen);
@@ -87,12 +87,12 @@ export function checkResult(
   return passed ? { passed, actual } : { passed, actual, ...explain() };
 }
 
-/** A value as a report may hold it. */
+/** A value, masked for a report. */
 export function masked(seen: Observation, value: Json, steps: Steps = []): Json {
   return seen.connection.log.redactor.part(value, steps);
 }
 
-/** Why nothing can be said of all these messages, if that is so. One more than the limit is kept, to show it. */
+/** Why these messages cannot all be checked, if they exceed the limit. One extra is kept to detect that. */
 export function limitReached({ connection }: Observation, messages: ServerMessage[]): CheckResult | undefined {
   const limit = connection.log.limits.messages;
   if (messages.length <= limit) return undefined;
@@ -102,7 +102,7 @@ export function limitReached({ connection }: Observation, messages: ServerMessag
 
 export const LONGEST_QUOTE = 200;
 
-/** A value in a sentence. */
+/** Formats a value for a message. */
 export function quote(seen: Observation, value: Json | undefined, steps: Steps = []): string {
   return value === undefined ? "nothing" : truncate(stringifyJson(masked(seen, value, steps)), LONGEST_QUOTE);
 }

@@ -83,7 +83,7 @@ function customShape(custom: CustomAssertion): Shape<Check> {
   });
 }
 
-/** Only a plain yes is a pass: a check that forgets to return must not turn a test green. */
+/** Only an explicit true passes: a check that forgets to return must not turn a test green. */
 function readCheckResult(kind: string, returned: unknown): CheckResult {
   const { passed, message, actual, expected }: JsonObject = isObject(returned)
     ? returned

@@ -35,7 +35,7 @@ export const pattern = text
   })
   .describe("A JavaScript regular expression. It is not anchored.");
 
-/** Runs matching that a server's text could make endless. */
+/** Runs a match under a time limit, since a server's text could make it endless. */
 export function bounded<T>({ connection }: Observation, work: () => T): T {
   try {
     return withinTime(connection.log.limits.patternMs, work);

@@ -50,7 +50,7 @@ export const followsRule = kind(
   },
 );
 
-/** Waits for what the act set off, and returns why the server no longer answers, if it does not. */
+/** Waits for the act's late effects, and returns why the server no longer answers, if it does not. */
 async function aftermath({ connection }: Observation, milliseconds = AFTERMATH_MS): Promise<string | undefined> {
   await sleep(milliseconds);
   try {

@@ -31,7 +31,7 @@ export const schemaFile: Shape<Json> = name
   })
   .describe("A JSON Schema file in the suite's folder or below it.");
 
-/** Where a path really leads. For one that leads nowhere, the other parts say where it would be. */
+/** Resolves links. For a missing file, resolves the part of the path that exists. */
 function realPath(path: string, ...otherwise: string[]): string {
   try {
     return realpathSync(path);

@@ -93,7 +93,7 @@ export const outputSchemaValid = kind(
 );
 
 async function currentTool({ connection }: Observation, name: string): ReturnType<typeof connection.findTool> {
-  // In the stateless era nothing announces a changed schema unasked.
+  // In the stateless era, schema changes are announced only to subscribers.
   if (connection.info.protocolVersion === STATELESS) await connection.list("tools", { fresh: true });
   return connection.findTool(name);
 }

@@ -43,7 +43,7 @@ export class Selection {
     return this.matches.map(({ value, steps }) => masked(this.seen, value, steps));
   }
 
-  /** A value of the user's that is compared with the matches, and is a secret if they are. */
+  /** Masks an expected value if the matches that it is compared with are secret. */
   maskLike(value: Json): Json {
     return masked(this.seen, value, this.matches[0]?.steps);
   }
@@ -105,7 +105,7 @@ export function onEach(keys: Selecting, check: MatchCheck): Check {
   return onSelection(keys, (selection) => allHold(selection, check), true);
 }
 
-/** The first failure, which names the place of its match, or else the verdict on the first match. */
+/** The first failure, with the path of its match, or else the result for the first match. */
 export function allHold(selection: Selection, check: MatchCheck): CheckResult | Promise<CheckResult> {
   const [first, ...others] = selection.matches;
   if (!first) return { passed: false, ...selection.nothing() };

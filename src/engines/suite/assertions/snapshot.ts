@@ -47,13 +47,13 @@ export const snapshot = kind(
   },
 );
 
-/** Drops what 2026-07-28 adds to every result, so that one baseline serves both eras and outlives a new version. */
+/** Drops what 2026-07-28 adds to every result, so that one snapshot serves both eras and survives a version bump. */
 function withoutEnvelope({ resultType: _type, ttlMs: _ttl, cacheScope: _scope, ...result }: JsonObject): JsonObject {
   const { [META.serverInfo]: _info, ...meta } = objectAt(result, "_meta") ?? {};
   return { ...result, _meta: Object.keys(meta).length > 0 ? meta : undefined };
 }
 
-/** Doing this twice changes nothing, as it must: a baseline is stored without these parts and stripped again. */
+/** This must be idempotent: a snapshot is stored without these parts and stripped again when it is read. */
 function withoutPaths(value: Json, paths: Path[], seen: Observation): Json {
   if (paths.length === 0) return value;
   let stripped = value;

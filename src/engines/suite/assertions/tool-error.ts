@@ -7,16 +7,16 @@ import { type Check, type Observation, quote, runCheck } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { firstText } from "./outcome.js";
 
-/** These say for themselves whether a tool may fail. `outcome` is mcp-breakbench's. */
+/** These kinds decide for themselves whether a tool may fail. `outcome` is mcp-breakbench's. */
 const JUDGING_KINDS = ["executionError", "handled", "outcome"];
 const COMPARING_KINDS = ["equals", "contains", "subset", "jsonpath", "count", "notEmpty", "schema"];
-/** The keys of a content block that say what it is, and not what it says. */
+/** The keys that give a content block's type, not its content. */
 const FORM_KEYS = ["type", "mimeType"];
 const OTHER_TEXT = "Zq 0";
 
 /**
- * The failure of a test that got a result with `isError` and does not expect it. A comparison expects the error if it
- * holds, and would not hold of a success that has the same form and other values.
+ * The failure for a result with `isError` that the test does not expect. A comparison counts as expecting the error if
+ * it passes, and would fail on a successful result with the same shape and other values.
  */
 export async function unexpectedToolError(
   assertions: Template<Check>[],

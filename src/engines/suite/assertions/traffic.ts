@@ -94,7 +94,7 @@ export const cancelled = kind(
     },
 );
 
-/** A short name or a full method. A near miss of a known one is refused: `max: 0` of it could never fail. */
+/** A short name or a full method. A likely typo of a known one is rejected, since `max: 0` of it could never fail. */
 function methodAmong(known: Record<string, string>): Shape<string> {
   const names = Object.entries(known).flat();
   const method = text.map((name, at) => {

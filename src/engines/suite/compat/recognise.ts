@@ -17,8 +17,8 @@ export function jsonFormatOf(text: string): "probe" | "breakbench" | undefined {
 }
 
 /**
- * For a file that nobody named. A suite with a slip in it must be reported, so any one sign will do. But many a config
- * has a `server`, and reports have `scenarios`, `cases` or `tests`, and may quote a suite.
+ * For a file found by searching. A suite with a typo must be reported, so any one sign is enough. But many configs have
+ * a `server`, and reports have `scenarios`, `cases` or `tests`, and may quote a suite.
  */
 export function looksLikeJsonSuite(text: string): boolean {
   if (!ANY_SIGN.test(text)) return false;

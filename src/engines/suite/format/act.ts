@@ -71,7 +71,7 @@ const raw = object({ ...common, params: anyJson.describe("Sent as they are. null
 
 const SCHEMA = { type: "object", ...when({ params: {} }, raw), else: named.schema };
 
-/** A method with keys of its own, or any method with `params`. Without them, an unknown method is taken for a slip. */
+/** A method with its own keys, or any method with `params`. Without `params`, an unknown method counts as a typo. */
 export const actShape = new Shape<Act>(SCHEMA, (value, at) => {
   if (!isObject(value)) return named.read(value, at);
   if (value.params !== undefined) return raw.read(value, at);

@@ -132,7 +132,7 @@ export function learnWrittenSecrets(suite: Json, redactor: Redactor): void {
   learnServerSecrets(valueAt(suite, "server", "http"), redactor);
   for (const secret of listAt(withoutPlaceholders(suite.redact ?? null)))
     if (typeof secret === "string" || typeof secret === "number") redactor.addLiteral(String(secret));
-  // The server is learnt apart: headersFromEnv has secret-looking keys whose values are only names.
+  // The server is handled separately: headersFromEnv has secret-looking keys whose values are only names.
   redactor.addData(withoutPlaceholders({ ...suite, server: null }));
 }
 

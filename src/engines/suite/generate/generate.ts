@@ -25,7 +25,7 @@ export interface GenerateOptions extends ConnectOptions {
   allowSideEffects?: boolean;
   /** Names or globs of tools whose tests are written to run. */
   allowTools?: string[];
-  /** The suite names its server so, in place of describing it. */
+  /** The suite refers to its server by this name instead of describing it. */
   serverName?: string;
   /** Where the suite will be saved. Nothing is written here. */
   file?: string;
@@ -49,7 +49,7 @@ const INTRODUCTION = [
 /** Writes a first suite from what a server lists. It calls no tool unless the depth is `deep`. */
 export async function generateSuite(target: Target, options: GenerateOptions = {}): Promise<Generated> {
   const { protocolVersion, categories = ["tools", "resources", "prompts"] } = options;
-  // The same opening as the suite will have, since a server may list other things in another era.
+  // Connect as the suite will, since a server may list different things in another era.
   const connection = await connect(target, {
     ...options,
     protocolVersion: protocolVersion ?? "legacy-first",

@@ -14,7 +14,7 @@ import { learnCaptured } from "./captured-secrets.js";
 import { withCase } from "./prepare.js";
 import { isOnNotification, Watch } from "./watching.js";
 
-// These would hold just as well for a request that was refused, so they alone do not make an error expected.
+// These would also pass for a refused request, so they alone do not make an error expected.
 const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
 
 export interface AttemptContext {
@@ -28,7 +28,7 @@ export interface AttemptContext {
   acceptsToolErrors?: boolean;
 }
 
-/** One attempt with what lies behind it. Nothing in it is masked yet. */
+/** One attempt with its details. Nothing in it is masked yet. */
 export interface Outcome extends Attempt {
   /** Absent if the test could not even be put together. */
   act?: Act;
@@ -69,7 +69,7 @@ async function attemptStep(test: Test, context: AttemptContext): Promise<Outcome
   const watch = new Watch(connection);
   try {
     const scope = withCase(test, context.scope);
-    // All is filled in first, so that a bad placeholder in an assertion is found before the call has its effects.
+    // Fill in everything first, so that a bad placeholder in an assertion is found before the call has side effects.
     const act = test.act.fill(scope);
     const checks = test.assertions.map((assertion) => assertion.fill(scope));
     const fixtures = test.fixtures?.fill(scope);
@@ -154,7 +154,7 @@ function observationOf(test: Test, act: Act, watch: Watch, { connection, snapsho
   };
 }
 
-/** A timeout, a crash or a request that was never sent is not the error that a test may expect, and leaves nothing to judge. */
+/** A timeout, a crash or an unsent request is not an error that a test can expect, and leaves nothing to check. */
 function canBeJudged(failure: Problem, test: Test, act: Act, signal: AbortSignal | undefined): boolean {
   if (test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""))) return false;
   if (failure.code === "rpc-error") return true;

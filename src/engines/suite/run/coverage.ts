@@ -27,7 +27,7 @@ const METHODS = {
   prompts: "prompts/get",
 };
 
-/** Counts what tests used, to hold against what the server lists. A call is one that the server has answered. */
+/** Counts what tests used, to compare with what the server lists. Only answered calls count. */
 export class CoverageCounter {
   readonly #uses = new Map<string, Map<string, Use>>();
 

@@ -29,7 +29,7 @@ export class History {
     };
   }
 
-  /** Why a test cannot run. Teardown also takes the result of a test that failed: what that made has to be removed. */
+  /** Why a test cannot run. Teardown may use the result of a failed test, since what it created must be removed. */
   unmetNeed(test: Test, isTeardown: boolean): string | undefined {
     const isMet = (needed: Test): boolean =>
       this.statusOf(needed) === "passed" || (isTeardown && this.#hadEffect(needed));

@@ -21,7 +21,7 @@ export interface Job extends Pick<Prepared, "scope" | "tempDir" | "selected"> {
   connect: ConnectOptions;
 }
 
-/** Settles whatever can be wrong before a server starts: variables, servers by name, and this shard's share. */
+/** Resolves everything that can fail before a server starts: variables, named servers, and this shard's files. */
 export async function planJobs(
   suites: readonly Suite[],
   options: RunOptions,
@@ -54,7 +54,7 @@ export async function planJobs(
       trace: storesResults(suite) ? learningFirst(trace) : trace,
       fixtures,
       protocolVersion: choice,
-      // One revision in a file is an offer. Several, or one given from outside, say what is to be tested.
+      // A single revision in a file is a preference. Several, or one given by the caller, are requirements.
       acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
       acceptUnknownRevision: suite.client.isLenient,
       offeredRevision: suite.client.offeredRevision,

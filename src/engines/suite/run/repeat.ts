@@ -14,7 +14,7 @@ import { withCase } from "./prepare.js";
 import { type JobResult, JobRunner, type ReadyConnection } from "./run-job.js";
 import { checkFilters } from "./select.js";
 
-/** One attempt at one test, by its place in `Repetition.tests`. */
+/** One attempt at one test, by its index in `Repetition.tests`. */
 export interface Iteration {
   index: number;
   outcome: Outcome;
@@ -25,13 +25,13 @@ export interface Repetition {
   connection: Connection;
   /** `whyNotRun` is for a test that has had no attempt. */
   tests: { name: string; location: Location; whyNotRun(): string | undefined }[];
-  /** Gives a function that takes the tests in the file's order, round after round, with stored results of its own. */
+  /** Returns a function that runs the tests in file order, round after round, with its own stored results. */
   newIterator(): () => Promise<Iteration>;
 }
 
 const ALONE = "It needs the connection to itself, so it runs only with --concurrency 1.";
 
-/** Hands the tests to `work` between setup and teardown. The result has only what went wrong around it. */
+/** Hands the tests to `work` between setup and teardown. The result has only the failures outside `work`. */
 export async function repeatSuite(
   suite: Suite,
   options: RunOptions,
@@ -44,7 +44,7 @@ export async function repeatSuite(
   const [job, second] = (await planJobs([suite], options, redactor)).jobs;
   if (!job || second) throw usageProblem(`${suite.file} names several revisions.`, "Choose with --protocol-version.");
   learnSecrets(redactor, job.target);
-  // A baseline that was first written under load would be compared with nothing but itself.
+  // A snapshot first written under load would only be compared with itself.
   const run = { options, snapshots: new SnapshotStore({ ...options, isReadOnly: true }) };
   const tests = suite.tests.filter((test) => job.selected.has(test));
   let reasons: (string | undefined)[] = [];
@@ -80,7 +80,7 @@ function skipReasons(tests: Test[], ready: ReadyConnection, concurrency: number)
   });
 }
 
-/** A name that is known only later is checked at its turn. */
+/** A tool name that comes from a placeholder is checked when the test runs. */
 function refusedTool(test: Test, ready: ReadyConnection): string | undefined {
   if (test.act.references.some(({ name }) => test.inputs.has(name))) return undefined;
   const { allowsTool, scope } = ready.context(test, ready.history);
@@ -104,7 +104,7 @@ function takerOf(tests: Test[], reasons: (string | undefined)[], ready: ReadyCon
       }
       const outcome = await attempt(test, ready.context(test, history));
       history.record(test, outcome.status, outcome);
-      // Teardown sees the latest result of each test, whoever got it.
+      // Teardown sees the latest result of each test, from any caller.
       ready.history.record(test, outcome.status, outcome);
       return { index, outcome };
     }

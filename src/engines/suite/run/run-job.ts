@@ -30,7 +30,7 @@ import { withTempDir } from "./temp-dir.js";
 export interface Run {
   options: RunOptions;
   snapshots: SnapshotStore;
-  /** Why no more tests are started, once that is so. */
+  /** Why no more tests are started, once the run has stopped. */
   stopped?: string;
 }
 
@@ -63,7 +63,7 @@ export class JobRunner {
   #reported = 0;
   #setupFailure: string | undefined;
   #lostAt: string | undefined;
-  /** A test has failed for the loss of the server, or expected it, so that needs no finding. */
+  /** A test already failed on, or expected, the loss of the server, so no finding is needed. */
   #hasMetLoss = false;
   #tools: JsonObject[] | undefined;
 
@@ -205,7 +205,7 @@ export class JobRunner {
       this.#context(test, connection, this.#history, signal),
       run.options.frames === true,
     );
-    // The call was given up by us, which is no verdict on the server.
+    // We aborted the call, so it does not count against the server.
     if (signal?.aborted && testOutcome.problem?.code === "cancelled")
       return [skipped("The run was interrupted during this call."), outcome];
     if (isProblem(outcome?.failure, "closed", "network") || (outcome?.failure && connection.ended))
@@ -236,7 +236,7 @@ export class JobRunner {
     const [section] = at.steps;
     const isStep = section === "setup" || section === "teardown";
     const testId = isStep && !id.startsWith(`${section}-`) ? `${section}:${id}` : id;
-    // A pass leaves the line out, since a large suite would repeat itself in its report.
+    // A passing test omits the source line, or a large suite would be copied into its report.
     const place = (values?.at ?? at).location;
     const { file, line, column, length } = place;
     const location = isFailure(testOutcome) ? place : { file, line, column, length };

@@ -44,7 +44,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   const results: JobResult[] = [];
   const mine = [...new Set(jobs.map(({ suite }) => suite))];
   const warnings = mine.flatMap((suite) => suite.warnings ?? []);
-  // The revisions of one file take turns, since they make the same calls on what may be the same data.
+  // A file's revisions run one at a time, since they make the same calls on what may be the same data.
   await inPool(mine, workers, async (suite) => {
     for (const [index, job] of jobs.entries())
       if (job.suite === suite)

@@ -21,7 +21,7 @@ export async function withTempDir<T>(folder: string | undefined, work: () => Pro
     try {
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     } catch {
-      // What a server made undeletable is no reason to lose the run's report.
+      // A folder that cannot be deleted is no reason to lose the run's report.
     }
   };
   // A second Ctrl-C ends the process without waiting.

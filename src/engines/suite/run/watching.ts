@@ -51,11 +51,11 @@ export class Watch {
     ];
   }
 
-  /** Gives something to wait for only if there was a subscription. */
+  /** Returns a promise only if there was a subscription. */
   stop(): Promise<void> | undefined {
     for (const remove of this.#removers) remove();
     if (this.#outerFixtures) this.connection.fixtures = this.#outerFixtures;
-    // The test has its verdict by now, and a server that cannot unsubscribe does not change it.
+    // The test has its result by now, and a failure to unsubscribe does not change it.
     return this.#subscription?.close().catch(() => {});
   }
 }

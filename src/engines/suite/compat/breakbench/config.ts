@@ -72,7 +72,7 @@ const configShape = mapping({
 });
 
 export function readBreakbenchConfig(document: Document, options: ReadOptions = {}): BreakbenchConfig {
-  // Before the reading, since an error may quote their line.
+  // Learn these before parsing, since an error may quote their line.
   for (const secret of listAt(document.value, "redaction", "extra_values"))
     if (typeof secret === "string") options.redactor?.addLiteral(secret);
   return readWhole(document, configShape, options);

@@ -3,7 +3,7 @@ import { isProblem, Problem } from "../../../../base/report/problem.js";
 import { formatDuration } from "../../../../base/text/escape.js";
 import type { Connection } from "../../../../services/client/connection.js";
 
-/** Every tool, all pages within one deadline. It throws unless a name identifies each. */
+/** Lists every tool, with one deadline for all pages. Throws unless each has a unique name. */
 export async function discoverTools(connection: Connection, timeoutMs: number): Promise<JsonObject[]> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {

@@ -52,7 +52,7 @@ function translateMember(token: string): string {
 }
 
 function translate(token: string): string {
-  // Rust takes these for themselves where they close nothing.
+  // Rust treats an unmatched closing bracket as a literal.
   if (token === "]" || token === "}") return `\\${token}`;
   if (token.startsWith("\\x{")) return `\\u${token.slice(2)}`;
   if (/^\\[pP][A-Z]$/.test(token)) return `${token.slice(0, 2)}{${token.slice(2)}}`;

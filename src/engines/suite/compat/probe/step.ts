@@ -96,11 +96,11 @@ function inspectSchema(schema: Json, at: Place, warnings: Finding[]): void {
   if (faults.length > 0) return;
   for (const { steps, message } of misspeltKeywords(schema))
     warnings.push(warning("unknown-keyword", at.child(...steps), `In the schema, ${message}`));
-  // A finding and no refusal, since mcp-probe runs such a file.
+  // A finding rather than an error, since mcp-probe runs such a file.
   if (acceptsAnything(schema)) warnings.push({ ...warning("cannot-fail", at, ACCEPTS_ANYTHING), level: "error" });
 }
 
-/** The verdict stands, but a loose template holds for a tool that failed, too. */
+/** The result is unchanged, but a loose template also matches a tool that failed. */
 function notingToolError(check: Check): Check {
   const message = 'It holds, but the result has isError: true. Put "isError" in the template to say what you expect.';
   return async (seen) => {
