@@ -4,7 +4,7 @@ import type { Messages } from "../../base/text/messages.js";
 import type { Config } from "../../services/config/config.js";
 import { isLogged, type LogLevel, type Settings } from "./settings.js";
 
-/** What the process was started with. None of it changes while it runs, so an agent cannot widen its own bounds. */
+/** What the process was started with. It never changes, so an agent cannot widen its own permissions. */
 export interface Environment {
   settings: Settings;
   config: Config;

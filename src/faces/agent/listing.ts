@@ -11,13 +11,13 @@ export function listed({ name, description, group, annotations, input, output }:
   return { name, description, inputSchema: schemaOf(input), outputSchema, annotations };
 }
 
-/** Some clients hold an error's structured content against the output schema too. */
+/** Some clients validate an error's structured content against the output schema too. */
 function orError(output: z.ZodObject): ObjectSchema {
   const { required = [], ...schema } = schemaOf(output.extend({ error: errorShape.optional() }));
   return { ...schema, anyOf: [{ required }, { required: ["error"] }] };
 }
 
-/** Without the keywords that say nothing, since a model pays for each. */
+/** Drops keywords that add no information, since each costs a model tokens. */
 function schemaOf(shape: z.ZodObject): ObjectSchema {
   const { $schema: _, ...schema } = z.toJSONSchema(shape, {
     io: "input",

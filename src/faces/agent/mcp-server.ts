@@ -22,8 +22,8 @@ import type { Surface } from "./surface.js";
 import { type Call, readArguments, type Tool } from "./tool.js";
 
 /**
- * Puts a surface on the SDK's server. The handlers are our own, because the SDK's registry would be a second record of
- * what is visible, and does not tell when a list is fetched. `running` holds the calls that have not ended.
+ * Serves a surface with the SDK's server. We use our own handlers, because the SDK's registry would duplicate our
+ * record of what is visible, and does not say when a list is fetched. `running` holds the unfinished calls.
  */
 export function createMcpServer(
   surface: Surface,

@@ -5,7 +5,7 @@ import type { Call } from "./tool.js";
 const SHORTEST_GAP_MS = 100;
 const HEARTBEAT_MS = 3000;
 
-/** Reports on one request until `stop`, if the client asked. A silent stretch gets a heartbeat, which keeps its timeout away. */
+/** Reports a request's progress until `stop`, if the client asked. Heartbeats keep the client from timing out. */
 export function progressOf({ mcpReq }: ServerContext): { report(message: string): void; stop(): void } {
   const progressToken = mcpReq._meta?.progressToken;
   let [progress, sentAt, latest, isOver] = [0, -Infinity, "Working", progressToken === undefined];

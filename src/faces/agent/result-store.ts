@@ -3,7 +3,7 @@ import { usageProblem } from "../../base/report/problem.js";
 import type { Report } from "../../base/report/report.js";
 import { RecentMap } from "../../base/util/recent-map.js";
 
-/** A report, and what it takes to make it again. */
+/** A report, and the commands that reproduce it. */
 export interface KeptReport {
   kind: "suite" | "conformance" | "lint" | "diff" | "fuzz";
   report: Report;

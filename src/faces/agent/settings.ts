@@ -34,7 +34,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
       "a time such as 250ms or 5s",
     ),
     logLevel: read("WORKBENCH_LOG_LEVEL", parseLogLevel, "info", `one of ${LOG_LEVELS.join(", ")}`),
-    // A misspelt yes must not leave the agent free.
+    // A misspelt "yes" must not turn confinement off.
     isConfined: !/^(?:|0|false|no|off)$/i.test(env.WORKBENCH_CONFINE?.trim() ?? ""),
     warnings,
   };

@@ -35,7 +35,7 @@ export const serverShape = z.union([text, writtenShape]);
 export const timeoutShape = z.int().min(1).optional().describe("For each request. By default 30000.");
 export type WrittenServer = z.infer<typeof writtenShape> & { transport?: "stdio" | "streamable-http" };
 
-/** The only way from an agent's words to a server or a file, and so the one place that enforces confinement. */
+/** Resolves an agent's arguments to a server or a file. This is the one place that enforces confinement. */
 export class Targets {
   /** With the name that each has in the config. */
   readonly #configured = new WeakMap<Target, string>();
@@ -89,7 +89,7 @@ export class Targets {
     return targets;
   }
 
-  /** When confined, a description counts only as another way to name a configured server, and that one is what runs. */
+  /** When confined, a description is accepted only if it matches a configured server, which is then what runs. */
   permitted(target: Target, allowed: readonly Target[]): Target {
     learnSecrets(this.environment.redactor, target);
     if (!this.isConfined || this.#configured.has(target)) return target;

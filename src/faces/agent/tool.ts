@@ -76,7 +76,7 @@ export function readArguments<Input extends z.ZodObject>(
 
 type Issue = Pick<z.core.$ZodIssue, "path" | "message">;
 
-/** Of a union's complaints, those of the form that has the value's own type. */
+/** For a union, the errors of the branch whose type matches the value. */
 function likeliestIssues(issue: z.core.$ZodIssue): Issue[] {
   if (issue.code !== "invalid_union") return [issue];
   const meant = issue.errors.find(

@@ -30,7 +30,7 @@ export interface Context<Flags = object> {
   signal: AbortSignal;
 }
 
-/** An end that is another program's, and is passed on as it is. */
+/** Another program's exit status, passed on unchanged. */
 export interface PassedOn {
   code: number;
   signal?: NodeJS.Signals;

@@ -14,7 +14,7 @@ export async function givenArguments(
 ): Promise<Pick<Invocation, "pairs" | "args">> {
   const [pairs, { flags }] = [[...words], context];
   const whole = flags.arguments ?? (pairs[0]?.trimStart().startsWith("{") ? pairs.shift() : undefined);
-  // A word that is no key=value is found before the server starts. With no server, it is likelier a missing `--`.
+  // Check for malformed pairs before the server starts. With no server given, the likelier mistake is a missing `--`.
   if (waysGiven(context).length > 0) for (const pair of pairs) parseAssignment(pair);
   return { pairs, args: whole === undefined ? undefined : await readArguments(whole, context.signal) };
 }

@@ -3,7 +3,7 @@ import type { Parsed } from "./parse.js";
 const TAKE_FILES = ["run", "merge", "diff", "lint"];
 const FILE_FLAGS = ["from", "suite", "compare", "serverConfig", "plugin"];
 
-/** The files that a command line gives its command to read. Those of a server are known once it is. */
+/** The input files that a command line names. A server's files are added once the server is known. */
 export function inputFiles(command: string, { args, flags }: Parsed): string[] {
   const named = Object.entries(flags).flatMap(([flag, value]: [string, unknown]) => {
     if (flag === "arguments") return String(value).replace(/^@/, "");

@@ -49,7 +49,7 @@ export function parseCommand(
   const defaults = Object.entries(config.defaults ?? {}).filter(([name]) => known.has(name));
   const given = command.opts();
   const limit = { ...config.defaults?.limit, ...given.limit };
-  // The config's reporters hold for every command, and one command's report must not stand in for another's.
+  // The config's reporters apply to every command, and one command's report must not overwrite another's.
   const reportTag = given.reporter || spec.name === "run" ? undefined : spec.name;
   const flags = { ...Object.fromEntries(defaults), ...given, limit, reporterOutput: pairing, reportTag };
   return { args: command.args, flags };

@@ -13,7 +13,7 @@ export async function serverFilesOf(context: Context<object>): Promise<string[]>
     const { file, target } = await findHostServer(server, { file: hostFile, cwd: process.cwd(), env: process.env });
     return [file, ...entryFiles(target)];
   } catch {
-    // The report is then about that very mistake.
+    // The report is then about that same error.
     return [];
   }
 }

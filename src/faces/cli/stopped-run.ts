@@ -6,7 +6,7 @@ import { masked } from "../../base/secrets/boundary.js";
 import type { Context } from "./context.js";
 import { latestRun, listReporters, type ReportFlags, writeReport } from "./reporting.js";
 
-/** Makes each report red, with the problem as a test. The caller shows the problem, so stdout gets no report. */
+/** Writes each report as failed, with the problem as a test. The caller shows the problem, so stdout gets no report. */
 export async function reportStop(context: Context<ReportFlags>, problem: ProblemData): Promise<void> {
   const { report: written, plugins } = latestRun;
   if (written && !isSuccess(written)) return;
@@ -29,7 +29,7 @@ export async function reportStop(context: Context<ReportFlags>, problem: Problem
       output === "-"
         ? name === "github" && !context.flags.json
         : kindOf(output) === "file" || (!written && problem.code !== "usage");
-    // What the guard refuses stays as it is, and that may be the very problem.
+    // A file that the guard protects is left alone, and may be what the problem is about.
     if (isWanted) await writeReport(context, plugins, chosen, report).catch(() => {});
   }
 }

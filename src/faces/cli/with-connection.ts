@@ -17,7 +17,7 @@ export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags;
 
 const SLOW_START_MS = 2000;
 
-/** Connects as the flags say, does `work`, and closes. A failure comes out with the server's stderr. */
+/** Connects as the flags say, runs `work`, and closes. A failure includes the server's stderr. */
 export async function withConnection<T>(
   context: Context<ExploreFlags>,
   work: (connection: Connection) => Promise<T>,

@@ -32,7 +32,7 @@ export interface Program {
   fail(problem: ProblemData, shell: Shell): number;
 }
 
-/** Runs one command line of a program that we stand in for, and ends the process. */
+/** Runs one command line of a program that we replace, and ends the process. */
 export async function runProgram({ name, redactor, reports, define, fail }: Program): Promise<never> {
   redactor.addEnvironment(process.env);
   const output = new Output(en, redactor, false);

@@ -3,7 +3,7 @@ import { createDemoState } from "./state.js";
 /** How long answers that are already on their way may delay the exit. */
 const EXIT_GRACE_MS = 500;
 
-/** Gives this process over to the demo server: on stdio, or with a port on Streamable HTTP. */
+/** Runs the demo server in this process: on stdio, or with a port on Streamable HTTP. */
 export async function runDemo(port?: number): Promise<void> {
   const state = createDemoState();
   if (port === undefined) {

@@ -4,7 +4,7 @@ import type { Output } from "./output.js";
 const IS_WINDOWS = process.platform === "win32";
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129, ...(IS_WINDOWS && { SIGBREAK: 149 }) };
 
-/** The first signal asks the command to wind up, and carries the exit code. The second ends it. */
+/** The first signal asks the command to shut down, and sets the exit code. The second ends it at once. */
 export function interruptionBySignals(output: Output): AbortSignal {
   const interruption = new AbortController();
   for (const [signal, code] of Object.entries(SIGNALS)) {
@@ -17,7 +17,7 @@ export function interruptionBySignals(output: Output): AbortSignal {
   return interruption.signal;
 }
 
-/** For a command that stands in for another program: the signals that ask a process to act are that program's. */
+/** For a command that wraps another program: forwards to that program the signals that ask a process to act. */
 export function divertSignals(receive: (signal: NodeJS.Signals) => void): void {
   const others = IS_WINDOWS ? [] : ["SIGQUIT", "SIGUSR1", "SIGUSR2"];
   for (const signal of [...Object.keys(SIGNALS), ...others]) process.removeAllListeners(signal).on(signal, receive);

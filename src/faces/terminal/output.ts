@@ -65,7 +65,7 @@ export class Output {
     process.stdout.write(`${CLEAR_LINE}${this.#status}`);
   }
 
-  /** A line for the person, beside the result. */
+  /** A message for the user, on stderr. */
   remark(text: string): void {
     if (this.isJson) {
       // The latest are kept, since findings come after a flood of log messages.
@@ -112,7 +112,7 @@ export class Output {
   }
 }
 
-/** GitHub Actions reads commands from the log, so a server's text must not be able to spell one there. */
+/** GitHub Actions reads commands from the log, so a server's text must not be able to inject one. */
 function defused(text: string): string {
   return IN_ACTIONS ? text.replace(/^([^\S\n]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "##\\u005b") : text;
 }

@@ -4,7 +4,7 @@ import { entriesOf, type Json, type JsonObject, listAt, textAt, valueAt } from "
 import { printable, printableLine } from "../../services/reporters/common/printable.js";
 import type { Style } from "../../services/reporters/terminal/style.js";
 
-// What every result may carry, and says nothing by itself.
+// Envelope fields that any result may have, and that are not worth showing.
 const ENVELOPE = ["_meta", "resultType", "ttlMs", "cacheScope"];
 
 /** All of a tool's, resource's or prompt's result. A lone text is shown bare, so that it can be piped. */

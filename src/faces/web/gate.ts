@@ -4,15 +4,15 @@ import { isOnLoopback, type WebSettings } from "./settings.js";
 
 const PROXY_HEADER = /^(?:via|forwarded|x-(?:forwarded|original|envoy)-.*|.*-(?:real|client|connecting)-ip)$/;
 
-/** Decides who is let in: by the name that they used, the page that sent them, and the token of this launch. */
+/** Checks each request's Host, its Origin, and this launch's token. */
 export class Gate {
   readonly token = randomBytes(24).toString("base64url");
-  /** Cookies go to every port of a host, so the cookie holds this and not the token. It opens only the app's files. */
+  /** Cookies go to every port of a host, so the cookie holds this, not the token. It allows only the app's files. */
   readonly pagePass = randomBytes(24).toString("base64url");
 
   constructor(private readonly settings: WebSettings) {}
 
-  /** A name that an attacker's DNS points at us is not on the list. */
+  /** Guards against DNS rebinding: an attacker's host name is not on the list. */
   knowsHost(host: string | undefined): boolean {
     const whole = host?.toLowerCase() ?? "";
     const { allowedHosts } = this.settings;

@@ -12,7 +12,7 @@ export class Project {
     this.root = realpathSync(folder);
   }
 
-  /** The absolute path of a file that the app names. It need not exist. Links are followed before judging. */
+  /** The absolute path of a file that the app names. It need not exist. Links are resolved before it is checked. */
   resolve(path: string): string {
     const file = resolve(this.root, path);
     if (this.#holds(file) && this.#holds(realAncestor(file, path))) return file;

@@ -23,7 +23,7 @@ export interface WebSettings {
   hostFile?: string;
 }
 
-/** The target under the settings that hold for every request of this launch. */
+/** The target with the network settings that apply to every request of this launch. */
 export function guarded(target: Target, { blockPrivate, proxy, caFile }: WebSettings): Target {
   if (!isHttpTarget(target)) return target;
   const network = { proxy: target.proxy ?? proxy, caFile: target.caFile ?? caFile };
@@ -52,7 +52,7 @@ export function nameInLink(host: string): string {
   return host.includes(":") ? `[${host}]` : host;
 }
 
-/** A guard must not stay off because of a spelling that we do not know. */
+/** A guard must not stay off just because we do not recognise the value's spelling. */
 function isOn(name: string, env: NodeJS.ProcessEnv): boolean {
   const value = env[name]?.trim().toLowerCase() ?? "";
   if (["1", "true", "yes", "on"].includes(value)) return true;

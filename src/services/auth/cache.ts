@@ -11,7 +11,7 @@ import type { Registration } from "./identity.js";
 
 const FORMAT = "mcp-workbench-oauth-cache";
 
-/** All that one authorization server has given us. None of it is ever sent to another. */
+/** Everything that one authorization server has issued to us. None of it is ever sent to another. */
 export interface StoredCredentials {
   issuer: string;
   registration?: Registration;

@@ -7,7 +7,7 @@ import { launchBrowser } from "./browser.js";
 // Long enough for a browser's first start.
 const KEPT_MS = 60_000;
 
-/** Opens a link that holds a secret. Every user can read a command line, so that names a private file which redirects. */
+/** Opens a link that contains a secret. Any user can read a command line, so it opens a private file that redirects. */
 export async function openPrivateLink({ href }: URL): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "mcpwb-open-"));
   const remove = (): void => {

@@ -2,10 +2,10 @@ import { Problem } from "../../base/report/problem.js";
 import { raiseHint } from "../../base/util/limits.js";
 
 const OVERHEAD_BYTES = 1000;
-// A few large answers are no flood.
+// A few large answers do not count as a backlog.
 const ALWAYS_ALLOWED = 16;
 
-/** Our answers that the server has not yet taken. One that asks without reading would otherwise fill our memory. */
+/** Our answers that the server has not read yet. A server that asks without reading could otherwise fill our memory. */
 export class Backlog {
   #count = 0;
   #bytes = 0;

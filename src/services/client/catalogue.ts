@@ -13,7 +13,7 @@ export interface Listing {
   problem?: ProblemData;
 }
 
-/** A server's four lists, every page of them, kept until the server says that they changed. */
+/** A server's four lists, with all their pages, cached until the server announces a change. */
 export class Catalogue {
   readonly #listings = new Map<ListName, Promise<Listing>>();
 
@@ -30,7 +30,7 @@ export class Catalogue {
 
   refresh(name: ListName): Promise<Listing> {
     const listing: Promise<Listing> = this.#fetch(name).then((fetched) => {
-      // A failure may pass, so it is not kept.
+      // A failure may be temporary, so it is not cached.
       if (fetched.problem && this.#listings.get(name) === listing) this.#listings.delete(name);
       return fetched;
     });
@@ -64,7 +64,7 @@ export class Catalogue {
     }
   }
 
-  /** The wire rules name whatever is wrong with an entry. One that can still be addressed stays in the list. */
+  /** The wire rules report what is wrong with an entry. It stays in the list if it can still be addressed. */
   #isUsable(name: ListName, entry: Json): entry is JsonObject {
     if (!isObject(entry) || textAt(entry, LISTS[name].key) === undefined) return false;
     const { isStateless, channel } = this.session;

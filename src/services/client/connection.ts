@@ -62,7 +62,7 @@ export class Connection {
     return this.#session.findings.list();
   }
 
-  /** The wire rules that had something to judge. No finding for any other rule proves nothing. */
+  /** The wire rules that had something to check. For any other rule, having no finding proves nothing. */
   get exercised(): ReadonlySet<RuleId> {
     return this.#watcher.exercised;
   }
@@ -117,7 +117,7 @@ export class Connection {
     return this.request("completion/complete", { ref, argument }, options) as Promise<CompletionResult>;
   }
 
-  /** Resolves if the server answers. 2026-07-28 has no ping, so there it is asked to `server/discover`. */
+  /** Resolves if the server answers. 2026-07-28 has no ping, so `server/discover` is sent instead. */
   async ping(options?: CallOptions): Promise<void> {
     await this.request(this.#session.isStateless ? "server/discover" : "ping", undefined, options);
   }
@@ -138,7 +138,7 @@ export class Connection {
     return this.#catalogue.findTool(name);
   }
 
-  /** Does now the listing that a call of this tool would begin with, if any, so that the call can be timed alone. */
+  /** Fetches in advance any list that a call of this tool would need, so that the call can be timed alone. */
   prepareCall(name: string): Promise<void> | undefined {
     return this.#lookup.ensure(name);
   }
@@ -187,27 +187,27 @@ export class Connection {
     return this.#watcher.settled();
   }
 
-  /** Like `judged`, while other requests may be under way: nothing is found at fault for not having come yet. */
+  /** Like `judged`, while other requests may be in flight: a message that has not arrived yet is not a fault. */
   caughtUp(): Promise<void> {
     return this.#watcher.caughtUp();
   }
 
   /** The end of what the server wrote to stderr after a `log.mark`. */
   async stderrSince(mark: number): Promise<Evidence[]> {
-    // stderr is another pipe: what was written before an answer may be read a turn or two after it.
+    // stderr is a separate pipe: what was written before an answer may be read an event-loop turn or two after it.
     for (let turn = 0; turn < 2; turn++) await new Promise(setImmediate);
     this.#session.channel.transport.unfinishedOutput?.();
     return this.log.stderrSince(mark);
   }
 
-  /** Adds that to a problem's evidence, unless it has some of stderr already. */
+  /** Adds the server's stderr to a problem's evidence, unless it already has some. */
   async withStderr(problem: ProblemData, mark: number): Promise<ProblemData> {
     const { evidence = [] } = problem;
     if (evidence.some(({ label }) => label === "stderr")) return problem;
     return { ...problem, evidence: [...evidence, ...(await this.stderrSince(mark))] };
   }
 
-  /** Lets later calls through although the signal given to `connect` has fired, as cleaning up needs. */
+  /** Allows later calls even though the signal given to `connect` has fired, which cleanup needs. */
   ignoreSignal(): void {
     this.#session.settings.signal = undefined;
   }

@@ -11,9 +11,9 @@ export const CRASH: Rule = {
   help: "Look for work that goes on after the answer, and catch its errors. A crash takes every tool away from the host.",
 };
 
-// A server that is there but does not answer has not crashed, so this wait decides nothing.
+// A server that is alive but slow has not crashed, so timing out here is not a failure.
 const PING_MS = 500;
-// How a process ends, or a shell reports the end, when it obeys or suffers our own signals.
+// How a process ends, or a shell reports its end, when our own signals stop it.
 const STOPPED = ["exited with code 0", "exited with code 137", "exited with code 143"].concat(
   ["SIGTERM", "SIGKILL"].map((signal) => `was killed by ${signal}`),
 );

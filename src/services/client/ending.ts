@@ -15,7 +15,7 @@ export type Ending =
   /** Any other JSON-RPC error, or an HTTP status that refuses the body. */
   | "rejection";
 
-// Only what a runtime or an SDK says of a programming mistake, and no author would say on purpose.
+// Messages that only a runtime or an SDK produces for a programming error, and no author would write on purpose.
 const ESCAPED = new RegExp(
   [
     "Cannot (?:read|set) propert(?:y|ies) .{0,80}(?:undefined|null)",

@@ -18,7 +18,7 @@ export function versionHeader(revision: Revision): Record<string, string> {
   return { "MCP-Protocol-Version": revision };
 }
 
-/** Dresses a request as its revision requires. What the caller put in `_meta` wins. */
+/** Adds the headers and `_meta` that the revision requires. What the caller put in `_meta` wins. */
 export function withEnvelope(
   method: string,
   params: Json | undefined,

@@ -15,9 +15,9 @@ import { type Agreement, type Opening, OtherRevisions } from "./opening.js";
  */
 export type ProtocolChoice = "auto" | "legacy" | "legacy-first" | Revision;
 
-// How long the discover probe goes alone. This is all that a server which ignores it costs.
+// How long the discover probe waits before `initialize` is sent too. A server that ignores it costs only this.
 const PROBE_ALONE_MS = 600;
-// How long the probe's answer may trail that to `initialize`, when that one is a success and when it is a refusal.
+// How long the probe's answer may lag behind the answer to `initialize`, after a success and after a refusal.
 const AFTER_SUCCESS_MS = 50;
 const AFTER_REFUSAL_MS = 1000;
 const SSE_ENDPOINT_MS = 5000;
@@ -85,7 +85,7 @@ async function afterProbe(failure: Problem, opening: Opening, target: Target): P
   if (isModern && !revision) throw new OtherRevisions(STATELESS, offered);
   if (!opening.channel.ended) {
     const outcome = await settled(handshake(opening, revision));
-    // Some servers answer the probe and only then die of it.
+    // Some servers answer the probe and then crash because of it.
     if (!opening.channel.ended || isAgreement(outcome)) return unwrap(outcome);
   }
   await opening.channel.open(target);
@@ -136,7 +136,7 @@ function hasNoHandshake(refusal: unknown): boolean {
   return offeredBy(refusal).includes(STATELESS) || rpcErrorOf(refusal)?.code === ERROR_CODES.methodNotFound;
 }
 
-/** The server is there and said no. 401 and 403 are about credentials, not about age. */
+/** The server is reachable and refused. 401 and 403 are about credentials, not the revision. */
 function isRefusal(outcome: unknown): outcome is Problem {
   return (
     isProblem(outcome, "rpc-error", "handshake", "bad-response") ||

@@ -7,25 +7,25 @@ import type { Reply } from "./fixtures.js";
 /** Answers a server's request, however long that takes. The signal fires when the answer is no longer wanted. */
 export type Responder = (params: JsonObject, signal: AbortSignal) => Promise<Reply>;
 
-/** Each declares its capability by itself. A fixture for the same request outranks it. */
+/** Each declares its own capability. A fixture for the same request overrides it. */
 export interface Responders {
   sampling?: Responder;
   elicitation?: Responder;
 }
 
 interface PendingQuestion {
-  /** Of the server's request, if it came as one. */
+  /** The id of the server's request, if it came as one. */
   id?: unknown;
   /** The calls that may be waiting for the answer. */
   calls: Set<Call>;
   withdrawal: AbortController;
 }
 
-/** The requests that responders are working on. Meanwhile the clocks of the calls that wait for them stand still. */
+/** The requests that responders are working on. Meanwhile the timeouts of the calls that wait for them are paused. */
 export class PendingQuestions {
   readonly #open = new Set<PendingQuestion>();
 
-  /** Resolves with nothing if no answer is to be sent, and with an error if all of `calls` were given up. */
+  /** Resolves with nothing if no answer should be sent, and with an error if all of `calls` were aborted. */
   async put(responder: Responder, params: JsonObject, calls: Iterable<Call>, id?: unknown): Promise<Reply | undefined> {
     const pendingQuestion: PendingQuestion = { id, calls: new Set(calls), withdrawal: new AbortController() };
     const { signal } = pendingQuestion.withdrawal;
@@ -44,7 +44,7 @@ export class PendingQuestions {
     }
   }
 
-  /** Before 2026-07-28 a request does not say which call it serves, so it stands until the last of them is given up. */
+  /** Before 2026-07-28 a request does not say which call it serves, so it stays open until all of them have ended. */
   callEnded(call: Call, hasFailed: boolean): void {
     for (const { calls, withdrawal } of this.#open) {
       if (calls.delete(call) && calls.size === 0 && hasFailed) withdrawal.abort(GIVEN_UP);

@@ -17,7 +17,7 @@ export function offersToolTasks({ agreement, isStateless }: Session): boolean {
   return !isStateless && declares(agreement.serverCapabilities, "tasks", "requests", "tools", "call");
 }
 
-/** Waits for a task's result, and cancels the task if the call is given up. Each answered poll is a sign of life. */
+/** Waits for a task's result, and cancels the task if the call is aborted. Each answered poll resets the timeout. */
 export async function awaitTask(session: Session, task: JsonObject, call: Call): Promise<JsonObject> {
   const taskId = textAt(task, "taskId");
   if (taskId === undefined) throw badResponse("tools/call", "its task has no taskId", task, session.log);
@@ -80,7 +80,7 @@ async function unlessEnded(
   } finally {
     over.abort();
     session.withdrawQuestions(call);
-    // That starts the call's clock again.
+    // This restarts the call's timeout.
     await answers.catch(() => {});
   }
 }

@@ -27,7 +27,7 @@ export class ToolLookup {
     session.restorers.add(async () => forget());
   }
 
-  /** Gives something to wait for only if the tool has to be looked up. */
+  /** Returns a promise only if the tool has to be looked up. */
   ensure(name: string): Promise<void> | undefined {
     return this.session.settings.onlyAsked || this.#names.has(name) ? undefined : this.#lookUp(name);
   }
@@ -42,7 +42,7 @@ export class ToolLookup {
     const { session } = this;
     for (let count = 0; count < MOST_LISTINGS && !this.#names.has(name); count++) {
       const names = this.#names;
-      // One wait for a list that never comes is enough.
+      // After one timeout, do not wait for the list again.
       const problem = this.#timeout ?? (await this.#whyUnknown(name, names.size > 0));
       if (problem?.code === "cancelled" || session.channel.ended) return;
       names.add(name);

@@ -5,7 +5,7 @@ import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 
 const MOST_KEPT = 5;
 
-/** What output that we could not use most likely means. The first that fits wins. */
+/** The likely causes of output that we could not use. The first match wins. */
 const CAUSES: [RegExp, string][] = [
   [/^content-length:/im, "The server frames messages with Content-Length. MCP wants one JSON message per line."],
   [/^\ufeff/m, "The server's output starts with a byte order mark. Write UTF-8 without one."],
@@ -16,7 +16,7 @@ const CAUSES: [RegExp, string][] = [
 /** The latest frames that answered nothing. When a request then goes unanswered, they are usually the reason. */
 export class UnusableFrames {
   #frames: { mark: number; text: string; id?: Json }[] = [];
-  // Kept apart, since the telling line of a long message is soon pushed out by the rest of it.
+  // Stored separately, since the relevant line of a long message is soon evicted by the rest of it.
   #cause: { mark: number; help: string } | undefined;
 
   constructor(private readonly log: TrafficLog) {}

@@ -67,7 +67,7 @@ export function readConfig(file: string): Config {
   const reading = new Reading(document);
   const config = configShape.read(document.value ?? {}, reading.at());
   if (reading.problems.length > 0) {
-    // The file is read before there is a command, and with it a redactor.
+    // The file is read before the command's redactor exists.
     const redactor = new Redactor();
     for (const server of Object.values(objectAt(document.value, "servers") ?? {})) learnServerSecrets(server, redactor);
     reading.problems.splice(0, Infinity, ...redactor.data([...reading.problems]));

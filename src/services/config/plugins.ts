@@ -9,7 +9,7 @@ import {
   type PluginContext,
 } from "./plugin-api.js";
 
-/** Their reporters are built in, so naming them asks for nothing more. */
+/** Their reporters are built in, so naming them loads nothing. */
 const STOCK_PLUGINS = ["@mcp-workbench/plugin-html-report", "@mcp-workbench/plugin-junit"];
 
 export type Registered<T> = T & { plugin: string };

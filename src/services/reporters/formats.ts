@@ -4,7 +4,7 @@ import { withVerdict } from "./json-report.js";
 export interface Format {
   /** Where it goes unless told otherwise. `-` is stdout. */
   defaultOutput: string;
-  /** Loads only the format that is asked for. `serverFiles` are where a format may place what it says of a live server. */
+  /** Loads only the requested format. `serverFiles` are the files that findings about a live server may point to. */
   render(report: Report, serverFiles?: string[]): Promise<string>;
 }
 

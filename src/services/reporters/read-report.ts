@@ -9,7 +9,7 @@ import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 export function readReportJson(file: string, howToWrite: string): Json {
   let value: Json;
   try {
-    // A report holds results that may themselves be as deep as the limit.
+    // A report wraps results that may already be nested as deeply as the limit.
     value = parseJson(readText(file), 2 * DEFAULT_LIMITS.nesting);
   } catch (error) {
     throw isProblem(error)

@@ -23,8 +23,8 @@ import { readLines } from "./lines.js";
 const BATCHING_REVISION = "2025-03-26";
 
 /**
- * Stands in for the SDK's stdio transport, which leaves malformed lines and batches unanswered,
- * and lets any stray message without `_meta` commit the process to the handshake era.
+ * Replaces the SDK's stdio transport, which leaves malformed lines and batches unanswered, and lets any stray message
+ * without `_meta` commit the process to the handshake era.
  */
 export class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;

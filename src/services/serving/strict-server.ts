@@ -20,8 +20,8 @@ const LIST_METHODS = new Set(["tools/list", "prompts/list", "resources/list", "r
 const missingResourceData = z.strictObject({ uri: z.string() });
 
 /**
- * The SDK's server, held to the specification where the SDK is lenient. It works on the transport because handlers
- * see a request only after the SDK has tidied it, and the SDK rewrites the error codes that they throw.
+ * The SDK's server, made strict where the SDK is lenient. It works on the transport, because handlers see a request
+ * only after the SDK has normalised it, and the SDK rewrites the error codes that they throw.
  */
 export class StrictServer extends McpServer {
   constructor(

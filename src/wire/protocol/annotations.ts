@@ -9,7 +9,7 @@ export function claimsDestructive(tool: JsonObject): boolean {
   return valueAt(tool, "annotations", "destructiveHint") === true;
 }
 
-/** Whether the tool says outright that it changes things. Silence is no such statement. */
+/** Whether the tool explicitly says that it changes things. A missing hint does not count. */
 export function admitsWriting(tool: JsonObject): boolean {
   return valueAt(tool, "annotations", "readOnlyHint") === false || claimsDestructive(tool);
 }

@@ -86,6 +86,6 @@ export function missingClientCapability(
   if (capability === "sampling") return params?.tools !== undefined && !has("tools") ? "sampling.tools" : undefined;
   if (capability !== "elicitation") return undefined;
   if (params?.mode === "url") return has("url") ? undefined : "elicitation.url";
-  // Naming no mode is the older way to say "form".
+  // For backward compatibility, declaring no mode means "form".
   return has("url") && !has("form") ? "elicitation.form" : undefined;
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { kindOf } from "../../base/files/kind-of.js";
 import { isHttpTarget, type StdioTarget, type Target } from "./target.js";
 
-// Not data or logs, which a server may write as it is tested, and so start the next run for ever.
+// Excludes data and logs, which a server may write while it is tested, restarting a watched run for ever.
 export const SOURCE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|cs|fs|rb|php|swift|exs?|dart|lua|zig|[ch](?:pp)?|cc|sh|toml|jar|dll)$|(?:^|[\\/])(?:package\.json|go\.mod)$/;
 

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from "../../base/json/value.js";
 import { TRANSPORTS } from "../target/target.js";
 import type { Frame, TraceEvent } from "./events.js";
 
-/** Why a line is no event, as the rest of a sentence that starts with the line. */
+/** Why a line is not an event, worded to continue a sentence about the line. */
 export class LineFault extends Error {}
 
 type Test = (value: Json | undefined) => boolean;

@@ -65,7 +65,7 @@ export class TraceDecoder {
     return this.#events.splice(0);
   }
 
-  /** After a Problem: the events between the last that were given and the damage. */
+  /** After a Problem: the events that were decoded before the damage but not yet returned. */
   salvage(): TraceEvent[] {
     return this.#events.splice(0);
   }

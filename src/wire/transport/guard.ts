@@ -2,7 +2,7 @@ import { BlockList, isIPv6 } from "node:net";
 
 const PRIVATE = "loopback or private";
 
-/** The first kind that holds an address is its kind. */
+/** An address has the kind of the first range that contains it. */
 const RANGES = {
   "cloud metadata": "100.100.100.200/32 fd00:ec2::254/128",
   // Servers print the unspecified address as their own, and VPNs hand out 100.64/10 and 198.18/15.
@@ -38,7 +38,7 @@ export function allowedAddresses(host: string, addresses: string[], blockPrivate
 }
 
 function kindOf(address: string): string | undefined {
-  // The most common address is spared the making of the lists.
+  // Skip building the lists for the most common address.
   if (address === "127.0.0.1") return PRIVATE;
   if (lists.size === 0) for (const [kind, ranges] of Object.entries(RANGES)) lists.set(kind, listOf(ranges));
   // A BlockList matches an IPv4-mapped address against its IPv4 ranges, but nothing against one with a zone.

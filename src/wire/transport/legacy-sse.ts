@@ -37,7 +37,7 @@ export class LegacySseTransport implements Transport {
     const { signal, repeatable } = options;
     const url = await this.#endpoint;
     const response = await this.#http.send({ method: "POST", url, headers, body, signal, repeatable });
-    // A successful body is a courtesy such as "Accepted". The answer comes on the stream.
+    // A successful body is only something like "Accepted". The answer comes on the stream.
     const outcome = await readResponse(response, this.log, { frame: () => {} });
     return isSuccess(outcome.status) ? undefined : outcome;
   }

@@ -42,7 +42,7 @@ export async function bindToLoopback(server: Server, port: number): Promise<stri
   return `http://${ADDRESS}:${(server.address() as AddressInfo).port}`;
 }
 
-/** A page can reach loopback under a name of its own, which shows in Host, or openly, which shows in Origin. */
+/** A web page can reach loopback by DNS rebinding, which shows in Host, or directly, which shows in Origin. */
 function whyForeign({ headers: { host = "", origin } }: IncomingMessage): string | undefined {
   if (!LOCAL_HOST.test(host)) return "The Host header must name localhost or 127.0.0.1.";
   if (origin !== undefined && !LOCAL_ORIGIN.test(origin)) return "Only pages on localhost may send requests here.";

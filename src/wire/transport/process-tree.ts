@@ -7,8 +7,8 @@ const IS_WINDOWS = process.platform === "win32";
 const EXIT_AFTER_EOF_MS = 500;
 const EXIT_AFTER_TERM_MS = 1500;
 
-// Waits for our end of its stdin to close, which happens however we die, then kills the groups last named to it and,
-// where /proc shows them, the descendants that left those groups and the processes that bear a mark of ours.
+// Waits for its stdin to close, which happens however we die. Then it kills the process groups that it was last given
+// and, where /proc shows them, descendants that left those groups and processes that carry our marker.
 const WATCHDOG = `
 below() { for child in $(cat /proc/$1/task/*/children); do echo $child; below $child; done; }
 marked() { grep -lF "$1" /proc/[0-9]*/environ | cut -d/ -f3; }

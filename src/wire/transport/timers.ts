@@ -1,7 +1,7 @@
-/** Node fires a timer that is set for longer than this at once. */
+/** Node fires a timer at once if its delay is longer than this. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** What the promise gives, unless that takes longer. */
+/** The promise's result, unless it takes longer than the limit. */
 export function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => resolve(undefined), milliseconds);

@@ -21,7 +21,7 @@ export interface SendOptions {
   parsed?: Json;
   /** Other requests are under way, so more may follow in this turn of the event loop. */
   isOneOfMany?: boolean;
-  /** It answers the server, so on stdio the sending lasts until the pipe has taken it. */
+  /** It answers the server, so on stdio the send completes only when the pipe has accepted it. */
   isAnswer?: boolean;
   headers?: Record<string, string>;
   /** Closes the response. */
@@ -84,7 +84,7 @@ export function toFrame(from: Frame["from"], content: string | Uint8Array, excha
   return frame;
 }
 
-/** Stands in the log for a frame that is too long to keep, or whose end never came. */
+/** Replaces, in the log, a frame that is too long to keep or whose end never came. */
 export function cutFrame(from: Frame["from"], start: Buffer, log: TrafficLog, exchange?: number): Frame {
   const text = log.excerpt(start.toString("utf8", 0, 2 * KEPT_OF_CUT_FRAME), KEPT_OF_CUT_FRAME);
   return { kind: "frame", from, text, exchange, cut: true };

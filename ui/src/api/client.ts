@@ -27,7 +27,7 @@ linkState.subscribe(() => {
     for (const [id, receive] of receivers) receive({ id, kind: "problem", value: lost() });
 });
 
-/** Calls a procedure of src/web/api.ts. It rejects with a Problem. */
+/** Calls a procedure of src/faces/web/api.ts. It rejects with a Problem. */
 export function call<N extends Name>(name: N, input: InputOf<N>, options: CallOptions<N> = {}): Promise<OutputOf<N>> {
   if (linkState.get() !== "open") return Promise.reject(new Problem(lost()));
   const { signal, onEvent } = options;
@@ -47,7 +47,7 @@ export function call<N extends Name>(name: N, input: InputOf<N>, options: CallOp
   });
 }
 
-/** Keeps a watching procedure called, anew whenever the socket reopens. Returns the function that stops it. */
+/** Calls a watching procedure, and again whenever the socket reopens. Returns a function that stops it. */
 export function watch<N extends Name>(
   name: N,
   input: InputOf<N>,

@@ -5,7 +5,7 @@ import { useStore } from "../state/store.js";
 import { call, type EventOf, type InputOf, linkState, type Name, type OutputOf, watch } from "./client.js";
 
 export interface Query<T> {
-  /** While it is read again for the same input, this stays. */
+  /** Kept while the same input is being fetched again. */
   data?: T;
   problem?: ProblemData;
   isLoading: boolean;
@@ -68,7 +68,7 @@ export function useWatch<N extends Name>(
 export interface Action<Arguments extends unknown[]> {
   run(...args: Arguments): void;
   isRunning: boolean;
-  /** Of the last run. It stays until the next. */
+  /** The last run's failure. It stays until the next run. */
   problem?: ProblemData;
 }
 

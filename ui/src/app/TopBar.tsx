@@ -112,7 +112,7 @@ function Preferences({ canDock }: { canDock: boolean }): ReactNode {
   );
 }
 
-/** In a narrow window the tabs scroll. It does so again when the bar or the tabs before this one change their width. */
+/** In a narrow window the tabs scroll. Scrolls again when the bar or the earlier tabs change width. */
 function scrollIntoView(tab: HTMLElement | null): () => void {
   const bar = tab?.parentElement;
   const observer = new ResizeObserver(() => tab?.scrollIntoView({ block: "nearest", inline: "nearest" }));

@@ -55,7 +55,7 @@ async function toClipboard(text: string): Promise<boolean> {
     await navigator.clipboard.writeText(text);
     return true;
   } catch {
-    // A page that is neither on loopback nor on HTTPS has only the older way.
+    // The Clipboard API needs loopback or HTTPS, so other pages use the older way.
     const fill = (event: ClipboardEvent): void => {
       event.clipboardData?.setData("text/plain", text);
       event.preventDefault();

@@ -7,7 +7,7 @@ import { IconButton } from "./Button.js";
 interface ModalProps {
   label: string;
   className?: string;
-  /** A click outside closes it too, as suits one in which nothing can be lost. */
+  /** A click outside closes it too. For dialogs in which nothing can be lost. */
   isLight?: boolean;
   /** By Escape or the close button. It stays open for as long as it is rendered. */
   onClose(): void;

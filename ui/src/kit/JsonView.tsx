@@ -57,7 +57,7 @@ function Container({ name, value, lines, isLast }: LineProps<Json[] | JsonObject
   return (
     <div className="json-line">
       {entries.length > 0 && (
-        // Folding is a nicety, and a tab stop on every line would bury what follows. Unfolding has the button below.
+        // Folding is optional, and a tab stop on every line would bury what follows. The button below unfolds.
         <button
           type="button"
           className="json-fold"

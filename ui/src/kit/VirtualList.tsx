@@ -4,7 +4,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, 
 
 interface VirtualListProps {
   label: string;
-  /** For a text box that steers the list through `aria-activedescendant`. A row's id is `${id}-${index}`. */
+  /** For a text box that controls the list through `aria-activedescendant`. A row's id is `${id}-${index}`. */
   id?: string;
   count: number;
   rowHeight: number;

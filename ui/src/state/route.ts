@@ -36,7 +36,7 @@ export function linkTo({ view, item, server = route.get().server }: Route): stri
   return `#/${path}${server === undefined ? "" : `?server=${encode(server)}`}`;
 }
 
-/** With `replace` it leaves no step for the Back button, as suits moving through a list. */
+/** With `replace` it adds no history entry, which suits moving through a list. */
 export function go(to: Route, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", linkTo(to));
   route.set(parse(location.hash));

@@ -6,7 +6,7 @@ import type { CapabilityIndex, IndexEntry } from "./shapes.js";
 import type { State } from "./state.js";
 import { ARTIFACT_URI_PREFIX, type Visible } from "./visibility.js";
 
-/** What is visible. Tools that are in `all` and not visible come out as inactive. */
+/** The index of visible capabilities. Tools that are in `all` but not visible are marked inactive. */
 export function capabilityIndex(
   { tools, resources, templates }: Visible,
   all: readonly Tool[] = tools,

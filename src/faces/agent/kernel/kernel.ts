@@ -9,7 +9,7 @@ import { type ChosenServer, type Patch, patched, type State } from "./state.js";
 import { ListSync, type SyncResult } from "./sync.js";
 import { changedLists, type Visible, visibleIn } from "./visibility.js";
 
-/** The context, and all that follows from it. */
+/** The agent's context, and the tools and resources that it makes visible. */
 export class Kernel {
   readonly store: ArtifactStore;
   readonly sync: ListSync;
@@ -59,7 +59,7 @@ export class Kernel {
     this.#state = patched(this.#state, patch);
     const changed = changedLists(before, this.visible(call.hidesTools));
     const synced = this.sync.wait(changed, call.signal);
-    // If the client cannot be told, the wait runs out and says so.
+    // If the client cannot be notified, the wait times out and reports that.
     for (const list of changed) call.announce(list).catch(() => {});
     return synced;
   }

@@ -10,14 +10,14 @@ export interface SyncResult {
   timed_out: boolean;
 }
 
-/** Holds a result until the client has fetched the lists that changed. Waits overlap, and none ends another. */
+/** Delays a result until the client has fetched the lists that changed. Waits may overlap, and are independent. */
 export class ListSync {
   readonly #waits = new Set<(fetched: ListMethod) => void>();
   #generation = 0;
 
   constructor(private readonly timeoutMs: number) {}
 
-  /** Call it as a list is made. It counts for the waits that had begun by then, once its answer is on its way. */
+  /** Call this when a list is built. Once its response is sent, it satisfies the waits that had already begun. */
   observe(fetched: ListMethod): void {
     for (const wait of this.#waits) setImmediate(wait, fetched);
   }

@@ -36,7 +36,7 @@ const ARTIFACTS: Offer<ResourceTemplateType> = {
   },
 };
 
-/** All that a client can see, from the context alone. Since 2026-07-28 no request may change a list, so there nothing hides. */
+/** All that a client can see, given the context. Since 2026-07-28 no request may change a list, so nothing is hidden. */
 export function visibleIn({ artifactId, server }: Selection, tools: readonly Tool[], hidesTools: boolean): Visible {
   const isSelected = { artifact: artifactId !== undefined, server: server !== undefined };
   return {

@@ -6,7 +6,7 @@ import { defineTool, RUNS_SERVER, type Tool } from "../tool.js";
 import { statusOf, statusShape } from "./status.js";
 import type { Workbench } from "./workbench.js";
 
-/** `context` with a server under test. It starts the server at once, so a host asks its user where the command is on show. */
+/** `context` with a server under test. It starts the server at once, so that the host's prompt shows the command. */
 export function serverContextTool(workbench: Workbench): Tool {
   const { kernel, targets, servers } = workbench;
   return defineTool({
@@ -28,7 +28,7 @@ export function serverContextTool(workbench: Workbench): Tool {
       const server = isBlank ? null : given === undefined ? undefined : await targets.choose(given);
       const previous = kernel.state.server;
       const synced = kernel.apply({ ...patchOf(fields), server }, call);
-      // The old one goes first, since the new one may want its port or its files.
+      // Stop the old server first, since the new one may need its port or its files.
       if (previous) await servers.release(previous);
       const status = server ? await statusOf(workbench, servers.use(server), call) : undefined;
       return {

@@ -15,12 +15,12 @@ interface Started {
 
 /** A server under test, on a connection that stays open between calls. */
 export class OpenServer {
-  /** That of the latest start, even one that failed. */
+  /** The log of the latest start, even one that failed. */
   log: TrafficLog | undefined;
-  /** What it offered at its first whole start, for `diff_server`. */
+  /** The contract at its first successful start, for `diff_server`. */
   initialContract: Inspection | undefined;
   #started: Started | undefined;
-  /** Starts and stops take turns, so that two calls never start two processes. */
+  /** Starts and stops are queued, so that two calls never start two processes. */
   readonly #queue = new SerialQueue();
 
   constructor(
@@ -28,7 +28,7 @@ export class OpenServer {
     private readonly targets: Targets,
   ) {}
 
-  /** Starts it if it is not running. `wasLost` says that it had ended by itself, and its state with it. */
+  /** Starts it if it is not running. `wasLost` means that it had exited by itself, losing its state. */
   open(call: Call): Promise<Started & { wasLost: boolean }> {
     return this.#queue.take(async () => {
       const wasLost = this.#started?.connection.ended !== undefined;
@@ -71,7 +71,7 @@ export class OpenServer {
   }
 }
 
-/** The servers in use. One more than the most stops the one that has been idle longest, unless it is selected. */
+/** The servers in use. Past the limit, the one that has been idle longest is stopped, unless it is selected. */
 export class OpenServers {
   readonly #byTarget = new Map<string, OpenServer>();
 

@@ -20,7 +20,7 @@ export const statusShape = z.object({
   untrusted: z.object({ problems: z.array(text), name: text.optional(), tools: z.array(text).optional() }),
 });
 
-/** Starts the server if need be. That it does not start is news about it, and no failure of the call. */
+/** Starts the server if needed. A failure to start is reported as its status, not as a failed call. */
 export async function statusOf(
   { resultStore, environment }: Workbench,
   server: OpenServer,

@@ -28,13 +28,13 @@ const SERVER_TOOLS = [
 ];
 
 export interface HostNeeds {
-  /** It never fetches a list again. */
+  /** The host never fetches a list again. */
   allTools?: boolean;
-  /** It refuses a dot in a tool's name. */
+  /** The host rejects a dot in a tool's name. */
   portableNames?: boolean;
 }
 
-/** Both halves, and the tools of a selected server. */
+/** The kernel's tools, the testing tools, and the tools for a selected server. */
 export function joinedSurface(environment: Environment, { allTools, portableNames }: HostNeeds): Surface {
   const [targets, resultStore] = [new Targets(environment), new ResultStore()];
   const selected = (): ChosenServer | undefined => kernel.state.server;

@@ -28,7 +28,7 @@ const WORDINGS: [CauseType, RegExp][] = [
 /** Whether the server is known not to list what a request names. */
 export type IsUnlisted = (method: string, name: string) => boolean;
 
-/** From codes and from the values that were sent. Wording counts only in a result that has neither. */
+/** Classifies by error codes and the values sent. Message text is used only if the result has neither. */
 export function classify(test: RunTest, isUnlisted: IsUnlisted = () => false): CauseType {
   const hasOnlyText = !test.problem && !test.frames && test.rawResult === undefined;
   const worded = hasOnlyText && WORDINGS.find(([, wording]) => wording.test(test.error ?? ""));

@@ -41,7 +41,7 @@ export async function recordCommand(context: RecordContext): Promise<PassedOn> {
     if (isHttpTarget(target)) return await recordHttp(target, file, recorder, context);
     return await recordStdio(target, recorder);
   } catch (error) {
-    // It would push the trace of the next attempt to a numbered name.
+    // An unused file would force the next attempt's trace to take a numbered name.
     trace.discardIfUnused();
     throw error;
   } finally {

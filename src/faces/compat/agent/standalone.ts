@@ -15,7 +15,7 @@ interface Program {
   loadSurface(environment: Environment): Promise<Surface>;
 }
 
-/** The whole life of a command that takes no arguments. It exits with 0 on a close or a signal, and 1 on a failure. */
+/** Runs a command that takes no arguments. It exits with 0 on a close or a signal, and 1 on a failure. */
 export async function runStandalone(program: Program): Promise<never> {
   const redactor = new Redactor();
   redactor.addEnvironment(process.env);

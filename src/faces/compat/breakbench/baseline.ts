@@ -20,7 +20,7 @@ export function asTool(listed: JsonObject): Tool {
   return tool as Tool;
 }
 
-/** The way back. */
+/** Converts a baseline's tool back to the form that a server lists. */
 export function asListed(tool: Tool): JsonObject {
   const fields = Object.entries(BASELINE_KEYS).map(([wire, key]) => [wire, tool[key] ?? null]);
   return Object.fromEntries(fields.filter(([, value]) => value !== null));

@@ -18,7 +18,7 @@ export function bounded(value: Json, maxBytes: number): Json {
 
 /** Keeps the start of a server's stderr, and lets the rest go by. */
 export class StderrStart {
-  /** How much is held. A line must not be split before this. */
+  /** How much is buffered. A line must not be split before this. */
   readonly room: number;
   #text = "";
   #isFull = false;
@@ -39,7 +39,7 @@ export class StderrStart {
   text(redactor: Redactor): string {
     const masked = redactor.text(this.#text);
     if (!this.#isFull && Buffer.byteLength(masked) <= this.maxBytes) return masked;
-    // Where the reading stopped there may be half a secret, which no rule would know.
+    // The buffer may end in half a secret, which no rule would recognise.
     return cut(this.#isFull ? masked.slice(0, -OVERLAP) : masked, STDERR_MARK, this.maxBytes);
   }
 }

@@ -20,7 +20,7 @@ export const BREAKBENCH_MASKS: MaskProfile = {
   patterns: [BEARER, new RegExp(`(?<![a-z\\d])${PREFIXED_KEY.source}`, "gi"), URL_WITH_LOGIN, PEM_BLOCK],
 };
 
-/** What mcp-breakbench 0.1 made of a value. It serves only to recognise its baselines, and is never shown. */
+/** Masks a value as mcp-breakbench 0.1 did. Used only to recognise its baselines, and never shown. */
 export function asFirstMasked(value: Json, secrets: string[]): Json {
   if (typeof value === "string") {
     const longestFirst = secrets.toSorted((a, b) => b.length - a.length);

@@ -41,7 +41,7 @@ export class Explorer {
     return server;
   }
 
-  /** Stops waiting for the work once it waits for a sign-in, other than those that are `ignored`. */
+  /** Stops waiting for the work once it needs a sign-in that is not in `ignored`. */
   async untilPersonIsNeeded<T>(work: Promise<T> | undefined, ignored: PendingSignIn[] = []): Promise<T | undefined> {
     let stopListening = (): void => {};
     const isNew = ({ id }: PendingSignIn): boolean => !ignored.some((other) => other.id === id);

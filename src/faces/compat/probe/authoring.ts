@@ -38,7 +38,7 @@ export async function inspectServer(
 ): Promise<number> {
   const { output, redactor } = shell;
   const save = flags.writeSuite === undefined ? undefined : claimSuite(flags.writeSuite, flags, shell);
-  // Planned as a suite, so that the server is greeted exactly as `run` will greet it.
+  // Planned as a suite, so that the handshake is exactly the one that `run` will make.
   const suite = offering(packSuite("builtin", serverOf(flags)), flags);
   const { jobs } = await planJobs([suite], runOptionsOf(flags, shell), redactor);
   for (const job of jobs) {
@@ -71,7 +71,7 @@ async function scenariosFor(connection: Connection): Promise<JsonObject[]> {
   return scenarios;
 }
 
-/** Returns how to save a suite there. */
+/** Returns a function that saves a suite there. */
 function claimSuite(
   file: string,
   { command, serverArg: args, cwd, force }: ServerFlags & { force?: boolean },

@@ -5,7 +5,7 @@ const HARMLESS_KEY = /^progressToken$|(?:max|min|num|input|output|total)_?tokens
 
 const isSecretKey = (key: string): boolean => SECRET_KEY.test(key) && !HARMLESS_KEY.test(key);
 
-/** The masks of mcp-probe, on top of ours: all that stands under such a key is hidden, whatever its type. */
+/** The masks of mcp-probe, on top of ours: the whole value under such a key is hidden, whatever its type. */
 export const PROBE_MASKS: MaskProfile = {
   mask: "***",
   isSecretKey,

@@ -39,7 +39,7 @@ const PARAMS: ((params: JsonObject, dice: Dice) => Json | undefined)[] = [
 export function mutate({ method, params }: Request, iteration: number, seed: string): Request {
   const dice = new Dice(`${seed}/${iteration}`);
   const altered = PARAMS[iteration % PARAMS.length]?.(isObject(params) ? params : {}, dice);
-  // The turns swap with each pass over PARAMS, so that all of them reach the real method.
+  // The parity flips with each pass over PARAMS, so that all of them reach the real method.
   const isReal = (iteration + Math.floor(iteration / PARAMS.length)) % 2 === 0;
   const misspell = isReal ? undefined : WRONG_METHODS[Math.floor(iteration / 2) % WRONG_METHODS.length];
   return { method: misspell?.(method, dice) ?? method, params: altered === undefined ? params : altered };

@@ -74,7 +74,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   if (unreachable && !suite.isServerPerTest) throw new Problem({ ...unreachable, help: inOwnFlags(unreachable.help) });
 
   const scenarios = scenariosOf(report, suite, name !== PACK_RUN);
-  // These reports have no verdict but their scenarios.
+  // These reports have no overall verdict, only their scenarios' results.
   const stop = report.interrupted ? "The run was interrupted." : traceFailure?.message;
   if (stop) scenarios.push({ name: "(stopped)", status: "FAIL", reason: stop, notes: [] });
   const passed = !stop && passesAsOriginal(report);

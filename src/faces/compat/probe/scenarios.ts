@@ -11,7 +11,7 @@ export interface Scenario {
   status: "PASS" | "FAIL" | "SKIP";
   /** Why it failed or was skipped. */
   reason?: string;
-  /** On a pass that may not mean what its author thinks. */
+  /** Notes on a pass that may not mean what its author thinks. */
   notes: string[];
   location?: Location;
 }

@@ -7,7 +7,7 @@ import { RecentEvents } from "./recent-events.js";
 
 const MAX_SESSIONS = 100;
 
-/** Streamable HTTP for the handshake revisions. Many clients never end their session, so the stalest makes room. */
+/** Streamable HTTP for the handshake revisions. Many clients never end their session, so the oldest is evicted. */
 export class Sessions {
   /** Least recently used first. */
   private readonly transports = new Map<string, SessionTransport>();

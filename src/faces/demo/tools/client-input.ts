@@ -12,7 +12,7 @@ import {
 import { z } from "zod";
 import { structuredResult, textResult } from "./results.js";
 
-// Not read-only, which would invite calls that nobody attends: these draw on the client's folders, model and user.
+// Not marked read-only, which would invite unattended calls: these use the client's folders, model and user.
 const ASKS_CLIENT: ToolAnnotations = { readOnlyHint: false, destructiveHint: false, openWorldHint: true };
 
 /** For each tool, the key under which it asks and the check of an answer. */
@@ -22,7 +22,7 @@ const QUESTIONS = new Map<unknown, { key: string; isAnswer: (value: unknown) => 
   ["ask_name", { key: "name", isAnswer: isSpecType.ElicitResult }],
 ]);
 
-/** A missing answer is not malformed, since the tool asks again, and neither is one that nobody asked for. */
+/** A missing answer is not malformed, since the tool asks again, and neither is an unrequested one. */
 export function hasMalformedInput(tool: unknown, inputResponses: unknown): boolean {
   if (inputResponses === undefined) return false;
   const responses = z.record(z.string(), z.unknown()).safeParse(inputResponses);

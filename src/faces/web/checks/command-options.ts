@@ -2,8 +2,8 @@ import type { ConnectOptions } from "../../../services/client/connect.js";
 import type { Server } from "../servers/server.js";
 
 /**
- * What a command would connect to this server with. The simulated host is left out: a server may list more tools to
- * one, and a snapshot from here must equal that of the command line.
+ * The options that a command would connect with. The simulated host is left out: a server may list more tools to one,
+ * and a snapshot from here must equal the command line's.
  */
 export function commandOptions({ options }: Server): ConnectOptions {
   const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, redactor, trace, protocolVersion } = options;

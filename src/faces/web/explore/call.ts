@@ -118,7 +118,7 @@ export class KeptCall {
   }
 }
 
-/** Whether that request is surely no part of this call. Any running call may have a task, or have caused stray output. */
+/** Whether that request certainly belongs to another call. Any running call may have a task or cause stray output. */
 function isAnother(sourceRequest: SourceRequest | undefined, method: string, params: JsonObject): boolean {
   if (!sourceRequest || sourceRequest.method.startsWith("tasks/")) return false;
   return (

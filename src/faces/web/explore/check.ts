@@ -4,7 +4,7 @@ import { compileValidator, SchemaError, type Violation } from "../../../base/sch
 
 export interface Check {
   violations: Violation[];
-  /** Why the schema could not judge, in which case no violation proves nothing. */
+  /** Why validation could not run. An empty list of violations then proves nothing. */
   unchecked?: string;
 }
 

@@ -6,7 +6,7 @@ import { type CallRequest, type CallRow, KeptCall } from "./call.js";
 const MOST_CALLS = 100;
 const MOST_CHARACTERS = 64 * 1024 * 1024;
 
-/** The latest calls to one server. They are only in memory, and unmasked, so that one can be made again as it was. */
+/** The latest calls to one server. They are kept only in memory, unmasked, so that they can be repeated exactly. */
 export class History {
   readonly changes = new Listeners<void>();
   /** The newest first. */

@@ -150,7 +150,7 @@ async function uriOf({ item, variables }: z.infer<typeof resource>, connection: 
   return expandTemplate(await unmasked(item, "resourceTemplates", connection), variables);
 }
 
-/** Made when it is first needed, and gone with its server. */
+/** Created lazily, and dropped with its server. */
 function oneForEach<T>(make: (server: Server) => T): (server: Server) => T {
   const made = new WeakMap<Server, T>();
   return (server) => {

@@ -22,7 +22,7 @@ interface Wait extends PendingSignIn {
 }
 
 interface Account {
-  /** Tokens are kept by this object, so another SignIns never gets at them. */
+  /** Tokens are keyed by this object, so another SignIns cannot reach them. */
   browser: Browser;
   /** Each of the settings that it was used with has tokens of its own. */
   targets: Map<string, HttpTarget>;
@@ -48,7 +48,7 @@ export class SignIns {
     return this.settings.redirectUri ?? `${origin}${CALLBACK_PATH}`;
   }
 
-  /** The target, signing in through here if it signs in at all. */
+  /** The target, set to sign in through the web UI if it uses OAuth. */
   attach(target: Target, warn?: (message: string) => void): Target {
     if (!isHttpTarget(target) || !target.oauth) return target;
     const { url, oauth } = target;
@@ -85,7 +85,7 @@ export class SignIns {
       try {
         signOut(target);
       } catch (error) {
-        // Settings that cannot work have never had a token, and must not keep those that do from being dropped.
+        // Invalid settings never had a token, and must not stop the valid ones from being signed out.
         if (!isProblem(error, "usage")) throw error;
       }
     }

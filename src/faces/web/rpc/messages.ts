@@ -16,9 +16,9 @@ export type ToApp =
   | { id: number; kind: "result"; value?: unknown }
   | { id: number; kind: "problem"; value: ProblemData };
 
-/** Starts a message in which a number has to be read as it is spelled. Any other is spared that slower reading. */
+/** Prefixes a message whose numbers must keep their spelling. Other messages skip that slower parsing. */
 const SPELLED = '{"isSpelled":true,';
-// What a server sent has been held to the user's limit already.
+// What a server sent has already been checked against the user's limit.
 const ANY_NESTING = Number.POSITIVE_INFINITY;
 
 /** A message as JSON text, from which `decode` gives back every number as it was: `1.0` and 64-bit integers too. */

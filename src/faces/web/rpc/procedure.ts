@@ -16,7 +16,7 @@ export interface Invocation<Event = never> {
 /** Something that the app can call. One that only watches emits events until it is cancelled. */
 export interface Procedure<Input = unknown, Output = unknown, Event = unknown> {
   input: z.ZodType<Input>;
-  /** Its result and events are sent with no secret masked: for text that must come back whole, or is masked already. */
+  /** Its result and events are not masked: for text that must round-trip exactly, or is masked already. */
   isUnmasked?: boolean;
   run(input: Input, invocation: Invocation<Event>): Output | Promise<Output>;
 }
@@ -33,7 +33,7 @@ export const noInput = z.object({});
 /** Passes the object on as it is. zod's own records would copy it, and drop a key named `__proto__`. */
 export const jsonObject = z.custom<JsonObject>(isObject, "It must be an object.");
 
-/** Emits the state now and after every change, until cancelled. Changes that come while one is leaving are joined. */
+/** Emits the state now and after every change, until cancelled. Changes during a send are coalesced. */
 export async function watchState<State>(
   { emit, signal }: Invocation<State>,
   changes: { add(listener: () => void): () => void },

@@ -40,7 +40,7 @@ export class SocketServer {
     });
   }
 
-  /** Resolves when all calls have wound up, so that each has closed what it started. */
+  /** Resolves when all calls have shut down, so that each has closed what it started. */
   async close(): Promise<void> {
     for (const socket of this.#server.clients) socket.terminate();
     await Promise.all(this.#running);

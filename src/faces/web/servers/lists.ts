@@ -12,7 +12,7 @@ const MOST_FRUITLESS = 3;
 
 export interface ListsListener {
   read(name: ListName, listing: Listing): void;
-  /** Why changes are not heard of. Without a problem, they are again. */
+  /** Why list changes are not being received. Called without a problem when they are again. */
   subscriptionFailed(problem: ProblemData | undefined): void;
 }
 
@@ -37,7 +37,7 @@ export class ListFollower {
     }
   }
 
-  /** One reading at a time, with ever longer rests, since a server may announce a change at every reading. */
+  /** One read at a time, with growing pauses, since a server may announce a change on every read. */
   async #keepReading(name: ListName, isAgain: boolean): Promise<void> {
     this.#reading.add(name);
     let [restMs, fresh] = [FIRST_REST_MS, isAgain];

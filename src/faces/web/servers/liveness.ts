@@ -6,14 +6,14 @@ import type { TrafficEntry } from "../../../wire/trace/events.js";
 
 export const QUIET_MS = 10_000;
 export const PATIENCE_MS = 5000;
-// A ping stays out for long, so that a busy server is not sent one after another.
+// A long timeout, so that a busy server is not sent one ping after another.
 const PING_TIMEOUT_MS = 60_000;
 /** What a proxy answers when nothing is behind it. */
 const GONE_STATUSES = [502, 503, 504];
 
 export interface LivenessListener {
   beforePing(): void;
-  /** The server may be in trouble, but the connection is worth keeping. Without a problem, all is well again. */
+  /** The server may be in trouble, but the connection is kept. Called without a problem when it recovers. */
   doubt(problem: ProblemData | undefined): void;
   lost(problem: ProblemData): void;
 }
@@ -80,7 +80,7 @@ export class Liveness {
 
   #see(entry: TrafficEntry): void {
     if (entry.kind === "http-request" && this.#verdict) this.#ownExchanges.add(entry.exchange);
-    // A refusal starts a sign-in, and the wait for a person is not the server's silence.
+    // A refusal starts a sign-in, and waiting for the user does not count as the server's silence.
     else if (entry.kind === "http-response" && [401, 403].includes(entry.status)) clearTimeout(this.#patience);
     else if (entry.kind === "frame" && entry.from === "server") this.#heard();
     else if (entry.kind === "http-end" && !this.#ownExchanges.delete(entry.exchange) && entry.error)

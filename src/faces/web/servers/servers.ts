@@ -41,7 +41,7 @@ export class Servers {
     return server;
   }
 
-  /** Puts the launch's guard and the app's sign-in on any target, such as that of a suite. */
+  /** Adds this launch's address guard and the app's sign-in to any target, such as a suite's. */
   prepare(target: Target, warn?: (message: string) => void): Target {
     return this.signIns.attach(guarded(target, this.context.settings), warn);
   }
@@ -57,7 +57,7 @@ export class Servers {
     };
     const server = new Server(id, plan, {
       prepare: (target, warn) => {
-        // Its address is shown before the connection learns them.
+        // Learn its secrets now, since its address is shown before it connects.
         learnSecrets(redactor, target);
         return this.prepare(target, warn);
       },

@@ -9,21 +9,21 @@ export interface OpenedSuite extends TextFile {
   file: string;
 }
 
-/** `theirs` is absent if the file is gone. */
+/** `theirs` is the file's current content, absent if it was deleted. */
 export type Saved = { isSaved: true; version: string } | { isSaved: false; theirs?: OpenedSuite };
 
 /** Every suite in the project: those that a search finds, and those that the config names. */
 export async function listSuites({ project, config }: Workspace): Promise<string[]> {
   const names = new Set<string>();
   for (const path of [".", ...(config.suites ?? [])]) {
-    // That there is none is no fault of a list.
+    // Finding no suite is not an error here.
     const found = await findSuites([path]).catch((error) => (isProblem(error, "usage") ? [] : Promise.reject(error)));
     for (const file of found) names.add(project.nameOf(file));
   }
   return [...names].sort();
 }
 
-/** Suite text travels unmasked, so this is no way to a file of another kind, such as `.env`. */
+/** Suite text is sent unmasked, so this must not give access to other files, such as `.env`. */
 export function suitePath(project: Project, file: string): string {
   if (!/\.(?:ya?ml|json)$/i.test(file)) throw usageProblem(`${file} is not a YAML or JSON file.`);
   return project.resolve(file);

@@ -7,7 +7,7 @@ import { writeAtomicIf } from "../../../base/files/write/write-atomic.js";
 /** A file as it was read. */
 export interface TextFile {
   text: string;
-  /** Stands for its bytes, so that a later write can tell whether they are still there. */
+  /** A digest of its bytes, so that a later write can detect changes. */
   version: string;
 }
 

@@ -6,7 +6,7 @@ import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import type { RowSummary, Topic } from "./summary.js";
 
 const SUBJECT_LENGTH = 140;
-/** Masking more than this for a few words of preview would hold up a flood. */
+/** Masking more than this for a short preview would be too slow under heavy traffic. */
 const LONGEST_PREVIEWED = 20_000;
 
 export const HANDSHAKE_METHODS = new Set(["initialize", "server/discover", "notifications/initialized"]);
@@ -45,7 +45,7 @@ function gistOf(method: string, params: JsonObject): [lead: string | undefined, 
   return [undefined, rest];
 }
 
-/** How a response says that its request went. */
+/** The outcome that a response reports. */
 export function outcomeOf({ result, error }: JsonObject): Pick<RowSummary, "status" | "code"> {
   if (isObject(error)) return { status: "error", code: typeof error.code === "number" ? error.code : undefined };
   if (!isObject(result) || (error ?? null) !== null) return { status: "malformed" };

@@ -73,7 +73,7 @@ export const trafficProcedures = {
         await emit(part);
       }),
   }),
-  /** A row's request, to edit or to keep as a test. `hasSecrets`: a resend has masks to put right. */
+  /** A row's request, to edit or to save as a test. `hasSecrets`: a resend must restore masked values. */
   "traffic.draft": procedure({
     input: ofRow,
     run: ({ source, id }, { workspace }) =>
@@ -82,7 +82,7 @@ export const trafficProcedures = {
         return { ...draft, hasSecrets: rowStore.redactor.data(draft) !== draft };
       }),
   }),
-  /** Emits the id of the new row, where the outcome shows. With masks that cannot be put right, it sends nothing. */
+  /** Emits the id of the new row, which shows the outcome. Sends nothing if a masked value cannot be restored. */
   "traffic.resend": procedure({
     input: ofRow.extend({
       serverId: z.string(),
@@ -93,7 +93,7 @@ export const trafficProcedures = {
     async run(input, { workspace, signal, emit }: Invocation<number>): Promise<{ masks: string[] }> {
       const { source, id, serverId, method } = input;
       const { connection } = workspace.servers.get(serverId);
-      // The row may have had to make room while it was being edited.
+      // The row may have been evicted while it was being edited.
       const original = await using(workspace, source, (rowStore) => {
         const row = rowStore.get(id);
         return row && draftOf(rowStore, row).params;

@@ -35,8 +35,8 @@ export function draftOf(rowStore: RowStore, { summary, opening }: Row): Draft {
 }
 
 /**
- * Puts back each value that was masked and has been left as it was shown. `masks` are the places that still hold a
- * mask: it was moved or changed, or the original is from a trace and is a mask itself.
+ * Restores each masked value that was left unedited. `masks` are the paths that still hold a mask: it was moved or
+ * changed, or the original is from a trace and is itself masked.
  */
 export function unmask(
   edited: Json,
@@ -59,7 +59,7 @@ export function unmask(
   return { params: restore(edited, original, redactor.json(original ?? null), []), masks };
 }
 
-/** A call is taken through progress and the server's questions, as from its form. Anything else goes as it is. */
+/** A call handles progress and the server's questions, as it does from its form. Anything else is sent as it is. */
 export function send(connection: Connection, { method, params }: Draft, signal: AbortSignal): Promise<unknown> {
   return WORK_METHODS.has(method) && isObject(params)
     ? connection.request(method, params, { signal })

@@ -16,7 +16,7 @@ const MOST_FINDINGS_IN_ROW = 50;
 export class RowWriter {
   /** The time of the event that is being read. */
   now = 0;
-  /** It stays empty: only its limits and its way of quoting are used. */
+  /** It stays empty: only its limits and its `excerpt` are used. */
   readonly log: TrafficLog;
   readonly #bySeq = new RecentMap<number, Row>(MOST_REMEMBERED);
 
@@ -49,7 +49,7 @@ export class RowWriter {
     this.rowStore.changed(row);
   }
 
-  /** Ends the wait of those rows that are waiting. */
+  /** Marks the rows that are still waiting as unanswered. */
   giveUp(rows: Row[], status: Status = "unanswered", reason?: string): void {
     for (const row of rows) {
       const { kind, name, status: before } = row.summary;
@@ -65,7 +65,7 @@ export class RowWriter {
     this.rowStore.changed(row);
   }
 
-  /** Puts a finding on the row of the event that shows it, or else on a row of its own. */
+  /** Attaches a finding to the row of the event that shows it, or else to its own row. */
   place(found: Finding, seq: number | undefined): void {
     const { rule, level, message, evidence } = found;
     const known = seq === undefined ? undefined : this.#bySeq.get(seq);

@@ -6,10 +6,10 @@ import type { Row, RowStore } from "./row-store.js";
 
 type WordsOf = (event: TraceEvent) => string[];
 
-/** JSON may spell any character so, as Python does all but ASCII. */
+/** JSON may escape any character like this, as Python does for all non-ASCII text. */
 const ESCAPED = /\\[u/]/;
 
-/** A test of whether a row has every word of the query, in any case. It sees what is shown, so it finds no secret. */
+/** Tests whether a row has every word of the query, ignoring case. It searches masked text, so it finds no secret. */
 export function searchFor(rowStore: RowStore, query: string): (row: Row) => boolean {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const wordsIn = (text: string): string[] => {

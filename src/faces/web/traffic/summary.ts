@@ -9,7 +9,7 @@ export type RowKind =
 
 export type Topic = "initialize" | "tools" | "resources" | "prompts";
 
-/** `open` and `closed` are those of a stream or a subscription, which is meant to last. */
+/** `open` and `closed` are for long-lived things: a stream or a subscription. */
 export type Status =
   | "pending"
   | "open"
@@ -44,7 +44,7 @@ export interface RowSummary {
   durationMs?: number;
   /** Of the answer, or of the frame if it needs none. */
   bytes?: number;
-  /** That of its gravest finding. */
+  /** The level of its most severe finding. */
   level?: Level;
   /** Its failure was a step on the way to a connection, such as a probe for a newer revision. */
   isExpected?: true;
@@ -55,7 +55,7 @@ export interface RowSummary {
 export interface LogState {
   /** On the clock of `Date.now()`. */
   startedAt: number;
-  /** The rows before it had to make room. */
+  /** The rows before it were evicted. */
   firstId: number;
   /** The rows before it were cleared. */
   shownFrom: number;
@@ -90,5 +90,5 @@ export function isProblemRow(row: RowSummary): boolean {
   return hasFailed(row) || row.level === "error" || row.level === "warning";
 }
 
-/** How the name of a trace starts that a browser sent. Any other name is a path in the project. */
+/** The name prefix of an uploaded trace. Any other name is a path in the project. */
 export const UPLOAD_PREFIX = "upload:";

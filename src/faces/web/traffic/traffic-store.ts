@@ -39,7 +39,7 @@ export class TrafficStore {
     this.traces = new Traces(project, this.#newLedger);
   }
 
-  /** Takes in a connection's log, before anything is in it. A server that reconnects brings another. */
+  /** Starts following a connection's log, before anything is in it. A server that reconnects has a new log. */
   follow(serverId: string, log: TrafficLog): void {
     const server = this.#logOf(serverId);
     void server.rowBuilder?.end();

@@ -3,7 +3,7 @@ import { Problem, type ProblemCode } from "../../../base/report/problem.js";
 import { expectedGot } from "../../../base/schema/model/violation.js";
 import type { Entry, SearchOptions } from "./search.js";
 
-/** Reads the fields of one entry, and ties each complaint to its place in the file. */
+/** Reads the fields of one entry, and gives each error its location in the file. */
 export class EntryReader {
   readonly warnings = new Set<string>();
 
@@ -43,7 +43,7 @@ export class EntryReader {
     return typeof value === "string" ? value : undefined;
   }
 
-  /** `predicate` goes on from "The server …". */
+  /** `predicate` continues the sentence "The server …". */
   warn(predicate: string): void {
     this.warnings.add(`The server "${this.entry.name}" ${predicate}`);
   }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 
-/** The folders in which a user's own files lie on this platform. */
+/** The folders that hold a user's own files on this platform. */
 export interface UserFolders {
   home: string;
   /** Where desktop applications keep their settings. */
@@ -18,15 +18,15 @@ export type VariableSyntax = "none" | "braces" | "shell" | "editor";
 
 export interface Host {
   name: string;
-  /** The key under which the entries lie. */
+  /** The key that holds the entries. */
   serversKey: string;
   /** Relative to a project's root. */
   projectFile?: string;
   userFiles: (folders: UserFolders) => string[];
-  /** Recognises one of its files wherever it lies, given the path with forward slashes. */
+  /** Recognises one of its files in any folder, given the path with forward slashes. */
   pathPattern?: RegExp;
   variables: VariableSyntax;
-  /** What the host makes of an unset variable, in `env` and elsewhere. Where this is absent, it is an error. */
+  /** How the host treats an unset variable, in `env` and elsewhere. If this is absent, it is an error. */
   unset?: Record<"env" | "elsewhere", "empty" | "literal">;
   /** Keys that other hosts read and this one does not. */
   ignores?: string[];
@@ -116,7 +116,7 @@ export const GEMINI_CLI: Host = {
 /** In the order of search. */
 export const HOSTS = [CLAUDE_CODE, CLAUDE_DESKTOP, CURSOR, VS_CODE, COPILOT, CODEX, GEMINI_CLI];
 
-/** The form that most hosts share, for a file that nothing ties to one of them. */
+/** The format that most hosts share, for a file that belongs to no known host. */
 export const ANY_HOST: Host = {
   name: "a generic host",
   serversKey: "mcpServers",

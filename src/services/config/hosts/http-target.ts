@@ -20,7 +20,7 @@ export function httpTarget(reader: EntryReader, urlKey: string, transport: HttpT
     reader.keys(key).map((name): [string, string] => [name, expand(reader, key, name)]),
   );
   const all = [...written, ...headersFromVariables(reader), ...bearerHeader(reader)];
-  // Header names know no case, so a later one replaces an earlier one however it is spelt.
+  // Header names ignore case, so a later one replaces an earlier one however it is spelt.
   const headers = Object.fromEntries(new Map(all.map((header) => [header[0].toLowerCase(), header])).values());
   const oauth = oauthOf(
     reader,

@@ -80,7 +80,7 @@ function usualSources(projects: string[], { cwd, env, platform = process.platfor
   const ofProjects = projects.flatMap((project) =>
     HOSTS.flatMap((host) => (host.projectFile ? [{ path: join(project, host.projectFile), host, project }] : [])),
   );
-  // The home folder is no project, though its files lie where a project's would.
+  // The home folder is not a project, though its files have the same paths as a project's.
   return [...ofProjects.filter(({ path }) => !ofUser.some((other) => other.path === path)), ...ofUser];
 }
 

@@ -16,7 +16,7 @@ export function repositoryRoot(): string {
   return [...workspace, ...folders].find((folder) => existsSync(join(folder, ".git"))) ?? workspace[0] ?? ".";
 }
 
-/** The file that stands for a live server: one of its own if the repository has any, or else one of the project's. */
+/** The file to annotate for a live server: one of its own if the repository has any, or else one of the project's. */
 export function standInFile(root: string, serverFiles: readonly string[] = []): string {
   const workflow = /^[^/]+\/[^/]+\/(.+?)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[1];
   const isInRepository = (file: string): boolean => existsSync(file) && anyPathUnder(root, file) !== undefined;

@@ -1,12 +1,12 @@
 import { html, type Markup } from "./markup.js";
 
-// Pixels down a chart. Across it everything is in percent, so that its text keeps its size in a narrow window.
+// The y of the axis, in pixels. Horizontal positions are in percent, so that text keeps its size in a narrow window.
 export const AXIS_Y = 146;
 export const TALLEST_BAR = 96;
 const SHORTEST_BAR = 3;
 const LABEL_HEIGHT = 14;
 
-/** Something at one place across a chart, from 0 to 1. */
+/** A marker at a horizontal position, from 0 to 1. */
 export interface Mark {
   share: number;
   text: string;
@@ -42,7 +42,7 @@ export interface Bar {
   title: string;
 }
 
-/** Bars side by side, what failed on top. The least that is not nothing can still be seen. */
+/** Bars side by side, with failures on top. Any non-zero value stays visible. */
 export function stackedBars(bars: Bar[], fullest: number, tallest = TALLEST_BAR): Markup[] {
   const heightOf = (amount: number): number =>
     amount && Math.max(SHORTEST_BAR, Math.round((amount / fullest) * tallest));

@@ -34,7 +34,7 @@ function source(location: Location): Markup {
   if (!excerpt) return labelled(formatLocation(location), undefined);
   const { before, marked, after, carets } = excerpt;
   const gutter = html`<span class="gutter">${location.line}</span>`;
-  // An unseen copy of the line's start puts the carets right under wide characters and tabs too.
+  // An invisible copy of the line's start aligns the carets under wide characters and tabs too.
   const pointer = html`<span class="unseen">${gutter}${before}</span>${carets}`;
   return labelled(
     formatLocation(location),

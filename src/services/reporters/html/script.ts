@@ -1,4 +1,4 @@
-/** Adds the theme switch, the filters, and links that open what they point at. The page is whole without it. */
+/** Adds the theme switch, the filters, and links that expand their target. The page works without it. */
 export const SCRIPT = `
 const theme = document.getElementById("theme");
 theme.hidden = false;

@@ -1,4 +1,4 @@
-/** The page's whole style sheet. Its policy forbids `style` attributes, so what has a size of its own is SVG. */
+/** The page's style sheet. The content security policy forbids `style` attributes, so sized elements are SVG. */
 export const STYLE = `
 :root {
   color-scheme: light dark;

@@ -1,7 +1,7 @@
 import { plural } from "../../../base/text/escape.js";
 import { clip, printableLine } from "../common/printable.js";
 
-// Backslashes do not stop GitHub from finding mentions, issue numbers and addresses. Only code does, so all text
+// Backslashes do not stop GitHub from linking mentions, issue numbers and addresses. Only code spans do, so all text
 // that is not ours goes through one of these functions.
 
 const LONGEST_SPAN = 160;

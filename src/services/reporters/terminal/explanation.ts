@@ -33,7 +33,7 @@ export function drawExplanation(heading: string, explanation: Omit<Explanation, 
     return [`${style.dim(`${label}:`)}${gap}${lines.join("\n  ")}`];
   };
   const width = Math.max(widthOf(common.expected), widthOf(common.actual));
-  // A diff says it better, and a message that quotes the value says it already.
+  // Skip the values if a diff or the message already shows them.
   const showsValues =
     !diff &&
     expected !== undefined &&

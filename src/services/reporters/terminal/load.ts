@@ -45,7 +45,7 @@ export function drawLoad(report: Report, load: Load, style: Style, isVerbose: bo
   return [...headings, [...figures, ...(tests.length > 0 ? [tests.join("\n")] : [])].join("\n\n"), ""].join("\n");
 }
 
-/** An operation without an error has said all in the figures, and a long suite may have many skipped. */
+/** The figures already cover an operation with no errors, and a long suite may have many skipped tests. */
 function shownTests({ tests }: Report, { operations }: Load, isVerbose: boolean): TestResult[] {
   if (isVerbose) return tests;
   const flawless = new Set(operations.filter(({ errors }) => errors === 0).map(({ name }) => name));
@@ -75,7 +75,7 @@ function drawHistogram(load: Load, style: Style): string[] {
   const rowOf = (timeMs: number): number => bins.findLastIndex(({ fromMs }, index) => fromMs < timeMs || index === 0);
   const labels = aligned(bins.map(({ toMs, calls }) => ["", `≤ ${formatLatency(toMs)}`, formatCount(calls)]));
   return bins.map(({ calls }, index) => {
-    // One slow call among a million is what the reader is looking for, so it gets a sliver.
+    // One slow call in a million is what the reader is looking for, so every non-empty bin is visible.
     const eighths = Math.ceil((8 * room * calls) / fullest);
     const bar = `${"█".repeat(Math.floor(eighths / 8))}${EIGHTHS[eighths % 8]}`;
     const marks = MARKED.filter((metric) => rowOf(load[metric]) === index).map(

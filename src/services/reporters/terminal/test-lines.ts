@@ -46,7 +46,7 @@ export function drawTest(test: TestResult, style: Style, isVerbose: boolean, isT
   return indent([line.trimEnd(), ...details].join("\n"), "  ");
 }
 
-/** When the act got an error, every assertion on the result fails for that one reason, which is told once. */
+/** When the act got an error, every assertion on the result fails for that reason, which is shown once. */
 function drawFailures(test: TestResult, style: Style): string[] {
   const { error } = test;
   const explanations = explainWithStderr(test);

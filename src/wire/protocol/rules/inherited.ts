@@ -1,10 +1,10 @@
 import type { Rule } from "../../../base/report/finding.js";
 import type { RuleId } from "./index.js";
 
-/** A fault that a bare server on an official SDK shows, and that the SDK has no setting for. */
+/** A fault that any server built on an official SDK shows, and that the SDK has no setting for. */
 interface Symptom {
   rule: RuleId;
-  /** Tells it from other ways to break the rule. */
+  /** Distinguishes it from other ways to break the rule. */
   message: RegExp;
   sdks: string[];
 }
@@ -18,7 +18,7 @@ const SYMPTOMS: Symptom[] = [
   },
 ];
 
-/** The rule as it applies to one finding. Hosts live with an inherited fault, so it is no error. */
+/** The rule as it applies to one finding. Hosts tolerate an inherited fault, so it is not an error. */
 export function withInheritance(rule: Rule, message: string): Rule {
   const symptom = SYMPTOMS.find((each) => each.rule === rule.id && each.message.test(message));
   return symptom ? { ...rule, level: rule.level === "error" ? "warning" : rule.level, inherited: symptom.sdks } : rule;

@@ -30,7 +30,7 @@ const traceContext = object({
 
 export const meta = all(anyObject, under("jsonrpc/meta-key-format", metaKeys), ifObject(traceContext));
 
-/** Messages always had `_meta`. The things inside them got theirs later. */
+/** Messages always had `_meta`. The objects inside them gained it in a later revision. */
 export const innerMeta = since("2025-06-18", meta);
 
 export const role = oneOf("user", "assistant");

@@ -14,7 +14,7 @@ import {
   under,
 } from "./shape.js";
 
-// What an elicitation or a sampling request holds beyond its essentials is the client's to judge.
+// Beyond the essentials, the content of an elicitation or sampling request is for the client to validate.
 const form = object({ message: required(text), requestedSchema: required(anyObject) });
 const visit = object({ message: required(text), url: required(text) });
 const elicitation = all(

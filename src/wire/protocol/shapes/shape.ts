@@ -2,12 +2,12 @@ import { isNumber, isObject, type Json, type JsonObject, jsonType, type Steps } 
 import { type Revision, STATELESS } from "../revisions.js";
 import type { RuleId } from "../rules/index.js";
 
-/** One pass over a value. Shapes move `steps` and `rule` as they go down, and put them back. */
+/** One pass over a value. Shapes change `steps` and `rule` as they descend, and restore them afterwards. */
 export interface Walk {
   readonly revision: Revision;
   readonly steps: (string | number)[];
   rule: RuleId;
-  /** Whether a rule is in force. Asking counts as exercising it. */
+  /** Whether a rule applies. Calling this marks the rule as exercised. */
   enters(rule: RuleId): boolean;
   /** Quotes a value of the server's, masked and cut. */
   show(value: Json): string;
@@ -15,7 +15,7 @@ export interface Walk {
   fault(complaint: string, steps?: Steps): void;
 }
 
-/** What a value has to be like. It reports each departure to the walk. */
+/** The required shape of a value. It reports each violation to the walk. */
 export type Shape = (value: Json, walk: Walk) => void;
 
 export interface Field {
@@ -95,7 +95,7 @@ export function formatted(faultOf: (value: string) => string | undefined, rule?:
   return (value, walk) => (typeof value === "string" ? checked : text)(value, walk);
 }
 
-/** Blames another rule for what is wrong inside. */
+/** Attributes faults inside the shape to another rule. */
 export function under(rule: RuleId, shape: Shape): Shape {
   return (value, walk) => {
     if (!walk.enters(rule)) return;
@@ -137,7 +137,7 @@ export function object(fields: Fields): Shape {
   };
 }
 
-/** A further demand on a value, for when it is an object at all. */
+/** An extra constraint that applies only if the value is an object. */
 export function ifObject(check: (value: JsonObject, walk: Walk) => void): Shape {
   return (value, walk) => {
     if (isObject(value)) check(value, walk);

@@ -21,7 +21,7 @@ export function canBeAllowed(name: string): boolean {
   return !/[*?]/.test(name);
 }
 
-/** Where the user says which tools the check may call. What a server claims is shown, and ticks nothing by itself. */
+/** Lets the user choose which tools the check may call. A server's hints are shown, but select nothing. */
 export function AllowedTools({ tools, allowed, onChange, onClose }: AllowedToolsProps): ReactNode {
   const { common, checks: text } = useText();
   const [query, setQuery] = useState("");

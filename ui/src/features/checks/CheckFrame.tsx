@@ -16,7 +16,7 @@ import { useViewKeys } from "../reports/view-keys.js";
 interface CheckFrameProps {
   slot: Required<Slot>;
   icon: LucideIcon;
-  /** `action` is on the button. The other two are shown until there is a run. */
+  /** `action` is the button's label. The other two are shown until there is a run. */
   text: { action: string; title: string; help: string };
   /** Absent while there is nothing to run. */
   start?(): Promise<unknown>;

@@ -24,7 +24,7 @@ export function ConformanceView({ server }: { server: ServerView }): ReactNode {
     revision: "auto",
     strict: defaults?.strict ?? false,
   });
-  // Leave to call a tool is for one server of one launch. Ids start again with the next, so the key has a trace of it.
+  // Permission to call a tool is per server and launch. Ids restart with each launch, so the key identifies the launch.
   const allowedStore = stored(
     `mcpwb:allowed-tools:${useStore(token).slice(0, 6)}:${server.id}:${server.address}`,
     (value) => (Array.isArray(value) ? listAt(value).map(String) : undefined),

@@ -13,7 +13,7 @@ import { addressOf, readForm, useVisits, type Visit } from "./history.js";
 import { ServerForm } from "./ServerForm.js";
 import { ConfiguredServers, DemoServer, RecentServers } from "./shortcuts.js";
 
-/** What is typed survives a reload, but for its credentials. */
+/** What is typed survives a reload, except for credentials. */
 const draft = stored("mcpwb:connect-draft", readForm, "session");
 const typed = new Store<Visit>({ form: draft.get(), remembers: false });
 const redactor = new Redactor();

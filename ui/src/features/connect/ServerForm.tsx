@@ -35,7 +35,7 @@ export function ServerForm({ title, editedId, visit, address, onChange, onConnec
 
   const change = (fields: Partial<ConnectForm>): void => onChange({ remembers, form: { ...form, ...fields } });
   const changeAddress = ({ [form.kind]: typed = "" }: Partial<ConnectForm>): void => {
-    // A suggestion arrives whole. An address that is typed may only be passing by a known one.
+    // A suggestion is inserted all at once. A typed address may match a known one only in passing.
     const isWhole = Math.abs(typed.length - addressOf(form).length) > 1;
     const known = isWhole && !editedId && visits.find((each) => addressOf(each.form) === typed);
     if (known) onChange(known);
@@ -124,7 +124,7 @@ export function ServerForm({ title, editedId, visit, address, onChange, onConnec
   );
 }
 
-/** It comes into sight, since the form may be taller than the window. */
+/** Scrolls into view, since the form may be taller than the window. */
 function Failure({ problem, children }: { problem?: ProblemData; children: ReactNode }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const message = problem?.message;

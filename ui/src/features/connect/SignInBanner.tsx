@@ -36,7 +36,7 @@ export function SignInBanner(): ReactNode {
   ));
 }
 
-/** The opener policy cuts every tie to the window, so nothing here can tell whether it opened or was closed. */
+/** The opener policy isolates the window, so we cannot tell whether it opened or was closed. */
 function openPopUp(page: string): void {
   if (isWebUrl(page)) window.open(page, "_blank", "popup,noopener,noreferrer,width=520,height=720");
 }

@@ -16,7 +16,7 @@ export interface Connecting {
   problem?: ProblemData;
 }
 
-/** It outlasts a look at the protocol log. */
+/** It survives a visit to the protocol log. */
 const lastAttempt = new Store<string | undefined>(undefined);
 
 /** Connects what a form describes. The form stays until that works, so that a mistake can be put right. */
@@ -45,7 +45,7 @@ export function useConnecting(editedId: string | undefined, onConnected: () => v
     if (isShown.current) go({ view: "tools", server: id });
   });
   const named = servers?.find(({ id }) => id === (editedId ?? attemptId));
-  // An attempt that has got anywhere is the user's to keep.
+  // An attempt that has made progress is kept for the user.
   const isReplaceable = editedId || isRunning || (named?.state === "failed" && !named.info);
   const server: ServerView | undefined = isReplaceable ? named : undefined;
   const cancelling = useAction(async () => {

@@ -40,7 +40,7 @@ export function Explorer({ server, kind, icon, listings, entries, Detail, ...lis
   const [{ item }, calls, drawer] = [useRoute(), useCalls(server), useDrawer()];
   const detail = useRef<HTMLDivElement>(null);
   const [picked, setPicked] = useState<ListEntry>();
-  // In a narrow window the list stays in sight for as long as its selection is only being moved.
+  // In a narrow window the list stays visible while the user only moves its selection.
   const [browsed, setBrowsed] = useState<string>();
   const named = entries.filter((each) => each.item === item);
   const isKnown = listings.every(({ data, problem }) => data ?? problem);

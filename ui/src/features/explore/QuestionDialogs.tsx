@@ -66,7 +66,7 @@ function FormQuestion({ question, title, answer, notes }: QuestionProps<"form" |
   const { common, explore } = useText();
   const words = explore.questions;
   const formId = useId();
-  // Every change to the queue brings a new copy of the question.
+  // Every change to the queue brings a new copy of the question, so keep the first.
   const [asked] = useState(question.kind === "form" ? question.schema : undefined);
   const schema = useMemo(() => asked ?? replySchema(words.reply), [asked, words]);
   const [initial] = useState(() => draftOf(asked ? defaultsOf(asked) : {}));

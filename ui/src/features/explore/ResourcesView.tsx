@@ -27,7 +27,7 @@ export function ResourcesView({ server }: { server: ServerView }): ReactNode {
   useWatch("subscriptions.watch", { serverId: server.id }, setSubscriptions);
   const entries = useMemo(() => {
     const listed = [...entriesIn(fixed.data, "resources"), ...entriesIn(templates.data, "resourceTemplates")];
-    // What is subscribed to stays in reach, although it came from a template or has left the list.
+    // Subscribed resources stay listed, even if they came from a template or have left the server's list.
     const others = subscriptions.filter(({ uri }) => !listed.some(({ item }) => item === uri));
     return [...listed, ...others.flatMap(({ uri }) => unlisted(uri) ?? [])];
   }, [fixed.data, templates.data, subscriptions]);

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** A part that scrolls and may hold no control, so that the keyboard needs a stop on it. */
+/** A scrolling area that may contain no control, and so needs its own tab stop. */
 export function Scrolling({
   label,
   className,

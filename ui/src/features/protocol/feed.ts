@@ -37,7 +37,7 @@ class Feed {
     private readonly source: Source,
   ) {}
 
-  /** Returns the function that lets go again. */
+  /** Returns a function that releases it. */
   hold(): () => void {
     this.#users++;
     feeds.set(this.key, this);

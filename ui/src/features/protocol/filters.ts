@@ -31,7 +31,7 @@ export function filterRows(rows: LogRow[], { filter, shownFrom, withHousekeeping
     if (row.id < shownFrom) continue;
     const isProblem = isProblemRow(row);
     if (isProblem) sifted.problems++;
-    // A ping that failed is news.
+    // A ping that failed is worth showing.
     else if (row.isHousekeeping) {
       sifted.housekeeping++;
       if (!withHousekeeping) continue;

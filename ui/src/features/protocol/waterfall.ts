@@ -10,8 +10,8 @@ export interface Bar {
 const PAUSE_SHARE = 0.04;
 
 /**
- * Lays rows on one time axis from which the pauses are all but cut out. A person's calls are seconds apart and take
- * milliseconds, so on a true axis each would be a hairline.
+ * Lays rows out on a time axis with the pauses compressed. A person's calls are seconds apart and take milliseconds, so
+ * on a true axis each would be a hairline.
  */
 export function barsOf(rows: RowSummary[]): Map<number, Bar> {
   const inOrder = rows.toSorted((a, b) => a.at - b.at);

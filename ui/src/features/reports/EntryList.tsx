@@ -26,7 +26,7 @@ export function EntryList({ groups, matrix, selected, onSelect }: EntryListProps
   );
   const at = lines.indexOf(selected);
   const select = (index: number): void => {
-    // A heading passes the selection on, the way that it was going.
+    // A heading cannot be selected, so the selection continues in the same direction.
     const line = [index, index === at - 1 ? index - 1 : -1, index + 1].map((each) => lines[each]).find(isEntry);
     if (line) onSelect(line);
   };

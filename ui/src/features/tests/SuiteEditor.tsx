@@ -25,7 +25,7 @@ interface SuiteEditorProps {
   drafts: Store<Drafts>;
   /** Counts up whenever the file may have changed elsewhere. */
   round: number;
-  /** The server that stands in for the file's. */
+  /** The server that replaces the file's. */
   serverId?: string;
   /** Of the last run, in any file. */
   rows?: TestRow[];

@@ -176,7 +176,7 @@ function isTest(testId: string): boolean {
   return !/^(?:\(connect\)$|setup[:-]|teardown[:-])/.test(testId);
 }
 
-/** Counts the user's returns to this window, from an editor perhaps. */
+/** Counts how often the window has regained focus, perhaps from an editor. */
 function useReturns(): number {
   const [count, setCount] = useState(0);
   useEffect(() => {

@@ -16,14 +16,14 @@ export interface SuiteFile {
   problem?: ProblemData;
   edit(text: string): void;
   discard(): void;
-  /** With `true` it replaces the change that `hasConflict` tells of, but never a later one. */
+  /** With `true` it overwrites the change that `hasConflict` reports, but never a later one. */
   saving: Action<[overwrites?: boolean]>;
 }
 
 /** One file and its draft. `round` counts up whenever the file may have changed elsewhere. */
 export function useSuiteFile(file: string, drafts: Store<Drafts>, round: number): SuiteFile {
   const { data: read, problem, reload } = useQuery("suites.read", { file }, { version: round });
-  // What a save has learnt of the file holds until it is read again.
+  // What a save learnt about the file is valid until it is read again.
   const [learnt, setLearnt] = useState<{ after: unknown; disk: OpenedSuite | null }>();
   const disk = learnt && learnt.after === read ? learnt.disk : read;
   const draft = useStore(drafts).byFile[file];

@@ -22,7 +22,7 @@ const PAYLOADS = ["content", "structuredContent", "contents", "messages"];
 
 export interface Candidate {
   assertion: JsonObject;
-  /** Its value is likely to be another in the next run. */
+  /** Its value is likely to change in the next run. */
   isVolatile?: boolean;
 }
 
@@ -31,7 +31,7 @@ export function candidatesFor(repeats: Repeats, tools: Map<string, JsonObject>, 
   const [{ method, outcome }] = repeats;
   const lasting = assertionsOf(repeats, secrets, false, { tools }).flatMap((each) => byKey(each));
   const message = textAt(outcome, "error", "message")?.trim();
-  // `executionError` fails on an error answer too, and so says it all.
+  // `executionError` fails on an error response too, so no other assertion is needed.
   const succeeds = outcome?.result !== undefined && method !== "tools/call";
   return [
     ...(succeeds ? [{ assertion: { kind: "status", equals: "success" } }] : []),

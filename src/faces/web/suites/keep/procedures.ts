@@ -12,7 +12,7 @@ const answered = ofServer.extend({
   error: jsonObject.optional(),
 });
 
-// These have put a variable in place of each secret. Under a key such as `password`, that would be masked in turn.
+// These already replace each secret with a variable, which masking would hide under a key such as `password`.
 export const keepProcedures = {
   "keep.propose": procedure({
     input: answered,

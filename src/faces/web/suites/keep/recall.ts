@@ -28,8 +28,8 @@ export interface Recalled {
 }
 
 /**
- * The call, masked, with what only the connection's log knows: what the server asked on the way, and the other times
- * that the same was asked for, which show what varies.
+ * The call, masked, plus what only the connection's log knows: what the server asked during it, and earlier identical
+ * calls, which show what varies.
  */
 export async function recall(
   server: Server,
@@ -55,7 +55,7 @@ export async function recall(
   const logged = alike.findLast(({ outcome }) =>
     jsonEqual(outcome?.result ?? outcome?.error, shown.result ?? shown.error),
   );
-  // A round of input or a task's receipt is no answer that a test would see.
+  // A request for input or a task handle is not the final answer that a test would see.
   const isInterim = ["input_required", "task"].includes(String(result?.resultType)) || objectAt(result, "task");
   const unlogged = { line: 0, method, params, key, outcome: shown, questions: [], hasProgress: false, durationMs: 0 };
   const operation = isInterim ? alike.at(-1) : (logged ?? unlogged);

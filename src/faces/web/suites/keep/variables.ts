@@ -9,7 +9,7 @@ export interface Variable {
   key: string;
 }
 
-/** Turns masked data into a suite's: a variable stands for each text that holds a mask, and the rest is literal. */
+/** Converts masked data for a suite: each string with a mask becomes a variable, and the rest is literal. */
 export class Variables {
   readonly all: Variable[] = [];
 

@@ -111,7 +111,7 @@ export function envelopeRules(judge: Judge, conversation: Conversation): Check {
   };
 }
 
-/** Parsing hides the spelling. The text may hold other ids as data, so one that is spelled plainly clears it. */
+/** Parsing loses `1.0`. The text may contain other ids as data, so any plain integer spelling of it counts as fine. */
 function hasFloatId({ body: { id }, frame, request }: Answer): boolean {
   if (typeof id !== "number" || !FLOAT_ID.test(frame.text) || FLOAT_ID.test(request.frame.text)) return false;
   return Number.isInteger(id) && !new RegExp(`"id"\\s*:\\s*${id}\\s*[,}]`).test(frame.text);

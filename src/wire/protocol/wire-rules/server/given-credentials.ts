@@ -9,7 +9,7 @@ export interface Credential {
   spellings: string[];
 }
 
-/** The credentials that one server was given. It owes nothing to the run's redactor, so masking changes no verdict. */
+/** The credentials that one server was given. Independent of the run's redactor, so masking changes no result. */
 export class GivenCredentials {
   /** For evidence, which never has a value, even with `--show-secrets`. */
   readonly redactor = new Redactor();

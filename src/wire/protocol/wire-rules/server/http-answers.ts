@@ -53,7 +53,7 @@ export function httpAnswerRules(judge: Judge, conversation: Conversation): Check
     const revision = request && conversation.revisionOf(request);
     if (!revision || status < 200 || status >= 300 || judged.has(exchange)) return;
     judged.add(exchange);
-    // Without the request, a fault of the whole server is not told once for each tool.
+    // Omit the request, so that a server-wide fault is not reported once per tool.
     const context = { revision, exchange };
     const type = mediaTypeOf(exchange);
     const isStream = type === "text/event-stream";

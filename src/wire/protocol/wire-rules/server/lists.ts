@@ -8,7 +8,7 @@ import { finalResultOf } from "./results.js";
 
 /** One pass through the pages of a list. */
 interface Listing {
-  /** The place in the log where its first page was asked for. */
+  /** The log position where its first page was requested. */
   seq: number;
   keys: Set<string>;
   cursors: Set<Json | undefined>;
@@ -33,7 +33,7 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
     if (params.cursor === undefined)
       underWay.set(name, { seq: frame.seq, keys: new Set(), cursors: new Set(), cacheScope });
     const listing = underWay.get(name);
-    // A page that is asked for out of turn or again belongs to no pass.
+    // A page that is requested out of order, or twice, belongs to no pass.
     if (!listing || listing.nextCursor !== params.cursor || listing.cursors.has(params.cursor)) return;
     listing.cursors.add(params.cursor);
     listing.nextCursor = nextCursor;
@@ -69,7 +69,7 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
     unannounced.set(name, { answer, change });
   }
 
-  /** Whether the server has had a way to announce a change ever since that place in the log. */
+  /** Whether the server has had a way to announce a change ever since that log position. */
   function wasListening(name: Announced, seq: number, { revision }: Answer): boolean {
     if (revision === STATELESS) {
       return conversation.subscriptions
@@ -107,7 +107,7 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
       unannounced.delete(name);
     },
 
-    // An announcement may trail the change, so it is missed only once a later request has been answered too.
+    // An announcement may lag behind the change, so it is missing only once a later request has been answered.
     finish() {
       for (const [name, { answer, change }] of unannounced) {
         if (!conversation.hasCaughtUpWith(answer.frame.seq)) continue;

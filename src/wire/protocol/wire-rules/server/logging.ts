@@ -6,7 +6,7 @@ import type { Call, Check, Request } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 
-/** -1 for what is no level. */
+/** -1 for an unknown level. */
 function severityOf(level: Json | undefined): number {
   return LOG_LEVELS.indexOf(level as LogLevel);
 }
@@ -32,7 +32,7 @@ export function loggingRules(judge: Judge, conversation: Conversation): Check {
       message.request?.method === LISTEN || valueAt(message.params, "_meta", META.subscriptionId) !== undefined;
     judge.rule("logging/own-stream", message, isOnSubscription && "A log message came on a subscription.");
     if (isOnSubscription) return;
-    // On stdio a log message does not say which request it is for, and it may trail the answer.
+    // On stdio a log message does not say which request it is for, and it may arrive after the answer.
     const candidates = message.request ? [message.request] : [...conversation.open.values(), lastAnswered];
     const asked = candidates.flatMap((request) => (request && levelAskedBy(request)) ?? []);
     judge.rule(

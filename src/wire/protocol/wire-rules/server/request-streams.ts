@@ -86,7 +86,7 @@ export function requestStreamRules(judge: Judge, conversation: Conversation): Ch
         }
         stream.hasRetry ||= /^retry: ?\d/m.test(entry.text);
       } else if (stream && entry.kind === "http-end") {
-        // A stream that was cut may have been cut by us.
+        // We may have cut the stream ourselves.
         (entry.error === undefined ? judgeEnded : judgeUnended)(stream);
         streams.delete(exchange);
       }

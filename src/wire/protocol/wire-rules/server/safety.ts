@@ -46,7 +46,7 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
   let lastAnswered: Request | undefined;
   let lastAuthorization: string | undefined;
 
-  /** To repeat what it was sent in the call is no leak. On stdio a notification may be about any recent call. */
+  /** Echoing what it was sent in the call is not a leak. On stdio a notification may be about any recent call. */
   function wasSent(credential: Credential, { request }: RuleContext): boolean {
     const requests = request ? [request] : [...conversation.open.values(), lastAnswered];
     const holdsIt = (text: string): boolean => given.foundIn(text).includes(credential);
@@ -82,7 +82,8 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
     if (!STACK_FRAME.test(part.context.frame.text)) return;
     let isTold = false;
     forEachText(part.root, [], (text, steps) => {
-      // A tool may be there to read logs, so in a good result only a trace through the server's own file counts.
+      // A tool may exist to read logs, so in a successful result only a stack trace through the server's own file
+      // counts.
       const isOwn = part.kind !== "result" || ownFiles.some((file) => text.includes(file));
       if (isTold || !isOwn || !STACK_FRAME.test(text)) return;
       if (someText(part.context.request?.params, (sent) => STACK_FRAME.test(sent))) return;

@@ -35,7 +35,7 @@ export function judgeSchemas(judge: Judge, page: JsonObject, answer: Answer): vo
   judge.later(check());
 }
 
-/** Another dialect, a remote reference and a pattern in another syntax are beyond us, but not against JSON Schema. */
+/** We cannot check another dialect, a remote reference or another pattern syntax, but they are valid JSON Schema. */
 function isInvalid(schema: Json, { steps, message }: Violation): boolean {
   const keyword = steps.at(-1);
   const value = textAt(schema, ...steps);
@@ -90,7 +90,7 @@ export class OutputSchema {
     });
   }
 
-  /** A schema that runs into the time limit is given up, or each call would wait that long. */
+  /** A schema that hits the time limit is not used again, or every call would wait that long. */
   #within(validate: Validator, value: Json, answer: Answer): Violation[] | undefined {
     try {
       return this.#isTooSlow ? undefined : validate(value);

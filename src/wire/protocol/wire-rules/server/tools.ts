@@ -15,13 +15,13 @@ import { judgeSchemas, OutputSchema } from "./tool-schemas.js";
 
 const MOST_TASKS = 1000;
 
-/** A tool as it was listed when it was called. A change that is announced meanwhile excuses no result. */
+/** A tool as it was listed at the time of the call. A change announced during the call does not excuse the result. */
 interface Called {
   tool: string;
   outputSchema: OutputSchema | undefined;
 }
 
-/** Learns the tools from their list, and holds each result against its tool. */
+/** Learns the tools from their list, and validates each result against its tool. */
 export function toolRules(judge: Judge, conversation: Conversation): Check {
   const { listItems, nesting } = judge.log.limits;
   let outputSchemas = new RecentMap<string, OutputSchema>(listItems);

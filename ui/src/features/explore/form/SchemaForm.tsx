@@ -21,7 +21,7 @@ export interface Editing {
   onChange(draft: Draft, isWhole: boolean): void;
 }
 
-/** The mode, and the control that switches it. What cannot be carried into a mode keeps the user out of it. */
+/** The editing mode and its switch. A mode is disabled if the current value cannot be shown in it. */
 export function useMode({ draft, onChange }: Editing, choices: Partial<Record<Mode, string>>): [Mode, ReactNode] {
   const { form } = useText().explore;
   const [wanted, setWanted] = useState<Mode>("form");

@@ -41,8 +41,8 @@ export function useCheck(schema: Json, value: Json | undefined): Check | undefin
 }
 
 /**
- * What is wrong with a form, as notes and as a count that leads to them. Only what has no value at all stops it from
- * being sent. A form that nobody has touched gets just the count.
+ * A form's validation errors, as notes and as a count that links to them. Only input that cannot be parsed blocks
+ * sending. An untouched form shows just the count.
  */
 export function useValidation(
   reading: Reading,

@@ -30,7 +30,7 @@ import {
 const OPEN_LEVELS = 2;
 const MOST_LEVELS = 12;
 
-/** One value of any schema: its name, its control, and the ways to give what that control cannot. */
+/** A field for any schema: its name, its control, and a menu for values that the control cannot express. */
 export function ValueField(props: FieldProps): ReactNode {
   const { name, steps, schema, draft, isRequired, isItem, nameEditor, onRemove } = props;
   const { form } = useText().explore;
@@ -116,7 +116,7 @@ export function ValueField(props: FieldProps): ReactNode {
   );
 }
 
-/** `keep` holds on to the variant that is shown, so that typing never swaps the control for another. */
+/** `keep` pins the variant that is shown, so that typing never swaps the control for another. */
 export function useVariant(
   schema: Json | undefined,
   draft: Draft | undefined,

@@ -29,7 +29,7 @@ export function ObjectFields({ steps, schema, draft, onChange, Field }: Containe
   const names = [...new Set([...declared, ...object.fields.map(({ name }) => name)])];
   const setField = (changed: string, value: Draft | undefined, isKept: boolean): void => {
     const all = names.map((name) => ({ name, draft: name === changed ? value : fieldOf(object, name) }));
-    // An undeclared field stays in sight while it is blank, since only its entry says that it is there.
+    // An undeclared field stays visible while it is blank, since only its entry records that it exists.
     const isShown = ({ name, draft }: Entry): boolean =>
       name === changed && !isKept ? false : draft !== undefined || !declared.includes(name);
     onChange({ ...object, fields: all.filter(isShown) });

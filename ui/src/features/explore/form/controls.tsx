@@ -68,7 +68,7 @@ export function JsonInput({ draft, onChange, leastRows = 2, ...rest }: DraftProp
   );
 }
 
-/** Options are told apart by their place, so that each value keeps its JSON type. */
+/** Options are identified by index, so that each value keeps its JSON type. */
 export function ChoiceInput(props: DraftProps & { choices: Choice[]; isItem?: boolean }): ReactNode {
   const { choices, draft, onChange, placeholder, isItem, ...rest } = props;
   const pick = (choice?: Choice): void => onChange(choice && draftOf(choice.value));

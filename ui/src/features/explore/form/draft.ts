@@ -15,7 +15,7 @@ import { messageOf } from "../../../../../src/base/report/problem.js";
 import { convertText } from "../../../../../src/base/schema/arguments/convert.js";
 import { currentText } from "../../../text/index.js";
 
-/** What has been typed, kept apart from the value that it stands for. A field that has none is left out. */
+/** What the user typed, kept separately from the value that it represents. A field with no draft is omitted. */
 export type Draft =
   | { type: "string" | "number" | "json"; text: string }
   | { type: "literal"; value: boolean | null }

@@ -24,7 +24,7 @@ export interface Choice {
   label: string;
 }
 
-/** One control that a value can be given with. */
+/** One kind of control for entering a value. */
 export interface Variant {
   control: "string" | "number" | "choice" | "object" | "array" | "json";
   /** What tells it from the others. */
@@ -39,7 +39,7 @@ export interface Variant {
 export interface Shape {
   variants: [Variant, ...Variant[]];
   isNullable: boolean;
-  /** Holds its title, description and default. */
+  /** The schema that holds its title, description and default. */
   notes: JsonObject;
 }
 
@@ -77,7 +77,7 @@ export function variantFor({ variants }: Shape, draft: Draft | undefined, chosen
   return ranked.sort((a, b) => b.rank - a.rank)[0]?.variant ?? AS_JSON;
 }
 
-/** What a variant holds once it is there at all. An object comes with the tags that mark it. */
+/** A variant's initial value. An object starts with its discriminator properties. */
 export function starterOf(variant: Variant): Draft {
   const { control, choices } = variant;
   if (control === "choice") return draftOf(choices[0]?.value ?? null);
@@ -93,7 +93,7 @@ export function tagged(draft: Draft, { tags = [] }: Variant): Draft {
   return { ...draft, fields: [...lacking.map(([name, value]) => ({ name, draft: draftOf(value) })), ...draft.fields] };
 }
 
-/** A value from elsewhere as this schema declares it, such as the number 7 for a string. Absent if it cannot be. */
+/** Converts a value to the type that this schema declares, such as 7 to "7". Absent if that is impossible. */
 export function adapted(value: Json, schema: Json | undefined, root: Json): Draft | undefined {
   const draft = draftOf(value);
   const { variants } = shapeOf(schema, root);

@@ -25,7 +25,7 @@ export interface KeptDraft extends Editing {
 const MOST_DRAFTS = 50;
 const LONGEST_DRAFT = 40_000;
 
-/** The tab's storage has the latest drafts without their secrets. The whole of them is only in memory. */
+/** The tab's storage has the latest drafts without their secrets. Complete drafts are only in memory. */
 const saved = stored("mcpwb:drafts", (value) => ({ version: 1, drafts: parseEdits(value) }), "session");
 const live = new Store(new Map(saved.get().drafts.map((edits) => [edits.key, edits])));
 

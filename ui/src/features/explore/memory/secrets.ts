@@ -26,7 +26,7 @@ export function holdsMask(value: Json | undefined): boolean {
   return typeof value === "string" ? value.includes(MASK) : childrenOf(value).some(holdsMask);
 }
 
-/** Leaves out each property that is masked. An array goes as a whole, since a gap would shift its items. */
+/** Omits each masked property. An array is omitted entirely, since a gap would shift its items. */
 export function withoutMasked(value: Json): Json | undefined {
   if (isObject(value)) return Object.fromEntries(entriesOf(value).map(([name, child]) => [name, withoutMasked(child)]));
   const kept = Array.isArray(value)

@@ -11,7 +11,7 @@ import { Block, Frame, ResourceContents } from "./blocks.js";
 
 const PAGE = 50;
 const LISTS = ["content", "contents", "messages"];
-/** These say nothing to a reader. Raw has them. */
+/** These mean nothing to a reader. The Raw view shows them. */
 const BOOKKEEPING = ["isError", "resultType", "_meta", "ttlMs", "cacheScope"];
 
 /** The result of a tool, a resource or a prompt. Whatever is not as it should be is shown as JSON, never dropped. */

@@ -96,7 +96,7 @@ function Ended({ server, row, onEdit }: CallProps): ReactNode {
   const { common, explore } = useText();
   const words = explore.result;
   const usual = useStore(look);
-  // A new call is made for its result, so a look at the request does not last.
+  // A new call should show its result, so the request view resets.
   const [showsRequest, setShowsRequest] = useState(false);
   const chosen = showsRequest ? "request" : usual;
   const choose = (next: typeof chosen): void => {

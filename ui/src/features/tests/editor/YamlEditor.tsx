@@ -22,7 +22,7 @@ interface YamlEditorProps {
   onRun(testId: string): void;
 }
 
-/** CodeMirror, in a shadow root: only there does it style itself without the inline style that our policy forbids. */
+/** CodeMirror, in a shadow root: only there can it style itself without inline styles, which our CSP forbids. */
 export default function YamlEditor(props: YamlEditorProps): ReactNode {
   const { text, notes, place } = props;
   const host = useRef<HTMLDivElement>(null);

@@ -82,7 +82,7 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
         className="save-test"
         onKeyDown={(event) => {
           if (!isRunKey(event)) return;
-          // The view behind would take it to mean another call.
+          // Otherwise the view behind would treat the key as another call.
           event.stopPropagation();
           event.preventDefault();
           if (canSave) saving.run();

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 
 const PAUSE_MS = 250;
 
-/** The text as it was at the last pause in typing, so that half a name raises no alarm. */
+/** The text as of the last pause in typing, so that a half-typed name shows no error. */
 export function useSettled(text: string): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
