@@ -4,9 +4,11 @@ import {
   type Counts,
   countTests,
   isFailure,
+  partsOf,
   type Report,
   type TestResult,
 } from "../../base/report/report.js";
+import { groupBy } from "../../base/util/group-by.js";
 import { asFile } from "./common/alerts.js";
 import {
   type Explanation,
@@ -31,16 +33,21 @@ type Attributes = Record<string, string | number | undefined>;
 const LONGEST_MESSAGE = 1000;
 
 export function renderJunit(report: Report): string {
-  const groups = testsBySuite(report);
-  const findings = sortedFindings(report);
-  const homes = findings.map(({ location }) => groups.find(({ suite }) => suite.file === location?.file) ?? groups[0]);
-  const findingsOf = (group: SuiteTests | undefined): Finding[] => findings.filter((_, at) => homes[at] === group);
-  const suites = groups.flatMap((group) => testSuite(group, findingsOf(group)));
+  const parts = partsOf(report);
+  const suites = parts.flatMap((part) => {
+    const groups = testsBySuite(part);
+    const homeOf = ({ location }: Finding): string =>
+      (groups.find(({ suite }) => suite.file === location?.file) ?? groups[0])?.suite.name ?? "";
+    const byHome = groupBy(sortedFindings(part), homeOf);
+    return groups.flatMap((group) =>
+      testSuite(group, byHome.get(group.suite.name) ?? [], parts.length > 1 ? `${part.kind}: ` : ""),
+    );
+  });
   const gates = explainRun(report);
   // They come first among the gates. As with a test, an error means that there was nothing to judge.
   const errors = explainUnfinished(report).length;
   const ofRun = { total: gates.length, failed: gates.length - errors, errors, passed: 0, skipped: 0 };
-  const homeless = findingsOf(undefined);
+  const homeless = parts.filter((part) => testsBySuite(part).length === 0).flatMap(sortedFindings);
   const counts = countTests(report.tests);
   const totals = {
     ...counts,
@@ -55,12 +62,13 @@ export function renderJunit(report: Report): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${root.join("\n")}\n`;
 }
 
-function testSuite({ suite, tests }: SuiteTests, findings: Finding[]): string[] {
+function testSuite({ suite, tests }: SuiteTests, findings: Finding[], prefix: string): string[] {
   const file = asFile(suite.file);
-  return element("testsuite", { name: suite.name, ...countAttributes(countTests(tests), suite.durationMs), file }, [
-    ...tests.flatMap((test) => testCase(test, file)),
-    ...findingsOutput(findings),
-  ]);
+  return element(
+    "testsuite",
+    { name: prefix + suite.name, ...countAttributes(countTests(tests), suite.durationMs), file },
+    [...tests.flatMap((test) => testCase(test, file)), ...findingsOutput(findings)],
+  );
 }
 
 /** JUnit has no verdict but its cases, so what else fails the run becomes a case in a suite of our own. */

@@ -11,7 +11,8 @@ const RECEIPT_VERSION = 1;
  * so codes and rule ids stand in for them.
  */
 export function renderReceipt(report: Report): string {
-  const suites = testsBySuite(report).map(({ suite: { protocolVersion, serverInfo }, tests }) => ({
+  const suites = testsBySuite(report).map(({ suite: { protocolVersion, serverInfo, part }, tests }) => ({
+    part: part === undefined ? undefined : report.parts?.[part]?.kind,
     protocolVersion,
     serverInfo,
     tests: tests.map(entryOf),

@@ -4,7 +4,7 @@ import { anyPathUnder } from "../../base/files/path-under.js";
 import { stringifyJson } from "../../base/json/codec.js";
 import type { JsonObject } from "../../base/json/value.js";
 import type { Location } from "../../base/report/problem.js";
-import { isSuccess, type Report } from "../../base/report/report.js";
+import { isSuccess, partsOf, type Report } from "../../base/report/report.js";
 import { truncate } from "../../base/text/escape.js";
 import { VERSION } from "../../base/util/version.js";
 import { type Alert, listAlerts } from "./common/alerts.js";
@@ -44,7 +44,8 @@ export function renderSarif(report: Report, serverFiles?: string[]): string {
       partialFingerprints: { primaryLocationLineHash: hash, "mcpWorkbench/v1": hash },
     };
   });
-  const rules = [...firstOfRule.values()].map((alert) => describeRule(alert, report));
+  const parts = partsOf(report);
+  const rules = [...firstOfRule.values()].map((alert) => describeRule(alert, parts));
   const run = {
     tool: { driver: { name: PRODUCT, version: VERSION, rules } },
     columnKind: "utf16CodeUnits",
@@ -54,7 +55,7 @@ export function renderSarif(report: Report, serverFiles?: string[]): string {
   return `${stringifyJson({ $schema: SARIF_SCHEMA, version: "2.1.0", runs: [run] }, 2)}\n`;
 }
 
-function describeRule({ rule, level, test, explanation }: Alert, { hostMatrix, tests }: Report): JsonObject {
+function describeRule({ rule, level, test, explanation }: Alert, parts: Report[]): JsonObject {
   const { name, assertion, help, url } = explanation;
   const common = { id: printable(rule), defaultConfiguration: { level } };
   // A test's help is about that one test, whereas a finding's help belongs to its rule.
@@ -62,7 +63,12 @@ function describeRule({ rule, level, test, explanation }: Alert, { hostMatrix, t
     const title = assertion ? `An assertion of kind ${assertion.kind} failed` : `A test did not pass: ${name}`;
     return { ...common, ...ruleTexts(title, `${title}.`) };
   }
-  const statement = hostMatrix?.rules[rule]?.statement ?? tests.find(({ testId }) => testId === rule)?.description;
+  const statement = parts
+    .map(
+      ({ hostMatrix, tests }) =>
+        hostMatrix?.rules[rule]?.statement ?? tests.find(({ testId }) => testId === rule)?.description,
+    )
+    .find(Boolean);
   return { ...common, ...ruleTexts(rule, statement ?? explanation.message, help), helpUri: url };
 }
 

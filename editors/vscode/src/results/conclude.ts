@@ -1,4 +1,4 @@
-import { buildReport, isSuccess, type Report } from "../../../../src/base/report/report.js";
+import { isSuccess, joinReports, type Report } from "../../../../src/base/report/report.js";
 import { explainRun } from "../../../../src/services/reporters/common/summary.js";
 import { styleFor } from "../../../../src/services/reporters/terminal/style.js";
 import { drawVerdict } from "../../../../src/services/reporters/terminal/summary.js";
@@ -15,16 +15,8 @@ export function conclude(
   const problems = outcomes.flatMap(({ problem }) => problem ?? []);
   if (outcomes.length === 1 && problems[0]) return { level: "error", message: briefly(problems[0]) };
   const isGood = problems.length === 0 && reports.every(isSuccess);
-  const sum = (part: (report: Report) => number): number => reports.reduce((total, each) => total + part(each), 0);
-  const whole = buildReport({
-    suites: [],
-    findings: [],
-    tests: reports.flatMap(({ tests }) => tests),
-    durationMs: sum(({ durationMs }) => durationMs),
-    snapshotsUpdated: sum(({ snapshotsUpdated }) => snapshotsUpdated),
-    // The counts alone cannot tell of a spec that did not run, so this makes the verdict a failure.
-    interrupted: isGood ? undefined : true,
-  });
+  // The counts alone cannot tell of a spec that did not run, so this makes the verdict a failure.
+  const whole: Report = { ...joinReports(reports), interrupted: isGood ? undefined : true };
   const reason = problems.length > 0 ? text.couldNotRun(problems.length) : reports.flatMap(explainRun)[0]?.message;
   const message = [drawVerdict(whole, styleFor({}, text.command, {})), reason].filter(Boolean).join(". ");
   return { level: isGood ? (whole.passed > 0 ? "info" : "warning") : "error", message };

@@ -24,6 +24,7 @@ import {
   connectionText,
   countWarned,
   explainUnfinished,
+  namedParts,
   sortedFindings,
   testsBySuite,
 } from "../../../../src/services/reporters/common/summary.js";
@@ -51,8 +52,19 @@ export function outcomeRow(label: string, { report, problem }: Outcome): Row {
     }));
     return { label, mark: "error", description: text.couldNotBeRun, children, isOpen: true };
   }
-  const groups = testsBySuite(report);
-  const parts = groups.map(({ suite, tests }): Row => {
+  const parts = namedParts(report).map((part) => outcomeRow(part.kind, { report: part }));
+  return {
+    label,
+    mark: isSuccess(report) ? markWithoutFailures(report.tests) : report.interrupted ? "error" : "failed",
+    description: report.interrupted ? `${text.cancelled} ${countsText(report.tests)}` : countsText(report.tests),
+    tooltip: formatDuration(report.durationMs),
+    children: parts.length > 0 ? parts : rowsOfPart(report),
+    isOpen: true,
+  };
+}
+
+function rowsOfPart(report: Report): Row[] {
+  const suites = testsBySuite(report).map(({ suite, tests }): Row => {
     return {
       label: suite.name.replace(suite.file, "").replace(/^ \((.*)\)$/, "$1"),
       mark: tests.some(isFailure) ? "failed" : markWithoutFailures(tests),
@@ -63,16 +75,9 @@ export function outcomeRow(label: string, { report, problem }: Outcome): Row {
       isOpen: tests.some((test) => isFailure(test) && !test.section),
     };
   });
-  const tests = parts.length === 1 ? (parts[0]?.children ?? []) : parts;
+  const tests = suites.length === 1 ? (suites[0]?.children ?? []) : suites;
   const unfinished = explainUnfinished(report).map((explanation) => explanationRow(explanation, "error"));
-  return {
-    label,
-    mark: isSuccess(report) ? markWithoutFailures(report.tests) : report.interrupted ? "error" : "failed",
-    description: report.interrupted ? `${text.cancelled} ${countsText(report.tests)}` : countsText(report.tests),
-    tooltip: formatDuration(report.durationMs),
-    children: [...unfinished, ...sortedFindings(report).map(findingRow), ...tests],
-    isOpen: true,
-  };
+  return [...unfinished, ...sortedFindings(report).map(findingRow), ...tests];
 }
 
 function countsText(tests: TestResult[]): string {

@@ -1,14 +1,21 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import type { Json } from "../../../base/json/value.js";
-import type { Level } from "../../../base/report/finding.js";
-import { failingFindings, isFailure, isNothingChecked, isSuccess } from "../../../base/report/report.js";
+import { LEVELS, type Level } from "../../../base/report/finding.js";
+import {
+  failingFindings,
+  isFailure,
+  isNothingChecked,
+  isSuccess,
+  type PartReport,
+  partsOf,
+} from "../../../base/report/report.js";
 import {
   type Explanation,
   explainFinding,
   explainWithStderr,
   explanationText,
 } from "../../../services/reporters/common/explain.js";
-import { sortedFindings } from "../../../services/reporters/common/summary.js";
+import { explainUnfinished, namedParts } from "../../../services/reporters/common/summary.js";
 import type { KeptReport } from "../result-store.js";
 
 /** One thing that a report has to say. */
@@ -21,9 +28,19 @@ export interface Item {
   example?: Json;
 }
 
-/** The gravest first. In a check, a failed test is explained by findings, and would only say the same again. */
-export function itemsOf({ kind, report }: KeptReport): Item[] {
-  const findings = sortedFindings(report).map((finding): Item => {
+/** The gravest first. */
+export function itemsOf({ report }: KeptReport): Item[] {
+  // The verdict says so of a whole report, but not of one part among several.
+  const unchecked = (namedParts(report).length > 0 ? explainUnfinished(report) : []).map(
+    (explanation): Item => ({ level: "error", name: explanation.name, explanations: [explanation] }),
+  );
+  const all = [...unchecked, ...partsOf(report).flatMap(itemsOfPart)];
+  return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+}
+
+/** Outside a suite, a failed test is explained by findings, and would only say the same again. */
+function itemsOfPart(part: PartReport): Item[] {
+  const findings = part.findings.map((finding): Item => {
     const explanation = explainFinding(finding);
     const witness = finding.witness === undefined ? [] : [{ label: "witness", text: stringifyJson(finding.witness) }];
     return {
@@ -33,8 +50,8 @@ export function itemsOf({ kind, report }: KeptReport): Item[] {
       explanations: [{ ...explanation, evidence: [...witness, ...explanation.evidence] }],
     };
   });
-  const isExplained = kind !== "suite" && findings.some(({ level }) => level === "error");
-  const tests = report.tests
+  const isExplained = part.kind !== "suite" && findings.some(({ level }) => level === "error");
+  const tests = part.tests
     .filter((test) => test.status === "error" || (isFailure(test) && !isExplained))
     .map((test): Item => ({ level: "error", name: test.testId, explanations: explainWithStderr(test) }));
   return [...tests, ...findings];

@@ -1,8 +1,8 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import type { Level } from "../../../base/report/finding.js";
-import type { Report } from "../../../base/report/report.js";
+import { failsRun, type PartReport, partsOf, type Report } from "../../../base/report/report.js";
 import { type Explanation, explainFinding, explainWithStderr, testTitle } from "./explain.js";
-import { effectiveLevel, explainLowCoverage, explainUnfinished, sortedFindings, testsBySuite } from "./summary.js";
+import { explainLowCoverage, explainUnfinished, sortedFindings, testsBySuite } from "./summary.js";
 
 /** One entry of a format that is a flat list of what is wrong, and where. */
 export interface Alert {
@@ -19,35 +19,43 @@ export interface Alert {
 
 /** What is about the whole run comes first: GitHub shows only the first few annotations, and it has no other place. */
 export function listAlerts(report: Report): Alert[] {
-  const firstFile = report.suites.map(({ file }) => asFile(file)).find(Boolean);
+  const parts = partsOf(report);
   const ofRun = [...explainUnfinished(report), ...explainLowCoverage(report)].map(
     (explanation: Explanation & { server?: string }): Alert => ({
       rule: explanation.name,
       level: "error",
       explanation,
-      file: firstFile,
+      file: firstFile(report),
       identity: [explanation.server],
     }),
   );
+  const files = parts.map(firstFile);
   const findings = sortedFindings(report).map(
     (finding): Alert => ({
       rule: finding.rule,
-      level: effectiveLevel(finding, report),
+      // The level is the only verdict that these formats have.
+      level: failsRun(finding, report) ? "error" : finding.level,
       explanation: explainFinding(finding),
-      file: finding.location?.file ?? firstFile,
+      file: finding.location?.file ?? files[finding.part ?? 0] ?? firstFile(report),
       identity: [finding.tool, finding.pointer, finding.message.replace(/\d+/g, "0")],
     }),
   );
-  return [...ofRun, ...testAlerts(report), ...findings];
+  return [...ofRun, ...parts.flatMap(testAlerts), ...findings];
 }
 
-function testAlerts(report: Report): Alert[] {
-  return testsBySuite(report).flatMap(({ suite, tests }) => {
+function firstFile({ suites }: Report): string | undefined {
+  return suites.find(({ file }) => asFile(file))?.file;
+}
+
+function testAlerts(part: PartReport): Alert[] {
+  return testsBySuite(part).flatMap(({ suite, tests }) => {
     // What tells apart the runs of one file in several revisions.
     const variant = suite.name.replace(suite.file, "").trim();
     // A rule, or a test of lint or diff, fails by its findings, which have alerts of their own.
     return tests
-      .filter(({ section, status }) => status !== "failed" || !(section ?? report.hostMatrix ?? report.comparison))
+      .filter(
+        ({ section, status }) => status !== "failed" || !(section || part.kind === "lint" || part.kind === "diff"),
+      )
       .flatMap((test) =>
         explainWithStderr(test).map((explanation): Alert => {
           const { assertion, name, location } = explanation;

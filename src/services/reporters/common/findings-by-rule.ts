@@ -1,5 +1,5 @@
 import type { Finding } from "../../../base/report/finding.js";
-import type { Report } from "../../../base/report/report.js";
+import { partsOf, type Report } from "../../../base/report/report.js";
 import { oneLine, truncate } from "../../../base/text/escape.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { sortedFindings } from "./summary.js";
@@ -14,12 +14,15 @@ interface Layout {
 }
 
 /** The findings as a person reads them. One habit of a server shows in all its tools, so lint's are told by rule. */
-export function readableFindings(report: Report, { most = 8, labels = {} }: Layout = {}): Finding[] {
-  const { hostMatrix } = report;
-  if (!hostMatrix) return sortedFindings(report);
-  return [...groupBy(sortedFindings(report), ({ rule }) => rule).values()].flatMap((group): Finding[] => {
+export function readableFindings(report: Report, layout: Layout = {}): Finding[] {
+  const findings = partsOf(report).flatMap((part) => (part.kind === "lint" ? byRule(part, layout) : part.findings));
+  return sortedFindings({ findings });
+}
+
+function byRule(lint: Report, { most = 8, labels = {} }: Layout): Finding[] {
+  return [...groupBy(sortedFindings(lint), ({ rule }) => rule).values()].flatMap((group): Finding[] => {
     const [first] = group;
-    const statement = hostMatrix.rules[first.rule]?.statement;
+    const statement = lint.hostMatrix?.rules[first.rule]?.statement;
     if (statement === undefined) return group;
     const places = [...groupBy(group, ({ pointer, message }) => `${pointer} ${message}`).values()];
     const lines = places.slice(0, most).flatMap((alike, index) => [

@@ -1,18 +1,19 @@
 import { textAt } from "../../../base/json/value.js";
 import { type Coverage, isCovered } from "../../../base/report/coverage.js";
-import { type Finding, isAtLeast, LEVELS, type Level } from "../../../base/report/finding.js";
+import { type Finding, LEVELS } from "../../../base/report/finding.js";
 import {
   type Counts,
   countErrorFailures,
   countStrictFailures,
   countTests,
-  failsRun,
-  isNothingChecked,
   isSuccess,
   lowCoverage,
+  type PartReport,
+  partsOf,
   type Report,
   type SuiteResult,
   type TestResult,
+  uncheckedParts,
   unreportedFindings,
 } from "../../../base/report/report.js";
 import { formatDuration, plural } from "../../../base/text/escape.js";
@@ -20,7 +21,6 @@ import { type Explanation, explainFinding } from "./explain.js";
 
 export const PRODUCT = "MCP Workbench";
 const INTERRUPTED = "The run was interrupted, so it does not pass.";
-const NOTHING_CHECKED = "Nothing was checked, so the run does not pass.";
 
 export interface SuiteTests {
   suite: SuiteResult;
@@ -29,13 +29,21 @@ export interface SuiteTests {
 
 /** Every suite with its tests. A test that names no listed suite gets one, so that no failure can drop out. */
 export function testsBySuite(report: Report): SuiteTests[] {
-  const groups = new Map(report.suites.map((suite): [string, SuiteTests] => [suite.name, { suite, tests: [] }]));
-  for (const test of report.tests) {
-    const group = groups.get(test.suite) ?? { suite: { name: test.suite, file: "", durationMs: 0 }, tests: [] };
-    groups.set(test.suite, group);
-    group.tests.push(test);
-  }
-  return [...groups.values()];
+  return partsOf(report).flatMap(({ suites, tests }) => {
+    const groups = new Map(suites.map((suite): [string, SuiteTests] => [suite.name, { suite, tests: [] }]));
+    for (const test of tests) {
+      const group = groups.get(test.suite) ?? { suite: { name: test.suite, file: "", durationMs: 0 }, tests: [] };
+      groups.set(test.suite, group);
+      group.tests.push(test);
+    }
+    return [...groups.values()];
+  });
+}
+
+/** The parts that a reader must be told apart: none, if there is only one. */
+export function namedParts(report: Report): PartReport[] {
+  const parts = partsOf(report);
+  return parts.length > 1 ? parts : [];
 }
 
 export function verdictText(report: Report): string {
@@ -90,15 +98,8 @@ export function connectionText({ serverInfo, transport, protocolVersion }: Suite
 }
 
 /** The gravest first. */
-export function sortedFindings({ findings }: Report): Finding[] {
+export function sortedFindings({ findings }: Pick<Report, "findings">): Finding[] {
   return findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
-}
-
-/** For formats whose only verdict is the level: a warning that fails the run is an error there. */
-export function effectiveLevel(finding: Finding, report: Report): Level {
-  const { failOn = "never" } = report.comparison ?? {};
-  const fails = failsRun(finding, report) || (failOn !== "never" && isAtLeast(finding.level, failOn));
-  return fails ? "error" : finding.level;
 }
 
 /** Why a run failed, where its counts do not say. It holds none of the server's text. */
@@ -122,13 +123,14 @@ export function percentText(percent: number): string {
 }
 
 export function explainLowCoverage(report: Report): (Explanation & { server: string })[] {
-  return lowCoverage(report).map((coverage) => {
+  const low = partsOf(report).flatMap((part) => lowCoverage(part).map((coverage) => ({ coverage, part })));
+  return low.map(({ coverage, part }) => {
     const { server, items, incomplete } = coverage;
     const unused = items.filter((item) => !isCovered(item)).map(({ kind, name }) => `${kind} ${name}`);
     return {
       name: "coverage/minimum",
       server,
-      message: `Coverage of ${server} is ${coverageText(coverage)}, below the minimum of ${report.minCoverage}%.`,
+      message: `Coverage of ${server} is ${coverageText(coverage)}, below the minimum of ${part.minCoverage}%.`,
       help: incomplete ?? "Add tests for what is not covered yet, or lower the minimum.",
       evidence: unused.length > 0 ? [{ label: "not covered", text: unused.join("\n") }] : [],
     };
@@ -138,7 +140,12 @@ export function explainLowCoverage(report: Report): (Explanation & { server: str
 /** Why a run has no verdict on the server, if it has none. */
 export function explainUnfinished(report: Report): Explanation[] {
   if (report.interrupted) return [{ name: "run/interrupted", message: INTERRUPTED, evidence: [] }];
-  return isNothingChecked(report) ? [{ name: "run/nothing-checked", message: NOTHING_CHECKED, evidence: [] }] : [];
+  const isOfSeveral = namedParts(report).length > 0;
+  return uncheckedParts(report).map(({ kind }) => ({
+    name: "run/nothing-checked",
+    message: `Nothing was checked${isOfSeveral ? ` by ${kind}` : ""}, so the run does not pass.`,
+    evidence: [],
+  }));
 }
 
 /** All that fails a run besides its tests. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Report } from "../../../base/report/report.js";
+import { joinReports, partsOf, type Report } from "../../../base/report/report.js";
 import { VERSION } from "../../../base/util/version.js";
 import { countsText, PRODUCT, verdictText } from "../common/summary.js";
 import { coverageSection } from "./coverage.js";
@@ -15,21 +15,28 @@ import { verdictSection } from "./verdict.js";
 
 /** One page that loads nothing and needs no script. */
 export function renderHtml(report: Report): string {
-  const anchors = testAnchors(report.tests);
-  const lintSections = report.hostMatrix && [
-    { id: "hosts", title: "Hosts", body: hostMatrixSection(report, report.hostMatrix) },
+  const parts = partsOf(report);
+  const ofParts = (draw: (part: Report) => Markup | undefined): Markup | undefined => {
+    const drawn = parts.flatMap((part) => draw(part) ?? []);
+    return drawn.length > 0 ? html`${drawn}` : undefined;
+  };
+  // A host matrix shows its own tests, and a load its own latencies.
+  const listed = joinReports(parts.filter(({ hostMatrix }) => !hostMatrix));
+  const timed = listed.tests.filter(({ part = 0 }) => !listed.parts?.[part]?.load);
+  const anchors = testAnchors(listed.tests);
+  const sections = [
+    {
+      id: "hosts",
+      title: "Hosts",
+      body: ofParts((part) => part.hostMatrix && hostMatrixSection(part, part.hostMatrix)),
+    },
+    { id: "load", title: "Load", body: ofParts(({ load }) => load && loadSection(load)) },
+    { id: "failures", title: "Failures", body: failuresSection(listed, anchors) },
     { id: "findings", title: "Findings", body: findingsSection(report) },
-  ];
-  const sections = (
-    lintSections ?? [
-      { id: "load", title: "Load", body: report.load && loadSection(report.load) },
-      { id: "failures", title: "Failures", body: failuresSection(report, anchors) },
-      { id: "findings", title: "Findings", body: findingsSection(report) },
-      { id: "tests", title: "Tests", body: testsSection(report, anchors) },
-      { id: "latency", title: "Latency", body: report.load ? undefined : latencySection(report.tests, anchors) },
-      { id: "coverage", title: "Coverage", body: coverageSection(report) },
-    ]
-  ).filter(({ body }) => body !== undefined);
+    { id: "tests", title: "Tests", body: testsSection(listed, anchors) },
+    { id: "latency", title: "Latency", body: latencySection(timed, anchors) },
+    { id: "coverage", title: "Coverage", body: ofParts(coverageSection) },
+  ].filter(({ body }) => body !== undefined);
   const page = html`<!doctype html>
     <html lang="en">
     <head>

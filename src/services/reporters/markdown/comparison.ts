@@ -12,7 +12,7 @@ const LONGEST_MESSAGE = 500;
 const LONGEST_FENCE = 1500;
 
 /** A contract diff as a pull-request comment. */
-export function renderComparison(report: Report, { before, after, notCompared }: Comparison): string {
+export function comparisonBlocks(report: Report, { before, after, notCompared }: Comparison, share: number): unknown[] {
   const { error, warning, note } = changesByLevel(report);
   const isFirst = firstOfEachRule();
   const item = (finding: Finding): string => {
@@ -25,10 +25,10 @@ export function renderComparison(report: Report, { before, after, notCompared }:
     const head = `- ${code(finding.message, LONGEST_MESSAGE)} (${code(finding.rule)})`;
     return [head, ...[...details, ...(advice ? [advice] : [])].map((part) => indent(part, "  "))].join("\n");
   };
-  const list = (findings: Finding[], budget: number): string => within(budget, findings, item, "change");
+  const list = (findings: Finding[], budget: number): string => within(budget * share, findings, item, "change");
   const icon = !isSuccess(report) ? "❌" : error.length + warning.length > 0 ? "⚠️" : "✅";
   const counts = report.findings.length === 0 ? text.noChanges : text.counts(error.length, warning.length, note.length);
-  const blocks = [
+  return [
     `## ${icon} MCP contract: ${counts}`,
     `${code(before)} → ${code(after)}`,
     reasonsText(report),
@@ -37,7 +37,6 @@ export function renderComparison(report: Report, { before, after, notCompared }:
     note.length > 0 && folded(`${text.headings.note} (${note.length})`, list(note, BUDGET.note)),
     notCompared && folded(`${text.notCompared} (${notCompared.length})`, fence("text", notCompared.join("\n"), 3000)),
   ];
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
 /** A word diff with each run of words on a line of its own, which is what GitHub can colour. */

@@ -9,8 +9,8 @@ const MARKS: Record<Cell, string> = { fine: "✅", changed: "✏️", unconfirme
 // With the longest names, this many rows take the room that other reports give to failures.
 const MOST_ROWS = 60;
 
-export function hostMatrixBlocks(report: Report, matrix: HostMatrix): string[] {
-  const rows = matrixRows(report, matrix, MOST_ROWS);
+export function hostMatrixBlocks(report: Report, matrix: HostMatrix, share: number): string[] {
+  const rows = matrixRows(report, matrix, Math.floor(MOST_ROWS * share));
   const hidden = matrix.rows.length - rows.length;
   const table = [
     tableRow([lint.tool, ...matrix.hosts.map(({ title }) => title), lint.tokens]),

@@ -27,6 +27,7 @@ import {
   coverageText,
   isAllSkipped,
   isFlaky,
+  namedParts,
   PRODUCT,
   reasonsText,
   runFacts,
@@ -34,12 +35,12 @@ import {
   testsBySuite,
   verdictText,
 } from "../common/summary.js";
-import { renderComparison } from "./comparison.js";
+import { comparisonBlocks } from "./comparison.js";
 import { hostMatrixBlocks } from "./host-matrix.js";
 import { loadBlocks } from "./load.js";
 import { code, codeCell, fence, fitting, folded, leftOut, tableRow, within } from "./syntax.js";
 
-// Characters for each section, so that a flood in one cannot crowd out another. A GitHub comment holds 65,536.
+// Characters for each section, so that a flood in one cannot crowd out another.
 const BUDGET = {
   suites: 4000,
   failures: 22_000,
@@ -52,33 +53,60 @@ const BUDGET = {
   flaky: 2000,
   skipped: 2000,
 };
+type Budget = typeof BUDGET;
+const LONGEST_COMMENT = 65_536;
 const LONGEST_PART = 600;
 const LONGEST_FENCE = 2000;
 const MOST_EXPLANATIONS = 5;
 
 /** GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
 export function renderMarkdown(report: Report): string {
-  if (report.comparison) return renderComparison(report, report.comparison);
-  const blocks = [
-    ...verdict(report),
-    ...suiteTable(testsBySuite(report)),
-    ...(report.load ? loadBlocks(report.load) : []),
-    ...(report.hostMatrix ? hostMatrixBlocks(report, report.hostMatrix) : failures(report.tests.filter(isFailure))),
-    ...section("Findings", within(BUDGET.findings, readableFindings(report), finding, "finding", "\n\n")),
-    ...coverage(report),
-    ...section("Passed on a retry", within(BUDGET.flaky, report.tests.filter(isFlaky), flakyLine, "test")),
-    ...skipped(report.tests.filter(({ status }) => status === "skipped")),
-  ];
+  const parts = namedParts(report);
+  if (parts.length === 0) return renderPart(report, PRODUCT, 1);
+  const marks = parts.map((part) => `${runIcon(part)} ${part.kind}`).join(" · ");
+  const head = paragraphs([...verdict(report, PRODUCT), marks]);
+  for (let share = 1; ; share /= 2) {
+    const text = [head, ...parts.map((part) => renderPart(part, part.kind, share))].join("\n");
+    if (text.length <= LONGEST_COMMENT || share < 1 / parts.length) return text;
+  }
+}
+
+/** `share` is how much of each budget the part may use. */
+function renderPart(part: Report, title: string, share: number): string {
+  if (part.comparison) return paragraphs(comparisonBlocks(part, part.comparison, share));
+  const budget = Object.fromEntries(Object.entries(BUDGET).map(([key, size]) => [key, size * share])) as Budget;
+  return paragraphs([
+    ...verdict(part, title),
+    ...suiteTable(testsBySuite(part), budget),
+    ...(part.load ? loadBlocks(part.load) : []),
+    ...(part.hostMatrix
+      ? hostMatrixBlocks(part, part.hostMatrix, share)
+      : failures(part.tests.filter(isFailure), budget)),
+    ...section("Findings", within(budget.findings, readableFindings(part), finding, "finding", "\n\n")),
+    ...coverage(part, budget),
+    ...section("Passed on a retry", within(budget.flaky, part.tests.filter(isFlaky), flakyLine, "test")),
+    ...skipped(
+      part.tests.filter(({ status }) => status === "skipped"),
+      budget,
+    ),
+  ]);
+}
+
+function paragraphs(blocks: unknown[]): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function verdict(report: Report): string[] {
+function verdict(report: Report, title: string): string[] {
   return [
-    `## ${icon(!isSuccess(report), !isAllSkipped(report), report.tests)} ${PRODUCT}: ${verdictText(report)}`,
+    `## ${runIcon(report)} ${title}: ${verdictText(report)}`,
     [`**${countsText(report)}**`, ...runFacts(report)].join(" · "),
     reasonsText(report) ?? "",
     lowCoverage(report).length > 0 ? `Coverage is below the minimum of ${report.minCoverage}%.` : "",
   ];
+}
+
+function runIcon(report: Report): string {
+  return icon(!isSuccess(report), !isAllSkipped(report), report.tests);
 }
 
 function icon(hasFailed: boolean, hasPassed: boolean, tests: TestResult[]): string {
@@ -87,7 +115,7 @@ function icon(hasFailed: boolean, hasPassed: boolean, tests: TestResult[]): stri
   return hasPassed ? "✅" : "➖";
 }
 
-function suiteTable(groups: SuiteTests[]): string[] {
+function suiteTable(groups: SuiteTests[], budget: Budget): string[] {
   if (groups.length === 0) return [];
   const hasFailed = ({ tests }: SuiteTests): boolean => tests.some(isFailure);
   const row = (group: SuiteTests): string => {
@@ -100,22 +128,22 @@ function suiteTable(groups: SuiteTests[]): string[] {
   };
   const failedFirst = groups.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)));
   const head = "| Suite | Server | Passed | Failed | Errors | Skipped | Time |\n|---|---|--:|--:|--:|--:|--:|";
-  return [`${head}\n${within(BUDGET.suites, failedFirst, row, "suite")}`];
+  return [`${head}\n${within(budget.suites, failedFirst, row, "suite")}`];
 }
 
-function failures(tests: TestResult[]): string[] {
-  const shown = fitting(BUDGET.failures, tests, failure);
+function failures(tests: TestResult[], budget: Budget): string[] {
+  const shown = fitting(budget.failures, tests, (test) => failure(test, budget));
   const rest = tests.slice(shown.length);
-  const names = within(BUDGET.failureNames, rest, (test) => `- ${testName(test)}`, "failure");
+  const names = within(budget.failureNames, rest, (test) => `- ${testName(test)}`, "failure");
   const notice = `_There is no room for the details of ${plural(rest.length, "more failure")}:_`;
   return section("Failures", [...shown, ...(rest.length > 0 ? [notice, names] : [])].join("\n\n"));
 }
 
-function failure(test: TestResult): string {
+function failure(test: TestResult, budget: Budget): string {
   const attempts = (test.earlierAttempts?.length ?? 0) + 1;
   const outcome = `${test.status === "error" ? "Error" : "Failed"}${attempts > 1 ? ` after ${attempts} attempts` : ""}`;
   const explanations = explainWithStderr(test);
-  const shown = fitting(BUDGET.oneFailure, explanations.slice(0, MOST_EXPLANATIONS), details);
+  const shown = fitting(budget.oneFailure, explanations.slice(0, MOST_EXPLANATIONS), details);
   const heading = `#### ${outcome}: ${testName(test)}`;
   return [heading, ...shown, leftOut(explanations.length - shown.length, "reason")].filter(Boolean).join("\n\n");
 }
@@ -146,7 +174,7 @@ function finding(found: Finding): string {
   return `**${found.level}** ${code(found.rule)}${link}\n\n${details(explanation)}`;
 }
 
-function coverage(report: Report): string[] {
+function coverage(report: Report, budget: Budget): string[] {
   const low = lowCoverage(report);
   const servers = [...low, ...(report.coverage ?? []).filter((entry) => !low.includes(entry))];
   const line = (entry: Coverage): string => {
@@ -156,9 +184,9 @@ function coverage(report: Report): string[] {
   };
   const gaps = servers.flatMap(({ server, items }) => items.filter(hasGap).map((item) => gapRow(server, item)));
   const head = "| Server | Item | Calls | Unused parameters | Outcomes |\n|---|---|--:|---|---|";
-  const table = `${head}\n${within(BUDGET.coverageGaps, gaps, String, "item")}`;
+  const table = `${head}\n${within(budget.coverageGaps, gaps, String, "item")}`;
   return [
-    ...section("Coverage", within(BUDGET.coverage, servers, line, "server")),
+    ...section("Coverage", within(budget.coverage, servers, line, "server")),
     gaps.length > 0 ? folded(`${plural(gaps.length, "item")} not fully used`, table) : "",
   ];
 }
@@ -178,9 +206,9 @@ function flakyLine(test: TestResult): string {
   return `- ${testName(test)}${first ? `, after ${code(first.message)}` : ""}`;
 }
 
-function skipped(tests: TestResult[]): string[] {
+function skipped(tests: TestResult[], budget: Budget): string[] {
   const line = (test: TestResult): string => `- ${testName(test)}: ${code(test.skipReason ?? "no reason given")}`;
-  return tests.length > 0 ? [folded(`${tests.length} skipped`, within(BUDGET.skipped, tests, line, "test"))] : [];
+  return tests.length > 0 ? [folded(`${tests.length} skipped`, within(budget.skipped, tests, line, "test"))] : [];
 }
 
 function testName(test: TestResult): string {

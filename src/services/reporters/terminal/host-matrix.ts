@@ -1,14 +1,14 @@
 import type { Finding } from "../../../base/report/finding.js";
 import type { HostMatrix } from "../../../base/report/host-matrix.js";
-import { isNothingChecked, type Report } from "../../../base/report/report.js";
+import type { Report } from "../../../base/report/report.js";
 import { indent } from "../../../base/text/escape.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { readableFindings } from "../common/findings-by-rule.js";
 import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../common/host-matrix.js";
 import { printableLine } from "../common/printable.js";
-import { drawFinding } from "./explanation.js";
+import { drawFindings } from "./explanation.js";
 import type { Colour, Style } from "./style.js";
-import { drawVerdict } from "./summary.js";
+import { drawUnfinished, drawVerdict } from "./summary.js";
 import { drawSuiteHeading, markOf } from "./test-lines.js";
 import { widthOf } from "./width.js";
 
@@ -25,19 +25,16 @@ const VERBOSE_PLACES = 20;
 /** A lint report: the matrix, the findings by rule, and the verdict. Notes get a line each unless it is verbose. */
 export function drawLint(report: Report, matrix: HostMatrix, style: Style, isVerbose: boolean): string {
   const text = style.messages.lint;
-  const findings = readableFindings(report, {
-    most: isVerbose ? VERBOSE_PLACES : undefined,
-    labels: style.messages.common.evidence,
-  });
   const isBrief = ({ level }: Finding): boolean => level === "note" && !isVerbose;
+  const layout = { most: isVerbose ? VERBOSE_PLACES : undefined, labels: style.messages.common.evidence };
+  const findings = readableFindings(report, layout).filter((finding) => !isBrief(finding));
   const notes = report.findings.filter(isBrief);
   const sections = [
     ...report.suites.map((suite) => drawSuiteHeading(suite, style)),
     indent(drawMatrix(report, matrix, style, isVerbose), "  "),
-    ...findings.filter((finding) => !isBrief(finding)).map((finding) => indent(drawFinding(finding, style), "  ")),
+    ...drawFindings(findings, style, isVerbose).map((finding) => indent(finding, "  ")),
     notes.length > 0 && indent([...drawNotes(notes, matrix, style), style.dim(text.notesHint)].join("\n"), "  "),
-    !report.interrupted && isNothingChecked(report) && style.red(style.messages.report.nothingChecked),
-    report.interrupted && style.red(style.messages.common.interrupted),
+    drawUnfinished(report, style),
     drawVerdict(report, style),
   ];
   return sections.filter(Boolean).join("\n\n");

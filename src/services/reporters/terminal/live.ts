@@ -1,14 +1,14 @@
 import type { ProgressEvent } from "../../../base/report/events.js";
-import { isFailure, type Report, type SuiteResult, type TestResult } from "../../../base/report/report.js";
+import { isFailure, isSuccess, type Report, type SuiteResult, type TestResult } from "../../../base/report/report.js";
 import { en } from "../../../base/text/locales/en/index.js";
 import { printableLine } from "../common/printable.js";
-import { testsBySuite } from "../common/summary.js";
+import { namedParts, testsBySuite } from "../common/summary.js";
 import { drawComparison } from "./comparison.js";
 import { drawLint } from "./host-matrix.js";
 import { drawLoad, drawLoadProgress } from "./load.js";
 import { drawSections } from "./sections.js";
 import { type Style, styleFor } from "./style.js";
-import { drawSummary } from "./summary.js";
+import { drawSummary, drawVerdict } from "./summary.js";
 import { drawSuiteHeading, drawTest } from "./test-lines.js";
 
 export interface Screen {
@@ -39,7 +39,8 @@ const FRAME_MS = 30;
 export class TerminalReporter {
   readonly #sections = new Map<string, Section>();
   #progress = { done: 0, failed: 0, total: 0 };
-  #sawTests = false;
+  /** The suites of which a test was shown. */
+  readonly #followed = new Set<string>();
   #running: string | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -70,22 +71,38 @@ export class TerminalReporter {
     else this.#timer ??= setTimeout(() => this.#flush(), FRAME_MS).unref();
   }
 
-  /** A Report whose tests were not followed, such as a merged one, is shown whole. */
+  /** Each part with its own verdict. One whose tests were not followed, as in a merged report, is shown whole. */
   finish(report: Report): void {
+    const { screen, style } = this;
     this.#running = undefined;
     this.#flush();
-    if (report.comparison)
-      return void this.screen.print(drawComparison(report, report.comparison, this.style, this.isVerbose));
-    if (report.hostMatrix)
-      return void this.screen.print(drawLint(report, report.hostMatrix, this.style, this.isVerbose));
-    this.screen.status("");
-    if (report.load) this.screen.print(drawLoad(report, report.load, this.style, this.isVerbose));
-    for (const { suite, tests } of this.#sawTests || report.load ? [] : testsBySuite(report)) {
+    screen.status("");
+    const parts = namedParts(report);
+    if (parts.length === 0) return void this.#show(report, this.#followed.size > 0);
+    const followed = new Set(this.#followed);
+    for (const part of parts) {
+      screen.print(style.bold(`── ${part.kind} ──`));
+      this.#show(
+        part,
+        part.tests.some(({ suite }) => followed.has(suite)),
+      );
+      screen.print("");
+    }
+    const marks = parts.map((part) => `${isSuccess(part) ? style.green("✓") : style.red("✗")} ${part.kind}`);
+    screen.print(`${marks.join("  ")}\n${drawVerdict(report, style)}`);
+  }
+
+  #show(part: Report, isFollowed: boolean): void {
+    const { screen, style, isVerbose } = this;
+    if (part.comparison) return void screen.print(drawComparison(part, part.comparison, style, isVerbose));
+    if (part.hostMatrix) return void screen.print(drawLint(part, part.hostMatrix, style, isVerbose));
+    if (part.load) screen.print(drawLoad(part, part.load, style, isVerbose));
+    for (const { suite, tests } of isFollowed || part.load ? [] : testsBySuite(part)) {
       this.onEvent({ type: "connected", suite });
       for (const test of tests) this.onEvent({ type: "finished", test });
       this.onEvent({ type: "ended", suite });
     }
-    this.screen.print(drawSummary(report, this.style, this.isVerbose));
+    screen.print(drawSummary(part, style, isVerbose));
   }
 
   #sectionOf(name: string): Section {
@@ -96,7 +113,7 @@ export class TerminalReporter {
 
   #addTest(test: TestResult): void {
     const section = this.#sectionOf(test.suite);
-    this.#sawTests = true;
+    this.#followed.add(test.suite);
     this.#progress.done++;
     if (isFailure(test)) this.#progress.failed++;
     if (!section.hasHeading)

@@ -32,11 +32,15 @@ export function drawSummary(report: Report, style: Style, isVerbose: boolean): s
     report.total >= LONG_RUN && drawFailures(report, style),
     errors > 0 && style.red(text.errorFindings(errors)),
     strict > 0 && style.red(text.strict(strict)),
-    !report.interrupted && isNothingChecked(report) && style.red(text.nothingChecked),
-    report.interrupted && style.red(style.messages.common.interrupted),
+    drawUnfinished(report, style),
     drawVerdict(report, style),
   ];
   return sections.filter(Boolean).join("\n\n");
+}
+
+export function drawUnfinished(report: Report, { red, messages }: Style): string | false {
+  if (report.interrupted) return red(messages.common.interrupted);
+  return isNothingChecked(report) && red(messages.report.nothingChecked);
 }
 
 export function drawVerdict(report: Report, style: Style): string {

@@ -1,7 +1,8 @@
 import "./reports.css";
 import { CircleCheck } from "lucide-react";
-import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import type { Location } from "../../../../src/base/report/problem.js";
+import { isSuccess, partsOf, type Report } from "../../../../src/base/report/report.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { matcherFor, SearchBox, Segments } from "../../kit/inputs.js";
 import { Empty } from "../../kit/notices.js";
@@ -36,7 +37,16 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
   const keyStore = stored(`mcpwb:report:${name}:selected`, asText, "session");
   const [typed, wanted, key] = [useStore(queryStore), useStore(filterStore), useStore(keyStore)];
   const query = useDeferredValue(typed);
-  const groups = useMemo(() => groupsOf(run), [run]);
+  const report = useMemo(
+    (): Report | undefined =>
+      run.report && { ...run.report, tests: run.rows.map((row) => ({ ...row, assertionResults: [] })) },
+    [run],
+  );
+  const parts = useMemo(() => (report ? partsOf(report) : []), [report]);
+  const [chosen, setChosen] = useState<{ runId: string; at: number }>();
+  const at = chosen?.runId === run.id ? chosen.at : Math.max(0, parts.map(isSuccess).indexOf(false));
+  const part = parts[at];
+  const groups = useMemo(() => groupsOf(run.rows, part, at), [run.rows, part, at]);
   const [counts, warned] = useMemo(() => {
     const entries = groups.flatMap((group) => group.entries);
     return [countsOf(entries), countsOf(entries.filter(({ kind }) => kind === "test")).get("warning") ?? 0];
@@ -65,16 +75,28 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
   ]);
   return (
     <section className="pane report" aria-label={text.results}>
-      <RunSummary run={run} warned={warned} />
+      <RunSummary run={run} report={report} part={part} warned={warned} />
+      {parts.length > 1 && (
+        <div className="toolbar">
+          <Segments
+            label={text.results}
+            choices={Object.fromEntries(
+              parts.map((each, index) => [index, `${isSuccess(each) ? "✓" : "✗"} ${each.kind}`]),
+            )}
+            value={String(at)}
+            onChange={(index) => setChosen({ runId: run.id, at: Number(index) })}
+          />
+        </div>
+      )}
       {run.problem && (
         <div className={counts.size > 0 ? "padded" : "scroll padded"}>
           <ProblemView problem={run.problem} />
         </div>
       )}
-      {run.report && <RunNotices report={run.report} />}
-      {counts.size === 0 && run.report?.comparison && <Empty icon={CircleCheck} title={text.unchanged} />}
+      {part && <RunNotices report={part} />}
+      {counts.size === 0 && part?.kind === "diff" && <Empty icon={CircleCheck} title={text.unchanged} />}
       {counts.size > 0 && (
-        <Split name={`report-${name.split(" ")[0]}`} initial={run.report?.hostMatrix ? 0.58 : 0.42} stackBelow={760}>
+        <Split name={`report-${name.split(" ")[0]}`} initial={part?.hostMatrix ? 0.58 : 0.42} stackBelow={760}>
           <div className="pane">
             <div className="toolbar">
               <SearchBox label={text.filter} value={typed} onChange={queryStore.set} />
@@ -88,7 +110,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
             {selected ? (
               <EntryList
                 groups={shown}
-                matrix={run.report?.hostMatrix}
+                matrix={part?.hostMatrix}
                 selected={selected}
                 onSelect={(entry) => keyStore.set(`${run.id} ${entry.key}`)}
               />
@@ -100,7 +122,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
           <section key={selected?.key} className="scroll padded stack details" aria-label={text.details} tabIndex={0}>
             {selected?.kind === "finding" && <FindingDetails finding={selected.finding} />}
             {selected?.kind === "test" && (
-              <TestDetails run={run} entry={selected} onJump={onJump}>
+              <TestDetails run={run} matrix={part?.hostMatrix} entry={selected} onJump={onJump}>
                 {testActions?.(selected)}
               </TestDetails>
             )}

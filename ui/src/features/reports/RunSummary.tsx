@@ -13,8 +13,16 @@ import { Badge, Spinner, type Tone } from "../../kit/marks.js";
 import { type Text, useText } from "../../text/index.js";
 import type { ShownRun } from "./use-run.js";
 
+interface RunSummaryProps {
+  run: ShownRun;
+  /** Once the run has ended: all of it, and the part that is shown. */
+  report?: Report;
+  part?: Report;
+  warned: number;
+}
+
 /** The line above a report: how far the run is, or its verdict and the downloads. `warned` tests are no plain pass. */
-export function RunSummary({ run, warned }: { run: ShownRun; warned: number }): ReactNode {
+export function RunSummary({ run, report, part, warned }: RunSummaryProps): ReactNode {
   const text = useText().checks;
   const { id: runId, rows, planned, current } = run;
   const stop = useAction(() => call("runs.cancel", { runId }));
@@ -36,15 +44,14 @@ export function RunSummary({ run, warned }: { run: ShownRun; warned: number }): 
       </div>
     );
   }
-  if (!run.report) return null;
-  const report: Report = { ...run.report, tests: rows.map((row) => ({ ...row, assertionResults: [] })) };
+  if (!report || !part) return null;
   const [tone, verdict] = verdictOf(report, text);
   return (
     <>
       <div className="toolbar run-summary">
         <p className="row run-verdict" role="status">
           <Badge tone={tone}>{verdict}</Badge>
-          <span className="muted">{factsOf(report, warned, text).join(" · ")}</span>
+          <span className="muted">{factsOf(part, warned, text).join(" · ")}</span>
         </p>
         {(["html", "json"] as const).map((format) => (
           <Button key={format} look="quiet" icon={Download} title={text.download} onClick={() => save.run(format)}>

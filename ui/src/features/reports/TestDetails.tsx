@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { stringifyJson } from "../../../../src/base/json/codec.js";
+import type { HostMatrix } from "../../../../src/base/report/host-matrix.js";
 import type { Location } from "../../../../src/base/report/problem.js";
 import { type AssertionResult, assertionName, type TestResult } from "../../../../src/base/report/report.js";
 import { formatDuration, truncate, visible } from "../../../../src/base/text/escape.js";
@@ -21,19 +22,19 @@ import type { ShownRun } from "./use-run.js";
 interface TestDetailsProps {
   run: ShownRun;
   entry: TestEntry;
+  matrix?: HostMatrix;
   onJump?(location: Location): void;
   /** Buttons beside its name. */
   children?: ReactNode;
 }
 
 /** All that is known of one test. */
-export function TestDetails({ run, entry, onJump, children }: TestDetailsProps): ReactNode {
+export function TestDetails({ run, entry, matrix, onJump, children }: TestDetailsProps): ReactNode {
   const text = useText().checks;
   const { row, index, findings, matrix: line } = entry;
   // A test's place may change when the run ends.
   const { data } = useQuery("runs.test", { runId: run.id, index }, { version: String(run.isRunning) });
   const test = data?.testId === row.testId && data.suite === row.suite ? data : undefined;
-  const matrix = run.report?.hostMatrix;
   // Where there are findings, they are the fuller account of the same failure.
   const failures = test && (findings.length === 0 || test.status === "error") ? explainWithStderr(test) : [];
   return (

@@ -1,10 +1,9 @@
 import type { Finding, Level } from "../../../../src/base/report/finding.js";
 import { LEVELS } from "../../../../src/base/report/finding.js";
 import type { MatrixRow } from "../../../../src/base/report/host-matrix.js";
-import type { SuiteResult } from "../../../../src/base/report/report.js";
+import type { PartReport, SuiteResult } from "../../../../src/base/report/report.js";
 import { groupBy } from "../../../../src/base/util/group-by.js";
 import type { TestRow } from "../../../../src/faces/web/runs/run.js";
-import type { ShownRun } from "./use-run.js";
 
 /** How an entry came out. The worst is first. */
 export const OUTCOMES = ["failed", "warning", "note", "passed", "skipped"] as const;
@@ -41,20 +40,21 @@ export interface Group {
   entries: Entry[];
 }
 
-/** Any engine's run as groups of rows. Each finding shows once at least: with its test, or by itself. */
-export function groupsOf({ rows, report }: ShownRun): Group[] {
-  const all = (report?.findings ?? []).toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+/** The rows of the part at `at`, in groups. Each finding shows once at least: with its test, or by itself. */
+export function groupsOf(rows: (TestRow & { part?: number })[], part: PartReport | undefined, at: number): Group[] {
+  const all = (part?.findings ?? []).toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
   // A comparison's findings say all that its tests do.
-  if (report?.comparison)
+  if (part?.kind === "diff")
     return [...groupBy(all, ({ level }) => level).values()].map((findings) => ({
       heading: { changes: findings[0].level },
       entries: findings.map(findingEntry),
     }));
-  const matrix = report?.hostMatrix;
+  const matrix = part?.hostMatrix;
   const bySubject = groupBy(all, matrix ? ({ tool }) => String(JSON.stringify(tool)) : ({ rule }) => rule);
   const seen = new Map<string, number>();
-  const tests = rows.map((row, index): TestEntry => {
-    const line = matrix?.rows[index];
+  const own = [...rows.entries()].filter(([, row]) => (row.part ?? 0) === at);
+  const tests = own.map(([index, row], position): TestEntry => {
+    const line = matrix?.rows[position];
     const isJudged = row.section !== undefined && (row.status === "failed" || row.warning !== undefined);
     const subject = line ? String(JSON.stringify(line.tool)) : isJudged ? row.testId : undefined;
     const findings = (subject !== undefined && bySubject.get(subject)) || [];
@@ -65,7 +65,7 @@ export function groupsOf({ rows, report }: ShownRun): Group[] {
   });
   const shown = new Set(tests.flatMap(({ findings }) => findings));
   const rest = all.filter((finding) => !shown.has(finding));
-  const facts = new Map(report?.suites.map((suite) => [suite.name, suite]));
+  const facts = new Map(part?.suites.map((suite) => [suite.name, suite]));
   return [
     ...[...groupBy(tests, ({ row }) => row.suite)].map(([suite, entries]) => ({
       heading: matrix ? undefined : { suite, facts: facts.get(suite) },
