@@ -22,7 +22,7 @@ test.each(PROBE_FAULTS)("$rule is tripped by $fault over $transport, and nothing
   const { level } = RULES[rule];
   expect(report.findings.find((finding) => finding.rule === rule)).toMatchObject({
     level,
-    help: RULES[rule].fix,
+    help: RULES[rule].help,
     url: expect.stringMatching(/^https:/),
     evidence: expect.arrayContaining([{ label: expect.any(String), text: expect.stringMatching(/\S/) }]),
   });

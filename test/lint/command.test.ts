@@ -67,7 +67,7 @@ describe("verdicts", () => {
 
   test.each([
     [{ hosts: ["cluade"] }, 'There is no host "cluade"'],
-    [{ ignore: ["codex/keyword"] }, 'No rule matches "codex/keyword"'],
+    [{ ignore: ["codex/keyword"] }, '--ignore "codex/keyword" matches no rule'],
     [{ only: ["openai-strict"] }, "is in use"],
     [{ only: ["tokens/budget"] }, "is in use"],
     [{ ignore: ["*"] }, "leaves no rule"],

@@ -114,7 +114,13 @@ function isRepeat(a: Finding, b: Finding): boolean {
   return a.message === b.message && a.tool === b.tool && a.pointer === b.pointer && isSamePlace;
 }
 
+/** Whether a finding fails a check. Every verdict on a finding is this one. */
+export function fails({ level }: Finding, terms: { strict?: boolean; failOn?: Level | "never" } = {}): boolean {
+  const { strict, failOn = strict ? "warning" : "error" } = terms;
+  return failOn !== "never" && isAtLeast(level, failOn);
+}
+
 /** Whether findings fail a command that was given `--strict`. */
 export function failsStrict(findings: readonly Finding[]): boolean {
-  return findings.some(({ level }) => level !== "note");
+  return findings.some((finding) => fails(finding, { strict: true }));
 }

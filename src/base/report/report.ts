@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { Coverage } from "./coverage.js";
-import { type Finding, isAtLeast, type Level } from "./finding.js";
+import { type Finding, fails, type Level } from "./finding.js";
 import type { HostMatrix } from "./host-matrix.js";
 import type { Load } from "./load.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
@@ -241,13 +241,7 @@ export function isNothingChecked(report: Report): boolean {
   return uncheckedParts(report).length === partsOf(report).length;
 }
 
-/** Whether a finding fails a check. Every verdict on a finding is this one. */
-export function fails({ level }: Finding, terms: { strict?: boolean; failOn?: Level | "never" }): boolean {
-  const { strict, failOn = strict ? "warning" : "error" } = terms;
-  return failOn !== "never" && isAtLeast(level, failOn);
-}
-
-/** The same on the terms of the part that it is in. */
+/** Whether a finding fails, on the terms of the part that it is in. */
 export function failsRun(finding: Finding, report: Report): boolean {
   const { parts = [] } = report;
   const { strict, comparison } = (parts.length > 1 && parts[finding.part ?? 0]) || report;

@@ -23,7 +23,17 @@ export interface ListedRule {
 
 export function listRules(filter: RuleFilter = {}): ListedRule[] {
   return [...selectRules(RULE_IDS, filter)].map((id) => {
-    const { section, level, by, revisions, transports, requirement, fix, advice, unchecked } = RULES[id];
+    const {
+      section,
+      level,
+      by,
+      revisions,
+      transports,
+      statement: requirement,
+      help: fix,
+      advice,
+      unchecked,
+    } = RULES[id];
     const published = revisions.filter((revision) => revision !== EARLIEST).toReversed();
     const { url } = ruleFor(id, revisions[0] ?? EARLIEST);
     return { id, section, level, by, revisions: published, transports, requirement, fix, url, advice, unchecked };

@@ -1,4 +1,4 @@
-import type { Finding } from "../../base/report/finding.js";
+import { type Finding, fails } from "../../base/report/finding.js";
 import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../../base/report/report.js";
 import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import { CUT_SHORT, type Outcome } from "./run-steps.js";
@@ -15,17 +15,6 @@ export interface Observed {
   accepted: Finding[];
 }
 
-// Wire rules that little but a tool call puts to the test.
-const AFTER_A_CALL =
-  /^(?:progress\/|mrtr\/|tools\/(?:result-|output-conforms|structured-|embedded-|list-changed)|cancellation\/(?:no-response|silent-))/;
-const CAPABILITY_OF_AREA: Record<string, string> = {
-  tools: "tools",
-  resources: "resources",
-  prompts: "prompts",
-  completion: "completions",
-  logging: "logging",
-};
-
 export function testFor(id: RuleId, observed: Observed): TestResult {
   const { server, outcomes, findings } = observed;
   const outcome = [...outcomes].find(([step]) => step.rule === id)?.[1];
@@ -40,12 +29,13 @@ export function ruleTest(
   allFindings: Finding[],
   { durationMs = 0, problem, skipReason, strict }: Partial<Outcome> & { strict?: boolean },
 ): TestResult {
-  const { requirement: description, section } = RULES[id];
+  const { statement: description, section } = RULES[id];
   const test = { testId: id, description, suite, section, durationMs: roundTime(durationMs), assertionResults: [] };
   const findings = allFindings.filter(({ rule, level }) => rule === id && level !== "note");
   const [first] = findings;
-  if (first?.level === "warning" && !strict) return { ...test, status: "passed", warning: first.message };
-  if (first) return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
+  if (findings.some((finding) => fails(finding, { strict })))
+    return { ...test, status: "failed", assertionResults: findings.map(failedAssertion) };
+  if (first) return { ...test, status: "passed", warning: first.message };
   if (problem) return { ...test, status: "error", error: problem.message, problem };
   return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
 }
@@ -70,15 +60,14 @@ export function failedAssertion({ rule, message, help }: Finding): TestResult["a
 
 function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observed): string | undefined {
   const { server, outcomes, exercised, accepted } = observed;
-  const { by, unchecked } = RULES[id];
+  const { by, unchecked, needs: { capability, toolCall } = {} } = RULES[id];
   if (accepted.some(({ rule }) => rule === id)) return ACCEPTED;
   if (unchecked) return unchecked;
   if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
-  const whyNoCall = AFTER_A_CALL.test(id) ? outcomes.get(CALLING)?.skipReason : undefined;
+  const whyNoCall = toolCall ? outcomes.get(CALLING)?.skipReason : undefined;
   // The answer for a tool that does not exist says nothing of the tools that do.
-  if (exercised.has(id)) return id.startsWith("tools/") ? whyNoCall : undefined;
+  if (exercised.has(id)) return toolCall === "only" ? whyNoCall : undefined;
   if (server.obstacle || !outcomes.has(BROWSING)) return CUT_SHORT;
-  const capability = CAPABILITY_OF_AREA[id.split("/")[0] ?? ""];
   if (capability && !server.declares(capability)) return `The server does not declare ${capability}.`;
   return whyNoCall ?? "Nothing that the server sent put it to the test.";
 }

@@ -1,5 +1,5 @@
 import { jsonEqual } from "../../base/json/equal.js";
-import { type Finding, isAtLeast, type Level } from "../../base/report/finding.js";
+import { type Finding, fails, type Level } from "../../base/report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../base/report/report.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import type { Limits } from "../../base/util/limits.js";
@@ -52,7 +52,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
 
   function record(testId: string, changes: Change[], tool?: string): void {
     const found = changes.map((change) => findingOf(change, tool, redactor));
-    const failing = failOn === "never" ? [] : found.filter(({ level }) => isAtLeast(level, failOn));
+    const failing = found.filter((finding) => fails(finding, { failOn }));
     for (const finding of found) findings.push(finding);
     tests.push(testOf(testId, failing));
   }

@@ -1,4 +1,4 @@
-import type { Finding } from "../../base/report/finding.js";
+import { type Finding, fails } from "../../base/report/finding.js";
 import type { ProblemData } from "../../base/report/problem.js";
 import type { TestResult } from "../../base/report/report.js";
 import { plural } from "../../base/text/escape.js";
@@ -42,7 +42,7 @@ export function remarksOn(tool: string, tally: Tally): Finding[] {
 /** A finding of level error fails its test. */
 export function outcomeOf(findings: Finding[], problem?: ProblemData): ToolOutcome {
   const assertionResults = findings
-    .filter(({ level }) => level === "error")
+    .filter((finding) => fails(finding))
     .map(({ rule, message }) => ({ assertion: { kind: rule }, passed: false, message }));
   if (problem) return { status: "error", assertionResults, error: problem.message, problem };
   return { status: assertionResults.length > 0 ? "failed" : "passed", assertionResults };

@@ -1,6 +1,6 @@
 import type { Document } from "../../base/files/yaml/yaml.js";
 import type { Steps } from "../../base/json/value.js";
-import { type Finding, failsStrict } from "../../base/report/finding.js";
+import { type Finding, fails } from "../../base/report/finding.js";
 import type { HostMatrix } from "../../base/report/host-matrix.js";
 import type { Location } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../../base/report/report.js";
@@ -100,7 +100,7 @@ function placeIn(document: Document | undefined, steps: Steps): Location | undef
 }
 
 function testOf({ row, findings }: Judgement, suite: string, server: Server, { strict }: LintOptions): TestResult {
-  const failing = findings.filter((finding) => (strict ? failsStrict([finding]) : finding.level === "error"));
+  const failing = findings.filter((finding) => fails(finding, { strict }));
   const test = { testId: row.tool ?? SERVER_TEST, suite, durationMs: 0, assertionResults: [] };
   const [first] = failing;
   if (!first) {

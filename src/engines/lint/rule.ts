@@ -1,5 +1,5 @@
 import type { Json, JsonObject, Steps } from "../../base/json/value.js";
-import type { Level } from "../../base/report/finding.js";
+import type { Rule } from "../../base/report/finding.js";
 import type { RuleFacts, Source } from "../../base/report/host-matrix.js";
 import type { HostId } from "./hosts.js";
 import type { Server, Tool } from "./subjects.js";
@@ -16,10 +16,8 @@ export interface Hit {
 
 export type ToolCheck = (tool: Tool, server: Server) => Hit[];
 
-export interface LintRule extends RuleFacts {
-  id: string;
-  level: Level;
-  help: string;
+export interface LintRule extends Rule, RuleFacts {
+  statement: string;
   /** Absent if it holds whatever the host. */
   hosts?: HostId[];
   /** What it does to the verdict of those hosts. */

@@ -1,6 +1,5 @@
 import { usageProblem } from "../../base/report/problem.js";
-import { didYouMean } from "../../base/text/suggest.js";
-import { ruleMatcher } from "../../services/config/select-rules.js";
+import { ruleFilter, selectRules } from "../../services/config/select-rules.js";
 import { RULE_IDS } from "../../wire/protocol/rules/index.js";
 import { LINT_RULES } from "./catalogue.js";
 import { type Host, isAmong, selectHosts } from "./hosts.js";
@@ -23,28 +22,24 @@ export interface Selection {
   isReported(rule: string): boolean;
 }
 
-const BUDGET = "tokens/budget";
-
-export function select({ hosts: names, only = [], ignore = [], maxTokens }: SelectionOptions): Selection {
-  const hosts = selectHosts(names);
-  const rules = LINT_RULES.filter((rule) =>
-    rule.id === BUDGET ? maxTokens !== undefined : !rule.hosts || hosts.some((host) => isAmong(host, rule.hosts)),
+export function select(options: SelectionOptions): Selection {
+  const hosts = selectHosts(options.hosts);
+  const given = Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : key));
+  const rules = LINT_RULES.filter(({ needs, hosts: own }) =>
+    needs?.option ? given.includes(needs.option) : !own || hosts.some((host) => isAmong(host, own)),
   );
   const ids = rules.map(({ id }) => id);
-  const known = [...LINT_RULES.map(({ id }) => id), ...RULE_IDS];
-  for (const pattern of [...only, ...ignore]) {
-    if (known.some(ruleMatcher([pattern]))) continue;
-    const help = didYouMean(pattern, known.slice(0, LINT_RULES.length), "--list-rules shows them all");
-    throw usageProblem(`No rule matches "${pattern}".`, help);
-  }
-  const idle = only.find((pattern) => !ids.some(ruleMatcher([pattern])));
+  // Listing a server may break a rule of the protocol too.
+  selectRules([...LINT_RULES.map(({ id }) => id), ...RULE_IDS], options);
+  const idle = options.only?.find((pattern) => !ids.some(ruleFilter({ only: [pattern] })));
   if (idle !== undefined) {
     const help = "A host's rules need that host in --hosts, and tokens/budget needs --max-tokens.";
     throw usageProblem(`No rule that matches "${idle}" is in use.`, help);
   }
-  const [isWanted, isIgnored] = [ruleMatcher(only.length > 0 ? only : ["*"]), ruleMatcher(ignore)];
-  // A budget that was asked for always holds.
-  const isReported = (id: string): boolean => id === BUDGET || (isWanted(id) && !isIgnored(id));
+  // A rule that was asked for by its own option always holds.
+  const askedFor = rules.filter(({ needs }) => needs?.option).map(({ id }) => id);
+  const isKept = ruleFilter(options);
+  const isReported = (id: string): boolean => askedFor.includes(id) || isKept(id);
   if (!ids.some(isReported)) throw usageProblem("--ignore leaves no rule to check.");
   return { hosts, rules, isReported };
 }

@@ -8,23 +8,26 @@ export interface RuleFilter {
   ignore?: string[];
 }
 
-export function ruleMatcher(patterns: string[]): (id: string) => boolean {
-  return allowlist(patterns.flatMap((pattern) => [pattern, `${pattern}/*`]));
+/** Whether the filter keeps a rule. */
+export function ruleFilter({ only = [], ignore = [] }: RuleFilter): (id: string) => boolean {
+  const matcher = (patterns: string[]): ((id: string) => boolean) =>
+    allowlist(patterns.flatMap((pattern) => [pattern, `${pattern}/*`]));
+  const [isWanted, isIgnored] = [matcher(only.length > 0 ? only : ["*"]), matcher(ignore)];
+  return (id) => isWanted(id) && !isIgnored(id);
 }
 
 /** Throws for an entry that matches no rule, and for a filter that leaves none. */
-export function selectRules<Id extends string>(ids: readonly Id[], { only = [], ignore = [] }: RuleFilter): Set<Id> {
-  const matching = (flag: string, pattern: string): Id[] => {
-    const found = ids.filter(ruleMatcher([pattern]));
-    if (found.length > 0) return found;
+export function selectRules<Id extends string>(ids: readonly Id[], filter: RuleFilter): Set<Id> {
+  for (const key of ["only", "ignore"] as const) {
+    const stray = filter[key]?.find((pattern) => !ids.some(ruleFilter({ only: [pattern] })));
+    if (stray === undefined) continue;
     const areas = [...new Set(ids.map((id) => id.split("/")[0] ?? id))];
-    const help = pattern.includes("/")
-      ? didYouMean(pattern, ids, "Rules include")
-      : didYouMean(pattern, areas, "The areas are");
-    throw usageProblem(`${flag} "${pattern}" matches no rule.`, help);
-  };
-  const wanted = new Set(only.length > 0 ? only.flatMap((pattern) => matching("--only", pattern)) : ids);
-  for (const id of ignore.flatMap((pattern) => matching("--ignore", pattern))) wanted.delete(id);
-  if (wanted.size === 0) throw usageProblem("--ignore leaves no rule to check.");
-  return new Set(ids.filter((id) => wanted.has(id)));
+    const help = stray.includes("/")
+      ? didYouMean(stray, ids, "Rules include")
+      : didYouMean(stray, areas, "The areas are");
+    throw usageProblem(`--${key} "${stray}" matches no rule.`, help);
+  }
+  const selected = ids.filter(ruleFilter(filter));
+  if (selected.length === 0) throw usageProblem("--ignore leaves no rule to check.");
+  return new Set(selected);
 }

@@ -107,6 +107,7 @@ export const WORDING_RULES: LintRule[] = [
     id: "tokens/budget",
     kind: "quality",
     level: "error",
+    needs: { option: "maxTokens" },
     statement: "The tools and instructions must fit in --max-tokens.",
     help: "Shorten the costliest definitions, or split the server.",
     checkServer({ tokens, maxTokens = Infinity, tools }) {

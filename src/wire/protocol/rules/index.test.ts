@@ -3,10 +3,10 @@ import { appliesTo, RULE_IDS, RULES, ruleFor } from "./index.js";
 
 test("every rule holds somewhere, and every demand of the specification cites its clause", () => {
   for (const id of RULE_IDS) {
-    const { revisions, transports, advice, requirement, fix } = RULES[id];
+    const { revisions, transports, advice, statement, help } = RULES[id];
     expect(id).toMatch(/^[a-z]+\/[a-z\d-]+$/);
     expect(revisions.length * transports.length, id).toBeGreaterThan(0);
-    expect(`${requirement}\n${fix}`, id).toMatch(/^[A-Z].*\.\n[A-Z].*\.$/);
+    expect(`${statement}\n${help}`, id).toMatch(/^[A-Z].*\.\n[A-Z].*\.$/);
     if (!advice) for (const revision of revisions) expect(ruleFor(id, revision).url, id).toContain("https://");
   }
 });

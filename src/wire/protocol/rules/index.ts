@@ -8,7 +8,7 @@ import { COMPLETION, PROMPTS, RESOURCES, TOOLS } from "./features.js";
 import { JSONRPC } from "./jsonrpc.js";
 import { LIFECYCLE } from "./lifecycle.js";
 import { SAFETY } from "./safety.js";
-import type { RuleEntry } from "./section.js";
+import { needing, type RuleEntry } from "./section.js";
 import { HEADERS, HTTP, STDIO } from "./transports.js";
 import { CACHING, CANCELLATION, LOGGING, MRTR, PAGINATION, PROGRESS, SUBSCRIPTIONS } from "./utilities.js";
 
@@ -20,16 +20,16 @@ const CATALOGUE = {
   ...HTTP,
   ...HEADERS,
   ...LIFECYCLE,
-  ...TOOLS,
-  ...RESOURCES,
-  ...PROMPTS,
-  ...COMPLETION,
-  ...LOGGING,
+  ...needing({ capability: "tools" }, TOOLS),
+  ...needing({ capability: "resources" }, RESOURCES),
+  ...needing({ capability: "prompts" }, PROMPTS),
+  ...needing({ capability: "completions" }, COMPLETION),
+  ...needing({ capability: "logging" }, LOGGING),
   ...PAGINATION,
-  ...PROGRESS,
+  ...needing({ toolCall: "mostly" }, PROGRESS),
   ...CANCELLATION,
   ...SUBSCRIPTIONS,
-  ...MRTR,
+  ...needing({ toolCall: "mostly" }, MRTR),
   ...CACHING,
   ...AUTH,
   ...SAFETY,
@@ -53,9 +53,9 @@ export function appliesTo(id: RuleId, revision: Revision, transport: TransportNa
 
 /** The rule as a finding cites it: in that revision's text if the rule is in it, or else in the newest that has it. */
 export function ruleFor(id: RuleId, revision: Revision): Rule {
-  const { level, fix, page, revisions } = RULES[id];
+  const { level, help, page, revisions } = RULES[id];
   const cited = revisions.includes(revision) ? revision : (revisions[0] ?? revision);
-  return { id, level, help: fix, url: page && clauseUrl(page, cited) };
+  return { id, level, help, url: page && clauseUrl(page, cited) };
 }
 
 /** For a finding that is made before a revision is agreed. */

@@ -1,10 +1,9 @@
-import type { Level } from "../../../base/report/finding.js";
+import type { Prerequisites, Rule } from "../../../base/report/finding.js";
 import { TRANSPORTS, type TransportName } from "../../target/target.js";
 import { EARLIEST, REVISIONS, type Revision, STATELESS } from "../revisions.js";
 
-interface Described {
-  /** An `error` breaks a MUST of the specification, and a `warning` a SHOULD. */
-  level: Level;
+/** An `error` breaks a MUST of the specification, and a `warning` a SHOULD. */
+interface Described extends Omit<Rule, "id"> {
   /**
    * A `wire` rule is judged from ordinary traffic. A `probe` needs an unusual request, or a comparison of several.
    * A `trace` rule is a client's, and so is judged only in a recording.
@@ -12,8 +11,7 @@ interface Described {
   by: "wire" | "probe" | "trace";
   /** Page and anchor, as in the newest revision that has the rule. */
   page?: string;
-  requirement: string;
-  fix: string;
+  statement: string;
   /** Set for what is worth telling in passing, though the specification does not demand it. */
   advice?: true;
   /** Why nothing checks the rule. */
@@ -44,6 +42,12 @@ export function section<Id extends string>(title: string, rows: Record<Id, Row>)
     entries[id] = { id, section: title, revisions, transports: transportsOf(transport), ...described };
   }
   return entries;
+}
+
+/** Adds what all the rules of a section need. */
+export function needing<Id extends string>(common: Prerequisites, rules: Record<Id, RuleEntry<Id>>): typeof rules {
+  for (const rule of Object.values<RuleEntry>(rules)) rule.needs = { ...common, ...rule.needs };
+  return rules;
 }
 
 function transportsOf(transport: Row["transport"]): readonly TransportName[] {
