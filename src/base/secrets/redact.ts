@@ -1,4 +1,4 @@
-import type { Json, Steps } from "../json/value.js";
+import { type Json, mapChildren, type Steps } from "../json/value.js";
 import { replaceFields } from "./fields.js";
 import { KnownValues, spellingsOf } from "./known-values.js";
 import { replacePairs } from "./pairs.js";
@@ -86,6 +86,14 @@ export class Redactor {
     this.addSecret(secret);
     const spellings = secret.length < 6 ? [secret, JSON.stringify(secret).slice(1, -1)] : spellingsOf(secret);
     for (const spelling of spellings) this.#learn(spelling);
+  }
+
+  /** Learns those of another redactor's secrets that occur in `value`, and returns it. */
+  adopt(other: Redactor, value: Json): Json {
+    if (typeof value !== "string") return mapChildren(value, (child) => this.adopt(other, child));
+    for (const { values } of other === this ? [] : other.#reads)
+      for (const [start, end] of values.find(value)) this.addLiteral(value.slice(start, end));
+    return value;
   }
 
   /** Learns the value of a field that is known to be secret, as when a schema marks it. */

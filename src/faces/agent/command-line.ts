@@ -1,4 +1,6 @@
 import { shellLine } from "../../base/text/escape.js";
+import { CHECKS, type CheckName } from "../../engines/check/registry.js";
+import { flagOf, type Option } from "../../services/config/options.js";
 import type { ChosenServer } from "./kernel/state.js";
 
 /** The command that does the same in a POSIX shell, with a variable in place of each secret. */
@@ -9,7 +11,14 @@ export async function commandLine(words: (string | undefined | false)[], server?
   return [own, ...(await import("../../wire/target/target-words.js")).targetWords(server.target)].join(" ");
 }
 
-/** A flag and its value, if it has one. A list is joined by commas. */
-export function flag(name: string, value: string | number | string[] | undefined): string[] {
-  return value === undefined || String(value) === "" ? [] : [name, String(value)];
+/** The command of a check, with a flag for each of these options that has a value. */
+export function checkWords(name: CheckName, values: Record<string, unknown>, ...args: string[]): string[] {
+  const { command, options } = CHECKS[name];
+  const flags = Object.entries<Option>(options).flatMap(([key, option]) => {
+    const [flag, value = ""] = [flagOf(option), values[key]];
+    if (option.kind === "switch") return value ? flag : [];
+    const texts = option.kind === "texts" ? [value].flat() : [value];
+    return texts.flatMap((text) => (String(text) === "" ? [] : [flag, String(text)]));
+  });
+  return [command, ...args, ...flags];
 }

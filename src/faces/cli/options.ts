@@ -1,9 +1,10 @@
 import type { Messages } from "../../base/text/messages.js";
+import { CHECKS, type CheckName } from "../../engines/check/registry.js";
+import { COMMON_OPTIONS, type Option } from "../../services/config/options.js";
 import { LOG_LEVELS } from "../../wire/protocol/messages.js";
-import { PROTOCOL_CHOICES } from "../../wire/protocol/revisions.js";
 import { GRANTS } from "../../wire/target/remote-settings.js";
 import { TRANSPORTS } from "../../wire/target/target.js";
-import { choice, commaList, limit, type Parser, positive, repeated } from "../terminal/flag-values.js";
+import { choice, type Parser, parserOf, repeated } from "../terminal/flag-values.js";
 
 /** Its flags, the key of its help text, how to read its value, and a heading other than its group's. */
 export type OptionSpec = readonly [
@@ -57,15 +58,7 @@ export const SERVER: OptionGroup = {
 
 export const CONNECTION: OptionGroup = {
   heading: "connection",
-  options: [
-    ["--protocol-version <revision>", "protocolVersion", choice(PROTOCOL_CHOICES)],
-    ["--timeout <ms>", "timeout", positive],
-    ["--max-time <ms>", "maxTime", positive],
-    ["--startup-timeout <ms>", "startupTimeout", positive],
-    ["--limit <name=value>", "limit", limit],
-    ["--trace-file <file>", "traceFile"],
-    ["--strict", "strict"],
-  ],
+  options: [...Object.values(COMMON_OPTIONS).map(specOf), ["--trace-file <file>", "traceFile"]],
 };
 
 export const HOST: OptionGroup = {
@@ -79,7 +72,6 @@ export const HOST: OptionGroup = {
 };
 
 export const PLUGIN: OptionSpec = ["--plugin <specifier>", "plugin", repeated];
-export const ALLOW_TOOLS: OptionSpec = ["--allow-tools <names>", "allowTools", commaList()];
 
 /** Every command that returns a Report takes these. */
 export const REPORTS: OptionGroup = {
@@ -105,6 +97,18 @@ export const GENERAL: OptionGroup = {
     ["--debug", "debug"],
   ],
 };
+
+export function specOf(option: Option): OptionSpec {
+  return [option.flag, option.help, parserOf(option)];
+}
+
+/** The flags of a check's table, and those of every checking command. `more` are for the terminal alone. */
+export function checkOptions(name: CheckName, verbose: OptionSpec[1], ...more: OptionSpec[]): OptionGroup[] {
+  const all = Object.values<Option>(CHECKS[name].options).map(specOf);
+  const isOwn = (option: OptionSpec): boolean => !CONNECTION.options.some((each) => flagOf(each) === flagOf(option));
+  const reports = replacing(REPORTS, ["-v, --verbose", verbose]);
+  return [own(...all.filter(isOwn), ...more), reports, SERVER, all.reduce(replacing, CONNECTION)];
+}
 
 export function own(...options: OptionSpec[]): OptionGroup {
   return { heading: "options", options };

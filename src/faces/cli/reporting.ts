@@ -8,7 +8,6 @@ import { removeIfStale } from "../../base/files/write/stale-reports.js";
 import type { ProgressEvent } from "../../base/report/events.js";
 import { isProblem, messageOf, Problem, usageProblem } from "../../base/report/problem.js";
 import { isSuccess, type Report, type TestResult, UNREACHABLE_ID } from "../../base/report/report.js";
-import { masked } from "../../base/secrets/boundary.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { Plugins } from "../../services/config/plugins.js";
 import { FORMATS, isFormat } from "../../services/reporters/formats.js";
@@ -82,13 +81,11 @@ export class Reporting {
     if (event.type === "plan") this.#isLoneSuite = event.suites.length === 1 && !event.isShard;
     // That will be a fatal error, which leaves stdout empty.
     if (event.type === "finished" && this.#isFatal(event.test)) return;
-    this.#terminal?.onEvent(masked(event, this.context.redactor));
+    this.#terminal?.onEvent(event);
   };
 
-  /** Writes every report. If the only server could not be reached, the files say so and the problem is thrown. */
-  async finish(raw: Report, specFile?: string): Promise<Exit> {
-    const { signal, redactor } = this.context;
-    const report = masked<Report>(signal.aborted ? { ...raw, interrupted: true } : raw, redactor);
+  /** Writes a masked report in every format. If the only server could not be reached, the files say so and the problem is thrown. */
+  async finish(report: Report, specFile?: string): Promise<Exit> {
     const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
     const isFatal = unreachable !== undefined && report.tests.some((test) => this.#isFatal(test));
     if (!isFatal) this.#terminal?.finish(report);

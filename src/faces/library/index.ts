@@ -44,6 +44,7 @@ export type { Revision } from "../../wire/protocol/revisions.js";
 export type { Browser, NetworkSettings, OAuthSettings } from "../../wire/target/remote-settings.js";
 export type { HttpTarget, StdioTarget, Target } from "../../wire/target/target.js";
 export {
+  type ConfigOption,
   checkConformance,
   diffSnapshots,
   fuzz,

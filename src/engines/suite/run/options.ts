@@ -3,39 +3,25 @@ import type { ProgressEvent } from "../../../base/report/events.js";
 import type { TestResult } from "../../../base/report/report.js";
 import type { ConnectOptions } from "../../../services/client/connect.js";
 import type { Connection } from "../../../services/client/connection.js";
-import type { ProtocolChoice } from "../../../services/client/negotiate.js";
+import type { ValuesOf } from "../../../services/config/options.js";
 import type { Target } from "../../../wire/target/target.js";
+import type { SUITE_OPTIONS } from "../option-table.js";
 import type { SnapshotOptions } from "../snapshots.js";
 
-type SharedWithConnect = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "onlyAsked" | "redactor" | "trace";
+type SharedWithConnect = "onlyAsked" | "redactor" | "trace";
 
-export interface RunOptions extends SnapshotOptions, Pick<ConnectOptions, SharedWithConnect> {
+export interface RunOptions
+  extends SnapshotOptions,
+    ValuesOf<typeof SUITE_OPTIONS>,
+    Pick<ConnectOptions, SharedWithConnect> {
   /** In place of each file's server. */
   target?: Target;
   /** Changes each server before it is used. */
   adjustTarget?: (target: Target) => Target;
   /** Finds a server that a suite gives by name. By default, in workbench.config.yaml and the hosts' config files. */
   findServer?: (name: string) => Promise<Target>;
-  /** In place of each file's revisions. Every suite runs once for each. */
-  protocolVersions?: ProtocolChoice[];
   /** Laid over each file's `vars`. A function gets those, so that it can follow their types. */
   vars?: JsonObject | ((written: JsonObject) => JsonObject);
-  /** Only tests with one of these ids, and those that they need. */
-  ids?: string[];
-  /** Only tests with one of these tags, and those that they need. */
-  tags?: string[];
-  /** Skip all that is left after the first failure. */
-  bail?: boolean;
-  /** How many independent tests of one file may run at once. 1 by default. */
-  concurrency?: number;
-  /** How many files may run at once. */
-  workers?: number;
-  /** Run only this part of the files. `index` counts from 1. */
-  shard?: { index: number; total: number };
-  coverage?: boolean;
-  minCoverage?: number;
-  /** Findings of level error or warning fail the run. */
-  strict?: boolean;
   /** For mcp-probe, to which a result with `isError` is a result like any other. */
   acceptsToolErrors?: boolean;
   /** Keep the frames of tests that pass, too. */

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { usageProblem } from "../../../base/report/problem.js";
+import { CHECKS } from "../../../engines/check/registry.js";
 import type { Contract } from "../../../engines/contract/contract.js";
-import { commandLine, flag } from "../command-line.js";
+import { inputShape } from "../../../services/config/option-schema.js";
+import { checkWords, commandLine } from "../command-line.js";
 import type { ChosenServer } from "../kernel/state.js";
 import { ArgumentsProblem, defineTool, RUNS_SERVER, type Tool } from "../tool.js";
+import { checkFreshStart } from "./check-tools.js";
 import { digest, digestShape } from "./digest.js";
 import { chosenServer, REVEALED, serverArgument, type Workbench } from "./workbench.js";
 
@@ -19,25 +22,16 @@ export function diffServer(workbench: Workbench): Tool {
     annotations: RUNS_SERVER,
     input: z.strictObject({
       snapshot: z.string().optional().describe("A file from mcp-workbench snapshot."),
-      base: z.string().min(1).optional().describe("A git revision at which to read that file."),
+      ...inputShape(CHECKS.diff.options, "agent"),
       server: serverArgument,
     }),
     output: digestShape,
-    async run({ snapshot, base, server: given }, call) {
+    async run({ snapshot, server: given, ...options }, call) {
       const server = await chosenServer(workbench, given);
-      const before = await oldContract(workbench, server, snapshot, base);
-      const [{ takeContract }, { diffContracts }] = await Promise.all([
-        import("../../../engines/contract/take.js"),
-        import("../../../engines/diff/diff.js"),
-      ]);
-      call.progress("Connecting");
-      const options = workbench.targets.options(call);
-      const after = await takeContract(server.target, { ...options, findsRevisions: before.revisions !== undefined });
-      const report = diffContracts(before, after, {
-        ...options,
-        names: { before: snapshot ?? BEFORE, after: server.label },
-      });
-      const commands = [await commandLine(["diff", snapshot ?? BEFORE, ...flag("--base", base)], server)];
+      const before = await oldContract(workbench, server, snapshot, options.base);
+      const names = { before: snapshot ?? BEFORE, after: server.label };
+      const report = await checkFreshStart(workbench, "diff", server, { ...options, before, names }, call);
+      const commands = [await commandLine(checkWords("diff", options, names.before), server)];
       if (snapshot === undefined)
         commands.unshift(`${await commandLine(["snapshot", "-o", BEFORE], server)}  # on the code before the edits`);
       return digest(workbench, { kind: "diff", report, subject: server.label, commands });
@@ -50,17 +44,14 @@ async function oldContract(
   server: ChosenServer,
   snapshot?: string,
   base?: string,
-): Promise<Contract> {
-  const { parseContract, readContract } = await import("../../../engines/contract/read.js");
-  if (snapshot !== undefined && base !== undefined) {
-    if (targets.isConfined) throw targets.refusal("base was refused, since it would start git");
-    return (await import("../../../engines/diff/git.js")).readContractAt(base, snapshot);
-  }
-  if (base !== undefined) throw new ArgumentsProblem("base goes with snapshot.");
+): Promise<Contract | string> {
+  if (base !== undefined && snapshot === undefined) throw new ArgumentsProblem("base goes with snapshot.");
+  if (base !== undefined && targets.isConfined) throw targets.refusal("base was refused, since it would start git");
   if (snapshot !== undefined) {
-    targets.checkFile(snapshot);
-    return readContract(snapshot);
+    if (base === undefined) targets.checkFile(snapshot);
+    return snapshot;
   }
+  const { parseContract } = await import("../../../engines/contract/read.js");
   const initialContract = servers.find(server)?.initialContract;
   if (initialContract) return parseContract(stringifyJson(initialContract), "the first start");
   throw usageProblem(

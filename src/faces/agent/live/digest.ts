@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { LEVELS } from "../../../base/report/finding.js";
-import { masked } from "../../../base/secrets/boundary.js";
 import { oneLine } from "../../../base/text/escape.js";
 import type { KeptReport } from "../result-store.js";
 import { inToolTerms } from "../results.js";
@@ -39,8 +38,7 @@ export const digestShape = z.object({
 });
 
 /** Keeps the report, and answers with its verdict and as many of its gravest items as fit. */
-export function digest({ resultStore, environment }: Workbench, raw: KeptReport): Reply<z.input<typeof digestShape>> {
-  const kept = { ...raw, report: masked(raw.report, environment.redactor) };
+export function digest({ resultStore, environment }: Workbench, kept: KeptReport): Reply<z.input<typeof digestShape>> {
   const { report, commands } = kept;
   const { passed, failed, errors, skipped } = report;
   const reportId = resultStore.addReport(kept);

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { isSuccess } from "../../../base/report/report.js";
 import { oneLine, truncate } from "../../../base/text/escape.js";
-import { commandLine, flag } from "../command-line.js";
-import { timeoutShape } from "../targets.js";
+import { CHECKS } from "../../../engines/check/registry.js";
+import { inputShape } from "../../../services/config/option-schema.js";
+import { checkWords, commandLine } from "../command-line.js";
 import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
 import { type TestingContext, withoutJoined } from "./context.js";
 import { CAUSE_TYPES, hasFailed, reasonOf, runResultShape } from "./run-result.js";
@@ -12,7 +13,7 @@ const input = z.strictObject({
   specText: text.optional().describe("The suite's YAML."),
   specPath: text.optional().describe("Its file, if there is no specText."),
   server: text.optional().describe("A configured server's name, in place of the suite's."),
-  timeoutMs: timeoutShape,
+  ...inputShape(CHECKS.suite.options, "agent"),
 });
 
 export function runSpec(context: TestingContext): Tool {
@@ -39,7 +40,7 @@ export function runSpec(context: TestingContext): Tool {
         kind: "suite",
         report,
         subject: server?.label ?? file,
-        commands: [await commandLine(["run", file, ...flag("--timeout", args.timeoutMs)], server)],
+        commands: [await commandLine(checkWords("suite", args, file), server)],
         specText,
       });
       const lines = [

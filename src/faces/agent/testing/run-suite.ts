@@ -1,18 +1,17 @@
 import { readText } from "../../../base/files/read-text.js";
-import { maskedError, usageProblem } from "../../../base/report/problem.js";
+import { usageProblem } from "../../../base/report/problem.js";
 import { isFailure, type Report, type TestResult } from "../../../base/report/report.js";
 import { masked } from "../../../base/secrets/boundary.js";
-import { Redactor } from "../../../base/secrets/redact.js";
+import type { SuiteInput } from "../../../engines/check/run/suite.js";
+import { runCheck } from "../../../engines/check/run-check.js";
 import { BUILT_IN_KINDS } from "../../../engines/suite/assertions/index.js";
 import { parseSuite } from "../../../engines/suite/load.js";
 import { referencesOf, type Suite } from "../../../engines/suite/model.js";
-import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import type { CustomAssertion } from "../../../services/config/plugin-api.js";
 import { loadPlugins } from "../../../services/config/plugins.js";
 import { type Environment, log } from "../environment.js";
 import type { ChosenServer } from "../kernel/state.js";
 import { eventsTo } from "../progress.js";
-import { Targets } from "../targets.js";
 import { ArgumentsProblem, type Call } from "../tool.js";
 import { classify } from "./classify.js";
 import type { TestingContext } from "./context.js";
@@ -40,51 +39,41 @@ const TEXT_FILE = "spec.yaml";
 
 let pluginKinds: Promise<CustomAssertion[]> | undefined;
 
-/** With a redactor of its own: a suite may name any word as a secret, which must not spoil later answers. */
-export async function runSuite(context: TestingContext, request: Request, call: Call): Promise<Outcome> {
-  const shared = context.environment.redactor;
-  const redactor = new Redactor(shared.masks);
-  redactor.addEnvironment(process.env);
-  const environment = { ...context.environment, redactor };
-  try {
-    const { report, specText, ...rest } = await run(
-      { ...context, environment, targets: new Targets(environment) },
-      request,
-      call,
-    );
-    return { ...rest, ...masked(masked({ report, specText }, redactor), shared) };
-  } catch (error) {
-    throw maskedError(error, redactor);
-  }
-}
-
-async function run({ environment, targets, joined }: TestingContext, request: Request, call: Call): Promise<Outcome> {
-  const { config, redactor } = environment;
-  const specText = request.specText?.trim() ? request.specText : undefined;
-  const file = specText === undefined ? request.specPath : TEXT_FILE;
+export async function runSuite(
+  { environment, targets, joined }: TestingContext,
+  request: Request,
+  call: Call,
+): Promise<Outcome> {
+  const { specText: text, specPath, server: name, ...options } = request;
+  const specText = text?.trim() ? text : undefined;
+  const file = specText === undefined ? specPath : TEXT_FILE;
   if (!file) throw new ArgumentsProblem("Give specText or specPath.");
   if (specText === undefined) targets.checkFile(file);
-  const named = request.server === undefined ? undefined : await targets.choose(request.server);
+  const named = name === undefined ? undefined : await targets.choose(name);
   const fallback = named ?? joined?.selected();
   pluginKinds ??= assertionsOf(environment);
-  const reading = { assertions: await pluginKinds, hasOwnServer: fallback !== undefined, redactor };
-  const suite = parseSuite(specText ?? readText(file), file, reading);
-  if (targets.isConfined && specText !== undefined) refuseVariables(suite);
-  const server = suite.server ? named : fallback;
-  const allowed = await targets.allowed();
-  const unlisted = new Unlisted();
-  const report = await runSuites([suite], {
-    ...targets.options(call, request.timeoutMs),
-    target: server?.target,
-    findServer: (name) => targets.named(name),
+  const [assertions, allowed, unlisted] = [await pluginKinds, await targets.allowed(), new Unlisted()];
+  let finish = (): Pick<Outcome, "specText" | "server"> => ({});
+  const input: SuiteInput = {
+    ...{ ...options, assertions, target: named?.target, defaultTarget: fallback?.target },
+    ...{ redactor: environment.redactor, signal: call.signal, onEvent: eventsTo(call) },
+    read(reading) {
+      const suite = parseSuite(specText ?? readText(file), file, reading);
+      if (targets.isConfined && specText !== undefined) refuseVariables(suite);
+      // Only by its end has the run's redactor learned all of the suite's secrets.
+      finish = () => ({ ...masked({ specText }, reading.redactor), server: suite.server ? named : fallback });
+      return [suite];
+    },
+    findServer: (each) => targets.named(each),
     // Every format's server passes here, with its placeholders filled, before anything starts.
     adjustTarget: (target) => targets.permitted(target, allowed),
-    snapshotsDir: config.defaults?.snapshotsDir,
     beforeClosing: unlisted.lookUp,
-    onEvent: eventsTo(call),
-  });
-  const tests = report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, unlisted.has) } : test));
-  return { report: { ...report, tests }, file, specText, server };
+    annotate: (report) => ({
+      ...report,
+      tests: report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, unlisted.has) } : test)),
+    }),
+  };
+  return { report: await runCheck("suite", input, { config: environment.config }), file, ...finish() };
 }
 
 /** Masking hides a value, but not what a tool makes of it, nor whether an assertion on it holds. */

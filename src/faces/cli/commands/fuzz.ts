@@ -1,46 +1,25 @@
 import { shellLine } from "../../../base/text/escape.js";
-import { fuzzServer } from "../../../engines/fuzz/fuzz.js";
-import type { FuzzOptions } from "../../../engines/fuzz/options.js";
 import { printable } from "../../../services/reporters/common/printable.js";
-import { withConnectionOptions } from "../connection-flags.js";
+import { type CheckFlags, checkCommand } from "../check-command.js";
 import type { Context, Exit } from "../context.js";
-import { fixturesFrom } from "../host-flags.js";
-import { pluginsFor } from "../load-plugins.js";
-import { type ReportFlags, Reporting } from "../reporting.js";
+import { fixturesFrom, type HostFlags } from "../host-flags.js";
 import { requireTarget } from "../target-flags.js";
-import type { ExploreFlags } from "../with-connection.js";
 
-interface FuzzFlags
-  extends ExploreFlags,
-    ReportFlags,
-    Pick<FuzzOptions, "allowTools" | "seed" | "calls" | "save" | "overwrite"> {
-  timeBudget?: number;
-  arg?: string[];
-}
+type FuzzFlags = CheckFlags & HostFlags & { save?: string };
 
 export async function fuzzCommand(context: Context<FuzzFlags>): Promise<Exit> {
-  const { flags, config, output, messages } = context;
-  const { allowTools, seed, calls, save, overwrite, protocolVersion, logLevel, strict } = flags;
-  const reporting = new Reporting(context, await pluginsFor(context, flags.plugin));
-  const target = await requireTarget(context);
-  if (save !== undefined) context.files.claim(save, { overwrite });
-  const fixtures = fixturesFrom(flags);
+  const { flags, output, messages } = context;
+  const { save } = flags;
   let savedWith: string[] | undefined;
-  const report = await withConnectionOptions(context, (common) =>
-    fuzzServer(target, {
-      ...common,
-      ...{ allowTools, seed, calls, save, overwrite, protocolVersion, logLevel, strict, fixtures },
-      timeBudgetMs: flags.timeBudget,
-      toolArguments: config.toolArguments,
-      fixedPairs: flags.arg,
-      serverWords: namedServer(flags),
-      onEvent: reporting.onEvent,
-      onSaved(notes) {
-        savedWith = notes;
-      },
-    }),
-  );
-  const exit = await reporting.finish(report);
+  const { report, exit } = await checkCommand("fuzz", context, async () => ({
+    target: await requireTarget(context),
+    fixtures: fixturesFrom(flags),
+    logLevel: flags.logLevel,
+    serverWords: namedServer(flags),
+    onSaved(notes) {
+      savedWith = notes;
+    },
+  }));
   if (output.isJson) return exit;
   output.remark(output.errorStyle.dim(messages.fuzz.replay(report.seed ?? "")));
   if (save === undefined) return exit;

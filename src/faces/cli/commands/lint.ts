@@ -1,44 +1,26 @@
-import { usageProblem } from "../../../base/report/problem.js";
-import type { Report } from "../../../base/report/report.js";
 import { LINT_RULES } from "../../../engines/lint/catalogue.js";
-import { lintServer, lintSnapshot } from "../../../engines/lint/lint.js";
 import type { LintOptions } from "../../../engines/lint/lint-contract.js";
 import { UNCHECKED_RULES } from "../../../engines/lint/rules/unchecked.js";
 import { select } from "../../../engines/lint/selection.js";
 import { sourceText } from "../../../services/reporters/common/host-matrix.js";
-import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
+import { type CheckFlags, checkCommand } from "../check-command.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { pluginsFor } from "../load-plugins.js";
-import { type ReportFlags, Reporting } from "../reporting.js";
-import { requireTarget, type ServerFlags, targetFrom } from "../target-flags.js";
+import { requireTarget, targetFrom } from "../target-flags.js";
 
-type LintFlags = ServerFlags &
-  ConnectionFlags &
-  ReportFlags &
-  Pick<LintOptions, "hosts" | "only" | "ignore" | "maxTokens" | "serverName"> & { listRules?: boolean };
+type LintFlags = CheckFlags & Pick<LintOptions, "hosts" | "only" | "ignore" | "serverName"> & { listRules?: boolean };
 
 export async function lintCommand(context: Context<LintFlags>): Promise<Exit> {
-  if (context.flags.listRules) return listRules(context);
-  const reporting = new Reporting(context, await pluginsFor(context, context.flags.plugin));
-  const report = await lint(context);
-  // With this plan, a server that was never reached is a fatal error, as in every other command.
-  if (report.tests.some(({ problem }) => problem?.unreachable)) {
-    reporting.onEvent({ type: "plan", suites: report.suites.map(({ name }) => name), tests: report.total });
-  }
-  return reporting.finish(report);
-}
-
-async function lint(context: Context<LintFlags>): Promise<Report> {
-  const { flags, args, redactor } = context;
-  const { hosts, only, ignore, maxTokens, strict, protocolVersion, serverName = flags.server } = flags;
-  const options = { hosts, only, ignore, maxTokens, strict, serverName, redactor, limits: flags.limit };
-  const [file] = args;
-  if (file === undefined) {
-    const target = await requireTarget(context);
-    return withConnectionOptions(context, (common) => lintServer(target, { ...common, ...options, protocolVersion }));
-  }
-  if (await targetFrom(context)) throw usageProblem("Both a snapshot and a server were given.", "Lint one at a time.");
-  return lintSnapshot(file, options);
+  const {
+    flags,
+    args: [snapshot],
+  } = context;
+  if (flags.listRules) return listRules(context);
+  const { exit } = await checkCommand("lint", context, async () => ({
+    snapshot,
+    target: await (snapshot === undefined ? requireTarget : targetFrom)(context),
+    serverName: flags.serverName ?? flags.server,
+  }));
+  return exit;
 }
 
 function listRules({ flags, output, messages }: Context<LintFlags>): Exit {

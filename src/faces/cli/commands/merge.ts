@@ -1,4 +1,5 @@
 import { usageProblem } from "../../../base/report/problem.js";
+import { masked } from "../../../base/secrets/boundary.js";
 import { mergeShards, readShard } from "../../../engines/suite/merge.js";
 import type { Context, Exit } from "../context.js";
 import { pluginsFor } from "../load-plugins.js";
@@ -11,5 +12,5 @@ export async function mergeCommand(context: Context<ReportFlags & { minCoverage?
   if (minCoverage !== undefined && !merged.coverage) {
     throw usageProblem("There is a minimum coverage, but the shards measured none.", "Run each shard with --coverage.");
   }
-  return reporting.finish({ ...merged, minCoverage });
+  return reporting.finish(masked({ ...merged, minCoverage }, context.redactor));
 }

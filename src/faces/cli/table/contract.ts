@@ -1,6 +1,4 @@
-import { LEVELS } from "../../../base/report/finding.js";
-import { choice } from "../../terminal/flag-values.js";
-import { CONNECTION, own, REPORTS, SERVER } from "../options.js";
+import { CONNECTION, checkOptions, own, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 export const CONTRACT: CommandSpec[] = [
@@ -15,12 +13,7 @@ export const CONTRACT: CommandSpec[] = [
     name: "diff",
     group: "contract",
     arguments: "<old> [new]",
-    options: [
-      own(["--base <revision>", "base"], ["--fail-on <level>", "failOn", choice([...LEVELS, "never"])]),
-      REPORTS,
-      SERVER,
-      CONNECTION,
-    ],
+    options: checkOptions("diff", "verbose"),
     examples: ["diff old.json new.json", "diff contract.json -- node server.js", "diff contract.json --base main"],
     load: async () => (await import("../commands/diff.js")).diffCommand,
   },

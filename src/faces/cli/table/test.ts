@@ -1,6 +1,6 @@
-import { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
-import { choice, commaList, percent, positive, repeated, shard } from "../../terminal/flag-values.js";
-import { ALLOW_TOOLS, CONNECTION, own, PLUGIN, REPORTS, replacing, SERVER } from "../options.js";
+import { ALLOW_TOOLS } from "../../../services/config/options.js";
+import { choice, commaList, percent, positive, repeated } from "../../terminal/flag-values.js";
+import { CONNECTION, checkOptions, own, PLUGIN, REPORTS, replacing, SERVER, specOf } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 const categories = commaList(choice(["tools", "resources", "prompts"]));
@@ -10,31 +10,13 @@ export const TEST: CommandSpec[] = [
     name: "run",
     group: "test",
     arguments: "[paths...]",
-    options: [
-      own(
-        ["--tags <tags>", "tags", commaList()],
-        ["--ids <ids>", "ids", commaList()],
-        ["--id <id>", "id", repeated],
-        ["--var <name=value>", "var", repeated],
-        ["--bail", "bail"],
-        ["-u, --update-snapshots", "updateSnapshots"],
-        ["--snapshots-dir <folder>", "snapshotsDir"],
-        ["--concurrency <n>", "concurrency", positive],
-        ["--workers <n>", "workers", positive],
-        ["--shard <i/n>", "shard", shard],
-        ["-w, --watch", "watch"],
-        ["--watch-path <path>", "watchPath", repeated],
-        ["--coverage", "coverage"],
-        ["--min-coverage <percent>", "minCoverage", percent],
-      ),
-      REPORTS,
-      SERVER,
-      replacing(CONNECTION, [
-        "--protocol-version <revisions>",
-        "protocolVersions",
-        commaList(choice(PROTOCOL_CHOICES)),
-      ]),
-    ],
+    options: checkOptions(
+      "suite",
+      "verbose",
+      ["--id <id>", "id", repeated],
+      ["-w, --watch", "watch"],
+      ["--watch-path <path>", "watchPath", repeated],
+    ),
     examples: ["run suite.yaml", "run tests --watch", "run tests --junit report.xml --url http://127.0.0.1:3000/mcp"],
     load: async () => (await import("../commands/run.js")).runCommand,
   },
@@ -51,7 +33,7 @@ export const TEST: CommandSpec[] = [
         ["--exclude <kinds>", "exclude", categories],
         ["--depth <depth>", "depth", choice(["shallow", "deep"])],
         ["--allow-side-effects", "allowSideEffects"],
-        ALLOW_TOOLS,
+        specOf(ALLOW_TOOLS),
       ),
       SERVER,
       replacing(CONNECTION, ["--timeout <ms>", "generateTimeout", positive]),

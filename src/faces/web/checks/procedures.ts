@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { usageProblem } from "../../../base/report/problem.js";
-import type { Report } from "../../../base/report/report.js";
-import { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
+import type { CommonInput } from "../../../engines/check/context.js";
+import { CHECKS, type InputOf } from "../../../engines/check/registry.js";
+import { runCheck } from "../../../engines/check/run-check.js";
+import { inputShape } from "../../../services/config/option-schema.js";
 import { noInput, procedure } from "../rpc/procedure.js";
-import type { RunControls } from "../runs/run.js";
 import type { Slot } from "../runs/runs.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Server } from "../servers/server.js";
 import type { Workspace } from "../workspace.js";
 import { commandOptions } from "./command-options.js";
 
-const strict = z.boolean().optional();
 const snapshots = () => import("./snapshots.js");
 
 export const checkProcedures = {
@@ -23,43 +23,24 @@ export const checkProcedures = {
     }),
   }),
   "checks.conformance": procedure({
-    input: ofServer.extend({
-      allowTools: z.array(z.string()),
-      protocolVersion: z.enum(PROTOCOL_CHOICES).optional(),
-      strict,
-    }),
-    run({ serverId, allowTools, protocolVersion, strict }, { workspace }) {
+    input: ofServer.extend(inputShape(CHECKS.conformance.options, "web")),
+    run(input, { workspace }) {
       // These names come from the server, and one that reads as a glob would allow tools that nobody chose.
-      const glob = allowTools.find((name) => /[*?]/.test(name));
+      const glob = input.allowTools?.find((name) => /[*?]/.test(name));
       if (glob !== undefined) throw usageProblem(`The tool "${glob}" cannot be allowed here: its name has * or ?.`);
-      const { toolArguments } = workspace.config;
-      return startCheck(workspace, "conformance", serverId, async (server, controls) => {
-        const { checkServer } = await import("../../../engines/conformance/check.js");
-        const chosen = { allowTools, protocolVersion, strict, toolArguments };
-        return checkServer(server.target, { ...commandOptions(server), ...chosen, ...controls });
-      });
+      // Every revision is checked, whichever the connection is pinned to.
+      return startCheck(workspace, "conformance", input, () => ({ protocolVersion: input.protocolVersion }));
     },
   }),
   "checks.lint": procedure({
-    input: ofServer.extend({
-      hosts: z.array(z.string()).optional(),
-      serverName: z.string().min(1).optional(),
-      maxTokens: z.int().positive().optional(),
-      strict,
-    }),
-    run: ({ serverId, ...chosen }, { workspace }) =>
-      startCheck(workspace, "lint", serverId, async (server, { signal }) => {
-        const { lintServer } = await import("../../../engines/lint/lint.js");
-        const report = await lintServer(server.target, { ...commandOptions(server), ...chosen, signal });
-        return signal.aborted ? { ...report, interrupted: true } : report;
-      }),
+    input: ofServer.extend(inputShape(CHECKS.lint.options, "web")),
+    run: (input, { workspace }) =>
+      startCheck(workspace, "lint", input, ({ plan }) => ({ serverName: input.serverName ?? plan.name })),
   }),
   "checks.diff": procedure({
-    input: ofServer.extend({ file: z.string() }),
-    run: ({ serverId, file }, { workspace }) =>
-      startCheck(workspace, "diff", serverId, async (server, { signal }) =>
-        (await snapshots()).compareWithSnapshot(workspace, server, file, signal),
-      ),
+    input: ofServer.extend({ file: z.string(), ...inputShape(CHECKS.diff.options, "web") }),
+    run: ({ file, ...input }, { workspace, workspace: { project } }) =>
+      startCheck(workspace, "diff", input, () => ({ before: project.nameOf(project.resolve(file)) })),
   }),
   "snapshots.list": procedure({
     input: noInput,
@@ -75,12 +56,15 @@ export const checkProcedures = {
 };
 
 /** Returns the run's id. */
-function startCheck(
-  { servers, runs, redactor }: Workspace,
-  kind: Slot["kind"],
-  serverId: string,
-  check: (server: Server, controls: RunControls) => Promise<Report>,
+function startCheck<Kind extends Exclude<Slot["kind"], "tests">>(
+  { servers, runs, config }: Workspace,
+  kind: Kind,
+  { serverId, ...options }: { serverId: string },
+  more: (server: Server) => InputOf<Kind> & CommonInput,
 ): string {
   const server = servers.get(serverId);
-  return runs.start({ kind, serverId }, redactor, (controls) => check(server, controls)).id;
+  const common = { ...commandOptions(server), ...options, target: server.target };
+  return runs.start({ kind, serverId }, (controls) =>
+    runCheck(kind, { ...common, ...more(server), ...controls }, { config }),
+  ).id;
 }

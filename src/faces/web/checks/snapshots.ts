@@ -2,14 +2,10 @@ import { existsSync } from "node:fs";
 import { alreadyExists } from "../../../base/files/file-problem.js";
 import { writeAtomicIf } from "../../../base/files/write/write-atomic.js";
 import { usageProblem } from "../../../base/report/problem.js";
-import type { Report } from "../../../base/report/report.js";
 import { stored } from "../../../base/secrets/boundary.js";
 import { findContracts } from "../../../engines/contract/find.js";
-import { readUnsorted } from "../../../engines/contract/read.js";
 import { takeContract } from "../../../engines/contract/take.js";
-import { diffContracts } from "../../../engines/diff/diff.js";
 import { renderJson } from "../../../services/reporters/json.js";
-import { describeTarget } from "../../../wire/target/target.js";
 import type { Server } from "../servers/server.js";
 import type { Workspace } from "../workspace.js";
 import { commandOptions } from "./command-options.js";
@@ -34,21 +30,4 @@ export async function saveSnapshot(
   const contract = stored(served, redactor, "contract");
   if (writeAtomicIf(() => mayReplace || !existsSync(path), path, renderJson(contract))) return name;
   throw alreadyExists(file);
-}
-
-/** As `diff FILE` with a server. */
-export async function compareWithSnapshot(
-  { project, config, redactor }: Workspace,
-  server: Server,
-  given: string,
-  signal: AbortSignal,
-): Promise<Report> {
-  const file = project.nameOf(project.resolve(given));
-  const before = readUnsorted(file);
-  const options = commandOptions(server);
-  const findsRevisions = before.protocolVersion === undefined ? false : undefined;
-  const after = await takeContract(server.target, { ...options, findsRevisions, signal });
-  const names = { before: file, after: describeTarget(server.target) };
-  const failOn = config.defaults?.strict ? "warning" : "error";
-  return diffContracts(before, after, { failOn, names, file, limits: options.limits, redactor });
 }

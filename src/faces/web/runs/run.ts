@@ -2,8 +2,6 @@ import { randomUUID } from "node:crypto";
 import type { ProgressEvent } from "../../../base/report/events.js";
 import { type ProblemData, problemOf } from "../../../base/report/problem.js";
 import type { Report, TestResult } from "../../../base/report/report.js";
-import { masked } from "../../../base/secrets/boundary.js";
-import type { Redactor } from "../../../base/secrets/redact.js";
 import { Listeners } from "../../../services/client/listeners.js";
 
 /** What an engine is given, so that its run can be followed and stopped. */
@@ -12,7 +10,7 @@ export interface RunControls {
   onEvent(event: ProgressEvent): void;
 }
 
-/** Calls an engine. */
+/** Runs a check, which masks its own results. */
 export type Work = (controls: RunControls) => Promise<Report>;
 
 /** A test as a list shows it. The rest may be large, and is asked for when it is looked at. */
@@ -49,8 +47,8 @@ export class Run {
   #report: Report | undefined;
   #problem: ProblemData | undefined;
 
-  constructor(work: Work, redactor: Redactor) {
-    this.ended = this.#perform(work, redactor);
+  constructor(work: Work) {
+    this.ended = this.#perform(work);
   }
 
   get isRunning(): boolean {
@@ -87,12 +85,11 @@ export class Run {
     return this.ended;
   }
 
-  async #perform(work: Work, redactor: Redactor): Promise<void> {
+  async #perform(work: Work): Promise<void> {
     try {
-      const onEvent = (event: ProgressEvent): void => this.#see(masked(event, redactor));
-      this.#report = masked(await work({ signal: this.#stopping.signal, onEvent }), redactor);
+      this.#report = await work({ signal: this.#stopping.signal, onEvent: (event) => this.#see(event) });
     } catch (error) {
-      this.#problem = masked(problemOf(error), redactor);
+      this.#problem = problemOf(error);
     }
     this.changes.emit();
   }

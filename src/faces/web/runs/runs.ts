@@ -1,5 +1,4 @@
 import { usageProblem } from "../../../base/report/problem.js";
-import type { Redactor } from "../../../base/secrets/redact.js";
 import { Listeners } from "../../../services/client/listeners.js";
 import type { Plan } from "../servers/plan.js";
 import type { Servers } from "../servers/servers.js";
@@ -33,9 +32,9 @@ export class Runs {
     return found.run;
   }
 
-  start(slot: Slot, redactor: Redactor, work: Work): Run {
+  start(slot: Slot, work: Work): Run {
     if (this.latest(slot)?.isRunning) throw usageProblem("A run is under way.", "Wait for it, or stop it.");
-    const run = new Run(work, redactor);
+    const run = new Run(work);
     this.#latest.set(keyOf(slot), { slot, run, plan: this.#planOf(slot) });
     this.#unfinished.add(run);
     void run.ended.then(() => this.#unfinished.delete(run));

@@ -4,7 +4,7 @@ import { masked } from "../../../base/secrets/boundary.js";
 import { Redactor } from "../../../base/secrets/redact.js";
 import { parseSuite } from "../../../engines/suite/load.js";
 import { outlineOf, unmetInputs } from "../../../engines/suite/outline.js";
-import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import type { Target } from "../../../wire/target/target.js";
 import type { Workspace } from "../workspace.js";
 
 export interface CheckedSuite extends Pick<Outline, "tests" | "warnings"> {
@@ -26,11 +26,8 @@ export function checkSuite(workspace: Workspace, file: string, text: string, tar
 }
 
 /** A redactor never forgets. A half-typed `redact: [a]` must not mask every "a" in the whole app. */
-export function suiteRedactor({ redactor: shared }: Workspace, target?: Target): Redactor {
+export function suiteRedactor({ redactor: shared }: Workspace): Redactor {
   const redactor = new Redactor(shared.masks);
   redactor.addEnvironment(process.env);
-  // Only the Connect form knew that a header of an ordinary name is a credential.
-  const headers = target && isHttpTarget(target) ? Object.values(target.headers ?? {}) : [];
-  for (const value of headers) if (shared.text(value) !== value) redactor.addSecret(value);
   return redactor;
 }

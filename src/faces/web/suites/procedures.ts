@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { CHECKS } from "../../../engines/check/registry.js";
+import { inputShape } from "../../../services/config/option-schema.js";
 import { noInput, procedure } from "../rpc/procedure.js";
 import { checkSuite } from "./check-suite.js";
 import { keepProcedures } from "./keep/procedures.js";
@@ -51,11 +53,7 @@ export const suiteProcedures = {
       scope,
       serverId,
       drafts: z.array(withText).optional(),
-      tags: z.array(z.string()).optional(),
-      ids: z.array(z.string()).optional(),
-      timeoutMs: z.int().positive().optional(),
-      bail: z.boolean().optional(),
-      updateSnapshots: z.boolean().optional(),
+      ...inputShape(CHECKS.suite.options, "web"),
     }),
     run: (request, { workspace }) => runTests(workspace, request),
   }),

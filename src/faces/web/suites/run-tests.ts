@@ -1,20 +1,20 @@
 import { usageProblem } from "../../../base/report/problem.js";
 import { isFailure, type Report } from "../../../base/report/report.js";
 import { groupBy } from "../../../base/util/group-by.js";
+import type { SuiteInput } from "../../../engines/check/run/suite.js";
+import { runCheck } from "../../../engines/check/run-check.js";
 import { findSuites } from "../../../engines/suite/find.js";
 import { forAll, loadSuite, parseSuite } from "../../../engines/suite/load.js";
 import type { Suite } from "../../../engines/suite/model.js";
 import type { RunOptions } from "../../../engines/suite/run/options.js";
-import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import { checkFilters, selectTests } from "../../../engines/suite/run/select.js";
 import { findServer } from "../../../services/config/config.js";
 import type { Workspace } from "../workspace.js";
-import { suiteRedactor } from "./check-suite.js";
 import { suitePath } from "./suite-files.js";
 
 export type Scope = { of: "all" } | { of: "failed" } | { of: "file"; file: string; testId?: string };
 
-export interface TestRequest extends Pick<RunOptions, "tags" | "ids" | "timeoutMs" | "bail" | "updateSnapshots"> {
+export interface TestRequest extends RunOptions {
   scope: Scope;
   /** In place of each file's server. */
   serverId?: string;
@@ -30,31 +30,27 @@ interface Part {
 
 /** Starts a run as `mcp-workbench run` would make it, with the config's defaults. Returns its id. */
 export function runTests(workspace: Workspace, request: TestRequest): string {
-  const { project, config, connectOptions, assertions, servers, runs } = workspace;
-  const { scope, serverId, drafts = [], tags, ids, bail, updateSnapshots } = request;
-  const { snapshotsDir, concurrency, workers, strict, coverage, minCoverage } = config.defaults ?? {};
+  const { project, config, connectOptions, assertions, servers, runs, redactor } = workspace;
+  const { scope, serverId, drafts = [], tags, ids, timeoutMs = connectOptions.timeoutMs, ...options } = request;
   const target = serverId === undefined ? undefined : servers.get(serverId).target;
   const earlier = runs.latest({ kind: "tests" })?.report;
-  const redactor = suiteRedactor(workspace, target);
-  const reading = { assertions, hasOwnServer: target !== undefined, redactor };
-  const read = ({ file, narrow = (suite) => suite }: Part): Suite => {
-    const name = project.nameOf(suitePath(project, file));
-    const draft = drafts.find((each) => each.file === name);
-    return narrow(draft ? parseSuite(draft.text, name, reading) : loadSuite(name, reading));
-  };
-  return runs.start({ kind: "tests" }, redactor, async (controls) => {
+  return runs.start({ kind: "tests" }, async (controls) => {
     const parts = await partsOf(scope, config.suites ?? ["."], earlier);
-    return runSuites(forAll(parts, read), {
-      ...connectOptions,
-      ...{ snapshotsDir, concurrency, workers, strict, bail, updateSnapshots, target, redactor },
+    const input: SuiteInput = {
+      ...{ ...connectOptions, ...options, timeoutMs, assertions, target, ...controls },
       // A test that is picked by name is not also held to the filters.
       ...(parts.some(({ narrow }) => narrow) ? {} : { tags, ids }),
-      ...(scope.of === "all" && !tags && !ids && { coverage, minCoverage }),
-      timeoutMs: request.timeoutMs ?? connectOptions.timeoutMs,
+      ...((scope.of !== "all" || tags || ids) && { coverage: false, minCoverage: 0 }),
+      read: (reading) =>
+        forAll(parts, ({ file, narrow = (suite: Suite): Suite => suite }) => {
+          const name = project.nameOf(suitePath(project, file));
+          const draft = drafts.find((each) => each.file === name);
+          return narrow(draft ? parseSuite(draft.text, name, reading) : loadSuite(name, reading));
+        }),
       adjustTarget: (each) => (each === target ? each : servers.prepare(each)),
       findServer: (name) => findServer(name, { config, redactor }),
-      ...controls,
-    });
+    };
+    return runCheck("suite", input, { config });
   }).id;
 }
 

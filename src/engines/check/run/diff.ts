@@ -1,0 +1,37 @@
+import { usageProblem } from "../../../base/report/problem.js";
+import type { Report } from "../../../base/report/report.js";
+import type { ValuesOf } from "../../../services/config/options.js";
+import { describeTarget } from "../../../wire/target/target.js";
+import type { Contract } from "../../contract/contract.js";
+import { readUnsorted } from "../../contract/read.js";
+import type { ContractOptions } from "../../contract/take.js";
+import { type DiffOptions, diffContracts } from "../../diff/diff.js";
+import type { DIFF_OPTIONS } from "../../diff/option-table.js";
+import type { CheckContext } from "../context.js";
+
+/** Each side is a contract or a snapshot's path. The new one may be the server, or else is `before` as it is now. */
+type Input = DiffOptions & ContractOptions & { before: Contract | string; after?: Contract | string };
+
+export async function run({ options }: CheckContext<Input & ValuesOf<typeof DIFF_OPTIONS>>): Promise<Report> {
+  const { before, after = before, base, target, failOn = options.strict ? "warning" : "error" } = options;
+  if (base === "") throw usageProblem("--base names no git revision.");
+  const old =
+    base !== undefined && typeof before === "string"
+      ? (await import("../../diff/git.js")).readContractAt(base, before)
+      : contractOf(before);
+  // Each revision costs a connection, which is wasted if there is nothing to compare it with.
+  const findsRevisions = old.protocolVersion === undefined ? false : undefined;
+  const current = target
+    ? await (await import("../../contract/take.js")).takeContract(target, { findsRevisions, ...options })
+    : contractOf(after);
+  const file = typeof after === "string" ? after : undefined;
+  const names = {
+    before: typeof before === "string" ? `${base === undefined ? "" : `${base}:`}${before}` : "old",
+    after: target ? describeTarget(target) : (file ?? "new"),
+  };
+  return diffContracts(old, current, { names, file, ...options, failOn });
+}
+
+function contractOf(side: Contract | string): Contract {
+  return typeof side === "string" ? readUnsorted(side) : side;
+}

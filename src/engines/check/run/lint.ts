@@ -1,0 +1,16 @@
+import { usageProblem } from "../../../base/report/problem.js";
+import type { Report } from "../../../base/report/report.js";
+import { type LintServerOptions, lintServer, lintSnapshot } from "../../lint/lint.js";
+import type { CheckContext } from "../context.js";
+
+export async function run(context: CheckContext<LintServerOptions & { snapshot?: string }>): Promise<Report> {
+  const { options } = context;
+  const { snapshot, target } = options;
+  if (snapshot !== undefined && target)
+    throw usageProblem("Both a snapshot and a server were given.", "Lint one at a time.");
+  const report = await (snapshot === undefined ? lintServer(context.target, options) : lintSnapshot(snapshot, options));
+  // With this plan, a server that was never reached is a fatal error, as in every other command.
+  if (report.tests.some(({ problem }) => problem?.unreachable))
+    options.onEvent?.({ type: "plan", suites: report.suites.map(({ name }) => name), tests: report.total });
+  return report;
+}

@@ -1,0 +1,37 @@
+import type { Report } from "../../base/report/report.js";
+import type { CommonInput } from "../../engines/check/context.js";
+import { CHECKS, type CheckName, type InputOf } from "../../engines/check/registry.js";
+import { runCheck } from "../../engines/check/run-check.js";
+import { valuesIn } from "../../services/config/options.js";
+import type { Plugins } from "../../services/config/plugins.js";
+import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
+import type { Context, Exit } from "./context.js";
+import { pluginsFor } from "./load-plugins.js";
+import { type ReportFlags, Reporting } from "./reporting.js";
+import type { ServerFlags } from "./target-flags.js";
+
+export type CheckFlags = ServerFlags & Omit<ConnectionFlags, "protocolVersion"> & ReportFlags;
+
+/** Runs a check with the flags of its table and with `input`, and writes its reports. */
+export async function checkCommand<Name extends CheckName>(
+  name: Name,
+  context: Context<CheckFlags>,
+  input: (plugins: Plugins, reporting: Reporting) => Promise<InputOf<Name> & CommonInput>,
+  loaded?: Plugins,
+): Promise<{ report: Report; exit: Exit }> {
+  const { flags, config, files } = context;
+  const plugins = loaded ?? (await pluginsFor(context, flags.plugin));
+  const reporting = new Reporting(context, plugins);
+  const given = { ...valuesIn(CHECKS[name].options, flags), ...(await input(plugins, reporting)) };
+  const report = await withConnectionOptions(context, ({ redactor, signal, trace }) =>
+    runCheck(
+      name,
+      { ...given, redactor, signal, trace, onEvent: reporting.onEvent },
+      { config, files, isOnlyRun: true },
+    ),
+  );
+  const [specFile, other] = new Set(
+    ["conformance", "lint"].includes(name) ? [] : report.suites.map(({ file }) => file),
+  );
+  return { report, exit: await reporting.finish(report, other === undefined ? specFile || undefined : undefined) };
+}
