@@ -12,19 +12,19 @@ function linesOf(chunks: Buffer[], maxBytes: number) {
 }
 
 test("lines come out byte for byte, however the stream is cut", () =>
-  forAll((dice) => {
-    const lines = some(dice, 8, () =>
-      Buffer.concat([Buffer.from(anyText(dice)), Buffer.from(some(dice, 2, () => dice.pick([0xff, 0, 13])))]),
+  forAll((rng) => {
+    const lines = some(rng, 8, () =>
+      Buffer.concat([Buffer.from(anyText(rng)), Buffer.from(some(rng, 2, () => rng.pick([0xff, 0, 13])))]),
     );
     const bytes = Buffer.concat(lines.flatMap((line) => [line, Buffer.from("\n")]));
-    expect(linesOf(chunked(dice, bytes), 1000)).toEqual(
+    expect(linesOf(chunked(rng, bytes), 1000)).toEqual(
       lines.map((line) => ({ hex: line.toString("hex"), isWhole: true })),
     );
   }));
 
 test("a line is marked as cut just when it is beyond the limit, and none of its bytes is lost", () =>
-  forAll((dice) => {
-    const lengths = some(dice, 8, () => dice.between(0, 30));
+  forAll((rng) => {
+    const lengths = some(rng, 8, () => rng.between(0, 30));
     const bytes = Buffer.from(lengths.map((length) => `${"x".repeat(length)}\n`).join(""));
     const seen = [{ length: 0, isCut: false }];
     const splitter = new LineSplitter(15, (piece, isWhole, isEnded) => {
@@ -32,7 +32,7 @@ test("a line is marked as cut just when it is beyond the limit, and none of its 
       seen.at(-1).isCut ||= !isWhole;
       if (isEnded) seen.push({ length: 0, isCut: false });
     });
-    for (const chunk of chunked(dice, bytes)) {
+    for (const chunk of chunked(rng, bytes)) {
       splitter.push(chunk);
       expect(splitter.unfinishedBytes).toBeLessThanOrEqual(15);
     }
@@ -40,23 +40,23 @@ test("a line is marked as cut just when it is beyond the limit, and none of its 
   }));
 
 test("events come out as they were written, with any line end and however the stream is cut", () =>
-  forAll((dice) => {
-    const end = dice.pick(["\n", "\r\n", "\r"]);
-    const events = some(dice, 5, () => ({
-      name: dice.pick([undefined, "endpoint"]),
-      id: dice.pick([undefined, `id${anyText(dice)}`]),
-      data: [anyText(dice), ...some(dice, 2, () => anyText(dice))].join("\n"),
+  forAll((rng) => {
+    const end = rng.pick(["\n", "\r\n", "\r"]);
+    const events = some(rng, 5, () => ({
+      name: rng.pick([undefined, "endpoint"]),
+      id: rng.pick([undefined, `id${anyText(rng)}`]),
+      data: [anyText(rng), ...some(rng, 2, () => anyText(rng))].join("\n"),
     }));
     const stream = events.flatMap(({ name, id, data }) => [
-      ...(name ? [`event:${dice.pick(["", " "])}${name}`] : []),
-      ...data.split("\n").flatMap((line) => [`data: ${line}`, ...some(dice, 1, () => ": comment")]),
+      ...(name ? [`event:${rng.pick(["", " "])}${name}`] : []),
+      ...data.split("\n").flatMap((line) => [`data: ${line}`, ...some(rng, 1, () => ": comment")]),
       ...(id ? [`id: ${id}`] : []),
       "",
-      ...some(dice, 1, () => ""),
+      ...some(rng, 1, () => ""),
     ]);
-    const bytes = Buffer.from(`${dice.pick(["", "\ufeff"])}${stream.map((line) => line + end).join("")}`);
+    const bytes = Buffer.from(`${rng.pick(["", "\ufeff"])}${stream.map((line) => line + end).join("")}`);
     const seen = [];
     const parser = new SseParser(10_000, ({ name, id, data }) => seen.push({ name, id, data: data.toString() }));
-    for (const chunk of chunked(dice, bytes)) parser.push(chunk);
+    for (const chunk of chunked(rng, bytes)) parser.push(chunk);
     expect(seen).toEqual(events);
   }));

@@ -10,16 +10,16 @@ import { pointerPath } from "../../src/base/schema/model/pointer.js";
 import { anyJson, anyText, childrenOf, forAll, placesIn, some } from "./support.js";
 
 test("JSON survives writing and reading, with every digit", () =>
-  forAll((dice) => {
-    const value = anyJson(dice);
-    const text = stringifyJson(value, dice.pick([undefined, 2]));
+  forAll((rng) => {
+    const value = anyJson(rng);
+    const text = stringifyJson(value, rng.pick([undefined, 2]));
     expect(jsonEqual(parseJson(text), value)).toBe(true);
     expect(stringifyJson(parseJson(text))).toBe(stringifyJson(value));
   }));
 
 test("the path and the pointer that we print for a value select that value alone", () =>
-  forAll((dice) => {
-    const document = anyJson(dice);
+  forAll((rng) => {
+    const document = anyJson(rng);
     for (const { steps, value } of placesIn(document)) {
       for (const path of [compilePath(formatSteps(steps)), pointerPath(toPointer(steps))]) {
         const matches = path.select(document);
@@ -34,9 +34,9 @@ test("the path and the pointer that we print for a value select that value alone
   }));
 
 test("any text is a path or is refused as one, and what a path selects is there", () =>
-  forAll((dice) => {
-    const document = { a: [anyJson(dice), { b: anyJson(dice) }], b: anyJson(dice) };
-    const text = anyText(dice, [
+  forAll((rng) => {
+    const document = { a: [anyJson(rng), { b: anyJson(rng) }], b: anyJson(rng) };
+    const text = anyText(rng, [
       "$",
       ".a",
       ".b",
@@ -85,10 +85,10 @@ function isSubsetByTrial(template, actual): boolean {
 
 test("subset matching agrees with trying every pairing of elements", () => {
   const verdicts = new Set();
-  forAll((dice) => {
+  forAll((rng) => {
     const element = () =>
-      Object.fromEntries(some(dice, 3, () => [dice.pick(["a", "b", "c"]), dice.pick([1, 1, [1], [1, 1]])]));
-    const [template, actual] = [some(dice, 4, element), some(dice, 6, element)];
+      Object.fromEntries(some(rng, 3, () => [rng.pick(["a", "b", "c"]), rng.pick([1, 1, [1], [1, 1]])]));
+    const [template, actual] = [some(rng, 4, element), some(rng, 6, element)];
     verdicts.add(isSubset(template, actual));
     expect(isSubset(template, actual), stringifyJson([template, actual])).toBe(isSubsetByTrial(template, actual));
   });
@@ -96,24 +96,24 @@ test("subset matching agrees with trying every pairing of elements", () => {
 });
 
 test("a value with parts left out and its arrays reversed is a subset of it", () =>
-  forAll((dice) => {
+  forAll((rng) => {
     const thinned = (value) => {
-      const kept = childrenOf(value).flatMap(([step, child]) => (dice.chance(0.7) ? [[step, thinned(child)]] : []));
+      const kept = childrenOf(value).flatMap(([step, child]) => (rng.chance(0.7) ? [[step, thinned(child)]] : []));
       return Array.isArray(value)
         ? kept.map(([, child]) => child).reverse()
         : isObject(value)
           ? Object.fromEntries(kept)
           : value;
     };
-    const value = anyJson(dice);
+    const value = anyJson(rng);
     expect(subsetMismatches(thinned(value), value)).toEqual([]);
     expect(subsetMismatches({ value, more: 1 }, { value })).toHaveLength(1);
   }));
 
 test("a diff is empty only for equal values, and each difference is where it says", () =>
-  forAll((dice) => {
-    const before = anyJson(dice);
-    const after = dice.chance(0.3) ? parseJson(stringifyJson(before)) : anyJson(dice);
+  forAll((rng) => {
+    const before = anyJson(rng);
+    const after = rng.chance(0.3) ? parseJson(stringifyJson(before)) : anyJson(rng);
     const differences = diffJson(before, after);
     expect(differences.length === 0).toBe(jsonEqual(before, after));
     for (const { steps, ...sides } of differences) {

@@ -13,14 +13,14 @@ import { anyJson, anyText, forAll, placesIn } from "./support.js";
 const PIECES = ["$", "{", "}", "${{", "$${{", "}}", " ", "a", ".b", "[0]", "| json", "\n", "'"];
 
 test("escaped text comes back as it was", () =>
-  forAll((dice) => {
-    const text = anyText(dice, PIECES);
+  forAll((rng) => {
+    const text = anyText(rng, PIECES);
     expect(fillText(escapePlaceholders(text) as string, () => expect.unreachable())).toBe(text);
   }));
 
 test("any text splits into its parts, or is refused with a reason", () =>
-  forAll((dice) => {
-    const text = anyText(dice, PIECES);
+  forAll((rng) => {
+    const text = anyText(rng, PIECES);
     let parts: (string | Placeholder)[];
     try {
       parts = splitPlaceholders(text);
@@ -31,9 +31,9 @@ test("any text splits into its parts, or is refused with a reason", () =>
   }));
 
 test("a placeholder reaches any value, also inside JSON text, and keeps its type when it stands alone", () =>
-  forAll((dice) => {
-    const document = { a: anyJson(dice) };
-    const root = dice.chance(0.5) ? document : stringifyJson(document);
+  forAll((rng) => {
+    const document = { a: anyJson(rng) };
+    const root = rng.chance(0.5) ? document : stringifyJson(document);
     const canBeWritten = ({ steps }) => steps.length > 0 && steps.every((step) => !/"|\}\}/.test(step));
     for (const { steps, value } of placesIn(document).filter(canBeWritten)) {
       const source = `\${{ x${steps.map((step) => (typeof step === "number" ? `[${step}]` : `["${step}"]`)).join("")} }}`;
@@ -44,7 +44,7 @@ test("a placeholder reaches any value, also inside JSON text, and keeps its type
   }));
 
 test("what a placeholder brings in is never filled in again", () =>
-  forAll((dice) => {
-    const value = anyText(dice, PIECES);
+  forAll((rng) => {
+    const value = anyText(rng, PIECES);
     expect(fillText("${{ a }}${{ b }}", () => value)).toBe(value + value);
   }));

@@ -3,7 +3,7 @@ import { stringifyJson } from "../../src/base/json/codec.js";
 import { MASK, Redactor } from "../../src/base/secrets/redact.js";
 import { anyJson, anyText, forAll, placesIn, some } from "./support.js";
 
-const secretFrom = (dice) => `Zq${anyText(dice)}${dice.between(10_000, 99_999)}${anyText(dice)}X`;
+const secretFrom = (rng) => `Zq${anyText(rng)}${rng.between(10_000, 99_999)}${anyText(rng)}X`;
 
 const SPELLINGS = [
   (secret) => secret,
@@ -19,19 +19,19 @@ function knowing(...secrets: string[]): Redactor {
 }
 
 test("a known secret is masked in each spelling, whatever is around it", () =>
-  forAll((dice) => {
-    const secrets = [secretFrom(dice), secretFrom(dice)];
-    const planted = secrets.map((secret) => dice.pick(SPELLINGS)(secret));
+  forAll((rng) => {
+    const secrets = [secretFrom(rng), secretFrom(rng)];
+    const planted = secrets.map((secret) => rng.pick(SPELLINGS)(secret));
     const masked = knowing(...secrets).text(
-      planted.map((secret) => `${anyText(dice)}${secret}${anyText(dice)}`).join(""),
+      planted.map((secret) => `${anyText(rng)}${secret}${anyText(rng)}`).join(""),
     );
     for (const secret of planted) expect(masked).not.toContain(secret);
     expect(masked).toContain(MASK);
   }));
 
 test("masking twice is masking once", () =>
-  forAll((dice) => {
-    const secret = secretFrom(dice);
+  forAll((rng) => {
+    const secret = secretFrom(rng);
     const redactor = knowing(secret);
     const pieces = [
       secret,
@@ -46,15 +46,15 @@ test("masking twice is masking once", () =>
       "&",
       MASK,
     ];
-    const once = redactor.text(anyText(dice, pieces));
+    const once = redactor.text(anyText(rng, pieces));
     expect(redactor.text(once)).toBe(once);
   }));
 
 test("masking a document changes only strings, never the original, and nothing if it has no secret", () =>
-  forAll((dice) => {
-    const secret = secretFrom(dice);
-    const harmless = anyJson(dice);
-    const document = { harmless, list: some(dice, 3, () => ({ note: `see ${secret}`, password: "hunter22" })) };
+  forAll((rng) => {
+    const secret = secretFrom(rng);
+    const harmless = anyJson(rng);
+    const document = { harmless, list: some(rng, 3, () => ({ note: `see ${secret}`, password: "hunter22" })) };
     const before = stringifyJson(document);
     const masked = knowing(secret).json(document);
     expect(stringifyJson(document)).toBe(before);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dice } from "../../src/base/schema/generate/dice.js";
+import { SeededRandom } from "../../src/base/schema/generate/seeded-random.js";
 import { call, is, project, SERVER, suite } from "../scenarios/project.js";
 
 /** MCPWB_SEED=7 tries other servers. */
@@ -12,9 +12,9 @@ const LIVE = ["--protocol-version", "2025-11-25", "--", SERVER.command, ...SERVE
 const SERVER_CODE = `const tools = JSON.parse(fs.readFileSync("tools.json", "utf8"));
 serve({ tools: Object.fromEntries(tools.map(({ name, result, ...rest }) => [name, { ...rest, run: () => result }])) });`;
 
-function toolsOf(dice: Dice, changes?: Dice) {
+function toolsOf(rng: SeededRandom, changes?: SeededRandom) {
   return Array.from({ length: 30 }, (_, index) => {
-    const [name, word, first] = [dice.pick(NAMES), dice.pick(WORDS), dice.pick([...WORDS, ...SHAPES])];
+    const [name, word, first] = [rng.pick(NAMES), rng.pick(WORDS), rng.pick([...WORDS, ...SHAPES])];
     const value = changes?.pick([first, first, ...WORDS.slice(0, 2)]) ?? first;
     const schema = { type: "object", properties: { [name]: { enum: [value], default: first } }, required: [name] };
     const data = { [name]: first };
@@ -36,21 +36,21 @@ const verdictOf = ({ code, json }) => ({
 });
 
 test(`neither masking, the shell's variables nor another file changes a verdict (seed ${SEED})`, async () => {
-  const dice = new Dice(SEED + 1);
-  const tools = toolsOf(new Dice(SEED));
+  const rng = new SeededRandom(SEED + 1);
+  const tools = toolsOf(new SeededRandom(SEED));
   const tests = tools.map(({ name, result }) => ({
     id: name,
     act: call(name, result.structuredContent),
     assert: [
       { kind: "snapshot" },
-      dice.pick([is("$.content[0].text", result.content[0].text), is("$.structuredContent", result.structuredContent)]),
+      rng.pick([is("$.content[0].text", result.content[0].text), is("$.structuredContent", result.structuredContent)]),
     ],
   }));
-  const args = Object.fromEntries(NAMES.map((name) => [name, dice.pick(WORDS)]));
+  const args = Object.fromEntries(NAMES.map((name) => [name, rng.pick(WORDS)]));
   const neighbour = suite({ redact: WORDS, tests: [{ id: "other", act: call(tools[0].name, args) }] });
   const files = { "s.yaml": suite({ tests }), "a.yaml": neighbour, "tools.json": JSON.stringify(tools) };
   const folder = project(files, SERVER_CODE);
-  const shell = Object.fromEntries(WORDS.map((word, index) => [`V${index}_${dice.pick(NAMES).toUpperCase()}`, word]));
+  const shell = Object.fromEntries(WORDS.map((word, index) => [`V${index}_${rng.pick(NAMES).toUpperCase()}`, word]));
   shell.UNDISCLOSED_API_KEY = "Hn5Qw8Zr2Tk7Xc4Lp9Vd";
 
   // The stored files are the same too, whatever else was around when they were written.
@@ -65,7 +65,7 @@ test(`neither masking, the shell's variables nor another file changes a verdict 
     expect(twin.read(file), file).toBe(folder.read(file));
   }
 
-  folder.write("tools.json", JSON.stringify(toolsOf(new Dice(SEED), dice)));
+  folder.write("tools.json", JSON.stringify(toolsOf(new SeededRandom(SEED), rng)));
   const commands = [
     ["run", "s.yaml"],
     ["diff", "c.json", ...LIVE],

@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { Dice } from "../../src/base/schema/generate/dice.js";
+import { SeededRandom } from "../../src/base/schema/generate/seeded-random.js";
 import { Redactor } from "../../src/base/secrets/redact.js";
 import { TraceWatcher } from "../../src/wire/protocol/watch-trace.js";
 import { TraceDecoder, type TraceEvent, TraceReader, traceLines } from "../../src/wire/trace/read-trace.js";
@@ -43,15 +43,15 @@ async function readAll(content: string | Uint8Array) {
 describe("reading a trace", () => {
   it("gives the whole lines of any prefix, however it is divided", () => {
     for (let seed = 0; seed < 400; seed++) {
-      const dice = new Dice(`trace ${seed}`);
-      const chosen = Array.from({ length: dice.between(0, 12) }, () => dice.pick(EVENTS));
+      const rng = new SeededRandom(`trace ${seed}`);
+      const chosen = Array.from({ length: rng.between(0, 12) }, () => rng.pick(EVENTS));
       const lines = linesOf(chosen).map((line) => Buffer.from(line));
       const whole = Buffer.concat(lines);
-      const bytes = whole.subarray(0, seed % 4 ? dice.between(lines[0].length - 1, whole.length) : whole.length);
+      const bytes = whole.subarray(0, seed % 4 ? rng.between(lines[0].length - 1, whole.length) : whole.length);
       const decoder = new TraceDecoder("trace");
       const events: TraceEvent[] = [];
       for (let start = 0, size = 0; start < bytes.length; start += size) {
-        size = dice.between(1, dice.pick([2, 40, 900]));
+        size = rng.between(1, rng.pick([2, 40, 900]));
         events.push(...decoder.push(bytes.subarray(start, start + size)));
       }
       events.push(...decoder.end());

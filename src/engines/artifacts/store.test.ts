@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support/scratch.js";
-import { Dice } from "../../base/schema/generate/dice.js";
+import { SeededRandom } from "../../base/schema/generate/seeded-random.js";
 import { bodiesOf } from "./document.js";
 import { readArtifactFile, replaceArtifactFile } from "./file.js";
 import { ArtifactStore } from "./store.js";
@@ -40,17 +40,17 @@ function storeOf(content: string | Buffer) {
 test("an update preserves every character that it did not edit, and saves as UTF-8", async () => {
   const { dir, write, bytes } = storeOf("");
   for (let seed = 0; seed < 300; seed++) {
-    const dice = new Dice(seed);
-    const prose = () => Array.from({ length: dice.between(0, 4) }, () => `${dice.pick(PROSE)}\n`).join("");
-    const [lineEnd, encode] = [dice.pick(["\n", "\r\n", "\r"]), dice.pick(ENCODINGS)];
+    const rng = new SeededRandom(seed);
+    const prose = () => Array.from({ length: rng.between(0, 4) }, () => `${rng.pick(PROSE)}\n`).join("");
+    const [lineEnd, encode] = [rng.pick(["\n", "\r\n", "\r"]), rng.pick(ENCODINGS)];
     // The file is built from parts, so the expected bytes need no parser.
     const head = (status: string, updated: string) =>
       `---\nid:a\n# a comment\ntitle: A: B\n${status}\nlinks:\n  status: nested\ntype: 'risk'\n${updated}\n--- \n# Own heading\nFocus: f\n${preamble}`;
     const preamble = prose();
     const keys = Object.keys(HEADINGS);
-    const sections = Array.from({ length: dice.between(1, 7) }, () => ({ key: dice.pick(keys), body: prose() }));
-    const { key } = dice.pick(sections);
-    const [body, setsStatus] = [dice.pick(["", `New ${seed}\n\n${dice.pick(PROSE)}`.trim()]), dice.chance(0.5)];
+    const sections = Array.from({ length: rng.between(1, 7) }, () => ({ key: rng.pick(keys), body: prose() }));
+    const { key } = rng.pick(sections);
+    const [body, setsStatus] = [rng.pick(["", `New ${seed}\n\n${rng.pick(PROSE)}`.trim()]), rng.chance(0.5)];
     const ofKey = sections.filter((section) => section.key === key);
     const isSame = body === "" && ofKey.every((section) => section.body.trim() === "");
     const asWritten = (section) => `${HEADINGS[section.key]}\n${section.body}`;

@@ -57,10 +57,10 @@ function containsAsMuch(part: JsonObject, outer: JsonObject, { implies }: Prover
   return Number(part.maxContains) <= Number(outer.maxContains) && sameSchema(part.contains, outer.contains ?? true);
 }
 
-function* holding(inner: Case, index: number, item: Json, slots: number, { maker }: Prover): Iterable<Json> {
+function* holding(inner: Case, index: number, item: Json, slots: number, { generator }: Prover): Iterable<Json> {
   if (slots === 0) yield [item];
   const prefixItems = Array.from({ length: Math.max(slots, index + 1) }, (_, at) =>
     at === index ? { enum: [item] } : { allOf: slotOf(inner, at) },
   );
-  yield* maker.examples(schemaOf(inner, { prefixItems, minItems: index + 1 }));
+  yield* generator.examples(schemaOf(inner, { prefixItems, minItems: index + 1 }));
 }

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, listAt } from "../../json/value.js";
-import { Maker } from "../generate/maker.js";
+import { ValueGenerator } from "../generate/generator.js";
 import { fitsOutline } from "../model/formats.js";
 import { declaredTypes, hasType, type TypeName } from "../model/types.js";
 import { showChoices } from "../model/violation.js";
@@ -39,7 +39,7 @@ const TYPES: Record<TypeName, [what: string, rule?: TypeRule]> = {
 
 /** One containment test between normal schemas. It throws a TooComplexError or a "limit" Problem if it cannot end. */
 export class Containment implements Prover {
-  readonly maker: Maker;
+  readonly generator: ValueGenerator;
   trustsDeclarations = true;
   readonly #validate: PartValidator;
   /** The comparisons in progress. Meeting one again for a nested value is recursion, which adds nothing. */
@@ -51,7 +51,7 @@ export class Containment implements Prover {
   constructor(patternMs?: number) {
     // Normal schemas have no references, so any root serves.
     this.#validate = compileParts(true, { fitsFormat: fitsOutline, patternMs });
-    this.maker = new Maker(true, this.#validate);
+    this.generator = new ValueGenerator(true, this.#validate);
   }
 
   readonly accepts = (schema: Json, value: Json): boolean => this.#validate(schema, value).length === 0;
@@ -67,7 +67,7 @@ export class Containment implements Prover {
   find(values: Iterable<Json>, effort: keyof typeof WORK): Json | undefined {
     // Even after many fruitless searches, allow a little work, in case a value is easy to find.
     const work = this.#wasted < MOST_WASTED_WORK ? WORK[effort] : WORK.glance / 3;
-    this.maker.allow(work);
+    this.generator.allow(work);
     const [value] = values;
     if (value === undefined) this.#wasted += work;
     return value;
@@ -87,7 +87,7 @@ export class Containment implements Prover {
     // The caller checks whole values, against the schemas as they were written.
     if (this.#open.length === 0) return mismatches;
     const isReal = (value: Json): boolean =>
-      inner.every((schema) => this.maker.accepts(schema, value)) && !this.accepts(outer, value);
+      inner.every((schema) => this.generator.accepts(schema, value)) && !this.accepts(outer, value);
     return mismatches.map((mismatch) => ({ ...mismatch, values: () => where(mismatch.values(), isReal) }));
   }
 

@@ -1,6 +1,6 @@
 import { toPointer } from "../../json/steps.js";
 import type { Json, JsonObject } from "../../json/value.js";
-import type { Maker } from "../generate/maker.js";
+import type { ValueGenerator } from "../generate/generator.js";
 import { type Case, schemaOf } from "./cases.js";
 
 const MOST_TRIES = 8;
@@ -27,7 +27,7 @@ export interface Mismatch {
 
 /** What the rules for each type need from the test as a whole. */
 export interface Prover {
-  maker: Maker;
+  generator: ValueGenerator;
   /** Whether objects hold only the properties that they declare. */
   trustsDeclarations: boolean;
   accepts(schema: Json, value: Json): boolean;
@@ -62,13 +62,13 @@ export function itemLocation({ pointer, name }: ValueLocation, index?: number): 
 export function mismatchMaker(
   inner: Case,
   location: ValueLocation,
-  { maker }: Prover,
+  { generator }: Prover,
 ): (keyword: string, what: string, breach: JsonObject) => Mismatch {
   return (keyword, what, breach) => ({
     location,
     keyword,
     what,
-    values: () => maker.examples(schemaOf(inner, breach)),
+    values: () => generator.examples(schemaOf(inner, breach)),
   });
 }
 

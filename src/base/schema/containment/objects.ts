@@ -50,7 +50,12 @@ const namedKeyGaps: TypeRule = (inner, outer, location, prover) => {
     const [own, place] = [schemasOfKey(inner.parts, key, prover), propertyLocation(location, key)];
     if (demands.includes(false) && casesOf(own).length > 0) {
       const keyword = named.length > 0 ? "properties" : "undeclared";
-      const mismatch = { location: place, keyword, what: "present", values: () => prover.maker.examples(allOf(own)) };
+      const mismatch = {
+        location: place,
+        keyword,
+        what: "present",
+        values: () => prover.generator.examples(allOf(own)),
+      };
       return lifted(mismatch, (value) => holding(inner, key, value, prover));
     }
     return demands
@@ -77,13 +82,13 @@ const otherKeyGaps: TypeRule = (inner, outer, location, prover) => {
       const rules = [...matching, ...inner.parts.map(({ propertyNames }) => propertyNames ?? true)];
       const sources = [...inner.parts.flatMap(patternsOf).map(([source]) => ({ pattern: source })), {}];
       const fresh = { type: "string", not: { enum: named }, allOf: rules, anyOf: sources };
-      return take(prover.maker.examples(fresh), 2);
+      return take(prover.generator.examples(fresh), 2);
     };
     const place = otherKeysLocation(location);
     const present = { location: place, keyword: "additionalProperties", what: "present" };
     const found =
       demand === false && casesOf(own).length > 0
-        ? [{ ...present, values: () => prover.maker.examples(allOf(own)) }]
+        ? [{ ...present, values: () => prover.generator.examples(allOf(own)) }]
         : prover.mismatches(own, demand, place);
     return found.map((mismatch) =>
       lifted(mismatch, (value) => keys().flatMap((key) => take(holding(inner, String(key), value, prover), 2))),
@@ -103,7 +108,7 @@ const keyNameGaps: TypeRule = (inner, { propertyNames }, location, prover) => {
   return names
     .flatMap((schema) => prover.mismatches([schema], propertyNames, location))
     .map((mismatch) => ({
-      ...lifted(mismatch, (key) => prover.maker.examples(schemaOf(inner, { required: [key] }))),
+      ...lifted(mismatch, (key) => prover.generator.examples(schemaOf(inner, { required: [key] }))),
       keyword: "propertyNames",
       what: `an object with a key that is ${mismatch.what}`,
     }));
@@ -138,10 +143,10 @@ function allOf(schemas: Json[]): Json {
   return schemas.length > 1 ? { allOf: schemas } : (schemas[0] ?? true);
 }
 
-function* holding(inner: Case, key: string, value: Json, { maker }: Prover): Iterable<Json> {
+function* holding(inner: Case, key: string, value: Json, { generator }: Prover): Iterable<Json> {
   // The quick way first: nearly always, one property can be set without regard to the others.
   const others = requiredOf(inner.merged).filter((name) => name !== key);
-  const entries = others.map((name) => [name, maker.plain(valueAt(inner.merged.properties, name) ?? true)]);
+  const entries = others.map((name) => [name, generator.plain(valueAt(inner.merged.properties, name) ?? true)]);
   if (entries.every(([, plain]) => plain !== undefined)) yield Object.fromEntries([...entries, [key, value]]);
-  yield* maker.examples(schemaOf(inner, { required: [key], properties: { [key]: { enum: [value] } } }));
+  yield* generator.examples(schemaOf(inner, { required: [key], properties: { [key]: { enum: [value] } } }));
 }

@@ -38,16 +38,16 @@ export const arrayKind: Kind = {
     const indexes = Array.from({ length: Math.min(most, slots + 1) }, (_, index) => index);
     yield* interleave(indexes.map((index) => itemVariants(form, children, index, depth)));
   },
-  random(form, children, dice, depth) {
+  random(form, children, rng, depth) {
     const [least, most] = sizeRange(form, "Items");
     const needed = Math.max(least, matchesNeeded(form), Math.min(most, tupleLength(form)));
     if (needed > LONGEST) return undefined;
-    const spare = depth >= MOST_RANDOM_DEPTH ? 0 : dice.chance(0.95) ? 3 : 20;
-    const length = dice.between(needed, Math.min(most, needed + spare));
+    const spare = depth >= MOST_RANDOM_DEPTH ? 0 : rng.chance(0.95) ? 3 : 20;
+    const length = rng.between(needed, Math.min(most, needed + spare));
     const items: Json[] = [];
     for (let index = 0; index < length; index++) {
-      const isRepeat = index > tupleLength(form) && dice.chance(0.15);
-      const item = isRepeat ? items.at(-1) : children.random(schemaAt(form, index), dice, depth + 1);
+      const isRepeat = index > tupleLength(form) && rng.chance(0.15);
+      const item = isRepeat ? items.at(-1) : children.random(schemaAt(form, index), rng, depth + 1);
       if (item === undefined) break;
       if (form.uniqueItems !== true || !items.some((other) => jsonEqual(other, item))) items.push(item);
     }

@@ -54,7 +54,7 @@ function choiceKind(choices: Json[], describe: (choice: Json) => string): Kind {
   return {
     plain: () => choices,
     variants: () => choices.flatMap((choice) => variant(choice, describe(choice))),
-    random: (_form, _children, dice) => dice.pick(choices),
+    random: (_form, _children, rng) => rng.pick(choices),
   };
 }
 

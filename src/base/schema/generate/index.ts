@@ -1,9 +1,9 @@
 // Generates values for a schema. The validator confirms each, so a schema that fails `checkSchema` has none.
 import { isObject, type Json, type JsonObject } from "../../json/value.js";
 import { compileParts, SchemaError } from "../validate.js";
-import { Dice } from "./dice.js";
-import { Maker } from "./maker.js";
+import { ValueGenerator } from "./generator.js";
 import { type RandomValues, randomSource } from "./random.js";
+import { SeededRandom } from "./seeded-random.js";
 import { type InvalidValue, type Sweep, sweep, type ValidValue } from "./sweep.js";
 
 export { interleave } from "./kind.js";
@@ -29,23 +29,23 @@ export async function invalidValues(schema: Json): Promise<InvalidValue[]> {
 
 /** The same seed gives the same values in the same order. */
 export async function randomValues(schema: Json, seed: number | string): Promise<RandomValues> {
-  const maker = makerFor(schema);
-  if (!maker) return { valid: () => undefined, invalid: () => undefined };
-  return randomSource(maker, sweepOf(schema), new Dice(seed));
+  const generator = makerFor(schema);
+  if (!generator) return { valid: () => undefined, invalid: () => undefined };
+  return randomSource(generator, sweepOf(schema), new SeededRandom(seed));
 }
 
 function sweepOf(schema: Json): Sweep {
   const known = isObject(schema) ? sweeps.get(schema) : undefined;
   if (known) return known;
-  const maker = makerFor(schema);
-  const found = maker ? sweep(maker) : { valid: [], invalid: [] };
+  const generator = makerFor(schema);
+  const found = generator ? sweep(generator) : { valid: [], invalid: [] };
   if (isObject(schema)) sweeps.set(schema, found);
   return found;
 }
 
-function makerFor(schema: Json): Maker | undefined {
+function makerFor(schema: Json): ValueGenerator | undefined {
   try {
-    return new Maker(schema, compileParts(schema));
+    return new ValueGenerator(schema, compileParts(schema));
   } catch (error) {
     if (error instanceof SchemaError) return undefined;
     throw error;

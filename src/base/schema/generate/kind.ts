@@ -1,5 +1,5 @@
 import { isNumber, type Json, type JsonObject, type Steps } from "../../json/value.js";
-import type { Dice } from "./dice.js";
+import type { SeededRandom } from "./seeded-random.js";
 
 /** A value that differs from the simplest one at `steps`. Only a candidate until the validator confirms it. */
 export interface Variant {
@@ -16,14 +16,14 @@ export interface Children {
   /** Valid values, the plainest first, without repeats. */
   examples(schema: Json): Iterable<Json>;
   variants(schema: Json, depth: number): Iterable<Variant>;
-  random(schema: Json, dice: Dice, depth: number): Json | undefined;
+  random(schema: Json, rng: SeededRandom, depth: number): Json | undefined;
 }
 
 /** How to propose values of one JSON type for one of the forms that `alternativesOf` gives. */
 export interface Kind {
   plain(form: JsonObject, children: Children): Iterable<Json>;
   variants(form: JsonObject, children: Children, depth: number): Iterable<Variant>;
-  random(form: JsonObject, children: Children, dice: Dice, depth: number): Json | undefined;
+  random(form: JsonObject, children: Children, rng: SeededRandom, depth: number): Json | undefined;
 }
 
 /** Nothing, if there is no such value. */

@@ -70,17 +70,17 @@ export function numberKind(isWhole: boolean): Kind {
       const stray = offGrid.find((value) => (!isWhole || isInteger(value)) && !isOnGrid(form, value));
       yield* variant(stray, "not a multiple", "multipleOf");
     },
-    random(form, _, dice) {
+    random(form, _, rng) {
       const bounds = boundsOf(form);
       const limits = (isLower: boolean): number[] =>
         bounds.filter((bound) => bound.isLower === isLower).map(({ limit }) => Number(limit));
       const [least, most] = [Math.max(...limits(true)), Math.min(...limits(false))];
-      const reach = 10 ** (dice.chance(0.7) ? dice.between(1, 2) : dice.between(3, 15));
+      const reach = 10 ** (rng.chance(0.7) ? rng.between(1, 2) : rng.between(3, 15));
       const centre = Math.min(most, Math.max(least, 0));
       const [from, to] = [Math.max(least, centre - reach), Math.min(most, centre + reach)];
-      const drawn = from + dice.fraction() * (to - from);
-      const edge = dice.chance(0.15) ? dice.pick([...bounds.map(({ limit }) => limit), 0, -1]) : undefined;
-      const rounded = isWhole || dice.chance(0.4) ? Math.round(drawn) : Number(drawn.toFixed(3));
+      const drawn = from + rng.fraction() * (to - from);
+      const edge = rng.chance(0.15) ? rng.pick([...bounds.map(({ limit }) => limit), 0, -1]) : undefined;
+      const rounded = isWhole || rng.chance(0.4) ? Math.round(drawn) : Number(drawn.toFixed(3));
       const [value] = near(form, edge ?? (Number.isFinite(rounded) ? rounded : 0));
       const [fallback] = value === undefined ? plain(form) : [value];
       return Object.is(fallback, -0) ? 0 : fallback;

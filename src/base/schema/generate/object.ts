@@ -30,15 +30,15 @@ export const objectKind: Kind = {
       ...keys.map((key) => memberVariants(form, children, base, key, depth)),
     ]);
   },
-  random(form, children, dice, depth) {
+  random(form, children, rng, depth) {
     const required = requiredOf(form);
-    const odds = depth >= MOST_RANDOM_DEPTH ? 0 : dice.fraction();
-    const names = [...propertiesOf(form).keys()].filter((name) => required.includes(name) || dice.chance(odds));
-    const wanted = isMap(form) && dice.chance(odds) ? dice.between(1, 3) : 0;
+    const odds = depth >= MOST_RANDOM_DEPTH ? 0 : rng.fraction();
+    const names = [...propertiesOf(form).keys()].filter((name) => required.includes(name) || rng.chance(odds));
+    const wanted = isMap(form) && rng.chance(odds) ? rng.between(1, 3) : 0;
     const extras = unnamedKeys(form, children, Math.max(wanted, sizeRange(form, "Properties")[0] - names.length));
     const object: JsonObject = {};
     for (const key of withDependencies(form, [...names, ...extras])) {
-      const value = children.random(propertySchema(form, key) ?? true, dice, depth + 1);
+      const value = children.random(propertySchema(form, key) ?? true, rng, depth + 1);
       if (value !== undefined) setOwn(object, key, value);
       else if (required.includes(key)) return undefined;
     }

@@ -1,7 +1,7 @@
 import type { AST } from "@eslint-community/regexpp";
 import { compilePattern } from "../model/pattern.js";
 import { syntaxOf } from "../model/pattern-syntax.js";
-import type { Dice } from "./dice.js";
+import type { SeededRandom } from "./seeded-random.js";
 
 const MOST_STEPS = 20_000;
 // In order of preference. For a class with none of these, the class's own characters are used.
@@ -15,11 +15,11 @@ const members = new WeakMap<Class, string[]>();
  * A string that is likely to match. Lookarounds are approximated, so the caller checks. Repetitions share `spare` extra
  * rounds. Without `rng` it always takes the first choice.
  */
-export function textFor(source: string, spare: number, dice?: Dice): string | undefined {
+export function textFor(source: string, spare: number, rng?: SeededRandom): string | undefined {
   const pattern = compilePattern(source);
   const tree = syntaxOf(pattern);
   const captured = new Map<AST.Node, string>();
-  const choose = <T>(items: T[]): T | undefined => (dice ? dice.pick(items) : items[0]);
+  const choose = <T>(items: T[]): T | undefined => (rng ? rng.pick(items) : items[0]);
   let [steps, left] = [0, spare];
 
   function oneOf(alternatives: AST.Alternative[]): string {
@@ -32,7 +32,7 @@ export function textFor(source: string, spare: number, dice?: Dice): string | un
       case "Character":
         return String.fromCodePoint(node.value);
       case "Assertion":
-        return node.kind === "lookahead" && !node.negate && dice?.chance(0.5) ? oneOf(node.alternatives) : "";
+        return node.kind === "lookahead" && !node.negate && rng?.chance(0.5) ? oneOf(node.alternatives) : "";
       case "Backreference":
         return [node.resolved].flat().reduce((text, group) => captured.get(group) ?? text, "");
       case "Group":
@@ -43,7 +43,7 @@ export function textFor(source: string, spare: number, dice?: Dice): string | un
       }
       case "Quantifier": {
         const room = Math.min(left, node.max - node.min);
-        const extra = dice ? dice.between(0, room) : room;
+        const extra = rng ? rng.between(0, room) : room;
         left -= extra;
         let text = "";
         for (let round = 0; round < node.min + extra && steps <= MOST_STEPS; round++) text += write(node.element);

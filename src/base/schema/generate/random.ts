@@ -1,7 +1,7 @@
 import { jsonEqual } from "../../json/equal.js";
 import { isObject, type Json, type Steps, valueAt } from "../../json/value.js";
-import type { Dice } from "./dice.js";
-import type { Maker } from "./maker.js";
+import type { ValueGenerator } from "./generator.js";
+import type { SeededRandom } from "./seeded-random.js";
 import type { InvalidValue, Sweep } from "./sweep.js";
 
 const TRIES = 6;
@@ -13,31 +13,31 @@ export interface RandomValues {
   invalid(): InvalidValue | undefined;
 }
 
-export function randomSource(maker: Maker, known: Sweep, dice: Dice): RandomValues {
-  const { root } = maker;
+export function randomSource(generator: ValueGenerator, known: Sweep, rng: SeededRandom): RandomValues {
+  const { root } = generator;
   const breaches = new Map<InvalidValue, Json | undefined>();
   function valid(): Json | undefined {
     for (let attempt = 0; attempt < TRIES; attempt++) {
-      maker.allow(WORK_PER_VALUE);
-      const value = maker.random(root, dice, 0);
-      if (value !== undefined && maker.accepts(root, value)) return value;
+      generator.allow(WORK_PER_VALUE);
+      const value = generator.random(root, rng, 0);
+      if (value !== undefined && generator.accepts(root, value)) return value;
     }
-    return dice.pick(known.valid)?.value;
+    return rng.pick(known.valid)?.value;
   }
   /** A known fault, planted in a random value. */
   function invalid(): InvalidValue | undefined {
-    const fault = dice.pick(known.invalid);
+    const fault = rng.pick(known.invalid);
     const host = fault && valid();
     if (!fault || host === undefined) return fault;
     const value = graft(host, fault.value, fault.steps) ?? fault.value;
-    maker.allow(WORK_PER_VALUE);
+    generator.allow(WORK_PER_VALUE);
     const meant = breaches.get(fault) ?? breachOf(fault.value);
     breaches.set(fault, meant);
     const found = breachOf(value);
     return found && jsonEqual(found, meant) ? { ...fault, value } : fault;
   }
   function breachOf(value: Json): Json | undefined {
-    return maker.check(root, value)?.map(({ steps, message }) => [...steps, message]);
+    return generator.check(root, value)?.map(({ steps, message }) => [...steps, message]);
   }
   return { valid, invalid };
 }

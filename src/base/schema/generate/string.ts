@@ -1,9 +1,9 @@
 import type { JsonObject } from "../../json/value.js";
 import { formatNamed } from "../model/formats.js";
 import { hasAddressFormat, mayNameHost, namesRealHost } from "./addresses.js";
-import { Dice } from "./dice.js";
 import { type Kind, sizeRange, sizeVariants, variant } from "./kind.js";
 import { textFor } from "./pattern-text.js";
+import { SeededRandom } from "./seeded-random.js";
 
 const LONG = 5000;
 const LONGEST = 200_000;
@@ -41,9 +41,9 @@ export const stringKind: Kind = {
       if (!format && length <= LONGEST) yield "a".repeat(length);
       return;
     }
-    const dice = new Dice(0);
+    const rng = new SeededRandom(0);
     for (let attempt = 0; attempt < PATTERN_TRIES; attempt++) {
-      const text = attempt === 0 ? ofLength(form, length) : matching(form, attempt - 1 + (attempt % 2) * least, dice);
+      const text = attempt === 0 ? ofLength(form, length) : matching(form, attempt - 1 + (attempt % 2) * least, rng);
       if (text !== undefined) yield text;
       if (attempt === 0 && !format) yield* ADDRESSES;
     }
@@ -60,23 +60,23 @@ export const stringKind: Kind = {
       if (most <= LONG) yield* variant("😀".repeat(most), "maxLength in characters of two UTF-16 units");
     }
     if (typeof form.pattern !== "string") return;
-    const dice = new Dice(0);
+    const rng = new SeededRandom(0);
     for (const spare of format ? [] : [1, 4, 16]) {
-      yield* variant(matching(form, least + spare, dice), "another match for the pattern");
+      yield* variant(matching(form, least + spare, rng), "another match for the pattern");
     }
     for (const text of MISMATCHES) yield* variant(fitted([text], least, most, text), "no match", "pattern");
   },
-  random(form, _, dice) {
+  random(form, _, rng) {
     const format = formatNamed(form.format);
-    if (format) return dice.pick(format.samples);
+    if (format) return rng.pick(format.samples);
     const [least, most] = sizeRange(form, "Length");
-    const length = dice.between(least, Math.min(most, least + (dice.chance(0.9) ? 12 : 300)));
-    if (typeof form.pattern === "string") return matching(form, length, dice) ?? ofLength(form, length);
+    const length = rng.between(least, Math.min(most, least + (rng.chance(0.9) ? 12 : 300)));
+    if (typeof form.pattern === "string") return matching(form, length, rng) ?? ofLength(form, length);
     if (length > LONGEST) return undefined;
-    if (dice.chance(0.1)) return fitted([...(dice.pick(TEXTS)?.[0] ?? "")], least, most);
-    const alphabet = dice.pick(ALPHABETS) ?? [];
+    if (rng.chance(0.1)) return fitted([...(rng.pick(TEXTS)?.[0] ?? "")], least, most);
+    const alphabet = rng.pick(ALPHABETS) ?? [];
     let text = "";
-    for (let count = 0; count < length; count++) text += dice.pick(alphabet);
+    for (let count = 0; count < length; count++) text += rng.pick(alphabet);
     return text;
   },
 };
@@ -86,10 +86,10 @@ function fitted(characters: string[], least: number, most: number, padding = "a"
   return characters.slice(0, most).join("") + padding.repeat(Math.max(0, least - characters.length));
 }
 
-function matching(form: JsonObject, spare: number, dice?: Dice): string | undefined {
-  const text = textFor(String(form.pattern), spare, dice);
+function matching(form: JsonObject, spare: number, rng?: SeededRandom): string | undefined {
+  const text = textFor(String(form.pattern), spare, rng);
   // An address that is made from a pattern alone could be anyone's.
-  const isRisky = dice ? mayNameHost : namesRealHost;
+  const isRisky = rng ? mayNameHost : namesRealHost;
   return text === undefined || hasAddressFormat(form) || isRisky(text) ? undefined : text;
 }
 

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
 import { formatSteps } from "../../json/steps.js";
 import type { Json, Steps } from "../../json/value.js";
-import type { Maker } from "./maker.js";
+import type { ValueGenerator } from "./generator.js";
 import { isSuggestion } from "./suggestions.js";
 
 const MOST_OF_EACH = 1000;
@@ -25,18 +25,18 @@ export interface Sweep {
 }
 
 /** Keeps the candidates that the validator confirms as valid, or as invalid in the intended way. */
-export function sweep(maker: Maker): Sweep {
-  const { root } = maker;
-  const plain = maker.plain(root);
+export function sweep(generator: ValueGenerator): Sweep {
+  const { root } = generator;
+  const plain = generator.plain(root);
   const valid: ValidValue[] = [];
   const given: ValidValue[] = [];
   const invalid: InvalidValue[] = [];
   const seen = new Set([stringifyJson(plain)]);
-  for (const proposal of maker.variants(root, 0)) {
+  for (const proposal of generator.variants(root, 0)) {
     const { value, steps, why, keyword } = proposal;
-    if (maker.isSpent) break;
+    if (generator.isSpent) break;
     if ((keyword ? invalid : valid).length >= MOST_OF_EACH) continue;
-    if (maker.check(root, value)?.length !== (keyword ? 1 : 0)) continue;
+    if (generator.check(root, value)?.length !== (keyword ? 1 : 0)) continue;
     if (seen.size === seen.add(stringifyJson(value)).size) continue;
     const labelled = { value, why: steps.length === 0 ? why : `${formatSteps(steps)}: ${why}` };
     if (keyword) invalid.push({ ...labelled, steps, keyword });

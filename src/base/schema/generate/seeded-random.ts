@@ -1,5 +1,5 @@
 /** A seeded random number generator: the same seed gives the same numbers everywhere. */
-export class Dice {
+export class SeededRandom {
   #state = 0;
 
   constructor(seed: number | string) {

@@ -3,9 +3,9 @@ import { isObject, type Json, type JsonObject, jsonType, listAt } from "../../js
 import { Problem } from "../../report/problem.js";
 import { declaredTypes, hasType } from "../model/types.js";
 import type { PartValidator, Violation } from "../validate.js";
-import { Dice } from "./dice.js";
 import { type Form, formsOf, takesEveryType } from "./forms.js";
 import { type Children, interleave, type Variant, variant } from "./kind.js";
+import { SeededRandom } from "./seeded-random.js";
 import { sizeOf } from "./size.js";
 import { suggestionsOf } from "./suggestions.js";
 
@@ -20,7 +20,7 @@ const MOST_MISSES = 40;
 const OF_EACH_TYPE: Json[] = ["a", 1, true, null, [], {}];
 
 /** Makes values for the parts of one schema, within a budget of work. */
-export class Maker implements Children {
+export class ValueGenerator implements Children {
   readonly #forms = new Map<Json, Form[]>();
   readonly #plain = new Map<Json, Json | undefined>();
   readonly #open = new Set<Json>();
@@ -101,9 +101,9 @@ export class Maker implements Children {
       if (this.isSpent) return;
       if (!keyword && this.accepts(schema, value) && isNew(value)) yield value;
     }
-    const dice = new Dice(0);
+    const rng = new SeededRandom(0);
     for (let misses = 0; misses < MOST_MISSES && forms.length > 0 && !this.isSpent; misses++) {
-      const value = this.random(schema, dice, 0);
+      const value = this.random(schema, rng, 0);
       if (value === undefined || !this.accepts(schema, value) || !isNew(value)) continue;
       misses = 0;
       yield value;
@@ -124,10 +124,10 @@ export class Maker implements Children {
     ]);
   }
 
-  random(schema: Json, dice: Dice, depth: number): Json | undefined {
+  random(schema: Json, rng: SeededRandom, depth: number): Json | undefined {
     if (depth > MOST_RANDOM_DEPTH) return this.plain(schema);
-    const form = dice.pick(this.#formsOf(schema));
-    return form?.kind.random(form.schema, this, dice, depth);
+    const form = rng.pick(this.#formsOf(schema));
+    return form?.kind.random(form.schema, this, rng, depth);
   }
 
   *#formVariants({ schema, kind }: Form, depth: number, isOneOfSeveral: boolean): Iterable<Variant> {
