@@ -1,5 +1,6 @@
 import { masked } from "../secrets/boundary.js";
 import type { Redactor } from "../secrets/redact.js";
+import { advice } from "./advice.js";
 
 /** A place in a user's file. It carries the line itself, so that a report can be shown without the file. */
 export interface Location {
@@ -84,7 +85,7 @@ export function messageOf(error: unknown): string {
 /** Whatever was thrown, as data. */
 export function problemOf(error: unknown): ProblemData {
   if (isProblem(error)) return error.data;
-  const help = "This is a fault in MCP Workbench or a plugin. --debug shows where.";
+  const help = advice`This is a fault in MCP Workbench or a plugin. {debug} shows where.`;
   return { code: "internal", message: messageOf(error), help };
 }
 

@@ -1,4 +1,5 @@
 import { objectAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { Problem, type ProblemCode } from "../../base/report/problem.js";
 import { LISTS } from "../../wire/protocol/methods.js";
 import { unexpectedAnswer } from "./expect.js";
@@ -12,7 +13,7 @@ export async function begin(server: ServerUnderTest, opened: Opened): Promise<vo
     server.obstacle = new Problem({ code, message, help, evidence: answer.evidence });
   };
   if (answer.wantsCredentials) {
-    const help = 'Pass them with --header "Authorization: Bearer …", or check no more than this with --only auth.';
+    const help = advice`Pass them with {header "Authorization: Bearer …"}${advice`, or check no more than this with {only auth}`}.`;
     return stop("auth", "The server wants valid credentials, so only its authorization could be checked.", help);
   }
   if (isUnterminated) {

@@ -1,8 +1,9 @@
 import { stringifyJson } from "../../base/json/codec.js";
+import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { connect } from "../../services/client/connect.js";
 import type { Fixtures } from "../../services/client/fixtures.js";
-import { OtherRevisions, SILENCE_HELP } from "../../services/client/opening.js";
+import { OtherRevisions, silenceHelp } from "../../services/client/opening.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import {
   HANDSHAKE_REVISIONS,
@@ -107,7 +108,7 @@ export class RevisionFinder {
     throw new Problem({
       code: "handshake",
       message: `The server does not speak revision ${STATELESS}: server/discover ${answer.outcome}.`,
-      help: "Leave --protocol-version out to check the revisions that it does speak.",
+      help: advice`Leave {protocolVersion} out to check the revisions that it does speak.`,
       evidence: answer.evidence,
     });
   }
@@ -171,7 +172,7 @@ function isDeadEnd({ answer, isUnterminated, client }: Opened): boolean {
 function whyUnreachable({ answer, client }: Opened): Problem {
   const { problem } = answer;
   if (problem?.code !== "timeout") return problem ?? refusal(answer);
-  return new Problem({ ...problem.data, help: SILENCE_HELP[client.peer.transport.name] });
+  return new Problem({ ...problem.data, help: silenceHelp(client.peer.transport.name) });
 }
 
 function refusal({ what, outcome, evidence }: Answer): Problem {

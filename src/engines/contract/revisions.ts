@@ -1,4 +1,5 @@
 import { listAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { type ConnectOptions, connect } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
@@ -50,7 +51,7 @@ async function answerTo(revision: Revision, target: Target, options: ConnectOpti
     throw new Problem({
       ...error.data,
       message: `Whether the server speaks revision ${revision} could not be found out. ${error.message}`,
-      help: "Name one revision with --protocol-version, and the others are not asked for.",
+      help: advice`Name one revision with {protocolVersion}, and the others are not asked for.`,
     });
   }
 }

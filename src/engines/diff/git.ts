@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { basename, dirname } from "node:path";
 import { decodeText } from "../../base/files/read-text.js";
+import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
 import type { Contract } from "../contract/contract.js";
 import { parseContract } from "../contract/read.js";
@@ -17,7 +18,7 @@ export function readContractAt(revision: string, file: string): Contract {
     code: "file",
     message: `Cannot read ${file} at the git revision ${revision}.`,
     help: error
-      ? "--base needs git on the PATH."
+      ? advice`{base} needs git on the PATH.`
       : "The file must be committed there. In a shallow clone, as in CI, fetch that revision first.",
     evidence: [{ label: "git", text: error?.message ?? stderr.toString().trim() }],
   });

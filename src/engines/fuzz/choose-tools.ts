@@ -1,4 +1,5 @@
 import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
+import { advice, option } from "../../base/report/advice.js";
 import { usageProblem } from "../../base/report/problem.js";
 import { buildArguments } from "../../base/schema/arguments/arguments.js";
 import { parseAssignment } from "../../base/schema/arguments/assignment.js";
@@ -22,11 +23,14 @@ export function chooseTools(listed: JsonObject[], options: FuzzOptions): ChosenT
   const names = [...new Set(listed.flatMap((tool) => textAt(tool, "name") ?? []))];
   if (names.length === 0) throw usageProblem("The server lists no tools, so there is nothing to fuzz.");
   if (allowTools.length === 0) {
-    throw usageProblem("Nothing was called: fuzz calls only the tools that --allow-tools names.", whatToPass(listed));
+    throw usageProblem(
+      advice`Nothing was called: fuzz calls only the tools that {allowTools} names.`,
+      whatToPass(listed),
+    );
   }
   for (const pattern of allowTools) {
     if (names.some(allowlist([pattern]))) continue;
-    throw usageProblem(`--allow-tools ${pattern} matches no tool.`, didYouMean(pattern, names, "The tools are"));
+    throw usageProblem(advice`{allowTools} ${pattern} matches no tool.`, didYouMean(pattern, names, "The tools are"));
   }
   const tools = names.filter(allowlist(allowTools)).map((name) => {
     const definition = listed.find((tool) => tool.name === name);
@@ -39,7 +43,7 @@ export function chooseTools(listed: JsonObject[], options: FuzzOptions): ChosenT
 
 function whatToPass(listed: JsonObject[]): string {
   const { readOnly, others } = toolsToAllow(listed);
-  const flag = (names: string[]): string => shellLine(["--allow-tools", names.join(",")]);
+  const flag = (names: string[]): string => option("allowTools", shellLine([names.join(",")]));
   return [
     "Each tool is called hundreds of times, so allow only those that can do no harm.",
     readOnly.length > 0 && `These claim to be read-only: ${flag(readOnly)}`,
@@ -53,7 +57,7 @@ function fix(word: string, tools: ChosenTool[]): void {
   const [, toolName, pair = word] = /^([^=]+):([^=:]+:?=.*)$/s.exec(word) ?? [];
   const { key } = parseAssignment(pair);
   const meant = tools.filter(({ name }) => toolName === undefined || name === toolName);
-  if (meant.length === 0) throw usageProblem(`--arg names the tool "${toolName}", which is not being fuzzed.`);
+  if (meant.length === 0) throw usageProblem(advice`{arg} names the tool "${toolName}", which is not being fuzzed.`);
   const takers = toolName === undefined ? meant.filter((tool) => parametersOf(tool).includes(key)) : meant;
   if (takers.length === 0) {
     const known = [...new Set(meant.flatMap(parametersOf))];

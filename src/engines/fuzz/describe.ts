@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { formatSteps } from "../../base/json/steps.js";
+import { advice } from "../../base/report/advice.js";
 import type { Finding } from "../../base/report/finding.js";
 import type { Evidence } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
@@ -66,7 +67,7 @@ function reproductionText(
   { fault, reproduction }: Failure,
   { target, options, secrets, hangTimeoutMs }: Origin,
 ): string {
-  const bySuite = "Add --save FILE for a suite that shows it.";
+  const bySuite = advice`Add {save FILE} for a suite that shows it.`;
   const [call] = reproduction.calls;
   if (reproduction.kind === "sequence" || !call) return `One call is not enough. ${bySuite}`;
   if (fault.seen.isLate) return `The call command leaves before this happens. ${bySuite}`;

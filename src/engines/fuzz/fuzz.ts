@@ -1,5 +1,6 @@
 import { FileGuard } from "../../base/files/write/guard.js";
 import type { JsonObject } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem, type ProblemData, usageProblem } from "../../base/report/problem.js";
 import {
@@ -171,6 +172,6 @@ async function casesOf(tool: ChosenTool, { log }: Connection): Promise<Cases | P
 }
 
 function noValues(tool: string): ProblemData {
-  const help = "Check that some object satisfies it. Give a hard parameter its value with --arg key=value.";
+  const help = advice`Check that some object satisfies it. Give a hard parameter its value with {arg key=value}.`;
   return { code: "limit", message: `No arguments could be made from the inputSchema of "${tool}".`, help };
 }

@@ -1,3 +1,4 @@
+import { advice } from "../../base/report/advice.js";
 import type { Rule } from "../../base/report/finding.js";
 
 /** What only a fuzzer finds. The rest of its findings are breaches of the protocol's rules. */
@@ -8,7 +9,7 @@ const CATALOGUE = {
   },
   "fuzz/hang": {
     level: "error",
-    help: "Answer on every path. If the work is really this slow, report progress, or raise --max-time.",
+    help: "Answer on every path. If the work is really this slow, report progress, or raise {maxTime}.",
   },
   "fuzz/internal-error": {
     level: "error",
@@ -21,7 +22,7 @@ const CATALOGUE = {
   },
   "fuzz/never-succeeded": {
     level: "warning",
-    help: "Give real values with --arg key=value, or under toolArguments in workbench.config.yaml.",
+    help: "Give real values with {arg key=value}, or under toolArguments in workbench.config.yaml.",
   },
   "fuzz/lenient": {
     level: "note",
@@ -29,13 +30,13 @@ const CATALOGUE = {
   },
   "fuzz/slow": {
     level: "note",
-    help: "Raise --timeout, or hold the parameter that sets the amount of work with --arg key=value.",
+    help: "Raise {timeout}, or hold the parameter that sets the amount of work with {arg key=value}.",
   },
-  "fuzz/cut-short": { level: "note", help: "To try more, raise --calls or --time-budget, or fix what was found." },
+  "fuzz/cut-short": { level: "note", help: "To try more, raise {calls} or {timeBudget}, or fix what was found." },
 } as const;
 
 export type FuzzRuleId = keyof typeof CATALOGUE;
 
 export function fuzzRule(id: FuzzRuleId): Rule {
-  return { id, ...CATALOGUE[id] };
+  return { id, ...CATALOGUE[id], help: advice([CATALOGUE[id].help]) };
 }

@@ -7,6 +7,7 @@ import { type Difference, diffJson } from "../../base/json/diff.js";
 import { formatSteps } from "../../base/json/steps.js";
 import type { Json } from "../../base/json/value.js";
 import { valueAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { messageOf } from "../../base/report/problem.js";
 import type { AssertionResult } from "../../base/report/report.js";
 import { stored } from "../../base/secrets/boundary.js";
@@ -65,7 +66,7 @@ export class SnapshotStore {
     // Nothing says whose the file is, and a new snapshot could hide a real change.
     const other = comparison.diff && (await findOther());
     if (!other) return comparison;
-    const help = `The file may belong to ${other}, which uses the same name. If this result is right, --update-snapshots gives it a file of its own.`;
+    const help = advice`The file may belong to ${other}, which uses the same name. If this result is right, {updateSnapshots} gives it a file of its own.`;
     return { ...comparison, help };
   }
 
@@ -99,7 +100,7 @@ export class SnapshotStore {
     if (isNew && this.options.isReadOnly)
       return { passed: false, actual, message: `The snapshot ${file} is missing.`, help: "Write it with run first." };
     if (isNew && ci && !updateSnapshots) {
-      const help = "Run the suite outside CI, or with --update-snapshots, and commit the file.";
+      const help = `Run the suite outside CI${advice`, or with {updateSnapshots}`}, and commit the file.`;
       return { passed: false, actual, message: `The snapshot ${file} is missing, and none is written in CI.`, help };
     }
     // A second assertion on the same file is compared with the first, or the next run would fail.
@@ -130,7 +131,7 @@ export class SnapshotStore {
     try {
       snapshot = parseJson(readText(file));
     } catch (error) {
-      const help = "It was left as it is. Repair it, or replace it with --update-snapshots.";
+      const help = `It was left as it is. Repair it${advice`, or replace it with {updateSnapshots}`}.`;
       return { passed: false, actual, message: `The snapshot ${file} is corrupt: ${messageOf(error)}`, help };
     }
     snapshot = comparable(snapshot);
@@ -145,7 +146,7 @@ export class SnapshotStore {
       diff: maskedDiff(differences, "baseline", redactor),
       help: this.#written.has(file)
         ? "This run wrote that file from another result. Give each snapshot a name of its own, or use ignorePaths."
-        : "If the change is meant, run with --update-snapshots.",
+        : advice`If the change is meant, run with {updateSnapshots}.`,
     };
   }
 }

@@ -1,32 +1,22 @@
-import { type Browser, given, type NetworkSettings, type OAuthSettings } from "../../wire/target/remote-settings.js";
+import { flagFor } from "../../base/report/advice.js";
+import { type FieldTable, type ServerField, settingsIn } from "../../wire/target/fields.js";
+import type { Browser } from "../../wire/target/remote-settings.js";
 import type { HttpTarget } from "../../wire/target/target.js";
 import type { Output } from "../terminal/output.js";
 
-export interface RemoteFlags {
-  header?: string[];
-  oauth?: boolean;
-  oauthGrant?: OAuthSettings["grant"];
-  oauthScope?: string;
-  oauthClientId?: string;
-  oauthClientSecretEnv?: string;
-  oauthPrivateKey?: string;
-  oauthClientMetadataUrl?: string;
-  oauthIssuer?: string;
-  oauthRedirectUri?: string;
-  oauthCache?: string;
-  proxy?: string;
-  caFile?: string;
-  clientCert?: string;
-  clientKey?: string;
-  blockPrivate?: boolean;
-}
+type FlagValue<Field> = Field extends { separator: string }
+  ? string[]
+  : Field extends { value: string }
+    ? string
+    : boolean;
+export type FieldFlags = { [Option in keyof FieldTable]?: FlagValue<FieldTable[Option]> };
 
 const browsers = new WeakMap<Output, Browser>();
 
 /** Lays the flags over a server's own settings. Any `--oauth-…` implies `--oauth`. */
-export function withRemoteFlags(target: HttpTarget, flags: RemoteFlags, output: Output): HttpTarget {
-  const oauth = oauthIn(flags);
-  const adjusted = { ...target, ...networkIn(flags) };
+export function withRemoteFlags(target: HttpTarget, flags: FieldFlags, output: Output): HttpTarget {
+  const oauth = settingsIn("oauth", flags, "option");
+  const adjusted = { ...target, ...settingsIn("network", flags, "option") };
   const isAskedFor = flags.oauth || Object.keys(oauth).length > 0;
   // A token on the command line replaces the sign-in that a file describes.
   const hasToken = flags.header?.some((header) => /^\s*authorization\s*:/i.test(header));
@@ -34,34 +24,10 @@ export function withRemoteFlags(target: HttpTarget, flags: RemoteFlags, output: 
   return { ...adjusted, oauth: { ...target.oauth, ...oauth, browser: browserOf(output) } };
 }
 
-/** What is given that only a server with a URL can use, by the name that an error shows. */
-export function remoteFlagsGiven(flags: RemoteFlags): Record<string, unknown> {
-  return {
-    "--oauth": flags.oauth || Object.keys(oauthIn(flags)).length > 0,
-    "--proxy": flags.proxy,
-    "--ca-file": flags.caFile,
-    "--client-cert": flags.clientCert,
-    "--client-key": flags.clientKey,
-    "--block-private": flags.blockPrivate,
-  };
-}
-
-function networkIn({ proxy, caFile, clientCert, clientKey, blockPrivate }: RemoteFlags): NetworkSettings {
-  return given({ proxy, caFile, clientCertFile: clientCert, clientKeyFile: clientKey, blockPrivate });
-}
-
-function oauthIn(flags: RemoteFlags): OAuthSettings {
-  return given({
-    grant: flags.oauthGrant,
-    scope: flags.oauthScope,
-    clientId: flags.oauthClientId,
-    clientSecretFromEnv: flags.oauthClientSecretEnv,
-    privateKeyFile: flags.oauthPrivateKey,
-    clientMetadataUrl: flags.oauthClientMetadataUrl,
-    issuer: flags.oauthIssuer,
-    redirectUri: flags.oauthRedirectUri,
-    cacheFile: flags.oauthCache,
-  });
+/** What is given for these fields, by the flag that an error shows. */
+export function fieldFlagsGiven(flags: FieldFlags, fields: ServerField[]): Record<string, true> {
+  const given = fields.filter(({ option }) => flags[option]);
+  return Object.fromEntries(given.map(({ group, option }) => [flagFor(group === "oauth" ? group : option), true]));
 }
 
 /** One for the whole command, which is what makes its connections share a sign-in. */

@@ -1,12 +1,13 @@
 import { usageProblem } from "../../base/report/problem.js";
 import { findServer } from "../../services/config/config.js";
+import { fieldsOf, settingsIn } from "../../wire/target/fields.js";
 import { isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
 import { filesOfTarget } from "../../wire/target/target-files.js";
 import { firstGiven } from "../terminal/flag-values.js";
 import type { Context } from "./context.js";
-import { type RemoteFlags, remoteFlagsGiven, withRemoteFlags } from "./remote-flags.js";
+import { type FieldFlags, fieldFlagsGiven, withRemoteFlags } from "./remote-flags.js";
 
-export interface ServerFlags extends RemoteFlags {
+export interface ServerFlags extends FieldFlags {
   url?: string;
   transport?: TransportName;
   command?: string;
@@ -14,10 +15,6 @@ export interface ServerFlags extends RemoteFlags {
   serverArg?: string[];
   server?: string;
   serverConfig?: string;
-  env?: string[];
-  minimalEnv?: boolean;
-  cwd?: string;
-  header?: string[];
 }
 
 type ServerContext = Context<ServerFlags>;
@@ -40,15 +37,9 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
   if (!target) return undefined;
   const { flags } = context;
   const mismatches = isHttpTarget(target)
-    ? {
-        "--env": flags.env,
-        "--cwd": flags.cwd,
-        "--minimal-env": flags.minimalEnv,
-        "--transport stdio": flags.transport === "stdio",
-      }
+    ? { ...fieldFlagsGiven(flags, fieldsOf("stdio")), "--transport stdio": flags.transport === "stdio" }
     : {
-        ...remoteFlagsGiven(flags),
-        "--header": flags.header,
+        ...fieldFlagsGiven(flags, fieldsOf("http", "oauth", "network")),
         [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio",
       };
   const mismatch = firstGiven(mismatches);
@@ -76,7 +67,7 @@ function withFlags(target: Target, { flags, output }: ServerContext): Target {
     };
   }
   const env = { ...target.env, ...Object.fromEntries((flags.env ?? []).map(parseVariable)) };
-  return { ...target, env, cwd: flags.cwd ?? target.cwd, minimalEnv: flags.minimalEnv ?? target.minimalEnv };
+  return { ...target, ...settingsIn("stdio", flags, "option"), env };
 }
 
 export function serverNamed(name: string, { flags, config, redactor, output }: ServerContext): Promise<Target> {

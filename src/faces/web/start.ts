@@ -1,8 +1,10 @@
 import { getRequestListener } from "@hono/node-server";
+import { useOptionNames } from "../../base/report/advice.js";
 import { API } from "./api.js";
 import { createApp, type RestApi } from "./app.js";
 import { Gate } from "./gate.js";
 import { listen } from "./listen.js";
+import { webOptionName } from "./option-names.js";
 import { SocketServer } from "./rpc/socket.js";
 import { isOnLoopback, nameInLink, type WebSettings } from "./settings.js";
 import type { Workspace } from "./workspace.js";
@@ -25,6 +27,7 @@ export async function startWeb(
   const answer = getRequestListener(createApp(workspace, gate, rest).fetch, { overrideGlobalObjects: false });
   const sockets = new SocketServer(API, workspace, gate);
   const { listeners, port } = await listen(workspace.settings.host, wantedPort);
+  useOptionNames(webOptionName);
   for (const listener of listeners) {
     listener.on("request", answer).on("upgrade", (request, socket, head) => sockets.upgrade(request, socket, head));
   }

@@ -1,4 +1,5 @@
 import { textAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { formatDuration } from "../../base/text/escape.js";
 import type { HttpTarget } from "../../wire/target/target.js";
@@ -42,7 +43,7 @@ export class SignInAttempt {
     } catch (error) {
       if (!deadline.aborted) throw error;
       const message = `${url} did not answer within ${formatDuration(timeoutMs)}.`;
-      throw new Problem({ code: "timeout", message, help: "If it needs longer, raise --timeout." });
+      throw new Problem({ code: "timeout", message, help: advice`If it needs longer, raise {timeout}.` });
     }
   };
 

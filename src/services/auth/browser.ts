@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
 import type { Browser } from "../../wire/target/remote-settings.js";
 
@@ -15,7 +16,7 @@ export function nobodyThere(): Problem {
   return new Problem({
     code: "auth",
     message: "It needs a person, and there is no terminal to show the link in and no BROWSER.",
-    help: "Use --oauth-grant client_credentials, an --oauth-cache file from an earlier sign-in, or a token in --header.",
+    help: advice`Use {oauthGrant client_credentials}, an {oauthCache} file from an earlier sign-in, or a token in {header}.`,
   });
 }
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { advice } from "../../base/report/advice.js";
 import { messageOf, Problem } from "../../base/report/problem.js";
 import { hostOf } from "../../wire/transport/dialer.js";
 
@@ -41,7 +42,7 @@ async function listenAt(uri: string): Promise<Callback> {
     throw new Problem({
       code: "auth",
       message: `Cannot listen for the redirect at ${uri}: ${messageOf(error)}.`,
-      help: "Stop the program that has that port, or choose another with --oauth-redirect-uri.",
+      help: advice`Stop the program that has that port, or choose another with {oauthRedirectUri}.`,
     });
   }
   url.port = String((server.address() as AddressInfo).port);

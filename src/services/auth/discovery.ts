@@ -5,6 +5,7 @@ import {
   discoverOAuthProtectedResourceMetadata,
   type OAuthProtectedResourceMetadata,
 } from "@modelcontextprotocol/client";
+import { advice } from "../../base/report/advice.js";
 import { isProblem } from "../../base/report/problem.js";
 import { isLoopbackName } from "../../wire/target/remote-settings.js";
 import { urlFault } from "../../wire/target/target.js";
@@ -47,7 +48,7 @@ export async function discover(
       "The server names another authorization server.",
       wanted,
       location,
-      "If you trust it, change --oauth-issuer.",
+      advice`If you trust it, change {oauthIssuer}.`,
     );
   }
 

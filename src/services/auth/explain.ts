@@ -1,22 +1,23 @@
 import { IssuerMismatchError } from "@modelcontextprotocol/client";
 import { stringifyJson } from "../../base/json/codec.js";
 import { type Json, textAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { isProblem, messageOf, Problem, type ProblemData } from "../../base/report/problem.js";
 import type { OAuthExchange } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 
 type Explanation = Omit<ProblemData, "code">;
 
-const REDIRECT_HELP = "Name a redirect URI that it accepts with --oauth-redirect-uri.";
-const HELP = new Map([
-  ["access_denied", "The person or a policy refused. Sign in as someone who has access."],
-  ["invalid_client", "Check the client id and its secret or key, and that they belong to this authorization server."],
-  ["unauthorized_client", "Allow this grant for the client, at the authorization server."],
-  ["unsupported_grant_type", "Choose another grant with --oauth-grant."],
-  ["invalid_scope", "Choose scopes that the client may have with --oauth-scope."],
-  ["invalid_target", "Register the MCP server's URL as a resource, at the authorization server."],
-  ["invalid_redirect_uri", REDIRECT_HELP],
-]);
+const helpByCode = (): Map<string, string> =>
+  new Map([
+    ["access_denied", "The person or a policy refused. Sign in as someone who has access."],
+    ["invalid_client", "Check the client id and its secret or key, and that they belong to this authorization server."],
+    ["unauthorized_client", "Allow this grant for the client, at the authorization server."],
+    ["unsupported_grant_type", advice`Choose another grant with {oauthGrant}.`],
+    ["invalid_scope", advice`Choose scopes that the client may have with {oauthScope}.`],
+    ["invalid_target", "Register the MCP server's URL as a resource, at the authorization server."],
+    ["invalid_redirect_uri", advice`Name a redirect URI that it accepts with {oauthRedirectUri}.`],
+  ]);
 
 export function refusal(message: string, help?: string): Problem {
   return new Problem({ code: "auth", message, help });
@@ -41,7 +42,7 @@ export function oauthError(answer: Json | undefined, log: TrafficLog): Problem |
   const [code, description] = [textAt(answer, "error"), textAt(answer, "error_description")];
   if (code === undefined) return undefined;
   const said = log.excerpt(description ? `${code}: ${description}` : code).replace(/\.?$/, ".");
-  return refusal(`The authorization server answered ${said}`, HELP.get(code));
+  return refusal(`The authorization server answered ${said}`, helpByCode().get(code));
 }
 
 /** What the SDK threw, in terms of the last exchange. Its own messages may quote a body at any length. */

@@ -8,6 +8,7 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
+import { advice } from "../../base/report/advice.js";
 import { messageOf } from "../../base/report/problem.js";
 import { formatDuration } from "../../base/text/escape.js";
 import { raiseHint } from "../../base/util/limits.js";
@@ -42,7 +43,7 @@ export function requirePkce({ issuer, metadata }: AuthServerInfo, isVouchedFor: 
   const fix = "Have it support PKCE, and list S256 there.";
   if (methods) throw refusal(fault, fix);
   if (!isVouchedFor)
-    throw refusal(fault, `${fix} If you know that it checks PKCE, name it with --oauth-issuer to go on.`);
+    throw refusal(fault, advice`${fix} If you know that it checks PKCE, name it with {oauthIssuer} to go on.`);
   attempt.tolerate(`${fault} The sign-in goes on because you named this issuer.`);
 }
 

@@ -6,6 +6,7 @@ import {
   registerClient,
 } from "@modelcontextprotocol/client";
 import { readText } from "../../base/files/read-text.js";
+import { advice } from "../../base/report/advice.js";
 import { Problem, usageProblem } from "../../base/report/problem.js";
 import { VERSION } from "../../base/util/version.js";
 import type { OAuthSettings } from "../../wire/target/remote-settings.js";
@@ -77,11 +78,11 @@ export async function register(
   attempt.step = "registration";
   if (metadata && !metadata.registration_endpoint) {
     const document = metadata.client_id_metadata_document_supported
-      ? ", or name a client's document with --oauth-client-metadata-url"
+      ? advice`, or name a client's document with {oauthClientMetadataUrl}`
       : "";
     throw refusal(
       `${issuer} does not let clients register themselves.`,
-      `Register one there and pass --oauth-client-id${document}.`,
+      advice`Register one there and pass {oauthClientId}${document}.`,
     );
   }
   const offered = metadata?.token_endpoint_auth_methods_supported ?? [];
@@ -105,7 +106,7 @@ export async function register(
       if (metadata) throw error;
       throw refusal(
         "The server publishes no OAuth metadata, and the default registration endpoint did not work.",
-        "It may want a fixed token in place of OAuth: pass that with --header.",
+        advice`It may want a fixed token in place of OAuth: pass that with {header}.`,
       );
     },
   );

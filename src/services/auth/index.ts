@@ -1,5 +1,6 @@
 import { usageProblem } from "../../base/report/problem.js";
-import { type Browser, given, networkSettingsOf, oauthFault } from "../../wire/target/remote-settings.js";
+import { settingsIn } from "../../wire/target/fields.js";
+import { type Browser, given, oauthFault } from "../../wire/target/remote-settings.js";
 import { basicAuthorization, type HttpTarget, urlFault } from "../../wire/target/target.js";
 import { NAMED_BROWSER } from "./browser.js";
 import { SignIn } from "./sign-in.js";
@@ -15,7 +16,7 @@ export function signInFor(target: HttpTarget): SignIn {
   const { browser = NAMED_BROWSER, ...settings } = target.oauth ?? {};
   const fault = urlFault(target.url) ?? oauthFault(settings) ?? rivalCredentials(target);
   if (fault) throw usageProblem(fault);
-  const key = JSON.stringify([target.url, Object.entries(given(settings)).sort(), networkSettingsOf(target)]);
+  const key = JSON.stringify([target.url, Object.entries(given(settings)).sort(), settingsIn("network", target)]);
   const known = signIns.get(browser) ?? new Map<string, SignIn>();
   const signIn = known.get(key) ?? new SignIn(target, settings, browser);
   signIns.set(browser, known.set(key, signIn));

@@ -1,4 +1,5 @@
 import { computeScopeUnion, isStrictScopeSuperset, OAuthError, type OAuthTokens } from "@modelcontextprotocol/client";
+import { advice } from "../../base/report/advice.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.js";
 import { headerFault } from "../../wire/target/target.js";
@@ -49,7 +50,7 @@ export class TokenManager {
     const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, attempt);
     if (known !== undefined && !isSameIssuer(authority.issuer, known)) {
       if (this.#supplied) {
-        const help = "Your client's credentials were not sent to it. If you trust it, name it with --oauth-issuer.";
+        const help = advice`Your client's credentials were not sent to it. If you trust it, name it with {oauthIssuer}.`;
         throw mismatch("The server has moved to another authorization server.", known, authority.issuer, help);
       }
       this.held = undefined;

@@ -7,7 +7,7 @@ import { readFrame } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { type Challenge, HttpProblem, httpProblem } from "../../wire/transport/http-problem.js";
 import type { HttpOutcome } from "../../wire/transport/transport.js";
-import { FIXTURE_HINT } from "./fixtures.js";
+import { fixtureHint } from "./fixtures.js";
 
 /** The server answered a request with a JSON-RPC error. */
 export class RpcError extends Problem {
@@ -22,7 +22,7 @@ export class RpcError extends Problem {
     super({
       code: "rpc-error",
       message: `${method} was answered with error ${stringifyJson(error.code ?? null)}${text}`,
-      help: error.code === ERROR_CODES.missingClientCapability ? FIXTURE_HINT : undefined,
+      help: error.code === ERROR_CODES.missingClientCapability ? fixtureHint() : undefined,
       evidence: data === undefined ? undefined : [{ label: "data", text: log.excerpt(data, 1000) }],
     });
   }

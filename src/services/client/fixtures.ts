@@ -1,4 +1,5 @@
 import { entriesOf, type Json, type JsonObject, objectAt, valueAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { ERROR_CODES, type ServerMessage } from "../../wire/protocol/messages.js";
 import { declares } from "../../wire/protocol/methods.js";
 
@@ -15,7 +16,9 @@ export interface Fixtures {
 
 export type Reply = { result: Json } | { error: { code: number; message: string } };
 
-export const FIXTURE_HINT = "Give an answer under fixtures in a suite, or with --root, --sampling or --elicit.";
+export function fixtureHint(): string {
+  return `Give an answer under fixtures in a suite${advice`, or with {root}, {sampling} or {elicit}`}.`;
+}
 
 /** A fixture advertises its capability by itself. */
 export function impliedCapabilities({ roots, sampling, elicitation, replies = {} }: Fixtures): JsonObject {

@@ -4,7 +4,7 @@ import { raiseHint } from "../../base/util/limits.js";
 import { USER_REJECTED } from "../../wire/protocol/messages.js";
 import { badResponse } from "./answers.js";
 import type { Call } from "./call.js";
-import { FIXTURE_HINT } from "./fixtures.js";
+import { fixtureHint } from "./fixtures.js";
 import type { Session } from "./session.js";
 
 // A result that carries only state asks for nothing but patience.
@@ -57,7 +57,7 @@ export async function answerAll(
       throw new Problem({
         code: "input-required",
         message: `The server needs an answer to ${method}. ${reply.error.message}`,
-        help: reply.error.code === USER_REJECTED ? undefined : FIXTURE_HINT,
+        help: reply.error.code === USER_REJECTED ? undefined : fixtureHint(),
       });
     }
     setOwn(responses, key, reply.result);

@@ -1,5 +1,6 @@
 import { formatSteps } from "../../base/json/steps.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem, usageProblem } from "../../base/report/problem.js";
 import { buildArguments } from "../../base/schema/arguments/arguments.js";
 import { learnArguments } from "../../base/schema/arguments/password-fields.js";
@@ -49,7 +50,7 @@ export async function findListed(
     ) ?? "It has none.";
   throw usageProblem(
     `The server has no ${list.slice(0, -1)} "${name}".`,
-    `${hint} To send the name all the same, add --force.`,
+    advice`${hint} To send the name all the same, add {force}.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { type Json, type JsonObject, listAt, objectAt, textAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { formatDuration } from "../../base/text/escape.js";
 import { META } from "../../wire/protocol/messages.js";
@@ -30,17 +31,19 @@ export class OtherRevisions extends Problem {
     super({
       code: "handshake",
       message: `The server does not speak revision ${asked}. It offers ${names.slice(0, 10).join(", ") || "none"}.`,
-      help: `We speak ${REVISIONS.join(", ")}. Choose one that the server offers with --protocol-version.`,
+      help: advice`We speak ${REVISIONS.join(", ")}. Choose one that the server offers with {protocolVersion}.`,
     });
   }
 }
 
-const SLOW_START = "If it is slow to start, raise --startup-timeout.";
-export const SILENCE_HELP: Record<TransportName, string> = {
-  stdio: `${SLOW_START} Otherwise it may be waiting for a Content-Length header (MCP sends one message per line), may not flush its stdout, or may serve HTTP (use --url).`,
-  "streamable-http": `Check that it is an MCP server. ${SLOW_START}`,
-  sse: `If the server speaks Streamable HTTP, leave the transport out. ${SLOW_START}`,
-};
+export function silenceHelp(transport: TransportName): string {
+  const slowStart = advice`If it is slow to start, raise {startupTimeout}.`;
+  return {
+    stdio: advice`${slowStart} Otherwise it may be waiting for a Content-Length header (MCP sends one message per line), may not flush its stdout, or may serve HTTP (use {url}).`,
+    "streamable-http": `Check that it is an MCP server. ${slowStart}`,
+    sse: `If the server speaks Streamable HTTP, leave the transport out. ${slowStart}`,
+  }[transport];
+}
 
 /** The two requests that can open a connection, under one start-up deadline. */
 export class Opening {
@@ -130,7 +133,7 @@ export class Opening {
       throw new Problem({
         ...error.data,
         message: `The start-up timed out: the server did not answer ${method} within ${formatDuration(this.timeoutMs)}.`,
-        help: isExplained ? error.data.help : SILENCE_HELP[this.channel.transport.name],
+        help: isExplained ? error.data.help : silenceHelp(this.channel.transport.name),
       });
     } finally {
       call.end();

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../../base/json/value.js";
 import { MASK, Redactor } from "../../base/secrets/redact.js";
 import { isSecretVariable } from "../../base/secrets/secret-names.js";
 import { type Setting, secretsOfSetting, settingsOfArguments } from "../../base/secrets/settings.js";
-import { networkSettingsOf } from "./remote-settings.js";
+import { fieldsOf, settingsIn, valueIn } from "./fields.js";
 import { isHttpTarget, learnSecrets, type Target } from "./target.js";
 
 // Any other header may be a credential, whatever it is called.
@@ -48,11 +48,14 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
         ]),
       ),
       oauth: target.oauth && (escaped(oauth) ?? true),
-      ...escaped(networkSettingsOf(target)),
+      ...escaped(settingsIn("network", target)),
       ...(target.proxy && { proxy: safe(target.proxy, "MCP_PROXY", "the proxy's URL") }),
     };
     return { server, variables };
   }
+  const written = fieldsOf("stdio").flatMap((field) =>
+    field.description && !field.separator ? [[field.key, valueIn(target, field)]] : [],
+  );
   const settings = settingsOfArguments(target.args ?? []);
   const args = target.args?.map((value, index) =>
     safe(value, `MCP_SERVER_ARG_${index + 1}`, `argument ${index + 1} of the server`, settings[index]),
@@ -65,7 +68,7 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
       transport: "stdio",
       command: escapePlaceholders(target.command),
       args: args?.length ? args : undefined,
-      cwd: target.cwd && escapePlaceholders(target.cwd),
+      ...escaped(Object.fromEntries(written)),
       env,
     },
     variables,

@@ -1,30 +1,61 @@
 import type { Place } from "../../base/files/shape/place.js";
-import { list, name, needsOneOf, object, oneOf, record, type Shape, text } from "../../base/files/shape/shape.js";
+import {
+  boolean,
+  type Fields,
+  list,
+  mismatch,
+  name,
+  needsOneOf,
+  object,
+  oneOf,
+  record,
+  Shape,
+  text,
+} from "../../base/files/shape/shape.js";
+import { isObject } from "../../base/json/value.js";
 import { Problem } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import { given, networkSettingsOf } from "./remote-settings.js";
-import { REMOTE_FIELDS } from "./remote-shape.js";
+import { fieldsOf, type Group, type ServerField, settingsIn } from "./fields.js";
+import { given } from "./remote-settings.js";
 import { headerFault, type Target, TRANSPORTS, urlFault } from "./target.js";
 
 /** A server as a file describes it. Variables are read only when it is about to be used. */
 export type ServerEntry = (env: NodeJS.ProcessEnv, redactor: Redactor) => Target;
 
+function shapesOf(...groups: Group[]): Fields {
+  const shapes = fieldsOf(...groups).flatMap((field) =>
+    field.description ? [[field.key, shapeOf(field).describe(field.description).optional()]] : [],
+  );
+  return Object.fromEntries(shapes);
+}
+
+function shapeOf({ key, value, choices, separator }: ServerField): Shape<unknown> {
+  if (key === "oauth") return oauth;
+  if (choices) return oneOf(choices);
+  return separator ? record(text) : value ? name : boolean;
+}
+
+const oauthSettings = object(shapesOf("oauth"));
+const oauth = new Shape({ anyOf: [{ type: "boolean" }, oauthSettings.schema] }, (value, at) => {
+  if (typeof value === "boolean") return value ? {} : undefined;
+  return isObject(value) ? given(oauthSettings.read(value, at)) : mismatch(at, "true, false or a mapping", value);
+});
+
 export const serverShape: Shape<ServerEntry> = object({
   transport: oneOf(TRANSPORTS).describe("By default stdio with a command, and detected with a url.").optional(),
   command: name.describe("The program to start. No shell is used.").optional(),
   args: list(text).optional(),
-  cwd: name.describe("A relative path starts at the folder that mcp-workbench runs in.").optional(),
-  env: record(text).describe("Laid over the inherited environment.").optional(),
+  ...shapesOf("stdio"),
   envPassthrough: list(name).describe("Variables that the server gets even with --minimal-env.").optional(),
   url: name.optional(),
-  headers: record(text).optional(),
+  ...shapesOf("http", "network"),
   headersFromEnv: record(name).describe("For each header, the variable that holds its whole value.").optional(),
-  ...REMOTE_FIELDS,
 })
   .constrain(needsOneOf("command", "url"))
   .map((server, at): ServerEntry => {
-    const { transport, command, args, cwd, url, headers = {}, headersFromEnv = {} } = server;
-    const remote = given({ oauth: server.oauth, ...networkSettingsOf(server) });
+    const { transport, command, args, url, headersFromEnv = {} } = server;
+    const local = settingsIn("stdio", server);
+    const { headers = {}, ...remote } = { ...settingsIn("http", server), ...settingsIn("network", server) };
     if (!transport && command && url)
       return at.fail('Give "command" or "url", or choose between them with "transport".');
     if (transport === "stdio" || (!transport && url === undefined)) {
@@ -36,7 +67,7 @@ export const serverShape: Shape<ServerEntry> = object({
         const passed = (server.envPassthrough ?? []).flatMap((key) =>
           env[key] === undefined ? [] : [[key, env[key]]],
         );
-        return { transport: "stdio", command, args, cwd, env: { ...Object.fromEntries(passed), ...server.env } };
+        return { transport: "stdio", command, args, ...local, env: { ...Object.fromEntries(passed), ...local.env } };
       };
     }
     if (url === undefined) return at.fail('The key "url" is missing.', undefined, "key");

@@ -1,3 +1,4 @@
+import { advice } from "../../base/report/advice.js";
 import { type Evidence, Problem, type ProblemData } from "../../base/report/problem.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { HttpOutcome } from "./transport.js";
@@ -5,7 +6,6 @@ import type { HttpOutcome } from "./transport.js";
 const SHOWN_HEADERS = ["content-type", "content-encoding", "www-authenticate", "allow", "retry-after"];
 
 const HELP: Record<number, string> = {
-  401: 'Credentials are missing or were refused. Sign in with --oauth, or pass a token with --header "Authorization: Bearer …". In a suite: oauth or headersFromEnv.',
   403: "The server refused these credentials, or this Host or Origin.",
   404: "Check the URL's path. Many servers use /mcp, and older ones /sse.",
   405: "Check the URL's path, and the transport: older servers speak sse.",
@@ -58,8 +58,10 @@ function helpFor(outcome: HttpOutcome): string | undefined {
     return "Your headers do not follow a redirect to another origin. If you trust it, use the final URL.";
   }
   if (status === 403 && /insufficient_scope/.test(String(headers["www-authenticate"]))) {
-    return "The token lacks a scope. Use one that has it, or --oauth, which asks for it.";
+    return advice`The token lacks a scope. Use one that has it, or {oauth}, which asks for it.`;
   }
+  if (status === 401)
+    return advice`Credentials are missing or were refused. Sign in with {oauth}, or pass a token with {header "Authorization: Bearer …"}. In a suite: oauth or headersFromEnv.`;
   if (status >= 500) return "Look in the log of the server, or of a proxy before it.";
   const isPage = /^text\/html/i.test(String(headers["content-type"]));
   return HELP[status] ?? (isPage ? "This is a web page, not an MCP endpoint. Check the URL's path." : undefined);

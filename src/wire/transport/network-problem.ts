@@ -1,8 +1,9 @@
+import { advice } from "../../base/report/advice.js";
 import { messageOf, Problem } from "../../base/report/problem.js";
 
 /** Each row: error codes, the step that failed, what happened, and what to try. */
-const CAUSES: [RegExp, string, string, string][] = [
-  [/^GUARD_PRIVATE/, "guard", "private addresses are blocked", "If you trust it, leave out --block-private."],
+const knownCauses = (): [RegExp, string, string, string][] => [
+  [/^GUARD_PRIVATE/, "guard", "private addresses are blocked", advice`If you trust it, leave out {blockPrivate}.`],
   [
     /^GUARD_NEVER/,
     "guard",
@@ -16,7 +17,7 @@ const CAUSES: [RegExp, string, string, string][] = [
     /ALERT_(CERTIFICATE_|BAD_CERTIFICATE|UNKNOWN_CA)/,
     "TLS",
     "the server wants a client certificate that it trusts",
-    "Give one with --client-cert and --client-key.",
+    advice`Give one with {clientCert} and {clientKey}.`,
   ],
   [
     /^ERR_TLS_CERT_ALTNAME/,
@@ -30,7 +31,7 @@ const CAUSES: [RegExp, string, string, string][] = [
     /CERT|SIGNATURE|ISSUER|^ERR_TLS_/,
     "TLS",
     "the certificate was refused",
-    "For a private CA, name its certificate with --ca-file, or in NODE_EXTRA_CA_CERTS.",
+    advice`For a private CA, name its certificate with {caFile}, or in NODE_EXTRA_CA_CERTS.`,
   ],
   [/^(ECONNRESET|EPIPE)/, "HTTP", "the server dropped the connection", "Look in the server's log for a crash."],
   [/^HPE_/, "HTTP", "the answer is not valid HTTP", "Check the port, and whether the URL should be https://."],
@@ -59,7 +60,7 @@ export class NetworkProblem extends Problem {
     const [, step = "HTTP", what = "it could not be made", help] =
       error instanceof ProxyFailure
         ? [undefined, "proxy", error.message, error.help]
-        : (CAUSES.find(([codes]) => codes.test(code)) ?? []);
+        : (knownCauses().find(([codes]) => codes.test(code)) ?? []);
     super({
       code: "network",
       message: `The request to ${url.href} failed at the ${step} step: ${what}.`,

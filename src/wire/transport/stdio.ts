@@ -1,4 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { advice } from "../../base/report/advice.js";
 import { type Evidence, Problem } from "../../base/report/problem.js";
 import type { StdioTarget } from "../target/target.js";
 import { LineSplitter } from "../trace/line-splitter.js";
@@ -160,7 +161,7 @@ export class StdioTransport implements Transport {
   #adviceOnEnd(): string {
     const { exitCode, signalCode } = this.child;
     if (this.target.minimalEnv && exitCode)
-      return "If it needs a variable that hosts do not pass on, add it with --env.";
+      return advice`If it needs a variable that hosts do not pass on, add it with {env}.`;
     if (exitCode || signalCode) return "Its stderr may say why. If not, run the command by itself.";
     return "A stdio server must keep reading stdin and writing stdout until stdin ends.";
   }

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { isIP, type Socket } from "node:net";
 import { connect, createSecureContext, rootCertificates, type SecureContext } from "node:tls";
 import { readText } from "../../base/files/read-text.js";
+import { advice } from "../../base/report/advice.js";
 import { messageOf, Problem, usageProblem } from "../../base/report/problem.js";
 import type { NetworkSettings } from "../target/remote-settings.js";
 import { hostOf } from "./dialer.js";
@@ -26,14 +27,14 @@ export function tlsWrapper(
 
 function contextOf({ caFile, clientCertFile, clientKeyFile }: NetworkSettings): SecureContext {
   if (clientKeyFile && !clientCertFile)
-    throw usageProblem("A client key needs its certificate.", "Add --client-cert FILE.");
+    throw usageProblem("A client key needs its certificate.", advice`Add {clientCert FILE}.`);
   const ca = caFile && [...usualCertificates(), readPem(caFile, "CERTIFICATE")];
   if (!clientCertFile) return createSecureContext({ ca });
   const cert = readPem(clientCertFile, "CERTIFICATE");
   const key = readPem(
     clientKeyFile ?? clientCertFile,
     "PRIVATE KEY",
-    clientKeyFile ? undefined : "Add --client-key FILE.",
+    clientKeyFile ? undefined : advice`Add {clientKey FILE}.`,
   );
   try {
     return createSecureContext({ ca, cert, key });

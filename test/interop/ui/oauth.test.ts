@@ -13,7 +13,7 @@ test("a 401 leads to a pop-up that signs in and closes itself, and signing out f
   const [{ page, openView, expectAccessible }, server] = await Promise.all([openUi(), startProtected()]);
   await page.getByLabel("Command", { exact: true }).fill(server.url);
   await page.keyboard.press("Enter");
-  await page.getByText("Choose OAuth or a token under Authentication.").waitFor();
+  await page.getByText("Sign in with OAuth under Authentication").waitFor();
   await button(page, "Sign in with OAuth").click();
   await page.getByText(CONNECTED).waitFor();
   await expect.poll(() => page.context().pages(), { timeout: 30_000 }).toHaveLength(1);

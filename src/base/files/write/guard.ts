@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmdirSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { advice } from "../../report/advice.js";
 import { isProblem, Problem, usageProblem } from "../../report/problem.js";
 import { fileProblem } from "../file-problem.js";
 import { kindOf } from "../kind-of.js";
@@ -77,7 +78,7 @@ function refuseContent(file: string, path: string, replaces: Replaces): void {
   const found = kindOfContent(path, stats.size);
   if (found === "blank" || found === replaces) return;
   if (typeof replaces === "object") {
-    throw usageProblem(`${file} already exists.`, replaces.refusal ?? "To replace it, add --overwrite.");
+    throw usageProblem(`${file} already exists.`, replaces.refusal ?? advice`To replace it, add {overwrite}.`);
   }
   const help = "Name another file, or delete this one first.";
   if (replaces !== "unknown") {

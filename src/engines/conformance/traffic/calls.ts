@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type JsonObject, listAt, objectAt, textAt } from "../../../base/json/value.js";
+import { advice, option } from "../../../base/report/advice.js";
 import { validValue } from "../../../base/schema/generate/index.js";
 import { shellLine } from "../../../base/text/escape.js";
 import { impliedCapabilities } from "../../../services/client/fixtures.js";
@@ -86,8 +87,8 @@ async function callables(server: ServerUnderTest): Promise<Callable[]> {
 function howToAllow(tools: JsonObject[]): string {
   if (tools.length === 0) return "The server lists no tool.";
   const names = toolsToAllow(tools).readOnly;
-  if (names.length === 0) return "It takes a tool call. Name tools that are safe to call with --allow-tools.";
-  return `It takes a tool call. For the tools that claim to be read-only: ${shellLine(["--allow-tools", names.join(",")])}`;
+  if (names.length === 0) return advice`It takes a tool call. Name tools that are safe to call with {allowTools}.`;
+  return `It takes a tool call. For the tools that claim to be read-only: ${option("allowTools", shellLine([names.join(",")]))}`;
 }
 
 async function tryTool(server: ServerUnderTest, tool: Callable): Promise<Trial> {

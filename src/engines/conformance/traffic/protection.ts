@@ -1,7 +1,7 @@
 import { tryParseJson } from "../../../base/json/codec.js";
 import { type JsonObject, objectAt } from "../../../base/json/value.js";
 import { bearerChallenge } from "../../../wire/protocol/challenge.js";
-import { networkSettingsOf } from "../../../wire/target/remote-settings.js";
+import { settingsIn } from "../../../wire/target/fields.js";
 import { type HttpTarget, isHttpTarget } from "../../../wire/target/target.js";
 import { shared, skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
@@ -93,7 +93,7 @@ export function bareTarget({ finder: { target } }: ServerUnderTest): HttpTarget 
   const reached = isHttpTarget(target) ? target : skip("The server has no URL.");
   const url = new URL(reached.url);
   url.username = url.password = "";
-  return { ...networkSettingsOf(reached), transport: "streamable-http", url: url.href };
+  return { ...settingsIn("network", reached), transport: "streamable-http", url: url.href };
 }
 
 async function firstDocument(

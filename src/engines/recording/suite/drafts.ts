@@ -1,6 +1,7 @@
 import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { isObject, type JsonObject, objectAt, valueAt } from "../../../base/json/value.js";
+import { advice } from "../../../base/report/advice.js";
 import { claimsReadOnly } from "../../../wire/protocol/annotations.js";
 import { WORK_METHODS } from "../../../wire/protocol/methods.js";
 import { REQUEST_PARAMS } from "../../../wire/protocol/shapes/from-client.js";
@@ -81,9 +82,9 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     if (outcome?.result !== undefined) captures.offer(outcome.result, test, !WORK_METHODS.has(method));
   }
   if (weakened > 0) {
-    const advice = isHeldOnlyAsUnallowed ? " To have them, allow it with --allow-tools." : "";
+    const hint = isHeldOnlyAsUnallowed ? advice` To have them, allow it with {allowTools}.` : "";
     context.note(
-      `${firstHeldWrite?.id} is skipped and may change what comes after it, so no values are asserted in ${weakened} of the later tests.${advice}`,
+      `${firstHeldWrite?.id} is skipped and may change what comes after it, so no values are asserted in ${weakened} of the later tests.${hint}`,
     );
   }
   return { tests, skipped: held.size };

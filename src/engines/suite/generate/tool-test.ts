@@ -1,5 +1,6 @@
 import { formatSteps } from "../../../base/json/steps.js";
 import { type JsonObject, textAt } from "../../../base/json/value.js";
+import { advice, option } from "../../../base/report/advice.js";
 import { isProblem } from "../../../base/report/problem.js";
 import { compileValidator, SchemaError } from "../../../base/schema/validate.js";
 import { oneLine, shellLine } from "../../../base/text/escape.js";
@@ -71,7 +72,7 @@ export async function toolTest(
 }
 
 export function sideEffectsReason(tool: string): string {
-  return `It may have side effects. To run it, remove skip, or generate with ${shellLine(["--allow-tools", tool])}.`;
+  return `It may have side effects. To run it, remove skip, or generate with ${option("allowTools", shellLine([tool]))}.`;
 }
 
 /** A note for each pattern of `--allow-tools` that matches none of the tools. */
@@ -81,7 +82,7 @@ export function idlePatterns(patterns: string[], tools: JsonObject[] | undefined
   return patterns
     .filter((pattern) => !names.some(allowlist([pattern])))
     .map((pattern) =>
-      `--allow-tools ${pattern} matches no tool. ${didYouMean(pattern, names, "The tools are") ?? ""}`.trim(),
+      advice`{allowTools} ${pattern} matches no tool. ${didYouMean(pattern, names, "The tools are") ?? ""}`.trim(),
     );
 }
 

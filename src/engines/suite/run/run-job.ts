@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../../base/json/value.js";
+import { advice } from "../../../base/report/advice.js";
 import type { Coverage } from "../../../base/report/coverage.js";
 import type { Finding } from "../../../base/report/finding.js";
 import { isProblem, type ProblemData } from "../../../base/report/problem.js";
@@ -128,7 +129,7 @@ export class JobRunner {
       if (!isProblem(error)) throw error;
       // Ctrl-C during the start says nothing about the server.
       if (run.options.signal?.aborted) return void this.#skipAll(INTERRUPTED);
-      if (run.options.bail) run.stopped ??= `--bail stopped the run at ${job.name}.`;
+      if (run.options.bail) run.stopped ??= advice`{bail} stopped the run at ${job.name}.`;
       const location = run.options.target ? undefined : job.suite.server?.at.keyLocation;
       this.#report(unreachableTest(job.name, error.data, location));
       return undefined;
@@ -190,7 +191,7 @@ export class JobRunner {
     const [testOutcome, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
     this.#history.record(test, testOutcome.status, outcome);
     if (outcome && run.options.coverage) this.#coverage.count(outcome);
-    if (isFailure(testOutcome) && run.options.bail) run.stopped ??= `--bail stopped the run at "${test.id}".`;
+    if (isFailure(testOutcome) && run.options.bail) run.stopped ??= advice`{bail} stopped the run at "${test.id}".`;
     return this.#resultOf(test, testOutcome);
   }
 

@@ -1,3 +1,4 @@
+import { advice } from "../../../base/report/advice.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { type Suite, type Test, variableNames } from "../model.js";
@@ -41,7 +42,7 @@ export function checkFilters(suites: readonly Suite[], filters: Filters): void {
   );
   // Tags are alternatives, and a script may name some that only other files have.
   if (!filters.tags?.some((tag) => tags.has(tag))) refuse("tag", filters.tags?.[0], tags);
-  if (!tests.some((test) => matches(test, filters))) throw usageProblem("No test matches both --ids and --tags.");
+  if (!tests.some((test) => matches(test, filters))) throw usageProblem(advice`No test matches both {ids} and {tags}.`);
 }
 
 /** A misspelt variable would leave the default in place, unseen. */

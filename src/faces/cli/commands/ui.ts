@@ -1,4 +1,5 @@
 import { usageProblem } from "../../../base/report/problem.js";
+import { FIELDS } from "../../../wire/target/fields.js";
 import { explorerApi } from "../../compat/explorer/routes.js";
 import { firstGiven } from "../../terminal/flag-values.js";
 import { stopped } from "../../terminal/lifetime.js";
@@ -9,7 +10,7 @@ import { withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { fixturesFrom } from "../host-flags.js";
 import { pluginsFor } from "../load-plugins.js";
-import { remoteFlagsGiven } from "../remote-flags.js";
+import { fieldFlagsGiven } from "../remote-flags.js";
 import { targetFrom } from "../target-flags.js";
 import type { ExploreFlags } from "../with-connection.js";
 
@@ -59,12 +60,8 @@ function settingsOf({ blockPrivate, proxy, caFile, serverConfig }: UiFlags): Web
 /** These describe one server, and would be ignored without it. */
 function refuseServerFlags(flags: UiFlags): void {
   const given = {
-    ...remoteFlagsGiven({ ...flags, proxy: undefined, caFile: undefined, blockPrivate: undefined }),
+    ...fieldFlagsGiven({ ...flags, proxy: undefined, caFile: undefined, blockPrivate: undefined }, FIELDS),
     "--transport": flags.transport,
-    "--header": flags.header,
-    "--env": flags.env,
-    "--minimal-env": flags.minimalEnv,
-    "--cwd": flags.cwd,
     "--protocol-version": flags.protocolVersion,
     "--root": flags.root,
     "--sampling": flags.sampling,

@@ -5,7 +5,7 @@ import { MASK, type Redactor } from "../../../base/secrets/redact.js";
 import { isSecretVariable } from "../../../base/secrets/secret-names.js";
 import { joinWords } from "../../../base/text/command-words.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget } from "../../../wire/target/target.js";
-import { BLANK_FORM, type ConnectForm, type Pair } from "./form.js";
+import { BLANK_FORM, type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
 import type { Plan } from "./plan.js";
 
 const MAY_HOLD_SECRETS = ["command", "url", "token", "clientSecret", "elicitationContent"] as const;
@@ -34,9 +34,8 @@ function stdioFields({ command, args = [], cwd = "", env = {} }: StdioTarget): P
 function httpFields({ url, transport, headers = {}, oauth }: HttpTarget): Partial<ConnectForm> {
   const place = { kind: "url", url, transport: transport ?? "auto" } as const;
   if (oauth) {
-    const { grant = BLANK_FORM.grant, scope = "", clientId = "", clientSecret = "" } = oauth;
-    const { clientMetadataUrl = "", issuer = "" } = oauth;
-    return { ...place, auth: "oauth", grant, scope, clientId, clientSecret, clientMetadataUrl, issuer };
+    const { grant = BLANK_FORM.grant, clientSecret = "" } = oauth;
+    return { ...place, auth: "oauth", grant, clientSecret, ...forOAuthTexts((key) => oauth[key] ?? "") };
   }
   const rows = Object.entries(headers);
   const token = rows.length === 1 ? /^authorization,bearer (.+)$/i.exec(String(rows[0]))?.[1] : undefined;

@@ -1,12 +1,27 @@
 import type { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
+import { type FieldTable, fieldsOf } from "../../../wire/target/fields.js";
 import type { GRANTS } from "../../../wire/target/remote-settings.js";
 
 // The app imports this file too.
 
+type OAuthText = Exclude<
+  Extract<FieldTable[keyof FieldTable], { group: "oauth"; label: string }>,
+  { choices: unknown }
+>["key"];
+
+/** The OAuth settings that the form has a text field for. */
+export const OAUTH_TEXTS = fieldsOf("oauth").flatMap(({ key, label, choices }) =>
+  label && !choices ? key : [],
+) as OAuthText[];
+
+export function forOAuthTexts<Value>(valueFor: (key: OAuthText) => Value): Record<OAuthText, Value> {
+  return Object.fromEntries(OAUTH_TEXTS.map((key) => [key, valueFor(key)])) as Record<OAuthText, Value>;
+}
+
 export type Pair = [name: string, value: string];
 
 /** The Connect form, as it was typed. The browser's history stores it, so a field never changes its meaning. */
-export interface ConnectForm {
+export interface ConnectForm extends Record<OAuthText, string> {
   kind: "command" | "url";
   command: string;
   cwd: string;
@@ -17,11 +32,7 @@ export interface ConnectForm {
   token: string;
   headers: Pair[];
   grant: (typeof GRANTS)[number];
-  scope: string;
-  clientId: string;
   clientSecret: string;
-  clientMetadataUrl: string;
-  issuer: string;
   protocol: (typeof PROTOCOL_CHOICES)[number];
   /** One folder or URI on each line. */
   roots: string;
@@ -43,11 +54,8 @@ export const BLANK_FORM: ConnectForm = {
   token: "",
   headers: [],
   grant: "authorization_code",
-  scope: "",
-  clientId: "",
+  ...forOAuthTexts(() => ""),
   clientSecret: "",
-  clientMetadataUrl: "",
-  issuer: "",
   protocol: "auto",
   roots: "",
   sampling: "ask",

@@ -15,7 +15,7 @@ import {
   type Target,
   urlFault,
 } from "../../../wire/target/target.js";
-import type { ConnectForm, Pair } from "./form.js";
+import { type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
 import type { Plan } from "./plan.js";
 
 const text = z.string();
@@ -32,11 +32,8 @@ export const connectForm: z.ZodType<ConnectForm> = z.object({
   token: text,
   headers: pairs,
   grant: z.enum(GRANTS),
-  scope: text,
-  clientId: text,
+  ...forOAuthTexts(() => text),
   clientSecret: text,
-  clientMetadataUrl: text,
-  issuer: text,
   protocol: z.enum(PROTOCOL_CHOICES),
   roots: text,
   sampling: z.enum(["ask", "answer", "off"]),
@@ -115,11 +112,8 @@ function oauthOf(form: ConnectForm, before: OAuthSettings | undefined): OAuthSet
     ...(!keepsProof && { clientSecretFromEnv: undefined, privateKeyFile: undefined }),
     // A sign-in is found again by its settings, so the default is spelled as it was.
     grant: form.grant === "authorization_code" && before?.grant !== form.grant ? undefined : form.grant,
-    scope: filled(form.scope),
-    clientId,
+    ...forOAuthTexts((key) => filled(form[key])),
     clientSecret,
-    clientMetadataUrl: filled(form.clientMetadataUrl),
-    issuer: filled(form.issuer),
   };
   refuse(oauthFault(oauth));
   return oauth;

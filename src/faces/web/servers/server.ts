@@ -10,7 +10,6 @@ import type { LogLevel } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, type ListName } from "../../../wire/protocol/methods.js";
 import { describeTarget, isHttpTarget, type Target } from "../../../wire/target/target.js";
 import { turnedOff } from "../explore/questions.js";
-import { advisedForApp } from "./advice.js";
 import { ListFollower } from "./lists.js";
 import { Liveness } from "./liveness.js";
 import type { Plan } from "./plan.js";
@@ -179,14 +178,14 @@ export class Server {
       await connection.close();
       throw ended;
     } catch (error) {
-      if (!signal.aborted) this.#become({ state: "failed", problem: advisedForApp(problemOf(error)) });
+      if (!signal.aborted) this.#become({ state: "failed", problem: problemOf(error) });
     }
   }
 
   #adopt(connection: Connection): void {
     const note = (name: "doubt" | "subscriptionProblem", problem: ProblemData | undefined): void => {
       if (connection !== this.#live?.connection || problem === this.#status[name]) return;
-      this.#become({ ...this.#status, [name]: problem && advisedForApp(problem) });
+      this.#become({ ...this.#status, [name]: problem });
     };
     const liveness = new Liveness(connection, {
       beforePing: () => this.context.beforePing?.(),

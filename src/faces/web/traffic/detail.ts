@@ -32,7 +32,7 @@ export function rowOf(rowStore: RowStore, id: number): Row {
   if (row) return row;
   throw usageProblem(
     "That row is no longer in the log.",
-    "The oldest rows make room. --limit uiLogBytes=N keeps more.",
+    "The oldest rows make room. To keep more, raise defaults.limit.uiLogBytes in workbench.config.yaml.",
   );
 }
 

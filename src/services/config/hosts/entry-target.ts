@@ -1,3 +1,4 @@
+import { advice } from "../../../base/report/advice.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import type { Target, TransportName } from "../../../wire/target/target.js";
 import { EntryReader } from "./entry-reader.js";
@@ -22,7 +23,7 @@ export function targetOf(entry: Entry, options: SearchOptions): { target: Target
     reader.warn(`is disabled in ${entry.file.path}; it is used because you named it.`);
   }
   if (keys.includes("headersHelper")) {
-    reader.warn('has "headersHelper" settings, which are not applied. Give its credentials with --header.');
+    reader.warn(advice`has "headersHelper" settings, which are not applied. Give its credentials with {header}.`);
   }
   const target = readTarget(reader, keys);
   return { target, warnings: [...reader.warnings] };

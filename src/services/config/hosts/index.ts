@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { advice } from "../../../base/report/advice.js";
 import { isProblem, Problem } from "../../../base/report/problem.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { isHttpTarget, type Target } from "../../../wire/target/target.js";
@@ -29,7 +30,7 @@ export async function findHostServer(
   if (rivals.length > 0) {
     const using = `Using the server "${name}" of ${describe(entry)}.`;
     warnings.push(
-      `${using} It is defined differently in ${rivals.map(describe).join(", ")}; choose with --server-config.`,
+      `${using} It is defined differently in ${rivals.map(describe).join(", ")}${advice`; choose with {serverConfig}`}.`,
     );
   }
   return { target, host: entry.host.name, file: entry.file.path, warnings: [...search.broken, ...warnings] };
@@ -61,7 +62,7 @@ function unknownServer(
   const isOneFile = filesRead.length === 1 && filesAbsent.length + broken.length === 0;
   const hint =
     didYouMean(name, names, "The servers found are") ??
-    (isOneFile ? "The file defines no servers." : "No servers were found. Name a file with --server-config.");
+    (isOneFile ? "The file defines no servers." : advice`No servers were found. Name a file with {serverConfig}.`);
   const lists = { "Files searched": filesRead, "Looked for, but absent": filesAbsent };
   return new Problem({
     code: "usage",

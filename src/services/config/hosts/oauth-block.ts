@@ -1,4 +1,5 @@
 import { isObject } from "../../../base/json/value.js";
+import { advice } from "../../../base/report/advice.js";
 import { given, type OAuthSettings, oauthFault } from "../../../wire/target/remote-settings.js";
 import type { EntryReader } from "./entry-reader.js";
 import { expand } from "./variables.js";
@@ -25,7 +26,7 @@ export function oauthOf(reader: EntryReader, hasOwnToken: boolean): OAuthSetting
     return undefined;
   }
   if (!isObject(reader.value(block))) {
-    reader.warn(`has "${block}" settings in a form that is not applied. Sign in with --oauth, or use --header.`);
+    reader.warn(advice`has "${block}" settings in a form that is not applied. Sign in with {oauth}, or use {header}.`);
     return undefined;
   }
   const keys = reader.keys(block);

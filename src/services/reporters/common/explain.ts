@@ -87,7 +87,7 @@ export function explanationText(explanation: Explanation, longestPart: number = 
     part("expected:", expected),
     part("actual:  ", actual),
     diff && `diff:\n${clip(diff, longestPart)}`,
-    part("help:", help),
+    part("help:", help || undefined),
     part("see:", url),
     evidence.length > 0 && evidenceText(evidence, longestPart),
   ]

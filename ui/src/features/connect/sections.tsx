@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { OAUTH_TEXTS } from "../../../../src/faces/web/servers/form.js";
 import { useQuery } from "../../api/hooks.js";
 import { CopyButton } from "../../kit/Button.js";
 import { useText } from "../../text/index.js";
@@ -30,20 +31,18 @@ export function AuthFields(props: FormProps): ReactNode {
 function OAuthFields(props: FormProps): ReactNode {
   const { connect } = useText();
   const { data: redirectUri = "" } = useQuery("signIns.redirectUri", {});
-  const { scope, clientId, clientMetadataUrl, issuer } = props.form;
   return (
-    <Fold
-      title={connect.oauthOptions}
-      note={connect.oauthNote}
-      isSet={!!(scope || clientId || clientMetadataUrl || issuer)}
-    >
-      <TextField {...props} name="scope" hint={connect.hints.scope} />
-      <div className="side-by-side">
-        <TextField {...props} name="clientId" hint={connect.hints.clientId} />
-        <TextField {...props} name="clientSecret" type="password" hint={connect.hints.clientSecret} />
-      </div>
-      <TextField {...props} name="clientMetadataUrl" hint={connect.hints.clientMetadataUrl} />
-      <TextField {...props} name="issuer" hint={connect.hints.issuer} />
+    <Fold title={connect.oauthOptions} note={connect.oauthNote} isSet={OAUTH_TEXTS.some((name) => props.form[name])}>
+      {OAUTH_TEXTS.map((name) => {
+        const field = <TextField key={name} {...props} name={name} hint={connect.hints[name]} />;
+        if (name !== "clientId") return field;
+        return (
+          <div key={name} className="side-by-side">
+            {field}
+            <TextField {...props} name="clientSecret" type="password" hint={connect.hints.clientSecret} />
+          </div>
+        );
+      })}
       <Choice {...props} name="grant" choices={connect.grants} />
       <div className="field">
         <span className="field-title">{connect.redirectUri}</span>
