@@ -4,6 +4,7 @@ import { readText } from "../../base/files/read-text.js";
 import { FileGuard } from "../../base/files/write/guard.js";
 import { stringifyJson } from "../../base/json/codec.js";
 import { isObject, type Json, valueAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import type { Finding } from "../../base/report/finding.js";
 import { Problem } from "../../base/report/problem.js";
 import type { TestResult } from "../../base/report/report.js";
@@ -43,7 +44,7 @@ export class Baseline {
     throw new Problem({
       code: "file",
       message: `There is no baseline ${file}.`,
-      help: "Write it with --update-baseline.",
+      help: advice`Write it with {updateBaseline}.`,
     });
   }
 
@@ -83,7 +84,7 @@ export class Baseline {
       assertion: { kind: "baseline", label: "stale" },
       passed: false,
       message: `${this.file} accepts a finding that is no longer made${message ? `: ${message}` : "."}`,
-      help: "Remove the entry, or run with --update-baseline, so that the fault cannot come back unseen.",
+      help: advice`Remove the entry, or run with {updateBaseline}, so that the fault cannot come back unseen.`,
     };
     return { testId: rule, suite: "baseline", status: "failed", durationMs: 0, assertionResults: [stale] };
   }

@@ -1,3 +1,4 @@
+import { advice, option } from "../../base/report/advice.js";
 import { mergeFindings } from "../../base/report/finding.js";
 import { isProblem, type ProblemData, usageProblem } from "../../base/report/problem.js";
 import { buildReport, erroredTest, type Report, type TestResult, unreachableTest } from "../../base/report/report.js";
@@ -22,7 +23,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   const selected = selectRules(RULE_IDS, settings);
   for (const id of selected) if (RULES[id].by === "trace") selected.delete(id);
   if (selected.size === 0) {
-    throw usageProblem("The client's rules are judged only in a trace.", "Give one with --from TRACE.");
+    throw usageProblem("The client's rules are judged only in a trace.", advice`Give one with {from TRACE}.`);
   }
   const baseline = openBaseline(settings);
   learnSecrets(settings.redactor, target);
@@ -46,7 +47,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   if (!settings.signal?.aborted && !judged.some(({ problem }) => problem?.unreachable)) {
     if (judged.length === 0) throw usageProblem("No selected rule applies to this server's transport and revisions.");
     const unmatched = unmatchedTools(parts, settings).map((problem) =>
-      erroredTest("--allow-tools", "options", problem),
+      erroredTest(option("allowTools"), "options", problem),
     );
     addOwn("options", unmatched.length > 0 ? unmatched : nothingJudged(judged, "options"));
     addOwn("baseline", baseline?.conclude(judged) ?? []);
@@ -101,7 +102,7 @@ function checkOptions({ protocolVersion = "auto", allowOrigins = [] }: Settings)
     throw usageProblem(`"${protocolVersion}" is not a protocol revision, "auto" or "legacy".`);
   }
   const fault = allowOrigins.map(urlFault).find(Boolean);
-  if (fault) throw usageProblem(`--allow-origin: ${fault}`);
+  if (fault) throw usageProblem(advice`{allowOrigin}: ${fault}`);
 }
 
 function unmatchedTools(parts: Checked[], { allowTools = [] }: Settings): ProblemData[] {

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import type { ProgressEvent } from "../../base/report/events.js";
 import { usageProblem } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
@@ -19,6 +20,6 @@ export interface ConformanceOptions extends Pick<ConnectOptions, Shared>, Values
 export function openBaseline(options: ConformanceOptions & { redactor: Redactor }): Baseline | undefined {
   const { baseline, updateBaseline, redactor } = options;
   if (baseline !== undefined) return Baseline.open(baseline, RULE_IDS, redactor, updateBaseline);
-  if (updateBaseline) throw usageProblem("--update-baseline needs --baseline FILE.");
+  if (updateBaseline) throw usageProblem(advice`{updateBaseline} needs {baseline FILE}.`);
   return undefined;
 }

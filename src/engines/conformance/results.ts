@@ -1,3 +1,4 @@
+import { advice } from "../../base/report/advice.js";
 import { type Finding, fails } from "../../base/report/finding.js";
 import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../../base/report/report.js";
 import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
@@ -48,7 +49,7 @@ export function nothingJudged(tests: TestResult[], suite: string): TestResult[] 
     erroredTest("(nothing judged)", suite, {
       code: "usage",
       message: "Every selected rule was skipped, so the run shows nothing.",
-      help: "Select more rules, or remove the reason. --verbose shows that of each.",
+      help: advice`Select more rules, or remove the reason. {verbose} shows that of each.`,
       evidence: [{ label: first.testId, text: first.skipReason ?? "" }],
     }),
   ];

@@ -1,3 +1,4 @@
+import { advice } from "../../base/report/advice.js";
 import { type Finding, fails } from "../../base/report/finding.js";
 import type { ProblemData } from "../../base/report/problem.js";
 import type { TestResult } from "../../base/report/report.js";
@@ -15,7 +16,7 @@ export function withoutDoubtfulHang(tool: string, tally: Tally): Tally {
   const silence: ProblemData = {
     code: "timeout",
     message: `No valid call of "${tool}" was answered. ${hang?.fault.what ?? tally.firstRefusal ?? ""}`.trimEnd(),
-    help: "Either it always hangs, or it needs longer: raise --timeout to find out.",
+    help: advice`Either it always hangs, or it needs longer: raise {timeout} to find out.`,
     evidence: hang?.stderr,
   };
   return { ...tally, failures: tally.failures.filter((each) => each !== hang), problem: tally.problem ?? silence };
@@ -29,7 +30,7 @@ export function remarksOn(tool: string, tally: Tally): Finding[] {
     return { rule, level, message, tool, evidence, help, count: 1 };
   };
   const refusal = firstRefusal ? [{ label: "first answer", text: firstRefusal }] : undefined;
-  const hostHelp = tally.needsHost && { help: "It asks the host for input. Add --root, --sampling or --elicit." };
+  const hostHelp = tally.needsHost && { help: advice`It asks the host for input. Add {root}, {sampling} or {elicit}.` };
   const hollow = `No valid call of "${tool}" succeeded, so little more than its checks was tested.`;
   const slow = `${plural(abandoned, "call")} of "${tool}" took too long to wait for. It was slow, and no hang was shown.`;
   return [

@@ -1,3 +1,4 @@
+import { advice } from "../../base/report/advice.js";
 import { usageProblem } from "../../base/report/problem.js";
 import { ruleFilter, selectRules } from "../../services/config/select-rules.js";
 import { RULE_IDS } from "../../wire/protocol/rules/index.js";
@@ -33,13 +34,13 @@ export function select(options: SelectionOptions): Selection {
   selectRules([...LINT_RULES.map(({ id }) => id), ...RULE_IDS], options);
   const idle = options.only?.find((pattern) => !ids.some(ruleFilter({ only: [pattern] })));
   if (idle !== undefined) {
-    const help = "A host's rules need that host in --hosts, and tokens/budget needs --max-tokens.";
+    const help = advice`A host's rules need that host in {hosts}, and tokens/budget needs {maxTokens}.`;
     throw usageProblem(`No rule that matches "${idle}" is in use.`, help);
   }
   // A rule that was asked for by its own option always holds.
   const askedFor = rules.filter(({ needs }) => needs?.option).map(({ id }) => id);
   const isKept = ruleFilter(options);
   const isReported = (id: string): boolean => askedFor.includes(id) || isKept(id);
-  if (!ids.some(isReported)) throw usageProblem("--ignore leaves no rule to check.");
+  if (!ids.some(isReported)) throw usageProblem(advice`{ignore} leaves no rule to check.`);
   return { hosts, rules, isReported };
 }

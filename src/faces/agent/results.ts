@@ -14,15 +14,6 @@ type Failure = z.infer<typeof errorShape>;
 
 const LONGEST_PART = 1500;
 const LONGEST_ERROR = 6000;
-// The engines advise in the command line's terms.
-const ARGUMENT_FOR_FLAG: [RegExp, string][] = [
-  [/--timeout\b/g, "timeoutMs"],
-  [/add --force\b/g, "set force"],
-  [/--max-time\b/g, "defaults.maxTime in workbench.config.yaml"],
-  [/--startup-timeout\b/g, "defaults.startupTimeout in workbench.config.yaml"],
-  [/Name a file with --server-config\./g, "A server with no name is given by its command and args, or by its url."],
-  [/--allow-tools\b/g, "allowTools"],
-];
 
 export function successResult(group: Group, { data, summary }: Reply): CallToolResult {
   const json = stringifyJson(data, group === "testing" ? 2 : undefined);
@@ -41,14 +32,8 @@ export function errorResult(
 
 /** The step, the evidence and what to try, as plain text. */
 export function problemText(problem: ProblemData): string {
-  const parts = explainProblem(problem).map(({ help, ...explanation }) =>
-    explanationText({ ...explanation, help: help && inToolTerms(help) }, LONGEST_PART),
-  );
+  const parts = explainProblem(problem).map((explanation) => explanationText(explanation, LONGEST_PART));
   return clip(parts.join("\n\n"), LONGEST_ERROR);
-}
-
-export function inToolTerms(advice: string): string {
-  return ARGUMENT_FOR_FLAG.reduce((text, [flag, argument]) => text.replace(flag, argument), advice);
 }
 
 export function logFailure(what: string, error: unknown, environment: Environment): void {
@@ -74,7 +59,7 @@ function failureOf(name: string, error: unknown, environment: Environment): Fail
   }
   const problem = masked(error.data, environment.redactor);
   const isOurs = problem.code === "usage" || problem.code === "file";
-  const detail = problemText(isOurs ? { ...problem, message: inToolTerms(problem.message) } : problem);
+  const detail = problemText(problem);
   if (name === "context") return failure("Invalid context patch", "context.patch.invalid", detail);
   if (error instanceof ArgumentsProblem) return failure("Invalid arguments", "arguments.invalid", detail);
   const title = isOurs ? "The request was refused" : "The server under test failed";

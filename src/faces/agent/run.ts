@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { useOptionNames } from "../../base/report/advice.js";
 import { VERSION } from "../../base/util/version.js";
 import { LineTransport } from "../../services/serving/line-transport.js";
 import { type Environment, log } from "./environment.js";
 import { createMcpServer } from "./mcp-server.js";
+import { agentOptionName } from "./option-names.js";
 import type { Surface } from "./surface.js";
 
 /** How long calls may go on to their answers after the end of input, and then to tidy up after being cancelled. */
@@ -12,6 +14,7 @@ const TIDY_GRACE_MS = 3000;
 
 /** Serves on stdio until the client leaves or `stop` fires. By then every server under test has been stopped. */
 export async function serveAgent(surface: Surface, environment: Environment, stop: AbortSignal): Promise<void> {
+  useOptionNames(agentOptionName);
   const { stdin, stdout } = process;
   const running = new Set<Promise<unknown>>();
   // A plugin's stray output must not land among the frames.

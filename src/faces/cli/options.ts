@@ -1,8 +1,9 @@
+import { flagFor } from "../../base/report/advice.js";
 import type { Messages } from "../../base/text/messages.js";
 import { CHECKS, type CheckName } from "../../engines/check/registry.js";
 import { COMMON_OPTIONS, type Option } from "../../services/config/options.js";
 import { LOG_LEVELS } from "../../wire/protocol/messages.js";
-import { GRANTS } from "../../wire/target/remote-settings.js";
+import { FIELDS, type ServerField } from "../../wire/target/fields.js";
 import { TRANSPORTS } from "../../wire/target/target.js";
 import { choice, type Parser, parserOf, repeated } from "../terminal/flag-values.js";
 
@@ -19,23 +20,11 @@ export interface OptionGroup {
   options: readonly OptionSpec[];
 }
 
-const REMOTE: OptionSpec[] = [
-  ["--oauth", "oauth"],
-  ["--oauth-grant <name>", "oauthGrant", choice(GRANTS)],
-  ["--oauth-scope <scopes>", "oauthScope"],
-  ["--oauth-client-id <id>", "oauthClientId"],
-  ["--oauth-client-secret-env <name>", "oauthClientSecretEnv"],
-  ["--oauth-private-key <file>", "oauthPrivateKey"],
-  ["--oauth-client-metadata-url <url>", "oauthClientMetadataUrl"],
-  ["--oauth-issuer <url>", "oauthIssuer"],
-  ["--oauth-redirect-uri <url>", "oauthRedirectUri"],
-  ["--oauth-cache <file>", "oauthCache"],
-  ["--proxy <url>", "proxy"],
-  ["--ca-file <file>", "caFile"],
-  ["--client-cert <file>", "clientCert"],
-  ["--client-key <file>", "clientKey"],
-  ["--block-private", "blockPrivate"],
-];
+function fieldOption({ option, group, value, choices, separator }: ServerField): OptionSpec {
+  const flags = value ? `${flagFor(option)} <${value}>` : flagFor(option);
+  const isRemote = group !== "stdio" && option !== "header";
+  return [flags, option, choices ? choice(choices) : separator ? repeated : undefined, isRemote ? "remote" : undefined];
+}
 
 /** Which server. Every command that talks to one takes these. */
 export const SERVER: OptionGroup = {
@@ -48,11 +37,7 @@ export const SERVER: OptionGroup = {
     ["--server-arg <word>", "serverArg", repeated],
     ["--server <name>", "server"],
     ["--server-config <file>", "serverConfig"],
-    ["--env <name=value>", "env", repeated],
-    ["--minimal-env", "minimalEnv"],
-    ["--cwd <folder>", "cwd"],
-    ["--header <header>", "header", repeated],
-    ...REMOTE.map(([flags, text, parse]): OptionSpec => [flags, text, parse, "remote"]),
+    ...FIELDS.map(fieldOption),
   ],
 };
 

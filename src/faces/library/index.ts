@@ -1,3 +1,8 @@
+import { defaultOptionNames } from "../../base/report/advice.js";
+import { libraryOptionName } from "./option-names.js";
+
+defaultOptionNames(libraryOptionName);
+
 export { parseJson, stringifyJson } from "../../base/json/codec.js";
 export { ExactNumber } from "../../base/json/exact-number.js";
 export type { Json, JsonObject } from "../../base/json/value.js";

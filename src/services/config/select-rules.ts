@@ -1,3 +1,4 @@
+import { advice } from "../../base/report/advice.js";
 import { usageProblem } from "../../base/report/problem.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { allowlist } from "./allowlist.js";
@@ -28,6 +29,6 @@ export function selectRules<Id extends string>(ids: readonly Id[], filter: RuleF
     throw usageProblem(`--${key} "${stray}" matches no rule.`, help);
   }
   const selected = ids.filter(ruleFilter(filter));
-  if (selected.length === 0) throw usageProblem("--ignore leaves no rule to check.");
+  if (selected.length === 0) throw usageProblem(advice`{ignore} leaves no rule to check.`);
   return new Set(selected);
 }

@@ -3,7 +3,6 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { LEVELS } from "../../../base/report/finding.js";
 import { oneLine } from "../../../base/text/escape.js";
 import type { KeptReport } from "../result-store.js";
-import { inToolTerms } from "../results.js";
 import { NOTICE, notice, type Reply } from "../tool.js";
 import { excerpt, firstWithin } from "./excerpt.js";
 import { itemsOf, verdictOf } from "./items.js";
@@ -56,7 +55,7 @@ export function digest({ resultStore, environment }: Workbench, kept: KeptReport
       name: excerpt(name, 120),
       message,
       example: example === undefined ? undefined : excerpt(stringifyJson(example), 200),
-      help: help && excerpt(inToolTerms(oneLine(help)), 300),
+      help: help ? excerpt(oneLine(help), 300) : undefined,
     };
   });
   // Half a command is worse than none.

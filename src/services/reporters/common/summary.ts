@@ -1,4 +1,5 @@
 import { textAt } from "../../../base/json/value.js";
+import { advice } from "../../../base/report/advice.js";
 import { type Coverage, isCovered } from "../../../base/report/coverage.js";
 import { type Finding, LEVELS } from "../../../base/report/finding.js";
 import {
@@ -107,7 +108,7 @@ export function reasonsText(report: Report): string | undefined {
   const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
   const reasons = [
     errors > 0 && `${plural(errors, "finding")} of level error failed the run.`,
-    strict > 0 && `${plural(strict, "finding")} failed the run because of --strict.`,
+    strict > 0 && advice`${plural(strict, "finding")} failed the run because of {strict}.`,
     ...explainUnfinished(report).map(({ message }) => message),
   ];
   return reasons.filter(Boolean).join(" ") || undefined;
