@@ -64,7 +64,9 @@ test("a selected server is called, edited, restarted, compared and written up", 
     "2",
     "It is [REDACTED]",
   ]);
-  expect((await refused("call_server", { tool: "get_cuont" })).text).toMatch(/Did you mean "get_count"\?.*set force/);
+  expect((await refused("call_server", { tool: "get_cuont" })).text).toMatch(
+    /Did you mean "get_count"\?.*add force: true/,
+  );
   expect((await call("call_server", { tool: "hang", timeoutMs: 20 })).untrusted.problems[0]).toContain(
     "raise timeoutMs",
   );

@@ -246,7 +246,7 @@ describe("tool calls", () => {
     ]);
     expect(existsSync(tripwire)).toBe(false);
     for (const id of ["tools/input-validated", "tools/result-shape"]) {
-      expect(testOf(bare, id)?.skipReason).toMatch(/--allow-tools forecast,count,tripwire$/);
+      expect(testOf(bare, id)?.skipReason).toMatch(/allowTools \(forecast,count,tripwire\)$/);
     }
     await checkConformance({ url }, { allowTools: ["tripwire"], only: ["tools/result-shape"] });
     expect(existsSync(tripwire)).toBe(true);
@@ -284,7 +284,7 @@ describe("a protected server", () => {
     const report = await checkConformance({ url });
     expect(brokenRules(report)).toEqual(["auth/challenge-scope"]);
     expect(testOf(report, "auth/resource-metadata")?.status).toBe("passed");
-    expect(testOf(report, "(cut short)")?.problem?.help).toContain("--header");
+    expect(testOf(report, "(cut short)")?.problem?.help).toContain("with headers");
     expect(isSuccess(await checkConformance({ url }, { only: ["auth"] }))).toBe(true);
   });
 
@@ -315,7 +315,7 @@ describe("a protected server", () => {
       const { url } = await modelOnHttp({ token, faults, metadataOrigin: origin });
       const target = { url, headers: { Authorization: `Bearer ${token}` } };
       const only = ["auth/resource-metadata"];
-      expect((await checkConformance(target, { only })).tests[0].skipReason).toContain(`--allow-origin ${origin}`);
+      expect((await checkConformance(target, { only })).tests[0].skipReason).toContain(`allowOrigins ${origin}`);
       expect(other.requests).toEqual([]);
       expect((await checkConformance(target, { only, allowOrigins: [origin] })).tests[0].status).toBe("passed");
       expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);

@@ -56,8 +56,8 @@ test("a connection that is dropped during the handshake names the TLS step", asy
 
 test("a client certificate is presented", async (context) => {
   const { url, caFile, keyFile } = await secured(context, { requestCert: true });
-  expect(await reach({ url, caFile })).toContain("--client-cert");
-  expect(await reach({ url, caFile, clientCertFile: caFile })).toContain("Add --client-key");
+  expect(await reach({ url, caFile })).toContain("clientCertFile and clientKeyFile");
+  expect(await reach({ url, caFile, clientCertFile: caFile })).toContain("Add clientKeyFile.");
   expect(await reach({ url, caFile, clientCertFile: caFile, clientKeyFile: keyFile })).toBe("reached");
 });
 

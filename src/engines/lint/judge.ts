@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { toPointer } from "../../base/json/steps.js";
 import { type Json, type JsonObject, type Steps, valueAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import type { Finding } from "../../base/report/finding.js";
 import type { HostVerdict, MatrixRow } from "../../base/report/host-matrix.js";
 import type { Evidence, Location } from "../../base/report/problem.js";
@@ -52,7 +53,7 @@ export function judge(tool: Tool | undefined, server: Server, selection: Selecti
           rule: rule.id,
           level: rule.level,
           message: `${detail} ${rule.statement}`,
-          help: rule.help,
+          help: advice([rule.help]),
           tool: name,
           pointer: steps.length > 0 ? toPointer(steps) : undefined,
           location: locate(steps),

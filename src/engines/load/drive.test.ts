@@ -1,3 +1,4 @@
+import { performance as nodePerformance } from "node:perf_hooks";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { caveatsOn } from "./caveats.js";
 import { figuresOf, measure } from "./measure.js";
@@ -6,7 +7,7 @@ import { planOf } from "./options.js";
 // Only a simulated clock lets a test say what a latency must be.
 beforeEach(() => {
   vi.useFakeTimers();
-  performance.eventLoopUtilization = () => ({ idle: 1, active: 0, utilization: 0 });
+  nodePerformance.eventLoopUtilization = () => ({ idle: 1, active: 0, utilization: 0 });
 });
 afterEach(() => vi.useRealTimers());
 

@@ -1,3 +1,4 @@
+import { performance as nodePerformance } from "node:perf_hooks";
 import type { Evidence } from "../../base/report/problem.js";
 import { Histogram } from "./histogram.js";
 import { Tally, Timeline } from "./tally.js";
@@ -38,7 +39,7 @@ export class Phase {
   durationMs = 0;
   /** The fraction of the time that the load generator was busy. */
   busy = 0;
-  readonly #usage = performance.eventLoopUtilization();
+  readonly #usage = nodePerformance.eventLoopUtilization();
   readonly #mark: number;
   readonly #kinds = new Set<string>();
 
@@ -83,7 +84,7 @@ export class Phase {
 
   end(): void {
     this.durationMs = this.elapsedMs;
-    this.busy = performance.eventLoopUtilization(this.#usage).utilization;
+    this.busy = nodePerformance.eventLoopUtilization(this.#usage).utilization;
   }
 
   #recordFailure(record: OperationRecord, failure: Failure): void {

@@ -1,4 +1,4 @@
-import { advice } from "../../base/report/advice.js";
+import { advice, option } from "../../base/report/advice.js";
 import { usageProblem } from "../../base/report/problem.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { allowlist } from "./allowlist.js";
@@ -26,7 +26,7 @@ export function selectRules<Id extends string>(ids: readonly Id[], filter: RuleF
     const help = stray.includes("/")
       ? didYouMean(stray, ids, "Rules include")
       : didYouMean(stray, areas, "The areas are");
-    throw usageProblem(`--${key} "${stray}" matches no rule.`, help);
+    throw usageProblem(`${option(key)} "${stray}" matches no rule.`, help);
   }
   const selected = ids.filter(ruleFilter(filter));
   if (selected.length === 0) throw usageProblem(advice`{ignore} leaves no rule to check.`);

@@ -1,3 +1,4 @@
+import { advice } from "../../../base/report/advice.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Report } from "../../../base/report/report.js";
 import type { ValuesOf } from "../../../services/config/options.js";
@@ -14,7 +15,7 @@ type Input = DiffOptions & ContractOptions & { before: Contract | string; after?
 
 export async function run({ options }: CheckContext<Input & ValuesOf<typeof DIFF_OPTIONS>>): Promise<Report> {
   const { before, after = before, base, target, failOn = options.strict ? "warning" : "error" } = options;
-  if (base === "") throw usageProblem("--base names no git revision.");
+  if (base === "") throw usageProblem(advice`{base} names no git revision.`);
   const old =
     base !== undefined && typeof before === "string"
       ? (await import("../../diff/git.js")).readContractAt(base, before)

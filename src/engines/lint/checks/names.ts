@@ -58,4 +58,4 @@ export function nameClash(rename: Renaming): ToolCheck {
   };
 }
 
-export const SHORTER_NAME = "Shorten the name. If users know the server by another name, pass that as --server-name.";
+export const SHORTER_NAME = "Shorten the name. If users know the server by another name, pass that as {serverName}.";

@@ -1,3 +1,4 @@
+import { advice } from "../../../base/report/advice.js";
 import { LINT_RULES } from "../../../engines/lint/catalogue.js";
 import type { LintOptions } from "../../../engines/lint/lint-contract.js";
 import { UNCHECKED_RULES } from "../../../engines/lint/rules/unchecked.js";
@@ -30,7 +31,10 @@ function listRules({ flags, output, messages }: Context<LintFlags>): Exit {
   const listed = isNarrowed ? rules.filter(({ id }) => isReported(id)) : LINT_RULES;
   const unchecked = isNarrowed ? [] : UNCHECKED_RULES;
   if (flags.json) {
-    const data = listed.map(({ checkTool: _tool, checkServer: _server, rewrite: _rewrite, ...facts }) => facts);
+    const data = listed.map(({ checkTool: _tool, checkServer: _server, rewrite: _rewrite, ...facts }) => ({
+      ...facts,
+      help: advice([facts.help]),
+    }));
     output.json({ schemaVersion: 1, rules: data, unchecked });
     return EXIT.ok;
   }
