@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../json/value.js";
 import type { Evidence, Location } from "./problem.js";
 
-/** The gravest first. */
+/** Most severe first. */
 export const LEVELS = ["error", "warning", "note"] as const;
 export type Level = (typeof LEVELS)[number];
 
@@ -47,11 +47,11 @@ export interface Finding {
   url?: string;
   /** From the fuzzer: the simplest arguments of `tool` that were found to cause it. */
   arguments?: JsonObject;
-  /** From `lint`: the ids of the hosts that it holds for. */
+  /** From `lint`: the ids of the hosts that it applies to. */
   hosts?: string[];
   /** From the diff: whole arguments that are no longer valid, or a whole result that is now possible. */
   witness?: Json;
-  /** The official SDKs that cause this in any server, with no setting against it. It is then at most a warning. */
+  /** The official SDKs that cause this in every server and cannot be configured not to. It is then at most a warning. */
   inherited?: string[];
   /** How often it was seen. */
   count: number;
@@ -85,7 +85,7 @@ export class Findings {
 
   merge(finding: Finding, sourceRequest?: SourceRequest): void {
     this.onFound?.(finding, sourceRequest);
-    // An error that was counted with a warning would not fail the run.
+    // The level is part of the key: an error merged into a warning would not fail the run.
     const key = `${finding.rule} ${finding.level}`;
     const known = this.#byRule.get(key) ?? [];
     this.#byRule.set(key, known);

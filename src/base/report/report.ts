@@ -48,7 +48,7 @@ export interface TestResult extends Attempt {
   location?: Location;
   /** For a test that is a rule: its section of the specification. A finding then explains its failure. */
   section?: string;
-  /** Why a test that passed is no plain pass: it would fail with `--strict`. */
+  /** Why a test that passed has a warning: it would fail with `--strict`. */
   warning?: string;
   skipReason?: string;
   /** In a test of several requests, the one at which it ended, from 1. */
@@ -97,7 +97,7 @@ interface Detail {
   comparison?: Comparison;
   /** From the fuzzer: what `--seed` takes to make the same calls again. */
   seed?: string;
-  /** From `bench`, if it came to measuring. */
+  /** From `bench`, if it got as far as measuring. */
   load?: Load;
 }
 
@@ -135,7 +135,7 @@ export interface Comparison {
   after: string;
   /** The lowest level of finding that fails its test. */
   failOn: Level | "never";
-  /** The places at which a side holds a mask. What it hides is not compared. */
+  /** The paths at which either side is masked. Masked values are not compared. */
   notCompared?: string[];
 }
 
@@ -228,10 +228,10 @@ export function isSuccess(report: Report): boolean {
   return failingFindings(report).length === 0 && lowCoverage(report).length === 0;
 }
 
-/** The reason for skipping a rule that was checked all the same. */
+/** The skip reason for a rule whose findings the baseline accepts. It still counts as checked. */
 export const ACCEPTED = "It is broken, and the baseline accepts that.";
 
-/** A shard may be left with nothing to do, which `merge` judges. Two empty contracts have still been compared. */
+/** A shard may have nothing to run, which `merge` decides on. Two empty contracts still count as compared. */
 export function uncheckedParts(report: Report): PartReport[] {
   const isIdle = ({ status, skipReason }: TestResult): boolean => status === "skipped" && skipReason !== ACCEPTED;
   return partsOf(report).filter(({ kind, shard, tests }) => !shard && kind !== "diff" && tests.every(isIdle));
@@ -254,7 +254,7 @@ export function failingFindings(report: Report): Finding[] {
   return parts.flatMap((part) => part.findings.filter((finding) => failsRun(finding, part)));
 }
 
-/** The failing findings that no failed test reports. A check fails a test for each, where a suite does not. */
+/** The failing findings that no failed test reports. A check fails a test for each finding; a suite does not. */
 export function unreportedFindings(report: Report): Finding[] {
   const failures = report.tests.filter(isFailure).flatMap(({ assertionResults }) => assertionResults);
   const reported = failures.map(({ message }) => message).join("\n");

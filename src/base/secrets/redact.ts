@@ -13,7 +13,7 @@ const CUT_STEP = 509;
 
 const hide = (): string => MASK;
 
-/** How another program masked, as far as that goes beyond our own rules. */
+/** Another program's masking rules, where they go beyond ours. */
 export interface MaskProfile {
   mask: string;
   /** Keys that hold a secret, besides those that we know. */
@@ -48,8 +48,8 @@ export class Redactor {
   ) {}
 
   /**
-   * The redactor of one suite, which also goes by `alias`. It knows what this one was told, but nothing that another
-   * scope has learned. This one masks the secrets of all.
+   * A child redactor for one suite, also registered as `alias`. It inherits this one's secrets, but not those of other
+   * suites. This one masks the secrets of all its children.
    */
   scope(name: string, alias = name): Redactor {
     const scope = this.#scopes.get(name) ?? new Redactor(this.masks, this.profile);
@@ -63,7 +63,7 @@ export class Redactor {
     return this.#scopes.get(name);
   }
 
-  /** This redactor as it is without `--show-secrets`, for what must come out the same either way. */
+  /** This redactor with masking on, for output that must not depend on `--show-secrets`. */
   get masking(): Redactor {
     if (this.masks) return this;
     const twin = new Redactor(true, this.profile);
@@ -71,7 +71,7 @@ export class Redactor {
     return twin;
   }
 
-  /** Learns a secret, to mask it in any text. A weak one is not learned: only its name can tell it from a word. */
+  /** Learns a secret, to mask it in any text. A weak one is skipped, since it could be an ordinary word. */
   addSecret(secret: string): void {
     const credential = withoutScheme(secret);
     // Logs arrive line by line, so each line of a key has to be known by itself.
@@ -115,7 +115,7 @@ export class Redactor {
     replaceFields(value ?? null, [], {
       kindOf: kindOfName,
       leaf: (field, name, isSecret) => {
-        // What stands under `key` is too often an id to be masked wherever else it turns up.
+        // A value under `key` is too often an id to mask it everywhere else.
         if (isSecret && typeof field === "string" && !/^keys?$/i.test(name)) this.addSecret(field);
         return field;
       },
@@ -128,7 +128,7 @@ export class Redactor {
     return this.profile && masked !== text ? masked.replaceAll(MASK, this.profile.mask) : masked;
   }
 
-  /** Masks only what is known, or is a credential by its form. Unlike `text`, it takes no name for evidence. */
+  /** Masks only known secrets and recognisable credentials. Unlike `text`, it ignores names. */
   credentials(text: string): string {
     if (!this.masks) return text;
     let masked = this.#maskKnown(text);
@@ -136,7 +136,7 @@ export class Redactor {
     return replaceShapes(masked, hide);
   }
 
-  /** A place at or shortly before `wanted` that splits no secret and no character. Failing that, the end of the text. */
+  /** An offset at or shortly before `wanted` that splits no secret and no character. Failing that, the end of the text. */
   cutOutsideSecrets(text: string, wanted: number): number {
     const start = Math.max(0, wanted - 2 * LONGEST_SECRET);
     const around = text.slice(start);
@@ -148,12 +148,12 @@ export class Redactor {
     return text.length;
   }
 
-  /** Masks secrets inside strings, and whole values that their names give away. Returns `value` itself if it has none. */
+  /** Masks secrets inside strings, and whole values with secret-looking keys. Returns `value` itself if it has none. */
   json(value: Json, isUnderSecretName = false): Json {
     return this.part(value, isUnderSecretName ? ["secret"] : []);
   }
 
-  /** `json` for a part of a document. Taken out of it, the part would lose the keys that mark it as a secret. */
+  /** `json` for a part of a document, which on its own would lack the keys that mark it as a secret. */
   part(value: Json, steps: Steps): Json {
     if (!this.masks) return value;
     const { profile } = this;

@@ -18,19 +18,19 @@ export type ToolCheck = (tool: Tool, server: Server) => Hit[];
 
 export interface LintRule extends Rule, RuleFacts {
   statement: string;
-  /** Absent if it holds whatever the host. */
+  /** Absent if it applies to every host. */
   hosts?: HostId[];
-  /** What it does to the verdict of those hosts. */
+  /** How it affects the tool's outcome on those hosts. */
   effect?: "refused" | "changed";
   checkTool?: ToolCheck;
   checkServer?(server: Server): Hit[];
-  /** What the host makes of any tool, whether or not that is worth a finding. A host's rewrites apply in order. */
+  /** How the host transforms any tool, whether or not that is a finding. A host's rewrites apply in order. */
   rewrite?(definition: JsonObject, server: Server, tool: Tool): JsonObject;
 }
 
 type HostRule = Omit<LintRule, "kind" | "source"> & { source: Source };
 
-/** The rules of one host. One that holds for other hosts too names them all itself. */
+/** The rules of one host. A rule that applies to other hosts too lists them all itself. */
 export function rulesOf(host: HostId, rules: HostRule[]): LintRule[] {
   return rules.map((rule) => ({ kind: "unportable", hosts: [host], ...rule }));
 }

@@ -39,10 +39,10 @@ export const latestRun: { plugins: Plugins; report?: Report } = {
   plugins: { reporters: [], commands: [], assertions: [] },
 };
 
-/** The reporters that one command line asks for. Make it before the work, so that a wrong name costs nothing. */
+/** The reporters that a command line asks for. Create this before the work, so that a wrong name fails early. */
 export class Reporting {
   readonly #chosen: Chosen[];
-  /** The one that has stdout in place of the terminal reporter. */
+  /** The reporter that writes to stdout instead of the terminal reporter. */
   readonly #onStdout: Chosen | undefined;
   readonly #terminal: TerminalReporter | undefined;
   #isLoneSuite = false;
@@ -60,7 +60,7 @@ export class Reporting {
       if (output === undefined || output === "-") continue;
       const kind = kindOfReport(name, plugins);
       context.files.claim(output, kind);
-      // For an end that leaves no time to write, such as a second Ctrl-C.
+      // For an exit that leaves no time to write, such as a second Ctrl-C.
       if (kind !== "unknown") removeIfStale(context.files, output, kind);
     }
     this.#onStdout = takers.find(({ name }) => name !== "terminal");
@@ -141,7 +141,7 @@ export async function writeReport(
     files.write(file, kindOfReport(name, plugins), text);
     if (!output.isJson) output.remark(output.errorStyle.dim(messages.common.wrote(file)));
   } else if (name === "github" && isStdoutTaken) {
-    // The runner reads commands from both streams.
+    // The Actions runner reads commands from both streams.
     process.stderr.write(text);
   } else {
     output.write(text);
@@ -172,7 +172,7 @@ function reporterNames({ reporters }: Plugins): string[] {
   return [...reporters.map(({ name }) => name), "terminal", ...Object.keys(FORMATS)];
 }
 
-/** The reporters that the flags name, but for those that do not exist. */
+/** The reporters that the flags name, except those that do not exist. */
 export function listReporters(flags: ReportFlags & { json?: boolean }, plugins: Plugins): Chosen[] {
   const { reporter: named = [], reporterOutput: outputs = [] } = flags;
   const chosen = named.flatMap((text, index): Chosen[] => {

@@ -57,7 +57,7 @@ function shard(text: string): { index: number; total: number } {
   throw new InvalidArgumentError("Write it as i/n with i from 1 to n, as in 2/3.");
 }
 
-/** Of these flags, by name with what was given for each, the first that was given. */
+/** The name of the first of these flags that was given. */
 export function firstGiven(flags: Record<string, unknown>): string | undefined {
   return Object.keys(flags).find((name) => flags[name]);
 }

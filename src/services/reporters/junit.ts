@@ -44,7 +44,7 @@ export function renderJunit(report: Report): string {
     );
   });
   const gates = explainRun(report);
-  // They come first among the gates. As with a test, an error means that there was nothing to judge.
+  // Errors come first among the run-level failures. As with a test, an error means that there was nothing to check.
   const errors = explainUnfinished(report).length;
   const ofRun = { total: gates.length, failed: gates.length - errors, errors, passed: 0, skipped: 0 };
   const homeless = parts.filter((part) => testsBySuite(part).length === 0).flatMap(sortedFindings);
@@ -71,7 +71,7 @@ function testSuite({ suite, tests }: SuiteTests, findings: Finding[], prefix: st
   );
 }
 
-/** JUnit has no verdict but its cases, so what else fails the run becomes a case in a suite of our own. */
+/** JUnit has no overall verdict, so anything else that fails the run becomes a case in an extra suite. */
 function runSuite(gates: Explanation[], counts: Counts, findings: Finding[]): string[] {
   const cases = gates.flatMap((gate, index) => {
     const { name, message, location } = gate;

@@ -7,8 +7,8 @@ import { renderJson } from "./json.js";
 const RECEIPT_VERSION = 1;
 
 /**
- * What happened, such that equal behaviour gives equal bytes on any machine. Our messages may quote a time or a path,
- * so codes and rule ids stand in for them.
+ * A deterministic record: equal behaviour gives equal bytes on any machine. Our messages may quote a time or a path, so
+ * codes and rule ids replace them.
  */
 export function renderReceipt(report: Report): string {
   const suites = testsBySuite(report).map(({ suite: { protocolVersion, serverInfo, part }, tests }) => ({

@@ -6,7 +6,7 @@ import type { en } from "../locales/en.js";
 import { briefly } from "./explain.js";
 import type { Outcome } from "./outcome.js";
 
-/** Several outcomes in a line. It is good news only if all of them ran, something passed and nothing failed. */
+/** Summarises several outcomes in one line. Success means that all ran, something passed and nothing failed. */
 export function conclude(
   outcomes: Outcome[],
   text: typeof en,
@@ -15,7 +15,7 @@ export function conclude(
   const problems = outcomes.flatMap(({ problem }) => problem ?? []);
   if (outcomes.length === 1 && problems[0]) return { level: "error", message: briefly(problems[0]) };
   const isGood = problems.length === 0 && reports.every(isSuccess);
-  // The counts alone cannot tell of a spec that did not run, so this makes the verdict a failure.
+  // The counts do not show a spec that did not run, so force the verdict to a failure.
   const whole: Report = { ...joinReports(reports), interrupted: isGood ? undefined : true };
   const reason = problems.length > 0 ? text.couldNotRun(problems.length) : reports.flatMap(explainRun)[0]?.message;
   const message = [drawVerdict(whole, styleFor({}, text.command, {})), reason].filter(Boolean).join(". ");

@@ -71,7 +71,7 @@ function rowsOfPart(report: Report): Row[] {
       description: countsText(tests),
       tooltip: connectionText(suite),
       children: tests.map((test) => testRow(test, report)),
-      // The rules of a revision are many, and those that are broken are listed as findings.
+      // A revision has many rules, and the broken ones are already listed as findings.
       isOpen: tests.some((test) => isFailure(test) && !test.section),
     };
   });

@@ -14,13 +14,13 @@ export interface RunOptions
   extends SnapshotOptions,
     ValuesOf<typeof SUITE_OPTIONS>,
     Pick<ConnectOptions, SharedWithConnect> {
-  /** In place of each file's server. */
+  /** Overrides each file's server. */
   target?: Target;
   /** Changes each server before it is used. */
   adjustTarget?: (target: Target) => Target;
   /** Finds a server that a suite gives by name. By default, in workbench.config.yaml and the hosts' config files. */
   findServer?: (name: string) => Promise<Target>;
-  /** Laid over each file's `vars`. A function gets those, so that it can follow their types. */
+  /** Overrides each file's `vars`. A function receives those, so that it can match their types. */
   vars?: JsonObject | ((written: JsonObject) => JsonObject);
   /** For mcp-probe, to which a result with `isError` is a result like any other. */
   acceptsToolErrors?: boolean;
@@ -32,7 +32,7 @@ export interface RunOptions
   onConnecting?: () => void;
   /** Sees each connection before any test does. */
   onConnected?: (connection: Connection) => void;
-  /** Has the last word on each connection, unless the run was stopped. */
+  /** Called last on each connection, unless the run was stopped. */
   beforeClosing?: (connection: Connection, tests: readonly TestResult[]) => Promise<void>;
   /** Gets the tools, not yet masked, of a suite that lists them at its start. */
   onDiscovered?: (tools: JsonObject[]) => void;

@@ -18,7 +18,7 @@ import {
 import { explainUnfinished, namedParts } from "../../../services/reporters/common/summary.js";
 import type { KeptReport } from "../result-store.js";
 
-/** One thing that a report has to say. */
+/** One finding or failure from a report. */
 export interface Item {
   level: Level;
   /** A rule's id, or a test's. */

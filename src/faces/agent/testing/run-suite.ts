@@ -30,7 +30,7 @@ interface Outcome {
   file: string;
   /** Masked. */
   specText?: string;
-  /** Set if it took the place of the suite's own. */
+  /** Set if it replaced the suite's own server. */
   server?: ChosenServer;
 }
 
@@ -76,7 +76,7 @@ export async function runSuite(
   return { report: await runCheck("suite", input, { config: environment.config }), file, ...finish() };
 }
 
-/** Masking hides a value, but not what a tool makes of it, nor whether an assertion on it holds. */
+/** Masking hides a value, but not what a tool derives from it, nor whether an assertion on it passes. */
 function refuseVariables(suite: Suite): void {
   const variable = referencesOf(suite).find(({ name }) => name === "env");
   if (!variable) return;

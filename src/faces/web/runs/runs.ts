@@ -52,7 +52,7 @@ export class Runs {
     return this.servers.all.find(({ id }) => id === serverId)?.plan;
   }
 
-  /** A verdict says nothing of a server that has been closed, or edited into another. */
+  /** A result no longer applies once its server has been closed or edited. */
   #dropStale(): void {
     for (const [key, { slot, run, plan }] of this.#latest) {
       if (plan === this.#planOf(slot)) continue;

@@ -12,7 +12,7 @@ export interface CheckedSuite extends Pick<Outline, "tests" | "warnings"> {
   errors: ProblemData[];
 }
 
-/** What `validate` says of this text. `target` stands in for the file's server. */
+/** What `validate` says about this text. `target` replaces the file's server. */
 export function checkSuite(workspace: Workspace, file: string, text: string, target?: Target): CheckedSuite {
   const redactor = suiteRedactor(workspace);
   try {

@@ -18,7 +18,7 @@ export interface TestRequest extends RunOptions {
   scope: Scope;
   /** In place of each file's server. */
   serverId?: string;
-  /** Text that is not saved yet. It is run in place of its file, so that what is seen is what runs. */
+  /** Unsaved text. It runs instead of its file, so that what the user sees is what runs. */
   drafts?: { file: string; text: string }[];
 }
 
@@ -38,7 +38,7 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
     const parts = await partsOf(scope, config.suites ?? ["."], earlier);
     const input: SuiteInput = {
       ...{ ...connectOptions, ...options, timeoutMs, assertions, target, ...controls },
-      // A test that is picked by name is not also held to the filters.
+      // A test that is picked by name ignores the filters.
       ...(parts.some(({ narrow }) => narrow) ? {} : { tags, ids }),
       ...((scope.of !== "all" || tags || ids) && { coverage: false, minCoverage: 0 }),
       read: (reading) =>
@@ -75,7 +75,7 @@ function failedParts(report: Report | undefined): Part[] {
   }));
 }
 
-/** Those tests and what they need. The `ids` option would pick their namesakes in other files too. */
+/** Those tests and what they need. The `ids` option would also pick tests with the same ids in other files. */
 function only(suite: Suite, ids: string[]): Suite {
   checkFilters([suite], { ids });
   const selected = selectTests(suite, { ids });

@@ -4,7 +4,7 @@ import { failsRun, type PartReport, partsOf, type Report } from "../../../base/r
 import { type Explanation, explainFinding, explainWithStderr, testTitle } from "./explain.js";
 import { explainLowCoverage, explainUnfinished, sortedFindings, testsBySuite } from "./summary.js";
 
-/** One entry of a format that is a flat list of what is wrong, and where. */
+/** One entry for the formats that are a flat list of problems and their locations. */
 export interface Alert {
   rule: string;
   level: Level;
@@ -17,7 +17,7 @@ export interface Alert {
   identity: (string | undefined)[];
 }
 
-/** What is about the whole run comes first: GitHub shows only the first few annotations, and it has no other place. */
+/** Run-level alerts come first: GitHub shows only the first few annotations, and they appear nowhere else. */
 export function listAlerts(report: Report): Alert[] {
   const parts = partsOf(report);
   const ofRun = [...explainUnfinished(report), ...explainLowCoverage(report)].map(
@@ -72,7 +72,7 @@ function testAlerts(part: PartReport): Alert[] {
   });
 }
 
-/** A command that reads no file may name a URL or nothing in its place. */
+/** A command that reads no file may have a URL or nothing as its suite's file. */
 export function asFile(file: string): string | undefined {
   return file === "" || /^[a-z][\w+.-]+:\/\//i.test(file) ? undefined : file;
 }

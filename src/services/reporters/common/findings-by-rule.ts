@@ -13,7 +13,7 @@ interface Layout {
   labels?: Record<string, string>;
 }
 
-/** The findings as a person reads them. One habit of a server shows in all its tools, so lint's are told by rule. */
+/** The findings, arranged for reading. A server repeats one mistake in all its tools, so lint's are grouped by rule. */
 export function readableFindings(report: Report, layout: Layout = {}): Finding[] {
   const findings = partsOf(report).flatMap((part) => (part.kind === "lint" ? byRule(part, layout) : part.findings));
   return sortedFindings({ findings });

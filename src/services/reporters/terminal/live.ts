@@ -29,7 +29,7 @@ interface Section {
   skips?: { reason: string; count: number };
 }
 
-// A filter or a failed setup skips many tests for one reason, which is worth saying only so often.
+// A filter or a failed setup skips many tests for one reason, so only the first few are listed.
 const MOST_SKIPS_IN_A_ROW = 10;
 const BAR_WIDTH = 16;
 // A write for each test of a fast suite would take longer than the tests.
@@ -179,7 +179,7 @@ function drawBar(done: number, total: number): string {
   return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)}`;
 }
 
-/** The whole of it at once, in plain English. */
+/** Renders a whole report at once, in English and without colour. */
 export function renderTerminal(report: Report): string {
   const lines: string[] = [];
   const screen = { print: (text: string) => void lines.push(text), status: () => {} };

@@ -18,7 +18,7 @@ import { markOf } from "./test-lines.js";
 import { widthOf } from "./width.js";
 
 const MOST_FAILURES_LISTED = 20;
-// Fewer tests than this leave their failures on the screen.
+// With fewer tests than this, the failures are still on the screen and are not repeated.
 const LONG_RUN = 15;
 
 /** What follows the tests: findings, coverage, the failures once more, and the verdict. */

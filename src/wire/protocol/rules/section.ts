@@ -12,13 +12,13 @@ interface Described extends Omit<Rule, "id"> {
   /** Page and anchor, as in the newest revision that has the rule. */
   page?: string;
   statement: string;
-  /** Set for what is worth telling in passing, though the specification does not demand it. */
+  /** Set for advice that the specification does not require. */
   advice?: true;
   /** Why nothing checks the rule. */
   unchecked?: string;
 }
 
-/** A rule as it is written down. Without bounds, it holds in every revision and on every transport. */
+/** A rule's definition. Without bounds, it applies in every revision and on every transport. */
 interface Row extends Described {
   since?: Revision;
   until?: Revision;

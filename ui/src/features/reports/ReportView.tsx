@@ -62,7 +62,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
   const selected = useMemo(() => {
     const entries = shown.flatMap((group) => group.entries);
     const worst = OUTCOMES.map((outcome) => entries.find((entry) => entry.outcome === outcome)).find(Boolean);
-    // A choice holds for its own run. The next one opens on what went wrong.
+    // A selection applies only to its own run. The next run opens on what went wrong.
     return entries.find((entry) => `${run.id} ${entry.key}` === key) ?? worst;
   }, [shown, key, run.id]);
 

@@ -21,7 +21,7 @@ interface RunSummaryProps {
   warned: number;
 }
 
-/** The line above a report: how far the run is, or its verdict and the downloads. `warned` tests are no plain pass. */
+/** The line above a report: the run's progress, or its verdict and downloads. `warned` tests passed with a warning. */
 export function RunSummary({ run, report, part, warned }: RunSummaryProps): ReactNode {
   const text = useText().checks;
   const { id: runId, rows, planned, current } = run;

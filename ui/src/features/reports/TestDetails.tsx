@@ -66,7 +66,7 @@ export function TestDetails({ run, entry, matrix, onJump, children }: TestDetail
   );
 }
 
-/** What held, what was answered, and the frames that carried it. */
+/** The assertions that passed, the answer, and the frames that carried it. */
 function Record({ test }: { test: TestResult }): ReactNode {
   const text = useText().checks;
   const { assertionResults, status, error, rawResult, frames = [] } = test;

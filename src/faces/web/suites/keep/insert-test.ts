@@ -13,7 +13,7 @@ import { readTextFile, writeTextFile } from "../text-file.js";
 import { clientOf, type Mismatch, mismatchesOf } from "./mismatches.js";
 import { Variables } from "./variables.js";
 
-/** What the user chose of a proposal, and where it is to go. */
+/** What the user chose from a proposal, and which file it goes into. */
 export interface Choice {
   serverId: string;
   file: string;
@@ -40,7 +40,7 @@ interface Written extends Pick<InsertedTest, "id" | "added" | "notes"> {
   text: string;
 }
 
-/** Works out the file with the test in it, which must be a valid suite, and writes that unless it is a preview. */
+/** Builds the file with the test added, validates it, and writes it unless this is a preview. */
 export async function insertTest(workspace: Workspace, choice: Choice, isPreview: boolean): Promise<InsertedTest> {
   const { project, servers, assertions } = workspace;
   const [server, path] = [servers.get(choice.serverId), yamlPath(project, choice.file)];
