@@ -81,11 +81,11 @@ export class LoadRun {
       ...figuresOf(measurement),
       earlier: this.#earlier?.figures,
     };
-    const verdicts = await testResultsOf(measurement, load, this.options.thresholds ?? {}, isInterrupted);
+    const results = await testResultsOf(measurement, load, this.options.thresholds ?? {}, isInterrupted);
     return {
       load,
-      tests: verdicts.map((verdict) => ({
-        ...verdict,
+      tests: results.map((result) => ({
+        ...result,
         suite: this.suite.name,
         durationMs: 0,
       })),

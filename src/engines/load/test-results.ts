@@ -31,19 +31,19 @@ export async function testResultsOf(
 ): Promise<LoadTestResult[]> {
   const { measured, loss } = measurement;
   const { errorPercent = 0, regressionPercent } = thresholds;
-  const verdicts: LoadTestResult[] = [];
+  const results: LoadTestResult[] = [];
   for (const [index, operation] of measured.workload.operations.entries())
-    verdicts.push(await onOperation(operation, measured.operations[index] as OperationRecord, errorPercent));
-  if (measured.unsent > 0) verdicts.push(onUnsent(measured, errorPercent));
-  if (loss) verdicts.push({ ...bare("(connection)"), status: "error", error: loss.message, problem: loss.data });
-  else if (load.calls === 0 && !isInterrupted) verdicts.push(failed("(calls)", "No call was made."));
+    results.push(await onOperation(operation, measured.operations[index] as OperationRecord, errorPercent));
+  if (measured.unsent > 0) results.push(onUnsent(measured, errorPercent));
+  if (loss) results.push({ ...bare("(connection)"), status: "error", error: loss.message, problem: loss.data });
+  else if (load.calls === 0 && !isInterrupted) results.push(failed("(calls)", "No call was made."));
   const limits = [
     ...METRIC_KEYS.flatMap((metric) => onThreshold(metric, load, thresholds[metric])),
     ...(regressionPercent === undefined ? [] : onRegressions(load, regressionPercent)),
   ];
   const isWhole = !loss && !isInterrupted && load.calls > load.errors;
   const skipReason = load.calls > load.errors ? "The run was cut short." : "No call succeeded.";
-  return [...verdicts, ...(isWhole ? limits : limits.map(({ testId }) => skipped(testId, skipReason)))];
+  return [...results, ...(isWhole ? limits : limits.map(({ testId }) => skipped(testId, skipReason)))];
 }
 
 async function onOperation(
@@ -91,7 +91,7 @@ function onRegressions(load: Load, percent: number): LoadTestResult[] {
   const { earlier } = load;
   if (!earlier) return [];
   const judged = METRIC_KEYS.filter((metric) => metric in FEWEST_CALLS);
-  const verdicts = judged.map((metric): LoadTestResult => {
+  const results = judged.map((metric): LoadTestResult => {
     const [testId, before, now] = [`${METRICS[metric]} regression`, earlier[metric], load[metric]];
     const fewest = FEWEST_CALLS[metric] ?? 0;
     if (Math.min(earlier.calls, load.calls) < fewest)
@@ -105,7 +105,7 @@ function onRegressions(load: Load, percent: number): LoadTestResult[] {
       "Timings carry over only between runs on one machine, when it is otherwise idle.",
     );
   });
-  if (verdicts.some(({ status }) => status !== "skipped")) return verdicts;
+  if (results.some(({ status }) => status !== "skipped")) return results;
   return [failed("regression", `Nothing could be compared: both runs need ${FEWEST_CALLS.p50Ms} calls or more.`)];
 }
 

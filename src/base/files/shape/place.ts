@@ -8,7 +8,7 @@ const MOST_PROBLEMS = 20;
 export class Reading {
   readonly problems: ProblemData[] = [];
   /** Counts the values that could not be used, because they are invalid or not known yet. */
-  gaps = 0;
+  unusable = 0;
 
   /** `isDeferred` identifies values that are known only later, and so cannot be validated in this pass. */
   constructor(
@@ -24,7 +24,7 @@ export class Reading {
   defers(value: Json, deep = false): boolean {
     const { isDeferred } = this;
     if (!isDeferred || !(deep || typeof value === "string") || !someText(value, isDeferred)) return false;
-    this.gaps++;
+    this.unusable++;
     return true;
   }
 
@@ -84,7 +84,7 @@ export class Place {
   /** Records an error. The return value is a dummy that is never used, since `finish` throws. */
   fail(message: string, help?: string, part: "key" | "value" = "value"): never {
     const { reading } = this;
-    reading.gaps++;
+    reading.unusable++;
     reading.problems.push({ code: "file", message, help, location: reading.document.locate(this.steps, part) });
     return undefined as never;
   }

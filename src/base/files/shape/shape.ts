@@ -35,9 +35,9 @@ export class Shape<T> {
   /** Validates or converts the value further. `convert` runs only if the value was read without errors. */
   map<U>(convert: (value: T, at: Place) => U): Shape<U> {
     const reader = (value: Json, at: Place): U => {
-      const { gaps } = at.reading;
+      const { unusable } = at.reading;
       const read = this.reader(value, at);
-      return at.reading.gaps === gaps ? convert(read, at) : (undefined as U);
+      return at.reading.unusable === unusable ? convert(read, at) : (undefined as U);
     };
     return new Shape(this.schema, reader, this.isOptional);
   }

@@ -26,9 +26,9 @@ export const snapshot = kind(
       const { redactor } = seen.connection.log;
       const comparable = (value: Json): Json => withoutPaths(value, ignorePaths, seen);
       const isStateless = seen.connection.info.protocolVersion === STATELESS;
-      const check = (baseline: string): CheckResult =>
+      const check = (snapshotName: string): CheckResult =>
         seen.snapshots.check(
-          baseline,
+          snapshotName,
           isStateless ? withoutEnvelope(result) : result,
           comparable,
           redactor,

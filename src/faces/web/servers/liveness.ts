@@ -23,7 +23,7 @@ export class Liveness {
   readonly #ownExchanges = new Set<number>();
   #quiet: NodeJS.Timeout | undefined;
   #patience: NodeJS.Timeout | undefined;
-  #verdict: Promise<ProblemData | undefined> | undefined;
+  #pendingCheck: Promise<ProblemData | undefined> | undefined;
   #isSilent = false;
 
   constructor(
@@ -41,7 +41,7 @@ export class Liveness {
 
   /** Pings now. Resolves with what is wrong, if anything is. */
   check(): Promise<ProblemData | undefined> {
-    this.#verdict ??= new Promise((resolve) => {
+    this.#pendingCheck ??= new Promise((resolve) => {
       this.#patience = setTimeout(() => resolve(this.#reportSilence()), PATIENCE_MS);
       this.listener.beforePing();
       void this.connection
@@ -49,11 +49,11 @@ export class Liveness {
         .catch((error: unknown) => error)
         .then((failure) => resolve(this.#judge(failure)));
     });
-    return this.#verdict;
+    return this.#pendingCheck;
   }
 
   #judge(failure: unknown): ProblemData | undefined {
-    this.#verdict = undefined;
+    this.#pendingCheck = undefined;
     this.#isSilent = false;
     clearTimeout(this.#patience);
     clearTimeout(this.#quiet);
@@ -79,7 +79,7 @@ export class Liveness {
   }
 
   #see(entry: TrafficEntry): void {
-    if (entry.kind === "http-request" && this.#verdict) this.#ownExchanges.add(entry.exchange);
+    if (entry.kind === "http-request" && this.#pendingCheck) this.#ownExchanges.add(entry.exchange);
     // A refusal starts a sign-in, and waiting for the user does not count as the server's silence.
     else if (entry.kind === "http-response" && [401, 403].includes(entry.status)) clearTimeout(this.#patience);
     else if (entry.kind === "frame" && entry.from === "server") this.#heard();
