@@ -5,7 +5,10 @@ import { shapeOf } from "./model/vocabulary.js";
 // References without a loop can still double the work at every level.
 const MOST_UNFOLDED = 2000;
 
-/** Tells the subschemas of a document whose checks are sure to end soon: no pattern, no loop, no explosion. */
+/**
+ * Tells the subschemas whose checks take time in proportion to the value: no pattern, no loop, no explosion. These get
+ * no time limit, which a large valid result could reach on a slow machine.
+ */
 export function quickSchemas(document: SchemaDocument, checksFormats: boolean): (schema: Json) => boolean {
   const sizes = new WeakMap<JsonObject, number>();
   function unfoldedSize(schema: Json): number {

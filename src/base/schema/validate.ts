@@ -7,7 +7,6 @@ import { compileDocument } from "./engine/compile.js";
 import type { FormatCheck } from "./engine/rule.js";
 import { findFaults } from "./faults.js";
 import { documentOf } from "./model/document.js";
-import { untimed } from "./model/untimed.js";
 import { SchemaError, type Violation } from "./model/violation.js";
 
 export { misspeltKeywords } from "./faults.js";
@@ -61,9 +60,8 @@ export function compileParts(root: Json, options: PartOptions = {}): PartValidat
   const isQuick = quickSchemas(document, fitsFormat !== undefined);
   return (schema, value) => {
     try {
-      if (isQuick(schema)) return validate(schema, value);
       const check = (): Violation[] => validate(schema, value);
-      return untimed(check) ?? withinTime(patternMs, check);
+      return isQuick(schema) ? check() : withinTime(patternMs, check);
     } catch (error) {
       throw asLimitProblem(error, patternMs) ?? error;
     }

@@ -1,11 +1,9 @@
-import { ChurnMap } from "./churn-map.js";
-
 /** A map that keeps at least its latest `capacity` entries, and at most twice as many. */
 export class RecentMap<Key, Value> {
   /** Once set, a key that is absent may have been there. */
   hasForgotten = false;
-  #young = new ChurnMap<Key, Value>();
-  #old = new ChurnMap<Key, Value>();
+  #young = new Map<Key, Value>();
+  #old = new Map<Key, Value>();
 
   constructor(private readonly capacity: number) {}
 
@@ -18,7 +16,7 @@ export class RecentMap<Key, Value> {
     if (this.#young.set(key, value).size < this.capacity) return;
     this.hasForgotten ||= this.#old.size > 0;
     this.#old = this.#young;
-    this.#young = new ChurnMap();
+    this.#young = new Map();
   }
 
   delete(key: Key): void {

@@ -1,7 +1,6 @@
 import type { JsonObject } from "../../base/json/value.js";
 import { Problem } from "../../base/report/problem.js";
 import { formatDuration } from "../../base/text/escape.js";
-import { ChurnMap } from "../../base/util/churn-map.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
 
 export interface Timeouts {
@@ -26,7 +25,7 @@ export class Call {
   /** Set by whatever the call is waiting for. */
   onAbandon: ((failure: Problem) => void) | undefined;
   #startedAt = performance.now();
-  readonly #peers: ChurnMap<Call, Call> | undefined;
+  readonly #peers: Set<Call> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #pauses = 0;
   #pausedAt = 0;
@@ -37,7 +36,7 @@ export class Call {
     private readonly timeouts: Timeouts,
     signal?: AbortSignal,
   ) {
-    this.#peers = signal && callsUnder(signal).set(this, this);
+    this.#peers = signal && callsUnder(signal).add(this);
     this.touch();
     if (signal?.aborted) this.cancel();
   }
@@ -113,16 +112,16 @@ export class Call {
   }
 }
 
-const callsBySignal = new WeakMap<AbortSignal, ChurnMap<Call, Call>>();
+const callsBySignal = new WeakMap<AbortSignal, Set<Call>>();
 
 /** One listener serves all calls of a signal: Node warns of more than ten, and takes longer to add each. */
-function callsUnder(signal: AbortSignal): ChurnMap<Call, Call> {
+function callsUnder(signal: AbortSignal): Set<Call> {
   const known = callsBySignal.get(signal);
   if (known) return known;
-  const calls = new ChurnMap<Call, Call>();
+  const calls = new Set<Call>();
   callsBySignal.set(signal, calls);
   signal.addEventListener("abort", () => {
-    for (const call of calls.values()) call.cancel();
+    for (const call of [...calls]) call.cancel();
   });
   return calls;
 }

@@ -1,7 +1,6 @@
 import { isPlainJson, NestingError, stringifyJson } from "../../base/json/codec.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
-import { ChurnMap } from "../../base/util/churn-map.js";
 import { RecentMap } from "../../base/util/recent-map.js";
 import { messagesIn, type ServerMessage } from "../../wire/protocol/messages.js";
 import { isRepeatable, OPENINGS } from "../../wire/protocol/methods.js";
@@ -55,7 +54,7 @@ export class Channel {
   #unusable: UnusableFrames;
   readonly #backlog: Backlog;
   #lastId = 0;
-  readonly #pending = new ChurnMap<Json | undefined, Pending>();
+  readonly #pending = new Map<Json | undefined, Pending>();
   readonly #abandoned = new RecentMap<Json | undefined, true>(MOST_ABANDONED);
   readonly #courtesies = new Set<Promise<unknown>>();
 
@@ -202,7 +201,7 @@ export class Channel {
   #end(problem: Problem): void {
     const wasOpen = !this.ended;
     this.ended ??= problem;
-    for (const { id, mark } of this.#pending.values()) this.#settle(id, this.#explain(problem, id, mark));
+    for (const { id, mark } of [...this.#pending.values()]) this.#settle(id, this.#explain(problem, id, mark));
     if (wasOpen) this.endings.emit(problem);
   }
 

@@ -1,6 +1,5 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { type JsonObject, objectAt, textAt, withKey } from "../../base/json/value.js";
-import { ChurnMap } from "../../base/util/churn-map.js";
 import { parameterHeaders } from "../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { WORK_METHODS } from "../../wire/protocol/methods.js";
@@ -14,7 +13,7 @@ import type { ToolLookup } from "./tool-lookup.js";
 
 /** Takes a request all the way to its final result: through progress, input round trips and tasks. */
 export class RequestRunner {
-  readonly #progress = new ChurnMap<unknown, { call: Call; options: CallOptions }>();
+  readonly #progress = new Map<unknown, { call: Call; options: CallOptions }>();
   #lastToken = 0;
 
   constructor(

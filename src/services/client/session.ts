@@ -1,7 +1,6 @@
 import { type Json, type JsonObject, objectAt } from "../../base/json/value.js";
 import type { FindingDetails, Findings } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
-import { ChurnMap } from "../../base/util/churn-map.js";
 import { type ServerMessage, TASKS_EXTENSION } from "../../wire/protocol/messages.js";
 import { clientCapabilityFor, declares, isRepeatable } from "../../wire/protocol/methods.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../wire/protocol/revisions.js";
@@ -35,7 +34,7 @@ export class Session {
   readonly requests = new Listeners<ServerMessage>();
   /** What has to be said again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
-  readonly #calls = new ChurnMap<Call, Call>();
+  readonly #calls = new Set<Call>();
   readonly #pendingQuestions = new PendingQuestions();
   #agreement: Agreement | undefined;
   #access: Access | undefined;
@@ -96,7 +95,7 @@ export class Session {
     const timeoutMs = options.timeoutMs ?? this.settings.timeoutMs;
     const maxTimeMs = options.maxTimeMs ?? Math.max(this.settings.maxTimeMs, options.timeoutMs ?? 0);
     const call = new Call(what, { timeoutMs, maxTimeMs }, options.signal ?? this.settings.signal);
-    this.#calls.set(call, call);
+    this.#calls.add(call);
     return call;
   }
 
@@ -197,7 +196,7 @@ export class Session {
     this.requests.emit(message);
     const respond = (reply?: Reply): void => reply && this.channel.respond(id, reply, this.#headers());
     const responder = this.#responderFor(message);
-    if (responder) void this.#pendingQuestions.put(responder, message.params, this.#calls.values(), id).then(respond);
+    if (responder) void this.#pendingQuestions.put(responder, message.params, [...this.#calls], id).then(respond);
     else respond(this.#cannedReply(message));
     return true;
   }

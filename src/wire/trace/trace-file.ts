@@ -26,7 +26,6 @@ export class TraceFile {
   #connections = 0;
   #isNew = false;
   #failure: Problem | undefined;
-  #batch: string | undefined;
 
   constructor(
     public file: string,
@@ -53,18 +52,6 @@ export class TraceFile {
     log.listen((entry) => {
       this.#write(eventLine(entry, connection, entry.at - this.#startedAt, log.redactor, log.limits.nesting));
     });
-  }
-
-  /** Writes the lines that `work` gives rise to in one step. */
-  asBatch(work: () => void): void {
-    this.#batch = "";
-    try {
-      work();
-    } finally {
-      const lines = this.#batch;
-      this.#batch = undefined;
-      if (lines) this.#write(lines);
-    }
   }
 
   /** Throws if a write failed. That is held back until now, so that a full disk does not break the conversation. */
@@ -130,8 +117,7 @@ export class TraceFile {
   #write(line: string): void {
     if (this.#descriptor === undefined || this.#failure) return;
     try {
-      if (this.#batch === undefined) writeFileSync(this.#descriptor, line);
-      else this.#batch += line;
+      writeFileSync(this.#descriptor, line);
     } catch (error) {
       this.#fail(error);
     }

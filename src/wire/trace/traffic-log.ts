@@ -19,7 +19,6 @@ export class TrafficLog {
   constructor(
     readonly limits: Limits,
     readonly redactor: Redactor,
-    private readonly clock = (): number => performance.now(),
   ) {
     this.#entries = new BoundedQueue(limits.logBytes);
     this.#stderr = new BoundedQueue(limits.stderrBytes);
@@ -33,7 +32,7 @@ export class TrafficLog {
   add<Event extends TrafficEvent>(event: Event): Event & Stamp {
     const entry = event as Event & Stamp;
     entry.seq = ++this.#seq;
-    entry.at = this.clock();
+    entry.at = performance.now();
     const added: TrafficEntry = entry;
     this.#entries.push(added, ENTRY_OVERHEAD + ("text" in added ? added.text.length : 0));
     if (added.kind === "stderr") this.#stderr.push(added, added.text.length + 1);

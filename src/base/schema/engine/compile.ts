@@ -1,6 +1,5 @@
 import { isObject, type Json, type JsonObject, listAt, type Steps } from "../../json/value.js";
 import type { RefKeyword, SchemaDocument } from "../model/document.js";
-import { takeStep } from "../model/untimed.js";
 import type { Violation } from "../model/violation.js";
 import { refHidesSiblings, shapeOf } from "../model/vocabulary.js";
 import { ARRAY_RULES } from "./array-rules.js";
@@ -52,7 +51,6 @@ export function compileDocument(
   function faultsOf(schema: Json, value: Json, steps: Steps): Fault[] {
     if (schema === false) return [{ schema: {}, steps, message: "the schema allows no value here" }];
     if (!isObject(schema)) return [];
-    takeStep();
     const visit = { schema, value, steps, engine };
     const faults: Fault[] = [];
     for (const { keyword, rule } of planOf(schema)) {

@@ -2,7 +2,7 @@ import { jsonEqual } from "../../json/equal.js";
 import { entriesOf, isNumber, isObject, type Json, listAt } from "../../json/value.js";
 import { plural } from "../../text/escape.js";
 import { compareNumbers, isMultipleOf } from "../model/numbers.js";
-import { matchesPattern } from "../model/pattern.js";
+import { compilePattern } from "../model/pattern.js";
 import { declaredTypes, hasType } from "../model/types.js";
 import { expectedGot, showChoices, showValue } from "../model/violation.js";
 import type { Rule } from "./rule.js";
@@ -33,7 +33,7 @@ export const VALUE_RULES: Record<string, Rule> = {
   minProperties: size("at least", "key", keyCount),
   maxProperties: size("at most", "key", keyCount),
   pattern: (source, { value }) => {
-    if (typeof value !== "string" || matchesPattern(String(source), value)) return undefined;
+    if (typeof value !== "string" || compilePattern(String(source)).test(value)) return undefined;
     return mismatch(`a match for /${source}/`, value);
   },
   format: (name, { value, engine }) =>

@@ -1,10 +1,7 @@
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isNumber, type Json } from "../../json/value.js";
-import { requireTimer } from "./untimed.js";
 
 const FORMATS = new Map(Object.entries(fullFormats));
-// On text as short as a timestamp or a UUID, only the pattern of `url` can backtrack for long.
-const LONGEST_UNTIMED = 64;
 
 export function isClientFormat(name: string): boolean {
   return (FORMATS.get(name) ?? true) !== true;
@@ -18,6 +15,5 @@ export function fitsClientFormat(name: string, value: Json): boolean {
     typeof format === "object" && "validate" in format ? format : { validate: format };
   if (type === "number") return !isNumber(value) || (validate as (value: number) => boolean)(Number(value));
   if (typeof value !== "string") return true;
-  if (name === "url" || value.length > LONGEST_UNTIMED) requireTimer();
   return validate instanceof RegExp ? validate.test(value) : (validate as (value: string) => boolean)(value);
 }

@@ -22,8 +22,8 @@ export class Recorder {
   }
 
   /** The log of one more connection. */
-  open(target: Target, pid?: number, clock?: () => number): TrafficLog {
-    const log = new TrafficLog(this.limits, this.redactor, clock);
+  open(target: Target, pid?: number): TrafficLog {
+    const log = new TrafficLog(this.limits, this.redactor);
     log.listen((entry) => {
       if (entry.kind !== "frame") return;
       const parsed = readFrame(entry, this.limits.nesting);

@@ -10,7 +10,6 @@ import { StderrLines } from "../../../wire/transport/stderr-lines.js";
 import { LAST_OUTPUT_MS } from "../../../wire/transport/stdio.js";
 import { within } from "../../../wire/transport/timers.js";
 import { cutFrame, toFrame } from "../../../wire/transport/transport.js";
-import { Backlog } from "./backlog.js";
 import type { Recorder } from "./recorder.js";
 
 export interface HostPipes {
@@ -30,20 +29,18 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
   learnSecrets(recorder.redactor, target);
   const tree = await launch(target);
   const { child } = tree;
-  const backlog = new Backlog((read) => recorder.trace.asBatch(read));
   // The host chose the folder, and a relative path in the command means nothing without it.
   const cwd = resolve(target.cwd ?? ".");
-  const log = recorder.open({ ...target, transport: "stdio", cwd }, child.pid, backlog.clock);
+  const log = recorder.open({ ...target, transport: "stdio", cwd }, child.pid);
   const [input, output, errors] = [frameLines("client", log), frameLines("server", log), new StderrLines(log)];
   const relays = [
-    relay(host.stdin, child.stdin, (chunk) => backlog.add(input, chunk)),
-    relay(child.stdout, host.stdout, (chunk) => backlog.add(output, chunk)),
-    relay(child.stderr, host.stderr, (chunk) => backlog.add(errors, chunk)),
+    relay(host.stdin, child.stdin, (chunk) => input.push(chunk)),
+    relay(child.stdout, host.stdout, (chunk) => output.push(chunk)),
+    relay(child.stderr, host.stderr, (chunk) => errors.push(chunk)),
   ];
   for (const event of ["end", "error"]) {
     host.stdin.once(event, () => {
       child.stdin.end();
-      backlog.catchUp();
       input.flush();
     });
   }
@@ -59,7 +56,6 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
     await within(LAST_OUTPUT_MS, closed);
     await tree.stop();
     await new Promise(setImmediate);
-    backlog.catchUp();
     for (const lines of [input, output, errors]) lines.flush();
     log.add({ kind: "exit", code, signal });
     return { code, signal };
