@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/base/util/limits.js";
-import { commandReference } from "../../src/faces/cli/reference.js";
+import { commandReference } from "./command-reference.js";
 
 test("docs/commands.md is current: `npm run docs` writes it", async () => {
   await expect(commandReference()).toMatchFileSnapshot("../../docs/commands.md");

@@ -59,6 +59,26 @@ test("a trace in the project is found, followed as it grows, and read up to its 
   }
 });
 
+test("requests of two clients with one id each get the answer of their own exchange", async () => {
+  const url = "http://127.0.0.1/mcp";
+  const events = [
+    { kind: "open", target: { transport: "streamable-http", url } },
+    ...[1, 2].flatMap((exchange) => [
+      { kind: "http-request", exchange, method: "POST", url, headers: [] },
+      { from: "client", exchange, message: rpc({ id: 1, method: `ask/${exchange}` }) },
+    ]),
+    ...[1, 2].flatMap((exchange) => [
+      { kind: "http-response", exchange, status: 200, headers: [] },
+      { from: "server", exchange, message: rpc({ id: 1, error: { code: exchange, message: "" } }) },
+      { kind: "http-end", exchange },
+    ]),
+  ];
+  const trace = HEADER + events.map((event, index) => line(index + 1, event)).join("");
+  const log = follow(await socketTo(await startUi([], { files: { "t.ndjson": trace } })), { trace: "t.ndjson" });
+  for (const code of [1, 2])
+    expect(await log.row({ name: `ask/${code}`, code })).toMatchObject({ durationMs: 30 + code * 10 });
+});
+
 test("a trace from the browser may be divided anywhere, and both its sides are judged", async () => {
   const socket = await socketTo(await startUi());
   const upload = async (text: string) => {

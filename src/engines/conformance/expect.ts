@@ -1,10 +1,5 @@
 import type { FindingDetails } from "../../base/report/finding.js";
-import type { RuleId } from "../../wire/protocol/rules/index.js";
 import type { Answer } from "./link/answer.js";
-import type { ServerUnderTest } from "./server-under-test.js";
-
-/** One case for each rule. It passes by returning, and otherwise throws a Breach or a Skip. */
-export type Probes = { [Id in RuleId]?: (server: ServerUnderTest) => Promise<unknown> };
 
 export class Breach extends Error {
   constructor(readonly findings: FindingDetails[]) {
@@ -49,14 +44,4 @@ export function expectRefusal(...answers: Answer[]): void {
 
 export function expectResult(...answers: Answer[]): void {
   expectAll(answers.map((answer) => !answer.result && unexpectedAnswer(answer, "a result")));
-}
-
-/** For a request that several rules use: it runs once per server, and its failure is cached too. */
-export function shared<T>(gather: (server: ServerUnderTest) => Promise<T>): (server: ServerUnderTest) => Promise<T> {
-  const known = new WeakMap<ServerUnderTest, Promise<T>>();
-  return (server) => {
-    const gathered = known.get(server) ?? gather(server);
-    known.set(server, gathered);
-    return gathered;
-  };
 }

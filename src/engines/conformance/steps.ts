@@ -1,5 +1,5 @@
 import type { RuleId } from "../../wire/protocol/rules/index.js";
-import type { Probes } from "./expect.js";
+import type { Probes } from "./probe.js";
 import { AUTH } from "./probes/auth.js";
 import { CANCELLATION } from "./probes/cancellation.js";
 import { FEATURE_ERRORS } from "./probes/features.js";

@@ -1,15 +1,15 @@
 import { isObject, type JsonObject, valueAt } from "../../base/json/value.js";
 import { ERROR_CODES, META, type Message } from "../../wire/protocol/messages.js";
 import { LISTEN, WORK_METHODS } from "../../wire/protocol/methods.js";
+import { type Asked, type IdKey, keyOf, OpenRequests } from "../../wire/protocol/open-requests.js";
 import { STATELESS } from "../../wire/protocol/revisions.js";
-import { headerIn, type IdKey, keyOf, namedRevisionIn } from "../../wire/protocol/wire-rules/context.js";
+import { headerIn, namedRevisionIn } from "../../wire/protocol/wire-rules/context.js";
 import type { Target } from "../../wire/target/target.js";
 import type { Frame, Stamp, TraceEvent } from "../../wire/trace/events.js";
 import { progressTokenIn, type RecordedCall, type RecordedMessage } from "./calls.js";
 
-interface Open {
+interface Open extends Asked {
   call: RecordedCall;
-  key: IdKey;
   startedAt: number;
   /** The time of its latest message. */
   latestAt: number;
@@ -18,7 +18,7 @@ interface Open {
 
 /** Works out which request each message of one connection belongs to. */
 export class Pairing {
-  readonly #open = new Map<IdKey, Open>();
+  readonly #open = new OpenRequests<Open>(Infinity);
   readonly #byExchange = new Map<number | undefined, Open>();
   readonly #byToken = new Map<IdKey, Open>();
   readonly #questions = new Map<IdKey, { emission: RecordedMessage; owner: Open }>();
@@ -64,7 +64,7 @@ export class Pairing {
       const call = { line, target: this.target, method, params, isStateless, ...empty };
       const open = { call, key: keyOf(message.id), startedAt: at, latestAt: at };
       this.calls.add(call);
-      this.#open.set(open.key, open);
+      this.#open.add(open);
       if (exchange !== undefined) this.#byExchange.set(exchange, open);
       if (progressTokenIn(params) !== undefined) this.#byToken.set(keyOf(progressTokenIn(params)), open);
     } else if (message.method === "notifications/cancelled") {
@@ -76,9 +76,8 @@ export class Pairing {
   fromServer(message: Message, { at, exchange }: Frame & Stamp): void {
     const ofStream = this.#byExchange.get(exchange);
     if (message.kind === "response") {
-      const key = keyOf(message.id);
-      const open = ofStream?.key === key ? ofStream : this.#open.get(key);
-      if (open && !open.call.outcome) this.#answer(open, message.body, at);
+      const open = this.#open.answeredBy(message.id, ofStream);
+      if (open) this.#answer(open, message.body, at);
       return;
     }
     const { method, params } = message;
@@ -112,7 +111,7 @@ export class Pairing {
 
   /** The calls that may have caused a message which names none, the likeliest first. */
   #suspects(listen: Open | undefined): Open[] {
-    const open = [...this.#open.values()].filter(({ call }) => call.method !== LISTEN);
+    const open = this.#open.values().filter(({ call }) => call.method !== LISTEN);
     const working = open.filter(({ call }) => WORK_METHODS.has(call.method) || call.method === "tasks/result");
     if (working.length > 0) return working;
     const last = this.#lastAnswered;
@@ -131,22 +130,18 @@ export class Pairing {
     call.outcomeDelayMs = at - open.latestAt;
     call.durationMs = at - open.startedAt;
     open.latestAt = at;
-    this.#close(open);
+    this.#open.answer(open);
     if (call.method !== LISTEN) this.#lastAnswered = open;
   }
 
   #cancel(open: Open): void {
     open.call.isCancelled = true;
-    this.#close(open);
+    this.#open.close(open);
   }
 
   #forget(open: Open): void {
     this.calls.delete(open.call);
-    this.#close(open);
-  }
-
-  #close(open: Open): void {
-    if (this.#open.get(open.key) === open) this.#open.delete(open.key);
+    this.#open.close(open);
   }
 }
 

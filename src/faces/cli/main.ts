@@ -81,7 +81,7 @@ async function dispatch(line: CommandLine, baseContext: BaseContext): Promise<Ex
     return isVersion || asksForHelp(line) ? EXIT.ok : EXIT.usage;
   }
   const spec = COMMANDS.find((command) => command.name === name);
-  if (!spec) return { code: await (await import("./commands/plugins.js")).runPluginCommand(name, line, baseContext) };
+  if (!spec) return { code: await (await import("./plugin-command.js")).runPluginCommand(name, line, baseContext) };
   const parsed = parseCommand(spec, isHelpCommand ? ["--help"] : line.words, config, messages, (text) =>
     output.write(text),
   );

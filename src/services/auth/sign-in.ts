@@ -1,9 +1,10 @@
 import { computeScopeUnion, isStrictScopeSuperset } from "@modelcontextprotocol/client";
 import { Problem } from "../../base/report/problem.js";
 import { bearerChallenge } from "../../wire/protocol/challenge.js";
-import type { Browser, Credentials, OAuthSettings } from "../../wire/target/remote-settings.js";
+import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.js";
 import type { HttpTarget } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
+import type { Credentials } from "../../wire/transport/http-client.js";
 import type { Challenge } from "../../wire/transport/http-problem.js";
 import { SignInAttempt, type SignInContext } from "./attempt.js";
 import type { AuthServerInfo } from "./discovery.js";

@@ -1,5 +1,6 @@
 import { isProblem, type Problem } from "../../base/report/problem.js";
 import type { HttpTarget } from "../../wire/target/target.js";
+import type { SignedInTarget } from "../../wire/transport/http-client.js";
 import { type Challenge, HttpProblem } from "../../wire/transport/http-problem.js";
 import { type Remedy, type SignIn, signInFor } from "../auth/index.js";
 import type { Call } from "./call.js";
@@ -11,7 +12,7 @@ const MOST_REMEDIES = 4;
 /** Meets a 401 or 403 with a sign-in and tries again. That is safe for any request, since a refused one did not run. */
 export class Access {
   /** The target, with the sign-in that its requests draw on. */
-  readonly target: HttpTarget;
+  readonly target: SignedInTarget;
   readonly #signIn: SignIn;
 
   constructor(

@@ -8,6 +8,7 @@ import { isRevision, LATEST_HANDSHAKE } from "../../wire/protocol/revisions.js";
 import { WireWatcher } from "../../wire/protocol/watch-wire.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../wire/target/target.js";
 import { TrafficLog } from "../../wire/trace/traffic-log.js";
+import type { SignedInTarget } from "../../wire/transport/http-client.js";
 import { HttpFailure } from "./answers.js";
 import type { Timeouts } from "./call.js";
 import { Connection } from "./connection.js";
@@ -119,7 +120,8 @@ export async function signedIn(target: Target, options: ConnectOptions): Promise
   } finally {
     await connection?.close();
   }
-  return { ...target, credentials: (await import("../auth/index.js")).signInFor(target) };
+  const signedIn: SignedInTarget = { ...target, credentials: (await import("../auth/index.js")).signInFor(target) };
+  return signedIn;
 }
 
 function asFailureToConnect(error: Problem, choice: ProtocolChoice): ProblemData {

@@ -10,7 +10,7 @@ import { clientHeaderRules } from "./wire-rules/client/headers.js";
 import { clientLifecycleRules } from "./wire-rules/client/lifecycle.js";
 import { clientMessageRules } from "./wire-rules/client/messages.js";
 import type { Conversation } from "./wire-rules/conversation.js";
-import type { Recording } from "./wire-rules/recording.js";
+import type { Recording } from "./wire-rules/judge.js";
 
 export const CLIENT_CHECKS: Recording["checks"] = [clientMessageRules, clientLifecycleRules, clientHeaderRules];
 

@@ -3,9 +3,9 @@ import type { TrafficEntry } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import type { RuleId } from "./rules/index.js";
 import { Conversation } from "./wire-rules/conversation.js";
+import type { Recording } from "./wire-rules/judge.js";
 import { type FindingSink, Judge } from "./wire-rules/judge.js";
 import { Reader } from "./wire-rules/reader.js";
-import type { Recording } from "./wire-rules/recording.js";
 
 /** Applies the passive rules to traffic as it is logged. */
 export class WireWatcher {

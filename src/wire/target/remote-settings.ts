@@ -1,5 +1,3 @@
-import type { TrafficLog } from "../trace/traffic-log.js";
-
 export const GRANTS = ["authorization_code", "client_credentials"] as const;
 
 /** How requests travel. They hold for the server, for each redirect and for every OAuth request. */
@@ -53,12 +51,6 @@ export interface Browser {
   open(page: URL, signal: AbortSignal): Promise<URL | undefined>;
   /** Tells the person of a fault that the sign-in put up with, and that another client may not. */
   warn?(message: string): void;
-}
-
-/** A sign-in, as a transport sees it. */
-export interface Credentials {
-  /** The Authorization header to send now. A refresh that this takes is written to `log`. */
-  authorization(log: TrafficLog): Promise<string | undefined>;
 }
 
 /** The settings that have a value, so that laying them over others erases nothing. */

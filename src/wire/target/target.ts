@@ -2,7 +2,7 @@ import { mergeEnvironment } from "../../base/files/shape/environment.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { type Setting, settingsOfArguments } from "../../base/secrets/settings.js";
 import { shellLine } from "../../base/text/escape.js";
-import { type Credentials, type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
+import { type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
 
 export const TRANSPORTS = ["stdio", "streamable-http", "sse"] as const;
 export type TransportName = (typeof TRANSPORTS)[number];
@@ -27,8 +27,6 @@ export interface HttpTarget extends NetworkSettings {
   headers?: Record<string, string>;
   /** Sign in when the server asks for it. `{}` is enough. */
   oauth?: OAuthSettings;
-  /** The sign-in that the client has made of `oauth`. */
-  credentials?: Credentials;
 }
 
 export type Target = StdioTarget | HttpTarget;
@@ -47,7 +45,7 @@ export function describeTarget(target: Target): string {
 
 /** The target as plain data for the traffic log, without its sign-in. */
 export function loggedTarget(
-  { credentials: _, ...target }: HttpTarget,
+  { credentials: _, ...target }: HttpTarget & { credentials?: unknown },
   transport: HttpTarget["transport"],
 ): HttpTarget {
   const oauth = target.oauth && { ...target.oauth, browser: undefined, clientSecret: undefined };

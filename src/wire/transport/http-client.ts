@@ -10,6 +10,15 @@ import { NetworkProblem } from "./network-problem.js";
 import { type Route, routeTo } from "./route.js";
 import { toFrame } from "./transport.js";
 
+/** A sign-in, as a transport sees it. */
+export interface Credentials {
+  /** The Authorization header to send now. A refresh that this takes is written to `log`. */
+  authorization(log: TrafficLog): Promise<string | undefined>;
+}
+
+/** A target with the sign-in that the client has made of its `oauth`. */
+export type SignedInTarget = HttpTarget & { credentials?: Credentials };
+
 export interface HttpRequest {
   method: "GET" | "POST" | "DELETE";
   url: URL;
@@ -41,7 +50,7 @@ export class HttpClient {
   #isClosed = false;
 
   constructor(
-    private readonly target: HttpTarget,
+    private readonly target: SignedInTarget,
     private readonly log: TrafficLog,
     network?: Network,
   ) {

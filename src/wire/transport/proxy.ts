@@ -8,7 +8,12 @@ import { type Dialer, hostOf, portOf } from "./dialer.js";
 import { AddressRefused } from "./guard.js";
 import { ProxyFailure } from "./network-problem.js";
 import { isExempt } from "./no-proxy.js";
-import type { NamedProxy } from "./route.js";
+
+export interface NamedProxy {
+  text: string;
+  /** The variable that names it, unless the settings do. */
+  variable?: string;
+}
 
 export function proxyFor(destination: URL, { text, variable }: NamedProxy, dialer: Dialer): ProxyServer | undefined {
   if (variable && isExempt(destination, process.env.no_proxy || process.env.NO_PROXY || "")) return undefined;

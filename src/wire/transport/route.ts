@@ -2,7 +2,7 @@ import { Agent, type RequestOptions } from "node:http";
 import type { Socket } from "node:net";
 import { isLoopbackName, type NetworkSettings } from "../target/remote-settings.js";
 import { type Dialer, portOf } from "./dialer.js";
-import type { ProxyServer } from "./proxy.js";
+import type { NamedProxy, ProxyServer } from "./proxy.js";
 
 // Shorter than any common server's keep-alive time, so that we seldom write to a socket that is being closed.
 const IDLE_SOCKET_MS = 2000;
@@ -32,12 +32,6 @@ export async function routeTo(url: URL, dialer: Dialer, showsCertificate: boolea
   });
   const defaultPort = secure ? 443 : 80;
   return { agent, forwarder: secure || !proxy ? undefined : proxy, options: { agent, defaultPort, port: portOf(url) } };
-}
-
-export interface NamedProxy {
-  text: string;
-  /** The variable that names it, unless the settings do. */
-  variable?: string;
 }
 
 function namedProxy({ protocol, hostname }: URL, { proxy }: NetworkSettings): NamedProxy | undefined {

@@ -1,7 +1,8 @@
 import { listAt, textAt } from "../../../base/json/value.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
-import { breach, expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import {
   bareTarget,

@@ -1,7 +1,8 @@
 import type { Json } from "../../../base/json/value.js";
-import { breach, expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import { barrier } from "../link/barrier.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 
 export const CANCELLATION: Probes = {

@@ -1,8 +1,9 @@
 import { listAt, textAt } from "../../../base/json/value.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
-import { breach, expectAll, expectError, type Probes, shared, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, expectError, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
+import { type Probes, shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { missingPrompt, missingResource, missingTool } from "../traffic/browse.js";
 import { argumentNames, lists } from "../traffic/lists.js";

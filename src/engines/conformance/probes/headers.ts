@@ -2,18 +2,10 @@ import { type JsonObject, textAt } from "../../../base/json/value.js";
 import { routingHeaders } from "../../../wire/protocol/headers.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
-import {
-  expectAll,
-  expectRefusal,
-  expectResult,
-  expectStatus,
-  type Probes,
-  shared,
-  skip,
-  unexpectedAnswer,
-} from "../expect.js";
+import { expectAll, expectRefusal, expectResult, expectStatus, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
+import { type Probes, shared } from "../probe.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { requireServed, tolerating, unlistedTool } from "../traffic/browse.js";
 import { argumentNames, keysOf, lists } from "../traffic/lists.js";

@@ -1,18 +1,10 @@
 import { isLoopbackName } from "../../../wire/target/remote-settings.js";
 import { isHttpTarget } from "../../../wire/target/target.js";
-import {
-  breach,
-  expectAll,
-  expectResult,
-  expectStatus,
-  type Probes,
-  shared,
-  skip,
-  unexpectedAnswer,
-} from "../expect.js";
+import { breach, expectAll, expectResult, expectStatus, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { type SideRequest, sideRequest } from "../link/side-request.js";
+import { type Probes, shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { requireServed } from "../traffic/browse.js";
 import { unknownMethod } from "./jsonrpc.js";

@@ -1,8 +1,9 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
-import { expectAll, expectError, type Probes, shared, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, expectError, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import { barrier, unlessIgnored } from "../link/barrier.js";
+import { type Probes, shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { requireServed } from "../traffic/browse.js";
 

@@ -1,9 +1,10 @@
 import { entriesOf, textAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { isRevision, STATELESS } from "../../../wire/protocol/revisions.js";
-import { breach, expectAll, expectResult, type Probes, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, expectResult, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 
 export const PING: Probes = {

@@ -2,19 +2,10 @@ import { jsonEqual } from "../../../base/json/equal.js";
 import { isObject, listAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
-import {
-  Breach,
-  breach,
-  expectAll,
-  expectError,
-  expectResult,
-  type Probes,
-  shared,
-  skip,
-  unexpectedAnswer,
-} from "../expect.js";
+import { Breach, breach, expectAll, expectError, expectResult, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
+import { type Probes, shared } from "../probe.js";
 import { FEATURES, type Feature, type ServerUnderTest } from "../server-under-test.js";
 import { browse } from "../traffic/browse.js";
 import { keysOf, type Lists, lists, readList, readLists } from "../traffic/lists.js";

@@ -3,10 +3,11 @@ import { entriesOf, type JsonObject, objectAt, setOwn, textAt } from "../../../b
 import { validValue } from "../../../base/schema/generate/index.js";
 import { replyTo } from "../../../services/client/fixtures.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
-import { breach, expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { HOST } from "../link/probe-client.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { CAPABLE, callTool, type Trial, trials } from "../traffic/calls.js";
 import { alterations } from "./alter-state.js";

@@ -2,8 +2,9 @@ import { entriesOf, type JsonObject, listAt, objectAt, textAt, valueAt } from ".
 import { validValue } from "../../../base/schema/generate/index.js";
 import { headerMarkFault, parameterHeaders } from "../../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
-import { expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, skip, unexpectedAnswer } from "../expect.js";
 import type { Answer } from "../link/answer.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { CAPABLE, type Callable, callTool, trials } from "../traffic/calls.js";
 import { isMismatchError } from "./headers.js";

@@ -3,11 +3,12 @@ import { versionHeader } from "../../../services/client/envelope.js";
 import { messagesIn } from "../../../wire/protocol/messages.js";
 import { type Frame, readFrame } from "../../../wire/trace/events.js";
 import { within } from "../../../wire/transport/timers.js";
-import { Breach, expectStatus, type Probes, skip } from "../expect.js";
+import { Breach, expectStatus, skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
 import { confirm, dial, sendInitialize } from "../link/opening.js";
 import type { ProbeClient } from "../link/probe-client.js";
 import { POST_HEADERS } from "../link/side-request.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { requestOutsideSession } from "./http.js";
 

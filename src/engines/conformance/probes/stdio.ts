@@ -1,7 +1,8 @@
 import { StdioTransport } from "../../../wire/transport/stdio.js";
 import { within } from "../../../wire/transport/timers.js";
-import { Breach, type Probes } from "../expect.js";
+import { Breach } from "../expect.js";
 import { barrier } from "../link/barrier.js";
+import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 
 const EXIT_MS = 10_000;

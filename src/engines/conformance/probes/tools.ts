@@ -2,7 +2,8 @@ import { entriesOf, isObject, objectAt, valueAt } from "../../../base/json/value
 import type { FindingDetails } from "../../../base/report/finding.js";
 import { type InvalidValue, invalidValues } from "../../../base/schema/generate/index.js";
 import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../../wire/protocol/messages.js";
-import { expectAll, type Probes, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, skip, unexpectedAnswer } from "../expect.js";
+import type { Probes } from "../probe.js";
 import { CAPABLE, callTool, trials } from "../traffic/calls.js";
 
 const MOST_INVALID_CALLS = 4;

@@ -2,19 +2,11 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { listAt, valueAt } from "../../../base/json/value.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../../wire/protocol/revisions.js";
-import {
-  breach,
-  expectAll,
-  expectError,
-  expectResult,
-  type Probes,
-  shared,
-  skip,
-  unexpectedAnswer,
-} from "../expect.js";
+import { breach, expectAll, expectError, expectResult, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
+import { type Probes, shared } from "../probe.js";
 import { isHandshakeRefused } from "../revision-finder.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { requireServed, tolerating } from "../traffic/browse.js";

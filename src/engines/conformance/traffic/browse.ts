@@ -7,9 +7,10 @@ import {
 } from "../../../base/schema/arguments/uri-template.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { missingCapability } from "../../../wire/protocol/methods.js";
-import { Skip, shared, skip } from "../expect.js";
+import { Skip, skip } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
+import { shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { argumentNames, keysOf, lists } from "./lists.js";
 

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { raiseHint } from "../../../base/util/limits.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
-import { shared } from "../expect.js";
 import type { Answer } from "../link/answer.js";
+import { shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 
 export interface Listing {

@@ -3,10 +3,11 @@ import { type JsonObject, objectAt } from "../../../base/json/value.js";
 import { bearerChallenge } from "../../../wire/protocol/challenge.js";
 import { settingsIn } from "../../../wire/target/fields.js";
 import { type HttpTarget, isHttpTarget } from "../../../wire/target/target.js";
-import { shared, skip } from "../expect.js";
+import { skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
 import { sideRequest } from "../link/side-request.js";
+import { shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 
 export interface Metadata {

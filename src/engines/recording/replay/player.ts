@@ -3,8 +3,9 @@ import { type Json, type JsonObject, objectAt, valueAt } from "../../../base/jso
 import type { Redactor } from "../../../base/secrets/redact.js";
 import { META, type Message } from "../../../wire/protocol/messages.js";
 import { LIST_CHANGES, LISTEN } from "../../../wire/protocol/methods.js";
+import { type IdKey, keyOf } from "../../../wire/protocol/open-requests.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
-import { type IdKey, keyOf, namedRevisionIn } from "../../../wire/protocol/wire-rules/context.js";
+import { namedRevisionIn } from "../../../wire/protocol/wire-rules/context.js";
 import { progressTokenIn, type RecordedCall, type RecordedMessage } from "../calls.js";
 import { type Miss, Misses } from "./misses.js";
 import type { LiveRequest, MatchingCalls, Script } from "./script.js";

@@ -10,8 +10,8 @@ import { printableLine } from "../../../services/reporters/common/printable.js";
 import { SOURCE, scriptsOf } from "../../../wire/target/entry-files.js";
 import { isHttpTarget, type Target } from "../../../wire/target/target.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import type { ReportFlags } from "../reporting.js";
 import { reportStop } from "../stopped-run.js";
-import type { RunFlags, RunOnce } from "./run.js";
 
 // A save, or a build, is a burst of events.
 const SETTLE_MS = 150;
@@ -22,19 +22,28 @@ const SCRATCH_FILE = /^[.#].*\.sw.$|^\.?#|~$|\.tmp$/;
 const PASSED_OVER = /^(?:\..+|node_modules|__pycache__|venv|site-packages|target|obj|vendor|coverage)$/;
 
 /** Flags for one run, in place of those given. */
-type Request = Pick<RunFlags, "updateSnapshots" | "ids">;
+interface Request {
+  updateSnapshots?: boolean;
+  ids?: string[];
+}
 
-export interface Watched {
+interface WatchFlags extends Request, ReportFlags {
+  shard?: unknown;
+  watchPath?: string[];
+  snapshotsDir?: string;
+}
+
+interface Watched {
   paths: string[];
   /** The files that a run writes, which must not start the next one. */
   outputs: string[];
 }
 
 /** Runs, and runs again on each change. Every run starts its servers anew. */
-export async function watchCommand(
-  context: Context<RunFlags>,
+export async function watchCommand<Flags extends WatchFlags>(
+  context: Context<Flags>,
   { paths, outputs }: Watched,
-  once: RunOnce,
+  once: (changed: { flags: Flags }, onTarget: (target: Target) => void) => Promise<{ exit: Exit; report: Report }>,
 ): Promise<Exit> {
   const { flags, output, messages, signal } = context;
   if (flags.json || flags.shard) throw usageProblem(`--watch does not go with ${flags.json ? "--json" : "--shard"}.`);

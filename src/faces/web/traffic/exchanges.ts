@@ -2,7 +2,7 @@ import { RecentMap } from "../../../base/util/recent-map.js";
 import { headerIn } from "../../../wire/protocol/wire-rules/context.js";
 import type { TransportName } from "../../../wire/target/target.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
-import type { Row } from "./row-store.js";
+import type { RequestRow, Row } from "./row-store.js";
 import { MOST_REMEMBERED, type RowWriter } from "./row-writer.js";
 
 export type EventOf<Kind> = Extract<TraceEvent, { kind: Kind }>;
@@ -79,6 +79,12 @@ export class Exchanges {
     if (!isBody || rows.some(isFull)) return false;
     for (const row of rows) this.writer.attach(row, frame, rows.length);
     return true;
+  }
+
+  /** The request of the client's that this frame's exchange carried. */
+  requestOf(frame: EventOf<"frame">): RequestRow | undefined {
+    const { rows, isReply } = this.#open.get(frame.exchange) ?? {};
+    return frame.from === "server" && !isReply ? rows?.find((row): row is RequestRow => "key" in row) : undefined;
   }
 
   /** The rows of those that have not ended. */

@@ -1,16 +1,15 @@
 import type { Json, JsonObject } from "../../../base/json/value.js";
 import { type Finding, Findings } from "../../../base/report/finding.js";
-import { RecentMap } from "../../../base/util/recent-map.js";
 import { type Message, messageIn } from "../../../wire/protocol/messages.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
+import { keyOf, OpenRequests } from "../../../wire/protocol/open-requests.js";
 import { WireWatcher } from "../../../wire/protocol/watch-wire.js";
-import { type IdKey, keyOf } from "../../../wire/protocol/wire-rules/context.js";
-import type { Recording } from "../../../wire/protocol/wire-rules/recording.js";
+import type { Recording } from "../../../wire/protocol/wire-rules/judge.js";
 import { describeTarget, type TransportName } from "../../../wire/target/target.js";
 import { readFrame, type TraceEvent } from "../../../wire/trace/events.js";
 import { cancellationIn, HANDSHAKE_METHODS, outcomeOf, subjectOf, topicOf } from "./describe.js";
 import { type EventOf, Exchanges } from "./exchanges.js";
-import type { Part, Row, RowStore } from "./row-store.js";
+import type { Part, RequestRow, Row, RowStore } from "./row-store.js";
 import { MOST_REMEMBERED, RowWriter } from "./row-writer.js";
 import { hasFailed } from "./summary.js";
 
@@ -106,7 +105,7 @@ export class RowBuilder {
     const messages = (value instanceof Error ? [] : Array.isArray(value) ? value : [value]).map(messageIn);
     const [first] = messages;
     const isReply = first?.kind === "response";
-    const answered = isReply ? this.#asked.client.get(keyOf(first.id)) : undefined;
+    const answered = isReply ? this.#asked.client.answeredBy(first.id, this.#exchanges.requestOf(event)) : undefined;
     if (frame.from === "server" && this.#exchanges.takesAsBody(event, first !== undefined, answered)) return;
     const rows = messages.flatMap((message, index) => {
       const part = { event, index: Array.isArray(value) ? index : undefined };
@@ -146,11 +145,10 @@ export class RowBuilder {
     const { summary } = row;
     summary.status = summary.name === LISTEN ? "open" : "pending";
     row.isContext = true;
-    const twin = this.#asked[from].get(keyOf(id));
+    const twin = this.#asked[from].add(Object.assign(row, { key: keyOf(id) }));
     // It is being tried again, or its answer could no longer be told from that of the new request.
     if (twin && hasFailed(twin.summary)) this.#writer.excuse(twin);
     else if (twin) this.#writer.giveUp([twin]);
-    this.#asked[from].set(keyOf(id), row);
     if (from === "client") this.onRequest?.(row);
     // A ping beside an unanswered probe is part of finding the era.
     const isProbing = summary.name === "ping" && this.#attempts.some((attempt) => attempt.summary.status === "pending");
@@ -162,13 +160,13 @@ export class RowBuilder {
     const writer = this.#writer;
     const { event } = part;
     const asked = this.#asked[event.from === "client" ? "server" : "client"];
-    const row = asked.get(keyOf(id));
+    const row = asked.answeredBy(id, this.#exchanges.requestOf(event));
     if (!row) {
       const subject = subjectOf({ method: "", params: body }, event.text.length, writer.log);
       const about = { from: event.from, subject, bytes: bytesOf(part), ...outcomeOf(body) };
       return Object.assign(writer.add(event, { kind: "response", ...about }, shares), { opening: part });
     }
-    asked.delete(keyOf(id));
+    asked.answer(row);
     writer.rowStore.bringBack(row);
     const { summary } = row;
     // An answer may cross its cancellation, and is then of no use to whoever asked.
@@ -195,8 +193,8 @@ export class RowBuilder {
 }
 
 /** Each side numbers its own requests. */
-function noRequests(): Record<Side, RecentMap<IdKey, Row>> {
-  return { client: new RecentMap(MOST_REMEMBERED), server: new RecentMap(MOST_REMEMBERED) };
+function noRequests(): Record<Side, OpenRequests<RequestRow>> {
+  return { client: new OpenRequests(MOST_REMEMBERED), server: new OpenRequests(MOST_REMEMBERED) };
 }
 
 /** A member of a batch has no size of its own. */

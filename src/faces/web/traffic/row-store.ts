@@ -3,6 +3,7 @@ import type { Finding } from "../../../base/report/finding.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import type { Limits } from "../../../base/util/limits.js";
 import { Listeners } from "../../../services/client/listeners.js";
+import type { Asked } from "../../../wire/protocol/open-requests.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
 import type { LogState, RowSummary } from "./summary.js";
 
@@ -28,6 +29,8 @@ export interface Row {
   isContext?: boolean;
   weight: number;
 }
+
+export type RequestRow = Row & Asked;
 
 /** What a row of one event takes in memory besides its text, as measured. Half is the row's, and half the event's. */
 const EVENT_OVERHEAD = 600;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { Problem, problemOf, usageProblem } from "../../../base/report/problem.js";
 import { CLIENT_CHECKS } from "../../../wire/protocol/watch-trace.js";
-import type { Recording } from "../../../wire/protocol/wire-rules/recording.js";
+import type { Recording } from "../../../wire/protocol/wire-rules/judge.js";
 import { TraceDecoder, type TraceEvent, TraceReader } from "../../../wire/trace/read-trace.js";
 import type { Project } from "../project.js";
 import { RowBuilder } from "./row-builder.js";

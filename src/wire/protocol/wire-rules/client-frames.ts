@@ -1,9 +1,10 @@
 import { isObject, type Json, type JsonObject } from "../../../base/json/value.js";
 import type { Frame, Stamp } from "../../trace/events.js";
 import { type Message, messageIn } from "../messages.js";
+import { keyOf } from "../open-requests.js";
 import { handshakeRevisionOf, type Revision, STATELESS } from "../revisions.js";
 import { isInteger } from "../shapes/shape.js";
-import { type Check, type Exchange, keyOf, namedRevisionIn, type Request } from "./context.js";
+import { type Check, type Exchange, namedRevisionIn, type Request } from "./context.js";
 import type { Conversation } from "./conversation.js";
 
 interface Sending {

@@ -1,12 +1,11 @@
-import { stringifyJson } from "../../../base/json/codec.js";
-import { isObject, type Json, type JsonObject } from "../../../base/json/value.js";
+import { isObject, type Json, type JsonObject, type Steps } from "../../../base/json/value.js";
 import type { Frame, HeaderList, Stamp, TrafficEntry } from "../../trace/events.js";
 import { META, type Message } from "../messages.js";
+import type { Asked } from "../open-requests.js";
 import type { Revision } from "../revisions.js";
 
 /** A request of the client's. */
-export interface Request {
-  key: IdKey;
+export interface Request extends Asked {
   method: string;
   params: JsonObject;
   frame: Frame & Stamp;
@@ -15,7 +14,6 @@ export interface Request {
   /** Set if it is malformed or names two revisions, so that no revision's rules can be held against the answer. */
   isIrregular: boolean;
   isCancelled?: boolean;
-  isAnswered?: boolean;
 }
 
 /** One HTTP request with its response. */
@@ -42,6 +40,13 @@ export interface RuleContext {
   exchange?: Exchange;
   /** The request that was answered, or else the one whose stream this is. */
   request?: Request;
+}
+
+/** A place inside a result or inside params. */
+export interface ValuePath {
+  root: Json;
+  steps: Steps;
+  tool?: string;
 }
 
 /** A message from the server. */
@@ -81,13 +86,6 @@ export interface Check {
 }
 
 export type HttpEntry = Extract<TrafficEntry, { kind: "http-response" | "http-end" | "sse" }>;
-
-/** An id or a token in a form that a Map can compare: the number 1 and the string "1" stay apart. */
-export type IdKey = number | string;
-
-export function keyOf(id: Json | undefined): IdKey {
-  return typeof id === "number" ? id : stringifyJson(id ?? null);
-}
 
 export function namedRevisionIn({ _meta }: JsonObject): Json | undefined {
   return isObject(_meta) ? _meta[META.protocolVersion] : undefined;

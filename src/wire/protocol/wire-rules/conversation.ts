@@ -1,8 +1,9 @@
 import { isObject, type JsonObject, listAt, objectAt, valueAt } from "../../../base/json/value.js";
 import { RecentMap } from "../../../base/util/recent-map.js";
 import type { TransportName } from "../../target/target.js";
+import { type IdKey, OpenRequests } from "../open-requests.js";
 import { handshakeRevisionOf, isRevision, type Revision, STATELESS } from "../revisions.js";
-import { type Arrival, type Exchange, headerIn, type IdKey, type Request } from "./context.js";
+import { type Arrival, type Exchange, headerIn, type Request } from "./context.js";
 
 const MOST_OPEN = 10_000;
 
@@ -16,7 +17,7 @@ export interface Subscription {
 
 /** What the traffic of one connection has shown so far. It judges nothing. */
 export class Conversation {
-  readonly open = new RecentMap<IdKey, Request>(MOST_OPEN);
+  readonly open = new OpenRequests<Request>(MOST_OPEN);
   readonly exchanges = new RecentMap<number | undefined, Exchange>(MOST_OPEN);
   readonly subscriptions = new RecentMap<IdKey, Subscription>(MOST_OPEN);
   /** The revision of what the server sends unasked. */
@@ -71,8 +72,7 @@ export class Conversation {
 
   asked(request: Request): void {
     // Of two open requests with one id, one answer will seem to match nothing.
-    if (this.open.get(request.key)) this.malformed++;
-    this.open.set(request.key, request);
+    if (this.open.add(request)) this.malformed++;
     if (request.method !== "initialize" || this.isInitialized) return;
     this.clientCapabilities = objectAt(request.params, "capabilities");
     this.#handshake = handshakeRevisionOf(request.params.protocolVersion);
@@ -85,8 +85,7 @@ export class Conversation {
   }
 
   answered(request: Request, { result }: JsonObject, exchange: Exchange | undefined): void {
-    request.isAnswered = true;
-    if (this.open.get(request.key) === request) this.open.delete(request.key);
+    this.open.answer(request);
     this.#latestAnswered = Math.max(this.#latestAnswered, request.frame.seq);
     if (request.method !== "initialize") {
       if (request.isStateless && isObject(result)) this.#learnStateless(request, result);

@@ -2,7 +2,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { toPointer } from "../../../base/json/steps.js";
 import { isObject, type Json, type Steps, textAt, valueAt } from "../../../base/json/value.js";
 import type { Finding, Findings } from "../../../base/report/finding.js";
-import type { Evidence } from "../../../base/report/problem.js";
+import type { Evidence, Location } from "../../../base/report/problem.js";
 import type { TransportName } from "../../target/target.js";
 import type { Frame } from "../../trace/events.js";
 import { withJsonMasked } from "../../trace/excerpts.js";
@@ -11,14 +11,15 @@ import { REVISIONS, type Revision, STATELESS } from "../revisions.js";
 import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
 import { withInheritance } from "../rules/inherited.js";
 import type { Shape, Walk } from "../shapes/shape.js";
-import type { Exchange, RuleContext } from "./context.js";
-import { mayBeDueToMasking, RESTS_ON_ABSENCE, type Recording } from "./recording.js";
+import type { Check, Exchange, RuleContext, ValuePath } from "./context.js";
+import type { Conversation } from "./conversation.js";
+import { mayBeDueToMasking, RESTS_ON_ABSENCE } from "./recording.js";
 
-/** A place inside a result or inside params. */
-export interface ValuePath {
-  root: Json;
-  steps: Steps;
-  tool?: string;
+/** What is different when the traffic comes from a trace: the client is not ours, and parts may be hidden. */
+export interface Recording {
+  checks: ((judge: Judge, conversation: Conversation) => Check)[];
+  /** Repeats of a finding must get the place of the first, or they would not be merged. */
+  locate(finding: string, line: number | undefined): Location | undefined;
 }
 
 /** Where the verdicts of all connections of one log go. */

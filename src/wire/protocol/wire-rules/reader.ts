@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject } from "../../../base/json/value.j
 import type { Target } from "../../target/target.js";
 import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
 import { type Message, messageIn } from "../messages.js";
+import { keyOf } from "../open-requests.js";
 import { readClientFrame } from "./client-frames.js";
 import {
   type Answer,
@@ -11,7 +12,6 @@ import {
   type Exchange,
   type HttpEntry,
   headerIn,
-  keyOf,
   mediaTypeOf,
 } from "./context.js";
 import type { Conversation } from "./conversation.js";
@@ -102,7 +102,7 @@ export class Reader {
     if (entry.kind !== "http-end") return;
     conversation.exchanges.delete(entry.exchange);
     if (conversation.listening === exchange) conversation.listening = undefined;
-    if (exchange.request && (exchange.status ?? 0) >= 300) conversation.open.delete(exchange.request.key);
+    if (exchange.request && (exchange.status ?? 0) >= 300) conversation.open.close(exchange.request);
   }
 
   #serverFrame(value: Json | Error, frame: Frame & Stamp, exchange: Exchange | undefined): void {
@@ -173,10 +173,7 @@ export class Reader {
   #response(arrival: Arrival): void {
     const { conversation, judge } = this;
     const { body, exchange } = arrival;
-    const key = keyOf(body.id);
-    // Clients without sessions may use one id at the same time, so the request of this very exchange comes first.
-    const own = exchange?.request;
-    const request = own?.key === key && !own.isAnswered ? own : conversation.open.get(key);
+    const request = conversation.open.answeredBy(body.id, exchange?.request);
     if (!request) return void this.#unmatched(arrival);
     const { sessionId } = conversation;
     conversation.answered(request, body, exchange);

@@ -1,18 +1,8 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { type Json, valueAt } from "../../../base/json/value.js";
-import type { Location } from "../../../base/report/problem.js";
 import { MASK } from "../../../base/secrets/redact.js";
 import type { RuleId } from "../rules/index.js";
-import type { Check, RuleContext } from "./context.js";
-import type { Conversation } from "./conversation.js";
-import type { Judge, ValuePath } from "./judge.js";
-
-/** What is different when the traffic comes from a trace: the client is not ours, and parts may be hidden. */
-export interface Recording {
-  checks: ((judge: Judge, conversation: Conversation) => Check)[];
-  /** Repeats of a finding must get the place of the first, or they would not be merged. */
-  locate(finding: string, line: number | undefined): Location | undefined;
-}
+import type { RuleContext, ValuePath } from "./context.js";
 
 /** These conclude from what was not seen, so after a cut frame they prove nothing. */
 export const RESTS_ON_ABSENCE =

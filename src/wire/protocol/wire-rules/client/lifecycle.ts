@@ -1,6 +1,7 @@
 import { missingCapability } from "../../methods.js";
+import { keyOf } from "../../open-requests.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../revisions.js";
-import { type Check, keyOf, type Sent } from "../context.js";
+import type { Check, Sent } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 

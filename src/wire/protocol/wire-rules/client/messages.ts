@@ -3,10 +3,11 @@ import { isObject, type Json, type JsonObject, objectAt, valueAt } from "../../.
 import { RecentMap } from "../../../../base/util/recent-map.js";
 import type { Frame } from "../../../trace/events.js";
 import { META, type Message, messageIn } from "../../messages.js";
+import { type IdKey, keyOf } from "../../open-requests.js";
 import { STATELESS } from "../../revisions.js";
 import { CLIENT_RESULTS, REQUEST_PARAMS } from "../../shapes/from-client.js";
 import { isInteger } from "../../shapes/shape.js";
-import { type Check, type IdKey, keyOf, type Sent } from "../context.js";
+import type { Check, Sent } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 

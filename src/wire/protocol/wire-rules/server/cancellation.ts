@@ -1,7 +1,8 @@
 import { valueAt } from "../../../../base/json/value.js";
 import { META } from "../../messages.js";
+import { keyOf } from "../../open-requests.js";
 import type { RuleId } from "../../rules/index.js";
-import { type Check, type Exchange, keyOf, type Request, type RuleContext } from "../context.js";
+import type { Check, Exchange, Request, RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 import { progressTokenOf } from "./progress.js";

@@ -1,5 +1,6 @@
 import { RecentMap } from "../../../../base/util/recent-map.js";
-import { type Arrival, type Exchange, headerIn, keyOf, type RuleContext } from "../context.js";
+import { keyOf } from "../../open-requests.js";
+import { type Arrival, type Exchange, headerIn, type RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 

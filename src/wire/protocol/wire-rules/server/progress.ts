@@ -1,6 +1,7 @@
 import { isNumber, isObject, type Json, valueAt } from "../../../../base/json/value.js";
 import { RecentMap } from "../../../../base/util/recent-map.js";
-import { type Check, type Exchange, type IdKey, keyOf, type Request } from "../context.js";
+import { type IdKey, keyOf } from "../../open-requests.js";
+import type { Check, Exchange, Request } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 import { finalResultOf } from "./results.js";

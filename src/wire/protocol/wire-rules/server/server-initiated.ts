@@ -1,7 +1,8 @@
 import { RecentMap } from "../../../../base/util/recent-map.js";
 import { declares, LISTEN, missingClientCapability } from "../../methods.js";
+import { type IdKey, keyOf } from "../../open-requests.js";
 import { isInteger } from "../../shapes/shape.js";
-import { type Call, type Check, type IdKey, keyOf, type RuleContext } from "../context.js";
+import type { Call, Check, RuleContext } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 

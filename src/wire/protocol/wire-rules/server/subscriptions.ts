@@ -1,8 +1,9 @@
 import { type JsonObject, listAt, objectAt, textAt, valueAt } from "../../../../base/json/value.js";
 import { META } from "../../messages.js";
 import { LISTEN } from "../../methods.js";
+import { keyOf } from "../../open-requests.js";
 import { STATELESS } from "../../revisions.js";
-import { type Call, type Check, keyOf } from "../context.js";
+import type { Call, Check } from "../context.js";
 import type { Conversation, Subscription } from "../conversation.js";
 import type { Judge } from "../judge.js";
 

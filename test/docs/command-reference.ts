@@ -1,9 +1,9 @@
-import { en } from "../../base/text/locales/en/index.js";
-import { tableRow } from "../../services/reporters/markdown/syntax.js";
-import { GENERAL, type OptionGroup, type OptionSpec } from "./options.js";
-import { PROGRAM } from "./parse.js";
-import { COMMANDS } from "./table/index.js";
-import type { CommandSpec } from "./table/spec.js";
+import { en } from "../../src/base/text/locales/en/index.js";
+import { GENERAL, type OptionGroup, type OptionSpec } from "../../src/faces/cli/options.js";
+import { PROGRAM } from "../../src/faces/cli/parse.js";
+import { COMMANDS } from "../../src/faces/cli/table/index.js";
+import type { CommandSpec } from "../../src/faces/cli/table/spec.js";
+import { tableRow } from "../../src/services/reporters/markdown/syntax.js";
 
 type Heading = OptionGroup["heading"];
 
