@@ -62,7 +62,7 @@ export class Baseline {
     return fitting.length > 0;
   }
 
-  /** Writes the file if updating. Otherwise returns a failed test for each entry whose rule was judged without it. */
+  /** Writes the file if updating. Otherwise returns a failed test for each entry whose rule ran without finding it. */
   conclude(tests: readonly TestResult[]): TestResult[] {
     const judged = new Set([
       ...tests.filter(({ status }) => status === "passed" || status === "failed").map(({ testId }) => testId),
@@ -91,7 +91,7 @@ export class Baseline {
 }
 
 function fits({ rule, tool, message }: Entry, finding: Finding): boolean {
-  // Ids, indexes and counts shift from run to run. Error codes and statuses are longer, and do tell findings apart.
+  // Ignores ids, indexes and counts, which vary between runs. Error codes and statuses are longer, and are kept.
   const steady = (text: string): string => text.replace(/(?<![-\d]|HTTP )\d+/g, "0");
   const isSameMessage = message === undefined || isAlike(steady(message), steady(finding.message));
   return rule === finding.rule && (tool === undefined || fitsMasks(tool, finding.tool ?? "")) && isSameMessage;

@@ -12,7 +12,7 @@ import type { CONFORMANCE_OPTIONS } from "./option-table.js";
 type Shared = "redactor" | "signal" | "trace";
 
 export interface ConformanceOptions extends Pick<ConnectOptions, Shared>, ValuesOf<typeof CONFORMANCE_OPTIONS> {
-  /** Arguments for allowed tools, by name. They are laid over the generated ones. */
+  /** Arguments for allowed tools, by name. They override the generated ones. */
   toolArguments?: Record<string, JsonObject>;
   onEvent?(event: ProgressEvent): void;
 }

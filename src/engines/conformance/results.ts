@@ -23,7 +23,7 @@ export function testFor(id: RuleId, observed: Observed): TestResult {
   return ruleTest(id, server.revision, findings, { ...outcome, skipReason, strict: server.settings.strict });
 }
 
-/** A rule's verdict. A finding outranks the problem, and that the reason to skip. */
+/** A rule's result. A finding takes precedence over a problem, and a problem over a reason to skip. */
 export function ruleTest(
   id: RuleId,
   suite: string,

@@ -151,7 +151,7 @@ export class SnapshotStore {
   }
 }
 
-/** A mask fits one value. It stands for several words only where the result has a secret of several words. */
+/** A mask matches one value. It matches several words only where the result has a secret of several words. */
 function realDifferences(expected: Json, actual: Json, redactor: Redactor): Difference[] {
   const differences = diffJson(expected, actual);
   if (differences.length === 0) return differences;

@@ -8,7 +8,7 @@ import { createMcpServer } from "./mcp-server.js";
 import { agentOptionName } from "./option-names.js";
 import type { Surface } from "./surface.js";
 
-/** How long calls may go on to their answers after the end of input, and then to tidy up after being cancelled. */
+/** How long calls may finish after the end of input, and then how long they may clean up after being cancelled. */
 const ANSWER_GRACE_MS = 500;
 const TIDY_GRACE_MS = 3000;
 
@@ -39,7 +39,7 @@ export async function serveAgent(surface: Surface, environment: Environment, sto
 }
 
 async function settled(running: Set<Promise<unknown>>, withinMs: number): Promise<void> {
-  // The last line that was read takes a turn to become a call, as does a result to be written.
+  // Wait one event-loop turn, so that the last line read becomes a call and its result is written.
   await new Promise(setImmediate);
   await Promise.race([Promise.all(running), sleep(withinMs)]);
   await new Promise(setImmediate);

@@ -26,7 +26,7 @@ function fieldOption({ option, group, value, choices, separator }: ServerField):
   return [flags, option, choices ? choice(choices) : separator ? repeated : undefined, isRemote ? "remote" : undefined];
 }
 
-/** Which server. Every command that talks to one takes these. */
+/** The options that select a server. Every command that talks to one takes these. */
 export const SERVER: OptionGroup = {
   heading: "server",
   options: [

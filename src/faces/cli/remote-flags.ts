@@ -13,7 +13,7 @@ export type FieldFlags = { [Option in keyof FieldTable]?: FlagValue<FieldTable[O
 
 const browsers = new WeakMap<Output, Browser>();
 
-/** Lays the flags over a server's own settings. Any `--oauth-…` implies `--oauth`. */
+/** Applies the flags, overriding a server's own settings. Any `--oauth-…` implies `--oauth`. */
 export function withRemoteFlags(target: HttpTarget, flags: FieldFlags, output: Output): HttpTarget {
   const oauth = settingsIn("oauth", flags, "option");
   const adjusted = { ...target, ...settingsIn("network", flags, "option") };

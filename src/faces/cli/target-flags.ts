@@ -50,7 +50,7 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
   return adjustTarget(target, context);
 }
 
-/** Lays the flags that fit a server over it, and keeps our outputs off its files. */
+/** Applies the flags that fit this server, and protects its files from being overwritten by our outputs. */
 export function adjustTarget(target: Target, context: ServerContext): Target {
   const adjusted = withFlags(target, context);
   context.files.reads(...filesOfTarget(adjusted));

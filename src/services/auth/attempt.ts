@@ -20,7 +20,7 @@ export interface SignInContext {
   signal?: AbortSignal;
 }
 
-/** One sign-in as it goes: it makes the requests, logs them, and can say afterwards how far it came. */
+/** One sign-in attempt: it makes the requests, logs them, and can report how far it got. */
 export class SignInAttempt {
   step: Step = "resource metadata";
   readonly #lines: string[] = [];
@@ -79,7 +79,7 @@ export class SignInAttempt {
   }
 }
 
-/** What an answer gets wrong without stopping the sign-in. */
+/** Faults in a response that do not stop the sign-in. */
 function smallFaults({ step, url, status = 0, response }: OAuthExchange): string[] {
   // Discovery moves on to the next place, and may end at another authorization server than the one that was meant.
   if (step === "resource metadata" && status >= 500) return [`${url} was answered with HTTP ${status}.`];

@@ -4,7 +4,7 @@ import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
 import type { Browser } from "../../wire/target/remote-settings.js";
 
-/** For a caller that brings none. A library cannot show a link, so it takes a browser that the user has named. */
+/** The default browser. A library cannot show a link, so it uses the one that BROWSER names. */
 export const NAMED_BROWSER: Browser = {
   get isAvailable() {
     return Boolean(process.env.BROWSER);

@@ -27,7 +27,7 @@ export interface GrantRequest {
   attempt: SignInAttempt;
 }
 
-/** Where the person goes, and where they come back. */
+/** The page that the user is sent to, and the redirect back. */
 export interface BrowserFlow {
   browser: Browser;
   redirectUri: string;
@@ -35,7 +35,7 @@ export interface BrowserFlow {
   arrival?: Promise<URL>;
 }
 
-/** Without PKCE, whoever sees the code can spend it. Some providers have it and do not say so, which a user may know. */
+/** Without PKCE, anyone who sees the code can use it. Some providers support it without saying so. */
 export function requirePkce({ issuer, metadata }: AuthServerInfo, isVouchedFor: boolean, attempt: SignInAttempt): void {
   const methods = metadata?.code_challenge_methods_supported;
   if (!metadata || methods?.includes("S256")) return;
@@ -76,7 +76,7 @@ export async function byAuthorizationCode(
       "It may come from the tab of an earlier sign-in. If not, the authorization server loses the state.",
     );
   }
-  // Not even an error is believed before it is known to come from the right server.
+  // Check the issuer before trusting anything in the response, even an error.
   const iss = answer.get("iss") ?? undefined;
   const issParameterSupported = metadata?.authorization_response_iss_parameter_supported === true;
   validateAuthorizationResponseIssuer({ iss, expectedIssuer: metadata?.issuer, issParameterSupported });

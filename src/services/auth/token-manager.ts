@@ -14,7 +14,7 @@ import { documentIdentity, type Identity, register, registeredIdentity, supplied
 
 const RENEW_EARLY_MS = 30_000;
 
-/** Holds one server's tokens and knows how to get new ones. When to do so is for SignIn to say. */
+/** Holds one server's tokens and knows how to get new ones. SignIn decides when. */
 export class TokenManager {
   held: StoredCredentials | undefined;
   /** Absent until a challenge has led to discovery. */
@@ -44,7 +44,7 @@ export class TokenManager {
       if (secret) redactor.addSecret(secret);
   }
 
-  /** Finds the authorization server anew, and drops whatever came from another. */
+  /** Discovers the authorization server again, and drops credentials that came from another. */
   async discover(pointer: URL | undefined, attempt: SignInAttempt): Promise<AuthServerInfo> {
     const known = this.held?.issuer;
     const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, attempt);
@@ -69,7 +69,7 @@ export class TokenManager {
       this.#keep(held, await byRefreshToken({ authority, identity, attempt }, held.refreshToken));
       return true;
     } catch (error) {
-      // An outage says nothing about the token, and is no reason to trouble a person.
+      // An outage says nothing about the token, and is no reason to prompt the user.
       if (!(error instanceof OAuthError) || ["server_error", "temporarily_unavailable"].includes(error.code))
         throw error;
       this.#store({ ...held, refreshToken: undefined, registration: undefined });
@@ -95,7 +95,7 @@ export class TokenManager {
     attempt.step = "authorization";
     requirePkce(authority, this.settings.issuer !== undefined, attempt);
     if (browser.isAvailable === false) throw nobodyThere();
-    // A cache that cannot be written should fail before the person's trouble, not after.
+    // If the cache cannot be written, fail before asking the user to sign in.
     this.#store(this.held);
     const earlier = this.held?.registration;
     const callback = browser.redirectUri
@@ -106,8 +106,8 @@ export class TokenManager {
       let identity = this.#supplied ?? documentIdentity(this.settings, authority);
       let registration: StoredCredentials["registration"];
       if (!identity) {
-        // A registration is good only for the scopes that it named. And only one that has just worked is trusted,
-        // since an authorization server that has lost it shows an error page and never redirects.
+        // A registration is valid only for the scopes that it named. Only one that has just worked is reused, since an
+        // authorization server that has forgotten it shows an error page and never redirects.
         const isReusable =
           earlier?.redirectUri === redirectUri &&
           !isStrictScopeSuperset(scope, earlier.scope) &&

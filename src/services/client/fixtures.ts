@@ -10,7 +10,7 @@ export interface Fixtures {
   sampling?: JsonObject;
   /** The result of every `elicitation/create`. */
   elicitation?: JsonObject;
-  /** For any method, the result to answer with as it is. It outranks the others. */
+  /** For any method, a result to send unchanged. It overrides the other fixtures. */
   replies?: JsonObject;
 }
 

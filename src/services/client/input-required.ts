@@ -7,7 +7,7 @@ import type { Call } from "./call.js";
 import { fixtureHint } from "./fixtures.js";
 import type { Session } from "./session.js";
 
-// A result that carries only state asks for nothing but patience.
+// A result with only state asks the client to wait and retry.
 const STATE_ONLY_PAUSE_MS = 100;
 
 /** Repeats a request with the input that it asks for, until the result is no longer `input_required`. */

@@ -14,12 +14,12 @@ export interface Invocation {
   name: string;
   /** `key=value` words, converted by the declared types. */
   pairs?: string[];
-  /** Whole arguments, which the pairs are laid over. */
+  /** Complete arguments, which the pairs override. */
   args?: JsonObject;
   /** Send it even if the server does not list the name. */
   force?: boolean;
   onProgress?: (progress: JsonObject) => void;
-  /** Something looks wrong, and is sent all the same: that is a test too. */
+  /** Called when something looks wrong. It is still sent, since that is a test too. */
   onWarning?: (message: string) => void;
 }
 

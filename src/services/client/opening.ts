@@ -21,7 +21,7 @@ export interface Agreement {
   serverInstructions?: string;
 }
 
-/** The server named the revisions that it speaks, and the one that we asked for is not among them. */
+/** The server listed the revisions that it supports, and ours is not among them. */
 export class OtherRevisions extends Problem {
   constructor(
     asked: Revision,
@@ -62,7 +62,7 @@ export class Opening {
   async discover(): Promise<Agreement> {
     const ask = (): Promise<JsonObject> =>
       this.#request(withEnvelope("server/discover", undefined, STATELESS, this.identity));
-    // A refusal may offer the very revision that it refused, as when a fleet is half upgraded. That earns one more try.
+    // A refusal may offer the very revision that it refused, as when a fleet is half upgraded. So retry once.
     const result = await ask().catch((error: unknown) =>
       listAt(rpcErrorOf(error), "data", "supported").includes(STATELESS) ? ask() : Promise.reject(error),
     );

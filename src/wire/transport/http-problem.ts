@@ -28,7 +28,7 @@ export class HttpProblem extends Problem {
   }
 }
 
-/** An exchange that did not bring what was wanted, with its status, telling headers and body. */
+/** The Problem for a failed exchange, with its status, relevant headers and body. */
 export function httpProblem(outcome: HttpOutcome, log: TrafficLog, detail?: string): HttpProblem {
   const { method, url, status, statusText, headers, body, stream, redirectedFrom } = outcome;
   const evidence: Evidence[] = SHOWN_HEADERS.flatMap((name) =>

@@ -37,7 +37,7 @@ const knownCauses = (): [RegExp, string, string, string][] => [
   [/^HPE_/, "HTTP", "the answer is not valid HTTP", "Check the port, and whether the URL should be https://."],
 ];
 
-/** The way through a proxy failed. */
+/** The connection through a proxy failed. */
 export class ProxyFailure extends Error {
   constructor(
     what: string,

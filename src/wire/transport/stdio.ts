@@ -22,7 +22,7 @@ export class StdioTransport implements Transport {
   readonly #startMark: number;
   /** What a Content-Length header announced, while only headers and blank lines have followed it. */
   #announcedBytes: number | undefined;
-  /** A write costs more than all else in a call, so the requests of one turn go out together. */
+  /** Writing is the most expensive part of a call, so the requests of one event-loop turn go out together. */
   #batch = "";
   #isOver = false;
   #closing: Promise<void> | undefined;
@@ -72,7 +72,7 @@ export class StdioTransport implements Transport {
     }
     const sent = toFrame("client", frame);
     sent.parsed = options?.parsed;
-    // The server is already at work while the wire rules read this.
+    // Logged after the write, so that the server works while the wire rules read this.
     this.log.add(sent);
     return taken;
   }
@@ -128,7 +128,7 @@ export class StdioTransport implements Transport {
     else if (!/^(?:content-type:|\s*$)/i.test(line)) this.#announcedBytes = undefined;
   }
 
-  /** A body of just the announced length with no newline is the framing of language servers: waiting is no use. */
+  /** A body of exactly the announced length with no newline is LSP framing, so waiting is pointless. */
   #checkFraming(): void {
     if (this.#stdout.unfinishedBytes !== this.#announcedBytes) return;
     const body = this.#stdout.unfinished.toString();

@@ -8,7 +8,7 @@ import { messageOf, Problem, usageProblem } from "../../base/report/problem.js";
 import type { NetworkSettings } from "../target/remote-settings.js";
 import { hostOf } from "./dialer.js";
 
-/** Reads the files that the settings name, and gives a function that puts a socket under TLS. */
+/** Reads the certificate files, and returns a function that wraps a socket in TLS. */
 export function tlsWrapper(
   settings: NetworkSettings,
   showsCertificate: boolean,
@@ -18,7 +18,7 @@ export function tlsWrapper(
     const host = hostOf(url);
     const secured = connect({ socket, host, servername: isIP(host) ? undefined : host, secureContext });
     await once(secured, "secureConnect").catch((error: NodeJS.ErrnoException) => {
-      // A reset would otherwise be taken for one of the HTTP exchange, which never began.
+      // Otherwise a reset would look like a failure of the HTTP exchange, which never began.
       throw error.code === "ECONNRESET" ? Object.assign(error, { code: "EPROTO" }) : error;
     });
     return secured;
@@ -48,7 +48,7 @@ function contextOf({ caFile, clientCertFile, clientKeyFile }: NetworkSettings): 
   }
 }
 
-/** Naming any CA makes Node forget these. */
+/** Giving Node any CA replaces these defaults. */
 function usualCertificates(): string[] {
   const extra = process.env.NODE_EXTRA_CA_CERTS;
   return [...rootCertificates, ...(extra && existsSync(extra) ? [readText(extra)] : [])];

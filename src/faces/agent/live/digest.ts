@@ -36,7 +36,7 @@ export const digestShape = z.object({
   }),
 });
 
-/** Keeps the report, and answers with its verdict and as many of its gravest items as fit. */
+/** Stores the report, and answers with its verdict and as many of its most severe items as fit. */
 export function digest({ resultStore, environment }: Workbench, kept: KeptReport): Reply<z.input<typeof digestShape>> {
   const { report, commands } = kept;
   const { passed, failed, errors, skipped } = report;

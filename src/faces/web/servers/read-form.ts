@@ -42,7 +42,7 @@ export const connectForm: z.ZodType<ConnectForm> = z.object({
   elicitationContent: text,
 });
 
-/** The plan that a form describes. If it edits one, what the form has no field for stays. */
+/** The plan that a form describes. When editing, settings that the form has no field for are kept. */
 export function planOf(form: ConnectForm, edited?: Plan): Plan {
   const before = edited && isSameServer(form, edited.target) ? edited : undefined;
   return {

@@ -34,15 +34,15 @@ export interface ServerView {
   logLevel?: LogLevel;
   /** Why the last ping failed, although the connection is still open. */
   doubt?: ProblemData;
-  /** Why changes to its lists are not heard of. */
+  /** Why changes to its lists are not being received. */
   subscriptionProblem?: ProblemData;
-  /** Of its config file and its sign-in. */
+  /** Warnings from its config file and its sign-in. */
   warnings: string[];
 }
 
 /** What a server's owner gives it. */
 export interface ServerContext {
-  /** Puts the owner's guard and sign-in on a target. */
+  /** Adds the owner's address guard and sign-in to a target. */
   prepare(target: Target, warn: (message: string) => void): Target;
   /** For every connection. */
   options: ConnectOptions;
@@ -71,7 +71,7 @@ export class Server {
   #logLevel: LogLevel | undefined;
   #warnings: string[] = [];
   #attempt = new AbortController();
-  /** Openings and closings take turns, so that a process is gone before the next one starts. */
+  /** Opening and closing are queued, so that one process is gone before the next starts. */
   readonly #queue = new SerialQueue();
   readonly #listings = new Map<ListName, Listing>();
   readonly #lists = Object.fromEntries(LIST_NAMES.map((name) => [name, { version: 0 }])) as ServerView["lists"];
@@ -89,7 +89,7 @@ export class Server {
     return this.#plan;
   }
 
-  /** For an engine that makes connections of its own, as are `options`. It carries the guard and the sign-in. */
+  /** For an engine that makes its own connections, like `options`. It includes the address guard and the sign-in. */
   get target(): Target {
     return this.#target;
   }
@@ -141,7 +141,7 @@ export class Server {
     return this.#queue.take(() => this.#open(signal));
   }
 
-  /** Connects by another plan. What was known of the server before is dropped. */
+  /** Reconnects with another plan, and drops what was known about the server. */
   replan(plan: Plan): Promise<void> {
     this.#plan = plan;
     this.#target = this.context.prepare(plan.target, this.#warn);
@@ -161,7 +161,7 @@ export class Server {
     return this.#live ? this.#live.liveness.check() : this.#status.problem;
   }
 
-  /** It holds for later connections too. */
+  /** The level applies to later connections too. */
   async setLogLevel(level: LogLevel): Promise<void> {
     await this.connection.setLogLevel(level);
     this.#logLevel = level;

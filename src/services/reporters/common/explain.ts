@@ -33,7 +33,7 @@ type Explainable = Attempt & Pick<TestResult, "problem" | "location">;
 
 const LONGEST_ONE_LINE_VALUE = 60;
 const LONGEST_PART = 8000;
-// A report may have been read from a file, so its links are held to what needs no escaping in any format.
+// A report may have been read from a file, so its links are limited to characters that no format needs to escape.
 const PLAIN_WEB_ADDRESS = /^https?:\/\/[\w.-]+(?::\d+)?(?:[/?#](?:[\w.~:/?=&+-]|%[\da-f]{2})*)?(?:#[\w.~:/%-]*)?$/i;
 
 export function testTitle({ testId, description }: TestResult): string {
@@ -143,7 +143,7 @@ export function explainProblem(problem: ProblemData | undefined): Explanation[] 
   return [{ name: code, message, location, help, evidence }, ...others.flatMap(explainProblem)];
 }
 
-/** An error that a failed test got may be one it expected, so it is evidence, not a failure of its own. */
+/** A failed test may have expected the error that it got, so that is shown as evidence, not as another failure. */
 function withThrown(explanation: Explanation, { problem, error }: Explainable): Explanation {
   const text = problem?.message ?? error;
   if (text === undefined) return explanation;

@@ -53,7 +53,7 @@ export function verdictText(report: Report): string {
   return countWarned(report.tests) > 0 ? "Passed with warnings" : "Passed";
 }
 
-/** Where such a run does not fail, as in a shard, it must not look like a pass either. */
+/** Where such a run does not fail, as in a shard, it must still not look like a pass. */
 export function isAllSkipped({ skipped, total }: Counts): boolean {
   return total > 0 && skipped === total;
 }
@@ -73,12 +73,12 @@ export function countsText({ tests }: Pick<Report, "tests">): string {
     .join(", ");
 }
 
-/** How many of the tests that passed are no plain pass. */
+/** How many of the tests that passed have a warning. */
 export function countWarned(tests: readonly TestResult[]): number {
   return tests.filter(({ warning }) => warning).length;
 }
 
-/** What there is to say of a run besides its counts. It holds none of the server's text. */
+/** Facts about a run besides its counts. They contain none of the server's text. */
 export function runFacts({ tests, findings, snapshotsUpdated, durationMs }: Report): string[] {
   const flaky = tests.filter(isFlaky).length;
   return [
@@ -98,7 +98,7 @@ export function connectionText({ serverInfo, transport, protocolVersion }: Suite
   return [server, transport, protocolVersion].filter(Boolean).join(" · ");
 }
 
-/** The gravest first. */
+/** Most severe first. */
 export function sortedFindings({ findings }: Pick<Report, "findings">): Finding[] {
   return findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }

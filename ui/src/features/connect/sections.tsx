@@ -97,7 +97,7 @@ export function HostFields(props: FormProps): ReactNode {
 interface FoldProps {
   title: string;
   note: string;
-  /** Something in it has a value, which must not be out of sight. */
+  /** A field in it has a value, which must not be hidden. */
   isSet: boolean;
   children: ReactNode;
 }
