@@ -1,8 +1,10 @@
 // One server and one project, checked through every face. `bench` has no face but the terminal.
+
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { isSuccess } from "../src/base/report/report.js";
+import { CHECKS as REGISTRY } from "../src/engines/check/registry.js";
 import { agent, suiteOf } from "./agent/support.js";
 import { ROOT, workbench } from "./support/cli.js";
 import { finished } from "./support/runs.js";
@@ -84,6 +86,8 @@ test.for([
     const expected = outcome(json);
     expect([kind, code, expected.passed]).toEqual([kind, passed ? 0 : 1, passed]);
     expect(expected.findings.join("\n"), kind).toMatch(/^warning /m);
+    const known = [...(await REGISTRY[kind].rules()), ...(await REGISTRY.conformance.rules())].map(({ id }) => id);
+    expect(known).toEqual(expect.arrayContaining(json.findings.map(({ rule }) => rule)));
     expect(outcome(library[kind]), kind).toEqual(expected);
     if (web[kind]) {
       const { report, rows } = await finished(socket, ...web[kind]);

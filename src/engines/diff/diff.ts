@@ -1,28 +1,26 @@
 import { jsonEqual } from "../../base/json/equal.js";
-import { type Finding, fails, type Level } from "../../base/report/finding.js";
+import { type Finding, fails } from "../../base/report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../base/report/report.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import type { Limits } from "../../base/util/limits.js";
+import type { ValuesOf } from "../../services/config/options.js";
 import { LISTS, type ListName } from "../../wire/protocol/methods.js";
 import type { Contract } from "../contract/contract.js";
 import { SchemaAnalyzer } from "./analysis.js";
 import { type Change, findingOf, sentence } from "./change.js";
 import type { EntryDiff } from "./entry.js";
 import { comparableWith, placesNotCompared } from "./masks.js";
+import type { DIFF_OPTIONS } from "./option-table.js";
 import { type Pair, pairEntries } from "./pairing.js";
 import { promptChanges } from "./prompts.js";
 import { resourceChanges, templateShape } from "./resources.js";
 import { serverChanges } from "./server.js";
 import { toolChanges } from "./tools.js";
 
-export interface DiffOptions {
-  /** The lowest level of finding that fails the report. By default `error`, a breaking change. */
-  failOn?: Level | "never";
+export interface DiffOptions extends ValuesOf<typeof DIFF_OPTIONS> {
   /** What to call the two sides. */
   names?: { before: string; after: string };
   /** The snapshot that annotations in CI point to. */
   file?: string;
-  limits?: Partial<Limits>;
   redactor?: Redactor;
 }
 
@@ -43,7 +41,12 @@ const SUITE = "contract";
 
 /** What the change from one contract to the other breaks: a test for the server and for each entry of its lists. */
 export function diffContracts(oldContract: Contract, newContract: Contract, options: DiffOptions = {}): Report {
-  const { failOn = "error", names = { before: "old", after: "new" }, file = "", redactor } = options;
+  const {
+    failOn = options.strict ? "warning" : "error",
+    names = { before: "old", after: "new" },
+    file = "",
+    redactor,
+  } = options;
   const start = performance.now();
   const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
   const analyzer = new SchemaAnalyzer(options.limits?.patternMs);

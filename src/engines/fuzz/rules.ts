@@ -40,3 +40,5 @@ export type FuzzRuleId = keyof typeof CATALOGUE;
 export function fuzzRule(id: FuzzRuleId): Rule {
   return { id, ...CATALOGUE[id], help: advice([CATALOGUE[id].help]) };
 }
+
+export const FUZZ_RULES = (Object.keys(CATALOGUE) as FuzzRuleId[]).map(fuzzRule);

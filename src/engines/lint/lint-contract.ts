@@ -6,21 +6,18 @@ import type { Location } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../../base/report/report.js";
 import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import { DEFAULT_LIMITS, type Limits } from "../../base/util/limits.js";
+import { DEFAULT_LIMITS } from "../../base/util/limits.js";
+import type { ValuesOf } from "../../services/config/options.js";
 import type { Contract } from "../contract/contract.js";
 import { type Judgement, judge } from "./judge.js";
-import type { Selection, SelectionOptions } from "./selection.js";
+import type { LINT_OPTIONS } from "./option-table.js";
+import type { Selection } from "./selection.js";
 import { type Server, toolOf, totalTokens } from "./subjects.js";
 
 export const SERVER_TEST = "(server)";
 const LONGEST_QUOTED_LINE = 500;
 
-export interface LintOptions extends SelectionOptions {
-  /** The server's name in users' host configurations. By default it is made from the name that the server gives. */
-  serverName?: string;
-  /** A warning fails its test too. */
-  strict?: boolean;
-  limits?: Partial<Limits>;
+export interface LintOptions extends ValuesOf<typeof LINT_OPTIONS> {
   redactor?: Redactor;
 }
 

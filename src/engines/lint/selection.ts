@@ -1,20 +1,12 @@
 import { advice } from "../../base/report/advice.js";
 import { usageProblem } from "../../base/report/problem.js";
+import type { ValuesOf } from "../../services/config/options.js";
 import { ruleFilter, selectRules } from "../../services/config/select-rules.js";
 import { RULE_IDS } from "../../wire/protocol/rules/index.js";
 import { LINT_RULES } from "./catalogue.js";
 import { type Host, isAmong, selectHosts } from "./hosts.js";
+import type { LINT_OPTIONS } from "./option-table.js";
 import type { LintRule } from "./rule.js";
-
-export interface SelectionOptions {
-  /** Ids of hosts and modes, `default` or `all`. */
-  hosts?: string[];
-  /** Rule ids, areas such as `claude`, or globs. They choose the findings, and change no host's verdict. */
-  only?: string[];
-  ignore?: string[];
-  /** The most that the tools and instructions may cost. */
-  maxTokens?: number;
-}
 
 export interface Selection {
   hosts: Host[];
@@ -23,7 +15,7 @@ export interface Selection {
   isReported(rule: string): boolean;
 }
 
-export function select(options: SelectionOptions): Selection {
+export function select(options: ValuesOf<typeof LINT_OPTIONS>): Selection {
   const hosts = selectHosts(options.hosts);
   const given = Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : key));
   const rules = LINT_RULES.filter(({ needs, hosts: own }) =>

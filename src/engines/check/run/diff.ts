@@ -1,20 +1,18 @@
 import { advice } from "../../../base/report/advice.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Report } from "../../../base/report/report.js";
-import type { ValuesOf } from "../../../services/config/options.js";
 import { describeTarget } from "../../../wire/target/target.js";
 import type { Contract } from "../../contract/contract.js";
 import { readUnsorted } from "../../contract/read.js";
 import type { ContractOptions } from "../../contract/take.js";
 import { type DiffOptions, diffContracts } from "../../diff/diff.js";
-import type { DIFF_OPTIONS } from "../../diff/option-table.js";
 import type { CheckContext } from "../context.js";
 
 /** Each side is a contract or a snapshot's path. The new one may be the server, or else is `before` as it is now. */
 type Input = DiffOptions & ContractOptions & { before: Contract | string; after?: Contract | string };
 
-export async function run({ options }: CheckContext<Input & ValuesOf<typeof DIFF_OPTIONS>>): Promise<Report> {
-  const { before, after = before, base, target, failOn = options.strict ? "warning" : "error" } = options;
+export async function run({ options }: CheckContext<Input>): Promise<Report> {
+  const { before, after = before, base, target } = options;
   if (base === "") throw usageProblem(advice`{base} names no git revision.`);
   const old =
     base !== undefined && typeof before === "string"
@@ -30,7 +28,7 @@ export async function run({ options }: CheckContext<Input & ValuesOf<typeof DIFF
     before: typeof before === "string" ? `${base === undefined ? "" : `${base}:`}${before}` : "old",
     after: target ? describeTarget(target) : (file ?? "new"),
   };
-  return diffContracts(old, current, { names, file, ...options, failOn });
+  return diffContracts(old, current, { names, file, ...options });
 }
 
 function contractOf(side: Contract | string): Contract {
