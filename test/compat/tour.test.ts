@@ -31,7 +31,7 @@ test("mcp-workbench demo writes our own reports, with drift and wire findings", 
   expect([code, stdout.match(/^✓ .*[가-힣]/gm)?.length]).toEqual([0, 9]);
   expect(readdirSync(folder.path("tour")).sort()).toEqual(FILES);
   const rules = folder.json("tour/faulty.json").findings.map(({ rule }) => rule);
-  expect(rules).toEqual(expect.arrayContaining(["stdio/stdout-only-messages", "drift/tool-renamed"]));
+  expect(rules).toEqual(expect.arrayContaining(["stdio/stdout-only-messages", "diff/renamed"]));
   for (const file of FILES) expect(folder.read(`tour/${file}`)).not.toContain("door-code");
 });
 

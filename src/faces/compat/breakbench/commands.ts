@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { parseJsonDocument } from "../../../base/files/json-document.js";
 import { readText } from "../../../base/files/read-text.js";
 import { Problem, type ProblemData } from "../../../base/report/problem.js";
@@ -9,13 +10,13 @@ import { printable, printableLine } from "../../../services/reporters/common/pri
 import { filesOfTarget } from "../../../wire/target/target-files.js";
 import type { Shell } from "../program.js";
 import { passesAsOriginal } from "../verdict.js";
-import { readBaseline, renderBaseline } from "./baseline.js";
+import { readBaseline, renderBaseline, type Tool } from "./baseline.js";
 import { describeDrift } from "./drift.js";
 import { EXIT } from "./exit.js";
 import { renderPage } from "./page.js";
 import { type Receipt, receiptOf, renderReceipt } from "./receipt.js";
 import { type ConfigRun, runConfig } from "./run-config.js";
-import { runTour } from "./tour.js";
+import { missedIn, tourConfig } from "./tour.js";
 
 // Our advice names flags, where this program has keys in its config.
 const ADVICE: Partial<Record<ProblemData["code"], string>> = {
@@ -25,14 +26,10 @@ const ADVICE: Partial<Record<ProblemData["code"], string>> = {
 };
 
 export async function snapshot(file: string, flags: { output: string }, shell: Shell): Promise<number> {
-  const { redactor, signal } = shell;
   const write = shell.files.reads(file).claim(flags.output, "breakbenchBaseline");
   const config = loadConfig(file, shell);
-  const { tools, failure } = await runConfig(
-    { ...config, suite: { ...config.suite, tests: [] } },
-    { redactor, signal },
-  );
-  if (signal.aborted) return interrupted(shell);
+  const { tools, failure } = await runConfig({ ...config, suite: { ...config.suite, tests: [] } }, shell);
+  if (shell.signal.aborted) return interrupted(shell);
   if (failure) throw withOwnAdvice(failure.problem);
   write(renderBaseline(tools));
   return EXIT.ok;
@@ -43,33 +40,46 @@ export async function run(
   flags: { jsonOut: string; htmlOut: string; snapshot?: string },
   shell: Shell,
 ): Promise<number> {
-  const { redactor, signal } = shell;
-  const files = shell.files.reads(file, flags.snapshot);
-  const [writeJson, writeHtml] = [files.claim(flags.jsonOut, "breakbenchReceipt"), files.claim(flags.htmlOut, "html")];
+  shell.files.reads(file, flags.snapshot);
+  const runAndReport = claimReports(flags.jsonOut, flags.htmlOut, shell);
   const config = loadConfig(file, shell);
-  const baseline = flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot);
-  const configRun = await runConfig(config, { redactor, signal, baseline });
-  // A receipt has no way to say that it is only a part.
-  if (signal.aborted) return interrupted(shell);
-  const receipt = receiptOf(config, configRun, redactor);
-  writeJson(renderReceipt(receipt));
-  writeHtml(renderPage(receipt));
-  if (configRun.failure) throw withOwnAdvice(configRun.failure.problem, receipt.not_run);
-  show(receipt, configRun, shell);
-  return passesAsOriginal(configRun.report) && configRun.drift.length === 0 ? EXIT.ok : EXIT.failed;
+  const done = await runAndReport(config, flags.snapshot === undefined ? undefined : readBaseline(flags.snapshot));
+  if (!done) return interrupted(shell);
+  return passesAsOriginal(done.report) && done.drift.length === 0 ? EXIT.ok : EXIT.failed;
 }
 
 export async function demo({ outputDir }: { outputDir: string }, shell: Shell): Promise<number> {
-  const { output, redactor, signal } = shell;
-  const tour = await runTour(outputDir, { redactor, signal }, "breakbenchReceipt", ({ receipt }) => ({
-    json: renderReceipt(receipt),
-    html: renderPage(receipt),
-  }));
-  for (const { receipt, configRun } of tour.runs) show(receipt, configRun, shell);
-  const missed = tour.checks.filter(({ wasSeen }) => !wasSeen);
-  for (const { name, seen } of missed) output.warn(`The demo's own check "${name}" failed: ${seen}`);
-  if (missed.length === 0) output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
+  const { files, output } = shell;
+  const claim = (name: string): RunAndReport =>
+    claimReports(join(outputDir, `${name}.json`), join(outputDir, `${name}.html`), shell);
+  const [runHealthy, runFaulty] = [claim("healthy"), claim("faulty")];
+  const writeBaseline = files.claim(join(outputDir, "baseline.json"), "breakbenchBaseline");
+  const healthy = await runHealthy(tourConfig("healthy", shell));
+  if (!healthy) return interrupted(shell);
+  writeBaseline(renderBaseline(healthy.tools));
+  const faulty = await runFaulty(tourConfig("faulty", shell), healthy.tools);
+  if (!faulty) return interrupted(shell);
+  const missed = missedIn(healthy.receipt, faulty.receipt);
+  if (missed.length > 0) output.warn(`The demo did not see what it expected: ${missed.join(", ")}.`);
+  else output.remark(`Every expected fault was seen. The reports are in ${printable(outputDir)}.`);
   return missed.length === 0 ? EXIT.ok : EXIT.failed;
+}
+
+/** If interrupted it writes and gives nothing, since a receipt cannot say that it is only a part. */
+type RunAndReport = (config: BreakbenchConfig, old?: Tool[]) => Promise<(ConfigRun & { receipt: Receipt }) | undefined>;
+
+function claimReports(json: string, html: string, shell: Shell): RunAndReport {
+  const [writeJson, writeHtml] = [shell.files.claim(json, "breakbenchReceipt"), shell.files.claim(html, "html")];
+  return async (config, baseline) => {
+    const configRun = await runConfig(config, shell, baseline);
+    if (shell.signal.aborted) return undefined;
+    const receipt = receiptOf(config, configRun, shell.redactor);
+    writeJson(renderReceipt(receipt));
+    writeHtml(renderPage(receipt));
+    if (configRun.failure) throw withOwnAdvice(configRun.failure.problem, receipt.not_run);
+    show(receipt, configRun, shell);
+    return { ...configRun, receipt };
+  };
 }
 
 function interrupted({ output }: Shell): number {

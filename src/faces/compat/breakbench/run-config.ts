@@ -4,9 +4,9 @@ import { type Report, UNREACHABLE_ID } from "../../../base/report/report.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { Redactor } from "../../../base/secrets/redact.js";
 import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
-import type { RunOptions } from "../../../engines/suite/run/options.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import { learnSecrets } from "../../../wire/target/target.js";
+import type { Shell } from "../program.js";
 import { asTool, byName, type Tool } from "./baseline.js";
 import { StderrStart } from "./bounded.js";
 import { type Drift, findDrift, type LiveTool } from "./drift.js";
@@ -22,18 +22,18 @@ export interface ConfigRun {
   failure?: { problem: ProblemData; phase: "handshake" | "discovery" };
 }
 
-export type ConfigRunOptions = Pick<RunOptions, "signal" | "frames"> & { redactor: Redactor; baseline?: Tool[] };
-
 /** Runs a config as the suite that it is, and keeps what a receipt needs besides the Report. */
 export async function runConfig(
   config: BreakbenchConfig,
-  { baseline, ...options }: ConfigRunOptions,
+  { redactor, signal }: Shell,
+  baseline?: Tool[],
 ): Promise<ConfigRun> {
   const stderr = new StderrStart(config.limits.max_stderr_bytes);
   let phase: "handshake" | "discovery" = "handshake";
   let live: LiveTool[] | undefined;
   const raw = await runSuites([config.suite], {
-    ...options,
+    redactor,
+    signal,
     onlyAsked: true,
     trace: stderr,
     limits: { stderrBytes: stderr.room },
@@ -44,15 +44,15 @@ export async function runConfig(
       live = maskTools(listed, config);
     },
   });
-  const report = masked(raw, options.redactor);
+  const report = masked(raw, redactor);
   const problem = live ? undefined : report.tests.find(({ testId }) => testId === UNREACHABLE_ID)?.problem;
   const drift = baseline && live ? findDrift(baseline, live) : [];
   return {
     report,
     tools: byName(live?.map(({ masked }) => masked) ?? []),
     // A name from the baseline has not been through today's masks.
-    drift: drift.map((each) => ({ ...each, tool: options.redactor.text(each.tool) })),
-    stderr: stderr.text(options.redactor),
+    drift: drift.map((each) => ({ ...each, tool: redactor.text(each.tool) })),
+    stderr: stderr.text(redactor),
     failure: problem && { problem, phase },
   };
 }

@@ -7,7 +7,7 @@ export const demo = {
     toolError: "A tool's own error is told apart from a protocol error",
     rejectedOutput: "Output that breaks the tool's schema is rejected",
     annotation: "A tool that claims to be read-only is still not called",
-    redaction: "A secret is masked in arguments, result and stderr",
+    redaction: "A secret is masked in the arguments and in the result",
     drift: "Tools have drifted from the baseline",
     conformance: "The traffic breaks the specification",
   },

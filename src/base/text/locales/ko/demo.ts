@@ -9,7 +9,7 @@ export const demo: typeof english = {
     toolError: "도구 자체의 오류를 프로토콜 오류와 구별합니다",
     rejectedOutput: "도구의 스키마에 맞지 않는 출력은 거부됩니다",
     annotation: "읽기 전용이라고 주장하는 도구도 호출하지 않습니다",
-    redaction: "인수, 결과, stderr에서 비밀 값을 가립니다",
+    redaction: "인수와 결과에서 비밀 값을 가립니다",
     drift: "도구가 기준선과 달라졌습니다",
     conformance: "트래픽이 명세를 위반합니다",
   },
