@@ -1,13 +1,18 @@
 import type { Place } from "../../base/files/shape/place.js";
-import { isLiteral, type Reference, type Template } from "../../base/files/shape/template.js";
+import { isLiteral, type Reference, type Scope, type Template } from "../../base/files/shape/template.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
+import type { Problem } from "../../base/report/problem.js";
+import type { Attempt } from "../../base/report/report.js";
 import type { Limits } from "../../base/util/limits.js";
+import type { ConnectOptions } from "../../services/client/connect.js";
+import type { Connection } from "../../services/client/connection.js";
 import type { Fixtures } from "../../services/client/fixtures.js";
 import type { ProtocolChoice } from "../../services/client/negotiate.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
 import type { ServerEntry } from "../../wire/target/server-shape.js";
 import type { Check } from "./assertions/check.js";
+import type { SnapshotStore } from "./snapshots.js";
 
 /** A suite that has been read and found valid. The runner knows no file format, only this. */
 export interface Suite {
@@ -21,9 +26,10 @@ export interface Suite {
   isServerPerTest?: boolean;
   /** If given, a call of any other tool is skipped. */
   allowsTool?: (name: string) => boolean;
-  /** The tools are listed once, within this time, before any test. Calls are checked against that list. */
-  discoveryTimeoutMs?: number;
-  startupTimeoutMs?: number;
+  /** Settings of the connection that our own format has no key for. */
+  connect?: ConnectOptions;
+  /** Runs on each connection before any test. If it throws, the server counts as unreachable. */
+  onConnected?(connection: Connection): Promise<void>;
   limits?: Partial<Limits>;
   /** Values to mask besides those that the redactor finds by itself. */
   secrets?: Template<string[]>;
@@ -40,10 +46,6 @@ export interface ClientSettings {
   clientInfo?: JsonObject;
   capabilities?: JsonObject;
   logLevel?: LogLevel;
-  /** Go on even if the server names a revision that does not exist. */
-  isLenient?: boolean;
-  /** Sent in `initialize` in place of the revision. */
-  offeredRevision?: string;
 }
 
 export interface Act {
@@ -52,12 +54,7 @@ export interface Act {
   /** Sent as it is, whatever the server declares, and its answer taken as it is. */
   isRaw: boolean;
   cancelAfterMs?: number;
-  /** Nothing is sent, so the test shows only that the server can be reached. */
-  isIdle?: boolean;
 }
-
-/** One request, and what must hold of its answer. */
-export type Step = Pick<Test, "at" | "act" | "assertions">;
 
 export interface Test {
   id: string;
@@ -67,18 +64,14 @@ export interface Test {
   description?: string;
   tags: string[];
   skipReason?: string;
-  /** Capabilities that the server must declare, or the test is skipped. */
-  skipUnless: string[];
-  /** Capabilities of which the server must declare one, or the test is skipped. */
-  skipUnlessAny?: string[];
+  /** Why the test is skipped on a server with these capabilities, if it is. */
+  skipFor?(capabilities: JsonObject): string | undefined;
   act: Template<Act>;
   assertions: Template<Check>[];
-  /** Requests that follow the act, until one fails. They hold no placeholders. */
-  laterSteps?: Step[];
+  /** For a format whose test is more than one request: how to make an attempt at it. */
+  attempt?(test: Test, context: AttemptContext): Promise<Outcome>;
   /** A tool is called only if it is listed, its schemas are usable and the arguments fit. */
   checksArguments?: boolean;
-  /** Its assertions also run after a timeout, a crash or a call that was not sent. */
-  judgesAnyFailure?: boolean;
   /** It is about paging, so a list is not read beyond the page that was asked for. */
   isOnePage?: boolean;
   fixtures?: Template<Fixtures>;
@@ -94,6 +87,32 @@ export interface Test {
   inputs: Map<string, Test>;
   /** The tests that must have passed before it, its inputs among them. */
   needs: Test[];
+}
+
+export interface AttemptContext {
+  connection: Connection;
+  snapshots: SnapshotStore;
+  scope: Scope;
+  signal?: AbortSignal;
+  allowsTool?: (name: string) => boolean;
+}
+
+/** One attempt with its details. Nothing in it is masked yet. */
+export interface Outcome extends Attempt {
+  /** Absent if the test could not even be put together. */
+  act?: Act;
+  result?: JsonObject;
+  failure?: Problem;
+  skipReason?: string;
+  /** From 1, in a test that has steps. */
+  step?: number;
+  /** The steps before that one, all of which passed. */
+  earlierSteps?: Outcome[];
+}
+
+export function withCase(test: Test, scope: Scope): Scope {
+  const values = test.case?.fill(scope);
+  return values ? (name) => (name === "case" && !test.inputs.has(name) ? values : scope(name)) : scope;
 }
 
 export function templatesOf({ act, assertions, fixtures, subscribe, case: values }: Test): Template<unknown>[] {

@@ -23,7 +23,7 @@ export interface ConfigOption {
   config?: boolean;
 }
 
-type Internal = "adjustTarget" | "findServer" | "redactor" | "trace" | "onConnected" | "onDiscovered";
+type Internal = "adjustTarget" | "findServer" | "redactor" | "trace" | "onConnected";
 export type RunSuiteOptions = Omit<SuiteInput, Internal | "paths" | "read" | "defaultTarget" | "annotate"> &
   ConfigOption;
 

@@ -7,8 +7,8 @@ import { type Check, type Observation, quote, runCheck } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { firstText } from "./outcome.js";
 
-/** These kinds decide for themselves whether a tool may fail. `outcome` is mcp-breakbench's. */
-const JUDGING_KINDS = ["executionError", "handled", "outcome"];
+/** These kinds decide for themselves whether a tool may fail. */
+const JUDGING_KINDS = ["executionError", "handled"];
 const COMPARING_KINDS = ["equals", "contains", "subset", "jsonpath", "count", "notEmpty", "schema"];
 /** The keys that give a content block's type, not its content. */
 const FORM_KEYS = ["type", "mimeType"];

@@ -6,9 +6,12 @@ import type { Json, JsonObject } from "../../../base/json/value.js";
 import type { Finding } from "../../../base/report/finding.js";
 import type { Check } from "../assertions/check.js";
 import { learnWrittenSecrets, type ReadOptions } from "../format/yaml-suite.js";
-import type { Act, Step, Test } from "../model.js";
+import type { Act, Test } from "../model.js";
 
 // What the readers of both JSON formats share.
+
+/** One request, and what must hold of its answer. */
+export type Step = Pick<Test, "at" | "act" | "assertions">;
 
 // JSON has no comments, so people write them as keys, which the other programs ignored.
 const REMARK = /^(?:\$schema|\$?comment|description|notes?)$|^(?:x-|_|\/\/|#)/;
@@ -40,5 +43,5 @@ export function assertion(written: JsonObject, check: Check, at: Place): Templat
 }
 
 export function plainTest(id: string, step: Step): Test {
-  return { ...step, id, writtenId: id, tags: [], skipUnless: [], isSerial: false, inputs: new Map(), needs: [] };
+  return { ...step, id, writtenId: id, tags: [], isSerial: false, inputs: new Map(), needs: [] };
 }

@@ -12,6 +12,7 @@ import {
 import { type Template, templated } from "../../../base/files/shape/template.js";
 import { isObject, type JsonObject, textAt, valueAt } from "../../../base/json/value.js";
 import { didYouMean } from "../../../base/text/suggest.js";
+import { declares } from "../../../wire/protocol/methods.js";
 import type { Check } from "../assertions/check.js";
 import type { Test } from "../model.js";
 import { snapshotNameFault } from "../snapshots.js";
@@ -88,7 +89,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
       description: keys.description,
       tags: keys.tags ?? NONE,
       skipReason: keys.skip ? keys.skipReason || "It is marked skip: true." : undefined,
-      skipUnless: keys.skipUnless ?? NONE,
+      skipFor: keys.skipUnless && skipUnless(keys.skipUnless),
       act,
       assertions,
       fixtures: keys.fixtures,
@@ -112,6 +113,18 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
       neededIds,
     }));
   });
+}
+
+function skipUnless(paths: string[]): Test["skipFor"] {
+  return (capabilities) => {
+    const lacking = paths.find((path) => {
+      // The name of an extension has dots of its own.
+      const [first = "", ...rest] = path.split(".");
+      const steps = (first === "extensions" || first === "experimental") && rest.length > 0 ? [rest.join(".")] : rest;
+      return !declares(capabilities, first, ...steps);
+    });
+    return lacking && `The server does not declare the capability ${lacking}.`;
+  };
 }
 
 function kindOf({ written }: Template<Check>): string {

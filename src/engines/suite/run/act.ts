@@ -12,7 +12,6 @@ export function perform(
   options: CallOptions,
   isOnePage = false,
 ): Promise<JsonObject> {
-  if (act.isIdle) return Promise.resolve({});
   const asksForWhole = act.params === undefined && !act.isRaw && act.cancelAfterMs === undefined && !isOnePage;
   const list = asksForWhole && LIST_NAMES.find((name) => LISTS[name].method === act.method);
   if (list) return wholeList(connection, list, options);

@@ -1,71 +1,40 @@
-import type { Scope, Template } from "../../../base/files/shape/template.js";
+import type { Template } from "../../../base/files/shape/template.js";
 import { type JsonObject, textAt } from "../../../base/json/value.js";
 import { isProblem, type Problem } from "../../../base/report/problem.js";
-import type { AssertionResult, Attempt } from "../../../base/report/report.js";
+import type { AssertionResult } from "../../../base/report/report.js";
 import { RpcError } from "../../../services/client/answers.js";
-import type { Connection } from "../../../services/client/connection.js";
 import { type Check, type CheckResult, type Observation, runCheck } from "../assertions/check.js";
 import { unexpectedToolError } from "../assertions/tool-error.js";
 import { checkCall, notAllowed } from "../call-check.js";
-import type { Act, Step, Test } from "../model.js";
-import type { SnapshotStore } from "../snapshots.js";
+import { type Act, type AttemptContext, type Outcome, type Test, withCase } from "../model.js";
 import { perform } from "./act.js";
 import { learnCaptured } from "./captured-secrets.js";
-import { withCase } from "./prepare.js";
 import { isOnNotification, Watch } from "./watching.js";
 
 // These would also pass for a refused request, so they alone do not make an error expected.
 const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
 
-export interface AttemptContext {
-  connection: Connection;
-  snapshots: SnapshotStore;
-  scope: Scope;
-  signal?: AbortSignal;
-  allowsTool?: (name: string) => boolean;
-  /** The tools as they were listed at the start, if the suite asks for that. */
+/** For a test with an `attempt` of its own. */
+interface RequestOptions {
+  /** The call is checked against these, and not against what the server lists now. */
   tools?: JsonObject[];
+  /** The assertions also run after a timeout, a crash or a call that was not sent. */
+  judgesAnyFailure?: boolean;
+  /** A result with `isError` is a result like any other. */
   acceptsToolErrors?: boolean;
 }
 
-/** One attempt with its details. Nothing in it is masked yet. */
-export interface Outcome extends Attempt {
-  /** Absent if the test could not even be put together. */
-  act?: Act;
-  result?: JsonObject;
-  failure?: Problem;
-  skipReason?: string;
-  /** From 1, in a test that has steps. */
-  step?: number;
-  /** The steps before that one, all of which passed. */
-  earlierSteps?: Outcome[];
-}
-
-/** Takes a test's steps in order, until one does not pass. */
 export function attempt(test: Test, context: AttemptContext): Promise<Outcome> {
-  return test.laterSteps ? attemptSteps(test, test.laterSteps, context) : attemptStep(test, context);
+  return (test.attempt ?? attemptRequest)(test, context);
 }
 
-async function attemptSteps(test: Test, laterSteps: Step[], context: AttemptContext): Promise<Outcome> {
-  let last = await attemptStep(test, context);
-  const earlierSteps: Outcome[] = [];
-  for (const step of laterSteps) {
-    if (last.status !== "passed") break;
-    earlierSteps.push(last);
-    last = await attemptStep({ ...test, ...step }, context);
-  }
-  const all = [...earlierSteps, last];
-  return {
-    ...last,
-    step: all.length,
-    earlierSteps,
-    durationMs: all.reduce((sum, { durationMs }) => sum + durationMs, 0),
-    assertionResults: all.flatMap(({ assertionResults }) => assertionResults),
-  };
-}
-
-async function attemptStep(test: Test, context: AttemptContext): Promise<Outcome> {
-  const { connection, signal, allowsTool, tools } = context;
+/** Sends a test's request, and judges the answer. */
+export async function attemptRequest(
+  test: Test,
+  context: AttemptContext,
+  options: RequestOptions = {},
+): Promise<Outcome> {
+  const { connection, signal, allowsTool } = context;
   const watch = new Watch(connection);
   try {
     const scope = withCase(test, context.scope);
@@ -87,7 +56,7 @@ async function attemptStep(test: Test, context: AttemptContext): Promise<Outcome
     let startedAt = performance.now();
     try {
       if (tool !== undefined && test.checksArguments) {
-        seen.tool = await checkCall(connection, act.params, tools);
+        seen.tool = await checkCall(connection, act.params, options.tools);
         startedAt = performance.now();
       }
       seen.result = await perform(connection, act, { timeoutMs: test.timeoutMs, signal }, test.isOnePage);
@@ -99,8 +68,9 @@ async function attemptStep(test: Test, context: AttemptContext): Promise<Outcome
     const { result, failure, durationMs } = seen;
     // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
     if (test.storeAs) learnCaptured(redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
-    const isJudged = !failure || canBeJudged(failure, test, act, signal);
-    const assertionResults = isJudged ? await judge(test, checks, seen, context) : [];
+    const isJudged =
+      !failure || (options.judgesAnyFailure ? !signal?.aborted : canBeJudged(failure, test, act, signal));
+    const assertionResults = isJudged ? await judge(test, checks, seen, options) : [];
     const status = !isJudged ? "error" : assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
     return { act, result, failure, durationMs, error: failure?.message, status, assertionResults };
   } catch (error) {
@@ -117,7 +87,7 @@ async function judge(
   test: Test,
   checks: Check[],
   seen: Observation,
-  { acceptsToolErrors }: AttemptContext,
+  { acceptsToolErrors }: RequestOptions,
 ): Promise<AssertionResult[]> {
   const results = new Array<AssertionResult>(checks.length);
   const pending: number[] = [];
@@ -158,8 +128,7 @@ function observationOf(test: Test, act: Act, watch: Watch, { connection, snapsho
 function canBeJudged(failure: Problem, test: Test, act: Act, signal: AbortSignal | undefined): boolean {
   if (test.assertions.every(({ written }) => BLIND_TO_ERRORS.includes(textAt(written, "kind") ?? ""))) return false;
   if (failure.code === "rpc-error") return true;
-  const wasCancelledAsAsked = failure.code === "cancelled" && act.cancelAfterMs !== undefined;
-  return (wasCancelledAsAsked || test.judgesAnyFailure === true) && !signal?.aborted;
+  return failure.code === "cancelled" && act.cancelAfterMs !== undefined && !signal?.aborted;
 }
 
 function resultOf({ written, at }: Template<Check>, { isPending: _, ...checkResult }: CheckResult): AssertionResult {

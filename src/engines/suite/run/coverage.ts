@@ -10,7 +10,7 @@ import type { Connection } from "../../../services/client/connection.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
 import { entryFiles } from "../../../wire/target/entry-files.js";
 import { describeTarget, type Target } from "../../../wire/target/target.js";
-import type { Outcome } from "./attempt.js";
+import type { Outcome } from "../model.js";
 
 interface Use {
   calls: number;

@@ -2,8 +2,7 @@ import type { Scope } from "../../../base/files/shape/template.js";
 import { type JsonObject, valueAt } from "../../../base/json/value.js";
 import type { Status } from "../../../base/report/report.js";
 import { RpcError } from "../../../services/client/answers.js";
-import type { Test } from "../model.js";
-import type { Outcome } from "./attempt.js";
+import type { Outcome, Test } from "../model.js";
 
 /** How the tests of one connection have ended so far, and what they stored. */
 export class History {

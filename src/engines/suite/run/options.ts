@@ -22,8 +22,6 @@ export interface RunOptions
   findServer?: (name: string) => Promise<Target>;
   /** Overrides each file's `vars`. A function receives those, so that it can match their types. */
   vars?: JsonObject | ((written: JsonObject) => JsonObject);
-  /** For mcp-probe, to which a result with `isError` is a result like any other. */
-  acceptsToolErrors?: boolean;
   /** Keep the frames of tests that pass, too. */
   frames?: boolean;
   /** Stops the run. Teardown still happens. */
@@ -34,7 +32,5 @@ export interface RunOptions
   onConnected?: (connection: Connection) => void;
   /** Called last on each connection, unless the run was stopped. */
   beforeClosing?: (connection: Connection, tests: readonly TestResult[]) => Promise<void>;
-  /** Gets the tools, not yet masked, of a suite that lists them at its start. */
-  onDiscovered?: (tools: JsonObject[]) => void;
   onEvent?: (event: ProgressEvent) => void;
 }

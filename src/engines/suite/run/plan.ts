@@ -47,17 +47,16 @@ export async function planJobs(
   for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
     const target = typeof server === "string" ? await byName(server) : server;
     const connect: ConnectOptions = {
+      ...suite.connect,
       ...common,
       redactor: redactor.scope(suite.file, name),
-      startupTimeoutMs: startupTimeoutMs ?? suite.startupTimeoutMs,
+      startupTimeoutMs: startupTimeoutMs ?? suite.connect?.startupTimeoutMs,
       limits: { ...suite.limits, ...limits },
       trace: storesResults(suite) ? learningFirst(trace) : trace,
       fixtures,
       protocolVersion: choice,
       // A single revision in a file is a preference. Several, or one given by the caller, are requirements.
       acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
-      acceptUnknownRevision: suite.client.isLenient,
-      offeredRevision: suite.client.offeredRevision,
       clientInfo: suite.client.clientInfo,
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };

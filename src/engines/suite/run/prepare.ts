@@ -7,7 +7,7 @@ import type { Redactor } from "../../../base/secrets/redact.js";
 import type { Fixtures } from "../../../services/client/fixtures.js";
 import type { Target } from "../../../wire/target/target.js";
 import { forAll } from "../load.js";
-import { hasPlaceholders, referencesOf, type Suite, type Test, templatesOf } from "../model.js";
+import { hasPlaceholders, referencesOf, type Suite, type Test, templatesOf, withCase } from "../model.js";
 import type { RunOptions } from "./options.js";
 import { selectTests } from "./select.js";
 import { nameTempDir } from "./temp-dir.js";
@@ -53,11 +53,6 @@ export function prepare(suite: Suite, options: RunOptions, ofRun: Redactor): Pre
     selected,
     fixtures,
   };
-}
-
-export function withCase(test: Test, scope: Scope): Scope {
-  const values = test.case?.fill(scope);
-  return values ? (name) => (name === "case" && !test.inputs.has(name) ? values : scope(name)) : scope;
 }
 
 function fillEarly(test: Test, outer: Scope): void {

@@ -4,13 +4,12 @@ import { Redactor } from "../../../base/secrets/redact.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { learnSecrets } from "../../../wire/target/target.js";
 import { notAllowed } from "../call-check.js";
-import type { Suite, Test } from "../model.js";
+import { type Outcome, type Suite, type Test, withCase } from "../model.js";
 import { SnapshotStore } from "../snapshots.js";
-import { attempt, type Outcome } from "./attempt.js";
+import { attempt } from "./attempt.js";
 import { History } from "./history.js";
 import type { RunOptions } from "./options.js";
 import { planJobs } from "./plan.js";
-import { withCase } from "./prepare.js";
 import { type JobResult, JobRunner, type ReadyConnection } from "./run-job.js";
 import { checkFilters } from "./select.js";
 

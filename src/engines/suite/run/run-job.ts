@@ -1,4 +1,3 @@
-import type { JsonObject } from "../../../base/json/value.js";
 import { advice } from "../../../base/report/advice.js";
 import type { Coverage } from "../../../base/report/coverage.js";
 import type { Finding } from "../../../base/report/finding.js";
@@ -14,10 +13,8 @@ import { connect } from "../../../services/client/connect.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { closeCheckingForCrash } from "../../../services/client/crash.js";
 import { declares } from "../../../wire/protocol/methods.js";
-import { discoverTools } from "../compat/breakbench/discover.js";
-import type { Test } from "../model.js";
+import type { AttemptContext, Outcome, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
-import type { AttemptContext, Outcome } from "./attempt.js";
 import { CoverageCounter } from "./coverage.js";
 import { History } from "./history.js";
 import type { RunOptions } from "./options.js";
@@ -66,7 +63,6 @@ export class JobRunner {
   #lostAt: string | undefined;
   /** A test already failed on, or expected, the loss of the server, so no finding is needed. */
   #hasMetLoss = false;
-  #tools: JsonObject[] | undefined;
 
   /** `inPlaceOfTests` takes over between setup and teardown. */
   constructor(
@@ -117,10 +113,7 @@ export class JobRunner {
       run.options.onConnected?.(connection);
       const { logLevel } = job.suite.client;
       if (logLevel && declares(serverCapabilities, "logging")) await connection.setLogLevel(logLevel);
-      if (job.suite.discoveryTimeoutMs !== undefined) {
-        this.#tools = await discoverTools(connection, job.suite.discoveryTimeoutMs);
-        run.options.onDiscovered?.(this.#tools);
-      }
+      await job.suite.onConnected?.(connection);
       Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo });
       run.options.onEvent?.({ type: "connected", suite: this.#result.suite });
       return connection;
@@ -150,7 +143,7 @@ export class JobRunner {
       await this.inPlaceOfTests({
         connection,
         history: this.#history,
-        reasonToSkip: (test) => test.skipReason ?? lackingCapability(test, connection),
+        reasonToSkip: (test) => test.skipReason ?? test.skipFor?.(connection.info.serverCapabilities),
         context: (test, history) => this.#context(test, connection, history, signal),
       });
     }
@@ -187,7 +180,10 @@ export class JobRunner {
   ): Promise<TestResult> {
     const { run } = this;
     const reason =
-      test.skipReason ?? given ?? lackingCapability(test, connection) ?? this.#history.unmetNeed(test, isTeardown);
+      test.skipReason ??
+      given ??
+      test.skipFor?.(connection.info.serverCapabilities) ??
+      this.#history.unmetNeed(test, isTeardown);
     const [testOutcome, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
     this.#history.record(test, testOutcome.status, outcome);
     if (outcome && run.options.coverage) this.#coverage.count(outcome);
@@ -218,15 +214,7 @@ export class JobRunner {
   #context(test: Test, connection: Connection, history: History, signal?: AbortSignal): AttemptContext {
     const { job, run } = this;
     const scope = history.scopeFor(test, job.scope);
-    return {
-      connection,
-      snapshots: run.snapshots,
-      scope,
-      signal,
-      allowsTool: job.suite.allowsTool,
-      tools: this.#tools,
-      acceptsToolErrors: run.options.acceptsToolErrors,
-    };
+    return { connection, snapshots: run.snapshots, scope, signal, allowsTool: job.suite.allowsTool };
   }
 
   #stopReason(): string | undefined {
@@ -256,16 +244,4 @@ function skipped(skipReason: string): TestOutcome {
 
 function errored(problem: ProblemData): TestOutcome {
   return { status: "error", durationMs: 0, assertionResults: [], error: problem.message, problem };
-}
-
-function lackingCapability({ skipUnless, skipUnlessAny }: Test, connection: Connection): string | undefined {
-  if (skipUnlessAny?.length && !skipUnlessAny.some((key) => declares(connection.info.serverCapabilities, key)))
-    return `The server does not declare the capability ${skipUnlessAny.join(" or ")}.`;
-  const lacking = skipUnless.find((path) => {
-    // The name of an extension has dots of its own.
-    const [first = "", ...rest] = path.split(".");
-    const steps = (first === "extensions" || first === "experimental") && rest.length > 0 ? [rest.join(".")] : rest;
-    return !declares(connection.info.serverCapabilities, first, ...steps);
-  });
-  return lacking && `The server does not declare the capability ${lacking}.`;
 }

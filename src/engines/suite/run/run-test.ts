@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ProblemData } from "../../../base/report/problem.js";
 import { type Attempt, isFailure, roundTime, type TestResult } from "../../../base/report/report.js";
 import { framesSince } from "../../../wire/trace/excerpts.js";
-import type { Test } from "../model.js";
-import { type AttemptContext, attempt, type Outcome } from "./attempt.js";
+import type { AttemptContext, Outcome, Test } from "../model.js";
+import { attempt } from "./attempt.js";
 
 export type TestOutcome = Omit<TestResult, "testId" | "description" | "suite" | "location">;
 

@@ -4,7 +4,9 @@ import { type Report, UNREACHABLE_ID } from "../../../base/report/report.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { Redactor } from "../../../base/secrets/redact.js";
 import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
+import { discovered } from "../../../engines/suite/compat/breakbench/discover.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
+import type { Connection } from "../../../services/client/connection.js";
 import { learnSecrets } from "../../../wire/target/target.js";
 import type { Shell } from "../program.js";
 import { asTool, byName, type Tool } from "./baseline.js";
@@ -29,21 +31,19 @@ export async function runConfig(
   baseline?: Tool[],
 ): Promise<ConfigRun> {
   const stderr = new StderrStart(config.limits.max_stderr_bytes);
-  let phase: "handshake" | "discovery" = "handshake";
-  let live: LiveTool[] | undefined;
+  let connection: Connection | undefined;
   const raw = await runSuites([config.suite], {
     redactor,
     signal,
     onlyAsked: true,
     trace: stderr,
     limits: { stderrBytes: stderr.room },
-    onConnected() {
-      phase = "discovery";
-    },
-    onDiscovered(listed) {
-      live = maskTools(listed, config);
+    onConnected(opened) {
+      connection = opened;
     },
   });
+  const listed = connection && discovered.get(connection);
+  const live = listed && maskTools(listed, config);
   const report = masked(raw, redactor);
   const problem = live ? undefined : report.tests.find(({ testId }) => testId === UNREACHABLE_ID)?.problem;
   const drift = baseline && live ? findDrift(baseline, live) : [];
@@ -53,7 +53,7 @@ export async function runConfig(
     // A name from the baseline has not been through today's masks.
     drift: drift.map((each) => ({ ...each, tool: redactor.text(each.tool) })),
     stderr: stderr.text(redactor),
-    failure: problem && { problem, phase },
+    failure: problem && { problem, phase: connection ? "discovery" : "handshake" },
   };
 }
 

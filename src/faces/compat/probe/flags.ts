@@ -1,6 +1,5 @@
 import type { JsonObject } from "../../../base/json/value.js";
-import { PROBE_REVISION } from "../../../engines/suite/compat/probe/suite.js";
-import type { ClientSettings, Suite } from "../../../engines/suite/model.js";
+import type { Suite } from "../../../engines/suite/model.js";
 import type { RunOptions } from "../../../engines/suite/run/options.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
 import type { Shell } from "../program.js";
@@ -30,21 +29,12 @@ export function serverOf({ command, serverArg = [], cwd }: ServerFlags): JsonObj
 }
 
 export function runOptionsOf({ timeoutMs }: ConnectFlags, { redactor, signal }: Shell): RunOptions {
-  return {
-    timeoutMs,
-    maxTimeMs: timeoutMs,
-    startupTimeoutMs: timeoutMs,
-    redactor,
-    signal,
-    acceptsToolErrors: true,
-    onlyAsked: true,
-  };
+  return { timeoutMs, maxTimeMs: timeoutMs, startupTimeoutMs: timeoutMs, redactor, signal, onlyAsked: true };
 }
 
 /** Any text may be offered as a revision, to see what the server makes of it. */
 export function offering(suite: Suite, { protocolVersion }: ConnectFlags): Suite {
-  const offer: ClientSettings = isRevision(protocolVersion)
-    ? { protocolVersion: [protocolVersion] }
-    : { protocolVersion: [PROBE_REVISION], offeredRevision: protocolVersion };
-  return { ...suite, client: { ...suite.client, ...offer } };
+  return isRevision(protocolVersion)
+    ? { ...suite, client: { ...suite.client, protocolVersion: [protocolVersion] } }
+    : { ...suite, connect: { ...suite.connect, offeredRevision: protocolVersion } };
 }

@@ -2,7 +2,8 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import type { Json } from "../../../base/json/value.js";
 import { Problem, type ProblemData } from "../../../base/report/problem.js";
 import type { TestResult } from "../../../base/report/report.js";
-import { plainTest, rawAct } from "../../../engines/suite/compat/json-suite.js";
+import { rawAct } from "../../../engines/suite/compat/json-suite.js";
+import { scenarioTest } from "../../../engines/suite/compat/probe/scenario.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf } from "./flags.js";
@@ -23,15 +24,16 @@ export async function fuzz(flags: FuzzFlags, shell: Shell): Promise<number> {
   const { output, redactor } = shell;
   const suite = offering(loadProbeSuite(flags.config, redactor), flags);
   const [first] = suite.tests;
-  const original = first?.act.fill(() => undefined);
-  if (!first || !original || original.isIdle) {
+  // Every step has an assertion.
+  if (!first?.assertions.length) {
     const message = `${flags.config} has nothing to fuzz: its first scenario needs a step.`;
     throw new Problem({ code: "file", message, location: first?.at.location });
   }
+  const original = first.act.fill(() => undefined);
   const requests = Array.from({ length: flags.iterations }, (_, index) => mutate(original, index, flags.seed));
   const { at } = first;
   const tests = requests.map(({ method, params }, index) =>
-    plainTest(String(index), { at, act: rawAct(method, params, at), assertions: [] }),
+    scenarioTest(String(index), at, [{ at, act: rawAct(method, params, at), assertions: [] }], true),
   );
   const report = await runSuites([{ ...suite, isServerPerTest: true, tests }], runOptionsOf(flags, shell));
 

@@ -26,7 +26,7 @@ const TOOL = {
 };
 
 export function loadProbeSuite(file: string, redactor: Redactor): Suite {
-  return readProbeSuite(parseJsonDocument(readText(file), file), { redactor });
+  return readProbeSuite(parseJsonDocument(readText(file), file), { redactor, acceptsToolErrors: true });
 }
 
 /** One scenario for each list, skipped unless the server declares it. */
@@ -47,5 +47,5 @@ export function packSuite(pack: string, server: JsonObject): Suite {
   if (prefix === undefined)
     throw usageProblem(`There is no pack "${pack}".`, didYouMean(pack, [...PACK_PREFIXES.keys()], "The packs are"));
   const text = stringifyJson({ version: 3, server, scenarios: listScenarios(prefix) }, 2);
-  return readProbeSuite(parseJsonDocument(text, "conformance"));
+  return readProbeSuite(parseJsonDocument(text, "conformance"), { acceptsToolErrors: true });
 }

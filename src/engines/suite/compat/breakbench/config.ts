@@ -11,7 +11,9 @@ import { hasSubset } from "../../assertions/values.js";
 import { notAllowed } from "../../call-check.js";
 import type { ReadOptions } from "../../format/yaml-suite.js";
 import type { Suite, Test } from "../../model.js";
+import { attemptRequest } from "../../run/attempt.js";
 import { assertion, mapping, plainTest, rawAct, readWhole, warning } from "../json-suite.js";
+import { discovered, discoverTools } from "./discover.js";
 import { type CaseLimits, DEFAULT_CASE_LIMITS, LARGEST_MESSAGE_BYTES, limitsShape, seconds } from "./limits.js";
 import { CASE_OUTCOMES, hasOutcome } from "./outcome.js";
 
@@ -53,8 +55,8 @@ const configShape = mapping({
     file,
     server: literal(() => target, valueAt(value, "server") ?? null, at.child("server")),
     client: {},
-    startupTimeoutMs: limits.initialization_timeout_seconds * 1000,
-    discoveryTimeoutMs: limits.discovery_timeout_seconds * 1000,
+    connect: { startupTimeoutMs: limits.initialization_timeout_seconds * 1000 },
+    onConnected: (connection) => discoverTools(connection, limits.discovery_timeout_seconds * 1000),
     limits: { pages: limits.max_tool_pages, listItems: limits.max_tools, frameBytes: LARGEST_MESSAGE_BYTES },
     secrets: literal(secrets, [], at.child("redaction")),
     warnings: warningsOn(cases, allowed, at),
@@ -111,7 +113,11 @@ function testOf(written: Case, allowed: string[], limits: CaseLimits): Test {
     timeoutMs: (written.timeout_seconds ?? limits.default_timeout_seconds) * 1000,
     isSerial: true,
     checksArguments: true,
-    judgesAnyFailure: true,
+    // The outcome assertion has a name for every way in which a call can end.
+    attempt(test, context) {
+      const tools = discovered.get(context.connection);
+      return attemptRequest(test, context, { tools, judgesAnyFailure: true, acceptsToolErrors: true });
+    },
   };
 }
 

@@ -3,8 +3,11 @@ import { isProblem, Problem } from "../../../../base/report/problem.js";
 import { formatDuration } from "../../../../base/text/escape.js";
 import type { Connection } from "../../../../services/client/connection.js";
 
+/** The tools, not yet masked, as each connection listed them at its start. */
+export const discovered = new WeakMap<Connection, JsonObject[]>();
+
 /** Lists every tool, with one deadline for all pages. Throws unless each has a unique name. */
-export async function discoverTools(connection: Connection, timeoutMs: number): Promise<JsonObject[]> {
+export async function discoverTools(connection: Connection, timeoutMs: number): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
     const message = `tools/list timed out: the list was not complete after ${formatDuration(timeoutMs)}.`;
@@ -12,7 +15,7 @@ export async function discoverTools(connection: Connection, timeoutMs: number): 
   });
   try {
     connection.require("tools/list");
-    return withoutRepeats(await Promise.race([connection.listTools(), deadline]));
+    discovered.set(connection, withoutRepeats(await Promise.race([connection.listTools(), deadline])));
   } catch (error) {
     throw isProblem(error) ? new Problem(await connection.withStderr(error.data, 0)) : error;
   } finally {

@@ -12,8 +12,7 @@ import { isError } from "../../assertions/outcome.js";
 import { schemaFile } from "../../assertions/schema-file.js";
 import { ACCEPTS_ANYTHING, conformsTo } from "../../assertions/schemas.js";
 import { hasSubset, isEqualTo } from "../../assertions/values.js";
-import type { Step } from "../../model.js";
-import { assertion, mapping, rawAct, warning } from "../json-suite.js";
+import { assertion, mapping, rawAct, type Step, warning } from "../json-suite.js";
 import { rustPattern } from "./rust-pattern.js";
 
 const pointer = text.map((written, at) => {

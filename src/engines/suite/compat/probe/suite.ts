@@ -6,14 +6,14 @@ import { valueAt } from "../../../../base/json/value.js";
 import type { Finding } from "../../../../base/report/finding.js";
 import { didYouMean } from "../../../../base/text/suggest.js";
 import { VERSION } from "../../../../base/util/version.js";
+import { declares } from "../../../../wire/protocol/methods.js";
 import { headerFault, type Target, urlFault } from "../../../../wire/target/target.js";
 import { CAPABILITIES } from "../../format/test.js";
 import type { ReadOptions } from "../../format/yaml-suite.js";
 import type { Suite, Test } from "../../model.js";
-import { mapping, plainTest, readWhole, warning } from "../json-suite.js";
+import { mapping, readWhole, warning } from "../json-suite.js";
+import { scenarioTest } from "./scenario.js";
 import { stepShape } from "./step.js";
-
-export const PROBE_REVISION = "2024-11-05";
 
 const version = integer().map((number, at) =>
   [1, 2, 3].includes(number) ? number : at.fail(`The suite version ${number} is not supported.`, "It is 1, 2 or 3."),
@@ -37,7 +37,7 @@ const server = mapping({
   return http ?? { transport: "stdio", command, ...rest };
 });
 
-function scenarioShape(warnings: Finding[]): Shape<Test> {
+function scenarioShape(warnings: Finding[], acceptsToolErrors?: boolean): Shape<Test> {
   const capability = text.map((name, at) => {
     const message = `"${name}" is no capability of the specification, so this scenario may be skipped for ever.`;
     if (!CAPABILITIES.includes(name))
@@ -48,21 +48,25 @@ function scenarioShape(warnings: Finding[]): Shape<Test> {
     name: text,
     skip_unless_any_capability: list(capability).optional(),
     steps: list(stepShape(warnings)).optional(),
-  }).map(({ name, skip_unless_any_capability: skipUnlessAny, steps: [first, ...laterSteps] = [] }, at): Test => {
-    if (!first) warnings.push(warning("no-steps", at, `"${name}" has no steps, so it checks only the handshake.`));
-    const idle = { act: literal({ method: "", isRaw: true, isIdle: true }, {}, at), assertions: [] };
-    return { ...plainTest(name, { ...(first ?? idle), at: at.child("name") }), skipUnlessAny, laterSteps };
+  }).map(({ name, skip_unless_any_capability: anyOf = [], steps = [] }, at): Test => {
+    if (steps.length === 0)
+      warnings.push(warning("no-steps", at, `"${name}" has no steps, so it checks only the handshake.`));
+    const skipFor: Test["skipFor"] = (capabilities) =>
+      anyOf.length === 0 || anyOf.some((key) => declares(capabilities, key))
+        ? undefined
+        : `The server does not declare the capability ${anyOf.join(" or ")}.`;
+    return { ...scenarioTest(name, at.child("name"), steps, acceptsToolErrors), skipFor };
   });
 }
 
 /** Reads a suite of mcp-probe. Each scenario is one test. */
-export function readProbeSuite(document: Document, options: ReadOptions = {}): Suite {
+export function readProbeSuite(document: Document, options: ReadOptions & { acceptsToolErrors?: boolean }): Suite {
   const warnings: Finding[] = [];
   const shape = mapping({
     version,
     session: oneOf(["per_scenario", "per_suite"]).optional(),
     server: options.hasOwnServer ? anyJson.map(() => undefined).optional() : server,
-    scenarios: list(scenarioShape(warnings)),
+    scenarios: list(scenarioShape(warnings, options.acceptsToolErrors)),
   }).map(({ session, server: target, scenarios }, at): Suite => {
     const isServerPerTest = session !== "per_suite";
     if (scenarios.length === 0)
@@ -70,11 +74,8 @@ export function readProbeSuite(document: Document, options: ReadOptions = {}): S
     return {
       file: document.file,
       server: target && literal(() => target, valueAt(document.value, "server") ?? null, at.child("server")),
-      client: {
-        protocolVersion: [PROBE_REVISION],
-        clientInfo: { name: "mcp-probe", version: VERSION },
-        isLenient: true,
-      },
+      client: { protocolVersion: ["2024-11-05"], clientInfo: { name: "mcp-probe", version: VERSION } },
+      connect: { acceptUnknownRevision: true },
       isServerPerTest,
       warnings,
       setup: [],
