@@ -1,4 +1,5 @@
 import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { type Finding, type FindingDetails, Findings, mergeFindings } from "../../base/report/finding.js";
 import { isProblem, Problem, type ProblemData } from "../../base/report/problem.js";
 import { META } from "../../wire/protocol/messages.js";
@@ -194,7 +195,7 @@ export class ServerUnderTest {
     this.obstacle = new Problem({
       code: "timeout",
       message,
-      help: "If the server is slow, raise --timeout.",
+      help: advice`If the server is slow, raise {timeout}.`,
       evidence,
     });
   }

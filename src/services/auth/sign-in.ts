@@ -1,4 +1,5 @@
 import { computeScopeUnion, isStrictScopeSuperset } from "@modelcontextprotocol/client";
+import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
 import { bearerChallenge } from "../../wire/protocol/challenge.js";
 import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.js";
@@ -101,7 +102,7 @@ export class SignIn implements Credentials {
       return {
         help: demanded
           ? `The sign-in asked for "${tokens.held?.scope}", and that was not enough. Check that this user and client may have "${demanded}".`
-          : "The server does not say which scope it wants. Name it with --oauth-scope.",
+          : advice`The server does not say which scope it wants. Name it with {oauthScope}.`,
       };
     }
     const isFutile = !isStepUp && (this.#isUnproven || tried.includes("grant"));

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../base/json/value.js";
+import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
 import { formatDuration } from "../../base/text/escape.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
@@ -130,7 +131,7 @@ function silence(what: string, timeoutMs: number): Problem {
   return new Problem({
     code: "timeout",
     message: `${what} timed out: no answer came within ${formatDuration(timeoutMs)}.`,
-    help: "If it needs longer, raise --timeout, or have the server report progress.",
+    help: advice`If it needs longer, raise {timeout}, or have the server report progress.`,
   });
 }
 
@@ -138,6 +139,6 @@ function overran(what: string, maxTimeMs: number): Problem {
   return new Problem({
     code: "timeout",
     message: `${what} timed out: it had not finished after ${formatDuration(maxTimeMs)}.`,
-    help: "If it needs longer, raise --max-time.",
+    help: advice`If it needs longer, raise {maxTime}.`,
   });
 }

@@ -58,16 +58,6 @@ export function given<Settings extends object>(settings: Settings): Settings {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Settings;
 }
 
-export function networkSettingsOf({
-  proxy,
-  caFile,
-  clientCertFile,
-  clientKeyFile,
-  blockPrivate,
-}: NetworkSettings): NetworkSettings {
-  return given({ proxy, caFile, clientCertFile, clientKeyFile, blockPrivate });
-}
-
 export function isLoopbackName(hostname: string): boolean {
   return /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(
     hostname,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { isIP, type Socket } from "node:net";
+import { advice } from "../../base/report/advice.js";
 import { usageProblem } from "../../base/report/problem.js";
 import { proxyUrl } from "../target/remote-settings.js";
 import { basicAuthorization } from "../target/target.js";
@@ -22,7 +23,7 @@ export function proxyFor(destination: URL, { text, variable }: NamedProxy, diale
   // The text may hold a password, so it is not quoted.
   throw usageProblem(
     `The proxy${variable ? ` in ${variable}` : ""} is not an http:// or https:// URL.`,
-    "SOCKS is not supported. To use no proxy, pass --proxy none.",
+    advice`SOCKS is not supported. To use no proxy, pass {proxy none}.`,
   );
 }
 
@@ -86,7 +87,7 @@ export class ProxyServer {
 
   #failure(what: string, help: string, cause?: unknown): ProxyFailure {
     const source = this.variable ? ` (from ${this.variable})` : "";
-    const around = this.variable ? " To go around it, add the host to NO_PROXY or pass --proxy none." : "";
+    const around = this.variable ? advice` To go around it, add the host to NO_PROXY or pass {proxy none}.` : "";
     return new ProxyFailure(`the proxy ${this.url.origin}${source} ${what}`, help + around, cause);
   }
 }

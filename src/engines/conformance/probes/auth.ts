@@ -1,4 +1,5 @@
 import { listAt, textAt } from "../../../base/json/value.js";
+import { advice } from "../../../base/report/advice.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
 import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
 import { INVENTED } from "../invented.js";
@@ -111,7 +112,7 @@ async function laterOAuth(server: ServerUnderTest): Promise<Protection> {
   const isGuess = !server.opening.result && !isRevision(server.settings.protocolVersion);
   const looksEarly = found.serverMetadata.document && !found.resourceMetadata.document && found.pointer === undefined;
   if (isGuess && looksEarly)
-    skip("The server may be of 2025-03-26. Give credentials or --protocol-version to settle it.");
+    skip(advice`The server may be of 2025-03-26. Give credentials or {protocolVersion} to settle it.`);
   return found;
 }
 
@@ -121,5 +122,5 @@ async function challenged(server: ServerUnderTest): Promise<Protection> {
 }
 
 function outOfReach({ origin }: URL): string {
-  return `The metadata is on another origin. To have it fetched: --allow-origin ${origin}`;
+  return advice`The metadata is on another origin. To have it fetched: {allowOrigin} ${origin}`;
 }
