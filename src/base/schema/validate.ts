@@ -23,7 +23,7 @@ export interface PartOptions {
 
 const validators = new WeakMap<JsonObject, Map<string, Promise<Validator>>>();
 
-/** Rejects with a SchemaError if the schema cannot be trusted to judge. The validator may throw a "limit" Problem. */
+/** Rejects with a SchemaError if the schema is not usable. The validator may throw a "limit" Problem. */
 export function compileValidator(schema: Json, limits: Pick<Limits, "patternMs"> = DEFAULT_LIMITS): Promise<Validator> {
   return cached(schema, limits.patternMs, false);
 }

@@ -10,7 +10,7 @@ import type { LintRule } from "./rule.js";
 
 export interface Selection {
   hosts: Host[];
-  /** The rules that hold for those hosts. */
+  /** The rules that apply to those hosts. */
   rules: LintRule[];
   isReported(rule: string): boolean;
 }

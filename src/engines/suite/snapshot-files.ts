@@ -20,13 +20,13 @@ const RESULT_KEYS = [
   ...RESULT_LISTS,
 ];
 
-/** The name of a test's snapshot where another suite has a test of the same id. */
+/** The name of a test's snapshot when another suite has a test with the same id. */
 export function nameInSuite(suiteFile: string, id: string): string {
   const folders = relative(".", realPath(suiteFile)).replace(":", "").split(/[\\/]/);
   return ["by-suite", ...folders.map((folder) => (folder === ".." ? "__" : folder)), id].join("/");
 }
 
-/** Knows which suites use a snapshot's name. They need not be in the run, so it looks through the working folder. */
+/** Finds which suites use a snapshot's name. They need not be in the run, so it searches the working folder. */
 export class SnapshotOwners {
   #inProject: Promise<string[]> | undefined;
   readonly #users = new Map<string, (name: string) => boolean>();
@@ -74,7 +74,7 @@ function namesUsedBy(file: string): (name: string) => boolean {
   }
 }
 
-/** Whether this text may be an earlier snapshot for the result. A snapshot is the bare result, with no mark of ours. */
+/** Whether this text may be an earlier snapshot of the result. A snapshot is the bare result, with no marker. */
 export function couldBeSnapshot(text: string, result: Json, isInOwnFolder: boolean): boolean {
   const isResultKey = (key: string): boolean => RESULT_KEYS.includes(key) || valueAt(result, key) !== undefined;
   const value = tryParseJson(text);

@@ -26,9 +26,9 @@ const MOST_PLACES_NAMED = 10;
 
 export interface SnapshotOptions {
   snapshotsDir?: string;
-  /** Overwrite snapshots in place of comparing with them. */
+  /** Overwrite snapshots instead of comparing with them. */
   updateSnapshots?: boolean;
-  /** A missing snapshot fails in place of being written. By default, whether the variable CI is set. */
+  /** Fail on a missing snapshot instead of writing it. By default, whether the variable CI is set. */
   ci?: boolean;
 }
 
@@ -51,7 +51,7 @@ export class SnapshotStore {
     this.#owners = new SnapshotOwners(suiteFiles);
   }
 
-  /** Gives `check` the name of a test's snapshot. That is its id, unless it would then share a file with another suite. */
+  /** Gives `check` the name of a test's snapshot. That is its id, unless another suite would share the file. */
   async ofTest(
     suiteFile: string,
     id: string,
@@ -63,7 +63,7 @@ export class SnapshotStore {
     const findOther = (): Promise<string | undefined> => this.#owners.find(suiteFile, [id, writtenId]);
     if (this.options.updateSnapshots || !existsSync(this.#fileOf(id))) return check((await findOther()) ? own : id);
     const comparison = check(id);
-    // Nothing says whose the file is, and a new snapshot could hide a real change.
+    // The file does not say which suite owns it, and a new snapshot could hide a real change.
     const other = comparison.diff && (await findOther());
     if (!other) return comparison;
     const help = advice`The file may belong to ${other}, which uses the same name. If this result is right, {updateSnapshots} gives it a file of its own.`;
@@ -75,8 +75,8 @@ export class SnapshotStore {
   }
 
   /**
-   * `comparable` leaves out what is not to be compared. It is applied to both sides.
-   * Without `mayWrite`, a snapshot that is due to be written gives a pending failure.
+   * `comparable` strips what is not compared, from both sides. Without `mayWrite`, a snapshot that needs writing gives
+   * a pending failure.
    */
   check(
     name: string,

@@ -4,7 +4,7 @@ import { COMMANDS } from "./table/index.js";
 /** What has to be known before a command's own options are parsed. */
 export interface CommandLine {
   name?: string;
-  /** Our own words, without the command's name. */
+  /** Our own arguments, without the command's name. */
   words: string[];
   serverCommand?: string[];
   /** Our flags without a value, and those with one. */

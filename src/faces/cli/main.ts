@@ -14,7 +14,7 @@ import { COMMANDS } from "./table/index.js";
 
 type BaseContext = Omit<Context, "args" | "flags">;
 
-/** Runs one command line and ends the process. Nothing else does, and nothing else chooses the exit code. */
+/** Runs one command line and ends the process. This is the only place that exits or chooses the exit code. */
 export async function main(argv: string[]): Promise<never> {
   const line = splitCommandLine(argv);
   const redactor = new Redactor(!line.switches.has("--show-secrets"));

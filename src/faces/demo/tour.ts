@@ -34,7 +34,7 @@ const TESTS = {
 type Tour = { healthy: Report; faulty: Report; baseline: Contract };
 type CheckName = keyof Messages["demo"]["checks"];
 
-/** One thing that the tour is there to show, and what really happened. */
+/** One thing that the demo is meant to show, and what actually happened. */
 type TourCheck = { name: CheckName; wasSeen: boolean; seen: string };
 
 /** Runs a suite on a healthy bundled server and on its faulty next release, and compares their contracts. */

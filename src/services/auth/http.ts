@@ -68,7 +68,7 @@ export function maskedFields(fields: URLSearchParams, redactor: Redactor): Json 
 
 function learnIssued(answer: Json | undefined, isGranted: boolean, redactor: Redactor): void {
   redactor.addData(answer);
-  // A token with no name around it fails the sign-in, and is then quoted.
+  // A bare token as the body fails the sign-in, and would then be quoted in the error.
   if (isGranted && typeof answer === "string" && /^[\w.~+/-]+=*$/.test(answer.trim()))
     redactor.addSecret(answer.trim());
 }

@@ -9,9 +9,9 @@ import type { Channel } from "./channel.js";
 // A refresh, a new grant and a step-up, with one to spare for a token that another request has just fetched.
 const MOST_REMEDIES = 4;
 
-/** Meets a 401 or 403 with a sign-in and tries again. That is safe for any request, since a refused one did not run. */
+/** Handles a 401 or 403 by signing in and retrying. That is safe for any request, since a refused one did not run. */
 export class Access {
-  /** The target, with the sign-in that its requests draw on. */
+  /** The target, with the sign-in that its requests use. */
   readonly target: SignedInTarget;
   readonly #signIn: SignIn;
 

@@ -41,13 +41,13 @@ interface Pending {
   reject(failure: unknown): void;
 }
 
-// A cancellation is a courtesy, and a stream should end soon after its answer: neither is worth a long wait.
+// A cancellation is best-effort, and a stream should end soon after its answer: neither is worth a long wait.
 const GRACE_MS = 1000;
 const MOST_ABANDONED = 10_000;
 
 /** JSON-RPC over a transport: pairs answers with requests, and settles every request whatever happens. */
 export class Channel {
-  /** Why nothing more can be sent, once that is so. */
+  /** Why nothing more can be sent, once the channel has ended. */
   ended: Problem | undefined;
   readonly endings = new Listeners<Problem>();
   #transport: Transport | undefined;
@@ -76,7 +76,7 @@ export class Channel {
     return this.#lastId + 1;
   }
 
-  /** Opens a transport, in place of the one before it if there was one. */
+  /** Opens a transport, replacing any previous one. */
   async open(target: Target): Promise<void> {
     await this.close();
     this.#transport = await openTransport(target, this.log, {
@@ -172,7 +172,7 @@ export class Channel {
   #receive(frame: Frame): void {
     const value = readFrame(frame, this.log.limits.nesting);
     if (value instanceof NestingError) {
-      // Its depth is the only fault, so the built-in parser can still tell whom it was for.
+      // It is only nested too deeply, so the built-in parser can still read its id.
       this.#settle((JSON.parse(frame.text) as JsonObject).id, tooDeep(value));
       return;
     }
@@ -186,7 +186,7 @@ export class Channel {
     }
   }
 
-  /** Only a client opens a connection, so such a request from the server is ours. */
+  /** Only a client opens a connection, so such a request from the server is an echo of ours. */
   #isEcho(id: Json, method: string): boolean {
     return OPENINGS.has(method) && this.#pending.get(id)?.outgoing.method === method;
   }
@@ -210,7 +210,7 @@ export class Channel {
   }
 }
 
-/** Apart from the request, so that the timer does not keep that and its result alive. */
+/** A separate function, so that the timer's closure does not keep the request and its result alive. */
 function closeSoon(response: AbortController): void {
   setTimeout(() => response.abort(), GRACE_MS).unref();
 }

@@ -30,7 +30,7 @@ export interface ConnectOptions extends Partial<Timeouts> {
   /** Go on, with a finding, if the server refuses the handshake. */
   despiteRefusal?: boolean;
   clientInfo?: JsonObject;
-  /** Laid over what the fixtures and responders imply. One that is set to `undefined` is not declared. */
+  /** Overrides what the fixtures and responders imply. One that is set to `undefined` is not declared. */
   capabilities?: JsonObject;
   fixtures?: Fixtures;
   /** For the sampling and elicitation requests that no fixture answers. No timeout runs while one works. */
@@ -105,8 +105,8 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
 }
 
 /**
- * For an engine that opens transports by itself: signs in if the server asks for it, and gives the target whose
- * requests carry the token and keep it fresh. Faults of the server other than a refusal are left for that engine to find.
+ * For an engine that opens its own transports: signs in if the server requires it, and returns a target whose requests
+ * carry the token and refresh it. Server faults other than a refusal are left for that engine to find.
  */
 export async function signedIn(target: Target, options: ConnectOptions): Promise<Target> {
   if (!isHttpTarget(target) || !target.oauth) return target;

@@ -26,13 +26,13 @@ export interface SessionSettings extends Timeouts {
   onlyAsked?: boolean;
 }
 
-/** A channel with an agreed revision. It dresses requests, answers the server's, and outlives an expired session. */
+/** A channel with an agreed revision. It adds envelopes, answers the server's requests, and renews expired sessions. */
 export class Session {
   readonly channel: Channel;
   readonly notifications = new Listeners<ServerMessage>();
   /** What the server asks of the client, whether as a request or as `input_required`. */
   readonly requests = new Listeners<ServerMessage>();
-  /** What has to be said again to a new session, such as the log level. */
+  /** What has to be sent again to a new session, such as the log level. */
   readonly restorers = new Set<() => Promise<unknown>>();
   readonly #calls = new Set<Call>();
   readonly #pendingQuestions = new PendingQuestions();
@@ -90,7 +90,7 @@ export class Session {
     };
   }
 
-  /** Starts the clock of one call, which the caller has to `end`. */
+  /** Starts the timeout of one call, which the caller has to `end`. */
   begin(what: string, options: CallOptions): Call {
     const timeoutMs = options.timeoutMs ?? this.settings.timeoutMs;
     const maxTimeMs = options.maxTimeMs ?? Math.max(this.settings.maxTimeMs, options.timeoutMs ?? 0);
@@ -105,7 +105,7 @@ export class Session {
     this.#pendingQuestions.callEnded(call, call.failure !== undefined || this.channel.ended !== undefined);
   }
 
-  /** Runs `work` under the clock of one call. */
+  /** Runs `work` under the timeout of one call. */
   async during<T>(what: string, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
     const call = this.begin(what, options);
     try {
@@ -115,7 +115,7 @@ export class Session {
     }
   }
 
-  /** One request under a clock of its own. */
+  /** One request with its own timeout. */
   ask(method: string, params?: Json, options: CallOptions = {}): Promise<JsonObject> {
     return this.during(method, options, (call) => this.send(method, params, call));
   }

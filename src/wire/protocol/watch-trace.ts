@@ -26,15 +26,15 @@ export interface TraceWatchOptions {
 
 /** Applies the passive rules of both sides to the events of a trace, each connection by itself. */
 export class TraceWatcher {
-  /** Up to date after each `see`, but for what `settled` adds. */
+  /** Up to date after each `see`, except for what `settled` adds. */
   readonly findings = new Findings();
-  /** The rules that had something to judge. It is whole once `settled`. */
+  /** The rules that had something to check. Complete after `settled`. */
   readonly exercised = new Set<RuleId>();
-  /** Events whose connection has no `open` line, or was given up for being the longest silent of too many. */
+  /** Events whose connection has no `open` line, or was evicted as the least recently active. */
   unjudged = 0;
   /** It stays empty: the rules take only its limits and its redactor. */
   readonly log: TrafficLog;
-  /** The longest silent first. */
+  /** Least recently active first. */
   readonly #watchers = new Map<number, WireWatcher>();
   readonly #places = new Map<string, Location>();
   readonly #recording: Recording = {

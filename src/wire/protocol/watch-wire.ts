@@ -9,7 +9,7 @@ import { Reader } from "./wire-rules/reader.js";
 
 /** Applies the passive rules to traffic as it is logged. */
 export class WireWatcher {
-  /** That of the latest `open`. */
+  /** The conversation of the latest `open`. */
   conversation: Conversation | undefined;
   readonly #sink: FindingSink;
   #reader: Reader | undefined;
@@ -28,13 +28,13 @@ export class WireWatcher {
     return this.#sink.exercised;
   }
 
-  /** Resolves when all that was seen has been judged, including what is at fault only because nothing followed it. */
+  /** Resolves when all traffic has been checked, including faults where an expected message never came. */
   async settled(): Promise<void> {
     this.#reader?.finish();
     await this.caughtUp();
   }
 
-  /** Like `settled`, for a connection that goes on: what may still follow is not yet missed. */
+  /** Like `settled`, for a connection that stays open: a message that may still come is not yet missing. */
   async caughtUp(): Promise<void> {
     await Promise.all(this.#sink.pending);
   }

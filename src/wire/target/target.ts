@@ -13,7 +13,7 @@ export interface StdioTarget {
   command: string;
   args?: string[];
   cwd?: string;
-  /** Laid over the environment that the server inherits. */
+  /** Overrides the environment that the server inherits. */
   env?: Record<string, string>;
   /** Inherit only the few variables that hosts pass on, in place of all of ours. */
   minimalEnv?: boolean;
@@ -82,7 +82,7 @@ export function learnSecrets(redactor: Redactor, target: Target): void {
   // A name with no password is a token.
   const login = password || username;
   const proxyPassword = proxyUrl(target.proxy ?? "")?.password;
-  // In a server's own address, `key` is no entry's name.
+  // In a server's URL, a `key` parameter is a credential.
   const key = searchParams?.get("key");
   for (const secret of [clientSecret, process.env[clientSecretFromEnv], proxyPassword, login, unescape(login), key])
     redactor.addSecret(secret ?? "");

@@ -13,7 +13,7 @@ import type { TrafficLog } from "./traffic-log.js";
 export interface TraceFileOptions {
   /** If the file exists, takes the first free name of `trace.2.ndjson`, `trace.3.ndjson` and so on. */
   keepsExisting?: boolean;
-  /** Told at once when writing fails, in place of `close` throwing. A disk too full to make the file counts too. */
+  /** Called at once when writing fails, instead of `close` throwing. This includes a disk too full to create the file. */
   onFailure?: (problem: Problem) => void;
 }
 
@@ -129,7 +129,7 @@ export class TraceFile {
   }
 }
 
-/** A new file under the old name. Emptying the old one would mix our lines with those of a writer who has it open. */
+/** Creates a new file under the old name. Truncating it would mix our lines with another writer's. */
 function openInPlaceOf(path: string): number {
   const draft = draftOf(path);
   rmSync(draft, { force: true });

@@ -11,7 +11,7 @@ const STDERR_LINES_SHOWN = 20;
 /** Everything that passes on one connection, recorded before it is interpreted. Memory holds only the latest part. */
 export class TrafficLog {
   readonly #entries: BoundedQueue<TrafficEntry>;
-  // Apart from the rest, so that a large result cannot push out the stack trace before it.
+  // Stored separately, so that a large result cannot evict the stack trace before it.
   readonly #stderr: BoundedQueue<Stamp & { text: string }>;
   readonly #listeners: ((entry: TrafficEntry) => void)[] = [];
   #seq = 0;
@@ -24,7 +24,7 @@ export class TrafficLog {
     this.#stderr = new BoundedQueue(limits.stderrBytes);
   }
 
-  /** A place in the log, for `since` and `stderrSince`. */
+  /** The current log position, for `since` and `stderrSince`. */
   get mark(): number {
     return this.#seq;
   }

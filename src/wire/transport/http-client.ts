@@ -28,7 +28,7 @@ export interface HttpRequest {
   body?: string | Uint8Array;
   signal?: AbortSignal;
   repeatable?: boolean;
-  /** A redirect is the response, since the body holds credentials. */
+  /** Return a redirect instead of following it, since the body holds credentials. */
   noRedirects?: boolean;
 }
 
@@ -155,7 +155,7 @@ function transmit(
     const all = { ...forwarder?.headers, ...Object.fromEntries(headers) };
     const outgoing = start(url, { ...options, method, path, signal, headers: all }, resolve);
     attempt.isReused = outgoing.reusedSocket;
-    // Aborted just as its response ends, a request gives its socket up before the socket emits the error.
+    // If aborted just as its response ends, a request releases its socket before the socket emits the error.
     outgoing.once("socket", (socket) => socket.off("error", ignore).on("error", ignore));
     outgoing.on("error", reject).end(body);
     if (!signal || attempt.isReused) return;

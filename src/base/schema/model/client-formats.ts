@@ -7,7 +7,7 @@ export function isClientFormat(name: string): boolean {
   return (FORMATS.get(name) ?? true) !== true;
 }
 
-/** Judges by the very table that the official TypeScript client gives Ajv. An unknown format allows anything. */
+/** Uses the same format table that the official TypeScript client gives Ajv. An unknown format allows anything. */
 export function fitsClientFormat(name: string, value: Json): boolean {
   const format = FORMATS.get(name);
   if (format === undefined || format === true) return true;

@@ -55,8 +55,8 @@ export async function confirm(client: ProbeClient): Promise<Answer> {
 }
 
 /**
- * Sends `server/discover`, and `tools/list` after it unless that is soon answered: a server may be of the stateless
- * era and lack only discovery. With `mayInitialize`, `initialize` follows, for an old server that ignores both.
+ * Sends `server/discover`, then `tools/list` unless the answer comes quickly: a stateless server may lack only
+ * discovery. With `mayInitialize`, `initialize` follows, for an old server that ignores both.
  */
 export function discover(client: ProbeClient, settings: Settings, mayInitialize = false): Promise<Discovered> {
   return starting(client, settings, async (overrides, stop) => {

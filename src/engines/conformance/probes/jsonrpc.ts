@@ -33,7 +33,7 @@ export const NOTIFICATIONS: Probes = {
 };
 
 export const JSONRPC: Probes = {
-  /** `ServerUnderTest.ask` holds every request to this rule. These are the ids that servers trip over. */
+  /** `ServerUnderTest.ask` checks this rule on every request. These are the ids that servers get wrong. */
   async "jsonrpc/request-answered"(server) {
     const method = server.ordinaryMethod;
     for (const id of [0, "mcp-workbench", "7"]) {

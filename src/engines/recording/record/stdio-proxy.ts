@@ -64,7 +64,7 @@ export async function proxyStdio(target: StdioTarget, host: HostPipes, recorder:
   return { signal: (signal) => tree.forward(signal), ended: finish() };
 }
 
-/** Passes bytes on before it looks at them. The function that it returns stops it waiting for a slow reader. */
+/** Forwards bytes before parsing them. The returned function turns off backpressure. */
 function relay(from: Readable, to: Writable, onPassed: (chunk: Buffer) => void): () => void {
   let waits = true;
   from.on("data", (chunk: Buffer) => {

@@ -16,12 +16,12 @@ import { reportStop } from "../stopped-run.js";
 // A save, or a build, is a burst of events.
 const SETTLE_MS = 150;
 
-// What editors leave beside a file, and the first half of an atomic write.
+// Editors' scratch files, and the temporary file of an atomic write.
 const SCRATCH_FILE = /^[.#].*\.sw.$|^\.?#|~$|\.tmp$/;
 
 const PASSED_OVER = /^(?:\..+|node_modules|__pycache__|venv|site-packages|target|obj|vendor|coverage)$/;
 
-/** Flags for one run, in place of those given. */
+/** Flags that override the given ones for one run. */
 interface Request {
   updateSnapshots?: boolean;
   ids?: string[];
@@ -135,7 +135,7 @@ function isWithin(file: string, paths: string[]): boolean {
   return paths.some((path) => pathUnder(path, file) !== undefined);
 }
 
-/** A failed connection, setup or teardown is no test that a filter could name, so then all runs again. */
+/** No filter can select a failed connection, setup or teardown, so then everything runs again. */
 function onlyFailed({ tests }: Report): Request {
   const ids = tests.filter(isFailure).map(({ testId }) => testId);
   return ids.length === 0 || ids.some((id) => /^\(connect\)$|^(?:setup|teardown)[:-]/.test(id)) ? {} : { ids };

@@ -30,7 +30,7 @@ export function findDrift(baseline: Tool[], live: LiveTool[]): Drift[] {
   const [removed, added] = [new Set(baseline), new Set(live)];
   const drift: Drift[] = [];
   const pair = (old: Tool, now: LiveTool): void => void (removed.delete(old) && added.delete(now));
-  // Masking may have given two tools one name, so those that are equal throughout find each other first.
+  // Masking may have given two tools the same name, so identical tools are paired first.
   for (const needsEqual of [true, false]) {
     for (const old of removed) {
       const now = [...added].find(
@@ -74,7 +74,7 @@ function changedFields(old: Tool, now: LiveTool): string[] {
 function changed(old: Tool, now: LiveTool): Drift {
   const fields = changedFields(old, now);
   const { name } = now.masked;
-  // Of each changed field, the masking that is nearer to the baseline's, so that masks alone show as no change.
+  // For each changed field, use the masking that is closer to the baseline's, so that masks alone are no change.
   const nearer = fields.map((field) => {
     const distance = (tool: Tool): number => diffJson(old[field], tool[field]).length;
     return [field, (distance(now.firstMasked) < distance(now.masked) ? now.firstMasked : now.masked)[field]];

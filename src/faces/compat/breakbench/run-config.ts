@@ -14,7 +14,7 @@ import { StderrStart } from "./bounded.js";
 import { type Drift, findDrift, type LiveTool } from "./drift.js";
 import { asFirstMasked, BREAKBENCH_MASKS } from "./masks.js";
 
-/** All that one run of a config showed. Its secrets are masked. */
+/** The results of one run of a config, with secrets masked. */
 export interface ConfigRun {
   report: Report;
   tools: Tool[];
@@ -24,7 +24,7 @@ export interface ConfigRun {
   failure?: { problem: ProblemData; phase: "handshake" | "discovery" };
 }
 
-/** Runs a config as the suite that it is, and keeps what a receipt needs besides the Report. */
+/** Runs a config as a suite, and keeps what a receipt needs besides the Report. */
 export async function runConfig(
   config: BreakbenchConfig,
   { redactor, signal }: Shell,
@@ -50,7 +50,7 @@ export async function runConfig(
   return {
     report,
     tools: byName(live?.map(({ masked }) => masked) ?? []),
-    // A name from the baseline has not been through today's masks.
+    // Names from the baseline have not been masked by our rules yet.
     drift: drift.map((each) => ({ ...each, tool: redactor.text(each.tool) })),
     stderr: stderr.text(redactor),
     failure: problem && { problem, phase: connection ? "discovery" : "handshake" },

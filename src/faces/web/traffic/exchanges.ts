@@ -20,7 +20,7 @@ interface Exchange {
 const MOST_EVENTS_IN_ROW = 50;
 const CLOSED_BY_CLIENT = /operation was aborted|the client hung up/;
 
-/** Puts each HTTP exchange on the row of the message that it carries, or else on a row of its own. */
+/** Attaches each HTTP exchange to the row of the message that it carries, or else to its own row. */
 export class Exchanges {
   readonly #open = new RecentMap<number | undefined, Exchange>(MOST_REMEMBERED);
   /** Requests whose stream ended before their answer, by the id under which it can be resumed. */
@@ -65,8 +65,8 @@ export class Exchanges {
   }
 
   /**
-   * Takes a frame of the server's that belongs to its exchange alone: an error page, an error without the request's
-   * id, an "Accepted". `answered` is the request whose id it has.
+   * Claims a server frame that belongs only to its exchange: an error page, an error without the request's id, an
+   * "Accepted". `answered` is the request whose id it has.
    */
   takesAsBody(frame: EventOf<"frame">, hasMessage: boolean, answered: Row | undefined): boolean {
     const exchange = this.#open.get(frame.exchange);

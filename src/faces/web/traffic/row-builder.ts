@@ -16,10 +16,10 @@ import { hasFailed } from "./summary.js";
 type Side = "client" | "server";
 
 const MOST_ATTEMPTS = 50;
-/** What these agree on holds for the rest of the connection. */
+/** What these requests negotiate applies to the rest of the connection. */
 const LASTING_METHODS = new Set([...HANDSHAKE_METHODS, "resources/subscribe", "logging/setLevel"]);
 
-/** Turns the events of one connection into rows: it pairs answers with requests, and has the wire rules judge them. */
+/** Turns one connection's events into rows: it pairs answers with requests, and applies the wire rules. */
 export class RowBuilder {
   /** Sees each request of the client's as its row is made. */
   onRequest: ((row: Row) => void) | undefined;
@@ -146,7 +146,7 @@ export class RowBuilder {
     summary.status = summary.name === LISTEN ? "open" : "pending";
     row.isContext = true;
     const twin = this.#asked[from].add(Object.assign(row, { key: keyOf(id) }));
-    // It is being tried again, or its answer could no longer be told from that of the new request.
+    // Either a retry, or the old request's answer could no longer be told from the new one's.
     if (twin && hasFailed(twin.summary)) this.#writer.excuse(twin);
     else if (twin) this.#writer.giveUp([twin]);
     if (from === "client") this.onRequest?.(row);
@@ -169,7 +169,7 @@ export class RowBuilder {
     asked.answer(row);
     writer.rowStore.bringBack(row);
     const { summary } = row;
-    // An answer may cross its cancellation, and is then of no use to whoever asked.
+    // An answer may arrive after its cancellation, and is then ignored.
     if (summary.status !== "cancelled") writer.settle(row, outcomeOf(body));
     summary.bytes = bytesOf(part);
     row.answer = part;
@@ -184,7 +184,7 @@ export class RowBuilder {
     this.#attempts = [...this.#attempts.slice(-MOST_ATTEMPTS), row];
   }
 
-  /** A refused probe, a 401 before a sign-in and metadata that was elsewhere are no faults once a handshake succeeds. */
+  /** A refused probe, a 401 before a sign-in and a failed metadata lookup are not faults once a handshake succeeds. */
   #excuseAttempts(): void {
     const attempts = this.#attempts.splice(0);
     this.#writer.giveUp(attempts);

@@ -13,7 +13,7 @@ export interface Part {
   index?: number;
 }
 
-/** A request with its answer and their HTTP exchanges, or anything else that stands alone. Nothing in it is masked. */
+/** A request with its answer and their HTTP exchanges, or any standalone event. Nothing in it is masked. */
 export interface Row {
   summary: RowSummary;
   events: TraceEvent[];
@@ -25,7 +25,7 @@ export interface Row {
   moreFindings?: number;
   /** Why it was cancelled or left unanswered, in the words of whoever said so. */
   reason?: string;
-  /** Later traffic cannot be judged without it, as with a handshake or a request that is still open. */
+  /** Later traffic cannot be checked without it, as with a handshake or a request that is still open. */
   isContext?: boolean;
   weight: number;
 }
@@ -37,14 +37,14 @@ const EVENT_OVERHEAD = 600;
 const HEADERS_OVERHEAD = 1000;
 const CONTEXT_SHARE = 1 / 4;
 const BATCH_ROWS = 2000;
-/** Changes that come within this time leave together. */
+/** Changes within this interval are sent together. */
 const GATHER_MS = 30;
 
-/** The rows of one server or trace, in bounded memory: the oldest make room. */
+/** The rows of one server or trace, in bounded memory: the oldest are evicted. */
 export class RowStore {
   readonly state: LogState = { startedAt: Date.now(), firstId: 1, shownFrom: 1 };
   readonly #rows = new Map<number, Row>();
-  /** Rows that have left the log, and that an export still needs. */
+  /** Evicted rows that an export still needs. */
   readonly #context = new Set<Row>();
   readonly #changes = new Listeners<Row | undefined>();
   #nextId = 1;
@@ -86,7 +86,7 @@ export class RowStore {
     this.changed(row);
   }
 
-  /** Puts a row that had to make room back at the end, so that a flood cannot hide the answer that follows it. */
+  /** Re-adds an evicted row at the end, so that heavy traffic cannot hide its answer. */
   bringBack(row: Row): void {
     if (this.holds(row)) return;
     if (this.#context.delete(row)) this.#contextWeight -= row.weight;
@@ -160,7 +160,7 @@ export class RowStore {
         continue;
       }
       if (row.summary.kind === "request") this.#lostUntil = Math.max(this.#lostUntil, row.events.at(-1)?.at ?? 0);
-      // Whoever waits for more of this row may hold on to it.
+      // Empty the row, since a pending request may still refer to it.
       Object.assign(row, { events: [], opening: undefined, answer: undefined, findings: undefined, weight: 0 });
     }
   }

@@ -14,7 +14,7 @@ const RECORDING: Recording = { checks: CLIENT_CHECKS, locate: () => undefined };
 const MOST_UPLOADS = 3;
 const MOST_OPEN_CONNECTIONS = 1000;
 
-/** A trace on its way into a rowStore. */
+/** A trace that is being read into a RowStore. */
 class TraceImport {
   readonly state: TraceState;
   readonly #rowBuilders = new Map<number, RowBuilder>();
@@ -51,7 +51,7 @@ class TraceImport {
   #transcriberOf(connection: number): RowBuilder {
     const all = this.#rowBuilders;
     const rowBuilder = all.get(connection) ?? new RowBuilder(this.rowStore, connection, RECORDING);
-    // The longest silent comes first.
+    // Keep the map ordered by last activity.
     all.delete(connection);
     all.set(connection, rowBuilder);
     if (all.size > MOST_OPEN_CONNECTIONS) all.delete(all.keys().next().value as number);
@@ -65,7 +65,7 @@ interface OpenFile {
   stop: AbortController;
 }
 
-/** The traces that are open: files of the project for as long as someone looks, and the latest that a browser sent. */
+/** The open traces: project files while someone is viewing them, and the latest uploads. */
 export class Traces {
   readonly #files = new Map<string, OpenFile>();
   readonly #uploads = new Map<string, TraceImport>();
@@ -88,7 +88,7 @@ export class Traces {
     }
   }
 
-  /** Whoever looks next reads the file from its start, although others are still looking. */
+  /** The next viewer reads the file from the start, even if others still have it open. */
   forget(trace: string): void {
     this.#files.delete(this.project.resolve(trace));
   }

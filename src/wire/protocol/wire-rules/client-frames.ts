@@ -12,7 +12,7 @@ interface Sending {
   exchange: Exchange | undefined;
 }
 
-/** Notes what the client sent. What it sends wrongly excuses the answer. */
+/** Records what the client sent. If it was malformed, the server's answer is not checked. */
 export function readClientFrame(
   value: Json | Error,
   sending: Sending,

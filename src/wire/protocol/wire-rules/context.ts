@@ -9,16 +9,16 @@ export interface Request extends Asked {
   method: string;
   params: JsonObject;
   frame: Frame & Stamp;
-  /** Whether it is dressed for the stateless revision, which the server may not speak. */
+  /** Whether it has the stateless revision's envelope, which the server may not support. */
   isStateless: boolean;
-  /** Set if it is malformed or names two revisions, so that no revision's rules can be held against the answer. */
+  /** Set if it is malformed or names two revisions, so that no revision's rules apply to the answer. */
   isIrregular: boolean;
   isCancelled?: boolean;
 }
 
 /** One HTTP request with its response. */
 export interface Exchange {
-  /** The place in the log where it began. */
+  /** The log position where it began. */
   seq: number;
   line?: number;
   method: string;
@@ -32,7 +32,7 @@ export interface Exchange {
   notification?: string;
 }
 
-/** The circumstances in which a rule is judged, and from which a finding takes its evidence. */
+/** The context in which a rule is checked, and from which a finding takes its evidence. */
 export interface RuleContext {
   /** Absent while it is unknown. Only the rules that every revision has are judged then. */
   revision: Revision | undefined;
@@ -67,7 +67,7 @@ export interface Call extends Arrival {
   params: JsonObject;
 }
 
-/** A group of rules, with whatever it has to remember. It is told of the traffic in the order of the log. */
+/** A group of rules with its own state. Its hooks see the traffic in log order. */
 export interface Check {
   /** These two see whatever the client sends, before the conversation has taken it in. */
   clientFrame?(value: Json | Error, frame: Frame & Stamp): void;
@@ -81,7 +81,7 @@ export interface Check {
   serverRequest?(request: Call): void;
   /** The headers, the end and the non-message events of an HTTP response. */
   http?(entry: HttpEntry, exchange: Exchange): void;
-  /** Judges what was waiting for traffic that has not come. */
+  /** Checks what was still waiting for traffic that never came. */
   finish?(): void;
 }
 

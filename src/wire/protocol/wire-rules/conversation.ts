@@ -10,17 +10,17 @@ const MOST_OPEN = 10_000;
 /** A subscriptions/listen request that the server has not ended. */
 export interface Subscription {
   request: Request;
-  /** The filter that the server acknowledged, and the place in the log where it did. */
+  /** The filter that the server acknowledged, and the log position where it did. */
   agreed?: JsonObject;
   agreedAt?: number;
 }
 
-/** What the traffic of one connection has shown so far. It judges nothing. */
+/** The state that one connection's traffic has shown so far. It applies no rules. */
 export class Conversation {
   readonly open = new OpenRequests<Request>(MOST_OPEN);
   readonly exchanges = new RecentMap<number | undefined, Exchange>(MOST_OPEN);
   readonly subscriptions = new RecentMap<IdKey, Subscription>(MOST_OPEN);
-  /** The revision of what the server sends unasked. */
+  /** The revision of the server's unsolicited messages. */
   revision: Revision | undefined;
   /** What the client declared in the handshake. */
   clientCapabilities: JsonObject | undefined;
@@ -38,7 +38,7 @@ export class Conversation {
 
   constructor(readonly transport: TransportName) {}
 
-  /** Without a session id, each POST may be of another client, and be served by a server that knows of no other. */
+  /** Without a session id, each POST may come from a different client and reach a different server instance. */
   get isOneClient(): boolean {
     return this.transport !== "streamable-http" || this.sessionId !== undefined;
   }
@@ -60,12 +60,12 @@ export class Conversation {
     return (headerIn(exchange.sentHeaders, "mcp-protocol-version") ?? "2025-03-26") === revision;
   }
 
-  /** Whether the server has answered a request sent after that place in the log, and so has seen what came before. */
+  /** Whether the server has answered a request sent after that log position, and so has seen what came before. */
   hasCaughtUpWith(seq: number): boolean {
     return this.#latestAnswered > seq;
   }
 
-  /** Whether a message cannot have been under way already at that place in the log, on a stream of its own. */
+  /** Whether a message cannot already have been in flight, on another stream, at that log position. */
   isSurelyAfter(seq: number, { exchange }: Arrival): boolean {
     return this.transport !== "streamable-http" || (exchange?.seq ?? 0) > seq || this.hasCaughtUpWith(seq);
   }

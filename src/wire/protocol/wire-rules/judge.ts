@@ -18,11 +18,11 @@ import { mayBeDueToMasking, RESTS_ON_ABSENCE } from "./recording.js";
 /** What is different when the traffic comes from a trace: the client is not ours, and parts may be hidden. */
 export interface Recording {
   checks: ((judge: Judge, conversation: Conversation) => Check)[];
-  /** Repeats of a finding must get the place of the first, or they would not be merged. */
+  /** Repeats of a finding must get the location of the first, or they would not be merged. */
   locate(finding: string, line: number | undefined): Location | undefined;
 }
 
-/** Where the verdicts of all connections of one log go. */
+/** Collects the findings of all connections of one log. */
 export interface FindingSink {
   findings: Findings;
   exercised: Set<RuleId>;
@@ -35,9 +35,9 @@ export interface FindingSink {
 // Masking evidence is slow, and a flood of repeats would show none of it.
 const MOST_WITH_EVIDENCE = 60;
 
-/** Turns what a check concludes into findings, provided that the rule holds in the revision and on the transport. */
+/** Turns a check's conclusions into findings, if the rule applies to the revision and the transport. */
 export class Judge {
-  /** Set once a frame has been met that could not be kept whole. */
+  /** Set once a frame has been truncated. */
   hasGap = false;
   readonly #reported = new Map<RuleId, number>();
   readonly #inForce = new Map<Revision | undefined, Map<RuleId, boolean>>();
@@ -85,7 +85,7 @@ export class Judge {
     this.sink.onFound?.(finding, (context.frame ?? context.exchange ?? context.request?.frame)?.seq);
   }
 
-  /** Holds a value against a shape. `subject` names the value, as in "the result of tools/list". */
+  /** Validates a value against a shape. `subject` names the value, as in "the result of tools/list". */
   shape(shape: Shape, root: Json, rule: RuleId, context: RuleContext, subject: string): void {
     const { revision } = context;
     if (!revision) return;
@@ -118,7 +118,7 @@ export class Judge {
   later(check: Promise<void>): void {
     const { pending } = this.sink;
     pending.add(check);
-    // One that fails stays, so that waiting for it throws.
+    // A check that fails stays in the set, so that waiting for it throws.
     check.then(
       () => pending.delete(check),
       () => {},
@@ -132,7 +132,7 @@ export class Judge {
     const received = this.transport === "stdio" ? "stdout" : "received";
     if (frame) evidence.push({ label: frame.from === "client" ? "sent" : received, text: this.#quote(frame) });
     else if (exchange) evidence.push({ label: "received", text: this.log.excerpt(headOf(exchange)) });
-    // The quoted start of a long frame may not reach the place.
+    // The quoted start of a long frame may not include the fault.
     const around = place && place.steps.length > 1 && frame && frame.text.length > 400 && enclosing(place);
     if (around) evidence.push({ label: `at ${toPointer(around.steps)}`, text: this.#quoteValue(around.value) });
     return evidence;

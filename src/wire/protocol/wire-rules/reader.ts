@@ -215,7 +215,7 @@ export class Reader {
   }
 }
 
-/** Each check is asked for each hook on every frame, which is far quicker if all have one layout. */
+/** Every hook of every check is looked up on each frame, which is much faster if all share one hidden class. */
 function alike(check: Check): Record<keyof Check, unknown> & Check {
   const { clientFrame, clientMessage, clientRequest, clientNotification, message, answer } = check;
   const { notification, serverRequest, http, finish } = check;

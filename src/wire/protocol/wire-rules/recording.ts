@@ -4,18 +4,18 @@ import { MASK } from "../../../base/secrets/redact.js";
 import type { RuleId } from "../rules/index.js";
 import type { RuleContext, ValuePath } from "./context.js";
 
-/** These conclude from what was not seen, so after a cut frame they prove nothing. */
+/** These rules rely on something not being seen, so after a truncated frame they prove nothing. */
 export const RESTS_ON_ABSENCE =
   /\/(?:response-id|request-id|known-token|stream-has-response|retry-before-close|server-own-requests|server-listen-only|only-on-request|level-respected|list-changed|ack-first|id-tag|only-requested|graceful-close|updated-if-subscribed|initialize-first|waits-for-initialize|initialized-sent|quiet-until-initialized)$/;
 
-// These compare whole values, so a mask anywhere inside can tip them.
+// These rules compare whole values, so a mask anywhere inside can change the result.
 const OF_WHOLE_VALUES: RuleId[] = ["tools/output-conforms", "tools/structured-also-text", "tools/schemas-valid"];
 
 export function holdsMask(value: Json | undefined): boolean {
   return value !== undefined && stringifyJson(value).includes(MASK);
 }
 
-/** Whether a fault may lie in the masking of the trace, and not in what was sent. */
+/** Whether a fault may be caused by the trace's masking rather than by what was sent. */
 export function mayBeDueToMasking(
   id: RuleId,
   fault: string,

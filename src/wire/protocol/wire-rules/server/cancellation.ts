@@ -9,14 +9,14 @@ import { progressTokenOf } from "./progress.js";
 
 interface Cancellation {
   request: Request;
-  /** The place in the log from which the server has had it. Over HTTP that is when it is acknowledged. */
+  /** The log position at which the server received it. Over HTTP that is when it is acknowledged. */
   deliveredAt: number;
   exchange?: Exchange;
 }
 
 const MOST_WATCHED = 100;
 
-/** What is under way when a request is cancelled proves nothing. It is late once a later request has been answered. */
+/** A message in flight during a cancellation is no fault. It is late only once a later request has been answered. */
 export function cancellationRules(judge: Judge, conversation: Conversation): Check {
   let watched: Cancellation[] = [];
   const isKnown = ({ deliveredAt }: Cancellation): boolean => conversation.hasCaughtUpWith(deliveredAt);

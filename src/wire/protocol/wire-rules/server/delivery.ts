@@ -39,7 +39,7 @@ export class DeliveryRules {
       const isResponse = body.method === undefined && body.id !== undefined && body.id !== null;
       this.judge.rule("http/get-no-responses", arrival, isResponse && "A response came on the GET stream.");
     }
-    // Other notifications can be equal without being the same.
+    // Other notifications can be equal without being duplicates.
     const identity =
       body.method === "notifications/progress"
         ? frame.text

@@ -82,8 +82,7 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
     if (!STACK_FRAME.test(part.context.frame.text)) return;
     let isTold = false;
     forEachText(part.root, [], (text, steps) => {
-      // A tool may exist to read logs, so in a successful result only a stack trace through the server's own file
-      // counts.
+      // A tool may exist to read logs, so a successful result counts only if the trace is in the server's own file.
       const isOwn = part.kind !== "result" || ownFiles.some((file) => text.includes(file));
       if (isTold || !isOwn || !STACK_FRAME.test(text)) return;
       if (someText(part.context.request?.params, (sent) => STACK_FRAME.test(sent))) return;

@@ -8,7 +8,7 @@ import type { Judge } from "../judge.js";
 
 const MOST_IDS = 10_000;
 
-/** What the server may start by itself: its requests, their cancellation, and notifications about its features. */
+/** Rules for what the server initiates: its requests, their cancellation, and notifications about its features. */
 export function serverInitiatedRules(judge: Judge, conversation: Conversation): Check {
   const usedIds = new RecentMap<IdKey, true>(MOST_IDS);
   const listenIds = new RecentMap<IdKey, true>(MOST_IDS);

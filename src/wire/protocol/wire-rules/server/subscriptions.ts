@@ -52,7 +52,7 @@ export function listenRules(judge: Judge, { subscriptions, transport }: Conversa
     );
   }
 
-  /** On stdio only the tag tells. Without a usable one, a notification belongs where it would be expected. */
+  /** On stdio only the tag identifies the subscription. Without one, assume the subscription that expects it. */
   function ownerOf({ method, params, request }: Call): Subscription | undefined {
     if (transport !== "stdio") return subscriptions.get(request?.key ?? "");
     const tag = valueAt(params, "_meta", META.subscriptionId);
@@ -104,7 +104,7 @@ export function listenRules(judge: Judge, { subscriptions, transport }: Conversa
       const subscription = entry.kind === "http-end" && request && subscriptions.get(request.key);
       if (!subscription) return;
       subscriptions.delete(request.key);
-      // A stream that was cut may have been cut by us.
+      // We may have cut the stream ourselves.
       if (entry.error !== undefined || subscription.agreedAt === undefined) return;
       const fault = `The server ended a subscription's stream without answering ${LISTEN}.`;
       judge.rule("subscriptions/graceful-close", { revision: STATELESS, request, exchange }, fault);
