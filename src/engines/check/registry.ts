@@ -43,7 +43,7 @@ export const CHECKS = {
   fuzz: {
     command: "fuzz",
     options: FUZZ_OPTIONS,
-    rules: async () => (await import("../fuzz/rules.js")).FUZZ_RULES,
+    rules: async () => (await import("../fuzz/rules.js")).fuzzRules(),
     load: () => import("./run/fuzz.js"),
   },
   load: { command: "bench", options: LOAD_OPTIONS, rules: none, load: () => import("./run/load.js") },

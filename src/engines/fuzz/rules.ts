@@ -41,4 +41,6 @@ export function fuzzRule(id: FuzzRuleId): Rule {
   return { id, ...CATALOGUE[id], help: advice([CATALOGUE[id].help]) };
 }
 
-export const FUZZ_RULES = (Object.keys(CATALOGUE) as FuzzRuleId[]).map(fuzzRule);
+export function fuzzRules(): Rule[] {
+  return (Object.keys(CATALOGUE) as FuzzRuleId[]).map(fuzzRule);
+}
