@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
-/** Where a write to `file` lands, whether or not it exists. */
+/** The real path that a write to `file` would go to, whether or not it exists. */
 export function realPath(file: string): string {
   if (statSync(file, { throwIfNoEntry: false })) return realpathSync.native(file);
   if (dirname(file) === file) return resolve(file);

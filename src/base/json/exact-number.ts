@@ -44,7 +44,7 @@ export function sameNumber(a: number | ExactNumber, b: number | ExactNumber): bo
   return a === b || canonical(String(a)) === canonical(String(b));
 }
 
-/** One spelling for each value: `1.50e2` and `150` both give `15e1`. */
+/** One canonical form for each value: `1.50e2` and `150` both give `15e1`. */
 function canonical(text: string): string {
   const parts = JSON_NUMBER.exec(text);
   if (!parts) return text;

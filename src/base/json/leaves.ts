@@ -9,12 +9,12 @@ export interface Leaf {
   value: Json;
 }
 
-/** The object or array that a text holds, as many tools give their data. */
+/** The object or array encoded in a string, which is how many tools return their data. */
 export function jsonInside(value: Json | undefined): Json | undefined {
   return typeof value === "string" && /^\s*[[{]/.test(value) ? tryParseJson(value) : undefined;
 }
 
-/** The steps go on into the JSON that a string holds, as those of a placeholder do. */
+/** The steps continue into JSON inside strings, as a placeholder's do. */
 export function* leavesOf(value: Json | undefined, steps: Steps = [], name = ""): Generator<Leaf> {
   const inner = jsonInside(value) ?? value;
   if (Array.isArray(inner)) for (const [index, item] of inner.entries()) yield* leavesOf(item, [...steps, index], name);

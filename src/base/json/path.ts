@@ -15,7 +15,7 @@ export interface Path {
   /** Whether it runs a regular expression, whose time has to be bounded. */
   hasPattern: boolean;
   select(root: Json): Match[];
-  /** Follows the path for as long as it names one value that exists, and gives the key that was missing, if one was. */
+  /** Follows the path while it names one existing value, and returns the key that was missing, if any. */
   trace(root: Json): { reached: Match; missing?: string };
 }
 

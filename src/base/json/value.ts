@@ -83,7 +83,7 @@ export function childrenOf(value: Json | undefined): Json[] {
   return isObject(value) ? entriesOf(value).map(([, child]) => child) : listAt(value);
 }
 
-/** Replaces each child. What did not change is shared, and so is `value` itself if nothing did. */
+/** Maps each child. Unchanged children are shared, and `value` itself is returned if nothing changed. */
 export function mapChildren(value: Json, replace: (child: Json, step: string | number) => Json): Json {
   if (Array.isArray(value)) {
     let items: Json[] | undefined;

@@ -3,7 +3,7 @@ import type { JsonObject } from "../json/value.js";
 /** What one host does with one tool. */
 export interface HostVerdict {
   verdict: "fine" | "changed" | "refused";
-  /** The refusal rests only on users' reports or old sources. */
+  /** The refusal is known only from users' reports or old sources. */
   unconfirmed?: true;
   /** The rules that explain an outcome other than `fine`. */
   rules?: string[];

@@ -14,11 +14,11 @@ export interface LoadFigures {
   maxMs: number;
 }
 
-/** What has to be the same for two runs to be comparable. */
+/** What must be equal for two runs to be comparable. */
 export interface LoadSetting {
   /** The tool's name, or the name of the suite's file. */
   workload: string;
-  /** Calls under way at once. With a `rate`, the most that may be. */
+  /** Concurrent calls. With a `rate`, the maximum. */
   concurrency: number;
   /** Calls scheduled per second, whether or not earlier ones have been answered. */
   rate?: number;
@@ -48,7 +48,7 @@ export interface Load extends LoadSetting, LoadFigures {
   startupMs: number;
   durationMs: number;
   warmUp: { calls: number; errors: number };
-  /** The commonest first. */
+  /** Most common first. */
   errorKinds: { kind: string; count: number }[];
   /** The tool, or each test of the suite that was run. */
   operations: (LoadFigures & { name: string })[];
@@ -97,7 +97,7 @@ export function formatMetric(metric: Metric, value: number): string {
   return metric === "throughput" ? `${formatCount(value)}/s` : formatLatency(value);
 }
 
-/** By how many percent a figure is worse than before. Below zero it is better. */
+/** How many percent worse a figure is than before. A negative number means better. */
 export function regressionOf(metric: Metric, before: number, now: number): number {
   return (100 * (metric === "throughput" ? before - now : now - before)) / before;
 }

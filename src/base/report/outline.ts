@@ -1,6 +1,6 @@
 import type { ProblemData } from "./problem.js";
 
-/** What `validate --json` says of a valid suite: enough for an editor to show it without knowing its format. */
+/** What `validate --json` says about a valid suite: enough for an editor to show it without knowing its format. */
 export interface Outline {
   file: string;
   server?: { line: number };

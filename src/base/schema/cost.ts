@@ -15,7 +15,7 @@ export function quickSchemas(document: SchemaDocument, checksFormats: boolean): 
     if (!isObject(schema)) return 1;
     const known = sizes.get(schema);
     if (known !== undefined) return known;
-    // Stays while the children are measured, so that a loop finds it.
+    // Stays in place while the children are measured, so that a loop is detected.
     sizes.set(schema, Infinity);
     if (schema.pattern !== undefined || schema.patternProperties !== undefined) return Infinity;
     if (checksFormats && schema.format !== undefined) return Infinity;

@@ -75,7 +75,7 @@ function faultsOf(schema: JsonObject, document: SchemaDocument): Violation[] {
     const resolution = document.resolve(schema, keyword);
     if (resolution && "fault" in resolution) faults.push({ steps: [keyword], message: resolution.fault });
   }
-  // Without `$id` a nested `$schema` means nothing, and generators that paste schemas together leave many.
+  // A nested `$schema` without `$id` has no effect, and generators that paste schemas together leave many.
   if (schema.$id !== undefined && schema.$schema !== undefined && dialectOf(schema) !== dialect) {
     faults.push({ steps: ["$schema"], message: `a second dialect inside a ${dialect} schema is not supported` });
   }

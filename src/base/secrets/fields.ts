@@ -24,7 +24,7 @@ const NAME_FIELDS = ["name", "Name", "key", "Key"];
 export function replaceFields(root: Json, keys: string[], visitor: FieldVisitor): Json {
   const labelOf = (name: string): Label => ({ name, kind: visitor.kindOf(name) });
 
-  /** An object under a secret's name may be the secret with its details, or only the schema of a parameter. */
+  /** An object under a secret-looking key may be the secret with its details, or only a parameter's schema. */
   function labelOfKey(name: string, outer: Label, object?: JsonObject): Label {
     const own = labelOf(name);
     const isValue = name === "value" || name === "Value";

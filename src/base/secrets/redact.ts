@@ -29,11 +29,11 @@ export interface MaskProfile {
 /** What a redactor has learned. */
 class Knowledge {
   readonly values = new KnownValues();
-  /** By name, the values that are secret there though the name does not say so. */
+  /** By name, values that are secret even though the name does not suggest it. */
   readonly marked = new Map<string, Set<string>>();
 }
 
-/** Knows the secrets, and finds them in text and data. What leaves is masked by the functions of boundary.ts. */
+/** Knows the secrets, and finds them in text and data. Output is masked through the functions of boundary.ts. */
 export class Redactor {
   readonly #own = new Knowledge();
   readonly #ofScopes = new Knowledge();
@@ -110,7 +110,7 @@ export class Redactor {
       for (const secret of secretsOfSetting(name, value)) this.addSecret(secret);
   }
 
-  /** Learns the secrets that a document names as such, at any depth, since a server may repeat them anywhere. */
+  /** Learns the values under secret-looking keys, at any depth, since a server may repeat them anywhere. */
   addData(value: Json | undefined): void {
     replaceFields(value ?? null, [], {
       kindOf: kindOfName,

@@ -65,7 +65,7 @@ function classify(words: string, isVariable: boolean): NameKind {
   return GENERIC.test(words) ? "generic" : "ordinary";
 }
 
-/** Whether a field of this name may well hold a secret, for when there is no value to judge by. */
+/** Whether a field with this name is likely to hold a secret, for when there is no value to look at. */
 export function isSecretName(name: string): boolean {
   const kind = kindOfName(name);
   return kind === "certain" || kind === "ambiguous";

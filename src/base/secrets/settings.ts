@@ -52,7 +52,7 @@ function secretsInside(name: string, value: string): string[] {
   return found;
 }
 
-// Made to be shipped to browsers, or only the name of a credential.
+// Meant to be shipped to browsers, or only the name of a credential.
 const MEANT_TO_BE_SEEN = /(?:^|[_-])(?:public|publishable|anon|sentry_dsn)(?:$|[_-])|[_-]id$/i;
 
 // Values like `postgres15` and `password123`, which a server may well print by coincidence.

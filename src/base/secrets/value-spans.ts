@@ -87,7 +87,7 @@ export function headerSecret(name: string, text: string, at: number): Span | und
   return bareSecret(text, start, "word", (value) => isSecret(name, value, kind));
 }
 
-/** After `=` comes a value. After a flag or a scheme comes one word, after a colon maybe more, and both may be prose. */
+/** After `=` comes a value. After a flag or a scheme comes one word, and after a colon maybe more. Both may be prose. */
 export function bareSecret(
   text: string,
   start: number,

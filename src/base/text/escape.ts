@@ -2,7 +2,7 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** Spells out control characters, so that a server's text cannot move the cursor, recolour or reorder ours. */
+/** Escapes control characters, so that a server's text cannot move the cursor, or recolour or reorder our output. */
 export function visible(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(CONTROLS, unicodeEscape);
 }

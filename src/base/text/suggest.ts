@@ -24,7 +24,7 @@ function simplify(word: string): string {
   return word.slice(0, 200).toLowerCase().replace(/[-_ ]/g, "");
 }
 
-/** Insertions, deletions, replacements and swaps of neighbours. Anything from `enough` up is not worked out. */
+/** Counts insertions, deletions, replacements and swaps of neighbours. It stops counting at `enough`. */
 function editDistance(a: string, b: string, enough: number): number {
   if (Math.abs(a.length - b.length) >= enough) return Infinity;
   const rows: number[][] = [Array.from({ length: b.length + 1 }, (_, column) => column)];

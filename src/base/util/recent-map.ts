@@ -1,6 +1,6 @@
 /** A map that keeps at least its latest `capacity` entries, and at most twice as many. */
 export class RecentMap<Key, Value> {
-  /** Once set, a key that is absent may have been there. */
+  /** Once this is set, a missing key may have been evicted. */
   hasForgotten = false;
   #young = new Map<Key, Value>();
   #old = new Map<Key, Value>();

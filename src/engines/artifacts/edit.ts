@@ -47,7 +47,7 @@ export function applyChanges(original: ArtifactDocument, changes: Changes, updat
   return document;
 }
 
-/** The body that each named section is to have, by full key. */
+/** The new body of each named section, by full key. */
 function newBodies(document: ArtifactDocument, { set = {}, clear = [] }: Changes): Map<string, string> {
   const bodies = new Map<string, string>();
   for (const [name, body] of Object.entries(set)) {

@@ -120,7 +120,7 @@ export class ArtifactStore {
     );
   }
 
-  /** The other parts do not count as seen: the caller may have sent its next update along with this one. */
+  /** The other parts do not count as seen: the caller may have sent its next update before this one returned. */
   #written(old: ArtifactFile, file: ArtifactFile): ArtifactFile {
     const before = digestsOf(old.document);
     for (const [part, digest] of digestsOf(file.document)) {

@@ -125,7 +125,7 @@ export class RevisionFinder {
     return answer !== undefined && isHandshakeRefused(answer);
   }
 
-  /** No revision was agreed to. The server is checked in the one that fits its first answer best. */
+  /** No revision was agreed. The server is checked in the one that best fits its first answer. */
   async #despiteHandshake(asked: Revision): Promise<FoundRevision> {
     const { result, error, code } = this.initializeAnswers.get(asked) ?? {};
     const offered = result?.protocolVersion;

@@ -4,7 +4,7 @@ import { Breach, Skip } from "./expect.js";
 import type { ServerUnderTest } from "./server-under-test.js";
 import { STEPS, type Step } from "./steps.js";
 
-/** How a step ended, apart from its findings. With neither field, it ran to its end. */
+/** How a step ended, apart from its findings. With neither field, it completed. */
 export interface Outcome {
   skipReason?: string;
   /** There was no answer to judge. */

@@ -18,7 +18,7 @@ import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
 export interface AskOptions extends RequestOverrides {
   /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
   isFaulty?: boolean;
-  /** It does no work, so on a shared stream it counts as ignored once later requests have long been answered. */
+  /** It does no work, so on a shared stream it counts as ignored once later requests have been answered. */
   isInstant?: boolean;
   /** It is going to be cancelled. */
   mayGoUnanswered?: boolean;
@@ -31,7 +31,7 @@ export type Feature = (typeof FEATURES)[number];
 const MOST_SILENCES = 4;
 const PATIENCE_MS = 2000;
 
-/** The server in one revision, as probes see it. When it dies or hangs, the next request goes to a fresh one. */
+/** The server in one revision, as probes see it. If it dies or hangs, the next request starts a new one. */
 export class ServerUnderTest {
   readonly revision: Revision;
   readonly settings: Settings;
@@ -93,7 +93,7 @@ export class ServerUnderTest {
     this.#findings.add(ruleFor(rule, this.revision), details);
   }
 
-  /** Completes an opening, and makes it the connection in use. */
+  /** Completes an opening, and makes it the current connection. */
   async adopt({ client }: Opened): Promise<void> {
     if (!this.#clients.includes(client)) this.#clients.push(client);
     this.#client = client;

@@ -36,7 +36,7 @@ export async function takeContract(target: Target, options: ContractOptions = {}
   return normalizeContract({ ...contract, revisions });
 }
 
-/** What the server says of itself, and its tools in its own order. */
+/** What the server says about itself, and its tools in its own order. */
 export async function toolContractOf(connection: Connection): Promise<Contract> {
   const { serverInfo, protocolVersion, serverCapabilities, serverInstructions } = connection.info;
   return {

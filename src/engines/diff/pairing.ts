@@ -11,8 +11,8 @@ export interface Pair {
 }
 
 /**
- * Pairs entries by `key`, read through `identify`. An entry is renamed only if all else in it is the same, and neither
- * version has another such entry.
+ * Pairs entries by `key`, normalised by `identify`. An entry counts as renamed only if it is otherwise identical, and
+ * neither version has another such entry.
  */
 export function pairEntries(
   olds: JsonObject[],

@@ -3,7 +3,7 @@ import { Problem, type ProblemData } from "../../base/report/problem.js";
 import type { Connection, ConnectionInfo } from "../../services/client/connection.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../wire/protocol/methods.js";
 
-/** All that a server says of itself. A list that failed outright is absent, never empty. */
+/** All that a server says about itself. A list that failed outright is absent, never empty. */
 export interface Inspection extends ConnectionInfo, Partial<Record<ListName, JsonObject[]>> {
   schemaVersion: 1;
   /** For each list that could not be read to its end, why. */

@@ -49,7 +49,7 @@ function jsonWord(value: Json, secrets: Secrets): string {
     .join("");
 }
 
-/** A string of 5,000 letters would be cut in a report, so the shell is told to make it. */
+/** A 5,000-letter string would be truncated in a report, so the command has the shell generate it. */
 function abridged(text: string): string {
   let [word, copied] = ["", 0];
   for (const { 0: run, 1: unit = "", index } of text.matchAll(LONG_REPEAT)) {

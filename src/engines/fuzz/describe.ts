@@ -13,7 +13,7 @@ import type { FuzzOptions } from "./options.js";
 import type { Secrets } from "./secrets.js";
 import type { Failure } from "./tool-run.js";
 
-/** How the run was set up, which is what it takes to repeat a part of it. */
+/** How the run was set up, which is needed to repeat a part of it. */
 export interface Origin {
   target: Target;
   options: FuzzOptions;

@@ -24,7 +24,7 @@ export interface Fault {
   seen: Observation;
 }
 
-// These ask something of the client, and say nothing about the arguments.
+// These errors ask something of the client, and say nothing about the arguments.
 const ABOUT_THE_CLIENT: unknown[] = [ERROR_CODES.missingClientCapability, URL_ELICITATION_REQUIRED];
 const NODE_FRAME = /^\s+at .*?((?<=[ (])(?!node:)[^\s(]+:\d+):\d+\)?$/m;
 const PYTHON_FRAMES = /File "[^"]+", line \d+/g;

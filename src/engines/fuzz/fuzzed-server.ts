@@ -29,7 +29,7 @@ export interface Observation {
 const LINGER_MS = 100;
 const MOST_HISTORY = 1000;
 const MOST_FINDINGS_PER_CALL = 100;
-// How long the server took to start says how slow the machine is just now.
+// The server's startup time shows how slow the machine currently is.
 const PATIENCE_IN_STARTS = 3;
 
 /** The server under test. It is started again whenever it has died, or may still be busy with a call. */

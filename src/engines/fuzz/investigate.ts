@@ -29,7 +29,7 @@ export async function investigate(trials: Trials, history: Case[]): Promise<Repr
   return (await afterOthers(history, trials)) ?? flaky(call, trials, isLate);
 }
 
-/** A call that timed out may have met a slow tool or a busy machine. If it is answered after all, that is returned. */
+/** A timeout may be due to a slow tool or a busy machine. If the call is answered after all, that is returned. */
 export async function investigateSilence(trials: Trials, history: Case[]): Promise<Reproduction | Observation> {
   const { call, isLate } = trials.occurrence.seen;
   const patiently = { isFresh: true, isPatient: true, awaitsLateFaults: isLate };
@@ -58,7 +58,7 @@ async function alone(call: Case, trials: Trials, awaitsLateFaults?: boolean): Pr
   const isCostly =
     awaitsLateFaults || trials.occurrence.seen.connection.ended || trials.occurrence.seen.failure?.code === "timeout";
   const repeats = await trials.always(isCostly ? 2 : FLAKY_TRIES, [call], { awaitsLateFaults });
-  // Some faults come once in a process, such as a line that a library prints when it is first used.
+  // Some faults occur once per process, such as a line that a library prints on first use.
   if (!repeats && !(await trials.always(2 * FRESH_TRIES, [call], fresh))) return flaky(call, trials, awaitsLateFaults);
   const { smallest, isMinimal } = await shrinkCall(call, trials, repeats ? { awaitsLateFaults } : fresh);
   if (await trials.show([smallest], fresh)) return { kind: "call", calls: [smallest], isMinimal };

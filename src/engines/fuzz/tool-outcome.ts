@@ -9,7 +9,7 @@ import type { Tally } from "./tool-run.js";
 
 export type ToolOutcome = Omit<TestResult, "testId" | "suite" | "durationMs">;
 
-/** A tool that never answers may need longer than we wait, so its silence is no proof of a hang. */
+/** A tool that never answers may just need longer than we wait, so that is not proof of a hang. */
 export function withoutDoubtfulHang(tool: string, tally: Tally): Tally {
   const hang = tally.failures.find(({ fault }) => isHang(fault) && !fault.seen.call.violation);
   if (tally.answered > 0 || (!hang && tally.abandoned === 0)) return tally;

@@ -10,7 +10,7 @@ export interface Hit {
   steps: Steps;
   /** What is there, in a sentence. The rule's statement says why it matters. */
   detail: string;
-  /** What the model gets in its place, for a rule that has no `rewrite` to show it. */
+  /** What the model gets instead, for a rule that has no `rewrite` to show it. */
   receives?: Json;
 }
 

@@ -20,7 +20,7 @@ export interface SchemaNode<Schema = JsonObject> {
 
 /** One of a tool's schemas, flattened. */
 export interface SchemaTree {
-  /** Empty if the tool has no such schema, or it is no object. */
+  /** Empty if the tool has no such schema, or it is not an object. */
   root: JsonObject;
   nodes: SchemaNode[];
   /** The subschemas that are just `true` or `false`. */

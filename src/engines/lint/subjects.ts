@@ -5,7 +5,7 @@ import type { Finding } from "../../base/report/finding.js";
 import { MASK } from "../../base/secrets/redact.js";
 import { type SchemaTree, treeOf } from "./schema-tree.js";
 
-/** A tool, with what many rules need worked out once. */
+/** A tool, with the data that many rules need computed once. */
 export interface Tool {
   definition: JsonObject;
   name: string;

@@ -21,9 +21,9 @@ const CATALOGUE = {
 } as const;
 
 const MOST_BUSY = 0.9;
-// Less than this is the timers' own error, and less than a tenth of the p99 hardly changes it.
+// A delay below this is timer jitter, and one below a tenth of the p99 hardly changes it.
 const NOTICEABLY_LATE_MS = 5;
-// In a shorter run we are busy compiling our own code, whatever the server does.
+// In a shorter run, JIT compilation keeps us busy whatever the server does.
 const SHORTEST_TELLING_MS = 250;
 const CALLS_FOR_P99 = 100;
 

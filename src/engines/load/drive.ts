@@ -4,7 +4,7 @@ import type { Phase } from "./phase.js";
 import type { Caller } from "./workload.js";
 
 const { POSITIVE_INFINITY: NEVER } = Number;
-// A timer is only so exact. Waiting for the very moment would add its error to every call, or burn a processor.
+// Timers are imprecise. Waiting for the exact moment would add their error to every call, or need a busy loop.
 const EARLY_MS = 2;
 const LONGEST_SLEEP_MS = 100;
 // Lets a call that is briefly delayed at the end of the run still be sent.

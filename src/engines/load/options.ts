@@ -12,7 +12,7 @@ export interface Bound {
   durationMs?: number;
 }
 
-/** The least throughput, and the most of each time in milliseconds. */
+/** The minimum throughput, and the maximum of each time in milliseconds. */
 export interface Thresholds extends Partial<Record<Metric, number>> {
   /** The share of each operation's calls that may fail. None by default. */
   errorPercent?: number;
@@ -21,7 +21,7 @@ export interface Thresholds extends Partial<Record<Metric, number>> {
 }
 
 export interface LoadOptions extends Bound {
-  /** Calls under way at once: 1 by default. With a `rate`, the most that may be: 1,000 by default. */
+  /** Concurrent calls: 1 by default. With a `rate`, the maximum: 1,000 by default. */
   concurrency?: number;
   /** Calls each second, whether or not earlier ones have been answered. */
   rate?: number;
@@ -61,7 +61,7 @@ const DEFAULT_OPEN_AT_RATE = 1000;
 const MOST_CONCURRENCY = 10_000;
 const HIGHEST_RATE = 1_000_000;
 
-/** Fills in the defaults, and refuses what could not be run or could not fail. */
+/** Fills in the defaults, and rejects options that could not run or could not fail. */
 export function planOf(options: LoadOptions): Plan {
   const { rate, calls, concurrency = rate === undefined ? 1 : DEFAULT_OPEN_AT_RATE } = options;
   const { durationMs = calls === undefined ? DEFAULT_DURATION_MS : undefined } = options;

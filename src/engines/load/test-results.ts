@@ -17,7 +17,7 @@ import type { Operation } from "./workload.js";
 
 export type LoadTestResult = Omit<TestResult, "suite" | "durationMs">;
 
-/** With fewer calls than this, under ten lie beyond the percentile, and chance alone moves it far. */
+/** With fewer calls than this, under ten lie beyond the percentile, which makes it noisy. */
 const FEWEST_CALLS: Partial<Record<Metric, number>> = { throughput: 20, p50Ms: 20, p90Ms: 100, p99Ms: 1000 };
 
 const MAX_ERRORS_HELP = "To allow a share of errors, add --max-errors PERCENT.";

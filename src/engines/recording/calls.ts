@@ -16,7 +16,7 @@ export interface RecordedCall {
   outcomeDelayMs: number;
   durationMs: number;
   isCancelled?: boolean;
-  /** What the server sent before the response, and then until the client's next request. */
+  /** What the server sent before the response, and from then until the client's next request. */
   during: RecordedMessage[];
   after: RecordedMessage[];
 }
@@ -33,7 +33,7 @@ export interface RecordedMessage {
   isAwaited?: boolean;
   /** The `subscriptions/listen` that it was sent for. */
   subscription?: RecordedCall;
-  /** Set if other calls were under way, and it may have been for one of those. */
+  /** Set if other calls were in flight, and it may belong to one of those. */
   isGuess?: boolean;
 }
 

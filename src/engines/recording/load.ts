@@ -73,7 +73,7 @@ export async function loadCalls(file: string, { limits, signal, masker }: LoadOp
   return { calls: [...calls], notes: notes.filter((note) => typeof note === "string"), masks: masks.text };
 }
 
-/** The host's credentials are part of how the server is reached, though the recorder was not given them. */
+/** The host's credentials are part of how the server is reached, though the recorder was not configured with them. */
 function noteCredentials(target: Target, headers: HeaderList): void {
   if (!isHttpTarget(target) || target.oauth) return;
   for (const [name, value] of headers) {

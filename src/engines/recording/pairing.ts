@@ -109,7 +109,7 @@ export class Pairing {
     if (isRequest) this.#questions.set(keyOf(message.id), { emission, owner });
   }
 
-  /** The calls that may have caused a message which names none, the likeliest first. */
+  /** The calls that may have caused a message that names none, the likeliest first. */
   #suspects(listen: Open | undefined): Open[] {
     const open = this.#open.values().filter(({ call }) => call.method !== LISTEN);
     const working = open.filter(({ call }) => WORK_METHODS.has(call.method) || call.method === "tasks/result");
@@ -122,7 +122,8 @@ export class Pairing {
 
   #answer(open: Open, body: JsonObject, at: number): void {
     const { call, status = 200 } = open;
-    // An expired session or a missing token says nothing of the request, but in 2026-07-28 some errors have a status.
+    // An expired session or a missing token says nothing about the request, but in 2026-07-28 some errors have a
+    // status.
     const code = isObject(body.error) ? body.error.code : undefined;
     const isOfRequest = call.isStateless && [400, 404].includes(status) && code !== ERROR_CODES.headerMismatch;
     if (status >= 300 && !isOfRequest) return;

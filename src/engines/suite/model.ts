@@ -51,7 +51,7 @@ export interface ClientSettings {
 export interface Act {
   method: string;
   params?: Json;
-  /** Sent as it is, whatever the server declares, and its answer taken as it is. */
+  /** Sent unchanged, whatever the server declares, and its answer is not post-processed. */
   isRaw: boolean;
   cancelAfterMs?: number;
 }
@@ -99,7 +99,7 @@ export interface AttemptContext {
 
 /** One attempt with its details. Nothing in it is masked yet. */
 export interface Outcome extends Attempt {
-  /** Absent if the test could not even be put together. */
+  /** Absent if the test's request could not be built. */
   act?: Act;
   result?: JsonObject;
   failure?: Problem;

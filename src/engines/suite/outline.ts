@@ -5,7 +5,7 @@ import type { Target } from "../../wire/target/target.js";
 import type { Suite } from "./model.js";
 import { prepare } from "./run/prepare.js";
 
-/** A variable that has no value here may have one where the suite runs, so that is no fault of the file. */
+/** A variable that has no value here may have one where the suite runs, so that is not a fault of the file. */
 export function unmetInputs(suite: Suite, redactor: Redactor, target?: Target): ProblemData[] {
   try {
     prepare(suite, { target }, redactor);

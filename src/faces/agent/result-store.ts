@@ -18,7 +18,7 @@ const REPORTS_KEPT = 20;
 const TEXTS_KEPT = 200;
 const LONGEST_TEXT = 1_000_000;
 
-/** Keeps, by id, what is too long for an answer. All of it is masked already. */
+/** Stores, by id, results that are too long for an answer. All of it is already masked. */
 export class ResultStore {
   readonly #reports = new RecentMap<string, KeptReport>(REPORTS_KEPT);
   readonly #texts = new RecentMap<string, string>(TEXTS_KEPT);
@@ -51,7 +51,7 @@ export class ResultStore {
   }
 }
 
-/** Random, so that an id from before a restart finds nothing and not the wrong thing. */
+/** Random, so that an id from before a restart finds nothing rather than the wrong result. */
 function newId(prefix: string): string {
   return prefix + randomBytes(4).toString("hex");
 }

@@ -63,7 +63,7 @@ function failureOf(name: string, error: unknown, environment: Environment): Fail
   if (name === "context") return failure("Invalid context patch", "context.patch.invalid", detail);
   if (error instanceof ArgumentsProblem) return failure("Invalid arguments", "arguments.invalid", detail);
   const title = isOurs ? "The request was refused" : "The server under test failed";
-  // The advice of a refusal may quote the server too, as when it lists the tools.
+  // A refusal's advice may quote the server too, as when it lists the tools.
   const quotesServer = !isOurs || (problem.code === "usage" && problem.help !== undefined);
   return failure(title, `server.${problem.code.replaceAll("-", "_")}`, quotesServer ? `${NOTICE}\n${detail}` : detail);
 }

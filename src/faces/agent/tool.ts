@@ -9,7 +9,7 @@ export type Group = "testing" | "core" | "artifacts" | "server";
 /** One request, as a tool sees it. */
 export interface Call {
   signal: AbortSignal;
-  /** Whether the lists follow the context, as they may only in the handshake era. */
+  /** Whether the lists depend on the context, which only the handshake era allows. */
   hidesTools: boolean;
   /** Its message must hold none of a server's text. */
   progress(message: string): void;

@@ -44,7 +44,7 @@ export async function main(argv: string[]): Promise<never> {
   const baseContext = { serverCommand: line.serverCommand, config, files, messages, output, redactor, signal };
   const stop = async (error: unknown): Promise<number> => {
     const { reportStopOf } = await import("./stopped-command.js");
-    // If not even the flags for reports can be read, there is no report to correct.
+    // If even the report flags cannot be parsed, there is no report to update.
     await reportStopOf(line, baseContext, problemOf(error)).catch(() => {});
     return fail(error);
   };

@@ -30,7 +30,7 @@ export function fieldFlagsGiven(flags: FieldFlags, fields: ServerField[]): Recor
   return Object.fromEntries(given.map(({ group, option }) => [flagFor(group === "oauth" ? group : option), true]));
 }
 
-/** One for the whole command, which is what makes its connections share a sign-in. */
+/** One for the whole command, so that its connections share a sign-in. */
 function browserOf(output: Output): Browser {
   const hasTerminal = process.stderr.isTTY === true;
   const browser: Browser = browsers.get(output) ?? {
@@ -39,7 +39,7 @@ function browserOf(output: Output): Browser {
     async open(page) {
       const text = `${output.messages.common.signIn}\n\n  ${page.href}\n`;
       output.status("");
-      // With --json remarks are held back until the end, which a person cannot wait for.
+      // With --json, messages are delayed until the end, but the user needs this one now.
       if (output.isJson && hasTerminal) process.stderr.write(`${text}\n`);
       else output.remark(text);
       const launch = (await import("../../services/auth/index.js")).launchBrowser(page);

@@ -89,7 +89,7 @@ export class Reporting {
     const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
     const isFatal = unreachable !== undefined && report.tests.some((test) => this.#isFatal(test));
     if (!isFatal) this.#terminal?.finish(report);
-    // A plugin's reporter could change the report, so the verdict and our own formats come before it.
+    // A plugin's reporter could modify the report, so the verdict and our own formats come first.
     const exit = unreachable ? EXIT.unreachable : isSuccess(report) ? EXIT.ok : EXIT.failed;
     const failures: Problem[] = [];
     const isStdoutTaken = this.#onStdout !== undefined;

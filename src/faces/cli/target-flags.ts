@@ -104,7 +104,7 @@ async function namedTarget(context: ServerContext): Promise<Target | undefined> 
   return { command, args: args as string[] };
 }
 
-/** A bare name passes our own value on, which matters with `--minimal-env` and keeps a secret off the command line. */
+/** A bare name passes on our own value, which matters with `--minimal-env` and keeps a secret off the command line. */
 function parseVariable(text: string): [string, string] {
   const [name = "", given] = text.split(/=(.*)/s);
   const value = given ?? process.env[name];

@@ -2,7 +2,7 @@ import { InMemoryServerEventBus, type ServerEventBus } from "@modelcontextprotoc
 import { InMemoryTaskStore } from "@modelcontextprotocol/server/ext/tasks";
 import { Notebook } from "./notebook.js";
 
-/** What all clients of one process share. It outlives the servers, which HTTP builds per request or session. */
+/** State that all clients of one process share. It outlives the servers, which HTTP builds per request or session. */
 export interface DemoState {
   notebook: Notebook;
   changes: ServerEventBus;

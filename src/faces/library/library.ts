@@ -39,7 +39,7 @@ export function runSuite(paths: string | string[], options: RunSuiteOptions = {}
   return check("suite", { ...options, paths: [paths].flat() });
 }
 
-/** All that a server says of itself. */
+/** All that a server says about itself. */
 export async function inspect(connection: Connection): Promise<Inspection> {
   const { redactor } = connection.log;
   return withMasks(redactor, async () => (await import("../../engines/explore/inspect.js")).inspect(connection));
@@ -87,7 +87,7 @@ export function diffSnapshots(
   return check("diff", { ...options, before, after });
 }
 
-/** Forgets a server's tokens, and any sign-in that failed, so that the next connection signs in anew. */
+/** Forgets a server's tokens, and any sign-in that failed, so that the next connection signs in again. */
 export async function signOut(target: HttpTarget): Promise<void> {
   (await import("../../services/auth/index.js")).signOut(target);
 }

@@ -17,7 +17,7 @@ const IN_ACTIONS = process.env.GITHUB_ACTIONS === "true";
 
 /** stdout and stderr. Results go to the first and everything else to the second. */
 export class Output {
-  /** Why stdout could not be written, unless that was only a reader such as `head` leaving early. */
+  /** Why stdout could not be written, unless a reader such as `head` merely exited early. */
   failure: Problem | undefined;
   #status = "";
   /** With `--json`, held back so that a fatal error can be the only line on stderr. */
@@ -96,7 +96,7 @@ export class Output {
     process.stderr.write(`${defused(text)}\n`);
   }
 
-  /** Resolves when all has been handed over. A pipe takes only so much at a time. */
+  /** Resolves when all output has been flushed. A pipe accepts only so much at a time. */
   async drain(): Promise<void> {
     this.status("");
     for (const text of this.#release()) process.stderr.write(`${defused(text)}\n`);

@@ -72,7 +72,7 @@ export function createApp(workspace: Workspace, gate: Gate, rest: RestApi): Hono
   return app;
 }
 
-/** A browser brings the token once, in the link, and then a cookie for the app's files. */
+/** A browser sends the token once, in the link, and then a cookie for the app's files. */
 function tokenRequired(gate: Gate): MiddlewareHandler {
   return async (c, next) => {
     const { path } = c.req;

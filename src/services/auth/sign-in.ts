@@ -26,22 +26,22 @@ export interface Refusal {
 
 const EARLY_RENEWAL_TIMEOUT_MS = 10_000;
 
-/** One server's sign-in, shared by its connections. It does one thing at a time, and never the same in a loop. */
+/** One server's sign-in, shared by its connections. It does one thing at a time, and never loops. */
 export class SignIn implements Credentials {
-  /** Counts the tokens that there have been. */
+  /** Incremented with each new token. */
   generation = 0;
   readonly #tokens: TokenManager;
   readonly #warnings = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #waiting = 0;
   #renewal: Promise<void> | undefined;
-  /** The last grant's token has not yet got a request through, so another grant would do no better. */
+  /** No request has yet succeeded with the last grant's token, so another grant would not help. */
   #isUnproven = false;
-  /** What a new token did not help, although the server lets it in for other things. */
+  /** Requests that a new token did not help, although the server accepts it for others. */
   readonly #hopeless = new Set<string | undefined>();
-  /** False while the token is one from the cache, whose user may have been given more rights since. */
+  /** False while the token is from the cache, since its user may have been given more rights since. */
   #hasGranted = false;
-  /** By scope, what went wrong once a person was asked. A run of many suites must not ask again for each. */
+  /** By scope, the failures after asking the user. A run of many suites must not ask again for each. */
   readonly #failures = new Map<string | undefined, Problem>();
 
   constructor(
@@ -60,12 +60,12 @@ export class SignIn implements Credentials {
     return tokens.held?.accessToken && `Bearer ${tokens.held.accessToken}`;
   }
 
-  /** The server let a request of this generation in. */
+  /** The server accepted a request that used this generation's token. */
   accepted(generation: number): void {
     if (generation === this.generation) this.#isUnproven = false;
   }
 
-  /** Gets a better token, or gives up with advice. A sign-in that fails is thrown. */
+  /** Gets a better token, or gives up with advice. Throws if a sign-in fails. */
   handleRefusal(refusal: Refusal, context: SignInContext): Promise<Remedy | { help?: string }> {
     const attempt = this.#attempt(context);
     if (this.#waiting++ === 0 && this.browser.asksAgain) this.#failures.clear();
@@ -109,7 +109,7 @@ export class SignIn implements Credentials {
     if (isFutile && what !== undefined) this.#hopeless.add(what);
     if (isFutile) return this.#tokenRefused();
 
-    // What is left to do must not cross with an early renewal, which would spend the same refresh token.
+    // Prevent an early renewal from racing with this one, since both would use the same refresh token.
     if (tokens.held) tokens.held.renewAt = undefined;
     const authority = await tokens.discover(resourceMetadataUrl, attempt);
     if (!isStepUp && !tried.includes("refresh") && (await tokens.refresh(authority, attempt))) {
@@ -156,7 +156,7 @@ export class SignIn implements Credentials {
     this.#hasGranted = true;
   }
 
-  /** Renews a token that is about to expire, if that takes no person. If it fails, the 401 that follows explains. */
+  /** Renews a token that is about to expire, if the user is not needed. If that fails, the next 401 explains why. */
   #renewEarly(authority: AuthServerInfo, log: TrafficLog): void {
     const tokens = this.#tokens;
     if (tokens.held) tokens.held.renewAt = undefined;
@@ -177,7 +177,7 @@ function isRemembered(error: unknown, failures: Map<unknown, Problem>): boolean 
   return error instanceof Problem && [...failures.values()].includes(error);
 }
 
-/** A request that is cancelled stops waiting, even while it is another's turn. */
+/** A cancelled request stops waiting, even while another request's sign-in is running. */
 function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined, reason: () => Problem): Promise<T> {
   return new Promise((resolve, reject) => {
     const stop = (): void => reject(reason());

@@ -5,7 +5,7 @@ import { formatDuration } from "../../base/text/escape.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
 
 export interface Timeouts {
-  /** The longest silence. Each progress notification for this call starts it anew. */
+  /** The longest time without a response. Each progress notification for this call resets it. */
   timeoutMs: number;
   /** The longest that the call may take, progress or not. */
   maxTimeMs: number;
@@ -15,13 +15,13 @@ export interface CallOptions extends Partial<Timeouts> {
   /** Cancels the call, in the way that the transport requires. */
   signal?: AbortSignal;
   onProgress?: (progress: JsonObject) => void;
-  /** Masks the arguments that the tool's schema marks as passwords. Not for made-up ones, which are evidence. */
+  /** Masks the arguments that the tool's schema marks as passwords. Not for generated ones, which are evidence. */
   masksMarked?: boolean;
 }
 
-/** The clock and cancellation of one thing that the user asked for, which may take several requests. */
+/** The timeout and cancellation of one user-level call, which may take several requests. */
 export class Call {
-  /** Why the call was given up, once it has been. */
+  /** Why the call was aborted, once it has been. */
   failure: Problem | undefined;
   /** Set by whatever the call is waiting for. */
   onAbandon: ((failure: Problem) => void) | undefined;
@@ -42,7 +42,7 @@ export class Call {
     if (signal?.aborted) this.cancel();
   }
 
-  /** A sign of life: the silence starts anew. `restMs` is time that we ourselves mean to spend. */
+  /** Resets the idle timeout. `restMs` is extra time that we ourselves intend to wait. */
   touch(restMs = 0): void {
     if (this.#hasEnded || this.#pauses > 0) return;
     const { timeoutMs, maxTimeMs } = this.timeouts;
@@ -67,7 +67,7 @@ export class Call {
     });
   }
 
-  /** Does what the server is not to blame for, such as a sign-in, with the clock stopped. */
+  /** Runs work that is not the server's, such as a sign-in, with the timeout paused. */
   async withClockPaused<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.failure) throw this.failure;
     const [resume, abandoned] = [this.pause(), new AbortController()];

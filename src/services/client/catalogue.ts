@@ -58,7 +58,7 @@ export class Catalogue {
       return { items };
     } catch (error) {
       if (!isProblem(error)) throw error;
-      // Declaring resources promises no templates.
+      // Declaring resources does not imply templates.
       const hasNone = name === "resourceTemplates" && rpcErrorOf(error)?.code === ERROR_CODES.methodNotFound;
       return hasNone ? { items } : { items, problem: error.data };
     }

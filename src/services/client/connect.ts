@@ -37,7 +37,7 @@ export interface ConnectOptions extends Partial<Timeouts> {
   responders?: Responders;
   /** For the start and the first answer. By default twice `timeoutMs`, and at least 5 seconds. */
   startupTimeoutMs?: number;
-  /** Send no request but those asked for. Results are then checked only against the tools that were listed. */
+  /** Send only the requests asked for. Results are then checked only against tools that were already listed. */
   onlyAsked?: boolean;
   limits?: Partial<Limits>;
   /** Ends the attempt to connect. It also cancels each later call that has no signal of its own. */

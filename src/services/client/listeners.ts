@@ -1,7 +1,7 @@
 type Listener<T> = (value: T) => void;
 
 export class Listeners<T> {
-  // Not a Set: each test of a suite adds and removes its own, and a Set's discarded tables would keep them alive.
+  // Not a Set: each test adds and removes its own listeners, and a Set's discarded tables would keep them alive.
   #listeners: readonly Listener<T>[] = [];
 
   /** Returns the function that removes the listener again. */

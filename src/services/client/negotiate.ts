@@ -76,7 +76,7 @@ async function probe(opening: Opening, target: Target): Promise<Agreement> {
   return unwrap(greeted as Outcome);
 }
 
-/** The probe failed. Unless that says something final, the server is of the handshake era. */
+/** The probe failed. Unless the failure is conclusive, the server is of the handshake era. */
 async function afterProbe(failure: Problem, opening: Opening, target: Target): Promise<Agreement> {
   if (isFinal(failure)) throw failure;
   const offered = offeredBy(failure);
@@ -92,7 +92,7 @@ async function afterProbe(failure: Problem, opening: Opening, target: Target): P
   return handshake(opening, revision);
 }
 
-/** A slow starter answered both openings, and the second may have tied its process or session to the old era. */
+/** A slow server answered both openings, and the second may have tied its process or session to the old era. */
 async function backToStateless(opening: Opening, target: Target): Promise<Agreement> {
   const again = isHttpTarget(target) ? undefined : await within(AFTER_REFUSAL_MS, settled(opening.discover()));
   if (isAgreement(again)) return again;
@@ -131,7 +131,7 @@ export function offeredBy(failure: unknown): Json[] {
   return failure instanceof OtherRevisions ? failure.offered : listAt(rpcErrorOf(failure), "data", "supported");
 }
 
-/** The refusal of `initialize` points to the stateless era, so discovery deserves the whole start-up time. */
+/** The refusal of `initialize` points to the stateless era, so discovery gets the whole startup timeout. */
 function hasNoHandshake(refusal: unknown): boolean {
   return offeredBy(refusal).includes(STATELESS) || rpcErrorOf(refusal)?.code === ERROR_CODES.methodNotFound;
 }
@@ -145,7 +145,7 @@ function isRefusal(outcome: unknown): outcome is Problem {
 }
 
 function isFinal(failure: Problem): boolean {
-  // An old server may crash on the probe and drop the socket, which is no proof that it cannot be reached.
+  // An old server may crash on the probe and drop the socket, which is not proof that it cannot be reached.
   if (failure instanceof NetworkProblem) return failure.step !== "HTTP";
   return isProblem(failure, "auth", "cancelled", "timeout", "spawn", "limit");
 }

@@ -69,7 +69,7 @@ export class Session {
       this.#access = new (await import("./access.js")).Access(target, this.channel, this.settings);
     }
     const reached = this.#access?.target ?? target;
-    // After a sign-in the opening starts anew, and so does its deadline.
+    // After a sign-in the opening starts again, and so does its deadline.
     const open = async (): Promise<Agreement> => {
       await this.channel.open(reached);
       return negotiate(this.#opening(), reached, choice);
@@ -126,7 +126,7 @@ export class Session {
     return this.withAccess(() => this.#sendInSession(method, params, call, headers), call);
   }
 
-  /** Runs `work`, and again after a sign-in if the server refuses it for want of one. */
+  /** Runs `work`, and again after a sign-in if the server refuses it for lack of one. */
   withAccess<T>(work: () => Promise<T>, call: Call): Promise<T> {
     return this.#access?.attempt(work, call) ?? work();
   }
@@ -143,7 +143,7 @@ export class Session {
       return await this.sendOnce(method, params, call, headers);
     } catch (error) {
       if (!isProblem(error, "session-expired")) throw error;
-      // Of several requests that meet the same expiry, the first renews the session for all.
+      // If several requests hit the same expiry, the first renews the session for all.
       if (generation === this.#generation) this.#renewal = undefined;
       await this.#renewed();
       if (isRepeatable(method)) return this.sendOnce(method, params, call, headers);
@@ -191,7 +191,7 @@ export class Session {
   }
 
   #onRequest(id: Json, message: ServerMessage): boolean {
-    // No host of this era would answer, so an answer from us would hide the fault.
+    // No host of this era would answer, so answering would hide the fault.
     if (this.isStateless) return false;
     this.requests.emit(message);
     const respond = (reply?: Reply): void => reply && this.channel.respond(id, reply, this.#headers());

@@ -35,7 +35,7 @@ export async function subscribe(session: Session, { listChanges, resources = [] 
   }
   if (session.isStateless && Object.keys(filter).length > 0) return listen(session, filter);
 
-  // Before 2026-07-28, list changes come unasked.
+  // Before 2026-07-28, list changes come unprompted.
   const forEach = async (method: string): Promise<void> => {
     for (const uri of resources) await session.during(method, {}, (call) => session.sendOnce(method, { uri }, call));
   };

@@ -13,7 +13,7 @@ const CAUSES: [RegExp, string][] = [
   [/^[^{\n].*\{\s*"(?:jsonrpc|id|result)"/m, "Other output is glued to the front of a message. Write logs to stderr."],
 ];
 
-/** The latest frames that answered nothing. When a request then goes unanswered, they are usually the reason. */
+/** The latest frames that answered no request. When a request then goes unanswered, they are usually the reason. */
 export class UnusableFrames {
   #frames: { mark: number; text: string; id?: Json }[] = [];
   // Stored separately, since the relevant line of a long message is soon evicted by the rest of it.

@@ -5,7 +5,7 @@ import { isProblem, messageOf, Problem } from "../../base/report/problem.js";
 import { REPORT_VERSION, STOPPED_ID } from "../../base/report/report.js";
 import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 
-/** The JSON of a stored report, known only to be of our version. `howToWrite` is the advice if it is no report. */
+/** The JSON of a stored report, known only to be of our version. `howToWrite` is the advice if it is not a report. */
 export function readReportJson(file: string, howToWrite: string): Json {
   let value: Json;
   try {

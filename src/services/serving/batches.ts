@@ -3,7 +3,7 @@ interface Batch {
   answers: object[];
 }
 
-/** Holds back the answers to a JSON-RPC batch, and writes them as one array when the last is in. */
+/** Buffers the answers to a JSON-RPC batch, and writes them as one array when the last is ready. */
 export class Batches {
   private readonly open = new Set<Batch>();
 

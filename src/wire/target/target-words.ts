@@ -6,7 +6,7 @@ import { FIELDS, valueIn } from "./fields.js";
 import { serverBlock } from "./server-block.js";
 import { isHttpTarget, type Target } from "./target.js";
 
-/** A target as flags for a POSIX shell. It goes by a suite's server block, which knows what is secret in one. */
+/** A target as flags for a POSIX shell. It is built from a suite's server block, which identifies the secrets. */
 export function targetWords(target: Target): string[] {
   const { server } = serverBlock(target);
   const fromEnv = entriesOf(objectAt(server, "headersFromEnv") ?? {}).map(([name, variable]) => [

@@ -65,7 +65,7 @@ export function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessE
   return mergeEnvironment(Object.fromEntries(inherited), env);
 }
 
-/** What the target itself gives its server, by where it goes. A server that we start inherits variables besides. */
+/** The settings that the target gives its server, by destination. A server that we start also inherits variables. */
 export function settingsOf(target: Target): Record<"variable" | "argument" | "header", Setting[]> {
   if (!isHttpTarget(target))
     return { variable: Object.entries(target.env ?? {}), argument: settingsOfArguments(target.args ?? []), header: [] };

@@ -18,7 +18,7 @@ export function framesSince(log: TrafficLog, mark: number, startedAt: number): F
   }));
 }
 
-/** A frame's text, in the sender's own spelling unless its JSON holds a secret. Text that is no JSON is not masked. */
+/** A frame's text, in the sender's own spelling unless its JSON holds a secret. Text that is not JSON is not masked. */
 export function withJsonMasked(frame: Frame, { redactor, limits }: TrafficLog): string {
   const value = readFrame(frame, limits.nesting);
   const masked = value instanceof Error ? value : redactor.json(value);

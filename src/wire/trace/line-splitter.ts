@@ -35,7 +35,7 @@ export class LineSplitter {
     if (this.#length > this.maxBytes) this.onLine(this.#take(), false, false);
   }
 
-  /** Gives up waiting for the newline. */
+  /** Emits the partial line without waiting for its newline. */
   flush(): void {
     if (this.#length > 0) this.onLine(this.#take(), true, false);
   }
@@ -49,7 +49,7 @@ export class LineSplitter {
   }
 }
 
-/** Gives each line once: of one beyond `maxBytes` only the start, and nothing of its rest. */
+/** Emits each line once. A line longer than `maxBytes` is truncated. */
 export function wholeLines(maxBytes: number, onLine: LineSplitter["onLine"]): LineSplitter {
   let isInsideLongLine = false;
   return new LineSplitter(maxBytes, (line, isWhole, isEnded) => {

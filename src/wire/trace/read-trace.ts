@@ -28,7 +28,7 @@ export interface ReadOptions {
   follow?: boolean;
 }
 
-/** Turns the bytes of a trace into events, however they are divided. It throws a Problem for what is no trace. */
+/** Turns the bytes of a trace into events, however they are divided. It throws a Problem for what is not a trace. */
 export class TraceDecoder {
   /** Known once the first line has come. */
   header: TraceHeader | undefined;

@@ -32,7 +32,7 @@ export class TraceFile {
     private readonly options: TraceFileOptions = {},
   ) {
     try {
-      // An earlier trace stays until there is traffic, since the command may yet be refused.
+      // An earlier trace is kept until there is traffic, since the command may still fail before that.
       this.#isWaiting = !options.keepsExisting && existsSync(file) && !isStream(file);
       if (!this.#isWaiting) this.#open();
     } catch (error) {
@@ -86,7 +86,7 @@ export class TraceFile {
     this.#write(this.#header);
   }
 
-  /** If another writer has taken the name, copies what we wrote to the next free one. `file` then says which. */
+  /** If another writer has taken the name, copies what we wrote to the next free name, and updates `file`. */
   #rescue(descriptor: number): void {
     if (fstatSync(descriptor).nlink > 0 || !existsSync(this.file)) return;
     const copy = this.#openNew();

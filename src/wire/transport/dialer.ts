@@ -22,7 +22,7 @@ const SYSTEM: Network = {
   },
 };
 
-/** Opens every outbound socket. A name is resolved once, so the address that the guard saw is the one dialled. */
+/** Opens every outbound socket. A name is resolved once, so the address that the guard checked is the one dialled. */
 export class Dialer {
   readonly #sockets = new Set<Socket>();
   #isClosed = false;

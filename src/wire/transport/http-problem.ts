@@ -40,7 +40,7 @@ export function httpProblem(outcome: HttpOutcome, log: TrafficLog, detail?: stri
   const answer = `${method} ${url} was answered with HTTP ${`${status} ${statusText}`.trim()}.`;
   const isAboutAccess = status === 401 || status === 403;
   const message = detail ? `${answer} ${detail}` : answer;
-  // No token follows a redirect to another origin, so signing in cannot satisfy that one.
+  // Tokens do not follow a redirect to another origin, so signing in cannot satisfy that origin.
   const canSignIn = isAboutAccess && !hasLeftOrigin(outcome);
   return new HttpProblem(
     { code: isAboutAccess ? "auth" : "http", message, help: helpFor(outcome), evidence },

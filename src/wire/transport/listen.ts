@@ -10,7 +10,7 @@ const LOCAL_ORIGIN = new RegExp(`^https?://${LOCAL_NAME}$`, "i");
 
 export interface Listener {
   origin: string;
-  /** Also ends the requests that are under way. */
+  /** Also ends the requests that are in flight. */
   close(): Promise<void>;
 }
 

@@ -77,7 +77,7 @@ export class ProxyServer {
     return this.#failure(`answered with HTTP ${`${statusCode} ${statusMessage}`.trim()}`, help);
   }
 
-  /** The proxy resolves names, and may know some that we cannot. So they are looked up only on request. */
+  /** The proxy resolves names, and may know some that we do not. So they are looked up only on request. */
   async #guardDestination(): Promise<void> {
     if (!isIP(hostOf(this.destination)) && !this.dialer.settings.blockPrivate) return;
     await this.dialer.allowed(this.destination).catch((error: unknown) => {

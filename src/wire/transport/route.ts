@@ -36,7 +36,7 @@ export async function routeTo(url: URL, dialer: Dialer, showsCertificate: boolea
 
 function namedProxy({ protocol, hostname }: URL, { proxy }: NetworkSettings): NamedProxy | undefined {
   if (proxy !== undefined) return proxy === "none" ? undefined : { text: proxy };
-  // A proxy's loopback is not the user's.
+  // A proxy's loopback is not the user's, so loopback addresses bypass it.
   if (isLoopbackName(hostname)) return undefined;
   const name = `${protocol.slice(0, -1)}_proxy`;
   const variable = [name, name.toUpperCase()].find((spelling) => process.env[spelling]);

@@ -25,7 +25,7 @@ export class StderrLines {
     this.#lines.push(chunk);
   }
 
-  /** Gives up waiting for the newline. */
+  /** Logs the partial line without waiting for its newline. */
   flush(): void {
     this.#lines.flush();
     if (this.#held) this.#endLine();

@@ -19,7 +19,7 @@ export interface Receiver {
 export interface SendOptions {
   /** What the frame's text parses to, if the sender knows. */
   parsed?: Json;
-  /** Other requests are under way, so more may follow in this turn of the event loop. */
+  /** Other requests are in flight, so more may follow in this turn of the event loop. */
   isOneOfMany?: boolean;
   /** It answers the server, so on stdio the send completes only when the pipe has accepted it. */
   isAnswer?: boolean;
@@ -62,7 +62,7 @@ export interface StreamEnd {
   unfinished?: string;
 }
 
-/** Carries bytes. It sends anything and hides nothing. */
+/** Carries bytes. It validates nothing that it sends, and logs everything. */
 export interface Transport {
   readonly name: TransportName;
   /** Over HTTP, resolves when the response has ended; an outcome means that the answer can no longer come. */

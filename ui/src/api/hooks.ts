@@ -12,7 +12,7 @@ export interface Query<T> {
   reload(): void;
 }
 
-/** Reads something, and again when `input` or `version` changes. With no input it reads nothing. */
+/** Fetches data, and again when `input` or `version` changes. With no input it fetches nothing. */
 export function useQuery<N extends Name>(
   name: N,
   input: InputOf<N> | undefined,
@@ -72,7 +72,7 @@ export interface Action<Arguments extends unknown[]> {
   problem?: ProblemData;
 }
 
-/** Something that a button does, with its failure kept for showing. */
+/** An action for a button, with its failure kept for display. */
 export function useAction<Arguments extends unknown[]>(
   work: (...args: Arguments) => Promise<unknown>,
 ): Action<Arguments> {

@@ -3,7 +3,7 @@ import { messageOf } from "../../../src/base/report/problem.js";
 import { ProblemView } from "../kit/explanations.js";
 import { currentText } from "../text/index.js";
 
-/** Keeps a fault in one view from blanking the whole page. */
+/** Stops an error in one view from blanking the whole page. */
 export class Boundary extends Component<{ children: ReactNode }, { fault?: string }> {
   override state: { fault?: string } = {};
 

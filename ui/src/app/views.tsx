@@ -41,7 +41,7 @@ const LIVE_VIEWS: Partial<Record<ViewName, OfServer>> = {
 /** The log is docked beside these. The others make connections of their own, whose traffic is in their reports. */
 export const VIEWS_WITH_LOG: ViewName[] = ["server", "tools", "resources", "prompts"];
 
-/** A view starts afresh with each server, so that nothing of one is carried over to another. */
+/** A view is remounted for each server, so that no state carries over. */
 export function View({ name, server }: { name: ViewName; server?: ServerView }): ReactNode {
   return (
     <Boundary key={`${name} ${name !== "connect" && server?.id}`}>

@@ -19,7 +19,7 @@ interface VirtualListProps {
   children(index: number): ReactNode;
 }
 
-/** A list of any length, of which only the rows in sight are drawn. It is one tab stop, and rows hold no controls. */
+/** A list of any length that renders only the visible rows. It is one tab stop, and rows contain no controls. */
 export function VirtualList(props: VirtualListProps): ReactNode {
   const ownId = useId();
   const { label, id = ownId, count, rowHeight, selected, onSelect, onOpen, followsEnd, children } = props;

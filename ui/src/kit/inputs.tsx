@@ -71,7 +71,7 @@ interface SegmentsProps<T extends string> {
   onChange(value: T): void;
 }
 
-/** One of a few choices, all in sight. They are radio buttons, so the arrow keys move between them. */
+/** One of a few choices, all in view. They are radio buttons, so the arrow keys move between them. */
 export function Segments<T extends string>({ label, choices, value, onChange }: SegmentsProps<T>): ReactNode {
   const name = useId();
   return (

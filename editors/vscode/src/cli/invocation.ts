@@ -49,7 +49,7 @@ export class Invocation {
     }).then(() => clearTimeout(this.#killer));
   }
 
-  /** All of stdout. The exit code adds nothing: a run with failures is an answer too. */
+  /** All of stdout. The exit code is ignored: a run with failures still has an answer. */
   async answer<T>(read: Reader<T>, limitMs?: number): Promise<T> {
     const giveUp = (): void => {
       this.#fault ??= `did not finish within ${formatDuration(limitMs ?? 0)}`;

@@ -5,7 +5,7 @@ import { text } from "../text.js";
 import type { Wizard } from "./wizard.js";
 
 export interface Server {
-  /** For showing, with its secrets masked. */
+  /** The display name, with its secrets masked. */
   name: string;
   flags: string[];
 }

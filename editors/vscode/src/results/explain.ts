@@ -6,7 +6,7 @@ export function describe(explanation: Explanation, longestPart?: number): string
   return explanationText({ ...explanation, location: undefined }, longestPart);
 }
 
-/** For a notification. */
+/** A short form, for a notification. */
 export function briefly({ message, help }: ProblemData): string {
   return help ? `${message} ${help}` : message;
 }

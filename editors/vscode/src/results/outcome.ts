@@ -33,7 +33,7 @@ export function overlay(before: Report, latest: Report, ids: readonly string[]):
   return withTests({ ...latest, findings }, tests);
 }
 
-/** Every place that an outcome points to. */
+/** Every location that an outcome points to. */
 export function locationsOf({ report, problem }: Outcome): Location[] {
   const ofTests = (report?.tests ?? []).flatMap((test) => [
     test,

@@ -10,7 +10,7 @@ import { isSuiteText } from "./recognise.js";
 
 export interface SuiteFile {
   uri: Uri;
-  /** It matches the glob. Any other suite is known only while it is open. */
+  /** It matches the glob. Other suites are tracked only while they are open. */
   isListed: boolean;
   /** From the last valid version, so that a typo does not discard the tests' results. */
   outline?: Outline;
@@ -18,7 +18,7 @@ export interface SuiteFile {
   problem?: ProblemData;
 }
 
-/** Which files are suites, and what `validate` says of them. */
+/** Which files are suites, and what `validate` says about them. */
 export class Suites implements Disposable {
   readonly #changed = new EventEmitter<Uri>();
   readonly onDidChange = this.#changed.event;
@@ -38,7 +38,7 @@ export class Suites implements Disposable {
     return this.#files.get(uri.toString());
   }
 
-  /** Searches the workspace anew. It starts no process. */
+  /** Searches the workspace again. It starts no process. */
   async discover(): Promise<SuiteFile[]> {
     const found = await Promise.all(patterns().map((pattern) => workspace.findFiles(pattern, "**/node_modules/**")));
     const listed = new Map(found.flat().map((uri) => [uri.toString(), uri]));
@@ -50,7 +50,7 @@ export class Suites implements Disposable {
     return this.all.filter(({ isListed }) => isListed).sort((a, b) => a.uri.path.localeCompare(b.uri.path));
   }
 
-  /** Decides whether the file, as it is on disk, is a suite. */
+  /** Decides whether the file on disk is a suite. */
   async notice(uri: Uri, isListed = false): Promise<{ file: SuiteFile; text: string } | undefined> {
     const text = await readFile(uri);
     if (text === undefined || !isSuiteText(text)) return void this.forget(uri);

@@ -4,7 +4,7 @@ import type { Document } from "../yaml/yaml.js";
 
 const MOST_PROBLEMS = 20;
 
-/** One pass over a document. It gathers every mistake, so that the user can fix them all at once. */
+/** One pass over a document. It collects every error, so that the user can fix them all at once. */
 export class Reading {
   readonly problems: ProblemData[] = [];
   /** Counts the values that could not be used, because they are invalid or not known yet. */

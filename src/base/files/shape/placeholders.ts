@@ -98,7 +98,7 @@ function lacks(parent: Json, step: string): string {
   return typeof parent === "string" ? "is text that does not hold JSON" : `is of type ${jsonType(parent)}`;
 }
 
-/** A placeholder that stands alone keeps its JSON type. Among other text it becomes text. */
+/** A placeholder on its own keeps its JSON type. Inside other text it becomes text. */
 export function fillText(text: string, valueFor: (placeholder: Placeholder, isInText: boolean) => Json): Json {
   const parts = splitPlaceholders(text);
   const values = parts.map((part) => (typeof part === "string" ? part : valueFor(part, parts.length > 1)));

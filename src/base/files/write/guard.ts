@@ -10,7 +10,7 @@ import { draftOf, writeAtomic } from "./write-atomic.js";
 
 /** What an output may replace, besides an empty file. */
 export type Replaces =
-  /** An earlier output of that kind. */
+  /** An earlier output of the same kind. */
   | OutputKind
   /** For a file that people go on to edit. `refusal` says how to allow it. */
   | { overwrite: boolean | undefined; refusal?: string }

@@ -76,7 +76,7 @@ function keysOf(text: string): string[] {
   try {
     return Object.keys(JSON.parse(text));
   } catch {
-    // It is cut short or has a merge conflict, which is a good reason to write it again.
+    // The file is truncated or has a merge conflict, which is a good reason to rewrite it.
     return text.match(/(?<=^ {2}")\w+(?=":)/gm) ?? [];
   }
 }

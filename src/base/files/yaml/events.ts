@@ -8,7 +8,7 @@ const CHARACTERS_PER_VALUE = 64;
 
 interface Anchor {
   node: YamlNode;
-  /** How many values it stands for, with its aliases written out. */
+  /** How many values it expands to, with its aliases resolved. */
   size: number;
 }
 

@@ -72,7 +72,7 @@ export class YamlPositions {
     return this.#field(node, KIND_OF) === KIND.plain ? this.source.slice(this.start(node), this.end(node)) : undefined;
   }
 
-  /** Whether an alias repeats it or a part of it. */
+  /** Whether an alias refers to it or to a part of it. */
   isAliased(node: YamlNode): boolean {
     return this.#aliased.has(node) || this.#children(node).some((child) => this.isAliased(child));
   }

@@ -15,7 +15,7 @@ export interface Document {
   locate(steps: Steps, part?: "key" | "value"): Location;
   /** How an unquoted scalar was written, so that `007` and `1.10` can stay text where text is wanted. */
   plainText(steps: Steps): string | undefined;
-  /** Whether an alias repeats this value or a part of it. */
+  /** Whether an alias refers to this value or to a part of it. */
   isAliased(steps: Steps): boolean;
 }
 

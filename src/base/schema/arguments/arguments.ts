@@ -82,7 +82,7 @@ class Builder {
     return groups;
   }
 
-  /** The property that a dotted key starts with. A dot is part of the name where no object could follow it. */
+  /** The property that a dotted key starts with. A dot is part of the name if no object could follow it. */
   #headOf(key: string, alternatives: JsonObject[]): string {
     const names = namesIn(alternatives);
     const [first = key, ...rest] = key.split(".");

@@ -5,7 +5,7 @@ import { alternativesOf, choicesOf, itemSchema, typesOf } from "../model/alterna
 import { hasType, type TypeName } from "../model/types.js";
 import { showChoices } from "../model/violation.js";
 
-/** A value for a text. If the text fits no alternative, `expected` says what would. */
+/** The value converted from a string. If the string fits no alternative, `expected` says what would. */
 export interface Conversion {
   value: Json;
   expected?: string;

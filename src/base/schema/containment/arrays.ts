@@ -36,7 +36,7 @@ export const arrayGaps: TypeRule = (inner, outer, location, prover) => {
   return mismatches;
 };
 
-/** A slot that allows nothing ends a list, as `maxItems` does. */
+/** An item schema that allows nothing ends the array, as `maxItems` does. */
 export function lengthRange(parts: JsonObject[]): [number, number] {
   let [least, most] = [0, Infinity];
   for (const part of parts) {

@@ -39,7 +39,7 @@ export interface Prover {
   implies(inner: Json, outer: Json): boolean;
 }
 
-/** Checks the keywords of `outer` for one type. */
+/** Checks the keywords of `outer` that apply to one type. */
 export type TypeRule = (inner: Case, outer: JsonObject, location: ValueLocation, prover: Prover) => Mismatch[];
 
 export function propertyLocation({ pointer, name }: ValueLocation, key: string): ValueLocation {

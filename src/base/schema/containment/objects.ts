@@ -69,7 +69,7 @@ const otherKeyGaps: TypeRule = (inner, outer, location, prover) => {
   const patterns = patternsOf(outer).map(([pattern]) => pattern);
   const named = [...declaredKeys(inner), ...Object.keys(objectAt(outer, "properties") ?? {})];
 
-  /** For the keys that match `pattern`, or else for those that match none. */
+  /** For the keys that match `pattern` or, without one, for the keys that match no pattern. */
   function mismatchesFor(demand: Json, pattern?: string): Mismatch[] {
     const own = inner.parts.map((part): Json => {
       const twin = pattern === undefined ? undefined : valueAt(part.patternProperties, pattern);
@@ -144,7 +144,7 @@ function allOf(schemas: Json[]): Json {
 }
 
 function* holding(inner: Case, key: string, value: Json, { generator }: Prover): Iterable<Json> {
-  // The quick way first: nearly always, one property can be set without regard to the others.
+  // Try the quick way first: nearly always, one property can be set independently of the others.
   const others = requiredOf(inner.merged).filter((name) => name !== key);
   const entries = others.map((name) => [name, generator.plain(valueAt(inner.merged.properties, name) ?? true)]);
   if (entries.every(([, plain]) => plain !== undefined)) yield Object.fromEntries([...entries, [key, value]]);

@@ -17,7 +17,7 @@ export function textBetween(
 ): string | null | undefined {
   const refuser = Automaton.of(outer);
   if (!refuser) return undefined;
-  // Leaving out an inner pattern can only add texts, so a proof still holds.
+  // Leaving out an inner pattern can only allow more strings, so a proof still holds.
   const machines = [refuser, ...inner.flatMap((source) => Automaton.of(source) ?? [])];
   const alphabet = alphabetOf(machines);
   const queue = [{ text: "", length: 0, positions: machines.map((machine) => machine.start()) }];

@@ -16,7 +16,7 @@ export function split(inner: Case, tests: Json[], prover: Prover): Case[] | unde
   return byValue(inner, branches, prover) ?? byPresence(inner, branches, prover);
 }
 
-/** The pieces that go to different branches of a union, so that each is judged by its own. */
+/** Splits a case by the union branch that its values go to, so that each piece is compared with its own branch. */
 export function splitAmong(inner: Case, tests: Json[], prover: Prover): Case[] | undefined {
   const branches = branchesFor(inner, tests);
   return branches.length > 1 ? byValue(inner, branches, prover) : undefined;

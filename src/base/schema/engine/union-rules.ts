@@ -5,7 +5,7 @@ import { declaredTypes } from "../model/types.js";
 import { expectedGot } from "../model/violation.js";
 import { complaint, errorsOf, type Fault, type Rule, type Visit } from "./rule.js";
 
-/** When no alternative matches, these say what is wrong with the one that was meant. */
+/** When no alternative matches, these report the errors of the one that was most likely meant. */
 export const UNION_RULES: Record<string, Rule> = {
   anyOf: (branches, visit) => {
     const failures: Fault[][] = [];

@@ -26,7 +26,7 @@ const KINDS: Record<TypeName, Kind> = {
   null: choiceKind([null], String),
 };
 
-/** Null comes last: it exercises the least. */
+/** Null comes last, since it exercises the least. */
 export function formsOf(schema: Json, root: Json): Form[] {
   const forms = alternativesOf(schema, root)
     .flatMap((alternative) => eitherCondition(alternative, root))

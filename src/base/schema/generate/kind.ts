@@ -13,7 +13,7 @@ export interface Variant {
 /** What a container asks about its children. */
 export interface Children {
   plain(schema: Json): Json | undefined;
-  /** Valid values, the plainest first, without repeats. */
+  /** Valid values, the simplest first, without repeats. */
   examples(schema: Json): Iterable<Json>;
   variants(schema: Json, depth: number): Iterable<Variant>;
   random(schema: Json, rng: SeededRandom, depth: number): Json | undefined;

@@ -87,7 +87,7 @@ function* shapeVariants(form: JsonObject, children: Children, base: JsonObject, 
   }
 }
 
-/** The required properties, and as many others as it takes to reach that size. */
+/** The required properties, and as many others as are needed to reach that size. */
 function ofSize(form: JsonObject, children: Children, size: number): JsonObject | undefined {
   let object = withKeys(form, children, {}, requiredOf(form));
   if (!object || size > MOST_KEYS) return undefined;

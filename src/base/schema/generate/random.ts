@@ -24,7 +24,7 @@ export function randomSource(generator: ValueGenerator, known: Sweep, rng: Seede
     }
     return rng.pick(known.valid)?.value;
   }
-  /** A known fault, planted in a random value. */
+  /** A known violation, injected into a random value. */
   function invalid(): InvalidValue | undefined {
     const fault = rng.pick(known.invalid);
     const host = fault && valid();

@@ -59,7 +59,7 @@ function simplerNumbers(value: number, isRounded: boolean): number[] {
   const candidates = [0, Math.sign(value)];
   // By magnitude first, since halving a 64-bit number takes many steps.
   for (let power = 10; power < Math.abs(whole); power *= 10) candidates.push(Math.sign(value) * power);
-  // Ever smaller steps back from the value, so that repeating finds a threshold exactly.
+  // Ever smaller steps down from the value, so that repeated shrinking finds a threshold exactly.
   for (let step = Math.trunc(whole / 2); step !== 0; step = Math.trunc(step / 2)) candidates.push(whole - step);
   return [...new Set([...candidates, whole])].filter((each) => Math.abs(each) < Math.abs(value));
 }

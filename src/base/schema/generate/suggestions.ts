@@ -25,7 +25,7 @@ export function suggestsAddress(key: string, proposal: Variant): boolean {
   return isSuggestion(proposal) && holdsAddress(proposal.value, ADDRESS_KEY.test(key));
 }
 
-/** Whether a value for this property leads to somebody's machine. Here a dot alone, as in `main.go`, is no sign. */
+/** Whether a value for this property could reach a real host. A dot alone, as in `main.go`, is not enough here. */
 export function isAddressFor(key: string, form: JsonObject, value: Json): boolean {
   return holdsAddress(value, hasAddressFormat(form) || ADDRESS_KEY.test(key), isPlainlyAddress);
 }

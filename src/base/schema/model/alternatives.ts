@@ -62,7 +62,7 @@ export function requiredOf(alternative: JsonObject): string[] {
   return listAt(alternative, "required").filter((name) => typeof name === "string");
 }
 
-/** Whether an object is meant to hold keys that it does not name. Merely not forbidding them does not say so. */
+/** Whether an object is meant to have undeclared keys. Merely not forbidding them does not count. */
 export function isMap({ properties, additionalProperties, patternProperties, propertyNames }: JsonObject): boolean {
   if (patternProperties !== undefined) return true;
   if (additionalProperties === false) return false;

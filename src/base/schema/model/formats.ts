@@ -1,7 +1,7 @@
 export interface Format {
-  /** Valid values, the plainest first. Hosts and addresses are reserved ones that lead nowhere. */
+  /** Valid values, the simplest first. Hosts and addresses are reserved ones that lead nowhere. */
   samples: string[];
-  /** Loose on purpose: what fails it is wrong for every validator. */
+  /** Loose on purpose: anything that fails it is invalid for every validator. */
   outline: RegExp;
 }
 

@@ -6,7 +6,7 @@ const MISREAD_ESCAPE = /(?<!\\)(?:\\\\)*\\(?:[AZz]|[pP]\{)/;
 const MOST_CACHED = 1000;
 const compiled = new Map<string, RegExp>();
 
-/** Throws a SyntaxError if `source` is no regular expression. */
+/** Throws a SyntaxError if `source` is not a regular expression. */
 export function compilePattern(source: string): RegExp {
   if (compiled.size >= MOST_CACHED) compiled.clear();
   const pattern = compiled.get(source) ?? compileLeniently(source);
@@ -18,7 +18,7 @@ function compileLeniently(source: string): RegExp {
   try {
     return new RegExp(source, "u");
   } catch {
-    // Other languages allow needless escapes such as `\_`, which Unicode mode refuses. Respelling keeps that mode.
+    // Other languages allow needless escapes such as `\_`, which Unicode mode rejects. Rewriting them keeps that mode.
     try {
       return new RegExp(source.replace(/\\(.)/gs, respell), "u");
     } catch (error) {

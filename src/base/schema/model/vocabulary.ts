@@ -92,7 +92,7 @@ export function dialectOf(schema: Json): Dialect | undefined {
   return name ? DIALECTS.find((dialect) => dialect === (name[1] ?? DEFAULT_DIALECT)) : undefined;
 }
 
-/** Whether `$ref` replaces the schema that holds it, so that the keywords beside it count for nothing. */
+/** Whether `$ref` replaces the schema that contains it, so that its sibling keywords are ignored. */
 export function refHidesSiblings(dialect: Dialect): boolean {
   return dialect.startsWith("draft-");
 }

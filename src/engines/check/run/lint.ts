@@ -9,7 +9,7 @@ export async function run(context: CheckContext<LintServerOptions & { snapshot?:
   if (snapshot !== undefined && target)
     throw usageProblem("Both a snapshot and a server were given.", "Lint one at a time.");
   const report = await (snapshot === undefined ? lintServer(context.target, options) : lintSnapshot(snapshot, options));
-  // With this plan, a server that was never reached is a fatal error, as in every other command.
+  // With this plan, an unreachable server is a fatal error, as in every other command.
   if (report.tests.some(({ problem }) => problem?.unreachable))
     options.onEvent?.({ type: "plan", suites: report.suites.map(({ name }) => name), tests: report.total });
   return report;

@@ -12,7 +12,7 @@ export interface HttpFacts {
   headers: HeaderList;
 }
 
-/** What came back. Any part may be missing. */
+/** What the server sent back. Any part may be missing. */
 export interface Arrival {
   response?: JsonObject;
   /** A body that holds no response. */
@@ -58,7 +58,7 @@ export class Answer {
     return this.arrival.problem;
   }
 
-  /** The server said no, by JSON-RPC or by HTTP. */
+  /** The server refused, by JSON-RPC or by HTTP. */
   get isRefusal(): boolean {
     return this.error !== undefined || (this.status ?? 0) >= 400;
   }
@@ -77,7 +77,7 @@ export class Answer {
     return problem?.code === "closed" ? "ended the server" : "got no answer";
   }
 
-  /** The same message, with something else as its answer. */
+  /** The same request, with a different answer. */
   answeredBy(arrival: Arrival): Answer {
     return new Answer(this.what, this.sent, arrival, this.log);
   }

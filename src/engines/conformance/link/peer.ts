@@ -19,7 +19,7 @@ import { Answer, type Arrival, type HttpFacts } from "./answer.js";
 import { FrameRecovery } from "./frame-recovery.js";
 import { newLog, type Settings } from "./settings.js";
 
-/** Any text, with the headers to go with it. */
+/** Arbitrary text to send, with its headers. */
 export interface RawMessage {
   what: string;
   text: string;
@@ -49,7 +49,7 @@ export class Peer {
   readonly watcher: WireWatcher;
   readonly notifications = new Listeners<ServerMessage>();
   readonly requests = new Listeners<ServerMessage & { id: Json }>();
-  /** Responses that are addressed to no request. */
+  /** Responses that match no request. */
   readonly strays: Arrival[] = [];
   /** Whether the server has sent any response at all. */
   hasSpoken = false;

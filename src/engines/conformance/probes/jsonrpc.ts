@@ -21,7 +21,7 @@ export const NOTIFICATIONS: Probes = {
     const known = strays.length;
     const sent = await client.notify(INVENTED.notification);
     server.latest = sent;
-    // One answer might overtake the reply that we are looking for, but not two in a row.
+    // One answer might overtake the reply that we are looking for, but two in a row will not.
     await barrier(client);
     await barrier(client);
     const [early, late] = [strays.slice(0, known).at(0), strays[known]];

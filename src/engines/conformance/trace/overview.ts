@@ -16,7 +16,7 @@ const STDERR_LINES = 20;
 // The signals with which hosts and terminals stop a server, and the exit codes that shells turn them into.
 const STOPPED_FROM_OUTSIDE = new Set<unknown>(["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", 129, 130, 137, 143]);
 
-/** What a trace shows besides breaches of rules: who spoke, what went unanswered, and how the server ended. */
+/** What a trace shows besides rule violations: who took part, what went unanswered, and how the server ended. */
 export class Overview {
   serverInfo: JsonObject | undefined;
   clientInfo: JsonObject | undefined;

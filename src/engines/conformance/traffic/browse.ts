@@ -46,7 +46,7 @@ export async function askForLogs(server: ServerUnderTest, level: string): Promis
   return undefined;
 }
 
-/** One request that cannot be made is no reason to leave out the rest. */
+/** One request that fails is no reason to skip the rest. */
 export function tolerating<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => (error instanceof Skip ? undefined : Promise.reject(error)));
 }

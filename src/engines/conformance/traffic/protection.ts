@@ -12,7 +12,7 @@ import type { ServerUnderTest } from "../server-under-test.js";
 
 export interface Metadata {
   url: URL;
-  /** The last answer on the way there. */
+  /** The last response received while looking for it. */
   answer: Answer;
   document?: JsonObject;
   /** It is on an origin that the user has not allowed, and was not fetched. */

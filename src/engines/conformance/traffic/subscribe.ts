@@ -58,7 +58,7 @@ async function listen(
     listening.abort();
     const answer = await answered;
     const isOpen = answer.problem?.code === "cancelled";
-    // The wire rules judge a first message, and so cannot see that none came.
+    // The wire rules check a first message, and so cannot see that none came.
     if (isOpen && !hasHeard && !server.settings.signal?.aborted) {
       const message = "subscriptions/listen was never acknowledged, though later requests were answered.";
       const evidence = [...answer.evidence.slice(0, 1), { label: "arrived", text: "nothing" }];

@@ -30,7 +30,7 @@ export function rootKeywords(keywords: readonly string[]): ToolCheck {
   };
 }
 
-/** A hit for each node about which `describe` has something to say. */
+/** A hit for each node for which `describe` returns a message. */
 export function eachNode(
   nodes: SchemaNode[],
   describe: (schema: JsonObject, node: SchemaNode) => string | false,
@@ -111,7 +111,7 @@ export function unresolvedRefs({ input, output }: Tool, reach: "local" | "extern
       .filter(({ schema: { $ref } }) => typeof $ref === "string" && $ref.startsWith("#") === (reach === "local"))
       .flatMap(({ schema, steps }): Hit[] => {
         const document = documentOf(root);
-        // What stands under a keyword of another dialect is no schema, unless something refers to it.
+        // What stands under a keyword of another dialect is not a schema, unless something refers to it.
         const resolution = document.places.has(schema) ? document.resolve(schema, "$ref") : undefined;
         return resolution && "fault" in resolution ? [sentenceAt([...steps, "$ref"], resolution.fault)] : [];
       }),

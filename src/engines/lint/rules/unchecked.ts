@@ -1,7 +1,7 @@
 import type { Source } from "../../../base/report/host-matrix.js";
 import { SOURCES, userReport } from "../sources.js";
 
-/** Something that a host does, which no definition of a tool can show. */
+/** Host behaviour that cannot be detected from a tool's definition. */
 export interface UncheckedRule {
   id: string;
   statement: string;

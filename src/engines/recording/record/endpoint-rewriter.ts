@@ -2,8 +2,8 @@ const LONGEST_HELD = 8192;
 const FIRST_DATA = /(?<=^|[\r\n])(data: ?)([^\r\n]*)(?=[\r\n])/;
 
 /**
- * An HTTP+SSE stream begins by saying where to POST. If that is a whole URL, a client would refuse it for not being on
- * the proxy's origin, or else go around the proxy. Only that line is held back until it is whole.
+ * An HTTP+SSE stream begins by saying where to POST. If that is an absolute URL, a client would reject it for not being
+ * on the proxy's origin, or bypass the proxy. Only that line is buffered until it is complete.
  */
 export class EndpointRewriter {
   #held = "";

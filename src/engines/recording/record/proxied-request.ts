@@ -73,7 +73,7 @@ export class ProxiedRequest {
     request.pipe(outgoing);
     response.on("close", () => {
       this.#hasHostLeft = !response.writableEnded;
-      // Hanging up is how a client cancels, so the server has to see it.
+      // Closing the connection is how a client cancels, so the server has to see it.
       if (this.#hasHostLeft) outgoing.destroy();
     });
   }

@@ -13,7 +13,7 @@ const DECODERS = new Map<string, () => Transform>([
   ["br", createBrotliDecompress],
 ]);
 
-/** Logs the body of a response that passes by. Nothing that it meets can disturb the response. */
+/** Logs the body of a proxied response. No error here can affect the response. */
 export class ResponseTap {
   readonly #body: WholeBody | SseParser;
   readonly #decoder: Transform | undefined;

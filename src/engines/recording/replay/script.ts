@@ -85,7 +85,7 @@ export class Script {
     return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
   }
 
-  /** A mask in the trace stands for what a recorder could have masked, and not for any text at all. */
+  /** A mask in the trace matches only what a recorder could have masked, not arbitrary text. */
   #filled(recorded: Json, live: Json): Json {
     return fillMasks(recorded, live, (stored, text, key = "") => {
       if (stored !== MASK) return fitsMasks(stored, text);

@@ -8,7 +8,7 @@ import { wordsOf } from "../../../base/text/words.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
 import { looksGenerated, namesIdentity, splitAtWord } from "./volatile.js";
 
-// Anything shorter is equal by chance too often, unless both keys say that it is an id.
+// Shorter values match by chance too often, unless both keys say that it is an id.
 const SHORTEST_DISTINCT = 4;
 const LONGEST_CAPTURED = 2000;
 const MOST_LEAVES = 5000;
@@ -25,7 +25,7 @@ export interface Filled {
   /** The recorded values that placeholders stand for. */
   captured: string[];
   sources: Set<TestDraft>;
-  /** Why the request cannot be made again as it is. */
+  /** Why the request cannot be replayed as it is. */
   obstacle?: string;
   /** Earlier tests that used one of its values, and so may have created what it refers to. */
   relatives: Set<TestDraft>;
@@ -114,7 +114,7 @@ export class Captures {
   }
 }
 
-/** Masks are all alike, so the key's name has to tell them apart. */
+/** Masks all look the same, so the key's name has to distinguish them. */
 function keyFor(name: string, value: Json): string {
   return value === MASK ? `${MASK} ${wordsOf(name).at(-1)}` : stringifyJson(value);
 }

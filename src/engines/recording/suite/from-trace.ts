@@ -111,7 +111,7 @@ function withRepeatsJoined(operations: Operation[], tools: DraftContext["tools"]
     const isWrite = mayWrite(operation, tools);
     if (isWrite) sinceWrite.clear();
     const likeness = `${key} ${endingKey(operation)}`;
-    // Hosts list again and again, and one test of what is always there is enough.
+    // Hosts list repeatedly, and one test of the stable entries is enough.
     const known = method.endsWith("/list") ? lists : sinceWrite;
     const group = known.get(likeness);
     if (group) group.push(operation);

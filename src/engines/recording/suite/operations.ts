@@ -23,7 +23,7 @@ export interface Question {
   params: JsonObject;
   /** The host's result. */
   answer?: Json;
-  /** It may have been asked for another operation that was under way. */
+  /** It may have been asked for another operation that was in flight. */
   isGuess?: boolean;
 }
 

@@ -50,7 +50,7 @@ export function isVolatile(name: string, value: Json): boolean {
   return typeof value === "string" && value.search(VOLATILE_TEXT) !== -1;
 }
 
-/** The pieces of a text between its volatile parts. `known` are values that have shown to be volatile elsewhere. */
+/** The pieces of a string between its volatile parts. `known` are values seen to be volatile elsewhere. */
 export function stablePieces(text: string, known: string[]): string[] {
   return known.reduce(
     (pieces, value) => pieces.flatMap((piece) => splitAtWord(piece, value)),

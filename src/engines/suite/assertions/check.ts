@@ -49,7 +49,7 @@ export function kind<F extends Fields>(
   build: (keys: Read<F>, at: Place) => Check,
 ): Shape<Check> {
   const common = { kind: text, label: text.describe("The name to show for this assertion.").optional() };
-  // An operator or a path that was left empty would weaken the check unseen.
+  // An empty operator or path would silently weaken the check.
   return object({ ...common, ...fields }, undefined, "refused")
     .map((keys, at) => build(keys as Read<F>, at))
     .describe(description);

@@ -33,7 +33,7 @@ export const stillAnswers = kind(
   },
 );
 
-// A rule that only a probe can judge would never be found broken here.
+// A rule that only a probe can check would never fail here.
 const wireRuleId = name.map((id, at) => {
   if (isRuleId(id) && RULES[id].by === "wire") return id;
   const known = RULE_IDS.filter((each) => RULES[each].by === "wire");

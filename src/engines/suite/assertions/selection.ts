@@ -85,7 +85,7 @@ export class Selection {
 
 type Judge<T> = (item: T) => CheckResult | Promise<CheckResult>;
 
-/** With `isOfAll`, the check must hold in every string that `inJson` matches, and not only in the first. */
+/** With `isOfAll`, the check must pass for every string that `inJson` matches, not only the first. */
 export function onSelection({ path = ROOT, inJson }: Selecting, check: Judge<Selection>, isOfAll = false): Check {
   return onResult((result, seen) => {
     if (!inJson) return check(new Selection(seen, result, path));
@@ -100,7 +100,7 @@ export function onSelection({ path = ROOT, inJson }: Selecting, check: Judge<Sel
 
 type MatchCheck = (match: Match, selection: Selection) => CheckResult | Promise<CheckResult>;
 
-/** A check that must hold of every match, and fails if there is none. */
+/** A check that must pass for every match, and fails if there is none. */
 export function onEach(keys: Selecting, check: MatchCheck): Check {
   return onSelection(keys, (selection) => allHold(selection, check), true);
 }

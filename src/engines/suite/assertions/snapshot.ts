@@ -64,7 +64,7 @@ function withoutPaths(value: Json, paths: Path[], seen: Observation): Json {
   return stripped;
 }
 
-/** An element that is picked out becomes null, so that the others keep their places. `[*]` empties the array. */
+/** A removed element becomes null, so that the others keep their indexes. `[*]` empties the array. */
 function remove(value: Json, places: Steps[], depth: number, isEveryChild: boolean): Json {
   const byStep = new Map<string | number, Steps[]>();
   for (const place of places) {

@@ -78,7 +78,7 @@ export const cancelled = kind(
         return { passed: false, actual: false, message, help: "Raise cancelAfter in the act." };
       }
       try {
-        // Once this is answered, the server has read the cancellation, and what was under way has arrived.
+        // Once this is answered, the server has read the cancellation, and what was in flight has arrived.
         await connection.ping();
       } catch (error) {
         if (!isProblem(error)) throw error;

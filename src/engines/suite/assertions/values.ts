@@ -120,7 +120,7 @@ export const count = kind(
         if (first === undefined && (path.isSingular || path.trace(root).missing !== undefined)) {
           return { passed: false, ...selection.nothing() };
         }
-        // A wildcard on text or a number matches nothing, which must not pass for an empty list.
+        // A wildcard on a string or a number matches nothing, which must not be treated as an empty list.
         const { reached } = path.trace(root);
         const isScalar = !Array.isArray(reached.value) && !isObject(reached.value);
         // `$.items[*].tags` means the length of each array, and existing suites rely on it.

@@ -10,7 +10,7 @@ import type { Act, Test } from "../model.js";
 
 // What the readers of both JSON formats share.
 
-/** One request, and what must hold of its answer. */
+/** One request, and the assertions on its answer. */
 export type Step = Pick<Test, "at" | "act" | "assertions">;
 
 // JSON has no comments, so people write them as keys, which the other programs ignored.

@@ -91,7 +91,7 @@ function isAboutPaging({ act, assertions }: Test): boolean {
   );
 }
 
-/** For the parts that are filled in before any test has run. `suite` is known everywhere. */
+/** For the parts that are filled in before any test has run. `suite` is always available. */
 export function allowOnly(given: string[], template: Template<unknown> | undefined): void {
   const names = [...given, "suite"];
   for (const { name, at } of template?.references ?? []) {

@@ -107,7 +107,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
   };
 }
 
-/** Leaves out what no act could name, which would make the file invalid. */
+/** Omits items that no act could name, which would make the file invalid. */
 function usableItems(category: Category, items: JsonObject[], policy: ToolPolicy): JsonObject[] {
   const key = category === "resources" ? "uri" : "name";
   const usable = items.filter((item) => textAt(item, key)?.trim());

@@ -10,7 +10,7 @@ export class History {
   readonly #sent = new Set<Test>();
   readonly #stored = new Map<Test, JsonObject>();
 
-  /** `before` knows the tests that this one has not seen, as those of the setup. */
+  /** `before` has the results of earlier tests, such as those of the setup. */
   constructor(private readonly before?: History) {}
 
   /** An error that the test expected is stored as `error`. */

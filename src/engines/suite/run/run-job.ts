@@ -51,7 +51,7 @@ export interface ReadyConnection {
 const FILTERED_OUT = "It does not match the filter.";
 const INTERRUPTED = "The run was interrupted.";
 
-/** Runs one suite on one connection: setup, tests and teardown. A step that passes is no test, and is not reported. */
+/** Runs one suite on one connection: setup, tests and teardown. A step that passes is not a test, and is not reported. */
 export class JobRunner {
   readonly #result: JobResult;
   readonly #history = new History();

@@ -1,6 +1,6 @@
 import type { Test } from "../model.js";
 
-/** Does `work` for the items in order, at most `width` at a time. */
+/** Runs `work` for the items in order, at most `width` at a time. */
 export async function inPool<T>(items: readonly T[], width: number, work: (item: T) => Promise<void>): Promise<void> {
   // One iterator for all workers, so that each item is taken once.
   const queue = items.values();
@@ -11,8 +11,8 @@ export async function inPool<T>(items: readonly T[], width: number, work: (item:
 }
 
 /**
- * Runs independent tests side by side. Tests that are tied by a stored result or by `needs`, even through a third,
- * keep the file's order, so that "read" still comes before "delete". A serial test runs alone.
+ * Runs independent tests concurrently. Tests linked by a stored result or by `needs`, even indirectly, keep the file's
+ * order, so that "read" still comes before "delete". A serial test runs alone.
  */
 export async function schedule(
   tests: readonly Test[],

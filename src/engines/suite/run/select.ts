@@ -45,7 +45,7 @@ export function checkFilters(suites: readonly Suite[], filters: Filters): void {
   if (!tests.some((test) => matches(test, filters))) throw usageProblem(advice`No test matches both {ids} and {tags}.`);
 }
 
-/** A misspelt variable would leave the default in place, unseen. */
+/** A misspelt variable would silently leave the default in place. */
 export function checkVariables(suites: readonly Suite[], names: string[]): void {
   const known = names.length > 0 ? [...new Set(suites.flatMap(variableNames))] : [];
   for (const name of names) {

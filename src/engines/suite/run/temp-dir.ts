@@ -9,7 +9,7 @@ export function nameTempDir(): string {
   return join(realpathSync(tmpdir()), `mcp-workbench-${randomUUID()}`);
 }
 
-/** Does `work` while the folder exists. */
+/** Runs `work` while the folder exists. */
 export async function withTempDir<T>(folder: string | undefined, work: () => Promise<T>): Promise<T> {
   if (folder === undefined) return work();
   try {

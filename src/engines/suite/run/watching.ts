@@ -9,7 +9,7 @@ import { declares } from "../../../wire/protocol/methods.js";
 import { NOTIFICATIONS } from "../assertions/traffic.js";
 import type { Test } from "../model.js";
 
-/** Puts a test's own fixtures and subscriptions in place, and gathers what the server sends meanwhile. */
+/** Installs a test's own fixtures and subscriptions, and collects what the server sends meanwhile. */
 export class Watch {
   readonly notifications: ServerMessage[] = [];
   readonly requests: ServerMessage[] = [];

@@ -16,7 +16,7 @@ export interface Selection {
 }
 
 export interface State extends Selection {
-  /** Counts the patches that changed something. */
+  /** Incremented by each patch that changes something. */
   version: number;
 }
 

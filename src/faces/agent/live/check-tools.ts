@@ -10,7 +10,7 @@ import { type Call, defineTool, RUNS_SERVER, type Tool } from "../tool.js";
 import { digest, digestShape } from "./digest.js";
 import { chosenServer, REVEALED, serverArgument, type Workbench } from "./workbench.js";
 
-// Each of these starts a process of its own, so it sees the code as it is on disk and leaves the open one alone.
+// Each of these starts its own process, so it sees the code that is on disk and leaves the open server alone.
 
 export const checkConformance = checkTool(
   "conformance",

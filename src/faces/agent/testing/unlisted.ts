@@ -5,7 +5,7 @@ import { refusedRequest } from "./classify.js";
 
 const LIST_FOR: Record<string, ListName> = { "tools/call": "tools", "prompts/get": "prompts" };
 
-/** Tells a call of a tool or prompt that the server lacks from one that failed. */
+/** Distinguishes a call of a tool or prompt that the server lacks from one that failed. */
 export class Unlisted {
   readonly #keys = new Set<string>();
 

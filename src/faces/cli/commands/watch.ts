@@ -39,7 +39,7 @@ interface Watched {
   outputs: string[];
 }
 
-/** Runs, and runs again on each change. Every run starts its servers anew. */
+/** Runs, and runs again on each change. Every run restarts its servers. */
 export async function watchCommand<Flags extends WatchFlags>(
   context: Context<Flags>,
   { paths, outputs }: Watched,

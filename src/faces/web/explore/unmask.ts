@@ -5,7 +5,7 @@ import { MASK } from "../../../base/secrets/redact.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { LISTS, type ListName } from "../../../wire/protocol/methods.js";
 
-/** The app sees lists with their secrets masked. This gives the name or URI as the server listed it. */
+/** The app sees lists with their secrets masked. This returns the name or URI as the server listed it. */
 export async function unmasked(shown: string, list: ListName, connection: Connection): Promise<string> {
   if (!shown.includes(MASK)) return shown;
   const listed = (await connection.list(list)).items.map((entry) => textAt(entry, LISTS[list].key) ?? "");
@@ -16,7 +16,7 @@ export async function unmasked(shown: string, list: ListName, connection: Connec
   );
 }
 
-/** Puts back each value that was chosen from a tool's schema, such as one of an enum, and was masked there. */
+/** Restores each masked value that was chosen from a tool's schema, such as a member of an enum. */
 export async function unmaskedArguments(input: Json, tool: string, connection: Connection): Promise<Json> {
   if (!stringifyJson(input).includes(MASK)) return input;
   const schema = (await connection.findTool(tool))?.inputSchema ?? null;

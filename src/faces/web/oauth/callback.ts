@@ -5,7 +5,7 @@ import { CALLBACK_PATH, type SignIns } from "./sign-ins.js";
 
 const SCRIPT_PATH = "/static/signed-in.js";
 const STYLE_PATH = "/static/signed-in.css";
-// A tab that no script opened stays, so the code is taken out of its address.
+// A tab that no script opened cannot be closed, so the code is removed from its address.
 const SCRIPT = 'history.replaceState(null, "", location.pathname);\nclose();\n';
 const STYLE =
   ":root{color-scheme:dark light}body{max-width:46ch;margin:30vh auto;padding:0 20px;font:14px/1.5 system-ui,sans-serif;text-align:center}h1{font-size:16px}";

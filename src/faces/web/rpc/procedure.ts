@@ -9,7 +9,7 @@ export interface Invocation<Event = never> {
   origin: string;
   /** Fires when the app cancels the call or goes away. */
   signal: AbortSignal;
-  /** Resolves once the event has left, so that a flood can wait for a slow browser. */
+  /** Resolves once the event has been sent, which gives backpressure for a slow browser. */
   emit(event: Event): Promise<void>;
 }
 

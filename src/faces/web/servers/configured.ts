@@ -48,7 +48,7 @@ export async function listConfigured(where: ConfigContext): Promise<{ servers: C
   return { servers: await Promise.all(candidates.map(describe)), broken };
 }
 
-/** The app names an entry by its id, and so can make us read no file but the usual ones. */
+/** The app names an entry by its id, so it cannot make us read arbitrary files. */
 export async function configuredPlan(id: string, where: ConfigContext, redactor: Redactor): Promise<Plan> {
   const candidate = (await search(where)).candidates.find((each) => each.id === id);
   if (!candidate) throw usageProblem("That server is no longer in its config file.");

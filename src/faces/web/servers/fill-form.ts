@@ -58,7 +58,7 @@ export function maskedForm(form: ConnectForm, redactor: Redactor): ConnectForm {
   };
 }
 
-/** Puts the secrets back into the fields that the user left as they were shown. A mask is never sent as a value. */
+/** Restores the secrets in the fields that the user left unedited. A mask is never sent as a value. */
 export function unmaskedForm(form: ConnectForm, original: ConnectForm, redactor: Redactor): ConnectForm {
   const shown = maskedForm(original, redactor);
   const restored = { ...form };

@@ -110,7 +110,7 @@ function oauthOf(form: ConnectForm, before: OAuthSettings | undefined): OAuthSet
   const oauth: OAuthSettings = {
     ...before,
     ...(!keepsProof && { clientSecretFromEnv: undefined, privateKeyFile: undefined }),
-    // A sign-in is found again by its settings, so the default is spelled as it was.
+    // A sign-in is looked up by its settings, so the default must keep its earlier spelling.
     grant: form.grant === "authorization_code" && before?.grant !== form.grant ? undefined : form.grant,
     ...forOAuthTexts((key) => filled(form[key])),
     clientSecret,

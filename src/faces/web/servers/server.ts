@@ -127,7 +127,7 @@ export class Server {
     throw new Problem({ code: "closed", message: `${this.view.name} is not connected.`, help: "Connect it first." });
   }
 
-  /** With no connection it is the list as it was last read, so that a crash does not empty the screen. */
+  /** With no connection, returns the list as it was last read, so that a crash does not empty the screen. */
   async list(name: ListName, fresh = false): Promise<Listing> {
     const kept = this.#live || fresh ? undefined : this.#listings.get(name);
     return kept ?? this.connection.list(name, { fresh });

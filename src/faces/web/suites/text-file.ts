@@ -30,7 +30,7 @@ export function writeTextFile(path: string, name: string, text: string, expected
   return writeAtomicIf(isAsExpected, path, bytes) ? versionOf(bytes) : undefined;
 }
 
-/** An editor knows only `\n`. The lines around an edit keep their own ends, and those in it get the first line's. */
+/** The editor uses only `\n`. Lines around an edit keep their line ends, and edited lines get the first line's. */
 export function withLineEndsOf(original: string, edited: string): string {
   const split = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
   const [olds, news] = [split(original), split(edited)];

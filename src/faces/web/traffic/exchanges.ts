@@ -13,7 +13,7 @@ interface Exchange {
   rows?: Row[];
   status?: number;
   lastEventId?: string;
-  /** It carries the answer to a request of the server's, so its end says nothing of that row. */
+  /** It carries the answer to a server's request, so its end says nothing about that row. */
   isReply?: boolean;
 }
 

@@ -113,7 +113,7 @@ export class RowStore {
     return [...new Set(rows.flatMap((row) => row.events))].sort((a, b) => a.at - b.at || a.seq - b.seq);
   }
 
-  /** Every row, and then those that are new or have changed, until `signal` fires. A slow reader gets fewer batches. */
+  /** Every row, then new and changed ones, until `signal` fires. A slow reader gets fewer batches. */
   async *batches(signal: AbortSignal): AsyncGenerator<{ rows: Row[]; isCaughtUp: boolean }> {
     const changedIds = new Set<number>();
     let next = 1;

@@ -70,7 +70,7 @@ export interface TraceState {
   problem?: ProblemData;
   /** The last line, if only a part of it was there. */
   cutLine?: number;
-  /** Set if frames came whose connection has no `open` line, so that no rule could be applied to them. */
+  /** Set if frames came on a connection with no `open` line, so that no rule could be applied to them. */
   hasUnjudged?: true;
 }
 

@@ -101,7 +101,7 @@ export class Traces {
     return trace;
   }
 
-  /** Returns whether more is wanted. It throws for what is no trace at all, and keeps what came before damage. */
+  /** Returns whether more is wanted. Throws if it is not a trace at all, and keeps what came before any damage. */
   async continueUpload(trace: string, bytes: Buffer, isLast: boolean): Promise<boolean> {
     const reading = this.#upload(trace);
     try {

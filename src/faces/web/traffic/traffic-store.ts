@@ -18,7 +18,7 @@ interface TrafficStoreOptions {
 
 interface ServerLog {
   rowStore: RowStore;
-  /** What `performance.now()` was at the rowStore's `startedAt`. */
+  /** What `performance.now()` was at the row store's `startedAt`. */
   origin: number;
   connections: number;
   rowBuilder?: RowBuilder;
@@ -60,7 +60,7 @@ export class TrafficStore {
     });
   }
 
-  /** Call it just before `connection.ping()`. That request is then housekeeping, which the log hides by default. */
+  /** Call this just before `connection.ping()`. That request is then housekeeping, which the log hides by default. */
   ownRequest(serverId: string): void {
     const server = this.#servers.get(serverId);
     if (server) server.expectsPing = true;

@@ -13,7 +13,7 @@ import { indent } from "../../../base/text/escape.js";
 import { clip } from "./printable.js";
 import { sourceExcerpt } from "./source-excerpt.js";
 
-/** One thing that went wrong, in the words that every format shares. None of its text is escaped yet. */
+/** One failure, in the words that every format shares. None of its text is escaped yet. */
 export interface Explanation {
   /** The assertion's label or kind, the problem's code, or the finding's rule. */
   name: string;

@@ -13,7 +13,7 @@ export function printableLine(text: string, length: number): string {
   return truncate(/[^ -~]/.test(text) ? printable(text).replace(/[\n\t]/g, " ") : text, length);
 }
 
-/** About `length` printable characters. Both ends stay: a body says most at its start, and stderr at its end. */
+/** About `length` printable characters. Both ends are kept: a body matters most at its start, and stderr at its end. */
 export function clip(text: string, length: number): string {
   const whole = printable(text);
   if (whole.length <= length) return whole;

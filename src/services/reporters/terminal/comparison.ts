@@ -9,7 +9,7 @@ const MOST_OF_A_LEVEL = 100;
 const LONGEST_LINE = 1000;
 const MARKS = { error: ["✗", "red"], warning: ["!", "yellow"], note: ["·", "cyan"] } as const;
 
-/** A contract diff: the worst changes last, where the eye lands, and then the verdict. */
+/** A contract diff: the worst changes last, where they stay on screen, and then the verdict. */
 export function drawComparison(report: Report, comparison: Comparison, style: Style, isVerbose: boolean): string {
   const text = style.messages.diff;
   const changes = changesByLevel(report);

@@ -60,7 +60,7 @@ function drawFailures(test: TestResult, style: Style): string[] {
 
 function drawFailure(explanation: Explanation, test: TestResult, style: Style): string {
   const name = explanation.assertion ? printableLine(explanation.name, 100) : style.messages.common.error;
-  // A test that was never sent has no line at fault.
+  // A test that was never sent has no source line to blame.
   const isBystander = !explanation.assertion && test.durationMs === 0 && test.problem?.code === "closed";
   return drawExplanation(
     style.red(`${name}:`),

@@ -22,7 +22,7 @@ export const resource = object({ ...listed, uri: required(resourceUri), mimeType
 const asText = object({ text: required(text) });
 const asBlob = object({ blob: required(formatted(base64Fault, "resources/blob-base64")) });
 
-// Whichever of the two is a string decides the kind. To that kind, the other is an unknown field.
+// Whichever of the two is a string decides the kind. The other is then an unknown field.
 const textOrBlob = ifObject((value, walk) => {
   if (value.text === undefined && value.blob === undefined) return walk.fault('has neither "text" nor "blob"');
   const isBlob = typeof value.text !== "string" && value.blob !== undefined;

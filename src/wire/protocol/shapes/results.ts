@@ -55,7 +55,7 @@ const cacheable = object({
 
 function page(name: ListName, entry: Shape): [string, Shape] {
   const { method, key, shapeRule } = LISTS[name];
-  // An entry that cannot even be addressed gets one finding, from the rules on lists.
+  // An entry that has no usable name or URI gets one finding, from the list rules.
   const addressable: Shape = (value, walk) => {
     if (textAt(value, key) !== undefined) entry(value, walk);
   };

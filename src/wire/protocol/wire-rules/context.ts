@@ -69,7 +69,7 @@ export interface Call extends Arrival {
 
 /** A group of rules with its own state. Its hooks see the traffic in log order. */
 export interface Check {
-  /** These two see whatever the client sends, before the conversation has taken it in. */
+  /** These two see everything that the client sends, before the conversation is updated. */
   clientFrame?(value: Json | Error, frame: Frame & Stamp): void;
   clientMessage?(message: Message, sent: Sent): void;
   clientRequest?(request: Request): void;

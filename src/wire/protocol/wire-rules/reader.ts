@@ -129,7 +129,7 @@ export class Reader {
     else this.#stdout.other(frame, !(value instanceof Error));
   }
 
-  /** The body of an HTTP error may be anything. It is a message only if it answers the request that was sent. */
+  /** The body of an HTTP error may be anything. It counts as a message only if it answers the request. */
   #refusal(body: Json | Error, frame: Frame & Stamp, exchange: Exchange): void {
     const isMessage = !(body instanceof Error) && isObject(body) && body.jsonrpc !== undefined;
     if (isMessage && keyOf(body.id) === exchange.request?.key)

@@ -55,7 +55,7 @@ export function Request({
   const { common, explore } = useText();
   const { item, twin, title, description, definition } = entry;
   const stored = useParameters();
-  // What another server gave is offered in each field's menu, but never filled in.
+  // Values from another server are offered in each field's menu, but never filled in.
   const own = stored.filter(({ source = server.address }) => source === server.address);
   const editing = useDraft(JSON.stringify([server.address, kind, item, twin]), schema ?? true, own);
   const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);

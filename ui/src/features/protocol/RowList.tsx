@@ -47,7 +47,7 @@ export function RowList({ rows, startedAt, showsConnections, selectedId, onSelec
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
   }, []);
-  // The axis is that of the rows in sight, so that it stays readable however long the log is.
+  // The axis is that of the rows in view, so that it stays readable however long the log is.
   const first = Math.max(0, Math.min(top, rows.length - fitting + 1));
   const bars = barsOf(rows.slice(first, first + fitting));
   const { columns } = protocol;

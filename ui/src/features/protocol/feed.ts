@@ -106,7 +106,7 @@ export interface Hits {
 
 const TYPING_MS = 120;
 
-/** The rows that match a query, which only the server can tell. While a new query starts, the last one's stay. */
+/** The rows that match a query, which only the server can search. The last results stay while a new query starts. */
 export function useSearch(source: Source, query: string, firstId: number): Hits | undefined {
   const [found, setFound] = useState<Hits & { query: string }>();
   const key = keyOf(source);

@@ -51,7 +51,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
     const entries = groups.flatMap((group) => group.entries);
     return [countsOf(entries), countsOf(entries.filter(({ kind }) => kind === "test")).get("warning") ?? 0];
   }, [groups]);
-  // A filter that this run has nothing for would hide all of it.
+  // A filter that matches nothing in this run would hide all of it.
   const filter = wanted !== "all" && counts.has(wanted) ? wanted : "all";
   const shown = useMemo(() => {
     const matches = matcherFor(query);

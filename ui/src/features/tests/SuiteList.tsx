@@ -18,7 +18,7 @@ interface SuiteListProps {
   onSelect(file: string): void;
 }
 
-/** The project's suites, each marked with the worst that its tests did in the last run. */
+/** The project's suites, each marked with its worst outcome in the last run. */
 export function SuiteList({ files, selected, drafts, rows, onSelect }: SuiteListProps): ReactNode {
   const text = useText().tests;
   const outcomes = useMemo(() => {

@@ -12,7 +12,7 @@ export interface Checked extends CheckedSuite {
   text: string;
 }
 
-/** What `validate` says of the text, anew after each pause in typing. */
+/** What `validate` says about the text, again after each pause in typing. */
 export function useCheck(file: string, text: string | undefined, serverId: string | undefined): Checked | undefined {
   const [checked, setChecked] = useState<Checked>();
   const isFirst = checked === undefined;

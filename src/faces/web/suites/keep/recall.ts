@@ -67,7 +67,7 @@ export async function recall(
   return { repeats: [{ ...operation, params }, ...others], secrets };
 }
 
-/** The redactor knows nothing of a schema, and so misses a short value in a field such as `pin`. */
+/** The redactor knows nothing about a schema, and so misses a short value in a field such as `pin`. */
 async function passwordsOf(server: Server, tool: Json | undefined): Promise<string[]> {
   const { items } = await server.list("tools");
   return items.filter(({ name }) => name === tool).flatMap(({ inputSchema = null }) => passwordFields(inputSchema));

@@ -55,7 +55,7 @@ export function clientLifecycleRules(judge: Judge, conversation: Conversation): 
       if (kind === "http-end" && request?.method === "initialize" && handshake === "asked") handshake = "refused";
     },
 
-    // Over HTTP a request can overtake the confirmation, so only one that never comes counts.
+    // Over HTTP a request can overtake the confirmation, so it is a fault only if the confirmation never comes.
     finish() {
       if (!unconfirmed || !conversation.hasCaughtUpWith(unconfirmed.frame.seq - 1)) return;
       const fault = "The client went on from the handshake without sending notifications/initialized.";

@@ -46,7 +46,7 @@ export function clientMessageRules(judge: Judge, conversation: Conversation): Ch
   }
 
   function judgeRequest({ method, params }: Message & { kind: "request" | "notification" }, sent: Sent): void {
-    // The probe for the other era is no part of the session that follows it.
+    // The probe for the other era is not part of the session that follows it.
     if (method === "initialize") usedIds = new RecentMap(MOST_IDS);
     judge.rule("client/request-id", sent, idFault(sent));
     usedIds.set(keyOf(sent.body.id), true);

@@ -16,7 +16,7 @@ export class GivenCredentials {
   readonly #byValue = new Map<string, Credential>();
   readonly #known = new KnownValues();
 
-  /** Our own variables say nothing of a server in a recording. */
+  /** Our own variables say nothing about a server in a recording. */
   constructor(target: Target, isLive: boolean) {
     const { variable, argument, header } = settingsOf(target);
     for (const setting of header) this.add(setting, `the header ${setting[0]}`);

@@ -15,7 +15,7 @@ interface Stream {
 }
 
 const MOST_STREAMS = 10_000;
-// A stream lingers if it outlasts its response by this long, and by a whole later request.
+// A stream lingers if it stays open this long after its response, and through a whole later request.
 const LINGER_MS = 250;
 
 /** How the event stream that answers a POST begins and ends. */

@@ -33,7 +33,7 @@ interface Part {
 }
 
 export interface SafetyCheck extends Check {
-  /** The body of an HTTP error, if it is no message. */
+  /** The body of an HTTP error, if it is not a message. */
   refusal(body: Json, frame: Frame & Stamp, exchange: Exchange): void;
 }
 
@@ -41,7 +41,7 @@ export interface SafetyCheck extends Check {
 export function safetyRules(judge: Judge, conversation: Conversation, target: Target): SafetyCheck {
   const given = new GivenCredentials(target, !judge.recording);
   const ownFiles = scriptsOf(target);
-  /** Those that the client sent in a way that no request shows: as an answer, or for a task. */
+  /** Credentials that the client sent outside a request: in an answer, or for a task. */
   const volunteered = new Set<Credential>();
   let lastAnswered: Request | undefined;
   let lastAuthorization: string | undefined;

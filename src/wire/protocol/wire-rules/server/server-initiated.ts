@@ -29,7 +29,7 @@ export function serverInitiatedRules(judge: Judge, conversation: Conversation): 
     if (requestId === undefined) return;
     const key = keyOf(requestId);
     const cancelled = `The server cancelled the request ${judge.show(requestId)}`;
-    // Over HTTP the request may still be under way on another stream.
+    // Over HTTP the request may still be in flight on another stream.
     const mayFollow = conversation.transport === "streamable-http" && !notification.request;
     const mayBeOwn = usedIds.get(key) || usedIds.hasForgotten || mayFollow;
     judge.rule("cancellation/server-own-requests", notification, !mayBeOwn && `${cancelled}, which it never made.`);

@@ -60,7 +60,7 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
     judgeHostLimits(judge, tool, result, answer);
     if (isError === true) return;
     outputSchema?.hold(result, answer);
-    // Content that is no list has broken the result's shape already.
+    // Content that is not a list has already been reported as a bad shape.
     if (structuredContent === undefined || structuredContent === null || !Array.isArray(result.content)) return;
     judge.rule(
       "tools/structured-also-text",

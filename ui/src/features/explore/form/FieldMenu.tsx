@@ -15,7 +15,7 @@ interface Option {
 
 const EMPTY: Partial<Record<Variant["control"], Json>> = { string: "", array: [], object: {} };
 
-/** The values that a field's control cannot give: none, an empty one, null, any JSON, and what is in the store. */
+/** A menu of values that a field's control cannot express: absent, empty, null, any JSON, and stored parameters. */
 export function FieldMenu({
   field,
   variant,

@@ -204,7 +204,7 @@ function Control({ field, variant, fallback, control }: ControlOptions): ReactNo
   return <TextInput {...input} />;
 }
 
-/** Tells an empty array or object, which is sent, from none, which is not. */
+/** Distinguishes an empty array or object, which is sent, from an absent one, which is not. */
 function EmptyMark({ draft, fallback }: { draft: Draft | undefined; fallback?: Json }): ReactNode {
   const { form } = useText().explore;
   const { value } = read(draft);

@@ -34,7 +34,7 @@ export interface Entry {
   draft?: Draft;
 }
 
-/** With a `fault` there is nothing that could be sent. */
+/** With a `fault`, there is no value to send. */
 export interface Reading {
   value?: Json;
   fault?: string;

@@ -31,7 +31,7 @@ export interface Variant {
   label: string;
   schema: JsonObject;
   choices: Choice[];
-  /** The properties that mark an object, each with the one value that it can have. */
+  /** An object's discriminator properties, each with its only allowed value. */
   tags?: [string, Json][];
 }
 
@@ -61,13 +61,13 @@ export function shapeOf(schema: Json | undefined, root: Json): Shape {
     variants.unshift({ control: "choice", label, schema: {}, choices });
   }
   const [first = AS_JSON, ...rest] = variants;
-  // The notes of one branch among several say nothing of the whole.
+  // The notes of one branch among several say nothing about the whole.
   const [sole, other] = alternatives.filter((alternative) => alternative.type !== "null");
   const target = isObject(schema) ? objectAt(resolveRef(schema, root)) : undefined;
   return { variants: [first, ...rest], isNullable, notes: { ...(other ? target : sole), ...objectAt(schema) } };
 }
 
-/** The variant to show a draft with: the one that the user chose, if it can hold it, and otherwise the nearest. */
+/** The variant for a draft: the one that the user chose, if it can hold the draft, and otherwise the closest. */
 export function variantFor({ variants }: Shape, draft: Draft | undefined, chosen: number): Variant {
   const wanted = variants[chosen];
   if (draft === undefined) return wanted ?? variants[0];
@@ -86,7 +86,7 @@ export function starterOf(variant: Variant): Draft {
   return tagged(NO_FIELDS, variant);
 }
 
-/** An object's first edit, with the tags of the variant in which it was made. */
+/** An object's first edit, with the discriminators of the variant in which it was made. */
 export function tagged(draft: Draft, { tags = [] }: Variant): Draft {
   if (draft.type !== "object") return draft;
   const lacking = tags.filter(([name]) => fieldOf(draft, name) === undefined);

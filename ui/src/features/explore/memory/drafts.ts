@@ -51,7 +51,7 @@ export function useDraft(key: string, schema: Json, parameters: Parameter[]): Ke
 
 function autoFields(schema: Json, parameters: Parameter[]): Entry[] {
   const [only, other] = shapeOf(schema, schema).variants;
-  // Among several forms, a filled field would choose one for the user.
+  // With several variants, filling a field would choose one for the user.
   const names = other ? [] : declaredNames(only.schema);
   return parameters
     .filter(({ name }) => names.includes(name))

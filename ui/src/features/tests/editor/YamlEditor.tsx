@@ -15,7 +15,7 @@ interface YamlEditorProps {
   text: string;
   /** Shown only while `text` is the one that they were made for. */
   notes?: { text: string; remarks: Remark[]; marks: TestMark[] };
-  /** The cursor goes here whenever this is another object. */
+  /** The cursor moves here whenever this object changes. */
   place?: Location;
   onChange(text: string): void;
   onCursor(line: number): void;
@@ -29,7 +29,7 @@ export default function YamlEditor(props: YamlEditorProps): ReactNode {
   const editor = useRef<EditorView>(undefined);
   const latest = useRef(props);
   latest.current = props;
-  /** What the editor holds, so that its own edits are not given back to it. */
+  /** The editor's current text, so that its own edits are not fed back to it. */
   const held = useRef(text);
 
   useLayoutEffect(() => {

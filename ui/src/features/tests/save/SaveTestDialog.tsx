@@ -12,7 +12,7 @@ import type { AnsweredCall } from "../ResultActions.js";
 import { SavedDialog } from "./SavedDialog.js";
 import { TestForm } from "./TestForm.js";
 
-/** From a call to a test in a file: the proposal, the user's choice of it, and what to do next. */
+/** Saves a call as a test: the proposal, the user's choices, and what to do next. */
 export default function SaveTestDialog({ call, onClose }: { call: AnsweredCall; onClose(): void }): ReactNode {
   const text = useText().tests;
   const [proposal, setProposal] = useState<Proposal>();
