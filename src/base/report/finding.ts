@@ -1,3 +1,4 @@
+import { jsonEqual } from "../json/equal.js";
 import type { Json, JsonObject } from "../json/value.js";
 import type { Evidence, Location } from "./problem.js";
 
@@ -109,9 +110,18 @@ export function mergeFindings(all: readonly Finding[]): Finding[] {
   return findings.list();
 }
 
+type Identity = Pick<Finding, "rule" | "tool" | "pointer"> & { message?: string };
+
+/** What makes it the same finding in another run. */
+export function identityOf({ rule, tool, pointer, message }: Identity): Identity {
+  // Ids, indexes and counts shift from run to run. Error codes and statuses are longer, and do tell findings apart.
+  return { rule, tool, pointer, message: message?.replace(/(?<![-\d]|HTTP )\d+/g, "0") };
+}
+
+/** Within a run, a finding with other numbers or at another line has something of its own to tell. */
 function isRepeat(a: Finding, b: Finding): boolean {
   const isSamePlace = a.location?.file === b.location?.file && a.location?.line === b.location?.line;
-  return a.message === b.message && a.tool === b.tool && a.pointer === b.pointer && isSamePlace;
+  return a.message === b.message && isSamePlace && jsonEqual(identityOf(a), identityOf(b));
 }
 
 /** Whether a finding fails a check. Every verdict on a finding is this one. */

@@ -1,8 +1,8 @@
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem } from "../../base/report/problem.js";
 import { erroredTest, type SuiteResult, type TestResult } from "../../base/report/report.js";
+import type { Baseline } from "../../services/config/baseline.js";
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
-import type { Baseline } from "./baseline.js";
 import { begin } from "./begin.js";
 import { Skip } from "./expect.js";
 import { testFor } from "./results.js";

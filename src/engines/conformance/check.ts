@@ -5,14 +5,15 @@ import { buildReport, erroredTest, type Report, type TestResult, unreachableTest
 import { didYouMean } from "../../base/text/suggest.js";
 import { signedIn } from "../../services/client/connect.js";
 import { allowlist } from "../../services/config/allowlist.js";
+import { Baseline } from "../../services/config/baseline.js";
 import { selectRules } from "../../services/config/select-rules.js";
 import { PROTOCOL_CHOICES, type Revision } from "../../wire/protocol/revisions.js";
 import { appliesTo, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import { isHttpTarget, learnSecrets, type Target, urlFault } from "../../wire/target/target.js";
 import { type Assignment, type Checked, checkRevision } from "./check-revision.js";
 import { type Settings, settingsOf } from "./link/settings.js";
-import { type ConformanceOptions, openBaseline } from "./options.js";
-import { nothingJudged } from "./results.js";
+import type { ConformanceOptions } from "./options.js";
+import { judgedRules, nothingJudged } from "./results.js";
 import { RevisionFinder } from "./revision-finder.js";
 
 /** Checks a server against the specification. It throws only for what is wrong with the options. */
@@ -25,7 +26,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   if (selected.size === 0) {
     throw usageProblem("The client's rules are judged only in a trace.", advice`Give one with {from TRACE}.`);
   }
-  const baseline = openBaseline(settings);
+  const baseline = Baseline.open(settings, RULE_IDS);
   learnSecrets(settings.redactor, target);
   for (const values of Object.values(settings.toolArguments ?? {})) settings.redactor.addData(values);
 
@@ -50,7 +51,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
       erroredTest(option("allowTools"), "options", problem),
     );
     addOwn("options", unmatched.length > 0 ? unmatched : nothingJudged(judged, "options"));
-    addOwn("baseline", baseline?.conclude(judged) ?? []);
+    addOwn("baseline", baseline?.conclude(judgedRules(judged)) ?? []);
   }
   const shown = parts.filter(({ tests }) => tests.length > 0);
   return buildReport({

@@ -41,6 +41,10 @@ export function ruleTest(
   return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
 }
 
+export function judgedRules(tests: TestResult[]): string[] {
+  return tests.filter(({ status }) => status === "passed" || status === "failed").map(({ testId }) => testId);
+}
+
 /** The error of a run in which every rule was skipped, or none. */
 export function nothingJudged(tests: TestResult[], suite: string): TestResult[] {
   const [first] = tests;

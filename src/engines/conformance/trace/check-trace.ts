@@ -9,14 +9,15 @@ import {
   type TestResult,
 } from "../../../base/report/report.js";
 import { plural } from "../../../base/text/escape.js";
+import { Baseline } from "../../../services/config/baseline.js";
 import { selectRules } from "../../../services/config/select-rules.js";
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../../wire/protocol/rules/index.js";
 import { TraceWatcher } from "../../../wire/protocol/watch-trace.js";
 import { MaskedPaths } from "../../../wire/trace/masked-paths.js";
 import { TraceReader } from "../../../wire/trace/read-trace.js";
 import { settingsOf } from "../link/settings.js";
-import { type ConformanceOptions, openBaseline } from "../options.js";
-import { nothingJudged, ruleTest } from "../results.js";
+import type { ConformanceOptions } from "../options.js";
+import { judgedRules, nothingJudged, ruleTest } from "../results.js";
 import { Overview } from "./overview.js";
 
 type Shared = "only" | "ignore" | "baseline" | "updateBaseline" | "strict" | "limits" | "redactor" | "signal";
@@ -29,7 +30,7 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
   const { redactor, limits, signal, strict } = settings;
   const selected = [...selectRules(RULE_IDS, options)].filter((id) => RULES[id].by !== "probe");
   if (selected.length === 0) throw usageProblem("Every selected rule takes a probe, and so a running server.");
-  const baseline = openBaseline(settings);
+  const baseline = Baseline.open(settings, RULE_IDS);
 
   const reader = new TraceReader(file, { limits, signal });
   const watcher = new TraceWatcher(redactor, limits, { file, onEnded: (ended) => overview.ended(ended) });
@@ -63,7 +64,7 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
     ...verdicts,
     ...(signal?.aborted ? [] : nothingJudged(verdicts, "trace")),
     ...gaps(overview, reader.cutLine, watcher.unjudged, masks.text),
-    ...(signal?.aborted ? [] : (baseline?.conclude(rules) ?? [])),
+    ...(signal?.aborted ? [] : (baseline?.conclude(judgedRules(rules)) ?? [])),
   ];
   return buildReport({
     kind: "conformance",

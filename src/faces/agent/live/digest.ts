@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { LEVELS } from "../../../base/report/finding.js";
+import { partsOf } from "../../../base/report/report.js";
 import { oneLine } from "../../../base/text/escape.js";
 import type { KeptReport } from "../result-store.js";
 import { NOTICE, notice, type Reply } from "../tool.js";
@@ -62,6 +63,7 @@ export function digest({ resultStore, environment }: Workbench, kept: KeptReport
   const reproduce = firstWithin(LONGEST_COMMAND, commands);
   const items = firstWithin(ANSWER_BUDGET - 500 - LONGEST_COMMAND, brief);
   const omitted = all.length - items.length;
+  const lint = partsOf(report).find(({ kind }) => kind === "lint");
   const { agent } = environment.messages;
   const verdict = verdictOf(kept);
   const lines = [
@@ -78,7 +80,7 @@ export function digest({ resultStore, environment }: Workbench, kept: KeptReport
       checks: { passed, failed, errors, skipped },
       findings: { error, warning, note },
       omitted,
-      tokens: report.hostMatrix?.rows.at(-1)?.tokens,
+      tokens: lint?.hostMatrix?.rows.at(-1)?.tokens,
       reproduce,
       notice: NOTICE,
       untrusted: { items },

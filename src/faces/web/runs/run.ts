@@ -16,7 +16,16 @@ export type Work = (controls: RunControls) => Promise<Report>;
 /** A test as a list shows it. The rest may be large, and is asked for when it is looked at. */
 export type TestRow = Pick<
   TestResult,
-  "testId" | "suite" | "status" | "durationMs" | "description" | "section" | "warning" | "skipReason" | "location"
+  | "testId"
+  | "suite"
+  | "status"
+  | "durationMs"
+  | "description"
+  | "section"
+  | "warning"
+  | "skipReason"
+  | "location"
+  | "part"
 >;
 
 /** A run as the app sees it. */
@@ -103,6 +112,6 @@ export class Run {
 }
 
 function rowOf(test: TestResult): TestRow {
-  const { testId, suite, status, durationMs, description, section, warning, skipReason, location } = test;
-  return { testId, suite, status, durationMs, description, section, warning, skipReason, location };
+  const { testId, suite, status, durationMs, description, section, warning, skipReason, location, part } = test;
+  return { testId, suite, status, durationMs, description, section, warning, skipReason, location, part };
 }

@@ -1,5 +1,5 @@
 import { stringifyJson } from "../../../base/json/codec.js";
-import type { Level } from "../../../base/report/finding.js";
+import { type Finding, identityOf, type Level } from "../../../base/report/finding.js";
 import { failsRun, type PartReport, partsOf, type Report } from "../../../base/report/report.js";
 import { type Explanation, explainFinding, explainWithStderr, testTitle } from "./explain.js";
 import { explainLowCoverage, explainUnfinished, sortedFindings, testsBySuite } from "./summary.js";
@@ -37,10 +37,16 @@ export function listAlerts(report: Report): Alert[] {
       level: failsRun(finding, report) ? "error" : finding.level,
       explanation: explainFinding(finding),
       file: finding.location?.file ?? files[finding.part ?? 0] ?? firstFile(report),
-      identity: [finding.tool, finding.pointer, finding.message.replace(/\d+/g, "0")],
+      identity: fingerprintOf(finding),
     }),
   );
   return [...ofRun, ...parts.flatMap(testAlerts), ...findings];
+}
+
+/** It leaves out error codes too. Code scanning would reopen every dismissed alert whose fingerprint changed. */
+function fingerprintOf(finding: Finding): Alert["identity"] {
+  const { tool, pointer, message } = identityOf(finding);
+  return [tool, pointer, message?.replace(/\d+/g, "0")];
 }
 
 function firstFile({ suites }: Report): string | undefined {

@@ -29,7 +29,7 @@ export function verdictSection(report: Report): Markup {
         ["skipped", report.skipped],
       ])
     }
-    ${namedParts(report).map((part) => html`<p class="row">${statusMark(runStatus(part))}<b class="title">${part.kind}</b><span class="aside">${countsText(part)}</span></p>`)}
+    ${namedParts(report).map((part) => html`<p class="row">${statusMark(runStatus(part))}<b>${part.kind}</b><span class="muted">${countsText(part)}</span></p>`)}
     ${reasons.map((reason) => html`<p class="reason">${reason}</p>`)}
   </div>`;
 }

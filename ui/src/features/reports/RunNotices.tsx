@@ -6,9 +6,8 @@ import { Notice } from "../../kit/notices.js";
 import { useText } from "../../text/index.js";
 
 /** Why a run fails though none of its tests does. */
-export function RunNotices({ report: summary }: { report: Omit<Report, "tests"> }): ReactNode {
+export function RunNotices({ report }: { report: Report }): ReactNode {
   const text = useText().checks;
-  const report = { ...summary, tests: [] };
   const [errors, strict] = [countErrorFailures(report), countStrictFailures(report)];
   const reasons = [
     ...(errors > 0 ? [text.report.errorFindings(errors)] : []),

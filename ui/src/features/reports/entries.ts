@@ -41,7 +41,7 @@ export interface Group {
 }
 
 /** The rows of the part at `at`, in groups. Each finding shows once at least: with its test, or by itself. */
-export function groupsOf(rows: (TestRow & { part?: number })[], part: PartReport | undefined, at: number): Group[] {
+export function groupsOf(rows: TestRow[], part: PartReport | undefined, at: number): Group[] {
   const all = (part?.findings ?? []).toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
   // A comparison's findings say all that its tests do.
   if (part?.kind === "diff")

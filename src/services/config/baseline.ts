@@ -5,8 +5,8 @@ import { FileGuard } from "../../base/files/write/guard.js";
 import { stringifyJson } from "../../base/json/codec.js";
 import { isObject, type Json, valueAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
-import type { Finding } from "../../base/report/finding.js";
-import { Problem } from "../../base/report/problem.js";
+import { type Finding, identityOf } from "../../base/report/finding.js";
+import { Problem, usageProblem } from "../../base/report/problem.js";
 import type { TestResult } from "../../base/report/report.js";
 import { stored } from "../../base/secrets/boundary.js";
 import { MASK, type Redactor } from "../../base/secrets/redact.js";
@@ -25,7 +25,13 @@ interface Entry {
   reason?: string;
 }
 
-/** A file of findings that are known and accepted. */
+interface BaselineOptions {
+  baseline?: string;
+  updateBaseline?: boolean;
+  redactor: Redactor;
+}
+
+/** A file of findings that are known and accepted, of any check. */
 export class Baseline {
   readonly #used = new Set<Entry>();
 
@@ -36,7 +42,11 @@ export class Baseline {
     private readonly isUpdating: boolean,
   ) {}
 
-  static open(file: string, rules: readonly string[], redactor: Redactor, isUpdating = false): Baseline {
+  /** The one that the options name, if any. `rules` are the ids that its entries may have. */
+  static open(options: BaselineOptions, rules: readonly string[]): Baseline | undefined {
+    const { baseline: file, updateBaseline: isUpdating = false, redactor } = options;
+    if (file === undefined && isUpdating) throw usageProblem(advice`{updateBaseline} needs {baseline FILE}.`);
+    if (file === undefined) return undefined;
     const isNew = !existsSync(file) || (isUpdating && readText(file).trim() === "");
     const entries = isNew ? [] : readEntries(file, rules);
     if (isUpdating) new FileGuard().claim(file, "baseline");
@@ -63,11 +73,8 @@ export class Baseline {
   }
 
   /** Writes the file if updating. Otherwise returns a failed test for each entry whose rule ran without finding it. */
-  conclude(tests: readonly TestResult[]): TestResult[] {
-    const judged = new Set([
-      ...tests.filter(({ status }) => status === "passed" || status === "failed").map(({ testId }) => testId),
-      ...[...this.#used].map(({ rule }) => rule),
-    ]);
+  conclude(judgedRules: readonly string[]): TestResult[] {
+    const judged = new Set([...judgedRules, ...[...this.#used].map(({ rule }) => rule)]);
     const stale = this.entries.filter((entry) => judged.has(entry.rule) && !this.#used.has(entry));
     if (!this.isUpdating) return stale.map((entry) => this.#staleTest(entry));
     const order = ({ rule, tool = "", message = "" }: Entry): string => [rule, tool, message].join("\n");
@@ -90,10 +97,9 @@ export class Baseline {
   }
 }
 
-function fits({ rule, tool, message }: Entry, finding: Finding): boolean {
-  // Ignores ids, indexes and counts, which vary between runs. Error codes and statuses are longer, and are kept.
-  const steady = (text: string): string => text.replace(/(?<![-\d]|HTTP )\d+/g, "0");
-  const isSameMessage = message === undefined || isAlike(steady(message), steady(finding.message));
+function fits(entry: Entry, found: Finding): boolean {
+  const [{ rule, tool, message }, finding] = [identityOf(entry), identityOf(found)];
+  const isSameMessage = message === undefined || isAlike(message, finding.message ?? "");
   return rule === finding.rule && (tool === undefined || fitsMasks(tool, finding.tool ?? "")) && isSameMessage;
 }
 
