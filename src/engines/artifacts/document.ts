@@ -6,7 +6,7 @@ import { isHeading, type Line, linesOf, type Outline, outlineOf } from "./lines.
 export const FIELDS = ["id", "type", "title", "status", "created", "updated"] as const;
 export type FieldName = (typeof FIELDS)[number];
 
-export interface Section {
+interface Section {
   /** The key to display. It is the full key if another heading has the same short one. */
   key: string;
   fullKey: string;

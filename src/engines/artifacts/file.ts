@@ -17,7 +17,7 @@ export interface ArtifactFile {
   document: ArtifactDocument;
 }
 
-export function pathOf(folder: string, id: string): string {
+function pathOf(folder: string, id: string): string {
   if (/^[\w.-]+$/.test(id) && !id.includes("..") && id.length <= LONGEST_ID) return join(folder, `${id}.md`);
   throw new ArtifactError(
     "id_invalid",

@@ -49,19 +49,19 @@ export class Cases {
   ) {}
 
   /** The examples and the deterministic sweep, valid calls first. If not all fit in `most`, both kinds get a share. */
-  async sweep(most: number): Promise<{ cases: Case[]; leftOut: number }> {
+  sweep(most: number): { cases: Case[]; leftOut: number } {
     const { inputSchema } = this.tool;
-    const valid = (await validValues(inputSchema)).flatMap(({ value }) => this.#fresh(value) ?? []);
-    const invalid = (await invalidValues(inputSchema)).flatMap((each) => this.#fresh(each.value, each.keyword) ?? []);
+    const valid = validValues(inputSchema).flatMap(({ value }) => this.#fresh(value) ?? []);
+    const invalid = invalidValues(inputSchema).flatMap((each) => this.#fresh(each.value, each.keyword) ?? []);
     const kept = new Set([...interleave([valid, invalid])].slice(0, most));
     const cases = [...valid, ...invalid].filter((each) => kept.has(each));
     return { cases, leftOut: valid.length + invalid.length - cases.length };
   }
 
   /** Returns a function that gives the next random call, or undefined when there is no new one. */
-  async random(seed: string): Promise<() => Case | undefined> {
+  random(seed: string): () => Case | undefined {
     // Each tool has its own sequence, so that it gets the same calls when it is fuzzed alone.
-    const values = await randomValues(this.tool.inputSchema, `${seed} ${this.tool.name}`);
+    const values = randomValues(this.tool.inputSchema, `${seed} ${this.tool.name}`);
     let draws = 0;
     return () => {
       for (let repeats = 0; repeats < MOST_REPEATS; repeats++) {

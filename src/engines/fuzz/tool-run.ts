@@ -84,8 +84,8 @@ export class ToolRun {
 
   async #makeCalls(seed: string): Promise<void> {
     const tally = this.#tally;
-    const { cases: sweep, leftOut } = await this.cases.sweep(this.options.calls ?? Infinity);
-    const random = await this.cases.random(seed);
+    const { cases: sweep, leftOut } = this.cases.sweep(this.options.calls ?? Infinity);
+    const random = this.cases.random(seed);
     const total = this.options.calls ?? sweep.length + DEFAULTS.randomCalls;
     if (leftOut > 0) tally.cutShort = advice`{calls} left out ${leftOut} of the sweep`;
     let ahead: Case | undefined;

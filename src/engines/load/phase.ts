@@ -5,7 +5,7 @@ import { Tally, Timeline } from "./tally.js";
 import type { Failure, Sample, Workload } from "./workload.js";
 
 /** The calls that failed in one way. */
-export interface Failures {
+interface Failures {
   count: number;
   first: Failure;
 }

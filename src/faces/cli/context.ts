@@ -7,7 +7,7 @@ import type { Output } from "../terminal/output.js";
 export const EXIT = { ok: 0, failed: 1, usage: 2, unreachable: 3 } as const;
 export type Exit = (typeof EXIT)[keyof typeof EXIT];
 
-export interface GeneralFlags {
+interface GeneralFlags {
   json?: boolean;
   detailedExitCodes?: boolean;
   showSecrets?: boolean;

@@ -20,7 +20,7 @@ export interface Shell {
 }
 
 /** Runs a command's work, which gives the exit code. */
-export type Perform = (work: (shell: Shell) => Promise<number>) => Promise<void>;
+type Perform = (work: (shell: Shell) => Promise<number>) => Promise<void>;
 
 export interface Program {
   name: string;

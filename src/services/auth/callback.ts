@@ -15,7 +15,7 @@ export interface Callback {
 }
 
 /** Listens on loopback for one redirect: at `required`, else at `preferred` if that is free, else on any port. */
-export async function listenForRedirect(required?: string, preferred?: string): Promise<Callback> {
+export function listenForRedirect(required?: string, preferred?: string): Promise<Callback> {
   if (!required && preferred?.startsWith("http://127.0.0.1:"))
     return listenAt(preferred).catch(() => listenAt(ANY_PORT));
   return listenAt(required ?? ANY_PORT);

@@ -12,7 +12,7 @@ import {
 /** Their reporters are built in, so naming them loads nothing. */
 const STOCK_PLUGINS = ["@mcp-workbench/plugin-html-report", "@mcp-workbench/plugin-junit"];
 
-export type Registered<T> = T & { plugin: string };
+type Registered<T> = T & { plugin: string };
 
 export interface Plugins {
   reporters: Registered<CustomReporter>[];

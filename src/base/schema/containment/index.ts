@@ -8,7 +8,6 @@ import { type Mismatch, WHOLE, where } from "./mismatch.js";
 import { normalize } from "./normalize.js";
 
 export { itemLocation, otherKeysLocation, propertyLocation, type ValueLocation, WHOLE } from "./mismatch.js";
-export { sameSchema } from "./same.js";
 
 /** A schema made ready for comparing. */
 export interface Comparable {

@@ -44,11 +44,11 @@ const SCHEMAS = {
 };
 
 describe.each(Object.entries(SCHEMAS))("%s", (_, schema) => {
-  test("an independent validator agrees with every label", async () => {
+  test("an independent validator agrees with every label", () => {
     const judge = ajv.compile(schema);
-    const random = await randomValues(schema, 1);
-    const valid = [await validValue(schema), ...(await validValues(schema)).map(({ value }) => value)];
-    const invalid = await invalidValues(schema);
+    const random = randomValues(schema, 1);
+    const valid = [validValue(schema), ...validValues(schema).map(({ value }) => value)];
+    const invalid = invalidValues(schema);
     expect(valid.length).toBeGreaterThan(2);
     expect(invalid.length).toBeGreaterThan(1);
     for (let round = 0; round < 50; round++) {
@@ -62,18 +62,18 @@ describe.each(Object.entries(SCHEMAS))("%s", (_, schema) => {
   });
 });
 
-test("the sweep starts with what the schema suggests, and reaches each edge", async () => {
+test("the sweep starts with what the schema suggests, and reaches each edge", () => {
   const properties = {
     n: { type: "integer", minimum: -2, maximum: 5, default: 3 },
     s: { anyOf: [{ type: "string", maxLength: 4 }, { type: "null" }] },
     e: { enum: ["x", "y"] },
   };
   const schema = { type: "object", properties, required: ["n"], additionalProperties: false };
-  const values = (await validValues(schema)).map(({ value }) => value);
+  const values = validValues(schema).map(({ value }) => value);
   expect(values.slice(0, 2)).toEqual([{ n: 3 }, { n: 1 }]);
   const edges = [{ n: -2 }, { n: 5 }, { n: 0 }, { s: "" }, { s: null }, { s: "😀😀😀😀" }, { e: "y" }];
   expect(values).toEqual(expect.arrayContaining(edges.map((edge) => ({ n: 1, ...edge }))));
-  expect(new Set((await invalidValues(schema)).map(({ steps, keyword }) => `${steps} ${keyword}`))).toEqual(
+  expect(new Set(invalidValues(schema).map(({ steps, keyword }) => `${steps} ${keyword}`))).toEqual(
     new Set([
       ...[" type", "n required", "n minimum", "n maximum", "n type", "s maxLength", "s type", "e enum"],
       "unexpected_property additionalProperties",
@@ -81,27 +81,24 @@ test("the sweep starts with what the schema suggests, and reaches each edge", as
   );
 });
 
-test("64-bit bounds keep every digit", async () => {
+test("64-bit bounds keep every digit", () => {
   const schema = parseJson('{"type":"integer","minimum":0,"maximum":18446744073709551615}');
-  expect(stringifyJson(await validValues(schema))).toContain('"value":18446744073709551615,');
-  expect(stringifyJson(await invalidValues(schema))).toContain('"value":18446744073709551616,');
+  expect(stringifyJson(validValues(schema))).toContain('"value":18446744073709551615,');
+  expect(stringifyJson(invalidValues(schema))).toContain('"value":18446744073709551616,');
 });
 
 test.each([{ format: "uri" }, { pattern: "^https?://.+" }, { pattern: "^\\w+@\\w+\\.\\w+$" }])(
   "addresses for %j lead nowhere, even when shrunk",
-  async (rule) => {
+  (rule) => {
     const schema = { type: "string", ...rule };
-    const random = await randomValues(schema, 2);
-    const values = [
-      ...(await validValues(schema)).map(({ value }) => value),
-      ...Array.from({ length: 30 }, random.valid),
-    ];
+    const random = randomValues(schema, 2);
+    const values = [...validValues(schema).map(({ value }) => value), ...Array.from({ length: 30 }, random.valid)];
     expect(values.filter((value) => !value.includes(".invalid"))).toEqual([]);
     expect(new Set(values.flatMap(shrinkCandidates))).toEqual(new Set([""]));
   },
 );
 
-const suggested = async (schema) => JSON.stringify(await validValues(schema));
+const suggested = (schema) => JSON.stringify(validValues(schema));
 
 test.each([
   "https://api.example.com/v1",
@@ -115,57 +112,57 @@ test.each([
   "cache:6379",
   "10.1.2.3",
   "fe80::1",
-])("the example or default %s is left out, wherever it stands", async (text) => {
+])("the example or default %s is left out, wherever it stands", (text) => {
   const properties = {
     a: { type: "string", default: text },
     b: { type: "array", items: { type: "string", examples: [text] }, uniqueItems: true, minItems: 2 },
     c: { type: "object", examples: [{ deep: [text] }, { [text]: 1 }] },
   };
-  const values = await suggested(object(properties, { examples: [{ a: text, b: ["x", "y"], c: {} }] }));
+  const values = suggested(object(properties, { examples: [{ a: text, b: ["x", "y"], c: {} }] }));
   expect(values).toContain("the plainest value");
   expect(values).not.toContain(text);
 });
 
-test("a bare word is left out where the name or the format makes it a host", async () => {
+test("a bare word is left out where the name or the format makes it a host", () => {
   const word = { type: "string", default: "primary" };
-  expect(await suggested(object({ dbHost: word, a: { ...word, format: "hostname" } }))).not.toContain("primary");
-  expect(await suggested(object({ table: word }))).toContain("primary");
+  expect(suggested(object({ dbHost: word, a: { ...word, format: "hostname" } }))).not.toContain("primary");
+  expect(suggested(object({ table: word }))).toContain("primary");
 });
 
 test.each(["notes/README.md", "1.2.3", "12:30", "Hello. Bye.", "https://a.invalid/b"])(
   "the example %s is kept",
-  async (text) => {
-    expect((await validValues({ type: "string", examples: [text] }))[0].value).toBe(text);
+  (text) => {
+    expect(validValues({ type: "string", examples: [text] })[0].value).toBe(text);
   },
 );
 
-test("a pattern for domains gives none that exists", async () => {
-  const random = await randomValues({ type: "string", pattern: "^[a-z]+\\.(com|de|[a-z]{3,})$" }, 1);
+test("a pattern for domains gives none that exists", () => {
+  const random = randomValues({ type: "string", pattern: "^[a-z]+\\.(com|de|[a-z]{3,})$" }, 1);
   expect(Array.from({ length: 30 }, random.valid).filter((text) => !text.endsWith(".invalid"))).toEqual([]);
 });
 
 test.each([
   ["no type", z.any()],
   ["any JSON", z.json()],
-])("a parameter of %s gets each type and one level of nesting", async (_, v) => {
-  const values = (await validValues(z.toJSONSchema(z.object({ v })))).map(({ value }) => value.v);
+])("a parameter of %s gets each type and one level of nesting", (_, v) => {
+  const values = validValues(z.toJSONSchema(z.object({ v }))).map(({ value }) => value.v);
   expect(values).toEqual(expect.arrayContaining(["", -1, true, null, [], {}, [null], [[]]]));
   expect(values.length).toBeLessThan(100);
 });
 
-test("a map gets unusual keys, if it allows them", async () => {
-  const keysOf = async (rest) =>
-    (await validValues({ type: "object", additionalProperties: { type: "integer" }, ...rest })).flatMap(({ value }) =>
+test("a map gets unusual keys, if it allows them", () => {
+  const keysOf = (rest) =>
+    validValues({ type: "object", additionalProperties: { type: "integer" }, ...rest }).flatMap(({ value }) =>
       Object.keys(value),
     );
-  expect(await keysOf({})).toEqual(expect.arrayContaining(["", "constructor"]));
-  expect(await keysOf({ propertyNames: { minLength: 1 } })).not.toContain("");
+  expect(keysOf({})).toEqual(expect.arrayContaining(["", "constructor"]));
+  expect(keysOf({ propertyNames: { minLength: 1 } })).not.toContain("");
 });
 
-test("a seed decides the random values", async () => {
-  const draw = async (seed) => Array.from({ length: 20 }, (await randomValues(SCHEMAS.tree, seed)).valid);
-  expect(await draw(5)).toEqual(await draw(5));
-  expect(await draw(5)).not.toEqual(await draw(6));
+test("a seed decides the random values", () => {
+  const draw = (seed) => Array.from({ length: 20 }, randomValues(SCHEMAS.tree, seed).valid);
+  expect(draw(5)).toEqual(draw(5));
+  expect(draw(5)).not.toEqual(draw(6));
 });
 
 const doubling = Array.from({ length: 40 }, (_, level) => {
@@ -181,9 +178,9 @@ test.each([
   ["a huge match", { type: "string", pattern: "^(a{9999}){9999}$" }],
   ["an explosion", { $ref: "#/$defs/0", $defs: Object.fromEntries(doubling) }],
   ["a faulty schema", { type: "strng" }],
-])("%s has no value", async (_, schema) => {
-  expect(await validValue(schema)).toBeUndefined();
-  expect(await validValues(schema)).toEqual([]);
+])("%s has no value", (_, schema) => {
+  expect(validValue(schema)).toBeUndefined();
+  expect(validValues(schema)).toEqual([]);
 });
 
 test("shrinking ends at the smallest value that still fails", () => {

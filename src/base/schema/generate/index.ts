@@ -13,22 +13,22 @@ export type { InvalidValue, RandomValues, ValidValue };
 const sweeps = new WeakMap<JsonObject, Sweep>();
 
 /** The simplest valid value: required properties only, and everything as short as possible, except empty strings. */
-export async function validValue(schema: Json): Promise<Json | undefined> {
+export function validValue(schema: Json): Json | undefined {
   return makerFor(schema)?.plain(schema);
 }
 
 /** The schema's examples and defaults, the plainest value, then values that vary it in one place. */
-export async function validValues(schema: Json): Promise<ValidValue[]> {
+export function validValues(schema: Json): ValidValue[] {
   return [...sweepOf(schema).valid];
 }
 
 /** Values that each break exactly one constraint. */
-export async function invalidValues(schema: Json): Promise<InvalidValue[]> {
+export function invalidValues(schema: Json): InvalidValue[] {
   return [...sweepOf(schema).invalid];
 }
 
 /** The same seed gives the same values in the same order. */
-export async function randomValues(schema: Json, seed: number | string): Promise<RandomValues> {
+export function randomValues(schema: Json, seed: number | string): RandomValues {
   const generator = makerFor(schema);
   if (!generator) return { valid: () => undefined, invalid: () => undefined };
   return randomSource(generator, sweepOf(schema), new SeededRandom(seed));

@@ -9,7 +9,7 @@ import { type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
 import type { Answer } from "./answer.js";
 import type { Peer, RawMessage } from "./peer.js";
 
-export const CLIENT_INFO = { name: "mcp-workbench", version: VERSION };
+const CLIENT_INFO = { name: "mcp-workbench", version: VERSION };
 
 /** The simulated host, where we declare one. It has no folders to offer. */
 export const HOST: Fixtures = {

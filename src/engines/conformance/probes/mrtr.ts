@@ -111,7 +111,7 @@ async function retry(
   const inputResponses: JsonObject = {};
   for (const [key, request] of questionsIn(first)) {
     const [method, params] = [textAt(request, "method") ?? "", objectAt(request, "params") ?? {}];
-    const content = await validValue(objectAt(params, "requestedSchema") ?? { type: "object" });
+    const content = validValue(objectAt(params, "requestedSchema") ?? { type: "object" });
     const reply = replyTo({ method, params }, { ...HOST, elicitation: { action: "accept", content } }, {});
     if ("error" in reply) skip(`"${tool.name}" asks for input of an unknown kind.`);
     setOwn(inputResponses, key, reply.result);

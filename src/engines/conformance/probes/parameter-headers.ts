@@ -13,7 +13,7 @@ export const PARAMETER_HEADERS: Probes = {
   async "headers/param-matches-body"(server) {
     const answers: Answer[] = [];
     for (const tool of await validlyMarked(server)) {
-      const filled = { ...tool, arguments: { ...(await markedValues(tool)), ...tool.arguments } };
+      const filled = { ...tool, arguments: { ...markedValues(tool), ...tool.arguments } };
       const [header] = Object.keys(parameterHeaders(tool.definition.inputSchema, filled.arguments));
       if (header === undefined) continue;
       const faults = {
@@ -70,7 +70,7 @@ function marked({ definition }: Callable): ReturnType<typeof entriesOf> {
   return properties.filter(([, schema]) => textAt(schema, "x-mcp-header") !== undefined);
 }
 
-async function markedValues(tool: Callable): Promise<JsonObject> {
+function markedValues(tool: Callable): JsonObject {
   const absent = marked(tool).filter(([key]) => valueAt(tool.arguments, key) === undefined);
-  return Object.fromEntries(await Promise.all(absent.map(async ([key, schema]) => [key, await validValue(schema)])));
+  return Object.fromEntries(absent.map(([key, schema]) => [key, validValue(schema)]));
 }

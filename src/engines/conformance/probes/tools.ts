@@ -37,7 +37,7 @@ export const TOOL_CALLS: Probes = {
     for (const tool of await trials(server)) {
       // Hangs and crashes belong to other rules, and say nothing about validation.
       if (!tool.answer.response) continue;
-      for (const { value, steps, why } of plainlyInvalid(await invalidValues(tool.definition.inputSchema ?? {}))) {
+      for (const { value, steps, why } of plainlyInvalid(invalidValues(tool.definition.inputSchema ?? {}))) {
         const what = `A call of "${tool.name}" with invalid arguments (${why})`;
         const kept = entriesOf(tool.given ?? {}).filter(([key]) => key !== steps[0]);
         const invalid = { ...tool, arguments: { ...objectAt(value), ...Object.fromEntries(kept) } };

@@ -77,7 +77,7 @@ async function callables(server: ServerUnderTest): Promise<Callable[]> {
   for (const [name, definition] of allowed) {
     if (textAt(definition, "execution", "taskSupport") === "required") continue;
     const given = objectAt(toolArguments, name);
-    const generated = objectAt(await validValue(objectAt(definition, "inputSchema") ?? {}));
+    const generated = objectAt(validValue(objectAt(definition, "inputSchema") ?? {}));
     const needsNone = listAt(definition, "inputSchema", "required").length === 0;
     if (given || generated || needsNone) tools.push({ name, definition, given, arguments: { ...generated, ...given } });
   }

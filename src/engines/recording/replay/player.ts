@@ -164,7 +164,7 @@ export class Player {
     }
   }
 
-  async #ask({ method, params }: RecordedMessage, live: Live): Promise<JsonObject | undefined> {
+  #ask({ method, params }: RecordedMessage, live: Live): Promise<JsonObject | undefined> {
     const id = ++this.#lastQuestion;
     const answered = new Promise<JsonObject>((resolve) => this.#questions.set(id, resolve));
     live.reply({ jsonrpc: "2.0", id, method, params });

@@ -33,7 +33,7 @@ export async function runCommand(given: Context<RunFlags>): Promise<Exit> {
 }
 
 /** One run, with parts of the context replaced. `onTarget` sees each server before it starts. */
-export type RunOnce = (
+type RunOnce = (
   changed: Partial<Context<RunFlags>>,
   onTarget?: (target: Target) => void,
 ) => Promise<{ exit: Exit; report: Report }>;

@@ -10,7 +10,7 @@ import { rpcErrorOf } from "../../../services/client/answers.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { URL_ELICITATION_REQUIRED } from "../../../wire/protocol/messages.js";
 
-export const METHODS = { tools: "tools/call", resources: "resources/read", prompts: "prompts/get" } as const;
+const METHODS = { tools: "tools/call", resources: "resources/read", prompts: "prompts/get" } as const;
 export type CallKind = keyof typeof METHODS;
 
 /** What the user asked for. */
@@ -30,7 +30,7 @@ export interface CallRequest {
 /** `faulty`: a result came, and broke a rule of the specification. */
 export type CallState = "running" | "done" | "faulty" | "tool-error" | "error" | "failed" | "cancelled";
 
-export interface Progress {
+interface Progress {
   progress?: number;
   total?: number;
   message?: string;
@@ -46,7 +46,7 @@ export interface CallRow extends Pick<CallRequest, "kind" | "item"> {
   progress?: Progress;
 }
 
-export interface Outcome {
+interface Outcome {
   result?: JsonObject;
   /** The JSON-RPC error, if that is what `problem` is about. */
   error?: JsonObject;

@@ -14,7 +14,7 @@ export interface UserFolders {
  * - `shell`: those and `$NAME`, and on Windows `%NAME%` in `env`
  * - `editor`: `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and the like
  */
-export type VariableSyntax = "none" | "braces" | "shell" | "editor";
+type VariableSyntax = "none" | "braces" | "shell" | "editor";
 
 export interface Host {
   name: string;

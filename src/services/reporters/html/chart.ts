@@ -2,7 +2,7 @@ import { html, type Markup } from "./markup.js";
 
 // The y of the axis, in pixels. Horizontal positions are in percent, so that text keeps its size in a narrow window.
 export const AXIS_Y = 146;
-export const TALLEST_BAR = 96;
+const TALLEST_BAR = 96;
 const SHORTEST_BAR = 3;
 const LABEL_HEIGHT = 14;
 

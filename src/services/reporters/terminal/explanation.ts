@@ -75,7 +75,7 @@ export function drawFindings(findings: readonly Finding[], style: Style, isVerbo
   ];
 }
 
-export function drawFinding(finding: Finding, style: Style): string {
+function drawFinding(finding: Finding, style: Style): string {
   const { level, rule, message, count, inherited } = finding;
   const { common } = style.messages;
   const paint = { error: style.red, warning: style.yellow, note: style.cyan }[level];

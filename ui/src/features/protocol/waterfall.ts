@@ -39,7 +39,7 @@ export function barsOf(rows: RowSummary[]): Map<number, Bar> {
   );
 }
 
-export function isWaiting({ status }: RowSummary): boolean {
+function isWaiting({ status }: RowSummary): boolean {
   return status === "pending" || status === "open";
 }
 
