@@ -16,9 +16,10 @@ export function readText(file: string): string {
 export function decodeText(bytes: Uint8Array, file: string): string {
   const encoding = encodingOf(bytes);
   try {
-    // UTF-16 without its mark would pass for UTF-8, and then fail as bad syntax.
-    if (encoding === "utf-8" && bytes.subarray(0, 2).includes(0)) throw new TypeError();
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    // UTF-32, or UTF-16 without its mark, decodes without an error, but not to text.
+    if (text.slice(0, 2).includes("\0")) throw new TypeError();
+    return text;
   } catch {
     throw new Problem({
       code: "file",
