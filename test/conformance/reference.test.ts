@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ruleReference } from "../../src/engines/conformance/reference.js";
 import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
+import { ruleReference } from "../docs/rule-reference.js";
 import { CLIENT_FAULTS } from "../recording/client-faults.js";
 import { PROBE_FAULTS } from "./probe-faults.js";
 import { WIRE_FAULTS } from "./wire-faults.js";

@@ -1,7 +1,7 @@
 import type { Level } from "../../base/report/finding.js";
 import { type RuleFilter, selectRules } from "../../services/config/select-rules.js";
 import type { Revision } from "../../wire/protocol/revisions.js";
-import { EARLIEST, REVISIONS } from "../../wire/protocol/revisions.js";
+import { EARLIEST } from "../../wire/protocol/revisions.js";
 import { RULE_IDS, RULES, type RuleEntry, type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import type { TransportName } from "../../wire/target/target.js";
 
@@ -38,45 +38,4 @@ export function listRules(filter: RuleFilter = {}): ListedRule[] {
     const { url } = ruleFor(id, revisions[0] ?? EARLIEST);
     return { id, section, level, by, revisions: published, transports, requirement, fix, url, advice, unchecked };
   });
-}
-
-export function revisionsText({ revisions }: ListedRule): string {
-  if (revisions.length === REVISIONS.length) return "all";
-  return revisions.length === 1 ? String(revisions[0]) : `${revisions[0]} to ${revisions.at(-1)}`;
-}
-
-const INTRODUCTION = `# Rules
-
-Generated from \`src/wire/protocol/rules/\` by \`npm run docs\`. [Conformance](conformance.md) explains the command.
-
-- An **error** breaks a MUST of the specification, and a **warning** a SHOULD. Advice is ours, not the specification's.
-- A **wire** rule is judged from the traffic of any command. A **probe** is sent by \`conformance\` only.
-- A **trace** rule is about the client, and is judged by \`conformance --from\`.
-- Each id links to its clause, in the newest revision that has it.`;
-
-/** The text of docs/rules.md. */
-export function ruleReference(): string {
-  const rules = listRules();
-  const sections = [...new Set(rules.map(({ section }) => section))].map((section) =>
-    [
-      `## ${section}\n`,
-      "| Rule | Level | Revisions | Transports | By | Requirement | Fix |",
-      "|---|---|---|---|---|---|---|",
-      ...rules.filter((rule) => rule.section === section).map(row),
-    ].join("\n"),
-  );
-  return `${[INTRODUCTION, ...sections].join("\n\n")}\n`;
-}
-
-function row(rule: ListedRule): string {
-  const { id, url, level, advice, transports, by, unchecked, requirement, fix } = rule;
-  const cells = [
-    url ? `[\`${id}\`](${url})` : `\`${id}\``,
-    advice ? `${level} (advice)` : level,
-    revisionsText(rule),
-    transports.includes("stdio") && transports.length > 1 ? "all" : transports.join(", "),
-    unchecked ? "unchecked" : by,
-    ...[unchecked ? `${requirement} ${unchecked}` : requirement, fix].map((text) => text.replace(/[|*_<\\]/g, "\\$&")),
-  ];
-  return `| ${cells.join(" | ")} |`;
 }
