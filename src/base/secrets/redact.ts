@@ -27,7 +27,7 @@ export interface MaskProfile {
 }
 
 /** What a redactor has learned. */
-class Knowledge {
+class LearnedSecrets {
   readonly values = new KnownValues();
   /** By name, values that are secret even though the name does not suggest it. */
   readonly marked = new Map<string, Set<string>>();
@@ -35,8 +35,8 @@ class Knowledge {
 
 /** Knows the secrets, and finds them in text and data. Output is masked through the functions of boundary.ts. */
 export class Redactor {
-  readonly #own = new Knowledge();
-  readonly #ofScopes = new Knowledge();
+  readonly #own = new LearnedSecrets();
+  readonly #ofScopes = new LearnedSecrets();
   readonly #scopes = new Map<string, Redactor>();
   #reads = [this.#own, this.#ofScopes];
   #writes = [this.#own];

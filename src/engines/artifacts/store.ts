@@ -24,7 +24,7 @@ export interface Listing {
   problems: { file: string; issue: string }[];
 }
 
-export interface Beginning extends Pick<Changes, "title" | "status" | "set"> {
+export interface NewArtifact extends Pick<Changes, "title" | "status" | "set"> {
   type: string;
   focus?: string;
 }
@@ -51,7 +51,7 @@ export class ArtifactStore {
     throw new ArtifactError("dir_invalid", "It is a file, or lies below one.");
   }
 
-  begin({ type, title, status, focus, set }: Beginning): ArtifactFile {
+  begin({ type, title, status, focus, set }: NewArtifact): ArtifactFile {
     const [contract, id, now] = [requireContract(type), randomUUID(), timestamp()];
     const named = { title: title?.trim() || `${contract.title} Draft`, status: status?.trim() || "draft" };
     const blank = blankArtifact(contract, { id, type: contract.type, ...named, created: now, updated: now }, focus);

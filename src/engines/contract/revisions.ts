@@ -7,10 +7,13 @@ import { LATEST_HANDSHAKE, REVISIONS, type Revision, STATELESS } from "../../wir
 import type { Target } from "../../wire/target/target.js";
 
 /** For each revision checked so far, whether the server supports it. */
-export type Spoken = Map<string, boolean>;
+export type RevisionSupport = Map<string, boolean>;
 
 /** What an open connection already shows, with no extra connection. */
-export async function revisionsShownBy(connection: Connection, { protocolVersion }: ConnectOptions): Promise<Spoken> {
+export async function revisionsShownBy(
+  connection: Connection,
+  { protocolVersion }: ConnectOptions,
+): Promise<RevisionSupport> {
   const agreed = connection.info.protocolVersion;
   if (agreed === STATELESS) {
     // Only listed revisions are certain: the official SDK omits those that need a handshake.
@@ -25,7 +28,11 @@ export async function revisionsShownBy(connection: Connection, { protocolVersion
  * Tries each remaining revision on its own connection, since a server may answer a second `initialize` in any way. They
  * run one at a time, since a server may hold a lock or a port.
  */
-export async function findRevisions(target: Target, options: ConnectOptions, known: Spoken): Promise<string[]> {
+export async function findRevisions(
+  target: Target,
+  options: ConnectOptions,
+  known: RevisionSupport,
+): Promise<string[]> {
   const spoken = new Map(known);
   for (const revision of REVISIONS) {
     if (spoken.has(revision)) continue;

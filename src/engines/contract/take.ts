@@ -7,7 +7,7 @@ import type { ListName } from "../../wire/protocol/methods.js";
 import { isRevision } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
 import { CONTRACT_VERSION, type Contract, normalizeContract } from "./contract.js";
-import { findRevisions, revisionsShownBy, type Spoken } from "./revisions.js";
+import { findRevisions, type RevisionSupport, revisionsShownBy } from "./revisions.js";
 
 export interface ContractOptions extends ConnectOptions {
   /** Whether to find every revision, which takes up to four more connections. The default, unless one is named. */
@@ -21,7 +21,7 @@ export async function takeContract(target: Target, options: ContractOptions = {}
   const { findsRevisions = !isRevision(options.protocolVersion) } = options;
   const connection = await connect(target, options);
   let contract: Contract;
-  let shown: Spoken | undefined;
+  let shown: RevisionSupport | undefined;
   try {
     contract = await toolContractOf(connection);
     for (const name of ["prompts", "resources", "resourceTemplates"] as const) {

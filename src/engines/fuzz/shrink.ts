@@ -35,13 +35,13 @@ export async function shrinkHistory(calls: Case[], trials: Trials, conditions: C
   return { smallest: callsOf(smallest), isMinimal };
 }
 
-interface Descent<T> {
+interface ShrinkSearch<T> {
   simpler(value: T): Iterable<T>;
   keyOf(value: T): string;
   shows(value: T): Promise<boolean>;
 }
 
-async function descend<T>(start: T, trials: Trials, { simpler, keyOf, shows }: Descent<T>): Promise<Shrunk<T>> {
+async function descend<T>(start: T, trials: Trials, { simpler, keyOf, shows }: ShrinkSearch<T>): Promise<Shrunk<T>> {
   const tried = new Set<string>();
   for (let smallest = start; ; ) {
     const before = smallest;

@@ -2,7 +2,7 @@ import { jsonEqual } from "../../base/json/equal.js";
 import type { Finding } from "../../base/report/finding.js";
 import { formatCount, formatLatency, type Load } from "../../base/report/load.js";
 import { fillMasks } from "../../base/secrets/stored-masks.js";
-import { type Earlier, whyUnlike } from "./earlier.js";
+import { type PreviousRun, whyNotComparable } from "./earlier.js";
 import type { Measurement } from "./measure.js";
 import { someOf } from "./test-results.js";
 
@@ -31,7 +31,7 @@ const CALLS_FOR_P99 = 100;
 export function caveatsOn(
   { warmUp, measured, loss }: Measurement,
   load: Load,
-  earlier: Earlier | undefined,
+  earlier: PreviousRun | undefined,
 ): Finding[] {
   const [firstFailure] = warmUp.operations.flatMap(({ failures }) => [...failures.values()]);
   const messages: Record<keyof typeof CATALOGUE, string | false | undefined> = {
@@ -43,7 +43,7 @@ export function caveatsOn(
       `In the warm-up, ${someOf(warmUp.errors, warmUp.calls)} failed. The first: ${firstFailure.first.message}`,
     "load/unlike-runs":
       earlier &&
-      (whyUnlike(earlier, load) ??
+      (whyNotComparable(earlier, load) ??
         (!jsonEqual(fillMasks(earlier.arguments ?? {}, load.arguments), load.arguments ?? {}) &&
           `${earlier.figures.file} measured calls with other arguments.`)),
     "load/held-back":

@@ -2,7 +2,7 @@ import { type JsonObject, objectAt, valueAt } from "../../base/json/value.js";
 import { type EarlierLoad, formatCount, type LoadSetting, METRIC_KEYS } from "../../base/report/load.js";
 import { badReport, readReportJson } from "../../services/reporters/read-report.js";
 
-export interface Earlier {
+export interface PreviousRun {
   figures: EarlierLoad;
   setting: LoadSetting;
   arguments?: JsonObject;
@@ -11,7 +11,7 @@ export interface Earlier {
 const HOW_TO_WRITE = "Write one with bench --reporter json=FILE.";
 
 /** Reads the JSON report of an earlier run. */
-export function readEarlier(file: string): Earlier {
+export function readPreviousRun(file: string): PreviousRun {
   const report = readReportJson(file, HOW_TO_WRITE);
   const load = objectAt(report, "load");
   if (!load) throw badReport(file, "holds no measurements of bench", HOW_TO_WRITE);
@@ -37,7 +37,7 @@ export function readEarlier(file: string): Earlier {
 }
 
 /** Why the two runs measure different things, if they do. */
-export function whyUnlike({ figures, setting: before }: Earlier, now: LoadSetting): string | undefined {
+export function whyNotComparable({ figures, setting: before }: PreviousRun, now: LoadSetting): string | undefined {
   const isSame = (["workload", "concurrency", "rate"] as const).every((key) => before[key] === now[key]);
   return isSame ? undefined : `${figures.file} measured ${describe(before)}, and this run ${describe(now)}.`;
 }

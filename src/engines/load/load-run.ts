@@ -5,7 +5,7 @@ import { buildReport, type Report, roundTime, type SuiteResult, type TestResult 
 import type { Connection } from "../../services/client/connection.js";
 import { CRASH } from "../../services/client/crash.js";
 import { caveatsOn } from "./caveats.js";
-import { type Earlier, readEarlier, whyUnlike } from "./earlier.js";
+import { type PreviousRun, readPreviousRun, whyNotComparable } from "./earlier.js";
 import { figuresOf, type Measurement, measure } from "./measure.js";
 import { type LoadOptions, type Plan, planOf } from "./options.js";
 import { testResultsOf } from "./test-results.js";
@@ -16,7 +16,7 @@ export class LoadRun {
   readonly plan: Plan;
   readonly suite: SuiteResult;
   readonly #setting: LoadSetting;
-  readonly #earlier: Earlier | undefined;
+  readonly #earlier: PreviousRun | undefined;
   readonly #startedAt = performance.now();
   #connectingAt = 0;
   #startupMs = 0;
@@ -30,8 +30,8 @@ export class LoadRun {
   ) {
     this.plan = planOf(options);
     this.#setting = { workload, concurrency: this.plan.concurrency, rate: this.plan.rate };
-    this.#earlier = options.compare === undefined ? undefined : readEarlier(options.compare);
-    const unlike = this.#earlier && whyUnlike(this.#earlier, this.#setting);
+    this.#earlier = options.compare === undefined ? undefined : readPreviousRun(options.compare);
+    const unlike = this.#earlier && whyNotComparable(this.#earlier, this.#setting);
     if (unlike && options.thresholds?.regressionPercent !== undefined)
       throw usageProblem(`No regression can be judged: ${unlike}`, "Run both in the same way.");
     this.suite = { name: file || `bench ${workload}`, file, durationMs: 0 };

@@ -122,8 +122,7 @@ export class Pairing {
 
   #answer(open: Open, body: JsonObject, at: number): void {
     const { call, status = 200 } = open;
-    // An expired session or a missing token says nothing about the request, but in 2026-07-28 some errors have a
-    // status.
+    // An expired session or a missing token is not about the request, but in 2026-07-28 some errors have a status.
     const code = isObject(body.error) ? body.error.code : undefined;
     const isOfRequest = call.isStateless && [400, 404].includes(status) && code !== ERROR_CODES.headerMismatch;
     if (status >= 300 && !isOfRequest) return;

@@ -13,13 +13,13 @@ import type { CallOptions } from "./call.js";
 import { Catalogue, type Listing } from "./catalogue.js";
 import type { Fixtures } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
-import type { Agreement } from "./opening.js";
+import type { NegotiatedInfo } from "./opening.js";
 import { RequestRunner } from "./request-runner.js";
 import type { Session } from "./session.js";
 import { type Interest, type Subscription, subscribe } from "./subscriptions.js";
 import { ToolLookup } from "./tool-lookup.js";
 
-export interface ConnectionInfo extends Agreement {
+export interface ConnectionInfo extends NegotiatedInfo {
   clientCapabilities: JsonObject;
   transport: TransportName;
 }

@@ -6,7 +6,7 @@ import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import { NetworkProblem } from "../../wire/transport/network-problem.js";
 import { within } from "../../wire/transport/timers.js";
 import { HttpFailure, rpcErrorOf } from "./answers.js";
-import { type Agreement, type Opening, OtherRevisions } from "./opening.js";
+import { type NegotiatedInfo, type Opening, OtherRevisions } from "./opening.js";
 
 /**
  * - `auto`: the stateless revision if the server speaks it, else the handshake.
@@ -22,10 +22,10 @@ const AFTER_SUCCESS_MS = 50;
 const AFTER_REFUSAL_MS = 1000;
 const SSE_ENDPOINT_MS = 5000;
 
-type Outcome = Agreement | Problem;
+type Outcome = NegotiatedInfo | Problem;
 
 /** Finds the era, the revision and, for a bare URL, the transport. The channel is open before and after. */
-export async function negotiate(opening: Opening, target: Target, choice: ProtocolChoice): Promise<Agreement> {
+export async function negotiate(opening: Opening, target: Target, choice: ProtocolChoice): Promise<NegotiatedInfo> {
   try {
     const agreement = await agree(opening, target, choice).catch((error: unknown) =>
       trySse(error, opening, target, choice),
@@ -37,7 +37,7 @@ export async function negotiate(opening: Opening, target: Target, choice: Protoc
   }
 }
 
-async function agree(opening: Opening, target: Target, choice: ProtocolChoice): Promise<Agreement> {
+async function agree(opening: Opening, target: Target, choice: ProtocolChoice): Promise<NegotiatedInfo> {
   if (choice === STATELESS) return opening.discover().catch(notStateless);
   if (choice !== "auto" && choice !== "legacy" && choice !== "legacy-first") return opening.initialize(choice);
   // HTTP+SSE is older than the stateless era.
@@ -51,7 +51,7 @@ async function agree(opening: Opening, target: Target, choice: ProtocolChoice): 
 }
 
 /** `initialize`, once more with another revision if the refusal names one that we speak. */
-function handshake(opening: Opening, revision: Revision = LATEST_HANDSHAKE): Promise<Agreement> {
+function handshake(opening: Opening, revision: Revision = LATEST_HANDSHAKE): Promise<NegotiatedInfo> {
   return opening.initialize(revision).catch((error: unknown) => {
     const other = HANDSHAKE_REVISIONS.find((known) => known < revision && offeredBy(error).includes(known));
     if (!other) throw error;
@@ -59,7 +59,7 @@ function handshake(opening: Opening, revision: Revision = LATEST_HANDSHAKE): Pro
   });
 }
 
-async function probe(opening: Opening, target: Target): Promise<Agreement> {
+async function probe(opening: Opening, target: Target): Promise<NegotiatedInfo> {
   const discovery = settled(opening.discover());
   const early = await within(PROBE_ALONE_MS, discovery);
   if (early) return early instanceof Problem ? afterProbe(early, opening, target) : early;
@@ -77,7 +77,7 @@ async function probe(opening: Opening, target: Target): Promise<Agreement> {
 }
 
 /** The probe failed. Unless the failure is conclusive, the server is of the handshake era. */
-async function afterProbe(failure: Problem, opening: Opening, target: Target): Promise<Agreement> {
+async function afterProbe(failure: Problem, opening: Opening, target: Target): Promise<NegotiatedInfo> {
   if (isFinal(failure)) throw failure;
   const offered = offeredBy(failure);
   const revision = HANDSHAKE_REVISIONS.find((known) => offered.includes(known));
@@ -93,14 +93,19 @@ async function afterProbe(failure: Problem, opening: Opening, target: Target): P
 }
 
 /** A slow server answered both openings, and the second may have tied its process or session to the old era. */
-async function backToStateless(opening: Opening, target: Target): Promise<Agreement> {
+async function backToStateless(opening: Opening, target: Target): Promise<NegotiatedInfo> {
   const again = isHttpTarget(target) ? undefined : await within(AFTER_REFUSAL_MS, settled(opening.discover()));
   if (isAgreement(again)) return again;
   await opening.channel.open(target);
   return opening.discover();
 }
 
-async function trySse(failure: unknown, opening: Opening, target: Target, choice: ProtocolChoice): Promise<Agreement> {
+async function trySse(
+  failure: unknown,
+  opening: Opening,
+  target: Target,
+  choice: ProtocolChoice,
+): Promise<NegotiatedInfo> {
   const mayBeSse = failure instanceof HttpFailure && [400, 404, 405].includes(failure.status);
   if (!mayBeSse || !isHttpTarget(target) || target.transport || choice === STATELESS) throw failure;
   const sse = { ...target, transport: "sse" as const };
@@ -150,19 +155,19 @@ function isFinal(failure: Problem): boolean {
   return isProblem(failure, "auth", "cancelled", "timeout", "spawn", "limit");
 }
 
-function isAgreement(outcome: Outcome | undefined): outcome is Agreement {
+function isAgreement(outcome: Outcome | undefined): outcome is NegotiatedInfo {
   return outcome !== undefined && !(outcome instanceof Problem);
 }
 
-function isStateless(outcome: Outcome | undefined): outcome is Agreement & { protocolVersion: typeof STATELESS } {
+function isStateless(outcome: Outcome | undefined): outcome is NegotiatedInfo & { protocolVersion: typeof STATELESS } {
   return isAgreement(outcome) && outcome.protocolVersion === STATELESS;
 }
 
-function settled(attempt: Promise<Agreement>): Promise<Outcome> {
+function settled(attempt: Promise<NegotiatedInfo>): Promise<Outcome> {
   return attempt.catch((error: unknown) => (isProblem(error) ? error : Promise.reject(error)));
 }
 
-function unwrap(outcome: Outcome): Agreement {
+function unwrap(outcome: Outcome): NegotiatedInfo {
   if (outcome instanceof Problem) throw outcome;
   return outcome;
 }

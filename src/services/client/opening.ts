@@ -12,7 +12,7 @@ import type { Channel, Outgoing } from "./channel.js";
 import { type Identity, versionHeader, withEnvelope } from "./envelope.js";
 
 /** What a server said of itself when the connection opened. */
-export interface Agreement {
+export interface NegotiatedInfo {
   protocolVersion: Revision;
   /** What the server named in its place, under `acceptUnknownRevision`. */
   unknownRevision?: string;
@@ -59,7 +59,7 @@ export class Opening {
     this.#deadline = performance.now() + timeoutMs;
   }
 
-  async discover(): Promise<Agreement> {
+  async discover(): Promise<NegotiatedInfo> {
     const ask = (): Promise<JsonObject> =>
       this.#request(withEnvelope("server/discover", undefined, STATELESS, this.identity));
     // A refusal may offer the very revision that it refused, as when a fleet is half upgraded. So retry once.
@@ -83,7 +83,7 @@ export class Opening {
   }
 
   /** Sends `initialize`. The handshake is complete only after `confirm`. */
-  async initialize(protocolVersion: Revision): Promise<Agreement> {
+  async initialize(protocolVersion: Revision): Promise<NegotiatedInfo> {
     const { clientInfo, capabilities, offeredRevision = protocolVersion, acceptUnknownRevision } = this.identity;
     const result = await this.#request({
       method: "initialize",
@@ -98,7 +98,7 @@ export class Opening {
     return { ...agreement(protocolVersion, result, serverInfo), unknownRevision: answered };
   }
 
-  async confirm({ protocolVersion }: Agreement): Promise<void> {
+  async confirm({ protocolVersion }: NegotiatedInfo): Promise<void> {
     if (protocolVersion === STATELESS) return;
     const headers = versionHeader(protocolVersion);
     const method = "notifications/initialized";
@@ -142,7 +142,7 @@ export class Opening {
   }
 }
 
-function agreement(protocolVersion: Revision, result: JsonObject, serverInfo: JsonObject | undefined): Agreement {
+function agreement(protocolVersion: Revision, result: JsonObject, serverInfo: JsonObject | undefined): NegotiatedInfo {
   return {
     protocolVersion,
     serverCapabilities: objectAt(result, "capabilities") ?? {},

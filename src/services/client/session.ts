@@ -14,7 +14,7 @@ import { type Identity, versionHeader, withEnvelope } from "./envelope.js";
 import { type Fixtures, hasFixtureFor, type Reply, replyTo } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
 import { negotiate, type ProtocolChoice } from "./negotiate.js";
-import { type Agreement, Opening } from "./opening.js";
+import { type NegotiatedInfo, Opening } from "./opening.js";
 import { PendingQuestions, type Responder, type Responders } from "./responders.js";
 
 export interface SessionSettings extends Timeouts {
@@ -36,7 +36,7 @@ export class Session {
   readonly restorers = new Set<() => Promise<unknown>>();
   readonly #calls = new Set<Call>();
   readonly #pendingQuestions = new PendingQuestions();
-  #agreement: Agreement | undefined;
+  #agreement: NegotiatedInfo | undefined;
   #access: Access | undefined;
   /** Absent after a renewal that failed, so that the next request tries again. */
   #renewal: Promise<void> | undefined = Promise.resolve();
@@ -55,7 +55,7 @@ export class Session {
     this.notifications.add((message) => this.#pendingQuestions.notified(message));
   }
 
-  get agreement(): Agreement {
+  get agreement(): NegotiatedInfo {
     if (!this.#agreement) throw new Error("The session has not been opened.");
     return this.#agreement;
   }
@@ -70,7 +70,7 @@ export class Session {
     }
     const reached = this.#access?.target ?? target;
     // After a sign-in the opening starts again, and so does its deadline.
-    const open = async (): Promise<Agreement> => {
+    const open = async (): Promise<NegotiatedInfo> => {
       await this.channel.open(reached);
       return negotiate(this.#opening(), reached, choice);
     };

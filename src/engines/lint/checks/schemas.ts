@@ -44,7 +44,7 @@ export function eachNode(
 }
 
 /** "It has a, b.", or false if there is nothing to list. */
-export function itHas(things: (string | false)[]): string | false {
+export function listSentence(things: (string | false)[]): string | false {
   const present = things.filter(Boolean);
   return present.length > 0 && `It has ${present.join(", ")}.`;
 }

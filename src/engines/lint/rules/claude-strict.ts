@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, listAt, objectAt, textAt } from "../../../base/json/value.js";
 import { requiredOf, resolveRef } from "../../../base/schema/model/resolve.js";
-import { eachNode, isOpenObject, itHas } from "../checks/schemas.js";
+import { eachNode, isOpenObject, listSentence } from "../checks/schemas.js";
 import { hitIf, rulesOf } from "../rule.js";
 import { DEFINITIONS, isProperty, keywordsIn, type SchemaTree, treeOf } from "../schema-tree.js";
 import { SOURCES } from "../sources.js";
@@ -55,7 +55,7 @@ export const CLAUDE_STRICT_RULES = rulesOf("claude-strict", [
     checkTool: ({ input }) => [
       ...hitIf(isRecursive(input), ["inputSchema"], "The schema is recursive."),
       ...eachNode(input.nodes, (schema) =>
-        itHas([
+        listSentence([
           isOpenObject(schema) && 'no "additionalProperties": false',
           ...keywordsIn(schema, ["oneOf", "not"]),
           textAt(schema, "$ref")?.startsWith("#") === false && "an external $ref",
@@ -77,7 +77,7 @@ export const CLAUDE_STRICT_RULES = rulesOf("claude-strict", [
     source: SOURCES.anthropicStrict,
     checkTool: ({ input }) =>
       eachNode(input.nodes, (schema) =>
-        itHas([
+        listSentence([
           ...keywordsIn(schema, BOUNDS),
           typeof schema.minItems === "number" && schema.minItems > 1 && "minItems above 1",
           usesAdvancedSyntax(textAt(schema, "pattern") ?? "") && "such a pattern",

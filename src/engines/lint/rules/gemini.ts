@@ -1,5 +1,5 @@
 import { nameClash, parameterNames, prefixedLength, type Renaming, SHORTER_NAME, toolName } from "../checks/names.js";
-import { eachNode, inputNotObject, itHas, toolCount, typeLists } from "../checks/schemas.js";
+import { eachNode, inputNotObject, listSentence, toolCount, typeLists } from "../checks/schemas.js";
 import { hitIf, rulesOf } from "../rule.js";
 import { keywordsIn } from "../schema-tree.js";
 import { SOURCES, userReport } from "../sources.js";
@@ -109,7 +109,7 @@ export const GEMINI_OPENAPI_RULES = rulesOf("gemini-openapi", [
     statement: `Gemini's parameters field is reported to refuse the whole request over any of ${NOT_OPENAPI.join(", ")}.`,
     help: "Leave them out, or have the client send the schema as parametersJsonSchema.",
     source: userReport("zed-industries/zed", 45552),
-    checkTool: ({ input }) => eachNode(input.nodes, (schema) => itHas(keywordsIn(schema, NOT_OPENAPI))),
+    checkTool: ({ input }) => eachNode(input.nodes, (schema) => listSentence(keywordsIn(schema, NOT_OPENAPI))),
   },
   {
     id: "gemini-openapi/type-list",

@@ -1,7 +1,7 @@
 import { type Json, listAt, objectAt, textAt } from "../../../base/json/value.js";
 import { requiredOf } from "../../../base/schema/model/resolve.js";
 import { showChoices, showValue } from "../../../base/schema/model/violation.js";
-import { eachNode, isOpenObject, itHas } from "../checks/schemas.js";
+import { eachNode, isOpenObject, listSentence } from "../checks/schemas.js";
 import { type Hit, hitIf, rulesOf } from "../rule.js";
 import { keywordsIn } from "../schema-tree.js";
 import { SOURCES } from "../sources.js";
@@ -47,7 +47,7 @@ export const OPENAI_STRICT_RULES = rulesOf("openai-strict", [
       eachNode(input.nodes, (schema) => {
         const required = new Set(requiredOf(schema));
         const optional = Object.keys(objectAt(schema, "properties") ?? {}).filter((name) => !required.has(name));
-        return itHas([
+        return listSentence([
           isOpenObject(schema) && 'no "additionalProperties": false',
           optional.length > 0 && `the optional ${showChoices(optional)}`,
         ]);
@@ -60,7 +60,7 @@ export const OPENAI_STRICT_RULES = rulesOf("openai-strict", [
     statement: `Strict mode takes none of ${KEYWORDS.join(", ")}.`,
     help: "Write the alternatives out as anyOf.",
     source: SOURCES.openaiStrict,
-    checkTool: ({ input }) => eachNode(input.nodes, (schema) => itHas(keywordsIn(schema, KEYWORDS))),
+    checkTool: ({ input }) => eachNode(input.nodes, (schema) => listSentence(keywordsIn(schema, KEYWORDS))),
   },
   {
     id: "openai-strict/format",

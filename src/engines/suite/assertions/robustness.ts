@@ -28,7 +28,7 @@ export const stillAnswers = kind(
   "Whatever the answer was, the server is still there after it.",
   { within: within.optional() },
   (keys) => async (seen) => {
-    const silence = await aftermath(seen, keys.within);
+    const silence = await lateFailure(seen, keys.within);
     return checkResult(silence === undefined, undefined, () => ({ message: `After the call: ${silence}` }));
   },
 );
@@ -44,14 +44,14 @@ export const followsRule = kind(
   "Nothing that the server sends during the act or just after it breaks a wire rule.",
   { rule: wireRuleId.describe("The id that a finding shows, such as tools/result-shape."), within: within.optional() },
   (keys) => async (seen) => {
-    await aftermath(seen, keys.within);
+    await lateFailure(seen, keys.within);
     const broken = seen.findings.find(({ rule }) => rule === keys.rule);
     return checkResult(!broken, undefined, () => ({ message: broken?.message, help: broken?.help }));
   },
 );
 
 /** Waits for the act's late effects, and returns why the server no longer answers, if it does not. */
-async function aftermath({ connection }: Observation, milliseconds = AFTERMATH_MS): Promise<string | undefined> {
+async function lateFailure({ connection }: Observation, milliseconds = AFTERMATH_MS): Promise<string | undefined> {
   await sleep(milliseconds);
   try {
     await connection.ping();

@@ -9,7 +9,7 @@ import { checkCall, notAllowed } from "../call-check.js";
 import { type Act, type AttemptContext, type Outcome, type Test, withCase } from "../model.js";
 import { perform } from "./act.js";
 import { learnCaptured } from "./captured-secrets.js";
-import { isOnNotification, Watch } from "./watching.js";
+import { isOnNotification, TestListener } from "./watching.js";
 
 // These would also pass for a refused request, so they alone do not make an error expected.
 const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
@@ -35,7 +35,7 @@ export async function attemptRequest(
   options: RequestOptions = {},
 ): Promise<Outcome> {
   const { connection, signal, allowsTool } = context;
-  const watch = new Watch(connection);
+  const watch = new TestListener(connection);
   try {
     const scope = withCase(test, context.scope);
     // Fill in everything first, so that a bad placeholder in an assertion is found before the call has side effects.
@@ -107,7 +107,12 @@ async function judge(
   return results;
 }
 
-function observationOf(test: Test, act: Act, watch: Watch, { connection, snapshots }: AttemptContext): Observation {
+function observationOf(
+  test: Test,
+  act: Act,
+  watch: TestListener,
+  { connection, snapshots }: AttemptContext,
+): Observation {
   return {
     testId: test.id,
     test,

@@ -10,7 +10,7 @@ import { NOTIFICATIONS } from "../assertions/traffic.js";
 import type { Test } from "../model.js";
 
 /** Installs a test's own fixtures and subscriptions, and collects what the server sends meanwhile. */
-export class Watch {
+export class TestListener {
   readonly notifications: ServerMessage[] = [];
   readonly requests: ServerMessage[] = [];
   /** The first of each rule. */

@@ -54,7 +54,7 @@ export class TrafficStore {
       } else server.requests.emit(row);
     };
     log.listen((entry) => {
-      // Before the copy is made, so that the connection and the trafficStore share one parse.
+      // Before the copy is made, so that the connection and this store share one parse.
       if (entry.kind === "frame") readFrame(entry, log.limits.nesting);
       rowBuilder.see({ ...entry, connection, at: entry.at - server.origin });
     });

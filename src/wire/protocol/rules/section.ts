@@ -3,7 +3,7 @@ import { TRANSPORTS, type TransportName } from "../../target/target.js";
 import { EARLIEST, REVISIONS, type Revision, STATELESS } from "../revisions.js";
 
 /** An `error` breaks a MUST of the specification, and a `warning` a SHOULD. */
-interface Described extends Omit<Rule, "id"> {
+interface RuleDescription extends Omit<Rule, "id"> {
   /**
    * A `wire` rule is judged from ordinary traffic. A `probe` needs an unusual request, or a comparison of several.
    * A `trace` rule is a client's, and so is judged only in a recording.
@@ -19,14 +19,14 @@ interface Described extends Omit<Rule, "id"> {
 }
 
 /** A rule's definition. Without bounds, it applies in every revision and on every transport. */
-interface Row extends Described {
+interface Row extends RuleDescription {
   since?: Revision;
   until?: Revision;
   /** `http` is both HTTP transports. */
   transport?: TransportName | "http";
 }
 
-export interface RuleEntry<Id extends string = string> extends Described {
+export interface RuleEntry<Id extends string = string> extends RuleDescription {
   id: Id;
   section: string;
   /** Newest first. */

@@ -7,7 +7,7 @@ import { isInteger } from "../shapes/shape.js";
 import { type Check, type Exchange, namedRevisionIn, type Request } from "./context.js";
 import type { Conversation } from "./conversation.js";
 
-interface Sending {
+interface ClientFrameContext {
   frame: Frame & Stamp;
   exchange: Exchange | undefined;
 }
@@ -15,7 +15,7 @@ interface Sending {
 /** Records what the client sent. If it was malformed, the server's answer is not checked. */
 export function readClientFrame(
   value: Json | Error,
-  sending: Sending,
+  sending: ClientFrameContext,
   conversation: Conversation,
   checks: Check[],
 ): void {
@@ -54,7 +54,7 @@ function claimedRevision(message: Message, { revision }: Conversation): Revision
 
 function requestOf(
   { id, method, params }: Message & { kind: "request" },
-  { frame, exchange }: Sending,
+  { frame, exchange }: ClientFrameContext,
   conversation: Conversation,
 ): Request {
   const named = namedRevisionIn(params);

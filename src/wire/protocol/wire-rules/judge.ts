@@ -38,7 +38,7 @@ const MOST_WITH_EVIDENCE = 60;
 /** Turns a check's conclusions into findings, if the rule applies to the revision and the transport. */
 export class Judge {
   /** Set once a frame has been truncated. */
-  hasGap = false;
+  hasCutFrame = false;
   readonly #reported = new Map<RuleId, number>();
   readonly #inForce = new Map<Revision | undefined, Map<RuleId, boolean>>();
   readonly #quotes = new WeakMap<Frame, string>();
@@ -65,7 +65,7 @@ export class Judge {
   /** Records that a rule had something to judge, and the finding if there is a `fault`. */
   rule(id: RuleId, context: RuleContext, fault?: string | false, place?: ValuePath): void {
     if (!fault && this.sink.exercised.has(id)) return;
-    if (!this.applies(id, context) || (this.hasGap && RESTS_ON_ABSENCE.test(id))) return;
+    if (!this.applies(id, context) || (this.hasCutFrame && RESTS_ON_ABSENCE.test(id))) return;
     if (fault && this.recording && mayBeDueToMasking(id, fault, context, place)) return;
     this.sink.exercised.add(id);
     if (!fault) return;

@@ -62,7 +62,7 @@ export class Reader {
 
   read(entry: TrafficEntry): void {
     const { exchanges } = this.conversation;
-    if (entry.kind === "frame" && entry.cut) this.judge.hasGap = true;
+    if (entry.kind === "frame" && entry.cut) this.judge.hasCutFrame = true;
     else if (entry.kind === "frame") {
       const value = readFrame(entry, this.judge.log.limits.nesting);
       const exchange = entry.exchange === undefined ? undefined : exchanges.get(entry.exchange);

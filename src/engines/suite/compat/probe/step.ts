@@ -103,7 +103,7 @@ function inspectSchema(schema: Json, at: Place, warnings: Finding[]): void {
 function notingToolError(check: Check): Check {
   const message = 'It holds, but the result has isError: true. Put "isError" in the template to say what you expect.';
   return async (seen) => {
-    const verdict = await check(seen);
-    return verdict.passed && seen.result?.isError === true ? { ...verdict, message } : verdict;
+    const checked = await check(seen);
+    return checked.passed && seen.result?.isError === true ? { ...checked, message } : checked;
   };
 }

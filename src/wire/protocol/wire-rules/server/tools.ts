@@ -16,7 +16,7 @@ import { judgeSchemas, OutputSchema } from "./tool-schemas.js";
 const MOST_TASKS = 1000;
 
 /** A tool as it was listed at the time of the call. A change announced during the call does not excuse the result. */
-interface Called {
+interface CalledTool {
   tool: string;
   outputSchema: OutputSchema | undefined;
 }
@@ -26,7 +26,7 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
   const { listItems, nesting } = judge.log.limits;
   let outputSchemas = new RecentMap<string, OutputSchema>(listItems);
   const schemaOfCall = new WeakMap<Request, OutputSchema>();
-  const toolOfTask = new RecentMap<string | undefined, Called>(MOST_TASKS);
+  const toolOfTask = new RecentMap<string | undefined, CalledTool>(MOST_TASKS);
 
   function learn(result: JsonObject, answer: Answer): void {
     judgeSchemas(judge, result, answer);
@@ -48,7 +48,7 @@ export function toolRules(judge: Judge, conversation: Conversation): Check {
     }
   }
 
-  function judgeResult({ tool, outputSchema }: Called, result: JsonObject, answer: Answer): void {
+  function judgeResult({ tool, outputSchema }: CalledTool, result: JsonObject, answer: Answer): void {
     const { structuredContent, isError } = result;
     const content = listAt(result, "content");
     const place = { root: result, steps: [], tool };
