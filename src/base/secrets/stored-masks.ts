@@ -51,6 +51,18 @@ export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks
   });
 }
 
+/** Pairs stored entries with live ones. Masked names may look alike, so give the strictest test first. */
+export function pairMasked<T>(stored: T[], live: T[], tests: ((stored: T, live: T) => boolean)[]): Map<T, T> {
+  const [free, pairs] = [new Set(live), new Map<T, T>()];
+  for (const test of tests) {
+    for (const entry of stored.filter((each) => !pairs.has(each))) {
+      const twin = [...free].find((other) => test(entry, other));
+      if (twin && free.delete(twin)) pairs.set(entry, twin);
+    }
+  }
+  return pairs;
+}
+
 /** The paths of the strings that contain a mask. */
 export function maskedPaths(value: Json | undefined, steps: Steps = []): Steps[] {
   if (typeof value === "string") return value.includes(MASK) ? [steps] : [];

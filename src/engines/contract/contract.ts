@@ -11,10 +11,7 @@ export const CONTRACT_VERSION = 1;
  */
 export interface Contract {
   contractVersion: typeof CONTRACT_VERSION;
-  /**
-   * Set if it was read from a file that is no snapshot. A `breakbench` baseline knows only the BASELINE_TOOL_FIELDS of
-   * each tool, and was masked by that program's rules, which also mangle harmless words such as `task_management`.
-   */
+  /** Set if it was read from a file that is no snapshot. compat/ says what a `breakbench` baseline lacks. */
   origin?: "inspect" | "breakbench";
   serverName?: string | null;
   /** The revision in which the rest was read. A server may declare other capabilities in another. */

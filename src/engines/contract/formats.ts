@@ -1,19 +1,9 @@
 import type { Place } from "../../base/files/shape/place.js";
 import { anyJson, anyObject, list, mismatch, object, oneOf, Shape } from "../../base/files/shape/shape.js";
-import { entriesOf, type JsonObject, textAt } from "../../base/json/value.js";
+import { type JsonObject, textAt } from "../../base/json/value.js";
 import { LISTS, type ListName } from "../../wire/protocol/methods.js";
+import { asListed } from "./compat/baseline.js";
 import { CONTRACT_VERSION, type Contract } from "./contract.js";
-
-// Each field of a tool that an mcp-breakbench baseline records, with its name there.
-export const BASELINE_KEYS = {
-  name: "name",
-  title: "title",
-  description: "description",
-  inputSchema: "input_schema",
-  outputSchema: "output_schema",
-  annotations: "annotations",
-};
-export const BASELINE_TOOL_FIELDS: readonly string[] = Object.keys(BASELINE_KEYS);
 
 const string = new Shape<string>({ type: "string" }, (value, at) =>
   typeof value === "string" ? value : mismatch(at, "text", value),
@@ -79,11 +69,8 @@ const baseline = object(
 ).map(({ tools }): Contract => ({ contractVersion: CONTRACT_VERSION, origin: "breakbench", tools }));
 
 function fromBaseline(tool: JsonObject, at: Place): JsonObject {
-  if (tool.input_schema === undefined) {
-    return at.fail(`${at.name} has no "input_schema", as each tool of an mcp-breakbench baseline has.`, TAKE_ONE);
-  }
-  const fields = Object.entries(BASELINE_KEYS).map(([field, key]) => [field, tool[key] ?? undefined]);
-  return Object.fromEntries(entriesOf(Object.fromEntries(fields)));
+  if (tool.input_schema !== undefined) return asListed(tool);
+  return at.fail(`${at.name} has no "input_schema", as each tool of an mcp-breakbench baseline has.`, TAKE_ONE);
 }
 
 /** A key whose presence means that the file does not hold the whole contract. */

@@ -1,7 +1,7 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import { toPointer } from "../../base/json/steps.js";
 import type { JsonObject } from "../../base/json/value.js";
-import { fillMasks, fitsMasks, maskedPaths } from "../../base/secrets/stored-masks.js";
+import { fillMasks, fitsMasks, maskedPaths, pairMasked } from "../../base/secrets/stored-masks.js";
 import { LIST_NAMES, LISTS } from "../../wire/protocol/methods.js";
 import { holdsMask } from "../../wire/protocol/wire-rules/recording.js";
 import { comparableAsBaseline } from "../contract/compat/unmask.js";
@@ -22,20 +22,10 @@ export function comparableWith(contract: Contract, other: Contract): Contract {
 function fillEntries(entries: JsonObject[], others: JsonObject[], key: string): JsonObject[] {
   const names = new Set(entries.map((entry) => entry[key]));
   const byName = new Map(others.map((other) => [other[key], other]));
-  const free = new Set(others.filter((other) => !names.has(other[key])));
-  const twins = new Map<JsonObject, JsonObject>();
-  // Masked names may look alike, so those entries that are the same in all else are paired first.
-  const tests: ((entry: JsonObject, other: JsonObject) => boolean)[] = [
-    (entry, other) => jsonEqual(fillMasks(entry, other), other),
-    () => true,
-  ];
+  const free = others.filter((other) => !names.has(other[key]));
   const nameless = entries.filter((entry) => holdsMask(entry[key]));
-  for (const test of tests) {
-    for (const entry of nameless.filter((each) => !twins.has(each))) {
-      const twin = [...free].find((other) => fitsMasks(String(entry[key]), String(other[key])) && test(entry, other));
-      if (twin && free.delete(twin)) twins.set(entry, twin);
-    }
-  }
+  const fits = (entry: JsonObject, other: JsonObject): boolean => fitsMasks(String(entry[key]), String(other[key]));
+  const twins = pairMasked(nameless, free, [(a, b) => fits(a, b) && jsonEqual(fillMasks(a, b), b), fits]);
   return entries.map((entry) => fillMasks(entry, twins.get(entry) ?? byName.get(entry[key])) as JsonObject);
 }
 

@@ -1,17 +1,11 @@
 #!/usr/bin/env node
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { messageOf } from "../../base/report/problem.js";
 import { oneLine, visible } from "../../base/text/escape.js";
 import { VERSION } from "../../base/util/version.js";
+import { port as parsePort } from "../terminal/flag-values.js";
 
 const DEFAULT_PORT = 3000;
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) {
-    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
-  }
-  return Number(text);
-}
 
 function printError(text: string): void {
   process.stderr.write(`${visible(oneLine(text))}\n`);

@@ -5,8 +5,6 @@ import { READ_ONLY, structuredResult } from "./tools/results.js";
 
 type TourTool = Tool & { run(given: Record<string, unknown>): CallToolResult | Promise<CallToolResult> };
 
-const NO_INPUT = { type: "object", additionalProperties: false } as const;
-
 const said = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 
 const echo: TourTool = {
@@ -27,22 +25,15 @@ const add: TourTool = {
   run: ({ a, b = 0 }) => structuredResult({ sum: Number(a) + Number(b) }),
 };
 
-const version: TourTool = {
-  name: "version",
-  description: "Says which release this is.",
-  inputSchema: NO_INPUT,
-  run: () => said(VERSION),
-};
+function plain(name: string, description: string, run: TourTool["run"]): TourTool {
+  return { name, description, inputSchema: { type: "object", additionalProperties: false }, run };
+}
+
+const version = plain("version", "Says which release this is.", () => said(VERSION));
 
 /** The same server one careless release later. */
 function faultyTools(): TourTool[] {
   let calls = 0;
-  const plain = (name: string, description: string, run: TourTool["run"]): TourTool => ({
-    name,
-    description,
-    inputSchema: NO_INPUT,
-    run,
-  });
   return [
     { ...echo, name: "repeat" },
     {

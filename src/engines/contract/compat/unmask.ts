@@ -3,7 +3,6 @@
 
 import { jsonEqual } from "../../../base/json/equal.js";
 import {
-  entriesOf,
   isObject,
   type Json,
   type JsonObject,
@@ -13,10 +12,11 @@ import {
   valueAt,
 } from "../../../base/json/value.js";
 import { MASK } from "../../../base/secrets/redact.js";
+import { pairMasked } from "../../../base/secrets/stored-masks.js";
 import type { Contract } from "../contract.js";
-import { BASELINE_TOOL_FIELDS } from "../formats.js";
+import { asListed, asTool } from "./baseline.js";
 
-const MISTAKEN_FOR_A_KEY = /(?:sk|api)[_-][\w-]{8,}/gi;
+export const PREFIXED_KEY = /(?:sk|api)[_-][\w-]{8,}/gi;
 const MASKED_PHRASE = /bearer\s+\S+|-----BEGIN [^-\n]{1,64}-----[^-]{0,65536}-----END [^-\n]{1,64}-----/gi;
 
 /** The contract as far as it can be compared with `other`, if either is such a baseline. */
@@ -30,30 +30,20 @@ export function comparableAsBaseline(contract: Contract, other: Contract): Contr
 }
 
 function asRecorded(tool: JsonObject): JsonObject {
-  const annotations = entriesOf(objectAt(tool, "annotations") ?? {}).filter(([, value]) => value !== null);
-  const recorded = { ...tool, annotations: annotations.length > 0 ? Object.fromEntries(annotations) : undefined };
-  return Object.fromEntries(
-    entriesOf(recorded).filter(([key, value]) => value !== null && BASELINE_TOOL_FIELDS.includes(key)),
-  );
+  const { annotations, ...rest } = asListed(asTool(tool));
+  return isObject(annotations) && Object.keys(annotations).length > 0 ? { ...rest, annotations } : rest;
 }
 
 function unmaskTools(tools: JsonObject[], others: JsonObject[]): JsonObject[] {
   const names = new Set(tools.map(({ name }) => name));
   const byName = new Map(others.map((other) => [other.name, other]));
-  const free = new Set(others.filter(({ name }) => !names.has(name) || String(name).includes(MASK)));
-  const twins = new Map<JsonObject, JsonObject>();
-  const tests: ((tool: JsonObject, other: JsonObject) => boolean)[] = [
+  const isMasked = ({ name }: JsonObject): boolean => String(name).includes(MASK);
+  const free = others.filter((other) => !names.has(other.name) || isMasked(other));
+  const twins = pairMasked(tools.filter(isMasked), free, [
     (tool, other) => jsonEqual(unmask(tool, other), other),
     (tool, other) => couldBe(tool.name, other.name) && couldBe(tool.description, other.description),
-    (tool, other) => String(other.name).replace(MISTAKEN_FOR_A_KEY, MASK) === tool.name,
-  ];
-  const masked = tools.filter(({ name }) => String(name).includes(MASK));
-  for (const test of tests) {
-    for (const tool of masked.filter((each) => !twins.has(each))) {
-      const twin = [...free].find((other) => test(tool, other));
-      if (twin && free.delete(twin)) twins.set(tool, twin);
-    }
-  }
+    (tool, other) => String(other.name).replace(PREFIXED_KEY, MASK) === tool.name,
+  ]);
   return tools.map((tool) => unmask(tool, twins.get(tool) ?? byName.get(tool.name)) as JsonObject);
 }
 
@@ -68,7 +58,7 @@ function unmask(value: Json, other: Json | undefined): Json {
   const declared = Object.keys(objectAt(value, "properties") ?? {});
   return mapChildren(value, (child, key) => {
     if (key !== "required" || !Array.isArray(child)) return unmask(child, valueAt(other, key));
-    const likely = declared.filter((name) => name.search(MISTAKEN_FOR_A_KEY) >= 0);
+    const likely = declared.filter((name) => name.search(PREFIXED_KEY) >= 0);
     const stillRequired = listAt(other, key).filter((name) => declared.includes(String(name)));
     return unmaskList(child, [
       ...new Set([...stillRequired.filter((name) => likely.includes(String(name))), ...likely, ...stillRequired]),

@@ -12,5 +12,13 @@ mcp-workbench serve has these and more.
   WORKBENCH_CONFINE    1 allows only the servers of workbench.config.yaml
   WORKBENCH_LOG_LEVEL  debug, info, warn or error`,
   loadConfig,
-  loadSurface: async (environment) => (await import("../../agent/testing/surface.js")).testingSurface(environment),
+  async loadSurface(environment) {
+    const { Targets } = await import("../../agent/targets.js");
+    const { testingTools } = await import("../../agent/testing/surface.js");
+    return {
+      name: "mcp-workbench-server",
+      instructions: "Tests MCP servers: inspect_server, then generate_spec, run_spec and explain_failure.",
+      tools: testingTools({ environment, targets: new Targets(environment) }),
+    };
+  },
 });

@@ -3,9 +3,9 @@ import { jsonEqual } from "../../../base/json/equal.js";
 import { compareText } from "../../../base/json/sort.js";
 import { toPointer } from "../../../base/json/steps.js";
 import type { Level } from "../../../base/report/finding.js";
+import { asListed, type Tool } from "../../../engines/contract/compat/baseline.js";
 import { CONTRACT_VERSION, type Contract } from "../../../engines/contract/contract.js";
 import { diffContracts } from "../../../engines/diff/diff.js";
-import { asListed, type Tool } from "./baseline.js";
 
 export const DRIFT_KINDS = ["TOOL_ADDED", "TOOL_CHANGED", "TOOL_REMOVED", "TOOL_RENAMED"] as const;
 

@@ -1,11 +1,11 @@
 import { isNumber, type Json, mapChildren } from "../../../base/json/value.js";
 import { MASK, type MaskProfile } from "../../../base/secrets/redact.js";
+import { PREFIXED_KEY } from "../../../engines/contract/compat/unmask.js";
 
 const SECRET_KEY = /authorization|api[_-]?key|token|password|secret/i;
 const COUNT_KEY = /tokens|(?:max|min|num)[_-]?token|token[_-]?(?:count|limit|budget)/i;
 
 const BEARER = /bearer\s+[A-Za-z\d._~+/=-]+/gi;
-const PREFIXED_KEY = /(?:sk|api)[_-][\w-]{8,}/gi;
 const URL_WITH_LOGIN = /https?:\/\/[^\s/:@]{1,256}:[^\s/@]{1,256}@/gi;
 const PEM_BLOCK = /-----BEGIN [^-\n]{1,64}-----[\s\S]{0,65536}?-----END [^-\n]{1,64}-----/g;
 

@@ -2,9 +2,10 @@ import { type Json, valueAt } from "../../../base/json/value.js";
 import { isFailure, type TestResult } from "../../../base/report/report.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import { truncate, visible } from "../../../base/text/escape.js";
+import type { Tool } from "../../../engines/contract/compat/baseline.js";
 import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
 import type { Ending } from "../../../engines/suite/compat/breakbench/outcome.js";
-import { SCHEMA_VERSION, type Tool } from "./baseline.js";
+import { SCHEMA_VERSION } from "./baseline.js";
 import { bounded } from "./bounded.js";
 import type { Drift } from "./drift.js";
 import type { ConfigRun } from "./run-config.js";
@@ -41,7 +42,7 @@ export function receiptOf(config: BreakbenchConfig, configRun: ConfigRun, redact
   const { report, tools, drift, stderr, failure } = configRun;
   const shown = (value: Json | undefined): Json =>
     bounded(redactor.json(value ?? null), config.limits.max_output_bytes);
-  const cases = config.cases.flatMap(({ id, tool, arguments: sent, hasExpectations }, index): CaseReceipt[] => {
+  const cases = config.cases.flatMap(({ id, tool, arguments: sent, ...keys }, index): CaseReceipt[] => {
     const test = failure ? undefined : report.tests[index];
     if (!test) return [];
     const { outcome, detail } = endingOf(test);
@@ -54,7 +55,7 @@ export function receiptOf(config: BreakbenchConfig, configRun: ConfigRun, redact
         arguments: shown(sent),
         content: shown(valueAt(test.rawResult, "content")),
         structured_content: shown(valueAt(test.rawResult, "structuredContent")),
-        expectations_met: hasExpectations ? !isFailure(test) : undefined,
+        expectations_met: keys.expect_outcome || keys.expect_result ? !isFailure(test) : undefined,
       },
     ];
   });

@@ -1,15 +1,16 @@
+import { compareText } from "../../../base/json/sort.js";
 import type { JsonObject } from "../../../base/json/value.js";
 import type { ProblemData } from "../../../base/report/problem.js";
 import { type Report, UNREACHABLE_ID } from "../../../base/report/report.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { Redactor } from "../../../base/secrets/redact.js";
+import { asTool, type Tool } from "../../../engines/contract/compat/baseline.js";
 import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
 import { discovered } from "../../../engines/suite/compat/breakbench/discover.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { learnSecrets } from "../../../wire/target/target.js";
 import type { Shell } from "../program.js";
-import { asTool, byName, type Tool } from "./baseline.js";
 import { StderrStart } from "./bounded.js";
 import { type Drift, findDrift, type LiveTool } from "./drift.js";
 import { asFirstMasked, BREAKBENCH_MASKS } from "./masks.js";
@@ -49,7 +50,7 @@ export async function runConfig(
   const drift = baseline && live ? findDrift(baseline, live) : [];
   return {
     report,
-    tools: byName(live?.map(({ masked }) => masked) ?? []),
+    tools: live?.map(({ masked }) => masked).sort((a, b) => compareText(a.name, b.name)) ?? [],
     // Names from the baseline have not been masked by our rules yet.
     drift: drift.map((each) => ({ ...each, tool: redactor.text(each.tool) })),
     stderr: stderr.text(redactor),

@@ -1,11 +1,11 @@
 import { parseJsonDocument } from "../../../base/files/json-document.js";
 import { readText } from "../../../base/files/read-text.js";
-import { Reading } from "../../../base/files/shape/place.js";
 import { anyObject } from "../../../base/files/shape/shape.js";
 import { literal, type Template } from "../../../base/files/shape/template.js";
 import type { OutputKind } from "../../../base/files/write/output-kinds.js";
 import { Problem, usageProblem } from "../../../base/report/problem.js";
 import { masked } from "../../../base/secrets/boundary.js";
+import { readWhole } from "../../../engines/suite/compat/json-suite.js";
 import { forAll } from "../../../engines/suite/load.js";
 import type { Suite } from "../../../engines/suite/model.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
@@ -102,9 +102,6 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
 }
 
 function readReplies(file: string): Template<Fixtures> {
-  const document = parseJsonDocument(readText(file), file);
-  const reading = new Reading(document);
-  const replies = anyObject.read(document.value, reading.at());
-  reading.finish();
-  return literal({ replies }, { replies }, reading.at());
+  const shape = anyObject.map((replies, at) => literal({ replies }, { replies }, at));
+  return readWhole(parseJsonDocument(readText(file), file), shape, {});
 }

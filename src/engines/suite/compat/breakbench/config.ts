@@ -3,7 +3,7 @@ import type { Place } from "../../../../base/files/shape/place.js";
 import { anyObject, type Infer, list, name, oneOf, record, text } from "../../../../base/files/shape/shape.js";
 import { literal } from "../../../../base/files/shape/template.js";
 import type { Document } from "../../../../base/files/yaml/yaml.js";
-import { type JsonObject, listAt, valueAt } from "../../../../base/json/value.js";
+import { listAt, valueAt } from "../../../../base/json/value.js";
 import type { Finding } from "../../../../base/report/finding.js";
 import { closest } from "../../../../base/text/suggest.js";
 import type { StdioTarget } from "../../../../wire/target/target.js";
@@ -24,7 +24,7 @@ export interface BreakbenchConfig {
   limits: CaseLimits;
   secrets: string[];
   /** In the order of `suite.tests`. */
-  cases: { id: string; tool: string; arguments: JsonObject; hasExpectations: boolean }[];
+  cases: Case[];
 }
 
 const caseShape = mapping({
@@ -64,13 +64,7 @@ const configShape = mapping({
     tests: cases.map((each) => testOf(each, allowed, limits)),
     teardown: [],
   };
-  const listed = cases.map(({ id, tool, arguments: given, expect_outcome, expect_result }) => ({
-    id,
-    tool,
-    arguments: given,
-    hasExpectations: Boolean(expect_outcome || expect_result),
-  }));
-  return { suite, target, limits, secrets, cases: listed };
+  return { suite, target, limits, secrets, cases };
 });
 
 export function readBreakbenchConfig(document: Document, options: ReadOptions = {}): BreakbenchConfig {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { JsonObject } from "../../../../base/json/value.js";
 import { isProblem, Problem } from "../../../../base/report/problem.js";
 import { formatDuration } from "../../../../base/text/escape.js";
@@ -8,26 +9,16 @@ export const discovered = new WeakMap<Connection, JsonObject[]>();
 
 /** Lists every tool, with one deadline for all pages. Throws unless each has a unique name. */
 export async function discoverTools(connection: Connection, timeoutMs: number): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const deadline = new Promise<never>((_, reject) => {
-    const message = `tools/list timed out: the list was not complete after ${formatDuration(timeoutMs)}.`;
-    timer = setTimeout(() => reject(new Problem({ code: "timeout", message })), timeoutMs);
-  });
+  const late = `tools/list timed out: the list was not complete after ${formatDuration(timeoutMs)}.`;
   try {
     connection.require("tools/list");
-    discovered.set(connection, withoutRepeats(await Promise.race([connection.listTools(), deadline])));
+    const tools = await Promise.race([connection.listTools(), sleep(timeoutMs, undefined, { ref: false })]);
+    if (!tools) throw new Problem({ code: "timeout", message: late });
+    const names = new Set<unknown>();
+    const repeat = tools.find(({ name }) => names.has(name) || !names.add(name));
+    if (repeat) throw new Problem({ code: "bad-response", message: `The tool "${repeat.name}" is listed twice.` });
+    discovered.set(connection, tools);
   } catch (error) {
     throw isProblem(error) ? new Problem(await connection.withStderr(error.data, 0)) : error;
-  } finally {
-    clearTimeout(timer);
   }
-}
-
-function withoutRepeats(tools: JsonObject[]): JsonObject[] {
-  const names = new Set<unknown>();
-  for (const { name } of tools) {
-    if (names.has(name)) throw new Problem({ code: "bad-response", message: `The tool "${name}" is listed twice.` });
-    names.add(name);
-  }
-  return tools;
 }
