@@ -17,6 +17,7 @@ import { startProtected, startWorkspace } from "./support/ui-servers.js";
 const SOURCES = readdirSync(join(ROOT, "src"), { recursive: true })
   .map((file) => `src/${file}`.replaceAll("\\", "/"))
   .filter((file) => /^src\/(?:base|wire|services|engines|faces\/(?:web|agent))\/.*(?<!\.test)\.ts$/.test(file))
+  .concat(readdirSync(join(ROOT, "ui/src/text/en")).map((file) => `ui/src/text/en/${file}`))
   .map((file) => ({ file, text: readFileSync(join(ROOT, file), "utf8") }));
 
 const MAY_NAME_FLAGS = [

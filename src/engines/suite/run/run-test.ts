@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { option } from "../../../base/report/advice.js";
 import type { ProblemData } from "../../../base/report/problem.js";
 import { type Attempt, isFailure, roundTime, type TestResult } from "../../../base/report/report.js";
 import { framesSince } from "../../../wire/trace/excerpts.js";
@@ -52,7 +53,7 @@ function problemOf({ failure }: Outcome, { timeoutMs }: Test): ProblemData | und
   if (failure?.code === "capability")
     return { ...failure.data, help: `${failure.data.help ?? ""} ${SEND_ANYWAY}`.trim() };
   if (failure?.code !== "timeout" || timeoutMs === undefined) return failure?.data;
-  return { ...failure.data, help: failure.data.help?.replace("--timeout", '"timeout" in this test') };
+  return { ...failure.data, help: failure.data.help?.replace(option("timeout"), '"timeout" in this test') };
 }
 
 function attemptOf({ status, durationMs, assertionResults, error }: Outcome): Attempt {

@@ -6,7 +6,10 @@ import { report } from "../../../../src/base/text/locales/en/report.js";
 
 export const checks = {
   // The words that the terminal uses for the same reports.
-  report,
+  report: {
+    ...report,
+    strict: (count: number): string => `${plural(count, "finding")} failed the run because warnings fail.`,
+  },
   diff,
   lint,
   sections: conformance.sections,

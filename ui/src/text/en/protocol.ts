@@ -61,7 +61,7 @@ export const protocol = {
     shown === total ? rows(total) : `${count(shown)} of ${rows(total)}`,
   dropped: (number: number): string => `The oldest ${rows(number)} had to make room`,
   droppedHelp: (isLive: boolean): string =>
-    `--limit uiLogBytes=N keeps more.${isLive ? " An export lacks them too, and --trace-file writes everything." : ""}`,
+    `To keep more, raise defaults.limit.uiLogBytes in workbench.config.yaml.${isLive ? " An export lacks them too, but mcp-workbench ui --trace-file writes everything." : ""}`,
   problems: (number: number): string => (number === 1 ? "1 problem" : `${count(number)} problems`),
   showCleared: "Show cleared rows",
   showHousekeeping: (number: number): string => `Show keep-alives (${count(number)})`,
@@ -112,7 +112,7 @@ export const protocol = {
     about:
       "No server is connected. A trace needs none: it holds traffic that was recorded earlier, or is being recorded now.",
     howToRecord:
-      "Any command writes one with --trace-file. To record a host, put this in its config in place of the server:",
+      "Any mcp-workbench command writes one with --trace-file. To record a host, put this in its config in place of the server:",
     found: "Traces in the project folder",
     noneFound: "No trace was found in the project folder.",
     path: "Path in the project folder",

@@ -5,7 +5,7 @@ import { report } from "../../../../src/base/text/locales/ko/report.js";
 import type { checks as english } from "../en/checks.js";
 
 export const checks: typeof english = {
-  report,
+  report: { ...report, strict: (count) => `경고도 실패로 처리하므로 발견 사항 ${count}개로 실행이 실패했습니다.` },
   diff,
   lint,
   sections: conformance.sections,

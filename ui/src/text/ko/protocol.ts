@@ -57,7 +57,7 @@ export const protocol: typeof english = {
   tally: (shown, total) => (shown === total ? `${count(total)}행` : `${count(total)}행 중 ${count(shown)}행`),
   dropped: (number) => `오래된 ${count(number)}행은 공간이 부족해 버렸습니다`,
   droppedHelp: (isLive) =>
-    `--limit uiLogBytes=N으로 더 많이 보관할 수 있습니다.${isLive ? " 내보내기에서도 빠지며, --trace-file은 전부 기록합니다." : ""}`,
+    `workbench.config.yaml의 defaults.limit.uiLogBytes를 늘리면 더 많이 보관할 수 있습니다.${isLive ? " 내보내기에서도 빠지며, mcp-workbench ui --trace-file은 전부 기록합니다." : ""}`,
   problems: (number) => `문제 ${count(number)}개`,
   showCleared: "지운 행 보기",
   showHousekeeping: (number) => `연결 확인 메시지 보기 (${count(number)})`,
