@@ -166,7 +166,7 @@ test("in 2026-07-28 each check takes its server, and answers with failures first
     "failed",
     expect.stringMatching(/^stdio/),
   ]);
-  expect((await refused("fuzz_server", { server: "local" })).text).toContain("allowTools get_count");
+  expect((await refused("fuzz_server", { server: "local" })).text).toContain("allowTools (get_count");
   const fuzz = await call("fuzz_server", { server: "local", allowTools: ["crash"], calls: 1 });
   expect(fuzz.untrusted.items[0]).toMatchObject({ name: "fuzz/crash", example: "{}" });
   expect((await call("get_detail", { id: fuzz.untrusted.items[0].id })).untrusted.text).toMatch(

@@ -165,7 +165,7 @@ describe("a server that cannot be checked is one setup error", () => {
   test("it never answers", async () => {
     expectSetupError(
       await onKit("process.stdin.resume()", { startupTimeoutMs: 300 }),
-      /--startup-timeout.*Content-Length/,
+      /startupTimeoutMs.*Content-Length/,
     );
   });
 
@@ -271,7 +271,7 @@ describe("tool calls", () => {
     const { url } = await modelOnHttp(HANDSHAKE);
     for (const only of [["tools"], ["tools/input-validated"]]) {
       const report = await checkConformance({ url }, { allowTools: ["forcast"], only });
-      expect(testOf(report, "--allow-tools")?.problem?.help).toBe('Did you mean "forecast"?');
+      expect(testOf(report, "allowTools")?.problem?.help).toBe('Did you mean "forecast"?');
     }
   });
 });

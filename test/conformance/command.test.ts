@@ -101,7 +101,7 @@ describe("--only and --ignore", () => {
     [{ ignore: ["tools/nope"] }, '--ignore "tools/nope" matches no rule.'],
     [{ only: ["tools"], ignore: ["*"] }, "leaves no rule"],
     [{ only: ["stdio"] }, "No selected rule applies"],
-    [{ updateBaseline: true }, "needs --baseline"],
+    [{ updateBaseline: true }, "updateBaseline needs baseline."],
     [{ allowOrigins: ["example"] }, "not a URL"],
   ])("%j is refused", async (options, message) => {
     await expect(checkConformance(await model(), options)).rejects.toThrow(message);

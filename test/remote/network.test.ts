@@ -39,7 +39,7 @@ function offline(port: number, names: Record<string, string[]> = {}) {
 
 test("a private CA is trusted only when it is named, and for its own hosts", async (context) => {
   const { url, caFile, keyFile, port } = await secured(context);
-  expect(await reach({ url })).toMatch(/TLS step: the certificate was refused[\s\S]*--ca-file/);
+  expect(await reach({ url })).toMatch(/TLS step: the certificate was refused[\s\S]*with caFile/);
   expect(await reach({ url, caFile })).toBe("reached");
   expect(await reach({ url, caFile: keyFile })).toContain("holds no PEM certificate");
   const { get } = offline(port, { "other.invalid": ["10.0.0.1"] });

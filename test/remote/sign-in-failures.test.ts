@@ -125,7 +125,7 @@ test.for<[string, Bends, RegExp]>([
   ["an issuer", { metadata: (origin) => ({ issuer: `${origin}/` }) }, /trailing slash[\s\S]*\d"\n"http.*\d\/"/],
   ["a state", { redirect: { state: "other" } }, /authorization step. The redirect's state/],
   ["an iss", { redirect: { iss: "https://other.invalid" } }, /authorization step. The redirect's iss/],
-  ["a registration endpoint", { metadata: () => ({ registration_endpoint: undefined }) }, /--oauth-client-id/],
+  ["a registration endpoint", { metadata: () => ({ registration_endpoint: undefined }) }, /pass oauth\.clientId/],
   ["a document", { metadata: () => ({ token_endpoint: undefined }) }, /is malformed: token_endpoint/],
   ["a page's scheme", { metadata: () => ({ authorization_endpoint: "file:///page" }) }, /starts with http/],
   ["a page's encryption", { metadata: () => ({ authorization_endpoint: "http://as.invalid/" }) }, /not encrypted/],
@@ -137,7 +137,7 @@ test.for<[string, Bends, RegExp]>([
 
 test("an issuer that does not list PKCE is refused, unless the user names it", async () => {
   const silent = await ownAuthority({ metadata: () => ({ code_challenge_methods_supported: undefined }) });
-  expect(await silent.failure()).toMatch(/lists no code_challenge_methods_supported[\s\S]*--oauth-issuer/);
+  expect(await silent.failure()).toMatch(/lists no code_challenge_methods_supported[\s\S]*oauth\.issuer/);
   expect(silent.asked("/register")).toEqual([]);
   await silent.call({ issuer: silent.origin });
   expect(silent.warnings).toContainEqual(expect.stringContaining("because you named this issuer"));

@@ -2,45 +2,49 @@ import { advice } from "../../base/report/advice.js";
 import type { Rule } from "../../base/report/finding.js";
 
 /** What only a fuzzer finds. The rest of its findings are breaches of the protocol's rules. */
-const CATALOGUE = {
-  "fuzz/crash": {
-    level: "error",
-    help: 'Catch the failure in the tool and return it with "isError": true. A crash takes every tool away from the host.',
-  },
-  "fuzz/hang": {
-    level: "error",
-    help: "Answer on every path. If the work is really this slow, report progress, or raise {maxTime}.",
-  },
-  "fuzz/internal-error": {
-    level: "error",
-    help: 'Handle this input. If the tool cannot serve it, say why in a result with "isError": true.',
-  },
-  "fuzz/malformed-answer": { level: "error", help: "Answer with a result object, or with a JSON-RPC error." },
-  "fuzz/escaped-exception": {
-    level: "warning",
-    help: "This reads like a bug that the framework caught. Handle the input, or rule it out in the inputSchema.",
-  },
-  "fuzz/never-succeeded": {
-    level: "warning",
-    help: "Give real values with {arg key=value}, or under toolArguments in workbench.config.yaml.",
-  },
-  "fuzz/lenient": {
-    level: "note",
-    help: "Many validators allow this. To be exact, refuse it, or say in the inputSchema that it is allowed.",
-  },
-  "fuzz/slow": {
-    level: "note",
-    help: "Raise {timeout}, or hold the parameter that sets the amount of work with {arg key=value}.",
-  },
-  "fuzz/cut-short": { level: "note", help: "To try more, raise {calls} or {timeBudget}, or fix what was found." },
-} as const;
+const catalogue = () =>
+  ({
+    "fuzz/crash": {
+      level: "error",
+      help: 'Catch the failure in the tool and return it with "isError": true. A crash takes every tool away from the host.',
+    },
+    "fuzz/hang": {
+      level: "error",
+      help: advice`Answer on every path. If the work is really this slow, report progress, or raise {maxTime}.`,
+    },
+    "fuzz/internal-error": {
+      level: "error",
+      help: 'Handle this input. If the tool cannot serve it, say why in a result with "isError": true.',
+    },
+    "fuzz/malformed-answer": { level: "error", help: "Answer with a result object, or with a JSON-RPC error." },
+    "fuzz/escaped-exception": {
+      level: "warning",
+      help: "This reads like a bug that the framework caught. Handle the input, or rule it out in the inputSchema.",
+    },
+    "fuzz/never-succeeded": {
+      level: "warning",
+      help: `Give real values${advice` with {arg key=value}, or`} under toolArguments in workbench.config.yaml.`,
+    },
+    "fuzz/lenient": {
+      level: "note",
+      help: "Many validators allow this. To be exact, refuse it, or say in the inputSchema that it is allowed.",
+    },
+    "fuzz/slow": {
+      level: "note",
+      help: advice`Raise {timeout}${advice`, or hold the parameter that sets the amount of work with {arg key=value}`}.`,
+    },
+    "fuzz/cut-short": {
+      level: "note",
+      help: advice`To try more, raise {calls} or {timeBudget}, or fix what was found.`,
+    },
+  }) as const;
 
-export type FuzzRuleId = keyof typeof CATALOGUE;
+export type FuzzRuleId = keyof ReturnType<typeof catalogue>;
 
 export function fuzzRule(id: FuzzRuleId): Rule {
-  return { id, ...CATALOGUE[id], help: advice([CATALOGUE[id].help]) };
+  return { id, ...catalogue()[id] };
 }
 
 export function fuzzRules(): Rule[] {
-  return (Object.keys(CATALOGUE) as FuzzRuleId[]).map(fuzzRule);
+  return (Object.keys(catalogue()) as FuzzRuleId[]).map(fuzzRule);
 }

@@ -7,7 +7,6 @@ const RENAMED: Record<string, string> = {
   timeBudget: "timeBudgetMs",
   header: "headers",
   force: "force: true",
-  arg: "toolArguments in workbench.config.yaml",
 };
 
 /** What advice calls an option: a tool's argument, or else a key of the config. */
