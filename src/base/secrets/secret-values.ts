@@ -27,7 +27,7 @@ export function withoutScheme(value: string): string {
   return value.replace(SCHEME, "");
 }
 
-/** Whether a run of letters and digits is no word, name or small number. */
+/** Whether a run of letters and digits looks random: not a word, a name or a small number. */
 function isRandom(run: string): boolean {
   const changes = run.match(/\d(?=\D)|\D(?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
   if (/^\d+$/.test(run)) return run.length >= 20;
@@ -51,7 +51,7 @@ export function looksLikeCredential(value: string): boolean {
   return /secret/i.test(start) || (/\d/.test(start) && /[a-z]/.test(start));
 }
 
-/** Whether a secret can be searched for in any text. A weak one, such as `postgres`, would be found by chance. */
+/** Whether a secret is safe to search for in any text. A weak one, such as `postgres`, would match by chance. */
 export function isDistinctive(value: string): boolean {
   if (value.length > JUDGED_LENGTH) return true;
   if (/^[\d\s.:-]*$/.test(value)) return /\d{12}/.test(value);

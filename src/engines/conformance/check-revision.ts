@@ -12,7 +12,7 @@ import { ServerUnderTest } from "./server-under-test.js";
 import type { Step } from "./steps.js";
 import { keysOf, lists } from "./traffic/lists.js";
 
-export interface Checked {
+export interface RevisionResult {
   suite: SuiteResult;
   tests: TestResult[];
   findings: Finding[];
@@ -20,7 +20,7 @@ export interface Checked {
   tools?: string[];
 }
 
-export interface Assignment {
+export interface RevisionPlan {
   /** What the user selected. */
   selected: ReadonlySet<RuleId>;
   /** The rules to report on, even if they were not exercised. */
@@ -33,8 +33,8 @@ export interface Assignment {
 export async function checkRevision(
   found: FoundRevision,
   finder: RevisionFinder,
-  assignment: Assignment,
-): Promise<Checked> {
+  assignment: RevisionPlan,
+): Promise<RevisionResult> {
   const { selected, own, repeated, baseline } = assignment;
   const startedAt = performance.now();
   const server = new ServerUnderTest(found, finder);

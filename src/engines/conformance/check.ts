@@ -10,7 +10,7 @@ import { selectRules } from "../../services/config/select-rules.js";
 import { PROTOCOL_CHOICES, type Revision } from "../../wire/protocol/revisions.js";
 import { appliesTo, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import { isHttpTarget, learnSecrets, type Target, urlFault } from "../../wire/target/target.js";
-import { type Assignment, type Checked, checkRevision } from "./check-revision.js";
+import { checkRevision, type RevisionPlan, type RevisionResult } from "./check-revision.js";
 import { type Settings, settingsOf } from "./link/settings.js";
 import type { ConformanceOptions } from "./options.js";
 import { judgedRules, nothingJudged } from "./results.js";
@@ -30,8 +30,8 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   learnSecrets(settings.redactor, target);
   for (const values of Object.values(settings.toolArguments ?? {})) settings.redactor.addData(values);
 
-  const parts: Checked[] = [];
-  const add = (part: Checked): void => {
+  const parts: RevisionResult[] = [];
+  const add = (part: RevisionResult): void => {
     parts.push(part);
     if (part.tests.length > 0) announce(part, parts, settings);
   };
@@ -67,11 +67,11 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
 
 async function checkRevisions(
   finder: RevisionFinder,
-  common: Pick<Assignment, "selected" | "baseline">,
-  add: (part: Checked) => void,
+  common: Pick<RevisionPlan, "selected" | "baseline">,
+  add: (part: RevisionResult) => void,
 ): Promise<void> {
   let covered = new Set<RuleId>();
-  const assign = (revision: Revision, isLead: boolean): Assignment => {
+  const assign = (revision: Revision, isLead: boolean): RevisionPlan => {
     const { target } = finder;
     const transport = isHttpTarget(target) ? (target.transport ?? "streamable-http") : "stdio";
     const rules = [...common.selected].filter((id) => appliesTo(id, revision, transport));
@@ -91,7 +91,7 @@ async function checkRevisions(
 }
 
 /** A rule's result needs all of a revision's traffic, so the tests of a suite finish together. */
-function announce({ suite, tests }: Checked, all: Checked[], { onEvent }: Settings): void {
+function announce({ suite, tests }: RevisionResult, all: RevisionResult[], { onEvent }: Settings): void {
   onEvent?.({ type: "plan", suites: [suite.name], tests: all.reduce((sum, part) => sum + part.tests.length, 0) });
   onEvent?.({ type: "connected", suite });
   for (const test of tests) onEvent?.({ type: "finished", test });
@@ -106,7 +106,7 @@ function checkOptions({ protocolVersion = "auto", allowOrigins = [] }: Settings)
   if (fault) throw usageProblem(advice`{allowOrigin}: ${fault}`);
 }
 
-function unmatchedTools(parts: Checked[], { allowTools = [] }: Settings): ProblemData[] {
+function unmatchedTools(parts: RevisionResult[], { allowTools = [] }: Settings): ProblemData[] {
   if (!parts.some(({ tools }) => tools?.length)) return [];
   const names = [...new Set(parts.flatMap(({ tools }) => tools ?? []))];
   return allowTools

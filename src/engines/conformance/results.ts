@@ -70,7 +70,7 @@ function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observ
   if (unchecked) return unchecked;
   if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
   const whyNoCall = toolCall ? outcomes.get(CALLING)?.skipReason : undefined;
-  // The answer for a tool that does not exist says nothing of the tools that do.
+  // The answer for a tool that does not exist says nothing about the tools that do.
   if (exercised.has(id)) return toolCall === "only" ? whyNoCall : undefined;
   if (server.obstacle || !outcomes.has(BROWSING)) return CUT_SHORT;
   if (capability && !server.declares(capability)) return `The server does not declare ${capability}.`;

@@ -27,17 +27,17 @@ export interface Tally {
   successes: number;
   /** Valid calls that got an answer of any kind. */
   answered: number;
-  /** Calls that we gave up on, though the tool is only slow. */
+  /** Calls that we abandoned, though the tool is only slow. */
   abandoned: number;
   /** The error of the first valid call that did not succeed. */
   firstRefusal?: string;
   /** The first limit of ours that the answer to a valid call ran into. */
   limit?: ProblemData;
-  /** A valid call failed for want of roots, sampling or elicitation. */
+  /** A valid call failed for lack of roots, sampling or elicitation. */
   needsHost?: boolean;
   /** Why some planned calls were not made. */
   cutShort?: string;
-  /** What kept us from going on at all. */
+  /** What stopped the run entirely. */
   problem?: ProblemData;
   failures: Failure[];
 }
@@ -126,7 +126,7 @@ export class ToolRun {
     this.options.onEvent?.({ type: "progress", testId: this.cases.tool.name, done, total });
   }
 
-  /** Whether a call has all the values that are known to cost a timeout or a restart. */
+  /** Whether a call has all the values that are known to cause a timeout or a restart. */
   #repeatsHarm({ args, violation }: Case, isRandom: boolean): boolean {
     return this.#tally.failures.some(({ fault, reproduction }) => {
       const isCostly = isHang(fault) || (isRandom && isCrash(fault));
@@ -192,7 +192,7 @@ export class ToolRun {
     if ("kind" in outcome) return void (await this.#record(trials.occurrence, outcome));
     if (outcome.durationMs > server.timeoutMs / 2) {
       this.#isSlow = true;
-      // A tool that is slow from the first needs longer for all its calls.
+      // A tool that is slow from the first call needs a longer timeout for all its calls.
       const needed = Math.min(server.hangTimeoutMs, 2 * Math.max(outcome.durationMs, server.timeoutMs));
       this.#waitMs = this.#setting.timeoutMs = hasSucceeded || outcome.failure ? server.timeoutMs : needed;
       if (outcome.call !== call && !outcome.failure) this.#tally.abandoned++;

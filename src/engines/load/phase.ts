@@ -72,7 +72,7 @@ export class Phase {
     if (failure) this.#recordFailure(record, failure);
   }
 
-  /** Each counts as an error that took as long as it has waited, or the slowest calls would go unseen. */
+  /** Each counts as an error that took as long as it has waited, or the slowest calls would be missed. */
   recordUnsent(calls: number, waitedMs: (position: number) => number): void {
     const [tally, step] = [this.timeline.at(this.elapsedMs), Math.ceil(calls / UNSENT_STEPS)];
     for (let position = 0; position < calls; position += step)

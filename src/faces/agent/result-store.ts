@@ -4,7 +4,7 @@ import type { Report } from "../../base/report/report.js";
 import { RecentMap } from "../../base/util/recent-map.js";
 
 /** A report, and the commands that reproduce it. */
-export interface KeptReport {
+export interface StoredReport {
   kind: "suite" | "conformance" | "lint" | "diff" | "fuzz";
   report: Report;
   /** The server's label, or the suite's file. */
@@ -20,10 +20,10 @@ const LONGEST_TEXT = 1_000_000;
 
 /** Stores, by id, results that are too long for an answer. All of it is already masked. */
 export class ResultStore {
-  readonly #reports = new RecentMap<string, KeptReport>(REPORTS_KEPT);
+  readonly #reports = new RecentMap<string, StoredReport>(REPORTS_KEPT);
   readonly #texts = new RecentMap<string, string>(TEXTS_KEPT);
 
-  addReport(report: KeptReport): string {
+  addReport(report: StoredReport): string {
     const id = newId("r");
     this.#reports.set(id, report);
     return id;
@@ -42,7 +42,7 @@ export class ResultStore {
     return id;
   }
 
-  report(id: string): KeptReport {
+  report(id: string): StoredReport {
     return this.#reports.get(id) ?? missing(id);
   }
 

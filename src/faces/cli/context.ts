@@ -31,10 +31,10 @@ export interface Context<Flags = object> {
 }
 
 /** Another program's exit status, passed on unchanged. */
-export interface PassedOn {
+export interface ForwardedExit {
   code: number;
   signal?: NodeJS.Signals;
 }
 
 /** `never` lets each handler name its own flags. They are what the command's options parse to. */
-export type Handler = (context: Context<never>) => Promise<Exit | PassedOn>;
+export type Handler = (context: Context<never>) => Promise<Exit | ForwardedExit>;

@@ -4,10 +4,10 @@ import { Redactor } from "../../base/secrets/redact.js";
 import { loadMessages } from "../../base/text/messages.js";
 import { VERSION } from "../../base/util/version.js";
 import { type Config, loadConfig } from "../../services/config/config.js";
-import { dieBy, interruptionBySignals } from "../terminal/lifetime.js";
+import { exitWithSignal, interruptionBySignals } from "../terminal/lifetime.js";
 import { Output } from "../terminal/output.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
-import { type Context, EXIT, type Exit, type PassedOn } from "./context.js";
+import { type Context, EXIT, type Exit, type ForwardedExit } from "./context.js";
 import { inputFiles } from "./input-files.js";
 import { PROGRAM, parseCommand, programHelp } from "./parse.js";
 import { COMMANDS } from "./table/index.js";
@@ -61,13 +61,13 @@ export async function main(argv: string[]): Promise<never> {
   }
   await output.drain();
   if (output.failure) code = await stop(output.failure);
-  if (fatalSignal) dieBy(fatalSignal);
+  if (fatalSignal) exitWithSignal(fatalSignal);
   // A plugin may have left a timer or a socket open.
   process.exit(code);
 }
 
 /** A plugin's command chooses its own exit code, which is passed on as it is. */
-async function dispatch(line: CommandLine, baseContext: BaseContext): Promise<Exit | PassedOn> {
+async function dispatch(line: CommandLine, baseContext: BaseContext): Promise<Exit | ForwardedExit> {
   const { output, messages, config } = baseContext;
   const isHelpCommand = line.name === "help";
   const name = isHelpCommand ? line.words.find((word) => COMMANDS.some((command) => command.name === word)) : line.name;

@@ -58,7 +58,7 @@ export async function serveTour(kind: "healthy" | "faulty"): Promise<void> {
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${params.name}`);
     return tool.run(params.arguments ?? {});
   });
-  // The commonest fault of a stdio server.
+  // The most common fault of a stdio server.
   if (kind === "faulty") process.stdout.write("Server started.\n");
   await server.connect(new StdioServerTransport());
 }

@@ -24,7 +24,7 @@ export function divertSignals(receive: (signal: NodeJS.Signals) => void): void {
 }
 
 /** Returns if the signal is one that Node ignores. */
-export function dieBy(signal: NodeJS.Signals): void {
+export function exitWithSignal(signal: NodeJS.Signals): void {
   process.removeAllListeners(signal).kill(process.pid, signal);
 }
 

@@ -103,7 +103,7 @@ function fits(entry: Entry, found: Finding): boolean {
   return rule === finding.rule && (tool === undefined || fitsMasks(tool, finding.tool ?? "")) && isSameMessage;
 }
 
-/** A mask changes where a quotation is cut, so of a message with either, only the start and the end are compared. */
+/** A mask changes where a quotation is cut, so a message with either is compared only by its start and end. */
 function isAlike(one: string, other: string): boolean {
   const [a, b] = [one.replaceAll(MASK, "…").split("…"), other.replaceAll(MASK, "…").split("…")];
   const covers = (parts: string[], text: string): boolean =>

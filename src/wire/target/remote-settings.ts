@@ -1,6 +1,6 @@
 export const GRANTS = ["authorization_code", "client_credentials"] as const;
 
-/** How requests travel. They hold for the server, for each redirect and for every OAuth request. */
+/** Network settings. They apply to the server, to each redirect and to every OAuth request. */
 export interface NetworkSettings {
   /** A proxy's URL for every request, or `none`. By default HTTPS_PROXY, HTTP_PROXY and NO_PROXY decide. */
   proxy?: string;
@@ -18,7 +18,7 @@ export interface NetworkSettings {
 export interface OAuthSettings {
   /** `authorization_code` by default. `client_credentials` needs no person. */
   grant?: (typeof GRANTS)[number];
-  /** Asked for in place of the scopes that the server suggests. What it demands later is added. */
+  /** Requested instead of the scopes that the server suggests. Scopes that it demands later are added. */
   scope?: string;
   /** A client that is already registered. */
   clientId?: string;
@@ -45,15 +45,15 @@ export interface Browser {
   redirectUri?: string;
   /** If this is false, a sign-in that needs a person fails at once. */
   isAvailable?: boolean;
-  /** The person is there to try again, so a sign-in that failed fails only the requests that were waiting for it. */
+  /** The user can try again, so a failed sign-in fails only the requests that were waiting for it. */
   asksAgain?: boolean;
   /** May resolve with the URL that the page redirected to. `signal` fires when the wait is over. */
   open(page: URL, signal: AbortSignal): Promise<URL | undefined>;
-  /** Tells the person of a fault that the sign-in put up with, and that another client may not. */
+  /** Warns the user of a fault that the sign-in tolerated, and that another client may not. */
   warn?(message: string): void;
 }
 
-/** The settings that have a value, so that laying them over others erases nothing. */
+/** The settings that have a value, so that they can override others without erasing any. */
 export function given<Settings extends object>(settings: Settings): Settings {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Settings;
 }

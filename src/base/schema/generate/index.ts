@@ -17,7 +17,7 @@ export function validValue(schema: Json): Json | undefined {
   return makerFor(schema)?.plain(schema);
 }
 
-/** The schema's examples and defaults, the plainest value, then values that vary it in one place. */
+/** The schema's examples and defaults, the simplest value, then values that vary it in one place. */
 export function validValues(schema: Json): ValidValue[] {
   return [...sweepOf(schema).valid];
 }

@@ -31,7 +31,7 @@ export interface RequestOverrides extends Pick<RawMessage, "timeoutMs" | "signal
 // Far from 0 and 1, which a server that does not echo ids is likely to send.
 const FIRST_ID = 100;
 
-/** Speaks one revision on a Peer. */
+/** A minimal client that speaks one revision over a Peer. */
 export class ProbeClient {
   #lastId = FIRST_ID;
 

@@ -14,7 +14,7 @@ import { isStatelessOnly } from "./versioning.js";
 const VERSION = "MCP-Protocol-Version";
 
 /** A request that needs `Mcp-Name`, and its answer when the headers are correct. */
-interface Named {
+interface NamedRequest {
   method: string;
   params: JsonObject;
   name: string;
@@ -25,14 +25,14 @@ function ordinary(server: ServerUnderTest, what: string, overrides: AskOptions):
   return server.ask(server.ordinaryMethod, undefined, { what, isFaulty: true, ...overrides });
 }
 
-const named = shared(async (server): Promise<Named> => {
+const named = shared(async (server): Promise<NamedRequest> => {
   const { resources, prompts } = await lists(server);
   const [uri] = keysOf("resources", resources.items);
   const prompt = textAt(
     prompts.items.find((each) => argumentNames(each, { required: true }).length === 0),
     "name",
   );
-  const ask = async (method: string, key: string, name: string): Promise<Named> => {
+  const ask = async (method: string, key: string, name: string): Promise<NamedRequest> => {
     const params = { [key]: name };
     return { method, params, name, usual: await server.ask(method, params) };
   };

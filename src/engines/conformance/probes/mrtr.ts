@@ -9,7 +9,7 @@ import type { Answer } from "../link/answer.js";
 import { HOST } from "../link/probe-client.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
-import { CAPABLE, callTool, type Trial, trials } from "../traffic/calls.js";
+import { CAPABLE, callTool, type ToolTrial, trials } from "../traffic/calls.js";
 import { alterations } from "./alter-state.js";
 
 /** What a client sends with its retry. */
@@ -94,7 +94,7 @@ export const MRTR: Probes = {
   },
 };
 
-async function askOptions(server: ServerUnderTest): Promise<Trial[]> {
+async function askOptions(server: ServerUnderTest): Promise<ToolTrial[]> {
   const tools = (await trials(server)).filter(({ answer }) => asksForInput(answer) && questionsIn(answer).length > 0);
   return tools.length > 0 ? tools : skip("No allowed tool asked for input.");
 }
@@ -102,7 +102,7 @@ async function askOptions(server: ServerUnderTest): Promise<Trial[]> {
 /** Starts a new call, since state may be single-use, and sends a retry that `change` has modified. */
 async function retry(
   server: ServerUnderTest,
-  tool: Trial,
+  tool: ToolTrial,
   how: string,
   change = (whole: Retry): Retry => whole,
 ): Promise<Answer> {

@@ -6,7 +6,7 @@ import { expectAll, skip, unexpectedAnswer } from "../expect.js";
 import type { Answer } from "../link/answer.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
-import { CAPABLE, type Callable, callTool, trials } from "../traffic/calls.js";
+import { CAPABLE, type CallableTool, callTool, trials } from "../traffic/calls.js";
 import { isMismatchError } from "./headers.js";
 
 export const PARAMETER_HEADERS: Probes = {
@@ -61,16 +61,16 @@ export const PARAMETER_HEADERS: Probes = {
   },
 };
 
-async function validlyMarked(server: ServerUnderTest): Promise<Callable[]> {
+async function validlyMarked(server: ServerUnderTest): Promise<CallableTool[]> {
   return (await trials(server)).filter(({ definition }) => !headerMarkFault(definition.inputSchema));
 }
 
-function marked({ definition }: Callable): ReturnType<typeof entriesOf> {
+function marked({ definition }: CallableTool): ReturnType<typeof entriesOf> {
   const properties = entriesOf(objectAt(definition, "inputSchema", "properties") ?? {});
   return properties.filter(([, schema]) => textAt(schema, "x-mcp-header") !== undefined);
 }
 
-function markedValues(tool: Callable): JsonObject {
+function markedValues(tool: CallableTool): JsonObject {
   const absent = marked(tool).filter(([key]) => valueAt(tool.arguments, key) === undefined);
   return Object.fromEntries(absent.map(([key, schema]) => [key, validValue(schema)]));
 }

@@ -49,7 +49,7 @@ export const TOOL_CALLS: Probes = {
           faults.push({ ...unexpectedAnswer(answer, "an error, or a result with isError"), tool: tool.name });
           break;
         }
-        // A tool that refuses valid arguments too has shown nothing.
+        // A tool that rejects valid arguments too proves nothing.
         isShown ||= tool.answer.result !== undefined && tool.answer.result.isError !== true;
       }
     }

@@ -59,10 +59,10 @@ export async function checkTrace(file: string, options: TraceCheckOptions = {}):
   if (rules.length === 0 && overview.hasResult) {
     throw usageProblem("No selected rule applies to this trace's transport and revision.");
   }
-  const verdicts = [...rules, ...serverEndings(overview)];
+  const results = [...rules, ...serverEndings(overview)];
   const tests = [
-    ...verdicts,
-    ...(signal?.aborted ? [] : nothingJudged(verdicts, "trace")),
+    ...results,
+    ...(signal?.aborted ? [] : nothingJudged(results, "trace")),
     ...gaps(overview, reader.cutLine, watcher.unjudged, masks.text),
     ...(signal?.aborted ? [] : (baseline?.conclude(judgedRules(rules)) ?? [])),
   ];

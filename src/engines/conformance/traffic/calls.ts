@@ -18,15 +18,15 @@ import { lists, readLists } from "./lists.js";
 import { whileSubscribed } from "./subscribe.js";
 
 /** A tool that the user allows, with arguments that fit it. */
-export interface Callable {
+export interface CallableTool {
   name: string;
   definition: JsonObject;
   arguments: JsonObject;
-  /** Those of them that the user chose. */
+  /** The arguments that the user chose. */
   given?: JsonObject;
 }
 
-export interface Trial extends Callable {
+export interface ToolTrial extends CallableTool {
   /** The answer to a call from a client with no capabilities. */
   bare?: Answer;
   /** The answer to a call from a client that can give any input. The handshake era has only this call. */
@@ -41,11 +41,11 @@ const CANCELLABLE_MS = 150;
 const LONGEST_WATCH_MS = 3000;
 
 /** Calls each allowed tool. Every tool that a probe calls comes from here. */
-export const trials = shared(async (server): Promise<Trial[]> => {
+export const trials = shared(async (server): Promise<ToolTrial[]> => {
   const tools = await callables(server);
   const done = await whileSubscribed(server, async () => {
     await readLists(server);
-    const all: (Trial | undefined)[] = [];
+    const all: (ToolTrial | undefined)[] = [];
     for (const tool of tools) all.push(await tolerating(tryTool(server, tool)));
     // A list that has changed since should have been announced.
     await readLists(server);
@@ -56,7 +56,7 @@ export const trials = shared(async (server): Promise<Trial[]> => {
 
 export function callTool(
   server: ServerUnderTest,
-  tool: Callable,
+  tool: CallableTool,
   extra?: JsonObject,
   askOptions: AskOptions = {},
 ): Promise<Answer> {
@@ -65,7 +65,7 @@ export function callTool(
   return server.ask("tools/call", params, { ...askOptions, headers: { ...mirrored, ...askOptions.headers } });
 }
 
-async function callables(server: ServerUnderTest): Promise<Callable[]> {
+async function callables(server: ServerUnderTest): Promise<CallableTool[]> {
   server.requires("tools");
   const { allowTools, toolArguments } = server.settings;
   const isAllowed = allowlist(allowTools);
@@ -73,7 +73,7 @@ async function callables(server: ServerUnderTest): Promise<Callable[]> {
   const allowed = new Map<string, JsonObject>();
   for (const tool of items) if (typeof tool.name === "string" && isAllowed(tool.name)) allowed.set(tool.name, tool);
   if (allowed.size === 0) skip(howToAllow(items));
-  const tools: Callable[] = [];
+  const tools: CallableTool[] = [];
   for (const [name, definition] of allowed) {
     if (textAt(definition, "execution", "taskSupport") === "required") continue;
     const given = objectAt(toolArguments, name);
@@ -92,7 +92,7 @@ function howToAllow(tools: JsonObject[]): string {
   return `It takes a tool call. For the tools that claim to be read-only: ${option("allowTools", shellLine([names.join(",")]))}`;
 }
 
-async function tryTool(server: ServerUnderTest, tool: Callable): Promise<Trial> {
+async function tryTool(server: ServerUnderTest, tool: CallableTool): Promise<ToolTrial> {
   const bare = server.isStateless ? await callTool(server, tool) : undefined;
   if (bare?.problem) return { ...tool, bare, answer: bare };
   const capable = server.isStateless ? CAPABLE : {};
@@ -115,7 +115,12 @@ async function tryTool(server: ServerUnderTest, tool: Callable): Promise<Trial> 
 }
 
 /** Cancels a call at its first progress, then waits as long as the call would have taken. */
-async function cancelCall(server: ServerUnderTest, tool: Callable, meta: JsonObject, tookMs: number): Promise<void> {
+async function cancelCall(
+  server: ServerUnderTest,
+  tool: CallableTool,
+  meta: JsonObject,
+  tookMs: number,
+): Promise<void> {
   // On stateless HTTP, closing the stream is the cancellation, so nothing can be observed after it.
   if (server.isStateless && server.transport !== "stdio") return;
   const client = await server.client();

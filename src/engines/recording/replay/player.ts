@@ -65,14 +65,14 @@ export class Player {
     const miss = await this.#answer({ id, method, params, isStateless, reply, hangUp });
     if (this.#running.get(keyOf(id)) === hangUp) this.#running.delete(keyOf(id));
     if (!miss) return;
-    // Asking which era a server speaks is no mistake.
+    // Asking which era a server speaks is not a mistake.
     const isOtherEra = !this.context.script.speaks(isStateless);
     const isProbe = isOtherEra && (method === "server/discover" || method === "initialize");
     if (!isProbe) this.context.onMiss(miss.message);
     reply({ jsonrpc: "2.0", id, error: miss });
   }
 
-  /** The client will send no more, so whatever waits for it is given up. */
+  /** The client will send no more, so stop waiting for its answers. */
   stopWaiting(): void {
     this.#isClientGone = true;
     for (const hangUp of this.#waiting) hangUp.abort();
@@ -80,23 +80,24 @@ export class Player {
 
   async #answer(live: Live): Promise<Miss | undefined> {
     const { script } = this.context;
-    const takes = script.find(live);
-    if (!takes) {
+    const matches = script.find(live);
+    if (!matches) {
       if (!script.speaks(live.isStateless)) return this.#misses.otherEra(live);
       if (live.method !== "ping" || live.isStateless) return this.#misses.unknown(live);
       return void live.reply({ jsonrpc: "2.0", id: live.id, result: {} });
     }
-    if (script.isAmbiguous(takes)) return this.#misses.ambiguous(takes[0]);
-    const turn = this.#queue.get(takes) ?? 0;
-    this.#queue.set(takes, turn + 1);
-    const call = live.method === "initialize" ? handshakeFor(live, takes) : (takes[turn] ?? takes.at(-1) ?? takes[0]);
+    if (script.isAmbiguous(matches)) return this.#misses.ambiguous(matches[0]);
+    const turn = this.#queue.get(matches) ?? 0;
+    this.#queue.set(matches, turn + 1);
+    const call =
+      live.method === "initialize" ? handshakeFor(live, matches) : (matches[turn] ?? matches.at(-1) ?? matches[0]);
     const staysOpen = call.method === LISTEN ? call.outcome?.error === undefined : !call.outcome && call.isCancelled;
     if (!call.outcome && !staysOpen) return this.#misses.unanswered(call);
     if (live.method === "initialize") this.#confirmed = new Promise((resolve) => (this.#confirm = resolve));
-    if (live.method === LISTEN) this.#listens.set(live, takes);
+    if (live.method === LISTEN) this.#listens.set(live, matches);
 
-    const isRepeat = turn >= takes.length;
-    const played = await this.#playDuring(call, takes, live, isRepeat);
+    const isRepeat = turn >= matches.length;
+    const played = await this.#playDuring(call, matches, live, isRepeat);
     if ("code" in played) return played;
     if (staysOpen) await this.#waitFor(live);
     this.#listens.delete(live);
@@ -107,10 +108,10 @@ export class Player {
     return undefined;
   }
 
-  /** Returns the call whose outcome to send. That is another of `takes` if the client's answers match that one. */
+  /** Returns the call whose outcome to send. That is another of `matches` if the client's answers match that one. */
   async #playDuring(
     first: RecordedCall,
-    takes: MatchingCalls,
+    matches: MatchingCalls,
     live: Live,
     isRepeat: boolean,
   ): Promise<RecordedCall | Miss> {
@@ -133,7 +134,7 @@ export class Player {
       // A server may ask for roots at any time, so the call that was open then does not depend on them.
       if (emission.method === "roots/list" || emission.method === "ping") continue;
       answers.push(answer);
-      const take = fits(call) ? call : takes.find(fits);
+      const take = fits(call) ? call : matches.find(fits);
       if (!take) return this.#misses.otherAnswer(call, emission.method, emission.answer);
       call = take;
       index = call.during.indexOf(questionsOf(call)[answers.length - 1] ?? emission);
@@ -151,8 +152,8 @@ export class Player {
 
   #emit({ method, params, isRequest, subscription }: RecordedMessage, live: Live, send: Send): void {
     if (subscription) {
-      for (const [listen, takes] of this.#listens) {
-        const isMeant = takes.includes(subscription) && (live.method !== LISTEN || listen === live);
+      for (const [listen, matches] of this.#listens) {
+        const isMeant = matches.includes(subscription) && (live.method !== LISTEN || listen === live);
         const _meta = { ...objectAt(params, "_meta"), [META.subscriptionId]: listen.id };
         if (isMeant) listen.reply({ jsonrpc: "2.0", method, params: { ...params, _meta } });
       }
@@ -171,7 +172,7 @@ export class Player {
     return this.#waitFor(live, answered).finally(() => this.#questions.delete(id));
   }
 
-  /** Resolves with nothing if the request is given up first. */
+  /** Resolves with nothing if the request is abandoned first. */
   async #waitFor({ hangUp }: Live, answer?: Promise<JsonObject>): Promise<JsonObject | undefined> {
     if (this.#isClientGone) hangUp.abort();
     if (hangUp.signal.aborted) return undefined;
@@ -183,9 +184,9 @@ export class Player {
   }
 }
 
-function handshakeFor({ params }: Live, takes: MatchingCalls): RecordedCall {
-  const agreed = takes.filter(({ outcome }) => outcome?.result !== undefined);
-  return agreed.find((take) => take.params.protocolVersion === params.protocolVersion) ?? agreed[0] ?? takes[0];
+function handshakeFor({ params }: Live, matches: MatchingCalls): RecordedCall {
+  const agreed = matches.filter(({ outcome }) => outcome?.result !== undefined);
+  return agreed.find((take) => take.params.protocolVersion === params.protocolVersion) ?? agreed[0] ?? matches[0];
 }
 
 function questionsOf({ during }: RecordedCall): RecordedMessage[] {

@@ -23,7 +23,7 @@ export type MatchingCalls = [RecordedCall, ...RecordedCall[]];
 
 /** The recorded calls, by what they ask for. */
 export class Script {
-  readonly #takes = new Map<string, MatchingCalls>();
+  readonly #matches = new Map<string, MatchingCalls>();
   /** The recorded calls whose request contains a mask, with their params. */
   readonly #withMasks = new Map<MatchingCalls, JsonObject>();
 
@@ -38,9 +38,9 @@ export class Script {
       keyOfRequest(method, askedFor(method, params), isStateless);
     for (const [key, all] of groupBy(calls, keyOf)) {
       const answered = all.filter(({ outcome, method }) => outcome || method === LISTEN);
-      const takes = (answered.length > 0 ? answered : all) as MatchingCalls;
-      this.#takes.set(key, takes);
-      if (key.includes(MASK)) this.#withMasks.set(takes, askedFor(takes[0].method, takes[0].params));
+      const matches = (answered.length > 0 ? answered : all) as MatchingCalls;
+      this.#matches.set(key, matches);
+      if (key.includes(MASK)) this.#withMasks.set(matches, askedFor(matches[0].method, matches[0].params));
     }
   }
 
@@ -50,8 +50,8 @@ export class Script {
 
   find({ method, params, isStateless }: LiveRequest): MatchingCalls | undefined {
     const asked = askedFor(method, params);
-    const takes = this.#takes.get(keyOfRequest(method, asked, isStateless));
-    if (takes) return takes;
+    const matches = this.#matches.get(keyOfRequest(method, asked, isStateless));
+    if (matches) return matches;
     const fitting = [...this.#withMasks].filter(
       ([[call], recorded]) =>
         call.method === method && call.isStateless === isStateless && jsonEqual(this.#filled(recorded, asked), asked),
@@ -62,9 +62,9 @@ export class Script {
   }
 
   /** Calls that differed in a secret look alike in the trace, so different outcomes cannot be told apart. */
-  isAmbiguous(takes: MatchingCalls): boolean {
-    const [first, ...others] = takes;
-    return this.#withMasks.has(takes) && others.some(({ outcome }) => !jsonEqual(outcome, first.outcome));
+  isAmbiguous(matches: MatchingCalls): boolean {
+    const [first, ...others] = matches;
+    return this.#withMasks.has(matches) && others.some(({ outcome }) => !jsonEqual(outcome, first.outcome));
   }
 
   isSameAnswer(recorded: JsonObject | undefined, live: JsonObject): boolean {
@@ -74,7 +74,9 @@ export class Script {
 
   /** Of the most similar method, then the most similar tool, prompt or URI, the one with the fewest differences. */
   nearest({ method, params, isStateless }: LiveRequest): RecordedCall | undefined {
-    const firsts = [...this.#takes.values()].map(([first]) => first).filter((call) => call.isStateless === isStateless);
+    const firsts = [...this.#matches.values()]
+      .map(([first]) => first)
+      .filter((call) => call.isStateless === isStateless);
     const asked = askedFor(method, params);
     const ofArea = narrowed(firsts, areaOf(method), (call) => areaOf(call.method));
     const ofMethod = narrowed(ofArea, method, (call) => call.method);

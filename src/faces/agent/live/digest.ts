@@ -3,7 +3,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { LEVELS } from "../../../base/report/finding.js";
 import { partsOf } from "../../../base/report/report.js";
 import { oneLine } from "../../../base/text/escape.js";
-import type { KeptReport } from "../result-store.js";
+import type { StoredReport } from "../result-store.js";
 import { NOTICE, notice, type Reply } from "../tool.js";
 import { excerpt, firstWithin } from "./excerpt.js";
 import { itemsOf, verdictOf } from "./items.js";
@@ -38,7 +38,10 @@ export const digestShape = z.object({
 });
 
 /** Stores the report, and answers with its verdict and as many of its most severe items as fit. */
-export function digest({ resultStore, environment }: Workbench, kept: KeptReport): Reply<z.input<typeof digestShape>> {
+export function digest(
+  { resultStore, environment }: Workbench,
+  kept: StoredReport,
+): Reply<z.input<typeof digestShape>> {
   const { report, commands } = kept;
   const { passed, failed, errors, skipped } = report;
   const reportId = resultStore.addReport(kept);

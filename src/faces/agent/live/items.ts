@@ -16,7 +16,7 @@ import {
   explanationText,
 } from "../../../services/reporters/common/explain.js";
 import { explainUnfinished, namedParts } from "../../../services/reporters/common/summary.js";
-import type { KeptReport } from "../result-store.js";
+import type { StoredReport } from "../result-store.js";
 
 /** One finding or failure from a report. */
 export interface Item {
@@ -29,7 +29,7 @@ export interface Item {
 }
 
 /** The gravest first. */
-export function itemsOf({ report }: KeptReport): Item[] {
+export function itemsOf({ report }: StoredReport): Item[] {
   // The verdict says so of a whole report, but not of one part among several.
   const unchecked = (namedParts(report).length > 0 ? explainUnfinished(report) : []).map(
     (explanation): Item => ({ level: "error", name: explanation.name, explanations: [explanation] }),
@@ -61,7 +61,7 @@ export function itemText({ explanations }: Item, longestPart?: number): string {
   return explanations.map((explanation) => explanationText(explanation, longestPart)).join("\n\n");
 }
 
-export function verdictOf({ report }: KeptReport): "passed" | "failed" | "nothing_checked" {
+export function verdictOf({ report }: StoredReport): "passed" | "failed" | "nothing_checked" {
   if (isNothingChecked(report) && failingFindings(report).length === 0) return "nothing_checked";
   return isSuccess(report) ? "passed" : "failed";
 }

@@ -2,7 +2,7 @@ import { plural, truncate } from "../../../base/text/escape.js";
 import { VERSION } from "../../../base/util/version.js";
 import { connectionText, countsText, PRODUCT, verdictText } from "../../../services/reporters/common/summary.js";
 import { code, fence } from "../../../services/reporters/markdown/syntax.js";
-import type { KeptReport } from "../result-store.js";
+import type { StoredReport } from "../result-store.js";
 import { itemsOf, itemText } from "./items.js";
 
 export const NOTE_TYPE = "research_note";
@@ -10,7 +10,7 @@ export const NOTE_TYPE = "research_note";
 const MOST_ITEMS = 200;
 const LONGEST_PART = 3000;
 const LONGEST_ITEM = 12_000;
-const SUBJECTS: Record<KeptReport["kind"], [title: string, question: string]> = {
+const SUBJECTS: Record<StoredReport["kind"], [title: string, question: string]> = {
   suite: ["Test run", "Do the suite's tests pass?"],
   conformance: ["Conformance", "Does the server keep the MCP specification?"],
   lint: ["Host lint", "Which hosts will refuse or change the server's tools?"],
@@ -19,7 +19,7 @@ const SUBJECTS: Record<KeptReport["kind"], [title: string, question: string]> = 
 };
 
 /** A report as the sections of a research note. The server's text goes only into code, where it cannot be markup. */
-export function noteOf(kept: KeptReport): { title: string; sections: Record<string, string> } {
+export function noteOf(kept: StoredReport): { title: string; sections: Record<string, string> } {
   const { kind, report, subject, commands, specText } = kept;
   const [title, question] = SUBJECTS[kind];
   const items = itemsOf(kept);

@@ -5,7 +5,7 @@ import { requireContract } from "../../../engines/artifacts/contract.js";
 import { summaryOf } from "../../../engines/artifacts/store.js";
 import { nextSteps } from "../../../engines/artifacts/validate.js";
 import { summaryShape } from "../kernel/shapes.js";
-import type { KeptReport, ResultStore } from "../result-store.js";
+import type { ResultStore, StoredReport } from "../result-store.js";
 import { ADDS, defineTool, NOTICE, notice, READS, type Tool } from "../tool.js";
 import { excerpt } from "./excerpt.js";
 import { itemsOf, itemText } from "./items.js";
@@ -72,7 +72,7 @@ function detailOf(resultStore: ResultStore, id: string): string {
   return `${item.level} ${item.name}: ${itemText(item)}`;
 }
 
-function overview(reportId: string, kept: KeptReport): string {
+function overview(reportId: string, kept: StoredReport): string {
   const line = (words: string): string => truncate(oneLine(words), 200);
   const skipped = kept.report.tests.filter(({ status }) => status === "skipped");
   return [

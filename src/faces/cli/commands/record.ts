@@ -8,7 +8,7 @@ import { printable } from "../../../services/reporters/common/printable.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget, urlFault } from "../../../wire/target/target.js";
 import { TraceFile } from "../../../wire/trace/trace-file.js";
 import { divertSignals, stopped } from "../../terminal/lifetime.js";
-import { type Context, EXIT, type PassedOn } from "../context.js";
+import { type Context, EXIT, type ForwardedExit } from "../context.js";
 import { type ServerFlags, targetFrom } from "../target-flags.js";
 
 interface RecordFlags extends ServerFlags {
@@ -19,7 +19,7 @@ interface RecordFlags extends ServerFlags {
 
 type RecordContext = Context<RecordFlags>;
 
-export async function recordCommand(context: RecordContext): Promise<PassedOn> {
+export async function recordCommand(context: RecordContext): Promise<ForwardedExit> {
   const { flags, output, messages, redactor } = context;
   const target = await targetFrom(context);
   if (!target) throw usageProblem("No server was given.", "Put its command line after --, or use --url and --listen.");
@@ -50,7 +50,7 @@ export async function recordCommand(context: RecordContext): Promise<PassedOn> {
   }
 }
 
-async function recordStdio(target: StdioTarget, recorder: Recorder): Promise<PassedOn> {
+async function recordStdio(target: StdioTarget, recorder: Recorder): Promise<ForwardedExit> {
   const starting = proxyStdio(target, process, recorder);
   divertSignals((signal) => starting.then((proxy) => proxy.signal(signal)).catch(() => {}));
   const { code, signal } = await (await starting).ended;
@@ -62,7 +62,7 @@ async function recordHttp(
   file: string,
   recorder: Recorder,
   { flags, output, messages, signal }: RecordContext,
-): Promise<PassedOn> {
+): Promise<ForwardedExit> {
   const { proxyHttp } = await import("../../../engines/recording/record/http-proxy.js");
   const proxy = await proxyHttp(target, flags.listen ?? 0, recorder, ({ message }) => output.warn(message));
   if (flags.json) output.json({ schemaVersion: 1, url: proxy.url, file });

@@ -5,7 +5,7 @@ import type { ReplayContext } from "../../../engines/recording/replay/player.js"
 import { Script } from "../../../engines/recording/replay/script.js";
 import { replayOnStdio } from "../../../engines/recording/replay/stdio.js";
 import { stopped } from "../../terminal/lifetime.js";
-import { type Context, EXIT, type PassedOn } from "../context.js";
+import { type Context, EXIT, type ForwardedExit } from "../context.js";
 
 interface ReplayFlags {
   listen?: number;
@@ -13,7 +13,7 @@ interface ReplayFlags {
   limit?: Partial<Limits>;
 }
 
-export async function replayCommand(context: Context<ReplayFlags>): Promise<PassedOn> {
+export async function replayCommand(context: Context<ReplayFlags>): Promise<ForwardedExit> {
   const { args, flags, output, messages, redactor, signal } = context;
   if (context.serverCommand) throw usageProblem("replay runs no server, so nothing goes after --.");
   const limits = { ...DEFAULT_LIMITS, ...flags.limit };

@@ -61,8 +61,8 @@ export type CallDetails = CallRequest & Outcome & { method: string };
 const PREVIEW_LENGTH = 200;
 let lastId = 0;
 
-/** One call from a form. It belongs to no tab, so it goes on through a reload. */
-export class KeptCall {
+/** One call from a form. It belongs to no tab, so it survives a reload. */
+export class StoredCall {
   readonly id = ++lastId;
   readonly ended: Promise<CallDetails>;
   /** About how many characters it holds. */

@@ -1,7 +1,7 @@
 import { usageProblem } from "../../../base/report/problem.js";
 import { Listeners } from "../../../services/client/listeners.js";
 import type { Server } from "../servers/server.js";
-import { type CallRequest, type CallRow, KeptCall } from "./call.js";
+import { type CallRequest, type CallRow, StoredCall } from "./call.js";
 
 const MOST_CALLS = 100;
 const MOST_CHARACTERS = 64 * 1024 * 1024;
@@ -10,7 +10,7 @@ const MOST_CHARACTERS = 64 * 1024 * 1024;
 export class History {
   readonly changes = new Listeners<void>();
   /** The newest first. */
-  #calls: KeptCall[] = [];
+  #calls: StoredCall[] = [];
 
   constructor(private readonly server: Server) {}
 
@@ -18,14 +18,14 @@ export class History {
     return this.#calls.map(({ row }) => row);
   }
 
-  get(id: number): KeptCall {
+  get(id: number): StoredCall {
     const call = this.#calls.find((each) => each.id === id);
     if (!call) throw usageProblem("That call is no longer in the history.");
     return call;
   }
 
-  start(request: CallRequest): KeptCall {
-    const call = new KeptCall(request, this.server.connection, () => this.changes.emit());
+  start(request: CallRequest): StoredCall {
+    const call = new StoredCall(request, this.server.connection, () => this.changes.emit());
     this.#calls.unshift(call);
     this.changes.emit();
     void call.ended.then(() => this.#trim(call));
@@ -36,7 +36,7 @@ export class History {
     this.#keep(() => false);
   }
 
-  #trim(latest: KeptCall): void {
+  #trim(latest: StoredCall): void {
     let characters = 0;
     this.#keep((call, index) => {
       characters += call.size;
@@ -45,7 +45,7 @@ export class History {
   }
 
   /** A running call always stays, or it could not be cancelled. */
-  #keep(isKept: (call: KeptCall, index: number) => boolean): void {
+  #keep(isKept: (call: StoredCall, index: number) => boolean): void {
     this.#calls = this.#calls.filter((call, index) => isKept(call, index) || call.row.state === "running");
     this.changes.emit();
   }

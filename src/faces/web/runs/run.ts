@@ -44,7 +44,7 @@ export interface RunView {
   problem?: ProblemData;
 }
 
-/** One call of an engine. It belongs to no tab, so it goes on through a reload. */
+/** One run of an engine. It belongs to no tab, so it survives a reload. */
 export class Run {
   readonly id = randomUUID();
   readonly changes = new Listeners<void>();
@@ -73,7 +73,7 @@ export class Run {
     return this.#report?.tests ?? this.#finished;
   }
 
-  /** For an app that has this many rows. */
+  /** The view for an app that already has this many rows. */
   view(known: number): RunView {
     const from = this.#report ? 0 : known;
     const { tests: _, ...report } = this.#report ?? {};

@@ -13,7 +13,7 @@ export interface Alert {
   explanation: Explanation;
   /** The explanation's file, else the suite's. Absent if the run had no file. */
   file?: string;
-  /** What makes it the same alert in another run: no line numbers, times or answers. */
+  /** What identifies the alert across runs: no line numbers, times or answers. */
   identity: (string | undefined)[];
 }
 

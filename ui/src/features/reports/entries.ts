@@ -5,7 +5,7 @@ import type { PartReport, SuiteResult } from "../../../../src/base/report/report
 import { groupBy } from "../../../../src/base/util/group-by.js";
 import type { TestRow } from "../../../../src/faces/web/runs/run.js";
 
-/** How an entry came out. The worst is first. */
+/** An entry's outcome, worst first. */
 export const OUTCOMES = ["failed", "warning", "note", "passed", "skipped"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 

@@ -6,7 +6,7 @@ import { fixturesFor } from "../../../../engines/recording/suite/host.js";
 import { given } from "../../../../wire/target/remote-settings.js";
 import { shellWord, targetWords } from "../../../../wire/target/target-words.js";
 import type { Server } from "../../servers/server.js";
-import { type Answered, recall } from "./recall.js";
+import { type AnsweredRequest, recall } from "./recall.js";
 import { Variables } from "./variables.js";
 
 const COMMANDS = new Map([
@@ -16,7 +16,7 @@ const COMMANDS = new Map([
 ]);
 
 /** The same call for a POSIX shell, with a variable in place of each secret. */
-export async function commandFor(server: Server, call: Answered, redactor: Redactor): Promise<string> {
+export async function commandFor(server: Server, call: AnsweredRequest, redactor: Redactor): Promise<string> {
   const command = COMMANDS.get(call.method);
   if (!command) throw usageProblem(`No command sends ${call.method}.`);
   const [operation] = (await recall(server, call, redactor)).repeats;

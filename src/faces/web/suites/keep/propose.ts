@@ -8,7 +8,7 @@ import type { Operation } from "../../../../engines/recording/suite/operations.j
 import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../../wire/protocol/methods.js";
 import type { Server } from "../../servers/server.js";
 import { type Candidate, candidatesFor } from "./assertions.js";
-import { type Answered, recall } from "./recall.js";
+import { type AnsweredRequest, recall } from "./recall.js";
 import { type Variable, Variables } from "./variables.js";
 
 /** A test for the user to choose from. It holds no secret and no mask, and is written as it is. */
@@ -23,7 +23,7 @@ export interface Proposal {
   variables: Variable[];
 }
 
-export async function proposeTest(server: Server, call: Answered, redactor: Redactor): Promise<Proposal> {
+export async function proposeTest(server: Server, call: AnsweredRequest, redactor: Redactor): Promise<Proposal> {
   const { repeats, secrets } = await recall(server, call, redactor);
   const [operation] = repeats;
   const variables = new Variables();

@@ -14,14 +14,14 @@ import { readFrame } from "../../../../wire/trace/events.js";
 import type { Server } from "../../servers/server.js";
 
 /** A request and its answer, as a view shows them. */
-export interface Answered {
+export interface AnsweredRequest {
   method: string;
   params?: JsonObject;
   result?: JsonObject;
   error?: JsonObject;
 }
 
-export interface Recalled {
+export interface RecalledCall {
   repeats: Repeats;
   /** The values that were masked in the request. The redactor cannot find a very short one where it is repeated. */
   secrets: string[];
@@ -33,9 +33,9 @@ export interface Recalled {
  */
 export async function recall(
   server: Server,
-  { method, params: sent = {}, result, error }: Answered,
+  { method, params: sent = {}, result, error }: AnsweredRequest,
   redactor: Redactor,
-): Promise<Recalled> {
+): Promise<RecalledCall> {
   redactor.addData(sent);
   const { inputResponses: _answers, requestState: _state, task: _task, ...essence } = normalizedParams(method, sent);
   const marked = redactor.masks && method === "tools/call" ? await passwordsOf(server, sent.name) : [];

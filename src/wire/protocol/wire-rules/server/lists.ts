@@ -16,7 +16,7 @@ interface Listing {
   cacheScope?: Json;
 }
 
-type AnnouncedChange = Exclude<ListName, "resourceTemplates">;
+type NotifiedList = Exclude<ListName, "resourceTemplates">;
 
 const LIST_OF_METHOD = new Map<string, ListName>(LIST_NAMES.map((name) => [LISTS[name].method, name]));
 
@@ -25,7 +25,7 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
   const underWay = new Map<ListName, Listing>();
   const complete = new Map<ListName, Listing>();
   const announcedAt = new Map<ListName, number>();
-  const unannounced = new Map<AnnouncedChange, { answer: Answer; change: string }>();
+  const unannounced = new Map<NotifiedList, { answer: Answer; change: string }>();
 
   function addPage(name: ListName, page: JsonObject, answer: Answer): void {
     const { params, frame, method } = answer.request;
@@ -56,7 +56,7 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
     if (isLast && name !== "resourceTemplates") compare(name, listing, answer);
   }
 
-  function compare(name: AnnouncedChange, listing: Listing, answer: Answer): void {
+  function compare(name: NotifiedList, listing: Listing, answer: Answer): void {
     const before = complete.get(name);
     complete.set(name, listing);
     if (!before || !declares(conversation.capabilities(answer.revision) ?? {}, name, "listChanged")) return;
@@ -70,7 +70,7 @@ export function listRules(judge: Judge, conversation: Conversation): Check {
   }
 
   /** Whether the server has had a way to announce a change ever since that log position. */
-  function wasListening(name: AnnouncedChange, seq: number, { revision }: Answer): boolean {
+  function wasListening(name: NotifiedList, seq: number, { revision }: Answer): boolean {
     if (revision === STATELESS) {
       return conversation.subscriptions
         .values()
