@@ -1,5 +1,6 @@
 // Engines name an option by its key, which is its flag in camel case. The face that runs this process spells it.
 // Text is spelled as it is made, so nothing is rewritten later, and a module must not make any while it loads.
+import type { Limits } from "../util/limits.js";
 
 /** A face's name for an option, or nothing if its users cannot set that option. */
 export type OptionNames = (key: string) => string | undefined;
@@ -45,4 +46,8 @@ export function advice(literals: readonly string[], ...values: unknown[]): strin
     .join("")
     .replace(SLOT, (_, index, key, value) => (key ? option(key, value) : String(values[index])))
     .trimEnd();
+}
+
+export function raiseHint(name: keyof Limits): string {
+  return `If this is expected, raise the limit with ${option("limit", `${name}=N`)}.`;
 }

@@ -1,7 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../json/value.js";
+import { raiseHint } from "../report/advice.js";
 import { Problem } from "../report/problem.js";
 import { TimeLimitError, withinTime } from "../text/bounded.js";
-import { DEFAULT_LIMITS, type Limits, raiseHint } from "../util/limits.js";
+import { DEFAULT_LIMITS, type Limits } from "../util/limits.js";
 import { quickSchemas } from "./cost.js";
 import { compileDocument } from "./engine/compile.js";
 import type { FormatCheck } from "./engine/rule.js";

@@ -1,5 +1,3 @@
-import { option } from "../report/advice.js";
-
 const MIB = 1024 * 1024;
 
 /** Bounds on what a server can make us hold or wait for. `--limit name=value` changes one. */
@@ -35,7 +33,3 @@ export const DEFAULT_LIMITS = {
 };
 
 export type Limits = typeof DEFAULT_LIMITS;
-
-export function raiseHint(name: keyof Limits): string {
-  return `If this is expected, raise the limit with ${option("limit", `${name}=N`)}.`;
-}

@@ -8,10 +8,9 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
-import { advice } from "../../base/report/advice.js";
+import { advice, raiseHint } from "../../base/report/advice.js";
 import { messageOf } from "../../base/report/problem.js";
 import { formatDuration } from "../../base/text/escape.js";
-import { raiseHint } from "../../base/util/limits.js";
 import type { Browser } from "../../wire/target/remote-settings.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
 import type { SignInAttempt } from "./attempt.js";

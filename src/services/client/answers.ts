@@ -1,7 +1,7 @@
 import { NestingError, stringifyJson } from "../../base/json/codec.js";
 import { isObject, type Json, type JsonObject, jsonType, objectAt, valueAt } from "../../base/json/value.js";
+import { raiseHint } from "../../base/report/advice.js";
 import { Problem, type ProblemData } from "../../base/report/problem.js";
-import { raiseHint } from "../../base/util/limits.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { readFrame } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";

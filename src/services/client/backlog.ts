@@ -1,5 +1,5 @@
+import { raiseHint } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
-import { raiseHint } from "../../base/util/limits.js";
 
 const OVERHEAD_BYTES = 1000;
 // A few large answers do not count as a backlog.

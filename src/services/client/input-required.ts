@@ -1,6 +1,6 @@
 import { entriesOf, type Json, type JsonObject, objectAt, setOwn, textAt } from "../../base/json/value.js";
+import { raiseHint } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
-import { raiseHint } from "../../base/util/limits.js";
 import { USER_REJECTED } from "../../wire/protocol/messages.js";
 import { badResponse } from "./answers.js";
 import type { Call } from "./call.js";

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
+import { raiseHint } from "../../base/report/advice.js";
 import { Problem, type ProblemCode } from "../../base/report/problem.js";
-import { raiseHint } from "../../base/util/limits.js";
 import { LISTS, type ListName } from "../../wire/protocol/methods.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { badResponse } from "./answers.js";

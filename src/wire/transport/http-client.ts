@@ -1,6 +1,6 @@
 import { type IncomingMessage, request as start } from "node:http";
+import { raiseHint } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
-import { raiseHint } from "../../base/util/limits.js";
 import { VERSION } from "../../base/util/version.js";
 import type { HttpTarget } from "../target/target.js";
 import type { HeaderList } from "../trace/events.js";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Json } from "../../base/json/value.js";
+import { raiseHint } from "../../base/report/advice.js";
 import { type Evidence, Problem } from "../../base/report/problem.js";
-import { raiseHint } from "../../base/util/limits.js";
 import type { TransportName } from "../target/target.js";
 import type { Frame } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";

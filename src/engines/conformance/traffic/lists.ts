@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
-import { raiseHint } from "../../../base/util/limits.js";
+import { raiseHint } from "../../../base/report/advice.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
 import type { Answer } from "../link/answer.js";
 import { shared } from "../probe.js";

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../../base/json/value.js";
-import { type Limits, raiseHint } from "../../../base/util/limits.js";
+import { raiseHint } from "../../../base/report/advice.js";
+import type { Limits } from "../../../base/util/limits.js";
 import { ERROR_CODES, type Message, messagesIn } from "../../../wire/protocol/messages.js";
 import { readFrame } from "../../../wire/trace/events.js";
 import { toFrame } from "../../../wire/transport/transport.js";

@@ -1,9 +1,9 @@
 import type { Place } from "../../../base/files/shape/place.js";
 import { integer, needsOneOf, text } from "../../../base/files/shape/shape.js";
 import { compilePath, type Path, PathError } from "../../../base/json/path.js";
+import { raiseHint } from "../../../base/report/advice.js";
 import { messageOf, Problem } from "../../../base/report/problem.js";
 import { TimeLimitError, withinTime } from "../../../base/text/bounded.js";
-import { raiseHint } from "../../../base/util/limits.js";
 import type { Observation } from "./check.js";
 
 // A large suite repeats a few paths many times.
