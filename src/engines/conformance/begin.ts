@@ -2,7 +2,7 @@ import { objectAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
 import { Problem, type ProblemCode } from "../../base/report/problem.js";
 import { LISTS } from "../../wire/protocol/methods.js";
-import { unexpectedAnswer } from "./expect.js";
+import { unexpected } from "./expect.js";
 import type { Opened } from "./link/opening.js";
 import { FEATURES, type ServerUnderTest } from "./server-under-test.js";
 
@@ -25,7 +25,7 @@ export async function begin(server: ServerUnderTest, opened: Opened): Promise<vo
     return stop("bad-response", "The server's messages cannot be told apart.");
   }
   if (!server.isStateless && (answer.error || !answer.response)) {
-    server.report("lifecycle/initialize-result", unexpectedAnswer(answer, "a result"));
+    server.report("lifecycle/initialize-result", unexpected(answer, "a result"));
   }
   await server.adopt(opened);
   if (!objectAt(answer.result, "capabilities")) {
@@ -39,6 +39,6 @@ export async function begin(server: ServerUnderTest, opened: Opened): Promise<vo
   }
   const alive = await server.stillAnswers();
   if (alive === true) return;
-  server.report("jsonrpc/request-answered", unexpectedAnswer(alive, "a response"));
+  server.report("jsonrpc/request-answered", unexpected(alive, "a response"));
   stop("closed", `The server answers nothing after ${answer.what}.`);
 }

@@ -19,7 +19,7 @@ export function breach(message: string, ...answers: Answer[]): never {
 }
 
 /** A breach that states the actual and the expected outcome of a request. */
-export function unexpectedAnswer(answer: Answer, expected: string): FindingDetails {
+export function unexpected(answer: Answer, expected: string): FindingDetails {
   return { message: `${answer.what} ${answer.outcome}. Expected ${expected}.`, evidence: answer.evidence };
 }
 
@@ -30,18 +30,18 @@ export function expectAll(faults: (FindingDetails | false | undefined)[]): void 
 
 export function expectError(answer: Answer, code: number): void {
   if (answer.error && typeof answer.code !== "number") skip("The error has no code to judge: see jsonrpc/error-shape.");
-  expectAll([answer.code !== code && unexpectedAnswer(answer, `error ${code}`)]);
+  expectAll([answer.code !== code && unexpected(answer, `error ${code}`)]);
 }
 
 export function expectStatus(answer: Answer, status: number): void {
   if (answer.status === undefined && answer.problem) throw answer.problem;
-  expectAll([answer.status !== status && unexpectedAnswer(answer, `HTTP ${status}`)]);
+  expectAll([answer.status !== status && unexpected(answer, `HTTP ${status}`)]);
 }
 
 export function expectRefusal(...answers: Answer[]): void {
-  expectAll(answers.map((answer) => !answer.isRefusal && unexpectedAnswer(answer, "a refusal")));
+  expectAll(answers.map((answer) => !answer.isRefusal && unexpected(answer, "a refusal")));
 }
 
 export function expectResult(...answers: Answer[]): void {
-  expectAll(answers.map((answer) => !answer.result && unexpectedAnswer(answer, "a result")));
+  expectAll(answers.map((answer) => !answer.result && unexpected(answer, "a result")));
 }

@@ -7,7 +7,7 @@ import { declares, LISTS } from "../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../wire/protocol/revisions.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import type { TransportName } from "../../wire/target/target.js";
-import { skip, unexpectedAnswer } from "./expect.js";
+import { skip, unexpected } from "./expect.js";
 import type { Answer } from "./link/answer.js";
 import { barrier, unlessIgnored } from "./link/barrier.js";
 import { confirm, type Opened } from "./link/opening.js";
@@ -118,31 +118,31 @@ export class ServerUnderTest {
   }
 
   /** Any well-formed request that goes unanswered is a finding, whichever probe sent it. */
-  async ask(method: string, params?: JsonObject, askOptions: AskOptions = {}): Promise<Answer> {
+  async ask(method: string, params?: JsonObject, options: AskOptions = {}): Promise<Answer> {
     const client = await this.client();
     const name = textAt(params, "name") ?? textAt(params, "uri");
     const plain = name === undefined ? method : `${method} "${client.peer.log.excerpt(name, 100)}"`;
-    const overrides = { what: plain, ...askOptions };
+    const overrides = { what: plain, ...options };
     const key = `${this.isStateless} ${plain} ${textAt(params, "cursor")}`;
     if (this.finder.hung.has(key)) skip(`${plain} has timed out before.`);
-    const answer = askOptions.isInstant
+    const answer = options.isInstant
       ? await unlessIgnored(client, PATIENCE_MS, (signal) => client.request(method, params, { ...overrides, signal }))
       : await client.request(method, params, overrides);
     this.settings.signal?.throwIfAborted();
     this.latest = answer;
     const { status = 0, problem } = answer;
     if (problem && (status === 429 || (status >= 502 && status <= 504) || problem.code === "limit")) throw problem;
-    if (askOptions.mayGoUnanswered || (askOptions.isFaulty && status >= 400)) return answer;
+    if (options.mayGoUnanswered || (options.isFaulty && status >= 400)) return answer;
     if (status === 401 || status === 403) skip(`These credentials do not permit ${method}: HTTP ${status}.`);
     if (!problem) return answer;
     if (problem.code === "session-expired") {
       await this.hangUp();
       throw problem;
     }
-    this.report("jsonrpc/request-answered", unexpectedAnswer(answer, "a response"));
+    this.report("jsonrpc/request-answered", unexpected(answer, "a response"));
     if (isProblem(problem, "timeout")) {
       // An unusual request may hang where the ordinary one would not.
-      if (askOptions.what === undefined) this.finder.hung.add(key);
+      if (options.what === undefined) this.finder.hung.add(key);
       this.#countSilence(answer);
     }
     await this.stillAnswers();

@@ -27,19 +27,19 @@ const LONGEST_LINE = 2900;
 const MOST_CALLS_SHOWN = 10;
 
 export function describeFailure(failure: Failure, origin: Origin): Finding {
-  const { fault, reproduction, count, stderr } = failure;
+  const { fault, repro, count, stderr } = failure;
   const { id: rule, level, help, url } = fault.rule;
   const { isLate } = fault.seen;
   const { redactor, secrets } = origin;
-  const call = reproduction.calls.at(-1) as Case;
+  const call = repro.calls.at(-1) as Case;
   const show = ({ args }: Case): string => truncate(stringifyJson(redactor.json(args)), 200);
-  for (const { args } of reproduction.calls) secrets.addGenerated(args);
+  for (const { args } of repro.calls) secrets.addGenerated(args);
   const { violation } = call;
   const validity = violation
     ? `invalid arguments (${formatSteps(violation.steps)}: ${violation.message})`
     : "valid arguments";
   const message = `${isLate ? "After answering a call" : "In a call"} of "${call.tool}" with ${validity}: ${fault.what}`;
-  const earlier = reproduction.calls.slice(0, -1).map((each) => `${each.tool} ${show(each)}`);
+  const earlier = repro.calls.slice(0, -1).map((each) => `${each.tool} ${show(each)}`);
   const evidence: Evidence[] = [
     ...(earlier.length > 0 ? [{ label: "earlier calls", text: earlier.slice(-MOST_CALLS_SHOWN).join("\n") }] : []),
     { label: "arguments", text: show(call) },
@@ -47,29 +47,29 @@ export function describeFailure(failure: Failure, origin: Origin): Finding {
     ...(level === "error" ? stderr : []),
     { label: "reproduce", text: reproductionText(failure, origin) },
   ];
-  const whole = [message, level !== "note" && caveat(reproduction)].filter(Boolean).join("\n");
+  const whole = [message, level !== "note" && caveat(repro)].filter(Boolean).join("\n");
   const details = { message: whole, tool: call.tool, pointer: fault.pointer, arguments: call.args, evidence };
   return { rule, level, ...details, help, url, count };
 }
 
-function caveat(reproduction: Reproduction): string | false {
-  if (reproduction.kind === "untried") return "The call could not be tried again, so the arguments were not shrunk.";
-  if (reproduction.kind === "flaky") {
-    return `It is flaky: it came back in ${reproduction.hits} of ${reproduction.tries} further tries, so the arguments were not shrunk.`;
+function caveat(repro: Reproduction): string | false {
+  if (repro.kind === "untried") return "The call could not be tried again, so the arguments were not shrunk.";
+  if (repro.kind === "flaky") {
+    return `It is flaky: it came back in ${repro.hits} of ${repro.tries} further tries, so the arguments were not shrunk.`;
   }
-  if (reproduction.kind === "call")
-    return !reproduction.isMinimal && "Shrinking stopped early, so simpler arguments may do.";
-  const earlier = plural(reproduction.calls.length - 1, "earlier call");
+  if (repro.kind === "call")
+    return !repro.isMinimal && "Shrinking stopped early, so simpler arguments may do.";
+  const earlier = plural(repro.calls.length - 1, "earlier call");
   return `It depends on state: it came after ${earlier}, and not on a fresh server. The arguments were not shrunk.`;
 }
 
 function reproductionText(
-  { fault, reproduction }: Failure,
+  { fault, repro }: Failure,
   { target, options, secrets, hangTimeoutMs }: Origin,
 ): string {
   const bySuite = advice`Add {save FILE} for a suite that shows it.`;
-  const [call] = reproduction.calls;
-  if (reproduction.kind === "sequence" || !call) return `One call is not enough. ${bySuite}`;
+  const [call] = repro.calls;
+  if (repro.kind === "sequence" || !call) return `One call is not enough. ${bySuite}`;
   if (fault.seen.isLate) return `The call command leaves before this happens. ${bySuite}`;
   const timeout = fault.seen.failure?.code === "timeout" ? ["--timeout", String(hangTimeoutMs)] : [];
   const line = callLine(call, [...timeout, ...(fault.isWireRule ? ["--strict"] : [])], target, options, secrets);

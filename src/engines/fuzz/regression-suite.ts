@@ -19,7 +19,7 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
   const tests = failures
     .toSorted((a, b) => placeInSuite(a) - placeInSuite(b))
     .flatMap((failure) => {
-      const name = `${failure.reproduction.calls.at(-1)?.tool}-${failure.fault.rule.id.replace(/.*\//, "")}`;
+      const name = `${failure.repro.calls.at(-1)?.tool}-${failure.fault.rule.id.replace(/.*\//, "")}`;
       const earlier = taken.get(name) ?? 0;
       taken.set(name, earlier + 1);
       return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin.hangTimeoutMs);
@@ -43,44 +43,44 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
 }
 
 /** Tests that need a fresh server come first, and tests that may kill it come last. */
-function placeInSuite({ fault, reproduction }: Failure): number {
+function placeInSuite({ fault, repro }: Failure): number {
   const harm = isCrash(fault) ? 4 : isHang(fault) ? 2 : 0;
-  return harm + (reproduction.kind === "sequence" ? 0 : 1);
+  return harm + (repro.kind === "sequence" ? 0 : 1);
 }
 
 function testsFor(failure: Failure, id: string, hangTimeoutMs: number): TestDraft[] {
-  const { fault, reproduction } = failure;
+  const { fault, repro } = failure;
   const actOf = ({ tool, args }: Case): JsonObject => ({ method: "tools/call", tool, args });
-  const steps = reproduction.calls.slice(0, -1).map((call, index) => ({
+  const steps = repro.calls.slice(0, -1).map((call, index) => ({
     id: `${id}-step-${index + 1}`,
     act: actOf(call),
     mayBeRejected: true,
     assert: [HANDLED, { ...SURVIVES, within: 0 }],
   }));
-  const isFlaky = reproduction.kind === "flaky";
+  const isFlaky = repro.kind === "flaky";
   const test: TestDraft = {
     id,
     description: fault.rule.id,
     // It would pass with the fault still there.
     skipReason:
-      isFlaky && reproduction.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
+      isFlaky && repro.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
     settings: {
       needs: steps.length > 0 ? steps.map((step) => step.id) : undefined,
       timeout: fault.seen.failure?.code === "timeout" ? hangTimeoutMs : undefined,
       cases: isFlaky ? Array.from({ length: FLAKY_REPEATS }, () => ({})) : undefined,
     },
-    act: actOf(reproduction.calls.at(-1) as Case),
+    act: actOf(repro.calls.at(-1) as Case),
     mayBeRejected: true,
     assert: assertionsFor(failure),
   };
   return [...steps, test];
 }
 
-function assertionsFor({ fault, reproduction }: Failure): JsonObject[] {
+function assertionsFor({ fault, repro }: Failure): JsonObject[] {
   const { id } = fault.rule;
-  const haste = reproduction.kind === "flaky" && !fault.seen.isLate ? { within: 0 } : {};
+  const haste = repro.kind === "flaky" && !fault.seen.isLate ? { within: 0 } : {};
   if (fault.isWireRule) return [{ kind: "followsRule", rule: id, ...haste }, HANDLED];
   if (id === "tools/errors-in-result") return [{ kind: "protocolError", equals: false }, HANDLED];
-  const handled = { ...HANDLED, refused: reproduction.calls.at(-1)?.violation ? true : undefined };
+  const handled = { ...HANDLED, refused: repro.calls.at(-1)?.violation ? true : undefined };
   return isCrash(fault) || isHang(fault) ? [handled, { ...SURVIVES, ...haste }] : [handled];
 }

@@ -16,7 +16,7 @@ import { type Setting, Trials } from "./trials.js";
 /** A fault with all its repeats. */
 export interface Failure {
   fault: Fault;
-  reproduction: Reproduction;
+  repro: Reproduction;
   count: number;
   stderr: Evidence[];
 }
@@ -128,10 +128,10 @@ export class ToolRun {
 
   /** Whether a call has all the values that are known to cause a timeout or a restart. */
   #repeatsHarm({ args, violation }: Case, isRandom: boolean): boolean {
-    return this.#tally.failures.some(({ fault, reproduction }) => {
+    return this.#tally.failures.some(({ fault, repro }) => {
       const isCostly = isHang(fault) || (isRandom && isCrash(fault));
-      if (!isCostly || reproduction.kind !== "call" || violation || reproduction.calls[0].violation) return false;
-      const known = entriesOf(reproduction.calls[0].args);
+      if (!isCostly || repro.kind !== "call" || violation || repro.calls[0].violation) return false;
+      const known = entriesOf(repro.calls[0].args);
       return known.length > 0 && known.every(([key, value]) => jsonEqual(value, valueAt(args, key)));
     });
   }
@@ -171,7 +171,7 @@ export class ToolRun {
     const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
     if (fault.rule.level === "note") return;
     const trials = new Trials(this.#setting, fault);
-    failure.reproduction = await investigate(trials, history);
+    failure.repro = await investigate(trials, history);
     failure.fault = trials.occurrence;
     failure.stderr = await stderrOf(trials.occurrence);
     const twin = this.#tally.failures.find((other) => other !== failure && keyOf(other) === keyOf(failure));
@@ -206,8 +206,8 @@ export class ToolRun {
     await this.#judge(outcome);
   }
 
-  async #record(fault: Fault, reproduction: Reproduction): Promise<Failure> {
-    const failure = { fault, reproduction, count: 1, stderr: await stderrOf(fault) };
+  async #record(fault: Fault, repro: Reproduction): Promise<Failure> {
+    const failure = { fault, repro, count: 1, stderr: await stderrOf(fault) };
     this.#tally.failures.push(failure);
     this.#byIdentity.set(fault.identity, failure);
     return failure;
@@ -219,6 +219,6 @@ function stderrOf({ seen }: Fault): Promise<Evidence[]> {
 }
 
 /** Two faults of one rule that shrink to the same calls are one. */
-function keyOf({ fault, reproduction }: Failure): string {
-  return stringifyJson([fault.rule.id, reproduction.calls.map(({ args }) => args)]);
+function keyOf({ fault, repro }: Failure): string {
+  return stringifyJson([fault.rule.id, repro.calls.map(({ args }) => args)]);
 }

@@ -1,7 +1,7 @@
 import { listAt, textAt } from "../../../base/json/value.js";
 import { advice } from "../../../base/report/advice.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
-import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
@@ -10,26 +10,26 @@ import {
   issuerMetadata,
   type Protection,
   protection,
-  requestWithoutCredentials,
+  askAnonymously,
 } from "../traffic/protection.js";
 
 export const AUTH: Probes = {
   async "auth/unauthorized-401"(server) {
     const { refusal, usesOAuth, isBearer } = await protection(server);
     if (!usesOAuth && !isBearer) skip(OWN_SCHEME);
-    const invalid = await requestWithoutCredentials(
+    const invalid = await askAnonymously(
       server,
       "A request with an invalid token",
       `Bearer ${INVENTED.name}`,
     );
-    expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unexpectedAnswer(answer, "HTTP 401")));
+    expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unexpected(answer, "HTTP 401")));
   },
 
   async "auth/server-metadata-early"(server) {
     const { serverMetadata } = await oauth(server);
     if (serverMetadata.isOutOfReach) skip(outOfReach(serverMetadata.url));
     expectAll([
-      !serverMetadata.document && unexpectedAnswer(serverMetadata.answer, "the authorization server's metadata"),
+      !serverMetadata.document && unexpected(serverMetadata.answer, "the authorization server's metadata"),
     ]);
   },
 
@@ -37,7 +37,7 @@ export const AUTH: Probes = {
     const { resourceMetadata } = await laterOAuth(server);
     const { document, answer, url, isOutOfReach } = resourceMetadata;
     if (isOutOfReach) skip(outOfReach(url));
-    expectAll([!document && unexpectedAnswer(answer, "the protected resource's metadata")]);
+    expectAll([!document && unexpected(answer, "the protected resource's metadata")]);
     if (typeof document?.resource !== "string") breach('The resource metadata has no "resource".', answer);
   },
 

@@ -1,5 +1,5 @@
 import type { Json } from "../../../base/json/value.js";
-import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import { barrier } from "../link/barrier.js";
 import type { Probes } from "../probe.js";
@@ -29,11 +29,11 @@ async function expectIgnored(server: ServerUnderTest, what: string, params: Json
   const sent = await client.notify("notifications/cancelled", params, what);
   server.latest = sent;
   // A server may decline a notification with an HTTP refusal, but must not fail on it.
-  expectAll([(sent.status ?? 0) >= 500 && unexpectedAnswer(sent, "it to be ignored")]);
+  expectAll([(sent.status ?? 0) >= 500 && unexpected(sent, "it to be ignored")]);
   if (!(await barrier(client)).response) return;
   const after = await client.request(server.ordinaryMethod);
   if (before.result && after.error) breach(`${what} made the next request fail.`, sent, after);
   // Another rule already reports a server that answers every notification.
   const stray = known === 0 ? strays[0] : undefined;
-  expectAll([stray && unexpectedAnswer(sent.answeredBy(stray), "silence")]);
+  expectAll([stray && unexpected(sent.answeredBy(stray), "silence")]);
 }

@@ -1,6 +1,6 @@
 import { listAt, textAt } from "../../../base/json/value.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
-import { breach, expectAll, expectError, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, expectError, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { type Probes, shared } from "../probe.js";
@@ -14,7 +14,7 @@ const RESOURCE_NOT_FOUND = -32002;
 export const FEATURE_ERRORS: Probes = {
   async "tools/unknown-tool"(server) {
     const answer = await missingTool(server);
-    expectAll([!answer.error && unexpectedAnswer(answer, "a JSON-RPC error, since there is no such tool")]);
+    expectAll([!answer.error && unexpected(answer, "a JSON-RPC error, since there is no such tool")]);
   },
 
   "resources/not-found-legacy": async (server) => expectError(await missingResource(server), RESOURCE_NOT_FOUND),

@@ -2,7 +2,7 @@ import { type JsonObject, textAt } from "../../../base/json/value.js";
 import { routingHeaders } from "../../../wire/protocol/headers.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
-import { expectAll, expectRefusal, expectResult, expectStatus, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, expectRefusal, expectResult, expectStatus, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { type Probes, shared } from "../probe.js";
@@ -112,7 +112,7 @@ export const HEADERS: Probes = {
     const refusals = answers.filter((answer): answer is Answer => answer?.isRefusal === true);
     if (refusals.length === 0) skip("The server refused no header.");
     expectAll(
-      refusals.map((answer) => !isMismatchError(answer) && unexpectedAnswer(answer, "HTTP 400 and error -32020")),
+      refusals.map((answer) => !isMismatchError(answer) && unexpected(answer, "HTTP 400 and error -32020")),
     );
   },
 
@@ -127,7 +127,7 @@ export const HEADERS: Probes = {
     expectAll([
       answer.isRefusal &&
         answer.code !== (usual.code ?? null) &&
-        unexpectedAnswer(answer, "the same answer as with a plain one"),
+        unexpected(answer, "the same answer as with a plain one"),
     ]);
   },
 

@@ -1,6 +1,6 @@
 import { isLoopbackName } from "../../../wire/target/remote-settings.js";
 import { isHttpTarget } from "../../../wire/target/target.js";
-import { breach, expectAll, expectResult, expectStatus, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, expectResult, expectStatus, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { type SideRequest, sideRequest } from "../link/side-request.js";
@@ -27,7 +27,7 @@ export const HTTP: Probes = {
     if (!isHttpTarget(target) || !isLoopbackName(new URL(target.url).hostname)) {
       skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
     }
-    expectAll([unexpectedAnswer(answer, "a refusal, or any website can reach this server by DNS rebinding")]);
+    expectAll([unexpected(answer, "a refusal, or any website can reach this server by DNS rebinding")]);
   },
 
   async "http/origin-forbidden"(server) {
@@ -39,17 +39,17 @@ export const HTTP: Probes = {
   async "http/unknown-method-404"(server) {
     const answer = await unknownMethod(server);
     expectAll([
-      (answer.status !== 404 || answer.code !== -32601) && unexpectedAnswer(answer, "HTTP 404 and error -32601"),
+      (answer.status !== 404 || answer.code !== -32601) && unexpected(answer, "HTTP 404 and error -32601"),
     ]);
   },
 
   async "http/get-delete-405"(server) {
     await requireStatelessOnly(server);
     const answers = [
-      await requestOutsideSession(server, { what: "GET", method: "GET", headers: { Accept: "text/event-stream" } }),
-      await requestOutsideSession(server, { what: "DELETE", method: "DELETE" }),
+      await askDirectly(server, { what: "GET", method: "GET", headers: { Accept: "text/event-stream" } }),
+      await askDirectly(server, { what: "DELETE", method: "DELETE" }),
     ];
-    expectAll(answers.map((answer) => answer.status !== 405 && unexpectedAnswer(answer, "HTTP 405")));
+    expectAll(answers.map((answer) => answer.status !== 405 && unexpected(answer, "HTTP 405")));
   },
 
   async "http/no-sessions"(server) {
@@ -69,7 +69,7 @@ export const HTTP: Probes = {
 };
 
 /** A request to the endpoint, with the user's headers and outside the session in use. */
-export function requestOutsideSession(server: ServerUnderTest, request: SideRequest): Promise<Answer> {
+export function askDirectly(server: ServerUnderTest, request: SideRequest): Promise<Answer> {
   const { target } = server.finder;
   if (server.obstacle) throw server.obstacle;
   return isHttpTarget(target) ? sideRequest(target, server.settings, request) : skip("The server has no URL.");

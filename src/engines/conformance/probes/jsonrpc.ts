@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
-import { expectAll, expectError, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, expectError, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import { barrier, unlessIgnored } from "../link/barrier.js";
 import { type Probes, shared } from "../probe.js";
@@ -26,8 +26,8 @@ export const NOTIFICATIONS: Probes = {
     await barrier(client);
     const [early, late] = [strays.slice(0, known).at(0), strays[known]];
     expectAll([
-      early && server.confirmation && unexpectedAnswer(server.confirmation.answeredBy(early), "silence"),
-      late && unexpectedAnswer(sent.answeredBy(late), "silence"),
+      early && server.confirmation && unexpected(server.confirmation.answeredBy(early), "silence"),
+      late && unexpected(sent.answeredBy(late), "silence"),
     ]);
   },
 };
@@ -57,7 +57,7 @@ export const MALFORMED: Probes = {
     const answer = await unlessIgnored(client, BATCH_PATIENCE_MS, (signal) => client.raw({ ...message, signal }));
     server.latest = answer;
     if (answer.result) return;
-    expectAll([unexpectedAnswer(answer, "two results")]);
+    expectAll([unexpected(answer, "two results")]);
   },
 
   "jsonrpc/invalid-request": (server) =>

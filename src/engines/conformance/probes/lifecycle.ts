@@ -1,7 +1,7 @@
 import { entriesOf, textAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { isRevision, STATELESS } from "../../../wire/protocol/revisions.js";
-import { breach, expectAll, expectResult, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, expectResult, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import type { Probes } from "../probe.js";
@@ -25,7 +25,7 @@ export const NEGOTIATION: Probes = {
       skip("The server refuses an unknown version with an error, as an example in the specification does.");
     }
     if (offer === undefined)
-      return expectAll([unexpectedAnswer(answer, "a result with a version that the server speaks")]);
+      return expectAll([unexpected(answer, "a result with a version that the server speaks")]);
     if (offer === INVENTED.version) breach(`The server agreed to ${offer}, a version that does not exist.`, answer);
     // A later date may be a revision that we do not know yet.
     const isLater = /^\d{4}-\d\d-\d\d$/.test(offer) && offer > STATELESS;
@@ -34,7 +34,7 @@ export const NEGOTIATION: Probes = {
 
   async "lifecycle/newer-version-refused"(server) {
     const answer = await unknownVersion(server);
-    expectAll([refusesVersion(answer) && unexpectedAnswer(answer, "a result with a version that the server speaks")]);
+    expectAll([refusesVersion(answer) && unexpected(answer, "a result with a version that the server speaks")]);
     if (!answer.result) skip("The server made no counter-offer.");
   },
 

@@ -2,7 +2,7 @@ import { jsonEqual } from "../../../base/json/equal.js";
 import { isObject, listAt } from "../../../base/json/value.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
-import { Breach, breach, expectAll, expectError, expectResult, skip, unexpectedAnswer } from "../expect.js";
+import { Breach, breach, expectAll, expectError, expectResult, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { type Probes, shared } from "../probe.js";
@@ -96,7 +96,7 @@ async function expectListed(server: ServerUnderTest, feature: Feature): Promise<
   server.requires(feature);
   const { pages } = (await lists(server))[feature];
   expectAll(
-    pages.map(({ answer }) => !answer.result && unexpectedAnswer(answer, `a result, since ${feature} are declared`)),
+    pages.map(({ answer }) => !answer.result && unexpected(answer, `a result, since ${feature} are declared`)),
   );
 }
 

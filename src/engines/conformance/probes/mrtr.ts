@@ -3,7 +3,7 @@ import { entriesOf, type JsonObject, objectAt, setOwn, textAt } from "../../../b
 import { validValue } from "../../../base/schema/generate/index.js";
 import { replyTo } from "../../../services/client/fixtures.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
-import { breach, expectAll, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { HOST } from "../link/probe-client.js";
@@ -26,44 +26,44 @@ export const MRTR: Probes = {
         const named = entriesOf(objectAt(bare?.error, "data", "requiredCapabilities") ?? {});
         const isRight = bare?.code === ERROR_CODES.missingClientCapability && named.length > 0;
         return (
-          bare && !isRight && unexpectedAnswer(bare, "error -32021 with what it needs in data.requiredCapabilities")
+          bare && !isRight && unexpected(bare, "error -32021 with what it needs in data.requiredCapabilities")
         );
       }),
     );
   },
 
   async "mrtr/asks-again"(server) {
-    for (const tool of await askOptions(server)) {
+    for (const tool of await options(server)) {
       const answer = await retry(server, tool, "with none of its answers", (whole) => ({
         ...whole,
         inputResponses: {},
       }));
-      expectAll([isFailure(answer) && unexpectedAnswer(answer, "the question once more, and no failure")]);
+      expectAll([isFailure(answer) && unexpected(answer, "the question once more, and no failure")]);
     }
   },
 
   async "mrtr/extra-ignored"(server) {
     let isTried = false;
-    for (const tool of await askOptions(server)) {
+    for (const tool of await options(server)) {
       if (isFailure(await retry(server, tool, "with its answers"))) continue;
       isTried = true;
       const answer = await retry(server, tool, "with an answer too many", (whole) => ({
         ...whole,
         inputResponses: { ...whole.inputResponses, [INVENTED.name]: { action: "decline" } },
       }));
-      expectAll([isFailure(answer) && unexpectedAnswer(answer, "that answer to be ignored")]);
+      expectAll([isFailure(answer) && unexpected(answer, "that answer to be ignored")]);
     }
     if (!isTried) skip("No allowed tool accepts our answers.");
   },
 
   async "mrtr/responses-validated"(server) {
-    for (const tool of await askOptions(server)) {
+    for (const tool of await options(server)) {
       const answer = await retry(server, tool, "with a number for each answer", (whole) => ({
         ...whole,
         inputResponses: Object.fromEntries(Object.keys(whole.inputResponses ?? {}).map((key) => [key, 1])),
       }));
       // Asking again treats the input as missing, which also shows that it was validated.
-      expectAll([!answer.error && !asksForInput(answer) && unexpectedAnswer(answer, "a JSON-RPC error")]);
+      expectAll([!answer.error && !asksForInput(answer) && unexpected(answer, "a JSON-RPC error")]);
     }
   },
 
@@ -94,7 +94,7 @@ export const MRTR: Probes = {
   },
 };
 
-async function askOptions(server: ServerUnderTest): Promise<ToolTrial[]> {
+async function options(server: ServerUnderTest): Promise<ToolTrial[]> {
   const tools = (await trials(server)).filter(({ answer }) => asksForInput(answer) && questionsIn(answer).length > 0);
   return tools.length > 0 ? tools : skip("No allowed tool asked for input.");
 }

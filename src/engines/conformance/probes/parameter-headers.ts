@@ -2,7 +2,7 @@ import { entriesOf, type JsonObject, listAt, objectAt, textAt, valueAt } from ".
 import { validValue } from "../../../base/schema/generate/index.js";
 import { headerMarkFault, parameterHeaders } from "../../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
-import { expectAll, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, skip, unexpected } from "../expect.js";
 import type { Answer } from "../link/answer.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
@@ -35,7 +35,7 @@ export const PARAMETER_HEADERS: Probes = {
     }
     if (answers.length === 0) skip("No allowed tool has an argument marked with x-mcp-header.");
     expectAll(
-      answers.map((answer) => !isMismatchError(answer) && unexpectedAnswer(answer, "HTTP 400 and error -32020")),
+      answers.map((answer) => !isMismatchError(answer) && unexpected(answer, "HTTP 400 and error -32020")),
     );
   },
 
@@ -55,7 +55,7 @@ export const PARAMETER_HEADERS: Probes = {
     expectAll(
       answers.map(
         (answer) =>
-          answer.code === ERROR_CODES.headerMismatch && unexpectedAnswer(answer, "no complaint about headers"),
+          answer.code === ERROR_CODES.headerMismatch && unexpected(answer, "no complaint about headers"),
       ),
     );
   },

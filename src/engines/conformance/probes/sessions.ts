@@ -10,7 +10,7 @@ import type { ProbeClient } from "../link/probe-client.js";
 import { POST_HEADERS } from "../link/side-request.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
-import { requestOutsideSession } from "./http.js";
+import { askDirectly } from "./http.js";
 
 // A shorter id cannot hold enough entropy.
 const SHORTEST_ID = 12;
@@ -44,7 +44,7 @@ export const SESSIONS: Probes = {
     await sessionIdOf(server);
     await inNewSession(server, async (id) => {
       const headers = { ...versionHeader(server.revision), "Mcp-Session-Id": id };
-      const { status = 0, outcome } = await requestOutsideSession(server, {
+      const { status = 0, outcome } = await askDirectly(server, {
         what: "DELETE",
         method: "DELETE",
         headers,
@@ -62,7 +62,7 @@ export const SESSIONS: Probes = {
     await server.ask(server.ordinaryMethod, undefined, { id: otherId });
     const { sessionId, log } = client.peer;
     const [frames, reading] = [[] as Frame[], new AbortController()];
-    const resuming = requestOutsideSession(server, {
+    const resuming = askDirectly(server, {
       what: "Resuming one request's stream",
       method: "GET",
       headers: {
@@ -113,7 +113,7 @@ async function inNewSession<T>(server: ServerUnderTest, work: (id: string) => Pr
 
 function post(server: ServerUnderTest, what: string, headers = versionHeader(server.revision)): Promise<Answer> {
   const body = stringifyJson({ jsonrpc: "2.0", id: 1, method: server.ordinaryMethod });
-  return requestOutsideSession(server, { what, method: "POST", headers: { ...POST_HEADERS, ...headers }, body });
+  return askDirectly(server, { what, method: "POST", headers: { ...POST_HEADERS, ...headers }, body });
 }
 
 function firstEventId({ peer }: ProbeClient, { arrival }: Answer): string | undefined {

@@ -2,7 +2,7 @@ import { entriesOf, isObject, objectAt, valueAt } from "../../../base/json/value
 import type { FindingDetails } from "../../../base/report/finding.js";
 import { type InvalidValue, invalidValues } from "../../../base/schema/generate/index.js";
 import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../../wire/protocol/messages.js";
-import { expectAll, skip, unexpectedAnswer } from "../expect.js";
+import { expectAll, skip, unexpected } from "../expect.js";
 import type { Probes } from "../probe.js";
 import { CAPABLE, callTool, trials } from "../traffic/calls.js";
 
@@ -24,7 +24,7 @@ export const TOOL_CALLS: Probes = {
       all.map(({ name, answer }) => {
         const isThrown = answer.error !== undefined && !PROTOCOL_ERRORS.includes(answer.code);
         return (
-          isThrown && { ...unexpectedAnswer(answer, "a result with isError, which the model can read"), tool: name }
+          isThrown && { ...unexpected(answer, "a result with isError, which the model can read"), tool: name }
         );
       }),
     );
@@ -46,7 +46,7 @@ export const TOOL_CALLS: Probes = {
         if (answer.result?.resultType === "input_required") continue;
         if (!answer.response) break;
         if (!answer.error && answer.result?.isError !== true) {
-          faults.push({ ...unexpectedAnswer(answer, "an error, or a result with isError"), tool: tool.name });
+          faults.push({ ...unexpected(answer, "an error, or a result with isError"), tool: tool.name });
           break;
         }
         // A tool that rejects valid arguments too proves nothing.

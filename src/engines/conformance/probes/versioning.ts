@@ -2,7 +2,7 @@ import { stringifyJson } from "../../../base/json/codec.js";
 import { listAt, valueAt } from "../../../base/json/value.js";
 import { ERROR_CODES, META } from "../../../wire/protocol/messages.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../../wire/protocol/revisions.js";
-import { breach, expectAll, expectError, expectResult, skip, unexpectedAnswer } from "../expect.js";
+import { breach, expectAll, expectError, expectResult, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
@@ -74,12 +74,12 @@ export const VERSIONING: Probes = {
     // Over HTTP, a missing version also differs from its header.
     const isMismatch = version?.code === headerMismatch && server.transport !== "stdio";
     expectAll([
-      capabilities.code !== invalidParams && unexpectedAnswer(capabilities, `error ${invalidParams}`),
-      version && version.code !== invalidParams && !isMismatch && unexpectedAnswer(version, `error ${invalidParams}`),
+      capabilities.code !== invalidParams && unexpected(capabilities, `error ${invalidParams}`),
+      version && version.code !== invalidParams && !isMismatch && unexpected(version, `error ${invalidParams}`),
     ]);
     const anonymous = await server.ask(server.ordinaryMethod, undefined, without(META.clientInfo));
     if (anonymous.code === invalidParams)
-      expectAll([unexpectedAnswer(anonymous, "a result, since that field is optional")]);
+      expectAll([unexpected(anonymous, "a result, since that field is optional")]);
   },
 
   async "versioning/stateless"(server) {
@@ -100,7 +100,7 @@ export const VERSIONING: Probes = {
     await requireStatelessOnly(server);
     const answer = await server.initializeAnswer(LATEST_HANDSHAKE);
     if (stringifyJson(answer.error ?? answer.arrival.body ?? "").includes(STATELESS)) return;
-    expectAll([unexpectedAnswer(answer, `an error that names ${STATELESS}`)]);
+    expectAll([unexpected(answer, `an error that names ${STATELESS}`)]);
   },
 };
 
@@ -118,7 +118,7 @@ export const ERROR_STATUS: Probes = {
       ...calls.filter((answer) => answer?.code === missingClientCapability),
     ];
     if (errors.length === 0) skip("The server sent none of these errors.");
-    expectAll(errors.map((answer) => answer && answer.status !== 400 && unexpectedAnswer(answer, "HTTP 400 with it")));
+    expectAll(errors.map((answer) => answer && answer.status !== 400 && unexpected(answer, "HTTP 400 with it")));
   },
 };
 

@@ -58,11 +58,11 @@ export function callTool(
   server: ServerUnderTest,
   tool: CallableTool,
   extra?: JsonObject,
-  askOptions: AskOptions = {},
+  options: AskOptions = {},
 ): Promise<Answer> {
   const mirrored = server.isStateless ? parameterHeaders(tool.definition.inputSchema, tool.arguments) : {};
   const params = { name: tool.name, arguments: tool.arguments, ...extra };
-  return server.ask("tools/call", params, { ...askOptions, headers: { ...mirrored, ...askOptions.headers } });
+  return server.ask("tools/call", params, { ...options, headers: { ...mirrored, ...options.headers } });
 }
 
 async function callables(server: ServerUnderTest): Promise<CallableTool[]> {

@@ -33,7 +33,7 @@ export interface Protection {
 }
 
 export const protection = shared(async (server): Promise<Protection> => {
-  const refusal = await requestWithoutCredentials(server, "A request with no token");
+  const refusal = await askAnonymously(server, "A request with no token");
   if (refusal.status === undefined && refusal.problem) throw refusal.problem;
   if ((refusal.status ?? 0) < 400) skip("The server needs no credentials.");
   const challenge = bearerChallenge(refusal.header("www-authenticate") ?? "");
@@ -73,7 +73,7 @@ export function issuerMetadata(server: ServerUnderTest, { origin, pathname }: UR
 }
 
 /** The revision's first request, with none of the user's credentials. */
-export async function requestWithoutCredentials(
+export async function askAnonymously(
   server: ServerUnderTest,
   what: string,
   authorization?: string,
