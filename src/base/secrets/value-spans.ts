@@ -1,7 +1,6 @@
 import { isSetting } from "./secret-names.js";
 import { isSecret, JUDGED_LENGTH, LONGEST_SECRET, looksIssued, withoutScheme } from "./secret-values.js";
 
-/** A value in a text. */
 export interface Span {
   start: number;
   end: number;

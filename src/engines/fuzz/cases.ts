@@ -14,7 +14,6 @@ import { compileValidator, type Validator, type Violation } from "../../base/sch
 import type { Limits } from "../../base/util/limits.js";
 import type { ChosenTool } from "./choose-tools.js";
 
-/** One generated call. */
 export interface Case {
   tool: string;
   args: JsonObject;

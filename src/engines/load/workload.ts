@@ -20,7 +20,6 @@ export interface Failure extends Omit<AssertionResult, "assertion" | "passed"> {
   problem?: Problem;
 }
 
-/** One call that has ended. */
 export interface Sample {
   /** Its index in the workload's list. */
   operation: number;

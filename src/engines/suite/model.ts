@@ -127,7 +127,6 @@ function hasAny(template: Template<unknown> | undefined): boolean {
   return template !== undefined && !isLiteral(template);
 }
 
-/** Every placeholder in a suite. */
 export function referencesOf({ vars, server, fixtures, secrets, setup, tests, teardown }: Suite): Reference[] {
   const templates = [
     vars,

@@ -14,7 +14,6 @@ interface GeneralFlags {
   debug?: boolean;
 }
 
-/** All that a command gets. */
 export interface Context<Flags = object> {
   args: string[];
   flags: Flags & GeneralFlags;

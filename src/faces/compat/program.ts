@@ -11,7 +11,6 @@ import { Output } from "../terminal/output.js";
 
 const BAD_USAGE = 2;
 
-/** What a command of another program gets. */
 export interface Shell {
   files: FileGuard;
   output: Output;

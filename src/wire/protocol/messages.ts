@@ -16,7 +16,6 @@ export const URL_ELICITATION_REQUIRED = -32042;
 /** The error code with which a client says that its user refused a sampling request. */
 export const USER_REJECTED = -1;
 
-/** Keys of `_meta`. */
 export const META = {
   protocolVersion: "io.modelcontextprotocol/protocolVersion",
   clientInfo: "io.modelcontextprotocol/clientInfo",

@@ -34,7 +34,6 @@ interface EmptyProps {
   icon?: LucideIcon;
   title: string;
   help?: ReactNode;
-  /** Buttons. */
   children?: ReactNode;
 }
 

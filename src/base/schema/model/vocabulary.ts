@@ -68,7 +68,6 @@ const ROWS: [Shape, string, Dialect?, Dialect?][] = [
   ["any", "const", "draft-06"],
 ];
 
-/** The keywords of all dialects. */
 export const KEYWORDS: ReadonlySet<string> = new Set(ROWS.flatMap(([, keywords]) => keywords.split(" ")));
 
 const SHAPES = new Map(DIALECTS.map((dialect) => [dialect, new Map<string, Shape>()]));

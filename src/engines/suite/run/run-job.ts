@@ -24,7 +24,6 @@ import { schedule } from "./schedule.js";
 import { hasFilters } from "./select.js";
 import { withTempDir } from "./temp-dir.js";
 
-/** What all jobs of one run share. */
 export interface Run {
   options: RunOptions;
   snapshots: SnapshotStore;

@@ -1,6 +1,5 @@
 import type { Target } from "../../../wire/target/target.js";
 
-/** A server under test. */
 export interface ChosenServer {
   target: Target;
   /** Its name, or else its command line or URL with secrets masked. */

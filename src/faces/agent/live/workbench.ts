@@ -6,7 +6,6 @@ import type { ResultStore } from "../result-store.js";
 import { serverShape, type Targets } from "../targets.js";
 import type { OpenServers } from "./open-server.js";
 
-/** What the tools of a selected server work with. */
 export interface Workbench {
   environment: Environment;
   kernel: Kernel;

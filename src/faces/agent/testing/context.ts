@@ -5,7 +5,6 @@ import type { ResultStore } from "../result-store.js";
 import { type Targets, timeoutShape } from "../targets.js";
 import { ArgumentsProblem } from "../tool.js";
 
-/** What the testing tools work with. */
 export interface TestingContext {
   environment: Environment;
   targets: Targets;

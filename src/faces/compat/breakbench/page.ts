@@ -13,7 +13,6 @@ const STYLE = [
   ".good{color:light-dark(#11632e,#6fdd8b)}.bad{color:light-dark(#b3141f,#ff8f8a)}",
 ].join("");
 
-/** A receipt as one static page. */
 export function renderPage({
   drift,
   cases,

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { isObject, type JsonObject } from "../../../base/json/value.js";
 import type { Workspace } from "../workspace.js";
 
-/** What a procedure gets besides its input. */
 export interface Invocation<Event = never> {
   workspace: Workspace;
   /** The scheme, host and port by which the browser reached us. */

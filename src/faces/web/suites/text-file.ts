@@ -4,7 +4,6 @@ import { fileProblem } from "../../../base/files/file-problem.js";
 import { decodeText } from "../../../base/files/read-text.js";
 import { writeAtomicIf } from "../../../base/files/write/write-atomic.js";
 
-/** A file as it was read. */
 export interface TextFile {
   text: string;
   /** A digest of its bytes, so that a later write can detect changes. */

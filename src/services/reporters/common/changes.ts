@@ -1,7 +1,6 @@
 import type { Finding, Level } from "../../../base/report/finding.js";
 import type { Report } from "../../../base/report/report.js";
 
-/** The findings of a comparison, by level. */
 export function changesByLevel({ findings }: Report): Record<Level, Finding[]> {
   const at = (level: Level): Finding[] => findings.filter((finding) => finding.level === level);
   return { error: at("error"), warning: at("warning"), note: at("note") };

@@ -73,7 +73,6 @@ export function explainFinding(finding: Finding): Explanation {
   };
 }
 
-/** An explanation as printable plain text. */
 export function explanationText(explanation: Explanation, longestPart: number = LONGEST_PART): string {
   const { message, location, expected, actual, diff, help, url, evidence } = explanation;
   const part = (label: string, text: string | undefined): string | undefined => {

@@ -4,7 +4,6 @@ import { META, type Message } from "../messages.js";
 import type { Asked } from "../open-requests.js";
 import type { Revision } from "../revisions.js";
 
-/** A request of the client's. */
 export interface Request extends Asked {
   method: string;
   params: JsonObject;

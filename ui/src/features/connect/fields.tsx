@@ -59,7 +59,6 @@ export function Choice<Name extends ChoiceName>({ form, change, name, choices }:
   );
 }
 
-/** Rows of a name and a value. */
 export function PairsField({ form, change, name }: FormProps & { name: "env" | "headers" }): ReactNode {
   const { fields, pairs } = useText().connect;
   const text = pairs[name];

@@ -2,7 +2,6 @@ import { type JsonObject, textAt } from "../../../../src/base/json/value.js";
 import type { Listing } from "../../../../src/services/client/catalogue.js";
 import { LISTS, type ListName } from "../../../../src/wire/protocol/methods.js";
 
-/** One row of a view's list. */
 export interface ListEntry {
   /** Its name, URI or URI template, as the route has it. */
   item: string;

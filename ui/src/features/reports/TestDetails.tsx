@@ -28,7 +28,6 @@ interface TestDetailsProps {
   children?: ReactNode;
 }
 
-/** All that is known of one test. */
 export function TestDetails({ run, entry, matrix, onJump, children }: TestDetailsProps): ReactNode {
   const text = useText().checks;
   const { row, index, findings, matrix: line } = entry;

@@ -3,7 +3,6 @@ import type { RunView } from "../../../../src/faces/web/runs/run.js";
 import type { Slot } from "../../../../src/faces/web/runs/runs.js";
 import { useWatch } from "../../api/hooks.js";
 
-/** A run with all its rows so far. */
 export type ShownRun = Omit<RunView, "from">;
 
 /** The slot's latest run: `null` if it has had none, and absent until that is known. */

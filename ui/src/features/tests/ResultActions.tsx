@@ -9,7 +9,6 @@ import { ProblemView } from "../../kit/explanations.js";
 import { useCommands } from "../../state/commands.js";
 import { useText } from "../../text/index.js";
 
-/** A request that has been answered. */
 export interface AnsweredCall {
   serverId: string;
   method: string;

@@ -49,7 +49,6 @@ export function Frame({
   );
 }
 
-/** One content block of any type. */
 export function Block({ block, author }: { block: Json; author?: string }): ReactNode {
   const { kinds } = useText().explore.result;
   const [type, text, data, uri] = ["type", "text", "data", "uri"].map((key) => textAt(block, key));
