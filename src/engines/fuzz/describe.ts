@@ -57,16 +57,12 @@ function caveat(repro: Reproduction): string | false {
   if (repro.kind === "flaky") {
     return `It is flaky: it came back in ${repro.hits} of ${repro.tries} further tries, so the arguments were not shrunk.`;
   }
-  if (repro.kind === "call")
-    return !repro.isMinimal && "Shrinking stopped early, so simpler arguments may do.";
+  if (repro.kind === "call") return !repro.isMinimal && "Shrinking stopped early, so simpler arguments may do.";
   const earlier = plural(repro.calls.length - 1, "earlier call");
   return `It depends on state: it came after ${earlier}, and not on a fresh server. The arguments were not shrunk.`;
 }
 
-function reproductionText(
-  { fault, repro }: Failure,
-  { target, options, secrets, hangTimeoutMs }: Origin,
-): string {
+function reproductionText({ fault, repro }: Failure, { target, options, secrets, hangTimeoutMs }: Origin): string {
   const bySuite = advice`Add {save FILE} for a suite that shows it.`;
   const [call] = repro.calls;
   if (repro.kind === "sequence" || !call) return `One call is not enough. ${bySuite}`;

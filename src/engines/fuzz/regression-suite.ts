@@ -62,8 +62,7 @@ function testsFor(failure: Failure, id: string, hangTimeoutMs: number): TestDraf
     id,
     description: fault.rule.id,
     // It would pass with the fault still there.
-    skipReason:
-      isFlaky && repro.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
+    skipReason: isFlaky && repro.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
     settings: {
       needs: steps.length > 0 ? steps.map((step) => step.id) : undefined,
       timeout: fault.seen.failure?.code === "timeout" ? hangTimeoutMs : undefined,

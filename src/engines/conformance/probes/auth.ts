@@ -5,32 +5,20 @@ import { breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
-import {
-  bareTarget,
-  issuerMetadata,
-  type Protection,
-  protection,
-  askAnonymously,
-} from "../traffic/protection.js";
+import { askAnonymously, bareTarget, issuerMetadata, type Protection, protection } from "../traffic/protection.js";
 
 export const AUTH: Probes = {
   async "auth/unauthorized-401"(server) {
     const { refusal, usesOAuth, isBearer } = await protection(server);
     if (!usesOAuth && !isBearer) skip(OWN_SCHEME);
-    const invalid = await askAnonymously(
-      server,
-      "A request with an invalid token",
-      `Bearer ${INVENTED.name}`,
-    );
+    const invalid = await askAnonymously(server, "A request with an invalid token", `Bearer ${INVENTED.name}`);
     expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unexpected(answer, "HTTP 401")));
   },
 
   async "auth/server-metadata-early"(server) {
     const { serverMetadata } = await oauth(server);
     if (serverMetadata.isOutOfReach) skip(outOfReach(serverMetadata.url));
-    expectAll([
-      !serverMetadata.document && unexpected(serverMetadata.answer, "the authorization server's metadata"),
-    ]);
+    expectAll([!serverMetadata.document && unexpected(serverMetadata.answer, "the authorization server's metadata")]);
   },
 
   async "auth/resource-metadata"(server) {

@@ -111,9 +111,7 @@ export const HEADERS: Probes = {
     ];
     const refusals = answers.filter((answer): answer is Answer => answer?.isRefusal === true);
     if (refusals.length === 0) skip("The server refused no header.");
-    expectAll(
-      refusals.map((answer) => !isMismatchError(answer) && unexpected(answer, "HTTP 400 and error -32020")),
-    );
+    expectAll(refusals.map((answer) => !isMismatchError(answer) && unexpected(answer, "HTTP 400 and error -32020")));
   },
 
   async "headers/base64-decoded"(server) {

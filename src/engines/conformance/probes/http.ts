@@ -38,9 +38,7 @@ export const HTTP: Probes = {
 
   async "http/unknown-method-404"(server) {
     const answer = await unknownMethod(server);
-    expectAll([
-      (answer.status !== 404 || answer.code !== -32601) && unexpected(answer, "HTTP 404 and error -32601"),
-    ]);
+    expectAll([(answer.status !== 404 || answer.code !== -32601) && unexpected(answer, "HTTP 404 and error -32601")]);
   },
 
   async "http/get-delete-405"(server) {

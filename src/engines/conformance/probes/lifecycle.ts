@@ -24,8 +24,7 @@ export const NEGOTIATION: Probes = {
     if (refusesVersion(answer)) {
       skip("The server refuses an unknown version with an error, as an example in the specification does.");
     }
-    if (offer === undefined)
-      return expectAll([unexpected(answer, "a result with a version that the server speaks")]);
+    if (offer === undefined) return expectAll([unexpected(answer, "a result with a version that the server speaks")]);
     if (offer === INVENTED.version) breach(`The server agreed to ${offer}, a version that does not exist.`, answer);
     // A later date may be a revision that we do not know yet.
     const isLater = /^\d{4}-\d\d-\d\d$/.test(offer) && offer > STATELESS;

@@ -95,9 +95,7 @@ async function expectDeclared(server: ServerUnderTest, feature: Feature): Promis
 async function expectListed(server: ServerUnderTest, feature: Feature): Promise<void> {
   server.requires(feature);
   const { pages } = (await lists(server))[feature];
-  expectAll(
-    pages.map(({ answer }) => !answer.result && unexpected(answer, `a result, since ${feature} are declared`)),
-  );
+  expectAll(pages.map(({ answer }) => !answer.result && unexpected(answer, `a result, since ${feature} are declared`)));
 }
 
 /** The lists of a connection that has been used, and of a new one. */

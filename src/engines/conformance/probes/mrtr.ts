@@ -25,9 +25,7 @@ export const MRTR: Probes = {
       needy.map(({ bare }) => {
         const named = entriesOf(objectAt(bare?.error, "data", "requiredCapabilities") ?? {});
         const isRight = bare?.code === ERROR_CODES.missingClientCapability && named.length > 0;
-        return (
-          bare && !isRight && unexpected(bare, "error -32021 with what it needs in data.requiredCapabilities")
-        );
+        return bare && !isRight && unexpected(bare, "error -32021 with what it needs in data.requiredCapabilities");
       }),
     );
   },

@@ -34,9 +34,7 @@ export const PARAMETER_HEADERS: Probes = {
       }
     }
     if (answers.length === 0) skip("No allowed tool has an argument marked with x-mcp-header.");
-    expectAll(
-      answers.map((answer) => !isMismatchError(answer) && unexpected(answer, "HTTP 400 and error -32020")),
-    );
+    expectAll(answers.map((answer) => !isMismatchError(answer) && unexpected(answer, "HTTP 400 and error -32020")));
   },
 
   async "headers/param-absent-ok"(server) {
@@ -54,8 +52,7 @@ export const PARAMETER_HEADERS: Probes = {
     if (answers.length === 0) skip("No allowed tool has an optional argument marked with x-mcp-header.");
     expectAll(
       answers.map(
-        (answer) =>
-          answer.code === ERROR_CODES.headerMismatch && unexpected(answer, "no complaint about headers"),
+        (answer) => answer.code === ERROR_CODES.headerMismatch && unexpected(answer, "no complaint about headers"),
       ),
     );
   },

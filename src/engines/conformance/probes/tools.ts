@@ -23,9 +23,7 @@ export const TOOL_CALLS: Probes = {
     expectAll(
       all.map(({ name, answer }) => {
         const isThrown = answer.error !== undefined && !PROTOCOL_ERRORS.includes(answer.code);
-        return (
-          isThrown && { ...unexpected(answer, "a result with isError, which the model can read"), tool: name }
-        );
+        return isThrown && { ...unexpected(answer, "a result with isError, which the model can read"), tool: name };
       }),
     );
     if (!all.some(({ answer }) => answer.result?.isError === true)) skip("No allowed tool failed.");

@@ -78,8 +78,7 @@ export const VERSIONING: Probes = {
       version && version.code !== invalidParams && !isMismatch && unexpected(version, `error ${invalidParams}`),
     ]);
     const anonymous = await server.ask(server.ordinaryMethod, undefined, without(META.clientInfo));
-    if (anonymous.code === invalidParams)
-      expectAll([unexpected(anonymous, "a result, since that field is optional")]);
+    if (anonymous.code === invalidParams) expectAll([unexpected(anonymous, "a result, since that field is optional")]);
   },
 
   async "versioning/stateless"(server) {
