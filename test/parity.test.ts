@@ -49,9 +49,12 @@ console.log(JSON.stringify({
   optedOut: await mcpwb.lintServer(target, { hosts: ["cursor"], config: false }),
 }));`;
 
+// Each face spells an option in its own way.
 const outcome = (report) => ({
   passed: isSuccess(report),
-  findings: report.findings.map(({ level, rule, message }) => `${level} ${rule} ${message}`).sort(),
+  findings: report.findings
+    .map(({ level, rule, message }) => `${level} ${rule} ${message.replaceAll("--", "")}`)
+    .sort(),
 });
 
 test.for([

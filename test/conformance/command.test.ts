@@ -97,8 +97,8 @@ describe("--only and --ignore", () => {
   });
 
   test.each([
-    [{ only: ["tool"] }, '--only "tool" matches no rule.'],
-    [{ ignore: ["tools/nope"] }, '--ignore "tools/nope" matches no rule.'],
+    [{ only: ["tool"] }, 'only "tool" matches no rule.'],
+    [{ ignore: ["tools/nope"] }, 'ignore "tools/nope" matches no rule.'],
     [{ only: ["tools"], ignore: ["*"] }, "leaves no rule"],
     [{ only: ["stdio"] }, "No selected rule applies"],
     [{ updateBaseline: true }, "updateBaseline needs baseline."],

@@ -21,7 +21,7 @@ beforeEach(async () => {
   lint = await lintSnapshot(path("after.json"));
   failed = await runSuite(path("s.yaml"), { target });
   diff = await diffSnapshots(before, after, { failOn: "never" });
-  load = await benchTool(target, { name: "echo" }, { calls: 5, thresholds: { p99Ms: 0.0001 } });
+  load = await benchTool(target, { name: "echo" }, { calls: 5, p99Ms: 0.0001 });
   joined = joinReports([lint, failed, diff, load]);
 });
 

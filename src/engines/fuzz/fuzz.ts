@@ -16,7 +16,6 @@ import { Redactor } from "../../base/secrets/redact.js";
 import { plural } from "../../base/text/escape.js";
 import type { Connection } from "../../services/client/connection.js";
 import type { Target } from "../../wire/target/target.js";
-import { filesOfTarget } from "../../wire/target/target-files.js";
 import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";
 import type { Origin } from "./describe.js";
@@ -35,9 +34,8 @@ const NEVER_SUCCEEDED: ToolOutcome = {
 
 /** Fuzzes the allowed tools. The Report has a test for each, and a finding for each fault. */
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
-  const { save, overwrite, redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
+  const { redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
   if (!/^[\w.-]{1,64}$/.test(String(seed))) throw usageProblem("A seed is up to 64 letters and digits.");
-  if (save !== undefined) new FileGuard().reads(...filesOfTarget(target)).claim(save, { overwrite });
   return new Run(target, { ...options, redactor }, redactor, String(seed)).start();
 }
 

@@ -17,9 +17,6 @@ const LOG_BYTES = 16 * 1024;
 
 /**
  * Calls one tool again and again, and measures. A server that cannot be reached is in the Report; a bad option is thrown.
- *
- * @example
- * const report = await benchTool(target, { name: "search", args: { q: "a" } }, { rate: 100, thresholds: { p99Ms: 50 } });
  */
 export async function benchTool(target: Target, tool: Invocation, options: BenchToolOptions = {}): Promise<Report> {
   const run = new LoadRun(tool.name, "", options);

@@ -32,7 +32,7 @@ export class LoadRun {
     this.#setting = { workload, concurrency: this.plan.concurrency, rate: this.plan.rate };
     this.#earlier = options.compare === undefined ? undefined : readPreviousRun(options.compare);
     const unlike = this.#earlier && whyNotComparable(this.#earlier, this.#setting);
-    if (unlike && options.thresholds?.regressionPercent !== undefined)
+    if (unlike && options.regressionPercent !== undefined)
       throw usageProblem(`No regression can be judged: ${unlike}`, "Run both in the same way.");
     this.suite = { name: file || `bench ${workload}`, file, durationMs: 0 };
     options.onEvent?.({ type: "plan", suites: [this.suite.name], tests: 0 });
@@ -81,7 +81,7 @@ export class LoadRun {
       ...figuresOf(measurement),
       earlier: this.#earlier?.figures,
     };
-    const results = await testResultsOf(measurement, load, this.options.thresholds ?? {}, isInterrupted);
+    const results = await testResultsOf(measurement, load, this.options, isInterrupted);
     return {
       load,
       tests: results.map((result) => ({

@@ -11,7 +11,7 @@ import {
 } from "../../base/report/load.js";
 import type { AssertionResult, TestResult } from "../../base/report/report.js";
 import type { Measurement } from "./measure.js";
-import type { Thresholds } from "./options.js";
+import type { LoadOptions } from "./options.js";
 import type { OperationRecord, Phase } from "./phase.js";
 import type { Operation } from "./workload.js";
 
@@ -26,7 +26,7 @@ const MAX_ERRORS_HELP = "To allow a share of errors, add --max-errors PERCENT.";
 export async function testResultsOf(
   measurement: Measurement,
   load: Load,
-  thresholds: Thresholds,
+  thresholds: LoadOptions,
   isInterrupted: boolean,
 ): Promise<LoadTestResult[]> {
   const { measured, loss } = measurement;

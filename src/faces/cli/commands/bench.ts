@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { flagFor } from "../../../base/report/advice.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { type CheckFlags, checkCommand } from "../check-command.js";
 import type { Context, Exit } from "../context.js";
@@ -12,15 +13,8 @@ type BenchFlags = CheckFlags & HostFlags & { tool?: string; arguments?: string; 
 type BenchContext = Context<BenchFlags>;
 
 const ONLY_WITH = {
-  tool: {
-    arguments: "--arguments",
-    force: "--force",
-    root: "--root",
-    sampling: "--sampling",
-    elicit: "--elicit",
-    logLevel: "--log-level",
-  },
-  suite: { tags: "--tags", ids: "--ids", var: "--var" },
+  tool: ["arguments", "force", "root", "sampling", "elicit", "logLevel"],
+  suite: ["tags", "ids", "var"],
 };
 
 export async function benchCommand(context: BenchContext): Promise<Exit> {
@@ -45,8 +39,8 @@ function checkWorkload({ flags, args: [word] }: BenchContext): void {
     throw usageProblem("There is nothing to measure.", help);
   }
   const other = flags.suite === undefined ? "suite" : "tool";
-  const stray = Object.entries(ONLY_WITH[other]).find(([key]) => flags[key as keyof BenchFlags] !== undefined);
-  if (stray) throw usageProblem(`${stray[1]} goes only with --${other}.`);
+  const stray = ONLY_WITH[other].find((key) => flags[key as keyof BenchFlags] !== undefined);
+  if (stray) throw usageProblem(`${flagFor(stray)} goes only with --${other}.`);
   if (other === "tool" && word !== undefined)
     throw usageProblem(`With --suite there is no place for "${word}".`, "Set a variable with --var name=value.");
 }

@@ -21,6 +21,8 @@ export async function conformanceCommand(context: Context<ConformanceFlags>): Pr
     return EXIT.ok;
   }
   const { from, baseline, updateBaseline } = flags;
+  if (updateBaseline && baseline) context.files.check(baseline, "baseline");
+  else context.files.reads(baseline);
   const { report, exit } = await checkCommand("conformance", context, async () => {
     if (from === undefined) return { target: await requireTarget(context) };
     const [server = ""] = waysGiven(context);

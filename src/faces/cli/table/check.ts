@@ -1,4 +1,6 @@
-import { checkOptions, HOST } from "../options.js";
+import { LOG_LEVELS } from "../../../wire/protocol/messages.js";
+import { choice } from "../../terminal/flag-values.js";
+import { CONNECTION, checkOptions, HOST, own, replacing, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 export const CHECK: CommandSpec[] = [
@@ -30,5 +32,36 @@ export const CHECK: CommandSpec[] = [
       "fuzz --allow-tools search --arg project=demo --save faults.yaml -- node server.js",
     ],
     load: async () => (await import("../commands/fuzz.js")).fuzzCommand,
+  },
+  {
+    name: "bench",
+    group: "check",
+    arguments: "[key=value...]",
+    options: [
+      ...checkOptions("load", "benchVerbose", ["--arguments <json>", "arguments"]),
+      replacing(HOST, ["--log-level <level>", "benchLogLevel", choice(LOG_LEVELS)]),
+    ],
+    examples: [
+      "bench --tool get_weather city=Seoul --concurrency 8 -- mcp-workbench-demo",
+      "bench --tool search q=mcp --rate 200 --duration 30s --max-p99 50 --url http://127.0.0.1:3000/mcp",
+      "bench --suite suite.yaml --reporter json=before.json",
+      "bench --suite suite.yaml --compare before.json --max-regression 20",
+    ],
+    load: async () => (await import("../commands/bench.js")).benchCommand,
+  },
+  {
+    name: "snapshot",
+    group: "contract",
+    options: [own(["-o, --output <file>", "output"]), SERVER, CONNECTION],
+    examples: ["snapshot --output contract.json -- node server.js"],
+    load: async () => (await import("../commands/snapshot.js")).snapshotCommand,
+  },
+  {
+    name: "diff",
+    group: "contract",
+    arguments: "<old> [new]",
+    options: checkOptions("diff", "verbose"),
+    examples: ["diff old.json new.json", "diff contract.json -- node server.js", "diff contract.json --base main"],
+    load: async () => (await import("../commands/diff.js")).diffCommand,
   },
 ];
