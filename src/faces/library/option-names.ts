@@ -1,16 +1,10 @@
+import { CHECKS } from "../../engines/check/registry.js";
+import { settingOf } from "../../services/config/options.js";
 import { pathOf } from "../../wire/target/fields.js";
 
-const SAME = `url protocolVersion strict only ignore allowTools hosts maxTokens serverName baseline updateBaseline calls
-  save overwrite ids tags bail updateSnapshots`.split(/\s+/);
-
-const RENAMED: Record<string, string> = {
-  timeout: "timeoutMs",
-  maxTime: "maxTimeMs",
-  startupTimeout: "startupTimeoutMs",
-  timeBudget: "timeBudgetMs",
-  limit: "limits",
-  allowOrigin: "allowOrigins",
-  arg: "fixedPairs",
+const OTHERS: Record<string, string> = {
+  url: "url",
+  protocolVersion: "protocolVersion",
   root: "fixtures.roots",
   sampling: "fixtures.sampling",
   elicit: "fixtures.elicitation",
@@ -18,5 +12,6 @@ const RENAMED: Record<string, string> = {
 
 /** What advice calls an option: a property of a function's options, or of the target. */
 export function libraryOptionName(key: string): string | undefined {
-  return SAME.includes(key) ? key : (RENAMED[key] ?? pathOf(key));
+  const rows = Object.values(CHECKS).flatMap(({ options }) => Object.entries(options));
+  return OTHERS[key] ?? pathOf(key) ?? rows.find(([, row]) => settingOf(row) === key)?.[0];
 }
