@@ -1,7 +1,6 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { jsonEqual } from "../../base/json/equal.js";
 import { entriesOf, valueAt } from "../../base/json/value.js";
-import { advice } from "../../base/report/advice.js";
 import { type Evidence, isProblem, type ProblemData } from "../../base/report/problem.js";
 import { oneLine } from "../../base/text/escape.js";
 import { HttpFailure } from "../../services/client/answers.js";
@@ -87,7 +86,7 @@ export class ToolRun {
     const { cases: sweep, leftOut } = this.cases.sweep(this.options.calls ?? Infinity);
     const random = this.cases.random(seed);
     const total = this.options.calls ?? sweep.length + DEFAULTS.randomCalls;
-    if (leftOut > 0) tally.cutShort = advice`{calls} left out ${leftOut} of the sweep`;
+    if (leftOut > 0) tally.cutShort = `the limit on calls left out ${leftOut} of the sweep`;
     let ahead: Case | undefined;
     for (let done = 0; done < total; done++) {
       const call = sweep[done] ?? ahead ?? random();

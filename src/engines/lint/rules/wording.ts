@@ -1,7 +1,6 @@
 import { tryParseJson } from "../../../base/json/codec.js";
 import { jsonEqual } from "../../../base/json/equal.js";
 import { isNumber, type JsonObject, objectAt, textAt } from "../../../base/json/value.js";
-import { advice } from "../../../base/report/advice.js";
 import { requiredOf, resolveRef } from "../../../base/schema/model/resolve.js";
 import { showChoices, showValue } from "../../../base/schema/model/violation.js";
 import { wordsOf } from "../../../base/text/words.js";
@@ -109,9 +108,7 @@ export const WORDING_RULES: LintRule[] = [
     kind: "quality",
     level: "error",
     needs: { option: "maxTokens" },
-    get statement() {
-      return advice`The tools and instructions must fit in {maxTokens}.`;
-    },
+    statement: "The tools and instructions must fit in the token budget.",
     help: "Shorten the costliest definitions, or split the server.",
     checkServer({ tokens, maxTokens = Infinity, tools }) {
       if (tokens <= maxTokens) return [];
