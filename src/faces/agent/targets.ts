@@ -122,14 +122,12 @@ export class Targets {
   }
 
   /** What every engine takes: the config's defaults, the call's timeout and its cancellation. */
-  options({ signal }: Pick<Call, "signal">, timeoutMs?: number): Pick<ConnectOptions, Shared> {
+  options({ signal }: Pick<Call, "signal">, timeoutMs?: number): ConnectOptions {
     const { config, redactor } = this.environment;
     const { timeout, maxTime: maxTimeMs, startupTimeout: startupTimeoutMs, limit: limits } = config.defaults ?? {};
     return { timeoutMs: timeoutMs ?? timeout, maxTimeMs, startupTimeoutMs, limits, redactor, signal };
   }
 }
-
-type Shared = "timeoutMs" | "maxTimeMs" | "startupTimeoutMs" | "limits" | "redactor" | "signal";
 
 function targetOf({ transport, command, args, cwd, env, url, headers }: WrittenServer): Target {
   if (!transport && command && url) throw new ArgumentsProblem("Give the server's command or its url, not both.");

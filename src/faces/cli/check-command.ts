@@ -23,15 +23,11 @@ export async function checkCommand<Name extends CheckName>(
   const plugins = loaded ?? (await pluginsFor(context, flags.plugin));
   const reporting = new Reporting(context, plugins);
   const given = { ...valuesIn(CHECKS[name].options, flags), ...(await input(plugins, reporting)) };
+  const project = { config, files, isOnlyRun: true };
   const report = await withConnectionOptions(context, ({ redactor, signal, trace }) =>
-    runCheck(
-      name,
-      { ...given, redactor, signal, trace, onEvent: reporting.onEvent },
-      { config, files, isOnlyRun: true },
-    ),
+    runCheck(name, { ...given, redactor, signal, trace, onEvent: reporting.onEvent }, project),
   );
-  const [specFile, other] = new Set(
-    ["conformance", "lint"].includes(name) ? [] : report.suites.map(({ file }) => file),
-  );
-  return { report, exit: await reporting.finish(report, other === undefined ? specFile || undefined : undefined) };
+  // A plugin's reporter is told the suite or the snapshot, if there is just one.
+  const read = new Set(name === "conformance" || name === "lint" ? [] : report.suites.map(({ file }) => file));
+  return { report, exit: await reporting.finish(report, (read.size === 1 && [...read][0]) || undefined) };
 }

@@ -20,11 +20,8 @@ import type { ConformanceOptions } from "../options.js";
 import { judgedRules, nothingJudged, ruleTest } from "../results.js";
 import { Overview } from "./overview.js";
 
-type Shared = "only" | "ignore" | "baseline" | "updateBaseline" | "strict" | "limits" | "redactor" | "signal";
-export type TraceCheckOptions = Pick<ConformanceOptions, Shared>;
-
 /** Checks both sides of a trace against the rules that need no probe. The report has a suite for each side. */
-export async function checkTrace(file: string, options: TraceCheckOptions = {}): Promise<Report> {
+export async function checkTrace(file: string, options: ConformanceOptions = {}): Promise<Report> {
   const startedAt = performance.now();
   const settings = settingsOf(options);
   const { redactor, limits, signal, strict } = settings;

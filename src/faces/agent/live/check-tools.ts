@@ -1,16 +1,22 @@
 import { z } from "zod";
+import { stringifyJson } from "../../../base/json/codec.js";
+import { usageProblem } from "../../../base/report/problem.js";
 import type { CommonInput } from "../../../engines/check/context.js";
 import { CHECKS, type InputOf } from "../../../engines/check/registry.js";
 import { runCheck } from "../../../engines/check/run-check.js";
+import type { Contract } from "../../../engines/contract/contract.js";
 import { inputShape } from "../../../services/config/option-schema.js";
 import { checkWords, commandLine } from "../command-line.js";
 import type { ChosenServer } from "../kernel/state.js";
 import { eventsTo } from "../progress.js";
-import { type Call, defineTool, RUNS_SERVER, type Tool } from "../tool.js";
+import { ArgumentsProblem, type Call, defineTool, RUNS_SERVER, type Tool } from "../tool.js";
 import { digest, digestShape } from "./digest.js";
 import { chosenServer, REVEALED, serverArgument, type Workbench } from "./workbench.js";
 
 // Each of these starts its own process, so it sees the code that is on disk and leaves the open server alone.
+
+const CHECK = { ...REVEALED, annotations: RUNS_SERVER, output: digestShape };
+const BEFORE = "before.json";
 
 export const checkConformance = checkTool(
   "conformance",
@@ -33,7 +39,7 @@ export const fuzzServer = checkTool(
 function checkTool(kind: "conformance" | "lint" | "fuzz", name: string, description: string) {
   return (workbench: Workbench): Tool =>
     defineTool({
-      ...{ name, description, ...REVEALED, annotations: RUNS_SERVER, output: digestShape },
+      ...{ name, description, ...CHECK },
       input: z.strictObject({ ...inputShape(CHECKS[kind].options, "agent"), server: serverArgument }),
       async run({ server: given, ...options }, call) {
         const server = await chosenServer(workbench, given);
@@ -45,7 +51,7 @@ function checkTool(kind: "conformance" | "lint" | "fuzz", name: string, descript
     });
 }
 
-export function checkFreshStart<Kind extends keyof typeof CHECKS>(
+function checkFreshStart<Kind extends keyof typeof CHECKS>(
   { environment: { config, redactor } }: Workbench,
   kind: Kind,
   { target }: ChosenServer,
@@ -54,4 +60,48 @@ export function checkFreshStart<Kind extends keyof typeof CHECKS>(
 ): ReturnType<typeof runCheck> {
   call.progress("Connecting");
   return runCheck(kind, { ...input, target, redactor, signal: call.signal, onEvent: eventsTo(call) }, { config });
+}
+
+export function diffServer(workbench: Workbench): Tool {
+  return defineTool({
+    name: "diff_server",
+    description:
+      "Show what your edits break for the server's callers: a fresh start against its first start here, or against a snapshot.",
+    ...CHECK,
+    input: z.strictObject({
+      snapshot: z.string().optional().describe("A file from mcp-workbench snapshot."),
+      ...inputShape(CHECKS.diff.options, "agent"),
+      server: serverArgument,
+    }),
+    async run({ snapshot, server: given, ...options }, call) {
+      const server = await chosenServer(workbench, given);
+      const before = await oldContract(workbench, server, snapshot, options.base);
+      const names = { before: snapshot ?? BEFORE, after: server.label };
+      const report = await checkFreshStart(workbench, "diff", server, { ...options, before, names }, call);
+      const commands = [await commandLine(checkWords("diff", options, names.before), server)];
+      if (snapshot === undefined)
+        commands.unshift(`${await commandLine(["snapshot", "-o", BEFORE], server)}  # on the code before the edits`);
+      return digest(workbench, { kind: "diff", report, subject: server.label, commands });
+    },
+  });
+}
+
+async function oldContract(
+  { targets, servers }: Workbench,
+  server: ChosenServer,
+  snapshot?: string,
+  base?: string,
+): Promise<Contract | string> {
+  if (base !== undefined && snapshot === undefined) throw new ArgumentsProblem("base goes with snapshot.");
+  if (base !== undefined && targets.isConfined) throw targets.refusal("base was refused, since it would start git");
+  if (snapshot !== undefined) {
+    if (base === undefined) targets.checkFile(snapshot);
+    return snapshot;
+  }
+  const { parseContract } = await import("../../../engines/contract/read.js");
+  const initialContract = servers.find(server)?.initialContract;
+  if (initialContract) return parseContract(stringifyJson(initialContract), "the first start");
+  throw usageProblem(
+    "There is nothing to compare with: this server has not yet started here and listed all that it offers. Give a snapshot, or call restart_server before you edit.",
+  );
 }

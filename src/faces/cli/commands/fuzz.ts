@@ -30,15 +30,8 @@ export async function fuzzCommand(context: Context<FuzzFlags>): Promise<Exit> {
 }
 
 /** A server that has a name keeps it in a printed `call`, unless other flags change it. */
-function namedServer({
-  server,
-  serverConfig,
-  env,
-  cwd,
-  header,
-  transport,
-  minimalEnv,
-}: FuzzFlags): string[] | undefined {
+function namedServer(flags: FuzzFlags): string[] | undefined {
+  const { server, serverConfig, env, cwd, header, transport, minimalEnv } = flags;
   if (server === undefined || env || cwd || header || transport || minimalEnv) return undefined;
   return ["--server", server, ...(serverConfig === undefined ? [] : ["--server-config", serverConfig])];
 }

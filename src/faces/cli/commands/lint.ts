@@ -11,10 +11,7 @@ import { requireTarget, targetFrom } from "../target-flags.js";
 type LintFlags = CheckFlags & Pick<LintOptions, "hosts" | "only" | "ignore" | "serverName"> & { listRules?: boolean };
 
 export async function lintCommand(context: Context<LintFlags>): Promise<Exit> {
-  const {
-    flags,
-    args: [snapshot],
-  } = context;
+  const [{ flags }, [snapshot]] = [context, context.args];
   if (flags.listRules) return listRules(context);
   const { exit } = await checkCommand("lint", context, async () => ({
     snapshot,
