@@ -28,7 +28,6 @@ const percent = new Shape<number>({ type: "number", minimum: 0, maximum: 100 }, 
   typeof value === "number" && value >= 0 && value <= 100 ? value : at.fail("Expected a percentage, from 0 to 100."),
 );
 
-/** Each is the default of the flag with the same name. */
 const defaults = object({
   timeout: integer(1).optional(),
   startupTimeout: integer(1).optional(),
@@ -51,11 +50,17 @@ const configShape = object(
     version: integer(1)
       .map((version, at) => (version === 1 ? version : at.fail(`Version ${version} needs a newer MCP Workbench.`)))
       .optional(),
-    plugins: list(name).optional(),
-    servers: record(templated(serverShape)).optional(),
-    suites: oneOrMore(name).optional(),
-    toolArguments: record(anyObject).optional(),
-    defaults: defaults.optional(),
+    plugins: list(name).describe("Files or packages.").optional(),
+    server: name
+      .describe("The server to use when none is given: one of servers, or of a host's config file.")
+      .optional(),
+    servers: record(templated(serverShape)).describe("Servers by name.").optional(),
+    suites: oneOrMore(name).describe("Files, folders or globs, for when none is given.").optional(),
+    contract: name.describe("The contract that snapshot writes, and that diff and check compare with.").optional(),
+    baseline: name.describe("The file of accepted findings.").optional(),
+    ignore: oneOrMore(name).describe("Rule ids, areas or globs that no check reports.").optional(),
+    toolArguments: record(anyObject).describe("For each tool, arguments that it is known to accept.").optional(),
+    defaults: defaults.describe("Each is the default of the flag with the same name.").optional(),
   },
   (_, at) => at.holdsAnchors,
 );
