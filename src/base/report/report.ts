@@ -4,6 +4,7 @@ import { type Finding, fails, type Level } from "./finding.js";
 import type { HostMatrix } from "./host-matrix.js";
 import type { Load } from "./load.js";
 import type { Evidence, Location, ProblemData } from "./problem.js";
+import { isSameFinding } from "./same-finding.js";
 
 export const REPORT_VERSION = 1;
 
@@ -99,11 +100,25 @@ interface Detail {
   seed?: string;
   /** From `bench`, if it got as far as measuring. */
   load?: Load;
+  /** How many findings the baseline accepted. */
+  accepted?: number;
+}
+
+interface SharedFinding extends Finding {
+  /** In a report of several parts, the indexes of the later ones that met it too. */
+  alsoIn?: number[];
 }
 
 /** One check that ran. */
 export interface Part extends Detail {
-  kind: "suite" | "conformance" | "lint" | "diff" | "fuzz" | "load";
+  kind: "suite" | "conformance" | "lint" | "diff" | "fuzz" | "load" | "launch";
+}
+
+/** Something that `check` left out. */
+export interface Gap {
+  kind: "calls" | "read-only-calls" | "project" | "suite" | "contract" | "revisions";
+  /** The command line that would check it. */
+  command: string;
 }
 
 /**
@@ -119,9 +134,11 @@ export interface Report extends Detail {
   total: number;
   suites: SuiteResult[];
   tests: TestResult[];
-  findings: Finding[];
+  findings: SharedFinding[];
   /** Of several, each suite, test and finding has the index of its own in `part`. Reports stored by 0.6.0 have none. */
   parts?: Part[];
+  /** Only `check` has this, and its report is shown as an overview. */
+  notChecked?: Gap[];
   /** The run was stopped from outside, as by Ctrl-C. */
   interrupted?: true;
 }
@@ -178,24 +195,58 @@ export function joinReports(reports: readonly Report[], durationMs?: number): Re
   const parts = all.map((report) => ({ kind: report.kind, ...detailOf(report) }));
   const gather = <T>(list: (report: Report) => T[]): T[] =>
     all.flatMap((report, part) => list(report).map((item) => ({ ...item, part })));
-  const sum = (key: "durationMs" | "snapshotsUpdated"): number => all.reduce((total, each) => total + each[key], 0);
+  const sum = (key: "durationMs" | "snapshotsUpdated" | "accepted"): number =>
+    all.reduce((total, each) => total + (each[key] ?? 0), 0);
   const whole = buildReport({
     ...(Object.assign({}, ...all.map(detailOf).reverse()) as Detail),
     durationMs: durationMs ?? roundTime(sum("durationMs")),
     snapshotsUpdated: sum("snapshotsUpdated"),
+    accepted: sum("accepted") || undefined,
     suites: gather(({ suites }) => suites),
     tests: gather(({ tests }) => tests),
-    findings: gather(({ findings }) => findings),
+    findings: oncePerCause(gather(({ findings }) => findings)),
     interrupted: all.find(({ interrupted }) => interrupted)?.interrupted,
   });
   return { ...whole, parts };
 }
 
+/** A finding that several parts met stays in the first, and lists the others. */
+function oncePerCause(findings: SharedFinding[]): SharedFinding[] {
+  const byRule = new Map<string, SharedFinding[]>();
+  return findings.filter((finding) => {
+    const { rule, level, tool, part = 0, evidence = [] } = finding;
+    const key = JSON.stringify([rule, level, tool]);
+    const earlier = byRule.get(key) ?? [];
+    byRule.set(key, earlier);
+    finding.alsoIn = undefined;
+    const same = earlier.find(
+      (other) => other.part !== part && !other.alsoIn?.includes(part) && isSameFinding(other, finding),
+    );
+    if (!same) return earlier.push(finding);
+    const more = evidence.filter(({ label }) => !same.evidence?.some((known) => known.label === label));
+    if (more.length > 0) same.evidence = [...(same.evidence ?? []), ...more];
+    same.alsoIn = [...(same.alsoIn ?? []), part];
+    same.arguments ??= finding.arguments;
+    same.hosts ??= finding.hosts;
+    return false;
+  });
+}
+
+const OPTIONAL_DETAIL = [
+  "strict",
+  "coverage",
+  "minCoverage",
+  "shard",
+  "hostMatrix",
+  "comparison",
+  "seed",
+  "load",
+  "accepted",
+] as const;
+
 function detailOf(report: Report): Detail {
-  const { durationMs, snapshotsUpdated, strict, coverage, minCoverage, shard, hostMatrix, comparison, seed, load } =
-    report;
-  const optional = Object.entries({ strict, coverage, minCoverage, shard, hostMatrix, comparison, seed, load });
-  return { durationMs, snapshotsUpdated, ...Object.fromEntries(optional.filter(([, value]) => value !== undefined)) };
+  const optional = OPTIONAL_DETAIL.filter((key) => report[key] !== undefined).map((key) => [key, report[key]]);
+  return { durationMs: report.durationMs, snapshotsUpdated: report.snapshotsUpdated, ...Object.fromEntries(optional) };
 }
 
 /** Never empty. Whatever shows or judges a report loops over these. */
@@ -203,7 +254,8 @@ export function partsOf(report: Report): PartReport[] {
   const { parts = [], interrupted } = report;
   if (parts.length <= 1) return [{ ...report, kind: parts[0]?.kind ?? storedKind(report) }];
   return parts.map((part, index) => {
-    const own = <T extends { part?: number }>(all: T[]): T[] => all.filter((item) => (item.part ?? 0) === index);
+    const own = <T extends Pick<SharedFinding, "part" | "alsoIn">>(all: T[]): T[] =>
+      all.filter((item) => (item.part ?? 0) === index || item.alsoIn?.includes(index));
     const results = { suites: own(report.suites), tests: own(report.tests), findings: own(report.findings) };
     return { ...buildReport({ ...part, ...results, interrupted }), kind: part.kind };
   });
@@ -231,10 +283,13 @@ export function isSuccess(report: Report): boolean {
 /** The skip reason for a rule whose findings the baseline accepts. It still counts as checked. */
 export const ACCEPTED = "It is broken, and the baseline accepts that.";
 
-/** A shard may have nothing to run, which `merge` decides on. Two empty contracts still count as compared. */
+/** A shard may have nothing to run, which `merge` decides on. Two empty contracts still count as compared,
+ * and a launch that failed is only a note. */
 export function uncheckedParts(report: Report): PartReport[] {
   const isIdle = ({ status, skipReason }: TestResult): boolean => status === "skipped" && skipReason !== ACCEPTED;
-  return partsOf(report).filter(({ kind, shard, tests }) => !shard && kind !== "diff" && tests.every(isIdle));
+  return partsOf(report).filter(
+    ({ kind, shard, tests }) => !shard && kind !== "diff" && kind !== "launch" && tests.every(isIdle),
+  );
 }
 
 export function isNothingChecked(report: Report): boolean {

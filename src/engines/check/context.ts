@@ -50,6 +50,15 @@ export class CheckContext<Input> {
     if (given.target) this.admit(given.target);
   }
 
+  /** The context of a check that is a part of this one. Only its progress is passed on, as the whole is shown at the end. */
+  part(table: OptionTable, input: object): CheckContext<unknown> {
+    const { config, files, options } = this;
+    const onEvent = (event: ProgressEvent): void => {
+      if (event.type === "started" || event.type === "progress") options.onEvent?.(event);
+    };
+    return new CheckContext(table, { ...options, ...input, onEvent }, { config, files, isOnlyRun: true });
+  }
+
   get target(): Target {
     if (!this.options.target) throw usageProblem("No server was given.");
     return this.options.target;

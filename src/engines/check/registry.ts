@@ -1,52 +1,18 @@
-import type { Rule } from "../../base/report/finding.js";
 import type { Report } from "../../base/report/report.js";
-import type { OptionTable } from "../../services/config/options.js";
-import { CONFORMANCE_OPTIONS } from "../conformance/option-table.js";
-import { DIFF_OPTIONS } from "../diff/option-table.js";
-import { FUZZ_OPTIONS } from "../fuzz/option-table.js";
-import { LINT_OPTIONS } from "../lint/option-table.js";
-import { LOAD_OPTIONS } from "../load/option-table.js";
-import { SUITE_OPTIONS } from "../suite/option-table.js";
 import type { CheckContext } from "./context.js";
+import { CHECK_OPTIONS } from "./option-table.js";
+import { type Check, SINGLE_CHECKS } from "./single-checks.js";
 
-interface Check {
-  command: string;
-  options: OptionTable;
-  /** Any check that connects to a server may also find what the wire rules do. */
-  rules(): Promise<readonly Rule[]>;
-  load(): Promise<{ run(context: CheckContext<never>): Promise<Report> }>;
-}
-
-const none = (): Promise<Rule[]> => Promise.resolve([]);
-
-/** Every check. All but its options is loaded when it is used. */
+/** Every check. */
 export const CHECKS = {
-  suite: { command: "run", options: SUITE_OPTIONS, rules: none, load: () => import("./run/suite.js") },
-  conformance: {
-    command: "conformance",
-    options: CONFORMANCE_OPTIONS,
-    rules: async () => Object.values((await import("../../wire/protocol/rules/index.js")).RULES),
-    load: () => import("./run/conformance.js"),
+  ...SINGLE_CHECKS,
+  /** Runs the others as its parts. */
+  check: {
+    command: "check",
+    options: CHECK_OPTIONS,
+    rules: async () => [(await import("./whole/launch.js")).LAUNCH_RULE],
+    load: () => import("./run/check.js"),
   },
-  lint: {
-    command: "lint",
-    options: LINT_OPTIONS,
-    rules: async () => (await import("../lint/catalogue.js")).LINT_RULES,
-    load: () => import("./run/lint.js"),
-  },
-  diff: {
-    command: "diff",
-    options: DIFF_OPTIONS,
-    rules: async () => Object.values((await import("../diff/rules.js")).DIFF_RULES),
-    load: () => import("./run/diff.js"),
-  },
-  fuzz: {
-    command: "fuzz",
-    options: FUZZ_OPTIONS,
-    rules: async () => (await import("../fuzz/rules.js")).fuzzRules(),
-    load: () => import("./run/fuzz.js"),
-  },
-  load: { command: "bench", options: LOAD_OPTIONS, rules: none, load: () => import("./run/load.js") },
 } as const satisfies Record<string, Check>;
 
 export type CheckName = keyof typeof CHECKS;

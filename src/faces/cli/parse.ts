@@ -67,6 +67,7 @@ export function programHelp(messages: Messages): string {
     .addOption(new Option("--lang <language>", messages.options.lang).helpGroup(messages.help.general));
   addHelpAndVersion(program, messages);
   const firstSteps = [
+    "check -- node server.js",
     "inspect -- node server.js",
     "generate -o suite.yaml -- node server.js",
     "run suite.yaml",

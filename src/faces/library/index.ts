@@ -49,7 +49,9 @@ export type { Revision } from "../../wire/protocol/revisions.js";
 export type { Browser, NetworkSettings, OAuthSettings } from "../../wire/target/remote-settings.js";
 export type { HttpTarget, StdioTarget, Target } from "../../wire/target/target.js";
 export {
+  type CheckOptions,
   type ConfigOption,
+  check,
   checkConformance,
   diffSnapshots,
   fuzz,

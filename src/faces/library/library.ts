@@ -4,6 +4,7 @@ import { masked, stored } from "../../base/secrets/boundary.js";
 import { Redactor } from "../../base/secrets/redact.js";
 import type { CommonInput } from "../../engines/check/context.js";
 import type { CheckName, InputOf } from "../../engines/check/registry.js";
+import type { CheckInput } from "../../engines/check/run/check.js";
 import type { SuiteInput } from "../../engines/check/run/suite.js";
 import type { ConformanceOptions } from "../../engines/conformance/options.js";
 import type { Contract } from "../../engines/contract/contract.js";
@@ -27,6 +28,23 @@ type Internal = "adjustTarget" | "findServer" | "redactor" | "trace" | "onConnec
 export type RunSuiteOptions = Omit<SuiteInput, Internal | "paths" | "read" | "defaultTarget" | "annotate"> &
   ConfigOption;
 
+export type CheckOptions = Omit<CheckInput, "suiteInput" | "serverWords"> &
+  Pick<CommonInput, "signal" | "onEvent"> &
+  Pick<SuiteInput, "assertions"> &
+  Pick<FuzzOptions, "toolArguments"> &
+  ConfigOption;
+
+/**
+ * All that `mcp-workbench check` does, as one Report with a part for each check.
+ *
+ * @example
+ * const report = await check({ command: "node", args: ["server.js"] }, { allowTools: ["get_*"] });
+ * assert.ok(isSuccess(report), await renderReport(report));
+ */
+export function check(target: Target, options: CheckOptions = {}): Promise<Report> {
+  return run("check", { ...options, target });
+}
+
 /**
  * Runs suites: files, folders or globs. A failing test or an unreachable server is in the Report. A bad file, or a
  * filter that matches nothing, is thrown as a Problem.
@@ -36,7 +54,7 @@ export type RunSuiteOptions = Omit<SuiteInput, Internal | "paths" | "read" | "de
  * assert.ok(isSuccess(report), await renderReport(report));
  */
 export function runSuite(paths: string | string[], options: RunSuiteOptions = {}): Promise<Report> {
-  return check("suite", { ...options, paths: [paths].flat() });
+  return run("suite", { ...options, paths: [paths].flat() });
 }
 
 /** All that a server says about itself. */
@@ -47,17 +65,17 @@ export async function inspect(connection: Connection): Promise<Inspection> {
 
 /** Says which hosts will refuse or change a server's tools. It calls none of them. */
 export function lintServer(target: Target, options: LintServerOptions & ConfigOption = {}): Promise<Report> {
-  return check("lint", { ...options, target });
+  return run("lint", { ...options, target });
 }
 
 /** `lintServer` for a snapshot file. */
 export function lintSnapshot(snapshot: string, options: LintOptions & ConfigOption = {}): Promise<Report> {
-  return check("lint", { ...options, snapshot });
+  return run("lint", { ...options, snapshot });
 }
 
 /** Checks a server against the specification. A server that cannot be reached is in the Report; a bad option is thrown. */
 export function checkConformance(target: Target, options: ConformanceOptions & ConfigOption = {}): Promise<Report> {
-  return check("conformance", { ...options, target });
+  return run("conformance", { ...options, target });
 }
 
 /** A server's whole contract, as `mcp-workbench snapshot` saves it. */
@@ -75,7 +93,7 @@ export async function readSnapshot(file: string): Promise<Contract> {
 
 /** Calls the tools that `allowTools` names with generated arguments, as `mcp-workbench fuzz` does. */
 export function fuzz(target: Target, options: FuzzOptions & ConfigOption = {}): Promise<Report> {
-  return check("fuzz", { ...options, target });
+  return run("fuzz", { ...options, target });
 }
 
 /** What the change from one contract to another breaks. Each is a Contract, or the path of a snapshot. */
@@ -84,7 +102,7 @@ export function diffSnapshots(
   after: Contract | string,
   options: DiffOptions & ConfigOption = {},
 ): Promise<Report> {
-  return check("diff", { ...options, before, after });
+  return run("diff", { ...options, before, after });
 }
 
 /** Forgets a server's tokens, and any sign-in that failed, so that the next connection signs in again. */
@@ -98,7 +116,7 @@ export async function renderReport(report: Report, format: FormatName | "termina
   return (await import("../../services/reporters/terminal/live.js")).renderTerminal(report);
 }
 
-async function check<Name extends CheckName>(
+async function run<Name extends CheckName>(
   name: Name,
   input: InputOf<Name> & CommonInput & ConfigOption,
 ): Promise<Report> {

@@ -1,7 +1,25 @@
 import { LOG_LEVELS } from "../../../wire/protocol/messages.js";
-import { choice } from "../../terminal/flag-values.js";
+import { choice, repeated } from "../../terminal/flag-values.js";
 import { CONNECTION, checkOptions, HOST, own, replacing, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
+
+export const FRONT_DOOR: CommandSpec = {
+  name: "check",
+  group: "check",
+  arguments: "[suites...]",
+  options: checkOptions(
+    "check",
+    "checkVerbose",
+    ["-w, --watch", "watch"],
+    ["--watch-path <path>", "watchPath", repeated],
+  ),
+  examples: [
+    "check -- node server.js",
+    "check --allow-tools 'get_*' --contract contract.json tests --url http://127.0.0.1:3000/mcp",
+    "check --baseline baseline.json --update-baseline -- node server.js",
+  ],
+  load: async () => (await import("../commands/check.js")).wholeCheckCommand,
+};
 
 export const CHECK: CommandSpec[] = [
   {

@@ -15,7 +15,11 @@ interface Layout {
 
 /** The findings, arranged for reading. A server repeats one mistake in all its tools, so lint's are grouped by rule. */
 export function readableFindings(report: Report, layout: Layout = {}): Finding[] {
-  const findings = partsOf(report).flatMap((part) => (part.kind === "lint" ? byRule(part, layout) : part.findings));
+  const parts = partsOf(report);
+  const findings = parts.flatMap((part, index) => {
+    const own = parts.length > 1 ? part.findings.filter(({ alsoIn }) => !alsoIn?.includes(index)) : part.findings;
+    return part.kind === "lint" ? byRule({ ...part, findings: own }, layout) : own;
+  });
   return sortedFindings({ findings });
 }
 

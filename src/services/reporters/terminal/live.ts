@@ -6,6 +6,7 @@ import { namedParts, testsBySuite } from "../common/summary.js";
 import { drawComparison } from "./comparison.js";
 import { drawLint } from "./host-matrix.js";
 import { drawLoad, drawLoadProgress } from "./load.js";
+import { drawOverview } from "./overview.js";
 import { drawSections } from "./sections.js";
 import { type Style, styleFor } from "./style.js";
 import { drawSummary, drawVerdict } from "./summary.js";
@@ -77,6 +78,7 @@ export class TerminalReporter {
     this.#running = undefined;
     this.#flush();
     screen.status("");
+    if (report.notChecked) return void screen.print(drawOverview(report, style, this.isVerbose));
     const parts = namedParts(report);
     if (parts.length === 0) return void this.#show(report, this.#followed.size > 0);
     const followed = new Set(this.#followed);

@@ -1,5 +1,6 @@
 import type { en } from "../en/index.js";
 import { agent } from "./agent.js";
+import { check } from "./check.js";
 import { common } from "./common.js";
 import { conformance } from "./conformance.js";
 import { demo } from "./demo.js";
@@ -16,9 +17,17 @@ import { web } from "./web.js";
 
 export const ko: typeof en = {
   help,
-  commands: { ...commands, ...agent.commands, ...load.commands, ...recording.commands, ...web.commands },
-  options: { ...options, ...agent.options, ...load.options, ...recording.options, ...web.options },
+  commands: {
+    ...commands,
+    ...check.commands,
+    ...agent.commands,
+    ...load.commands,
+    ...recording.commands,
+    ...web.commands,
+  },
+  options: { ...options, ...check.options, ...agent.options, ...load.options, ...recording.options, ...web.options },
   agent,
+  check,
   load,
   recording,
   web,

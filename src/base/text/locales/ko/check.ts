@@ -1,0 +1,35 @@
+import type * as english from "../en/check.js";
+
+export const check: typeof english.check = {
+  commands: { check: "프로젝트에서 가능한 모든 검사를 실행하고 하나의 판정을 내립니다" },
+  options: {
+    contract: "서버를 이 스냅샷과 비교합니다 (기본값: 설정의 contract)",
+    checkOnly: "이 부분(conformance, lint, launch, diff, suite, fuzz), 영역, 규칙만 검사합니다 (쉼표로 구분)",
+    checkIgnore: "이 부분, 영역, 규칙을 제외합니다",
+    checkCalls: "허용된 도구마다 생성할 호출 수 (기본값: 100)",
+    checkVerbose: "참고와 상속된 항목까지 모든 발견 사항을 자세히 보여 줍니다",
+  },
+  rules: (count, revisions) => `${revisions}의 규칙 ${count}개`,
+  tools: (tools, hosts) => `도구 ${tools}개, 호스트 ${hosts}개`,
+  launched: "호스트와 같은 방식으로 시작됩니다",
+  notLaunched: "호스트와 같은 방식으로는 시작되지 않습니다",
+  compared: (file) => `비교 대상 ${file}`,
+  fuzzed: (tools, seed) => `도구 ${tools}개, 시드 ${seed}`,
+  coverage: (share) => `커버리지 ${share}`,
+  unfinished: "끝내지 못함",
+  warnings: (count) => `경고 ${count}개`,
+  accepted: (count) => `베이스라인이 허용한 항목 ${count}개`,
+  toFix: (count) => (count === 0 ? "꼭 고쳐야 할 항목 없음" : `고칠 항목 ${count}개`),
+  inherited: (count) => `공식 SDK에서 상속된 항목 ${count}개`,
+  notes: (count) => `참고 ${count}개`,
+  verbose: "--verbose로 모두 자세히 볼 수 있습니다",
+  notChecked: "검사하지 않은 것",
+  gaps: {
+    "read-only-calls": "도구 호출 (읽기 전용이라고 밝힌 도구)",
+    calls: "도구 호출 (해가 없는 도구를 지정하세요)",
+    project: "직접 작성한 테스트와 호환성을 깨는 변경",
+    suite: "직접 작성한 테스트",
+    contract: "호환성을 깨는 변경",
+    revisions: "이전 리비전",
+  },
+};

@@ -1,0 +1,33 @@
+import {
+  AGENT_TIMEOUT,
+  ALLOW_TOOLS,
+  COMMON_OPTIONS,
+  type OptionTable,
+  RULE_OPTIONS,
+} from "../../services/config/options.js";
+import { CONFORMANCE_OPTIONS } from "../conformance/option-table.js";
+import { FUZZ_OPTIONS } from "../fuzz/option-table.js";
+import { LINT_OPTIONS } from "../lint/option-table.js";
+import { SUITE_OPTIONS } from "../suite/option-table.js";
+
+const { hosts, serverName, maxTokens } = LINT_OPTIONS;
+
+/** Each part gets those of these that its own table has. */
+export const CHECK_OPTIONS = {
+  /** Names or globs of the tools that conformance may call and fuzz tries. No other is called, except by a suite. */
+  allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of tools that may be called and fuzzed. By default none is." },
+  /** A snapshot to compare the server with. By default the config's `contract`. */
+  contract: { flag: "--contract <file>", kind: "text", help: "contract" },
+  /** Parts, rule ids, areas such as `tools`, or globs. */
+  only: { ...RULE_OPTIONS.only, help: "checkOnly", agent: "Only these parts, rule ids, areas or globs." },
+  ignore: { ...RULE_OPTIONS.ignore, help: "checkIgnore", agent: "Not these parts or rules." },
+  baseline: CONFORMANCE_OPTIONS.baseline,
+  updateBaseline: CONFORMANCE_OPTIONS.updateBaseline,
+  ...{ hosts, serverName, maxTokens },
+  allowOrigins: CONFORMANCE_OPTIONS.allowOrigins,
+  varPairs: SUITE_OPTIONS.varPairs,
+  /** For each fuzzed tool. By default 100. */
+  calls: { flag: FUZZ_OPTIONS.calls.flag, kind: "count", help: "checkCalls" },
+  ...COMMON_OPTIONS,
+  timeoutMs: AGENT_TIMEOUT,
+} as const satisfies OptionTable;

@@ -1,0 +1,38 @@
+import type { Report } from "../../../base/report/report.js";
+import { shellLine } from "../../../base/text/escape.js";
+import type { Target } from "../../../wire/target/target.js";
+import { type CheckFlags, checkCommand } from "../check-command.js";
+import type { Context, Exit } from "../context.js";
+import { pluginsFor } from "../load-plugins.js";
+import { Reporting } from "../reporting.js";
+import { requireTarget } from "../target-flags.js";
+import { suiteInput } from "./run.js";
+
+type Flags = CheckFlags & { serverName?: string; watch?: boolean; watchPath?: string[] };
+
+export async function wholeCheckCommand(context: Context<Flags>): Promise<Exit> {
+  const { flags, args, config } = context;
+  const plugins = await pluginsFor(context, flags.plugin);
+  const paths = args.length > 0 ? args : (config.suites ?? []);
+  context.files.reads(...paths);
+  const once = (_?: unknown, onTarget?: (target: Target) => void): Promise<{ exit: Exit; report: Report }> =>
+    checkCommand(
+      "check",
+      context,
+      async (_, { showsFrames: frames }) => {
+        const target = await requireTarget(context);
+        onTarget?.(target);
+        return {
+          target,
+          paths,
+          suiteInput: { ...(await suiteInput(context, plugins, onTarget)), frames },
+          serverName: flags.serverName ?? flags.server,
+          serverWords: flags.server && !flags.serverConfig ? ["--server", shellLine([flags.server])] : undefined,
+        };
+      },
+      plugins,
+    );
+  if (!flags.watch) return (await once()).exit;
+  const outputs = [...new Reporting(context, plugins).files, flags.traceFile ?? []].flat();
+  return (await import("./watch.js")).watchCommand(context, { paths, outputs }, once);
+}

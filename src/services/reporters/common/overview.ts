@@ -1,0 +1,146 @@
+// What `check` tells a person with a minute. The terminal, HTML and Markdown each draw it.
+import { type Finding, LEVELS, type Level } from "../../../base/report/finding.js";
+import {
+  ACCEPTED,
+  failsRun,
+  isFailure,
+  isSuccess,
+  type PartReport,
+  partsOf,
+  type Report,
+  type TestResult,
+} from "../../../base/report/report.js";
+import type { Messages } from "../../../base/text/messages.js";
+import { groupBy } from "../../../base/util/group-by.js";
+import { type Explanation, explainFinding, explainWithStderr } from "./explain.js";
+import { readableFindings } from "./findings-by-rule.js";
+import { connectionText, explainLowCoverage, explainUnfinished, percentText } from "./summary.js";
+
+export interface PartLine {
+  kind: PartReport["kind"];
+  status: "passed" | "warning" | "failed" | "skipped";
+  facts: string;
+}
+
+/** A finding, or a failure that no finding explains. */
+export interface Item extends Explanation {
+  level: Level;
+  fails: boolean;
+}
+
+export interface Overview {
+  /** The server's name, version and transport. */
+  server: string;
+  parts: PartLine[];
+  /** The most harmful first. */
+  items: Item[];
+  /** The rules of the findings that are folded into a line. */
+  inherited: string[];
+  notes: string[];
+  notChecked: { what: string; command: string }[];
+}
+
+// These take every tool away from a host, or garble what it reads.
+const GRAVEST = /^(?:stdio\/|fuzz\/(?:crash|hang)$|jsonrpc\/request-answered$)/;
+
+export function overviewOf(report: Report, messages: Messages, isVerbose = false): Overview {
+  const parts = partsOf(report);
+  const isFolded = (finding: Finding): boolean =>
+    !isVerbose &&
+    !failsRun(finding, report) &&
+    (!!finding.inherited || (finding.level === "note" && !finding.rule.startsWith("launch/")));
+  const folded = report.findings.filter(isFolded);
+  const shown = { ...report, findings: report.findings.filter((finding) => !isFolded(finding)) };
+  const found = readableFindings(shown, { labels: messages.common.evidence }).map((finding): Item => {
+    const sdks = finding.inherited
+      ? [{ label: messages.report.inheritedFrom, text: finding.inherited.join(", ") }]
+      : [];
+    const explanation = explainFinding(finding);
+    return {
+      ...explanation,
+      evidence: [...explanation.evidence, ...sdks],
+      level: finding.level,
+      fails: failsRun(finding, report),
+    };
+  });
+  const others = [...failuresOf(parts), ...explainUnfinished(report), ...explainLowCoverage(report)];
+  const rank = ({ fails, level, name }: Item): number =>
+    (fails ? 0 : 10) + 2 * LEVELS.indexOf(level) + (GRAVEST.test(name) ? 0 : 1);
+  const rulesOf = (findings: Finding[]): string[] => [...new Set(findings.map(({ rule }) => rule))];
+  const reached = report.suites.find(({ serverInfo }) => serverInfo);
+  return {
+    server: reached ? connectionText({ ...reached, protocolVersion: undefined }) : "",
+    parts: parts.map((part) => partLine(part, messages)),
+    items: [...found, ...others.map((each): Item => ({ ...each, level: "error", fails: true }))].sort(
+      (a, b) => rank(a) - rank(b),
+    ),
+    inherited: rulesOf(folded.filter(({ inherited }) => inherited)),
+    notes: rulesOf(folded.filter(({ inherited }) => !inherited)),
+    notChecked: (report.notChecked ?? []).map(({ kind, command }) => ({ what: messages.check.gaps[kind], command })),
+  };
+}
+
+/** A suite's failed tests, and whatever had no answer to judge. Tests that ended in one way are told once. */
+function failuresOf(parts: PartReport[]): Explanation[] {
+  const tests = parts.flatMap(({ kind, tests }) =>
+    tests.filter((test) => (kind === "suite" ? isFailure(test) : test.status === "error")),
+  );
+  const causeOf = (test: TestResult): string =>
+    (test.status === "error" && test.error) || `${test.suite} ${test.testId}`;
+  return [...groupBy(tests, causeOf).values()].flatMap((alike) => {
+    const [first] = alike;
+    const name = `${first.testId}${alike.length > 1 ? ` +${alike.length - 1}` : ""}`;
+    return explainWithStderr(first)
+      .slice(0, 1)
+      .map((explanation) => ({ ...explanation, name }));
+  });
+}
+
+function partLine(part: PartReport, { check, report }: Messages): PartLine {
+  const { kind, tests, suites, findings, hostMatrix, comparison, coverage = [], accepted = 0 } = part;
+  const judged = tests.filter(({ status, skipReason }) => status !== "skipped" || skipReason === ACCEPTED);
+  const count = (level: Level): number =>
+    findings.filter((finding) => finding.level === level && !finding.inherited).length;
+  const [errors, warnings] = [count("error"), count("warning")];
+  const revisions = suites.flatMap(({ protocolVersion }) => protocolVersion ?? []).join(", ");
+  const rules = new Set(judged.filter(({ section }) => section).map(({ testId }) => testId)).size;
+  const unfinished = kind === "suite" ? 0 : part.errors;
+  const extent = {
+    conformance: rules > 0 && check.rules(rules, revisions),
+    lint: hostMatrix && check.tools(hostMatrix.rows.length - 1, hostMatrix.hosts.length),
+    launch: part.passed > 0 ? check.launched : check.notLaunched,
+    diff: comparison && check.compared(comparison.before),
+    suite: [
+      part.failed + part.errors > 0 && report.failed(part.failed + part.errors),
+      report.passed(part.passed),
+      part.skipped > 0 && report.skipped(part.skipped),
+    ]
+      .filter(Boolean)
+      .join(", "),
+    fuzz: part.seed !== undefined && check.fuzzed(judged.filter(({ description }) => description).length, part.seed),
+    load: false,
+  }[kind];
+  const facts = [
+    errors > 0 && report.errors(errors),
+    warnings > 0 && check.warnings(warnings),
+    unfinished > 0 && check.unfinished,
+    extent,
+    ...coverage.map(({ percent }) => check.coverage(percentText(percent))),
+    accepted > 0 && check.accepted(accepted),
+  ];
+  const status = !isSuccess({ ...part, interrupted: undefined })
+    ? "failed"
+    : judged.length === 0 && kind === "launch"
+      ? "skipped"
+      : warnings > 0
+        ? "warning"
+        : "passed";
+  return { kind, status, facts: facts.filter(Boolean).join(" · ") };
+}
+
+/** What follows the verdict, such as "2 to fix". */
+export function tallyOf({ items }: Overview, { check }: Messages): string {
+  const toFix = items.filter(({ fails }) => fails).length;
+  const warnings = items.filter(({ fails, level }) => !fails && level === "warning").length;
+  return [check.toFix(toFix), warnings > 0 && check.warnings(warnings)].filter(Boolean).join(", ");
+}
