@@ -192,7 +192,8 @@ describe("a server that cannot be checked is one setup error", () => {
 describe("a probe that harms the server", () => {
   test("is reported with stderr, and the rest go on in a fresh process", async () => {
     const report = await onStdio("dies-of-unknown-method");
-    expect(brokenRules(report)).toEqual(["jsonrpc/method-not-found", "jsonrpc/request-answered"]);
+    expect(brokenRules(report)).toEqual(["jsonrpc/request-answered"]);
+    expect(testOf(report, "jsonrpc/method-not-found")?.skipReason).toContain("symptom of jsonrpc/request-answered");
     expect(report.findings[0]).toMatchObject({
       message: expect.stringContaining("An unknown method ended the server"),
       evidence: expect.arrayContaining([{ label: "stderr", text: "Error: it was too much" }]),
@@ -200,10 +201,10 @@ describe("a probe that harms the server", () => {
     expect(testOf(report, "prompts/missing-argument")?.status).toBe("passed");
   });
 
-  test("malformed input that ends the server is a warning, and silence about it a skip", async () => {
+  test("malformed input that ends the server is an error, and silence about it a skip", async () => {
     const options = { ...PINNED, only: ["jsonrpc/parse-error"] };
     expect((await onStdio("dies-of-bad-json", options)).tests).toMatchObject([
-      { warning: "Text that is not JSON ended the server." },
+      { status: "failed", assertionResults: [{ message: "Text that is not JSON ended the server." }] },
     ]);
     expect((await onStdio("drops-bad-json", options)).tests).toMatchObject([
       { status: "skipped" },

@@ -10,11 +10,11 @@ const model = async (...faults: string[]) => ({ url: (await modelOnHttp({ revisi
 
 describe("the command", () => {
   test("follows the specification's sections, and explains each finding", async () => {
-    const { url } = await model("lifecycle/ping", "tools/unknown-tool");
+    const { url } = await model("lifecycle/ping", "prompts/unknown-name");
     const { code, stdout } = await workbench(["conformance", "--url", url]);
     expect(code).toBe(1);
     expect(stdout).toMatch(/^2025-11-25 {2}model 1.0.0 · streamable-http/);
-    expect(stdout).toMatch(/✓ JSON-RPC and base protocol {2}\d+ passed.*✗ Lifecycle.*⚠ Tools {2}1 with a warning/s);
+    expect(stdout).toMatch(/✓ JSON-RPC and base protocol {2}\d+ passed.*✗ Lifecycle.*⚠ Prompts {2}1 with a warning/s);
     expect(stdout).toMatch(
       /error \[lifecycle\/ping\] .*\n +sent: .*"ping".*\n +arrived:\n.*HTTP 200\n.*"pong".*\n +help: .+\n +see: https:.*2025-11-25\/basic\/utilities\/ping/,
     );
@@ -26,7 +26,7 @@ describe("the command", () => {
     const { url } = await model("tools/unknown-tool");
     const { code, stdout } = await workbench(["conformance", "--url", url, "--lang", "ko", "-v", "--only", "tools"]);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/⚠ 도구 {2}경고 1개.*✓ tools\/list-shape.*○ tools\/result-shape.*보낸 내용/s);
+    expect(stdout).toMatch(/✓ 도구 {2}.*✓ tools\/list-shape.*○ tools\/result-shape.*보낸 내용/s);
     expect(Object.keys(ko.conformance.sections)).toEqual([...new Set(RULE_IDS.map((id) => RULES[id].section))]);
   });
 
@@ -63,19 +63,19 @@ describe("the command", () => {
 });
 
 describe("a warning", () => {
-  const only = ["tools/unknown-tool"];
+  const only = ["prompts/unknown-name"];
 
   test("fails only with --strict", async () => {
-    const target = await model("tools/unknown-tool");
+    const target = await model("prompts/unknown-name");
     expect(isSuccess(await checkConformance(target, { only }))).toBe(true);
     expect(await checkConformance(target, { only, strict: true })).toMatchObject({ failed: 1, passed: 0 });
   });
 
   test("is no plain tick", async () => {
-    const report = await checkConformance(await model("tools/unknown-tool"), { only });
+    const report = await checkConformance(await model("prompts/unknown-name"), { only });
     expect(await renderReport(report)).not.toContain("✓");
     expect(await renderReport(report, "html")).toMatch(
-      /class="mark warning"[^>]*><\/i>\s*<span class="title">\s*<b>tools\/unknown-tool/,
+      /class="mark warning"[^>]*><\/i>\s*<span class="title">\s*<b>prompts\/unknown-name/,
     );
   });
 });
@@ -109,23 +109,23 @@ describe("--only and --ignore", () => {
 });
 
 describe("a baseline", () => {
-  const only = ["lifecycle/ping", "tools/unknown-tool", "prompts/unknown-name"];
+  const only = ["lifecycle/ping", "pagination/invalid-cursor", "prompts/unknown-name"];
 
   test("accepts what it holds, and fails on what is new or stale", async () => {
     const { path, read } = scratch();
     const options = { only, strict: true, baseline: path("accepted.json") };
-    const known = await model("lifecycle/ping", "tools/unknown-tool");
+    const known = await model("lifecycle/ping", "pagination/invalid-cursor");
     await expect(checkConformance(known, options)).rejects.toThrow("There is no baseline");
     await checkConformance(known, { ...options, updateBaseline: true });
     const rules = () => JSON.parse(read("accepted.json")).accepted.map(({ rule }: { rule: string }) => rule);
-    expect(rules()).toEqual(["lifecycle/ping", "tools/unknown-tool"]);
+    expect(rules()).toEqual(["lifecycle/ping", "pagination/invalid-cursor"]);
     expect(await checkConformance(known, options)).toMatchObject({ passed: 1, skipped: 2, failed: 0, findings: [] });
 
     const changed = await model("lifecycle/ping", "prompts/unknown-name");
     const { tests } = await checkConformance(changed, options);
     expect(tests.filter(({ status }) => status === "failed")).toMatchObject([
       { testId: "prompts/unknown-name" },
-      { testId: "tools/unknown-tool", suite: "baseline" },
+      { testId: "pagination/invalid-cursor", suite: "baseline" },
     ]);
 
     // An entry whose rule was not checked is neither stale nor dropped.

@@ -18,8 +18,12 @@ test.each(PROBE_FAULTS)("$rule is tripped by $fault over $transport, and nothing
   const protocolVersion = transport === "stdio" ? (revisions[0] as "auto") : "auto";
   const report = await checkConformance(target, { protocolVersion, ...options });
 
-  expect(brokenRules(report)).toEqual([rule, ...also].sort());
   const { level } = RULES[rule];
+  if (level === "note") {
+    expect(report.findings).toMatchObject([{ rule, level }]);
+    return expect(isSuccess({ ...report, strict: true })).toBe(true);
+  }
+  expect(brokenRules(report)).toEqual([rule, ...also].sort());
   expect(report.findings.find((finding) => finding.rule === rule)).toMatchObject({
     level,
     help: RULES[rule].help,

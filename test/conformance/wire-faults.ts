@@ -325,6 +325,11 @@ const FEATURES: WireFault[] = [
   { rule: "tools/input-schema-object", says: "/inputSchema/type", ...listing({ inputSchema: {} }) },
   { rule: "tools/output-schema-object", says: "/structuredContent is an array", ...returning(structured([1])) },
   {
+    rule: "tools/schemas-unchecked",
+    says: "the dialect",
+    ...listing({ inputSchema: { type: "object", $schema: "https://example.invalid/dialect" } }),
+  },
+  {
     rule: "tools/schemas-valid",
     says: "/inputSchema/properties/a/type",
     ...listing({ inputSchema: { type: "object", properties: { a: { type: "int" } } } }),

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import type { Connection } from "../../src/faces/library/index.js";
+import { type Connection, checkConformance } from "../../src/faces/library/index.js";
 import { REVISIONS } from "../../src/wire/protocol/revisions.js";
 import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
+import { serveOverHttp } from "../fixtures/scripted.mjs";
 import { WIRE_FAULTS } from "./wire-faults.js";
 import {
   acknowledge,
@@ -24,7 +25,14 @@ import {
 
 describe("a server that breaks one rule", () => {
   test.for(WIRE_FAULTS)("$rule: $says", async (fault) => {
-    const { findings } = await playScenario(fault);
+    let { findings } = await playScenario(fault);
+    if (RULES[fault.rule].minor) {
+      expect(findings).toEqual([]);
+      const { on, http, revision = "2025-11-25" } = fault;
+      const { url, stop } = await serveOverHttp({ revision, capabilities: { tools: {} }, on, http });
+      const options = { protocolVersion: revision, only: [fault.rule, "tools/schemas-valid"] };
+      ({ findings } = await checkConformance({ url }, options).finally(stop));
+    }
     expect(findings.map(({ rule }) => rule)).toEqual([fault.rule]);
     expect(findings[0].message).toContain(fault.says);
     if (!RULES[fault.rule].advice) expect(findings[0].evidence?.length).toBeGreaterThan(0);

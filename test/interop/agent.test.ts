@@ -20,12 +20,7 @@ test.for(NAMES)("%s passes our conformance check", async (name) => {
     ["conformance", "--allow-tools", "*", "--json", "--", NODE, ...SURFACES[name]],
     { env: CONFINED },
   );
-  // Its callers expect an unknown tool as a result with isError.
-  expect([code, faults(json), json.suites.length]).toEqual([
-    0,
-    name === "testing" ? ["warning tools/unknown-tool"] : [],
-    5,
-  ]);
+  expect([code, faults(json), json.suites.length]).toEqual([0, [], 5]);
 });
 
 test.for(NAMES.flatMap((name) => [HANDSHAKE, STATELESS].map((revision) => [name, revision])))(

@@ -57,6 +57,11 @@ const FAULTS: [rule: string, says: string, events: object[]][] = [
   ],
   ["declared-capabilities", 'declare "prompts"', after(request(1, "prompts/list"))],
   [
+    "declared-capabilities-early",
+    'declare "prompts"',
+    JSON.parse(JSON.stringify(after(request(1, "prompts/list"))).replaceAll("2025-11-25", "2025-03-26")),
+  ],
+  [
     "required-meta",
     "clientCapabilities",
     [OPEN, call(1, "a", {}, { _meta: { [`${META}/protocolVersion`]: STATELESS } })],

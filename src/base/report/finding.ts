@@ -22,6 +22,8 @@ export interface Rule {
   /** The clause of the specification. */
   url?: string;
   inherited?: string[];
+  /** Of little consequence, or true of nearly every server. Only `conformance` reports it. */
+  minor?: true;
   needs?: Prerequisites;
 }
 
@@ -54,13 +56,18 @@ export interface Finding {
   witness?: Json;
   /** The official SDKs that cause this in every server and cannot be configured not to. It is then at most a warning. */
   inherited?: string[];
+  /** Its rule is minor, so the terminal gives it one line. */
+  minor?: true;
   /** How often it was seen. */
   count: number;
   /** In a report of several parts, the index of its own. */
   part?: number;
 }
 
-export type FindingDetails = Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence">;
+export interface FindingDetails extends Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence"> {
+  /** The server crashed or hung, which is an error whatever the level of the rule. */
+  isFatal?: boolean;
+}
 
 /** The request whose answer a finding is about. */
 export interface SourceRequest {
@@ -77,9 +84,11 @@ export class Findings {
   onFound: ((finding: Finding, sourceRequest?: SourceRequest) => void) | undefined;
   readonly #byRule = new Map<string, Finding[]>();
 
-  add(rule: Rule, details: FindingDetails, sourceRequest?: SourceRequest): Finding {
-    const { id, level, help, url, inherited } = rule;
-    const finding = { rule: id, level, ...details, help, url, ...(inherited && { inherited }), count: 1 };
+  add(rule: Rule, { isFatal, ...details }: FindingDetails, sourceRequest?: SourceRequest): Finding {
+    const { id, help, url, inherited, minor } = rule;
+    const level = isFatal ? "error" : rule.level;
+    const marks = { ...(inherited && { inherited }), ...(minor && !isFatal && { minor }) };
+    const finding = { rule: id, level, ...details, help, url, ...marks, count: 1 };
     this.merge(finding, sourceRequest);
     return finding;
   }

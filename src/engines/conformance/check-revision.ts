@@ -4,6 +4,7 @@ import { erroredTest, type SuiteResult, type TestResult } from "../../base/repor
 import type { Baseline } from "../../services/config/baseline.js";
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import { begin } from "./begin.js";
+import { foldSymptoms } from "./causes.js";
 import { Skip } from "./expect.js";
 import { testFor } from "./results.js";
 import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
@@ -52,7 +53,9 @@ export async function checkRevision(
   }
   // A dead or hung server gives no answer to judge, so the selected rules would wrongly pass or be skipped.
   const isReported = (rule: RuleId): boolean => selected.has(rule) || rule === "jsonrpc/request-answered";
-  const all = server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule));
+  const { findings: all, explained } = foldSymptoms(
+    server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule)),
+  );
   const accepted = all.filter((finding) => baseline?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const { exercised } = server;
@@ -60,7 +63,7 @@ export async function checkRevision(
     const isFound = all.some(({ rule, level }) => rule === id && level !== "note");
     const isAsked = !(RULES[id].advice && RULES[id].by === "wire") && (own.has(id) || repeated.has(id));
     if (!isFound && !isAsked) return [];
-    const test = testFor(id, { server, outcomes, exercised, findings, accepted });
+    const test = testFor(id, { server, outcomes, exercised, findings, accepted, explained });
     return isFound || own.has(id) || test.status !== "skipped" ? [test] : [];
   });
   const trafficProblem = [...outcomes].find(([{ rule }, { problem }]) => !rule && problem)?.[1].problem;

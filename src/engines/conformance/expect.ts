@@ -18,9 +18,11 @@ export function breach(message: string, ...answers: Answer[]): never {
   throw new Breach([{ message, evidence: answers.flatMap(({ evidence }) => evidence) }]);
 }
 
-/** A breach that states the actual and the expected outcome of a request. */
+/** A breach that states the actual and the expected outcome of a request. It throws if a limit of ours hid that. */
 export function unexpected(answer: Answer, expected: string): FindingDetails {
-  return { message: `${answer.what} ${answer.outcome}. Expected ${expected}.`, evidence: answer.evidence };
+  const { what, outcome, evidence, problem, hasEndedServer } = answer;
+  if (problem?.code === "limit") throw problem;
+  return { message: `${what} ${outcome}. Expected ${expected}.`, evidence, isFatal: hasEndedServer };
 }
 
 export function expectAll(faults: (FindingDetails | false | undefined)[]): void {

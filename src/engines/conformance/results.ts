@@ -1,7 +1,8 @@
 import { advice } from "../../base/report/advice.js";
 import { type Finding, fails } from "../../base/report/finding.js";
 import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../../base/report/report.js";
-import { RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import { isRuleId, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import type { Folded } from "./causes.js";
 import { CUT_SHORT, type Outcome } from "./run-steps.js";
 import type { ServerUnderTest } from "./server-under-test.js";
 import { BROWSING, CALLING, type Step } from "./steps.js";
@@ -14,6 +15,7 @@ export interface Observed {
   findings: Finding[];
   /** The findings that the baseline accepts. */
   accepted: Finding[];
+  explained: Folded["explained"];
 }
 
 export function testFor(id: RuleId, observed: Observed): TestResult {
@@ -41,8 +43,10 @@ export function ruleTest(
   return skipReason === undefined ? { ...test, status: "passed" } : { ...test, status: "skipped", skipReason };
 }
 
+/** The rules for which a baseline's entry may be stale. A note needs no entry, so one that it has does no harm. */
 export function judgedRules(tests: TestResult[]): string[] {
-  return tests.filter(({ status }) => status === "passed" || status === "failed").map(({ testId }) => testId);
+  const judged = tests.filter(({ status }) => status === "passed" || status === "failed").map(({ testId }) => testId);
+  return judged.filter((id) => !isRuleId(id) || RULES[id].level !== "note");
 }
 
 /** The error of a run in which every rule was skipped, or none. */
@@ -64,9 +68,10 @@ export function failedAssertion({ rule, message, help }: Finding): TestResult["a
 }
 
 function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observed): string | undefined {
-  const { server, outcomes, exercised, accepted } = observed;
+  const { server, outcomes, exercised, accepted, explained } = observed;
   const { by, unchecked, needs: { capability, toolCall } = {} } = RULES[id];
   if (accepted.some(({ rule }) => rule === id)) return ACCEPTED;
+  if (explained.has(id)) return `What it met is a symptom of ${explained.get(id)}.`;
   if (unchecked) return unchecked;
   if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
   const whyNoCall = toolCall ? outcomes.get(CALLING)?.skipReason : undefined;

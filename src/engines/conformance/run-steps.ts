@@ -55,7 +55,9 @@ async function blameIfGone(server: ServerUnderTest, rule: RuleId, isBlamed: bool
   if (silence === true || (isBlamed && latest.problem?.code === "closed")) return;
   // We closed the connection ourselves.
   if (silence.problem?.code === "limit") return;
-  const effect = silence.problem?.code === "closed" ? "ended the server" : "left the server unable to answer";
+  // A server that refuses what follows, as by ending the session, is still there.
+  const isFatal = silence.status === undefined;
+  const effect = silence.hasEndedServer ? "ended the server" : "left the server unable to answer";
   const evidence = [...latest.evidence.slice(0, 1), ...silence.evidence.slice(1)];
-  server.report(rule, { message: `${latest.what} ${effect}.`, evidence });
+  server.report(rule, { message: `${latest.what} ${effect}.`, evidence, isFatal });
 }

@@ -4,7 +4,7 @@ import { isProblem, Problem } from "../../base/report/problem.js";
 import { type ServerMessage, TASKS_EXTENSION } from "../../wire/protocol/messages.js";
 import { clientCapabilityFor, declares, isRepeatable } from "../../wire/protocol/methods.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../wire/protocol/revisions.js";
-import { type RuleId, wireRule } from "../../wire/protocol/rules/index.js";
+import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import type { Access } from "./access.js";
@@ -182,7 +182,7 @@ export class Session {
   }
 
   found(rule: RuleId, details: FindingDetails): void {
-    this.findings.add(wireRule(rule), details);
+    this.findings.add(ruleFor(rule, this.#agreement?.protocolVersion ?? STATELESS), details);
   }
 
   close(): Promise<void> {

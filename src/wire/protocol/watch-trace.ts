@@ -59,7 +59,10 @@ export class TraceWatcher {
       this.#retire(connection);
       const [silent] = this.#watchers.keys();
       if (this.#watchers.size >= MOST_CONNECTIONS && silent !== undefined) this.#retire(silent);
-      this.#watchers.set(connection, new WireWatcher(this.log, this.findings, this.#recording));
+      this.#watchers.set(
+        connection,
+        new WireWatcher(this.log, this.findings, { recording: this.#recording, includesMinor: true }),
+      );
     }
     const watcher = this.#watchers.get(connection);
     if (!watcher) {

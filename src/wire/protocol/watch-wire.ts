@@ -7,6 +7,10 @@ import type { Recording } from "./wire-rules/judge.js";
 import { type FindingSink, Judge } from "./wire-rules/judge.js";
 import { Reader } from "./wire-rules/reader.js";
 
+export interface WatchOptions extends Pick<FindingSink, "onFound" | "includesMinor"> {
+  recording?: Recording;
+}
+
 /** Applies the passive rules to traffic as it is logged. */
 export class WireWatcher {
   /** The conversation of the latest `open`. */
@@ -17,10 +21,10 @@ export class WireWatcher {
   constructor(
     private readonly log: TrafficLog,
     findings: Findings,
-    private readonly recording?: Recording,
-    onFound?: FindingSink["onFound"],
+    private readonly options: WatchOptions = {},
   ) {
-    this.#sink = { findings, exercised: new Set(), pending: new Set(), onFound };
+    const { onFound, includesMinor } = options;
+    this.#sink = { findings, exercised: new Set(), pending: new Set(), onFound, includesMinor };
   }
 
   /** The rules that had something to judge. */
@@ -45,7 +49,7 @@ export class WireWatcher {
       this.#reader?.finish();
       this.conversation = new Conversation(transport);
       this.#reader = new Reader(
-        new Judge(this.log, transport, this.#sink, this.recording),
+        new Judge(this.log, this.conversation, this.#sink, this.options.recording),
         this.conversation,
         entry.target,
       );

@@ -4,9 +4,9 @@ import { truncate } from "../../base/text/escape.js";
 import { BoundedQueue } from "../../base/util/bounded-queue.js";
 import type { Limits } from "../../base/util/limits.js";
 import type { Stamp, TrafficEntry, TrafficEvent } from "./events.js";
+import { tellingLines } from "./stderr-excerpt.js";
 
 const ENTRY_OVERHEAD = 500;
-const STDERR_LINES_SHOWN = 20;
 
 /** Everything that passes on one connection, recorded before it is interpreted. Memory holds only the latest part. */
 export class TrafficLog {
@@ -48,11 +48,11 @@ export class TrafficLog {
     return this.#entries.lastWhile(({ seq }) => seq > mark);
   }
 
-  /** The end of what the server wrote to stderr after `mark`: one piece of evidence, or none. */
+  /** An excerpt of what the server wrote to stderr after `mark`: one piece of evidence, or none. */
   stderrSince(mark: number): Evidence[] {
     const text = this.#stderr.lastWhile(({ seq }) => seq > mark).map((line) => line.text);
     const lines = this.redactor.text(text.join("\n")).trimEnd().split("\n");
-    const shown = lines.slice(-STDERR_LINES_SHOWN).map((line) => truncate(line, 400));
+    const shown = tellingLines(lines).map((line) => truncate(line, 400));
     return lines.some((line) => line.trim()) ? [{ label: "stderr", text: shown.join("\n") }] : [];
   }
 

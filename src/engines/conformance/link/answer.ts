@@ -6,6 +6,9 @@ import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 
 const LONGEST_QUOTE = 700;
 
+export const NO_RESULT_OBJECT = "a result that is not an object";
+export const NO_OUTCOME = "neither a result nor an error";
+
 export interface HttpFacts {
   exchange: number;
   status: number;
@@ -72,9 +75,18 @@ export class Answer {
     const { response, error, status = 0, problem } = this;
     const code = error && `error ${this.log.excerpt(stringifyJson(this.code ?? null), 40)}`;
     if (status >= 300) return `was answered with HTTP ${status}${code ? ` and ${code}` : ""}`;
-    if (response) return `was answered with ${code ?? "a result"}`;
+    if (response) {
+      const unusable = response.result === undefined ? NO_OUTCOME : NO_RESULT_OBJECT;
+      return `was answered with ${code ?? (this.result ? "a result" : unusable)}`;
+    }
     if (status > 0 && problem?.code !== "timeout") return `was answered with HTTP ${status} and no response`;
-    return problem?.code === "closed" ? "ended the server" : "got no answer";
+    if (this.hasEndedServer) return "ended the server";
+    return problem?.code === "closed" ? "ended the connection" : "got no answer";
+  }
+
+  /** Only of a process that we started can we tell that it is gone. */
+  get hasEndedServer(): boolean {
+    return this.problem?.code === "closed" && this.log.since(0).some(({ kind }) => kind === "exit");
   }
 
   /** The same request, with a different answer. */

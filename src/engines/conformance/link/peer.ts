@@ -79,7 +79,7 @@ export class Peer {
   private constructor(private readonly settings: Settings) {
     this.log = newLog(settings);
     this.#backlog = new Backlog(this.log.limits.unreadBytes);
-    this.watcher = new WireWatcher(this.log, this.findings);
+    this.watcher = new WireWatcher(this.log, this.findings, { includesMinor: true });
     this.log.listen((entry) => this.#see(entry));
   }
 

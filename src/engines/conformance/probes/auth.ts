@@ -11,7 +11,9 @@ export const AUTH: Probes = {
   async "auth/unauthorized-401"(server) {
     const { refusal, usesOAuth, isBearer } = await protection(server);
     if (!usesOAuth && !isBearer) skip(OWN_SCHEME);
-    const invalid = await askAnonymously(server, "A request with an invalid token", `Bearer ${INVENTED.name}`);
+    const invalid = await askAnonymously(server, "A request with an invalid token", {
+      Authorization: `Bearer ${INVENTED.name}`,
+    });
     expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unexpected(answer, "HTTP 401")));
   },
 

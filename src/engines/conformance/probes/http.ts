@@ -7,6 +7,7 @@ import { type SideRequest, sideRequest } from "../link/side-request.js";
 import { type Probes, shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { requireServed } from "../traffic/browse.js";
+import { askAnonymously } from "../traffic/protection.js";
 import { unknownMethod } from "./jsonrpc.js";
 import { requireStatelessOnly } from "./versioning.js";
 
@@ -27,7 +28,10 @@ export const HTTP: Probes = {
     if (!isHttpTarget(target) || !isLoopbackName(new URL(target.url).hostname)) {
       skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
     }
-    expectAll([unexpected(answer, "a refusal, or any website can reach this server by DNS rebinding")]);
+    const isOpen = await servesRebinding(server, new URL(target.url));
+    expectAll([
+      unexpected(answer, `a refusal${isOpen ? ", or any website can reach this server by DNS rebinding" : ""}`),
+    ]);
   },
 
   async "http/origin-forbidden"(server) {
@@ -65,6 +69,14 @@ export const HTTP: Probes = {
     expectResult(answer);
   },
 };
+
+/** A page whose name now points here sends that name as the Host too. It has no credentials, and no certificate fits. */
+async function servesRebinding(server: ServerUnderTest, { protocol, port }: URL): Promise<boolean> {
+  if (protocol !== "http:") return false;
+  const host = port ? `${INVENTED.host}:${port}` : INVENTED.host;
+  const answer = await askAnonymously(server, "A request for a foreign host", { Host: host, Origin: `http://${host}` });
+  return answer.result !== undefined;
+}
 
 /** A request to the endpoint, with the user's headers and outside the session in use. */
 export function askDirectly(server: ServerUnderTest, request: SideRequest): Promise<Answer> {

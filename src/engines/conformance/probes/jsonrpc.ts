@@ -24,11 +24,11 @@ export const NOTIFICATIONS: Probes = {
     // One answer might overtake the reply that we are looking for, but two in a row will not.
     await barrier(client);
     await barrier(client);
+    // The wire rules tell an empty result for what it is.
+    if (client.peer.findings.list().some(({ rule }) => rule === "jsonrpc/notification-unanswered")) return;
     const [early, late] = [strays.slice(0, known).at(0), strays[known]];
-    expectAll([
-      early && server.confirmation && unexpected(server.confirmation.answeredBy(early), "silence"),
-      late && unexpected(sent.answeredBy(late), "silence"),
-    ]);
+    const answered = (early && server.confirmation?.answeredBy(early)) ?? (late && sent.answeredBy(late));
+    expectAll([answered && unexpected(answered, "silence")]);
   },
 };
 

@@ -73,9 +73,13 @@ export function issuerMetadata(server: ServerUnderTest, { origin, pathname }: UR
 }
 
 /** The revision's first request, with none of the user's credentials. */
-export async function askAnonymously(server: ServerUnderTest, what: string, authorization?: string): Promise<Answer> {
+export async function askAnonymously(
+  server: ServerUnderTest,
+  what: string,
+  headers?: Record<string, string>,
+): Promise<Answer> {
   const client = await dial(bareTarget(server), server.settings, server.revision);
-  const overrides = { what, headers: authorization === undefined ? undefined : { Authorization: authorization } };
+  const overrides = { what, headers };
   try {
     return await (server.isStateless
       ? client.request("server/discover", undefined, overrides)

@@ -33,7 +33,10 @@ export class RowBuilder {
   constructor(rowStore: RowStore, connection: number, recording?: Recording) {
     const writer = new RowWriter(rowStore, connection);
     this.#writer = writer;
-    this.#watcher = new WireWatcher(writer.log, new Findings(), recording, (found, seq) => writer.place(found, seq));
+    this.#watcher = new WireWatcher(writer.log, new Findings(), {
+      recording,
+      onFound: (found, seq) => writer.place(found, seq),
+    });
     this.#exchanges = this.#exchangesOn("stdio");
   }
 

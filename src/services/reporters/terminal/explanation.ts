@@ -62,10 +62,12 @@ export function drawProblem(problem: ProblemData, style: Style): string {
   return all.map((each) => drawExplanation(heading, { ...each, evidence: each.evidence ?? [] }, style)).join("\n\n");
 }
 
-/** Each finding, except that the inherited ones share a line unless `isVerbose`. */
+/** Each finding. Unless `isVerbose`, a minor one is a single line, and the inherited ones share a line. */
 export function drawFindings(findings: readonly Finding[], style: Style, isVerbose: boolean): string[] {
   const folded = isVerbose ? [] : findings.filter(({ inherited }) => inherited);
-  const drawn = findings.filter((finding) => !folded.includes(finding)).map((finding) => drawFinding(finding, style));
+  const drawn = findings
+    .filter((finding) => !folded.includes(finding))
+    .map((finding) => drawFinding(finding.minor && !isVerbose ? bare(finding) : finding, style));
   if (folded.length === 0) return drawn;
   const { common, report } = style.messages;
   const rules = printableLine([...new Set(folded.map(({ rule }) => rule))].join(", "), LONGEST_LINE);
@@ -73,6 +75,10 @@ export function drawFindings(findings: readonly Finding[], style: Style, isVerbo
     ...drawn,
     `${style.yellow(style.bold(common.warning))} ${style.dim(`[${rules}]`)} ${report.inherited(folded.length)}`,
   ];
+}
+
+function bare({ rule, level, message, count }: Finding): Finding {
+  return { rule, level, message, count };
 }
 
 function drawFinding(finding: Finding, style: Style): string {

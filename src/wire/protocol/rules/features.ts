@@ -80,8 +80,10 @@ export const TOOLS = section("Tools", {
     help: "Rename or remove one of them. A client can call only one.",
   },
   "tools/unknown-tool": {
-    level: "warning",
+    level: "note",
     by: "probe",
+    advice: true,
+    minor: true,
     page: "server/tools#error-handling",
     statement: "A call of a tool that does not exist is refused with a JSON-RPC error.",
     help: "Answer an unknown name with the error -32602.",
@@ -149,6 +151,14 @@ export const TOOLS = section("Tools", {
     advice: true,
     statement: "A result's text is short enough for hosts to pass on whole.",
     help: "Offer paging or a filter. Gemini CLI cuts text at 40,000 characters, and Claude Code moves it to a file at 50,000.",
+  },
+  "tools/schemas-unchecked": {
+    level: "note",
+    by: "wire",
+    advice: true,
+    minor: true,
+    statement: "A tool's schemas use only what MCP Workbench can check.",
+    help: "This is a limit of MCP Workbench, and no fault of the server's. Check the schema with another validator.",
   },
   "tools/output-unchecked": {
     level: "warning",

@@ -53,9 +53,9 @@ export function appliesTo(id: RuleId, revision: Revision, transport: TransportNa
 
 /** The rule as a finding cites it: in that revision's text if the rule is in it, or else in the newest that has it. */
 export function ruleFor(id: RuleId, revision: Revision): Rule {
-  const { level, help, page, revisions } = RULES[id];
+  const { level, help, page, revisions, minor } = RULES[id];
   const cited = revisions.includes(revision) ? revision : (revisions[0] ?? revision);
-  return { id, level, help, url: page && clauseUrl(page, cited) };
+  return { id, level, help, minor, url: page && clauseUrl(page, cited) };
 }
 
 /** For a finding that is made before a revision is agreed. */

@@ -46,7 +46,7 @@ export const HTTP = section("Streamable HTTP", {
     transport: "streamable-http",
     page: "basic/transports/streamable-http#security-&-endpoint",
     statement: "The server checks the Origin header of each request.",
-    help: "Refuse origins that you do not know, or any web page can reach a local server by DNS rebinding.",
+    help: "Answer 403 to a request whose Origin you do not know.",
   },
   "http/origin-forbidden": {
     level: "error",
@@ -97,6 +97,7 @@ export const HTTP = section("Streamable HTTP", {
   "http/stream-primed": {
     level: "warning",
     by: "wire",
+    minor: true,
     since: "2025-11-25",
     until: "2025-11-25",
     transport: "streamable-http",

@@ -65,6 +65,7 @@ export const PAGINATION = section("Pagination", {
   "pagination/invalid-cursor": {
     level: "warning",
     by: "probe",
+    minor: true,
     page: "server/utilities/pagination#error-handling",
     statement: "A cursor that the server never issued is refused with -32602.",
     help: "Answer a cursor that you cannot read with the error -32602.",

@@ -40,6 +40,7 @@ export function readClientFrame(
       for (const check of checks) check.clientRequest?.(request);
     } else if (message?.kind === "notification" && isSound) {
       if (exchange) exchange.notification = message.method;
+      conversation.notified = { method: message.method, params: message.params, frame: sending.frame };
       if (message.method === "notifications/initialized") conversation.confirmed();
       for (const check of checks) check.clientNotification?.(message.method, message.params, sending.frame);
     }

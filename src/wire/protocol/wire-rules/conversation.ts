@@ -31,6 +31,8 @@ export class Conversation {
   listening: Exchange | undefined;
   /** Frames that the client sent malformed. Each may be answered under any id. */
   malformed = 0;
+  /** The latest notification from the client. */
+  notified: Pick<Request, "method" | "params" | "frame"> | undefined;
   #handshake: Revision | undefined;
   #speaksStateless = false;
   readonly #capabilities: { handshake?: JsonObject; stateless?: JsonObject } = {};

@@ -3,12 +3,11 @@ import { toPointer } from "../../../base/json/steps.js";
 import { isObject, type Json, type Steps, textAt, valueAt } from "../../../base/json/value.js";
 import type { Finding, Findings } from "../../../base/report/finding.js";
 import type { Evidence, Location } from "../../../base/report/problem.js";
-import type { TransportName } from "../../target/target.js";
 import type { Frame } from "../../trace/events.js";
 import { withJsonMasked } from "../../trace/excerpts.js";
 import type { TrafficLog } from "../../trace/traffic-log.js";
 import { REVISIONS, type Revision, STATELESS } from "../revisions.js";
-import { appliesTo, type RuleId, ruleFor } from "../rules/index.js";
+import { appliesTo, RULES, type RuleId, ruleFor } from "../rules/index.js";
 import { withInheritance } from "../rules/inherited.js";
 import type { Shape, Walk } from "../shapes/shape.js";
 import type { Check, Exchange, RuleContext, ValuePath } from "./context.js";
@@ -28,6 +27,7 @@ export interface FindingSink {
   exercised: Set<RuleId>;
   /** Checks that wait for code to load. */
   pending: Set<Promise<void>>;
+  includesMinor?: boolean;
   /** Sees each finding, with the `seq` of the entry that shows it, if one does. */
   onFound?: (finding: Finding, seq: number | undefined) => void;
 }
@@ -45,7 +45,7 @@ export class Judge {
 
   constructor(
     readonly log: TrafficLog,
-    private readonly transport: TransportName,
+    private readonly conversation: Conversation,
     private readonly sink: FindingSink,
     readonly recording?: Recording,
   ) {}
@@ -57,7 +57,9 @@ export class Judge {
   }
 
   #lookUp(id: RuleId, revision: Revision | undefined, known: Map<RuleId, boolean>): boolean {
-    const isInForce = (revision ? [revision] : REVISIONS).every((each) => appliesTo(id, each, this.transport));
+    const { transport } = this.conversation;
+    const isWanted = this.sink.includesMinor === true || !RULES[id].minor;
+    const isInForce = isWanted && (revision ? [revision] : REVISIONS).every((each) => appliesTo(id, each, transport));
     known.set(id, isInForce);
     return isInForce;
   }
@@ -80,7 +82,7 @@ export class Judge {
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
       evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(context, place),
     };
-    const rule = withInheritance(ruleFor(id, context.revision ?? STATELESS), fault);
+    const rule = withInheritance(ruleFor(id, context.revision ?? this.conversation.revision ?? STATELESS), fault);
     const finding = this.sink.findings.add(rule, details, context.request);
     this.sink.onFound?.(finding, (context.frame ?? context.exchange ?? context.request?.frame)?.seq);
   }
@@ -129,7 +131,7 @@ export class Judge {
     const evidence: Evidence[] = [];
     if (request) evidence.push({ label: "sent", text: this.#quote(request.frame) });
     else if (exchange && !frame) evidence.push({ label: "sent", text: `${exchange.method} ${exchange.url}` });
-    const received = this.transport === "stdio" ? "stdout" : "received";
+    const received = this.conversation.transport === "stdio" ? "stdout" : "received";
     if (frame) evidence.push({ label: frame.from === "client" ? "sent" : received, text: this.#quote(frame) });
     else if (exchange) evidence.push({ label: "received", text: this.log.excerpt(headOf(exchange)) });
     // The quoted start of a long frame may not include the fault.

@@ -192,9 +192,23 @@ export class Reader {
     }
   }
 
+  /** An empty result with no id, right after a notification. It should not exist, so its form is not judged. */
+  #answersNotification(arrival: Arrival): boolean {
+    const { conversation, judge } = this;
+    const { notified, malformed } = conversation;
+    const { id = null, result, error } = arrival.body;
+    const isEmpty = error === undefined && (!isObject(result) || Object.keys(result).length === 0);
+    if (!notified || id !== null || !isEmpty || malformed > 0 || arrival.exchange?.request) return false;
+    if (conversation.hasCaughtUpWith(notified.frame.seq)) return false;
+    const request = { ...notified, key: keyOf(null), isStateless: false, isIrregular: false };
+    judge.rule("jsonrpc/notification-unanswered", { ...arrival, request }, "A notification was answered.");
+    return true;
+  }
+
   #unmatched(arrival: Arrival): void {
     const { conversation, judge } = this;
     const { id, error } = arrival.body;
+    if (this.#answersNotification(arrival)) return;
     const context = { ...arrival, revision: undefined, request: arrival.exchange?.request };
     for (const check of this.#checks) check.message?.(context);
     if (conversation.malformed > 0) return void conversation.malformed--;

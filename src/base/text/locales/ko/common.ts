@@ -26,6 +26,7 @@ export const common: typeof english = {
     expected: "기댓값",
     received: "받은 값",
     cause: "원인",
+    symptoms: "증상",
     sent: "보낸 내용",
     arrived: "받은 내용",
     body: "본문",

@@ -29,6 +29,7 @@ export function clientLifecycleRules(judge: Judge, conversation: Conversation): 
     const missing = missingCapability(method, declared, context.revision);
     const fault = missing && `${request}, but the server does not declare "${missing}".`;
     judge.rule("client/declared-capabilities", context, fault);
+    judge.rule("client/declared-capabilities-early", context, fault);
   }
 
   return {

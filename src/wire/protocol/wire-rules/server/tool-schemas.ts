@@ -18,7 +18,13 @@ export function judgeSchemas(judge: Judge, page: JsonObject, answer: Answer): vo
         const schema = objectAt(tool, key);
         if (!schema) continue;
         judge.rule("tools/schemas-valid", answer);
-        const faults = findFaults(schema).filter((fault) => isInvalid(schema, fault));
+        const all = findFaults(schema);
+        const faults = all.filter((fault) => isInvalid(schema, fault));
+        const limit = all.find((fault) => !faults.includes(fault));
+        // It names no tool, since what one generator writes is in all of them.
+        const unchecked =
+          limit && `MCP Workbench cannot check all of a tool's schema: ${judge.log.excerpt(limit.message)}.`;
+        judge.rule("tools/schemas-unchecked", answer, unchecked);
         for (const { steps, message } of faults.slice(0, MOST_VIOLATIONS)) {
           const place = { root: page, steps: ["tools", index, key, ...steps] };
           judge.at(
@@ -35,13 +41,13 @@ export function judgeSchemas(judge: Judge, page: JsonObject, answer: Answer): vo
   judge.later(check());
 }
 
-/** We cannot check another dialect, a remote reference or another pattern syntax, but they are valid JSON Schema. */
+/** We cannot check another dialect or pattern syntax, or a remote or dynamic reference, but they are valid JSON Schema. */
 function isInvalid(schema: Json, { steps, message }: Violation): boolean {
   const keyword = steps.at(-1);
   const value = textAt(schema, ...steps);
   if (keyword === "$schema" && value !== undefined) return false;
   if (keyword === "$ref" && value !== undefined) return value.startsWith("#");
-  return !message.includes("is not a regular expression");
+  return !/is not a regular expression|which is not supported$|leads outside the schema/.test(message);
 }
 
 /** A tool's outputSchema. The validator is loaded when the first result needs it. */
