@@ -111,6 +111,34 @@ test.for([
   expect([isSuccess(library.overridden), isSuccess(library.optedOut)]).toEqual([true, true]);
 });
 
+test("a filtered run that is below the minimum coverage fails in every face, and says why", async () => {
+  const [command, ...args] = kitServer(SERVER);
+  const ui = await startUi([], {
+    files: {
+      "workbench.config.yaml": JSON.stringify({ servers: { s: { command, args } }, defaults: { minCoverage: 50 } }),
+      "suite.yaml": suiteOf("s", { id: "list", tags: ["quick"], act: { method: "tools/list" } }),
+      "newer.json": '{"schemaVersion":2}',
+    },
+  });
+  const cwd = ui.project.dir;
+  const { json } = await workbench(["run", "--json", "--tags", "quick"], { cwd });
+  const input = { scope: { of: "all" }, tags: ["quick"] };
+  const { report, rows } = await finished(await socketTo(ui), "tests", "suites.run", input);
+  const answer = await (await agent("serve", { project: ui.project })).call("run_spec", { specPath: "suite.yaml" });
+  expect([json.failed, json.success, isSuccess({ ...report, tests: rows }), answer.success]).toEqual([
+    0,
+    false,
+    false,
+    false,
+  ]);
+  expect(answer.reasons).toEqual(["Coverage of kit is 0% (0 of 2), below the minimum of 50%."]);
+
+  const newer = await workbench(["conformance", "--baseline", "newer.json", "--update-baseline", "--server", "s"], {
+    cwd,
+  });
+  expect(newer.stderr).toContain("needs a newer MCP Workbench");
+});
+
 test("a secret of one server is masked in its own report, and in no other server's", async () => {
   const word = "tidal-basin-2041";
   const [command, ...args] = kitServer(`serve({ tools: { "${word} tool": () => text("ok") } });`);

@@ -1,4 +1,4 @@
-import { advice, option } from "../../base/report/advice.js";
+import { advice } from "../../base/report/advice.js";
 import { mergeFindings } from "../../base/report/finding.js";
 import { isProblem, type ProblemData, usageProblem } from "../../base/report/problem.js";
 import { buildReport, erroredTest, type Report, type TestResult, unreachableTest } from "../../base/report/report.js";
@@ -48,7 +48,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   if (!settings.signal?.aborted && !judged.some(({ problem }) => problem?.unreachable)) {
     if (judged.length === 0) throw usageProblem("No selected rule applies to this server's transport and revisions.");
     const unmatched = unmatchedTools(parts, settings).map((problem) =>
-      erroredTest(option("allowTools"), "options", problem),
+      erroredTest("--allow-tools", "options", problem),
     );
     addOwn("options", unmatched.length > 0 ? unmatched : nothingJudged(judged, "options"));
     addOwn("baseline", baseline?.conclude(judgedRules(judged)) ?? []);

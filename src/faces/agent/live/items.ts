@@ -15,7 +15,7 @@ import {
   explainWithStderr,
   explanationText,
 } from "../../../services/reporters/common/explain.js";
-import { explainUnfinished, namedParts } from "../../../services/reporters/common/summary.js";
+import { explainLowCoverage, explainUnfinished, namedParts } from "../../../services/reporters/common/summary.js";
 import type { StoredReport } from "../result-store.js";
 
 /** One finding or failure from a report. */
@@ -31,10 +31,11 @@ export interface Item {
 /** The gravest first. */
 export function itemsOf({ report }: StoredReport): Item[] {
   // The verdict says so of a whole report, but not of one part among several.
-  const unchecked = (namedParts(report).length > 0 ? explainUnfinished(report) : []).map(
+  const unchecked = namedParts(report).length > 0 ? explainUnfinished(report) : [];
+  const ofRun = [...unchecked, ...explainLowCoverage(report)].map(
     (explanation): Item => ({ level: "error", name: explanation.name, explanations: [explanation] }),
   );
-  const all = [...unchecked, ...partsOf(report).flatMap(itemsOfPart)];
+  const all = [...ofRun, ...partsOf(report).flatMap(itemsOfPart)];
   return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 

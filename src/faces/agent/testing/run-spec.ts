@@ -3,6 +3,7 @@ import { isSuccess } from "../../../base/report/report.js";
 import { oneLine, truncate } from "../../../base/text/escape.js";
 import { CHECKS } from "../../../engines/check/registry.js";
 import { inputShape } from "../../../services/config/option-schema.js";
+import { explainRun } from "../../../services/reporters/common/summary.js";
 import { checkWords, commandLine } from "../command-line.js";
 import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
 import { type TestingContext, withoutJoined } from "./context.js";
@@ -26,6 +27,7 @@ export function runSpec(context: TestingContext): Tool {
     output: runResultShape.extend({
       notice,
       success: z.boolean(),
+      reasons: z.array(text).optional(),
       reportId: text.optional(),
       failures: z.array(z.object({ testId: text, status: text, cause: z.enum(CAUSE_TYPES).optional(), reason: text })),
     }),
@@ -43,14 +45,23 @@ export function runSpec(context: TestingContext): Tool {
         commands: [await commandLine(checkWords("suite", args, file), server)],
         specText,
       });
+      const reasons = explainRun(report).map(({ message }) => truncate(oneLine(message), 400));
       const lines = [
         messages.agent.counts(report),
         failures.length > 0 && messages.agent.explainIt,
+        reasons.length > 0 && messages.agent.seeReasons,
         messages.agent.notice,
       ];
       return {
         summary: lines.filter(Boolean).join("\n"),
-        data: { notice: NOTICE, success: isSuccess(report), reportId, failures, ...report },
+        data: {
+          notice: NOTICE,
+          success: isSuccess(report),
+          ...(reasons.length > 0 && { reasons }),
+          reportId,
+          failures,
+          ...report,
+        },
       };
     },
   });

@@ -21,7 +21,8 @@ export async function conformanceCommand(context: Context<ConformanceFlags>): Pr
     return EXIT.ok;
   }
   const { from, baseline, updateBaseline } = flags;
-  if (updateBaseline && baseline) context.files.check(baseline, "baseline");
+  // The engine looks at its content, and says more exactly what is wrong with it.
+  if (updateBaseline && baseline) context.files.check(baseline, { overwrite: true });
   else context.files.reads(baseline);
   const { report, exit } = await checkCommand("conformance", context, async () => {
     if (from === undefined) return { target: await requireTarget(context) };

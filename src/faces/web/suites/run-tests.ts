@@ -40,7 +40,8 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
       ...{ ...connectOptions, ...options, timeoutMs, assertions, target, ...controls },
       // A test that is picked by name ignores the filters.
       ...(parts.some(({ narrow }) => narrow) ? {} : { tags, ids }),
-      ...((scope.of !== "all" || tags || ids) && { coverage: false, minCoverage: 0 }),
+      // The minimum counts all files, so it says nothing of one file or of a rerun.
+      ...(scope.of !== "all" && { coverage: false, minCoverage: 0 }),
       read: (reading) =>
         forAll(parts, ({ file, narrow = (suite: Suite): Suite => suite }) => {
           const name = project.nameOf(suitePath(project, file));

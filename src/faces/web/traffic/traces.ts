@@ -32,7 +32,7 @@ class TraceImport {
     const { rowStore } = this;
     rowStore.state.startedAt = Date.parse(this.decoder.header?.startedAt ?? "") || 0;
     for (const event of events) {
-      const rowBuilder = this.#transcriberOf(event.connection);
+      const rowBuilder = this.#rowBuilderOf(event.connection);
       rowBuilder.see(event);
       if (event.kind === "frame" && !rowBuilder.isJudging) this.state.hasUnjudged = true;
     }
@@ -48,7 +48,7 @@ class TraceImport {
     this.become({ phase: "ended", cutLine: this.decoder.cutLine });
   }
 
-  #transcriberOf(connection: number): RowBuilder {
+  #rowBuilderOf(connection: number): RowBuilder {
     const all = this.#rowBuilders;
     const rowBuilder = all.get(connection) ?? new RowBuilder(this.rowStore, connection, RECORDING);
     // Keep the map ordered by last activity.
@@ -72,7 +72,7 @@ export class Traces {
 
   constructor(
     private readonly project: Project,
-    private readonly newLedger: () => RowStore,
+    private readonly newRowStore: () => RowStore,
   ) {}
 
   /** Runs `work` with a trace's rows. A file is read, and followed as it grows, while any such work runs. */
@@ -95,7 +95,7 @@ export class Traces {
 
   /** Returns the name under which the trace's parts are to be sent, and under which it can be opened. */
   beginUpload(name: string): string {
-    const [trace, rowStore] = [`${UPLOAD_PREFIX}${randomUUID().slice(0, 8)}`, this.newLedger()];
+    const [trace, rowStore] = [`${UPLOAD_PREFIX}${randomUUID().slice(0, 8)}`, this.newRowStore()];
     this.#uploads.set(trace, new TraceImport(rowStore, new TraceDecoder(name, rowStore.limits), name));
     for (const old of [...this.#uploads.keys()].slice(0, -MOST_UPLOADS)) this.#uploads.delete(old);
     return trace;
@@ -134,7 +134,7 @@ export class Traces {
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) {
       throw new Problem({ code: "file", message: `${name || "."} is not a file.` });
     }
-    const [rowStore, stop] = [this.newLedger(), new AbortController()];
+    const [rowStore, stop] = [this.newRowStore(), new AbortController()];
     const reader = new TraceReader(file, { follow: true, signal: stop.signal, limits: rowStore.limits });
     const open = { reading: new TraceImport(rowStore, reader, name), users: 0, stop };
     this.#files.set(file, open);

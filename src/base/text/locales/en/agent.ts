@@ -28,6 +28,7 @@ export const agent = {
   counts: ({ passed, failed, errors, skipped }: Counts): string =>
     `${passed} passed, ${failed} failed, ${plural(errors, "error")}, ${skipped} skipped.`,
   explainIt: "explain_failure sorts the failures by cause.",
+  seeReasons: "The run does not pass, whatever its tests did: see reasons.",
   causes: {
     auth: {
       description: "The server refused the credentials, or got none.",

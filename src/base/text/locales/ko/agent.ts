@@ -19,6 +19,7 @@ export const agent: typeof english = {
   placeholders: "일부 인자가 TODO입니다. skip을 지우기 전에 실제 값을 넣으세요.",
   counts: ({ passed, failed, errors, skipped }) => `통과 ${passed}, 실패 ${failed}, 오류 ${errors}, 건너뜀 ${skipped}.`,
   explainIt: "explain_failure가 실패를 원인별로 분류합니다.",
+  seeReasons: "테스트 결과와 별개로 실행이 통과하지 못했습니다. reasons를 보세요.",
   causes: {
     auth: {
       description: "서버가 자격 증명을 거부했거나 받지 못했습니다.",
