@@ -1,4 +1,5 @@
 import { didYouMean } from "../../base/text/suggest.js";
+import { type ArtifactDocument, bodiesOf, FIELDS, fieldOf } from "./document.js";
 import { ArtifactError } from "./errors.js";
 import { headingOf, titleCase } from "./keys.js";
 import { OPTIONAL_SECTIONS, TYPES } from "./types.js";
@@ -45,4 +46,24 @@ export function requireContract(type: string): ArtifactContract {
 
 export function sectionKeys({ required_sections, optional_sections }: ArtifactContract): string[] {
   return [...required_sections, ...optional_sections].map(({ key }) => key);
+}
+
+const UNFILLED = /^(?:|todo|tbd|n\/a)$/i;
+
+export function issuesOf(document: ArtifactDocument): string[] {
+  const type = fieldOf(document, "type");
+  const contract = findContract(type);
+  const issues = FIELDS.filter((name) => !fieldOf(document, name)).map((name) => `missing frontmatter key: ${name}`);
+  if (!contract) return [...issues, `unknown artifact type: ${type}`];
+  return [...issues, ...unfilled(contract, document).map(({ key }) => `missing required section body: ${key}`)];
+}
+
+/** What is still to be written. With no document, that is every required section. */
+export function nextSteps(contract: ArtifactContract, document?: ArtifactDocument): string[] {
+  return unfilled(contract, document).map(({ key, prompt }) => `Fill \`${key}\`: ${prompt}`);
+}
+
+function unfilled({ required_sections }: ArtifactContract, document?: ArtifactDocument): SectionContract[] {
+  const bodies = document && bodiesOf(document);
+  return required_sections.filter(({ key }) => UNFILLED.test(bodies?.get(key) ?? ""));
 }

@@ -1,10 +1,34 @@
+import { diffArrays } from "diff";
 import { stringifyJson } from "../../base/json/codec.js";
-import type { Json } from "../../base/json/value.js";
+import { type Json, textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
 import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { DIFF_RULES, type RuleName } from "./rules.js";
-import { wordDiff } from "./word-diff.js";
+
+const CONTEXT_WORDS = 8;
+const MOST_EDITS = 300;
+
+export function wordsIn(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
+}
+
+/** In the notation of `git diff --word-diff`. */
+function wordDiff(old: string, now: string): string {
+  const [before, after] = [wordsIn(old), wordsIn(now)];
+  const runs = diffArrays(before, after, { maxEditLength: MOST_EDITS }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  return runs
+    .map(({ value: words, added, removed }, index) => {
+      if (added || removed) return added ? `{+${words.join(" ")}+}` : `[-${words.join(" ")}-]`;
+      const [head, tail] = [index === 0 ? 0 : CONTEXT_WORDS, index === runs.length - 1 ? 0 : CONTEXT_WORDS];
+      if (words.length <= head + tail + 1) return words.join(" ");
+      return [...words.slice(0, head), "…", ...words.slice(words.length - tail)].join(" ");
+    })
+    .join(" ");
+}
 
 /** One difference, before it is a finding. */
 export interface Change {
@@ -35,4 +59,27 @@ export function findingOf(
 
 export function sentence(text: string): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+// A list of words takes many times the memory of its text.
+const LONGEST_COMPARED = 1_000_000;
+
+/** Ignores changes to white space alone, such as between a docstring and a string. */
+export function wordingChanges(
+  before: Json | undefined,
+  after: Json | undefined,
+  what: string,
+  pointer: string,
+): Change[] {
+  if (before === after) return [];
+  if ([before, after].some((text) => typeof text === "string" && text.length > LONGEST_COMPARED)) {
+    return [
+      { rule: "wording-changed", message: sentence(`${what} was changed, and is too long to show how`), pointer },
+    ];
+  }
+  const wording: Change["wording"] = [textAt(before) ?? "", textAt(after) ?? ""];
+  const [old, now] = [wordsIn(wording[0]), wordsIn(wording[1])];
+  if (old.join(" ") === now.join(" ")) return [];
+  const verb = old.length === 0 ? "added" : now.length === 0 ? "removed" : "reworded";
+  return [{ rule: "wording-changed", message: sentence(`${what} was ${verb}`), pointer, wording }];
 }

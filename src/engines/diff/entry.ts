@@ -3,8 +3,7 @@ import { toPointer } from "../../base/json/steps.js";
 import { type JsonObject, valueAt } from "../../base/json/value.js";
 import { showValue } from "../../base/schema/model/violation.js";
 import type { SchemaAnalyzer } from "./analysis.js";
-import { type Change, sentence } from "./change.js";
-import { wordingChanges } from "./wording.js";
+import { type Change, sentence, wordingChanges } from "./change.js";
 
 const WORDING = ["title", "description"];
 

@@ -2,8 +2,7 @@ import { toPointer } from "../../base/json/steps.js";
 import { entriesOf, isObject, type Json, type Steps, valueAt } from "../../base/json/value.js";
 import { showValue } from "../../base/schema/model/violation.js";
 import type { Contract } from "../contract/contract.js";
-import type { Change } from "./change.js";
-import { wordingChanges } from "./wording.js";
+import { type Change, wordingChanges } from "./change.js";
 
 /** What is not in a list: revisions, capabilities, instructions and the name. A part that either side lacks is unknown. */
 export function serverChanges(before: Contract, after: Contract): Change[] {

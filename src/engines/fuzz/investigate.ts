@@ -1,7 +1,6 @@
 import type { Case } from "./cases.js";
 import type { Observation } from "./fuzzed-server.js";
-import { growingValues } from "./growing-values.js";
-import { shrinkCall, shrinkHistory } from "./shrink.js";
+import { growingValues, shrinkCall, shrinkHistory } from "./shrink.js";
 import type { Conditions, Trials } from "./trials.js";
 
 /** What it takes to reproduce a fault. */

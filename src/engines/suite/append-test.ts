@@ -5,9 +5,8 @@ import { jsonEqual } from "../../base/json/equal.js";
 import { isObject, type Json, type JsonObject, listAt, textAt } from "../../base/json/value.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { indent } from "../../base/text/escape.js";
-import { withUniqueIds } from "./generate/test-ids.js";
 import type { TestDraft } from "./generate/tool-test.js";
-import { testYaml, toYaml } from "./generate/write-suite.js";
+import { testYaml, toYaml, withUniqueIds } from "./generate/write-suite.js";
 
 const MOST_BRACKETS_TRIED = 20;
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, normalize, resolve } from "node:path";
-import { kindOf } from "../../base/files/kind-of.js";
+import { kindOf } from "../../base/files/paths.js";
 import { encodingOf, readText } from "../../base/files/read-text.js";
 import { isProblem, usageProblem } from "../../base/report/problem.js";
 import { looksLikeJsonSuite } from "./compat/recognise.js";

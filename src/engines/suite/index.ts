@@ -10,5 +10,5 @@ export type { Iteration, Repetition } from "./run/repeat.js";
 export const repeatSuite: typeof import("./run/repeat.js").repeatSuite = async (...given) =>
   (await import("./run/repeat.js")).repeatSuite(...given);
 export type { Category, Generated } from "./generate/generate.js";
-export { slug, withUniqueIds } from "./generate/test-ids.js";
 export { idlePatterns, onePerName, PUT_BACK_MASKED, sideEffectsReason } from "./generate/tool-test.js";
+export { slug, withUniqueIds } from "./generate/write-suite.js";

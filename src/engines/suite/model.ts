@@ -147,3 +147,5 @@ export function variableNames(suite: Suite): string[] {
 export function storesResults({ setup, tests, teardown }: Suite): boolean {
   return [setup, tests, teardown].some((part) => part.some(({ storeAs }) => storeAs));
 }
+
+export const API_VERSION = "mcp-workbench.dev/v0alpha1";

@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { kindOf } from "../../base/files/kind-of.js";
+import { kindOf, realPath } from "../../base/files/paths.js";
 import { readText } from "../../base/files/read-text.js";
-import { realPath } from "../../base/files/real-path.js";
 import { parseYaml } from "../../base/files/yaml/yaml.js";
 import { tryParseJson } from "../../base/json/codec.js";
 import { isObject, type Json, listAt, valueAt } from "../../base/json/value.js";

@@ -1,5 +1,6 @@
 import {
   type CallToolResult,
+  type Tool as ListedTool,
   type McpServer,
   type ProtocolEra,
   ProtocolError,
@@ -7,6 +8,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { z } from "zod";
 import { usageProblem } from "../../base/report/problem.js";
 import { truncate } from "../../base/text/escape.js";
 import { didYouMean } from "../../base/text/suggest.js";
@@ -15,11 +17,21 @@ import { StrictServer } from "../../services/serving/strict-server.js";
 import type { Environment } from "./environment.js";
 import type { Kernel } from "./kernel/kernel.js";
 import { readResource } from "./kernel/resources.js";
-import { listed } from "./listing.js";
 import { progressOf } from "./progress.js";
-import { errorResult, successResult } from "./results.js";
-import type { Surface } from "./surface.js";
+import { errorResult, errorShape, successResult } from "./results.js";
 import { type Call, readArguments, type Tool } from "./tool.js";
+
+/** What one command serves. */
+export interface Surface {
+  name: string;
+  instructions: string;
+  tools: Tool[];
+  /** The context, with its resources. Without it every tool is always listed. */
+  kernel?: Kernel;
+  /** Hide no tool, even in the handshake era. */
+  listsAllTools?: boolean;
+  close?(): Promise<void>;
+}
 
 /**
  * Serves a surface with the SDK's server. We use our own handlers, because the SDK's registry would duplicate our
@@ -90,4 +102,32 @@ function refuseUnknownTool(name: string, { tools, kernel }: Surface, environment
   if (kernel) throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
   // Callers of mcp-workbench-server expect every failure as a result.
   return errorResult({ name, group: "testing" }, usageProblem(message), environment);
+}
+
+type ObjectSchema = ListedTool["inputSchema"];
+
+/** A tool as `tools/list` gives it. */
+function listed({ name, description, group, annotations, input, output }: Tool): ListedTool {
+  const outputSchema = group === "testing" ? schemaOf(output) : orError(output);
+  return { name, description, inputSchema: schemaOf(input), outputSchema, annotations };
+}
+
+/** Some clients validate an error's structured content against the output schema too. */
+function orError(output: z.ZodObject): ObjectSchema {
+  const { required = [], ...schema } = schemaOf(output.extend({ error: errorShape.optional() }));
+  return { ...schema, anyOf: [{ required }, { required: ["error"] }] };
+}
+
+/** Drops keywords that add no information, since each costs a model tokens. */
+function schemaOf(shape: z.ZodObject): ObjectSchema {
+  const { $schema: _, ...schema } = z.toJSONSchema(shape, {
+    io: "input",
+    override({ jsonSchema }) {
+      delete jsonSchema.propertyNames;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (JSON.stringify(jsonSchema.additionalProperties) === "{}") delete jsonSchema.additionalProperties;
+    },
+  });
+  return schema as ObjectSchema;
 }

@@ -4,9 +4,8 @@ import { useOptionNames } from "../../base/report/advice.js";
 import { VERSION } from "../../base/util/version.js";
 import { LineTransport } from "../../services/serving/line-transport.js";
 import { type Environment, log } from "./environment.js";
-import { createMcpServer } from "./mcp-server.js";
+import { createMcpServer, type Surface } from "./mcp-server.js";
 import { agentOptionName } from "./option-names.js";
-import type { Surface } from "./surface.js";
 
 /** How long calls may finish after the end of input, and then how long they may clean up after being cancelled. */
 const ANSWER_GRACE_MS = 500;

@@ -8,9 +8,20 @@ import { exitWithSignal, interruptionBySignals } from "../terminal/lifetime.js";
 import { Output } from "../terminal/output.js";
 import { type CommandLine, splitCommandLine } from "./command-line.js";
 import { type Context, EXIT, type Exit, type ForwardedExit } from "./context.js";
-import { inputFiles } from "./input-files.js";
-import { PROGRAM, parseCommand, programHelp } from "./parse.js";
+import { type Parsed, PROGRAM, parseCommand, programHelp } from "./parse.js";
 import { COMMANDS } from "./table/index.js";
+
+const TAKE_FILES = ["run", "merge", "diff", "lint"];
+const FILE_FLAGS = ["from", "suite", "compare", "serverConfig", "plugin"];
+
+/** The input files that a command line names. A server's files are added once the server is known. */
+function inputFiles(command: string, { args, flags }: Parsed): string[] {
+  const named = Object.entries(flags).flatMap(([flag, value]: [string, unknown]) => {
+    if (flag === "arguments") return String(value).replace(/^@/, "");
+    return FILE_FLAGS.includes(flag) ? [value].flat().map(String) : [];
+  });
+  return TAKE_FILES.includes(command) ? [...args, ...named] : named;
+}
 
 type BaseContext = Omit<Context, "args" | "flags">;
 

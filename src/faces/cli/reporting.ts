@@ -1,8 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { fileProblem } from "../../base/files/file-problem.js";
-import { kindOf } from "../../base/files/kind-of.js";
-import { isStream } from "../../base/files/real-path.js";
+import { isStream, kindOf } from "../../base/files/paths.js";
 import type { OutputKind } from "../../base/files/write/output-kinds.js";
 import { removeIfStale } from "../../base/files/write/stale-reports.js";
 import type { ProgressEvent } from "../../base/report/events.js";
@@ -11,7 +10,7 @@ import { isSuccess, type Report, type TestResult, UNREACHABLE_ID } from "../../b
 import { didYouMean } from "../../base/text/suggest.js";
 import type { Plugins } from "../../services/config/plugins.js";
 import { FORMATS, isFormat } from "../../services/reporters/formats.js";
-import { withVerdict } from "../../services/reporters/json-report.js";
+import { withVerdict } from "../../services/reporters/json.js";
 import { renderTerminal, TerminalReporter } from "../../services/reporters/terminal/live.js";
 import { type Context, EXIT, type Exit } from "./context.js";
 import { divertConsole } from "./load-plugins.js";

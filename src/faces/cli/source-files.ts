@@ -1,4 +1,4 @@
-import { entryFiles } from "../../wire/target/entry-files.js";
+import { entryFiles } from "../../wire/target/target-files.js";
 import type { Context } from "./context.js";
 import { type ServerFlags, targetFrom } from "./target-flags.js";
 

@@ -1,5 +1,5 @@
 // What the reports say when a command ends with a fatal problem.
-import { kindOf } from "../../base/files/kind-of.js";
+import { kindOf } from "../../base/files/paths.js";
 import type { ProblemData } from "../../base/report/problem.js";
 import { buildReport, erroredTest, isSuccess, STOPPED_ID } from "../../base/report/report.js";
 import { masked } from "../../base/secrets/boundary.js";

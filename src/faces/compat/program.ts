@@ -3,6 +3,7 @@ import { FileGuard } from "../../base/files/write/guard.js";
 import type { OutputKind } from "../../base/files/write/output-kinds.js";
 import { removeIfStale } from "../../base/files/write/stale-reports.js";
 import { type ProblemData, problemOf } from "../../base/report/problem.js";
+import { isFailure, type Report } from "../../base/report/report.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { en } from "../../base/text/locales/en/index.js";
 import { VERSION } from "../../base/util/version.js";
@@ -65,4 +66,9 @@ function dropStaleReports(reports: Program["reports"]): void {
     if (kind) removeIfStale(guard, word, kind);
     else guard.reads(word);
   }
+}
+
+/** The original programs judge by their cases alone: neither a finding nor a run of skips changes the exit code. */
+export function passesAsOriginal({ interrupted, tests }: Report): boolean {
+  return !interrupted && !tests.some(isFailure);
 }

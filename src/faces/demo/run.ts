@@ -1,4 +1,4 @@
-import { createDemoState } from "./state.js";
+import { createDemoState } from "./server.js";
 
 /** How long answers that are already on their way may delay the exit. */
 const EXIT_GRACE_MS = 500;

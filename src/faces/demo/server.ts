@@ -1,22 +1,87 @@
 import {
+  completable,
+  InMemoryServerEventBus,
   type JSONRPCRequest,
   type McpServer,
   type ProtocolEra,
   ProtocolError,
   ProtocolErrorCode,
+  ResourceNotFoundError,
+  ResourceTemplate,
+  type ServerEvent,
+  type ServerEventBus,
 } from "@modelcontextprotocol/server";
-import { TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import { InMemoryTaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import { z } from "zod";
 import { VERSION } from "../../base/util/version.js";
 import { StrictServer } from "../../services/serving/strict-server.js";
-import { registerPrompts } from "./prompts.js";
-import { registerResources } from "./resources.js";
-import type { DemoState } from "./state.js";
+import { Notebook } from "./notebook.js";
 import { hasMalformedInput, registerClientInputTools } from "./tools/client-input.js";
 import { registerCountDown } from "./tools/count-down.js";
 import { registerCountWords } from "./tools/count-words.js";
 import { registerNoteTools } from "./tools/notes.js";
 import { registerSwatch } from "./tools/swatch.js";
 import { registerWeather } from "./tools/weather.js";
+
+const mimeType = "text/plain";
+
+const WELCOME = `Welcome to the MCP Workbench demo server.
+
+Call get_weather for a structured result, or count_down to watch progress and logs.
+A note made with create_note becomes the resource note://notes/{id}; subscribe to it and call update_note.
+list_roots, summarize and ask_name turn around and ask the client for something.
+`;
+
+function registerResources(server: McpServer, notebook: Notebook): void {
+  server.registerResource(
+    "welcome",
+    "note://welcome",
+    { title: "Welcome", description: "A short tour of this server.", mimeType },
+    (uri) => ({ contents: [{ uri: uri.href, mimeType, text: WELCOME }] }),
+  );
+
+  const template = new ResourceTemplate("note://notes/{id}", {
+    list: () => ({ resources: notebook.list().map(({ id, uri, title }) => ({ uri, name: `note-${id}`, title })) }),
+    complete: {
+      id: (typed) =>
+        notebook
+          .list()
+          .map(({ id }) => String(id))
+          .filter((id) => id.startsWith(typed)),
+    },
+  });
+  server.registerResource(
+    "note",
+    template,
+    { title: "Note", description: "The content of a note made with create_note.", mimeType },
+    (uri) => {
+      const note = notebook.list().find((candidate) => candidate.uri === uri.href);
+      if (!note) throw new ResourceNotFoundError(uri.href);
+      return { contents: [{ uri: note.uri, mimeType, text: note.content }] };
+    },
+  );
+}
+
+const SUGGESTED_STYLES = ["casual", "formal", "friendly"];
+
+function registerPrompts(server: McpServer): void {
+  server.registerPrompt(
+    "greet",
+    {
+      title: "Greet",
+      description: "Asks the model to greet someone.",
+      argsSchema: z.object({
+        name: z.string().describe("Who to greet."),
+        style: completable(z.string(), (typed) => SUGGESTED_STYLES.filter((style) => style.startsWith(typed)))
+          .optional()
+          .describe("The tone, such as casual or formal. The default is friendly."),
+      }),
+    },
+    ({ name, style }) => ({
+      messages: [{ role: "user", content: { type: "text", text: `Greet ${name} in a ${style || "friendly"} style.` } }],
+    }),
+  );
+}
 
 const INSTRUCTIONS =
   "A demo server for trying MCP clients. It touches no file and no network: the weather is made up, and notes " +
@@ -54,4 +119,53 @@ export function createDemoServer(state: DemoState, era: ProtocolEra): McpServer 
 function refuseMalformedInput({ method, params }: JSONRPCRequest): ProtocolError | undefined {
   if (method !== "tools/call" || !hasMalformedInput(params?.name, params?.inputResponses)) return undefined;
   return new ProtocolError(ProtocolErrorCode.InvalidParams, "inputResponses does not answer what the tool asks for");
+}
+
+/** State that all clients of one process share. It outlives the servers, which HTTP builds per request or session. */
+export interface DemoState {
+  notebook: Notebook;
+  changes: ServerEventBus;
+  tasks: InMemoryTaskStore;
+}
+
+export function createDemoState(): DemoState {
+  const changes = new InMemoryServerEventBus();
+  return { notebook: new Notebook(changes), changes, tasks: new InMemoryTaskStore() };
+}
+
+const MAX_SUBSCRIPTIONS = 1000;
+
+/** Tells the client of a lasting connection about changed resources, until that connection closes. */
+export function announceChanges({ server }: McpServer, era: ProtocolEra, changes: ServerEventBus): void {
+  const subscribed = new Set<string>();
+  let ready = era === "modern";
+
+  if (era === "legacy") {
+    server.oninitialized = (): void => {
+      ready = true;
+    };
+    server.setRequestHandler("resources/subscribe", ({ params }) => {
+      if (subscribed.size >= MAX_SUBSCRIPTIONS && !subscribed.has(params.uri)) {
+        throw new ProtocolError(ProtocolErrorCode.InternalError, `At most ${MAX_SUBSCRIPTIONS} subscriptions at once`);
+      }
+      subscribed.add(params.uri);
+      return {};
+    });
+    server.setRequestHandler("resources/unsubscribe", ({ params }) => {
+      subscribed.delete(params.uri);
+      return {};
+    });
+  }
+
+  async function announce(event: ServerEvent): Promise<void> {
+    if (event.kind === "resources_list_changed") await server.sendResourceListChanged();
+    // In the stateless era the SDK passes on only what a subscriptions/listen asked for.
+    if (event.kind === "resource_updated" && (era === "modern" || subscribed.has(event.uri))) {
+      await server.sendResourceUpdated({ uri: event.uri });
+    }
+  }
+
+  server.onclose = changes.subscribe((event) => {
+    if (ready) announce(event).catch((error: Error) => server.onerror?.(error));
+  });
 }

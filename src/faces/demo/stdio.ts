@@ -1,8 +1,6 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { LineTransport } from "../../services/serving/line-transport.js";
-import { announceChanges } from "./announce.js";
-import { createDemoServer } from "./server.js";
-import type { DemoState } from "./state.js";
+import { announceChanges, createDemoServer, type DemoState } from "./server.js";
 
 export function serveDemoOnStdio(state: DemoState): { close: () => Promise<void> } {
   return serveStdio(

@@ -6,8 +6,8 @@ import type { Messages } from "../../base/text/messages.js";
 import type { Contract } from "../../engines/contract/contract.js";
 import { toolContractOf } from "../../engines/contract/take.js";
 import { diffContracts } from "../../engines/diff/diff.js";
-import { API_VERSION } from "../../engines/suite/format/api-version.js";
 import { parseSuite } from "../../engines/suite/load.js";
+import { API_VERSION } from "../../engines/suite/model.js";
 import { runSuites } from "../../engines/suite/run/run-suites.js";
 
 const SECRET = "made-up-door-code-4417";

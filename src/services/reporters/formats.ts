@@ -1,5 +1,5 @@
 import type { Report } from "../../base/report/report.js";
-import { withVerdict } from "./json-report.js";
+import { withVerdict } from "./json.js";
 
 export interface Format {
   /** Where it goes unless told otherwise. `-` is stdout. */

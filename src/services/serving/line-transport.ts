@@ -17,8 +17,41 @@ import {
 import { stringifyJson, tryParseJson } from "../../base/json/codec.js";
 import { objectAt } from "../../base/json/value.js";
 import { STATELESS } from "../../wire/protocol/revisions.js";
-import { Batches } from "./batches.js";
-import { readLines } from "./lines.js";
+
+interface Batch {
+  waiting: Set<unknown>;
+  answers: object[];
+}
+
+/** Buffers the answers to a JSON-RPC batch, and writes them as one array when the last is ready. */
+class Batches {
+  private readonly open = new Set<Batch>();
+
+  constructor(private readonly write: (answers: object[]) => void) {}
+
+  /** `answers` are those known at once: the refusals of the batch's malformed members. */
+  expect(ids: unknown[], answers: object[]): void {
+    const batch = { waiting: new Set(ids), answers };
+    this.open.add(batch);
+    this.writeIfComplete(batch);
+  }
+
+  /** Whether a batch was waiting for this id. A cancelled request is settled without an answer. */
+  settle(id: unknown, answer?: object): boolean {
+    const batch = [...this.open].find(({ waiting }) => waiting.has(id));
+    if (!batch) return false;
+    batch.waiting.delete(id);
+    if (answer) batch.answers.push(answer);
+    this.writeIfComplete(batch);
+    return true;
+  }
+
+  private writeIfComplete(batch: Batch): void {
+    if (batch.waiting.size > 0) return;
+    this.open.delete(batch);
+    if (batch.answers.length > 0) this.write(batch.answers);
+  }
+}
 
 const BATCHING_REVISION = "2025-03-26";
 
@@ -123,4 +156,21 @@ function refuseMalformed(value: unknown): object[] {
 
 function errorAnswer(id: string | number | null, code: number, message: string): object {
   return { jsonrpc: "2.0", id, error: { code, message } };
+}
+
+/** Hands over each line that is not blank, or `undefined` in place of one longer than `maxLength`. */
+function readLines(input: Readable, maxLength: number, onLine: (line: string | undefined) => void): void {
+  let line: string | undefined = "";
+  const endLine = (): void => {
+    if (line?.trim() !== "") onLine(line);
+    line = "";
+  };
+  input.setEncoding("utf8");
+  input.on("data", (chunk: string) => {
+    for (const [index, piece] of chunk.split("\n").entries()) {
+      if (index > 0) endLine();
+      if (line !== undefined) line = line.length + piece.length > maxLength ? undefined : line + piece;
+    }
+  });
+  input.on("end", endLine);
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { kindOf } from "../../base/files/paths.js";
 import { FIELDS, valueIn } from "./fields.js";
-import { isHttpTarget, type Target } from "./target.js";
+import { isHttpTarget, type StdioTarget, type Target } from "./target.js";
 
 /** Whatever may name a file that is read to start or reach this server, such as its script. */
 export function filesOfTarget(target: Target): (string | undefined)[] {
@@ -16,4 +17,21 @@ export function filesOfTarget(target: Target): (string | undefined)[] {
     ...named,
     ...[command, ...args, ...values, ...scripts, ...Object.values(env)].map((word) => resolve(cwd, word)),
   ];
+}
+
+// Excludes data and logs, which a server may write while it is tested, restarting a watched run for ever.
+export const SOURCE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|cs|fs|rb|php|swift|exs?|dart|lua|zig|[ch](?:pp)?|cc|sh|toml|jar|dll)$|(?:^|[\\/])(?:package\.json|go\.mod)$/;
+
+/** The source files on a server's command line. */
+export function scriptsOf({ args = [], cwd = "" }: StdioTarget): string[] {
+  return args.map((word) => resolve(cwd, word)).filter((path) => SOURCE.test(path) && kindOf(path) === "file");
+}
+
+/** The files that may be where a server begins, the likeliest first. A dependency's are not the author's. */
+export function entryFiles(target: Target | undefined): string[] {
+  if (!target || isHttpTarget(target)) return [];
+  const program = resolve(target.cwd ?? "", target.command);
+  const files = [...scriptsOf(target), ...(kindOf(program) === "file" ? [program] : [])];
+  return files.filter((file) => !/[\\/](?:node_modules|\.?venv)[\\/]/.test(file));
 }

@@ -1,11 +1,9 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { fileProblem } from "../../base/files/file-problem.js";
-import { kindOf } from "../../base/files/kind-of.js";
-import { isStream, realPath, redirectedTo } from "../../base/files/real-path.js";
-import { makeFolder } from "../../base/files/write/make-folder.js";
+import { isStream, kindOf, realPath, redirectedTo } from "../../base/files/paths.js";
 import { retryWhileLocked } from "../../base/files/write/while-locked.js";
-import { draftOf } from "../../base/files/write/write-atomic.js";
+import { draftOf, makeFolder } from "../../base/files/write/write-atomic.js";
 import type { Problem } from "../../base/report/problem.js";
 import { eventLine, headerLine } from "./trace-lines.js";
 import type { TrafficLog } from "./traffic-log.js";

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { bundledFile } from "../../base/files/bundled.js";
-import { kindOf } from "../../base/files/kind-of.js";
+import { kindOf } from "../../base/files/paths.js";
 import { type Evidence, messageOf, Problem } from "../../base/report/problem.js";
 import { describeTarget, environmentOf, type StdioTarget } from "../target/target.js";
 import { ProcessTree } from "./process-tree.js";

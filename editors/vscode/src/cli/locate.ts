@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { kindOf } from "../../../../src/base/files/kind-of.js";
 import { anyPathUnder } from "../../../../src/base/files/path-under.js";
+import { kindOf } from "../../../../src/base/files/paths.js";
 import { spellingIn } from "../../../../src/base/files/shape/environment.js";
 
 export interface Search {

@@ -1,5 +1,5 @@
 import { type CancellationToken, TestRunProfileKind, type TestRunRequest, Uri, window, workspace } from "vscode";
-import { API_VERSION } from "../../../../src/engines/suite/format/api-version.js";
+import { API_VERSION } from "../../../../src/engines/suite/model.js";
 import { requireCommand } from "../cli/cli.js";
 import { announce, notify, notifyOfError, withProgress } from "../notices.js";
 import { isSuiteText } from "../suites/recognise.js";

@@ -3,8 +3,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { advice } from "../../report/advice.js";
 import { isProblem, Problem, usageProblem } from "../../report/problem.js";
 import { fileProblem } from "../file-problem.js";
-import { kindOf } from "../kind-of.js";
-import { isStream, realPath } from "../real-path.js";
+import { isStream, kindOf, realPath } from "../paths.js";
 import { kindOfContent, nameOfKind, type OutputKind } from "./output-kinds.js";
 import { draftOf, writeAtomic } from "./write-atomic.js";
 

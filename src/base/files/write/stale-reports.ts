@@ -1,5 +1,5 @@
 import { rmSync, statSync } from "node:fs";
-import { isStream, realPath } from "../real-path.js";
+import { isStream, realPath } from "../paths.js";
 import type { FileGuard } from "./guard.js";
 import type { OutputKind } from "./output-kinds.js";
 

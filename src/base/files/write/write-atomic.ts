@@ -1,8 +1,7 @@
-import { renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileProblem } from "../file-problem.js";
-import { isStream, realPath, redirectedTo } from "../real-path.js";
-import { makeFolder } from "./make-folder.js";
+import { isStream, kindOf, realPath, redirectedTo } from "../paths.js";
 import { retryWhileLocked } from "./while-locked.js";
 
 /** Never leaves a partial file. Creates folders, follows links, and keeps the file's mode unless one is given. */
@@ -55,5 +54,17 @@ function replace(
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** Makes a folder and its parents. Node's `recursive` tries for ever where the system answers ENOENT, as /proc does. */
+export function makeFolder(folder: string): void {
+  if (kindOf(folder) === "folder") return;
+  if (dirname(folder) !== folder) makeFolder(dirname(folder));
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    // Another process may have made it meanwhile.
+    if (kindOf(folder) !== "folder") throw error;
   }
 }

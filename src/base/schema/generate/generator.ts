@@ -6,8 +6,22 @@ import type { PartValidator, Violation } from "../validate.js";
 import { type Form, formsOf, takesEveryType } from "./forms.js";
 import { type Children, interleave, type Variant, variant } from "./kind.js";
 import { SeededRandom } from "./seeded-random.js";
-import { sizeOf } from "./size.js";
 import { suggestionsOf } from "./suggestions.js";
+
+const CHARACTERS_PER_UNIT = 32;
+const sizes = new WeakMap<object, number>();
+
+/** Roughly the number of values in the text of `value`. Shared parts count every time, but are measured once. */
+function sizeOf(value: Json | undefined): number {
+  if (typeof value === "string") return 1 + value.length / CHARACTERS_PER_UNIT;
+  if (!Array.isArray(value) && !isObject(value)) return 1;
+  let size = sizes.get(value);
+  if (size === undefined) {
+    size = Object.values(value).reduce<number>((sum, child) => sum + sizeOf(child), 1);
+    sizes.set(value, size);
+  }
+  return size;
+}
 
 // Work is counted, not timed, so that a busy machine gives the same values.
 const WORK = 1_000_000;

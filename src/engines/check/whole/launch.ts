@@ -2,14 +2,14 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse, resolve } from "node:path";
-import { kindOf } from "../../../base/files/kind-of.js";
+import { kindOf } from "../../../base/files/paths.js";
 import { advice } from "../../../base/report/advice.js";
 import type { Finding, Rule } from "../../../base/report/finding.js";
 import { isProblem, type ProblemData } from "../../../base/report/problem.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../../base/report/report.js";
 import { type ConnectOptions, connect } from "../../../services/client/connect.js";
-import { scriptsOf } from "../../../wire/target/entry-files.js";
 import { environmentOf, type StdioTarget } from "../../../wire/target/target.js";
+import { scriptsOf } from "../../../wire/target/target-files.js";
 
 export const LAUNCH_RULE: Rule = {
   id: "launch/as-a-host",

@@ -1,16 +1,50 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { diffJson } from "../../../base/json/diff.js";
 import { jsonEqual } from "../../../base/json/equal.js";
-import { isObject, type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  mapChildren,
+  textAt,
+  valueAt,
+} from "../../../base/json/value.js";
 import { passwordFields } from "../../../base/schema/arguments/password-fields.js";
 import { MASK } from "../../../base/secrets/redact.js";
 import { isDistinctive } from "../../../base/secrets/secret-values.js";
-import { fillMasks, fitsMasks, isMaskedByName } from "../../../base/secrets/stored-masks.js";
+import { fillMasks, fitsMasks, isMaskedByName, maskedPaths } from "../../../base/secrets/stored-masks.js";
 import { closest } from "../../../base/text/suggest.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
 import { keyOfRequest, normalizedParams, type RecordedCall, subjectOf } from "../calls.js";
-import { openMaskedFields } from "./masked-output.js";
+
+const MAY_REFUSE_A_MASK = /"(?:pattern|enum|const|format|minLength|maxLength|\$ref|number|integer)"/;
+
+/** Clients validate results against the listed `outputSchema`, so fields that are replayed masked are unconstrained. */
+function openMaskedFields(calls: RecordedCall[]): void {
+  const fields = new Map<string | undefined, Set<unknown>>();
+  for (const { params, outcome } of calls) {
+    for (const steps of maskedPaths(valueAt(outcome, "result", "structuredContent"))) {
+      const [tool, field] = [textAt(params, "name"), steps.findLast((step) => typeof step === "string")];
+      fields.set(tool, (fields.get(tool) ?? new Set()).add(field));
+    }
+  }
+  const tools = calls.flatMap(({ method, outcome }) =>
+    method === "tools/list" ? listAt(outcome, "result", "tools") : [],
+  );
+  for (const tool of tools.filter(isObject)) {
+    const names = fields.get(textAt(tool, "name"));
+    if (names && tool.outputSchema) tool.outputSchema = opened(tool.outputSchema, names);
+  }
+}
+
+function opened(schema: Json, names: Set<unknown>, parent?: string | number): Json {
+  return mapChildren(schema, (child, step) => {
+    const isTight = parent === "properties" && names.has(step) && MAY_REFUSE_A_MASK.test(stringifyJson(child));
+    return isTight ? {} : opened(child, names, step);
+  });
+}
 
 export interface LiveRequest {
   method: string;

@@ -1,12 +1,11 @@
 import type { Place } from "../../../base/files/shape/place.js";
 import { anyJson, boolean, needsOneOf } from "../../../base/files/shape/shape.js";
 import { stringifyJson } from "../../../base/json/codec.js";
-import { type Difference, diffJson } from "../../../base/json/diff.js";
+import { type Difference, diffJson, firstDifference } from "../../../base/json/diff.js";
 import { jsonEqual } from "../../../base/json/equal.js";
 import type { Match } from "../../../base/json/path.js";
 import { formatSteps } from "../../../base/json/steps.js";
 import { subsetMismatches } from "../../../base/json/subset.js";
-import { firstDifference } from "../../../base/json/text-difference.js";
 import { isObject, type Json, jsonType, type Steps } from "../../../base/json/value.js";
 import { plural } from "../../../base/text/escape.js";
 import { maskedDiff } from "../masked-diff.js";

@@ -11,9 +11,8 @@ import { allowlist } from "../../../services/config/allowlist.js";
 import { LISTS } from "../../../wire/protocol/methods.js";
 import type { Target } from "../../../wire/target/target.js";
 import { TO_FILL } from "./sample-arguments.js";
-import { slug, withUniqueIds } from "./test-ids.js";
 import { idlePatterns, onePerName, PUT_BACK_MASKED, type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
-import { writeSuite } from "./write-suite.js";
+import { slug, withUniqueIds, writeSuite } from "./write-suite.js";
 
 export type Category = "tools" | "resources" | "prompts";
 

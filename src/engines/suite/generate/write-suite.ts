@@ -8,7 +8,7 @@ import { type Json, type JsonObject, mapChildren } from "../../../base/json/valu
 import { indent, oneLine, truncate } from "../../../base/text/escape.js";
 import { serverBlock } from "../../../wire/target/server-block.js";
 import type { Target } from "../../../wire/target/target.js";
-import { API_VERSION } from "../format/api-version.js";
+import { API_VERSION } from "../model.js";
 import type { TestDraft } from "./tool-test.js";
 
 const INSTALLED_SCHEMA = "node_modules/mcpwb/dist/suite.schema.json";
@@ -79,4 +79,23 @@ function schemaComment(file: string | undefined): string[] {
   const folder = file ? dirname(file) : ".";
   if (!existsSync(INSTALLED_SCHEMA) || pathUnder(".", folder) === undefined) return [];
   return [`yaml-language-server: $schema=${relative(folder, INSTALLED_SCHEMA).replaceAll("\\", "/")}`];
+}
+
+export function slug(name: string): string {
+  const dashed = name
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, "-")
+    .replace(/^-|-$/g, "");
+  return dashed.slice(0, 50) || "unnamed";
+}
+
+export function withUniqueIds(tests: TestDraft[]): TestDraft[] {
+  const wanted = new Set(tests.map(({ id }) => id));
+  const used = new Set<string>();
+  return tests.map((test) => {
+    let { id } = test;
+    for (let number = 2; used.has(id) || (id !== test.id && wanted.has(id)); number++) id = `${test.id}-${number}`;
+    used.add(id);
+    return { ...test, id };
+  });
 }

@@ -8,8 +8,8 @@ import { alternativesOf, propertiesOf } from "../../../base/schema/model/resolve
 import { RpcError } from "../../../services/client/answers.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
-import { entryFiles } from "../../../wire/target/entry-files.js";
 import { describeTarget, type Target } from "../../../wire/target/target.js";
+import { entryFiles } from "../../../wire/target/target-files.js";
 import type { Outcome } from "../model.js";
 
 interface Use {

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { requireContract, TYPE_NAMES } from "../../../engines/artifacts/contract.js";
+import { issuesOf, nextSteps, requireContract, TYPE_NAMES } from "../../../engines/artifacts/contract.js";
 import { bodiesOf, fieldOf } from "../../../engines/artifacts/document.js";
 import type { ArtifactFile } from "../../../engines/artifacts/file.js";
 import { summaryOf } from "../../../engines/artifacts/store.js";
-import { issuesOf, nextSteps } from "../../../engines/artifacts/validate.js";
 import { ADDS, defineTool, READS, type Tool } from "../tool.js";
 import type { Kernel } from "./kernel.js";
 import { artifactShape, contextShape, contractShape, summaryShape } from "./shapes.js";

@@ -5,6 +5,9 @@ import { usageProblem } from "../../../base/report/problem.js";
 import type { TrafficEntry } from "../../../wire/trace/events.js";
 import { withJsonMasked } from "../../../wire/trace/excerpts.js";
 import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
+import { CONTEXT_DESCRIPTION, patchOf, patchShape } from "../kernel/context-tool.js";
+import { contextShape } from "../kernel/shapes.js";
+import { serverShape } from "../targets.js";
 import { defineTool, NOTICE, notice, READS, RUNS_SERVER, type Tool } from "../tool.js";
 import { excerpt, firstWithin } from "./excerpt.js";
 import { statusOf, statusShape } from "./status.js";
@@ -86,4 +89,36 @@ function entryText(entry: TrafficEntry, log: TrafficLog): string {
   // As an object, so that the redactor sees each header's name.
   const headers = "headers" in facts ? Object.fromEntries(facts.headers) : undefined;
   return stringifyJson(redactor.json({ ...facts, headers } as Json));
+}
+
+/** `context` with a server under test. It starts the server at once, so that the host's prompt shows the command. */
+export function serverContextTool(workbench: Workbench): Tool {
+  const { kernel, targets, servers } = workbench;
+  return defineTool({
+    name: "context",
+    description: CONTEXT_DESCRIPTION,
+    group: "core",
+    annotations: RUNS_SERVER,
+    input: patchShape.extend({
+      server: z
+        .union([...serverShape.options, z.null()])
+        .optional()
+        .describe(
+          "The MCP server under test: a configured name, or a command or url. Selecting it starts it and reveals tools to call, check, lint, diff, fuzz and restart it.",
+        ),
+    }),
+    output: contextShape.extend({ server: z.string().optional(), server_status: statusShape.optional() }),
+    async run({ server: given, ...fields }, call) {
+      const isBlank = given === null || (typeof given === "string" && given.trim() === "");
+      const server = isBlank ? null : given === undefined ? undefined : await targets.choose(given);
+      const previous = kernel.state.server;
+      const synced = kernel.apply({ ...patchOf(fields), server }, call);
+      // Stop the old server first, since the new one may need its port or its files.
+      if (previous) await servers.release(previous);
+      const status = server ? await statusOf(workbench, servers.use(server), call) : undefined;
+      return {
+        data: { server_status: status, ...kernel.result(await synced, call), server: kernel.state.server?.label },
+      };
+    },
+  });
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { usageProblem } from "../../../base/report/problem.js";
 import { oneLine, plural, truncate } from "../../../base/text/escape.js";
-import { requireContract } from "../../../engines/artifacts/contract.js";
+import { nextSteps, requireContract } from "../../../engines/artifacts/contract.js";
 import { summaryOf } from "../../../engines/artifacts/store.js";
-import { nextSteps } from "../../../engines/artifacts/validate.js";
 import { summaryShape } from "../kernel/shapes.js";
 import type { ResultStore, StoredReport } from "../result-store.js";
 import { ADDS, defineTool, NOTICE, notice, READS, type Tool } from "../tool.js";

@@ -13,10 +13,9 @@ import { type Environment, log } from "../environment.js";
 import type { ChosenServer } from "../kernel/state.js";
 import { eventsTo } from "../progress.js";
 import { ArgumentsProblem, type Call } from "../tool.js";
-import { classify } from "./classify.js";
+import { classify, Unlisted } from "./classify.js";
 import type { TestingContext } from "./context.js";
 import type { CauseType } from "./run-result.js";
-import { Unlisted } from "./unlisted.js";
 
 interface Request {
   specText?: string;

@@ -1,4 +1,4 @@
-import { kindOf } from "../../../base/files/kind-of.js";
+import { kindOf } from "../../../base/files/paths.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { loadConfig } from "../../../services/config/config.js";
 import { type HostNeeds, joinedSurface } from "../../agent/live/surface.js";

@@ -1,14 +1,14 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { kindOf } from "../../../base/files/kind-of.js";
 import { pathUnder } from "../../../base/files/path-under.js";
+import { kindOf } from "../../../base/files/paths.js";
 import { isProblem, messageOf, usageProblem } from "../../../base/report/problem.js";
 import { isFailure, type Report } from "../../../base/report/report.js";
 import { findSuites, isSuite } from "../../../engines/suite/find.js";
 import { DEFAULT_SNAPSHOTS_DIR } from "../../../engines/suite/snapshots.js";
 import { printableLine } from "../../../services/reporters/common/printable.js";
-import { SOURCE, scriptsOf } from "../../../wire/target/entry-files.js";
 import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { SOURCE, scriptsOf } from "../../../wire/target/target-files.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import type { ReportFlags } from "../reporting.js";
 import { reportStop } from "../stopped-run.js";

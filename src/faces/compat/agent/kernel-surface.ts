@@ -2,7 +2,7 @@ import type { Environment } from "../../agent/environment.js";
 import { artifactTools } from "../../agent/kernel/artifact-tools.js";
 import { contextTool } from "../../agent/kernel/context-tool.js";
 import { Kernel } from "../../agent/kernel/kernel.js";
-import type { Surface } from "../../agent/surface.js";
+import type { Surface } from "../../agent/mcp-server.js";
 
 export function kernelSurface({ settings }: Environment): Surface {
   const kernel = new Kernel(settings, (own) => [contextTool(own), ...artifactTools(own)]);

@@ -6,8 +6,8 @@ import { VERSION } from "../../../base/util/version.js";
 import type { Config } from "../../../services/config/config.js";
 import { explainProblem, explanationText } from "../../../services/reporters/common/explain.js";
 import type { Environment } from "../../agent/environment.js";
+import type { Surface } from "../../agent/mcp-server.js";
 import { readSettings } from "../../agent/settings.js";
-import type { Surface } from "../../agent/surface.js";
 
 interface Program {
   usage: string;

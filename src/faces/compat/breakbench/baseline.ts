@@ -1,11 +1,12 @@
 import { parseJsonDocument } from "../../../base/files/json-document.js";
 import { readText } from "../../../base/files/read-text.js";
 import { anyJson, anyObject, list, object, oneOf } from "../../../base/files/shape/shape.js";
-import { valueAt } from "../../../base/json/value.js";
+import { stringifyJson } from "../../../base/json/codec.js";
+import { compareText } from "../../../base/json/sort.js";
+import { entriesOf, isObject, type Json, valueAt } from "../../../base/json/value.js";
 import { asciiJson } from "../../../base/text/escape.js";
 import type { Tool } from "../../../engines/contract/compat/baseline.js";
 import { readWhole } from "../../../engines/suite/compat/json-suite.js";
-import { sortedJson } from "./sorted-json.js";
 
 export const SCHEMA_VERSION = "1";
 
@@ -30,4 +31,24 @@ export function readBaseline(file: string): Tool[] {
     return baselineShape.read(value, at);
   });
   return readWhole(parseJsonDocument(readText(file), file), shape, {}).tools;
+}
+
+/** Two-space JSON with its keys sorted as text. No object can hold that order: it puts "9" before "10". */
+export function sortedJson(value: Json, margin = ""): string {
+  const inner = `${margin}  `;
+  const block = (open: string, lines: string[], close: string): string =>
+    lines.length === 0 ? open + close : `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${margin}${close}`;
+  if (Array.isArray(value))
+    return block(
+      "[",
+      value.map((item) => sortedJson(item, inner)),
+      "]",
+    );
+  if (!isObject(value)) return stringifyJson(value);
+  const entries = entriesOf(value).sort(([a], [b]) => compareText(a, b));
+  return block(
+    "{",
+    entries.map(([key, item]) => `${stringifyJson(key)}: ${sortedJson(item, inner)}`),
+    "}",
+  );
 }

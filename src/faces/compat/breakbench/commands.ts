@@ -9,8 +9,7 @@ import { type BreakbenchConfig, readBreakbenchConfig } from "../../../engines/su
 import { explainFailure, explanationText } from "../../../services/reporters/common/explain.js";
 import { printable, printableLine } from "../../../services/reporters/common/printable.js";
 import { filesOfTarget } from "../../../wire/target/target-files.js";
-import type { Shell } from "../program.js";
-import { passesAsOriginal } from "../verdict.js";
+import { passesAsOriginal, type Shell } from "../program.js";
 import { readBaseline, renderBaseline } from "./baseline.js";
 import { describeDrift } from "./drift.js";
 import { EXIT } from "./exit.js";

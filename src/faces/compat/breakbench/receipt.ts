@@ -5,11 +5,10 @@ import { truncate, visible } from "../../../base/text/escape.js";
 import type { Tool } from "../../../engines/contract/compat/baseline.js";
 import type { BreakbenchConfig } from "../../../engines/suite/compat/breakbench/config.js";
 import type { Ending } from "../../../engines/suite/compat/breakbench/outcome.js";
-import { SCHEMA_VERSION } from "./baseline.js";
+import { SCHEMA_VERSION, sortedJson } from "./baseline.js";
 import { bounded } from "./bounded.js";
 import type { Drift } from "./drift.js";
 import type { ConfigRun } from "./run-config.js";
-import { sortedJson } from "./sorted-json.js";
 
 const LONGEST_DETAIL = 4000;
 

@@ -1,17 +1,65 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { stringifyJson } from "../../../base/json/codec.js";
+import { z } from "zod";
+import { stringifyJson, tryParseJson } from "../../../base/json/codec.js";
+import { entriesOf, isObject } from "../../../base/json/value.js";
 import { isProblem, problemOf, usageProblem } from "../../../base/report/problem.js";
 import { DEFAULT_LIMITS } from "../../../base/util/limits.js";
 import type { Connection } from "../../../services/client/connection.js";
 import type { ListName } from "../../../wire/protocol/methods.js";
+import { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
 import type { RestApi } from "../../web/app.js";
+import { jsonObject } from "../../web/rpc/procedure.js";
+import { BLANK_FORM, type ConnectForm } from "../../web/servers/form.js";
 import { credentialHeaders, planOf } from "../../web/servers/read-form.js";
 import type { Workspace } from "../../web/workspace.js";
 import { Explorer } from "./explorer.js";
 import { withNulls } from "./nulls.js";
-import { byName, byUri, connectRequest, readBody } from "./requests.js";
+
+const required = z.string("It is required, as a string.").min(1, "It must not be empty.");
+const optional = z.string().default("");
+
+const byName = z.object({ name: required, arguments: jsonObject.default({}) });
+const byUri = z.object({ uri: required });
+
+/** It has no field for a command, so these routes can start no process. */
+const connectRequest = z
+  .object({
+    url: required,
+    auth_type: z.enum(["none", "bearer", "header", "oauth"]).default("none"),
+    auth_value: optional,
+    header_name: optional,
+    protocol: z.enum(PROTOCOL_CHOICES).default("auto"),
+    oauth_scope: optional,
+    oauth_client_id: optional,
+    oauth_client_secret: optional,
+    oauth_client_metadata_url: optional,
+  })
+  .transform(
+    (body): ConnectForm => ({
+      ...BLANK_FORM,
+      kind: "url",
+      url: body.url,
+      auth: body.auth_type,
+      token: body.auth_value,
+      headers: [[body.header_name, body.auth_value]],
+      protocol: body.protocol,
+      scope: body.oauth_scope,
+      clientId: body.oauth_client_id,
+      clientSecret: body.oauth_client_secret,
+      clientMetadataUrl: body.oauth_client_metadata_url,
+    }),
+  );
+
+/** A field that is null counts as absent. */
+async function readBody<T>(c: Context, shape: z.ZodType<T>): Promise<T> {
+  const body = tryParseJson(await c.req.text());
+  if (!isObject(body)) throw usageProblem("The body must be a JSON object.");
+  const parsed = shape.safeParse(Object.fromEntries(entriesOf(body).filter(([, value]) => value !== null)));
+  if (parsed.success) return parsed.data;
+  throw usageProblem(parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join(" "));
+}
 
 const LIST_ROUTES: Record<string, ListName[]> = {
   "/tools": ["tools"],

@@ -3,7 +3,7 @@ import type { Json } from "../../../base/json/value.js";
 import { Problem, type ProblemData } from "../../../base/report/problem.js";
 import type { TestResult } from "../../../base/report/report.js";
 import { rawAct } from "../../../engines/suite/compat/json-suite.js";
-import { scenarioTest } from "../../../engines/suite/compat/probe/scenario.js";
+import { scenarioTest } from "../../../engines/suite/compat/probe/step.js";
 import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf } from "./flags.js";

@@ -1,9 +1,12 @@
 import type { JsonObject } from "../../../base/json/value.js";
+import { indent } from "../../../base/text/escape.js";
 import { VERSION } from "../../../base/util/version.js";
+import { printable, printableLine } from "../../../services/reporters/common/printable.js";
 import { repositoryRoot, standInFile } from "../../../services/reporters/common/repository.js";
 import { renderJson } from "../../../services/reporters/json.js";
 import { element } from "../../../services/reporters/junit.js";
 import { fileUri, fingerprinter, message, region, ruleTexts, SARIF_SCHEMA } from "../../../services/reporters/sarif.js";
+import type { Style } from "../../../services/reporters/terminal/style.js";
 import { countOf, type Scenario } from "./scenarios.js";
 
 export function jsonReport(scenarios: Scenario[], passed: boolean): JsonObject {
@@ -67,4 +70,36 @@ export function sarifReport(scenarios: Scenario[], file: string | undefined, ser
 
 function ruleIdOf(name: string): string {
   return `mcp-probe/${name.match(/[\p{L}\p{N}_.]+/gu)?.join("-") ?? "scenario"}`;
+}
+
+export interface Header {
+  suite: string;
+  server: string;
+  requested: string;
+  /** These two are absent if no connection was made. */
+  negotiated?: string;
+  capabilities?: string[];
+}
+
+const COLOURS = { PASS: "green", FAIL: "red", SKIP: "yellow" } as const;
+
+export function humanReport(header: Header, scenarios: Scenario[], passed: boolean, style: Style): string {
+  const { suite, server, requested, negotiated = "none", capabilities = [] } = header;
+  const facts = [
+    `mcp-probe ${VERSION}`,
+    `suite: ${suite}`,
+    `server: ${server}`,
+    `protocol: requested ${requested}, negotiated ${negotiated}`,
+    `capabilities: ${capabilities.join(", ") || "none"}`,
+  ];
+  const lines = scenarios.flatMap(({ name, status, reason }) => [
+    `${style[COLOURS[status]](status)} ${printableLine(name, 300)}`,
+    ...(reason ? [indent(printable(`${status === "SKIP" ? "reason" : "error"}: ${reason}`), "     ")] : []),
+  ]);
+  const counts = `${countOf(scenarios, "PASS")} passed, ${countOf(scenarios, "FAIL")} failed, ${countOf(scenarios, "SKIP")} skipped`;
+  const summary = `summary: ${passed ? style.green("OK") : style.red("FAILED")} (${counts}, ${scenarios.length} total)`;
+  return [facts.map((fact) => printableLine(fact, 500)), lines, [summary]]
+    .filter((part) => part.length > 0)
+    .map((part) => part.join("\n"))
+    .join("\n\n");
 }

@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileProblem } from "../../../base/files/file-problem.js";
-import { makeFolder } from "../../../base/files/write/make-folder.js";
+import { makeFolder } from "../../../base/files/write/write-atomic.js";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { type Json, type JsonObject, valueAt } from "../../../base/json/value.js";
 import type { Problem } from "../../../base/report/problem.js";

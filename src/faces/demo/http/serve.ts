@@ -2,8 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
 import { bindToLoopback } from "../../../wire/transport/listen.js";
-import { createDemoServer } from "../server.js";
-import type { DemoState } from "../state.js";
+import { createDemoServer, type DemoState } from "../server.js";
 import { Sessions } from "./sessions.js";
 
 const PATH = "/mcp";

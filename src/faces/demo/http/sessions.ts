@@ -1,9 +1,42 @@
 import { randomUUID } from "node:crypto";
-import { WebStandardStreamableHTTPServerTransport as SessionTransport } from "@modelcontextprotocol/server";
-import { announceChanges } from "../announce.js";
-import { createDemoServer } from "../server.js";
-import type { DemoState } from "../state.js";
-import { RecentEvents } from "./recent-events.js";
+import {
+  type EventStore,
+  type JSONRPCMessage,
+  WebStandardStreamableHTTPServerTransport as SessionTransport,
+} from "@modelcontextprotocol/server";
+import { announceChanges, createDemoServer, type DemoState } from "../server.js";
+
+const MAX_EVENTS = 256;
+
+/** The last events of one session, so that a client can resume a stream with `Last-Event-ID`. */
+class RecentEvents implements EventStore {
+  private readonly events: { id: string; streamId: string; message: JSONRPCMessage }[] = [];
+  private lastId = 0;
+
+  async storeEvent(streamId: string, message: JSONRPCMessage): Promise<string> {
+    const id = String(++this.lastId);
+    this.events.push({ id, streamId, message });
+    if (this.events.length > MAX_EVENTS) this.events.shift();
+    return id;
+  }
+
+  async getStreamIdForEventId(eventId: string): Promise<string | undefined> {
+    return this.events.find(({ id }) => id === eventId)?.streamId;
+  }
+
+  async replayEventsAfter(
+    lastEventId: string,
+    { send }: { send: (eventId: string, message: JSONRPCMessage) => Promise<void> },
+  ): Promise<string> {
+    const position = this.events.findIndex(({ id }) => id === lastEventId);
+    const streamId = this.events[position]?.streamId;
+    if (streamId === undefined) throw new Error(`Event ${lastEventId} is no longer kept`);
+    for (const event of this.events.slice(position + 1)) {
+      if (event.streamId === streamId) await send(event.id, event.message);
+    }
+    return streamId;
+  }
+}
 
 const MAX_SESSIONS = 100;
 

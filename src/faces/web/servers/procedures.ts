@@ -3,13 +3,36 @@ import type { Finding } from "../../../base/report/finding.js";
 import { Problem } from "../../../base/report/problem.js";
 import { LOG_LEVELS } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, type ListName } from "../../../wire/protocol/methods.js";
-import { signInProcedures } from "../oauth/procedures.js";
+import type { PendingSignIn } from "../oauth/sign-ins.js";
 import { type Invocation, noInput, procedure, watchState } from "../rpc/procedure.js";
 import { configuredPlan, listConfigured } from "./configured.js";
 import { formOf, maskedForm, refuseMasks, unmaskedForm } from "./fill-form.js";
 import { BLANK_FORM, type ConnectForm, withoutCredentials } from "./form.js";
 import { connectForm, credentialHeaders, planOf } from "./read-form.js";
 import type { ServerView } from "./server.js";
+
+const signInProcedures = {
+  "signIns.watch": procedure({
+    input: noInput,
+    // A page's address has to stay whole.
+    isUnmasked: true,
+    run(_, invocation: Invocation<PendingSignIn[]>) {
+      const { servers, redactor } = invocation.workspace;
+      return watchState(invocation, servers.signIns.changes, () =>
+        servers.signIns.pending.map((pending) => ({ ...pending, url: redactor.text(pending.url) })),
+      );
+    },
+  }),
+  "signIns.cancel": procedure({
+    input: z.object({ id: z.number() }),
+    run: ({ id }, { workspace }) => workspace.servers.signIns.cancel(id),
+  }),
+  /** What to register with an authorization server. */
+  "signIns.redirectUri": procedure({
+    input: noInput,
+    run: (_, { workspace, origin }) => workspace.servers.signIns.redirectUriAt(origin),
+  }),
+};
 
 export const ofServer = z.object({ serverId: z.string() });
 

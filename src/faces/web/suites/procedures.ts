@@ -1,12 +1,47 @@
 import { z } from "zod";
 import { CHECKS } from "../../../engines/check/registry.js";
 import { inputShape } from "../../../services/config/option-schema.js";
-import { noInput, procedure } from "../rpc/procedure.js";
+import { jsonObject, noInput, procedure } from "../rpc/procedure.js";
+import { ofServer } from "../servers/procedures.js";
 import { checkSuite } from "./check-suite.js";
-import { keepProcedures } from "./keep/procedures.js";
-import { createSuite } from "./new-suite.js";
+import { commandFor } from "./keep/command.js";
+import { insertTest } from "./keep/insert-test.js";
+import { proposeTest } from "./keep/propose.js";
 import { runTests } from "./run-tests.js";
-import { listSuites, openSuite, saveSuite, suitePath } from "./suite-files.js";
+import { createSuite, listSuites, openSuite, saveSuite, suitePath } from "./suite-files.js";
+
+const answered = ofServer.extend({
+  method: z.string(),
+  params: jsonObject.optional(),
+  result: jsonObject.optional(),
+  error: jsonObject.optional(),
+});
+
+// These already replace each secret with a variable, which masking would hide under a key such as `password`.
+const keepProcedures = {
+  "keep.propose": procedure({
+    input: answered,
+    isUnmasked: true,
+    run: (call, { workspace }) => proposeTest(workspace.servers.get(call.serverId), call, workspace.redactor),
+  }),
+  "keep.place": procedure({
+    input: ofServer.extend({
+      file: z.string(),
+      id: z.string(),
+      act: jsonObject,
+      fixtures: jsonObject,
+      assert: z.array(jsonObject).min(1),
+      isPreview: z.boolean(),
+    }),
+    isUnmasked: true,
+    run: ({ isPreview, ...choice }, { workspace }) => insertTest(workspace, choice, isPreview),
+  }),
+  "keep.command": procedure({
+    input: answered,
+    isUnmasked: true,
+    run: (call, { workspace }) => commandFor(workspace.servers.get(call.serverId), call, workspace.redactor),
+  }),
+};
 
 const ofFile = z.object({ file: z.string() });
 const withText = ofFile.extend({ text: z.string() });

@@ -1,17 +1,27 @@
 import { createHash } from "node:crypto";
-import { joinReports, partsOf, type Report } from "../../../base/report/report.js";
+import { isSuccess, joinReports, partsOf, type Report, type Status } from "../../../base/report/report.js";
 import { VERSION } from "../../../base/util/version.js";
-import { countsText, PRODUCT, verdictText } from "../common/summary.js";
+import {
+  countsText,
+  countWarned,
+  explainLowCoverage,
+  isAllSkipped,
+  namedParts,
+  PRODUCT,
+  reasonsText,
+  runFacts,
+  verdictText,
+} from "../common/summary.js";
 import { coverageSection } from "./coverage.js";
-import { findingsSection } from "./findings.js";
+import { findingsSection } from "./explanation.js";
 import { hostMatrixSection } from "./host-matrix.js";
 import { latencySection } from "./latency.js";
 import { loadSection } from "./load.js";
 import { html, Markup } from "./markup.js";
+import { meter, statusMark } from "./parts.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
 import { failuresSection, testAnchors, testsSection } from "./tests.js";
-import { verdictSection } from "./verdict.js";
 
 /** One page that loads nothing and needs no script. */
 export function renderHtml(report: Report): string {
@@ -67,4 +77,32 @@ function contentSecurityPolicy(): string {
   const hash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const sources = `style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; img-src data:`;
   return `default-src 'none'; ${sources}; base-uri 'none'; form-action 'none'`;
+}
+
+function verdictSection(report: Report): Markup {
+  const status = runStatus(report);
+  const warned = countWarned(report.tests);
+  const reasons = [reasonsText(report), ...explainLowCoverage(report).map(({ message }) => message)].filter(Boolean);
+  return html`<div class="verdict">
+    <h1 class="${status}">${statusMark(status)}${verdictText(report)}</h1>
+    <p><strong>${countsText(report)}</strong><span class="muted"> · ${runFacts(report).join(" · ")}</span></p>
+    ${
+      report.total > 0 &&
+      meter([
+        ["failed", report.failed],
+        ["error", report.errors],
+        ["passed", report.passed - warned],
+        ["warning", warned],
+        ["skipped", report.skipped],
+      ])
+    }
+    ${namedParts(report).map((part) => html`<p class="row">${statusMark(runStatus(part))}<b>${part.kind}</b><span class="muted">${countsText(part)}</span></p>`)}
+    ${reasons.map((reason) => html`<p class="reason">${reason}</p>`)}
+  </div>`;
+}
+
+function runStatus(report: Report): Status | "warning" {
+  if (!isSuccess(report)) return "failed";
+  if (countWarned(report.tests) > 0) return "warning";
+  return isAllSkipped(report) ? "skipped" : "passed";
 }

@@ -1,9 +1,19 @@
 import { dirname, resolve } from "node:path";
 import type { Place } from "../../../../base/files/shape/place.js";
-import { anyObject, type Infer, list, name, oneOf, record, text } from "../../../../base/files/shape/shape.js";
+import {
+  anyObject,
+  type Infer,
+  list,
+  mismatch,
+  name,
+  oneOf,
+  record,
+  Shape,
+  text,
+} from "../../../../base/files/shape/shape.js";
 import { literal } from "../../../../base/files/shape/template.js";
 import type { Document } from "../../../../base/files/yaml/yaml.js";
-import { listAt, valueAt } from "../../../../base/json/value.js";
+import { isNumber, listAt, valueAt } from "../../../../base/json/value.js";
 import type { Finding } from "../../../../base/report/finding.js";
 import { closest } from "../../../../base/text/suggest.js";
 import type { StdioTarget } from "../../../../wire/target/target.js";
@@ -14,8 +24,56 @@ import type { Suite, Test } from "../../model.js";
 import { attemptRequest } from "../../run/attempt.js";
 import { assertion, mapping, plainTest, rawAct, readWhole, warning } from "../json-suite.js";
 import { discovered, discoverTools } from "./discover.js";
-import { type CaseLimits, DEFAULT_CASE_LIMITS, LARGEST_MESSAGE_BYTES, limitsShape, seconds } from "./limits.js";
 import { CASE_OUTCOMES, hasOutcome } from "./outcome.js";
+
+const MIB = 1024 * 1024;
+const LONGEST_SECONDS = 30;
+
+const DEFAULT_CASE_LIMITS = {
+  initialization_timeout_seconds: 5,
+  discovery_timeout_seconds: 5,
+  default_timeout_seconds: 2,
+  max_cases: 25,
+  max_tool_pages: 20,
+  max_tools: 500,
+  max_output_bytes: 65_536,
+  max_stderr_bytes: 16_384,
+};
+
+export type CaseLimits = typeof DEFAULT_CASE_LIMITS;
+
+/** A message is checked whole before it is cut for the receipt, so this, and not max_output_bytes, ends the reading. */
+const LARGEST_MESSAGE_BYTES = 16 * MIB;
+
+function numberThat(fits: (number: number) => boolean, expected: string): Shape<number | undefined> {
+  return new Shape<number>({ type: "number" }, (value, at) => {
+    const number = isNumber(value) ? Number(String(value)) : Number.NaN;
+    return fits(number) ? number : mismatch(at, expected, value);
+  }).optional();
+}
+
+const seconds = numberThat(
+  (number) => number > 0 && number <= LONGEST_SECONDS,
+  `a number above 0 and at most ${LONGEST_SECONDS}`,
+);
+
+function upTo(most: number): Shape<number | undefined> {
+  return numberThat(
+    (number) => Number.isInteger(number) && number >= 1 && number <= most,
+    `a whole number from 1 to ${most}`,
+  );
+}
+
+const limitsShape = mapping({
+  initialization_timeout_seconds: seconds,
+  discovery_timeout_seconds: seconds,
+  default_timeout_seconds: seconds,
+  max_cases: upTo(100),
+  max_tool_pages: upTo(100),
+  max_tools: upTo(10_000),
+  max_output_bytes: upTo(MIB),
+  max_stderr_bytes: upTo(MIB),
+}).map((given) => ({ ...DEFAULT_CASE_LIMITS, ...given }) as CaseLimits);
 
 /** A config of mcp-breakbench: the suite to run, and what its receipt repeats or is bounded by. */
 export interface BreakbenchConfig {

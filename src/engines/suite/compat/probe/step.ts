@@ -9,10 +9,11 @@ import { pointerPath } from "../../../../base/schema/model/pointer.js";
 import { checkSchema, compileValidator, misspeltKeywords } from "../../../../base/schema/validate.js";
 import type { Check } from "../../assertions/check.js";
 import { isError } from "../../assertions/outcome.js";
-import { schemaFile } from "../../assertions/schema-file.js";
-import { ACCEPTS_ANYTHING, conformsTo } from "../../assertions/schemas.js";
+import { ACCEPTS_ANYTHING, conformsTo, schemaFile } from "../../assertions/schemas.js";
 import { hasSubset, isEqualTo } from "../../assertions/values.js";
-import { assertion, mapping, rawAct, type Step, warning } from "../json-suite.js";
+import type { Outcome, Test } from "../../model.js";
+import { attemptRequest } from "../../run/attempt.js";
+import { assertion, mapping, plainTest, rawAct, type Step, warning } from "../json-suite.js";
 import { rustPattern } from "./rust-pattern.js";
 
 const pointer = text.map((written, at) => {
@@ -106,4 +107,25 @@ function notingToolError(check: Check): Check {
     const checked = await check(seen);
     return checked.passed && seen.result?.isError === true ? { ...checked, message } : checked;
   };
+}
+
+/** A test that takes its steps in order, until one does not pass. With none, it shows that the server can be reached. */
+export function scenarioTest(name: string, at: Place, steps: Step[], acceptsToolErrors?: boolean): Test {
+  const attempt: Test["attempt"] = async (test, context) => {
+    const taken: Outcome[] = [];
+    for (const step of steps) {
+      taken.push(await attemptRequest({ ...test, ...step }, context, { acceptsToolErrors }));
+      if (taken.at(-1)?.status !== "passed") break;
+    }
+    return {
+      status: "passed",
+      ...taken.at(-1),
+      step: taken.length || undefined,
+      earlierSteps: taken.slice(0, -1),
+      durationMs: taken.reduce((sum, { durationMs }) => sum + durationMs, 0),
+      assertionResults: taken.flatMap(({ assertionResults }) => assertionResults),
+    };
+  };
+  const [first = { act: rawAct("", undefined, at), assertions: [] }] = steps;
+  return { ...plainTest(name, { ...first, at }), attempt };
 }

@@ -12,8 +12,7 @@ import { CAPABILITIES } from "../../format/test.js";
 import type { ReadOptions } from "../../format/yaml-suite.js";
 import type { Suite, Test } from "../../model.js";
 import { mapping, readWhole, warning } from "../json-suite.js";
-import { scenarioTest } from "./scenario.js";
-import { stepShape } from "./step.js";
+import { scenarioTest, stepShape } from "./step.js";
 
 const version = integer().map((number, at) =>
   [1, 2, 3].includes(number) ? number : at.fail(`The suite version ${number} is not supported.`, "It is 1, 2 or 3."),

@@ -22,3 +22,11 @@ export function redirectedTo(file: string): number | undefined {
   if (!(name ?? number) || !statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
   return name ? (name === "out" ? 1 : 2) : Number(number);
 }
+
+export function kindOf(path: string): "file" | "folder" | undefined {
+  try {
+    return statSync(path).isDirectory() ? "folder" : "file";
+  } catch {
+    return undefined;
+  }
+}

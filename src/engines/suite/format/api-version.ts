@@ -1,1 +1,0 @@
-export const API_VERSION = "mcp-workbench.dev/v0alpha1";
