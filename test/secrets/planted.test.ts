@@ -1,10 +1,15 @@
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
+import { joinWords } from "../../src/base/text/command-words.js";
 import { checkConformance } from "../../src/faces/library/index.js";
 import { agent } from "../agent/support.js";
+import { breakbench, probe } from "../compat/support.js";
 import { ROOT, workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { kitSource } from "../support/servers.js";
+import { startWorkspace } from "../support/ui-servers.js";
 import { logOf } from "../web/traffic-support.js";
 
 // Each credential holds "Planted" and its number, which the server puts together as it runs.
@@ -21,7 +26,7 @@ const lines = [
   JSON.stringify([{ name: "API_KEY", value: next() }], null, 2),
   "started with " + [env.SERVICE_KEY, env.DATABASE_URL, env.ALERT_WEBHOOK, env.SENTRY_DSN, ...argv.slice(2).reverse()].join(" and "),
 ].join("\\n");
-const data = { password: 987654321, credentials: { value: next() }, env: [{ name: "API_KEY", value: next() }] };
+const data = { password: 987654321, credentials: { value: next() }, usage: { [env.SERVICE_KEY]: 1 }, env: [{ name: "API_KEY", value: next() }] };
 const tell = () => {
   console.error(lines, { apiKey: next() });
   notify("notifications/message", { level: "error", data: lines });
@@ -88,6 +93,25 @@ test("no command prints or writes a credential of any form", async () => {
   expectMasked(outputs);
 });
 
+test("nor do mcp-probe and mcp-breakbench", async () => {
+  const server = { command: process.execPath, args: ARGS, env: ENV };
+  const steps = [{ call_tool: { name: "tell" }, expect: { result: { isError: false } } }];
+  const cases = [{ id: "a", tool: "tell", arguments: {} }];
+  const { dir, path, read } = scratch({
+    "server.mjs": SERVER,
+    "probe.json": JSON.stringify({ version: 3, server, scenarios: [{ name: "a", steps }] }),
+    "bench.json": JSON.stringify({ server, allow_tools: ["tell"], cases }),
+  });
+  const [probed, ...others] = await Promise.all([
+    probe(["run", "--config", "probe.json", "--format", "json"], { cwd: dir }),
+    breakbench(["run", "bench.json", "--json-out", "out/r.json", "--html-out", "out/r.html"], { cwd: dir }),
+    breakbench(["snapshot", "bench.json", "--output", "out/base.json"], { cwd: dir }),
+  ]);
+  const files = Object.fromEntries(readdirSync(path("out")).map((name) => [name, read(`out/${name}`)]));
+  expect(Object.keys(files)).toHaveLength(3);
+  expectMasked({ ...files, terminal: [probed, ...others].map(({ stdout, stderr }) => stdout + stderr) });
+});
+
 test("nor does the library's report, the agent server or the web UI", async () => {
   const project = scratch({ "server.mjs": SERVER });
   const target = { command: process.execPath, args: [project.path("server.mjs"), ...ARGS.slice(1)], env: ENV };
@@ -106,6 +130,60 @@ test("nor does the library's report, the agent server or the web UI", async () =
     detail: await log.detail(row),
     tools: await log.call("servers.list", { serverId: "1", list: "tools" }),
   });
+});
+
+test("a weak value is masked where the server was given it, and nowhere else", async () => {
+  const { dir, read } = scratch({ "server.mjs": kitSource(`serve({ tools: { hunter_list: {} } })`) });
+  const local = [
+    "--env=TOKEN=hunter",
+    "--env=SECRET_WORD=abc",
+    "--",
+    process.execPath,
+    "server.mjs",
+    "--token",
+    "hunter",
+    "--key=abc",
+  ];
+  const server = createServer((_, response) => response.writeHead(500).end()).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const url = `http://hunter@127.0.0.1:${server.address().port}/mcp?token=hunter&page=2&key=abc`;
+  const remote = ["--url", url, "--header", "X-Auth", "--trace-file", "trace"];
+  const [linted, started, refused] = await Promise.all(
+    [
+      ["lint", "--json", ...local],
+      ["generate", "--stdout", ...local],
+      ["lint", ...remote],
+    ].map(async (args) => {
+      const { stdout, stderr } = await workbench(args, { cwd: dir, env: { MCP_X_AUTH: "hunter" } });
+      return stdout + stderr;
+    }),
+  );
+  for (const output of [linted, started, refused, read("trace")])
+    expect(output).not.toMatch(/\b(?:hunter(?!-list)|abc)\b/);
+  expect(linted).toContain("hunter_list");
+  expect(refused).toContain("?token=[REDACTED]&page=2&key=[REDACTED]");
+  expect(read("trace")).toMatch(/"x-auth",\s*"\[REDACTED\]"/i);
+});
+
+test("one server's secret is an ordinary word in another's answer, in the agent server and the web UI", async () => {
+  const project = scratch({
+    "server.mjs": kitSource(`serve({ tools: { "acme-orders": () => text("acme-orders") } })`),
+  });
+  const plain = { command: process.execPath, args: [project.path("server.mjs")] };
+  const env = { DB_PASSWORD: "acme-orders" };
+  const { raw } = await agent("testing", { project });
+  const inspected = async (server) => JSON.stringify(await raw("inspect_server", { transport: "stdio", ...server }));
+  expect(await inspected({ ...plain, env })).not.toContain("acme-orders");
+  expect(await inspected(plain)).toContain("acme-orders");
+
+  const ui = await startWorkspace([]);
+  const listed = async (form) => {
+    const { id } = await ui.connect({ command: joinWords([plain.command, ...plain.args]), ...form });
+    return JSON.stringify(await ui.call("servers.list", { serverId: id, list: "tools" }));
+  };
+  expect(await listed({ env: Object.entries(env) })).not.toContain("acme-orders");
+  expect(await listed({})).toContain("acme-orders");
 });
 
 test("the excerpt of a broken file has none, even where only another line tells that it is one", async () => {

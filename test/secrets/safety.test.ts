@@ -63,6 +63,15 @@ test("a setting, a weak password, a call's own argument and another program's st
     TOKEN_URL: "https://auth.invalid/a1b2c3d4e5f6/token",
     AUTH_TENANT: "3f2b8c1e-7d4a-4e9b-a6c5-0d1e2f3a4b5c",
     GOOGLE_APPLICATION_CREDENTIALS: "/etc/keys/a1b2c3d4e5f6",
+    FIGMA_FILE_KEY: "c1b2c3d4e5f6a7b8c9d0",
+    TOKEN_AUDIENCE: "4f2b8c1e-7d4a-4e9b-a6c5-0d1e2f3a4b5c",
+    DB_SECRET: "prod/db/v2-credentials",
+    SSH_PRIVATE_KEY: "id_ed25519",
+    MYSQL_PASSWORD: "shop_test_2024",
+    MYSQL_DATABASE: "shop_test_2024",
+    DATABASE_URL: "postgres://myapp_dev1:myapp_dev1@localhost/app",
+    CI_COMMIT_TITLE: "auth: oauth2-pkce-flow",
+    npm_lifecycle_script: "mcp-workbench call get key=d1b2c3d4e5f6a7b8",
     NEXT_PUBLIC_API_KEY: "b1b2c3d4e5f6a7b8c9d0",
   };
   const calls: [string, object][] = [
@@ -107,6 +116,17 @@ test("a credential in a definition fails conformance", async () => {
     'In the result of tools/list, /tools/0/description (the tool "a") holds the credential from the variable API_KEY.',
   ]);
   expect(report.tests.filter(({ status }) => status === "failed")).toHaveLength(1);
+});
+
+test("and fails diff, even where the contract is the same", async () => {
+  const server = ["--", ...kitServer(`serve({ tools: { a: { description: "Uses " + process.env.API_KEY } } })`)];
+  const options = { cwd: scratch().dir, env: { API_KEY: KEY } };
+  const taken = await workbench(["snapshot", "-o", "c.json", ...server], options);
+  expect(taken.stderr).toContain("safety/secret-in-result");
+  const { code, stdout, stderr } = await workbench(["diff", "c.json", ...server], options);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/error \[safety\/secret-in-result\].*FAIL {2}no changes/s);
+  expect(stdout + stderr).not.toContain(KEY);
 });
 
 test("the body of an HTTP error is judged too", async () => {

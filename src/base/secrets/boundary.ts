@@ -1,7 +1,7 @@
 // Where secrets are masked on their way out. Engines compare and return what they saw; see docs/architecture.md.
 
 import { isObject, type Json, mapChildren, valueAt } from "../json/value.js";
-import { replaceFields } from "./fields.js";
+import { replaceFields, replaceKeys } from "./fields.js";
 import { replacePairs } from "./pairs.js";
 import { MASK, type Redactor } from "./redact.js";
 import { kindOfName } from "./secret-names.js";
@@ -43,6 +43,7 @@ export function stored<T>(value: T, redactor: Redactor, kind: "traffic" | "contr
   const ifIssued = (text: string): string => (looksIssued(withoutScheme(text)) ? MASK : text);
   return replaceFields(value as Json, [], {
     kindOf: kindOfName,
+    key: redactor.key,
     leaf(field, name, isSecret) {
       if (typeof field !== "string") return field;
       return replacePairs(redactor.credentials(isSecret && name !== "enum" ? ifIssued(field) : field), ifIssued);
@@ -52,7 +53,10 @@ export function stored<T>(value: T, redactor: Redactor, kind: "traffic" | "contr
 
 function withoutCredentials(value: Json, redactor: Redactor): Json {
   if (typeof value === "string") return redactor.credentials(value);
-  return mapChildren(value, (child) => withoutCredentials(child, redactor));
+  return replaceKeys(
+    mapChildren(value, (child) => withoutCredentials(child, redactor)),
+    redactor.key,
+  );
 }
 
 /** Restores our own fields from `raw` into `shown`, its fully masked copy. */

@@ -37,15 +37,23 @@ const VALUE_BEFORE = new RegExp(
   "dy",
 );
 
+/** Whether this value is known to be a secret under this name. A URL's parameter is named with a `?` before it. */
+type IsMarked = (name: string, value: string) => boolean;
+
 /** Replaces values that have a secret-looking name, in logs, source code, printed objects, URLs and command lines. */
-export function replacePairs(text: string, hide: Hide, kindOf: (name: string) => NameKind = kindOfName): string {
+export function replacePairs(
+  text: string,
+  hide: Hide,
+  kindOf: (name: string) => NameKind = kindOfName,
+  isMarked?: IsMarked,
+): string {
   let output = "";
   let copied = 0;
   let at = 0;
   for (let stem = matchAt(STEM, text, at); stem; stem = matchAt(STEM, text, at)) {
     at = stem.index + stem[0].length;
     const name = nameEndingAt(text, at);
-    for (const { start, end } of secretsAfter(name, kindOf(name), text, at)) {
+    for (const { start, end } of secretsAfter(name, kindOf(name), text, at, isMarked)) {
       if (end <= copied) continue;
       if (start >= copied) output += text.slice(copied, start) + hide(text.slice(start, end));
       copied = end;
@@ -68,7 +76,7 @@ function nameEndingAt(text: string, end: number): string {
   return /^api key$/i.test(text.slice(Math.max(0, start - 4), end)) ? "api_key" : name;
 }
 
-function secretsAfter(name: string, kind: NameKind, text: string, nameEnd: number): Span[] {
+function secretsAfter(name: string, kind: NameKind, text: string, nameEnd: number, isMarked?: IsMarked): Span[] {
   if (kind === "ordinary" || kind === "harmless") return [];
   const separator = matchAt(SEPARATOR, text, nameEnd);
   if (!separator) {
@@ -81,6 +89,10 @@ function secretsAfter(name: string, kind: NameKind, text: string, nameEnd: numbe
   if (isInProse && kind === "generic") return [];
   const start = nameEnd + separator[0].length;
   const isSecretValue = (value: string): boolean => {
+    const isParameter = /[?&]/.test(text.charAt(nameEnd - name.length - 1));
+    // What follows may be the rest of a URL, or of a sentence.
+    const spellings = [value, value.replace(/[&#].*|[.:>\]]$/, "")];
+    if (spellings.some((each) => isMarked?.(isParameter ? `?${name}` : name, each))) return true;
     if (isInProse) return value.length >= SHORTEST_IN_PROSE && looksIssued(value);
     // Two strings in a row may just be a list of names.
     if (tuple && !isFlag) return looksIssued(withoutScheme(value));

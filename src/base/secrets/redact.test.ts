@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { withinTime } from "../text/bounded.js";
 import { MASK, Redactor } from "./redact.js";
+import { fillMasks, maskedPaths } from "./stored-masks.js";
 
 const STRONG = "c2VjcmV0MTIz";
 
@@ -41,6 +42,13 @@ const CERTAIN = [
   "redis://:§@cache:6379",
   "https://me:§@registry.invalid/@scope/name",
   "root:§@tcp(db:3306)/x",
+  "curl -sS -u bob:§ https://a.invalid",
+  "curl https://a.invalid \\\n  --user 'bob:§'",
+  "mysql -uroot -p§ shop",
+  "get(url, auth=('bob', '§'))",
+  "cookies: { theme: 'dark', sid: '§' }",
+  "cookies: [Object: null prototype] {\n  'connect.sid': '§'\n}",
+  "cookies={'session': '§'}",
   "Authorization: Bearer §",
   "authorization: Basic §",
   "Proxy-Authorization: Token §",
@@ -129,6 +137,8 @@ test.for([
   "credentials:\n  user: a\npassword: {\n  type: 'string' }",
   "Missing API_KEY: set it first. def f(api_key: Optional[str] = None)",
   "PASS: all 12 tests",
+  "docker run -u 1000:1000 app; curl -u $USER:$PASSWORD host; mysql -p shop",
+  "const password = req.body.password; fetch(url, { credentials: 'same-origin' })",
   '{"secrets": [1, 2], "required": ["token", "password", "username"], "passwords": [], "credentials": [{"user": "a"}]}',
   '{"progressToken":"p1","author":"someone","Pat":"Smith","token_price":"3.5","has_password":"Y","key":"PROJ-1234"}',
   `{"nextPageToken":"${STRONG}","startingToken":"${STRONG}","next_cursor_token":"${STRONG}","$skipToken":"${STRONG}"}`,
@@ -152,6 +162,19 @@ test("masks the fields of a document by their names, and by those around them", 
     args: ["--password", weak, "--port", "1", "--secret", "--verbose"],
   });
   expect(new Redactor().json(document(STRONG, "admin", 123456))).toEqual(document(MASK, MASK, MASK));
+});
+
+test("masks a credential that is a key, loses no entry, and still compares what is under it", () => {
+  const redactor = new Redactor();
+  redactor.addEnvironment({ API_KEY: STRONG, JWT_SECRET: "client_secret" });
+  redactor.addLiteral("a");
+  const usage = { [STRONG]: 1, [`ghp_${"b".repeat(36)}`]: 2, client_secret: null, "a-long-name": 3 };
+  const shown = redactor.json(usage);
+  expect(shown).toEqual({ [MASK]: 1, [`${MASK} (2)`]: 2, client_secret: null, "a-long-name": 3 });
+  const reordered = Object.fromEntries(Object.entries(usage).reverse());
+  expect(fillMasks(shown, reordered)).toEqual(usage);
+  expect(fillMasks(shown, { ...usage, [STRONG]: 9 })).toEqual(usage);
+  expect(maskedPaths(shown)).toEqual([[MASK], [`${MASK} (2)`]]);
 });
 
 test("leaves alone data that only speaks of secrets", () => {
@@ -211,6 +234,7 @@ test("gets through a megabyte of the start of each of its patterns", () => {
   const units = [
     ...["a", " ", "\\", "key", "Bearer a1", "sk-", "eyJ", "eyJ-", "://a:", "://a:@", "://a/b/", "a:", "-----BEGIN "],
     ...['a="', '"token":"\\', "token=", "token:{", "token: a ", "token=['a',", "<key>", "--key ", "a1b2c3d4"],
+    ...["curl ", "cookies:{"],
   ];
   const text = `${units.map((unit) => unit.repeat(1_000_000 / unit.length)).join("\n")}" @tcp( token=${STRONG}`;
   const redactor = new Redactor();

@@ -11,6 +11,9 @@ export { LONGEST_SECRET, MASK };
 
 const CUT_STEP = 509;
 
+const PLAIN_NAME = /^[_$]?[a-z]{1,19}(?:[A-Z_][a-z]{1,19})*$/;
+const URL_USER = /(?<=:\/\/)[^\s/:@]{1,256}(?=:?@)/g;
+
 const hide = (): string => MASK;
 
 /** Another program's masking rules, where they go beyond ours. */
@@ -99,6 +102,11 @@ export class Redactor {
   /** Learns the value of a field that is known to be secret, as when a schema marks it. */
   addField(name: string, secret: string): void {
     this.addSecret(secret);
+    this.mark(name, secret);
+  }
+
+  /** Masks this value under this name only. `?name` is a parameter of a URL, and `@` is its user. */
+  mark(name: string, secret: string): void {
     if (secret)
       for (const { marked } of this.#writes) marked.set(name, (marked.get(name) ?? new Set<string>()).add(secret));
   }
@@ -124,7 +132,8 @@ export class Redactor {
 
   text(text: string): string {
     if (!this.masks) return text;
-    const masked = replacePairs(this.credentials(text), hide, this.#kindOf);
+    let masked = replacePairs(this.credentials(text), hide, this.#kindOf, this.#isMarked);
+    if (masked.includes("@")) masked = masked.replace(URL_USER, (user) => (this.#isMarked("@", user) ? MASK : user));
     return this.profile && masked !== text ? masked.replaceAll(MASK, this.profile.mask) : masked;
   }
 
@@ -135,6 +144,12 @@ export class Redactor {
     for (const pattern of this.profile?.patterns ?? []) masked = masked.replace(pattern, MASK);
     return replaceShapes(masked, hide);
   }
+
+  /** `credentials` for an object's key. A weak secret is left there, since it may be part of any field's name. */
+  readonly key = (key: string): string =>
+    !this.masks || key.length < 8 || PLAIN_NAME.test(key)
+      ? key
+      : replaceShapes(this.#maskKnown(key, isDistinctive), hide);
 
   /** An offset at or shortly before `wanted` that splits no secret and no character. Failing that, the end of the text. */
   cutOutsideSecrets(text: string, wanted: number): number {
@@ -164,9 +179,10 @@ export class Redactor {
     if (keys.some((key) => hidesWhole(key, value))) return mask;
     return replaceFields(value, keys, {
       kindOf: this.#kindOf,
+      key: this.key,
       whole: profile && ((key, child) => (hidesWhole(key, child) ? mask : undefined)),
       leaf: (field, name, isSecret) => {
-        if (isSecret || this.#reads.some(({ marked }) => marked.get(name)?.has(String(field)))) return mask;
+        if (isSecret || this.#isMarked(name, String(field))) return mask;
         return typeof field === "string" ? this.text(field) : field;
       },
     });
@@ -181,13 +197,14 @@ export class Redactor {
     for (const { values } of this.#writes) values.add(value);
   }
 
-  #maskKnown(text: string): string {
+  #maskKnown(text: string, only?: (secret: string) => boolean): string {
     if (this.#reads.every(({ values }) => values.find(text).length === 0)) return text;
     // A short secret must not be found inside a mask, in text that is masked twice.
     const parts = text.split(MASK).map((part) => {
       let output = "";
       let copied = 0;
       for (const [start, end] of this.#reads.flatMap(({ values }) => values.find(part)).sort(([a], [b]) => a - b)) {
+        if (only?.(part.slice(start, end)) === false) continue;
         if (start > copied || output === "") output += part.slice(copied, start) + MASK;
         copied = Math.max(copied, end);
       }
@@ -195,6 +212,9 @@ export class Redactor {
     });
     return parts.join(MASK);
   }
+
+  readonly #isMarked = (name: string, value: string): boolean =>
+    this.#reads.some(({ marked }) => marked.get(name)?.has(value));
 
   readonly #kindOf = (name: string): NameKind => (this.profile?.isSecretKey(name) ? "certain" : kindOfName(name));
 }

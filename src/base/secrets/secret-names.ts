@@ -41,7 +41,7 @@ const HARMLESS = new RegExp(
 );
 
 const SETTING =
-  /^(?:|true|false|yes|no|on|off|null|nil|none|undefined|enabled|disabled|required|optional|default|str|string|basic|bearer|oauth2?)$/i;
+  /^(?:|true|false|yes|no|on|off|null|nil|none|undefined|enabled|disabled|required|optional|default|str|string|include|omit|same-origin|basic|bearer|oauth2?)$/i;
 const PLACEHOLDER =
   /^(?:<[A-Za-z_ .-]+>|\$?\{\{[\w .-]+\}\}|\$\{\w+\}|\{[a-z_]+\}|\$[A-Z_]+|YOUR_[A-Z_]+|\*+|\.{3}|…)$/;
 
@@ -74,6 +74,10 @@ export function isSecretName(name: string): boolean {
 /** `isSecretName` for an environment variable or a header, where `STRIPE_KEY` may be a secret too. */
 export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || kindOfName(name) === "generic" || isSecretName(name.toUpperCase());
+}
+
+export function isSessionCookie(name: string): boolean {
+  return /sid$|sess/i.test(name);
 }
 
 /** Whether a value under a secret-looking name is only a setting or a placeholder. */

@@ -18,7 +18,7 @@ const STOCK_WORDS = new Set(
 );
 
 /** A key in Base64 may start with a slash too. */
-function isPath(value: string): boolean {
+export function isPath(value: string): boolean {
   return PATH.test(value) && !(/^[A-Za-z\d+/]{24,}=*$/.test(value) && /[A-Z].*\d|\d.*[A-Z]/.test(value));
 }
 

@@ -1,6 +1,6 @@
 import { replacePairs } from "./pairs.js";
-import { kindOfName, type NameKind } from "./secret-names.js";
-import { isSecret, looksIssued, looksLikeCredential, MASK, withoutScheme } from "./secret-values.js";
+import { isSetting, kindOfName, type NameKind } from "./secret-names.js";
+import { isPath, isSecret, looksIssued, looksLikeCredential, MASK, withoutScheme } from "./secret-values.js";
 import { replaceShapes, replaceWebhookKey } from "./shapes.js";
 
 /** A variable, a header or a flag, with its value. An argument that follows no flag has no name. */
@@ -21,6 +21,14 @@ export function settingsOfArguments(args: string[]): Setting[] {
 function kindOfSetting(name: string): NameKind {
   if (/^(?:proxy-)?authorization$/i.test(name)) return "certain";
   return kindOfName(/^[a-z\d_]+$/.test(name) ? name.toUpperCase() : name);
+}
+
+/** Whether a server's own setting is a secret where it is given, even if its value is a mere word. */
+export function isSecretSetting(name: string, value: string): boolean {
+  const kind = kindOfSetting(name);
+  const isNamedSo =
+    kind === "generic" ? /(?:[Kk]ey|sig)$|^[A-Z\d_]+$/.test(name) : kind === "certain" || kind === "ambiguous";
+  return isNamedSo && !isSetting(value) && !isPath(value) && !/tokens$/i.test(name);
 }
 
 /** The secrets in a setting: its whole value, or parts such as the password of a connection string. */
@@ -52,8 +60,22 @@ function secretsInside(name: string, value: string): string[] {
   return found;
 }
 
-// Meant to be shipped to browsers, or only the name of a credential.
-const MEANT_TO_BE_SEEN = /(?:^|[_-])(?:public|publishable|anon|sentry_dsn)(?:$|[_-])|[_-]id$/i;
+const MEANT_TO_BE_SEEN = new RegExp(
+  [
+    // Shipped to browsers
+    "(?:^|[_-])(?:public|publishable|anon|sentry_dsn)(?:$|[_-])",
+    // The id of something
+    "[_-](?:id|audience|issuer|project|tenant|bucket|vault)$",
+    "(?:file|sheet|doc|document|collection|board|item|kms|step|plan|job)[_-]?key$|^(?:base|quote)_token$",
+    // What a shell or CI says about the run, which may quote anything
+    "^npm_(?:lifecycle|package)_|^sudo_|^(?:hudson|jenkins)_\\w*cookie$|_(?:ref|branch|title|message|description)$",
+  ].join("|"),
+  "i",
+);
+
+// Only the name of a credential: an entry of a secret store, the id of an AWS key, an SSH key's file, or a field.
+const REFERENCE =
+  /^arn:aws|^A[KS]IA[A-Z\d]{16}$|^id_(?:rsa|ecdsa|ed25519)|^[a-z]{1,12}_(?:secret|key)$|^[a-z-]+\d{0,4}(?:\/[a-z_-]+\d{0,4}[a-z_-]*)+$/;
 
 // Values like `postgres15` and `password123`, which a server may well print by coincidence.
 const WORD_AND_NUMBER = /^[A-Za-z][a-z]{1,11}[_-]?\d{1,4}$/;
@@ -66,7 +88,10 @@ export function credentialsOfSetting(name: string, value: string): string[] {
   const isUnderWeakName = (secret: string): boolean => !isCertain && secret === value;
   return secretsOfSetting(name, value).filter((secret) => {
     if (secret.includes("PRIVATE KEY-----")) return true;
-    if (WORD_AND_NUMBER.test(secret)) return false;
+    if (WORD_AND_NUMBER.test(secret) || REFERENCE.test(secret)) return false;
+    // A development database often has one word for its password, its user and its name.
+    if (value.includes(`//${secret}:${secret}@`) || (value.includes(`:${secret}@`) && value.endsWith(`/${secret}`)))
+      return false;
     if (isUnderWeakName(secret)) return secret.length >= 16 && looksIssued(secret);
     // Words under a name such as `DB_SECRET` may only name an entry of a secret store.
     const mayBeName = /secret$/i.test(name) && !/\d/.test(secret) && !looksIssued(secret);

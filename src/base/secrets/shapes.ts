@@ -1,4 +1,4 @@
-import { isSetting } from "./secret-names.js";
+import { isSessionCookie, isSetting } from "./secret-names.js";
 import { looksIssued, looksLikeCredential } from "./secret-values.js";
 
 /** Returns the replacement for a secret that was found. */
@@ -47,6 +47,11 @@ const URL_TOKEN = /(:\/\/)([\w.~%-]{8,256})(?=:?@)/g;
 // The MySQL driver of Go has no scheme: `user:password@tcp(host)/database`.
 const DRIVER_PASSWORD = /(?<=\w:)[^\s:"]{1,128}(?=@(?:tcp|unix)\()/g;
 const WEBHOOK = /(:\/\/(?:hooks?\.[\w.-]{1,190}|[\w.:-]{1,190}(?:\/[\w-]{1,32}){0,3}?\/webhook\w{0,2}))(\/[\w/@-]+)/g;
+// A login with no name for its password: `curl -u user:password`, `mysql -ppassword` and Python's `auth=(user, password)`.
+const LOGIN =
+  /(\bcurl (?:[^\n]|(?<=\\)\n){0,512}?(?<=\s)(?:-u ?|--(?:proxy-)?user[ =])\\?["']?[^\s:"']{0,128}:|\bmysql(?:dump)? [^\n]{0,256}?(?<= )-p["']?|\b(?:auth=|BasicAuth)\((?:'[^'\n]{0,128}', ?'|"[^"\n]{0,128}", ?"))((?:[^\s"'\\]|\\(?!["'nr])){1,256})/g;
+const COOKIE_OBJECT = /cookies?[\\"']{0,8} ?[:=] ?(?:\[Object: null prototype\] )?\{[^{}]{1,8192}/gi;
+const COOKIE_ENTRY = /(?<![\w.-])([\w.-]{1,64})([\\"']{0,8}: ?(?:\W\[\d\dm)?\\{0,7}["'])([^"'\\]+)/g;
 const TELEGRAM_BOT = /(?<=\b(?:bot)?\d{8,10}:)AA[\w-]{33}/g;
 
 /** Replaces credentials that are recognisable by their format, whatever the context. */
@@ -57,13 +62,15 @@ export function replaceShapes(text: string, hide: Hide): string {
     (whole: string, start: string, value: string): string =>
       isCredential(value) ? start + hide(value) : whole;
   let masked = text.replace(PRIVATE_KEY, hide).replace(KEY, hide).replace(BEARER, after(isBearerToken));
+  const isPassword = (value: string): boolean => !isSetting(value);
+  const cookie = (whole: string, name: string, between: string, value: string): string =>
+    (isSessionCookie(name) ? isPassword(value) : looksIssued(value)) ? name + between + hide(value) : whole;
+  masked = masked.replace(LOGIN, after(isPassword)).replace(COOKIE_OBJECT, (all) => all.replace(COOKIE_ENTRY, cookie));
   if (masked.includes(":AA")) masked = masked.replace(TELEGRAM_BOT, hide);
   if (/@(?:tcp|unix)\(/.test(masked)) masked = masked.replace(DRIVER_PASSWORD, hide);
   if (!masked.includes("://")) return masked;
-  if (masked.includes("@")) {
-    const isPassword = (value: string): boolean => !isSetting(value);
+  if (masked.includes("@"))
     masked = masked.replace(URL_PASSWORD, after(isPassword)).replace(URL_TOKEN, after(looksIssued));
-  }
   return masked.replace(WEBHOOK, (_, start: string, path: string) => start + replaceWebhookKey(path, hide));
 }
 

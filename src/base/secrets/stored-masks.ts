@@ -1,7 +1,8 @@
 // A mask in a stored file matches whatever is in its place now. Matching uses only the two texts, never a redactor's
 // secrets, so a comparison gives the same result in every environment.
 
-import { isNumber, type Json, listAt, mapChildren, type Steps, valueAt } from "../json/value.js";
+import { jsonEqual } from "../json/equal.js";
+import { entriesOf, isNumber, isObject, type Json, listAt, mapChildren, type Steps, valueAt } from "../json/value.js";
 import { MASK } from "./redact.js";
 import { kindOfName } from "./secret-names.js";
 
@@ -41,7 +42,7 @@ export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks
   }
   // An enum's values may have moved, so a masked one with no match at its index may match any new value.
   let unmatched: Json[] | undefined;
-  return mapChildren(stored, (child, step) => {
+  return mapChildren(withLiveKeys(stored, live), (child, step) => {
     if (typeof step === "string") return fillMasks(child, valueAt(live, step), fits, step);
     const filled = fillMasks(child, valueAt(live, step), fits, key);
     if (typeof child !== "string" || !child.includes(MASK) || (key !== "enum" && key !== "required")) return filled;
@@ -49,6 +50,19 @@ export function fillMasks(stored: Json, live: Json | undefined, fits = fitsMasks
     const found = unmatched.findIndex((item) => typeof item === "string" && fits(child, item, key));
     return found < 0 ? child : (unmatched.splice(found, 1)[0] ?? child);
   });
+}
+
+/** Gives each masked key the name of a new live key that fits it, preferring one with the same value. */
+function withLiveKeys(stored: Json, live: Json | undefined): Json {
+  if (!isObject(stored) || !isObject(live)) return stored;
+  const masked = Object.keys(stored).filter((key) => key.includes(MASK) && !Object.hasOwn(live, key));
+  if (masked.length === 0) return stored;
+  const fits = (key: string, other: string): boolean => fitsMasks(key.replace(/ \(\d+\)$/, ""), other);
+  const isSame = (key: string, other: string): boolean =>
+    fits(key, other) && jsonEqual(fillMasks(stored[key] ?? null, live[other]), live[other]);
+  const added = Object.keys(live).filter((key) => !Object.hasOwn(stored, key));
+  const names = pairMasked(masked, added, [isSame, fits]);
+  return Object.fromEntries(entriesOf(stored).map(([key, child]) => [names.get(key) ?? key, child]));
 }
 
 /** Pairs stored entries with live ones. Masked names may look alike, so give the strictest test first. */
@@ -63,12 +77,14 @@ export function pairMasked<T>(stored: T[], live: T[], tests: ((stored: T, live: 
   return pairs;
 }
 
-/** The paths of the strings that contain a mask. */
+/** The paths of the strings and keys that contain a mask. */
 export function maskedPaths(value: Json | undefined, steps: Steps = []): Steps[] {
   if (typeof value === "string") return value.includes(MASK) ? [steps] : [];
   if (typeof value !== "object" || value === null) return [];
   const children: Iterable<[string | number, Json | undefined]> = Array.isArray(value)
     ? value.entries()
     : Object.entries(value);
-  return [...children].flatMap(([step, child]) => maskedPaths(child, [...steps, step]));
+  return [...children].flatMap(([step, child]) =>
+    String(step).includes(MASK) ? [[...steps, step]] : maskedPaths(child, [...steps, step]),
+  );
 }

@@ -27,7 +27,7 @@ const END_OF_WORD =
 const END_OF_LINE = /[\r\n]|\\[nr]|(?<![=\\])\\{0,15}["'](?<!=\\{0,15}["'][^"'=]{0,256}={0,2}["'])(?![\w;])/;
 const WHOLE_BARE_VALUE = /^(?:\[REDACTED\](?![^\s"'\\&;,)}\]<.])|\$?\{\{[^{}\n]*\}\}|\$?\{[^\s{}"':]+\}|<[\w .-]+>)/;
 const CODE =
-  /^(?:[A-Za-z_.]+[([](?:[)"'\\]|[a-z_]+[),])|process\.env\.|Optional\[|[[{(|>](?![^\s"'\\{[\]}-])|\[(?:Object\]|\d+[,\]]))/;
+  /^(?:[A-Za-z_.]+[([](?:[)"'\\]|[a-z_]+[),])|(?:process\.env|req\.body|self|this)\.|Optional\[|[[{(|>](?![^\s"'\\{[\]}-])|\[(?:Object[\]:]|\d+[,\]]))/;
 const WORDS = /^[A-Za-z][a-z']*(?: [A-Za-z][A-Za-z']*(?![\w=:-]))+/;
 const PROSE =
   /^(?:an?|the|your|is|was|must|should|can|cannot|not|no|too|to|for|or|and|with|if|in|of|expected|invalid|missing|required|optional|flag|option|set|check|see|use|enter|provide|please|try|this|it|value|instead) | (?:password|secret|key|token)s?\b/;

@@ -22,6 +22,8 @@ export interface DiffOptions extends ValuesOf<typeof DIFF_OPTIONS> {
   /** The snapshot that annotations in CI point to. */
   file?: string;
   redactor?: Redactor;
+  /** The errors that the wire rules found while the new contract was read. */
+  wireErrors?: Finding[];
 }
 
 interface EntryKind {
@@ -46,6 +48,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     names = { before: "old", after: "new" },
     file = "",
     redactor,
+    wireErrors = [],
   } = options;
   const start = performance.now();
   const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
@@ -54,7 +57,13 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   const findings: Finding[] = [];
 
   function record(testId: string, changes: Change[], tool?: string): void {
-    const found = changes.map((change) => findingOf(change, tool, redactor));
+    judge(
+      testId,
+      changes.map((change) => findingOf(change, tool, redactor)),
+    );
+  }
+
+  function judge(testId: string, found: Finding[]): void {
     const failing = found.filter((finding) => fails(finding, { failOn }));
     for (const finding of found) findings.push(finding);
     tests.push(testOf(testId, failing));
@@ -71,6 +80,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
     }
   }
+  if (wireErrors.length > 0) judge("protocol", wireErrors);
   const durationMs = roundTime(performance.now() - start);
   const places = [...new Set([oldContract, newContract].flatMap(placesNotCompared))];
   const comparison = { ...names, failOn, notCompared: places.length > 0 ? places : undefined };

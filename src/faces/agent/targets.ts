@@ -5,6 +5,7 @@ import { pathUnder } from "../../base/files/path-under.js";
 import { isSubset } from "../../base/json/subset.js";
 import type { Json } from "../../base/json/value.js";
 import { isProblem, type Problem, usageProblem } from "../../base/report/problem.js";
+import type { Redactor } from "../../base/secrets/redact.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import { findServer } from "../../services/config/config.js";
@@ -52,7 +53,6 @@ export class Targets {
   }
 
   async choose(given: string | WrittenServer): Promise<ChosenServer> {
-    const { redactor } = this.environment;
     const isUrl = typeof given === "string" && /^https?:\/\//i.test(given) && !this.names.includes(given);
     if (isUrl) return this.choose({ url: given });
     const target =
@@ -60,8 +60,15 @@ export class Targets {
         ? await this.named(given.trim())
         : this.permitted(targetOf(given), await this.allowed());
     const name = typeof given === "string" ? given.trim() : this.#configured.get(target);
-    learnSecrets(redactor, target);
+    const redactor = this.redactorOf(target);
     return { target, name, label: name ?? redactor.text(describeTarget(target)) };
+  }
+
+  /** Knows this server's secrets and no other's. The environment's redactor knows them all. */
+  redactorOf(target: Target): Redactor {
+    const redactor = this.environment.redactor.scope(JSON.stringify(target));
+    learnSecrets(redactor, target);
+    return redactor;
   }
 
   async named(name: string): Promise<Target> {
@@ -91,7 +98,7 @@ export class Targets {
 
   /** When confined, a description is accepted only if it matches a configured server, which is then what runs. */
   permitted(target: Target, allowed: readonly Target[]): Target {
-    learnSecrets(this.environment.redactor, target);
+    this.redactorOf(target);
     if (!this.isConfined || this.#configured.has(target)) return target;
     const plain = ({ transport: _, ...rest }: Target): Json => JSON.parse(JSON.stringify(rest));
     const same = allowed.find(

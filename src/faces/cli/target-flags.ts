@@ -1,7 +1,7 @@
 import { usageProblem } from "../../base/report/problem.js";
 import { findServer } from "../../services/config/config.js";
 import { fieldsOf, settingsIn } from "../../wire/target/fields.js";
-import { isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
+import { headerVariable, isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
 import { filesOfTarget } from "../../wire/target/target-files.js";
 import { firstGiven } from "../terminal/flag-values.js";
 import type { Context } from "./context.js";
@@ -115,8 +115,9 @@ function parseVariable(text: string): [string, string] {
   );
 }
 
+/** A bare name takes its value from a variable, which keeps a secret off the command line. */
 function parseHeader(text: string): [string, string] {
-  const [name = "", value] = text.split(/:(.*)/s);
+  const [name = "", value = process.env[headerVariable(name)]] = text.split(/:(.*)/s);
   // The text may be a bare token, so it is not quoted.
   if (value === undefined) throw usageProblem("A --header has no colon.", 'Write --header "Name: value".');
   return [name.trim(), value.trim()];

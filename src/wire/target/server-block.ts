@@ -2,9 +2,9 @@ import { escapePlaceholders } from "../../base/files/shape/placeholders.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
 import { MASK, Redactor } from "../../base/secrets/redact.js";
 import { isSecretVariable } from "../../base/secrets/secret-names.js";
-import { type Setting, secretsOfSetting, settingsOfArguments } from "../../base/secrets/settings.js";
+import { isSecretSetting, type Setting, secretsOfSetting, settingsOfArguments } from "../../base/secrets/settings.js";
 import { fieldsOf, settingsIn, valueIn } from "./fields.js";
-import { isHttpTarget, learnSecrets, type Target } from "./target.js";
+import { headerVariable, isHttpTarget, learnSecrets, type Target } from "./target.js";
 
 // Any other header may be a credential, whatever it is called.
 const HARMLESS_HEADER = /^(?:accept(?:-.+)?|content-type|user-agent|origin|host|mcp-protocol-version)$/i;
@@ -23,7 +23,11 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     return name;
   };
   const safe = (value: string, suggested: string, purpose: string, setting: Setting = [suggested, value]): Json => {
-    const isSecret = secretsOfSetting(...setting).length > 0 || value.includes(MASK) || redactor.text(value) !== value;
+    const isSecret =
+      isSecretSetting(...setting) ||
+      secretsOfSetting(...setting).length > 0 ||
+      value.includes(MASK) ||
+      redactor.text(value) !== value;
     return isSecret ? `\${{ env.${variableFor(value, suggested, purpose)} }}` : escapePlaceholders(value);
   };
 
@@ -44,7 +48,7 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
       headersFromEnv: mapping(
         fromEnv.map(([name, value]) => [
           name,
-          variableFor(value, `MCP_${name.toUpperCase()}`, `the whole value of the ${name} header`),
+          variableFor(value, headerVariable(name), `the whole value of the ${name} header`),
         ]),
       ),
       oauth: target.oauth && (escaped(oauth) ?? true),

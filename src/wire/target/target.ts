@@ -1,6 +1,6 @@
 import { mergeEnvironment } from "../../base/files/shape/environment.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import { type Setting, settingsOfArguments } from "../../base/secrets/settings.js";
+import { isSecretSetting, type Setting, settingsOfArguments } from "../../base/secrets/settings.js";
 import { shellLine } from "../../base/text/escape.js";
 import { type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
 
@@ -75,12 +75,20 @@ export function settingsOf(target: Target): Record<"variable" | "argument" | "he
 /** Teaches the redactor the secrets that this server is given, and so may repeat. */
 export function learnSecrets(redactor: Redactor, target: Target): void {
   redactor.addEnvironment(process.env);
-  for (const [name, value] of Object.values(settingsOf(target)).flat()) redactor.addEnvironment({ [name]: value });
+  for (const [name, value] of Object.values(settingsOf(target)).flat()) {
+    redactor.addEnvironment({ [name]: value });
+    if (isSecretSetting(name, value)) redactor.mark(name, value);
+    // A header's name is also logged in lower case.
+    if (isSecretSetting(name, value) && isHttpTarget(target)) redactor.mark(name.toLowerCase(), value);
+    for (const [, key = "", given = ""] of value.includes("://") ? value.matchAll(/[?&]([\w-]+)=([^&#]+)/g) : [])
+      if (isSecretSetting(key, given)) redactor.mark(`?${key}`, given);
+  }
   if (!isHttpTarget(target)) return;
   const { clientSecret, clientSecretFromEnv = "" } = target.oauth ?? {};
   const { username = "", password = "", searchParams } = URL.canParse(target.url) ? new URL(target.url) : {};
   // A name with no password is a token.
   const login = password || username;
+  if (!password) redactor.mark("@", username);
   const proxyPassword = proxyUrl(target.proxy ?? "")?.password;
   // In a server's URL, a `key` parameter is a credential.
   const key = searchParams?.get("key");
@@ -99,6 +107,11 @@ export function headerFault([name, value]: [string, string]): string | undefined
   if (!isHeaderName(name)) return `"${name}" is not a valid header name.`;
   if (/^[\t\x20-\x7e\x80-\xff]*$/.test(value)) return undefined;
   return `The value of the header ${name} holds a line break or another character that HTTP does not allow.`;
+}
+
+/** The variable that holds a header's value by default. */
+export function headerVariable(name: string): string {
+  return `MCP_${name.toUpperCase().replace(/\W+/g, "_")}`;
 }
 
 export function isHeaderName(name: string): boolean {

@@ -47,10 +47,18 @@ export function requireCommand(file?: Uri): string {
   });
 }
 
-export function start(args: string[], file?: Uri, token?: CancellationToken): Invocation {
+export function start(
+  args: string[],
+  file?: Uri,
+  token?: CancellationToken,
+  variables?: Record<string, string>,
+): Invocation {
   const command = requireCommand(file);
   // Without a terminal, the command can sign in only if BROWSER is set.
-  const env = mergeEnvironment({ BROWSER: browserCommand().join(" "), ...process.env }, settingsFor(file).env);
+  const env = mergeEnvironment(
+    { BROWSER: browserCommand().join(" "), ...process.env },
+    { ...settingsFor(file).env, ...variables },
+  );
   const invocation = new Invocation({ command, args: [...args, "--json"], cwd: folderFor(file), env });
   const cancellation = token?.onCancellationRequested(() => invocation.stop());
   running.add(invocation);
@@ -67,9 +75,10 @@ export async function ask<T>(
   read: Reader<T>,
   file: Uri | undefined,
   token: CancellationToken,
+  variables?: Record<string, string>,
 ): Promise<T> {
   if (token.isCancellationRequested) throw new CancellationError();
-  const invocation = start(args, file, token);
+  const invocation = start(args, file, token, variables);
   const answer = await invocation.answer(read).catch((error: unknown) => {
     throw token.isCancellationRequested ? new CancellationError() : error;
   });

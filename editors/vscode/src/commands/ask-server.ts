@@ -1,6 +1,6 @@
 import { Redactor } from "../../../../src/base/secrets/redact.js";
 import { splitWords } from "../../../../src/base/text/command-words.js";
-import { isHeaderName, urlFault } from "../../../../src/wire/target/target.js";
+import { headerVariable, isHeaderName, urlFault } from "../../../../src/wire/target/target.js";
 import { text } from "../text.js";
 import type { Wizard } from "./wizard.js";
 
@@ -8,6 +8,8 @@ export interface Server {
   /** The display name, with its secrets masked. */
   name: string;
   flags: string[];
+  /** The values of its headers. Other users of the machine can read a command line. */
+  env?: Record<string, string>;
 }
 
 export async function askServer(wizard: Wizard): Promise<Server> {
@@ -44,18 +46,20 @@ async function askAddress(wizard: Wizard, transport: string): Promise<Server> {
     placeHolder: "http://127.0.0.1:3000/mcp",
     validateInput: (value) => (urlFault(value.trim()) ? text.badUrl : undefined),
   });
-  return { name: url, flags: [`--transport=${transport}`, `--url=${url}`, ...(await askAccess(wizard))] };
+  const { flags, env } = await askAccess(wizard);
+  return { name: url, flags: [`--transport=${transport}`, `--url=${url}`, ...flags], env };
 }
 
-async function askAccess(wizard: Wizard): Promise<string[]> {
+async function askAccess(wizard: Wizard): Promise<Omit<Server, "name">> {
   const headers = new Map<string, string>();
   for (;;) {
-    const flags = [...headers].map(([name, value]) => `--header=${name}: ${value}`);
+    const flags = [...headers.keys()].map((name) => `--header=${name}`);
+    const env = Object.fromEntries([...headers].map(([name, value]) => [headerVariable(name), value]));
     const description = headers.size > 0 ? text.headersSoFar([...headers.keys()].join(", ")) : text.noHeaders;
     const others = [text.bearer, text.header, text.oauth].map((label) => ({ label }));
     const { label } = await wizard.pick(text.askAccess, [{ label: text.goOn, description }, ...others]);
-    if (label === text.goOn) return flags;
-    if (label === text.oauth) return [...flags, "--oauth"];
+    if (label === text.goOn) return { flags, env };
+    if (label === text.oauth) return { flags: [...flags, "--oauth"], env };
     if (label === text.bearer) {
       const token = await wizard.input(text.askToken, { password: true });
       headers.set("Authorization", `Bearer ${token.replace(/^bearer\s+/i, "")}`);

@@ -22,7 +22,7 @@ export async function generateSpec(): Promise<void> {
   // The save dialog has already confirmed overwriting an existing file.
   const flags = ["--overwrite", `--output=${file.fsPath}`, `--depth=${depth}`, ...settingsFor(file).timeoutFlags];
   const { tests, skipped, notes } = await withProgress(text.generating, (token) =>
-    ask(["generate", ...flags, ...server.flags], readGenerated, file, token),
+    ask(["generate", ...flags, ...server.flags], readGenerated, file, token, server.env),
   );
   await window.showTextDocument(file);
   const news = text.command.suite.generated(workspace.asRelativePath(file), tests, skipped);

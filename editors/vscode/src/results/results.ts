@@ -1,4 +1,5 @@
 import { Disposable, EventEmitter, type Uri } from "vscode";
+import type { Server } from "../commands/ask-server.js";
 import { type TrackedLine, trackLines } from "../track-lines.js";
 import { locationsOf, type Outcome } from "./outcome.js";
 
@@ -6,7 +7,7 @@ export interface Entry {
   title: string;
   outcome: Outcome;
   /** The suite, or else the flags of the server whose conformance was checked. */
-  source: { uri: Uri; server?: undefined } | { server: string[]; uri?: undefined };
+  source: { uri: Uri; server?: undefined } | { server: Server; uri?: undefined };
 }
 
 /** The latest outcome of each suite and each conformance check. */

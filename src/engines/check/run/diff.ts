@@ -1,4 +1,5 @@
 import { advice } from "../../../base/report/advice.js";
+import type { Finding } from "../../../base/report/finding.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Report } from "../../../base/report/report.js";
 import { describeTarget } from "../../../wire/target/target.js";
@@ -20,15 +21,20 @@ export async function run({ options }: CheckContext<Input>): Promise<Report> {
       : contractOf(before);
   // Each revision costs a connection, which is wasted if there is nothing to compare it with.
   const findsRevisions = old.protocolVersion === undefined ? false : undefined;
+  let wireErrors: Finding[] = [];
+  const onFindings = (findings: Finding[]): void => {
+    wireErrors = findings.filter(({ level }) => level === "error");
+    options.onFindings?.(findings.filter(({ level }) => level !== "error"));
+  };
   const current = target
-    ? await (await import("../../contract/take.js")).takeContract(target, { findsRevisions, ...options })
+    ? await (await import("../../contract/take.js")).takeContract(target, { findsRevisions, ...options, onFindings })
     : contractOf(after);
   const file = typeof after === "string" ? after : undefined;
   const names = {
     before: typeof before === "string" ? `${base === undefined ? "" : `${base}:`}${before}` : "old",
     after: target ? describeTarget(target) : (file ?? "new"),
   };
-  return diffContracts(old, current, { names, file, ...options });
+  return diffContracts(old, current, { names, file, ...options, wireErrors });
 }
 
 function contractOf(side: Contract | string): Contract {

@@ -34,7 +34,7 @@ const output = z.object({
 });
 
 export function callServer(workbench: Workbench): Tool {
-  const { redactor, messages } = workbench.environment;
+  const { messages } = workbench.environment;
   return defineTool({
     name: "call_server",
     description:
@@ -50,7 +50,7 @@ export function callServer(workbench: Workbench): Tool {
       const { connection, wasLost } = await workbench.servers.use(await chosenServer(workbench, server)).open(call);
       const { callTool, getPrompt, readResource } = await import("../../../engines/explore/invoke.js");
       const engine = tool !== undefined ? callTool : prompt !== undefined ? getPrompt : readResource;
-      const [{ mark }, startedAt] = [connection.log, performance.now()];
+      const [{ mark, redactor }, startedAt] = [connection.log, performance.now()];
       const [problems, warnings, findings]: [string[], string[], Finding[]] = [[], [], []];
       const unlisten = connection.onFinding((finding) => findings.length < MOST_FINDINGS && findings.push(finding));
       let result: JsonObject | undefined;

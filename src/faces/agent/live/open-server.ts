@@ -51,7 +51,9 @@ export class OpenServer {
     const follow = (log: TrafficLog): void => {
       this.log = log;
     };
-    const connection = await connect(this.chosen.target, { ...this.targets.options(call), trace: { follow } });
+    const { target } = this.chosen;
+    const redactor = this.targets.redactorOf(target);
+    const connection = await connect(target, { ...this.targets.options(call), redactor, trace: { follow } });
     try {
       const inspection = await inspect(connection);
       if (!inspection.incomplete) this.initialContract ??= inspection;

@@ -28,7 +28,7 @@ export async function statusOf(
 ): Promise<z.infer<typeof statusShape>> {
   try {
     const { connection, inspection: raw } = await server.open(call);
-    const inspection = masked(raw, environment.redactor);
+    const inspection = masked(raw, connection.log.redactor);
     const { protocolVersion, serverInfo, tools = [], incomplete = {} } = inspection;
     const breaches = connection.findings.filter(({ level }) => level === "error");
     const problems = [

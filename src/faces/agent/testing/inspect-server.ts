@@ -41,9 +41,10 @@ export function inspectServer(context: TestingContext): Tool {
         import("../../../engines/explore/inspect.js"),
       ]);
       call.progress("Connecting");
-      const connection = await connect(target, context.targets.options(call, args.timeoutMs));
+      const redactor = context.targets.redactorOf(target);
+      const connection = await connect(target, { ...context.targets.options(call, args.timeoutMs), redactor });
       const inspection = await inspect(connection).finally(() => connection.close());
-      const data = resultOf(masked(inspection, context.environment.redactor), connection.findings);
+      const data = resultOf(masked(inspection, redactor), connection.findings);
       const { agent } = context.environment.messages;
       const lines = [
         agent.inspected(

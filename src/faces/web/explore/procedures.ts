@@ -37,7 +37,7 @@ export const exploreProcedures = {
     async run({ serverId, kind, item, input, schema = true }, { workspace }) {
       const server = workspace.servers.get(serverId);
       const marked = [...new Set(passwordFields(schema))];
-      learnArguments(workspace.redactor, input, schema);
+      learnArguments(workspace.servers.redactorOf(serverId), input, schema);
       const params = await paramsOf({ kind, item, input }, server.connection);
       const violations = input === undefined ? [] : (await checkValue(schema, input)).violations;
       return parametersOf(await historyOf(server).start({ kind, item, input, params, violations, marked }).ended);

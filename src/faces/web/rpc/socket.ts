@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { z } from "zod";
+import { type Json, textAt } from "../../../base/json/value.js";
 import { problemOf, usageProblem } from "../../../base/report/problem.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { type Gate, isSameOrigin } from "../gate.js";
@@ -81,7 +82,8 @@ export class SocketServer {
       if (!procedure) throw usageProblem(`There is no procedure "${call}".`, "Reload the page.");
       const parsed = procedure.input.safeParse(input);
       if (!parsed.success) throw usageProblem(`${call} was called wrongly. ${z.prettifyError(parsed.error)}`);
-      const shown = (value: unknown): unknown => (procedure.isUnmasked ? value : masked(value, workspace.redactor));
+      const redactor = workspace.servers.redactorOf(textAt(input as Json, "serverId"));
+      const shown = (value: unknown): unknown => (procedure.isUnmasked ? value : masked(value, redactor));
       const emit = (event: unknown): Promise<void> => send({ id, kind: "event", value: shown(event) });
       const result = await procedure.run(parsed.data, { workspace, origin, signal, emit });
       await send({ id, kind: "result", value: shown(result) });

@@ -41,6 +41,12 @@ export class Servers {
     return server;
   }
 
+  /** Knows that server's secrets and no other's. Without a server, it knows them all. */
+  redactorOf(id: string | undefined): Redactor {
+    const { redactor } = this.context;
+    return redactor.findScope(`server ${id}`) ?? redactor;
+  }
+
   /** Adds this launch's address guard and the app's sign-in to any target, such as a suite's. */
   prepare(target: Target, warn?: (message: string) => void): Target {
     return this.signIns.attach(guarded(target, this.context.settings), warn);
@@ -49,8 +55,10 @@ export class Servers {
   /** Adds a server, not yet connected. */
   add(plan: Plan): Server {
     if (this.#isClosed) throw usageProblem("MCP Workbench is stopping.");
-    const { connectOptions, redactor, trafficStore, questions } = this.context;
+    const { connectOptions, trafficStore, questions } = this.context;
     const id = String(++this.#lastId);
+    const redactor = this.context.redactor.scope(`server ${id}`);
+    trafficStore.open(id, redactor);
     const follow = (log: TrafficLog): void => {
       trafficStore.follow(id, log);
       connectOptions.trace?.follow(log);
@@ -61,7 +69,7 @@ export class Servers {
         learnSecrets(redactor, target);
         return this.prepare(target, warn);
       },
-      options: connectOptions,
+      options: { ...connectOptions, redactor },
       ownOptions: { ...questions.connectOptions(id), trace: { follow } },
       beforePing: () => trafficStore.ownRequest(id),
       onRenewal: (finding) => trafficStore.note(id, finding),

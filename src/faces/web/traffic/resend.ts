@@ -50,6 +50,8 @@ export function unmask(
       if (restored.includes(MASK)) masks.push(toPointer(steps));
       return restored;
     }
+    for (const key of isObject(value) ? Object.keys(value) : [])
+      if (key.includes(MASK)) masks.push(toPointer([...steps, key]));
     // In a list that has grown or shrunk, a mask may now stand where another secret was.
     const isShifted = Array.isArray(value) && Array.isArray(shown) && value.length !== shown.length;
     return mapChildren(value, (child, step) =>

@@ -32,11 +32,16 @@ const PINGS = new Set<string | undefined>(["ping", "server/discover"]);
 export class TrafficStore {
   readonly traces: Traces;
   readonly #servers = new Map<string, ServerLog>();
-  readonly #newLedger: () => RowStore;
+  readonly #newLedger: (own?: Redactor) => RowStore;
 
   constructor({ project, redactor, connectOptions }: TrafficStoreOptions) {
-    this.#newLedger = () => new RowStore(redactor, { ...DEFAULT_LIMITS, ...connectOptions.limits });
-    this.traces = new Traces(project, this.#newLedger);
+    this.#newLedger = (own = redactor) => new RowStore(own, { ...DEFAULT_LIMITS, ...connectOptions.limits });
+    this.traces = new Traces(project, () => this.#newLedger());
+  }
+
+  /** Makes room for a server's traffic, which its own redactor masks. */
+  open(serverId: string, redactor: Redactor): void {
+    this.#logOf(serverId, redactor);
   }
 
   /** Starts following a connection's log, before anything is in it. A server that reconnects has a new log. */
@@ -84,9 +89,9 @@ export class TrafficStore {
     this.#servers.delete(serverId);
   }
 
-  #logOf(serverId: string): ServerLog {
+  #logOf(serverId: string, redactor?: Redactor): ServerLog {
     const server = this.#servers.get(serverId) ?? {
-      rowStore: this.#newLedger(),
+      rowStore: this.#newLedger(redactor),
       origin: performance.now(),
       connections: 0,
       requests: new Listeners(),

@@ -3,6 +3,7 @@ import { type Comparison, isSuccess, type Report } from "../../../base/report/re
 import { formatDuration } from "../../../base/text/escape.js";
 import { changesByLevel, firstOfEachRule } from "../common/changes.js";
 import { printableLine } from "../common/printable.js";
+import { drawFindings } from "./explanation.js";
 import type { Style } from "./style.js";
 
 const MOST_OF_A_LEVEL = 100;
@@ -50,7 +51,7 @@ export function drawComparison(report: Report, comparison: Comparison, style: St
   const { pass, fail } = style.messages.report;
   const verdict = style.bold(isSuccess(report) ? style.green(pass) : style.red(fail));
   const counts =
-    report.findings.length === 0
+    report.findings.length === changes.wire.length
       ? text.noChanges
       : text.counts(changes.error.length, changes.warning.length, changes.note.length);
   const facts = [
@@ -62,6 +63,7 @@ export function drawComparison(report: Report, comparison: Comparison, style: St
     style.bold(`${printableLine(comparison.before, 200)} → ${printableLine(comparison.after, 200)}`),
     ...(places.length > 0 ? [unseen.join("\n")] : []),
     ...(["note", "warning", "error"] as const).flatMap(section),
+    ...drawFindings(changes.wire, style, isVerbose),
     ...(report.interrupted ? [style.red(style.messages.common.interrupted)] : []),
     `${verdict}  ${counts}  ${style.dim(`(${facts.filter(Boolean).join(", ")})`)}`,
   ].join("\n\n");

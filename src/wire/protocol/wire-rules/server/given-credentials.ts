@@ -25,7 +25,12 @@ export class GivenCredentials {
       this.add(setting, isHttpTarget(target) ? "its URL" : source);
     });
     const all = isLive && !isHttpTarget(target) ? Object.entries(environmentOf(target)) : [];
-    for (const [name, value = ""] of [...variable, ...all]) this.add([name, value], `the variable ${name}`);
+    const variables = [...variable, ...all];
+    // A password that is also the name of the user or the database is bound to be shown.
+    const names = variables.filter(([name]) => /(?:USER|USERNAME|_DB|DATABASE|DB_NAME)$/.test(name));
+    for (const [name, value = ""] of variables)
+      if (!names.some(([other, same]) => other !== name && same === value && !value.includes("://")))
+        this.add([name, value], `the variable ${name}`);
   }
 
   get isEmpty(): boolean {
