@@ -1,4 +1,5 @@
 import { stringifyJson } from "../../base/json/codec.js";
+import { objectAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { connect } from "../../services/client/connect.js";
@@ -15,11 +16,9 @@ import {
 import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import { INVENTED } from "./invented.js";
 import type { Answer } from "./link/answer.js";
-import { dial, discover, type Opened, sendInitialize } from "./link/opening.js";
-import { HOST } from "./link/probe-client.js";
+import { dial, discover, type Opened, type Scouted, scout, sendInitialize } from "./link/opening.js";
+import { HOST, ordinaryMethod } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
-
-const IN_PASSING_MS = 500;
 
 /** A revision to check. */
 export interface FoundRevision {
@@ -55,7 +54,7 @@ export class RevisionFinder {
     let isLead = true;
     for (const revision of candidates) {
       if ((stateless || !isLead) && !isWanted(revision, isLead)) continue;
-      if (stateless && this.#refusesHandshake()) return;
+      if (stateless && this.hasHandshake === false) return;
       // Only the newest has no simulated host, to show whether the server asks for undeclared capabilities.
       const host = isLead ? undefined : HOST;
       const opened = await this.sendInitialize(revision, host);
@@ -66,7 +65,7 @@ export class RevisionFinder {
       const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
       if (isAgreed || (isLead && !stateless && (isIgnored || isDeadEnd(opened)))) {
         yield { revision, opened, isLead, reopen: () => this.sendInitialize(revision, host) };
-        if (!isAgreed) return;
+        if (!isAgreed || this.settings.newestOnly) return;
         isLead = false;
         continue;
       }
@@ -86,21 +85,31 @@ export class RevisionFinder {
     return opened;
   }
 
-  async #discover(mayInitialize?: boolean): ReturnType<typeof discover> {
-    return discover(await dial(this.target, this.settings, STATELESS), this.settings, mayInitialize);
+  /** Whether `initialize` leads anywhere, if that is known yet. */
+  get hasHandshake(): boolean | undefined {
+    if (this.initializeAnswers.get(INVENTED.version)?.result) return true;
+    const answer = this.initializeAnswers.get(LATEST_HANDSHAKE);
+    return answer && !isHandshakeRefused(answer);
+  }
+
+  async #discover(first?: Parameters<typeof discover>[2]): Promise<Opened> {
+    return discover(await dial(this.target, this.settings, STATELESS), this.settings, first);
   }
 
   async #stateless(): Promise<FoundRevision | undefined> {
     const isPinned = this.settings.protocolVersion === STATELESS;
-    const first = await this.#discover(true);
-    const found = { revision: STATELESS, isLead: true, reopen: () => this.#discover() } as const;
-    const { client, answer } = first;
+    const startedAt = performance.now();
+    const first = await scout(await dial(this.target, this.settings, STATELESS), this.settings);
+    const startMs = performance.now() - startedAt;
+    const { client, answer, counterOffer } = first;
     this.#hasSpoken ||= client.peer.hasSpoken;
-    if ((first.isStateless && !first.sentInitialize) || (isPinned && isDeadEnd(first)))
-      return { ...found, opened: first };
-    if (!first.isStateless && !first.sentInitialize && !isPinned) await this.#offerUnknownVersion(first);
+    if (isPinned && isDeadEnd(first))
+      return { revision: STATELESS, isLead: true, opened: first, reopen: () => this.#discover() };
+    // This saves a process later. Anything amiss may be due to the request before it, and is asked again alone.
+    if (counterOffer?.result?.protocolVersion === LATEST_HANDSHAKE)
+      this.initializeAnswers.set(INVENTED.version, counterOffer);
     await client.close();
-    if (first.isStateless) return { ...found, opened: await this.#discover() };
+    if (first.isStateless) return this.#openStateless(first, startMs);
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
     if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))
       throw whyUnreachable(first);
@@ -113,16 +122,16 @@ export class RevisionFinder {
     });
   }
 
-  /** Saves starting a process later. An error may be due to the earlier requests, so then it is asked again. */
-  async #offerUnknownVersion({ client }: Opened): Promise<void> {
-    if (client.peer.transport.name !== "stdio") return;
-    const answer = await client.initialize(INVENTED.version, { timeoutMs: IN_PASSING_MS });
-    if (answer.result) this.initializeAnswers.set(INVENTED.version, answer);
-  }
-
-  #refusesHandshake(): boolean {
-    const answer = this.initializeAnswers.get(LATEST_HANDSHAKE);
-    return answer !== undefined && isHandshakeRefused(answer);
+  async #openStateless({ answer, counterOffer }: Scouted, startMs: number): Promise<FoundRevision> {
+    // Probes need to know, and asking later would mean ending the process that they use.
+    if (counterOffer && !counterOffer.result) await (await this.sendInitialize(LATEST_HANDSHAKE)).client.close();
+    const method = ordinaryMethod(objectAt(answer.result, "capabilities") ?? { tools: {} }, STATELESS);
+    const found = { revision: STATELESS, isLead: true } as const;
+    const opened = await this.#discover({ method, timeoutMs: 2 * startMs + this.settings.timeoutMs });
+    if (opened.undiscovered?.result) return { ...found, opened, reopen: () => this.#discover({ method }) };
+    // The probes will tell why that request fails.
+    await opened.client.close();
+    return { ...found, opened: await this.#discover(), reopen: () => this.#discover() };
   }
 
   /** No revision was agreed. The server is checked in the one that best fits its first answer. */
@@ -155,7 +164,7 @@ export class RevisionFinder {
 }
 
 /** Whether `initialize` failed with no hint that an older revision would do. */
-export function isHandshakeRefused({ result, error }: Answer): boolean {
+function isHandshakeRefused({ result, error }: Answer): boolean {
   const text = stringifyJson(error ?? null);
   return !result && !HANDSHAKE_REVISIONS.slice(1).some((revision) => text.includes(revision));
 }

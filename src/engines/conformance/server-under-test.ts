@@ -3,7 +3,7 @@ import { advice } from "../../base/report/advice.js";
 import { type Finding, type FindingDetails, Findings, mergeFindings } from "../../base/report/finding.js";
 import { isProblem, Problem, type ProblemData } from "../../base/report/problem.js";
 import { META } from "../../wire/protocol/messages.js";
-import { declares, LISTS } from "../../wire/protocol/methods.js";
+import { declares } from "../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../wire/protocol/revisions.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import type { TransportName } from "../../wire/target/target.js";
@@ -11,7 +11,7 @@ import { skip, unexpected } from "./expect.js";
 import type { Answer } from "./link/answer.js";
 import { barrier, unlessIgnored } from "./link/barrier.js";
 import { confirm, type Opened } from "./link/opening.js";
-import type { ProbeClient, RequestOverrides } from "./link/probe-client.js";
+import { FEATURES, ordinaryMethod, type ProbeClient, type RequestOverrides } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
 import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
 
@@ -24,7 +24,7 @@ export interface AskOptions extends RequestOverrides {
   mayGoUnanswered?: boolean;
 }
 
-export const FEATURES = ["tools", "resources", "prompts"] as const;
+export { FEATURES };
 export type Feature = (typeof FEATURES)[number];
 
 // Each unanswered request costs a whole timeout.
@@ -75,10 +75,13 @@ export class ServerUnderTest {
     return objectAt(this.opening.result, "_meta", META.serverInfo) ?? objectAt(this.opening.result, "serverInfo");
   }
 
-  /** A harmless request that the server must serve. */
   get ordinaryMethod(): string {
-    const feature = FEATURES.find((each) => this.declares(each));
-    return feature ? LISTS[feature].method : this.isStateless ? "server/discover" : "ping";
+    return ordinaryMethod(this.capabilities, this.revision);
+  }
+
+  /** The answer to the ordinary request on a connection that had seen nothing else, if it was opened that way. */
+  get undiscovered(): Answer | undefined {
+    return this.found.opened.undiscovered;
   }
 
   declares(...path: string[]): boolean {

@@ -1,10 +1,12 @@
 import { textAt } from "../../../base/json/value.js";
 import { versionHeader } from "../../../services/client/envelope.js";
 import type { Fixtures } from "../../../services/client/fixtures.js";
-import { isRevision, LATEST_HANDSHAKE, type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
+import { isRevision, type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
 import type { Target } from "../../../wire/target/target.js";
 import { within } from "../../../wire/transport/timers.js";
+import { INVENTED } from "../invented.js";
 import type { Answer } from "./answer.js";
+import { unlessIgnored } from "./barrier.js";
 import { Peer } from "./peer.js";
 import { ProbeClient, type RequestOverrides } from "./probe-client.js";
 import type { Settings } from "./settings.js";
@@ -15,17 +17,19 @@ export interface Opened {
   answer: Answer;
   /** The server wrote a message and no newline, so nothing that it says can be read. */
   isUnterminated?: boolean;
+  /** In the stateless era, the answer to an ordinary request that was sent before `server/discover`. */
+  undiscovered?: Answer;
 }
 
-export interface Discovered extends Opened {
+export interface Scouted extends Opened {
   isStateless: boolean;
-  /** `initialize` was sent too, which may have tied the process to the other era. */
-  sentInitialize: boolean;
+  /** The answer to `initialize` for a version that does not exist, if that was sent. */
+  counterOffer?: Answer;
 }
 
-// How long to wait before sending a second request, and how long the first answer may then lag behind the second.
+// How long to wait before sending the next request, and how long an earlier answer may then lag behind a later one.
 const ALONE_MS = 600;
-const TRAILING_MS = 1000;
+const TRAILING_MS = 2000;
 const POLL_MS = 400;
 const POLLS_WITHOUT_NEWLINE = 6;
 
@@ -55,27 +59,45 @@ export async function confirm(client: ProbeClient): Promise<Answer> {
 }
 
 /**
- * Sends `server/discover`, then `tools/list` unless the answer comes quickly: a stateless server may lack only
- * discovery. With `mayInitialize`, `initialize` follows, for an old server that ignores both.
+ * Finds out the server's eras, on a connection that is good for nothing else afterwards: a process may settle on the era
+ * of an early message. It gets the same messages in the same order however slowly it starts. `initialize` is also for an
+ * old server that ignores all else, and `tools/list` for a stateless one that lacks only discovery.
  */
-export function discover(client: ProbeClient, settings: Settings, mayInitialize = false): Promise<Discovered> {
+export function scout(client: ProbeClient, settings: Settings): Promise<Scouted> {
   return starting(client, settings, async (overrides, stop) => {
     const discovery = client.request("server/discover", undefined, overrides);
     const early = await within(ALONE_MS, discovery);
-    if (early && isDiscovery(early)) return { client, answer: early, isStateless: true, sentInitialize: false };
-    const listing = client.request("tools/list", undefined, overrides);
-    const both = Promise.all([discovery, listing]);
-    const sentInitialize = mayInitialize && !(early && (await within(ALONE_MS, listing)));
-    await Promise.race([both, sentInitialize ? client.initialize(LATEST_HANDSHAKE, overrides) : listing]);
-    await within(TRAILING_MS, both);
+    const initialize = (): Promise<Answer> => client.initialize(INVENTED.version, overrides);
+    let offering = client.peer.transport.name === "stdio" ? initialize() : undefined;
+    if (offering) await within(ALONE_MS, offering);
+    const listing = early && isDiscovery(early) ? discovery : client.request("tools/list", undefined, overrides);
+    const either = Promise.race([discovery, listing]);
+    // Over HTTP it is the last resort, since it might use up the only session that the server has.
+    if (!offering && !(await within(settings.startupTimeoutMs / 2, either))) offering = initialize();
+    await Promise.race([either, offering ?? either]);
+    const all = Promise.all([discovery, listing, offering]);
+    await within(TRAILING_MS, all);
     stop();
-    const [answer, listed] = await both;
-    return {
-      client,
-      answer,
-      sentInitialize,
-      isStateless: isDiscovery(answer) || listed.result?.resultType !== undefined,
-    };
+    const [answer, listed, counterOffer] = await all;
+    const isStateless = isDiscovery(answer) || listed.result?.resultType !== undefined;
+    return { client, answer, isStateless, counterOffer };
+  });
+}
+
+/** Opens the stateless era. An ordinary request `first` settles a process on it, so that no probe can choose the other. */
+export function discover(
+  client: ProbeClient,
+  settings: Settings,
+  first?: { method: string; timeoutMs?: number },
+): Promise<Opened> {
+  return starting(client, settings, async (overrides) => {
+    const what = `${first?.method} with no server/discover before it`;
+    const timeoutMs = first?.timeoutMs ?? overrides.timeoutMs;
+    const undiscovered = first && (await client.request(first.method, undefined, { ...overrides, what, timeoutMs }));
+    if (undiscovered && !undiscovered.response) return { client, answer: undiscovered };
+    const send = (signal = overrides.signal): Promise<Answer> =>
+      client.request("server/discover", undefined, undiscovered ? { signal } : { ...overrides, signal });
+    return { client, undiscovered, answer: await (undiscovered ? unlessIgnored(client, TRAILING_MS, send) : send()) };
   });
 }
 

@@ -1,10 +1,11 @@
 import { stringifyJson } from "../../../base/json/codec.js";
-import { type Json, type JsonObject, objectAt } from "../../../base/json/value.js";
+import { type JsonObject, objectAt } from "../../../base/json/value.js";
 import { VERSION } from "../../../base/util/version.js";
 import type { Outgoing } from "../../../services/client/channel.js";
 import { versionHeader, withEnvelope } from "../../../services/client/envelope.js";
 import { type Fixtures, impliedCapabilities, replyTo } from "../../../services/client/fixtures.js";
-import { isRepeatable } from "../../../wire/protocol/methods.js";
+import { META } from "../../../wire/protocol/messages.js";
+import { declares, isRepeatable, LISTS } from "../../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
 import type { Answer } from "./answer.js";
 import type { Peer, RawMessage } from "./peer.js";
@@ -17,6 +18,14 @@ export const HOST: Fixtures = {
   sampling: { content: { type: "text", text: "A sample." } },
   elicitation: { action: "decline" },
 };
+
+export const FEATURES = ["tools", "resources", "prompts"] as const;
+
+/** A harmless request that a server with these capabilities must serve. */
+export function ordinaryMethod(capabilities: JsonObject, revision: Revision): string {
+  const feature = FEATURES.find((each) => declares(capabilities, each));
+  return feature ? LISTS[feature].method : revision === STATELESS ? "server/discover" : "ping";
+}
 
 /** How a request differs from a normal one. */
 export interface RequestOverrides extends Pick<RawMessage, "timeoutMs" | "signal" | "id"> {
@@ -75,7 +84,9 @@ export class ProbeClient {
     );
   }
 
-  notify(method: string, params?: Json, what = method): Promise<Answer> {
+  notify(method: string, given?: JsonObject, what = method): Promise<Answer> {
+    // A server of both eras may take a notification without a version for a sign of the older one.
+    const params = this.revision === STATELESS ? { ...given, _meta: { [META.protocolVersion]: STATELESS } } : given;
     const headers = { ...versionHeader(this.revision), ...(this.revision === STATELESS && { "Mcp-Method": method }) };
     return this.raw({ what, text: stringifyJson({ jsonrpc: "2.0", method, params }), headers, isNotification: true });
   }

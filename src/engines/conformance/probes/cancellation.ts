@@ -1,4 +1,4 @@
-import type { Json } from "../../../base/json/value.js";
+import type { JsonObject } from "../../../base/json/value.js";
 import { breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import { barrier } from "../link/barrier.js";
@@ -20,7 +20,7 @@ export const CANCELLATION: Probes = {
   },
 };
 
-async function expectIgnored(server: ServerUnderTest, what: string, params: Json): Promise<void> {
+async function expectIgnored(server: ServerUnderTest, what: string, params: JsonObject): Promise<void> {
   if (server.isStateless && server.transport !== "stdio") skip("Here a client cancels by closing the stream.");
   const before = await server.ask(server.ordinaryMethod);
   const client = await server.client();

@@ -105,7 +105,11 @@ async function usedAndNew(server: ServerUnderTest): Promise<[Lists, Lists]> {
   return [used, await readLists(server)];
 }
 
-const firstComparison = shared(async (server) => [await lists(server), ...(await usedAndNew(server))]);
+const firstComparison = shared(async (server) => {
+  // The first lists were those of a new connection, which has to do where another would cost a process.
+  const isSparing = server.settings.newestOnly && server.transport === "stdio";
+  return [await lists(server), ...(isSparing ? [await readLists(server)] : await usedAndNew(server))];
+});
 
 /** A list may change over time, so the difference must recur, and an untouched list must stay the same. */
 const secondComparison = shared(async (server) => {

@@ -7,7 +7,6 @@ import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
 import { dial } from "../link/opening.js";
 import { type Probes, shared } from "../probe.js";
-import { isHandshakeRefused } from "../revision-finder.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { requireServed, tolerating } from "../traffic/browse.js";
 import { trials } from "../traffic/calls.js";
@@ -16,7 +15,8 @@ const { invalidParams, unsupportedVersion, missingClientCapability, headerMismat
 
 export async function isStatelessOnly(server: ServerUnderTest): Promise<boolean> {
   if (server.obstacle) throw server.obstacle;
-  return isHandshakeRefused(await server.initializeAnswer(LATEST_HANDSHAKE));
+  if (server.finder.hasHandshake === undefined) await server.initializeAnswer(LATEST_HANDSHAKE);
+  return !server.finder.hasHandshake;
 }
 
 export async function requireStatelessOnly(server: ServerUnderTest): Promise<void> {
@@ -123,6 +123,7 @@ export const ERROR_STATUS: Probes = {
 
 /** On a connection that has seen no discovery: an ordinary request, and before it perhaps one that lacks capabilities. */
 async function asFirstRequests(server: ServerUnderTest, alsoIncomplete: boolean): Promise<[Answer, Answer?]> {
+  if (server.undiscovered && !alsoIncomplete) return [server.undiscovered];
   await server.hangUp();
   const client = await dial(server.finder.target, server.settings, STATELESS);
   const [method, timeoutMs] = [server.ordinaryMethod, server.settings.startupTimeoutMs];

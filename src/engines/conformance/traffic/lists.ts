@@ -1,8 +1,11 @@
 import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { raiseHint } from "../../../base/report/advice.js";
+import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
+import { CONTRACT_VERSION, type Contract } from "../../contract/contract.js";
 import type { Answer } from "../link/answer.js";
 import { shared } from "../probe.js";
+import type { RevisionFinder } from "../revision-finder.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 
 export interface Listing {
@@ -14,8 +17,17 @@ export interface Listing {
 
 export type Lists = Record<ListName, Listing>;
 
+const listed = new WeakSet<RevisionFinder>();
+
 /** The lists as they were first seen. */
-export const lists = shared(readLists);
+export const lists = shared(async (server) => {
+  const isFirst = !listed.has(server.finder);
+  listed.add(server.finder);
+  const all = await readLists(server);
+  const contract = isFirst && contractOf(server, all);
+  if (contract) server.settings.onContract?.(contract);
+  return all;
+});
 
 export async function readLists(server: ServerUnderTest): Promise<Lists> {
   const all: Partial<Lists> = {};
@@ -43,6 +55,33 @@ export async function readList(server: ServerUnderTest, name: ListName): Promise
     help: raiseHint(isOfPages ? "pages" : "listItems"),
   };
   return listing;
+}
+
+/** Undefined unless every list is whole. */
+function contractOf(server: ServerUnderTest, all: Lists): Contract | undefined {
+  const { result } = server.opening;
+  const isWhole = (name: ListName): boolean =>
+    !all[name].loops &&
+    all[name].pages.every(
+      ({ answer, cursor }) =>
+        Array.isArray(answer.result?.[name]) ||
+        // Declaring resources does not imply templates.
+        (name === "resourceTemplates" && cursor === undefined && answer.code === ERROR_CODES.methodNotFound),
+    );
+  if (!isObject(result?.capabilities) || server.unreadList || !LIST_NAMES.every(isWhole)) return undefined;
+  const entries = (name: ListName): JsonObject[] =>
+    all[name].items.filter((item) => textAt(item, LISTS[name].key) !== undefined);
+  return {
+    contractVersion: CONTRACT_VERSION,
+    serverName: textAt(server.serverInfo, "name") ?? null,
+    protocolVersion: server.revision,
+    capabilities: server.capabilities,
+    instructions: textAt(result, "instructions") ?? null,
+    tools: entries("tools"),
+    prompts: entries("prompts"),
+    resources: entries("resources"),
+    resourceTemplates: entries("resourceTemplates"),
+  };
 }
 
 /** What identifies each entry, in order. */
