@@ -9,6 +9,7 @@ import type { Config } from "../../services/config/config.js";
 import { type OptionTable, valuesIn } from "../../services/config/options.js";
 import type { Target } from "../../wire/target/target.js";
 import { filesOfTarget } from "../../wire/target/target-files.js";
+import { holdServer } from "../../wire/transport/started/holds.js";
 
 /** What a face may give any check. */
 export interface CommonInput extends Pick<ConnectOptions, "limits" | "redactor" | "signal" | "trace"> {
@@ -31,6 +32,7 @@ export class CheckContext<Input> {
   readonly config: Config;
   readonly files: FileGuard;
   readonly #faceRedactor: Redactor;
+  #holds: (() => Promise<void>)[] = [];
 
   constructor(table: OptionTable, given: Input & CommonInput, { config, files = new FileGuard(), isOnlyRun }: Project) {
     this.config = config;
@@ -56,7 +58,11 @@ export class CheckContext<Input> {
     const onEvent = (event: ProgressEvent): void => {
       if (event.type === "started" || event.type === "progress") options.onEvent?.(event);
     };
-    return new CheckContext(table, { ...options, ...input, onEvent }, { config, files, isOnlyRun: true });
+    const part = new CheckContext(table, { ...options, ...input, onEvent }, { config, files, isOnlyRun: true });
+    // A server that one part starts is kept for the next.
+    this.#holds.push(...part.#holds);
+    part.#holds = this.#holds;
+    return part;
   }
 
   get target(): Target {
@@ -68,6 +74,12 @@ export class CheckContext<Input> {
   admit(target: Target): Target {
     this.files.reads(...filesOfTarget(target));
     this.options.redactor.adopt(this.#faceRedactor, target as unknown as Json);
+    this.#holds.push(holdServer(target));
     return target;
+  }
+
+  /** Stops the HTTP servers that were started for this run. */
+  async releaseServers(): Promise<void> {
+    await Promise.all(this.#holds.splice(0).map((release) => release()));
   }
 }

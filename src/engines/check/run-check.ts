@@ -20,5 +20,7 @@ export async function runCheck<Name extends CheckName>(
     // A fault of ours keeps its stack, but its message may quote the server too.
     if (error instanceof Error) Reflect.set(error, "message", redactor.text(error.message));
     throw maskedError(error, redactor);
+  } finally {
+    await context.releaseServers();
   }
 }

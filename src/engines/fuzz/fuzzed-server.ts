@@ -7,6 +7,7 @@ import type { Connection } from "../../services/client/connection.js";
 import { declares } from "../../wire/protocol/methods.js";
 import type { Target } from "../../wire/target/target.js";
 import { readFrame } from "../../wire/trace/events.js";
+import { stopServer } from "../../wire/transport/started/holds.js";
 import type { Case } from "./cases.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
 
@@ -62,6 +63,7 @@ export class FuzzedServer {
 
   async start(): Promise<Connection> {
     await this.close();
+    if (this.starts > 0) await stopServer(this.target);
     const startedAt = performance.now();
     const { logLevel } = this.options;
     // The short timeout is for generated calls alone.

@@ -8,7 +8,7 @@ import type { Target } from "../../wire/target/target.js";
 import { type Frame, readFrame } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { openTransport } from "../../wire/transport/open.js";
-import type { HttpOutcome, Transport } from "../../wire/transport/transport.js";
+import type { HttpOutcome, Startup, Transport } from "../../wire/transport/transport.js";
 import { echoed, explainOutcome, readAnswer, tooDeep } from "./answers.js";
 import { Backlog } from "./backlog.js";
 import type { Call } from "./call.js";
@@ -77,12 +77,17 @@ export class Channel {
   }
 
   /** Opens a transport, replacing any previous one. */
-  async open(target: Target): Promise<void> {
+  async open(target: Target, startup?: Startup): Promise<void> {
     await this.close();
-    this.#transport = await openTransport(target, this.log, {
-      frame: (frame) => this.#receive(frame),
-      closed: (problem) => this.#end(problem),
-    });
+    this.#transport = await openTransport(
+      target,
+      this.log,
+      {
+        frame: (frame) => this.#receive(frame),
+        closed: (problem) => this.#end(problem),
+      },
+      startup,
+    );
     this.ended = undefined;
   }
 

@@ -96,10 +96,9 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     await session.close();
     if (!isProblem(error) || error.code === "usage") throw error;
     const failure = asFailureToConnect(error, choice);
-    const known = failure.evidence?.filter(({ label }) => label !== "stderr") ?? [];
-    throw new Problem(
-      masked({ ...failure, evidence: [...known, ...log.stderrSince(openedAt)], unreachable: true }, redactor),
-    );
+    const stderr = log.stderrSince(openedAt);
+    const known = failure.evidence?.filter(({ label }) => label !== "stderr" || stderr.length === 0) ?? [];
+    throw new Problem(masked({ ...failure, evidence: [...known, ...stderr], unreachable: true }, redactor));
   }
   return new Connection(session, watcher);
 }

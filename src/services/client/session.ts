@@ -7,6 +7,7 @@ import { LATEST_HANDSHAKE, STATELESS } from "../../wire/protocol/revisions.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
+import { holdingServer } from "../../wire/transport/started/holds.js";
 import type { Access } from "./access.js";
 import { Call, type CallOptions, type Timeouts } from "./call.js";
 import { Channel } from "./channel.js";
@@ -71,10 +72,10 @@ export class Session {
     const reached = this.#access?.target ?? target;
     // After a sign-in the opening starts again, and so does its deadline.
     const open = async (): Promise<NegotiatedInfo> => {
-      await this.channel.open(reached);
+      await this.channel.open(reached, this.settings);
       return negotiate(this.#opening(), reached, choice);
     };
-    this.#agreement = await (this.#access?.attempt(open) ?? open());
+    this.#agreement = await holdingServer(target, () => this.#access?.attempt(open) ?? open());
     const { identity } = this.settings;
     if (this.isStateless && declares(this.#agreement.serverCapabilities, "extensions", TASKS_EXTENSION)) {
       const extensions = objectAt(identity.capabilities, "extensions") ?? { [TASKS_EXTENSION]: {} };

@@ -21,7 +21,8 @@ export function targetWords(target: Target): string[] {
     const texts = isObject(value) ? entriesOf(value).map((entry) => entry.join(field.separator)) : [value];
     return texts.flatMap((text) => [flag, shellWord(text)]);
   });
-  if (!isHttpTarget(target)) return [...words, "--", ...[server.command, ...listAt(server, "args")].map(shellWord)];
+  if (server.command !== undefined) words.push("--", ...[server.command, ...listAt(server, "args")].map(shellWord));
+  if (!isHttpTarget(target)) return words;
   return ["--url", shellWord(server.url), ...(target.transport ? ["--transport", target.transport] : []), ...words];
 }
 

@@ -29,7 +29,8 @@ const headers = listOf((pair) => Array.isArray(pair) && pair.length === 2 && pai
 
 const target: Test = (value) => {
   if (!isObject(value) || !maybe((name) => TRANSPORTS.some((each) => each === name))(value.transport)) return false;
-  if (value.url !== undefined) return text(value.url) && maybe(textsByName)(value.headers);
+  if (value.url !== undefined && !(text(value.url) && maybe(textsByName)(value.headers))) return false;
+  if (value.url !== undefined && value.command === undefined) return true;
   return (
     text(value.command) && maybe(listOf(text))(value.args) && maybe(text)(value.cwd) && maybe(textsByName)(value.env)
   );

@@ -36,8 +36,8 @@ export class ProcessTree {
   }
 
   /** Closes stdin, waits, terminates, waits, and kills. */
-  async stop(): Promise<void> {
-    if (!this.#hasExited()) {
+  async stop({ readsStdin = true } = {}): Promise<void> {
+    if (readsStdin && !this.#hasExited()) {
       this.#findStrays();
       tellWatchdog();
       this.child.stdin.end();

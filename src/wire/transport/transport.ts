@@ -15,6 +15,12 @@ export interface Receiver {
   closed(problem: Problem): void;
 }
 
+/** The wait for an HTTP server that we start to listen. */
+export interface Startup {
+  startupTimeoutMs?: number;
+  signal?: AbortSignal;
+}
+
 /** All but the first three matter only over HTTP. */
 export interface SendOptions {
   /** What the frame's text parses to, if the sender knows. */

@@ -69,10 +69,15 @@ export class Peer {
 
   static async open(target: Target, settings: Settings): Promise<Peer> {
     const peer = new Peer(settings);
-    peer.transport = await openTransport(target, peer.log, {
-      frame: (frame) => peer.#receive(frame),
-      closed: (problem) => peer.#end(problem),
-    });
+    peer.transport = await openTransport(
+      target,
+      peer.log,
+      {
+        frame: (frame) => peer.#receive(frame),
+        closed: (problem) => peer.#end(problem),
+      },
+      settings,
+    );
     return peer;
   }
 

@@ -1,10 +1,12 @@
 import { tryParseJson } from "../../../base/json/codec.js";
 import { objectAt } from "../../../base/json/value.js";
 import { isProblem } from "../../../base/report/problem.js";
+import { launchOf } from "../../../wire/target/launch-of.js";
 import type { HttpTarget } from "../../../wire/target/target.js";
 import type { Frame } from "../../../wire/trace/events.js";
 import { isEventStream, readResponse } from "../../../wire/transport/http-body.js";
 import { HttpClient, type HttpRequest } from "../../../wire/transport/http-client.js";
+import { useServer } from "../../../wire/transport/started/use-server.js";
 import { LONGEST_TIMER_MS } from "../../../wire/transport/timers.js";
 import { Answer, type Arrival } from "./answer.js";
 import { newLog, type Settings } from "./settings.js";
@@ -21,6 +23,8 @@ export interface SideRequest extends Pick<HttpRequest, "method" | "headers"> {
 export async function sideRequest(target: HttpTarget, settings: Settings, request: SideRequest): Promise<Answer> {
   const { what, method, headers = {}, body, onFrame } = request;
   const log = newLog(settings);
+  // An earlier probe may have brought it down.
+  const used = launchOf(target) && (await useServer(target, log, settings));
   const arrival: Arrival = {};
   log.listen((entry) => {
     if (entry.kind === "http-response") arrival.http = entry;
@@ -46,6 +50,7 @@ export async function sideRequest(target: HttpTarget, settings: Settings, reques
     arrival.problem = error;
   } finally {
     await client.close();
+    await used?.release();
   }
   const shown = Object.entries(headers).filter(([name]) => !["Accept", "Content-Type"].includes(name));
   const lines = [`${method} ${target.url}`, ...shown.map(([name, value]) => `${name}: ${value}`)];

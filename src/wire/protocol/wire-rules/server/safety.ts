@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { entriesOf, isObject, type Json, type Steps, someText, valueAt } from "../../../../base/json/value.js";
 import { MASK } from "../../../../base/secrets/redact.js";
 import { truncate } from "../../../../base/text/escape.js";
-import { isHttpTarget, type Target } from "../../../target/target.js";
+import { launchOf } from "../../../target/launch-of.js";
+import type { Target } from "../../../target/target.js";
 import type { Frame, Stamp } from "../../../trace/events.js";
 import type { RuleId } from "../../rules/index.js";
 import { type Arrival, type Check, type Exchange, headerIn, type Request, type RuleContext } from "../context.js";
@@ -122,8 +123,9 @@ export function safetyRules(judge: Judge, conversation: Conversation, target: Ta
   };
 }
 
-function scriptsOf(target: Target): string[] {
-  if (isHttpTarget(target)) return [];
+function scriptsOf(server: Target): string[] {
+  const target = launchOf(server);
+  if (!target) return [];
   const scripts = (target.args ?? []).filter((argument) => /\.(?:[cm]?[jt]s|py)$/.test(argument));
   return scripts.map((script) => resolve(target.cwd ?? ".", script));
 }
