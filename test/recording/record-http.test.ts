@@ -131,3 +131,16 @@ test("keeps an HTTP+SSE client on the proxy, and each stream a connection of its
     { connection: 2, message: { n: 2 } },
   ]);
 });
+
+test("lets a host keep cookies, asks only for codings that it can read, and notes a body that is not packed", async () => {
+  const proxy = await proxied((incoming, response) => {
+    const cookie = "route=made-up-replica; Domain=example.com; Secure; Path=/";
+    response.writeHead(200, { "Set-Cookie": cookie, "Content-Encoding": "gzip" });
+    response.end(incoming.headers["accept-encoding"]);
+  });
+  const { message, over, bytes } = await open(proxy.url, { headers: { "Accept-Encoding": "gzip, zstd" } }, "{}");
+  await over;
+  expect([message.headers["set-cookie"], String(bytes())]).toEqual([["route=made-up-replica; Path=/"], "gzip"]);
+  await eventually(() => expect(proxy.text()).toContain("disagrees with its headers"));
+  expect(proxy.text()).not.toContain("made-up-replica");
+});

@@ -324,3 +324,17 @@ test.for<[OAuthSettings, string]>([
   expect(await server.failure(oauth)).toContain(expected);
   expect(server.seen).toEqual([]);
 });
+
+test("the resource parameter is left out or replaced on request, and Entra's refusal says how", async () => {
+  const redirect = { code: "", error: "invalid_request", error_description: "AADSTS901002: Not supported." };
+  expect(await (await ownAuthority({ redirect })).failure()).toMatch(/Entra.*oauth.resource.*none/);
+  for (const [resource, sent] of [
+    ["none", null],
+    ["api://app", "api://app"],
+  ]) {
+    const server = await ownAuthority();
+    await server.call({ resource });
+    const token = new URLSearchParams(server.asked("/token")[0].body);
+    expect([server.pages[0].get("resource"), token.get("resource")]).toEqual([sent, sent]);
+  }
+});

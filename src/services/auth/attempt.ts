@@ -6,6 +6,7 @@ import type { HttpTarget } from "../../wire/target/target.js";
 import type { OAuthExchange } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { isSuccess } from "../../wire/transport/http-body.js";
+import { supplierHelp, withSupplier } from "../../wire/transport/network-problem.js";
 import { LONGEST_TIMER_MS } from "../../wire/transport/timers.js";
 import { explain } from "./explain.js";
 import { exchange, nullFields, type OAuthResponse } from "./http.js";
@@ -23,6 +24,10 @@ export interface SignInContext {
 /** One sign-in attempt: it makes the requests, logs them, and can report how far it got. */
 export class SignInAttempt {
   step: Step = "resource metadata";
+  /** Who named each URL or origin that the user did not. */
+  readonly suppliers = new Map<string, string>();
+  /** The likely cause of any failure from here on. */
+  suspect: string | undefined;
   readonly #lines: string[] = [];
   #last: OAuthResponse | undefined;
 
@@ -41,9 +46,11 @@ export class SignInAttempt {
     try {
       return await exchange(this.target, new URL(url), options, log, (hop) => this.record(hop));
     } catch (error) {
-      if (!deadline.aborted) throw error;
+      const supplier = this.#supplierOf(String(url));
+      if (!deadline.aborted) throw supplier ? withSupplier(error, supplier) : error;
       const message = `${url} did not answer within ${formatDuration(timeoutMs)}.`;
-      throw new Problem({ code: "timeout", message, help: advice`If it needs longer, raise {timeout}.` });
+      const help = `${supplier ? `${supplierHelp(supplier)} ` : ""}${advice`If it needs longer, raise {timeout}.`}`;
+      throw new Problem({ code: "timeout", message, help });
     }
   };
 
@@ -67,15 +74,22 @@ export class SignInAttempt {
     if (signal?.aborted) return new Problem({ code: "cancelled", message: "The sign-in was cancelled." });
     if (isProblem(error, "usage", "file")) return error;
     const { message, help, evidence = [] } = explain(error, this.#last, log);
+    const { url = "", status } = this.#last ?? {};
+    const supplier = (status === 404 || status === 405) && this.suppliers.get(url);
     const steps = this.#lines.length > 0 ? [{ label: "steps", text: this.#lines.join("\n") }] : [];
     return new Problem(
       log.redactor.data({
         code: "auth",
         message: `The sign-in failed at the ${this.step} step. ${message}`,
-        help,
+        help: this.suspect ?? help ?? (supplier ? supplierHelp(supplier) : undefined),
         evidence: [...evidence, ...steps],
       }),
     );
+  }
+
+  #supplierOf(url: string): string | undefined {
+    const isOfIssuer = this.step === "server metadata";
+    return this.suppliers.get(isOfIssuer ? new URL(url).origin : url);
   }
 }
 

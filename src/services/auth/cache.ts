@@ -30,11 +30,11 @@ export class TokenCache {
   constructor(
     private readonly file: string,
     url: string,
-    { grant = "authorization_code", clientId, clientMetadataUrl, issuer }: OAuthSettings,
+    { grant = "authorization_code", clientId, clientMetadataUrl, issuer, resource }: OAuthSettings,
   ) {
     // A digest, because the URL's query may hold a secret.
     this.#key = createHash("sha256")
-      .update(JSON.stringify([url, grant, clientId, clientMetadataUrl, issuer]))
+      .update(JSON.stringify([url, grant, clientId, clientMetadataUrl, issuer, ...(resource ? [resource] : [])]))
       .digest("hex");
   }
 

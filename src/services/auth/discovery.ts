@@ -9,6 +9,7 @@ import { advice } from "../../base/report/advice.js";
 import { isProblem } from "../../base/report/problem.js";
 import { isLoopbackName } from "../../wire/target/remote-settings.js";
 import { urlFault } from "../../wire/target/target.js";
+import { supplierHelp } from "../../wire/transport/network-problem.js";
 import type { SignInAttempt } from "./attempt.js";
 import { documentFault, mismatch, refusal } from "./explain.js";
 
@@ -17,8 +18,8 @@ export interface AuthServerInfo {
   issuer: string;
   /** Absent only for a server of 2025-03-26 that relies on the default endpoints. */
   metadata?: AuthorizationServerMetadata;
-  /** The resource indicator. */
-  resource: string;
+  /** The resource indicator, unless the user has left it out. */
+  resource?: string;
   suggestedScope?: string;
 }
 
@@ -29,6 +30,7 @@ export async function discover(
   attempt: SignInAttempt,
 ): Promise<AuthServerInfo> {
   attempt.step = "resource metadata";
+  if (pointer) attempt.suppliers.set(pointer.href, "resource_metadata in the server's WWW-Authenticate header");
   const pointedTo = pointer && (await describe(server, pointer, attempt));
   const described = pointedTo ?? (await describe(server, undefined, attempt));
   if (pointer && !pointedTo)
@@ -53,7 +55,9 @@ export async function discover(
   }
 
   attempt.step = "server metadata";
-  requireEncrypted(location);
+  const listed = "authorization_servers in the server's resource metadata";
+  requireEncrypted(location, described?.authorization_servers?.length ? listed : undefined);
+  if (described?.authorization_servers?.length) attempt.suppliers.set(new URL(location).origin, listed);
   const metadata = await discoverAuthorizationServerMetadata(location, { fetchFn: attempt.fetchFn });
   if (!metadata && described?.authorization_servers?.length) {
     throw refusal(
@@ -61,9 +65,12 @@ export async function discover(
       "Check authorization_servers in the resource's metadata.",
     );
   }
-  const { authorization_endpoint, token_endpoint, registration_endpoint } = metadata ?? {};
-  for (const endpoint of [authorization_endpoint, token_endpoint, registration_endpoint])
-    if (endpoint) requireEncrypted(endpoint);
+  for (const field of ["authorization_endpoint", "token_endpoint", "registration_endpoint"] as const) {
+    const [endpoint, supplier] = [metadata?.[field], `${field} in the metadata of ${location}`];
+    if (!endpoint) continue;
+    requireEncrypted(endpoint, supplier);
+    attempt.suppliers.set(new URL(endpoint).href, supplier);
+  }
   return {
     issuer: metadata?.issuer ?? location,
     metadata,
@@ -96,12 +103,12 @@ function isPrivateRoute({ protocol, hostname }: URL): boolean {
   return protocol === "https:" || isLoopbackName(hostname);
 }
 
-function requireEncrypted(url: string): void {
+function requireEncrypted(url: string, supplier: string | undefined): void {
   const fault = urlFault(url);
-  if (fault) throw refusal(fault);
+  if (fault) throw refusal(fault, supplier && supplierHelp(supplier));
   if (isPrivateRoute(new URL(url))) return;
   throw refusal(
-    `${url} is not encrypted.`,
+    `${url} is not encrypted.${supplier ? ` It came from ${supplier}.` : ""}`,
     "An authorization server needs https://, except on loopback. Behind a proxy, forward the scheme.",
   );
 }

@@ -15,9 +15,19 @@ const helpByCode = (): Map<string, string> =>
     ["unauthorized_client", "Allow this grant for the client, at the authorization server."],
     ["unsupported_grant_type", advice`Choose another grant with {oauthGrant}.`],
     ["invalid_scope", advice`Choose scopes that the client may have with {oauthScope}.`],
-    ["invalid_target", "Register the MCP server's URL as a resource, at the authorization server."],
+    [
+      "invalid_target",
+      `Register the MCP server's URL as a resource, at the authorization server. ${resourceHint()}`.trimEnd(),
+    ],
     ["invalid_redirect_uri", advice`Name a redirect URI that it accepts with {oauthRedirectUri}.`],
   ]);
+
+function resourceHint(): string {
+  return advice`To leave the resource parameter out, use {oauthResource none}, or give that option another URI.`;
+}
+
+// Entra's codes for a resource parameter that it does not support, does not know, or finds at odds with the scopes.
+const ENTRA_RESOURCE = /\bAADSTS(?:901002|500011|9010010)\b/;
 
 export function refusal(message: string, help?: string): Problem {
   return new Problem({ code: "auth", message, help });
@@ -42,7 +52,10 @@ export function oauthError(answer: Json | undefined, log: TrafficLog): Problem |
   const [code, description] = [textAt(answer, "error"), textAt(answer, "error_description")];
   if (code === undefined) return undefined;
   const said = log.excerpt(description ? `${code}: ${description}` : code).replace(/\.?$/, ".");
-  return refusal(`The authorization server answered ${said}`, helpByCode().get(code));
+  const help = ENTRA_RESOURCE.test(description ?? "")
+    ? `Microsoft Entra refuses a resource that is not the Application ID URI of the scopes. ${resourceHint()}`.trimEnd()
+    : helpByCode().get(code);
+  return refusal(`The authorization server answered ${said}`, help);
 }
 
 /** What the SDK threw, in terms of the last exchange. Its own messages may quote a body at any length. */

@@ -111,7 +111,12 @@ export class SignIn implements Credentials {
 
     // Prevent an early renewal from racing with this one, since both would use the same refresh token.
     if (tokens.held) tokens.held.renewAt = undefined;
+    attempt.suspect = challenge.renamed;
     const authority = await tokens.discover(resourceMetadataUrl, attempt);
+    if (challenge.renamed && authority.metadata) {
+      attempt.suspect = undefined;
+      attempt.tolerate(challenge.renamed);
+    }
     if (!isStepUp && !tried.includes("refresh") && (await tokens.refresh(authority, attempt))) {
       this.generation++;
       return "refresh";
@@ -129,7 +134,7 @@ export class SignIn implements Credentials {
   #tokenRefused(): { help: string } {
     const { held, authority } = this.#tokens;
     return {
-      help: `The sign-in at ${held?.issuer} succeeded, but the server refuses its token. Check that it expects that issuer and the audience ${authority?.resource}.`,
+      help: `The sign-in at ${held?.issuer} succeeded, but the server refuses its token. Check that it expects that issuer and the audience ${authority?.resource ?? "that the token has"}.`,
     };
   }
 

@@ -47,7 +47,9 @@ export class TokenManager {
   /** Discovers the authorization server again, and drops credentials that came from another. */
   async discover(pointer: URL | undefined, attempt: SignInAttempt): Promise<AuthServerInfo> {
     const known = this.held?.issuer;
-    const authority = await discover(new URL(this.url), { pointer, wanted: this.settings.issuer, known }, attempt);
+    const { issuer: wanted, resource } = this.settings;
+    const authority = await discover(new URL(this.url), { pointer, wanted, known }, attempt);
+    if (resource !== undefined) authority.resource = resource === "none" ? undefined : resource;
     if (known !== undefined && !isSameIssuer(authority.issuer, known)) {
       if (this.#supplied) {
         const help = advice`Your client's credentials were not sent to it. If you trust it, name it with {oauthIssuer}.`;

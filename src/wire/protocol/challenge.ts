@@ -17,3 +17,12 @@ export function bearerChallenge(header: string): Map<string, string> | undefined
   }
   return bearer;
 }
+
+/** The header into which a gateway has moved the challenge, as Amazon API Gateway does. */
+export function renamedChallenge(names: string[]): string | undefined {
+  const found = names.filter((name) => /www-authenticate/i.test(name));
+  return found.some((name) => name.toLowerCase() === "www-authenticate") ? undefined : found[0];
+}
+
+export const RENAMED_CHALLENGE_HELP =
+  "Have the gateway send it as WWW-Authenticate: in Amazon API Gateway, by a gateway response, or by an edge function in front.";

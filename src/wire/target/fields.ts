@@ -50,6 +50,8 @@ const TABLE = {
     description: "The URL of a Client ID Metadata Document." },
   oauthIssuer: { group: "oauth", key: "issuer", value: "url", label: "Issuer",
     description: "The only authorization server to deal with." },
+  oauthResource: { group: "oauth", key: "resource", value: "uri", label: "Resource",
+    description: 'The resource parameter, in place of the server\'s own URL. "none" leaves it out.' },
   oauthRedirectUri: { group: "oauth", key: "redirectUri", value: "url",
     description: "The loopback URL to listen on for the redirect." },
   oauthCache: { group: "oauth", key: "cacheFile", value: "file",

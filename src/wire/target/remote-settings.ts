@@ -31,6 +31,8 @@ export interface OAuthSettings {
   clientMetadataUrl?: string;
   /** The only authorization server to deal with. */
   issuer?: string;
+  /** The `resource` parameter, in place of the server's own URL. `none` leaves it out. */
+  resource?: string;
   /** The loopback URL to listen on for the redirect. By default a free port is taken. */
   redirectUri?: string;
   /** Keeps tokens between runs. Without it they stay in memory. */

@@ -48,6 +48,9 @@ export type TrafficEvent =
   /** What a stream holds besides messages: comments, priming and named events, and an event that was cut off. */
   | { kind: "sse"; exchange: number; text: string };
 
+/** Begins the `error` of an `http-end` whose body could not be read for this reason. */
+export const BODY_MISMATCH = "The body of a response disagrees with its headers: ";
+
 export interface Stamp {
   /** Counts up within one connection. */
   seq: number;

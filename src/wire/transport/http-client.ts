@@ -5,8 +5,10 @@ import { VERSION } from "../../base/util/version.js";
 import type { HttpTarget } from "../target/target.js";
 import type { HeaderList } from "../trace/events.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
+import { ACCEPTED_CODINGS } from "./content-coding.js";
+import { Cookies } from "./cookies.js";
 import { Dialer, type Network } from "./dialer.js";
-import { NetworkProblem } from "./network-problem.js";
+import { NetworkProblem, withSupplier } from "./network-problem.js";
 import { type Route, routeTo } from "./route.js";
 import { toFrame } from "./transport.js";
 
@@ -20,8 +22,9 @@ export interface Credentials {
 export type SignedInTarget = HttpTarget & { credentials?: Credentials };
 
 export interface HttpRequest {
-  method: "GET" | "POST" | "DELETE";
+  method: "GET" | "POST" | "DELETE" | "OPTIONS";
   url: URL;
+  /** With an empty Cookie, the request is that of a client which keeps none. */
   headers?: Record<string, string>;
   /** Headers that go to one origin only, such as the session id that it issued. */
   bound?: { origin: string; headers: Record<string, string> };
@@ -46,6 +49,7 @@ export class HttpClient {
   readonly #origin: string;
   readonly #dialer: Dialer;
   readonly #routes = new Map<string, Promise<Route>>();
+  readonly #cookies = new Cookies();
   #exchanges = 0;
   #isClosed = false;
 
@@ -60,14 +64,18 @@ export class HttpClient {
 
   async send(request: HttpRequest): Promise<HttpResponse> {
     let { url } = request;
+    let previous: URL | undefined;
     for (let hops = 0; ; hops++) {
-      const response = await this.#exchange({ ...request, url }, url.origin === request.url.origin);
+      const response = await this.#exchange({ ...request, url }, url.origin === request.url.origin).catch(
+        (error: unknown) => Promise.reject(previous ? withSupplier(error, `a redirect by ${previous.href}`) : error),
+      );
       const { statusCode = 0, headers } = response.message;
       if (request.noRedirects || ![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) {
         return hops === 0 ? response : { ...response, redirectedFrom: request.url };
       }
       response.message.destroy();
       this.log.add({ kind: "http-end", exchange: response.exchange });
+      previous = url;
       url = this.#redirected(response, headers.location, hops);
     }
   }
@@ -82,15 +90,20 @@ export class HttpClient {
     const { method, url, body } = request;
     const route = await this.#route(url, isFirstOrigin || url.origin === this.#origin);
     const token = url.origin === this.#origin ? await this.target.credentials?.authorization(this.log) : undefined;
+    const keepsCookies = request.headers?.Cookie !== "";
+    const given = this.#headersFor(request, token);
+    const headers = keepsCookies
+      ? await this.#withCookies(given, url)
+      : given.filter(([name, value]) => name !== "Cookie" || value);
     if (this.#isClosed) throw new Problem({ code: "closed", message: "The connection was closed." });
     const exchange = ++this.#exchanges;
-    const headers = this.#headersFor(request, token);
     this.log.add({ kind: "http-request", exchange, method, url: url.href, headers });
     if (body !== undefined) this.log.add(toFrame("client", body, exchange));
     const attempt = { isReused: false };
     try {
       const message = await transmit(request, headers, route, attempt);
       this.log.add({ kind: "http-response", exchange, status: message.statusCode ?? 0, headers: headerList(message) });
+      if (keepsCookies) this.#cookies.keep(url, message.headers["set-cookie"], exchange);
       if (route.forwarder && message.statusCode === 407) throw route.forwarder.refusal(message.destroy());
       return { exchange, method, url, message };
     } catch (error) {
@@ -105,7 +118,7 @@ export class HttpClient {
   #headersFor({ url, headers, bound }: HttpRequest, token: string | undefined): HeaderList {
     // Any header of the user's may be a credential, so none of them follows a redirect to another origin.
     const layers = [
-      { "User-Agent": `mcp-workbench/${VERSION}` },
+      { "User-Agent": `mcp-workbench/${VERSION}`, "Accept-Encoding": ACCEPTED_CODINGS },
       token ? { Authorization: token } : undefined,
       headers,
       bound?.origin === url.origin ? bound.headers : undefined,
@@ -113,6 +126,12 @@ export class HttpClient {
     ];
     const all = layers.flatMap((layer) => Object.entries(layer ?? {}));
     return [...new Map(all.map((header) => [header[0].toLowerCase(), header])).values()];
+  }
+
+  async #withCookies(headers: HeaderList, url: URL): Promise<HeaderList> {
+    const given = headers.find(([name]) => name.toLowerCase() === "cookie");
+    const cookie = await this.#cookies.header(url, given?.[1]);
+    return cookie ? [...headers.filter((header) => header !== given), [given?.[0] ?? "Cookie", cookie]] : headers;
   }
 
   #route(url: URL, showsCertificate: boolean): Promise<Route> {

@@ -1,6 +1,8 @@
 import { advice } from "../../base/report/advice.js";
 import { type Evidence, Problem, type ProblemData } from "../../base/report/problem.js";
+import { RENAMED_CHALLENGE_HELP, renamedChallenge } from "../protocol/challenge.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
+import { supplierHelp } from "./network-problem.js";
 import type { HttpOutcome } from "./transport.js";
 
 const SHOWN_HEADERS = ["content-type", "content-encoding", "www-authenticate", "allow", "retry-after"];
@@ -17,6 +19,8 @@ export interface Challenge {
   status: number;
   /** WWW-Authenticate, whole and unmasked. */
   header: string;
+  /** What to tell the user, if a gateway has renamed that header. */
+  renamed?: string;
 }
 
 export class HttpProblem extends Problem {
@@ -31,20 +35,23 @@ export class HttpProblem extends Problem {
 /** The Problem for a failed exchange, with its status, relevant headers and body. */
 export function httpProblem(outcome: HttpOutcome, log: TrafficLog, detail?: string): HttpProblem {
   const { method, url, status, statusText, headers, body, stream, redirectedFrom } = outcome;
-  const evidence: Evidence[] = SHOWN_HEADERS.flatMap((name) =>
+  const renamed = renamedChallenge(Object.keys(headers));
+  const evidence: Evidence[] = [...SHOWN_HEADERS, ...(renamed ? [renamed] : [])].flatMap((name) =>
     headers[name] === undefined ? [] : [{ label: name, text: log.excerpt(String(headers[name])) }],
   );
   if (redirectedFrom) evidence.unshift({ label: "redirected from", text: redirectedFrom });
   if (body) evidence.push({ label: "body", text: log.excerpt(body.text.trim(), 1000) });
   if (stream?.unfinished) evidence.push({ label: "event with no end", text: log.excerpt(stream.unfinished) });
   const answer = `${method} ${url} was answered with HTTP ${`${status} ${statusText}`.trim()}.`;
-  const isAboutAccess = status === 401 || status === 403;
+  const isAboutAccess = status === 401 || (status === 403 && !refusesHost(outcome));
   const message = detail ? `${answer} ${detail}` : answer;
   // Tokens do not follow a redirect to another origin, so signing in cannot satisfy that origin.
   const canSignIn = isAboutAccess && !hasLeftOrigin(outcome);
   return new HttpProblem(
     { code: isAboutAccess ? "auth" : "http", message, help: helpFor(outcome), evidence },
-    canSignIn ? { status, header: String(headers["www-authenticate"] ?? "") } : undefined,
+    canSignIn
+      ? { status, header: String(headers["www-authenticate"] ?? ""), renamed: renamedHelp(outcome) }
+      : undefined,
   );
 }
 
@@ -52,8 +59,25 @@ function hasLeftOrigin({ url, redirectedFrom = url }: HttpOutcome): boolean {
   return new URL(redirectedFrom).origin !== new URL(url).origin;
 }
 
+function renamedHelp({ status, headers }: HttpOutcome): string | undefined {
+  const name = status === 401 || status === 403 ? renamedChallenge(Object.keys(headers)) : undefined;
+  return name && `A gateway has renamed the challenge to ${name}, where no client looks. ${RENAMED_CHALLENGE_HELP}`;
+}
+
+/** A guard against DNS rebinding, which each SDK and framework words in its own way. */
+function refusesHost({ status, body }: HttpOutcome): boolean {
+  const words = /\b(?:invalid|disallowed|untrusted) ?host\b|\bhost header|\bhost\b.{0,80}not allowed|allowed_?hosts/i;
+  return status === 421 || ((status === 400 || status === 403) && words.test(body?.text.slice(0, 2000) ?? ""));
+}
+
 function helpFor(outcome: HttpOutcome): string | undefined {
-  const { status, headers } = outcome;
+  const { status, headers, url, redirectedFrom } = outcome;
+  if (refusesHost(outcome)) {
+    return `The server's check of the Host header refuses ${new URL(url).host}, or the name that a proxy sends in its place. Behind a proxy or a tunnel, add that name to the allowed hosts: allowed_hosts in the Python and Rust SDKs, allowedHosts in TypeScript. Go has DisableLocalhostProtection.`;
+  }
+  const renamed = renamedHelp(outcome);
+  if (renamed) return renamed;
+  if (redirectedFrom && (status === 404 || status === 405)) return supplierHelp(`a redirect by ${redirectedFrom}`);
   if ((status === 401 || status === 403) && hasLeftOrigin(outcome)) {
     return "Your headers do not follow a redirect to another origin. If you trust it, use the final URL.";
   }

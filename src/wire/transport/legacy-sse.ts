@@ -4,6 +4,7 @@ import type { TrafficLog } from "../trace/traffic-log.js";
 import { isSuccess, readResponse } from "./http-body.js";
 import { HttpClient } from "./http-client.js";
 import { httpProblem } from "./http-problem.js";
+import { supplierHelp } from "./network-problem.js";
 import type { HttpOutcome, Receiver, SendOptions, Transport } from "./transport.js";
 
 const NOT_SSE = "If the server speaks Streamable HTTP, as most do, use the transport streamable-http in place of sse.";
@@ -14,6 +15,7 @@ export class LegacySseTransport implements Transport {
   readonly #http: HttpClient;
   readonly #endpoint: Promise<URL>;
   #isAnnounced = false;
+  #hasAccepted = false;
   #isClosed = false;
 
   constructor(
@@ -39,7 +41,13 @@ export class LegacySseTransport implements Transport {
     const response = await this.#http.send({ method: "POST", url, headers, body, signal, repeatable });
     // A successful body is only something like "Accepted". The answer comes on the stream.
     const outcome = await readResponse(response, this.log, { frame: () => {} });
-    return isSuccess(outcome.status) ? undefined : outcome;
+    this.#hasAccepted ||= isSuccess(outcome.status);
+    if (this.#hasAccepted || ![404, 405].includes(outcome.status))
+      return isSuccess(outcome.status) ? undefined : outcome;
+    throw new Problem({
+      ...httpProblem(outcome, this.log).data,
+      help: supplierHelp('the "endpoint" event of the server'),
+    });
   }
 
   unfinishedOutput(): Evidence[] {

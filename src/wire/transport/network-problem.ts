@@ -51,6 +51,7 @@ export class ProxyFailure extends Error {
 /** A request that got no HTTP response. It names the step that failed, where the runtime gives only a code. */
 export class NetworkProblem extends Problem {
   readonly step: string;
+  hasSupplier = false;
 
   constructor(url: URL, error: unknown) {
     const cause = error instanceof ProxyFailure ? error.cause : error;
@@ -69,6 +70,19 @@ export class NetworkProblem extends Problem {
     });
     this.step = step;
   }
+}
+
+/** For a URL that the server's side named. The usual advice, to check what was typed, would mislead. */
+export function withSupplier(error: unknown, supplier: string): unknown {
+  if (!(error instanceof NetworkProblem) || error.hasSupplier) return error;
+  error.hasSupplier = true;
+  const usual = ["DNS", "TCP"].includes(error.step) ? undefined : error.data.help;
+  error.data.help = [supplierHelp(supplier), usual].filter(Boolean).join(" ");
+  return error;
+}
+
+export function supplierHelp(supplier: string): string {
+  return `That URL came from ${supplier}. Behind a proxy or in a container, it has to be the public one.`;
 }
 
 function withCode(cause: unknown, code: string): string {

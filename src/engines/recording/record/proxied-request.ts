@@ -3,6 +3,7 @@ import { tryParseJson } from "../../../base/json/codec.js";
 import { isProblem, type Problem } from "../../../base/report/problem.js";
 import { type HttpTarget, learnSecrets } from "../../../wire/target/target.js";
 import type { HeaderList } from "../../../wire/trace/events.js";
+import { canUnpack } from "../../../wire/transport/content-coding.js";
 import { headerList } from "../../../wire/transport/http-client.js";
 import { NetworkProblem } from "../../../wire/transport/network-problem.js";
 import type { Route } from "../../../wire/transport/route.js";
@@ -45,7 +46,12 @@ export class ProxiedRequest {
     this.#url = new URL(`${endpoint.origin}${this.#path}`);
     const own = Object.entries(target.headers ?? {});
     const isReplaced = (name: string): boolean => own.some(([other]) => other.toLowerCase() === name.toLowerCase());
-    this.#headers = [...endToEnd(request).filter(([name]) => !isReplaced(name)), ...own];
+    this.#headers = [
+      ...endToEnd(request)
+        .filter(([name]) => !isReplaced(name))
+        .map(readableCodings),
+      ...own,
+    ];
     this.#body = new WholeBody(recorder.limits.frameBytes);
     learnSecrets(recorder.redactor, { url: this.#url.href, headers: Object.fromEntries(this.#headers) });
   }
@@ -99,7 +105,7 @@ export class ProxiedRequest {
     const tap = this.#tap(message);
     const headers = endToEnd(message).flatMap(([name, value]) => [
       name,
-      /^location$/i.test(name) ? this.#throughProxy(value) : value,
+      /^location$/i.test(name) ? this.#throughProxy(value) : /^set-cookie$/i.test(name) ? forLoopback(value) : value,
     ]);
     response.sendDate = false;
     try {
@@ -164,4 +170,16 @@ export class ProxiedRequest {
 
 function endToEnd(message: IncomingMessage): HeaderList {
   return headerList(message).filter(([name]) => !OF_ONE_HOP.test(name));
+}
+
+/** An answer in a coding that we cannot unpack would be missing from the trace. */
+function readableCodings([name, value]: HeaderList[number]): HeaderList[number] {
+  if (!/^accept-encoding$/i.test(name)) return [name, value];
+  const offers = value.split(",").filter((offer) => canUnpack(offer.replace(/;.*/, "").trim()));
+  return [name, offers.join(",").trim() || "identity"];
+}
+
+/** The host reaches us by plain HTTP under another name, and would not send such a cookie back. */
+function forLoopback(cookie: string): string {
+  return cookie.replace(/;\s*(?:domain\s*=[^;]*|secure\s*(?=;|$))/gi, "");
 }

@@ -65,6 +65,7 @@ export const options = {
   oauthPrivateKey: "a PEM key that signs the client's JWT",
   oauthClientMetadataUrl: "a Client ID Metadata Document",
   oauthIssuer: "the only authorization server to deal with",
+  oauthResource: "the resource parameter to send, or none to leave it out",
   oauthRedirectUri: "the loopback URL to listen on (default: a free port)",
   oauthCache: "keep tokens in this file between runs",
   proxy: "a proxy for every request, or none (default: HTTPS_PROXY, HTTP_PROXY)",

@@ -67,6 +67,7 @@ export const options: typeof english.options = {
   oauthPrivateKey: "클라이언트의 JWT에 서명할 PEM 키",
   oauthClientMetadataUrl: "클라이언트 ID 메타데이터 문서",
   oauthIssuer: "이 인가 서버만 사용합니다",
+  oauthResource: "보낼 resource 매개변수입니다. none이면 보내지 않습니다",
   oauthRedirectUri: "리디렉션을 받을 루프백 URL (기본값: 빈 포트)",
   oauthCache: "다음 실행을 위해 토큰을 이 파일에 보관합니다",
   proxy: "모든 요청에 쓸 프록시 또는 none (기본값: HTTPS_PROXY, HTTP_PROXY)",
