@@ -24,7 +24,7 @@ const MAY_NAME_FLAGS = [
   // They define flags.
   /locales\/|option-table|config\/options/,
   // Only the terminal shows them.
-  /engines\/load\/|check\/run\/load|suite\/(?:merge|run\/repeat)|recording\/replay\/|reporters\/terminal\/|web\/listen|reference/,
+  /engines\/load\/|check\/run\/load|suite\/(?:merge|run\/repeat)|recording\/replay\/|reporters\/terminal\/|web\/start|reference/,
   // Style sheets.
   /html\/style/,
 ];

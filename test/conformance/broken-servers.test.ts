@@ -272,7 +272,7 @@ describe("tool calls", () => {
     const { url } = await modelOnHttp(HANDSHAKE);
     for (const only of [["tools"], ["tools/input-validated"]]) {
       const report = await checkConformance({ url }, { allowTools: ["forcast"], only });
-      expect(testOf(report, "allowTools")?.problem?.help).toBe('Did you mean "forecast"?');
+      expect(testOf(report, "--allow-tools")?.problem?.help).toBe('Did you mean "forecast"?');
     }
   });
 });

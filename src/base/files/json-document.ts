@@ -2,8 +2,13 @@ import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc
 import { NestingError, parseJson } from "../json/codec.js";
 import type { Json, Steps } from "../json/value.js";
 import { type Location, Problem } from "../report/problem.js";
+import { readText } from "./read-text.js";
 import { SourceText } from "./source-text.js";
 import type { Document } from "./yaml/yaml.js";
+
+export function readJsonDocument(file: string): Document {
+  return parseJsonDocument(readText(file), file);
+}
 
 /** Parses strict JSON. Positions are worked out only when one is asked for, as a good file needs none. */
 export function parseJsonDocument(text: string, file: string): Document {

@@ -1,4 +1,4 @@
-import { parseJsonDocument } from "../../base/files/json-document.js";
+import { parseJsonDocument, readJsonDocument } from "../../base/files/json-document.js";
 import { readText } from "../../base/files/read-text.js";
 import { Reading } from "../../base/files/shape/place.js";
 import type { Document } from "../../base/files/yaml/yaml.js";
@@ -15,7 +15,7 @@ export function readContract(file: string): Contract {
 
 /** `readContract` for a reader that does not mind order. A snapshot was put in normal form when it was taken. */
 export function readUnsorted(file: string): Contract {
-  const contract = contractIn(parseJsonDocument(readText(file), file));
+  const contract = contractIn(readJsonDocument(file));
   return contract.origin === undefined ? contract : normalizeContract(contract);
 }
 

@@ -2,7 +2,7 @@ import { stringifyJson } from "../../base/json/codec.js";
 import { type Json, mapChildren, textAt } from "../../base/json/value.js";
 import { asciiJson, shellLine } from "../../base/text/escape.js";
 import type { Target } from "../../wire/target/target.js";
-import { targetWords } from "../suite/index.js";
+import { targetWords } from "../../wire/target/target-words.js";
 import type { Case } from "./cases.js";
 import type { FuzzOptions } from "./options.js";
 import type { Secrets } from "./secrets.js";

@@ -7,7 +7,7 @@ import type { HostVerdict, MatrixRow } from "../../base/report/host-matrix.js";
 import type { Evidence, Location } from "../../base/report/problem.js";
 import { truncate } from "../../base/text/escape.js";
 import { type Host, isAmong } from "./hosts.js";
-import { type Hit, isConfirmed, type LintRule } from "./rule.js";
+import { isConfirmed, type LintRule } from "./rule.js";
 import type { Selection } from "./selection.js";
 import { type Server, shownToModel, type Tool } from "./subjects.js";
 
@@ -22,18 +22,11 @@ export interface Judgement {
 
 export type Locate = (steps: Steps) => Location | undefined;
 
-interface Breach {
-  rule: LintRule;
-  hits: Hit[];
-}
-
 /** Applies the rules to one tool or, without one, to the server as a whole. */
 export function judge(tool: Tool | undefined, server: Server, selection: Selection, locate: Locate): Judgement {
-  const breaches: Breach[] = [];
-  for (const rule of selection.rules) {
-    const hits = (tool ? rule.checkTool?.(tool, server) : rule.checkServer?.(server)) ?? [];
-    if (hits.length > 0) breaches.push({ rule, hits });
-  }
+  const breaches = selection.rules
+    .map((rule) => ({ rule, hits: (tool ? rule.checkTool?.(tool, server) : rule.checkServer?.(server)) ?? [] }))
+    .filter(({ hits }) => hits.length > 0);
   const name = tool && String(tool.definition.name);
   const views = new Map<Host | undefined, JsonObject>();
   const verdicts: MatrixRow["verdicts"] = {};

@@ -44,7 +44,7 @@ export async function benchTool(target: Target, tool: Invocation, options: Bench
 
 /** Runs a suite's tests again and again between its setup and its teardown, and measures. */
 export async function benchSuite(suite: Suite, options: BenchSuiteOptions = {}): Promise<Report> {
-  const { repeatSuite } = await import("../suite/index.js");
+  const { repeatSuite } = await import("../suite/run/repeat.js");
   const run = new LoadRun(basename(suite.file), suite.file, options);
   const { tests, findings } = await repeatSuite(
     suite,

@@ -1,3 +1,5 @@
+import { addAbortSignal } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { decodeText, readText } from "../../base/files/read-text.js";
 import { parseJsonAsTyped } from "../../base/json/codec.js";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.js";
@@ -21,17 +23,10 @@ export async function givenArguments(
 
 /** Not a blocking read, which Ctrl-C could not end. */
 async function readStdin(signal: AbortSignal): Promise<string> {
-  const chunks: Buffer[] = [];
-  await new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () =>
-      reject(new Problem({ code: "cancelled", message: "Reading the arguments was cancelled." })),
-    );
-    process.stdin
-      .on("data", (chunk: Buffer) => chunks.push(chunk))
-      .on("end", resolve)
-      .on("error", reject);
+  const bytes = await buffer(addAbortSignal(signal, process.stdin)).catch((error: unknown) => {
+    throw signal.aborted ? new Problem({ code: "cancelled", message: "Reading the arguments was cancelled." }) : error;
   });
-  return decodeText(Buffer.concat(chunks), "stdin");
+  return decodeText(bytes, "stdin");
 }
 
 async function readArguments(source: string, signal: AbortSignal): Promise<JsonObject> {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
@@ -48,11 +49,10 @@ async function listenOn(host: string, wanted: number): Promise<Listening> {
   }
 }
 
-function bind(host: string, port: number): Promise<Server> {
-  return new Promise((resolve, reject) => {
-    const server = createServer().once("error", reject);
-    server.listen(port, host, () => resolve(server));
-  });
+async function bind(host: string, port: number): Promise<Server> {
+  const server = createServer().listen(port, host);
+  await once(server, "listening");
+  return server;
 }
 
 function codeOf(error: unknown): string {

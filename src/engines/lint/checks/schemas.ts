@@ -35,12 +35,10 @@ export function eachNode(
   nodes: SchemaNode[],
   describe: (schema: JsonObject, node: SchemaNode) => string | false,
 ): Hit[] {
-  const hits: Hit[] = [];
-  for (const node of nodes) {
+  return nodes.flatMap((node) => {
     const detail = describe(node.schema, node);
-    if (detail) hits.push({ steps: node.steps, detail });
-  }
-  return hits;
+    return detail ? [{ steps: node.steps, detail }] : [];
+  });
 }
 
 /** "It has a, b.", or false if there is nothing to list. */

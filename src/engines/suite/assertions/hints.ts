@@ -1,8 +1,7 @@
 import { isObject, type Json, jsonType, textAt } from "../../../base/json/value.js";
+import { oneLine } from "../../../base/text/escape.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import type { Observation } from "./check.js";
-
-const foldSpace = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** Why two values that look alike are not equal. */
 export function whyUnequal(expected: Json, actual: Json): string | undefined {
@@ -30,7 +29,7 @@ export function whyNotContained(wanted: Json, values: Json[]): string | undefine
 }
 
 function nearMiss(holds: (fold: (text: string) => string) => boolean): string | undefined {
-  if (holds(foldSpace)) return "Only the white space differs.";
+  if (holds(oneLine)) return "Only the white space differs.";
   return holds((text) => text.toLowerCase()) ? "Only upper and lower case differ." : undefined;
 }
 

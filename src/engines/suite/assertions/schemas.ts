@@ -1,8 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { parseJsonDocument } from "../../../base/files/json-document.js";
+import { readJsonDocument } from "../../../base/files/json-document.js";
 import { pathUnder } from "../../../base/files/path-under.js";
-import { readText } from "../../../base/files/read-text.js";
 import type { Place } from "../../../base/files/shape/place.js";
 import { anyJson, boolean, name, needsOneOf, type Shape } from "../../../base/files/shape/shape.js";
 import { formatSteps } from "../../../base/json/steps.js";
@@ -31,8 +30,7 @@ export const schemaFile: Shape<Json> = name
     if (pathUnder(realPath(folder), realPath(file, realPath(folder), path)) === undefined)
       return at.fail(`"${path}" lies outside the suite's folder.`, STAY_INSIDE);
     try {
-      const shown = relative(".", file);
-      return parseJsonDocument(readText(shown), shown).value;
+      return readJsonDocument(relative(".", file)).value;
     } catch (error) {
       if (!isProblem(error)) throw error;
       const { location } = error.data;

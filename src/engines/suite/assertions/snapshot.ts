@@ -1,6 +1,7 @@
 import { list, name } from "../../../base/files/shape/shape.js";
 import type { Path } from "../../../base/json/path.js";
 import { isObject, type Json, type JsonObject, objectAt, type Steps, valueAt } from "../../../base/json/value.js";
+import { groupBy } from "../../../base/util/group-by.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
 import { snapshotNameFault } from "../snapshots.js";
@@ -66,13 +67,7 @@ function withoutPaths(value: Json, paths: Path[], seen: Observation): Json {
 
 /** A removed element becomes null, so that the others keep their indexes. `[*]` empties the array. */
 function remove(value: Json, places: Steps[], depth: number, isEveryChild: boolean): Json {
-  const byStep = new Map<string | number, Steps[]>();
-  for (const place of places) {
-    const step = place[depth] as string | number;
-    const group = byStep.get(step) ?? [];
-    byStep.set(step, group);
-    group.push(place);
-  }
+  const byStep = groupBy(places, (place) => place[depth]);
   const inside = (step: string | number): Json | undefined => {
     const [child, group] = [valueAt(value, step) as Json, byStep.get(step)];
     if (!group) return child;

@@ -1,14 +1,9 @@
 import { LONGEST_TIMER_MS } from "../../../wire/transport/timers.js";
+import type { ContextResult } from "./shapes.js";
 
 export type ListMethod = "resources/list" | "tools/list";
 
-export interface SyncResult {
-  generation: number;
-  status: "unchanged" | "synced" | "timeout_fallback";
-  required: ListMethod[];
-  observed: ListMethod[];
-  timed_out: boolean;
-}
+export type SyncResult = ContextResult["sync"];
 
 /** Delays a result until the client has fetched the lists that changed. Waits may overlap, and are independent. */
 export class ListSync {

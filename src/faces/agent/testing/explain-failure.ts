@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { oneLine, plural, truncate } from "../../../base/text/escape.js";
 import { en } from "../../../base/text/locales/en/index.js";
+import { groupBy } from "../../../base/util/group-by.js";
 import { ArgumentsProblem, defineTool, NOTICE, notice, READS, readArguments, type Tool } from "../tool.js";
 import { type TestingContext, withoutJoined } from "./context.js";
 import {
@@ -67,15 +68,8 @@ export function explainFailure(context: TestingContext): Tool {
 }
 
 function explanationOf(run: RunResult, causeOf: (test: RunTest) => CauseType): z.input<typeof output> {
-  const byType = new Map<CauseType, RunTest[]>();
   const failures = run.tests.filter(hasFailed);
-  for (const test of failures) {
-    const type = causeOf(test);
-    byType
-      .set(type, byType.get(type) ?? [])
-      .get(type)
-      ?.push(test);
-  }
+  const byType: Map<CauseType, RunTest[]> = groupBy(failures, causeOf);
   // A result whose tests were trimmed away still counts its failures.
   const unlisted = Math.max(0, run.failed + run.errors - failures.length);
   if (unlisted > 0) byType.set("unknown", byType.get("unknown") ?? []);

@@ -1,5 +1,4 @@
-import { parseJsonDocument } from "../../../base/files/json-document.js";
-import { readText } from "../../../base/files/read-text.js";
+import { readJsonDocument } from "../../../base/files/json-document.js";
 import { anyJson, anyObject, list, object, oneOf } from "../../../base/files/shape/shape.js";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { compareText } from "../../../base/json/sort.js";
@@ -30,7 +29,7 @@ export function readBaseline(file: string): Tool[] {
       );
     return baselineShape.read(value, at);
   });
-  return readWhole(parseJsonDocument(readText(file), file), shape, {}).tools;
+  return readWhole(readJsonDocument(file), shape, {}).tools;
 }
 
 /** Two-space JSON with its keys sorted as text. No object can hold that order: it puts "9" before "10". */

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { parseJsonDocument } from "../../../base/files/json-document.js";
-import { readText } from "../../../base/files/read-text.js";
+import { readJsonDocument } from "../../../base/files/json-document.js";
 import { Problem, type ProblemData } from "../../../base/report/problem.js";
 import { isFailure } from "../../../base/report/report.js";
 import { indent } from "../../../base/text/escape.js";
@@ -88,7 +87,7 @@ function interrupted({ output }: Shell): number {
 }
 
 function loadConfig(file: string, { files, redactor }: Shell): BreakbenchConfig {
-  const config = readBreakbenchConfig(parseJsonDocument(readText(file), file), { redactor });
+  const config = readBreakbenchConfig(readJsonDocument(file), { redactor });
   files.reads(...filesOfTarget(config.target));
   return config;
 }

@@ -1,5 +1,4 @@
 import { type JsonObject, listAt, textAt } from "../../../base/json/value.js";
-import { isProblem, Problem } from "../../../base/report/problem.js";
 import { masked } from "../../../base/secrets/boundary.js";
 import { plural, shellLine } from "../../../base/text/escape.js";
 import { inspect } from "../../../engines/explore/inspect.js";
@@ -13,7 +12,6 @@ import { filesOfTarget } from "../../../wire/target/target-files.js";
 import { drawInspection } from "../../terminal/inspection.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
-import { inOwnFlags } from "./scenarios.js";
 import { listScenarios, loadProbeSuite, PROBED_LISTS, packSuite } from "./suites.js";
 
 export async function validateSuite(file: string, { output, redactor }: Shell): Promise<number> {
@@ -42,9 +40,7 @@ export async function inspectServer(
   const suite = offering(packSuite("builtin", serverOf(flags)), flags);
   const { jobs } = await planJobs([suite], runOptionsOf(flags, shell), redactor);
   for (const job of jobs) {
-    const connection = await connect(job.target, job.connect).catch((error: unknown) => {
-      throw isProblem(error) ? new Problem({ ...error.data, help: inOwnFlags(error.data.help) }) : error;
-    });
+    const connection = await connect(job.target, job.connect);
     try {
       const inspection = masked(await inspect(connection), redactor);
       output.print(drawInspection(inspection, output.style));

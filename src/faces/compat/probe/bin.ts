@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { type Command, Option } from "commander";
+import { flagFor, useOptionNames } from "../../../base/report/advice.js";
 import { type MaskProfile, Redactor } from "../../../base/secrets/redact.js";
 import { positive, repeated } from "../../terminal/flag-values.js";
 import { runProgram } from "../program.js";
@@ -39,6 +40,16 @@ function starting(command: Command, needsCommand = true): Command {
     .option("--server-arg <word>", "one argument for it (repeatable)", repeated)
     .option("--cwd <folder>", "its working directory");
 }
+
+const OPTION_NAMES: Record<string, string> = {
+  timeout: "--timeout-ms",
+  maxTime: "--timeout-ms",
+  startupTimeout: "--timeout-ms",
+  url: "server.http",
+  limit: "mcp-workbench run --limit",
+};
+
+useOptionNames((key) => OPTION_NAMES[key] ?? flagFor(key));
 
 void runProgram({
   name: "mcp-probe",

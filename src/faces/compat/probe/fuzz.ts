@@ -8,7 +8,7 @@ import { runSuites } from "../../../engines/suite/run/run-suites.js";
 import type { Shell } from "../program.js";
 import { type ConnectFlags, offering, runOptionsOf } from "./flags.js";
 import { mutate } from "./mutations.js";
-import { inOwnFlags } from "./scenarios.js";
+import { inOwnTerms } from "./scenarios.js";
 import { loadProbeSuite } from "./suites.js";
 
 const MOST_SHOWN = 5;
@@ -47,7 +47,7 @@ export async function fuzz(flags: FuzzFlags, shell: Shell): Promise<number> {
     return {
       code: problem?.code ?? "internal",
       message: `iteration ${testId} (seed ${flags.seed}): ${problem?.message}`,
-      help: inOwnFlags(problem?.help),
+      help: inOwnTerms(problem?.help),
       evidence: [...input, ...(problem?.evidence ?? []), ...evidence],
     };
   };

@@ -1,5 +1,4 @@
-import { parseJsonDocument } from "../../../base/files/json-document.js";
-import { readText } from "../../../base/files/read-text.js";
+import { readJsonDocument } from "../../../base/files/json-document.js";
 import { anyObject } from "../../../base/files/shape/shape.js";
 import { literal, type Template } from "../../../base/files/shape/template.js";
 import type { OutputKind } from "../../../base/files/write/output-kinds.js";
@@ -17,7 +16,7 @@ import { entryFiles, filesOfTarget } from "../../../wire/target/target-files.js"
 import { passesAsOriginal, type Shell } from "../program.js";
 import { offering, type ReportFlags, runOptionsOf, type ServerFlags, serverOf } from "./flags.js";
 import { humanReport, jsonReport, junitReport, sarifReport } from "./reports.js";
-import { inOwnFlags, scenariosOf } from "./scenarios.js";
+import { scenariosOf } from "./scenarios.js";
 import { loadProbeSuite, packSuite } from "./suites.js";
 import { ProbeTrace } from "./trace.js";
 
@@ -68,7 +67,7 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
   const report = masked(raw, redactor);
   const traceFailure = trace?.close();
   const unreachable = report.tests.find(({ problem }) => problem?.unreachable)?.problem;
-  if (unreachable && !suite.isServerPerTest) throw new Problem({ ...unreachable, help: inOwnFlags(unreachable.help) });
+  if (unreachable && !suite.isServerPerTest) throw new Problem(unreachable);
 
   const scenarios = scenariosOf(report, suite, name !== PACK_RUN);
   // These reports have no overall verdict, only their scenarios' results.
@@ -100,5 +99,5 @@ async function runAndReport(written: Suite, name: string, flags: ReportFlags, sh
 
 function readReplies(file: string): Template<Fixtures> {
   const shape = anyObject.map((replies, at) => literal({ replies }, { replies }, at));
-  return readWhole(parseJsonDocument(readText(file), file), shape, {});
+  return readWhole(readJsonDocument(file), shape, {});
 }

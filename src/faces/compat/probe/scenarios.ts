@@ -36,17 +36,14 @@ function errorOf(name: string, test: TestResult, hasFile: boolean): string {
   const texts = explainWithStderr(test).map((each) => {
     // The message or the diff says it, and the whole result may be long.
     const brief = { ...each, expected: undefined, actual: undefined, location: hasFile ? each.location : undefined };
-    return explanationText({ ...brief, help: inOwnFlags(each.help) }, LONGEST_PART);
+    return explanationText({ ...brief, help: inOwnTerms(each.help) }, LONGEST_PART);
   });
   return `scenario "${name}"${test.step ? ` step ${test.step}` : ""}: ${[...new Set(texts)].join("\n")}`;
 }
 
-/** Advice that names a flag of mcp-workbench would be refused here. */
-export function inOwnFlags(help: string | undefined): string | undefined {
+/** mcp-probe asks for no progress, and has no assertion kinds. */
+export function inOwnTerms(help: string | undefined): string | undefined {
   return help
     ?.replace(", or have the server report progress", "")
-    .replace(/--(?:startup-timeout|max-time|timeout)(?![\w-])/g, "--timeout-ms")
-    .replace("use --url", "use server.http")
-    .replace("Assert it with executionError: true.", 'Expect it with "result": {"isError": true}.')
-    .replace("with --limit", "with mcp-workbench run --limit");
+    .replace("Assert it with executionError: true.", 'Expect it with "result": {"isError": true}.');
 }

@@ -1,5 +1,4 @@
-import { parseJsonDocument } from "../../../base/files/json-document.js";
-import { readText } from "../../../base/files/read-text.js";
+import { parseJsonDocument, readJsonDocument } from "../../../base/files/json-document.js";
 import { stringifyJson } from "../../../base/json/codec.js";
 import type { JsonObject } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
@@ -26,7 +25,7 @@ const TOOL = {
 };
 
 export function loadProbeSuite(file: string, redactor: Redactor): Suite {
-  return readProbeSuite(parseJsonDocument(readText(file), file), { redactor, acceptsToolErrors: true });
+  return readProbeSuite(readJsonDocument(file), { redactor, acceptsToolErrors: true });
 }
 
 /** One scenario for each list, skipped unless the server declares it. */

@@ -5,7 +5,7 @@ import type { Report, TestResult } from "../../../base/report/report.js";
 import { Listeners } from "../../../services/client/listeners.js";
 
 /** What an engine is given, so that its run can be followed and stopped. */
-export interface RunControls {
+interface RunControls {
   signal: AbortSignal;
   onEvent(event: ProgressEvent): void;
 }

@@ -1,4 +1,5 @@
 import { type Finding, isAtLeast } from "../../../base/report/finding.js";
+import { roundTime } from "../../../base/report/report.js";
 import { RecentMap } from "../../../base/util/recent-map.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
 import { TrafficLog } from "../../../wire/trace/traffic-log.js";
@@ -86,5 +87,5 @@ export class RowWriter {
 }
 
 function rounded(milliseconds: number): number {
-  return Math.max(0, Math.round(milliseconds * 100) / 100);
+  return Math.max(0, roundTime(milliseconds));
 }
