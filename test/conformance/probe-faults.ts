@@ -61,6 +61,8 @@ export const PROBE_FAULTS: ProbeFault[] = [
     "http/session-id-unique",
     "http/session-missing-400",
     "http/session-ended-404",
+    "http/session-affinity",
+    "http/clients-apart",
     "headers/version-invalid-400",
     "headers/version-default",
     "lifecycle/ping",

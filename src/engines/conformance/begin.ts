@@ -2,8 +2,10 @@ import { objectAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
 import { Problem, type ProblemCode } from "../../base/report/problem.js";
 import { LISTS } from "../../wire/protocol/methods.js";
+import { RULES } from "../../wire/protocol/rules/index.js";
 import { unexpected } from "./expect.js";
 import type { Opened } from "./link/opening.js";
+import { randomRefusal } from "./probes/replicas.js";
 import { FEATURES, type ServerUnderTest } from "./server-under-test.js";
 
 /** Reports faults in the opening, and continues despite them if the server serves anything at all. */
@@ -28,6 +30,11 @@ export async function begin(server: ServerUnderTest, opened: Opened): Promise<vo
     server.report("lifecycle/initialize-result", unexpected(answer, "a result"));
   }
   await server.adopt(opened);
+  if (await randomRefusal(server)) {
+    const message = "Nothing else can be judged while the server refuses a live session at random.";
+    server.obstacle = new Problem({ code: "session-expired", message, help: RULES["http/session-affinity"].help });
+    return;
+  }
   if (!objectAt(answer.result, "capabilities")) {
     for (const feature of FEATURES) {
       if (client.peer.ended || (!answer.response && !client.peer.hasSpoken)) break;

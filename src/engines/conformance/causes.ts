@@ -8,6 +8,7 @@ const EARLY_ENDS = ["http/stream-has-response", "http/retry-before-close"];
 
 /** For each rule that can be a cause, how to tell its symptoms. Earlier ones are deeper causes. */
 const CAUSES: { [Id in RuleId]?: Explains } = {
+  "http/session-affinity": ({ rule }) => rule === "http/get-stream-or-405",
   "jsonrpc/notification-unanswered": (symptom, cause) =>
     symptom.rule === "jsonrpc/response-id" && quoteSame(symptom, cause, ["arrived", "stdout", "received"]),
   "jsonrpc/result-object": ({ message }) => message.includes(NO_RESULT_OBJECT),

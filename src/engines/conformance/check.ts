@@ -85,8 +85,10 @@ async function checkRevisions(
   for await (const found of finder.revisions(isWanted)) {
     const assignment = assign(found.revision, found.isLead);
     covered = new Set([...(found.isLead ? [] : covered), ...assignment.own]);
-    add(await checkRevision(found, finder, assignment));
-    if (finder.settings.signal?.aborted) return;
+    const result = await checkRevision(found, finder, assignment);
+    add(result);
+    // The same replicas serve the older revisions.
+    if (finder.settings.signal?.aborted || result.findings.some(({ rule }) => rule === "http/session-affinity")) return;
   }
 }
 

@@ -2,6 +2,7 @@ import type { RuleId } from "../../wire/protocol/rules/index.js";
 import type { Probes } from "./probe.js";
 import { AUTH } from "./probes/auth.js";
 import { CANCELLATION } from "./probes/cancellation.js";
+import { CLIENTS } from "./probes/clients.js";
 import { FEATURE_ERRORS } from "./probes/features.js";
 import { HEADERS } from "./probes/headers.js";
 import { HTTP } from "./probes/http.js";
@@ -10,6 +11,7 @@ import { NEGOTIATION, PING } from "./probes/lifecycle.js";
 import { LISTING, STABILITY } from "./probes/lists.js";
 import { MRTR } from "./probes/mrtr.js";
 import { PARAMETER_HEADERS } from "./probes/parameter-headers.js";
+import { REPLICAS } from "./probes/replicas.js";
 import { SESSIONS } from "./probes/sessions.js";
 import { STDIO } from "./probes/stdio.js";
 import { TOOL_CALLS } from "./probes/tools.js";
@@ -34,9 +36,9 @@ function probes(...groups: Probes[]): Step[] {
 
 /** Read-only steps first, then those that may change the server, then those that need their own process. */
 export const STEPS: Step[] = [
-  ...probes(AUTH, DISCOVERY, NOTIFICATIONS, PING),
+  ...probes(REPLICAS, AUTH, DISCOVERY, NOTIFICATIONS, PING),
   BROWSING,
   ...probes(JSONRPC, LISTING, FEATURE_ERRORS, CANCELLATION, HTTP, SESSIONS, HEADERS, VERSIONING, STABILITY),
   CALLING,
-  ...probes(TOOL_CALLS, PARAMETER_HEADERS, MRTR, ERROR_STATUS, MALFORMED, STDIO, NEGOTIATION),
+  ...probes(TOOL_CALLS, PARAMETER_HEADERS, MRTR, ERROR_STATUS, CLIENTS, MALFORMED, STDIO, NEGOTIATION),
 ];

@@ -108,6 +108,8 @@ async function inNewSession<T>(server: ServerUnderTest, work: (id: string) => Pr
     return await work(id);
   } finally {
     await client.close();
+    // A server whose clients interfere may have dropped the older session, and a later probe would be blamed.
+    await server.hangUp();
   }
 }
 

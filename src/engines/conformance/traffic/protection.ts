@@ -86,6 +86,8 @@ export async function askAnonymously(
       : client.initialize(server.revision, overrides));
   } finally {
     await client.close();
+    // A server whose clients interfere may have dropped the session in use, and a later probe would be blamed.
+    if (client.peer.sessionId !== undefined || server.transport === "sse") await server.hangUp();
   }
 }
 
