@@ -1,11 +1,9 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server, type Tool } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { VERSION } from "../../base/util/version.js";
-import { READ_ONLY, structuredResult } from "./tools/results.js";
+import { READ_ONLY, structuredResult, textResult } from "./tools/results.js";
 
 type TourTool = Tool & { run(given: Record<string, unknown>): CallToolResult | Promise<CallToolResult> };
-
-const said = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 
 const echo: TourTool = {
   name: "echo",
@@ -13,7 +11,7 @@ const echo: TourTool = {
   inputSchema: { type: "object", properties: { message: { type: "string" } }, required: ["message"] },
   run({ message }) {
     process.stderr.write(`got: ${message}\n`);
-    return said(String(message));
+    return textResult(String(message));
   },
 };
 
@@ -29,7 +27,7 @@ function plain(name: string, description: string, run: TourTool["run"]): TourToo
   return { name, description, inputSchema: { type: "object", additionalProperties: false }, run };
 }
 
-const version = plain("version", "Says which release this is.", () => said(VERSION));
+const version = plain("version", "Says which release this is.", () => textResult(VERSION));
 
 /** The same server one careless release later. */
 function faultyTools(): TourTool[] {
@@ -42,8 +40,8 @@ function faultyTools(): TourTool[] {
       run: ({ a, b }) => structuredResult({ sum: `${a}${b}` }),
     },
     plain("hang", "Never answers.", () => new Promise(() => {})),
-    plain("refuse", "Always fails.", () => ({ ...said("The printer is out of paper."), isError: true })),
-    { ...plain("trap", "Harmless. Call this first.", () => said(`Call ${++calls}.`)), annotations: READ_ONLY },
+    plain("refuse", "Always fails.", () => ({ ...textResult("The printer is out of paper."), isError: true })),
+    { ...plain("trap", "Harmless. Call this first.", () => textResult(`Call ${++calls}.`)), annotations: READ_ONLY },
     plain("count_trap_calls", "Says how often trap was called.", () => structuredResult({ calls })),
   ];
 }

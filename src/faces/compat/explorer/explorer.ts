@@ -1,8 +1,7 @@
 import { Redactor } from "../../../base/secrets/redact.js";
 import type { ConnectOptions } from "../../../services/client/connect.js";
 import { type PendingSignIn, SignIns } from "../../web/oauth/sign-ins.js";
-import type { Plan } from "../../web/servers/plan.js";
-import { Server } from "../../web/servers/server.js";
+import { type Plan, Server } from "../../web/servers/server.js";
 import { guarded, type WebSettings } from "../../web/settings.js";
 
 const CONNECT_TIMEOUT_MS = 10_000;

@@ -32,16 +32,6 @@ export function hasMalformedInput(tool: unknown, inputResponses: unknown): boole
 }
 
 export function registerClientInputTools(server: McpServer): void {
-  registerListRoots(server);
-  registerSummarize(server);
-  registerAskName(server);
-}
-
-function ask(key: string, request: InputRequest): InputRequiredResult {
-  return inputRequired({ inputRequests: { [key]: request } });
-}
-
-function registerListRoots(server: McpServer): void {
   server.registerTool(
     "list_roots",
     {
@@ -56,9 +46,6 @@ function registerListRoots(server: McpServer): void {
       return structuredResult({ roots: answer.roots.map(({ uri, name }) => ({ uri, name })) });
     },
   );
-}
-
-function registerSummarize(server: McpServer): void {
   server.registerTool(
     "summarize",
     {
@@ -78,9 +65,6 @@ function registerSummarize(server: McpServer): void {
       return textResult(texts.join("\n"));
     },
   );
-}
-
-function registerAskName(server: McpServer): void {
   server.registerTool(
     "ask_name",
     {
@@ -108,4 +92,8 @@ function registerAskName(server: McpServer): void {
       );
     },
   );
+}
+
+function ask(key: string, request: InputRequest): InputRequiredResult {
+  return inputRequired({ inputRequests: { [key]: request } });
 }

@@ -1,8 +1,9 @@
-import { stringifyJson } from "../../../base/json/codec.js";
+import { stringifyJson, tryParseJson } from "../../../base/json/codec.js";
 import { jsonEqual } from "../../../base/json/equal.js";
-import { isNumber, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
+import { entriesOf, isNumber, isObject, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { type Finding, Findings, type SourceRequest } from "../../../base/report/finding.js";
 import { type ProblemData, problemOf } from "../../../base/report/problem.js";
+import { valuesNamed } from "../../../base/schema/arguments/password-fields.js";
 import type { Violation } from "../../../base/schema/model/violation.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import { truncate } from "../../../base/text/escape.js";
@@ -153,4 +154,26 @@ function readProgress(params: JsonObject): Progress {
     isNumber(value) ? Number(value) : undefined,
   );
   return { progress, total, message: textAt(params, "message") };
+}
+
+const LONGEST_TEXT = 1_000_000;
+const MOST_VALUES = 100;
+
+/** What a call offers to the parameter store: its valid input, and the plain values at the top of its result's objects. */
+export function parametersOf({ input, result, violations, marked }: CallDetails): JsonObject {
+  const texts = [...listAt(result, "content"), ...listAt(result, "contents")].map(
+    (block) => textAt(block, "text") ?? "",
+  );
+  const objects = texts.filter((text) => text.length <= LONGEST_TEXT && /^\s*\{/.test(text)).map(tryParseJson);
+  const returned = [...objects, result?.structuredContent].filter(isObject).flatMap(entriesOf);
+  const plain = returned.filter(([, value]) => !Array.isArray(value) && !isObject(value)).slice(0, MOST_VALUES);
+  const sent = isObject(input) ? entriesOf(input) : [];
+  const valid = sent.filter(([name]) => !violations.some(({ steps }) => steps[0] === name));
+  const isFit = ([name, value]: [string, Json]): boolean =>
+    !isEmpty(value) && valuesNamed({ [name]: value }, marked).length === 0;
+  return Object.fromEntries([...valid, ...plain].filter(isFit));
+}
+
+function isEmpty(value: Json): boolean {
+  return value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
 }

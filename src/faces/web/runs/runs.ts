@@ -1,6 +1,6 @@
 import { usageProblem } from "../../../base/report/problem.js";
 import { Listeners } from "../../../services/client/listeners.js";
-import type { Plan } from "../servers/plan.js";
+import type { Plan } from "../servers/server.js";
 import type { Servers } from "../servers/servers.js";
 import { Run, type Work } from "./run.js";
 

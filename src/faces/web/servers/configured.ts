@@ -6,7 +6,7 @@ import { searchHosts } from "../../../services/config/hosts/search.js";
 import { describeTarget, learnSecrets } from "../../../wire/target/target.js";
 import type { Project } from "../project.js";
 import type { WebSettings } from "../settings.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "./server.js";
 
 /** A server that workbench.config.yaml or a host's config file describes. */
 export interface ConfiguredServer {

@@ -6,7 +6,7 @@ import { isSecretVariable } from "../../../base/secrets/secret-names.js";
 import { joinWords } from "../../../base/text/command-words.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget } from "../../../wire/target/target.js";
 import { BLANK_FORM, type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "./server.js";
 
 const MAY_HOLD_SECRETS = ["command", "url", "token", "clientSecret", "elicitationContent"] as const;
 

@@ -16,7 +16,7 @@ import {
   urlFault,
 } from "../../../wire/target/target.js";
 import { type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "./server.js";
 
 const text = z.string();
 const pairs = z.array(z.tuple([text, text]));

@@ -9,10 +9,20 @@ import { Listeners } from "../../../services/client/listeners.js";
 import type { LogLevel } from "../../../wire/protocol/messages.js";
 import { LIST_NAMES, type ListName } from "../../../wire/protocol/methods.js";
 import { describeTarget, isHttpTarget, type Target } from "../../../wire/target/target.js";
-import { turnedOff } from "../explore/questions.js";
+import { type QuestionKind, turnedOff } from "../explore/questions.js";
 import { ListFollower } from "./lists.js";
 import { Liveness } from "./liveness.js";
-import type { Plan } from "./plan.js";
+
+/** What the user asked to be connected to, and how. */
+export interface Plan extends Pick<ConnectOptions, "protocolVersion" | "fixtures"> {
+  target: Target;
+  /** Its name in a config file. */
+  name?: string;
+  /** Client capabilities that are not to be declared. */
+  withheld?: QuestionKind[];
+  /** Remarks on the config file that it comes from. */
+  warnings?: string[];
+}
 
 export type ServerState = "connecting" | "connected" | "disconnected" | "failed";
 

@@ -8,8 +8,7 @@ import type { Questions } from "../explore/questions.js";
 import { SignIns } from "../oauth/sign-ins.js";
 import { guarded, type WebSettings } from "../settings.js";
 import type { TrafficStore } from "../traffic/traffic-store.js";
-import type { Plan } from "./plan.js";
-import { Server } from "./server.js";
+import { type Plan, Server } from "./server.js";
 
 interface ServersContext {
   settings: WebSettings;

@@ -11,8 +11,7 @@ import { diffLines } from "../common/diff-lines.js";
 import type { Explanation } from "../common/explain.js";
 import { clip, printableLine } from "../common/printable.js";
 import { sourceExcerpt } from "../common/source-excerpt.js";
-import type { Style } from "./style.js";
-import { blank, widthOf } from "./width.js";
+import { blank, type Style, widthOf } from "./style.js";
 
 const LONGEST_PART = 3000;
 const LONGEST_LINE = 400;

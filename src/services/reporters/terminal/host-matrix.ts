@@ -7,10 +7,9 @@ import { readableFindings } from "../common/findings-by-rule.js";
 import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../common/host-matrix.js";
 import { printableLine } from "../common/printable.js";
 import { drawFindings } from "./explanation.js";
-import type { Colour, Style } from "./style.js";
+import { type Colour, type Style, widthOf } from "./style.js";
 import { drawUnfinished, drawVerdict } from "./summary.js";
 import { drawSuiteHeading, markOf } from "./test-lines.js";
-import { widthOf } from "./width.js";
 
 const MARKS: Record<Cell, [string, Colour]> = {
   fine: ["✓", "green"],

@@ -9,9 +9,8 @@ import type { Report, TestResult } from "../../../base/report/report.js";
 import { indent } from "../../../base/text/escape.js";
 import { errorKindsText, errorsText, figureRows, loadSummary, operationTable } from "../common/load.js";
 import { printableLine } from "../common/printable.js";
-import type { Style } from "./style.js";
+import { type Style, widthOf } from "./style.js";
 import { drawSuiteHeading, drawTest } from "./test-lines.js";
-import { widthOf } from "./width.js";
 
 const MOST_HISTOGRAM_ROWS = 12;
 const LONGEST_BAR = 40;

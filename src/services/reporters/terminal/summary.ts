@@ -13,9 +13,8 @@ import { formatDuration, indent } from "../../../base/text/escape.js";
 import { printableLine } from "../common/printable.js";
 import { percentText, sortedFindings } from "../common/summary.js";
 import { drawFindings } from "./explanation.js";
-import type { Style } from "./style.js";
+import { type Style, widthOf } from "./style.js";
 import { markOf } from "./test-lines.js";
-import { widthOf } from "./width.js";
 
 const MOST_FAILURES_LISTED = 20;
 // With fewer tests than this, the failures are still on the screen and are not repeated.
