@@ -10,7 +10,7 @@ inputs:
   server-args:
     description: Its arguments as one string. Quotes group words, and nothing is expanded.
   url:
-    description: The URL of a running server, in place of server-command. Alone, it gets the full conformance check.
+    description: The server's URL. With server-command too, the server is started first. Alone, it gets the full conformance check.
   headers:
     description: "Headers for url, one `Name: value` on each line."
   suite:

@@ -66,7 +66,6 @@ function isGiven(name) {
 }
 
 function refuseMismatchedInputs() {
-  if (isGiven("server-command") && isGiven("url")) throw new ActionError("Give server-command or url, not both.");
   const beside = ["suite", "server-command", "url"].find(isGiven);
   if (beside && isGiven("merge")) throw new ActionError(`The input merge takes a step of its own, without ${beside}.`);
   for (const [name, others] of Object.entries(GOES_WITH)) {

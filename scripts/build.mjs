@@ -78,7 +78,8 @@ const files = {
   ),
 };
 for (const [name, content] of Object.entries(files)) writeFileSync(`dist/${name}`, content);
-writeFileSync(
-  "dist/suite.schema.json",
-  execFileSync(process.execPath, ["dist/mcp-workbench.js", "validate", "--schema"]),
-);
+for (const [name, flag] of Object.entries({ suite: "--schema", config: "--config-schema" }))
+  writeFileSync(
+    `dist/${name}.schema.json`,
+    execFileSync(process.execPath, ["dist/mcp-workbench.js", "validate", flag]),
+  );

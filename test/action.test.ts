@@ -130,7 +130,6 @@ test("a minimum coverage given to a shard fails the merge, and strict fails on a
 
 test.for([
   [{}, "There is nothing to check"],
-  [{ ...SERVER, url: "http://127.0.0.1/mcp" }, "not both"],
   [{ ...SERVER, conformance: "yes" }, 'is true or false, not "yes"'],
   [{ ...SERVER, "server-args": "it's" }, "a quote that is not closed"],
   [{ ...SERVER, shard: "1/2" }, "shard needs suite"],

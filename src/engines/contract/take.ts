@@ -6,6 +6,7 @@ import type { Connection } from "../../services/client/connection.js";
 import type { ListName } from "../../wire/protocol/methods.js";
 import { isRevision } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
+import { holdingServer } from "../../wire/transport/started/holds.js";
 import { CONTRACT_VERSION, type Contract, normalizeContract } from "./contract.js";
 import { findRevisions, type RevisionSupport, revisionsShownBy } from "./revisions.js";
 
@@ -17,7 +18,11 @@ export interface ContractOptions extends ConnectOptions {
 }
 
 /** Reads a server's whole contract, sorted. It calls no tool, and throws if a list is incomplete. */
-export async function takeContract(target: Target, options: ContractOptions = {}): Promise<Contract> {
+export function takeContract(target: Target, options: ContractOptions = {}): Promise<Contract> {
+  return holdingServer(target, () => wholeContract(target, options));
+}
+
+async function wholeContract(target: Target, options: ContractOptions): Promise<Contract> {
   const { findsRevisions = !isRevision(options.protocolVersion) } = options;
   const connection = await connect(target, options);
   let contract: Contract;

@@ -1,14 +1,18 @@
 import type { Outline } from "../../base/report/outline.js";
 import { isProblem, type ProblemData, problemsOf } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import type { Target } from "../../wire/target/target.js";
 import type { Suite } from "./model.js";
+import type { RunOptions } from "./run/options.js";
 import { prepare } from "./run/prepare.js";
 
 /** A variable that has no value here may have one where the suite runs, so that is not a fault of the file. */
-export function unmetInputs(suite: Suite, redactor: Redactor, target?: Target): ProblemData[] {
+export function unmetInputs(
+  suite: Suite,
+  redactor: Redactor,
+  servers: Pick<RunOptions, "target" | "defaultServer">,
+): ProblemData[] {
   try {
-    prepare(suite, { target }, redactor);
+    prepare(suite, servers, redactor);
     return [];
   } catch (error) {
     if (!isProblem(error)) throw error;

@@ -9,14 +9,7 @@ import type { Redactor } from "../../base/secrets/redact.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import { findServer } from "../../services/config/config.js";
-import {
-  describeTarget,
-  headerFault,
-  isHttpTarget,
-  learnSecrets,
-  type Target,
-  urlFault,
-} from "../../wire/target/target.js";
+import { describeTarget, headerFault, learnSecrets, type Target, urlFault } from "../../wire/target/target.js";
 import { type Environment, log } from "./environment.js";
 import type { ChosenServer } from "./kernel/state.js";
 import { ArgumentsProblem, type Call } from "./tool.js";
@@ -83,6 +76,12 @@ export class Targets {
     return target;
   }
 
+  /** The config's `server`, for a call that gives none while none is selected. */
+  async byDefault(): Promise<ChosenServer | undefined> {
+    const { server } = this.environment.config;
+    return server === undefined ? undefined : this.choose(server);
+  }
+
   /** What `permitted` compares with. A configured server whose variables are unset is left out. */
   async allowed(): Promise<Target[]> {
     const targets: Target[] = [];
@@ -105,7 +104,7 @@ export class Targets {
       (each) => describeTarget(each) === describeTarget(target) && isSubset(plain(target), plain(each)),
     );
     if (same) return same;
-    throw this.refusal(isHttpTarget(target) ? "The URL was refused" : "The command was refused");
+    throw this.refusal(target.command === undefined ? "The URL was refused" : "The command was refused");
   }
 
   /** Throws unless it is an ordinary file: reading a pipe or a device could block, or take our own input. */
@@ -137,9 +136,9 @@ export class Targets {
 }
 
 function targetOf({ transport, command, args, cwd, env, url, headers }: WrittenServer): Target {
-  if (!transport && command && url) throw new ArgumentsProblem("Give the server's command or its url, not both.");
+  const launch = !transport && command?.trim() && url ? { command, args, cwd, env } : undefined;
   const isHttp = transport ? transport !== "stdio" : Boolean(url);
-  if (!transport) {
+  if (!transport && !launch) {
     const [mismatch] = Object.entries(isHttp ? { args, cwd, env } : { headers }).find(([, value]) => value) ?? [];
     if (mismatch)
       throw new ArgumentsProblem(`${mismatch} applies only to a server with a ${isHttp ? "command" : "url"}.`);
@@ -156,5 +155,5 @@ function targetOf({ transport, command, args, cwd, env, url, headers }: WrittenS
       .map(headerFault)
       .find(Boolean);
   if (fault) throw new ArgumentsProblem(fault);
-  return { transport: transport === "streamable-http" ? transport : undefined, url, headers };
+  return { ...launch, transport: transport === "streamable-http" ? transport : undefined, url, headers };
 }

@@ -1,6 +1,6 @@
 import { usageProblem } from "../../base/report/problem.js";
 import { findServer } from "../../services/config/config.js";
-import { fieldsOf, settingsIn } from "../../wire/target/fields.js";
+import { FIELDS, fieldsOf, settingsIn } from "../../wire/target/fields.js";
 import { headerVariable, isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
 import { filesOfTarget } from "../../wire/target/target-files.js";
 import { firstGiven } from "../terminal/flag-values.js";
@@ -23,12 +23,28 @@ export async function requireTarget(context: ServerContext): Promise<Target> {
   if (context.flags.serverConfig !== undefined && context.flags.server === undefined) {
     throw usageProblem("--server-config goes with --server.", "Add --server NAME to choose an entry of that file.");
   }
-  const target = await targetFrom(context);
+  const target = await targetOrDefault(context);
   if (target) return target;
   throw usageProblem(
     "No server was given.",
-    "Put its command line after --, as in -- node server.js, or use --url, --command or --server.",
+    'Put its command line after --, as in -- node server.js, or use --url, --command or --server. With "server" in workbench.config.yaml, none is needed.',
   );
+}
+
+/** The server that the command line names, or else the config's default. */
+export function targetOrDefault(context: ServerContext): Promise<Target | undefined> {
+  return targetFrom({ ...context, flags: { ...context.flags, server: serverNameOf(context) } });
+}
+
+export function serverNameOf(context: ServerContext): string | undefined {
+  return waysGiven(context).length > 0 ? context.flags.server : context.config.server;
+}
+
+/** The server's name, if that alone describes it: no flag changes it, or says where to look. */
+export function plainNameOf(context: ServerContext): string | undefined {
+  const { flags } = context;
+  const isChanged = flags.transport || flags.serverConfig || FIELDS.some(({ option }) => flags[option]);
+  return isChanged ? undefined : serverNameOf(context);
 }
 
 /** The server that the command line names, if it names one. */
@@ -37,7 +53,10 @@ export async function targetFrom(context: ServerContext): Promise<Target | undef
   if (!target) return undefined;
   const { flags } = context;
   const mismatches = isHttpTarget(target)
-    ? { ...fieldFlagsGiven(flags, fieldsOf("stdio")), "--transport stdio": flags.transport === "stdio" }
+    ? {
+        ...fieldFlagsGiven(flags, target.command ? [] : fieldsOf("stdio")),
+        "--transport stdio": flags.transport === "stdio",
+      }
     : {
         ...fieldFlagsGiven(flags, fieldsOf("http", "oauth", "network")),
         [`--transport ${flags.transport}`]: flags.transport && flags.transport !== "stdio",
@@ -57,7 +76,8 @@ export function adjustTarget(target: Target, context: ServerContext): Target {
   return adjusted;
 }
 
-function withFlags(target: Target, { flags, output }: ServerContext): Target {
+function withFlags(given: Target, { flags, output }: ServerContext): Target {
+  const target = given.command === undefined ? given : withLaunchFlags(given, flags);
   if (isHttpTarget(target)) {
     const transport = flags.transport === "stdio" ? target.transport : (flags.transport ?? target.transport);
     return {
@@ -66,6 +86,10 @@ function withFlags(target: Target, { flags, output }: ServerContext): Target {
       headers: { ...target.headers, ...Object.fromEntries((flags.header ?? []).map(parseHeader)) },
     };
   }
+  return target;
+}
+
+function withLaunchFlags(target: Target, flags: ServerFlags): Target {
   const env = { ...target.env, ...Object.fromEntries((flags.env ?? []).map(parseVariable)) };
   return { ...target, ...settingsIn("stdio", flags, "option"), env };
 }
@@ -74,7 +98,7 @@ export function serverNamed(name: string, { flags, config, redactor, output }: S
   return findServer(name, { config, hostFile: flags.serverConfig, redactor, warn: (message) => output.warn(message) });
 }
 
-/** The ways in which the command line names a server. There should be one. */
+/** The ways in which the command line names a server. There should be one, or a command and its URL. */
 export function waysGiven({ flags, serverCommand }: ServerContext): string[] {
   const ways = {
     "a command line after --": serverCommand,
@@ -87,21 +111,21 @@ export function waysGiven({ flags, serverCommand }: ServerContext): string[] {
 
 async function namedTarget(context: ServerContext): Promise<Target | undefined> {
   const { flags, serverCommand } = context;
-  const given = waysGiven(context);
+  const given = waysGiven(context).filter((way) => way !== "--url" || flags.server !== undefined);
   if (given.length > 1) throw usageProblem(`The server is given twice: by ${given[0]} and by ${given[1]}.`);
   if (flags.command === undefined && (flags.args !== undefined || flags.serverArg)) {
     throw usageProblem("--args and --server-arg go with --command.");
   }
-  if (flags.url !== undefined) return { url: flags.url };
+  const place = flags.url === undefined ? undefined : { url: flags.url };
   if (flags.server !== undefined) return serverNamed(flags.server, context);
-  if (given.length === 0) return undefined;
+  if (given.length === 0) return place;
   const [command, ...args] = serverCommand ?? [
     flags.command,
     ...(flags.args?.split(" ").filter(Boolean) ?? []),
     ...(flags.serverArg ?? []),
   ];
   if (!command) throw usageProblem("The server's command is empty.");
-  return { command, args: args as string[] };
+  return { command, args: args as string[], ...place };
 }
 
 /** A bare name passes on our own value, which matters with `--minimal-env` and keeps a secret off the command line. */

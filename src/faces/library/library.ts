@@ -20,11 +20,11 @@ import { FORMATS, type FormatName } from "../../services/reporters/formats.js";
 import type { HttpTarget, Target } from "../../wire/target/target.js";
 
 export interface ConfigOption {
-  /** `false` leaves out the `defaults` and `toolArguments` of workbench.config.yaml in the working directory. */
+  /** `false` leaves out the `server`, `defaults` and `toolArguments` of workbench.config.yaml in the working directory. */
   config?: boolean;
 }
 
-type Internal = "adjustTarget" | "findServer" | "redactor" | "trace" | "onConnected";
+type Internal = "adjustTarget" | "findServer" | "defaultServer" | "redactor" | "trace" | "onConnected";
 export type RunSuiteOptions = Omit<SuiteInput, Internal | "paths" | "read" | "defaultTarget" | "annotate"> &
   ConfigOption;
 

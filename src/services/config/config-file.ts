@@ -15,7 +15,7 @@ import {
 } from "../../base/files/shape/shape.js";
 import { templated } from "../../base/files/shape/template.js";
 import { parseYaml } from "../../base/files/yaml/yaml.js";
-import { objectAt } from "../../base/json/value.js";
+import { type JsonObject, objectAt } from "../../base/json/value.js";
 import { Redactor } from "../../base/secrets/redact.js";
 import { LANGUAGES } from "../../base/text/messages.js";
 import { DEFAULT_LIMITS } from "../../base/util/limits.js";
@@ -66,6 +66,11 @@ const configShape = object(
 );
 
 export type Config = Partial<Infer<typeof configShape>> & { file?: string };
+
+/** For completion and checking in editors. */
+export function configJsonSchema(): JsonObject {
+  return { $schema: "http://json-schema.org/draft-07/schema#", title: "MCP Workbench config", ...configShape.schema };
+}
 
 export function readConfig(file: string): Config {
   const document = parseYaml(readText(file), file);

@@ -31,6 +31,22 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     return isSecret ? `\${{ env.${variableFor(value, suggested, purpose)} }}` : escapePlaceholders(value);
   };
 
+  const written = fieldsOf("stdio").flatMap((field) =>
+    field.description && !field.separator ? [[field.key, valueIn(target, field)]] : [],
+  );
+  const settings = settingsOfArguments(target.args ?? []);
+  const args = target.args?.map((value, index) =>
+    safe(value, `MCP_SERVER_ARG_${index + 1}`, `argument ${index + 1} of the server`, settings[index]),
+  );
+  const env = mapping(
+    Object.entries(target.env ?? {}).map(([name, value]) => [name, safe(value, name, `the server's ${name}`)]),
+  );
+  const launch = target.command !== undefined && {
+    command: escapePlaceholders(target.command),
+    args: args?.length ? args : undefined,
+    ...escaped(Object.fromEntries(written)),
+    env,
+  };
   if (isHttpTarget(target)) {
     const headers = Object.entries(target.headers ?? {});
     const fromEnv = headers.filter(([name]) => !HARMLESS_HEADER.test(name));
@@ -38,7 +54,8 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     if (clientSecret) oauth.clientSecretFromEnv = variableFor(clientSecret, "MCP_CLIENT_SECRET", CLIENT_SECRET);
     else if (oauth.clientSecretFromEnv) variables.set(oauth.clientSecretFromEnv, CLIENT_SECRET);
     const server = {
-      transport: target.transport,
+      // Beside a command and a url, a transport would choose one of the two.
+      ...(launch || { transport: target.transport }),
       url: safe(target.url, "MCP_SERVER_URL", "the server's URL"),
       headers: mapping(
         headers
@@ -57,26 +74,7 @@ export function serverBlock(target: Target): { server: JsonObject; variables: Ma
     };
     return { server, variables };
   }
-  const written = fieldsOf("stdio").flatMap((field) =>
-    field.description && !field.separator ? [[field.key, valueIn(target, field)]] : [],
-  );
-  const settings = settingsOfArguments(target.args ?? []);
-  const args = target.args?.map((value, index) =>
-    safe(value, `MCP_SERVER_ARG_${index + 1}`, `argument ${index + 1} of the server`, settings[index]),
-  );
-  const env = mapping(
-    Object.entries(target.env ?? {}).map(([name, value]) => [name, safe(value, name, `the server's ${name}`)]),
-  );
-  return {
-    server: {
-      transport: "stdio",
-      command: escapePlaceholders(target.command),
-      args: args?.length ? args : undefined,
-      ...escaped(Object.fromEntries(written)),
-      env,
-    },
-    variables,
-  };
+  return { server: { transport: "stdio", ...launch }, variables };
 }
 
 function escaped(settings: object): JsonObject | undefined {

@@ -17,7 +17,7 @@ import { Problem } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { fieldsOf, type Group, type ServerField, settingsIn } from "./fields.js";
 import { given } from "./remote-settings.js";
-import { headerFault, type Target, TRANSPORTS, urlFault } from "./target.js";
+import { headerFault, type StdioTarget, type Target, TRANSPORTS, urlFault } from "./target.js";
 
 /** A server as a file describes it. Variables are read only when it is about to be used. */
 export type ServerEntry = (env: NodeJS.ProcessEnv, redactor: Redactor) => Target;
@@ -42,8 +42,12 @@ const oauth = new Shape({ anyOf: [{ type: "boolean" }, oauthSettings.schema] }, 
 });
 
 export const serverShape: Shape<ServerEntry> = object({
-  transport: oneOf(TRANSPORTS).describe("By default stdio with a command, and detected with a url.").optional(),
-  command: name.describe("The program to start. No shell is used.").optional(),
+  transport: oneOf(TRANSPORTS)
+    .describe(
+      "By default stdio with a command, and detected with a url. With both keys it chooses one, and the other is ignored.",
+    )
+    .optional(),
+  command: name.describe("The program to start. No shell is used. With a url too, it is reached there.").optional(),
   args: list(text).optional(),
   ...shapesOf("stdio"),
   envPassthrough: list(name).describe("Variables that the server gets even with --minimal-env.").optional(),
@@ -56,19 +60,16 @@ export const serverShape: Shape<ServerEntry> = object({
     const { transport, command, args, url, headersFromEnv = {} } = server;
     const local = settingsIn("stdio", server);
     const { headers = {}, ...remote } = { ...settingsIn("http", server), ...settingsIn("network", server) };
-    if (!transport && command && url)
-      return at.fail('Give "command" or "url", or choose between them with "transport".');
+    const launchWith = (env: NodeJS.ProcessEnv, command: string): Omit<StdioTarget, "transport"> => {
+      const passed = (server.envPassthrough ?? []).flatMap((key) => (env[key] === undefined ? [] : [[key, env[key]]]));
+      return { command, args, ...local, env: { ...Object.fromEntries(passed), ...local.env } };
+    };
     if (transport === "stdio" || (!transport && url === undefined)) {
       if (command === undefined)
         return at.fail(`The key "command" is missing${transport ? "" : ', or else "url"'}.`, undefined, "key");
       const [mismatch] = url === undefined ? Object.keys(remote) : [];
       if (mismatch) at.child(mismatch).fail(`"${mismatch}" applies only to a server with a "url".`, undefined, "key");
-      return (env) => {
-        const passed = (server.envPassthrough ?? []).flatMap((key) =>
-          env[key] === undefined ? [] : [[key, env[key]]],
-        );
-        return { transport: "stdio", command, args, ...local, env: { ...Object.fromEntries(passed), ...local.env } };
-      };
+      return (env) => ({ transport: "stdio", ...launchWith(env, command) });
     }
     if (url === undefined) return at.fail('The key "url" is missing.', undefined, "key");
     refuse(urlFault(url), at.child("url"));
@@ -93,7 +94,8 @@ export const serverShape: Shape<ServerEntry> = object({
           });
         return [header, value];
       });
-      return { transport, url, headers: Object.fromEntries([...kept, ...fromEnv]), ...remote };
+      const started = !transport && command !== undefined && launchWith(env, command);
+      return { ...started, transport, url, headers: Object.fromEntries([...kept, ...fromEnv]), ...remote };
     };
   });
 

@@ -1,15 +1,17 @@
 import { resolve } from "node:path";
 import { kindOf } from "../../base/files/paths.js";
 import { FIELDS, valueIn } from "./fields.js";
-import { isHttpTarget, type StdioTarget, type Target } from "./target.js";
+import { launchOf } from "./launch-of.js";
+import type { StdioTarget, Target } from "./target.js";
 
 /** Whatever may name a file that is read to start or reach this server, such as its script. */
 export function filesOfTarget(target: Target): (string | undefined)[] {
   const named = FIELDS.filter(({ value }) => value === "file").map(
     (field) => valueIn(target, field) as string | undefined,
   );
-  if (isHttpTarget(target)) return named;
-  const { command, args = [], env = {}, cwd = "." } = target;
+  const launch = launchOf(target);
+  if (!launch) return named;
+  const { command, args = [], env = {}, cwd = "." } = launch;
   const values = args.map((word) => word.slice(word.indexOf("=") + 1));
   // Node finds server.js for `node server`.
   const scripts = args.map((word) => `${word}.js`);
@@ -29,8 +31,9 @@ export function scriptsOf({ args = [], cwd = "" }: StdioTarget): string[] {
 }
 
 /** The files that may be where a server begins, the likeliest first. A dependency's are not the author's. */
-export function entryFiles(target: Target | undefined): string[] {
-  if (!target || isHttpTarget(target)) return [];
+export function entryFiles(server: Target | undefined): string[] {
+  const target = server && launchOf(server);
+  if (!target) return [];
   const program = resolve(target.cwd ?? "", target.command);
   const files = [...scriptsOf(target), ...(kindOf(program) === "file" ? [program] : [])];
   return files.filter((file) => !/[\\/](?:node_modules|\.?venv)[\\/]/.test(file));

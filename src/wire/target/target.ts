@@ -19,8 +19,8 @@ export interface StdioTarget {
   minimalEnv?: boolean;
 }
 
-/** A server that is already running. */
-export interface HttpTarget extends NetworkSettings {
+/** A server at a URL. With a `command` too, we start it, wait until it listens there, and stop it. */
+export interface HttpTarget extends NetworkSettings, Partial<Omit<StdioTarget, "transport">> {
   /** Detected if absent. */
   transport?: "streamable-http" | "sse";
   url: string;
@@ -59,7 +59,7 @@ export function basicAuthorization({ username, password }: URL): string | undefi
 }
 
 /** The variables that the server starts with. */
-export function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessEnv {
+export function environmentOf({ env, minimalEnv }: Target): NodeJS.ProcessEnv {
   if (!minimalEnv) return mergeEnvironment(process.env, env);
   const inherited = Object.entries(process.env).filter(([name]) => MINIMAL_VARIABLES.test(name));
   return mergeEnvironment(Object.fromEntries(inherited), env);
@@ -67,9 +67,9 @@ export function environmentOf({ env, minimalEnv }: StdioTarget): NodeJS.ProcessE
 
 /** The settings that the target gives its server, by destination. A server that we start also inherits variables. */
 export function settingsOf(target: Target): Record<"variable" | "argument" | "header", Setting[]> {
-  if (!isHttpTarget(target))
-    return { variable: Object.entries(target.env ?? {}), argument: settingsOfArguments(target.args ?? []), header: [] };
-  return { variable: [], argument: [["", target.url]], header: Object.entries(target.headers ?? {}) };
+  const [variable, argument] = [Object.entries(target.env ?? {}), settingsOfArguments(target.args ?? [])];
+  if (!isHttpTarget(target)) return { variable, argument, header: [] };
+  return { variable, argument: [...argument, ["", target.url]], header: Object.entries(target.headers ?? {}) };
 }
 
 /** Teaches the redactor the secrets that this server is given, and so may repeat. */

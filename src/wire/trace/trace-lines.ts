@@ -57,7 +57,8 @@ function eventFields({ at: _at, line: _line, ...event }: Exclude<TrafficEntry, F
 function maskTarget(target: Target, redactor: Redactor): Target {
   const mask = (values: Record<string, string> = {}): Record<string, string> =>
     Object.fromEntries(maskByName(Object.entries(values), redactor));
-  return isHttpTarget(target) ? { ...target, headers: mask(target.headers) } : { ...target, env: mask(target.env) };
+  const masked = target.command === undefined ? target : { ...target, env: mask(target.env) };
+  return isHttpTarget(masked) ? { ...masked, headers: mask(masked.headers) } : masked;
 }
 
 function maskByName(pairs: [string, string][], redactor: Redactor): [string, string][] {

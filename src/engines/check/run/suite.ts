@@ -38,13 +38,15 @@ export async function readSuites(
   paths: string[],
 ): Promise<{ suites: Suite[]; options: RunOptions }> {
   const { read, assertions, target, defaultTarget, redactor, adjustTarget, vars, varPairs = [] } = context.options;
-  const reading = { assertions, hasOwnServer: (target ?? defaultTarget) !== undefined, redactor };
+  const { server: defaultServer } = context.config;
+  const reading = { assertions, defaultServer, hasOwnServer: (target ?? defaultTarget) !== undefined, redactor };
   const found = read ? [] : await findSuites(paths);
   context.files.reads(...found);
   const suites = read?.(reading) ?? forAll(found, (file) => loadSuite(file, reading));
   checkVariables(suites, [...Object.keys(vars ?? {}), ...varPairs.map((pair) => parseAssignment(pair).key)]);
   const options: RunOptions = {
     ...context.options,
+    defaultServer,
     target: target ?? (suites.some(({ server }) => server) ? undefined : defaultTarget),
     adjustTarget: (each) => context.admit(adjustTarget?.(each) ?? each),
     vars: vars ?? ((written) => variablesFrom(varPairs, written)),

@@ -6,7 +6,7 @@ import { plural } from "../../../base/text/escape.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import type { Limits } from "../../../base/util/limits.js";
 import { allowlist } from "../../../services/config/allowlist.js";
-import { describeTarget, isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { describeTarget, type Target } from "../../../wire/target/target.js";
 import { type Category, type Generated, idlePatterns, onePerName, writeSuite } from "../../suite/index.js";
 import type { RecordedCall } from "../calls.js";
 import { loadCalls } from "../load.js";
@@ -25,6 +25,8 @@ export interface FromTraceOptions {
   allowTools?: string[];
   /** Gives the suite's server, from the recorded one. */
   chooseTarget?(recorded: Target): Target;
+  /** The suite refers to its server by this name instead of describing it. */
+  serverName?: string;
   /** Where the suite will be saved. Nothing is written here. */
   file?: string;
   limits?: Partial<Limits>;
@@ -73,6 +75,7 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
   const written = writeSuite({
     introduction: INTRODUCTION,
     target: options.chooseTarget?.(target) ?? target,
+    serverName: options.serverName,
     client: clientBlock(calls),
     settings: Object.values(fixtures).some(Boolean) ? { fixtures } : {},
     tests,
@@ -130,7 +133,7 @@ function categoryOf(method: string): Category {
 
 /** With a folder inside the current one named relatively, the suite also runs on a colleague's machine. */
 function portable(target: Target): Target {
-  if (isHttpTarget(target) || target.cwd === undefined) return target;
+  if (target.cwd === undefined) return target;
   const fromHere = pathUnder(".", target.cwd);
   return fromHere === undefined ? target : { ...target, cwd: fromHere || undefined };
 }

@@ -30,6 +30,8 @@ export interface ReadOptions {
   assertions?: readonly CustomAssertion[];
   /** The caller supplies the server, so the file need not. */
   hasOwnServer?: boolean;
+  /** The config's, for a suite that names none. */
+  defaultServer?: string;
   /** Learns the secrets that are written in the file, since an error may quote their lines. */
   redactor?: Redactor;
 }
@@ -118,8 +120,17 @@ export function readYamlSuite(document: Document, options: ReadOptions = {}): Su
   if (options.redactor) learnWrittenSecrets(value, options.redactor);
   const suite = suiteShape(options).read(value, root);
   const isMisspelt = reading.problems.some(({ help }) => help?.includes('"server"?'));
-  if (isObject(value) && (value.server ?? null) === null && !options.hasOwnServer && !isMisspelt) {
-    root.fail('The key "server" is missing.', "Describe the server there, or give one on the command line.");
+  if (
+    isObject(value) &&
+    (value.server ?? null) === null &&
+    !options.hasOwnServer &&
+    !options.defaultServer &&
+    !isMisspelt
+  ) {
+    root.fail(
+      'The key "server" is missing.',
+      'Describe the server there, give one on the command line, or set "server" in workbench.config.yaml.',
+    );
   }
   reading.finish();
   return suite;

@@ -28,8 +28,12 @@ const OWN_CALL: TestDraft = {
 };
 
 /** A small suite to edit, written without starting anything. With no target it tests the demo server. */
-export function starterSuite(target: Target | undefined, file: string): ReturnType<typeof writeSuite> {
+export function starterSuite(
+  target: Target | undefined,
+  file: string,
+  serverName?: string,
+): ReturnType<typeof writeSuite> {
   const introduction = target ? [] : ['This tests the demo server. Put your own under "server".'];
   const tests = [...ANY_SERVER, target ? OWN_CALL : DEMO_CALL];
-  return writeSuite({ introduction, target: target ?? { command: "mcp-workbench-demo" }, tests, file });
+  return writeSuite({ introduction, target: target ?? { command: "mcp-workbench-demo" }, serverName, tests, file });
 }

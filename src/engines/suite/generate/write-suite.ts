@@ -11,8 +11,6 @@ import type { Target } from "../../../wire/target/target.js";
 import { API_VERSION } from "../model.js";
 import type { TestDraft } from "./tool-test.js";
 
-const INSTALLED_SCHEMA = "node_modules/mcpwb/dist/suite.schema.json";
-
 export interface SuiteDraft {
   /** Comment lines for the top of the file. */
   introduction: string[];
@@ -37,7 +35,7 @@ export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] }
   const { server, variables = [] } =
     serverName === undefined ? serverBlock(target) : { server: escapePlaceholders(serverName) };
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
-  const comments = [...schemaComment(file), ...introduction, ...notes];
+  const comments = [...schemaComment(file, "suite"), ...introduction, ...notes];
   // A server's default of "${{ env.SECRET }}" must stay those characters.
   const literal = (value: Json): Json => {
     if (typeof value !== "string") return mapChildren(value, literal);
@@ -74,11 +72,12 @@ export function toYaml(value: Json, flowLevel = -1): string {
   return dump(value, { schema: YAML_SCHEMA, skipInvalid: true, noRefs: true, ...style });
 }
 
-/** A suite is committed, so it names the schema only by a path that holds on a colleague's machine too. */
-function schemaComment(file: string | undefined): string[] {
+/** The file is committed, so it names the schema only by a path that holds on a colleague's machine too. */
+export function schemaComment(file: string | undefined, format: "suite" | "config"): string[] {
+  const schema = `node_modules/mcpwb/dist/${format}.schema.json`;
   const folder = file ? dirname(file) : ".";
-  if (!existsSync(INSTALLED_SCHEMA) || pathUnder(".", folder) === undefined) return [];
-  return [`yaml-language-server: $schema=${relative(folder, INSTALLED_SCHEMA).replaceAll("\\", "/")}`];
+  if (!existsSync(schema) || pathUnder(".", folder) === undefined) return [];
+  return [`yaml-language-server: $schema=${relative(folder, schema).replaceAll("\\", "/")}`];
 }
 
 export function slug(name: string): string {

@@ -16,6 +16,8 @@ export interface RunOptions
     Pick<ConnectOptions, SharedWithConnect> {
   /** Overrides each file's server. */
   target?: Target;
+  /** The name of the server for a file that has none. */
+  defaultServer?: string;
   /** Changes each server before it is used. */
   adjustTarget?: (target: Target) => Target;
   /** Finds a server that a suite gives by name. By default, in workbench.config.yaml and the hosts' config files. */

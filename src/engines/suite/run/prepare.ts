@@ -42,7 +42,7 @@ export function prepare(suite: Suite, options: RunOptions, ofRun: Redactor): Pre
   const selected = selectTests(suite, options);
   const toRun = [...suite.setup, ...suite.tests.filter((test) => selected.has(test)), ...suite.teardown];
   forAll(toRun.filter(hasPlaceholders), (test) => test.skipReason || fillEarly(test, scope));
-  const entry = options.target ?? suite.server?.fill(scope);
+  const entry = options.target ?? suite.server?.fill(scope) ?? options.defaultServer;
   if (entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
   const fixtures = suite.fixtures?.fill(scope) ?? {};
   redactor.addData(fixtures as JsonObject);

@@ -12,7 +12,10 @@ import {
   UNREACHABLE_ID,
 } from "../../../base/report/report.js";
 import { Redactor } from "../../../base/secrets/redact.js";
+import { groupBy } from "../../../base/util/group-by.js";
+import { addressOf } from "../../../wire/target/launch-of.js";
 import { learnSecrets } from "../../../wire/target/target.js";
+import { stopServer } from "../../../wire/transport/started/holds.js";
 import type { Suite, Test } from "../model.js";
 import { SnapshotStore } from "../snapshots.js";
 import type { RunOptions } from "./options.js";
@@ -53,10 +56,11 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   const mine = [...new Set(jobs.map(({ suite }) => suite))];
   const warnings = mine.flatMap((suite) => suite.warnings ?? []);
   // A file's revisions run one at a time, since they make the same calls on what may be the same data.
-  await inPool(mine, workers, async (suite) => {
-    for (const [index, job] of jobs.entries())
-      if (job.suite === suite)
-        results[index] = await (suite.isServerPerTest ? runIsolated(job, run) : new JobRunner(job, run).start());
+  // So do files that start a server on the same port.
+  const lanes = groupBy([...jobs.entries()], ([, { target, suite }]) => addressOf(target) ?? suite.file);
+  await inPool([...lanes.values()], workers, async (lane) => {
+    for (const [index, job] of lane)
+      results[index] = await (job.suite.isServerPerTest ? runIsolated(job, run) : new JobRunner(job, run).start());
   });
   return buildReport({
     kind: "suite",
@@ -77,7 +81,9 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
 async function runIsolated(job: Job, run: Run): Promise<JobResult> {
   const startedAt = performance.now();
   const { tests } = job.suite;
-  const { onEvent, concurrency = 1 } = run.options;
+  const { onEvent } = run.options;
+  // Servers that we start on one port have to take turns.
+  const concurrency = addressOf(job.target) ? 1 : (run.options.concurrency ?? 1);
   const suite: SuiteResult = { name: job.name, file: job.suite.file, durationMs: 0 };
   const forward = (event: ProgressEvent): void => {
     if (event.type === "started") onEvent?.(event);
@@ -110,6 +116,7 @@ async function runAlone(test: Test, job: Job, run: Run, onEvent: (event: Progres
   const alone: Job = { ...job, suite: { ...job.suite, tests: [test] }, selected, tempDir: undefined };
   // A test that is skipped anyway needs no server.
   const own: Run = { ...run, options: { ...run.options, onEvent }, stopped: test.skipReason ?? run.stopped };
+  if (selected.size > 0 && own.stopped === undefined) await stopServer(job.target);
   const result = await new JobRunner(alone, own).start();
   if (test.skipReason === undefined) run.stopped ??= own.stopped;
   const named = (each: TestResult): TestResult => {

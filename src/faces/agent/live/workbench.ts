@@ -24,5 +24,6 @@ export async function chosenServer(
   { kernel, targets }: Workbench,
   given: z.infer<typeof serverArgument>,
 ): Promise<ChosenServer> {
-  return given === undefined ? kernel.selectedServer() : targets.choose(given);
+  if (given !== undefined) return targets.choose(given);
+  return kernel.state.server ?? (await targets.byDefault()) ?? kernel.selectedServer();
 }

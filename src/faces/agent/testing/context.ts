@@ -17,7 +17,7 @@ const transport = z.enum(["stdio", "streamable-http"]);
 const targetShape = z.strictObject({
   server: text.optional().describe("A configured server's name. By default the selected server."),
   transport: transport.optional().describe("By default, that of command or url."),
-  command: text.optional().describe("The program to start, for stdio."),
+  command: text.optional().describe("The program to start. With url too, it is reached there."),
   args: z
     .union([text, z.array(text)])
     .optional()
@@ -55,7 +55,7 @@ export async function serverOf(
   if (server !== undefined) return targets.choose(server);
   const words = typeof args === "string" ? args.split(" ").filter(Boolean) : args;
   if (isWritten) return targets.choose({ transport, command, args: words, url, headers });
-  const selected = joined?.selected();
+  const selected = joined && (joined.selected() ?? (await targets.byDefault()));
   if (selected) return selected;
   throw new ArgumentsProblem("No server was given. Give a command, a url or a name, or select one with context.");
 }

@@ -3,7 +3,7 @@ import { printable } from "../../../services/reporters/common/printable.js";
 import { type CheckFlags, checkCommand } from "../check-command.js";
 import type { Context, Exit } from "../context.js";
 import { fixturesFrom, type HostFlags } from "../host-flags.js";
-import { requireTarget } from "../target-flags.js";
+import { requireTarget, serverNameOf } from "../target-flags.js";
 
 type FuzzFlags = CheckFlags & HostFlags & { save?: string };
 
@@ -15,7 +15,7 @@ export async function fuzzCommand(context: Context<FuzzFlags>): Promise<Exit> {
     target: await requireTarget(context),
     fixtures: fixturesFrom(flags),
     logLevel: flags.logLevel,
-    serverWords: namedServer(flags),
+    serverWords: namedServer({ ...flags, server: serverNameOf(context) }),
     onSaved(notes) {
       savedWith = notes;
     },

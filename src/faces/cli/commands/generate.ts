@@ -14,7 +14,15 @@ import type { Target } from "../../../wire/target/target.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import { refuseWithTrace } from "../from-trace.js";
-import { adjustTarget, requireTarget, type ServerFlags, targetFrom } from "../target-flags.js";
+import {
+  adjustTarget,
+  plainNameOf,
+  requireTarget,
+  type ServerFlags,
+  targetFrom,
+  targetOrDefault,
+} from "../target-flags.js";
+import { initProject, type ProjectFlags } from "./init-project.js";
 
 interface WriteFlags extends ServerFlags {
   output?: string;
@@ -62,7 +70,15 @@ async function fromServer(categories: Category[], context: Context<GenerateFlags
   const { output: file, protocolVersion, depth, allowSideEffects, allowTools } = flags;
   if (allowSideEffects && depth !== "deep") output.warn(messages.suite.needsDeep);
   const target = await requireTarget(context);
-  const own = { protocolVersion, categories, depth, allowSideEffects, allowTools, file };
+  const own = {
+    protocolVersion,
+    categories,
+    depth,
+    allowSideEffects,
+    allowTools,
+    file,
+    serverName: plainNameOf(context),
+  };
   return withConnectionOptions(context, (common) =>
     generateSuite(target, { ...common, ...own, timeoutMs: common.timeoutMs ?? TIMEOUT_MS }),
   );
@@ -75,14 +91,26 @@ async function fromTrace(trace: string, categories: Category[], context: Context
   const given = await targetFrom(context);
   const { suiteFromTrace } = await import("../../../engines/recording/suite/from-trace.js");
   const chooseTarget = (recorded: Target): Target => given ?? adjustTarget(recorded, context);
-  return suiteFromTrace(trace, { categories, allowTools, chooseTarget, file, limits, redactor, signal });
+  return suiteFromTrace(trace, {
+    serverName: given && plainNameOf(context),
+    categories,
+    allowTools,
+    chooseTarget,
+    file,
+    limits,
+    redactor,
+    signal,
+  });
 }
 
-export async function initCommand(context: Context<WriteFlags>): Promise<Exit> {
+export async function initCommand(context: Context<ProjectFlags & { project?: boolean }>): Promise<Exit> {
   const { args, flags, output, messages } = context;
+  if (flags.project) return initProject(context);
+  if (flags.allowTools && !context.config.defaults?.allowTools)
+    throw usageProblem("--allow-tools goes with --project.");
   const file = args[0] ?? flags.output ?? "mcp-workbench.yaml";
   const write = context.files.claim(file, { overwrite: flags.overwrite });
-  const { yaml, notes } = starterSuite(await targetFrom(context), file);
+  const { yaml, notes } = starterSuite(await targetOrDefault(context), file, plainNameOf(context));
   write(yaml);
   for (const note of notes) output.warn(note, "note");
   if (flags.json) output.json({ schemaVersion: 1, file, notes });

@@ -6,7 +6,7 @@ import { select } from "../../../engines/lint/selection.js";
 import { sourceText } from "../../../services/reporters/common/host-matrix.js";
 import { type CheckFlags, checkCommand } from "../check-command.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { requireTarget, targetFrom } from "../target-flags.js";
+import { requireTarget, serverNameOf, targetFrom } from "../target-flags.js";
 
 type LintFlags = CheckFlags & Pick<LintOptions, "hosts" | "only" | "ignore" | "serverName"> & { listRules?: boolean };
 
@@ -16,7 +16,7 @@ export async function lintCommand(context: Context<LintFlags>): Promise<Exit> {
   const { exit } = await checkCommand("lint", context, async () => ({
     snapshot,
     target: await (snapshot === undefined ? requireTarget : targetFrom)(context),
-    serverName: flags.serverName ?? flags.server,
+    serverName: flags.serverName ?? (snapshot === undefined ? serverNameOf(context) : undefined),
   }));
   return exit;
 }

@@ -1,15 +1,23 @@
 import { constants } from "node:os";
 import { resolve } from "node:path";
-import { usageProblem } from "../../../base/report/problem.js";
+import { Problem, usageProblem } from "../../../base/report/problem.js";
 import type { Limits } from "../../../base/util/limits.js";
 import { Recorder } from "../../../engines/recording/record/recorder.js";
 import { proxyStdio } from "../../../engines/recording/record/stdio-proxy.js";
 import { printable } from "../../../services/reporters/common/printable.js";
-import { type HttpTarget, isHttpTarget, type StdioTarget, urlFault } from "../../../wire/target/target.js";
+import { launchOf } from "../../../wire/target/launch-of.js";
+import {
+  type HttpTarget,
+  isHttpTarget,
+  learnSecrets,
+  type StdioTarget,
+  urlFault,
+} from "../../../wire/target/target.js";
 import { TraceFile } from "../../../wire/trace/trace-file.js";
+import { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import { divertSignals, stopped } from "../../terminal/lifetime.js";
 import { type Context, EXIT, type ForwardedExit } from "../context.js";
-import { type ServerFlags, targetFrom } from "../target-flags.js";
+import { type ServerFlags, targetOrDefault } from "../target-flags.js";
 
 interface RecordFlags extends ServerFlags {
   output?: string;
@@ -21,7 +29,7 @@ type RecordContext = Context<RecordFlags>;
 
 export async function recordCommand(context: RecordContext): Promise<ForwardedExit> {
   const { flags, output, messages, redactor } = context;
-  const target = await targetFrom(context);
+  const target = await targetOrDefault(context);
   if (!target) throw usageProblem("No server was given.", "Put its command line after --, or use --url and --listen.");
   if (!flags.output) throw usageProblem("Say where the trace goes: --output FILE.");
   if (isHttpTarget(target) !== (flags.listen !== undefined)) {
@@ -64,10 +72,19 @@ async function recordHttp(
   { flags, output, messages, signal }: RecordContext,
 ): Promise<ForwardedExit> {
   const { proxyHttp } = await import("../../../engines/recording/record/http-proxy.js");
-  const proxy = await proxyHttp(target, flags.listen ?? 0, recorder, ({ message }) => output.warn(message));
-  if (flags.json) output.json({ schemaVersion: 1, url: proxy.url, file });
-  else output.print(printable(messages.recording.recordingAt(proxy.url, file)));
-  await stopped(signal);
-  await proxy.close();
-  return { code: EXIT.ok };
+  const { useServer } = await import("../../../wire/transport/started/use-server.js");
+  const { limits, redactor } = recorder;
+  learnSecrets(redactor, target);
+  const used = launchOf(target) && (await useServer(target, new TrafficLog(limits, redactor), { signal }));
+  try {
+    const proxy = await proxyHttp(target, flags.listen ?? 0, recorder, ({ message }) => output.warn(message));
+    if (flags.json) output.json({ schemaVersion: 1, url: proxy.url, file });
+    else output.print(printable(messages.recording.recordingAt(proxy.url, file)));
+    await Promise.race([stopped(signal), ...(used ? [used.server.ended] : [])]);
+    await proxy.close();
+    if (used?.server.ending) throw new Problem(used.server.ending);
+    return { code: EXIT.ok };
+  } finally {
+    await used?.release();
+  }
 }

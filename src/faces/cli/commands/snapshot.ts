@@ -4,14 +4,17 @@ import { takeContract } from "../../../engines/contract/take.js";
 import { renderJson } from "../../../services/reporters/json.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
-import { requireTarget, type ServerFlags } from "../target-flags.js";
+import { requireTarget, type ServerFlags, serverNameOf } from "../target-flags.js";
 
 export async function snapshotCommand(
   context: Context<ServerFlags & ConnectionFlags & { output?: string }>,
 ): Promise<Exit> {
   const { flags, output, messages, redactor } = context;
   const target = await requireTarget(context);
-  const file = flags.output === "-" ? undefined : flags.output;
+  const { server, contract: projectContract } = context.config;
+  // The project's contract is that of its own server, and --json asks for an answer on stdout.
+  const isOwn = !flags.json && (server === undefined || server === serverNameOf(context));
+  const file = flags.output === "-" ? undefined : (flags.output ?? (isOwn ? projectContract : undefined));
   const write = file === undefined ? undefined : context.files.claim(file, "contract");
   let findings: Finding[] = [];
   const onFindings = (found: Finding[]): void => {

@@ -11,7 +11,7 @@ import { type Context, EXIT, type Exit } from "../context.js";
 import { fixturesFrom } from "../host-flags.js";
 import { pluginsFor } from "../load-plugins.js";
 import { fieldFlagsGiven } from "../remote-flags.js";
-import { targetFrom } from "../target-flags.js";
+import { serverNameOf, targetOrDefault } from "../target-flags.js";
 import type { ExploreFlags } from "../with-connection.js";
 
 interface UiFlags extends ExploreFlags {
@@ -23,7 +23,7 @@ interface UiFlags extends ExploreFlags {
 export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
   const { flags, config, redactor, output, messages, signal } = context;
   const settings = settingsOf(flags);
-  const target = await targetFrom(context);
+  const target = await targetOrDefault(context);
   if (!target) refuseServerFlags(flags);
   const fixtures = fixturesFrom(flags);
   redactor.addData(fixtures.elicitation);
@@ -34,7 +34,7 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
     const workspace = new Workspace({ folder, settings, config, assertions, redactor, language, connectOptions });
     const web = await startWeb(workspace, explorerApi(workspace), flags.port);
     if (target) {
-      const plan = { target, name: flags.server, fixtures, protocolVersion: flags.protocolVersion };
+      const plan = { target, name: serverNameOf(context), fixtures, protocolVersion: flags.protocolVersion };
       void workspace.servers.add(plan).connect();
     }
     if (flags.port === undefined && web.port !== DEFAULT_PORT)

@@ -7,7 +7,8 @@ import { isFailure, type Report } from "../../../base/report/report.js";
 import { findSuites, isSuite } from "../../../engines/suite/find.js";
 import { DEFAULT_SNAPSHOTS_DIR } from "../../../engines/suite/snapshots.js";
 import { printableLine } from "../../../services/reporters/common/printable.js";
-import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { launchOf } from "../../../wire/target/launch-of.js";
+import type { StdioTarget, Target } from "../../../wire/target/target.js";
 import { SOURCE, scriptsOf } from "../../../wire/target/target-files.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import type { ReportFlags } from "../reporting.js";
@@ -80,8 +81,10 @@ export async function watchCommand<Flags extends WatchFlags>(
     scans.push(new Promise((resolve) => watcher.once("ready", resolve).once("error", () => resolve())));
   };
   for (const path of [...named, ...paths.filter((each) => kindOf(each))]) add(path);
-  const watchSource = (target: Target): void => {
-    if (!isHttpTarget(target) && /[\\/]/.test(target.command)) named.add(resolve(target.cwd ?? "", target.command));
+  const watchSource = (server: Target): void => {
+    const target = launchOf(server);
+    if (!target) return;
+    if (/[\\/]/.test(target.command)) named.add(resolve(target.cwd ?? "", target.command));
     for (const path of flags.watchPath ? [] : sourcesOf(target)) add(path);
   };
 
@@ -174,8 +177,7 @@ class Requests {
 }
 
 /** The server's working directory, and the folders of the files on its command line. */
-function sourcesOf(target: Target): string[] {
-  if (isHttpTarget(target)) return [];
+function sourcesOf(target: StdioTarget): string[] {
   const cwd = resolve(target.cwd ?? "");
   const scripts = scriptsOf(target);
   return [cwd, ...scripts.map(dirname), ...(/[\\/]/.test(target.command) ? [resolve(cwd, target.command)] : [])];

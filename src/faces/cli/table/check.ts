@@ -77,7 +77,7 @@ export const CHECK: CommandSpec[] = [
   {
     name: "diff",
     group: "contract",
-    arguments: "<old> [new]",
+    arguments: "[old] [new]",
     options: checkOptions("diff", "verbose"),
     examples: ["diff old.json new.json", "diff contract.json -- node server.js", "diff contract.json --base main"],
     load: async () => (await import("../commands/diff.js")).diffCommand,

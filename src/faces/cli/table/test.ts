@@ -1,4 +1,4 @@
-import { ALLOW_TOOLS } from "../../../services/config/options.js";
+import { ALLOW_TOOLS, COMMON_OPTIONS } from "../../../services/config/options.js";
 import { choice, commaList, percent, positive, repeated } from "../../terminal/flag-values.js";
 import { CONNECTION, checkOptions, own, PLUGIN, REPORTS, replacing, SERVER, specOf } from "../options.js";
 import type { CommandSpec } from "./spec.js";
@@ -45,15 +45,24 @@ export const TEST: CommandSpec[] = [
     name: "init",
     group: "test",
     arguments: "[file]",
-    options: [own(["-o, --output <file>", "output"], ["--overwrite", "overwrite"]), SERVER],
-    examples: ["init", "init suite.yaml -- node server.js"],
+    options: [
+      own(
+        ["-o, --output <file>", "output"],
+        ["--overwrite", "overwrite"],
+        ["--project", "initProject"],
+        specOf(ALLOW_TOOLS),
+        specOf(COMMON_OPTIONS.startupTimeoutMs),
+      ),
+      SERVER,
+    ],
+    examples: ["init", "init suite.yaml -- node server.js", "init --project -- node server.js"],
     load: async () => (await import("../commands/generate.js")).initCommand,
   },
   {
     name: "validate",
     group: "test",
     arguments: "[paths...]",
-    options: [own(["--schema", "schema"], PLUGIN)],
+    options: [own(["--schema", "schema"], ["--config-schema", "configSchema"], PLUGIN)],
     examples: ["validate tests", "validate --schema > suite.schema.json"],
     load: async () => (await import("../commands/validate.js")).validateCommand,
   },

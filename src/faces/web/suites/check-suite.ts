@@ -15,9 +15,11 @@ export interface CheckedSuite extends Pick<Outline, "tests" | "warnings"> {
 /** What `validate` says about this text. `target` replaces the file's server. */
 export function checkSuite(workspace: Workspace, file: string, text: string, target?: Target): CheckedSuite {
   const redactor = suiteRedactor(workspace);
+  const { assertions, config } = workspace;
+  const servers = { target, defaultServer: config.server };
   try {
-    const suite = parseSuite(text, file, { assertions: workspace.assertions, hasOwnServer: !!target, redactor });
-    const { tests, warnings } = masked(outlineOf(suite, unmetInputs(suite, redactor, target)), redactor);
+    const suite = parseSuite(text, file, { ...servers, assertions, hasOwnServer: !!target, redactor });
+    const { tests, warnings } = masked(outlineOf(suite, unmetInputs(suite, redactor, servers)), redactor);
     return { tests, warnings, errors: [] };
   } catch (error) {
     if (!isProblem(error)) throw error;

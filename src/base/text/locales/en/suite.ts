@@ -5,6 +5,7 @@ export const suite = {
   generated: (file: string, tests: number, skipped: number): string =>
     `Wrote ${file}: ${plural(tests, "test")}, ${skipped} of them skipped.`,
   runIt: (command: string): string => `Run it with: ${command}`,
+  ciStep: "Commit these files. In CI, once the server and MCP Workbench are installed, add this step:",
   noResult: "There is no result to check.",
   needsDeep: "--allow-side-effects has no effect without --depth deep.",
   wouldNotRun: "As things stand, it would not run.",

@@ -5,6 +5,7 @@ export const suite: typeof english = {
   generated: (file, tests, skipped) =>
     `${file} 파일을 작성했습니다: 테스트 ${tests}개, 그중 ${skipped}개는 건너뜁니다.`,
   runIt: (command) => `실행 방법: ${command}`,
+  ciStep: "이 파일들을 커밋하세요. CI에서는 서버와 MCP Workbench를 설치한 뒤 이 단계를 추가합니다:",
   noResult: "검사할 결과가 없습니다.",
   needsDeep: "--allow-side-effects 옵션은 --depth deep 없이는 효과가 없습니다.",
   wouldNotRun: "현재 상태로는 실행되지 않습니다.",

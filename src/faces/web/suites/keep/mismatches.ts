@@ -67,7 +67,11 @@ async function serverOf({ workspace, server, suite, redactor }: InsertContext): 
   const isAsWeWrite = ["url", "command", "args"].every((key) => jsonEqual(valueAt(written, key), own[key]));
   if (isAsWeWrite || (name !== undefined && written === name)) return target;
   try {
-    const { server: entry } = prepare({ ...suite, setup: [], tests: [], teardown: [] }, {}, redactor);
+    const { server: entry } = prepare(
+      { ...suite, setup: [], tests: [], teardown: [] },
+      { defaultServer: workspace.config.server },
+      redactor,
+    );
     return typeof entry === "string" ? await findServer(entry, { config: workspace.config, redactor }) : entry;
   } catch (error) {
     if (isProblem(error)) return undefined;

@@ -22,9 +22,9 @@ export class GivenCredentials {
     for (const setting of header) this.add(setting, `the header ${setting[0]}`);
     argument.forEach((setting, index) => {
       const source = setting[0].startsWith("-") ? `the flag ${setting[0]}` : `argument ${index + 1} of its command`;
-      this.add(setting, isHttpTarget(target) ? "its URL" : source);
+      this.add(setting, isHttpTarget(target) && setting[1] === target.url ? "its URL" : source);
     });
-    const all = isLive && !isHttpTarget(target) ? Object.entries(environmentOf(target)) : [];
+    const all = isLive && target.command !== undefined ? Object.entries(environmentOf(target)) : [];
     const variables = [...variable, ...all];
     // A password that is also the name of the user or the database is bound to be shown.
     const names = variables.filter(([name]) => /(?:USER|USERNAME|_DB|DATABASE|DB_NAME)$/.test(name));
