@@ -18,11 +18,10 @@ export const CHECK_OPTIONS = {
   allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of tools that may be called and fuzzed. By default none is." },
   /** A snapshot to compare the server with. By default the config's `contract`. */
   contract: { flag: "--contract <file>", kind: "text", help: "contract" },
+  ...RULE_OPTIONS,
   /** Parts, rule ids, areas such as `tools`, or globs. */
   only: { ...RULE_OPTIONS.only, help: "checkOnly", agent: "Only these parts, rule ids, areas or globs." },
   ignore: { ...RULE_OPTIONS.ignore, help: "checkIgnore", agent: "Not these parts or rules." },
-  baseline: CONFORMANCE_OPTIONS.baseline,
-  updateBaseline: CONFORMANCE_OPTIONS.updateBaseline,
   ...{ hosts, serverName, maxTokens },
   allowOrigins: CONFORMANCE_OPTIONS.allowOrigins,
   varPairs: SUITE_OPTIONS.varPairs,

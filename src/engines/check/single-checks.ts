@@ -17,11 +17,11 @@ export interface Check {
   load(): Promise<{ run(context: CheckContext<never>): Promise<Report> }>;
 }
 
-const none = (): Promise<Rule[]> => Promise.resolve([]);
+const suiteRules = async (): Promise<Rule[]> => (await import("../suite/rules.js")).SUITE_RULES;
 
 /** The checks that do one job each. All but their options is loaded when it is used. */
 export const SINGLE_CHECKS = {
-  suite: { command: "run", options: SUITE_OPTIONS, rules: none, load: () => import("./run/suite.js") },
+  suite: { command: "run", options: SUITE_OPTIONS, rules: suiteRules, load: () => import("./run/suite.js") },
   conformance: {
     command: "conformance",
     options: CONFORMANCE_OPTIONS,
@@ -46,5 +46,10 @@ export const SINGLE_CHECKS = {
     rules: async () => (await import("../fuzz/rules.js")).fuzzRules(),
     load: () => import("./run/fuzz.js"),
   },
-  load: { command: "bench", options: LOAD_OPTIONS, rules: none, load: () => import("./run/load.js") },
+  load: {
+    command: "bench",
+    options: LOAD_OPTIONS,
+    rules: async () => [...(await import("../load/caveats.js")).LOAD_RULES, ...(await suiteRules())],
+    load: () => import("./run/load.js"),
+  },
 } as const satisfies Record<string, Check>;

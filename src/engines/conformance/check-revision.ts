@@ -1,7 +1,6 @@
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem } from "../../base/report/problem.js";
 import { erroredTest, type SuiteResult, type TestResult } from "../../base/report/report.js";
-import type { Baseline } from "../../services/config/baseline.js";
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import { begin } from "./begin.js";
 import { foldSymptoms } from "./causes.js";
@@ -28,7 +27,6 @@ export interface RevisionPlan {
   own: ReadonlySet<RuleId>;
   /** Wire rules already reported for a newer revision. They are listed again only if exercised. */
   repeated: ReadonlySet<RuleId>;
-  baseline?: Baseline;
 }
 
 export async function checkRevision(
@@ -36,7 +34,7 @@ export async function checkRevision(
   finder: RevisionFinder,
   assignment: RevisionPlan,
 ): Promise<RevisionResult> {
-  const { selected, own, repeated, baseline } = assignment;
+  const { selected, own, repeated } = assignment;
   const startedAt = performance.now();
   const server = new ServerUnderTest(found, finder);
   const { revision, transport, serverInfo, settings } = server;
@@ -56,7 +54,7 @@ export async function checkRevision(
   const { findings: all, explained } = foldSymptoms(
     server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule)),
   );
-  const accepted = all.filter((finding) => baseline?.accepts(finding));
+  const accepted = all.filter((finding) => settings.screen?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const { exercised } = server;
   const tests = RULE_IDS.flatMap((id) => {

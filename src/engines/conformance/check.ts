@@ -5,7 +5,6 @@ import { buildReport, erroredTest, type Report, type TestResult, unreachableTest
 import { didYouMean } from "../../base/text/suggest.js";
 import { signedIn } from "../../services/client/connect.js";
 import { allowlist } from "../../services/config/allowlist.js";
-import { Baseline } from "../../services/config/baseline.js";
 import { selectRules } from "../../services/config/select-rules.js";
 import { PROTOCOL_CHOICES, type Revision } from "../../wire/protocol/revisions.js";
 import { appliesTo, RULE_IDS, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
@@ -13,7 +12,7 @@ import { isHttpTarget, learnSecrets, type Target, urlFault } from "../../wire/ta
 import { checkRevision, type RevisionPlan, type RevisionResult } from "./check-revision.js";
 import { type Settings, settingsOf } from "./link/settings.js";
 import type { ConformanceOptions } from "./options.js";
-import { judgedRules, nothingJudged } from "./results.js";
+import { nothingJudged } from "./results.js";
 import { RevisionFinder } from "./revision-finder.js";
 
 /** Checks a server against the specification. It throws only for what is wrong with the options. */
@@ -26,7 +25,6 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   if (selected.size === 0) {
     throw usageProblem("The client's rules are judged only in a trace.", advice`Give one with {from TRACE}.`);
   }
-  const baseline = Baseline.open(settings, RULE_IDS);
   learnSecrets(settings.redactor, target);
   for (const values of Object.values(settings.toolArguments ?? {})) settings.redactor.addData(values);
 
@@ -38,7 +36,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
   const addOwn = (name: string, tests: TestResult[]): void =>
     add({ suite: { name, file: "", durationMs: 0 }, tests, findings: [] });
   try {
-    await checkRevisions(new RevisionFinder(await signedIn(target, settings), settings), { selected, baseline }, add);
+    await checkRevisions(new RevisionFinder(await signedIn(target, settings), settings), { selected }, add);
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
     const problem = { ...error.data, unreachable: parts.length === 0 || undefined };
@@ -51,7 +49,6 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
       erroredTest("--allow-tools", "options", problem),
     );
     addOwn("options", unmatched.length > 0 ? unmatched : nothingJudged(judged, "options"));
-    addOwn("baseline", baseline?.conclude(judgedRules(judged)) ?? []);
   }
   const shown = parts.filter(({ tests }) => tests.length > 0);
   return buildReport({
@@ -67,7 +64,7 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
 
 async function checkRevisions(
   finder: RevisionFinder,
-  common: Pick<RevisionPlan, "selected" | "baseline">,
+  common: Pick<RevisionPlan, "selected">,
   add: (part: RevisionResult) => void,
 ): Promise<void> {
   let covered = new Set<RuleId>();

@@ -14,10 +14,6 @@ export const CONFORMANCE_OPTIONS = {
   allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of tools that may be called. By default none is.", web: true },
   /** Origins besides the server's own from which authorization metadata may be fetched. */
   allowOrigins: { flag: "--allow-origin <origin>", kind: "texts", help: "allowOrigin" },
-  /** A file of accepted findings. */
-  baseline: { flag: "--baseline <file>", kind: "text", help: "baseline" },
-  /** Accept every finding, and write that file. */
-  updateBaseline: { flag: "--update-baseline", kind: "switch", help: "updateBaseline" },
   ...COMMON_OPTIONS,
   /** `auto`, the default, checks every revision that the server speaks, and `legacy` those with a handshake. */
   protocolVersion: { ...COMMON_OPTIONS.protocolVersion, agent: "Only this revision.", web: true },

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/json/value.js";
 import type { ProgressEvent } from "../../base/report/events.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
-import type { ValuesOf } from "../../services/config/options.js";
+import type { Screen, ValuesOf } from "../../services/config/options.js";
 import type { Contract } from "../contract/contract.js";
 import type { CONFORMANCE_OPTIONS } from "./option-table.js";
 
@@ -17,5 +17,6 @@ export interface ConformanceOptions extends Pick<ConnectOptions, Shared>, Values
    * server's order and no `revisions`. It is not called if a list was incomplete, or no selected rule needed the lists.
    */
   onContract?(contract: Contract): void;
+  screen?: Screen;
   onEvent?(event: ProgressEvent): void;
 }

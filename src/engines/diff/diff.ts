@@ -2,7 +2,7 @@ import { jsonEqual } from "../../base/json/equal.js";
 import { type Finding, fails } from "../../base/report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../base/report/report.js";
 import type { Redactor } from "../../base/secrets/redact.js";
-import type { ValuesOf } from "../../services/config/options.js";
+import type { Screen, ValuesOf } from "../../services/config/options.js";
 import { LISTS, type ListName } from "../../wire/protocol/methods.js";
 import type { Contract } from "../contract/contract.js";
 import { SchemaAnalyzer } from "./analysis.js";
@@ -22,6 +22,7 @@ export interface DiffOptions extends ValuesOf<typeof DIFF_OPTIONS> {
   /** The snapshot that annotations in CI point to. */
   file?: string;
   redactor?: Redactor;
+  screen?: Screen;
   /** The errors that the wire rules found while the new contract was read. */
   wireErrors?: Finding[];
 }
@@ -63,7 +64,8 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     );
   }
 
-  function judge(testId: string, found: Finding[]): void {
+  function judge(testId: string, all: Finding[]): void {
+    const found = all.filter((finding) => !options.screen?.accepts(finding));
     const failing = found.filter((finding) => fails(finding, { failOn }));
     for (const finding of found) findings.push(finding);
     tests.push(testOf(testId, failing));

@@ -99,7 +99,7 @@ class Run {
     Object.assign(this.#suite, { transport, protocolVersion, serverInfo });
     options.onEvent?.({ type: "plan", suites: [suite], tests: tools.length });
     options.onEvent?.({ type: "connected", suite: this.#suite });
-    this.#findings.push(...connection.findings);
+    this.#findings.push(...this.#reported(connection.findings));
     const opening = outcomeOf(this.#findings);
     if (opening.status !== "passed") this.#report({ testId: "(connect)", suite, durationMs: 0, ...opening });
     for (const [index, cases] of prepared.entries()) {
@@ -121,7 +121,10 @@ class Run {
     const tally = isInterrupted ? whole : withoutDoubtfulHang(name, whole);
     const unread = tally.successes === 0 ? tally.limit : undefined;
     const problem = tally.problem ?? unread ?? (tally.calls === 0 ? noValues(name) : undefined);
-    const findings = [...(await this.#describe(tally.failures)), ...remarksOn(name, { ...tally, problem })];
+    const findings = this.#reported([
+      ...(await this.#describe(tally.failures)),
+      ...remarksOn(name, { ...tally, problem }),
+    ]);
     this.#findings.push(...findings);
     this.#failures.push(...tally.failures.filter(({ fault }) => fault.rule.level !== "note"));
     const toolOutcome = outcomeOf(findings, isInterrupted ? undefined : problem);
@@ -131,6 +134,10 @@ class Run {
       description,
       ...(toolOutcome.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : toolOutcome),
     };
+  }
+
+  #reported(findings: Finding[]): Finding[] {
+    return findings.filter((finding) => !this.options.screen?.accepts(finding));
   }
 
   async #describe(failures: Failure[]): Promise<Finding[]> {

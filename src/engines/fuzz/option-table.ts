@@ -1,4 +1,4 @@
-import { ALLOW_TOOLS, COMMON_OPTIONS, type OptionTable } from "../../services/config/options.js";
+import { ALLOW_TOOLS, COMMON_OPTIONS, type OptionTable, RULE_OPTIONS } from "../../services/config/options.js";
 
 export const FUZZ_OPTIONS = {
   /** Names or globs. No other tool is called. */
@@ -17,6 +17,7 @@ export const FUZZ_OPTIONS = {
   /** Write a suite to this file, with a test for each fault. */
   save: { flag: "--save <file>", kind: "text", help: "save" },
   overwrite: { flag: "--overwrite", kind: "switch", help: "overwrite" },
+  ...RULE_OPTIONS,
   ...COMMON_OPTIONS,
   timeoutMs: {
     ...COMMON_OPTIONS.timeoutMs,

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/json/value.js";
 import type { ProgressEvent } from "../../base/report/events.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
-import type { ValuesOf } from "../../services/config/options.js";
+import type { Screen, ValuesOf } from "../../services/config/options.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
 import type { FUZZ_OPTIONS } from "./option-table.js";
 
@@ -11,6 +11,7 @@ export interface FuzzOptions extends ConnectOptions, Omit<ValuesOf<typeof FUZZ_O
   /** By tool, parameters that always get these values. */
   toolArguments?: Record<string, JsonObject>;
   logLevel?: LogLevel;
+  screen?: Screen;
   /** How a printed `call` names the server, in place of its command line or URL. */
   serverWords?: string[];
   onEvent?: (event: ProgressEvent) => void;

@@ -7,7 +7,7 @@ import { buildReport, type Report, roundTime, type SuiteResult, type TestResult 
 import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { DEFAULT_LIMITS } from "../../base/util/limits.js";
-import type { ValuesOf } from "../../services/config/options.js";
+import type { Screen, ValuesOf } from "../../services/config/options.js";
 import type { Contract } from "../contract/contract.js";
 import { type Judgement, judge } from "./judge.js";
 import type { LINT_OPTIONS } from "./option-table.js";
@@ -19,6 +19,7 @@ const LONGEST_QUOTED_LINE = 500;
 
 export interface LintOptions extends ValuesOf<typeof LINT_OPTIONS> {
   redactor?: Redactor;
+  screen?: Screen;
 }
 
 /** A contract, and where it came from. */
@@ -45,6 +46,7 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
     (judgements.find(({ row }) => row.tool === finding.tool) ?? whole).findings.push(finding);
   }
 
+  for (const each of judgements) each.findings = each.findings.filter((finding) => !options.screen?.accepts(finding));
   const findings = judgements.flatMap((judgement) => judgement.findings);
   const broken = new Set(findings.map(({ rule }) => rule));
   const hostMatrix: HostMatrix = {

@@ -19,6 +19,7 @@ export const LINT_OPTIONS = {
     agent: "Fail if the tools cost more.",
     web: true,
   },
+  ...RULE_OPTIONS,
   /** With `ignore` it chooses the findings, and changes no host's verdict. */
   only: { ...RULE_OPTIONS.only, help: "lintOnly" },
   ignore: { ...RULE_OPTIONS.ignore, help: "lintIgnore" },

@@ -1,5 +1,5 @@
 import { jsonEqual } from "../../base/json/equal.js";
-import type { Finding } from "../../base/report/finding.js";
+import type { Finding, Rule } from "../../base/report/finding.js";
 import { formatCount, formatLatency, type Load } from "../../base/report/load.js";
 import { fillMasks } from "../../base/secrets/stored-masks.js";
 import { type PreviousRun, whyNotComparable } from "./earlier.js";
@@ -19,6 +19,8 @@ const CATALOGUE = {
   },
   "load/few-calls": { level: "note", help: "Raise --calls or --duration." },
 } as const;
+
+export const LOAD_RULES: Rule[] = Object.entries(CATALOGUE).map(([id, rule]) => ({ id, ...rule }));
 
 const MOST_BUSY = 0.9;
 // A delay below this is timer jitter, and one below a tenth of the p99 hardly changes it.

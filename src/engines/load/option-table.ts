@@ -1,4 +1,4 @@
-import { COMMON_OPTIONS, type OptionTable } from "../../services/config/options.js";
+import { COMMON_OPTIONS, type OptionTable, RULE_OPTIONS } from "../../services/config/options.js";
 import { SUITE_OPTIONS } from "../suite/option-table.js";
 
 const { tags, ids, varPairs, snapshotsDir } = SUITE_OPTIONS;
@@ -22,5 +22,6 @@ export const LOAD_OPTIONS = {
   throughput: { flag: "--min-throughput <n>", kind: "amount", help: "minThroughput" },
   errorPercent: { flag: "--max-errors <percent>", kind: "percent", help: "maxErrors" },
   regressionPercent: { flag: "--max-regression <percent>", kind: "growth", help: "maxRegression" },
+  ...RULE_OPTIONS,
   ...COMMON_OPTIONS,
 } as const satisfies OptionTable;

@@ -1,4 +1,4 @@
-import { AGENT_TIMEOUT, COMMON_OPTIONS, type OptionTable } from "../../services/config/options.js";
+import { AGENT_TIMEOUT, COMMON_OPTIONS, type OptionTable, RULE_OPTIONS } from "../../services/config/options.js";
 
 const { protocolVersion, ...common } = COMMON_OPTIONS;
 
@@ -26,6 +26,7 @@ export const SUITE_OPTIONS = {
     kind: "list",
     help: "protocolVersions",
   },
+  ...RULE_OPTIONS,
   ...common,
   timeoutMs: { ...AGENT_TIMEOUT, web: true },
 } as const satisfies OptionTable;

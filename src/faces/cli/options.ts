@@ -1,7 +1,7 @@
 import { flagFor } from "../../base/report/advice.js";
 import type { Messages } from "../../base/text/messages.js";
 import { CHECKS, type CheckName } from "../../engines/check/registry.js";
-import { COMMON_OPTIONS, type Option } from "../../services/config/options.js";
+import { COMMON_OPTIONS, type Option, RULE_OPTIONS } from "../../services/config/options.js";
 import { LOG_LEVELS } from "../../wire/protocol/messages.js";
 import { FIELDS, type ServerField } from "../../wire/target/fields.js";
 import { TRANSPORTS } from "../../wire/target/target.js";
@@ -44,6 +44,12 @@ export const SERVER: OptionGroup = {
 export const CONNECTION: OptionGroup = {
   heading: "connection",
   options: [...Object.values(COMMON_OPTIONS).map(specOf), ["--trace-file <file>", "traceFile"]],
+};
+
+/** For a command that shows findings and makes no report. */
+export const FINDINGS: OptionGroup = {
+  heading: "options",
+  options: [specOf(RULE_OPTIONS.only), specOf(RULE_OPTIONS.ignore), [RULE_OPTIONS.baseline.flag, "acceptOnly"]],
 };
 
 export const HOST: OptionGroup = {

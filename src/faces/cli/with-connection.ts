@@ -11,9 +11,10 @@ import { declares } from "../../wire/protocol/methods.js";
 import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
 import type { Context } from "./context.js";
 import { fixturesFrom, type HostFlags } from "./host-flags.js";
+import { type SieveFlags, sieveFor } from "./sieve.js";
 import { requireTarget, type ServerFlags } from "./target-flags.js";
 
-export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags;
+export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags & SieveFlags;
 
 const SLOW_START_MS = 2000;
 
@@ -25,6 +26,7 @@ export async function withConnection<T>(
 ): Promise<[T, Finding[]]> {
   const { flags, output, messages } = context;
   const target = await requireTarget(context);
+  const sieve = await sieveFor(context);
   const fixtures = fixturesFrom(flags);
   context.redactor.addData(fixtures.elicitation);
   return withConnectionOptions(context, async (options) => {
@@ -46,12 +48,12 @@ export async function withConnection<T>(
       const explained =
         isProblem(error) && error.code !== "usage" ? new Problem(await connection.withStderr(error.data, mark)) : error;
       await connection.close();
-      output.findings(connection.findings);
+      output.findings(sieve(connection.findings));
       throw explained;
     }
-    if (checksForCrash) return [result, await closeCheckingForCrash(connection, target, connectOptions)];
+    if (checksForCrash) return [result, sieve(await closeCheckingForCrash(connection, target, connectOptions))];
     await connection.close();
-    return [result, connection.findings];
+    return [result, sieve(connection.findings)];
   });
 }
 

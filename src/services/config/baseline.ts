@@ -5,24 +5,35 @@ import { FileGuard } from "../../base/files/write/guard.js";
 import { stringifyJson } from "../../base/json/codec.js";
 import { isObject, type Json, valueAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
-import { type Finding, identityOf } from "../../base/report/finding.js";
+import type { Finding } from "../../base/report/finding.js";
 import { Problem, usageProblem } from "../../base/report/problem.js";
-import type { TestResult } from "../../base/report/report.js";
+import { isSameFinding } from "../../base/report/same-finding.js";
 import { stored } from "../../base/secrets/boundary.js";
-import { MASK, type Redactor } from "../../base/secrets/redact.js";
+import type { Redactor } from "../../base/secrets/redact.js";
 import { fitsMasks } from "../../base/secrets/stored-masks.js";
 import { didYouMean } from "../../base/text/suggest.js";
 
 const VERSION = 1;
-const KEYS = ["rule", "tool", "message", "reason"];
+const KEYS = ["rule", "tool", "pointer", "message", "foundBy", "reason"];
 
-/** Accepts the findings that have these fields. A field that is left out matches any. */
-interface Entry {
+/** Accepts the findings that have this rule, tool and pointer. One that is left out matches any. */
+export interface Entry {
   rule: string;
   tool?: string;
+  pointer?: string;
+  /** For people, except that the names in it tell apart findings that have no tool. */
   message?: string;
+  /** The check that made the finding, and so can tell that it is gone. */
+  foundBy?: string;
   /** For people. An update keeps it. */
   reason?: string;
+}
+
+/** What one check looked for. */
+export interface Search {
+  /** The `foundBy` of the entries that it gives rise to. */
+  nameFor(rule: string): string;
+  wouldFind(entry: Entry): "surely" | "perhaps" | "no";
 }
 
 interface BaselineOptions {
@@ -34,6 +45,7 @@ interface BaselineOptions {
 /** A file of findings that are known and accepted, of any check. */
 export class Baseline {
   readonly #used = new Set<Entry>();
+  readonly #missed = new Map<Entry, { check: string; isCertain: boolean }>();
 
   private constructor(
     private readonly file: string,
@@ -58,57 +70,72 @@ export class Baseline {
     });
   }
 
-  /** While updating, it accepts all. */
+  /** While updating, it accepts all. A note needs no entry, but one that it has is not stale. */
   accepts(finding: Finding): boolean {
-    const { rule, tool, message, level } = finding;
-    if (level === "note") return false;
+    const { rule, tool, pointer, message, level } = finding;
     const fitting = this.entries.filter((entry) => fits(entry, finding));
-    if (fitting.length === 0 && this.isUpdating) {
-      const entry = { rule, tool, message };
+    if (fitting.length === 0 && this.isUpdating && level !== "note") {
+      const entry = { rule, tool, pointer, message };
       this.entries.push(entry);
       fitting.push(entry);
     }
     for (const entry of fitting) this.#used.add(entry);
-    return fitting.length > 0;
+    return fitting.length > 0 && level !== "note";
   }
 
-  /** Writes the file if updating. Otherwise returns a failed test for each entry whose rule ran without finding it. */
-  conclude(judgedRules: readonly string[]): TestResult[] {
-    const judged = new Set([...judgedRules, ...[...this.#used].map(({ rule }) => rule)]);
-    const stale = this.entries.filter((entry) => judged.has(entry.rule) && !this.#used.has(entry));
-    if (!this.isUpdating) return stale.map((entry) => this.#staleTest(entry));
-    const order = ({ rule, tool = "", message = "" }: Entry): string => [rule, tool, message].join("\n");
+  /** To be called when a check has ended. */
+  searched(search: Search, check: string): void {
+    for (const entry of this.entries) {
+      const chance = this.#used.has(entry) ? "no" : search.wouldFind(entry);
+      if (chance !== "no") this.#missed.set(entry, { check, isCertain: chance === "surely" });
+      // One without a message was written by hand, and stays as it is.
+      if (this.#used.has(entry) && entry.message !== undefined) entry.foundBy ??= search.nameFor(entry.rule);
+    }
+  }
+
+  /** Writes the file if updating. Otherwise returns a finding for each entry that was looked for and not found. */
+  conclude(): { check: string; rule: string; finding: Finding }[] {
+    const missed = [...this.#missed].filter(([entry]) => !this.#used.has(entry));
+    if (!this.isUpdating)
+      return missed.map(([entry, { check, isCertain }]) => ({
+        check,
+        rule: entry.rule,
+        finding: this.#stale(entry, isCertain),
+      }));
+    const gone = new Set(missed.filter(([, { isCertain }]) => isCertain).map(([entry]) => entry));
+    const order = ({ rule, tool, pointer, message }: Entry): string => [rule, tool, pointer, message].join("\n");
     const accepted = this.entries
-      .filter((entry) => !stale.includes(entry))
-      .map((entry) => ({ ...stored(entry, this.redactor), rule: entry.rule }))
+      .filter((entry) => !gone.has(entry))
+      .map((entry) => ({ ...stored(entry, this.redactor), rule: entry.rule, foundBy: entry.foundBy }))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
     new FileGuard().write(this.file, "baseline", `${stringifyJson({ schemaVersion: VERSION, accepted }, 2)}\n`);
     return [];
   }
 
-  #staleTest({ rule, message }: Entry): TestResult {
-    const stale = {
-      assertion: { kind: "baseline", label: "stale" },
-      passed: false,
-      message: `${this.file} accepts a finding that is no longer made${message ? `: ${message}` : "."}`,
-      help: advice`Remove the entry, or run with {updateBaseline}, so that the fault cannot come back unseen.`,
+  #stale({ rule, tool, pointer, message, reason }: Entry, isCertain: boolean): Finding {
+    const which = [rule, tool && `in ${tool}`, pointer && `at ${pointer}`].filter(Boolean).join(" ");
+    const told = Object.entries({ accepted: message, reason }).flatMap(([label, text]) =>
+      text ? { label, text } : [],
+    );
+    return {
+      rule: "baseline/stale",
+      level: isCertain ? "error" : "note",
+      message: `${this.file} accepts a finding that ${isCertain ? "is no longer made" : "this run did not make"}: ${which}.`,
+      help: isCertain
+        ? advice`Remove the entry${advice`, or run with {updateBaseline}`}, so that the fault cannot come back unseen.`
+        : "Another seed or revision may still show it. If it is fixed, remove the entry.",
+      evidence: told,
+      count: 1,
     };
-    return { testId: rule, suite: "baseline", status: "failed", durationMs: 0, assertionResults: [stale] };
   }
 }
 
-function fits(entry: Entry, found: Finding): boolean {
-  const [{ rule, tool, message }, finding] = [identityOf(entry), identityOf(found)];
-  const isSameMessage = message === undefined || isAlike(message, finding.message ?? "");
-  return rule === finding.rule && (tool === undefined || fitsMasks(tool, finding.tool ?? "")) && isSameMessage;
-}
-
-/** A mask changes where a quotation is cut, so a message with either is compared only by its start and end. */
-function isAlike(one: string, other: string): boolean {
-  const [a, b] = [one.replaceAll(MASK, "…").split("…"), other.replaceAll(MASK, "…").split("…")];
-  const covers = (parts: string[], text: string): boolean =>
-    parts.length > 1 && text.startsWith(parts[0] ?? "") && text.endsWith(parts.at(-1) ?? "");
-  return one === other || covers(a, other) || covers(b, one);
+function fits(entry: Entry, finding: Finding): boolean {
+  if (entry.rule !== finding.rule) return false;
+  const filled = (key: "tool" | "pointer"): string | undefined =>
+    entry[key] !== undefined && fitsMasks(entry[key], finding[key] ?? "") ? finding[key] : entry[key];
+  const tool = filled("tool");
+  return isSameFinding({ ...entry, tool, pointer: filled("pointer") }, { ...finding, tool: tool && finding.tool });
 }
 
 function readEntries(file: string, rules: readonly string[]): Entry[] {

@@ -1,3 +1,4 @@
+import type { Finding } from "../../base/report/finding.js";
 import type { Messages } from "../../base/text/messages.js";
 import type { Limits } from "../../base/util/limits.js";
 import { PROTOCOL_CHOICES } from "../../wire/protocol/revisions.js";
@@ -85,6 +86,15 @@ export const RULE_OPTIONS = {
   /** Rule ids, areas such as `tools`, or globs. */
   only: { flag: "--only <rules>", kind: "list", help: "onlyRules", agent: "Only these rule ids, areas or globs." },
   ignore: { flag: "--ignore <rules>", kind: "list", help: "ignoreRules", agent: "Not these rules." },
+  /** A file of accepted findings. By default the config's `baseline`. */
+  baseline: { flag: "--baseline <file>", kind: "text", help: "baseline" },
+  /** Accept every finding, and write that file. */
+  updateBaseline: { flag: "--update-baseline", kind: "switch", help: "updateBaseline" },
 } as const satisfies OptionTable;
+
+/** Says which findings an engine leaves out, before it judges its tests by the rest. */
+export interface Screen {
+  accepts(finding: Finding): boolean;
+}
 
 export const ALLOW_TOOLS = { flag: "--allow-tools <names>", kind: "list", help: "allowTools" } as const;

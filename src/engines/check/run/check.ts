@@ -9,16 +9,20 @@ import {
   roundTime,
   STOPPED_ID,
 } from "../../../base/report/report.js";
+import { timeoutsOf } from "../../../services/client/connect.js";
 import type { ValuesOf } from "../../../services/config/options.js";
+import { isRevision, REVISIONS, STATELESS } from "../../../wire/protocol/revisions.js";
 import { describeTarget, isHttpTarget } from "../../../wire/target/target.js";
 import { targetWords } from "../../../wire/target/target-words.js";
+import { type Contract, normalizeContract } from "../../contract/contract.js";
 import { select } from "../../lint/selection.js";
 import type { CheckContext } from "../context.js";
 import type { CHECK_OPTIONS } from "../option-table.js";
+import { Screening } from "../screening.js";
 import { SINGLE_CHECKS } from "../single-checks.js";
 import { launchReport } from "../whole/launch.js";
 import { notChecked } from "../whole/not-checked.js";
-import { PARTS, type PartName, planOf } from "../whole/plan.js";
+import { type PartName, type Plan, planOf } from "../whole/plan.js";
 import type { SuiteInput } from "./suite.js";
 
 export interface CheckInput extends ValuesOf<typeof CHECK_OPTIONS> {
@@ -31,81 +35,140 @@ export interface CheckInput extends ValuesOf<typeof CHECK_OPTIONS> {
 }
 
 const FUZZ = { seed: "1", calls: 100 };
+const LAUNCH_MARGIN_MS = 10_000;
 
 /** Every check that the options and the config give something to work on, as one Report. */
 export async function run(context: CheckContext<CheckInput>): Promise<Report> {
-  const startedAt = performance.now();
   const { target, options, config } = context;
-  const { contract = config.contract, paths = config.suites ?? [], allowTools = [], signal, onEvent } = options;
+  const { contract = config.contract, paths = config.suites ?? [], allowTools = [] } = options;
   const lacking = {
     launch: isHttpTarget(target) ? "It is for a server on stdio." : undefined,
     diff: contract === undefined ? advice`Give a snapshot with {contract FILE}.` : undefined,
     suite: paths.length === 0 ? "Name a suite, or list some under suites in workbench.config.yaml." : undefined,
     fuzz: allowTools.length === 0 ? advice`Name the tools that may be called with {allowTools}.` : undefined,
   };
-  const plan = await planOf(options, lacking);
+  const screening = await Screening.open(options, config);
+  const plan = await planOf(options, screening.ignored, lacking);
   // A mistake in lint's options is refused before the server starts.
   if (plan.has("lint")) select({ ...options, only: undefined, ignore: undefined, ...plan.get("lint") });
   context.files.reads(contract);
 
-  const reports = new Map<PartName, Report>();
-  const isUnreachable = (): boolean => [...reports.values()][0]?.tests[0]?.problem?.unreachable === true;
-  async function runPart(part: PartName, work: () => Promise<Report>): Promise<void> {
-    if (!plan.has(part) || signal?.aborted || isUnreachable()) return;
-    onEvent?.({ type: "started", suite: part, testId: part });
-    try {
-      reports.set(part, await work());
-    } catch (error) {
-      if (signal?.aborted) return;
-      if (!isProblem(error)) throw error;
-      reports.set(part, stopped(part, error.data));
-    }
-  }
-  const runCheck = (name: Exclude<PartName, "launch">, input: object = {}): Promise<void> =>
-    runPart(name, async () => {
-      const part = context.part(SINGLE_CHECKS[name].options, {
-        only: undefined,
-        ignore: undefined,
-        ...plan.get(name),
-        ...input,
-      });
-      return (await SINGLE_CHECKS[name].load()).run(part as never);
-    });
-
-  await runCheck("conformance");
-  await runCheck("lint", { baseline: undefined });
-  if (!isHttpTarget(target)) await runPart("launch", () => launchReport(target, options, false));
-  await runCheck("diff", { before: contract });
-  await runCheck("suite", {
-    paths,
-    protocolVersions: options.protocolVersion && [options.protocolVersion],
-    ...options.suiteInput,
-  });
-  await runCheck("fuzz", { ...FUZZ, calls: options.calls ?? FUZZ.calls });
-
-  // A server with no tools gives lint nothing to do, and is none the worse for it.
-  const lint = reports.get("lint");
-  if (lint && isNothingChecked(lint) && reports.size > 1) reports.delete("lint");
-  const whole = joinReports(
-    PARTS.flatMap((part) => reports.get(part) ?? []),
-    roundTime(performance.now() - startedAt),
-  );
-  if (isUnreachable()) onEvent?.({ type: "plan", suites: [describeTarget(target)], tests: whole.total });
-  const isWhole = !options.only?.length && !isUnreachable();
-  const isMissed = (part: keyof typeof lacking): boolean =>
-    isWhole && !!lacking[part] && !options.ignore?.includes(part);
+  const parts = new Parts(context, screening, plan);
+  const report = await parts.runAll(contract ?? "", paths);
+  const ignored = [...(options.ignore ?? []), ...screening.ignored];
+  const isWhole = !options.only?.length && !parts.isUnreachable && !report.interrupted;
+  const isMissed = (part: keyof typeof lacking): boolean => isWhole && !!lacking[part] && !ignored.includes(part);
+  const isOfSeveral = (revision = STATELESS as string): boolean =>
+    revision !== STATELESS && revision !== REVISIONS.at(-1);
   const gaps = notChecked({
     server: (options.serverWords ?? targetWords(target)).join(" "),
     hasConfig: config.file !== undefined,
-    uncalled: isMissed("fuzz") ? lint?.hostMatrix?.rows.flatMap(({ tool }) => (tool ? { name: tool } : [])) : undefined,
+    uncalled: isMissed("fuzz") ? parts.listed?.tools : undefined,
     lacksSuite: isMissed("suite"),
     lacksContract: isMissed("diff"),
-    mayHaveOlder: false,
+    mayHaveOlder:
+      isWhole &&
+      plan.has("conformance") &&
+      !isRevision(options.protocolVersion) &&
+      report.suites.some(({ protocolVersion }) => isOfSeveral(protocolVersion)),
   });
-  return { ...whole, notChecked: gaps };
+  return screening.conclude({ ...report, notChecked: gaps });
 }
 
-/** A part that could not run fails, and the others go on. */
+/** Runs the parts in turn, since a server may hold a lock or a port. Lint and diff use the lists that conformance read. */
+class Parts {
+  listed: Contract | undefined;
+  readonly #reports = new Map<PartName, Report>();
+  readonly #startedAt = performance.now();
+
+  constructor(
+    private readonly context: CheckContext<CheckInput>,
+    private readonly screening: Screening,
+    private readonly plan: Plan,
+  ) {}
+
+  /** Each later part would only wait for the same failure. */
+  get isUnreachable(): boolean {
+    return [...this.#reports.values()][0]?.tests[0]?.problem?.unreachable === true;
+  }
+
+  async runAll(contract: string, paths: string[]): Promise<Report> {
+    const { target, options } = this.context;
+    const { protocolVersion, calls = FUZZ.calls, suiteInput, signal } = options;
+    const onContract = (listed: Contract): void => {
+      this.listed = listed;
+    };
+    await this.#check("conformance", () => ({ newestOnly: true, onContract }));
+    await this.#check("lint", () => this.#lintInput());
+    if (!isHttpTarget(target)) {
+      // A server that hangs without its variables should not cost whole timeouts.
+      const soFar = this.#reports.size > 0 ? performance.now() - this.#startedAt : Infinity;
+      const startupTimeoutMs = Math.ceil(Math.min(timeoutsOf(options).startupTimeoutMs, LAUNCH_MARGIN_MS + 2 * soFar));
+      await this.#run("launch", () => launchReport(target, { ...options, startupTimeoutMs }));
+    }
+    await this.#check("diff", () => this.#diffInput(contract));
+    await this.#check("suite", () => ({
+      paths,
+      protocolVersions: protocolVersion && [protocolVersion],
+      ...suiteInput,
+    }));
+    await this.#check("fuzz", () => ({ ...FUZZ, calls }));
+
+    // A server with no tools gives lint nothing to do, and is none the worse for it.
+    const lint = this.#reports.get("lint");
+    if (lint && isNothingChecked(lint) && this.#reports.has("conformance")) this.#reports.delete("lint");
+    const whole = joinReports([...this.#reports.values()], roundTime(performance.now() - this.#startedAt));
+    // With this plan, an unreachable server is a fatal error, as in every other command.
+    if (this.isUnreachable) options.onEvent?.({ type: "plan", suites: [describeTarget(target)], tests: whole.total });
+    return signal?.aborted ? { ...whole, interrupted: true } : whole;
+  }
+
+  /** Over HTTP a connection costs no start, and its answers tell lint something of hosts. */
+  get #shared(): Contract | undefined {
+    return isHttpTarget(this.context.target) ? undefined : this.listed;
+  }
+
+  #lintInput(): object {
+    const [contract, [reached] = []] = [this.#shared, this.#reports.get("conformance")?.suites];
+    const suite = { ...reached, name: describeTarget(this.context.target) };
+    return { listed: contract && { contract, suite, startedAt: performance.now() } };
+  }
+
+  async #diffInput(file: string): Promise<object> {
+    const { target, options } = this.context;
+    if (!this.#shared) return { before: file };
+    const before = (await import("../../contract/read.js")).readUnsorted(file);
+    const checked = this.#reports.get("conformance")?.suites ?? [];
+    const revisions =
+      before.revisions && (options.protocolVersion ?? "auto") === "auto"
+        ? await (await import("../whole/revisions.js")).revisionsSince(before.revisions, checked, target, options)
+        : undefined;
+    const names = { before: file, after: describeTarget(target) };
+    return { before, after: normalizeContract({ ...this.#shared, revisions }), target: undefined, names, file };
+  }
+
+  #check(name: Exclude<PartName, "launch">, input: () => object | Promise<object>): Promise<void> {
+    return this.#run(name, async () => {
+      const given = { only: undefined, ignore: undefined, ...this.plan.get(name), ...(await input()) };
+      return this.screening.run(name, this.context.part(SINGLE_CHECKS[name].options, given));
+    });
+  }
+
+  /** A part that cannot run fails, and the others go on. */
+  async #run(kind: PartName, work: () => Promise<Report>): Promise<void> {
+    const { signal, onEvent } = this.context.options;
+    if (!this.plan.has(kind) || signal?.aborted || this.isUnreachable) return;
+    onEvent?.({ type: "started", suite: kind, testId: kind });
+    try {
+      this.#reports.set(kind, await work());
+    } catch (error) {
+      if (signal?.aborted) return;
+      if (!isProblem(error)) throw error;
+      this.#reports.set(kind, stopped(kind, error.data));
+    }
+  }
+}
+
 function stopped(kind: PartName, problem: ProblemData): Report {
   const tests = [erroredTest(STOPPED_ID, kind, problem, problem.location)];
   return buildReport({ kind, durationMs: 0, suites: [{ name: kind, file: "", durationMs: 0 }], tests, findings: [] });

@@ -24,7 +24,7 @@ export async function run({ options }: CheckContext<Input>): Promise<Report> {
   let wireErrors: Finding[] = [];
   const onFindings = (findings: Finding[]): void => {
     wireErrors = findings.filter(({ level }) => level === "error");
-    options.onFindings?.(findings.filter(({ level }) => level !== "error"));
+    options.onFindings?.(findings.filter((finding) => finding.level !== "error" && !options.screen?.accepts(finding)));
   };
   const current = target
     ? await (await import("../../contract/take.js")).takeContract(target, { findsRevisions, ...options, onFindings })

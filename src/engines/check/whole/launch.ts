@@ -24,7 +24,7 @@ const PROJECT_RUNNERS =
 const MOST_NAMED = 5;
 
 /** Why the server did not start as a host would start it, if it did not. */
-export async function tryAsHost(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
+async function tryAsHost(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
   if (keepsFolder(target)) return tryStart({ ...target, minimalEnv: true }, options);
   const cwd = mkdtempSync(join(tmpdir(), "mcp-workbench-"));
   try {
@@ -34,10 +34,9 @@ export async function tryAsHost(target: StdioTarget, options: ConnectOptions): P
   }
 }
 
-/** `hasStarted` is the outcome of a first try beside another process, whose lock or port may have been in the way. */
-export async function launchReport(target: StdioTarget, options: ConnectOptions, hasStarted: boolean): Promise<Report> {
+export async function launchReport(target: StdioTarget, options: ConnectOptions): Promise<Report> {
   const startedAt = performance.now();
-  const problem = hasStarted ? undefined : await tryAsHost(target, options);
+  const problem = await tryAsHost(target, options);
   const findings = problem ? [await explain(target, options, problem)] : [];
   const durationMs = roundTime(performance.now() - startedAt);
   const test: TestResult = {

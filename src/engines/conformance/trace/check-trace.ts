@@ -9,7 +9,6 @@ import {
   type TestResult,
 } from "../../../base/report/report.js";
 import { plural } from "../../../base/text/escape.js";
-import { Baseline } from "../../../services/config/baseline.js";
 import { selectRules } from "../../../services/config/select-rules.js";
 import { isRuleId, RULE_IDS, RULES, type RuleId } from "../../../wire/protocol/rules/index.js";
 import { TraceWatcher } from "../../../wire/protocol/watch-trace.js";
@@ -17,7 +16,7 @@ import { MaskedPaths } from "../../../wire/trace/masked-paths.js";
 import { TraceReader } from "../../../wire/trace/read-trace.js";
 import { settingsOf } from "../link/settings.js";
 import type { ConformanceOptions } from "../options.js";
-import { judgedRules, nothingJudged, ruleTest } from "../results.js";
+import { nothingJudged, ruleTest } from "../results.js";
 import { Overview } from "./overview.js";
 
 /** Checks both sides of a trace against the rules that need no probe. The report has a suite for each side. */
@@ -27,7 +26,6 @@ export async function checkTrace(file: string, options: ConformanceOptions = {})
   const { redactor, limits, signal, strict } = settings;
   const selected = [...selectRules(RULE_IDS, options)].filter((id) => RULES[id].by !== "probe");
   if (selected.length === 0) throw usageProblem("Every selected rule takes a probe, and so a running server.");
-  const baseline = Baseline.open(settings, RULE_IDS);
 
   const reader = new TraceReader(file, { limits, signal });
   const watcher = new TraceWatcher(redactor, limits, { file, onEnded: (ended) => overview.ended(ended) });
@@ -44,7 +42,7 @@ export async function checkTrace(file: string, options: ConformanceOptions = {})
   if (overview.frames === 0 && overview.crashes.length === 0 && !signal?.aborted) throw noTraffic(file, overview);
 
   const all = watcher.findings.list().filter(({ rule }) => isRuleId(rule) && selected.includes(rule));
-  const accepted = all.filter((finding) => baseline?.accepts(finding));
+  const accepted = all.filter((finding) => settings.screen?.accepts(finding));
   const findings = all.filter((finding) => !accepted.includes(finding));
   const rules = selected.flatMap((id) => {
     const isOf = ({ rule }: Finding): boolean => rule === id;
@@ -61,7 +59,6 @@ export async function checkTrace(file: string, options: ConformanceOptions = {})
     ...results,
     ...(signal?.aborted ? [] : nothingJudged(results, "trace")),
     ...gaps(overview, reader.cutLine, watcher.unjudged, masks.text),
-    ...(signal?.aborted ? [] : (baseline?.conclude(judgedRules(rules)) ?? [])),
   ];
   return buildReport({
     kind: "conformance",
@@ -86,7 +83,6 @@ function suitesOf(file: string, { transports, revisions, serverInfo, clientInfo 
     { name: "server", file, durationMs: 0, ...wire, serverInfo },
     { name: "client", file, durationMs: 0, ...wire, serverInfo: clientInfo },
     { name: "trace", file, durationMs: 0 },
-    { name: "baseline", file: "", durationMs: 0 },
   ];
 }
 

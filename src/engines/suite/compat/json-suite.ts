@@ -7,6 +7,7 @@ import type { Finding } from "../../../base/report/finding.js";
 import type { Check } from "../assertions/check.js";
 import { learnWrittenSecrets, type ReadOptions } from "../format/yaml-suite.js";
 import type { Act, Test } from "../model.js";
+import type { SuiteRuleName } from "../rules.js";
 
 // What the readers of both JSON formats share.
 
@@ -29,7 +30,7 @@ export function readWhole<T>(document: Document, shape: Shape<T>, { redactor }: 
   return read;
 }
 
-export function warning(name: string, at: Place, message: string, help?: string): Finding {
+export function warning(name: SuiteRuleName, at: Place, message: string, help?: string): Finding {
   return { rule: `suite/${name}`, level: "warning", message, help, location: at.location, count: 1 };
 }
 

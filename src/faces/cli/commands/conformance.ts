@@ -7,32 +7,26 @@ import { refuseWithTrace } from "../from-trace.js";
 import { requireTarget, waysGiven } from "../target-flags.js";
 
 type ConformanceFlags = CheckFlags &
-  Pick<ConformanceOptions, "from" | "only" | "ignore" | "baseline" | "updateBaseline"> & {
+  Pick<ConformanceOptions, "from"> & {
     listRules?: boolean;
     allowOrigin?: string[];
   };
 
 export async function conformanceCommand(context: Context<ConformanceFlags>): Promise<Exit> {
-  const { flags, output, messages } = context;
+  const { flags, output } = context;
   if (flags.listRules) {
     const rules = listRules(flags);
     if (flags.json) output.json({ rules });
     else output.print(drawRules(rules, output.style));
     return EXIT.ok;
   }
-  const { from, baseline, updateBaseline } = flags;
-  // The engine looks at its content, and says more exactly what is wrong with it.
-  if (updateBaseline && baseline) context.files.check(baseline, { overwrite: true });
-  else context.files.reads(baseline);
-  const { report, exit } = await checkCommand("conformance", context, async () => {
+  const { from } = flags;
+  const { exit } = await checkCommand("conformance", context, async () => {
     if (from === undefined) return { target: await requireTarget(context) };
     const [server = ""] = waysGiven(context);
     refuseWithTrace({ [server]: server, "--allow-origin": flags.allowOrigin, "--trace-file": flags.traceFile });
     return {};
   });
-  if (updateBaseline && baseline && !report.interrupted && !flags.json) {
-    output.remark(output.errorStyle.dim(messages.common.wrote(baseline)));
-  }
   return exit;
 }
 

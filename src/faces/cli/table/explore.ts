@@ -1,5 +1,5 @@
 import { port } from "../../terminal/flag-values.js";
-import { CONNECTION, HOST, own, SERVER, without } from "../options.js";
+import { CONNECTION, FINDINGS, HOST, own, SERVER, without } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 const WITH_ARGUMENTS = own(["--arguments <json>", "arguments"], ["--force", "force"]);
@@ -8,7 +8,7 @@ export const EXPLORE: CommandSpec[] = [
   {
     name: "inspect",
     group: "explore",
-    options: [SERVER, CONNECTION, HOST],
+    options: [FINDINGS, SERVER, CONNECTION, HOST],
     examples: ["inspect -- node server.js", "inspect --url http://127.0.0.1:3000/mcp", "inspect --server github"],
     load: async () => (await import("../commands/inspect.js")).inspectCommand,
   },
@@ -16,7 +16,7 @@ export const EXPLORE: CommandSpec[] = [
     name: "call",
     group: "explore",
     arguments: "<tool> [key=value...]",
-    options: [WITH_ARGUMENTS, SERVER, CONNECTION, HOST],
+    options: [WITH_ARGUMENTS, FINDINGS, SERVER, CONNECTION, HOST],
     examples: [
       "call get_weather city=Seoul -- mcp-workbench-demo",
       `call get_weather '{"city":"Seoul"}' -- mcp-workbench-demo`,
@@ -27,7 +27,7 @@ export const EXPLORE: CommandSpec[] = [
     name: "read",
     group: "explore",
     arguments: "<uri> [key=value...]",
-    options: [SERVER, CONNECTION, HOST],
+    options: [FINDINGS, SERVER, CONNECTION, HOST],
     examples: [
       "read note://welcome -- mcp-workbench-demo",
       "read 'note://notes/{id}' id=1 --url http://127.0.0.1:3000/mcp",
@@ -38,7 +38,7 @@ export const EXPLORE: CommandSpec[] = [
     name: "prompt",
     group: "explore",
     arguments: "<name> [key=value...]",
-    options: [WITH_ARGUMENTS, SERVER, CONNECTION, HOST],
+    options: [WITH_ARGUMENTS, FINDINGS, SERVER, CONNECTION, HOST],
     examples: ["prompt greet name=World style=formal -- mcp-workbench-demo"],
     load: async () => (await import("../commands/invoke.js")).promptCommand,
   },

@@ -138,6 +138,19 @@ function partLine(part: PartReport, { check, report }: Messages): PartLine {
   return { kind, status, facts: facts.filter(Boolean).join(" · ") };
 }
 
+/** What is left out, if `shown` items are shown. */
+export function foldedText(
+  { items, inherited, notes }: Overview,
+  shown: number,
+  { check, report }: Messages,
+): string[] {
+  return [
+    items.length > shown && report.more(items.length - shown),
+    inherited.length > 0 && check.inherited(inherited.length),
+    notes.length > 0 && check.notes(notes.length),
+  ].filter((text) => text !== false);
+}
+
 /** What follows the verdict, such as "2 to fix". */
 export function tallyOf({ items }: Overview, { check }: Messages): string {
   const toFix = items.filter(({ fails }) => fails).length;

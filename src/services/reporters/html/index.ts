@@ -18,6 +18,7 @@ import { hostMatrixSection } from "./host-matrix.js";
 import { latencySection } from "./latency.js";
 import { loadSection } from "./load.js";
 import { html, Markup } from "./markup.js";
+import { overviewSection } from "./overview.js";
 import { meter, statusMark } from "./parts.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
@@ -41,8 +42,8 @@ export function renderHtml(report: Report): string {
       body: ofParts((part) => part.hostMatrix && hostMatrixSection(part, part.hostMatrix)),
     },
     { id: "load", title: "Load", body: ofParts(({ load }) => load && loadSection(load)) },
-    { id: "failures", title: "Failures", body: failuresSection(listed, anchors) },
-    { id: "findings", title: "Findings", body: findingsSection(report) },
+    { id: "failures", title: "Failures", body: report.notChecked ? undefined : failuresSection(listed, anchors) },
+    { id: "findings", title: report.notChecked ? "All findings" : "Findings", body: findingsSection(report) },
     { id: "tests", title: "Tests", body: testsSection(listed, anchors) },
     { id: "latency", title: "Latency", body: latencySection(timed, anchors) },
     { id: "coverage", title: "Coverage", body: ofParts(coverageSection) },
@@ -64,7 +65,7 @@ export function renderHtml(report: Report): string {
         <button id="theme" type="button" hidden>Switch theme</button>
       </header>
       <main>
-        ${verdictSection(report)}
+        ${report.notChecked ? overviewSection(report) : verdictSection(report)}
         ${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>`)}
       </main>
       <script>${new Markup(SCRIPT)}</script>

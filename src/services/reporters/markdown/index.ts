@@ -5,10 +5,12 @@ import {
   isFailure,
   isSuccess,
   lowCoverage,
+  partsOf,
   type Report,
   type TestResult,
 } from "../../../base/report/report.js";
 import { formatDuration, plural } from "../../../base/text/escape.js";
+import { en } from "../../../base/text/locales/en/index.js";
 import { diffLines } from "../common/diff-lines.js";
 import {
   type Explanation,
@@ -20,6 +22,7 @@ import {
   testTitle,
 } from "../common/explain.js";
 import { readableFindings } from "../common/findings-by-rule.js";
+import { foldedText, overviewOf, tallyOf } from "../common/overview.js";
 import {
   connectionText,
   countsText,
@@ -57,10 +60,12 @@ type Budget = typeof BUDGET;
 const LONGEST_COMMENT = 65_536;
 const LONGEST_PART = 600;
 const LONGEST_FENCE = 2000;
+const PART_ICONS = { passed: "✅", warning: "⚠️", failed: "❌", skipped: "➖" };
 const MOST_EXPLANATIONS = 5;
 
 /** GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
 export function renderMarkdown(report: Report): string {
+  if (report.notChecked) return renderOverview(report);
   const parts = namedParts(report);
   if (parts.length === 0) return renderPart(report, PRODUCT, 1);
   const marks = parts.map((part) => `${runIcon(part)} ${part.kind}`).join(" · ");
@@ -69,6 +74,34 @@ export function renderMarkdown(report: Report): string {
     const text = [head, ...parts.map((part) => renderPart(part, part.kind, share))].join("\n");
     if (text.length <= LONGEST_COMMENT || share < 1 / parts.length) return text;
   }
+}
+
+/** A report of `check`: what the terminal shows, and each part's own report folded under it. */
+function renderOverview(report: Report): string {
+  const overview = overviewOf(report, en);
+  const { server, parts, items, notChecked } = overview;
+  const rows = parts.map(({ kind, status, facts }) => tableRow([`${PART_ICONS[status]} ${kind}`, codeCell(facts)]));
+  const shown = fitting(BUDGET.failures, items, (item) => {
+    const link = item.url ? ` ([reference](${item.url}))` : "";
+    return `**${item.level}** ${code(item.name)}${link}\n\n${details({ ...item, assertion: undefined })}`;
+  });
+  const head = paragraphs([
+    isSuccess(report) ? `## ✅ ${PRODUCT}: Passed` : `## ❌ ${PRODUCT}: Failed`,
+    [`**${tallyOf(overview, en)}**`, code(server), formatDuration(report.durationMs)].filter(Boolean).join(" · "),
+    ["| Part | Result |", "|---|---|", ...rows].join("\n"),
+    ...section("What to fix", shown.join("\n\n")),
+    foldedText(overview, shown.length, en).join(" · "),
+    ...section(
+      en.check.notChecked,
+      notChecked.map(({ what, command }) => `${what}:\n\n${fence("text", command, LONGEST_FENCE)}`).join("\n\n"),
+    ),
+  ]);
+  for (let share = 0.5; share > 0.01; share /= 2) {
+    const whole = partsOf(report).map((part) => folded(`All of ${part.kind}`, renderPart(part, part.kind, share)));
+    const text = paragraphs([head.trimEnd(), ...whole]);
+    if (text.length <= LONGEST_COMMENT) return text;
+  }
+  return head;
 }
 
 /** `share` is how much of each budget the part may use. */

@@ -1,6 +1,6 @@
 import { isSuccess, type Report } from "../../../base/report/report.js";
 import { formatDuration, indent } from "../../../base/text/escape.js";
-import { type Item, type Overview, overviewOf, type PartLine, tallyOf } from "../common/overview.js";
+import { foldedText, type Item, type Overview, overviewOf, type PartLine, tallyOf } from "../common/overview.js";
 import { printableLine } from "../common/printable.js";
 import { drawExplanation } from "./explanation.js";
 import type { Style } from "./style.js";
@@ -33,14 +33,9 @@ export function drawOverview(report: Report, style: Style, isVerbose: boolean): 
 
 function layout(report: Report, overview: Overview, inFull: number, inBrief: number, style: Style): string {
   const { check, report: text } = style.messages;
-  const { server, parts, items, inherited, notes, notChecked } = overview;
+  const { server, parts, items, notChecked } = overview;
   const brief = items.slice(inFull, inFull + inBrief);
-  const hidden = items.length - inFull - brief.length;
-  const folded = [
-    hidden > 0 && text.more(hidden),
-    inherited.length > 0 && check.inherited(inherited.length),
-    notes.length > 0 && check.notes(notes.length),
-  ].filter(Boolean);
+  const folded = foldedText(overview, inFull + inBrief, style.messages);
   const width = Math.max(...parts.map(({ kind }) => kind.length));
   const verdict = isSuccess(report) ? style.green(text.pass) : style.red(text.fail);
   const blocks = [

@@ -4,6 +4,7 @@ export const check = {
   commands: { check: "check a server in every way that the project allows, with one verdict" },
   options: {
     contract: "compare the server with this snapshot (default: the config's contract)",
+    acceptOnly: "do not show the findings in this file",
     checkOnly: "only these parts (conformance, lint, launch, diff, suite, fuzz), areas or rules, with commas",
     checkIgnore: "leave out these parts, areas or rules",
     checkCalls: "generated calls for each allowed tool (default: 100)",

@@ -4,6 +4,7 @@ export const check: typeof english.check = {
   commands: { check: "프로젝트에서 가능한 모든 검사를 실행하고 하나의 판정을 내립니다" },
   options: {
     contract: "서버를 이 스냅샷과 비교합니다 (기본값: 설정의 contract)",
+    acceptOnly: "이 파일에 있는 발견 사항은 표시하지 않습니다",
     checkOnly: "이 부분(conformance, lint, launch, diff, suite, fuzz), 영역, 규칙만 검사합니다 (쉼표로 구분)",
     checkIgnore: "이 부분, 영역, 규칙을 제외합니다",
     checkCalls: "허용된 도구마다 생성할 호출 수 (기본값: 100)",
