@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parseContract, readContract } from "../src/engines/contract/read.js";
 import { takeContract } from "../src/engines/contract/take.js";
+import { diffSnapshots } from "../src/faces/library/index.js";
 import { HANDSHAKE_REVISIONS, REVISIONS } from "../src/wire/protocol/revisions.js";
 import { workbench } from "./support/cli.js";
 import { startDemoHttp } from "./support/demo.js";
@@ -56,12 +57,41 @@ describe("snapshot", () => {
     expect(parseContract(printed.stdout, "a.json")).toEqual(printed.json);
   });
 
-  test("writes nothing if a list is incomplete", async () => {
+  test("writes nothing if no list can be read", async () => {
     const server = kitServer(`serve({ handlers: { "tools/list": () => ({ tools: [], nextCursor: "again" }) } });`);
     const { dir, path } = scratch();
     const { code, stderr } = await workbench(["snapshot", "-o", "a.json", "--", ...server], { cwd: dir });
     expect([code, existsSync(path("a.json"))]).toEqual([1, false]);
     expect(stderr).toContain("tools/list is incomplete");
+  });
+
+  test.each([
+    ["resources", "tools"],
+    ["tools", "resources"],
+  ])("records broken %s as unknown, and diff compares the %s", async (broken, sound) => {
+    const server = (works: boolean, name = "a") =>
+      kitServer(`serve({ capabilities: { tools: {}, resources: {} }, handlers: {
+        "${sound}/list": () => ({ ${sound}: [{ name: "${name}", uri: "a://${name}", inputSchema: { type: "object" } }] }),
+        "${broken}/list": ${works} && (() => ({ ${broken}: [{ name: "b", uri: "a://b", inputSchema: { type: "object" } }] })),
+      } });`);
+    const { path, read } = scratch();
+    const { code, stderr } = await workbench(["snapshot", "-o", path("a.json"), ...PINNED, "--", ...server(false)]);
+    expect([code, JSON.parse(read("a.json")).unknown]).toEqual([0, [broken]]);
+    expect(stderr).toMatch(/contract\/list-unknown.*-32601/s);
+
+    const partial = readContract(path("a.json"));
+    const [command, ...args] = server(true, "c");
+    const whole = await takeContract({ command, args }, { protocolVersion: "2025-11-25" });
+    const rules = async (before, after) => (await diffSnapshots(before, after)).findings.map(({ rule }) => rule);
+    expect(await diffSnapshots(partial, partial)).toMatchObject({
+      failed: 0,
+      skipped: 1,
+      findings: [{ level: "warning" }],
+    });
+    expect(await rules(partial, whole)).toEqual(
+      expect.arrayContaining(["diff/list-unknown", expect.stringMatching(/removed|renamed/)]),
+    );
+    expect(await rules(whole, { ...whole, unknown: [broken], [broken]: [] })).toEqual(["diff/list-broken"]);
   });
 });
 

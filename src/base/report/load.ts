@@ -22,6 +22,8 @@ export interface LoadSetting {
   concurrency: number;
   /** Calls scheduled per second, whether or not earlier ones have been answered. */
   rate?: number;
+  /** Absent if there is only one. */
+  connections?: number;
 }
 
 export interface LatencyBin {

@@ -29,6 +29,9 @@ export interface RevisionPlan {
   repeated: ReadonlySet<RuleId>;
 }
 
+/** A note on what a rule could not judge is reported with that rule. */
+const QUALIFIES: { [Id in RuleId]?: RuleId } = { "tools/schemas-unchecked": "tools/schemas-valid" };
+
 export async function checkRevision(
   found: FoundRevision,
   finder: RevisionFinder,
@@ -50,7 +53,8 @@ export async function checkRevision(
     await server.close();
   }
   // A dead or hung server gives no answer to judge, so the selected rules would wrongly pass or be skipped.
-  const isReported = (rule: RuleId): boolean => selected.has(rule) || rule === "jsonrpc/request-answered";
+  const isReported = (rule: RuleId): boolean =>
+    selected.has(QUALIFIES[rule] ?? rule) || selected.has(rule) || rule === "jsonrpc/request-answered";
   const { findings: all, explained } = foldSymptoms(
     server.findings.filter(({ rule }) => isRuleId(rule) && isReported(rule)),
   );

@@ -20,6 +20,8 @@ export interface Contract {
   revisions?: string[];
   capabilities?: JsonObject;
   instructions?: string | null;
+  /** The lists that the server failed to give. They are absent, except that `tools` is empty. */
+  unknown?: ListName[];
   /** Entries are as on the wire. Each has its identifying key (`LISTS[list].key`), which a faulty server may repeat. */
   tools: JsonObject[];
   prompts?: JsonObject[];
@@ -33,7 +35,7 @@ const LEADING_KEYS = ["name", "uri", "uriTemplate", "title", "description"];
 /** The canonical form of a contract: entries and keys sorted, and volatile fields removed. */
 export function normalizeContract(contract: Contract): Contract {
   const { origin, serverName, protocolVersion, revisions, capabilities, instructions } = contract;
-  const { tools, prompts, resources, resourceTemplates } = contract;
+  const { unknown, tools, prompts, resources, resourceTemplates } = contract;
   return {
     contractVersion: CONTRACT_VERSION,
     origin,
@@ -42,6 +44,7 @@ export function normalizeContract(contract: Contract): Contract {
     revisions: revisions && [...new Set(revisions)].sort().reverse(),
     capabilities: capabilities && sortObject(capabilities),
     instructions,
+    unknown,
     tools: sortEntries("tools", tools),
     prompts: prompts && sortEntries("prompts", prompts),
     resources: resources && sortEntries("resources", resources.map(withoutContentFacts)),

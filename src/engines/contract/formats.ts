@@ -1,7 +1,7 @@
 import type { Place } from "../../base/files/shape/place.js";
 import { anyJson, anyObject, list, mismatch, object, oneOf, Shape } from "../../base/files/shape/shape.js";
 import { type JsonObject, textAt } from "../../base/json/value.js";
-import { LISTS, type ListName } from "../../wire/protocol/methods.js";
+import { LIST_NAMES, LISTS, type ListName } from "../../wire/protocol/methods.js";
 import { asListed } from "./compat/baseline.js";
 import { CONTRACT_VERSION, type Contract } from "./contract.js";
 
@@ -36,6 +36,7 @@ const snapshot = object({
   revisions: list(string).optional(),
   capabilities: anyObject.optional(),
   instructions: stringOrNull.optional(),
+  unknown: list(oneOf(LIST_NAMES)).optional(),
   ...LIST_FIELDS,
 }).map((read): Contract => ({ ...read, contractVersion: CONTRACT_VERSION }));
 

@@ -1,23 +1,28 @@
-import { type JsonObject, textAt } from "../../base/json/value.js";
+import { textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
-import { Problem } from "../../base/report/problem.js";
+import { Problem, type ProblemCode, type ProblemData } from "../../base/report/problem.js";
+import { masked } from "../../base/secrets/boundary.js";
+import type { Listing } from "../../services/client/catalogue.js";
 import { type ConnectOptions, connect } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
-import type { ListName } from "../../wire/protocol/methods.js";
+import { declares, LIST_NAMES, type ListName } from "../../wire/protocol/methods.js";
 import { isRevision } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
 import { holdingServer } from "../../wire/transport/started/holds.js";
 import { CONTRACT_VERSION, type Contract, normalizeContract } from "./contract.js";
 import { findRevisions, type RevisionSupport, revisionsShownBy } from "./revisions.js";
 
+// Another try may end differently, and a guess would show as a change of the contract.
+const NOT_THE_LISTS_FAULT: ProblemCode[] = ["limit", "cancelled", "timeout", "network", "auth", "session-expired"];
+
 export interface ContractOptions extends ConnectOptions {
   /** Whether to find every revision, which takes up to four more connections. The default, unless one is named. */
   findsRevisions?: boolean;
-  /** Gets what the wire rules noticed while the lists were read. */
+  /** Gets what the wire rules noticed while the lists were read, and why any is unknown. */
   onFindings?(findings: Finding[]): void;
 }
 
-/** Reads a server's whole contract, sorted. It calls no tool, and throws if a list is incomplete. */
+/** Reads a server's whole contract, sorted. It calls no tool. A list that the server fails to give is `unknown`. */
 export function takeContract(target: Target, options: ContractOptions = {}): Promise<Contract> {
   return holdingServer(target, () => wholeContract(target, options));
 }
@@ -25,17 +30,15 @@ export function takeContract(target: Target, options: ContractOptions = {}): Pro
 async function wholeContract(target: Target, options: ContractOptions): Promise<Contract> {
   const { findsRevisions = !isRevision(options.protocolVersion) } = options;
   const connection = await connect(target, options);
-  let contract: Contract;
+  const contract = aboutServer(connection);
+  let unknown: Finding[] = [];
   let shown: RevisionSupport | undefined;
   try {
-    contract = await toolContractOf(connection);
-    for (const name of ["prompts", "resources", "resourceTemplates"] as const) {
-      contract[name] = await wholeList(connection, name);
-    }
+    unknown = (await addLists(contract, connection)).map(unknownFinding);
     if (findsRevisions) shown = await revisionsShownBy(connection, options);
   } finally {
     await connection.close();
-    options.onFindings?.(connection.findings);
+    options.onFindings?.([...connection.findings, ...masked(unknown, connection.log.redactor)]);
   }
   const revisions = shown && (await findRevisions(target, options, shown));
   return normalizeContract({ ...contract, revisions });
@@ -43,20 +46,48 @@ async function wholeContract(target: Target, options: ContractOptions): Promise<
 
 /** What the server says about itself, and its tools in its own order. */
 export async function toolContractOf(connection: Connection): Promise<Contract> {
-  const { serverInfo, protocolVersion, serverCapabilities, serverInstructions } = connection.info;
+  const { items, problem } = await readList(connection, "tools");
+  if (problem) throw new Problem(problem);
+  return { ...aboutServer(connection), tools: items };
+}
+
+function aboutServer({ info }: Connection): Contract {
   return {
     contractVersion: CONTRACT_VERSION,
-    serverName: textAt(serverInfo, "name") ?? null,
-    protocolVersion,
-    capabilities: serverCapabilities,
-    instructions: serverInstructions ?? null,
-    tools: await wholeList(connection, "tools"),
+    serverName: textAt(info.serverInfo, "name") ?? null,
+    protocolVersion: info.protocolVersion,
+    capabilities: info.serverCapabilities,
+    instructions: info.serverInstructions ?? null,
+    tools: [],
   };
 }
 
-async function wholeList(connection: Connection, name: ListName): Promise<JsonObject[]> {
+/** Fills in the lists, and returns why each of the others is unknown. It throws if that leaves nothing to record. */
+async function addLists(contract: Contract, connection: Connection): Promise<ProblemData[]> {
+  const problems: ProblemData[] = [];
+  for (const name of LIST_NAMES) {
+    const { items, problem } = await readList(connection, name);
+    if (problem && (connection.ended || NOT_THE_LISTS_FAULT.includes(problem.code))) throw new Problem(problem);
+    if (problem) {
+      problems.push(problem);
+      contract.unknown = [...(contract.unknown ?? []), name];
+    } else contract[name] = items;
+  }
+  const { serverCapabilities } = connection.info;
+  const hasAny = LIST_NAMES.some(
+    (name) => contract[name] && !contract.unknown?.includes(name) && declares(serverCapabilities, name),
+  );
+  if (problems[0] && !hasAny && !contract.resourceTemplates?.length) throw new Problem(problems[0]);
+  return problems;
+}
+
+async function readList(connection: Connection, name: ListName): Promise<Listing> {
   const { mark } = connection.log;
   const { items, problem } = await connection.list(name);
-  if (problem) throw new Problem(await connection.withStderr(problem, mark));
-  return items;
+  return { items, problem: problem && (await connection.withStderr(problem, mark)) };
+}
+
+function unknownFinding({ message, evidence }: ProblemData): Finding {
+  const help = "The list is recorded as unknown, so diff cannot compare it. Serve it, or stop declaring it.";
+  return { rule: "contract/list-unknown", level: "warning", message, help, evidence, count: 1 };
 }

@@ -15,6 +15,7 @@ import { promptChanges } from "./prompts.js";
 import { resourceChanges, templateShape } from "./resources.js";
 import { serverChanges } from "./server.js";
 import { toolChanges } from "./tools.js";
+import { unknownList } from "./unknown-lists.js";
 
 export interface DiffOptions extends ValuesOf<typeof DIFF_OPTIONS> {
   /** What to call the two sides. */
@@ -73,6 +74,13 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
 
   if (before.capabilities && after.capabilities) record("server", serverChanges(before, after));
   for (const kind of KINDS) {
+    const unknown = unknownList(kind.list, oldContract, newContract);
+    if (unknown) {
+      record(kind.list, [unknown]);
+      const test = tests.at(-1) as TestResult;
+      if (test.status === "passed") Object.assign(test, { status: "skipped", skipReason: unknown.message });
+      continue;
+    }
     const [olds, news] = [before[kind.list], after[kind.list]];
     if (!olds || !news) continue;
     const { key } = LISTS[kind.list];

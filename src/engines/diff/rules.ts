@@ -30,6 +30,8 @@ const TABLE = {
   "mime-type-changed": ["error", "Clients parse the content by its type. Offer the new type at another URI."],
   "capability-removed": ["error", KEEP],
   "revision-removed": ["error", "Clients that speak only that revision can no longer connect."],
+  "list-broken": ["error", "Clients can no longer find what it listed. Run inspect to see how it fails."],
+  "list-unknown": ["warning", "Serve the list or stop declaring it, and take the snapshot again."],
   "wording-changed": ["note", "Models read this text, so it may change how they use the server."],
   "detail-changed": ["note", NOTHING],
 } satisfies Record<string, [Level, help: string]>;

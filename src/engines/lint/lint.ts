@@ -1,5 +1,5 @@
 import { readText } from "../../base/files/read-text.js";
-import { isProblem } from "../../base/report/problem.js";
+import { isProblem, Problem } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, unreachableTest } from "../../base/report/report.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
@@ -44,6 +44,10 @@ export async function lintSnapshot(file: string, options: LintOptions = {}): Pro
   ]);
   const document = parseJsonDocument(readText(file), file);
   const contract = contractIn(document);
+  if (contract.unknown?.includes("tools")) {
+    const message = `${file} has no tools to check: tools/list failed when it was taken.`;
+    throw new Problem({ code: "file", message, help: "Fix the server, and take the snapshot again." });
+  }
   const { protocolVersion, serverName } = contract;
   const suite = { name: file, file, protocolVersion, serverInfo: serverName ? { name: serverName } : undefined };
   return lintContract({ contract, suite, startedAt, document }, selection, options);

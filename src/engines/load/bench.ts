@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { mergeFindings } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { type Report, unreachableTest } from "../../base/report/report.js";
 import { connect } from "../../services/client/connect.js";
@@ -9,8 +10,9 @@ import { declares } from "../../wire/protocol/methods.js";
 import type { Target } from "../../wire/target/target.js";
 import type { Suite } from "../suite/index.js";
 import { LoadRun } from "./load-run.js";
+import { Marks } from "./marks.js";
 import type { BenchSuiteOptions, BenchToolOptions } from "./options.js";
-import { suiteWorkload, toolWorkload } from "./workload.js";
+import { spread, suiteWorkload, toolWorkload, type Workload } from "./workload.js";
 
 // Nothing looks back at the frames of a tool's calls, and keeping them makes the garbage collector pause the run.
 const LOG_BYTES = 16 * 1024;
@@ -22,23 +24,29 @@ export async function benchTool(target: Target, tool: Invocation, options: Bench
   const run = new LoadRun(tool.name, "", options);
   options.redactor?.addData(options.fixtures?.elicitation);
   const connectOptions = { ...options, limits: { logBytes: LOG_BYTES, ...options.limits } };
-  let connection: Connection;
+  const connections: Connection[] = [];
   try {
-    connection = await connect(target, connectOptions);
+    while (connections.length < run.plan.connections) {
+      const connection = await connect(target, connectOptions);
+      connections.push(connection);
+      run.connected(connection);
+      if (options.logLevel && declares(connection.info.serverCapabilities, "logging"))
+        await connection.setLogLevel(options.logLevel);
+    }
+    const args = await toolArguments(connections[0] as Connection, tool);
+    // Listing now keeps it out of the first call's latency.
+    await Promise.all(connections.slice(1).map((connection) => connection.list("tools")));
+    const marks = Marks.in(args);
+    await run.measure(spread(connections.map((connection) => toolWorkload(connection, tool.name, args, marks))));
+    const findings = await Promise.all(connections.map((each) => closeCheckingForCrash(each, target, connectOptions)));
+    return await run.report([], mergeFindings(findings.flat()));
   } catch (error) {
-    if (!isProblem(error) || !error.data.unreachable || options.signal?.aborted) throw error;
-    return run.report([unreachableTest(run.suite.name, error.data)], []);
-  }
-  run.connected(connection);
-  try {
-    if (options.logLevel && declares(connection.info.serverCapabilities, "logging"))
-      await connection.setLogLevel(options.logLevel);
-    await run.measure(toolWorkload(connection, tool.name, await toolArguments(connection, tool)));
-    return await run.report([], await closeCheckingForCrash(connection, target, connectOptions));
-  } catch (error) {
-    throw isProblem(error) && error.code !== "usage" ? new Problem(await connection.withStderr(error.data, 0)) : error;
+    if (!isProblem(error) || error.code === "usage") throw error;
+    if (error.data.unreachable && !options.signal?.aborted)
+      return await run.report([unreachableTest(run.suite.name, error.data)], []);
+    throw connections[0] ? new Problem(await connections[0].withStderr(error.data, 0)) : error;
   } finally {
-    await connection.close();
+    await Promise.all(connections.map((connection) => connection.close()));
   }
 }
 
@@ -46,16 +54,25 @@ export async function benchTool(target: Target, tool: Invocation, options: Bench
 export async function benchSuite(suite: Suite, options: BenchSuiteOptions = {}): Promise<Report> {
   const { repeatSuite } = await import("../suite/run/repeat.js");
   const run = new LoadRun(basename(suite.file), suite.file, options);
-  const { tests, findings } = await repeatSuite(
-    suite,
-    {
-      ...options,
-      concurrency: run.plan.concurrency,
-      onEvent: undefined,
-      onConnecting: () => run.connecting(),
-      onConnected: (connection) => run.connected(connection),
-    },
-    (repetition) => run.measure(suiteWorkload(repetition)),
+  const runOptions = {
+    ...options,
+    concurrency: run.plan.concurrency,
+    onEvent: undefined,
+    onConnecting: () => run.connecting(),
+    onConnected: (connection: Connection) => run.connected(connection),
+  };
+  const workloads: Workload[] = [];
+  const results: Pick<Report, "tests" | "findings">[] = [];
+  // Each client is set up, and stays so while the next one joins.
+  const join = async (): Promise<void> => {
+    const result = await repeatSuite(suite, runOptions, (repetition) =>
+      workloads.push(suiteWorkload(repetition)) < run.plan.connections ? join() : run.measure(spread(workloads)),
+    );
+    results.push(result);
+  };
+  await join();
+  return run.report(
+    results.flatMap(({ tests }) => tests),
+    mergeFindings(results.flatMap(({ findings }) => findings)),
   );
-  return run.report(tests, findings);
 }

@@ -17,6 +17,10 @@ const CATALOGUE = {
     level: "note",
     help: "Their wait is part of their latency. If the server takes more at once, raise --concurrency.",
   },
+  "load/unmarked": {
+    level: "note",
+    help: "Put {{mark}} in an argument that the result repeats. Each call then has its own text there.",
+  },
   "load/few-calls": { level: "note", help: "Raise --calls or --duration." },
 } as const;
 
@@ -35,6 +39,7 @@ export function caveatsOn(
   load: Load,
   earlier: PreviousRun | undefined,
 ): Finding[] {
+  const { marks } = measured.workload;
   const [firstFailure] = warmUp.operations.flatMap(({ failures }) => [...failures.values()]);
   const messages: Record<keyof typeof CATALOGUE, string | false | undefined> = {
     "load/generator-bound": whyBound(load),
@@ -51,6 +56,9 @@ export function caveatsOn(
     "load/held-back":
       measured.held > 0 &&
       `${someOf(measured.held, load.calls)} had to wait, with ${formatCount(load.concurrency)} already under way.`,
+    "load/unmarked":
+      (marks ? !marks.isEchoed : load.connections !== undefined && load.arguments !== undefined) &&
+      "No result showed which call it was for, so one that reached the wrong caller would have passed.",
     "load/few-calls":
       load.calls > 0 && load.calls < CALLS_FOR_P99 && `With under ${CALLS_FOR_P99} calls, p99 is just the slowest one.`,
   };

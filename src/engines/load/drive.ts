@@ -49,7 +49,8 @@ function atRate(phase: Phase, callers: Caller[], mostOpen: number, rate: number,
 
   return new Promise((resolve, reject) => {
     async function send(waitedMs: number): Promise<void> {
-      const caller = callers.pop() ?? phase.workload.newCaller();
+      // The one that has been idle longest, so that every connection gets its share.
+      const caller = callers.shift() ?? phase.workload.newCaller();
       const sample = await caller();
       phase.record(sample, waitedMs);
       if (sample.failure) await nextTurn();

@@ -30,6 +30,7 @@ export function readPreviousRun(file: string): PreviousRun {
     setting: {
       workload: typeof load.workload === "string" ? load.workload : damaged("workload"),
       concurrency: positive("concurrency"),
+      connections: load.connections === undefined ? undefined : positive("connections"),
       rate: load.rate === undefined ? undefined : positive("rate"),
     },
     arguments: objectAt(load, "arguments"),
@@ -38,11 +39,11 @@ export function readPreviousRun(file: string): PreviousRun {
 
 /** Why the two runs measure different things, if they do. */
 export function whyNotComparable({ figures, setting: before }: PreviousRun, now: LoadSetting): string | undefined {
-  const isSame = (["workload", "concurrency", "rate"] as const).every((key) => before[key] === now[key]);
+  const isSame = (["workload", "concurrency", "rate", "connections"] as const).every((key) => before[key] === now[key]);
   return isSame ? undefined : `${figures.file} measured ${describe(before)}, and this run ${describe(now)}.`;
 }
 
-function describe({ workload, concurrency, rate }: LoadSetting): string {
+function describe({ workload, concurrency, rate, connections }: LoadSetting): string {
   const pace = rate === undefined ? "" : `${formatCount(rate)} calls a second and `;
-  return `${workload} at ${pace}a concurrency of ${concurrency}`;
+  return `${workload} at ${pace}a concurrency of ${concurrency}${connections ? ` on ${connections} connections` : ""}`;
 }

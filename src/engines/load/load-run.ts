@@ -29,7 +29,8 @@ export class LoadRun {
     private readonly options: LoadOptions,
   ) {
     this.plan = planOf(options);
-    this.#setting = { workload, concurrency: this.plan.concurrency, rate: this.plan.rate };
+    const { concurrency, rate, connections } = this.plan;
+    this.#setting = { workload, concurrency, rate, connections: connections > 1 ? connections : undefined };
     this.#earlier = options.compare === undefined ? undefined : readPreviousRun(options.compare);
     const unlike = this.#earlier && whyNotComparable(this.#earlier, this.#setting);
     if (unlike && options.regressionPercent !== undefined)
@@ -43,7 +44,9 @@ export class LoadRun {
     this.#connectingAt = performance.now();
   }
 
+  /** Only the first connection is timed. */
   connected({ info: { transport, protocolVersion, serverInfo } }: Connection): void {
+    if (this.suite.transport) return;
     this.#startupMs = roundTime(performance.now() - this.#connectingAt);
     Object.assign(this.suite, { transport, protocolVersion, serverInfo });
     this.options.onEvent?.({ type: "connected", suite: this.suite });

@@ -5,7 +5,7 @@ import { drive } from "./drive.js";
 import { roundMicro } from "./histogram.js";
 import type { Bound, LoadOptions, Plan } from "./options.js";
 import { Phase } from "./phase.js";
-import type { Caller, Workload } from "./workload.js";
+import type { Workload } from "./workload.js";
 
 export interface Measurement {
   warmUp: Phase;
@@ -24,7 +24,7 @@ export async function measure(
   plan: Plan,
   options: LoadOptions,
 ): Promise<Measurement> {
-  const callers: Caller[] = [];
+  const callers = Array.from({ length: plan.connections }, () => workload.newCaller());
   const run = async (bound: Bound): Promise<Phase> => {
     const phase = new Phase(workload, options.signal);
     const tell = (): void => options.onEvent?.(progressOf(name, phase, bound, bound === plan.warmUp));

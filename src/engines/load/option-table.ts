@@ -9,6 +9,7 @@ export const LOAD_OPTIONS = {
   suite: { flag: "--suite <file>", kind: "text", help: "benchSuite" },
   ...{ tags, ids, varPairs, snapshotsDir },
   concurrency: { flag: "--concurrency <n>", kind: "count", help: "benchConcurrency" },
+  connections: { flag: "--connections <n>", kind: "count", help: "benchConnections" },
   rate: { flag: "--rate <n>", kind: "amount", help: "benchRate" },
   durationMs: { flag: "--duration <time>", kind: "duration", help: "benchDuration" },
   calls: { flag: "--calls <n>", kind: "count", help: "benchCalls" },

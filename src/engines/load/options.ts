@@ -29,6 +29,7 @@ export interface Pace {
 }
 
 export interface Plan extends Pace {
+  connections: number;
   warmUp: Bound;
   measured: Bound;
 }
@@ -38,14 +39,23 @@ const LONGEST_DEFAULT_WARM_UP_MS = 1000;
 const DEFAULT_OPEN_AT_RATE = 1000;
 // The wire rules follow no more open requests than this.
 const MOST_CONCURRENCY = 10_000;
+const MOST_CONNECTIONS = 256;
 const HIGHEST_RATE = 1_000_000;
 
 /** Fills in the defaults, and rejects options that could not run or could not fail. */
 export function planOf(options: LoadOptions): Plan {
-  const { rate, calls, concurrency = rate === undefined ? 1 : DEFAULT_OPEN_AT_RATE } = options;
+  const {
+    rate,
+    calls,
+    connections = 1,
+    concurrency = rate === undefined ? connections : DEFAULT_OPEN_AT_RATE,
+  } = options;
   const { durationMs = calls === undefined ? DEFAULT_DURATION_MS : undefined } = options;
   if (concurrency > MOST_CONCURRENCY)
     throw usageProblem(`The concurrency must be a whole number from 1 to ${MOST_CONCURRENCY}.`);
+  if (connections > MOST_CONNECTIONS) throw usageProblem(`There can be at most ${MOST_CONNECTIONS} connections.`);
+  if (connections > concurrency)
+    throw usageProblem(`With a concurrency of ${concurrency}, some of ${connections} connections would be idle.`);
   if (rate !== undefined && rate > HIGHEST_RATE)
     throw usageProblem(`The rate must be above 0, and at most ${HIGHEST_RATE} calls a second.`);
   const warmUp = options.warmUp ?? {
@@ -53,7 +63,7 @@ export function planOf(options: LoadOptions): Plan {
     durationMs: Math.min(LONGEST_DEFAULT_WARM_UP_MS, (durationMs ?? Number.POSITIVE_INFINITY) / 10),
   };
   checkThresholds(options);
-  return { concurrency, rate, warmUp, measured: { calls, durationMs } };
+  return { connections, concurrency, rate, warmUp, measured: { calls, durationMs } };
 }
 
 function checkThresholds({ errorPercent = 0, regressionPercent, compare }: LoadOptions): void {

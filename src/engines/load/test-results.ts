@@ -13,7 +13,7 @@ import type { AssertionResult, TestResult } from "../../base/report/report.js";
 import type { Measurement } from "./measure.js";
 import type { LoadOptions } from "./options.js";
 import type { OperationRecord, Phase } from "./phase.js";
-import type { Operation } from "./workload.js";
+import { CROSSED, type Operation } from "./workload.js";
 
 export type LoadTestResult = Omit<TestResult, "suite" | "durationMs">;
 
@@ -53,7 +53,8 @@ async function onOperation(
 ): Promise<LoadTestResult> {
   const [calls, { errors }] = [tally.times.count, tally];
   if (calls === 0) return { ...skipped(name, whyNotRun?.() ?? "The run ended before its turn came."), location };
-  const passed = 100 * errors <= errorPercent * calls;
+  // No share of results may reach the wrong caller.
+  const passed = 100 * errors <= errorPercent * calls && !failures.has(CROSSED);
   const kinds = [...failures].sort(([, a], [, b]) => b.count - a.count);
   const assertionResults = kinds.map(([kind, { count, first }]): AssertionResult => {
     const { kind: _, problem, message, help = errors < calls ? MAX_ERRORS_HELP : undefined, ...details } = first;

@@ -5,6 +5,7 @@ import { type AssertionResult, assertionName } from "../../base/report/report.js
 import { HttpFailure, RpcError } from "../../services/client/answers.js";
 import type { Connection } from "../../services/client/connection.js";
 import type { Iteration, Repetition } from "../suite/index.js";
+import type { Marks } from "./marks.js";
 
 /** The tool, or one test of a suite. */
 export interface Operation {
@@ -34,23 +35,43 @@ export interface Workload {
   connection: Connection;
   operations: Operation[];
   arguments?: JsonObject;
+  marks?: Marks;
   newCaller(): Caller;
 }
 
-export function toolWorkload(connection: Connection, name: string, args: JsonObject): Workload {
+export const CROSSED = "crossed";
+
+/** One workload on several connections, which take the new callers in turn. */
+export function spread(workloads: Workload[]): Workload {
+  const first = workloads[0] as Workload;
+  if (workloads.length === 1) return first;
+  let callers = 0;
+  return {
+    ...first,
+    /** One that was lost speaks for all. */
+    get connection() {
+      return (workloads.find(({ connection }) => connection.ended) ?? first).connection;
+    },
+    newCaller: () => (workloads[callers++ % workloads.length] as Workload).newCaller(),
+  };
+}
+
+export function toolWorkload(connection: Connection, name: string, args: JsonObject, marks?: Marks): Workload {
   const caller: Caller = async () => {
+    const marked = marks?.next(args);
     const startedAt = performance.now();
     let failure: Failure | undefined;
     try {
-      const result = await connection.callTool(name, args);
-      if (result.isError === true) failure = toolError(result, connection);
+      const result = await connection.callTool(name, marked?.args ?? args);
+      if (marked && marks?.isAnothers(result, marked.mark)) failure = crossed(marked.mark, result, connection);
+      else if (result.isError === true) failure = toolError(result, connection);
     } catch (error) {
       if (!isProblem(error)) throw error;
       failure = failureOf(error);
     }
     return { operation: 0, durationMs: performance.now() - startedAt, failure };
   };
-  return { connection, operations: [{ name }], arguments: args, newCaller: () => caller };
+  return { connection, operations: [{ name }], arguments: args, marks, newCaller: () => caller };
 }
 
 export function suiteWorkload({ connection, tests, newIterator }: Repetition): Workload {
@@ -84,6 +105,14 @@ function failureOfTest({
   // If an assertion fails because the request failed, report the request's error.
   const kind = failure ? failureOf(failure).kind : toolError ? "tool-error" : "assertion";
   return { ...details, kind, message: `${assertionName(broken)}: ${broken.message}` };
+}
+
+function crossed(mark: string, result: JsonObject, { log }: Connection): Failure {
+  return {
+    kind: CROSSED,
+    message: `The call with ${mark} got the result of another: ${log.excerpt(stringifyJson(log.redactor.json(result)))}`,
+    help: "Keep nothing of a call in a shared variable, and give each client its own server and transport objects.",
+  };
 }
 
 function toolError(result: JsonObject, { log }: Connection): Failure {

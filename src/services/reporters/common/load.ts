@@ -24,9 +24,16 @@ export interface FigureRow {
   change?: string;
 }
 
-export function loadSummary({ calls, durationMs, concurrency, rate, warmUp }: Load, words: Words = english): string {
+export function loadSummary(
+  { calls, durationMs, concurrency, rate, connections, warmUp }: Load,
+  words: Words = english,
+): string {
   const pace = rate === undefined ? words.atOnce(formatCount(concurrency)) : words.atRate(formatCount(rate));
-  const summary = words.summary(formatCount(calls), formatDuration(durationMs), pace);
+  const summary = words.summary(
+    formatCount(calls),
+    formatDuration(durationMs),
+    connections ? `${pace}, ${words.onConnections(connections)}` : pace,
+  );
   return warmUp.calls > 0 ? `${summary}, ${words.afterWarmUp(formatCount(warmUp.calls))}` : summary;
 }
 

@@ -3,7 +3,9 @@ export const load = {
   options: {
     benchTool: "the tool to call again and again",
     benchSuite: "in place of a tool, a suite whose tests are run again and again",
-    benchConcurrency: "calls under way at once (default: 1); with --rate, the most that may be (default: 1000)",
+    benchConcurrency:
+      "calls under way at once (default: one for each connection); with --rate, the most that may be (default: 1000)",
+    benchConnections: "clients to spread the calls over, each with its own session or process (default: 1)",
     benchRate: "calls each second, whether or not earlier ones have been answered",
     benchDuration: "how long to measure, as in 30s (default: 10s, unless --calls is given)",
     benchCalls: "how many calls to measure",
@@ -22,6 +24,7 @@ export const load = {
   },
   warmingUp: "warming up",
   atOnce: (count: string): string => `${count} at once`,
+  onConnections: (count: number): string => `on ${count} connections`,
   atRate: (rate: string): string => `at a fixed ${rate}/s`,
   summary: (calls: string, time: string, pace: string): string => `${calls} calls in ${time}, ${pace}`,
   afterWarmUp: (calls: string): string => `after ${calls} to warm up`,

@@ -5,7 +5,8 @@ export const load: typeof english = {
   options: {
     benchTool: "반복해서 호출할 도구",
     benchSuite: "도구 대신, 테스트를 반복해서 실행할 스위트",
-    benchConcurrency: "동시에 진행할 호출 수 (기본값: 1). --rate와 함께 쓰면 그 상한 (기본값: 1000)",
+    benchConcurrency: "동시에 진행할 호출 수 (기본값: 연결마다 1개). --rate와 함께 쓰면 그 상한 (기본값: 1000)",
+    benchConnections: "호출을 나누어 보낼 클라이언트 수. 각자 세션이나 프로세스를 가집니다 (기본값: 1)",
     benchRate: "앞선 호출의 응답 여부와 관계없이 초당 보낼 호출 수",
     benchDuration: "측정 시간, 예: 30s (기본값: --calls가 없으면 10s)",
     benchCalls: "측정할 호출 수",
@@ -24,6 +25,7 @@ export const load: typeof english = {
   },
   warmingUp: "워밍업 중",
   atOnce: (count) => `동시 ${count}개`,
+  onConnections: (count) => `연결 ${count}개`,
   atRate: (rate) => `초당 ${rate}회 고정`,
   summary: (calls, time, pace) => `${time} 동안 ${calls}회 호출, ${pace}`,
   afterWarmUp: (calls) => `워밍업 ${calls}회 제외`,
