@@ -3,7 +3,7 @@ import { STEPS } from "../../src/engines/conformance/steps.js";
 import { checkConformance, isSuccess } from "../../src/faces/library/index.js";
 import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
 import { DEMO, startDemoHttp } from "../support/demo.js";
-import { brokenRules, modelOnHttp, modelOnStdio } from "../support/model-server.js";
+import { brokenRules, modelOnHttp, modelOnSse, modelOnStdio } from "../support/model-server.js";
 import { PROBE_FAULTS } from "./probe-faults.js";
 
 const REVISIONS = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
@@ -49,7 +49,7 @@ describe("a correct server gets no error and no warning", () => {
     for (const { status, skipReason } of report.tests) expect(status === "skipped").toBe(Boolean(skipReason));
   };
 
-  test("the model server, which passes every probe on one transport or the other", async () => {
+  test("the model server, which passes every probe on one transport or another", async () => {
     const options = { allowTools: ["*"], strict: true };
     const token = "model-token";
     const headers = { Authorization: `Bearer ${token}` };
@@ -57,9 +57,12 @@ describe("a correct server gets no error and no warning", () => {
       checkConformance(modelOnStdio(), options),
       checkConformance({ url: (await modelOnHttp({ token })).url, headers }, options),
       checkConformance(modelOnStdio({ revisions: ["2026-07-28"] }), options),
-      checkConformance({ url: (await modelOnHttp({ revisions: ["2026-07-28"] })).url }, options),
+      checkConformance({ url: (await modelOnHttp({ revisions: ["2026-07-28"], extensions: true })).url }, options),
+      checkConformance({ url: (await modelOnHttp({ revisions: ["2025-11-25"], extensions: true })).url }, options),
+      checkConformance({ url: await modelOnSse({ revisions: ["2024-11-05"] }), transport: "sse" }, options),
     ]);
-    for (const [index, report] of reports.entries()) expectClean(report, index < 2 ? REVISIONS : ["2026-07-28"]);
+    const spoken = [REVISIONS, REVISIONS, ["2026-07-28"], ["2026-07-28"], ["2025-11-25"], ["2024-11-05"]];
+    for (const [index, report] of reports.entries()) expectClean(report, spoken[index]);
     const passed = reports.flatMap(({ tests }) =>
       tests.flatMap(({ testId, status }) => (status === "passed" ? testId : [])),
     );

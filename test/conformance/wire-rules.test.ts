@@ -3,6 +3,7 @@ import { type Connection, checkConformance } from "../../src/faces/library/index
 import { REVISIONS } from "../../src/wire/protocol/revisions.js";
 import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
 import { serveOverHttp } from "../fixtures/scripted.mjs";
+import { EXTENSION_FAULTS, RELATED, TASK } from "./extension-faults.js";
 import { WIRE_FAULTS } from "./wire-faults.js";
 import {
   acknowledge,
@@ -23,6 +24,9 @@ import {
   toolWith,
 } from "./wire-script.js";
 
+// It takes the other HTTP transport, and so is in extensions.test.ts.
+const SSE_FAULT = { rule: "sse/message-event" };
+
 describe("a server that breaks one rule", () => {
   test.for(WIRE_FAULTS)("$rule: $says", async (fault) => {
     let { findings } = await playScenario(fault);
@@ -40,7 +44,7 @@ describe("a server that breaks one rule", () => {
 
   test("exists for every wire rule", () => {
     const checked = RULE_IDS.filter((id) => RULES[id].by === "wire" && !RULES[id].unchecked);
-    expect(new Set(WIRE_FAULTS.map(({ rule }) => rule))).toEqual(new Set(checked));
+    expect(new Set([...WIRE_FAULTS, ...EXTENSION_FAULTS, SSE_FAULT].map(({ rule }) => rule))).toEqual(new Set(checked));
   });
 });
 
@@ -107,7 +111,7 @@ const INNOCENT: Record<string, Scenario> = {
   ),
   "progress of a task after the request that began it": {
     stdio: true,
-    ...calling({ result: { task: { taskId: "t", status: "working" } }, without: ["content"] }, progress(1)),
+    ...calling({ result: { task: TASK }, without: ["content"] }, progress(1)),
     act: async (server) => {
       await server.requestRaw("tools/call", { name: "work", task: {}, _meta: { progressToken: "p" } });
       await arrival(server, "notifications/progress");
@@ -209,8 +213,8 @@ describe("a finding", () => {
     const { findings } = await playScenario({
       on: {
         ...listing(counted).on,
-        "tools/call": [{ result: { task: { taskId: "t" } }, without: ["content"] }],
-        "tasks/result": [{ result: { content: [] } }],
+        "tools/call": [{ result: { task: TASK }, without: ["content"] }],
+        "tasks/result": [{ result: { content: [], _meta: RELATED } }],
       },
       act: async (server) => {
         await server.list("tools");

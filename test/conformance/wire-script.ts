@@ -64,6 +64,7 @@ const CAPABILITIES = {
   prompts: { listChanged: true },
   completions: {},
   logging: {},
+  tasks: { requests: { tools: { call: {} } } },
 };
 
 export const notify = (method: string, params: object = {}): Step => ({

@@ -3,12 +3,16 @@ import { onTestFinished } from "vitest";
 import type { Report } from "../../src/faces/library/index.js";
 // @ts-expect-error The fixture is plain JavaScript.
 import { serveHttp } from "../fixtures/model-server/http.mjs";
+// @ts-expect-error The fixture is plain JavaScript.
+import { serveSse } from "../fixtures/model-server/sse.mjs";
 import { ROOT } from "./cli.js";
 
 export interface ModelOptions {
   /** By default all. */
   revisions?: string[];
   faults?: string[];
+  /** Adds tasks, skills and a tool with a form. */
+  extensions?: boolean;
   /** A file that the tool `tripwire` writes to. */
   tripwire?: string;
   /** Over HTTP, the only token that is let in, and where the challenge says that the metadata is. */
@@ -30,6 +34,12 @@ export async function modelOnHttp(
   const server = await serveHttp(options);
   onTestFinished(() => void server.close());
   return server;
+}
+
+export async function modelOnSse(options: ModelOptions = {}): Promise<string> {
+  const { url, close } = await serveSse(options);
+  onTestFinished(() => void close());
+  return url;
 }
 
 /** The rules that have an error or a warning, sorted. */

@@ -78,6 +78,8 @@ function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observ
   // The answer for a tool that does not exist says nothing about the tools that do.
   if (exercised.has(id)) return toolCall === "only" ? whyNoCall : undefined;
   if (server.obstacle || !outcomes.has(BROWSING)) return CUT_SHORT;
-  if (capability && !server.declares(capability)) return `The server does not declare ${capability}.`;
+  const isDeclared =
+    server.declares(capability ?? "") || server.declares("extensions", `io.modelcontextprotocol/${capability}`);
+  if (capability && !isDeclared) return `The server does not declare ${capability}.`;
   return whyNoCall ?? "Nothing that the server sent put it to the test.";
 }

@@ -1,11 +1,11 @@
 import { entriesOf, type JsonObject, objectAt, textAt } from "../../base/json/value.js";
 import { indent, oneLine } from "../../base/text/escape.js";
-import type { Inspection } from "../../engines/explore/inspect.js";
+import type { InspectedList, Inspection } from "../../engines/explore/inspect.js";
 import { clip, printableLine } from "../../services/reporters/common/printable.js";
 import { drawProblem } from "../../services/reporters/terminal/explanation.js";
 import type { Style } from "../../services/reporters/terminal/style.js";
 import { claimsDestructive, claimsReadOnly } from "../../wire/protocol/annotations.js";
-import { declares, LIST_NAMES, type ListName } from "../../wire/protocol/methods.js";
+import { declares, LIST_NAMES } from "../../wire/protocol/methods.js";
 import { promptParameters, toolParameters } from "./signature.js";
 
 const CAPABILITIES = ["tools", "resources", "prompts", "completions", "logging"];
@@ -18,7 +18,7 @@ export function drawInspection(inspection: Inspection, style: Style): string {
     `${style.bold(name)} ${printableLine(textAt(serverInfo, "version") ?? "", 40)}\n${text.protocol} ${protocolVersion} · ${transport}`,
     serverInstructions && `${style.bold(text.instructions)}\n${indent(clip(serverInstructions.trim(), 4000), "  ")}`,
     [style.bold(text.capabilities), ...drawCapabilities(serverCapabilities, style)].join("\n"),
-    ...LIST_NAMES.map((list) => drawList(list, inspection, style)),
+    ...[...LIST_NAMES, "skills" as const].map((list) => drawList(list, inspection, style)),
   ];
   return sections.filter(Boolean).join("\n\n");
 }
@@ -35,16 +35,20 @@ function drawCapabilities(capabilities: JsonObject, style: Style): string[] {
   });
 }
 
-function drawList(list: ListName, inspection: Inspection, style: Style): string | false {
+function drawList(list: InspectedList, inspection: Inspection, style: Style): string | false {
   const text = style.messages.explore;
   const [items = [], problem] = [inspection[list], inspection.incomplete?.[list]];
-  const isDeclared = list !== "resourceTemplates" && declares(inspection.serverCapabilities, list);
+  const isDeclared =
+    list === "skills"
+      ? inspection.skills !== undefined
+      : list !== "resourceTemplates" && declares(inspection.serverCapabilities, list);
   if (items.length === 0 && !problem && !isDeclared) return false;
   const count = [inspection[list] && String(items.length), problem && style.red(text.incomplete)]
     .filter(Boolean)
     .join(", ");
   const lines = items.map((item) => {
-    const description = printableLine(oneLine(textAt(item, "description") ?? ""), Math.max(40, style.columns - 8));
+    const described = list === "skills" ? item.frontmatter : item;
+    const description = printableLine(oneLine(textAt(described, "description") ?? ""), Math.max(40, style.columns - 8));
     return `  ${drawEntry(list, item, style)}${description ? `\n      ${style.dim(description)}` : ""}`;
   });
   return [
@@ -54,9 +58,10 @@ function drawList(list: ListName, inspection: Inspection, style: Style): string 
   ].join("\n");
 }
 
-function drawEntry(list: ListName, item: JsonObject, style: Style): string {
+function drawEntry(list: InspectedList, item: JsonObject, style: Style): string {
   const text = style.messages.explore;
-  const name = printableLine(textAt(item, "name") ?? "", 200);
+  const name = printableLine(textAt(list === "skills" ? item.frontmatter : item, "name") ?? "", 200);
+  if (list === "skills") return `${style.cyan(printableLine(textAt(item, "uri") ?? "", 400))}  ${name}`.trimEnd();
   if (list === "resources" || list === "resourceTemplates") {
     const uri = printableLine(textAt(item, "uri") ?? textAt(item, "uriTemplate") ?? "", 400);
     return `${style.cyan(uri)}  ${name} ${style.dim(printableLine(textAt(item, "mimeType") ?? "", 60))}`.trimEnd();

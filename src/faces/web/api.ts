@@ -1,6 +1,7 @@
 import { VERSION } from "../../base/util/version.js";
 import { checkProcedures } from "./checks/procedures.js";
 import { exploreProcedures } from "./explore/procedures.js";
+import { skillProcedures } from "./explore/skills.js";
 import { noInput, procedure } from "./rpc/procedure.js";
 import { runProcedures } from "./runs/procedures.js";
 import { serverProcedures } from "./servers/procedures.js";
@@ -15,6 +16,7 @@ export const API = {
   }),
   ...serverProcedures,
   ...exploreProcedures,
+  ...skillProcedures,
   ...trafficProcedures,
   ...suiteProcedures,
   ...checkProcedures,

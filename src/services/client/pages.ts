@@ -8,11 +8,11 @@ import { badResponse } from "./answers.js";
 
 /** The entries of each page of a list, as they arrived. It throws if the list cannot be read to its end. */
 export async function* pagesOf(
-  name: ListName,
+  name: ListName | "skills",
   ask: (params?: JsonObject) => Promise<JsonObject>,
   log: TrafficLog,
 ): AsyncGenerator<Json[]> {
-  const { method } = LISTS[name];
+  const method = name === "skills" ? "skills/list" : LISTS[name].method;
   const { pages, listItems } = log.limits;
   const stop = (why: string, help: string, code: ProblemCode = "limit"): Problem =>
     new Problem({ code, message: `${method} is incomplete: ${why}.`, help });

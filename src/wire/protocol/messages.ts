@@ -26,6 +26,7 @@ export const META = {
 } as const;
 
 export const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
+export const SKILLS_EXTENSION = "io.modelcontextprotocol/skills";
 
 export const LOG_LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];

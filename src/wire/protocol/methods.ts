@@ -1,5 +1,6 @@
 import { type JsonObject, valueAt } from "../../base/json/value.js";
-import type { Revision } from "./revisions.js";
+import { SKILLS_EXTENSION } from "./messages.js";
+import { type Revision, STATELESS } from "./revisions.js";
 
 /** The four paged lists, by the key that holds their entries. `key` is the field that identifies an entry. */
 export const LISTS = {
@@ -58,6 +59,10 @@ export function declares(capabilities: JsonObject, ...path: string[]): boolean {
   return value !== undefined && value !== null && value !== false;
 }
 
+export function offersSkills(capabilities: JsonObject, revision: Revision): boolean {
+  return revision === STATELESS && declares(capabilities, "extensions", SKILLS_EXTENSION);
+}
+
 /** Whether sending a request twice is harmless. Unknown methods may do anything. */
 export function isRepeatable(method: string): boolean {
   if (CAPABILITIES.has(method)) return method !== "tools/call";
@@ -83,7 +88,8 @@ export function missingClientCapability(
   const capability = CLIENT_CAPABILITIES.get(method);
   if (capability === undefined || !declares(declared, capability)) return capability;
   const has = (part: string): boolean => declares(declared, capability, part);
-  if (capability === "sampling") return params?.tools !== undefined && !has("tools") ? "sampling.tools" : undefined;
+  const usesTools = params?.tools !== undefined || params?.toolChoice !== undefined;
+  if (capability === "sampling") return usesTools && !has("tools") ? "sampling.tools" : undefined;
   if (capability !== "elicitation") return undefined;
   if (params?.mode === "url") return has("url") ? undefined : "elicitation.url";
   // For backward compatibility, declaring no mode means "form".

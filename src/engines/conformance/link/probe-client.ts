@@ -27,6 +27,13 @@ export function ordinaryMethod(capabilities: JsonObject, revision: Revision): st
   return feature ? LISTS[feature].method : revision === STATELESS ? "server/discover" : "ping";
 }
 
+/** It declines every elicitation and uses no tool, so it can declare all that a server may want to ask for. */
+export const HOST_CAPABILITIES = {
+  ...impliedCapabilities(HOST),
+  sampling: { tools: {} },
+  elicitation: { form: {}, url: {} },
+};
+
 /** How a request differs from a normal one. */
 export interface RequestOverrides extends Pick<RawMessage, "timeoutMs" | "signal" | "id"> {
   /** Begins the sentence of a finding. By default the method. */
@@ -58,7 +65,7 @@ export class ProbeClient {
   }
 
   get capabilities(): JsonObject {
-    return impliedCapabilities(this.host);
+    return this.host === HOST && this.revision >= "2025-11-25" ? HOST_CAPABILITIES : impliedCapabilities(this.host);
   }
 
   newId(): number {

@@ -1,6 +1,7 @@
-import { listAt, textAt } from "../../../base/json/value.js";
+import { entriesOf, listAt, textAt } from "../../../base/json/value.js";
 import { advice } from "../../../base/report/advice.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
+import { isLoopbackName } from "../../../wire/target/remote-settings.js";
 import { breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Probes } from "../probe.js";
@@ -36,6 +37,27 @@ export const AUTH: Probes = {
     if (!document) skip("There is no resource metadata to read.");
     if (listAt(document, "authorization_servers").some((each) => typeof each === "string" && each !== "")) return;
     breach("The resource metadata names no authorization server.", answer);
+  },
+
+  async "auth/endpoint-https"(server) {
+    const { resourceMetadata, serverMetadata } = await oauth(server);
+    const isLocal = isLoopbackName(new URL(bareTarget(server).url).hostname);
+    const isPlain = (url: unknown): url is string =>
+      typeof url === "string" &&
+      /^http:/i.test(url) &&
+      URL.canParse(url) &&
+      !(isLocal && isLoopbackName(new URL(url).hostname));
+    const issuers = listAt(resourceMetadata.document, "authorization_servers");
+    const plain = issuers.find(isPlain);
+    if (plain) breach(`The authorization server ${quoted(plain)} does not use HTTPS.`, resourceMetadata.answer);
+    const named = textAt(issuers, 0) ?? "";
+    const isUrl = /^https?:/i.test(named) && URL.canParse(named);
+    const own = isUrl ? await issuerMetadata(server, new URL(named), resourceMetadata.answer) : serverMetadata;
+    if (own.isOutOfReach) skip(outOfReach(own.url));
+    for (const [key, url] of entriesOf(own.document ?? skip("The authorization server publishes no metadata."))) {
+      if (/^\w{1,60}_endpoint$|^jwks_uri$/.test(key) && isPlain(url))
+        breach(`The ${key} ${quoted(url)} does not use HTTPS.`, own.answer);
+    }
   },
 
   async "auth/challenge-header"(server) {

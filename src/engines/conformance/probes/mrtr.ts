@@ -98,7 +98,7 @@ async function options(server: ServerUnderTest): Promise<ToolTrial[]> {
 }
 
 /** Starts a new call, since state may be single-use, and sends a retry that `change` has modified. */
-async function retry(
+export async function retry(
   server: ServerUnderTest,
   tool: ToolTrial,
   how: string,
@@ -122,18 +122,18 @@ async function retry(
   });
 }
 
-function asksForInput({ result }: Answer): boolean {
+export function asksForInput({ result }: Answer): boolean {
   return result?.resultType === "input_required";
 }
 
-function questionsIn({ result }: Answer): ReturnType<typeof entriesOf> {
+export function questionsIn({ result }: Answer): ReturnType<typeof entriesOf> {
   return entriesOf(objectAt(result, "inputRequests") ?? {});
 }
 
-function isFailure({ result }: Answer): boolean {
+export function isFailure({ result }: Answer): boolean {
   return !result || result.isError === true;
 }
 
-function isSameOutcome({ result: a }: Answer, { result: b }: Answer): boolean {
+export function isSameOutcome({ result: a }: Answer, { result: b }: Answer): boolean {
   return jsonEqual(a?.content, b?.content) && jsonEqual(a?.structuredContent, b?.structuredContent);
 }

@@ -3,14 +3,13 @@ import { type JsonObject, listAt, objectAt, textAt } from "../../../base/json/va
 import { advice, option } from "../../../base/report/advice.js";
 import { validValue } from "../../../base/schema/generate/index.js";
 import { shellLine } from "../../../base/text/escape.js";
-import { impliedCapabilities } from "../../../services/client/fixtures.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 import { parameterHeaders } from "../../../wire/protocol/headers.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
-import { HOST } from "../link/probe-client.js";
+import { HOST_CAPABILITIES } from "../link/probe-client.js";
 import { shared } from "../probe.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { askForLogs, tolerating } from "./browse.js";
@@ -34,15 +33,18 @@ export interface ToolTrial extends CallableTool {
 }
 
 /** The `_meta` of a client that can give any input. */
-export const CAPABLE = { [META.clientCapabilities]: impliedCapabilities(HOST) };
+export const CAPABLE = { [META.clientCapabilities]: HOST_CAPABILITIES };
 
 // A shorter call is over before a cancellation could reach it.
 const CANCELLABLE_MS = 150;
 const LONGEST_WATCH_MS = 3000;
 
-/** Calls each allowed tool. Every tool that a probe calls comes from here. */
+/** Calls each allowed tool. Those that run only as a task are left to the task probes. */
 export const trials = shared(async (server): Promise<ToolTrial[]> => {
-  const tools = await callables(server);
+  server.requires("tools");
+  const allowed = callables(server, (await lists(server)).tools.items);
+  const tools = allowed.filter((tool) => taskSupportOf(tool) !== "required");
+  if (tools.length === 0) skip("Each allowed tool runs only as a task.");
   const done = await whileSubscribed(server, async () => {
     await readLists(server);
     const all: (ToolTrial | undefined)[] = [];
@@ -65,24 +67,26 @@ export function callTool(
   return server.ask("tools/call", params, { ...options, headers: { ...mirrored, ...options.headers } });
 }
 
-async function callables(server: ServerUnderTest): Promise<CallableTool[]> {
-  server.requires("tools");
+export function taskSupportOf({ definition }: CallableTool): string {
+  return textAt(definition, "execution", "taskSupport") ?? "forbidden";
+}
+
+/** Every tool that a probe calls comes from here. */
+export function callables(server: ServerUnderTest, items: JsonObject[]): CallableTool[] {
   const { allowTools, toolArguments } = server.settings;
   const isAllowed = allowlist(allowTools);
-  const { items } = (await lists(server)).tools;
   const allowed = new Map<string, JsonObject>();
   for (const tool of items) if (typeof tool.name === "string" && isAllowed(tool.name)) allowed.set(tool.name, tool);
   if (allowed.size === 0) skip(howToAllow(items));
   const tools: CallableTool[] = [];
   for (const [name, definition] of allowed) {
-    if (textAt(definition, "execution", "taskSupport") === "required") continue;
     const given = objectAt(toolArguments, name);
     const generated = objectAt(validValue(objectAt(definition, "inputSchema") ?? {}));
     const needsNone = listAt(definition, "inputSchema", "required").length === 0;
     if (given || generated || needsNone) tools.push({ name, definition, given, arguments: { ...generated, ...given } });
   }
   if (tools.length > 0) return tools;
-  return skip("Each allowed tool needs a task, or arguments under toolArguments in workbench.config.yaml.");
+  return skip("Each allowed tool needs arguments under toolArguments in workbench.config.yaml.");
 }
 
 function howToAllow(tools: JsonObject[]): string {

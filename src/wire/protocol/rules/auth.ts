@@ -38,6 +38,15 @@ export const AUTH = section("Authorization", {
     statement: "The resource metadata names an authorization server.",
     help: "List your issuer's URL in authorization_servers.",
   },
+  "auth/endpoint-https": {
+    level: "error",
+    by: "probe",
+    since: "2025-03-26",
+    transport: "streamable-http",
+    page: "basic/authorization/security-considerations#communication-security",
+    statement: "Each endpoint of the authorization server uses HTTPS.",
+    help: "Publish https URLs, or codes and tokens travel in the clear. Behind a proxy that ends TLS, set the public URL as the issuer.",
+  },
   "auth/challenge-header": {
     level: "error",
     by: "probe",

@@ -12,11 +12,29 @@ const MOVES: [movedIn: Revision, now: RegExp, before: string][] = [
   [STATELESS, /^basic#error-codes$/, "basic#error-responses"],
   ["2025-11-25", /^basic#\w+-responses$/, "basic#responses"],
   ["2025-11-25", /#authorization-server-metadata-discovery$/, "#server-metadata-discovery"],
+  ["2025-06-18", /#communication-security$/, "#security-considerations"],
   ["2025-03-26", /^basic#messages$/, "basic/messages"],
   ["2025-03-26", /^basic#/, "basic/messages#"],
 ];
 
+const TASKS_PAGE = "basic/utilities/tasks#";
+const TASKS_EXTENSION_URL = "https://modelcontextprotocol.io/seps/2663-tasks-extension";
+/** The sections that have another heading in the extension. */
+const TASK_SECTIONS = new Map([
+  ["data-types", "tasks"],
+  ["task-id-requirements", "task-creation"],
+  ["task-isolation-and-access-control", "security-implications"],
+]);
+const SKILLS_URL = "https://github.com/modelcontextprotocol/ext-skills/blob/main/specification/stable/skills.mdx";
+
 export function clauseUrl(page: string, revision: Revision): string {
+  const [, anchor = ""] = page.split("#");
+  if (page.startsWith("skills#")) return `${SKILLS_URL}#${anchor}`;
+  // Later revisions refer to the first for this transport.
+  if (page.startsWith("sse#")) return specUrl("2024-11-05", `basic/transports#${anchor}`);
+  if (page.startsWith(TASKS_PAGE) && revision === STATELESS) {
+    return `${TASKS_EXTENSION_URL}#${TASK_SECTIONS.get(anchor) ?? anchor}`;
+  }
   const published = revision === EARLIEST ? "2024-11-05" : revision;
   // The schema has had a page of its own only since 2025-06-18.
   if (page.startsWith("schema#") && published < "2025-06-18") {

@@ -5,10 +5,14 @@ import { AUTH } from "./auth.js";
 import { clauseUrl } from "./clause-url.js";
 import { CLIENT } from "./client.js";
 import { COMPLETION, PROMPTS, RESOURCES, TOOLS } from "./features.js";
+import { ELICITATION, SAMPLING } from "./input.js";
 import { JSONRPC } from "./jsonrpc.js";
 import { LIFECYCLE } from "./lifecycle.js";
 import { SAFETY } from "./safety.js";
 import { needing, type RuleEntry } from "./section.js";
+import { SKILLS } from "./skills.js";
+import { SSE } from "./sse.js";
+import { TASKS } from "./tasks.js";
 import { HEADERS, HTTP, STDIO } from "./transports.js";
 import { CACHING, CANCELLATION, LOGGING, MRTR, PAGINATION, PROGRESS, SUBSCRIPTIONS } from "./utilities.js";
 
@@ -19,6 +23,7 @@ const CATALOGUE = {
   ...STDIO,
   ...HTTP,
   ...HEADERS,
+  ...SSE,
   ...LIFECYCLE,
   ...needing({ capability: "tools" }, TOOLS),
   ...needing({ capability: "resources" }, RESOURCES),
@@ -30,6 +35,10 @@ const CATALOGUE = {
   ...CANCELLATION,
   ...SUBSCRIPTIONS,
   ...needing({ toolCall: "mostly" }, MRTR),
+  ...needing({ toolCall: "mostly" }, ELICITATION),
+  ...needing({ toolCall: "mostly" }, SAMPLING),
+  ...needing({ capability: "tasks" }, TASKS),
+  ...needing({ capability: "skills" }, SKILLS),
   ...CACHING,
   ...AUTH,
   ...SAFETY,

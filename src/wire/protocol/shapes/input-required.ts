@@ -1,31 +1,11 @@
-import {
-  all,
-  anyObject,
-  anything,
-  ifObject,
-  integer,
-  listOf,
-  mapOf,
-  object,
-  oneOf,
-  required,
-  type Shape,
-  text,
-  under,
-} from "./shape.js";
+import { elicitation } from "./elicitation.js";
+import { sampling } from "./sampling.js";
+import { all, anyObject, ifObject, mapOf, object, oneOf, required, type Shape, text, under } from "./shape.js";
 
-// Beyond the essentials, the content of an elicitation or sampling request is for the client to validate.
-const form = object({ message: required(text), requestedSchema: required(anyObject) });
-const visit = object({ message: required(text), url: required(text) });
-const elicitation = all(
-  anyObject,
-  ifObject((params, walk) => (params.mode === "url" ? visit : form)(params, walk)),
-);
-const sampling = object({ messages: required(listOf(anything)), maxTokens: required(integer) });
-
-const INPUT_PARAMS = new Map<unknown, Shape>([
-  ["elicitation/create", object({ params: required(elicitation) })],
-  ["sampling/createMessage", object({ params: required(sampling) })],
+/** Each request for input, whether it comes by itself or inside a result. */
+export const INPUT_PARAMS = new Map<unknown, Shape>([
+  ["elicitation/create", under("elicitation/shape", object({ params: required(elicitation) }))],
+  ["sampling/createMessage", under("sampling/shape", object({ params: required(sampling) }))],
   ["roots/list", object({ params: anyObject })],
 ]);
 
@@ -34,10 +14,12 @@ const inputRequest = all(
   ifObject((request, walk) => INPUT_PARAMS.get(request.method)?.(request, walk)),
 );
 
+export const inputRequests = mapOf(inputRequest);
+
 export const inputRequired = under(
   "mrtr/input-or-state",
   all(
-    object({ inputRequests: { shape: mapOf(inputRequest), rule: "mrtr/request-kinds" }, requestState: text }),
+    object({ inputRequests: { shape: inputRequests, rule: "mrtr/request-kinds" }, requestState: text }),
     ifObject((result, walk) => {
       if (result.inputRequests !== undefined || result.requestState !== undefined) return;
       walk.fault('asks for input, but has neither "inputRequests" nor "requestState"');

@@ -20,6 +20,7 @@ import {
   text,
   under,
 } from "./shape.js";
+import { skill } from "./skill.js";
 import { uriTemplateFault } from "./syntax.js";
 import { tool, toolResult } from "./tool.js";
 
@@ -76,6 +77,12 @@ export const RESULTS = new Map<string, Shape>([
     "resources/read",
     under("resources/read-shape", all(object({ contents: required(listOf(resourceContents)) }), cacheable)),
   ],
+  [
+    "skills/list",
+    under("skills/result-shape", all(object({ skills: required(listOf(skill)), nextCursor: text }), cacheable)),
+  ],
+  ["skills/get", under("skills/result-shape", all(object({ skill: required(skill) }), cacheable))],
+  ["resources/directory/read", under("skills/result-shape", object({ resources: required(listOf(resource)) }))],
   ["prompts/get", under("prompts/get-shape", promptResult)],
   ["completion/complete", under("completion/result-shape", completionResult)],
 ]);

@@ -20,6 +20,7 @@ import { cancellationRules } from "./server/cancellation.js";
 import { DeliveryRules } from "./server/delivery.js";
 import { envelopeRules } from "./server/envelope.js";
 import { httpAnswerRules } from "./server/http-answers.js";
+import { inputRequestRules } from "./server/input-requests.js";
 import { listRules } from "./server/lists.js";
 import { loggingRules } from "./server/logging.js";
 import { progressRules } from "./server/progress.js";
@@ -27,16 +28,34 @@ import { requestStreamRules } from "./server/request-streams.js";
 import { resultRules } from "./server/results.js";
 import { type SafetyCheck, safetyRules } from "./server/safety.js";
 import { serverInitiatedRules } from "./server/server-initiated.js";
+import { skillRules } from "./server/skills.js";
+import { sseRules } from "./server/sse.js";
 import { StdoutRules } from "./server/stdout.js";
 import { listenRules, resourceUpdateRules } from "./server/subscriptions.js";
+import { taskRules } from "./server/tasks.js";
 import { toolRules } from "./server/tools.js";
 
 type MakeCheck = (judge: Judge, conversation: Conversation) => Check;
 
-const FOR_CONNECTION: MakeCheck[] = [envelopeRules, resultRules, progressRules, cancellationRules, listenRules];
-const FOR_HTTP: MakeCheck[] = [httpAnswerRules, requestStreamRules];
+const FOR_CONNECTION: MakeCheck[] = [
+  envelopeRules,
+  resultRules,
+  progressRules,
+  cancellationRules,
+  listenRules,
+  inputRequestRules,
+];
+const FOR_HTTP: MakeCheck[] = [httpAnswerRules, requestStreamRules, sseRules];
 /** These start afresh with each HTTP session. */
-const FOR_SESSION: MakeCheck[] = [toolRules, listRules, loggingRules, serverInitiatedRules, resourceUpdateRules];
+const FOR_SESSION: MakeCheck[] = [
+  toolRules,
+  listRules,
+  loggingRules,
+  serverInitiatedRules,
+  resourceUpdateRules,
+  taskRules,
+  skillRules,
+];
 
 /** Reads the entries of one connection as messages, pairs answers with requests, and tells the checks. */
 export class Reader {

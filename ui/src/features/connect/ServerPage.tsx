@@ -5,7 +5,7 @@ import type { Finding } from "../../../../src/base/report/finding.js";
 import { formatDuration, visible } from "../../../../src/base/text/escape.js";
 import type { ConnectionInfo } from "../../../../src/services/client/connection.js";
 import { LOG_LEVELS, type LogLevel } from "../../../../src/wire/protocol/messages.js";
-import { declares } from "../../../../src/wire/protocol/methods.js";
+import { declares, offersSkills } from "../../../../src/wire/protocol/methods.js";
 import { call } from "../../api/client.js";
 import { useAction, useWatch } from "../../api/hooks.js";
 import { Button } from "../../kit/Button.js";
@@ -18,6 +18,7 @@ import { Notice } from "../../kit/notices.js";
 import type { ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import { useServerActions } from "./actions.js";
+import { SkillList } from "./SkillList.js";
 import { ActionButtons, ConnectionWarnings } from "./WhenConnected.js";
 
 export function ServerPage({ server }: { server: ServerView }): ReactNode {
@@ -53,6 +54,11 @@ export function ServerPage({ server }: { server: ServerView }): ReactNode {
             <div className="server-column">
               <WireFindings serverId={server.id} />
               <Instructions text={info.serverInstructions} />
+              {offersSkills(info.serverCapabilities, info.protocolVersion) && (
+                <Section title={connect.skills}>
+                  <SkillList server={server} />
+                </Section>
+              )}
             </div>
           )}
         </div>

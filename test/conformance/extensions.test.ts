@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { checkConformance, isSuccess } from "../../src/faces/library/index.js";
+import { RULES, type RuleId } from "../../src/wire/protocol/rules/index.js";
+import { workbench } from "../support/cli.js";
+import { brokenRules, modelOnHttp, modelOnSse } from "../support/model-server.js";
+import { scratch } from "../support/scratch.js";
+import { EXTENSION_FAULTS, form, sample, toolResult, toolUse, visit, words } from "./extension-faults.js";
+import { playScenario } from "./wire-script.js";
+
+const [CORE, EXTENSION] = ["2025-11-25", "2026-07-28"] as const;
+
+test.for(EXTENSION_FAULTS)("a server that breaks only $rule: $says", async (fault) => {
+  const { findings } = await playScenario(fault);
+  expect(findings.map(({ rule }) => rule)).toEqual([fault.rule]);
+  expect(findings[0].message).toContain(fault.says);
+});
+
+test.for([
+  ...form(
+    {
+      email: { type: "string", format: "email", default: "a@b.invalid" },
+      token: { type: "string", description: "Which coin?" },
+      resetPassword: { type: "boolean" },
+      size: { type: "string", oneOf: [{ const: "s", title: "Small" }] },
+      tags: { type: "array", items: { type: "string", enum: ["a"] } },
+      days: { type: "array", items: { anyOf: [{ const: "mo", title: "Monday" }] } },
+    },
+    "Deploy to https://a.invalid/?",
+  ),
+  ...visit("http://localhost:3000/connect?state=1&token=2"),
+  ...sample({
+    messages: [{ role: "user", content: words }, toolUse, { role: "user", content: [toolResult] }],
+    tools: [],
+  }),
+])("a correct request for input gets no finding (%#)", async (scenario) => {
+  const { findings, exercised } = await playScenario(scenario);
+  expect(findings).toEqual([]);
+  expect(exercised.has("elicitation/shape") || exercised.has("sampling/shape")).toBe(true);
+});
+
+/** The rule, the revision, and the model server's switch if it has another name. */
+const PROBED: [RuleId, typeof CORE | typeof EXTENSION, string?][] = [
+  ...[CORE, EXTENSION].flatMap((revision): typeof PROBED => [
+    ["tasks/unknown-id", revision],
+    ["tasks/support", revision],
+    ["tasks/created", revision],
+    ["tasks/private", revision, "counts-task-ids"],
+  ]),
+  ["tasks/created", CORE, "one-task-id"],
+  ["tasks/forbidden", CORE],
+  ["tasks/cancel", CORE],
+  ["tasks/cancel", CORE, "cancels-ended-tasks"],
+  ["tasks/list", CORE],
+  ["tasks/list", CORE, "accepts-task-cursors"],
+  ["tasks/private", CORE],
+  ["tasks/unknown-id-write", EXTENSION],
+  ["tasks/undeclared", EXTENSION],
+  ["tasks/undeclared", EXTENSION, "lets-anyone-listen"],
+  ["tasks/extra-ignored", EXTENSION],
+  ["elicitation/refusal", EXTENSION],
+  ["elicitation/validated", EXTENSION],
+  ["skills/methods", EXTENSION],
+  ["skills/get", EXTENSION],
+  ["skills/digest", EXTENSION],
+  ["skills/digest", EXTENSION, "counts-characters"],
+  ["skills/frontmatter", EXTENSION],
+  ["skills/directory", EXTENSION],
+];
+
+test.for(PROBED)("%s is tripped in %s, and nothing else is (%s)", async ([rule, revision, fault = rule]) => {
+  const { url } = await modelOnHttp({ revisions: [revision], extensions: true, faults: [fault] });
+  const report = await checkConformance({ url }, { protocolVersion: revision, allowTools: ["report", "greet"] });
+  expect(brokenRules(report)).toEqual([rule]);
+  expect(isSuccess(report)).toBe(RULES[rule].level !== "error");
+});
+
+test.for([CORE, EXTENSION])("no probe of %s calls a tool that is not allowed", async (revision) => {
+  const tripwire = scratch().path("tripwire");
+  const { url } = await modelOnHttp({ revisions: [revision], extensions: true, tripwire });
+  const { tests } = await checkConformance({ url }, { protocolVersion: revision, allowTools: ["greet"] });
+  expect(existsSync(tripwire)).toBe(false);
+  expect(tests.find(({ testId }) => testId === "tasks/created")?.skipReason).toBe("No allowed tool made a task.");
+  expect(tests.find(({ testId }) => testId === "tasks/unknown-id")?.status).toBe("passed");
+});
+
+test("an authorization endpoint without HTTPS is an error", async () => {
+  const { url } = await modelOnHttp({ revisions: [EXTENSION], token: "model-token", faults: ["auth/endpoint-https"] });
+  const { findings } = await checkConformance({ url }, { only: ["auth"] });
+  expect(findings).toMatchObject([
+    { rule: "auth/endpoint-https", level: "error", message: expect.stringContaining("authorization_endpoint") },
+  ]);
+});
+
+describe("HTTP+SSE", () => {
+  test.for([
+    ["sse/message-event", ["sse/message-event"]],
+    ["sse/origin-validated", ["sse/origin-validated"]],
+    ["guards-only-the-stream", []],
+  ] as const)("%s", async ([fault, rules]) => {
+    const url = await modelOnSse({ revisions: ["2024-11-05"], faults: [fault] });
+    const options = { protocolVersion: "2024-11-05", allowTools: ["count"] } as const;
+    expect(brokenRules(await checkConformance({ url, transport: "sse" }, options))).toEqual(rules);
+  });
+});
+
+test("inspect lists every page of the skills, and says when it cannot", async () => {
+  const inspect = async (faults: string[], ...flags: string[]) =>
+    workbench(["inspect", "--url", (await modelOnHttp({ extensions: true, faults })).url, ...flags]);
+  const [shown, broken] = await Promise.all([inspect([]), inspect(["skills/methods"], "--json")]);
+  expect(shown.stdout).toContain("Skills (1)\n  skill://acme/refunds/SKILL.md  refunds\n      Refund a café's order");
+  expect(broken).toMatchObject({ code: 1, json: { incomplete: { skills: { message: expect.any(String) } } } });
+  expect(broken.json.skills).toBeUndefined();
+});
