@@ -21,4 +21,5 @@ write({ method: "notifications/initialized" });
 console.log((await ask("tools/list")).tools.map(({ name }) => name).join("\n"));
 for (let call = 0; call < Number(calls); call++)
   await ask("tools/call", { name: "echo_0", arguments: { message: "m" } });
-server.stdin.end();
+// Some servers linger after their input ends, and waiting for that would flatter every ratio.
+server.kill();

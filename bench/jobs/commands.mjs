@@ -42,6 +42,13 @@ export function jobs(folder) {
       pairs: 21,
     },
     {
+      name: "`check` of server-everything, against a bare client's connect and list",
+      ours: [OURS, "check", "--", ...EVERYTHING],
+      floor: bare(EVERYTHING),
+      goal: "5x",
+      pairs: 11,
+    },
+    {
       name: "`conformance` of server-everything, against a bare client's connect and list",
       ours: [OURS, "conformance", "--", ...EVERYTHING],
       floor: bare(EVERYTHING),

@@ -117,6 +117,8 @@ export interface Part extends Detail {
 /** Something that `check` left out. */
 export interface Gap {
   kind: "calls" | "read-only-calls" | "project" | "suite" | "contract" | "revisions";
+  /** How many tools were not allowed. */
+  count?: number;
   /** The command line that would check it. */
   command: string;
 }

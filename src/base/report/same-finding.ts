@@ -17,7 +17,7 @@ const FIXED = [
  */
 export function isSameFinding(a: Identity, b: Identity): boolean {
   if (a.rule !== b.rule || a.tool !== b.tool) return false;
-  if (a.pointer && b.pointer && withoutIndexes(a.pointer) !== withoutIndexes(b.pointer)) return false;
+  if (a.pointer && b.pointer && placeOf(a.pointer) !== placeOf(b.pointer)) return false;
   if (a.tool !== undefined) return true;
   const others = subjectsOf(b);
   return subjectsOf(a).every((one, kind) => isWithin(one, others[kind]) || isWithin(others[kind], one));
@@ -34,6 +34,7 @@ function isWithin(some: string[] = [], all: string[] = []): boolean {
   return some.every((name) => all.includes(name));
 }
 
-function withoutIndexes(pointer: string): string {
-  return pointer.replace(/\/\d+(?=\/|$)/g, "/0");
+/** A pointer may start at the tool or at the list that holds it, and an item's index shifts. */
+export function placeOf(pointer: string): string {
+  return pointer.replace(/^\/tools\/\d+/, "").replace(/\/\d+(?=\/|$)/g, "/0");
 }

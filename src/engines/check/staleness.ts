@@ -41,7 +41,7 @@ export function searchOf(part: PartReport, options: Options): Search {
 }
 
 function conformanceSearch({ tests }: PartReport, { allowTools = [], newestOnly }: Options): Search {
-  const nameOf = (suite = ""): string => (isRevision(suite) ? `conformance ${suite}` : "conformance --from");
+  const nameOf = (suite = ""): string => `conformance ${isRevision(suite) ? suite : "of a trace"}`;
   const accepted = tests.filter(({ skipReason }) => skipReason === ACCEPTED);
   return {
     nameFor: (rule) => nameOf(accepted.find(({ testId }) => testId === rule)?.suite),

@@ -1,3 +1,4 @@
+import { usageProblem } from "../../base/report/problem.js";
 import type { Report } from "../../base/report/report.js";
 import type { CommonInput } from "../../engines/check/context.js";
 import { CHECKS, type CheckName, type InputOf } from "../../engines/check/registry.js";
@@ -14,7 +15,7 @@ import type { ServerFlags } from "./target-flags.js";
 export type CheckFlags = ServerFlags &
   Omit<ConnectionFlags, "protocolVersion"> &
   ReportFlags &
-  ValuesOf<typeof RULE_OPTIONS>;
+  ValuesOf<typeof RULE_OPTIONS> & { watch?: boolean };
 
 /** Runs a check with the flags of its table and with `input`, and writes its reports. */
 export async function checkCommand<Name extends CheckName>(
@@ -26,6 +27,8 @@ export async function checkCommand<Name extends CheckName>(
   const { flags, files, output, messages } = context;
   const config = configFor(context);
   const { baseline = config.baseline, updateBaseline } = flags;
+  if (updateBaseline && flags.watch)
+    throw usageProblem("--watch does not go with --update-baseline.", "It would accept each new fault.");
   if (updateBaseline && baseline) files.check(baseline, "baseline");
   else files.reads(baseline);
   const plugins = loaded ?? (await pluginsFor(context, flags.plugin));

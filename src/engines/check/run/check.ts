@@ -63,7 +63,8 @@ export async function run(context: CheckContext<CheckInput>): Promise<Report> {
   const gaps = notChecked({
     server: (options.serverWords ?? targetWords(target)).join(" "),
     hasConfig: config.file !== undefined,
-    uncalled: isMissed("fuzz") ? parts.listed?.tools : undefined,
+    tools: (isWhole && !ignored.includes("fuzz") && parts.listed?.tools) || [],
+    allowTools,
     lacksSuite: isMissed("suite"),
     lacksContract: isMissed("diff"),
     mayHaveOlder:

@@ -1,14 +1,15 @@
 import type { JsonObject } from "../../../base/json/value.js";
 import type { Gap } from "../../../base/report/report.js";
 import { shellLine } from "../../../base/text/escape.js";
+import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 
 interface Situation {
   /** How a command names the server. Empty for the project's own. */
   server: string;
   hasConfig: boolean;
-  /** The tools, if they were listed and none may be called. */
-  uncalled?: JsonObject[];
+  tools: JsonObject[];
+  allowTools: string[];
   lacksSuite: boolean;
   lacksContract: boolean;
   mayHaveOlder: boolean;
@@ -16,24 +17,29 @@ interface Situation {
 
 /** What a run left out, each with the command that would check it. */
 export function notChecked(situation: Situation): Gap[] {
-  const { server, hasConfig, uncalled = [], lacksSuite, lacksContract, mayHaveOlder } = situation;
-  const command = (...lines: string[]): string =>
-    lines.map((line) => `mcp-workbench ${line} ${server}`.trimEnd()).join(" && ");
+  const { server, hasConfig, tools, allowTools, lacksSuite, lacksContract, mayHaveOlder } = situation;
+  const command = (...lines: string[][]): string =>
+    lines.map((words) => `${shellLine(["mcp-workbench", ...words])} ${server}`.trimEnd()).join(" && ");
+  const isAllowed = allowlist(allowTools);
+  const uncalled = tools.filter(({ name }) => !isAllowed(String(name)));
   const { readOnly } = toolsToAllow(uncalled);
+  const offered = [...allowTools, ...(readOnly.length > 0 ? readOnly : ["NAMES"])].join(",");
   const isNewProject = !hasConfig && lacksSuite && lacksContract;
   const gaps: (Gap | false)[] = [
     uncalled.length > 0 && {
       kind: readOnly.length > 0 ? "read-only-calls" : "calls",
-      command: command(`check --allow-tools ${readOnly.length > 0 ? shellLine([readOnly.join(",")]) : "NAMES"}`),
+      count: uncalled.length,
+      command: command(["check", "--allow-tools", offered]),
     },
-    isNewProject && { kind: "project", command: `${command("init --project")} && mcp-workbench check` },
-    !isNewProject && lacksSuite && { kind: "suite", command: command("generate -o suite.yaml", "check suite.yaml") },
+    isNewProject && { kind: "project", command: `${command(["init", "--project"])} && mcp-workbench check` },
+    !isNewProject &&
+      lacksSuite && { kind: "suite", command: command(["generate", "-o", "suite.yaml"], ["check", "suite.yaml"]) },
     !isNewProject &&
       lacksContract && {
         kind: "contract",
-        command: command("snapshot -o contract.json", "check --contract contract.json"),
+        command: command(["snapshot", "-o", "contract.json"], ["check", "--contract", "contract.json"]),
       },
-    mayHaveOlder && { kind: "revisions", command: command("conformance") },
+    mayHaveOlder && { kind: "revisions", command: command(["conformance"]) },
   ];
   return gaps.filter((gap) => gap !== false);
 }

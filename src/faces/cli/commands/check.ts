@@ -5,17 +5,21 @@ import { type CheckFlags, checkCommand } from "../check-command.js";
 import type { Context, Exit } from "../context.js";
 import { pluginsFor } from "../load-plugins.js";
 import { Reporting } from "../reporting.js";
-import { requireTarget } from "../target-flags.js";
+import { plainNameOf, requireTarget, serverNameOf } from "../target-flags.js";
 import { suiteInput } from "./run.js";
 
-type Flags = CheckFlags & { serverName?: string; watch?: boolean; watchPath?: string[] };
+type Flags = CheckFlags & { serverName?: string; updateSnapshots?: boolean; watch?: boolean; watchPath?: string[] };
 
 export async function wholeCheckCommand(context: Context<Flags>): Promise<Exit> {
   const { flags, args, config } = context;
   const plugins = await pluginsFor(context, flags.plugin);
   const paths = args.length > 0 ? args : (config.suites ?? []);
   context.files.reads(...paths);
-  const once = (_?: unknown, onTarget?: (target: Target) => void): Promise<{ exit: Exit; report: Report }> =>
+  const name = plainNameOf(context);
+  const once = (
+    changed?: { flags: Flags },
+    onTarget?: (target: Target) => void,
+  ): Promise<{ exit: Exit; report: Report }> =>
     checkCommand(
       "check",
       context,
@@ -25,9 +29,13 @@ export async function wholeCheckCommand(context: Context<Flags>): Promise<Exit> 
         return {
           target,
           paths,
-          suiteInput: { ...(await suiteInput(context, plugins, onTarget)), frames },
-          serverName: flags.serverName ?? flags.server,
-          serverWords: flags.server && !flags.serverConfig ? ["--server", shellLine([flags.server])] : undefined,
+          suiteInput: {
+            ...(await suiteInput(context, plugins, onTarget)),
+            frames,
+            updateSnapshots: changed?.flags.updateSnapshots,
+          },
+          serverName: flags.serverName ?? serverNameOf(context),
+          serverWords: name === undefined ? undefined : name === config.server ? [] : ["--server", shellLine([name])],
         };
       },
       plugins,

@@ -4,10 +4,11 @@ import { takeContract } from "../../../engines/contract/take.js";
 import { renderJson } from "../../../services/reporters/json.js";
 import { type ConnectionFlags, withConnectionOptions } from "../connection-flags.js";
 import { type Context, EXIT, type Exit } from "../context.js";
+import { type SieveFlags, sieveFor } from "../sieve.js";
 import { requireTarget, type ServerFlags, serverNameOf } from "../target-flags.js";
 
 export async function snapshotCommand(
-  context: Context<ServerFlags & ConnectionFlags & { output?: string }>,
+  context: Context<ServerFlags & ConnectionFlags & SieveFlags & { output?: string }>,
 ): Promise<Exit> {
   const { flags, output, messages, redactor } = context;
   const target = await requireTarget(context);
@@ -16,10 +17,11 @@ export async function snapshotCommand(
   const isOwn = !flags.json && (server === undefined || server === serverNameOf(context));
   const file = flags.output === "-" ? undefined : (flags.output ?? (isOwn ? projectContract : undefined));
   const write = file === undefined ? undefined : context.files.claim(file, "contract");
+  const sieve = await sieveFor(context);
   let findings: Finding[] = [];
   const onFindings = (found: Finding[]): void => {
-    findings = found;
-    output.findings(found);
+    findings = sieve(found);
+    output.findings(findings);
   };
   const served = await withConnectionOptions(context, (options) =>
     takeContract(target, { ...options, protocolVersion: flags.protocolVersion, onFindings }),

@@ -1,6 +1,6 @@
 import { LOG_LEVELS } from "../../../wire/protocol/messages.js";
 import { choice, repeated } from "../../terminal/flag-values.js";
-import { CONNECTION, checkOptions, HOST, own, replacing, SERVER } from "../options.js";
+import { CONNECTION, checkOptions, FINDINGS, HOST, own, replacing, SERVER } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 export const FRONT_DOOR: CommandSpec = {
@@ -70,7 +70,7 @@ export const CHECK: CommandSpec[] = [
   {
     name: "snapshot",
     group: "contract",
-    options: [own(["-o, --output <file>", "output"]), SERVER, CONNECTION],
+    options: [own(["-o, --output <file>", "output"]), FINDINGS, SERVER, CONNECTION],
     examples: ["snapshot --output contract.json -- node server.js"],
     load: async () => (await import("../commands/snapshot.js")).snapshotCommand,
   },

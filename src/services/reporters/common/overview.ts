@@ -10,11 +10,12 @@ import {
   type Report,
   type TestResult,
 } from "../../../base/report/report.js";
+import { placeOf } from "../../../base/report/same-finding.js";
 import type { Messages } from "../../../base/text/messages.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { type Explanation, explainFinding, explainWithStderr } from "./explain.js";
 import { readableFindings } from "./findings-by-rule.js";
-import { connectionText, explainLowCoverage, explainUnfinished, percentText } from "./summary.js";
+import { connectionText, explainLowCoverage, explainUnfinished, percentText, sortedFindings } from "./summary.js";
 
 export interface PartLine {
   kind: PartReport["kind"];
@@ -50,12 +51,24 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
     !failsRun(finding, report) &&
     (!!finding.inherited || (finding.level === "note" && !finding.rule.startsWith("launch/")));
   const folded = report.findings.filter(isFolded);
-  const shown = { ...report, findings: report.findings.filter((finding) => !isFolded(finding)) };
+  const shown = {
+    ...report,
+    findings: oncePerName(
+      report.findings.filter((finding) => !isFolded(finding)),
+      isVerbose,
+    ),
+  };
   const found = readableFindings(shown, { labels: messages.common.evidence }).map((finding): Item => {
     const sdks = finding.inherited
       ? [{ label: messages.report.inheritedFrom, text: finding.inherited.join(", ") }]
       : [];
-    const explanation = explainFinding(finding);
+    const { tool, message, count } = finding;
+    const explanation = explainFinding({
+      ...finding,
+      tool: tool && !message.includes(`"${tool}"`) ? tool : undefined,
+      pointer: finding.pointer && message.includes(finding.pointer) ? undefined : finding.pointer,
+      count: isVerbose ? count : 1,
+    });
     return {
       ...explanation,
       evidence: [...explanation.evidence, ...sdks],
@@ -76,8 +89,24 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
     ),
     inherited: rulesOf(folded.filter(({ inherited }) => inherited)),
     notes: rulesOf(folded.filter(({ inherited }) => !inherited)),
-    notChecked: (report.notChecked ?? []).map(({ kind, command }) => ({ what: messages.check.gaps[kind], command })),
+    notChecked: (report.notChecked ?? []).map(({ kind, count = 0, command }) => ({
+      what: messages.check.gaps[kind](count),
+      command,
+    })),
   };
+}
+
+/** Hosts refuse one bad name in many ways, and a new name mends them all. The gravest rule stands for the rest. */
+function oncePerName(findings: Finding[], isVerbose: boolean): Finding[] {
+  const isOfName = ({ rule, tool, pointer = "" }: Finding): boolean =>
+    !isVerbose && tool !== undefined && placeOf(pointer) === "/name" && !rule.startsWith("diff/");
+  const byTool = groupBy(sortedFindings({ findings: findings.filter(isOfName) }), ({ tool }) => tool ?? "");
+  const gravest = [...byTool.values()].map(([first, ...rest]): Finding => {
+    const also =
+      rest.length > 0 ? [{ label: "also", text: [...new Set(rest.map(({ rule }) => rule))].join(", ") }] : [];
+    return { ...first, evidence: [...(first.evidence ?? []), ...also] };
+  });
+  return [...gravest, ...findings.filter((finding) => !isOfName(finding))];
 }
 
 /** A suite's failed tests, and whatever had no answer to judge. Tests that ended in one way are told once. */

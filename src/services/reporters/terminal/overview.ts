@@ -14,24 +14,40 @@ const MARKS = {
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 const SCREEN_LINES = 20;
 const MOST_IN_FULL = 10;
+const MOST_EVIDENCE_LINES = 8;
 // A command is of no use if it is cut.
 const LONGEST_COMMAND = 20_000;
 
-/** The whole of `check`'s output. What does not fail gets a line each, unless all fits on a small screen. */
+/** How many items are shown in full, how many after them in brief, and whether those have their fix. */
+type Room = [inFull: number, inBrief: number, hasHelp?: boolean];
+
+/** The whole of `check`'s output. What does not fail is shown as fully as a small screen allows. */
 export function drawOverview(report: Report, style: Style, isVerbose: boolean): string {
-  const overview = overviewOf(report, style.messages, isVerbose);
-  const { items } = overview;
-  const draw = (inFull: number, inBrief: number): string => layout(report, overview, inFull, inBrief, style);
+  const whole = overviewOf(report, style.messages, isVerbose);
+  const overview = isVerbose ? whole : { ...whole, items: whole.items.map(withShortEvidence) };
+  const { length } = overview.items;
+  const failing = overview.items.filter(({ fails }) => fails).length;
+  const draw = (...room: Room): string => layout(report, overview, room, style);
   const excess = (text: string): number => text.split("\n").length - SCREEN_LINES;
-  const whole = draw(items.length, 0);
-  if (isVerbose || excess(whole) <= 0) return whole;
-  const failing = items.filter(({ fails }) => fails).length;
+  if (isVerbose || excess(draw(length, 0)) <= 0) return draw(length, 0);
   if (failing > 0) return draw(Math.min(failing, MOST_IN_FULL), MOST_IN_FULL);
-  const over = excess(draw(0, items.length));
-  return draw(0, over > 0 ? Math.max(1, items.length - over) : items.length);
+  if (excess(draw(0, length, true)) <= 0) return draw(0, length, true);
+  return draw(0, Math.max(1, length - Math.max(0, excess(draw(0, length)))));
 }
 
-function layout(report: Report, overview: Overview, inFull: number, inBrief: number, style: Style): string {
+/** The cause is at the end of stderr, and at the start of all else. */
+function withShortEvidence(item: Item): Item {
+  const evidence = item.evidence.map(({ label, text }) => {
+    const lines = text.trimEnd().split("\n");
+    if (lines.length <= MOST_EVIDENCE_LINES) return { label, text };
+    const kept =
+      label === "stderr" ? ["…", ...lines.slice(-MOST_EVIDENCE_LINES)] : [...lines.slice(0, MOST_EVIDENCE_LINES), "…"];
+    return { label, text: kept.join("\n") };
+  });
+  return { ...item, evidence };
+}
+
+function layout(report: Report, overview: Overview, [inFull, inBrief, hasHelp]: Room, style: Style): string {
   const { check, report: text } = style.messages;
   const { server, parts, items, notChecked } = overview;
   const brief = items.slice(inFull, inFull + inBrief);
@@ -42,7 +58,10 @@ function layout(report: Report, overview: Overview, inFull: number, inBrief: num
     [server && style.bold(printableLine(server, 200)), ...parts.map((part) => drawPart(part, width, style))],
     ...items.slice(0, inFull).map((item) => [drawExplanation(headingOf(item, style), item, style)]),
     [
-      ...brief.map((item) => `${headingOf(item, style)} ${printableLine(item.message, 300)}`),
+      ...brief.flatMap((item) => [
+        `${headingOf(item, style)} ${printableLine(item.message, 300)}`,
+        hasHelp && item.help && `  ${style.dim(`${style.messages.common.help}:`)} ${printableLine(item.help, 300)}`,
+      ]),
       folded.length + brief.length > 0 && style.dim([...folded, check.verbose].join(" · ")),
     ],
     [

@@ -26,11 +26,12 @@ export const check = {
   verbose: "--verbose shows all in full",
   notChecked: "Not checked",
   gaps: {
-    "read-only-calls": "Tool calls (these claim to be read-only)",
-    calls: "Tool calls (name those that can do no harm)",
-    project: "Your own tests, and breaking changes",
-    suite: "Your own tests",
-    contract: "Breaking changes",
-    revisions: "Older revisions",
+    "read-only-calls": (count: number): string =>
+      `Calls of ${plural(count, "tool")}, of which these claim to be read-only`,
+    calls: (count: number): string => `Calls of ${plural(count, "tool")} (name those that can do no harm)`,
+    project: (): string => "Your own tests, and breaking changes",
+    suite: (): string => "Your own tests",
+    contract: (): string => "Breaking changes",
+    revisions: (): string => "Older revisions",
   },
 };

@@ -15,6 +15,8 @@ export const common: typeof english = {
   wrote: (file) => `${file} 파일을 작성했습니다`,
   evidence: {
     arguments: "인수",
+    also: "함께 해당",
+    outcome: "결과",
     reproduce: "재현",
     "earlier calls": "앞선 호출",
     "first answer": "첫 응답",
