@@ -1,12 +1,18 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Ajv } from "ajv";
+import { load } from "js-yaml";
 import { expect, test, vi } from "vitest";
+import { joinWords } from "../src/base/text/command-words.js";
 import { connect } from "../src/faces/library/index.js";
+import { agent } from "./agent/support.js";
+import { runAction } from "./support/action.js";
 import { ROOT, startWorkbench, workbench } from "./support/cli.js";
 import { listening } from "./support/listening.js";
 import { isRunning } from "./support/processes.js";
 import { scratch } from "./support/scratch.js";
 import { freePort } from "./support/servers.js";
+import { startWorkspace } from "./support/ui-servers.js";
 
 const SERVER = join(ROOT, "test/fixtures/started-server.mjs");
 const TOKEN = "k9Qz7LmW3xTb5RvN8cYd";
@@ -48,6 +54,16 @@ test("stderr explains a tool's error and a crash", async () => {
   expect(code).toBe(1);
   expect(stderr).toMatch(/The server exited with code 1\.[\s\S]*division by zero/);
   expect(stderr).not.toContain(TOKEN);
+});
+
+test("a crash at the end of a session is noticed, and not blamed on the next request", async () => {
+  const { run, words } = await project();
+  const dying = ["--env", "DIES_ON_DELETE=1", ...words];
+  expect((await run("call", "count", ...dying)).stderr).toMatch(/server\/crash[\s\S]*no such session/);
+  const { code, stdout, stderr } = await run("conformance", ...dying);
+  expect(code).toBe(1);
+  expect(stdout + stderr).toContain("exited with code 1 when a session was ended with DELETE");
+  expect(stdout).not.toContain("lifecycle/version-same");
 });
 
 test("fuzz restarts the server after a crash, and its saved suite starts it too", async () => {
@@ -117,6 +133,39 @@ test.skipIf(process.platform === "win32")("record starts the server, which does 
   await vi.waitFor(() => expect(starts().map(isRunning)).toEqual([false]), { timeout: 5000 });
 });
 
+test("the Connect form starts the server, keeps its secrets, and stops it on disconnecting", async () => {
+  const { url, target, dir, starts } = await project();
+  const ui = await startWorkspace([]);
+  const startCommand = joinWords([target.command, ...target.args]);
+  const env = Object.entries({ ...target.env, API_TOKEN: TOKEN });
+  const { id: serverId, info } = await ui.connect({ kind: "url", url, startCommand, cwd: dir, env });
+  expect(info.serverInfo.name).toBe("started");
+  const form = await ui.call("servers.form", { serverId });
+  expect(form).toMatchObject({ url, startCommand, cwd: dir });
+  expect(JSON.stringify(form)).not.toContain(TOKEN);
+  await ui.call("servers.disconnect", { serverId });
+  expect(starts().map(isRunning)).toEqual([false]);
+});
+
+test("an agent's call gets the project's server, or one with both keys", async () => {
+  const { target, starts } = await project();
+  const files = { "workbench.config.yaml": JSON.stringify({ server: "own", servers: { own: target } }) };
+  const { call } = await agent("serve", { project: scratch(files) });
+  expect(await call("inspect_server", {})).toMatchObject({ serverName: "started" });
+  expect(JSON.stringify(await call("context", { server: target }))).toContain(target.url);
+  expect(await call("inspect_server", {})).toMatchObject({ serverName: "started" });
+  expect(starts().length).toBeGreaterThan(1);
+});
+
+test("the Action starts a server for its URL", async () => {
+  const { url, target, write, dir, starts } = await project();
+  write("a.yaml", suite({ tests: counts("1") }));
+  const inputs = { url, "server-command": "node", "server-args": joinWords([SERVER]), suite: "a.yaml" };
+  const { code, log } = await runAction(inputs, { workspace: dir, env: target.env });
+  expect(code, log).toBe(0);
+  expect(starts().map(isRunning)).toEqual([false]);
+});
+
 test("after init --project, commands need no arguments", async () => {
   const { words, starts, read, write, dir } = await project();
   const run = (...args: string[]) => workbench(args, { cwd: dir, env: { API_TOKEN: TOKEN } });
@@ -126,6 +175,13 @@ test("after init --project, commands need no arguments", async () => {
   const written = files();
   expect(written.join()).not.toContain(TOKEN);
   expect(written[1]).toContain("server: main\n");
+  const schema = JSON.parse(readFileSync(join(ROOT, "dist/config.schema.json"), "utf8"));
+  const fits = new Ajv({ strictTypes: false }).compile(schema);
+  expect([load(written[0]), { server: {} }, { defaults: { timeuot: 1 } }].map((each) => fits(each))).toEqual([
+    true,
+    false,
+    false,
+  ]);
   expect((await run("init", "--project", ...words)).stderr).toContain("already exists");
   expect(files()).toEqual(written);
 

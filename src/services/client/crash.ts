@@ -1,7 +1,7 @@
 import type { Finding, Rule } from "../../base/report/finding.js";
 import { isProblem } from "../../base/report/problem.js";
 import { masked } from "../../base/secrets/boundary.js";
-import type { Target } from "../../wire/target/target.js";
+import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import { type ConnectOptions, connect } from "./connect.js";
 import type { Connection } from "./connection.js";
 
@@ -53,6 +53,7 @@ async function whyUnclean(
 ): Promise<string | undefined> {
   const exit = exitOf(connection);
   if (exit === undefined || STOPPED.includes(exit)) return undefined;
+  if (isHttpTarget(target)) return `The server ${exit} as its session ended.`;
   try {
     const { protocolVersion } = connection.info;
     const idle = await connect(target, { ...options, protocolVersion, trace: undefined });

@@ -4,11 +4,12 @@ import { usageProblem } from "../../../base/report/problem.js";
 import { MASK, type Redactor } from "../../../base/secrets/redact.js";
 import { isSecretVariable } from "../../../base/secrets/secret-names.js";
 import { joinWords } from "../../../base/text/command-words.js";
+import { launchOf } from "../../../wire/target/launch-of.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget } from "../../../wire/target/target.js";
 import { BLANK_FORM, type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
 import type { Plan } from "./server.js";
 
-const MAY_HOLD_SECRETS = ["command", "url", "token", "clientSecret", "elicitationContent"] as const;
+const MAY_HOLD_SECRETS = ["command", "url", "startCommand", "token", "clientSecret", "elicitationContent"] as const;
 
 /** The form that describes a plan, secrets and all. */
 export function formOf({ target, protocolVersion = "auto", fixtures = {}, withheld = [] }: Plan): ConnectForm {
@@ -31,8 +32,11 @@ function stdioFields({ command, args = [], cwd = "", env = {} }: StdioTarget): P
   return { kind: "command", command: joinWords([command, ...args]), cwd, env: rows };
 }
 
-function httpFields({ url, transport, headers = {}, oauth }: HttpTarget): Partial<ConnectForm> {
-  const place = { kind: "url", url, transport: transport ?? "auto" } as const;
+function httpFields(target: HttpTarget): Partial<ConnectForm> {
+  const { url, transport, headers = {}, oauth } = target;
+  const launch = launchOf(target);
+  const { command: startCommand = "", cwd = "", env = [] } = launch ? stdioFields(launch) : {};
+  const place = { kind: "url", url, startCommand, cwd, env, transport: transport ?? "auto" } as const;
   if (oauth) {
     const { grant = BLANK_FORM.grant, clientSecret = "" } = oauth;
     return { ...place, auth: "oauth", grant, clientSecret, ...forOAuthTexts((key) => oauth[key] ?? "") };
@@ -50,6 +54,7 @@ export function maskedForm(form: ConnectForm, redactor: Redactor): ConnectForm {
     ...form,
     command: redactor.text(form.command),
     url: redactor.text(form.url),
+    startCommand: redactor.text(form.startCommand),
     elicitationContent: redactor.text(form.elicitationContent),
     token: form.token && MASK,
     clientSecret: form.clientSecret && MASK,

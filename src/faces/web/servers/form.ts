@@ -27,6 +27,8 @@ export interface ConnectForm extends Record<OAuthText, string> {
   cwd: string;
   env: Pair[];
   url: string;
+  /** What starts the server at `url`, if we are to. `cwd` and `env` then apply to it. */
+  startCommand: string;
   transport: "auto" | "streamable-http" | "sse";
   auth: "none" | "bearer" | "header" | "oauth";
   token: string;
@@ -49,6 +51,7 @@ export const BLANK_FORM: ConnectForm = {
   cwd: "",
   env: [],
   url: "",
+  startCommand: "",
   transport: "auto",
   auth: "none",
   token: "",

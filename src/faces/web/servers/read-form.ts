@@ -27,6 +27,7 @@ export const connectForm: z.ZodType<ConnectForm> = z.object({
   cwd: text,
   env: pairs,
   url: text,
+  startCommand: text,
   transport: z.enum(["auto", "streamable-http", "sse"]),
   auth: z.enum(["none", "bearer", "header", "oauth"]),
   token: text,
@@ -82,8 +83,11 @@ function httpTarget(form: ConnectForm, edited: Target | undefined): HttpTarget {
   const url = form.url.trim();
   refuse(url === "" ? "The URL is empty." : urlFault(url));
   const staysOAuth = form.auth === "oauth" && before?.oauth;
+  const { command, args, cwd, env }: Partial<StdioTarget> =
+    form.startCommand.trim() === "" ? {} : stdioTarget({ ...form, command: form.startCommand }, undefined);
   return {
     ...before,
+    ...{ command, args, cwd, env },
     url,
     transport: form.transport === "auto" ? undefined : form.transport,
     headers: staysOAuth ? before.headers : Object.fromEntries(credentialHeaders(form)),

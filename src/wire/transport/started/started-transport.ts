@@ -19,7 +19,7 @@ export class StartedTransport implements Transport {
   constructor(
     private readonly used: ServerInUse,
     open: (receiver: Receiver) => Transport,
-    log: TrafficLog,
+    private readonly log: TrafficLog,
     receiver: Receiver,
   ) {
     const { server } = used;
@@ -64,9 +64,21 @@ export class StartedTransport implements Transport {
 
   async close(headers?: Record<string, string>): Promise<void> {
     this.#isClosed = true;
+    const { mark } = this.log;
     await this.#http.close(headers);
+    const kinds = this.log.since(mark).map(({ kind }) => kind);
+    if (kinds.includes("http-request") && !kinds.includes("http-response")) await this.#noteDeathOnGoodbye();
     this.#stopReading();
     await this.used.release();
+  }
+
+  /** The next connection reports it too, and must not be blamed for it. */
+  async #noteDeathOnGoodbye(): Promise<void> {
+    const { server } = this.used;
+    const death = await this.#death();
+    if (!death || !server.exit || server.isEndKnown) return;
+    this.log.add({ kind: "exit", ...server.exit });
+    server.ending = { ...death.data, message: `${death.message.slice(0, -1)} when a session was ended with DELETE.` };
   }
 
   async #death(): Promise<Problem | undefined> {

@@ -11,7 +11,7 @@ import { go, linkTo } from "../../state/route.js";
 import { useText } from "../../text/index.js";
 import { TextField } from "./fields.js";
 import { addressOf, useVisits, type Visit } from "./history.js";
-import { AuthFields, HostFields, ProcessFields, ProtocolFields } from "./sections.js";
+import { AuthFields, HostFields, ProcessFields, ProtocolFields, StartFields } from "./sections.js";
 import { useConnecting } from "./useConnecting.js";
 
 interface ServerFormProps {
@@ -88,6 +88,7 @@ export function ServerForm({ title, editedId, visit, address, onChange, onConnec
           ))}
         </datalist>
       </div>
+      {form.kind === "url" && <StartFields {...props} />}
       {form.kind === "url" ? <AuthFields {...props} /> : <ProcessFields {...props} />}
       <ProtocolFields {...props} />
       <HostFields {...props} />

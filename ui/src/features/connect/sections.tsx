@@ -15,6 +15,17 @@ export function ProcessFields(props: FormProps): ReactNode {
   );
 }
 
+export function StartFields(props: FormProps): ReactNode {
+  const { connect } = useText();
+  const isSet = props.form.startCommand.trim() !== "";
+  return (
+    <>
+      <TextField {...props} name="startCommand" hint={connect.hints.startCommand} />
+      {isSet && <ProcessFields {...props} />}
+    </>
+  );
+}
+
 export function AuthFields(props: FormProps): ReactNode {
   const { connect } = useText();
   const { auth } = props.form;

@@ -5,6 +5,7 @@ export const connect = {
     cwd: "Working directory",
     env: "Environment",
     url: "URL",
+    startCommand: "Started by",
     transport: "Transport",
     auth: "Authentication",
     token: "Token",
@@ -25,7 +26,8 @@ export const connect = {
   },
   hints: {
     command: "What starts the server. No shell is used: quotes group words, and nothing else is special.",
-    url: "The MCP endpoint of a server that is running.",
+    url: "The server's MCP endpoint.",
+    startCommand: "A command that starts the server. Leave it empty if the server is already running.",
     scope: "In place of the scopes that the server suggests. What it demands later is added.",
     clientId: "Without one, a client is registered.",
     clientSecret: "For a confidential client.",

@@ -7,6 +7,7 @@ export const connect: typeof english = {
     cwd: "작업 디렉터리",
     env: "환경 변수",
     url: "URL",
+    startCommand: "시작 명령",
     transport: "전송 방식",
     auth: "인증",
     token: "토큰",
@@ -27,7 +28,8 @@ export const connect: typeof english = {
   },
   hints: {
     command: "서버를 시작하는 명령입니다. 셸을 쓰지 않으며, 따옴표로 단어를 묶는 것만 해석합니다.",
-    url: "실행 중인 서버의 MCP 엔드포인트입니다.",
+    url: "서버의 MCP 엔드포인트입니다.",
+    startCommand: "서버를 시작하는 명령입니다. 서버가 이미 실행 중이면 비워 둡니다.",
     scope: "서버가 제안하는 스코프 대신 씁니다. 나중에 요구하는 스코프는 추가됩니다.",
     clientId: "비워 두면 클라이언트를 등록합니다.",
     clientSecret: "기밀 클라이언트에만 필요합니다.",
