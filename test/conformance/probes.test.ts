@@ -7,6 +7,8 @@ import { brokenRules, modelOnHttp, modelOnSse, modelOnStdio } from "../support/m
 import { PROBE_FAULTS } from "./probe-faults.js";
 
 const REVISIONS = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+// The model server breaks these MUSTs just as an official SDK does.
+const INHERITED = ["jsonrpc/batch-received", "headers/version-invalid-400"];
 const PROBE_RULES = RULE_IDS.filter((id) => RULES[id].by === "probe");
 
 test.each(PROBE_FAULTS)("$rule is tripped by $fault over $transport, and nothing else is", async (row) => {
@@ -18,7 +20,7 @@ test.each(PROBE_FAULTS)("$rule is tripped by $fault over $transport, and nothing
   const protocolVersion = transport === "stdio" ? (revisions[0] as "auto") : "auto";
   const report = await checkConformance(target, { protocolVersion, ...options });
 
-  const { level } = RULES[rule];
+  const level = INHERITED.includes(rule) ? "warning" : RULES[rule].level;
   if (level === "note") {
     expect(report.findings).toMatchObject([{ rule, level }]);
     return expect(isSuccess({ ...report, strict: true })).toBe(true);

@@ -5,9 +5,8 @@ import { PYTHON_ENV, pythonOverHttp, pythonServer } from "../support/python.js";
 import { scratch } from "../support/scratch.js";
 import { everythingOverHttp, referenceServer } from "../support/servers.js";
 
-const BATCH = "jsonrpc/batch-received";
 const ORIGIN = "http/origin-validated";
-const PYTHON = [BATCH, "jsonrpc/method-not-found", "lifecycle/negotiated-capabilities", "logging/capability"];
+const PYTHON = ["lifecycle/negotiated-capabilities"];
 
 const started = ([command, ...args]: string[], env?: Record<string, string>): Target => ({ command, args, env });
 
@@ -25,25 +24,25 @@ const EVERYTHING = {
 };
 
 test("server-everything over stdio", async () => {
-  await expectErrors(started(referenceServer("everything")), EVERYTHING, [BATCH, "tools/result-shape"]);
+  await expectErrors(started(referenceServer("everything")), EVERYTHING, []);
 });
 
 test("server-everything over Streamable HTTP", async () => {
   const url = await everythingOverHttp("streamableHttp");
-  await expectErrors({ url }, EVERYTHING, [ORIGIN, "http/session-ended-404", "tools/result-shape"]);
+  await expectErrors({ url }, EVERYTHING, [ORIGIN, "http/session-ended-404"]);
 });
 
 test("server-everything over HTTP+SSE, which is detected", async () => {
-  await expectErrors({ url: await everythingOverHttp("sse") }, {}, [BATCH]);
+  await expectErrors({ url: await everythingOverHttp("sse") }, {}, []);
 });
 
 test("server-filesystem", async () => {
-  await expectErrors(started([...referenceServer("filesystem"), scratch().dir]), { allowTools: ["list_*"] }, [BATCH]);
+  await expectErrors(started([...referenceServer("filesystem"), scratch().dir]), { allowTools: ["list_*"] }, []);
 });
 
 test("server-memory", async () => {
   const env = { MEMORY_FILE_PATH: scratch().path("memory.jsonl") };
-  await expectErrors(started(referenceServer("memory"), env), { allowTools: ["*"] }, [BATCH]);
+  await expectErrors(started(referenceServer("memory"), env), { allowTools: ["*"] }, []);
 });
 
 test.for(["mcp", "fastmcp"] as const)("Python's %s", async (sdk, context) => {

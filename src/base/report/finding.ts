@@ -65,7 +65,7 @@ export interface Finding {
 }
 
 export interface FindingDetails extends Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence"> {
-  /** The server crashed or hung, which is an error whatever the level of the rule. */
+  /** The server crashed or hung, which is an error whatever the level of the rule, unless it is inherited. */
   isFatal?: boolean;
 }
 
@@ -86,7 +86,7 @@ export class Findings {
 
   add(rule: Rule, { isFatal, ...details }: FindingDetails, sourceRequest?: SourceRequest): Finding {
     const { id, help, url, inherited, minor } = rule;
-    const level = isFatal ? "error" : rule.level;
+    const level = isFatal && !inherited ? "error" : rule.level;
     const marks = { ...(inherited && { inherited }), ...(minor && !isFatal && { minor }) };
     const finding = { rule: id, level, ...details, help, url, ...marks, count: 1 };
     this.merge(finding, sourceRequest);

@@ -36,6 +36,10 @@ export class RevisionFinder {
   readonly initializeAnswers = new Map<string, Answer>();
   /** Ordinary requests that have timed out, by era and name. None is waited for twice. */
   readonly hung = new Set<string>();
+  /** The identities of the errors in the newest revision of each era. */
+  readonly leadErrors = new Set<string>();
+  /** With `newestOnly`, once each era is known to take a process of its own: none is started for a single answer. */
+  isSparing = false;
   #hasSpoken = false;
 
   constructor(
@@ -53,7 +57,8 @@ export class RevisionFinder {
     const candidates = isRevision(choice) ? [choice] : HANDSHAKE_REVISIONS;
     let isLead = true;
     for (const revision of candidates) {
-      if ((stateless || !isLead) && !isWanted(revision, isLead)) continue;
+      // The newest is found even if it has no rule to judge, since it decides which revisions are superseded.
+      if (isLead ? stateless && !candidates.some((each) => isWanted(each, true)) : !isWanted(revision, false)) continue;
       if (stateless && this.hasHandshake === false) return;
       // Only the newest has no simulated host, to show whether the server asks for undeclared capabilities.
       const host = isLead ? undefined : HOST;
@@ -123,8 +128,10 @@ export class RevisionFinder {
   }
 
   async #openStateless({ answer, counterOffer }: Scouted, startMs: number): Promise<FoundRevision> {
+    const isRefused = counterOffer !== undefined && !counterOffer.result;
+    this.isSparing = isRefused && this.settings.newestOnly === true;
     // Probes need to know, and asking later would mean ending the process that they use.
-    if (counterOffer && !counterOffer.result) await (await this.sendInitialize(LATEST_HANDSHAKE)).client.close();
+    if (isRefused && !this.isSparing) await (await this.sendInitialize(LATEST_HANDSHAKE)).client.close();
     const method = ordinaryMethod(objectAt(answer.result, "capabilities") ?? { tools: {} }, STATELESS);
     const found = { revision: STATELESS, isLead: true } as const;
     const opened = await this.#discover({ method, timeoutMs: 2 * startMs + this.settings.timeoutMs });

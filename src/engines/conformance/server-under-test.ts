@@ -1,11 +1,20 @@
+import { stringifyJson } from "../../base/json/codec.js";
 import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
-import { type Finding, type FindingDetails, Findings, mergeFindings } from "../../base/report/finding.js";
+import {
+  type Finding,
+  type FindingDetails,
+  Findings,
+  identityOf,
+  mergeFindings,
+  type Rule,
+} from "../../base/report/finding.js";
 import { isProblem, Problem, type ProblemData } from "../../base/report/problem.js";
 import { META } from "../../wire/protocol/messages.js";
 import { declares } from "../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../wire/protocol/revisions.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
+import { withInheritance } from "../../wire/protocol/rules/inherited.js";
 import type { TransportName } from "../../wire/target/target.js";
 import { skip, unexpected } from "./expect.js";
 import type { Answer } from "./link/answer.js";
@@ -30,6 +39,7 @@ export type Feature = (typeof FEATURES)[number];
 // Each unanswered request costs a whole timeout.
 const MOST_SILENCES = 4;
 const PATIENCE_MS = 2000;
+const SUPERSEDED = "Only clients of a superseded revision meet this, so it is a warning.";
 
 /** The server in one revision, as probes see it. If it dies or hangs, the next request starts a new one. */
 export class ServerUnderTest {
@@ -47,6 +57,12 @@ export class ServerUnderTest {
   unreadList: ProblemData | undefined;
   /** The latest request of a probe, to blame if the server is then gone. */
   latest: Answer | undefined;
+  /** What probes share is kept under this key, so a new one makes them ask again. */
+  epoch = {};
+  /** How many findings the probes have made. */
+  reported = 0;
+  readonly #fatal = new Set<string>();
+  readonly #serving = new WeakSet<ProbeClient>();
   readonly #findings = new Findings();
   readonly #clients: ProbeClient[] = [];
   #client: ProbeClient | undefined;
@@ -92,8 +108,25 @@ export class ServerUnderTest {
     if (!this.declares(capability)) skip(`The server does not declare ${capability}.`);
   }
 
-  report(rule: RuleId, details: FindingDetails): void {
-    this.#findings.add(ruleFor(rule, this.revision), details);
+  report(rule: RuleId, details: FindingDetails, level?: "note"): void {
+    this.reported++;
+    if (details.isFatal) this.#fatal.add(details.message);
+    this.#findings.add({ ...this.ruleOf(rule, details), ...(level && { level, inherited: undefined }) }, details);
+  }
+
+  ruleOf(rule: RuleId, details: FindingDetails): Rule {
+    return withInheritance(ruleFor(rule, this.revision), details, this.transport);
+  }
+
+  /** Goes on with a fresh connection. False if none is in use, or the server takes no other. */
+  async renew(): Promise<boolean> {
+    if (!this.#client || this.obstacle) return false;
+    // Over HTTP the old session stays, in case it is the only one that the server has.
+    if (this.transport === "stdio") await this.hangUp();
+    const opened = await this.found.reopen();
+    if (!opened.answer.result) return opened.client.close().then(() => false);
+    await this.adopt(opened);
+    return (await this.stillAnswers()) === true;
   }
 
   /** Completes an opening, and makes it the current connection. */
@@ -154,9 +187,13 @@ export class ServerUnderTest {
 
   /** Pings the server. If it is gone, drops the connection and returns the unanswered request. */
   async stillAnswers(): Promise<true | Answer> {
-    if (!this.#client) return true;
-    const answer = await barrier(this.#client);
+    const client = this.#client;
+    if (!client) return true;
+    const answer = await barrier(client);
     this.settings.signal?.throwIfAborted();
+    if (answer.result) this.#serving.add(client);
+    // A probe has changed the process, which later ones must not be blamed for.
+    else if (answer.error && this.transport === "stdio" && this.#serving.has(client)) await this.hangUp();
     if (answer.response || answer.status === 429) return true;
     if (isProblem(answer.problem, "timeout")) this.#countSilence(answer);
     await this.hangUp();
@@ -167,6 +204,7 @@ export class ServerUnderTest {
   async initializeAnswer(version: string): Promise<Answer> {
     const known = this.finder.initializeAnswers.get(version);
     if (known) return known;
+    if (this.finder.isSparing) skip("It would take another start of the server, which only a full check makes.");
     if (this.transport === "stdio") await this.hangUp();
     const { client, answer } = await this.finder.sendInitialize(version);
     await client.close();
@@ -183,9 +221,21 @@ export class ServerUnderTest {
     await Promise.all(this.#clients.map((client) => client.close()));
   }
 
-  /** The findings of both probes and wire rules. Complete after `close`. */
+  /**
+   * The findings of both probes and wire rules. Complete after `close`. An error that only a superseded revision shows is
+   * a warning, unless the server died or left a request unanswered.
+   */
   get findings(): Finding[] {
-    return mergeFindings([...this.#clients.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
+    const all = mergeFindings([...this.#clients.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
+    const { leadErrors } = this.finder;
+    return all.map((finding) => {
+      if (finding.level !== "error") return finding;
+      const identity = stringifyJson(identityOf(finding));
+      if (this.found.isLead) leadErrors.add(identity);
+      const isHarm = finding.rule === "jsonrpc/request-answered" || this.#fatal.has(finding.message);
+      if (isHarm || leadErrors.has(identity)) return finding;
+      return { ...finding, level: "warning", help: `${finding.help} ${SUPERSEDED}` };
+    });
   }
 
   get exercised(): Set<RuleId> {

@@ -46,7 +46,11 @@ export const HTTP = section("Streamable HTTP", {
     transport: "streamable-http",
     page: "basic/transports/streamable-http#security-&-endpoint",
     statement: "The server checks the Origin header of each request.",
-    help: "Answer 403 to a request whose Origin you do not know.",
+    help:
+      "Answer 403 to a request whose Origin you do not know. The official SDKs have a setting: " +
+      "enableDnsRebindingProtection with allowedOrigins (TypeScript 1), localhostOriginValidation (TypeScript 2), " +
+      "transport_security (Python mcp), host_origin_protection (fastmcp 4), http.NewCrossOriginProtection (Go), " +
+      "enforce_origin_validation (Rust) and httpHeaderValidator (Java).",
   },
   "http/origin-forbidden": {
     level: "error",

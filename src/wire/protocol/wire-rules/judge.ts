@@ -82,7 +82,11 @@ export class Judge {
       pointer: place?.steps.length ? toPointer(place.steps) : undefined,
       evidence: count > MOST_WITH_EVIDENCE ? undefined : this.#evidence(context, place),
     };
-    const rule = withInheritance(ruleFor(id, context.revision ?? this.conversation.revision ?? STATELESS), fault);
+    const rule = withInheritance(
+      ruleFor(id, context.revision ?? this.conversation.revision ?? STATELESS),
+      details,
+      this.conversation.transport,
+    );
     const finding = this.sink.findings.add(rule, details, context.request);
     this.sink.onFound?.(finding, (context.frame ?? context.exchange ?? context.request?.frame)?.seq);
   }

@@ -26,7 +26,8 @@ export class DeliveryRules {
     this.#eventIds.set(key, true);
     if (exchange.isResuming) return isKnown;
     const context = { revision: this.conversation.revision, exchange, frame };
-    this.judge.rule("http/event-id-unique", context, isKnown && `The event id ${this.judge.show(id)} was used twice.`);
+    const what = id === session ? "The session id, as an event id," : `The event id ${this.judge.show(id)}`;
+    this.judge.rule("http/event-id-unique", context, isKnown && `${what} was used twice.`);
     return false;
   }
 
