@@ -144,6 +144,15 @@ export const PROBE_FAULTS: ProbeFault[] = [
     PROTECTED,
   ),
   ...faults("http", STATELESS, ["auth/metadata-discoverable"], { ...PROTECTED, also: ["auth/resource-metadata"] }),
+  ...faults("http", HANDSHAKE, [
+    "http/charset-accepted",
+    "http/works-without-cookies",
+    "http/cors-complete",
+    "resources/listed-readable",
+    "prompts/listed-gettable",
+  ]),
+  ...faults("http", HANDSHAKE, ["tools/listed-callable"], { options: { allowTools: ["confirm"] } }),
+  ...faults("http", HANDSHAKE, ["auth/challenge-renamed"], PROTECTED),
   ...faults("http", ["2025-06-18"], ["auth/challenge-header"], PROTECTED),
   ...faults("http", ["2025-03-26"], ["auth/server-metadata-early"], PROTECTED),
 ];

@@ -104,6 +104,29 @@ const BASE: WireFault[] = [
     says: 'lacks "jsonrpc"',
     ...calling({ raw: '{"id":"$id","result":{"content":[]}}', end: true }),
   },
+  ...[false, true].map((stdio) => ({
+    rule: "jsonrpc/valid-json" as const,
+    says: "not valid JSON",
+    stdio,
+    ...calling({ raw: '{"jsonrpc":"2.0","id":"$id","result":{"content":[],"mean":NaN}}' }),
+  })),
+  {
+    rule: "jsonrpc/client-readable",
+    says: "/content/0/text has half of a character",
+    ...returning({ content: [{ type: "text", text: "🛠".slice(0, 1) }] }),
+  },
+  {
+    rule: "jsonrpc/client-readable",
+    says: "/tools/0/title",
+    revision: "2025-03-26",
+    ...listing({ title: null }),
+  },
+  {
+    rule: "http/body-matches-headers",
+    says: "Content-Encoding says gzip",
+    ...stateless,
+    http: { mislabelled: "tools/call" },
+  },
   { rule: "jsonrpc/version-field", says: "not a JSON-RPC message", ...calling({ raw: "[DONE]" }, DONE) },
   {
     rule: "jsonrpc/utf8",

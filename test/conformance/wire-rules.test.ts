@@ -77,9 +77,13 @@ const INNOCENT: Record<string, Scenario> = {
     ...calling({ send: { id: "unreadable", error: { code: -32600, message: "Bad" } } }, { result: { content: null } }),
     act: (server) => server.requestRaw("tools/call", "no object"),
   },
-  "a field of a later revision, whatever it holds": {
+  "half a character that the client itself sent": {
+    ...answering("tools/call", { content: [text("\ud83d")] }),
+    act: (server) => server.callTool("work", { text: "\ud83d" }),
+  },
+  "a field of a later revision, in a form that the official clients read": {
     revision: "2025-03-26",
-    ...listing({ title: null, outputSchema: 1 }),
+    ...listing({ icons: [{ src: "no URI" }], _meta: { "odd key": 1 } }),
   },
   "data with an id of its own that is a float": calling({
     raw: '{"jsonrpc":"2.0","result":{"content":[],"row":{"id":$idAsText.0}},"id":"$id"}',

@@ -49,6 +49,8 @@ export interface Scenario {
     notificationBody?: string;
     /** The method whose answer is labelled text/plain. */
     plainText?: string;
+    /** The method whose answer is labelled as gzip, and is not. */
+    mislabelled?: string;
     expiresAtRequest?: number;
   };
   /** What the client sends with each HTTP request. */

@@ -1,5 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import * as typescript2 from "@modelcontextprotocol/core";
+import * as typescript1 from "@modelcontextprotocol/sdk/types.js";
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
@@ -11,7 +14,9 @@ import { META } from "../../src/wire/protocol/messages.js";
 import { REVISIONS, STATELESS } from "../../src/wire/protocol/revisions.js";
 import { WireWatcher } from "../../src/wire/protocol/watch-wire.js";
 import { TrafficLog } from "../../src/wire/trace/traffic-log.js";
+import { ROOT } from "../support/cli.js";
 import { need } from "../support/needs.js";
+import { pythonServer } from "../support/python.js";
 
 /** The official definition of each result, and the method that it answers. */
 const RESULTS = {
@@ -43,6 +48,7 @@ const BEYOND_THE_SCHEMA = [
   /^(?:jsonrpc\/result-type-known|versioning\/extension-ids|progress\/known-token|subscriptions\/id-tag) /,
   /^mrtr\/input-or-state .* has neither/,
   /^logging\/own-stream /,
+  /^jsonrpc\/client-readable /,
 ];
 
 const REPLACEMENTS = [undefined, null, true, 7, -1, 0.5, "", "not a word", [], [7], {}, { a: 7 }];
@@ -213,3 +219,63 @@ describe("the shape checks agree with the official schema", () => {
     }
   });
 });
+
+/** Values that the schema allows, and that one client or another is known to be particular about. */
+const ODD_VALUES = [
+  ...["a\ud83d", "🛠", "http://", "x://a:b/", "AAA==", "AAA", "AA\nAA", { "\udc00": 1 }],
+  ...["2025-01-12T15:00:58", "2025-01-12T15:00Z", "2025-02-30T15:00:58Z", "2025-01-12T15:00:58.5+09:00"],
+];
+
+describe("a message that an official client refuses has a finding, and no other is said to be refused", () => {
+  test.for(["2025-11-25", "2025-03-26"])("in %s", async (revision, context) => {
+    const [python] = pythonServer(context, "mcp");
+    // The newest fields are sent in the older revision too.
+    const definitions = official(context, "2025-11-25").$defs;
+    const cases = Object.keys({ ...RESULTS, ...NOTIFICATIONS })
+      .filter((name) => name in definitions)
+      .flatMap((name) => {
+        const schema = name in RESULTS ? definitions[name] : definitions[name].properties.params;
+        const values = samplesOf(schema, definitions).flatMap((sample) => {
+          const valid = JSON.parse(
+            JSON.stringify(sample, (key, value) => (key === "lastModified" ? "2025-01-12T15:00:58Z" : value)),
+          );
+          if (name === "InitializeResult") valid.protocolVersion = revision;
+          if (revision < "2025-06-18" && valid.content) valid.content = valid.content.filter(isEarly);
+          if (revision < "2025-06-18" && valid.messages)
+            valid.messages = valid.messages.filter((m) => isEarly(m.content));
+          const changed = (path) => [null, 7, [7], ...ODD_VALUES].map((odd) => mutated(valid, path, odd));
+          const nested = (depth) => ({ ...valid, deep: JSON.parse(`${"[".repeat(depth)}1${"]".repeat(depth)}`) });
+          return [valid, nested(198), nested(199), ...pathsIn(valid).flatMap(changed)];
+        });
+        return values.map((value) => {
+          const body = name in RESULTS ? { id: ID, result: value } : { method: NOTIFICATIONS[name], params: value };
+          return { name, value, message: { jsonrpc: "2.0", ...body } };
+        });
+      });
+    const input = cases.map(({ name, message }) => `${name} ${JSON.stringify(message)}\n`).join("");
+    const byPython = execFileSync(python, [join(ROOT, "test/fixtures/python/parse.py")], { input, encoding: "utf8" });
+    const departures = new Set();
+    let refusals = 0;
+    for (const [index, { name, value, message }] of cases.entries()) {
+      const parsed = name in RESULTS ? value : message;
+      const isRefused =
+        byPython[index] !== "1" ||
+        [typescript1, typescript2].some(
+          (sdk) =>
+            !sdk.JSONRPCMessageSchema.safeParse(message).success || !sdk[`${name}Schema`].safeParse(parsed).success,
+        );
+      const found = await findingsFor(revision, name, value);
+      const claimed = found.find((finding) => finding.startsWith("jsonrpc/client-readable"));
+      if (isRefused && claimed) refusals++;
+      if (claimed && !isRefused) departures.add(`false alarm: ${claimed}`);
+      const isNamed = found.some((finding) => !/^tools\/(?:name-format|structured-also-text) /.test(finding));
+      if (isRefused && !isNamed) departures.add(`missed: ${JSON.stringify(message)}`);
+    }
+    expect([...departures]).toEqual([]);
+    expect(refusals).toBeGreaterThan(100);
+  });
+});
+
+function isEarly({ type }) {
+  return type !== "resource_link";
+}

@@ -135,3 +135,17 @@ describe("a fault of the deployment is named", () => {
     expect(await help("/sse", { transport: "sse" })).toContain('came from the "endpoint" event');
   });
 });
+
+test.for([
+  '{"jsonrpc":"2.0","id":ID,"result":{"mean":NaN}}',
+  '{"result":{"row":{"id":99},"text":"a\tb"},"jsonrpc":"2.0","id":ID}',
+  "{'jsonrpc': '2.0', 'id': ID, 'result': {'done': True}}",
+])("what is nearly an answer fails its call at once: %s", async (text) => {
+  const { url } = await answering((_, exchange) =>
+    exchange.stream().write(`data: ${text.replace("ID", String(exchange.id))}\n\n`),
+  );
+  expect(await failure({ url })).toMatchObject({
+    code: "bad-response",
+    message: expect.stringContaining("not valid JSON"),
+  });
+});

@@ -67,6 +67,8 @@ export interface Finding {
 export interface FindingDetails extends Pick<Finding, "message" | "tool" | "pointer" | "location" | "evidence"> {
   /** The server crashed or hung, which is an error whatever the level of the rule, unless it is inherited. */
   isFatal?: boolean;
+  /** In place of the rule's, where the harm depends on what was seen. */
+  level?: Level;
 }
 
 /** The request whose answer a finding is about. */
@@ -84,9 +86,9 @@ export class Findings {
   onFound: ((finding: Finding, sourceRequest?: SourceRequest) => void) | undefined;
   readonly #byRule = new Map<string, Finding[]>();
 
-  add(rule: Rule, { isFatal, ...details }: FindingDetails, sourceRequest?: SourceRequest): Finding {
+  add(rule: Rule, { isFatal, level: own, ...details }: FindingDetails, sourceRequest?: SourceRequest): Finding {
     const { id, help, url, inherited, minor } = rule;
-    const level = isFatal && !inherited ? "error" : rule.level;
+    const level = isFatal && !inherited ? "error" : (own ?? rule.level);
     const marks = { ...(inherited && { inherited }), ...(minor && !isFatal && { minor }) };
     const finding = { rule: id, level, ...details, help, url, ...marks, count: 1 };
     this.merge(finding, sourceRequest);

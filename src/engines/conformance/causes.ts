@@ -1,5 +1,7 @@
 import type { Finding } from "../../base/report/finding.js";
+import { INVALID_JSON } from "../../wire/protocol/near-answer.js";
 import { isRuleId, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
+import { BODY_MISMATCH } from "../../wire/trace/events.js";
 import { NO_OUTCOME, NO_RESULT_OBJECT } from "./link/answer.js";
 
 type Explains = (symptom: Finding, cause: Finding) => boolean;
@@ -9,6 +11,8 @@ const EARLY_ENDS = ["http/stream-has-response", "http/retry-before-close"];
 /** For each rule that can be a cause, how to tell its symptoms. Earlier ones are deeper causes. */
 const CAUSES: { [Id in RuleId]?: Explains } = {
   "http/session-affinity": ({ rule }) => rule === "http/get-stream-or-405",
+  "http/body-matches-headers": (symptom) => mentions(symptom, BODY_MISMATCH) || EARLY_ENDS.includes(symptom.rule),
+  "jsonrpc/valid-json": (symptom) => mentions(symptom, INVALID_JSON) || EARLY_ENDS.includes(symptom.rule),
   "jsonrpc/notification-unanswered": (symptom, cause) =>
     symptom.rule === "jsonrpc/response-id" && quoteSame(symptom, cause, ["arrived", "stdout", "received"]),
   "jsonrpc/result-object": ({ message }) => message.includes(NO_RESULT_OBJECT),
@@ -47,6 +51,10 @@ export function foldSymptoms(all: readonly Finding[]): Folded {
 
 function isProbed({ rule }: Finding): boolean {
   return isRuleId(rule) && RULES[rule].by === "probe";
+}
+
+function mentions({ evidence = [] }: Finding, words: string): boolean {
+  return evidence.some(({ text }) => text.includes(words));
 }
 
 function quoteSame(a: Finding, b: Finding, labels: string[]): boolean {

@@ -9,9 +9,11 @@ import { HEADERS } from "./probes/headers.js";
 import { HTTP } from "./probes/http.js";
 import { JSONRPC, MALFORMED, NOTIFICATIONS } from "./probes/jsonrpc.js";
 import { NEGOTIATION, PING } from "./probes/lifecycle.js";
+import { LISTED } from "./probes/listed.js";
 import { LISTING, STABILITY } from "./probes/lists.js";
 import { MRTR } from "./probes/mrtr.js";
 import { PARAMETER_HEADERS } from "./probes/parameter-headers.js";
+import { REAL_CLIENTS } from "./probes/real-clients.js";
 import { REPLICAS } from "./probes/replicas.js";
 import { SESSIONS } from "./probes/sessions.js";
 import { SKILLS } from "./probes/skills.js";
@@ -45,11 +47,23 @@ function probes(...groups: Probes[]): Step[] {
 export const STEPS: Step[] = [
   ...probes(REPLICAS, AUTH, DISCOVERY, NOTIFICATIONS, PING),
   BROWSING,
-  ...probes(JSONRPC, LISTING, FEATURE_ERRORS, CANCELLATION, HTTP, SESSIONS, HEADERS, VERSIONING, STABILITY),
+  ...probes(
+    JSONRPC,
+    LISTING,
+    FEATURE_ERRORS,
+    CANCELLATION,
+    HTTP,
+    REAL_CLIENTS,
+    SESSIONS,
+    HEADERS,
+    VERSIONING,
+    STABILITY,
+  ),
   { run: skills },
   ...probes(SKILLS, TASK_ERRORS),
   CALLING,
   ...probes(
+    LISTED,
     TOOL_CALLS,
     PARAMETER_HEADERS,
     MRTR,

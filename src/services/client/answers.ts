@@ -1,9 +1,11 @@
 import { NestingError, stringifyJson } from "../../base/json/codec.js";
 import { isObject, type Json, type JsonObject, jsonType, objectAt, valueAt } from "../../base/json/value.js";
 import { raiseHint } from "../../base/report/advice.js";
-import { Problem, type ProblemData } from "../../base/report/problem.js";
+import { messageOf, Problem, type ProblemData } from "../../base/report/problem.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
-import { readFrame } from "../../wire/trace/events.js";
+import { INVALID_JSON, nearAnswerId } from "../../wire/protocol/near-answer.js";
+import { RULES } from "../../wire/protocol/rules/index.js";
+import { type Frame, readFrame } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { type Challenge, HttpProblem, httpProblem } from "../../wire/transport/http-problem.js";
 import type { HttpOutcome } from "../../wire/transport/transport.js";
@@ -63,6 +65,29 @@ export function badResponse(method: string, why: string, response: Json, log: Tr
     message: `The answer to ${method} is malformed: ${why}.`,
     evidence: [{ label: "answer", text: log.excerpt(stringifyJson(log.redactor.json(response))) }],
   });
+}
+
+// A server that prints a Python dict to stdout may be logging the answer that it sends next.
+const AFTER_PRINTED_DICT_MS = 1000;
+
+/** Calls `fail` if the frame is nearly an answer, since waiting for another would only end in a timeout. */
+export function onNearAnswer(frame: Frame, log: TrafficLog, fail: (id: Json, problem: Problem) => void): void {
+  const { text } = frame;
+  const error = readFrame(frame, log.limits.nesting);
+  const id = nearAnswerId(text, error);
+  if (id === undefined) return;
+  // The parser's own message quotes the text, and may cut a secret in half.
+  const position = /position (\d+)/.exec(messageOf(error))?.[1];
+  const problem = new Problem({
+    code: "bad-response",
+    message: `${INVALID_JSON}${position ? `, from character ${Number(position) + 1} on` : ""}.`,
+    help: RULES["jsonrpc/valid-json"].help,
+    evidence: [{ label: "answer", text: log.excerpt(text, 1000) }],
+  });
+  const settle = (): void => fail(id, problem);
+  // Even otherwise it is put off, so that a server that died in the middle of this line is reported for that.
+  if (frame.exchange === undefined && /^\s*\{\s*'/.test(text)) setTimeout(settle, AFTER_PRINTED_DICT_MS).unref();
+  else queueMicrotask(settle);
 }
 
 export function echoed(method: string): Problem {

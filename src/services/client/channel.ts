@@ -9,7 +9,7 @@ import { type Frame, readFrame } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { openTransport } from "../../wire/transport/open.js";
 import type { HttpOutcome, Startup, Transport } from "../../wire/transport/transport.js";
-import { echoed, explainOutcome, readAnswer, tooDeep } from "./answers.js";
+import { echoed, explainOutcome, onNearAnswer, readAnswer, tooDeep } from "./answers.js";
 import { Backlog } from "./backlog.js";
 import type { Call } from "./call.js";
 import { Listeners } from "./listeners.js";
@@ -181,6 +181,7 @@ export class Channel {
       this.#settle((JSON.parse(frame.text) as JsonObject).id, tooDeep(value));
       return;
     }
+    if (value instanceof Error) onNearAnswer(frame, this.log, (id, problem) => this.#settle(id, problem));
     const messages = value instanceof Error ? [] : messagesIn(value);
     if (messages.length === 0) this.#unusable.add(frame.text);
     for (const message of messages) {

@@ -2,7 +2,7 @@ import { NestingError } from "../../../base/json/codec.js";
 import { type Json, objectAt, valueAt } from "../../../base/json/value.js";
 import { Findings } from "../../../base/report/finding.js";
 import { isProblem, Problem } from "../../../base/report/problem.js";
-import { echoed, explainOutcome, tooDeep } from "../../../services/client/answers.js";
+import { echoed, explainOutcome, onNearAnswer, tooDeep } from "../../../services/client/answers.js";
 import { Backlog } from "../../../services/client/backlog.js";
 import { Call } from "../../../services/client/call.js";
 import { Listeners } from "../../../services/client/listeners.js";
@@ -191,6 +191,8 @@ export class Peer {
       value instanceof Error
         ? messagesIn(this.#recovery.take(frame.text) ?? null).filter(({ kind }) => kind === "response")
         : messagesIn(value);
+    if (messages.length === 0)
+      onNearAnswer(frame, this.log, (id, problem) => this.#pending.get(String(id))?.({ problem }));
     for (const message of messages) {
       if (message.kind === "notification") this.notifications.emit(message);
       else if (message.kind === "response")

@@ -37,7 +37,9 @@ export async function sideRequest(target: HttpTarget, settings: Settings, reques
   const signal = AbortSignal.any(signals.filter((each) => each !== undefined));
   const client = new HttpClient(target, log);
   try {
-    const response = await client.send({ method, url: new URL(target.url), headers, body, signal });
+    const cookie = settings.sessionCookies.get(headers["Mcp-Session-Id"] ?? "");
+    const all = cookie ? { ...headers, Cookie: cookie } : headers;
+    const response = await client.send({ method, url: new URL(target.url), headers: all, body, signal });
     if (onFrame || !isEventStream(response)) {
       arrival.body = (await readResponse(response, log, { frame: (frame) => onFrame?.(frame) })).body?.text;
       const json = tryParseJson(arrival.body ?? "");

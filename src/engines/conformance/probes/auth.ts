@@ -2,11 +2,18 @@ import { entriesOf, listAt, textAt } from "../../../base/json/value.js";
 import { advice } from "../../../base/report/advice.js";
 import { isRevision } from "../../../wire/protocol/revisions.js";
 import { isLoopbackName } from "../../../wire/target/remote-settings.js";
-import { breach, expectAll, skip, unexpected } from "../expect.js";
+import { Breach, breach, expectAll, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
-import { askAnonymously, bareTarget, issuerMetadata, type Protection, protection } from "../traffic/protection.js";
+import {
+  askAnonymously,
+  bareTarget,
+  issuerMetadata,
+  type Protection,
+  protection,
+  wellKnownMetadata,
+} from "../traffic/protection.js";
 
 export const AUTH: Probes = {
   async "auth/unauthorized-401"(server) {
@@ -16,6 +23,15 @@ export const AUTH: Probes = {
       Authorization: `Bearer ${INVENTED.name}`,
     });
     expectAll([refusal, invalid].map((answer) => answer.status !== 401 && unexpected(answer, "HTTP 401")));
+  },
+
+  async "auth/challenge-renamed"(server) {
+    const { refusal, renamed, usesOAuth } = await protection(server);
+    if (renamed === undefined) return;
+    const isFound = (await wellKnownMetadata(server, refusal)).document?.resource !== undefined;
+    const isLost = usesOAuth && !isFound;
+    const message = `A gateway has renamed WWW-Authenticate to ${renamed.slice(0, 100)}${isLost ? ", so no client finds where to sign in" : ""}.`;
+    throw new Breach([{ message, evidence: refusal.evidence, level: isLost ? "error" : "warning" }]);
   },
 
   async "auth/server-metadata-early"(server) {

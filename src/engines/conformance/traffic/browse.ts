@@ -19,15 +19,13 @@ const MOST_ARGUMENTS = 20;
 
 /** Does what a host would, short of calling a tool, so that the wire rules have something to judge. */
 export async function browse(server: ServerUnderTest): Promise<void> {
-  const { resources, resourceTemplates, prompts } = await lists(server);
-  const meta = await askForLogs(server, "warning");
-  for (const uri of keysOf("resources", sample(resources.items))) {
-    await tolerating(server.ask("resources/read", { uri }));
-  }
+  const { resourceTemplates } = await lists(server);
+  await warningLogs(server);
+  await sampledResources(server);
   for (const uri of keysOf("resourceTemplates", sample(resourceTemplates.items))) {
     await tolerating(readFromTemplate(server, uri));
   }
-  for (const prompt of sample(prompts.items)) await tolerating(getPrompt(server, prompt, meta));
+  await sampledPrompts(server);
   if (server.declares("completions"))
     await tolerating(suggestion(server, { type: "ref/prompt", name: INVENTED.name }, "name"));
   // Errors have rules of their own.
@@ -35,6 +33,33 @@ export async function browse(server: ServerUnderTest): Promise<void> {
   await tolerating(missingTool(server));
   await tolerating(missingPrompt(server));
 }
+
+/** A listed entry, and the answer to asking for it. */
+export interface Sampled {
+  key: string;
+  answer: Answer;
+  /** We had to make up its arguments. */
+  isGuess?: boolean;
+}
+
+const warningLogs = shared((server) => askForLogs(server, "warning"));
+
+export const sampledResources = shared(async (server): Promise<Sampled[]> => {
+  const all: Sampled[] = [];
+  for (const uri of keysOf("resources", sample((await lists(server)).resources.items))) {
+    const answer = await tolerating(server.ask("resources/read", { uri }));
+    if (answer) all.push({ key: uri, answer });
+  }
+  return all;
+});
+
+export const sampledPrompts = shared(async (server): Promise<Sampled[]> => {
+  const all: (Sampled | undefined)[] = [];
+  const meta = await warningLogs(server);
+  for (const prompt of sample((await lists(server)).prompts.items))
+    all.push(await tolerating(getPrompt(server, prompt, meta)));
+  return all.filter((each) => each !== undefined);
+});
 
 /** Returns the `_meta` that later requests need for it, if they need any. */
 export async function askForLogs(server: ServerUnderTest, level: string): Promise<JsonObject | undefined> {
@@ -88,16 +113,17 @@ export async function unlistedTool(server: ServerUnderTest): Promise<string> {
   return name;
 }
 
-async function getPrompt(server: ServerUnderTest, prompt: JsonObject, meta?: JsonObject): Promise<void> {
+async function getPrompt(server: ServerUnderTest, prompt: JsonObject, meta?: JsonObject): Promise<Sampled | undefined> {
   const name = textAt(prompt, "name");
-  if (name === undefined) return;
+  if (name === undefined) return undefined;
   const required = argumentNames(prompt, { required: true });
   const values: Record<string, string> = {};
   for (const argument of argumentNames(prompt).slice(0, MOST_ARGUMENTS)) {
     const offered = await suggestion(server, { type: "ref/prompt", name }, argument);
     if (required.includes(argument)) setOwn(values, argument, offered ?? "1");
   }
-  await server.ask("prompts/get", { name, arguments: values }, { meta });
+  const answer = await server.ask("prompts/get", { name, arguments: values }, { meta });
+  return { key: name, answer, isGuess: required.length > 0 };
 }
 
 /** Only with values that the server itself suggests, since an invented one might send it anywhere. */

@@ -1,6 +1,6 @@
 import { tryParseJson } from "../../../base/json/codec.js";
 import { type JsonObject, objectAt } from "../../../base/json/value.js";
-import { bearerChallenge } from "../../../wire/protocol/challenge.js";
+import { bearerChallenge, renamedChallenge } from "../../../wire/protocol/challenge.js";
 import { settingsIn } from "../../../wire/target/fields.js";
 import { type HttpTarget, isHttpTarget } from "../../../wire/target/target.js";
 import { skip } from "../expect.js";
@@ -23,6 +23,8 @@ export interface Metadata {
 export interface Protection {
   refusal: Answer;
   isBearer: boolean;
+  /** The header that a gateway moved the challenge to. It is read there, so that only one rule reports this. */
+  renamed?: string;
   /** Parameters of the challenge: `resource_metadata` and `scope`. */
   pointer?: string;
   scope?: string;
@@ -36,14 +38,12 @@ export const protection = shared(async (server): Promise<Protection> => {
   const refusal = await askAnonymously(server, "A request with no token");
   if (refusal.status === undefined && refusal.problem) throw refusal.problem;
   if ((refusal.status ?? 0) < 400) skip("The server needs no credentials.");
-  const challenge = bearerChallenge(refusal.header("www-authenticate") ?? "");
+  const renamed = renamedChallenge(refusal.arrival.http?.headers.map(([name]) => name.toLowerCase()) ?? []);
+  const challenge = bearerChallenge(refusal.header(renamed ?? "www-authenticate") ?? "");
   const [pointer, scope] = [challenge?.get("resource_metadata"), challenge?.get("scope")];
-  const { origin, pathname } = new URL(bareTarget(server).url);
-  const wellKnown = `${origin}/.well-known/oauth-protected-resource`;
+  const { origin } = new URL(bareTarget(server).url);
   const places =
-    pointer !== undefined && /^https?:/i.test(pointer) && URL.canParse(pointer)
-      ? [pointer]
-      : [`${wellKnown}${pathname.replace(/\/$/, "")}`, wellKnown];
+    pointer !== undefined && /^https?:/i.test(pointer) && URL.canParse(pointer) ? [pointer] : wellKnownPlaces(server);
   const resourceMetadata = await firstDocument(server, places, refusal);
   const serverMetadata = await firstDocument(server, [`${origin}/.well-known/oauth-authorization-server`], refusal);
   // Some servers answer every path with some JSON.
@@ -52,6 +52,7 @@ export const protection = shared(async (server): Promise<Protection> => {
   const usesOAuth = signs.some((sign) => sign !== undefined);
   return {
     refusal,
+    renamed,
     isBearer: challenge !== undefined,
     pointer,
     scope,
@@ -60,6 +61,17 @@ export const protection = shared(async (server): Promise<Protection> => {
     usesOAuth,
   };
 });
+
+function wellKnownPlaces(server: ServerUnderTest): string[] {
+  const { origin, pathname } = new URL(bareTarget(server).url);
+  const root = `${origin}/.well-known/oauth-protected-resource`;
+  return [`${root}${pathname.replace(/\/$/, "")}`, root];
+}
+
+/** The resource metadata as a client finds it with no challenge to guide it. */
+export function wellKnownMetadata(server: ServerUnderTest, before: Answer): Promise<Metadata> {
+  return firstDocument(server, wellKnownPlaces(server), before);
+}
 
 /** An authorization server's own metadata, from the places that RFC 8414 and OpenID Connect give it. */
 export function issuerMetadata(server: ServerUnderTest, { origin, pathname }: URL, before: Answer): Promise<Metadata> {

@@ -5,6 +5,7 @@ import { AUTH } from "./auth.js";
 import { clauseUrl } from "./clause-url.js";
 import { CLIENT } from "./client.js";
 import { COMPLETION, PROMPTS, RESOURCES, TOOLS } from "./features.js";
+import { IN_PRACTICE } from "./in-practice.js";
 import { ELICITATION, SAMPLING } from "./input.js";
 import { JSONRPC } from "./jsonrpc.js";
 import { LIFECYCLE } from "./lifecycle.js";
@@ -41,6 +42,7 @@ const CATALOGUE = {
   ...needing({ capability: "skills" }, SKILLS),
   ...CACHING,
   ...AUTH,
+  ...IN_PRACTICE,
   ...SAFETY,
   ...CLIENT,
 };

@@ -5,16 +5,26 @@ import {
   type Fields,
   formatted,
   ifObject,
+  ifText,
   listOf,
   object,
   oneOf,
+  READABLE,
   required,
   satisfying,
   since,
   text,
   under,
 } from "./shape.js";
-import { baggageFault, isMetaKey, traceparentFault, tracestateFault, uriFault } from "./syntax.js";
+import {
+  baggageFault,
+  isMetaKey,
+  timestampFault,
+  traceparentFault,
+  tracestateFault,
+  uriFault,
+  urlParserFault,
+} from "./syntax.js";
 
 const metaKeys = ifObject((value, walk) => {
   for (const key of Object.keys(value)) {
@@ -34,12 +44,12 @@ export const meta = all(anyObject, under("jsonrpc/meta-key-format", metaKeys), i
 export const innerMeta = since("2025-06-18", meta);
 
 export const role = oneOf("user", "assistant");
-export const resourceUri = formatted(uriFault, "resources/uri-valid");
+export const resourceUri = all(formatted(uriFault, "resources/uri-valid"), ifText(formatted(urlParserFault, READABLE)));
 
 export const annotations = object({
   audience: listOf(role),
   priority: satisfying("a number from 0 to 1", (value) => isNumber(value) && Number(value) >= 0 && Number(value) <= 1),
-  lastModified: since("2025-06-18", text),
+  lastModified: since("2025-06-18", formatted(timestampFault, READABLE)),
 });
 
 const icon = object({

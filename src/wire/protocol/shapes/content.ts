@@ -7,20 +7,24 @@ import {
   type Fields,
   formatted,
   ifObject,
+  ifText,
   integer,
   object,
   oneOf,
+  READABLE,
   required,
   type Shape,
   text,
   under,
 } from "./shape.js";
-import { base64Fault, mimeTypeFault } from "./syntax.js";
+import { base64Fault, mimeTypeFault, paddingFault } from "./syntax.js";
 
 export const resource = object({ ...listed, uri: required(resourceUri), mimeType: text, size: integer, annotations });
 
+const padded = ifText(formatted(paddingFault, READABLE));
+
 const asText = object({ text: required(text) });
-const asBlob = object({ blob: required(formatted(base64Fault, "resources/blob-base64")) });
+const asBlob = object({ blob: required(all(formatted(base64Fault, "resources/blob-base64"), padded)) });
 
 // Whichever of the two is a string decides the kind. The other is then an unknown field.
 const textOrBlob = ifObject((value, walk) => {
@@ -55,13 +59,13 @@ function block(media: Fields, embedded: Fields): Shape {
 }
 
 export const toolBlock = block(
-  { data: required(formatted(base64Fault)), mimeType: required(text) },
+  { data: required(all(formatted(base64Fault), padded)), mimeType: required(text) },
   { resource: required(resourceContents) },
 );
 
 export const promptBlock = block(
   {
-    data: required(formatted(base64Fault), "prompts/media-encoded"),
+    data: required(all(formatted(base64Fault), padded), "prompts/media-encoded"),
     mimeType: required(formatted(mimeTypeFault), "prompts/media-encoded"),
   },
   { resource: required(under("prompts/embedded-complete", contentsWith({ mimeType: required(text) }))) },

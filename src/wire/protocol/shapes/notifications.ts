@@ -41,4 +41,6 @@ export const NOTIFICATIONS = new Map<string, Shape>([
 const requestId = satisfying("a string or an integer", (value) => typeof value === "string" || isInteger(value));
 const tag = object({ [META.subscriptionId]: { shape: requestId, rule: "subscriptions/id-tag" } });
 
-export const anyParams = object({ _meta: { shape: all(meta, ifObject(tag)), rule: "jsonrpc/meta-key-format" } });
+export const anyParams = object({
+  _meta: { shape: all(meta, ifObject(tag)), since: "2025-06-18", rule: "jsonrpc/meta-key-format" },
+});

@@ -31,7 +31,8 @@ const template = object({
   annotations,
 });
 
-const prompt = object({ ...listed, arguments: listOf(object({ ...named, description: text, required: flag })) });
+const title = { shape: text, since: "2025-06-18", isUnread: true } as const;
+const prompt = object({ ...listed, arguments: listOf(object({ ...named, title, description: text, required: flag })) });
 
 const promptResult = object({
   description: text,

@@ -1,5 +1,5 @@
 import { isNumber, isObject, type Json, type JsonObject, jsonType, type Steps } from "../../../base/json/value.js";
-import { type Revision, STATELESS } from "../revisions.js";
+import { LATEST_HANDSHAKE, type Revision, STATELESS } from "../revisions.js";
 import type { RuleId } from "../rules/index.js";
 
 /** One pass over a value. Shapes change `steps` and `rule` as they descend, and restore them afterwards. */
@@ -7,6 +7,8 @@ export interface Walk {
   readonly revision: Revision;
   readonly steps: (string | number)[];
   rule: RuleId;
+  /** Only what an official client demands is judged, and it reads most formats as any string. */
+  readonly asClient?: boolean;
   /** Whether a rule applies. Calling this marks the rule as exercised. */
   enters(rule: RuleId): boolean;
   /** Quotes a value of the server's, masked and cut. */
@@ -21,12 +23,16 @@ export type Shape = (value: Json, walk: Walk) => void;
 export interface Field {
   shape: Shape;
   isRequired?: boolean;
-  /** Outside these revisions the field is an unknown one, and may hold anything. */
+  /** Outside these revisions the field is an unknown one, of which the specification demands nothing. */
   since?: Revision;
   until?: Revision;
+  /** No official client looks at it here, so before `since` it may hold anything. */
+  isUnread?: boolean;
   /** The rule that the field's absence or shape breaks, if not that of the object. */
   rule?: RuleId;
 }
+
+export const READABLE = "jsonrpc/client-readable";
 
 export type Fields = Record<string, Shape | Field>;
 
@@ -92,7 +98,8 @@ export function formatted(faultOf: (value: string) => string | undefined, rule?:
     if (fault) walk.fault(`is ${walk.show(value)}, which ${fault}`);
   };
   const checked = rule ? under(rule, syntax) : syntax;
-  return (value, walk) => (typeof value === "string" ? checked : text)(value, walk);
+  return (value, walk) =>
+    (typeof value === "string" && (!walk.asClient || rule === READABLE) ? checked : text)(value, walk);
 }
 
 /** Attributes faults inside the shape to another rule. */
@@ -144,7 +151,13 @@ export function ifObject(check: (value: JsonObject, walk: Walk) => void): Shape 
   };
 }
 
-function member(key: string, { shape, isRequired, since, until, rule }: Field): Shape {
+export function ifText(shape: Shape): Shape {
+  return (value, walk) => {
+    if (typeof value === "string") shape(value, walk);
+  };
+}
+
+function member(key: string, { shape, isRequired, since, until, isUnread, rule }: Field): Shape {
   const check: Shape = (parent, walk) => {
     const value = (parent as JsonObject)[key];
     if (value === undefined) walk.fault("is missing", [...walk.steps, key]);
@@ -155,10 +168,23 @@ function member(key: string, { shape, isRequired, since, until, rule }: Field): 
   const blamed = rule ? under(rule, check) : check;
   return (parent, walk) => {
     if (!isRequired && (parent as JsonObject)[key] === undefined) return;
-    if ((since && walk.revision < since) || (until && walk.revision > until)) return;
-    blamed(parent, walk);
+    if ((until && walk.revision > until) || (isUnread && since && walk.revision < since)) return;
+    if (!since || walk.revision >= since) blamed(parent, walk);
+    else if (since <= LATEST_HANDSHAKE && (parent as JsonObject)[key] !== undefined) asClientReads(check, parent, walk);
   };
 }
+
+/** The official clients parse every handshake revision as the newest, so a later field must have its type too. */
+const asClientReads = (shape: Shape, value: Json, walk: Walk): void =>
+  under(READABLE, () =>
+    shape(value, {
+      ...walk,
+      revision: LATEST_HANDSHAKE,
+      asClient: true,
+      enters: (rule) => rule === READABLE || rule.startsWith("tools/"),
+      fault: (complaint, steps) => walk.fault(`${complaint}; the TypeScript client reads it in any revision`, steps),
+    }),
+  )(value, walk);
 
 function descend(step: string | number, value: Json, shape: Shape, walk: Walk): void {
   walk.steps.push(step);

@@ -2,6 +2,9 @@ import { templateFault } from "../../../base/schema/arguments/uri-template.js";
 
 // Each function says what is wrong with a string, in words that follow "which". The patterns take linear time.
 
+const CLOCK = "(?:[01]\\d|2[0-3]):[0-5]\\d";
+const TIMESTAMP = new RegExp(`^(\\d{4}-\\d\\d-\\d\\d)T${CLOCK}:[0-5]\\d(?:\\.\\d+)?(?:Z|[+-]${CLOCK})$`);
+
 export function uriFault(uri: string): string | undefined {
   if (!/^[a-z][a-z\d+.-]*:/i.test(uri)) return "is not a URI: it has no scheme";
   const [stray] = /[^\w.~:/?#[\]@!$&'()*+,;=%-]|%(?![\da-f]{2})/iu.exec(uri) ?? [];
@@ -19,6 +22,23 @@ export function base64Fault(data: string): string | undefined {
   // Line breaks and missing padding are dialects that common decoders accept.
   const digits = data.replace(/[\r\n]/g, "").replace(/==?$/, "");
   return /[^A-Za-z\d+/]/.test(digits) || digits.length % 4 === 1 ? "is not Base64" : undefined;
+}
+
+export function paddingFault(data: string): string | undefined {
+  const isOff = /=[\r\n]*$/.test(data.slice(-8)) && data.replace(/[\r\n]/g, "").length % 4 !== 0;
+  return isOff && !base64Fault(data)
+    ? 'has the wrong number of "=", and the TypeScript client refuses that'
+    : undefined;
+}
+
+export function urlParserFault(uri: string): string | undefined {
+  return URL.canParse(uri) || uriFault(uri) ? undefined : "has no valid host or port, and Python's mcp 1 refuses that";
+}
+
+export function timestampFault(time: string): string | undefined {
+  const [, day = ""] = TIMESTAMP.exec(time) ?? [];
+  if (new Date(day).toJSON()?.startsWith(day)) return undefined;
+  return "is not a time with its zone, such as 2025-01-12T15:00:58Z, and the TypeScript client refuses that";
 }
 
 export function mimeTypeFault(type: string): string | undefined {

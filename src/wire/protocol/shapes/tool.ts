@@ -17,11 +17,14 @@ import {
 } from "./shape.js";
 import { toolNameFault } from "./syntax.js";
 
+// The TypeScript client takes an array for an object here.
+const subschema: Shape = (value, walk) => (walk.asClient && Array.isArray(value) ? undefined : anyObject(value, walk));
+
 function schemaOfObject(rootRule: RuleId): Shape {
   return object({
     type: required(oneOf("object"), rootRule),
-    $schema: since("2025-11-25", text),
-    properties: { shape: mapOf(anyObject), until: LATEST_HANDSHAKE },
+    $schema: { ...since("2025-11-25", text), isUnread: true },
+    properties: { shape: mapOf(subschema), until: LATEST_HANDSHAKE },
     required: { shape: listOf(text), until: LATEST_HANDSHAKE },
   });
 }
@@ -45,5 +48,5 @@ export const tool = object({
 export const toolResult = object({
   content: required(listOf(toolBlock)),
   isError: flag,
-  structuredContent: { shape: anyObject, rule: "tools/output-schema-object" },
+  structuredContent: { shape: anyObject, since: "2025-06-18", rule: "tools/output-schema-object" },
 });

@@ -173,6 +173,6 @@ function enclosing({ root, steps }: ValuePath): { steps: Steps; value: Json } | 
 
 /** Other headers may hold cookies and session ids, and no rule needs them quoted. */
 function headOf({ status, headers }: Exchange): string {
-  const shown = headers.filter(([name]) => /^(?:content-type|content-length|x-accel-buffering)$/i.test(name));
+  const shown = headers.filter(([name]) => /^(?:content-(?:type|length|encoding)|x-accel-buffering)$/i.test(name));
   return [`HTTP ${status}`, ...shown.map(([name, value]) => `${name}: ${value}`)].join("\n");
 }

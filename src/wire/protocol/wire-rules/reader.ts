@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject } from "../../../base/json/value.j
 import type { Target } from "../../target/target.js";
 import { type Frame, readFrame, type Stamp, type TrafficEntry } from "../../trace/events.js";
 import { type Message, messageIn } from "../messages.js";
+import { INVALID_JSON, nearAnswerId } from "../near-answer.js";
 import { keyOf } from "../open-requests.js";
 import { readClientFrame } from "./client-frames.js";
 import {
@@ -17,6 +18,7 @@ import {
 import type { Conversation } from "./conversation.js";
 import type { Judge } from "./judge.js";
 import { cancellationRules } from "./server/cancellation.js";
+import { clientReadableRules } from "./server/client-readable.js";
 import { DeliveryRules } from "./server/delivery.js";
 import { envelopeRules } from "./server/envelope.js";
 import { httpAnswerRules } from "./server/http-answers.js";
@@ -39,6 +41,7 @@ type MakeCheck = (judge: Judge, conversation: Conversation) => Check;
 
 const FOR_CONNECTION: MakeCheck[] = [
   envelopeRules,
+  clientReadableRules,
   resultRules,
   progressRules,
   cancellationRules,
@@ -158,6 +161,8 @@ export class Reader {
 
   #unreadable(frame: Frame & Stamp, exchange: Exchange): void {
     const { request, method } = exchange;
+    if (nearAnswerId(frame.text, frame.parsed) !== undefined)
+      return void this.judge.rule("jsonrpc/valid-json", { revision: undefined, frame, request }, `${INVALID_JSON}.`);
     const revision = request
       ? this.conversation.revisionOf(request)
       : method === "GET"
@@ -205,6 +210,7 @@ export class Reader {
       request,
     };
     judge.rule("jsonrpc/response-id", answer);
+    judge.rule("jsonrpc/valid-json", answer);
     for (const check of this.#checks) {
       check.message?.(answer);
       check.answer?.(answer);

@@ -1,3 +1,4 @@
+import { BODY_MISMATCH } from "../../../trace/events.js";
 import { type Check, type Exchange, headerIn, mediaTypeOf } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
@@ -83,7 +84,11 @@ export function httpAnswerRules(judge: Judge, conversation: Conversation): Check
     },
 
     http(entry, exchange) {
-      if (entry.kind === "http-end") return judgeHead(exchange);
+      if (entry.kind === "http-end") {
+        const mismatch = entry.error?.startsWith(BODY_MISMATCH) && entry.error;
+        judge.rule("http/body-matches-headers", { revision: undefined, exchange }, mismatch);
+        return judgeHead(exchange);
+      }
       if (entry.kind !== "http-response" || judgeRedirect(exchange, entry.status)) return;
       const { status } = entry;
       if (exchange.method === "DELETE") hasEndedSession = true;

@@ -1,5 +1,6 @@
 import { isObject } from "../../../../base/json/value.js";
 import type { Frame, Stamp } from "../../../trace/events.js";
+import { INVALID_JSON, nearAnswerId } from "../../near-answer.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
 
@@ -49,7 +50,16 @@ export class StdoutRules {
   }
 
   finish(): void {
-    if (this.#held.length > 0) for (const line of this.#release()) this.#stray(line);
+    if (this.#held.length === 0) return;
+    // A raw line break in a string leaves the rest of the answer on the following lines.
+    let isInAnswer = false;
+    for (const frame of this.#release()) {
+      if (nearAnswerId(frame.text, frame.parsed) !== undefined) {
+        this.judge.rule("jsonrpc/valid-json", { revision: this.conversation.revision, frame }, `${INVALID_JSON}.`);
+        isInAnswer = true;
+      } else if (!isInAnswer) this.#stray(frame);
+      if (/\}\s*$/.test(frame.text.slice(-100))) isInAnswer = false;
+    }
   }
 
   #release(): Line[] {
