@@ -25,7 +25,9 @@ export function holdServer(target: Target): () => Promise<void> {
   return async () => {
     const held = slot;
     slot = undefined;
-    if (held && --held.holds === 0) await held.server?.stop();
+    if (!held) return;
+    held.holds -= 1;
+    if (held.holds === 0) await held.server?.stop();
   };
 }
 
