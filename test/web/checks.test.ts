@@ -43,7 +43,7 @@ test("a snapshot is the command line's, replaces only a snapshot, and gives a wi
   const args = ["--protocol-version", protocolVersion, "--", ...server];
   const { call, check, project } = await open(["--sampling", "hi", ...args], { "package.json": '{"tools":[]}' });
   const save = (file, replaces = false) => call("snapshots.save", { serverId, file, replaces });
-  const file = await save("api/contract.json");
+  const { file } = await save("api/contract.json");
   expect(project.read(file)).toBe((await workbench(["snapshot", ...args])).stdout);
   expect(await call("snapshots.list")).toEqual([file]);
   await expect(save(file)).rejects.toMatchObject({ message: `${file} already exists.` });

@@ -20,7 +20,7 @@ export async function saveSnapshot(
   server: Server,
   { file, replaces = false }: { file: string; replaces?: boolean },
   signal: AbortSignal,
-): Promise<string> {
+): Promise<{ file: string; unknown?: string[] }> {
   const { project, redactor } = workspace;
   if (!/[^\\/]\.json$/i.test(file)) throw usageProblem("The file's name must end in .json.");
   const path = project.resolve(file);
@@ -28,6 +28,7 @@ export async function saveSnapshot(
   const mayReplace = replaces && (await listSnapshots(workspace)).includes(name);
   const served = await takeContract(server.target, { ...commandOptions(server), signal });
   const contract = stored(served, redactor, "contract");
-  if (writeAtomicIf(() => mayReplace || !existsSync(path), path, renderJson(contract))) return name;
+  if (writeAtomicIf(() => mayReplace || !existsSync(path), path, renderJson(contract)))
+    return { file: name, unknown: served.unknown };
   throw alreadyExists(file);
 }

@@ -16,13 +16,13 @@ export function DiffView({ server }: { server: ServerView }): ReactNode {
   const { data: files, problem, reload } = useQuery("snapshots.list", {});
   const file = useRoute().item ?? files?.[0];
   const [isSaving, setSaving] = useState(false);
-  const [saved, setSaved] = useState<string>();
+  const [saved, setSaved] = useState<{ file: string; unknown?: string[] }>();
   const [name, setName] = useState("contract.json");
   const replaces = files?.includes(name.trim()) === true;
   const save = async (signal: AbortSignal): Promise<void> => {
-    const item = await call("snapshots.save", { serverId: server.id, file: name.trim(), replaces }, { signal });
-    go({ view: "diff", item }, { replace: true });
-    setSaved(item);
+    const result = await call("snapshots.save", { serverId: server.id, file: name.trim(), replaces }, { signal });
+    go({ view: "diff", item: result.file }, { replace: true });
+    setSaved(result);
     reload();
   };
   const compare = (chosen: string): Promise<unknown> => {
@@ -52,7 +52,8 @@ export function DiffView({ server }: { server: ServerView }): ReactNode {
         {text.saveSnapshot}
       </Button>
       <span className="muted" role="status">
-        {saved && text.savedSnapshot(saved)}
+        {saved && text.savedSnapshot(saved.file)}
+        {saved?.unknown && ` ${text.unknownLists(saved.unknown.join(", "))}`}
       </span>
       <ProblemView problem={problem} />
       {isSaving && (

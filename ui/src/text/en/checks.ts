@@ -83,6 +83,7 @@ export const checks = {
   saveSnapshot: "Save a snapshot",
   snapshotHelp: "It records what the server lists and declares. Commit it beside the server's source.",
   savedSnapshot: (file: string): string => `Saved ${file}.`,
+  unknownLists: (lists: string): string => `The server failed to list these, which are recorded as unknown: ${lists}.`,
   replace: "Replace",
   willReplace: "This snapshot exists. Replacing it accepts every change since it was taken.",
   unchanged: "The server keeps to the snapshot",

@@ -76,6 +76,7 @@ export const checks: typeof english = {
   saveSnapshot: "스냅샷 저장",
   snapshotHelp: "서버가 나열하고 선언하는 내용을 기록합니다. 서버 소스와 함께 커밋하세요.",
   savedSnapshot: (file) => `${file} 파일을 저장했습니다.`,
+  unknownLists: (lists) => `서버가 다음 목록을 주지 못해 알 수 없음으로 기록했습니다: ${lists}.`,
   replace: "덮어쓰기",
   willReplace: "이미 있는 스냅샷입니다. 덮어쓰면 그 뒤의 모든 변경을 받아들이게 됩니다.",
   unchanged: "서버가 스냅샷과 같습니다",
