@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { isSameFinding } from "../../src/base/report/same-finding.js";
+import { check, isSuccess } from "../../src/faces/library/index.js";
 import { suite } from "../scenarios/project.js";
+import { modelOnStdio } from "../support/model-server.js";
+import { scratch } from "../support/scratch.js";
 import { found, weather } from "./support.js";
 
 const SUITE = suite({ server: "weather", tests: [{ id: "alive", act: { method: "ping" } }] });
@@ -72,4 +75,16 @@ test.for([
   ['The id "17" came twice.', 'Two answers have the id "23".', true],
 ] as const)("without a tool, %s and %s are one finding: %s", ([one, other, isSame]) => {
   expect(isSameFinding({ rule: "a/b", message: one }, { rule: "a/b", message: other })).toBe(isSame);
+});
+
+test("a baseline of 0.6.0 holds, though its two findings are now one in other words", async () => {
+  const rule = "jsonrpc/notification-unanswered";
+  const accepted = ["initialized", "mcp-workbench/no-such-notification"].map((name) => ({
+    rule,
+    message: `notifications/${name} was answered with error -32601. Expected silence.`,
+  }));
+  const baseline = scratch().write("old.json", JSON.stringify({ schemaVersion: 1, accepted }));
+  const server = modelOnStdio({ revisions: ["2025-11-25"], faults: [rule] });
+  const report = await check(server, { only: [rule], baseline, strict: true, protocolVersion: "legacy" });
+  expect([isSuccess(report), report.accepted]).toEqual([true, 1]);
 });

@@ -15,6 +15,8 @@ import { didYouMean } from "../../base/text/suggest.js";
 
 const VERSION = 1;
 const KEYS = ["rule", "tool", "pointer", "message", "foundBy", "reason"];
+/** Rules whose findings a baseline of 0.6.0 holds under another id. */
+const SPLIT_FROM: Record<string, string> = { "client/declared-capabilities-early": "client/declared-capabilities" };
 
 /** Accepts the findings that have this rule, tool and pointer. One that is left out matches any. */
 export interface Entry {
@@ -87,7 +89,10 @@ export class Baseline {
   searched(search: Search, check: string): void {
     for (const entry of this.entries) {
       const chance = this.#used.has(entry) ? "no" : search.wouldFind(entry);
-      if (chance !== "no") this.#missed.set(entry, { check, isCertain: chance === "surely" });
+      // What 0.6.0 told as several findings may now be one.
+      const mayBeMerged =
+        !entry.foundBy && [...this.#used].some(({ rule, tool }) => rule === entry.rule && tool === entry.tool);
+      if (chance !== "no") this.#missed.set(entry, { check, isCertain: chance === "surely" && !mayBeMerged });
       // One without a message was written by hand, and stays as it is.
       if (this.#used.has(entry) && entry.message !== undefined) entry.foundBy ??= search.nameFor(entry.rule);
     }
@@ -123,7 +128,7 @@ export class Baseline {
       message: `${this.file} accepts a finding that ${isCertain ? "is no longer made" : "this run did not make"}: ${which}.`,
       help: isCertain
         ? advice`Remove the entry${advice`, or run with {updateBaseline}`}, so that the fault cannot come back unseen.`
-        : "Another seed or revision may still show it. If it is fixed, remove the entry.",
+        : "Another seed or revision may still show it. If not, remove the entry.",
       evidence: told,
       count: 1,
     };
@@ -131,11 +136,14 @@ export class Baseline {
 }
 
 function fits(entry: Entry, finding: Finding): boolean {
-  if (entry.rule !== finding.rule) return false;
+  if (entry.rule !== finding.rule && (entry.foundBy || entry.rule !== SPLIT_FROM[finding.rule])) return false;
   const filled = (key: "tool" | "pointer"): string | undefined =>
     entry[key] !== undefined && fitsMasks(entry[key], finding[key] ?? "") ? finding[key] : entry[key];
   const tool = filled("tool");
-  return isSameFinding({ ...entry, tool, pointer: filled("pointer") }, { ...finding, tool: tool && finding.tool });
+  return isSameFinding(
+    { ...entry, tool, pointer: filled("pointer") },
+    { ...finding, rule: entry.rule, tool: tool && finding.tool },
+  );
 }
 
 function readEntries(file: string, rules: readonly string[]): Entry[] {

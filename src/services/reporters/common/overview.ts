@@ -83,7 +83,7 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
   const reached = report.suites.find(({ serverInfo }) => serverInfo);
   return {
     server: reached ? connectionText({ ...reached, protocolVersion: undefined }) : "",
-    parts: parts.map((part) => partLine(part, messages)),
+    parts: parts.map((part, index) => partLine(part, index, messages)),
     items: [...found, ...others.map((each): Item => ({ ...each, level: "error", fails: true }))].sort(
       (a, b) => rank(a) - rank(b),
     ),
@@ -125,8 +125,10 @@ function failuresOf(parts: PartReport[]): Explanation[] {
   });
 }
 
-function partLine(part: PartReport, { check, report }: Messages): PartLine {
-  const { kind, tests, suites, findings, hostMatrix, comparison, coverage = [], accepted = 0 } = part;
+function partLine(part: PartReport, index: number, { check, report }: Messages): PartLine {
+  const { kind, tests, suites, hostMatrix, comparison, coverage = [], accepted = 0 } = part;
+  const findings = part.findings.filter(({ alsoIn }) => !alsoIn?.includes(index));
+  const shared = part.findings.filter((finding) => finding.alsoIn?.includes(index) && failsRun(finding, part)).length;
   const judged = tests.filter(({ status, skipReason }) => status !== "skipped" || skipReason === ACCEPTED);
   const count = (level: Level): number =>
     findings.filter((finding) => finding.level === level && !finding.inherited).length;
@@ -152,6 +154,7 @@ function partLine(part: PartReport, { check, report }: Messages): PartLine {
   const facts = [
     errors > 0 && report.errors(errors),
     warnings > 0 && check.warnings(warnings),
+    shared > 0 && check.shared(shared),
     unfinished > 0 && check.unfinished,
     extent,
     ...coverage.map(({ percent }) => check.coverage(percentText(percent))),

@@ -96,7 +96,8 @@ summary.row::after { top: calc(50% - 3px); right: 15px; }
 .card .suite details.test[data-status] { contain-intrinsic-size: auto 33px; }
 .finding > summary, .finding.row { padding-block: 8px; }
 :target { scroll-margin-top: 16px; }
-.part b { min-width: 96px; }
+#overview { margin-top: 16px; }
+.part b { flex: none; width: 112px; }
 .part + .part { border-top: 1px solid var(--line); }
 .gaps { display: grid; gap: 10px; padding: 12px 14px; }
 #overview > p { margin-block: 10px; }

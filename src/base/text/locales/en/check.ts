@@ -17,6 +17,7 @@ export const check = {
   compared: (file: string): string => `compared with ${file}`,
   fuzzed: (tools: number, seed: string): string => `${plural(tools, "tool")}, seed ${seed}`,
   coverage: (share: string): string => `${share} coverage`,
+  shared: (count: number): string => `${plural(count, "finding")} in common with a part above`,
   unfinished: "could not finish",
   warnings: (count: number): string => plural(count, "warning"),
   accepted: (count: number): string => `${count} accepted by the baseline`,

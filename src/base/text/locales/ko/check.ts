@@ -17,6 +17,7 @@ export const check: typeof english.check = {
   compared: (file) => `비교 대상 ${file}`,
   fuzzed: (tools, seed) => `도구 ${tools}개, 시드 ${seed}`,
   coverage: (share) => `커버리지 ${share}`,
+  shared: (count) => `위의 부분과 같은 항목 ${count}개`,
   unfinished: "끝내지 못함",
   warnings: (count) => `경고 ${count}개`,
   accepted: (count) => `베이스라인이 허용한 항목 ${count}개`,
