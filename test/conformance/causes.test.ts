@@ -63,6 +63,12 @@ describe("one cause is one finding", () => {
     ]);
   });
 
+  test("a feature that is declared and not served", async () => {
+    const only = ["lifecycle/declared-lists", "resources"];
+    const report = await checkConformance(kit("serve({ capabilities: { resources: {} } })"), { ...PINNED, only });
+    expect(brokenRules(report)).toEqual(["lifecycle/declared-lists"]);
+  });
+
   test("a stream that ends without its response", async () => {
     const server = await scripted({ "mcp-workbench/no-such-method": [{ end: true }] });
     const only = ["jsonrpc/method-not-found", "http/stream-has-response"];

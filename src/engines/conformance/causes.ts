@@ -19,6 +19,10 @@ const CAUSES: { [Id in RuleId]?: Explains } = {
   "jsonrpc/result-xor-error": ({ message }) => message.includes(NO_OUTCOME),
   "jsonrpc/request-answered": (symptom, cause) =>
     (isProbed(symptom) || EARLY_ENDS.includes(symptom.rule)) && quoteSame(symptom, cause, ["sent"]),
+  "lifecycle/declared-lists": isUnserved,
+  "tools/list-answered": isUnserved,
+  "resources/list-answered": isUnserved,
+  "prompts/list-answered": isUnserved,
   // Both are input that the server's decoder refuses.
   "jsonrpc/parse-error": (symptom, cause) =>
     symptom.rule === "jsonrpc/invalid-request" &&
@@ -47,6 +51,12 @@ export function foldSymptoms(all: readonly Finding[]): Folded {
     }
   }
   return { findings, explained };
+}
+
+/** A feature that is declared and has no handlers fails each of its rules. */
+function isUnserved(symptom: Finding, cause: Finding): boolean {
+  const featureOf = ({ message }: Finding): string | undefined => /^(\w+)\/.* error -32601\./.exec(message)?.[1];
+  return featureOf(cause) !== undefined && featureOf(symptom) === featureOf(cause);
 }
 
 function isProbed({ rule }: Finding): boolean {
