@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkConformance, isSuccess } from "../../src/faces/library/index.js";
 import { RULES, type RuleId } from "../../src/wire/protocol/rules/index.js";
+// @ts-expect-error The fixture is plain JavaScript.
+import { serveSse } from "../fixtures/model-server/sse.mjs";
 import { workbench } from "../support/cli.js";
 import { brokenRules, modelOnHttp, modelOnSse } from "../support/model-server.js";
 import { scratch } from "../support/scratch.js";
@@ -101,6 +103,18 @@ describe("HTTP+SSE", () => {
     const url = await modelOnSse({ revisions: ["2024-11-05"], faults: [fault] });
     const options = { protocolVersion: "2024-11-05", allowTools: ["count"] } as const;
     expect(brokenRules(await checkConformance({ url, transport: "sse" }, options))).toEqual(rules);
+  });
+
+  test.concurrent.for([
+    ["no-endpoint", 'No "endpoint" event came'],
+    ["answers-in-body", "An answer came in the body of the POST"],
+    ["renames-answers", 'An answer came in an event named "response"'],
+  ])("a server that no client can hear is told why: %s", async ([fault, cause], { onTestFinished }) => {
+    const { url, close } = await serveSse({ faults: [fault] });
+    onTestFinished(() => void close());
+    const report = await checkConformance({ url, transport: "sse" }, { startupTimeoutMs: 2500 });
+    expect(isSuccess(report)).toBe(false);
+    expect(report.tests[0].problem?.evidence).toContainEqual({ label: "event stream", text: expect.stringContaining(cause) });
   });
 });
 

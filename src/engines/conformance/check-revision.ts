@@ -10,6 +10,7 @@ import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
 import { type Outcome, runSteps } from "./run-steps.js";
 import { ServerUnderTest } from "./server-under-test.js";
 import type { Step } from "./steps.js";
+import { reopenedWithHost } from "./traffic/hosted.js";
 import { keysOf, lists } from "./traffic/lists.js";
 
 export interface RevisionResult {
@@ -80,8 +81,9 @@ export async function checkRevision(
 
 /** If the list cannot be read, a test has already reported that. */
 function toolNames(server: ServerUnderTest): Promise<string[] | undefined> {
-  return lists(server).then(
-    ({ tools }) => keysOf("tools", tools.items),
+  const listed = lists(server).then(async ({ tools }) => [...tools.items, ...((await reopenedWithHost(server)) ?? [])]);
+  return listed.then(
+    (items) => keysOf("tools", items),
     (error: unknown) => (error instanceof Skip || isProblem(error) ? undefined : Promise.reject(error)),
   );
 }

@@ -1,4 +1,6 @@
+import { tryParseJson } from "../../base/json/codec.js";
 import { type Evidence, isProblem, Problem } from "../../base/report/problem.js";
+import { messagesIn } from "../protocol/messages.js";
 import { type HttpTarget, loggedTarget } from "../target/target.js";
 import type { TrafficLog } from "../trace/traffic-log.js";
 import { isSuccess, readResponse } from "./http-body.js";
@@ -17,6 +19,8 @@ export class LegacySseTransport implements Transport {
   #isAnnounced = false;
   #hasAccepted = false;
   #isClosed = false;
+  /** Where the latest answer was, if no client reads it there. */
+  #misplaced: string | undefined;
 
   constructor(
     target: HttpTarget,
@@ -40,7 +44,9 @@ export class LegacySseTransport implements Transport {
     const url = await this.#endpoint;
     const response = await this.#http.send({ method: "POST", url, headers, body, signal, repeatable });
     // A successful body is only something like "Accepted". The answer comes on the stream.
-    const outcome = await readResponse(response, this.log, { frame: () => {} });
+    const outcome = await readResponse(response, this.log, {
+      frame: ({ text }) => this.#noteAnswer(text, "the body of the POST"),
+    });
     this.#hasAccepted ||= isSuccess(outcome.status);
     if (this.#hasAccepted || ![404, 405].includes(outcome.status))
       return isSuccess(outcome.status) ? undefined : outcome;
@@ -51,7 +57,7 @@ export class LegacySseTransport implements Transport {
   }
 
   unfinishedOutput(): Evidence[] {
-    if (this.#isAnnounced) return [];
+    if (this.#isAnnounced) return this.#misplaced ? [{ label: "event stream", text: this.#misplaced }] : [];
     return [{ label: "event stream", text: 'No "endpoint" event came, so nothing could be sent.' }];
   }
 
@@ -60,12 +66,20 @@ export class LegacySseTransport implements Transport {
     return this.#http.close();
   }
 
+  #noteAnswer(text: string, place: string): void {
+    if (!messagesIn(tryParseJson(text) ?? null).some(({ kind }) => kind === "response")) return;
+    this.#misplaced = `An answer came in ${place}. Clients read only events named "message".`;
+  }
+
   async #follow(url: URL, announce: (endpoint: URL) => void): Promise<never> {
     const response = await this.#http.send({ method: "GET", url, headers: { Accept: "text/event-stream" } });
     const outcome = await readResponse(response, this.log, {
-      frame: (frame) => this.receiver.frame(frame),
+      frame: (frame) => {
+        this.#misplaced = undefined;
+        this.receiver.frame(frame);
+      },
       namedEvent: (name, data) => {
-        if (name !== "endpoint") return;
+        if (name !== "endpoint") return this.#noteAnswer(data, `an event named "${this.log.excerpt(name, 80)}"`);
         announce(endpointOf(data.trim(), response.url));
         this.#isAnnounced = true;
       },

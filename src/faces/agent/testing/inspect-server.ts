@@ -24,6 +24,7 @@ const output = z.object({
   resources: entries,
   resourceTemplates: entries,
   prompts: entries,
+  skills: entries,
 });
 
 export function inspectServer(context: TestingContext): Tool {
@@ -88,5 +89,6 @@ function resultOf(inspection: Inspection, findings: Finding[]): z.input<typeof o
     resources: outline(inspection.resources, "uri", "name", "description"),
     resourceTemplates: outline(inspection.resourceTemplates, "uriTemplate", "name", "description"),
     prompts: outline(inspection.prompts, "name", "description", "arguments"),
+    skills: outline(inspection.skills, "uri", "frontmatter"),
   };
 }
