@@ -74,7 +74,8 @@ test.for(PROBED)("%s is tripped in %s, and nothing else is (%s)", async ([rule, 
   const { url } = await modelOnHttp({ revisions: [revision], extensions: true, faults: [fault] });
   const report = await checkConformance({ url }, { protocolVersion: revision, allowTools: ["report", "greet"] });
   expect(brokenRules(report)).toEqual([rule]);
-  expect(isSuccess(report)).toBe(RULES[rule].level !== "error");
+  // An official SDK ignores the cursor in any server, which makes that a warning.
+  expect(isSuccess(report)).toBe(RULES[rule].level !== "error" || fault === "accepts-task-cursors");
 });
 
 test.for([CORE, EXTENSION])("no probe of %s calls a tool that is not allowed", async (revision) => {
@@ -114,7 +115,10 @@ describe("HTTP+SSE", () => {
     onTestFinished(() => void close());
     const report = await checkConformance({ url, transport: "sse" }, { startupTimeoutMs: 2500 });
     expect(isSuccess(report)).toBe(false);
-    expect(report.tests[0].problem?.evidence).toContainEqual({ label: "event stream", text: expect.stringContaining(cause) });
+    expect(report.tests[0].problem?.evidence).toContainEqual({
+      label: "event stream",
+      text: expect.stringContaining(cause),
+    });
   });
 });
 

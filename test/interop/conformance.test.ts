@@ -33,7 +33,7 @@ test("server-everything over Streamable HTTP", async () => {
 });
 
 test("server-everything over HTTP+SSE, which is detected", async () => {
-  await expectErrors({ url: await everythingOverHttp("sse") }, {}, []);
+  await expectErrors({ url: await everythingOverHttp("sse") }, {}, ["sse/origin-validated"]);
 });
 
 test("server-filesystem", async () => {

@@ -11,7 +11,6 @@ test("the Server view lists the skills, with their files", async () => {
   const skills = page.getByRole("region", { name: "Skills" });
   await skills.getByText("Refund a café's order", { exact: true }).waitFor();
   await skills.getByText("2 files").click();
-  await page.screenshot({ path: "/tmp/wt/gaps.bin/skills.png" });
   expect(await skills.textContent()).toContain("skill://acme/refunds/SKILL.md");
   await expectAccessible();
 });

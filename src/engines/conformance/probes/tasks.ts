@@ -53,12 +53,16 @@ export const TASK_ERRORS: Probes = {
 export const TASKS: Probes = {
   async "tasks/created"(server) {
     for (const { tool, cancelled, followed } of await taskTrials(server)) {
-      for (const { created, first } of followed ? [cancelled, followed] : [cancelled]) {
+      for (const { created, first } of cancelled ? [followed, cancelled] : [followed]) {
         if (first.error)
           breach(`tasks/get ${first.outcome} for a task that "${tool.name}" had just made.`, created, first);
       }
-      // A repeated call may join a task that is still running.
-      if (followed?.taskId === cancelled.taskId && cancelled.cancellation?.result) {
+      // A repeated call may be given the earlier task, which then does not start again.
+      if (
+        cancelled?.taskId === followed.taskId &&
+        hasEnded(followed.last) &&
+        cancelled.first.result?.status === "working"
+      ) {
         breach(`Two tasks of "${tool.name}" have the same id.`, cancelled.created, followed.created);
       }
     }
@@ -69,7 +73,17 @@ export const TASKS: Probes = {
     if (!canCancel(server)) skip("The server does not declare tasks.cancel.");
     let isShown = false;
     for (const { cancelled, followed } of trials) {
-      const { cancellation, afterwards } = cancelled;
+      const { cancellation, afterwards, later } = cancelled ?? {};
+      if (cancellation && later && !later.response) {
+        const message = "The server stopped answering soon after a task was cancelled.";
+        expectAll([
+          {
+            ...unexpected(later, "a response"),
+            message,
+            evidence: [...cancellation.evidence, ...later.evidence.slice(1)],
+          },
+        ]);
+      }
       if (!cancellation?.response || !afterwards) continue;
       const isRunning = afterwards.result !== undefined && !hasEnded(afterwards);
       if (cancellation.error && isRunning)
@@ -79,7 +93,7 @@ export const TASKS: Probes = {
       if (cancellation.result && cancellation.result.status !== "cancelled") {
         breach('The result of tasks/cancel is not a task that is "cancelled".', cancellation);
       }
-      const late = followed?.lateCancellation;
+      const late = followed.lateCancellation;
       if (late?.response && late.code !== invalidParams) {
         breach(`tasks/cancel ${late.outcome} for a task that had ended. Expected error -32602.`, late);
       }
@@ -92,7 +106,7 @@ export const TASKS: Probes = {
     if (!server.declares("tasks", "list")) skip("The server does not declare tasks.list.");
     // A task that is still there afterwards cannot have expired before the list was read.
     const listed = (await taskTrials(server)).flatMap(({ followed }) =>
-      followed?.pages && followed.last.result ? followed : [],
+      followed.pages && followed.last.result ? followed : [],
     );
     if (listed.length === 0) skip("No task was there to be listed.");
     for (const { taskId, first, pages = [] } of listed) {
@@ -106,7 +120,7 @@ export const TASKS: Probes = {
   },
 
   async "tasks/extra-ignored"(server) {
-    const followed = (await taskTrials(server)).flatMap(({ followed }) => followed?.strayUpdate ?? []);
+    const followed = (await taskTrials(server)).flatMap(({ followed }) => followed.strayUpdate ?? []);
     if (followed.length === 0) skip("No task ran long enough to be updated.");
     expectResult(...followed);
   },
@@ -141,7 +155,7 @@ export const TASKS: Probes = {
 
   async "tasks/private"(server) {
     const trial = (await taskTrials(server)).find(
-      ({ cancelled, followed }) => followed?.last.result && followed.taskId !== cancelled.taskId,
+      ({ cancelled, followed }) => followed.last.result && cancelled && followed.taskId !== cancelled.taskId,
     );
     const { cancelled, followed } = trial ?? {};
     if (!cancelled || !followed) skip("No allowed tool made two tasks.");
@@ -190,7 +204,7 @@ async function listenUndeclared(server: ServerUnderTest): Promise<Answer[]> {
 /** Otherwise the error of a plain call may be the tool's own failure. */
 async function worksAsTask(server: ServerUnderTest, name: string): Promise<boolean> {
   const trial = (await taskTrials(server)).find(({ tool }) => tool.name === name);
-  return trial?.followed?.last.result?.status === "completed";
+  return trial?.followed.last.result?.status === "completed";
 }
 
 function differences(a: string, b: string): number {

@@ -15,6 +15,8 @@ import { hostedTools } from "./hosted.js";
 
 const DEFAULT_POLL_MS = 250;
 const SHORTEST_POLL_MS = 10;
+const LONGEST_WATCH_MS = 5000;
+const TTL_MS = 600_000;
 const WITH_TASKS = { [META.clientCapabilities]: { ...HOST_CAPABILITIES, extensions: { [TASKS_EXTENSION]: {} } } };
 
 export interface Task {
@@ -24,11 +26,26 @@ export interface Task {
   first: Answer;
 }
 
-/** What became of two tasks of one tool. The first is cancelled at once, and the second is followed to its end. */
+interface Followed extends Task {
+  last: Answer;
+  pages?: Answer[];
+  strayUpdate?: Answer;
+  lateCancellation?: Answer;
+}
+
+interface Cancelled extends Task {
+  cancellation?: Answer;
+  /** The answers to `tasks/get`: right after the cancellation, and when the work would have ended. */
+  afterwards?: Answer;
+  later?: Answer;
+}
+
+/** What became of two tasks of one tool. The first is followed to its end, and the second is cancelled at once. */
 export interface TaskTrial {
   tool: CallableTool;
-  cancelled: Task & { cancellation?: Answer; afterwards?: Answer };
-  followed?: Task & { last: Answer; pages?: Answer[]; strayUpdate?: Answer; lateCancellation?: Answer };
+  followed: Followed;
+  tookMs: number;
+  cancelled?: Cancelled;
 }
 
 export function requireTasks(server: ServerUnderTest): void {
@@ -63,38 +80,44 @@ export const taskTrials = shared(async (server): Promise<TaskTrial[]> => {
   const trials: TaskTrial[] = [];
   for (const tool of await hostedTools(server)) {
     if (!server.isStateless && taskSupportOf(tool) === "forbidden") continue;
-    const trial = await tolerating(tryTasks(server, tool));
-    if (trial) trials.push(trial);
+    const startedAt = performance.now();
+    const task = await tolerating(create(server, tool));
+    const followed =
+      task && (task.first.result ? await tolerating(follow(server, task)) : { ...task, last: task.first });
+    if (followed) trials.push({ tool, followed, tookMs: performance.now() - startedAt });
+  }
+  // Cancellations come last, since the server may not survive one.
+  for (const trial of trials) {
+    trial.cancelled = await tolerating(cancelAnother(server, trial));
+    if ((await server.stillAnswers()) !== true) break;
   }
   return trials.length > 0 ? trials : skip("No allowed tool made a task.");
 });
 
-async function tryTasks(server: ServerUnderTest, tool: CallableTool): Promise<TaskTrial | undefined> {
-  const cancelled: TaskTrial["cancelled"] | undefined = await create(server, tool);
-  if (!cancelled?.first.result) return cancelled && { tool, cancelled };
-  const { taskId } = cancelled;
-  if (canCancel(server)) {
-    cancelled.cancellation = await askOfTasks(server, "tasks/cancel", { taskId });
-    cancelled.afterwards = await askOfTasks(server, "tasks/get", { taskId });
-  }
-  const second = await create(server, tool);
-  const followed = second && (second.first.result ? await follow(server, second) : { ...second, last: second.first });
-  // By now the cancelled work would have ended too.
-  await askOfTasks(server, "tasks/get", { taskId });
-  return { tool, cancelled, followed };
+async function cancelAnother(server: ServerUnderTest, { tool, tookMs }: TaskTrial): Promise<Cancelled | undefined> {
+  const task = await create(server, tool);
+  if (!task?.first.result || !canCancel(server)) return task;
+  const { taskId } = task;
+  const cancellation = await askOfTasks(server, "tasks/cancel", { taskId });
+  if (!cancellation.response) return task;
+  const afterwards = await askOfTasks(server, "tasks/get", { taskId });
+  if (!cancellation.result) return { ...task, cancellation, afterwards };
+  await sleep(Math.min(1.25 * tookMs, LONGEST_WATCH_MS), undefined, { signal: server.settings.signal });
+  const later = await askOfTasks(server, "tasks/get", { taskId }, { mayGoUnanswered: true });
+  return { ...task, cancellation, afterwards, later };
 }
 
 async function create(server: ServerUnderTest, tool: CallableTool): Promise<Task | undefined> {
   const created = await (server.isStateless
     ? callTool(server, tool, undefined, { meta: WITH_TASKS })
-    : callTool(server, tool, { task: {} }));
+    : callTool(server, tool, { task: { ttl: TTL_MS } }));
   const { result } = created;
   const taskId = textAt(server.isStateless ? (result?.resultType === "task" ? result : null) : result?.task, "taskId");
   if (taskId === undefined) return undefined;
   return { taskId, created, first: await askOfTasks(server, "tasks/get", { taskId }) };
 }
 
-async function follow(server: ServerUnderTest, task: Task): Promise<TaskTrial["followed"]> {
+async function follow(server: ServerUnderTest, task: Task): Promise<Followed> {
   const { taskId, first } = task;
   const pages = !server.isStateless && server.declares("tasks", "list") ? await listTasks(server) : undefined;
   const stray = { taskId, inputResponses: { [INVENTED.name]: { action: "decline" } } };

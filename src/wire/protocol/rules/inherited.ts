@@ -61,6 +61,15 @@ export const SYMPTOMS: Symptom[] = [
   { rule: "logging/invalid-level", message: /with error -32603/, sdks: [TS_1] },
 ];
 
+/** The same for servers with tasks, which test/interop/tasks.test.ts runs. */
+export const TASK_SYMPTOMS: Symptom[] = [
+  { rule: "tasks/shape", message: /\/ttl is missing/, sdks: [MCP_1] },
+  { rule: "tasks/support", message: /with isError/, sdks: [TS_1, MCP_1] },
+  { rule: "tasks/forbidden", message: /with error -32602/, sdks: [TS_1] },
+  { rule: "tasks/forbidden", message: /with a result/, sdks: [MCP_1] },
+  { rule: "tasks/list", message: /unknown cursor was answered with a result/, sdks: [MCP_1] },
+];
+
 type Seen = Pick<FindingDetails, "message" | "evidence">;
 
 export function symptomOf(
@@ -68,7 +77,7 @@ export function symptomOf(
   { message, evidence = [] }: Seen,
   transport: TransportName,
 ): Symptom | undefined {
-  return SYMPTOMS.find(
+  return (rule.startsWith("tasks/") ? TASK_SYMPTOMS : SYMPTOMS).find(
     (each) =>
       each.rule === rule &&
       each.message.test(message) &&

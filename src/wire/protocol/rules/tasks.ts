@@ -175,7 +175,7 @@ export const TASKS = section("Tasks", {
     ...BY_CALL,
     page: "basic/utilities/tasks#task-cancellation",
     statement: "A running task can be cancelled.",
-    help: 'In 2025-11-25, set the status "cancelled" before you answer, and refuse a task that has ended with -32602. From 2026-07-28, acknowledge with an empty result.',
+    help: 'In 2025-11-25, set the status "cancelled" before you answer, and refuse a task that has ended with -32602. From 2026-07-28, acknowledge with an empty result. Work that ends after its task was cancelled must store nothing.',
   },
   "tasks/list": {
     level: "error",
