@@ -13,6 +13,7 @@ import { socketTo, startUi } from "./support/ui.js";
 
 // Each check finds a warning here, and no error.
 const SERVER = `const hello = { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "kit", version: "1" } };
+process.on("unhandledRejection", () => send({ id: null, error: { code: -32700, message: "Parse error" } }));
 serve({ handlers: { initialize: () => hello }, tools: {
   "get it": {
     run: ({ n = 1 }) => ({ ...text("ok"), isError: !Number.isInteger(n) }),
@@ -35,6 +36,11 @@ const CHECKS = [
     command: "fuzz --allow-tools '*' --seed 1 --calls 5 --server s",
     tool: ["fuzz_server", { allowTools: ["*"], seed: "1", calls: 5 }],
   },
+  {
+    kind: "check",
+    command: "check --hosts cursor --server s",
+    tool: ["check_server", { hosts: ["cursor"] }],
+  },
 ] as const;
 
 const LIBRARY = `import * as mcpwb from "${pathToFileURL(join(ROOT, "dist", "index.mjs"))}";
@@ -45,6 +51,7 @@ console.log(JSON.stringify({
   lint: await mcpwb.lintServer(target, { hosts: ["cursor"], serverName: "s" }),
   diff: await mcpwb.diffSnapshots("old.json", await mcpwb.takeSnapshot(target)),
   fuzz: await mcpwb.fuzz(target, { allowTools: ["*"], seed: "1", calls: 5 }),
+  check: await mcpwb.check(target, { hosts: ["cursor"], serverName: "s" }),
   overridden: await mcpwb.lintServer(target, { hosts: ["cursor"], strict: false }),
   optedOut: await mcpwb.lintServer(target, { hosts: ["cursor"], config: false }),
 }));`;
@@ -89,7 +96,8 @@ test.for([
     const expected = outcome(json);
     expect([kind, code, expected.passed]).toEqual([kind, passed ? 0 : 1, passed]);
     expect(expected.findings.join("\n"), kind).toMatch(/^warning /m);
-    const known = [...(await REGISTRY[kind].rules()), ...(await REGISTRY.conformance.rules())].map(({ id }) => id);
+    const checks = kind === "check" ? Object.values(REGISTRY) : [REGISTRY[kind], REGISTRY.conformance];
+    const known = (await Promise.all(checks.map((each) => each.rules()))).flat().map(({ id }) => id);
     expect(known).toEqual(expect.arrayContaining(json.findings.map(({ rule }) => rule)));
     expect(outcome(library[kind]), kind).toEqual(expected);
     if (web[kind]) {

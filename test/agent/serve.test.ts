@@ -10,7 +10,7 @@ import { agent, FAULTY, isRunning, NODE, STATELESS, SURFACES, suiteOf } from "./
 const SERVER = { command: NODE, args: ["server.mjs"] };
 const CONFIG = JSON.stringify({ servers: { local: SERVER } });
 const REVEALED =
-  "call_server check_conformance lint_server diff_server fuzz_server read_traffic restart_server get_detail save_report".split(
+  "call_server check_conformance lint_server diff_server fuzz_server read_traffic restart_server save_report".split(
     " ",
   );
 const sizeOf = (answer: object) => JSON.stringify(answer).length;
@@ -18,7 +18,7 @@ const sizeOf = (answer: object) => JSON.stringify(answer).length;
 test("the opening tool list costs under 2,000 tokens by our own lint", async () => {
   const flags = ["--protocol-version", "legacy", "--only", "tokens/budget", "--max-tokens", "1999", "--json"];
   const { code, json } = await workbench(["lint", ...flags, "--", NODE, ...SURFACES.serve]);
-  expect([code, json.findings, json.hostMatrix.rows.length]).toEqual([0, [], 9]);
+  expect([code, json.findings, json.hostMatrix.rows.length]).toEqual([0, [], 11]);
   expect(json.hostMatrix.rows.at(-1).tokens).toBeLessThan(2000);
 });
 
@@ -34,7 +34,7 @@ test("with every tool listed under a portable name, our own lint finds no error"
     ...SURFACES.serve,
     ...flags,
   ]);
-  expect([code, json.tests.length]).toEqual([0, 21]);
+  expect([code, json.tests.length]).toEqual([0, 22]);
   const { call } = await agent("serve", { flags, relists: false });
   expect((await call("artifact_begin", { type: "adr", title: "t", select: true })).context.sync.status).toBe(
     "unchanged",
@@ -179,6 +179,32 @@ test("in 2026-07-28 each check takes its server, and answers with failures first
   const { reportId } = await call("run_spec", { specText, server: "local" });
   expect((await call("explain_failure", { reportId })).summary).toBe("1 protocol failure");
   expect(project.read((await call("save_report", { reportId })).artifact.path)).toContain(specText);
+});
+
+test("check_server needs no selection in a project, tells a finding once, and says what it left out", async () => {
+  const assert = [{ kind: "plum" }];
+  const project = scratch({
+    "server.mjs": kitSource(`console.log("Ready"); serve({ tools: { pick: () => text("pear") } });`),
+    "plugin.mjs": `export default { manifest: { name: "p", version: "1", apiVersion: "0.4" }, register: (host) =>
+      host.registerAssertion({ kind: "plum", check: () => ({ passed: false, message: "No plum." }) }) };`,
+    "a.yaml": suiteOf(undefined, { id: "picks", act: { method: "tools/call", tool: "pick" }, assert }),
+    "workbench.config.yaml": JSON.stringify({
+      server: "local",
+      servers: { local: SERVER },
+      suites: "a.yaml",
+      ignore: ["jsonrpc", "lifecycle"],
+      plugins: ["./plugin.mjs"],
+    }),
+  });
+  const { call } = await agent("serve", { project });
+  const { verdict, untrusted, reportId } = await call("check_server");
+  const errors = untrusted.items.filter(({ level }) => level === "error");
+  expect([verdict, errors]).toMatchObject([
+    "failed",
+    [{ name: expect.stringMatching(/^stdio/) }, { name: "picks", message: "No plum." }],
+  ]);
+  expect(untrusted.notChecked).toContainEqual({ kind: "contract", command: expect.stringContaining("--server local") });
+  expect((await call("get_detail", { id: reportId })).untrusted.text).toContain("reproduce: mcp-workbench check");
 });
 
 test("a 64-bit integer reaches the server under test with all its digits, and comes back so", async () => {

@@ -3,13 +3,13 @@ import type { Report } from "../../base/report/report.js";
 import type { CommonInput } from "../../engines/check/context.js";
 import { CHECKS, type CheckName, type InputOf } from "../../engines/check/registry.js";
 import { runCheck } from "../../engines/check/run-check.js";
+import { configFor } from "../../services/config/config.js";
 import { type RULE_OPTIONS, type ValuesOf, valuesIn } from "../../services/config/options.js";
 import type { Plugins } from "../../services/config/plugins.js";
 import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
 import type { Context, Exit } from "./context.js";
 import { pluginsFor } from "./load-plugins.js";
 import { type ReportFlags, Reporting } from "./reporting.js";
-import { configFor } from "./sieve.js";
 import type { ServerFlags } from "./target-flags.js";
 
 export type CheckFlags = ServerFlags &
@@ -25,7 +25,7 @@ export async function checkCommand<Name extends CheckName>(
   loaded?: Plugins,
 ): Promise<{ report: Report; exit: Exit }> {
   const { flags, files, output, messages } = context;
-  const config = configFor(context);
+  const config = configFor(context.config, context.flags.server);
   const { baseline = config.baseline, updateBaseline } = flags;
   if (updateBaseline && flags.watch)
     throw usageProblem("--watch does not go with --update-baseline.", "It would accept each new fault.");

@@ -11,6 +11,12 @@ export async function loadConfig(): Promise<Config> {
   return file ? (await import("./config-file.js")).readConfig(file) : {};
 }
 
+/** The config for a run on the server of this name. Its contract and baseline are about its own server. */
+export function configFor(config: Config, server: string | undefined): Config {
+  const isOther = config.server !== undefined && (server ?? config.server) !== config.server;
+  return isOther ? { ...config, contract: undefined, baseline: undefined } : config;
+}
+
 export interface ServerSearch {
   config?: Config;
   /** Look in this host config file, and nowhere else. */

@@ -9,6 +9,7 @@ import {
   roundTime,
   STOPPED_ID,
 } from "../../../base/report/report.js";
+import { shellLine } from "../../../base/text/escape.js";
 import { timeoutsOf } from "../../../services/client/connect.js";
 import type { ValuesOf } from "../../../services/config/options.js";
 import { isRevision, REVISIONS, STATELESS } from "../../../wire/protocol/revisions.js";
@@ -57,11 +58,12 @@ export async function run(context: CheckContext<CheckInput>): Promise<Report> {
   const report = await parts.runAll(contract ?? "", paths);
   const ignored = [...(options.ignore ?? []), ...screening.ignored];
   const isWhole = !options.only?.length && !parts.isUnreachable && !report.interrupted;
-  const isMissed = (part: keyof typeof lacking): boolean => isWhole && !!lacking[part] && !ignored.includes(part);
+  const isMissed = (part: keyof typeof lacking): boolean =>
+    isWhole && lacking[part] !== undefined && !ignored.includes(part);
   const isOfSeveral = (revision = STATELESS as string): boolean =>
     revision !== STATELESS && revision !== REVISIONS.at(-1);
   const gaps = notChecked({
-    server: (options.serverWords ?? targetWords(target)).join(" "),
+    server: options.serverWords ? shellLine(options.serverWords) : targetWords(target).join(" "),
     hasConfig: config.file !== undefined,
     tools: (isWhole && !ignored.includes("fuzz") && parts.listed?.tools) || [],
     allowTools,

@@ -18,7 +18,9 @@ export async function planOf(
   lacking: Partial<Record<PartName, string>>,
 ): Promise<Plan> {
   const [only, ignore] = [filter.only ?? [], [...(filter.ignore ?? []), ...ignored]];
-  const plan: Plan = new Map(PARTS.filter((part) => !lacking[part]).map((part) => [part, {}]));
+  // Advice is empty in a face that lacks its option.
+  const isLacking = (part: PartName): boolean => lacking[part] !== undefined;
+  const plan: Plan = new Map(PARTS.filter((part) => !isLacking(part)).map((part) => [part, {}]));
   if (only.length + ignore.length === 0) return plan;
   const rules = await Promise.all(PARTS.map((part) => (part === "launch" ? [LAUNCH_RULE.id] : ruleIds(part))));
   selectRules([...PARTS, ...rules.flat()], filter);
@@ -28,12 +30,12 @@ export async function planOf(
     const ids = rules[index] ?? [];
     const wanted = only.includes(part) ? [] : about(only, ids);
     const isNamed = only.includes(part) || wanted.length > 0;
-    if (isNamed && lacking[part])
+    if (isNamed && isLacking(part))
       throw usageProblem(`${option("only")} asks for ${part}, which has nothing to work on.`, lacking[part]);
     // Any part that talks to the server may find what conformance does.
     const own = { only: wanted.length > 0 ? wanted : undefined, ignore: about(ignore, [...ids, ...(rules[0] ?? [])]) };
     const isLeftOut = ignore.includes(part) || (part !== "suite" && !ids.some(ruleFilter(own)));
-    if (isLeftOut || lacking[part] || (only.length > 0 && !isNamed)) plan.delete(part);
+    if (isLeftOut || isLacking(part) || (only.length > 0 && !isNamed)) plan.delete(part);
     else plan.set(part, own);
   }
   if (plan.size === 0) throw usageProblem(advice`{ignore} leaves nothing to check.`);

@@ -5,10 +5,12 @@ import type { CommonInput } from "../../../engines/check/context.js";
 import { CHECKS, type InputOf } from "../../../engines/check/registry.js";
 import { runCheck } from "../../../engines/check/run-check.js";
 import type { Contract } from "../../../engines/contract/contract.js";
+import { configFor } from "../../../services/config/config.js";
 import { inputShape } from "../../../services/config/option-schema.js";
 import { checkWords, commandLine } from "../command-line.js";
 import type { ChosenServer } from "../kernel/state.js";
 import { eventsTo } from "../progress.js";
+import { pluginAssertions } from "../testing/run-suite.js";
 import { ArgumentsProblem, type Call, defineTool, RUNS_SERVER, type Tool } from "../tool.js";
 import { digest, digestShape } from "./digest.js";
 import { chosenServer, REVEALED, serverArgument, type Workbench } from "./workbench.js";
@@ -17,6 +19,13 @@ import { chosenServer, REVEALED, serverArgument, type Workbench } from "./workbe
 
 const CHECK = { ...REVEALED, annotations: RUNS_SERVER, output: digestShape };
 const BEFORE = "before.json";
+
+/** Listed from the start, since in a project it needs no selection. */
+export function checkServer(workbench: Workbench): Tool {
+  const description =
+    "Say what to fix in a server. It runs conformance and lint on a fresh start, the project's suites and contract diff, and a short fuzz of allowTools.";
+  return { ...checkTool("check", "check_server", description)(workbench), needs: undefined };
+}
 
 export const checkConformance = checkTool(
   "conformance",
@@ -36,15 +45,17 @@ export const fuzzServer = checkTool(
   "Call tools of a fresh start of the server under test with hundreds of generated arguments, and shrink those that break them.",
 );
 
-function checkTool(kind: "conformance" | "lint" | "fuzz", name: string, description: string) {
+function checkTool(kind: "check" | "conformance" | "lint" | "fuzz", name: string, description: string) {
   return (workbench: Workbench): Tool =>
     defineTool({
       ...{ name, description, ...CHECK },
       input: z.strictObject({ ...inputShape(CHECKS[kind].options, "agent"), server: serverArgument }),
       async run({ server: given, ...options }, call) {
         const server = await chosenServer(workbench, given);
-        const named = { serverName: server.name, serverWords: server.name ? ["--server", server.name] : undefined };
-        const report = await checkFreshStart(workbench, kind, server, { ...options, ...named }, call);
+        const serverWords = server.name ? ["--server", server.name] : undefined;
+        const suiteInput = kind === "check" ? { assertions: await pluginAssertions(workbench.environment) } : undefined;
+        const input = { ...options, serverName: server.name, serverWords, suiteInput };
+        const report = await checkFreshStart(workbench, kind, server, input, call);
         const command = await commandLine(checkWords(kind, { ...options, seed: report.seed }), server);
         return digest(workbench, { kind, report, subject: server.label, commands: [command] });
       },
@@ -54,12 +65,16 @@ function checkTool(kind: "conformance" | "lint" | "fuzz", name: string, descript
 function checkFreshStart<Kind extends keyof typeof CHECKS>(
   { environment: { config, redactor } }: Workbench,
   kind: Kind,
-  { target }: ChosenServer,
+  { target, name }: ChosenServer,
   input: InputOf<Kind> & CommonInput,
   call: Call,
 ): ReturnType<typeof runCheck> {
   call.progress("Connecting");
-  return runCheck(kind, { ...input, target, redactor, signal: call.signal, onEvent: eventsTo(call) }, { config });
+  return runCheck(
+    kind,
+    { ...input, target, redactor, signal: call.signal, onEvent: eventsTo(call) },
+    { config: configFor(config, name) },
+  );
 }
 
 export function diffServer(workbench: Workbench): Tool {

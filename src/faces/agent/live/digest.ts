@@ -34,6 +34,8 @@ export const digestShape = z.object({
         help: text.optional(),
       }),
     ),
+    /** From `check_server`. A command may name the server's tools. */
+    notChecked: z.array(z.object({ kind: text, command: text })).optional(),
   }),
 });
 
@@ -64,14 +66,16 @@ export function digest(
   });
   // Half a command is worse than none.
   const reproduce = firstWithin(LONGEST_COMMAND, commands);
-  const items = firstWithin(ANSWER_BUDGET - 500 - LONGEST_COMMAND, brief);
+  const notChecked = report.notChecked && firstWithin(LONGEST_COMMAND, report.notChecked);
+  const items = firstWithin(ANSWER_BUDGET - 500 - LONGEST_COMMAND * (notChecked ? 2 : 1), brief);
   const omitted = all.length - items.length;
   const lint = partsOf(report).find(({ kind }) => kind === "lint");
-  const { agent } = environment.messages;
+  const { agent, check } = environment.messages;
   const verdict = verdictOf(kept);
   const lines = [
     agent.checked(verdict, error, warning, note),
     agent.counts(report),
+    ...(report.notChecked ?? []).map(({ kind }) => `${check.notChecked}: ${check.gaps[kind]}`),
     all.length > 0 && agent.moreDetail(omitted, reportId),
     all.length > 0 && agent.notice,
   ];
@@ -86,7 +90,7 @@ export function digest(
       tokens: lint?.hostMatrix?.rows.at(-1)?.tokens,
       reproduce,
       notice: NOTICE,
-      untrusted: { items },
+      untrusted: { items, notChecked },
     },
   };
 }

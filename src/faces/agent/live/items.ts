@@ -40,8 +40,10 @@ export function itemsOf({ report }: StoredReport): Item[] {
 }
 
 /** Outside a suite, a failed test is explained by findings, and would only say the same again. */
-function itemsOfPart(part: PartReport): Item[] {
-  const findings = part.findings.map((finding): Item => {
+function itemsOfPart(part: PartReport, index: number): Item[] {
+  // A finding that several parts met is listed under the first.
+  const own = part.findings.filter((finding) => !finding.alsoIn?.includes(index));
+  const findings = own.map((finding): Item => {
     const explanation = explainFinding(finding);
     const witness = finding.witness === undefined ? [] : [{ label: "witness", text: stringifyJson(finding.witness) }];
     return {
@@ -51,7 +53,7 @@ function itemsOfPart(part: PartReport): Item[] {
       explanations: [{ ...explanation, evidence: [...witness, ...explanation.evidence] }],
     };
   });
-  const isExplained = part.kind !== "suite" && findings.some(({ level }) => level === "error");
+  const isExplained = part.kind !== "suite" && part.findings.some(({ level }) => level === "error");
   const tests = part.tests
     .filter((test) => test.status === "error" || (isFailure(test) && !isExplained))
     .map((test): Item => ({ level: "error", name: test.testId, explanations: explainWithStderr(test) }));

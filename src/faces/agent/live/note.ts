@@ -11,6 +11,7 @@ const MOST_ITEMS = 200;
 const LONGEST_PART = 3000;
 const LONGEST_ITEM = 12_000;
 const SUBJECTS: Record<StoredReport["kind"], [title: string, question: string]> = {
+  check: ["Check", "What is there to fix in the server?"],
   suite: ["Test run", "Do the suite's tests pass?"],
   conformance: ["Conformance", "Does the server keep the MCP specification?"],
   lint: ["Host lint", "Which hosts will refuse or change the server's tools?"],

@@ -18,7 +18,8 @@ export function getDetail({ resultStore, environment }: Workbench): Tool {
     name: "get_detail",
     description:
       "Read what an answer left out: one finding with its evidence, all of a report's items and skips, or a long result.",
-    ...REVEALED,
+    // Always listed, since check_server is.
+    group: "server",
     annotations: READS,
     input: z.strictObject({
       id: text.describe("An item's id, a reportId or a detailId."),

@@ -7,13 +7,15 @@ import { ResultStore } from "../result-store.js";
 import { Targets } from "../targets.js";
 import { testingTools } from "../testing/surface.js";
 import { callServer } from "./call-server.js";
-import { checkConformance, diffServer, fuzzServer, lintServer } from "./check-tools.js";
+import { checkConformance, checkServer, diffServer, fuzzServer, lintServer } from "./check-tools.js";
 import { readTraffic, restartServer, serverContextTool } from "./connection-tools.js";
 import { firstWithin } from "./excerpt.js";
 import { OpenServers } from "./open-server.js";
 import { getDetail, saveReport } from "./report-tools.js";
 
 const SERVER_TOOLS = [
+  checkServer,
+  getDetail,
   callServer,
   checkConformance,
   lintServer,
@@ -21,7 +23,6 @@ const SERVER_TOOLS = [
   fuzzServer,
   readTraffic,
   restartServer,
-  getDetail,
   saveReport,
 ];
 
@@ -60,7 +61,7 @@ function instructionsFor({ names, isConfined }: Targets): string {
   const shown = firstWithin(200, names);
   const configured = `${shown.join(", ") || "none"}${shown.length < names.length ? " and more" : ""}`;
   return [
-    "Tests MCP servers and keeps plans as Markdown artifacts. Start with context: select a server or an artifact to get its tools.",
+    "Tests MCP servers and keeps plans as Markdown artifacts. check_server says what to fix. With context, select a server or an artifact to get its other tools.",
     isConfined
       ? `Only the configured servers can be used: ${configured}.`
       : names.length > 0 && `Configured servers: ${configured}.`,

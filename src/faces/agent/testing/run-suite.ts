@@ -7,6 +7,7 @@ import { runCheck } from "../../../engines/check/run-check.js";
 import { BUILT_IN_KINDS } from "../../../engines/suite/assertions/index.js";
 import { parseSuite } from "../../../engines/suite/load.js";
 import { referencesOf, type Suite } from "../../../engines/suite/model.js";
+import { configFor } from "../../../services/config/config.js";
 import type { CustomAssertion } from "../../../services/config/plugin-api.js";
 import { loadPlugins } from "../../../services/config/plugins.js";
 import { type Environment, log } from "../environment.js";
@@ -50,8 +51,11 @@ export async function runSuite(
   if (specText === undefined) targets.checkFile(file);
   const named = name === undefined ? undefined : await targets.choose(name);
   const fallback = named ?? joined?.selected();
-  pluginKinds ??= assertionsOf(environment);
-  const [assertions, allowed, unlisted] = [await pluginKinds, await targets.allowed(), new Unlisted()];
+  const [assertions, allowed, unlisted] = [
+    await pluginAssertions(environment),
+    await targets.allowed(),
+    new Unlisted(),
+  ];
   let finish = (): Pick<Outcome, "specText" | "server"> => ({});
   const input: SuiteInput = {
     ...{ ...options, assertions, target: named?.target, defaultTarget: fallback?.target },
@@ -72,7 +76,11 @@ export async function runSuite(
       tests: report.tests.map((test) => (isFailure(test) ? { ...test, cause: classify(test, unlisted.has) } : test)),
     }),
   };
-  return { report: await runCheck("suite", input, { config: environment.config }), file, ...finish() };
+  return {
+    report: await runCheck("suite", input, { config: configFor(environment.config, named?.name) }),
+    file,
+    ...finish(),
+  };
 }
 
 /** Masking hides a value, but not what a tool derives from it, nor whether an assertion on it passes. */
@@ -83,6 +91,11 @@ function refuseVariables(suite: Suite): void {
     `${variable.source} was refused: this server is confined, so specText cannot read the environment.`,
     "Write the value out, and give the server by its name.",
   );
+}
+
+export function pluginAssertions(environment: Environment): Promise<CustomAssertion[]> {
+  pluginKinds ??= assertionsOf(environment);
+  return pluginKinds;
 }
 
 /** A plugin is code that a suite can call with any arguments, so a confined server loads none. */

@@ -1,5 +1,4 @@
 import type { Report } from "../../../base/report/report.js";
-import { shellLine } from "../../../base/text/escape.js";
 import type { Target } from "../../../wire/target/target.js";
 import { type CheckFlags, checkCommand } from "../check-command.js";
 import type { Context, Exit } from "../context.js";
@@ -35,7 +34,7 @@ export async function wholeCheckCommand(context: Context<Flags>): Promise<Exit> 
             updateSnapshots: changed?.flags.updateSnapshots,
           },
           serverName: flags.serverName ?? serverNameOf(context),
-          serverWords: name === undefined ? undefined : name === config.server ? [] : ["--server", shellLine([name])],
+          serverWords: name === undefined ? undefined : name === config.server ? [] : ["--server", name],
         };
       },
       plugins,
