@@ -1,10 +1,13 @@
 name: MCP Workbench
-description: Run suites, conformance and a contract diff on an MCP server, with JUnit, SARIF and a job summary.
+description: Check an MCP server for conformance, host limits, breaking changes and failing tests, with JUnit, SARIF and a job summary.
 branding:
   icon: check-circle
   color: green
 
 inputs:
+  check:
+    description: Whether to run `mcp-workbench check`, which has all the checks as its parts. With no check or server named, it runs for a project with a workbench.config.yaml.
+    default: "false"
   server-command:
     description: The program that starts a stdio server. Alone, it gets mcp-probe's conformance pack.
   server-args:
@@ -24,10 +27,18 @@ inputs:
   conformance:
     description: Whether to check the server against the whole specification.
     default: "false"
+  lint:
+    description: Whether to check which hosts will refuse or change the server's tools.
+    default: "false"
+  fuzz:
+    description: Whether to call the tools of allow-tools with generated arguments, the same in every run.
+    default: "false"
   allow-tools:
-    description: The tools that conformance may call, as names or globs with commas.
+    description: The tools that check, conformance and fuzz may call, as names or globs with commas.
   baseline:
-    description: A file from `mcp-workbench snapshot`. The step fails if the server breaks that contract.
+    description: A contract, from `mcp-workbench snapshot`. The step fails if the server breaks it. To accept findings, use accepted-findings.
+  accepted-findings:
+    description: A file from `mcp-workbench check --update-baseline`. The findings in it do not fail the step.
   protocol-version:
     description: The protocol revision to speak.
   strict:
@@ -73,6 +84,7 @@ runs:
       run: node "$GITHUB_ACTION_PATH/action/check.mjs"
       env:
         MCPWB_HOME: ${{ steps.install.outputs.home }}
+        MCPWB_INPUT_CHECK: ${{ inputs.check }}
         MCPWB_INPUT_SERVER_COMMAND: ${{ inputs.server-command }}
         MCPWB_INPUT_SERVER_ARGS: ${{ inputs.server-args }}
         MCPWB_INPUT_URL: ${{ inputs.url }}
@@ -82,8 +94,11 @@ runs:
         MCPWB_INPUT_MERGE: ${{ inputs.merge }}
         MCPWB_INPUT_MIN_COVERAGE: ${{ inputs.min-coverage }}
         MCPWB_INPUT_CONFORMANCE: ${{ inputs.conformance }}
+        MCPWB_INPUT_LINT: ${{ inputs.lint }}
+        MCPWB_INPUT_FUZZ: ${{ inputs.fuzz }}
         MCPWB_INPUT_ALLOW_TOOLS: ${{ inputs.allow-tools }}
         MCPWB_INPUT_BASELINE: ${{ inputs.baseline }}
+        MCPWB_INPUT_ACCEPTED_FINDINGS: ${{ inputs.accepted-findings }}
         MCPWB_INPUT_PROTOCOL_VERSION: ${{ inputs.protocol-version }}
         MCPWB_INPUT_STRICT: ${{ inputs.strict }}
         MCPWB_INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}

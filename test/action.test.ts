@@ -92,6 +92,44 @@ test("every check runs after one has failed, and their findings are fit for code
   ]);
 });
 
+test("check runs in a project with no inputs, and takes a contract and accepted findings", async () => {
+  const { dir, read, write, path } = scratch({
+    "server.mjs": kitSource(`serve({ tools: { "pick plums": text, graft: text } });`),
+    "workbench.config.yaml": "server: s\nservers: { s: { command: node, args: [server.mjs] } }",
+    "a.yaml": PASSING,
+  });
+  const job = { workspace: dir };
+  const parts = () => JSON.parse(read("mcp-probe-results/check.json")).parts.map((part) => [part.kind, part.success]);
+  const bare = await runAction({}, job);
+  expect([bare.code, bare.summary]).toEqual([1, expect.stringContaining("pick plums")]);
+  expect(readdirSync(path("mcp-probe-results"))).toEqual(["check.json", "check.sarif", "check.xml"]);
+
+  await workbench(["snapshot", "-o", "contract.json"], { cwd: dir });
+  write("server.mjs", kitSource(`serve({ tools: { "pick plums": text } });`));
+  await workbench(["check", "--baseline", "accepted.json", "--update-baseline"], { cwd: dir });
+  const inputs = { check: "true", suite: "a.yaml", baseline: "contract.json", "accepted-findings": "accepted.json" };
+  expect((await runAction(inputs, job)).code).toBe(1);
+  expect(Object.fromEntries(parts())).toEqual({
+    conformance: true,
+    lint: true,
+    launch: true,
+    diff: false,
+    suite: true,
+  });
+  expect((await runAction({ check: "true", baseline: "accepted.json" }, job)).log).toContain("as accepted-findings.");
+});
+
+test("lint and fuzz run by themselves", async () => {
+  const { dir, read } = scratch({
+    "server.mjs": kitSource(`serve({ tools: { "a b": () => ({ ...text("No."), isError: true }) } });`),
+  });
+  const inputs = { ...SERVER, lint: "true", fuzz: "true", "allow-tools": "*" };
+  const { log } = await runAction(inputs, { workspace: dir });
+  expect(log).toContain("::error::MCP Workbench failed in: lint, fuzz.");
+  const { seed, findings } = JSON.parse(read("mcp-probe-results/fuzz.json"));
+  expect([seed, findings.map(({ rule }) => rule)]).toEqual(["1", expect.arrayContaining(["fuzz/never-succeeded"])]);
+});
+
 test("a URL replaces the suite's server and gets the headers, which no report shows", async () => {
   const { url, sent } = await httpFixture();
   const { dir, read } = scratch({ "a.yaml": PASSING });
@@ -137,6 +175,8 @@ test.for([
   [{ ...SERVER, "protocol-version": "auto" }, "protocol-version is a revision"],
   [{ suite: "a.yaml", baseline: "contract.json" }, "baseline needs server-command or url"],
   [{ suite: "a.yaml", shard: "one\ntwo" }, 'written like 2/3, not "one%0Atwo"'],
+  [{ ...SERVER, check: "true", lint: "true" }, "check takes a step of its own, without lint"],
+  [{ ...SERVER, "accepted-findings": "a.json" }, "accepted-findings needs suite or"],
   [{ merge: "shards" }, "no shard-I-of-N.json under shards"],
   [{ ...SERVER, "working-directory": "absent" }, "absent is not a folder"],
 ] as const)("%j is refused before anything runs", async ([inputs, message]) => {

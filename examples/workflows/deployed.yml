@@ -1,4 +1,4 @@
-# Conformance of a deployed server, every night.
+# Conformance and lint of a deployed server, every night.
 # MCP Workbench is a git submodule at .github/actions/mcp-workbench.
 name: MCP, deployed
 
@@ -11,7 +11,7 @@ permissions:
   contents: read
 
 jobs:
-  conformance:
+  check:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
@@ -21,4 +21,4 @@ jobs:
         with:
           url: ${{ vars.MCP_URL }}
           headers: "Authorization: Bearer ${{ secrets.MCP_TOKEN }}"
-          conformance: true
+          check: true
