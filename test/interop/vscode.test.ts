@@ -238,6 +238,24 @@ test("a conformance check shows what the server breaks", async () => {
   await eventually(code.tree).toContainEqual(like(/^stdio\/.*, error, .*stdout/));
 });
 
+test("a check of the project's server fills Problems, and Refresh empties it after the fix", async () => {
+  project.write(
+    "workbench.config.yaml",
+    "server: own\nservers: { own: { command: node, args: [noisy server.mjs] } }\nignore: [jsonrpc, lifecycle]",
+  );
+  await code.command("MCP Workbench: Clear Results");
+  await code.command("MCP Workbench: Check Server");
+  await notified(/^Error: Check of own: FAIL +1 to fix/);
+  await eventually(code.problems).toContainEqual(like(/problems in file workbench.config.yaml/));
+  await eventually(code.problems).toContainEqual(like(/^Error: .*stdout.*Starting up/s));
+
+  project.write("noisy server.mjs", project.read("noisy server.mjs")?.replace('log("Start', 'error("Start') ?? "");
+  await showResults();
+  await button("Refresh").click();
+  await notified(/^Info: Check of own: PASS/);
+  await eventually(code.problems).not.toContainEqual(like(/stdout/));
+});
+
 test("the web UI opens with its token, and stops from the status bar", async () => {
   const opened = code.page.context().waitForEvent("page", { timeout: 60_000 });
   await code.command("MCP Workbench: Open Web UI");

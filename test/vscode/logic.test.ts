@@ -5,14 +5,17 @@ import { describe, expect, test } from "vitest";
 import { readOutline, readReport } from "../../editors/vscode/src/cli/answers.js";
 import { Invocation } from "../../editors/vscode/src/cli/invocation.js";
 import { locateCommand } from "../../editors/vscode/src/cli/locate.js";
+import { homeOf, projectServer } from "../../editors/vscode/src/commands/project-server.js";
 import { en } from "../../editors/vscode/src/locales/en.js";
 import { conclude } from "../../editors/vscode/src/results/conclude.js";
 import { onlyChosen, outcomeOf, overlay } from "../../editors/vscode/src/results/outcome.js";
+import { ofCheck } from "../../editors/vscode/src/results/remarks.js";
 import { isSuiteText } from "../../editors/vscode/src/suites/recognise.js";
 import { splitWords } from "../../src/base/text/command-words.js";
 import { API_VERSION, call, give, project } from "../suites/support.js";
 import { cleanEnv, ROOT, WORKBENCH } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
+import { kitSource } from "../support/servers.js";
 
 const node = (args, cwd = scratch().dir) =>
   new Invocation({ command: process.execPath, args, cwd, env: cleanEnv(cwd) });
@@ -32,6 +35,32 @@ test.each([
   ["", false],
 ])("is %j a suite: %s", (text, expected) => {
   expect(isSuiteText(text)).toBe(expected);
+});
+
+test("a check gives each problem once, with its place, and a server that does not start is one too", async () => {
+  const { dir, path, write } = scratch({
+    "server.mjs": kitSource(`console.log("Ready"); serve();`),
+    "a.yaml": `apiVersion: ${API_VERSION}\ntests:\n  - { id: prune, act: { method: orchard/prune, params: {} } }\n`,
+  });
+  const asked = { name: "s", flags: [], program: { command: "node", args: ["server.mjs"] } };
+  expect([projectServer(dir), homeOf(asked, dir)]).toEqual([undefined, path("server.mjs")]);
+  write(
+    "workbench.config.yaml",
+    "server: s\nservers: { s: { command: node, args: [server.mjs] } }\nsuites: a.yaml\nignore: [jsonrpc, lifecycle]",
+  );
+  const server = projectServer(dir);
+  expect([server, homeOf(server, dir)]).toEqual([{ name: "s", flags: [] }, path("workbench.config.yaml")]);
+
+  const check = (...flags) => outcomeOf(node([WORKBENCH, "check", ...flags, "--json"], dir).answer(readReport));
+  const [outcome, absent] = await Promise.all([check(), check("--command=no-such-server")]);
+  expect(ofCheck(outcome, en.command).filter(({ level }) => level === "error")).toMatchObject([
+    { code: expect.stringMatching(/^stdio\//) },
+    { code: "prune", explanation: { location: { file: "a.yaml", line: 3 } } },
+  ]);
+  expect(conclude([outcome], en)).toEqual({ level: "error", message: expect.stringMatching(/^FAIL +2 to fix/) });
+  expect(ofCheck(absent, en.command)).toMatchObject([
+    { level: "error", explanation: { message: expect.stringContaining("no-such-server") } },
+  ]);
 });
 
 test("arguments split at spaces, keep backslashes, and refuse an open quote", () => {

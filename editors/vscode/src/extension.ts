@@ -1,6 +1,6 @@
 import { CancellationError, commands, type ExtensionContext } from "vscode";
 import { stopAll } from "./cli/cli.js";
-import { askAndCheckConformance, checkConformance } from "./commands/conformance.js";
+import { checkConformance, checkServer, runCheck } from "./commands/check.js";
 import { generateSpec } from "./commands/generate.js";
 import { addRunProfiles, runCurrent, runSuites, runWorkspace } from "./commands/run.js";
 import { WebUi } from "./commands/web-ui.js";
@@ -39,7 +39,8 @@ export function activate({ subscriptions }: ExtensionContext): void {
     generateSpec,
     refreshResults: () => runAgain(runner, results),
     clearResults: () => results.clear(),
-    checkConformance: () => askAndCheckConformance(results),
+    checkServer: () => checkServer(results),
+    checkConformance: () => checkConformance(results),
     openWebUi: () => webUi.open(),
     stopWebUi: () => webUi.stop(),
   };
@@ -64,5 +65,5 @@ async function runAgain(runner: Runner, results: Results): Promise<void> {
   if (entries.length === 0) return notify("info", text.nothingToRefresh);
   const jobs = entries.flatMap(({ source: { uri } }) => (uri ? { uri } : []));
   if (jobs.length > 0) await runSuites(runner, jobs);
-  for (const { title, source } of entries) if (source.server) await checkConformance(results, title, source.server);
+  for (const { title, source } of entries) if (source.check) await runCheck(results, title, source.check);
 }

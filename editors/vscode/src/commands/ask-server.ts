@@ -8,6 +8,7 @@ export interface Server {
   /** The display name, with its secrets masked. */
   name: string;
   flags: string[];
+  program?: { command: string; args: string[] };
   /** The values of its headers. Other users of the machine can read a command line. */
   env?: Record<string, string>;
 }
@@ -37,8 +38,9 @@ async function askProgram(wizard: Wizard): Promise<Server> {
     placeHolder: "server.js",
     validateInput: (value) => (splitWords(value) ? undefined : text.openQuote),
   });
-  const args = (splitWords(line) ?? []).map((word) => `--server-arg=${word}`);
-  return { name: `${command} ${line}`.trim(), flags: [`--command=${command}`, ...args] };
+  const args = splitWords(line) ?? [];
+  const flags = [`--command=${command}`, ...args.map((word) => `--server-arg=${word}`)];
+  return { name: `${command} ${line}`.trim(), flags, program: { command, args } };
 }
 
 async function askAddress(wizard: Wizard, transport: string): Promise<Server> {

@@ -64,6 +64,8 @@ export const en = {
   generating: "Generating a spec",
   notes: (count: number): string => `The output has ${count === 1 ? "a note" : `${count} notes`} to read.`,
 
+  check: "Check Server",
+  checkOf: (server: string): string => `Check of ${server}`,
   conformance: "Check Conformance of Server",
   conformanceOf: (server: string): string => `Conformance of ${server}`,
 

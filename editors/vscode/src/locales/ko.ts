@@ -68,6 +68,8 @@ export const ko: typeof en = {
   generating: "스펙 생성 중",
   notes: (count) => `출력에 참고 사항 ${count}개가 있습니다.`,
 
+  check: "서버 검사",
+  checkOf: (server) => `${server} 검사`,
   conformance: "서버의 명세 준수 검사",
   conformanceOf: (server) => `${server}의 명세 준수`,
 

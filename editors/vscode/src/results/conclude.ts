@@ -1,4 +1,5 @@
 import { isSuccess, joinReports, type Report } from "../../../../src/base/report/report.js";
+import { overviewOf, tallyOf } from "../../../../src/services/reporters/common/overview.js";
 import { explainRun } from "../../../../src/services/reporters/common/summary.js";
 import { styleFor } from "../../../../src/services/reporters/terminal/style.js";
 import { drawVerdict } from "../../../../src/services/reporters/terminal/summary.js";
@@ -15,6 +16,12 @@ export function conclude(
   const problems = outcomes.flatMap(({ problem }) => problem ?? []);
   if (outcomes.length === 1 && problems[0]) return { level: "error", message: briefly(problems[0]) };
   const isGood = problems.length === 0 && reports.every(isSuccess);
+  const [check] = reports.filter(({ notChecked }) => notChecked);
+  if (check) {
+    const { pass, fail } = text.command.report;
+    const tally = tallyOf(overviewOf(check, text.command), text.command);
+    return { level: isGood ? "info" : "error", message: `${isGood ? pass : fail}  ${tally}` };
+  }
   // The counts do not show a spec that did not run, so force the verdict to a failure.
   const whole: Report = { ...joinReports(reports), interrupted: isGood ? undefined : true };
   const reason = problems.length > 0 ? text.couldNotRun(problems.length) : reports.flatMap(explainRun)[0]?.message;

@@ -3,14 +3,21 @@ import type { Server } from "../commands/ask-server.js";
 import { type TrackedLine, trackLines } from "../track-lines.js";
 import { locationsOf, type Outcome } from "./outcome.js";
 
+export interface ServerCheck {
+  command: "check" | "conformance";
+  server: Server;
+  /** The workspace folder that it runs in. By default the first. */
+  folder?: Uri;
+}
+
 export interface Entry {
   title: string;
   outcome: Outcome;
-  /** The suite, or else the flags of the server whose conformance was checked. */
-  source: { uri: Uri; server?: undefined } | { server: Server; uri?: undefined };
+  /** The suite, or else the check of a server. */
+  source: { uri: Uri; check?: undefined } | { check: ServerCheck; uri?: undefined };
 }
 
-/** The latest outcome of each suite and each conformance check. */
+/** The latest outcome of each suite and each check of a server. */
 export class Results implements Disposable {
   readonly #changed = new EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
@@ -32,7 +39,8 @@ export class Results implements Disposable {
   }
 
   set(entry: Entry): void {
-    this.#entries.set(entry.source.uri?.toString() ?? entry.title, entry);
+    const { uri, check } = entry.source;
+    this.#entries.set(uri?.toString() ?? `${check?.folder} ${entry.title}`, entry);
     this.#changed.fire();
   }
 
