@@ -1,4 +1,4 @@
-"""These tests need the package installed, and mcp-probe and mcp-breakbench on PATH."""
+"""These tests need the package installed, and mcp-workbench, mcp-probe and mcp-breakbench on PATH."""
 
 from pathlib import Path
 

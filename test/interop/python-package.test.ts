@@ -45,7 +45,7 @@ test("installed, the Python package passes its own tests and the example's", asy
   expect(stdout).toMatch(/^plugins: .*mcpwb/m);
   expect(stdout).toMatch(/^=+ \d+ passed in /m);
 
-  for (const name of ["mcp_probe", "mcp_breakbench"]) {
+  for (const name of ["mcpwb", "mcp_probe", "mcp_breakbench"]) {
     const found = await run("python", "-c", `import ${name}; print(${name}.__file__)`);
     expect(existsSync(join(dirname(found.stdout), "py.typed")), name).toBe(true);
   }
