@@ -69,10 +69,11 @@ test("hostile server text stays text in every report of one run", async () => {
     "say",
     "refuse",
     "ping",
+    ...Array(4).fill(expect.stringMatching(/^jsonrpc\/client-readable/)),
     expect.stringMatching(/^stdio\/stdout-only-messages/),
   ]);
   expect(named("error")[0].message).toContain("plum]]><script>");
-  expect([named("failure").length, named("script")]).toEqual([2, []]);
+  expect([named("failure").length, named("script")]).toEqual([6, []]);
 
   const sarif = JSON.parse(read("r.sarif"));
   expect(sarifFaults(sarif)).toBeNull();
@@ -96,7 +97,8 @@ test("hostile server text stays text in every report of one run", async () => {
 
   const commands = stdout.split(/[\r\n]/).filter((line) => /^\s*::/.test(line));
   const titles = commands.map((line) => /^::\w+ file=my tests\/s\.yaml,.*?title=(.*?)::/.exec(line)?.[1]);
-  expect(titles).toEqual(["say", "refuse", "stdio/stdout-only-messages", "tools/name-format"]);
+  const unreadable = Array(4).fill("jsonrpc/client-readable");
+  expect(titles).toEqual(["say", "refuse", ...unreadable, "stdio/stdout-only-messages", "tools/name-format"]);
   for (const forbidden of ["\u001b", "\u0000", "##["]) expect(stdout).not.toContain(forbidden);
 });
 
