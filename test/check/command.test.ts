@@ -59,7 +59,8 @@ test("parts are chosen by name, area or rule, and a bad file fails only its own"
   const { cli, breaks, write, starts } = await wholeProject();
   breaks();
   const contractOnly = await cli(["check", "--json", "--ignore", "suite,fuzz"]);
-  expect([contractOnly.code, contractOnly.json.parts.length, starts() <= 4]).toEqual([0, 4, true]);
+  expect([contractOnly.code, contractOnly.json.parts.length]).toEqual([0, 4]);
+  expect(starts()).toBeLessThanOrEqual(4);
   breaks("name");
   write("suite.yaml", "tests: [");
   const run = (...flags: string[]) => cli(["check", "--json", ...flags]);

@@ -107,7 +107,14 @@ class Parts {
       // A server that hangs without its variables should not cost whole timeouts.
       const soFar = this.#reports.size > 0 ? performance.now() - this.#startedAt : Infinity;
       const startupTimeoutMs = Math.ceil(Math.min(timeoutsOf(options).startupTimeoutMs, LAUNCH_MARGIN_MS + 2 * soFar));
-      await this.#run("launch", () => launchReport(target, { ...options, startupTimeoutMs }));
+      const known = this.listed?.protocolVersion;
+      await this.#run("launch", () =>
+        launchReport(target, {
+          ...options,
+          startupTimeoutMs,
+          protocolVersion: isRevision(known) ? known : protocolVersion,
+        }),
+      );
     }
     await this.#check("diff", () => this.#diffInput(contract));
     await this.#check("suite", () => ({

@@ -63,6 +63,7 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
       ? [{ label: messages.report.inheritedFrom, text: finding.inherited.join(", ") }]
       : [];
     const { tool, message, count } = finding;
+    const isBare = finding.minor && !isVerbose && !failsRun(finding, report);
     const explanation = explainFinding({
       ...finding,
       tool: tool && !message.includes(`"${tool}"`) ? tool : undefined,
@@ -71,7 +72,8 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
     });
     return {
       ...explanation,
-      evidence: [...explanation.evidence, ...sdks],
+      evidence: isBare ? [] : [...explanation.evidence, ...sdks],
+      url: isBare ? undefined : explanation.url,
       level: finding.level,
       fails: failsRun(finding, report),
     };

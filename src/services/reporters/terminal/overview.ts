@@ -1,5 +1,5 @@
 import { isSuccess, type Report } from "../../../base/report/report.js";
-import { formatDuration, indent } from "../../../base/text/escape.js";
+import { formatDuration, indent, truncate } from "../../../base/text/escape.js";
 import { foldedText, type Item, type Overview, overviewOf, type PartLine, tallyOf } from "../common/overview.js";
 import { printableLine } from "../common/printable.js";
 import { drawExplanation } from "./explanation.js";
@@ -15,6 +15,7 @@ const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 const SCREEN_LINES = 20;
 const MOST_IN_FULL = 10;
 const MOST_EVIDENCE_LINES = 8;
+const LONGEST_EVIDENCE_LINE = 300;
 // A command is of no use if it is cut.
 const LONGEST_COMMAND = 20_000;
 
@@ -38,8 +39,12 @@ export function drawOverview(report: Report, style: Style, isVerbose: boolean): 
 /** The cause is at the end of stderr, and at the start of all else. */
 function withShortEvidence(item: Item): Item {
   const evidence = item.evidence.map(({ label, text }) => {
-    const lines = text.trimEnd().split("\n");
-    if (lines.length <= MOST_EVIDENCE_LINES) return { label, text };
+    if (label === "reproduce") return { label, text };
+    const lines = text
+      .trimEnd()
+      .split("\n")
+      .map((line) => truncate(line, LONGEST_EVIDENCE_LINE));
+    if (lines.length <= MOST_EVIDENCE_LINES) return { label, text: lines.join("\n") };
     const kept =
       label === "stderr" ? ["…", ...lines.slice(-MOST_EVIDENCE_LINES)] : [...lines.slice(0, MOST_EVIDENCE_LINES), "…"];
     return { label, text: kept.join("\n") };
