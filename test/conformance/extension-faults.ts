@@ -266,3 +266,36 @@ const SKILL_FAULTS: WireFault[] = [
 ];
 
 export const EXTENSION_FAULTS: WireFault[] = [...INPUT, ...TASK_FAULTS, ...SKILL_FAULTS];
+
+export const [CORE, EXTENSION] = ["2025-11-25", "2026-07-28"] as const;
+
+/** The rule, the revision, and the model server's switch if it has another name. */
+export const PROBED: [RuleId, typeof CORE | typeof EXTENSION, string?][] = [
+  ...[CORE, EXTENSION].flatMap((revision): typeof PROBED => [
+    ["tasks/unknown-id", revision],
+    ["tasks/support", revision],
+    ["tasks/created", revision],
+    ["tasks/private", revision, "counts-task-ids"],
+  ]),
+  ["tasks/created", CORE, "one-task-id"],
+  ["tasks/forbidden", CORE],
+  ["tasks/cancel", CORE],
+  ["tasks/cancel", CORE, "cancels-ended-tasks"],
+  ["tasks/list", CORE],
+  ["tasks/list", CORE, "accepts-task-cursors"],
+  ["tasks/private", CORE],
+  ["tasks/unknown-id-write", EXTENSION],
+  ["tasks/undeclared", EXTENSION],
+  ["tasks/undeclared", EXTENSION, "lets-anyone-listen"],
+  ["tasks/extra-ignored", EXTENSION],
+  ["elicitation/refusal", EXTENSION],
+  ["elicitation/validated", EXTENSION],
+  ["skills/methods", EXTENSION],
+  ["skills/get", EXTENSION],
+  ["skills/digest", EXTENSION],
+  ["skills/digest", EXTENSION, "counts-characters"],
+  ["skills/frontmatter", EXTENSION],
+  ["skills/directory", EXTENSION],
+];
+
+export const SSE_FAULTS: RuleId[] = ["sse/message-event", "sse/origin-validated"];

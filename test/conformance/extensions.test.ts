@@ -1,16 +1,26 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkConformance, isSuccess } from "../../src/faces/library/index.js";
-import { RULES, type RuleId } from "../../src/wire/protocol/rules/index.js";
+import { RULES } from "../../src/wire/protocol/rules/index.js";
 // @ts-expect-error The fixture is plain JavaScript.
 import { serveSse } from "../fixtures/model-server/sse.mjs";
 import { workbench } from "../support/cli.js";
 import { brokenRules, modelOnHttp, modelOnSse } from "../support/model-server.js";
 import { scratch } from "../support/scratch.js";
-import { EXTENSION_FAULTS, form, sample, toolResult, toolUse, visit, words } from "./extension-faults.js";
+import {
+  CORE,
+  EXTENSION,
+  EXTENSION_FAULTS,
+  form,
+  PROBED,
+  SSE_FAULTS,
+  sample,
+  toolResult,
+  toolUse,
+  visit,
+  words,
+} from "./extension-faults.js";
 import { playScenario } from "./wire-script.js";
-
-const [CORE, EXTENSION] = ["2025-11-25", "2026-07-28"] as const;
 
 test.for(EXTENSION_FAULTS)("a server that breaks only $rule: $says", async (fault) => {
   const { findings } = await playScenario(fault);
@@ -41,35 +51,6 @@ test.for([
   expect(exercised.has("elicitation/shape") || exercised.has("sampling/shape")).toBe(true);
 });
 
-/** The rule, the revision, and the model server's switch if it has another name. */
-const PROBED: [RuleId, typeof CORE | typeof EXTENSION, string?][] = [
-  ...[CORE, EXTENSION].flatMap((revision): typeof PROBED => [
-    ["tasks/unknown-id", revision],
-    ["tasks/support", revision],
-    ["tasks/created", revision],
-    ["tasks/private", revision, "counts-task-ids"],
-  ]),
-  ["tasks/created", CORE, "one-task-id"],
-  ["tasks/forbidden", CORE],
-  ["tasks/cancel", CORE],
-  ["tasks/cancel", CORE, "cancels-ended-tasks"],
-  ["tasks/list", CORE],
-  ["tasks/list", CORE, "accepts-task-cursors"],
-  ["tasks/private", CORE],
-  ["tasks/unknown-id-write", EXTENSION],
-  ["tasks/undeclared", EXTENSION],
-  ["tasks/undeclared", EXTENSION, "lets-anyone-listen"],
-  ["tasks/extra-ignored", EXTENSION],
-  ["elicitation/refusal", EXTENSION],
-  ["elicitation/validated", EXTENSION],
-  ["skills/methods", EXTENSION],
-  ["skills/get", EXTENSION],
-  ["skills/digest", EXTENSION],
-  ["skills/digest", EXTENSION, "counts-characters"],
-  ["skills/frontmatter", EXTENSION],
-  ["skills/directory", EXTENSION],
-];
-
 test.for(PROBED)("%s is tripped in %s, and nothing else is (%s)", async ([rule, revision, fault = rule]) => {
   const { url } = await modelOnHttp({ revisions: [revision], extensions: true, faults: [fault] });
   const report = await checkConformance({ url }, { protocolVersion: revision, allowTools: ["report", "greet"] });
@@ -87,24 +68,15 @@ test.for([CORE, EXTENSION])("no probe of %s calls a tool that is not allowed", a
   expect(tests.find(({ testId }) => testId === "tasks/unknown-id")?.status).toBe("passed");
 });
 
-test("an authorization endpoint without HTTPS is an error", async () => {
-  const { url } = await modelOnHttp({ revisions: [EXTENSION], token: "model-token", faults: ["auth/endpoint-https"] });
-  const { findings } = await checkConformance({ url }, { only: ["auth"] });
-  expect(findings).toMatchObject([
-    { rule: "auth/endpoint-https", level: "error", message: expect.stringContaining("authorization_endpoint") },
-  ]);
-});
-
 describe("HTTP+SSE", () => {
-  test.for([
-    ["sse/message-event", ["sse/message-event"]],
-    ["sse/origin-validated", ["sse/origin-validated"]],
-    ["guards-only-the-stream", []],
-  ] as const)("%s", async ([fault, rules]) => {
-    const url = await modelOnSse({ revisions: ["2024-11-05"], faults: [fault] });
-    const options = { protocolVersion: "2024-11-05", allowTools: ["count"] } as const;
-    expect(brokenRules(await checkConformance({ url, transport: "sse" }, options))).toEqual(rules);
-  });
+  test.for([...SSE_FAULTS.map((rule) => [rule, [rule]] as const), ["guards-only-the-stream", []]] as const)(
+    "%s",
+    async ([fault, rules]) => {
+      const url = await modelOnSse({ revisions: ["2024-11-05"], faults: [fault] });
+      const options = { protocolVersion: "2024-11-05", allowTools: ["count"] } as const;
+      expect(brokenRules(await checkConformance({ url, transport: "sse" }, options))).toEqual(rules);
+    },
+  );
 
   test.concurrent.for([
     ["no-endpoint", 'No "endpoint" event came'],

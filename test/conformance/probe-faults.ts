@@ -140,6 +140,7 @@ export const PROBE_FAULTS: ProbeFault[] = [
       "auth/no-offline-access",
       "auth/resource-matches",
       "auth/issuer-matches",
+      "auth/endpoint-https",
     ],
     PROTECTED,
   ),

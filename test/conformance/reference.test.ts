@@ -3,11 +3,15 @@ import { expect, test } from "vitest";
 import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
 import { ruleReference } from "../docs/rule-reference.js";
 import { CLIENT_FAULTS } from "../recording/client-faults.js";
+import { EXTENSION_FAULTS, PROBED, SSE_FAULTS } from "./extension-faults.js";
 import { PROBE_FAULTS } from "./probe-faults.js";
 import { WIRE_FAULTS } from "./wire-faults.js";
 
 test("every rule has a peer that trips it, or a reason why it is not checked", () => {
-  const tripped = new Set([...PROBE_FAULTS, ...WIRE_FAULTS, ...CLIENT_FAULTS].map(({ rule }) => rule));
+  const tripped = new Set(
+    [...PROBE_FAULTS, ...WIRE_FAULTS, ...EXTENSION_FAULTS, ...CLIENT_FAULTS].map(({ rule }) => rule),
+  );
+  for (const rule of [...PROBED.map(([id]) => id), ...SSE_FAULTS]) tripped.add(rule);
   expect(RULE_IDS.filter((id) => !tripped.has(id) && !RULES[id].unchecked)).toEqual([]);
 });
 
