@@ -1,4 +1,4 @@
-// The table "Known servers" of docs/conformance.md.
+// The errors of the reference servers and the Python SDKs, as "Official SDKs" in docs/conformance.md tells them.
 import { expect, test } from "vitest";
 import { type ConformanceOptions, checkConformance, type Target } from "../../src/faces/library/index.js";
 import { PYTHON_ENV, pythonOverHttp, pythonServer } from "../support/python.js";
