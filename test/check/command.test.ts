@@ -21,6 +21,15 @@ test("a healthy server passes in 20 lines and 4 starts, and is told what was not
   expect(starts()).toBeLessThanOrEqual(4);
 });
 
+test("a contract takes it to no more than 4 starts", async () => {
+  const { cli, breaks, starts } = weather({ contract: "contract.json" });
+  await cli(["snapshot"]);
+  breaks();
+  const { json } = await cli(["check", "--json"]);
+  expect(verdicts(json)).toEqual({ conformance: true, lint: true, launch: true, diff: true });
+  expect(starts()).toBeLessThanOrEqual(4);
+});
+
 test("it gives the findings of the separate commands, each once, and one part's failure stops no other", async () => {
   const { cli, breaks, read } = await wholeProject();
   breaks("print", "required", "name", "crash", "dropped");
@@ -56,11 +65,7 @@ test("it gives the findings of the separate commands, each once, and one part's 
 });
 
 test("parts are chosen by name, area or rule, and a bad file fails only its own", async () => {
-  const { cli, breaks, write, starts } = await wholeProject();
-  breaks();
-  const contractOnly = await cli(["check", "--json", "--ignore", "suite,fuzz"]);
-  expect([contractOnly.code, contractOnly.json.parts.length]).toEqual([0, 4]);
-  expect(starts()).toBeLessThanOrEqual(4);
+  const { cli, breaks, write } = await wholeProject();
   breaks("name");
   write("suite.yaml", "tests: [");
   const run = (...flags: string[]) => cli(["check", "--json", ...flags]);
