@@ -112,7 +112,7 @@ test.for([
     const rules = (list, key) => [...new Set(list.map((each) => each[key]).filter((id) => id.includes("/")))].sort();
     expect([answer.verdict, rules(answer.untrusted.items, "name"), answer.reproduce]).toEqual([
       passed ? "passed" : "failed",
-      rules(json.findings, "rule"),
+      rules([...json.findings, ...(json.reasons ?? [])], "rule"),
       [`mcp-workbench ${line}`],
     ]);
   }
