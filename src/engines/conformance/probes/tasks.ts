@@ -5,7 +5,7 @@ import { isHttpTarget } from "../../../wire/target/target.js";
 import { breach, expectAll, expectError, expectResult, skip, unexpected } from "../expect.js";
 import { INVENTED } from "../invented.js";
 import type { Answer } from "../link/answer.js";
-import { confirm } from "../link/opening.js";
+import { confirm, dial } from "../link/opening.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { callTool, taskSupportOf } from "../traffic/calls.js";
@@ -182,7 +182,9 @@ async function expectUnknown(server: ServerUnderTest, methods: string[]): Promis
 
 /** A subscription that is accepted is never answered, and counts only if the server agrees to send the tasks. */
 async function listenUndeclared(server: ServerUnderTest): Promise<Answer[]> {
-  const client = await server.client();
+  // A server may just close a stream on which it agreed to nothing, which says nothing of its real subscriptions.
+  const isShared = server.transport === "stdio";
+  const client = await (isShared ? server.client() : dial(server.finder.target, server.settings, server.revision));
   const [id, waiting] = [client.newId(), new AbortController()];
   let isAgreed = false;
   const stopHearing = client.peer.notifications.add(({ method, params }) => {
@@ -191,12 +193,11 @@ async function listenUndeclared(server: ServerUnderTest): Promise<Answer[]> {
     waiting.abort();
   });
   const what = "A subscription to a task, from a client without the extension,";
-  const options = { id, what, signal: waiting.signal, mayGoUnanswered: true };
-  const answer = await server
-    .ask(LISTEN, { notifications: { taskIds: [INVENTED.name] } }, options)
-    .finally(stopHearing);
-  if (!answer.response && server.transport === "stdio")
-    await client.notify("notifications/cancelled", { requestId: id });
+  const params = { notifications: { taskIds: [INVENTED.name] } };
+  const answer = await client.request(LISTEN, params, { id, what, signal: waiting.signal });
+  stopHearing();
+  if (!isShared) await client.close();
+  else if (!answer.response) await client.notify("notifications/cancelled", { requestId: id });
   if (isAgreed) breach(`${what} was acknowledged. Expected error -32021.`, answer);
   return answer.error && answer.code !== methodNotFound ? [answer] : [];
 }
