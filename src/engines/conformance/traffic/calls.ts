@@ -9,6 +9,8 @@ import { parameterHeaders } from "../../../wire/protocol/headers.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { skip } from "../expect.js";
 import type { Answer } from "../link/answer.js";
+import { barrier } from "../link/barrier.js";
+import type { ProbeClient } from "../link/probe-client.js";
 import { HOST_CAPABILITIES } from "../link/probe-client.js";
 import { shared } from "../probe.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
@@ -36,6 +38,7 @@ export interface ToolTrial extends CallableTool {
 export const CAPABLE = { [META.clientCapabilities]: HOST_CAPABILITIES };
 
 // A shorter call is over before a cancellation could reach it.
+const ROUND_TRIPS = 3;
 const CANCELLABLE_MS = 150;
 const LONGEST_WATCH_MS = 3000;
 
@@ -103,19 +106,32 @@ async function tryTool(server: ServerUnderTest, tool: CallableTool): Promise<Too
   const meta = { ...capable, ...(await askForLogs(server, "debug")) };
   const client = await server.client();
   const heard = new Set<string>();
-  const stopHearing = client.peer.notifications.add(({ method }) => heard.add(method));
+  let isRunning = true;
+  let outlasting: Promise<boolean> | undefined;
+  const stopHearing = client.peer.notifications.add(({ method }) => {
+    heard.add(method);
+    if (method === "notifications/progress") outlasting ??= outlasts(client, () => isRunning);
+  });
   const [id, startedAt] = [client.newId(), performance.now()];
   const answer = await callTool(server, tool, undefined, {
     id,
     meta: { ...meta, progressToken: `progress-${id}` },
   }).finally(stopHearing);
+  isRunning = false;
   const tookMs = performance.now() - startedAt;
+  const isCancellable = (await outlasting) && tookMs >= CANCELLABLE_MS;
   if (answer.problem) return { ...tool, bare, answer };
   if (heard.has("notifications/message")) {
     await callTool(server, tool, undefined, { meta: { ...capable, ...(await askForLogs(server, "emergency")) } });
   }
-  if (heard.has("notifications/progress") && tookMs >= CANCELLABLE_MS) await cancelCall(server, tool, capable, tookMs);
+  if (isCancellable) await cancelCall(server, tool, capable, tookMs);
   return { ...tool, bare, answer };
+}
+
+/** Whether a call runs on through several round trips. A busy machine delays those too, so no quick tool looks slow. */
+async function outlasts(client: ProbeClient, isRunning: () => boolean): Promise<boolean> {
+  for (let count = 0; count < ROUND_TRIPS && isRunning(); count++) await barrier(client);
+  return isRunning();
 }
 
 /** Cancels a call at its first progress, then waits as long as the call would have taken. */
