@@ -37,6 +37,11 @@ function despiteTheList(cause: RegExp): ServerFault["but"] {
   return { call: [0, cause], record: [0, cause], bench: [0, cause], "mcp-breakbench": [3, cause] };
 }
 
+/** A fault on the wire fails every check. Here conformance is asked only for other rules. */
+function failingChecks(cause: RegExp): ServerFault["but"] {
+  return { conformance: [0], run: [1, cause], lint: [1, cause], fuzz: [1, cause], diff: [1, cause], bench: [1, cause] };
+}
+
 export const SERVER_FAULTS: ServerFault[] = [
   { fault: "dies", step: "start", exit: 3, cause: DIED, but: { "mcp-probe": [1, DIED] } },
   { fault: "dies", step: "initialize", exit: 3, cause: DIED, but: { "mcp-probe": [1, DIED] } },
@@ -57,7 +62,7 @@ export const SERVER_FAULTS: ServerFault[] = [
   // mcp-breakbench gives its server a minimal environment, and so no mark to find a parentless process by.
   { fault: "grandchildren", exit: 0, without: ["mcp-breakbench"] },
   { fault: "grandchildren-then-dies", exit: 1, cause: DIED, without: ["mcp-breakbench"] },
-  { fault: "stdout-flood", exit: 0, cause: STRAY, but: { conformance: [0], lint: [1, STRAY], fuzz: [1, STRAY] } },
+  { fault: "stdout-flood", exit: 0, cause: STRAY, but: failingChecks(STRAY) },
   { fault: "stderr-flood", exit: 0 },
   { fault: "notification-flood", exit: 0 },
   { fault: "notification-flood", http: "sse", exit: 0 },
@@ -66,7 +71,7 @@ export const SERVER_FAULTS: ServerFault[] = [
   { fault: "endless-line", http: "json", exit: 1, cause: TOO_LONG },
   { fault: "endless-line", http: "sse", exit: 1, cause: TOO_LONG },
   { fault: "nesting", exit: 1, cause: /nested more than 256/, always: ["conformance"] },
-  { fault: "bad-utf8", exit: 0, cause: NOT_UTF8, but: { conformance: [0], lint: [1, NOT_UTF8], fuzz: [1, NOT_UTF8] } },
+  { fault: "bad-utf8", exit: 0, cause: NOT_UTF8, but: failingChecks(NOT_UTF8) },
   {
     fault: "endless-pages",
     step: "tools/list",
