@@ -122,7 +122,7 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
     );
   });
 
-  test.for(some(WRITERS))("a file that cannot grow leaves the old one: %s", async (name) => {
+  test.for(some(WRITERS))("a file that cannot grow leaves the old one, or no stale report: %s", async (name) => {
     const { server, folder, line, expectEnd } = await healthy(name);
     const { output = "" } = commandOf(name);
     if (name === "generate") line.splice(2, 0, "--overwrite");
@@ -131,7 +131,8 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
     // 100 bytes are enough for the server's notes, and for no report.
     const run = inShell('trap "" XFSZ; exec prlimit --fsize=100 "$@"', line, folder.dir);
     await expectEnd(run, fileExit(name), /Cannot write \S+: it would be larger than the system allows/);
-    expect(folder.read(output)).toBe("\n");
+    if (name === "snapshot" || name === "generate") expect(folder.read(output)).toBe("\n");
+    else expect(existsSync(folder.path(output))).toBe(false);
     await server.expectGone();
   });
 

@@ -48,6 +48,7 @@ const BEYOND_THE_SCHEMA = [
   /^(?:jsonrpc\/result-type-known|versioning\/extension-ids|progress\/known-token|subscriptions\/id-tag) /,
   /^mrtr\/input-or-state .* has neither/,
   /^logging\/own-stream /,
+  /^sampling\/tool-results /,
   /^jsonrpc\/client-readable /,
 ];
 

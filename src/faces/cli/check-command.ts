@@ -29,8 +29,7 @@ export async function checkCommand<Name extends CheckName>(
   const { baseline = config.baseline, updateBaseline } = flags;
   if (updateBaseline && flags.watch)
     throw usageProblem("--watch does not go with --update-baseline.", "It would accept each new fault.");
-  if (updateBaseline && baseline) files.check(baseline, "baseline");
-  else files.reads(baseline);
+  files.reads(baseline);
   const plugins = loaded ?? (await pluginsFor(context, flags.plugin));
   const reporting = new Reporting(context, plugins);
   const given = { ...valuesIn(CHECKS[name].options, flags), ...(await input(plugins, reporting)) };

@@ -5,7 +5,7 @@ const TEST_KEYS = ["scenarios", "cases", "allow_tools"];
 // Spares parsing the rest of a project's JSON.
 const ANY_SIGN = /mcp-workbench\.dev\/|"(?:act|steps|tool|scenarios|cases|allow_tools)"/;
 const SIGN_IN_BROKEN_JSON =
-  /(?<!\\)"(?:call_tool|expect_error|allow_tools)"\s*:|apiVersion["']?\s*:\s*["']?mcp-workbench\.dev\//;
+  /(?<!\\)"(?:call_tool|expect_error|allow_tools)"\s*:|apiVersion(?<!#.*)["']?\s*:\s*["']?mcp-workbench\.dev\//;
 
 /** Whose JSON this is, if it is not a suite of our own. Neither format has a marker. */
 export function jsonFormatOf(text: string): "probe" | "breakbench" | undefined {
