@@ -43,6 +43,8 @@ export function progressRules(judge: Judge, conversation: Conversation): Check {
       const state = active.get(key);
       const over = state ? undefined : finished.get(key);
       if (over) {
+        // On another stream it may trail the answer, which must not decide whether this rule was put to the test.
+        judge.rule("progress/known-token", notification);
         const isLate = over.stream === notification.exchange?.seq || conversation.isSurelyAfter(over.seq, notification);
         return judge.rule(
           "progress/stops-at-completion",
