@@ -21,6 +21,21 @@ test("a healthy server passes in 20 lines and 4 starts, and is told what was not
   expect(starts()).toBeLessThanOrEqual(4);
 });
 
+test("a mistake in many tools counts once and says what was seen, and minor advice is no warning", async () => {
+  const { cli, breaks, read } = weather({ ignore: ["jsonrpc", "lifecycle", "cancellation"] });
+  breaks("many");
+  const [{ stdout }, strict] = await Promise.all([
+    cli(["check", "--reporter", "json=r.json"]),
+    cli(["check", "--strict", "--only", "pagination"]),
+  ]);
+  expect(found(JSON.parse(read("r.json")))).toContain("pagination/invalid-cursor");
+  expect(stdout).not.toContain("pagination/");
+  expect(stdout).toMatch(/✓ conformance .*\n {2}⚠ lint +3 warnings .*\nPASS .*, 3 warnings/s);
+  expect(stdout).toContain("[claude/description-length] The description has 2600 characters.");
+  expect(stdout).toMatch(/Calls of 13 tools.* --allow-tools (\w+,){7}\w+\n/);
+  expect(strict.stdout).toMatch(/✗ conformance +1 warning.*\[pagination\/invalid-cursor\].*FAIL +1 to fix/s);
+});
+
 test("a contract takes it to no more than 4 starts", async () => {
   const { cli, breaks, starts } = weather({ contract: "contract.json" });
   await cli(["snapshot"]);

@@ -14,6 +14,11 @@ const run = ({ city } = {}) => {
   return (city === undefined && !has("required")) || typeof city === "string" ? text("sunny") : { ...text("No such city."), isError: true };
 };
 const tool = { description: "The weather in a city.", annotations: { readOnlyHint: true }, inputSchema, run };
+const flawed = {
+  ...tool,
+  description: "The weather. ".repeat(200),
+  inputSchema: { type: "object", properties: { city: { type: ["string", "null"], description: "Its name." } } },
+};
 const known = ["2025-11-25", "2025-06-18", "2025-03-26", ...(has("dropped") ? [] : ["2024-11-05"])];
 const initialize = ({ protocolVersion }) => ({
   protocolVersion: known.includes(protocolVersion) ? protocolVersion : known[0],
@@ -25,6 +30,7 @@ serve({
   tools: {
     ...(!has("bare") && { get_weather: { ...tool, inputSchema: { ...inputSchema, required } } }),
     ...(has("name") && { "get.wind": tool }),
+    ...(has("many") && Object.fromEntries([..."abcdefghijkl"].map((letter) => ["get_" + letter, flawed]))),
     ...(has("name2") && { "get.rain": tool }),
   },
 });`;

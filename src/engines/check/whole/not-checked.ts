@@ -4,6 +4,9 @@ import { shellLine } from "../../../base/text/escape.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 
+// Few enough to read before vouching for them. The next run offers the next ones.
+const MOST_OFFERED = 8;
+
 interface Situation {
   /** How a command names the server. Empty for the project's own. */
   server: string;
@@ -23,7 +26,7 @@ export function notChecked(situation: Situation): Gap[] {
   const isAllowed = allowlist(allowTools);
   const uncalled = tools.filter(({ name }) => !isAllowed(String(name)));
   const { readOnly } = toolsToAllow(uncalled);
-  const offered = [...allowTools, ...(readOnly.length > 0 ? readOnly : ["NAMES"])].join(",");
+  const offered = [...allowTools, ...(readOnly.length > 0 ? readOnly.slice(0, MOST_OFFERED) : ["NAMES"])].join(",");
   const isNewProject = !hasConfig && lacksSuite && lacksContract;
   const gaps: (Gap | false)[] = [
     uncalled.length > 0 && {

@@ -27,6 +27,8 @@ export interface PartLine {
 export interface Item extends Explanation {
   level: Level;
   fails: boolean;
+  /** The message for a line that has no evidence below it. */
+  brief?: string;
 }
 
 export interface Overview {
@@ -46,10 +48,7 @@ const GRAVEST = /^(?:stdio\/|fuzz\/(?:crash|hang)$|jsonrpc\/request-answered$)/;
 
 export function overviewOf(report: Report, messages: Messages, isVerbose = false): Overview {
   const parts = partsOf(report);
-  const isFolded = (finding: Finding): boolean =>
-    !isVerbose &&
-    !failsRun(finding, report) &&
-    (!!finding.inherited || (finding.level === "note" && !finding.rule.startsWith("launch/")));
+  const isFolded = (finding: Finding): boolean => !isVerbose && isAside(finding, report);
   const folded = report.findings.filter(isFolded);
   const shown = {
     ...report,
@@ -63,17 +62,19 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
       ? [{ label: messages.report.inheritedFrom, text: finding.inherited.join(", ") }]
       : [];
     const { tool, message, count } = finding;
-    const isBare = finding.minor && !isVerbose && !failsRun(finding, report);
-    const explanation = explainFinding({
+    const placed = {
       ...finding,
       tool: tool && !message.includes(`"${tool}"`) ? tool : undefined,
       pointer: finding.pointer && message.includes(finding.pointer) ? undefined : finding.pointer,
       count: isVerbose ? count : 1,
-    });
+    };
+    const explanation = explainFinding(placed);
+    // Lint's findings are headed by their rule's statement, which does not say what was seen.
+    const seen = [...new Set(shown.findings.filter(({ rule }) => rule === finding.rule).map((each) => each.message))];
     return {
       ...explanation,
-      evidence: isBare ? [] : [...explanation.evidence, ...sdks],
-      url: isBare ? undefined : explanation.url,
+      brief: seen.length === 1 ? explainFinding({ ...placed, message: seen.join() }).message : undefined,
+      evidence: [...explanation.evidence, ...sdks],
       level: finding.level,
       fails: failsRun(finding, report),
     };
@@ -85,7 +86,7 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
   const reached = report.suites.find(({ serverInfo }) => serverInfo);
   return {
     server: reached ? connectionText({ ...reached, protocolVersion: undefined }) : "",
-    parts: parts.map((part, index) => partLine(part, index, messages)),
+    parts: parts.map((part, index) => partLine(part, index, messages, isVerbose)),
     items: [...found, ...others.map((each): Item => ({ ...each, level: "error", fails: true }))].sort(
       (a, b) => rank(a) - rank(b),
     ),
@@ -96,6 +97,12 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
       command,
     })),
   };
+}
+
+/** What the author cannot fix, or need not. It is only counted, and changes no part's mark. */
+function isAside(finding: Finding, report: Report): boolean {
+  const { inherited, minor, level, rule } = finding;
+  return !failsRun(finding, report) && (!!inherited || !!minor || (level === "note" && !rule.startsWith("launch/")));
 }
 
 /** Hosts refuse one bad name in many ways, and a new name mends them all. The gravest rule stands for the rest. */
@@ -127,13 +134,14 @@ function failuresOf(parts: PartReport[]): Explanation[] {
   });
 }
 
-function partLine(part: PartReport, index: number, { check, report }: Messages): PartLine {
+function partLine(part: PartReport, index: number, { check, report }: Messages, isVerbose: boolean): PartLine {
   const { kind, tests, suites, hostMatrix, comparison, coverage = [], accepted = 0 } = part;
-  const findings = part.findings.filter(({ alsoIn }) => !alsoIn?.includes(index));
+  const own = part.findings.filter((finding) => !finding.alsoIn?.includes(index) && !isAside(finding, part));
+  // Counted as they are listed, so that a mistake in forty tools is one.
+  const findings = readableFindings({ ...part, findings: oncePerName(own, isVerbose) });
   const shared = part.findings.filter((finding) => finding.alsoIn?.includes(index) && failsRun(finding, part)).length;
   const judged = tests.filter(({ status, skipReason }) => status !== "skipped" || skipReason === ACCEPTED);
-  const count = (level: Level): number =>
-    findings.filter((finding) => finding.level === level && !finding.inherited).length;
+  const count = (level: Level): number => findings.filter((finding) => finding.level === level).length;
   const [errors, warnings] = [count("error"), count("warning")];
   const revisions = suites.flatMap(({ protocolVersion }) => protocolVersion ?? []).join(", ");
   const rules = new Set(judged.filter(({ section }) => section).map(({ testId }) => testId)).size;

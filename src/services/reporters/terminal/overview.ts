@@ -64,7 +64,7 @@ function layout(report: Report, overview: Overview, [inFull, inBrief, hasHelp]: 
     ...items.slice(0, inFull).map((item) => [drawExplanation(headingOf(item, style), item, style)]),
     [
       ...brief.flatMap((item) => [
-        `${headingOf(item, style)} ${printableLine(item.message, 300)}`,
+        `${headingOf(item, style)} ${printableLine(item.brief ?? item.message, 300)}`,
         hasHelp && item.help && `  ${style.dim(`${style.messages.common.help}:`)} ${printableLine(item.help, 300)}`,
       ]),
       folded.length + brief.length > 0 && style.dim([...folded, check.verbose].join(" · ")),

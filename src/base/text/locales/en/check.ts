@@ -28,7 +28,7 @@ export const check = {
   notChecked: "Not checked",
   gaps: {
     "read-only-calls": (count: number): string =>
-      `Calls of ${plural(count, "tool")}, of which these claim to be read-only`,
+      `Calls of ${plural(count, "tool")}, starting with these that claim to be read-only`,
     calls: (count: number): string => `Calls of ${plural(count, "tool")} (name those that can do no harm)`,
     project: (): string => "Your own tests, and breaking changes",
     suite: (): string => "Your own tests",

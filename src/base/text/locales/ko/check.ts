@@ -27,7 +27,7 @@ export const check: typeof english.check = {
   verbose: "--verbose로 모두 자세히 볼 수 있습니다",
   notChecked: "검사하지 않은 것",
   gaps: {
-    "read-only-calls": (count) => `도구 ${count}개의 호출 (그중 읽기 전용이라고 밝힌 도구)`,
+    "read-only-calls": (count) => `도구 ${count}개의 호출 (읽기 전용이라고 밝힌 다음 도구부터)`,
     calls: (count) => `도구 ${count}개의 호출 (해가 없는 도구를 지정하세요)`,
     project: () => "직접 작성한 테스트와 호환성을 깨는 변경",
     suite: () => "직접 작성한 테스트",
