@@ -98,6 +98,12 @@ test("DNS rebinding is claimed only where a request for a foreign host is served
   expect(reports.map((report) => JSON.stringify(report).includes("rebinding"))).toEqual([true, false, false]);
 });
 
+test("a fault of two revisions shows one whole exchange", async () => {
+  const { url } = await modelOnHttp({ revisions: ["2026-07-28", "2025-11-25"], faults: ["http/origin-validated"] });
+  const { findings } = await checkConformance({ url }, { only: ["http/origin-validated"] });
+  expect(findings).toMatchObject([{ count: 2, evidence: [{ label: "sent" }, { label: "arrived" }] }]);
+});
+
 test("an answer past a limit of ours is no finding, and no pass", async () => {
   const server = await scripted({ ping: [{ result: { _meta: { padding: "x".repeat(5000) } } }] });
   const report = await checkConformance(server, { ...PINNED, only: ["lifecycle/ping"], limits: { frameBytes: 2000 } });

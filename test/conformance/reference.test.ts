@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { RULE_IDS, RULES } from "../../src/wire/protocol/rules/index.js";
+import { explainFinding } from "../../src/services/reporters/common/explain.js";
+import { RULE_IDS, RULES, ruleFor } from "../../src/wire/protocol/rules/index.js";
 import { ruleReference } from "../docs/rule-reference.js";
 import { CLIENT_FAULTS } from "../recording/client-faults.js";
 import { EXTENSION_FAULTS, PROBED, SSE_FAULTS } from "./extension-faults.js";
@@ -13,6 +14,12 @@ test("every rule has a peer that trips it, or a reason why it is not checked", (
   );
   for (const rule of [...PROBED.map(([id]) => id), ...SSE_FAULTS]) tripped.add(rule);
   expect(RULE_IDS.filter((id) => !tripped.has(id) && !RULES[id].unchecked)).toEqual([]);
+});
+
+test("the link to every clause is plain enough to be shown", () => {
+  const urls = RULE_IDS.flatMap((id) => RULES[id].revisions.flatMap((revision) => ruleFor(id, revision).url ?? []));
+  const finding = { rule: "any", level: "error", message: "", count: 1 } as const;
+  expect(urls.filter((url) => explainFinding({ ...finding, url }).url !== url)).toEqual([]);
 });
 
 test("docs/rules.md is current: `npm run docs` writes it", async () => {

@@ -105,7 +105,8 @@ export class Findings {
     if (!same) return void known.push({ ...finding });
     same.count += finding.count;
     const shown = same.evidence ?? [];
-    if (shown.length >= MOST_EVIDENCE) return;
+    // Half of a repeat's evidence would be a request without its answer.
+    if (shown.length > 0 && shown.length + (finding.evidence?.length ?? 0) > MOST_EVIDENCE) return;
     const fresh = finding.evidence?.filter(({ text }) => !shown.some((other) => other.text === text)) ?? [];
     if (fresh.length > 0) same.evidence = [...shown, ...fresh].slice(0, MOST_EVIDENCE);
   }

@@ -29,9 +29,7 @@ export const HTTP: Probes = {
       skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
     }
     const isOpen = await servesRebinding(server, new URL(target.url));
-    expectAll([
-      unexpected(answer, `a refusal${isOpen ? ", or any website can reach this server by DNS rebinding" : ""}`),
-    ]);
+    expectAll([unexpected(answer, `a refusal${isOpen ? ". Any website can reach this server by DNS rebinding" : ""}`)]);
   },
 
   async "http/origin-forbidden"(server) {

@@ -34,7 +34,7 @@ type Explainable = Attempt & Pick<TestResult, "problem" | "location">;
 const LONGEST_ONE_LINE_VALUE = 60;
 const LONGEST_PART = 8000;
 // A report may have been read from a file, so its links are limited to characters that no format needs to escape.
-const PLAIN_WEB_ADDRESS = /^https?:\/\/[\w.-]+(?::\d+)?(?:[/?#](?:[\w.~:/?=&+-]|%[\da-f]{2})*)?(?:#[\w.~:/%-]*)?$/i;
+const PLAIN_WEB_ADDRESS = /^https?:\/\/[\w.-]+(?::\d+)?(?:[/?#](?:[\w.~:/?=&+-]|%[\da-f]{2})*)?(?:#[\w.~:/%&-]*)?$/i;
 
 export function testTitle({ testId, description }: TestResult): string {
   return description ? `${testId}: ${description}` : testId;
