@@ -1,6 +1,13 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+/** These need only Node, but start so many servers that they would take `npm test` past five minutes. */
+const SLOW = [
+  "test/conformance/{broken-servers,extensions,probes}.test.ts",
+  "test/{action,demo,real-servers}.test.ts",
+  "test/properties/verdicts.test.ts",
+];
+
 export default defineConfig({
   test: {
     // Most tests start real processes, which a busy two-core machine makes slow.
@@ -14,10 +21,13 @@ export default defineConfig({
         test: {
           name: "main",
           include: ["src/**/*.test.ts", "ui/**/*.test.ts", "test/**/*.test.ts"],
-          exclude: ["test/interop/**"],
+          exclude: ["test/interop/**", ...SLOW],
         },
       },
-      { extends: true, test: { name: "interop", include: ["test/interop/**/*.test.ts"], testTimeout: 300_000 } },
+      {
+        extends: true,
+        test: { name: "interop", include: ["test/interop/**/*.test.ts", ...SLOW], testTimeout: 300_000 },
+      },
     ],
   },
 });

@@ -52,7 +52,6 @@ export function jobs(folder) {
       name: "`conformance` of server-everything, against a bare client's connect and list",
       ours: [OURS, "conformance", "--", ...EVERYTHING],
       floor: bare(EVERYTHING),
-      exitCode: 1,
       goal: "15x",
       pairs: 5,
     },

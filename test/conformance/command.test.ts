@@ -52,7 +52,7 @@ describe("the command", () => {
 
   test("lists rules without a server", async () => {
     const { json } = await workbench(["conformance", "--list-rules", "--json"]);
-    expect(json.rules.filter(({ advice }: { advice?: true }) => !advice)).toHaveLength(183);
+    expect(json.rules.filter(({ advice }: { advice?: true }) => !advice)).toHaveLength(227);
     const { stdout } = await workbench(["conformance", "--list-rules", "--only", "stdio", "--ignore", "*/exit-*"]);
     expect(stdout.trimEnd().split("\n")).toEqual([
       "stdio",
@@ -93,6 +93,7 @@ describe("--only and --ignore", () => {
       "lifecycle/ping",
       "tools/unknown-tool",
       "pagination/cursor-string",
+      "tasks/unknown-id",
     ]);
   });
 

@@ -34,7 +34,10 @@ export const modernCall = (name: string, header: string, exchange = 1) =>
     result(1, { ...complete, content: [] }),
   );
 const after = (...events: object[]) => [...handshake({ sampling: {} }), ...events];
-const sampling = asked(0, "sampling/createMessage", {});
+const sampling = asked(0, "sampling/createMessage", {
+  messages: [{ role: "user", content: { type: "text", text: "Hi" } }],
+  maxTokens: 9,
+});
 
 const FAULTS: [rule: string, says: string, events: object[]][] = [
   ["only-messages", "not a JSON-RPC message", after({ from: "client", text: "Content-Length: 2" })],

@@ -79,7 +79,7 @@ test("no output replaces an input or a file of another kind, and no server start
     "mcp-probe run --config probe.json --report probe.json": READ,
     "mcp-probe run --config probe.json --trace-file notes.md": "not a trace of mcp-probe",
     "mcp-probe init --output server.cjs --force --command node --server-arg server.cjs": READ,
-    [`conformance --baseline c.json --update-baseline ${LIVE}`]: "not a baseline",
+    [`conformance --baseline c.json --update-baseline ${LIVE}`]: "The baseline c.json is not a JSON object with",
     "mcp-breakbench snapshot bench.json --output c.json": "it is a contract snapshot",
   };
   for (const [line, why] of Object.entries(refusals)) {

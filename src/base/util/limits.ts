@@ -28,6 +28,8 @@ export const DEFAULT_LIMITS = {
   redirects: 5,
   /** Attempts in a row to resume a stream that bring nothing new. */
   resumes: 3,
+  /** The wait for a stdio server to exit once its stdin is closed, before it is terminated. */
+  exitMs: 500,
   /** The wait for a person to sign in. */
   signInMs: 300_000,
 };

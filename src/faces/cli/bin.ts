@@ -1,8 +1,5 @@
 #!/usr/bin/env node
-import { useOptionNames } from "../../base/report/advice.js";
 import { VERSION } from "../../base/util/version.js";
-
-useOptionNames();
 
 const argv = process.argv.slice(2);
 

@@ -1,4 +1,5 @@
 import { FileGuard } from "../../base/files/write/guard.js";
+import { useOptionNames } from "../../base/report/advice.js";
 import { problemOf, usageProblem } from "../../base/report/problem.js";
 import { Redactor } from "../../base/secrets/redact.js";
 import { loadMessages } from "../../base/text/messages.js";
@@ -27,6 +28,7 @@ type BaseContext = Omit<Context, "args" | "flags">;
 
 /** Runs one command line and ends the process. This is the only place that exits or chooses the exit code. */
 export async function main(argv: string[]): Promise<never> {
+  useOptionNames();
   const line = splitCommandLine(argv);
   const redactor = new Redactor(!line.switches.has("--show-secrets"));
   redactor.addEnvironment(process.env);

@@ -1,10 +1,10 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Socket } from "node:net";
+import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 import { marked, OUR_MARKS } from "./tree-mark.js";
 
 const IS_WINDOWS = process.platform === "win32";
-const EXIT_AFTER_EOF_MS = 500;
 const EXIT_AFTER_TERM_MS = 1500;
 
 // Waits for its stdin to close, which happens however we die. Then it kills the process groups that it was last given
@@ -36,12 +36,12 @@ export class ProcessTree {
   }
 
   /** Closes stdin, waits, terminates, waits, and kills. */
-  async stop({ readsStdin = true } = {}): Promise<void> {
+  async stop({ readsStdin = true, exitMs = DEFAULT_LIMITS.exitMs } = {}): Promise<void> {
     if (readsStdin && !this.#hasExited()) {
       this.#findStrays();
       tellWatchdog();
       this.child.stdin.end();
-      await this.#exitWithin(EXIT_AFTER_EOF_MS);
+      await this.#exitWithin(exitMs);
     }
     const deadline = performance.now() + EXIT_AFTER_TERM_MS;
     if (this.signal("SIGTERM")) {

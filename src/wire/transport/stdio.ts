@@ -102,7 +102,7 @@ export class StdioTransport implements Transport {
 
   async #stop(): Promise<void> {
     this.#writeBatch();
-    await this.#tree.stop();
+    await this.#tree.stop({ exitMs: this.log.limits.exitMs });
     // One more turn of the event loop reads what the server wrote as it left.
     if (!this.child.stdout.readableEnded || !this.child.stderr.readableEnded) await new Promise(setImmediate);
     for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();

@@ -22,6 +22,7 @@ export const LAUNCH_RULE: Rule = {
 const PROJECT_RUNNERS =
   /^(?:npx|npm|pnpx|pnpm|yarn|bunx?|deno|uv|poetry|pipenv|pdm|hatch|cargo|go|dotnet|mvnw?|gradlew?|bundle|make)$/;
 const MOST_NAMED = 5;
+const IDLE_EXIT_MS = 50;
 
 /** Why the server did not start as a host would start it, if it did not. */
 async function tryAsHost(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
@@ -88,7 +89,9 @@ function variablesNeeded(target: StdioTarget, { evidence = [] }: ProblemData): s
 
 async function tryStart(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
   try {
-    await (await connect(target, options)).close();
+    // It was asked for nothing, so it has no work to finish.
+    const limits = { ...options.limits, exitMs: IDLE_EXIT_MS };
+    await (await connect(target, { ...options, limits })).close();
     return undefined;
   } catch (error) {
     if (!isProblem(error) || options.signal?.aborted) throw error;
