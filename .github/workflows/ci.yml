@@ -51,7 +51,7 @@ jobs:
 
   interop:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     env:
       MCPWB_NO_SKIP: "1"
       MCPWB_PYTHON: python
@@ -98,4 +98,5 @@ jobs:
             jq -n 'reduce inputs as $example ({}; setpath(input_filename | split("/"); $example))' -- */*.json) \
             > "$RUNNER_TEMP/schemas/2026-07-28-examples.json"
           echo "MCPWB_SCHEMA_DIR=$RUNNER_TEMP/schemas" >> "$GITHUB_ENV"
+      - run: test/fixtures/build-sdks.sh
       - run: npm run test:interop

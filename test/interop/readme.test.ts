@@ -43,6 +43,6 @@ test("every command of the README works as it is written, in its order", async (
 test("the README's suite prints what the README shows", async () => {
   const { code, stdout } = await newcomer({ "suite.yaml": blocks("yaml")[0] })("mcp-workbench run suite.yaml").done;
   const timeless = (text) => text.replace(/[\d.]+ m?s\b/g, "TIME").trim();
-  expect(timeless(stdout)).toBe(timeless(blocks("text")[0]));
+  expect(timeless(stdout)).toBe(timeless(blocks("text").find((text) => text.startsWith("suite.yaml"))));
   expect(code).toBe(1);
 });
