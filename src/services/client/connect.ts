@@ -4,6 +4,7 @@ import { isProblem, Problem, type ProblemData, usageProblem } from "../../base/r
 import { masked } from "../../base/secrets/boundary.js";
 import { Redactor } from "../../base/secrets/redact.js";
 import { DEFAULT_LIMITS, type Limits } from "../../base/util/limits.js";
+import { withApps } from "../../wire/protocol/apps.js";
 import { isRevision, LATEST_HANDSHAKE } from "../../wire/protocol/revisions.js";
 import { WireWatcher } from "../../wire/protocol/watch-wire.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../wire/target/target.js";
@@ -32,6 +33,8 @@ export interface ConnectOptions extends Partial<Timeouts> {
   clientInfo?: JsonObject;
   /** Overrides what the fixtures and responders imply. One that is set to `undefined` is not declared. */
   capabilities?: JsonObject;
+  /** Declare the MCP Apps extension, without which a server may hide its views and their tools. */
+  apps?: boolean;
   fixtures?: Fixtures;
   /** For the sampling and elicitation requests that no fixture answers. No timeout runs while one works. */
   responders?: Responders;
@@ -148,8 +151,10 @@ function settingsOf(options: ConnectOptions): SessionSettings {
     ...(responders.sampling && { sampling: {} }),
     ...(responders.elicitation && { elicitation: { form: {}, url: {} } }),
   };
+  const capabilities = { ...answerable, ...impliedCapabilities(fixtures), ...options.capabilities };
   return {
     ...timeoutsOf(options),
+    hasOwnExtensions: options.capabilities?.extensions !== undefined,
     fixtures,
     responders,
     signal: options.signal,
@@ -159,7 +164,7 @@ function settingsOf(options: ConnectOptions): SessionSettings {
       acceptUnknownRevision: options.acceptUnknownRevision,
       // The version is that of the suite format's client, which stored snapshots may hold. It is not the package's.
       clientInfo: { name: "mcp-workbench", version: "0.1.0", ...options.clientInfo },
-      capabilities: { ...answerable, ...impliedCapabilities(fixtures), ...options.capabilities },
+      capabilities: options.apps ? withApps(capabilities) : capabilities,
     },
   };
 }

@@ -25,6 +25,8 @@ export interface SessionSettings extends Timeouts {
   startupTimeoutMs: number;
   signal?: AbortSignal;
   onlyAsked?: boolean;
+  /** The user wrote the extensions to declare, so that of tasks is not added. */
+  hasOwnExtensions?: boolean;
 }
 
 /** A channel with an agreed revision. It adds envelopes, answers the server's requests, and renews expired sessions. */
@@ -76,9 +78,10 @@ export class Session {
       return negotiate(this.#opening(), reached, choice);
     };
     this.#agreement = await holdingServer(target, () => this.#access?.attempt(open) ?? open());
-    const { identity } = this.settings;
-    if (this.isStateless && declares(this.#agreement.serverCapabilities, "extensions", TASKS_EXTENSION)) {
-      const extensions = objectAt(identity.capabilities, "extensions") ?? { [TASKS_EXTENSION]: {} };
+    const { identity, hasOwnExtensions } = this.settings;
+    const servesTasks = this.isStateless && declares(this.#agreement.serverCapabilities, "extensions", TASKS_EXTENSION);
+    if (servesTasks && !hasOwnExtensions) {
+      const extensions = { ...objectAt(identity.capabilities, "extensions"), [TASKS_EXTENSION]: {} };
       identity.capabilities = { ...identity.capabilities, extensions };
     }
   }
