@@ -30,11 +30,11 @@ describe("verdicts", () => {
     expect(json.tests.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "failed", "passed"]);
     expect(Object.values(fine.verdicts)).toEqual(Array(7).fill({ verdict: "fine" }));
     expect(limited.verdicts.codex).toEqual({
-      verdict: "changed",
-      rules: ["codex/keywords"],
+      verdict: "fine",
+      notes: ["codex/keywords"],
       receives: { name: "mcp__notes__limited", description: TOOLS[1].description, ...taking({ type: "integer" }) },
     });
-    expect(nullable.verdicts.cursor).toEqual({ verdict: "refused", unconfirmed: true, rules: ["cursor/type-list"] });
+    expect(nullable.verdicts.cursor).toEqual({ verdict: "fine", notes: ["cursor/type-list"] });
     expect(dotted.verdicts.claude).toEqual({ verdict: "refused", rules: ["claude/tool-name"] });
     expect(json.findings).toContainEqual(
       expect.objectContaining({
@@ -44,6 +44,31 @@ describe("verdicts", () => {
         url: expect.stringContaining("claude.com"),
       }),
     );
+  });
+
+  test("what rests on a guessed server name is a note, and marks nothing", async () => {
+    const file = snapshotOf([tool({ name: "a".repeat(52) }), tool({ name: "b".repeat(59) })]);
+    const outcome = async (serverName?: string) => {
+      const { findings, hostMatrix } = await lintSnapshot(file, { hosts: ["cursor"], serverName });
+      return [findings.map(({ level }) => level), hostMatrix?.rows.map(({ verdicts }) => verdicts.cursor.verdict)];
+    };
+    expect(await outcome()).toEqual([
+      ["note", "warning"],
+      ["fine", "refused", "fine"],
+    ]);
+    expect(await outcome("my-notes")).toEqual([
+      ["warning", "warning"],
+      ["refused", "refused", "fine"],
+    ]);
+  });
+
+  test("a tool that makes a client refuse the list costs its hosts the other tools too", async () => {
+    const file = snapshotOf([tool(), tool({ inputSchema: { type: "string" } })]);
+    const { hostMatrix } = await lintSnapshot(file, { hosts: ["claude", "vscode"] });
+    expect(hostMatrix?.rows[0].verdicts).toEqual({
+      claude: { verdict: "refused", unconfirmed: true, rules: ["tools/input-schema-object"] },
+      vscode: { verdict: "fine" },
+    });
   });
 
   test("a warning fails only when strict", async () => {
@@ -103,9 +128,10 @@ describe("no false green", () => {
   });
 
   test("an entry that the client had to leave out fails the server's test", async () => {
-    const { tests, findings } = await lint(serverOf([tool(), { description: "No name." }]));
+    const { tests, findings, hostMatrix } = await lint(serverOf([tool(), { description: "No name." }]));
     expect(tests.map(({ status }) => status)).toEqual(["passed", "failed"]);
     expect(findings.map(({ rule }) => rule)).toContain("tools/list-shape");
+    expect(hostMatrix?.rows.map(({ verdicts }) => verdicts.claude.rules)).toEqual(Array(2).fill(["tools/list-shape"]));
   });
 
   test("malformed definitions are findings, whatever their shape", async () => {
@@ -161,9 +187,9 @@ describe("output", () => {
       [
         "    Tool         Claude  OpenAI  Codex  Gemini  VS Code  Cursor  Bedrock  Tokens",
         "  ✓ fine           ✓       ✓       ✓      ✓        ✓       ✓        ✓",
-        "  ✓ limited        ✓       ✓       ~      ✓        ✓       ✓        ✓",
-        "  ⚠ nullable       ✓       ✓       ✓      ✓        ✓       ?        ✓",
-        "  ✗ files.read     ✗       ✗       ~      ✓        ~       ✓        ✗",
+        "  ✓ limited        ✓       ✓       ✓      ✓        ✓       ✓        ✓",
+        "  ⚠ nullable       ✓       ✓       ✓      ✓        ✓       ✓        ✓",
+        "  ✗ files.read     ✗       ✗       ✓      ✓        ~       ✓        ✗",
         "  ✓ server-wide    ✓       ✓       ✓      ✓        ✓       ✓        ✓",
       ].join("\n"),
     );

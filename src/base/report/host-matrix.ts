@@ -7,7 +7,9 @@ export interface HostVerdict {
   unconfirmed?: true;
   /** The rules that explain an outcome other than `fine`. */
   rules?: string[];
-  /** The name, description and input schema that the model gets, if the tool is changed. */
+  /** The rules that apply too, but leave no mark: notes, and reports that are over a year old. */
+  notes?: string[];
+  /** The name, description and input schema that the model gets, if the tool is changed in any way. */
   receives?: JsonObject;
 }
 

@@ -7,7 +7,7 @@ import type { HostVerdict, MatrixRow } from "../../base/report/host-matrix.js";
 import type { Evidence, Location } from "../../base/report/problem.js";
 import { truncate } from "../../base/text/escape.js";
 import { type Host, isAmong } from "./hosts.js";
-import { isConfirmed, type LintRule } from "./rule.js";
+import { isConfirmed, type LintRule, marksMatrix } from "./rule.js";
 import type { Selection } from "./selection.js";
 import { type Server, shownToModel, type Tool } from "./subjects.js";
 
@@ -18,6 +18,8 @@ const LONGEST_TEXT_SHOWN = 120;
 export interface Judgement {
   row: MatrixRow;
   findings: Finding[];
+  /** The broken rules that may mark the matrix. */
+  marking: LintRule[];
 }
 
 export type Locate = (steps: Steps) => Location | undefined;
@@ -28,13 +30,16 @@ export function judge(tool: Tool | undefined, server: Server, selection: Selecti
     .map((rule) => ({ rule, hits: (tool ? rule.checkTool?.(tool, server) : rule.checkServer?.(server)) ?? [] }))
     .filter(({ hits }) => hits.length > 0);
   const name = tool && String(tool.definition.name);
+  const marking = breaches.filter(({ rule, hits }) => marksMatrix(rule, hits)).map(({ rule }) => rule);
   const views = new Map<Host | undefined, JsonObject>();
   const verdicts: MatrixRow["verdicts"] = {};
   for (const host of selection.hosts) {
     const rules = breaches.map(({ rule }) => rule).filter((rule) => rule.effect && isAmong(host, rule.hosts));
     if (tool && rules.some(({ effect }) => effect === "changed"))
       views.set(host, viewOf(tool, host, server, selection));
-    verdicts[host.id] = verdictOf(rules, views.get(host));
+    const notes = rules.filter((rule) => !marking.includes(rule)).map(({ id }) => id);
+    const marked = rules.filter((rule) => marking.includes(rule));
+    verdicts[host.id] = { ...verdictOf(marked, views.get(host)), ...(notes.length > 0 && { notes }) };
   }
   const findings = breaches
     .filter(({ rule }) => selection.isReported(rule.id))
@@ -42,9 +47,9 @@ export function judge(tool: Tool | undefined, server: Server, selection: Selecti
       const hosts = selection.hosts.filter((host) => isAmong(host, rule.hosts));
       const view = rule.effect === "changed" ? views.get(hosts[0]) : undefined;
       return hits.slice(0, MOST_FINDINGS_PER_RULE).map(
-        ({ steps, detail, receives }, index): Finding => ({
+        ({ steps, detail, receives, level = rule.level }, index): Finding => ({
           rule: rule.id,
-          level: rule.level,
+          level,
           message: `${detail} ${rule.statement}`,
           help: advice([rule.help]),
           tool: name,
@@ -57,7 +62,7 @@ export function judge(tool: Tool | undefined, server: Server, selection: Selecti
         }),
       );
     });
-  return { row: { tool: name, tokens: (tool ?? server).tokens, verdicts }, findings };
+  return { row: { tool: name, tokens: (tool ?? server).tokens, verdicts }, findings, marking };
 }
 
 function viewOf(tool: Tool, host: Host, server: Server, { rules }: Selection): JsonObject {
@@ -70,7 +75,7 @@ function viewOf(tool: Tool, host: Host, server: Server, { rules }: Selection): J
 }
 
 function verdictOf(broken: LintRule[], receives: JsonObject | undefined): HostVerdict {
-  if (broken.length === 0) return { verdict: "fine" };
+  if (broken.length === 0) return { verdict: "fine", ...(receives && { receives }) };
   const rules = broken.map(({ id }) => id);
   const refusals = broken.filter(({ effect }) => effect === "refused");
   if (refusals.length === 0) return { verdict: "changed", rules, receives };

@@ -10,6 +10,7 @@ import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
 import type { Contract } from "../contract/contract.js";
 import { type Judgement, judge } from "./judge.js";
+import { markStoppedHosts } from "./list-faults.js";
 import type { LINT_OPTIONS } from "./option-table.js";
 import type { Selection } from "./selection.js";
 import { type Server, toolOf, totalTokens } from "./subjects.js";
@@ -41,6 +42,9 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
   );
   const whole = judge(undefined, server, selection, (steps) => placeIn(document, steps));
   judgements.push(whole);
+  const rows = judgements.map(({ row }) => row);
+  const marking = judgements.flatMap((judgement) => judgement.marking);
+  markStoppedHosts(rows, selection.hosts, marking, server.wireFindings);
   for (const finding of server.wireFindings) {
     if (ownIds.has(finding.rule) || !selection.isReported(finding.rule)) continue;
     (judgements.find(({ row }) => row.tool === finding.tool) ?? whole).findings.push(finding);
@@ -52,7 +56,7 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
   const hostMatrix: HostMatrix = {
     hosts: selection.hosts.map(({ id, title }) => ({ id, title })),
     serverName: server.name,
-    rows: judgements.map(({ row }) => row),
+    rows,
     rules: Object.fromEntries(
       selection.rules
         .filter(({ id }) => broken.has(id))
@@ -70,9 +74,11 @@ function serverOf({ contract, wireFindings = [] }: LintInput, options: LintOptio
   const instructions = contract.instructions ?? "";
   return {
     name: options.serverName ?? likelyName(contract.serverName ?? ""),
+    isNameGuessed: options.serverName === undefined,
     protocolVersion: contract.protocolVersion,
     instructions,
     tools,
+    contract,
     tokens: totalTokens(tools, instructions),
     wireFindings,
     maxTokens: options.maxTokens,

@@ -3,6 +3,7 @@ import { stringifyJson } from "../../base/json/codec.js";
 import { type JsonObject, textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
 import { MASK } from "../../base/secrets/redact.js";
+import type { Contract } from "../contract/contract.js";
 import { type SchemaTree, treeOf } from "./schema-tree.js";
 
 /** A tool, with the data that many rules need computed once. */
@@ -19,10 +20,14 @@ export interface Tool {
 export interface Server {
   /** As a user's host knows it. */
   name: string;
+  /** The user did not give the name, so it was made from the server's own. */
+  isNameGuessed: boolean;
   /** Absent if the contract does not say. */
   protocolVersion?: string;
   instructions: string;
   tools: Tool[];
+  /** For its prompts and resources. */
+  contract: Contract;
   tokens: number;
   /** What the wire rules noticed, if the server was live. */
   wireFindings: Finding[];

@@ -1,6 +1,6 @@
 import { objectAt } from "../../../base/json/value.js";
 import { showChoices, showValue } from "../../../base/schema/model/violation.js";
-import { type Hit, hitIf, type ToolCheck } from "../rule.js";
+import type { Hit, ToolCheck } from "../rule.js";
 import { duplicateFinder, type Server } from "../subjects.js";
 
 export interface NameForm {
@@ -39,11 +39,9 @@ export function parameterNames(form: NameForm): ToolCheck {
 export function prefixedLength(prefixed: Renaming, longest: number): ToolCheck {
   return ({ name }, server) => {
     const { length } = prefixed(name, server);
-    return hitIf(
-      length > longest,
-      ["name"],
-      `With the prefix ${prefixed("", server)} the name has ${length} characters.`,
-    );
+    if (length <= longest) return [];
+    const detail = `With the prefix ${prefixed("", server)} the name has ${length} characters.`;
+    return [nameHit(detail, server, (other) => prefixed(name, other).length > longest)];
   };
 }
 
@@ -52,10 +50,16 @@ export function nameClash(rename: Renaming): ToolCheck {
   const twinOf = duplicateFinder(({ name }, server) => rename(name, server));
   return (tool, server) => {
     const twin = twinOf(tool, server);
-    return twin && twin.name !== tool.name
-      ? [{ steps: ["name"], detail: `It gets the same name as "${twin.name}".` }]
-      : [];
+    if (!twin || twin.name === tool.name) return [];
+    const clashes = (other: Server): boolean => rename(tool.name, other) === rename(twin.name, other);
+    return [nameHit(`It gets the same name as "${twin.name}".`, server, clashes)];
   };
+}
+
+/** Only a note if the server's name is a guess, and the fault would not hold under the shortest one. */
+function nameHit(detail: string, server: Server, holdsFor: (server: Server) => boolean): Hit {
+  const restsOnGuess = server.isNameGuessed && !holdsFor({ ...server, name: "a" });
+  return { steps: ["name"], detail, level: restsOnGuess ? "note" : undefined };
 }
 
 export const SHORTER_NAME = "Shorten the name. If users know the server by another name, pass that as {serverName}.";

@@ -24,7 +24,8 @@ export function readableFindings(report: Report, layout: Layout = {}): Finding[]
 }
 
 function byRule(lint: Report, { most = 8, labels = {} }: Layout): Finding[] {
-  return [...groupBy(sortedFindings(lint), ({ rule }) => rule).values()].flatMap((group): Finding[] => {
+  const groups = groupBy(sortedFindings(lint), ({ rule, level }) => `${rule} ${level}`);
+  return [...groups.values()].flatMap((group): Finding[] => {
     const [first] = group;
     const statement = lint.hostMatrix?.rules[first.rule]?.statement;
     if (statement === undefined) return group;
