@@ -7,6 +7,7 @@ import { Project } from "./project.js";
 import { Runs } from "./runs/runs.js";
 import { Servers } from "./servers/servers.js";
 import type { WebSettings } from "./settings.js";
+import { Additions } from "./suites/keep/additions.js";
 import { TrafficStore } from "./traffic/traffic-store.js";
 
 export interface WorkspaceOptions {
@@ -33,6 +34,7 @@ export class Workspace {
   readonly connectOptions: ConnectOptions;
   readonly trafficStore: TrafficStore;
   readonly questions = new Questions();
+  readonly additions = new Additions();
   readonly servers: Servers;
   readonly runs: Runs;
 

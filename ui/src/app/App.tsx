@@ -5,6 +5,7 @@ import { linkState } from "../api/client.js";
 import { useQuery } from "../api/hooks.js";
 import { SignInBanner } from "../features/connect/SignInBanner.js";
 import { QuestionDialogs } from "../features/explore/QuestionDialogs.js";
+import { useDraftsGuard } from "../features/tests/drafts.js";
 import { Empty, Notice } from "../kit/notices.js";
 import { Split } from "../kit/Split.js";
 import { dockSide, isDockOpen, theme } from "../state/preferences.js";
@@ -71,6 +72,7 @@ function Workbench(): ReactNode {
 function useDocumentSettings(): void {
   const [colours, language] = [useStore(theme), useLanguage()];
   const { data: about } = useQuery("about", {});
+  useDraftsGuard(about?.project);
   useEffect(() => commandLanguage.set(about?.language), [about]);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = colours;

@@ -70,6 +70,11 @@ export const suiteProcedures = {
     isUnmasked: true,
     run: ({ file, text, version }, { workspace }) => saveSuite(workspace.project, file, text, version),
   }),
+  "suites.rebase": procedure({
+    input: withText.extend({ base: z.string().optional(), version: z.string() }),
+    isUnmasked: true,
+    run: ({ file, version, ...unsaved }, { workspace }) => workspace.additions.rebase(file, unsaved, version) ?? null,
+  }),
   "suites.check": procedure({
     input: withText.extend({ serverId }),
     isUnmasked: true,
@@ -87,6 +92,7 @@ export const suiteProcedures = {
     input: z.object({
       scope,
       serverId,
+      secretsOf: serverId,
       drafts: z.array(withText).optional(),
       ...inputShape(CHECKS.suite.options, "web"),
     }),

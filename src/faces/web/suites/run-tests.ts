@@ -1,3 +1,4 @@
+import { jsonEqual } from "../../../base/json/equal.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { isFailure, type Report } from "../../../base/report/report.js";
 import { groupBy } from "../../../base/util/group-by.js";
@@ -9,6 +10,8 @@ import type { Suite } from "../../../engines/suite/model.js";
 import type { RunOptions } from "../../../engines/suite/run/options.js";
 import { checkFilters, selectTests } from "../../../engines/suite/run/select.js";
 import { findServer } from "../../../services/config/config.js";
+import { serverBlock } from "../../../wire/target/server-block.js";
+import type { Target } from "../../../wire/target/target.js";
 import type { Workspace } from "../workspace.js";
 import { suitePath } from "./suite-files.js";
 
@@ -18,6 +21,8 @@ export interface TestRequest extends RunOptions {
   scope: Scope;
   /** In place of each file's server. */
   serverId?: string;
+  /** The open server whose secrets stand in for unset variables, in the files that were written from it. */
+  secretsOf?: string;
   /** Unsaved text. It runs instead of its file, so that what the user sees is what runs. */
   drafts?: { file: string; text: string }[];
 }
@@ -31,8 +36,18 @@ interface Part {
 /** Starts a run as `mcp-workbench run` would make it, with the config's defaults. Returns its id. */
 export function runTests(workspace: Workspace, request: TestRequest): string {
   const { project, config, connectOptions, assertions, servers, runs, redactor } = workspace;
-  const { scope, serverId, drafts = [], tags, ids, timeoutMs = connectOptions.timeoutMs, ...options } = request;
+  const {
+    scope,
+    serverId,
+    secretsOf,
+    drafts = [],
+    tags,
+    ids,
+    timeoutMs = connectOptions.timeoutMs,
+    ...options
+  } = request;
   const target = serverId === undefined ? undefined : servers.get(serverId).target;
+  const open = servers.all.find(({ id }) => id === secretsOf)?.plan.target;
   const earlier = runs.latest({ kind: "tests" })?.report;
   return runs.start({ kind: "tests" }, async (controls) => {
     const parts = await partsOf(scope, config.suites ?? ["."], earlier);
@@ -46,13 +61,22 @@ export function runTests(workspace: Workspace, request: TestRequest): string {
         forAll(parts, ({ file, narrow = (suite: Suite): Suite => suite }) => {
           const name = project.nameOf(suitePath(project, file));
           const draft = drafts.find((each) => each.file === name);
-          return narrow(draft ? parseSuite(draft.text, name, reading) : loadSuite(name, reading));
+          const suite = narrow(draft ? parseSuite(draft.text, name, reading) : loadSuite(name, reading));
+          return open ? withSecretsOf(open, suite) : suite;
         }),
       adjustTarget: (each) => (each === target ? each : servers.prepare(each)),
       findServer: (name) => findServer(name, { config, redactor }),
     };
     return runCheck("suite", input, { config });
   }).id;
+}
+
+/** The whole `server` must match, so that a secret goes nowhere but where the user sent it. */
+function withSecretsOf(target: Target, suite: Suite): Suite {
+  const { server, variables } = serverBlock(target);
+  const isLacking = [...variables.keys()].some((name) => !process.env[name]);
+  if (!isLacking || !suite.server || !jsonEqual(suite.server.written, server)) return suite;
+  return { ...suite, server: { ...suite.server, fill: () => () => target } };
 }
 
 async function partsOf(scope: Scope, paths: string[], earlier: Report | undefined): Promise<Part[]> {

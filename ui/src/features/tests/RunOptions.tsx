@@ -1,15 +1,17 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { TestRequest } from "../../../../src/faces/web/suites/run-tests.js";
 import { Checkbox } from "../../kit/inputs.js";
 import type { ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import { useChoices, wholeNumberIn } from "../reports/choices.js";
 
-const DEFAULTS = { tags: "", ids: "", timeout: "", bail: false, updateSnapshots: false, usesServer: false };
+const DEFAULTS = { tags: "", ids: "", timeout: "", bail: false, usesServer: false };
 
 export interface RunChoices {
   typed: typeof DEFAULTS;
   choose(changed: Partial<typeof DEFAULTS>): void;
+  /** Asked for anew for each run, since it overwrites what the tests compare with. */
+  setUpdating(isUpdating: boolean): void;
   /** How many differ from their defaults. */
   count: number;
   isFaulty: boolean;
@@ -18,23 +20,24 @@ export interface RunChoices {
 
 export function useRunChoices(server: ServerView | undefined): RunChoices {
   const [typed, choose] = useChoices("tests", DEFAULTS);
+  const [updateSnapshots, setUpdating] = useState(false);
   const { value: timeoutMs, isFaulty } = wholeNumberIn(typed.timeout);
   const request = {
     tags: listIn(typed.tags),
     ids: listIn(typed.ids),
     timeoutMs,
     bail: typed.bail,
-    updateSnapshots: typed.updateSnapshots,
+    updateSnapshots,
     serverId: typed.usesServer ? server?.id : undefined,
   };
-  return { typed, choose, count: Object.values(request).filter(Boolean).length, isFaulty, request };
+  return { typed, choose, setUpdating, count: Object.values(request).filter(Boolean).length, isFaulty, request };
 }
 
 /** The flags of `run` that matter while tests are being written. */
 export function RunOptions({ choices, server }: { choices: RunChoices; server?: ServerView }): ReactNode {
   const { tests: text, checks } = useText();
-  const { typed, choose, isFaulty } = choices;
-  const box = (key: "bail" | "updateSnapshots" | "usesServer", label: string): ReactNode => (
+  const { typed, choose, setUpdating, isFaulty, request } = choices;
+  const box = (key: "bail" | "usesServer", label: string): ReactNode => (
     <Checkbox label={label} checked={typed[key]} onChange={({ target }) => choose({ [key]: target.checked })} />
   );
   return (
@@ -58,7 +61,11 @@ export function RunOptions({ choices, server }: { choices: RunChoices; server?: 
         </span>
       )}
       {box("bail", text.bail)}
-      {box("updateSnapshots", text.updateSnapshots)}
+      <Checkbox
+        label={text.updateSnapshots}
+        checked={request.updateSnapshots}
+        onChange={({ target }) => setUpdating(target.checked)}
+      />
       {server && box("usesServer", text.againstServer(server.name))}
     </fieldset>
   );

@@ -50,7 +50,8 @@ function Suites({ project, server }: { project: string; server?: ServerView }): 
 
   const starting = useAction((scope: Scope) => {
     const unsaved = Object.entries(drafts.byFile).flatMap(([file, draft]) => (draft ? { file, text: draft.text } : []));
-    return call("suites.run", { scope, drafts: unsaved, ...choices.request });
+    choices.setUpdating(false);
+    return call("suites.run", { scope, drafts: unsaved, secretsOf: server?.id, ...choices.request });
   });
   const isBusy = run === undefined || run?.isRunning === true || starting.isRunning || choices.isFaulty;
   const start = (scope: Scope): void => void (isBusy || starting.run(scope));

@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { entriesOf, type Json, objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
 import type { Store } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
@@ -19,6 +20,18 @@ export interface Drafts {
 /** They last as long as the tab, reloads included. A suite may hold a secret, so they are not kept beyond that. */
 export function draftsOf(project: string): Store<Drafts> {
   return stored(`mcpwb:drafts:${project}`, readDrafts, "session");
+}
+
+/** Has the browser ask before the tab is closed with a draft, whichever view is shown. */
+export function useDraftsGuard(project: string | undefined): void {
+  useEffect(() => {
+    if (project === undefined) return;
+    const ask = (event: Event): void => {
+      if (Object.keys(draftsOf(project).get().byFile).length > 0) event.preventDefault();
+    };
+    addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, [project]);
 }
 
 export function setDraft(drafts: Store<Drafts>, file: string, draft: Draft | undefined): void {

@@ -31,6 +31,8 @@ export function useSuiteFile(file: string, drafts: Store<Drafts>, round: number)
   useEffect(() => {
     if (isRedundant) setDraft(drafts, file, undefined);
   }, [isRedundant, drafts, file]);
+  const isBehind = draft !== undefined && !isRedundant && disk !== undefined && draft.base !== disk?.version;
+  const isRebasing = useRebase(file, drafts, isBehind ? disk?.version : undefined);
 
   const saving = useAction(async (overwrites?: boolean) => {
     if (!draft) return;
@@ -47,10 +49,22 @@ export function useSuiteFile(file: string, drafts: Store<Drafts>, round: number)
     text: draft?.text ?? disk?.text,
     isMissing: disk === null,
     isEdited: draft !== undefined && !isRedundant,
-    hasConflict: draft !== undefined && !isRedundant && disk !== undefined && draft.base !== disk?.version,
+    hasConflict: isBehind && !isRebasing,
     problem,
     edit: (text) => setDraft(drafts, file, { text, base: draft ? draft.base : disk?.version }),
     discard: () => setDraft(drafts, file, undefined),
     saving,
   };
+}
+
+/** Takes the tests that "Save as test" added to the file into its draft. True until it is known whether that works. */
+function useRebase(file: string, drafts: Store<Drafts>, version: string | undefined): boolean {
+  const draft = useStore(drafts).byFile[file];
+  const { data: text, problem } = useQuery("suites.rebase", draft && version ? { file, ...draft, version } : undefined);
+  const [refused, setRefused] = useState<string>();
+  useEffect(() => {
+    if (typeof text === "string") setDraft(drafts, file, { text, base: version });
+    else if (text === null || problem) setRefused(version);
+  }, [text, problem, drafts, file, version]);
+  return version !== undefined && version !== refused;
 }

@@ -38,6 +38,7 @@ export interface InsertedTest {
 
 interface Written extends Pick<InsertedTest, "id" | "added" | "notes"> {
   text: string;
+  test: TestDraft;
 }
 
 /** Builds the file with the test added, validates it, and writes it unless this is a preview. */
@@ -47,7 +48,7 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
   const file = project.nameOf(path);
   const old = readTextFile(path, file);
   const isNewFile = !old || parseYaml(old.text, file).value === null;
-  const { text, id, added, notes } = isNewFile
+  const { text, test, id, added, notes } = isNewFile
     ? inNewSuite(choice, server, workspace, path, old?.text)
     : inOldSuite(choice, server, workspace, old.text, file);
   const redactor = suiteRedactor(workspace);
@@ -56,8 +57,12 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
   const mismatches = isNewFile
     ? []
     : await mismatchesOf(choice.act, expectsError, { workspace, server, suite, redactor });
-  if (!isPreview && !writeTextFile(path, file, text, old?.version))
-    throw new Problem({ code: "file", message: `${file} changed while the test was added.`, help: "Save it again." });
+  if (!isPreview) {
+    const version = writeTextFile(path, file, text, old?.version);
+    if (!version)
+      throw new Problem({ code: "file", message: `${file} changed while the test was added.`, help: "Save it again." });
+    workspace.additions.record(file, old?.version, version, { ...test, id });
+  }
   return { file, isNewFile, id, line: suite.tests.at(-1)?.at.location.line ?? 1, added, mismatches, notes };
 }
 
@@ -65,26 +70,28 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
 function inNewSuite(choice: Choice, server: Server, workspace: Workspace, file: string, comments = ""): Written {
   const variables = new Variables();
   const fixtures = variables.template(plannedFixtures(server, workspace));
+  const test = draftOf(choice, without(choice.fixtures, fixtures));
   const { yaml, notes } = writeSuite({
     introduction: [],
     target: server.plan.target,
     client: clientOf(server),
     settings: { fixtures: orNone(fixtures) },
     isTemplate: true,
-    tests: [draftOf(choice, without(choice.fixtures, fixtures))],
+    tests: [test],
     file,
   });
   const lineEnd = /\r\n?|\n/.exec(comments)?.[0] ?? "\n";
   const text = `${comments}${/[^\r\n]$/.test(comments) ? lineEnd : ""}${yaml.replaceAll("\n", lineEnd)}`;
   const needed = variables.all.map(({ name, key }) => `Set ${name} to the value of ${key} in the fixtures.`);
-  return { text, id: choice.id, added: yaml, notes: [...notes, ...needed] };
+  return { text, test, id: choice.id, added: yaml, notes: [...notes, ...needed] };
 }
 
 function inOldSuite(choice: Choice, server: Server, workspace: Workspace, text: string, file: string): Written {
   // A server may have asked for the roots long before this call.
   const roots = new Variables().template({ roots: plannedFixtures(server, workspace).roots });
   const lacking = without(roots, objectAt(parseYaml(text, file).value, "fixtures") ?? {});
-  return { ...appendTest(text, file, draftOf(choice, { ...lacking, ...choice.fixtures })), notes: [] };
+  const test = draftOf(choice, { ...lacking, ...choice.fixtures });
+  return { ...appendTest(text, file, test), test, notes: [] };
 }
 
 function draftOf({ id, act, assert }: Choice, fixtures: JsonObject): TestDraft {

@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import { type ReactNode, useContext, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useContext, useState } from "react";
 import type { Json } from "../../../../../src/base/json/value.js";
 import { showValue } from "../../../../../src/base/schema/model/violation.js";
 import { visible } from "../../../../../src/base/text/escape.js";
@@ -61,6 +61,7 @@ export function FieldMenu({
         value=""
         onFocus={() => setWanted(true)}
         onPointerEnter={() => setWanted(true)}
+        onKeyDown={openInsteadOfChoosing}
         onChange={({ target }) => onChange(all[Number(target.value)]?.draft())}
       >
         <option value="" hidden />
@@ -69,4 +70,13 @@ export function FieldMenu({
       </select>
     </span>
   );
+}
+
+/** A closed select takes an arrow or a letter as a choice, which here would replace the value unseen. */
+function openInsteadOfChoosing(event: KeyboardEvent<HTMLSelectElement>): void {
+  const { key, ctrlKey, metaKey, altKey, target, currentTarget } = event;
+  const isChoosing = /^(?:Arrow.+|Page.+|Home|End)$/.test(key) || (/^\S$/u.test(key) && !ctrlKey && !metaKey);
+  if (!isChoosing || altKey || target !== currentTarget) return;
+  event.preventDefault();
+  currentTarget.showPicker?.();
 }

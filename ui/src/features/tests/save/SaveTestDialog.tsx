@@ -23,7 +23,7 @@ export default function SaveTestDialog({ call, onClose }: { call: AnsweredCall; 
   useEffect(() => proposing.run(), []);
   const [{ data: about }, listing] = [useQuery("about", {}), useQuery("suites.list", {})];
   const problem = proposing.problem ?? listing.problem;
-  if (saved) return <SavedDialog saved={saved} onClose={onClose} />;
+  if (saved) return <SavedDialog serverId={call.serverId} saved={saved} onClose={onClose} />;
   if (problem) {
     return (
       <Dialog title={text.saveAsTest} onClose={onClose}>

@@ -14,9 +14,11 @@ import { cursorTarget } from "../cursor-target.js";
 
 /** Says where the test went. Running it calls the server again, so that waits for the user. */
 export function SavedDialog({
+  serverId,
   saved: { file, id, line },
   onClose,
 }: {
+  serverId: string;
   saved: InsertedTest;
   onClose(): void;
 }): ReactNode {
@@ -26,7 +28,9 @@ export function SavedDialog({
     cursorTarget.set({ file, line, column: 1 });
     go({ view: "tests", item: file });
   };
-  const running = useAction(() => call("suites.run", { scope: { of: "file", file, testId: id } }).then(open));
+  const running = useAction(() =>
+    call("suites.run", { scope: { of: "file", file, testId: id }, secretsOf: serverId }).then(open),
+  );
   return (
     <Dialog
       title={text.saveAsTest}
