@@ -33,10 +33,17 @@ export interface Difference {
 
 const MOST_DIFFERENCES_SHOWN = 50;
 
-export function diffJson(before: Json | undefined, after: Json | undefined, steps: Steps = []): Difference[] {
+type Differ = (before: Json | undefined, after: Json | undefined, steps: Steps) => Difference[];
+
+export function diffJson(
+  before: Json | undefined,
+  after: Json | undefined,
+  steps: Steps = [],
+  diffChild: Differ = diffJson,
+): Difference[] {
   const children = sharedSteps(before, after);
   if (!children) return jsonEqual(before, after) ? [] : [{ steps, before, after }];
-  return children.flatMap((step) => diffJson(valueAt(before, step), valueAt(after, step), [...steps, step]));
+  return children.flatMap((step) => diffChild(valueAt(before, step), valueAt(after, step), [...steps, step]));
 }
 
 /** `+` added, `-` removed, `~` changed. `beforeName` labels the old side of a change. */

@@ -16,7 +16,8 @@ test("a name that Windows reserves is refused there, and only there", () => {
 test("two names for one file, as on a disk that ignores case, do not overwrite each other", () => {
   const { dir, path, read } = scratch();
   const store = new SnapshotStore({ snapshotsDir: dir, updateSnapshots: true });
-  const check = (name: string) => store.check(name, name, (value) => value, new Redactor(), true);
+  const check = (name: string) =>
+    store.check(name, { result: name, comparable: (value) => value, redactor: new Redactor() }, true);
   expect(check("seoul").passed).toBe(true);
   if (!existsSync(path("Seoul.json"))) linkSync(path("seoul.json"), path("Seoul.json"));
   expect(check("Seoul")).toMatchObject({ passed: false, message: expect.stringContaining("are one file") });

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { readText } from "../../base/files/read-text.js";
 import { FileGuard } from "../../base/files/write/guard.js";
 import { parseJson, stringifyJson } from "../../base/json/codec.js";
-import { type Difference, diffJson } from "../../base/json/diff.js";
+import type { Difference } from "../../base/json/diff.js";
 import { formatSteps } from "../../base/json/steps.js";
 import type { Json } from "../../base/json/value.js";
 import { valueAt } from "../../base/json/value.js";
@@ -14,6 +14,7 @@ import { stored } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { fillMasks, maskedPaths } from "../../base/secrets/stored-masks.js";
 import { plural } from "../../base/text/escape.js";
+import { diffThroughText, opened } from "./json-text.js";
 import { maskedDiff } from "./masked-diff.js";
 import { couldBeSnapshot, nameInSuite, SnapshotOwners } from "./snapshot-files.js";
 
@@ -30,6 +31,15 @@ export interface SnapshotOptions {
   updateSnapshots?: boolean;
   /** Fail on a missing snapshot instead of writing it. By default, whether the variable CI is set. */
   ci?: boolean;
+}
+
+export interface Comparison {
+  result: Json;
+  /** Strips what is not compared, from both sides. */
+  comparable(value: Json): Json;
+  /** Better advice on these differences than to update the snapshot, if there is any. */
+  advise?(differences: Difference[]): string | undefined;
+  redactor: Redactor;
 }
 
 type SnapshotResult = Omit<AssertionResult, "assertion"> & { isPending?: boolean };
@@ -74,17 +84,9 @@ export class SnapshotStore {
     return join(this.options.snapshotsDir ?? DEFAULT_SNAPSHOTS_DIR, `${name}.json`);
   }
 
-  /**
-   * `comparable` strips what is not compared, from both sides. Without `mayWrite`, a snapshot that needs writing gives
-   * a pending failure.
-   */
-  check(
-    name: string,
-    result: Json,
-    comparable: (value: Json) => Json,
-    redactor: Redactor,
-    mayWrite = false,
-  ): SnapshotResult {
+  /** Without `mayWrite`, a snapshot that needs writing gives a pending failure. */
+  check(name: string, comparison: Comparison, mayWrite = false): SnapshotResult {
+    const { result, comparable, redactor } = comparison;
     const fault = snapshotNameFault(name);
     if (fault) return { passed: false, message: fault };
     const { snapshotsDir = DEFAULT_SNAPSHOTS_DIR, updateSnapshots, ci = isCi(process.env) } = this.options;
@@ -123,10 +125,10 @@ export class SnapshotStore {
       if (updateSnapshots) this.updated++;
       return { passed: true, actual, message: `Wrote the snapshot ${file}.` };
     }
-    return this.#compare(file, actual, comparable, redactor);
+    return this.#compare(file, actual, comparison);
   }
 
-  #compare(file: string, actual: Json, comparable: (value: Json) => Json, redactor: Redactor): SnapshotResult {
+  #compare(file: string, actual: Json, { result, comparable, advise, redactor }: Comparison): SnapshotResult {
     let snapshot: Json;
     try {
       snapshot = parseJson(readText(file));
@@ -134,10 +136,10 @@ export class SnapshotStore {
       const help = `It was left as it is. Repair it${advice`, or replace it with {updateSnapshots}`}.`;
       return { passed: false, actual, message: `The snapshot ${file} is corrupt: ${messageOf(error)}`, help };
     }
-    snapshot = comparable(snapshot);
-    const expected = fillMasks(snapshot, actual);
+    // A mask in the place of a number spoils JSON text, so masks are also filled in before a path enters it.
+    const expected = fillMasks(comparable(fillMasks(snapshot, result)), actual);
     const differences = realDifferences(expected, actual, redactor);
-    if (differences.length === 0) return { passed: true, actual, message: notCompared(snapshot) };
+    if (differences.length === 0) return { passed: true, actual, message: notCompared(comparable(snapshot)) };
     return {
       passed: false,
       actual,
@@ -145,18 +147,21 @@ export class SnapshotStore {
       message: `The result differs from the snapshot ${file} in ${plural(differences.length, "place")}.`,
       diff: maskedDiff(differences, "baseline", redactor),
       help: this.#written.has(file)
-        ? "This run wrote that file from another result. Give each snapshot a name of its own, or use ignorePaths."
-        : advice`If the change is meant, run with {updateSnapshots}.`,
+        ? "This run wrote that file from another result. Give each snapshot a name of its own, or use matchers."
+        : (advise?.(differences) ?? advice`If the change is meant, run with {updateSnapshots}.`),
     };
   }
 }
 
 /** A mask matches one value. It matches several words only where the result has a secret of several words. */
 function realDifferences(expected: Json, actual: Json, redactor: Redactor): Difference[] {
-  const differences = diffJson(expected, actual);
+  const differences = diffThroughText(expected, actual);
   if (differences.length === 0) return differences;
   const asStored = stored(actual, redactor.masking);
-  return differences.filter(({ steps, before }) => before === undefined || before !== valueAt(asStored, ...steps));
+  const forms = [asStored, opened(asStored)];
+  return differences.filter(
+    ({ steps, before }) => before === undefined || forms.every((form) => before !== valueAt(form, ...steps)),
+  );
 }
 
 function notCompared(snapshot: Json): string | undefined {

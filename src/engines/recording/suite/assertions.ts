@@ -12,7 +12,7 @@ import {
   valueAt,
 } from "../../../base/json/value.js";
 import { LIST_NAMES, LISTS } from "../../../wire/protocol/methods.js";
-import { isVolatile, stablePieces } from "./volatile.js";
+import { isVolatile, stablePieces } from "../../suite/volatile.js";
 
 const MOST_BLOCKS = 5;
 const MOST_ELEMENTS = 10;

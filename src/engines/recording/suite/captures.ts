@@ -6,7 +6,7 @@ import { isNumber, type Json, type JsonObject, mapChildren } from "../../../base
 import { MASK } from "../../../base/secrets/redact.js";
 import { wordsOf } from "../../../base/text/words.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
-import { looksGenerated, namesIdentity, splitAtWord } from "./volatile.js";
+import { looksGenerated, namesIdentity, splitAtWord } from "../../suite/volatile.js";
 
 // Shorter values match by chance too often, unless both keys say that it is an id.
 const SHORTEST_DISTINCT = 4;

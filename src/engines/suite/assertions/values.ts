@@ -9,9 +9,11 @@ import { subsetMismatches } from "../../../base/json/subset.js";
 import { isObject, type Json, jsonType, type Steps } from "../../../base/json/value.js";
 import { plural } from "../../../base/text/escape.js";
 import { maskedDiff } from "../masked-diff.js";
+import { describeMatcher, type Matcher } from "../matchers.js";
 import { type Check, type CheckResult, checkResult, kind, LONGEST_QUOTE, type Observation, quote } from "./check.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
+import { fits, matchersIn } from "./matcher-shapes.js";
 import { allHold, onEach, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
 
 // Two longer values are easier to compare one above the other than in a sentence.
@@ -82,7 +84,7 @@ export const subset = kind(
   "Every match has at least these keys and elements.",
   {
     ...selecting,
-    value: anyJson,
+    value: anyJson.describe("It may hold matchers, such as { $any: uuid } and { $matches: PATTERN }."),
     ordered: boolean.describe("Arrays must have the same length and order.").optional(),
   },
   (keys, at) => {
@@ -90,7 +92,7 @@ export const subset = kind(
     if (isEmpty(template) && (isObject(template) || (Array.isArray(template) && !ordered))) {
       at.child("value").fail("An empty value is a subset of anything, so this cannot fail.");
     }
-    return hasSubset(keys, template, ordered);
+    return hasSubset(keys, template, ordered, matchersIn(template, at.child("value")));
   },
 );
 
@@ -148,23 +150,33 @@ export function isEqualTo(keys: Selecting, expected: Json): Check {
   return onEach(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
 }
 
-export function hasSubset(keys: Selecting, template: Json, ordered = false): Check {
+export function hasSubset(keys: Selecting, template: Json, ordered = false, matchers?: Map<Json, Matcher>): Check {
   return onEach(keys, ({ value, steps }, selection) => {
     const isStructure = Array.isArray(template) || isObject(template);
     if (!isStructure) return compare(selection, template, value, steps);
-    const gaps = subsetMismatches(template, value, ordered, steps);
+    const gaps = subsetMismatches(template, value, ordered, steps, (part, actual) => {
+      const matcher = matchers?.get(part);
+      return matcher !== undefined && fits(selection.seen, matcher, actual);
+    });
     const [first] = gaps;
     if (!first) return { passed: true, actual: selection.shown[0] };
     const name = first.steps.length === steps.length ? selection.name : formatSteps(first.steps);
     return checkResult(false, selection.shown[0], () => ({
-      message: describeGap(selection.seen, name, first, ordered),
+      message: describeGap(selection.seen, name, first, ordered, matchers?.get(first.before ?? null)),
       expected: selection.maskLike(template),
       diff: maskedDiff(gaps, "expected", selection.seen.connection.log.redactor),
     }));
   });
 }
 
-function describeGap(seen: Observation, name: string, { steps, before, after }: Difference, ordered: boolean): string {
+function describeGap(
+  seen: Observation,
+  name: string,
+  { steps, before, after }: Difference,
+  ordered: boolean,
+  matcher?: Matcher,
+): string {
+  if (matcher) return `Expected ${name} to be ${describeMatcher(matcher)}, got ${quote(seen, after, steps)}.`;
   if (Array.isArray(before) && Array.isArray(after)) {
     return ordered
       ? `Expected ${name} to have ${plural(before.length, "element")}, got ${after.length}.`

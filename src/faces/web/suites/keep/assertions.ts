@@ -12,7 +12,7 @@ import {
   valueAt,
 } from "../../../../base/json/value.js";
 import { assertionsOf, type Repeats } from "../../../../engines/recording/suite/drafts.js";
-import { isVolatile } from "../../../../engines/recording/suite/volatile.js";
+import { isVolatile } from "../../../../engines/suite/volatile.js";
 import { WORK_METHODS } from "../../../../wire/protocol/methods.js";
 
 const MOST_VOLATILE = 12;

@@ -1,12 +1,14 @@
-import { isNumber, type Json } from "../../../base/json/value.js";
-import { MASK } from "../../../base/secrets/redact.js";
-import { wordsOf } from "../../../base/text/words.js";
+import { isNumber, type Json } from "../../base/json/value.js";
+import { MASK } from "../../base/secrets/redact.js";
+import { wordsOf } from "../../base/text/words.js";
+import { fitsMatcher, type Matcher } from "./matchers.js";
 
 const IDENTIFYING = new Set(wordsOf("id ids uuid guid handle token cursor etag nonce sha hash pid ref session"));
 const PASSING = new Set(
   wordsOf(`at time times timestamp ts date datetime now today created updated modified accessed expires expiry started
   finished duration elapsed latency uptime took age ttl ms millis milliseconds seconds random seed port mtime ctime`),
 );
+const MEASURED = new Set(wordsOf("time timestamp duration elapsed latency uptime took expires random"));
 
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
 const DAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?";
@@ -31,7 +33,7 @@ const VOLATILE_TEXT = new RegExp(
   "gi",
 );
 const GENERATED_TEXT = new RegExp(GENERATED, "i");
-const EARLIEST_EPOCH = 1e9;
+const LONGEST_PATTERN = 2000;
 
 /** Whether a key with this name holds an identifier. */
 export function namesIdentity(name: string): boolean {
@@ -43,11 +45,44 @@ export function looksGenerated(text: string): boolean {
   return GENERATED_TEXT.test(text);
 }
 
-/** Whether a value under this key is likely to change between runs: a time, an id, or text that contains one. */
+/**
+ * The matcher for a value that is likely to change between runs, or nothing if it should be compared as it is. `name` is
+ * its key, and `others` are its values in other runs. Values that differ in more than ids and times get no matcher.
+ */
+export function matcherFor(name: string, value: Json, ...others: Json[]): Matcher | undefined {
+  const values = [value, ...others];
+  const allFit = (matcher: Matcher): boolean => values.every((each) => fitsMatcher(matcher, each));
+  // The last word says what a key holds: `created_at` is a time, but `created_by` and `time_zone` are not.
+  const isPassing = PASSING.has(wordsOf(name).at(-1) ?? "");
+  if (allFit({ $any: "uuid" })) return { $any: "uuid" };
+  if (allFit({ $any: "timestamp" }) && (isPassing || !isNumber(value))) return { $any: "timestamp" };
+  if (allFit({ $any: "number" })) {
+    const isMeasured = wordsOf(name).some((word) => MEASURED.has(word));
+    return namesIdentity(name) || isPassing || isMeasured || values.every(isRecentEpoch)
+      ? { $any: "number" }
+      : undefined;
+  }
+  if (!values.every((each) => typeof each === "string")) return undefined;
+  const patterns = new Set(values.map(patternOf));
+  const [pattern] = patterns;
+  if (namesIdentity(name) || (isPassing && values.every((text) => /\d/.test(text)))) return { $any: "string" };
+  if (pattern === undefined || patterns.size > 1) return undefined;
+  return pattern === "^.+$" || pattern.length > LONGEST_PATTERN ? { $any: "string" } : { $matches: pattern };
+}
+
 export function isVolatile(name: string, value: Json): boolean {
-  if (namesIdentity(name) || wordsOf(name).some((word) => PASSING.has(word))) return true;
-  if (isNumber(value)) return Math.abs(Number(value)) >= EARLIEST_EPOCH;
-  return typeof value === "string" && value.search(VOLATILE_TEXT) !== -1;
+  return matcherFor(name, value) !== undefined;
+}
+
+/** Between 2017 and 2049, in seconds or a finer unit. Other large numbers are sizes and sums. */
+function isRecentEpoch(value: Json): boolean {
+  return [1, 1e3, 1e6, 1e9].some((unit) => Math.abs(Number(String(value)) / unit - 2e9) < 0.5e9);
+}
+
+/** A pattern that keeps the stable pieces of a text, if it has others. */
+function patternOf(text: string): string | undefined {
+  const pieces = text.split(VOLATILE_TEXT).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return pieces.length > 1 ? `^${pieces.join(".+")}$` : undefined;
 }
 
 /** The pieces of a string between its volatile parts. `known` are values seen to be volatile elsewhere. */
