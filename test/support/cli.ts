@@ -20,7 +20,7 @@ export interface CliOptions {
 /** No CI variables, colours, proxies or host config files of this machine, and the reference servers on PATH. */
 export function cleanEnv(home: string): NodeJS.ProcessEnv {
   const isForeign =
-    /^(?:CI|GITHUB_.*|MCP_.*|FORCE_COLOR|NO_COLOR|XDG_.*|CODEX_HOME|COPILOT_HOME|APPDATA|(?:HTTPS?|NO|ALL)_PROXY)$/i;
+    /^(?:CI|GITHUB_.*|MCP_.*|FORCE_COLOR|NO_COLOR|XDG_.*|CODEX_HOME|COPILOT_HOME|GEMINI_CLI_HOME|APPDATA|(?:HTTPS?|NO|ALL)_PROXY)$/i;
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isForeign.test(name))),
     PATH: `${join(ROOT, "node_modules", ".bin")}${delimiter}${process.env.PATH}`,

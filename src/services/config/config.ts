@@ -35,7 +35,7 @@ export async function findServer(name: string, { config, hostFile, redactor, war
     return entry.fill((root) => (root === "env" ? { ...env } : undefined))(env, redactor);
   }
   const { findHostServer } = await import("./hosts/index.js");
-  const found = await findHostServer(name, { file: hostFile, cwd: process.cwd(), env }, Object.keys(own));
+  const found = await findHostServer(name, { file: hostFile, cwd: process.cwd(), env, redactor }, Object.keys(own));
   for (const warning of found.warnings) warn?.(warning);
   return found.target;
 }

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { tryParseJson } from "../../../base/json/codec.js";
 import { isObject, type Json, listAt, type Steps, textAt, valueAt } from "../../../base/json/value.js";
 
@@ -14,6 +15,24 @@ export function jsonFormatOf(text: string): "probe" | "breakbench" | undefined {
   if (has("scenarios")) return "probe";
   if (has("cases") || has("allow_tools")) return "breakbench";
   return has("server") ? (has("version") ? "probe" : "breakbench") : undefined;
+}
+
+export type OtherKind = "host-config" | "registry-entry" | "bundle-manifest";
+
+/** What a file is, if it is one of those that describe a server and so get mistaken for suites. */
+export function otherKindOf(text: string, file: string): OtherKind | undefined {
+  if (/\.toml$/i.test(file)) return "host-config";
+  const [has, name] = [keysOf(text), basename(file)];
+  if (/^(?:\.?mcp|opencode)\.jsonc?$/.test(name) && !has("apiVersion") && !has("server")) return "host-config";
+  if (has("apiVersion") || TEST_KEYS.some(has)) return undefined;
+  if (["manifest_version", "dxt_version"].some(has)) return "bundle-manifest";
+  if (["mcpServers", "mcp_servers", "context_servers"].some(has)) return "host-config";
+  if (has("tests")) return undefined;
+  if (has("server")) return has("author") ? "bundle-manifest" : undefined;
+  if (has("servers") || has("mcp")) return "host-config";
+  const isEntry = name === "server.json" || has("remotes") || has("packages") || text.includes("/server.schema.json");
+  if (isEntry && ["name", "$schema", "description"].some(has)) return "registry-entry";
+  return name === "manifest.json" && has("name") ? "bundle-manifest" : undefined;
 }
 
 /**

@@ -77,7 +77,7 @@ async function search({
       name: entry.name,
       host: entry.host.name,
       file: entry.file.path,
-      plan: async () => ({ name: entry.name, ...targetOf(entry, options) }),
+      plan: async (redactor) => ({ name: entry.name, ...targetOf(entry, { ...options, redactor }) }),
     }),
   );
   return { candidates: [...own, ...ofHosts], broken };

@@ -24,9 +24,9 @@ export class EntryReader {
     throw this.mismatch(steps, "a string");
   }
 
-  indexes(key: string): number[] {
-    const list = this.value(key) ?? [];
-    if (!Array.isArray(list)) throw this.mismatch([key], "an array");
+  indexes(...steps: Steps): number[] {
+    const list = this.value(...steps) ?? [];
+    if (!Array.isArray(list)) throw this.mismatch(steps, "an array");
     return [...list.keys()];
   }
 

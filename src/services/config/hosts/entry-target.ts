@@ -12,6 +12,7 @@ const TYPES = new Map<string, TransportName>([
   ["http", "streamable-http"],
   ["streamable-http", "streamable-http"],
   ["streamableHttp", "streamable-http"],
+  ["remote", "streamable-http"],
   ["sse", "sse"],
 ]);
 const URL_KEYS = ["httpUrl", "url"];
@@ -19,7 +20,7 @@ const URL_KEYS = ["httpUrl", "url"];
 export function targetOf(entry: Entry, options: SearchOptions): { target: Target; warnings: string[] } {
   const reader = new EntryReader(entry, options);
   const keys = reader.keys();
-  if (reader.value("enabled") === false || reader.value("disabled") === true) {
+  if (!options.isListing && (reader.value("enabled") === false || reader.value("disabled") === true)) {
     reader.warn(`is disabled in ${entry.file.path}; it is used because you named it.`);
   }
   if (keys.includes("headersHelper")) {
@@ -31,7 +32,8 @@ export function targetOf(entry: Entry, options: SearchOptions): { target: Target
 
 function readTarget(reader: EntryReader, keys: string[]): Target {
   const declared = declaredTransport(reader);
-  const urlKey = URL_KEYS.find((key) => keys.includes(key));
+  const { host } = reader.entry;
+  const urlKey = [host.urlKey, ...URL_KEYS].find((key) => key && keys.includes(key));
   const hasCommand = keys.includes("command");
   if (hasCommand && urlKey && !declared) {
     throw reader.problem("file", [], `has both "command" and "${urlKey}".`, "Keep one of the two.");
@@ -39,8 +41,17 @@ function readTarget(reader: EntryReader, keys: string[]): Target {
   if (hasCommand && (declared ?? "stdio") === "stdio") return stdioTarget(reader);
   if (urlKey && declared !== "stdio") {
     const transport = urlKey === "httpUrl" ? "streamable-http" : declared;
-    const isDetected = transport === "streamable-http" && reader.entry.host.detectsHttp;
+    const isDetected = transport === "streamable-http" && host.detectsHttp;
     return httpTarget(reader, urlKey, isDetected ? undefined : transport);
+  }
+  const isOnlySettings = keys.every((key) => ["enabled", "settings", "source", "remote"].includes(key));
+  if (isOnlySettings && host.provider) {
+    throw reader.problem(
+      "usage",
+      [],
+      `has only settings here: ${host.provider} has its command.`,
+      "Give that command instead.",
+    );
   }
   const needed = declared === "stdio" ? '"command"' : '"url"';
   const lack = declared

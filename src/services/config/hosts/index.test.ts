@@ -1,5 +1,7 @@
+import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../../test/support/scratch.js";
+import { Redactor } from "../../../base/secrets/redact.js";
 import { findHostServer } from "./index.js";
 import { searchHosts } from "./search.js";
 
@@ -31,6 +33,11 @@ describe("locations", () => {
     ["Copilot", "home/.copilot/mcp-config.json", servers(NODE), "linux"],
     ["Codex", "home/.codex/config.toml", '[mcp_servers.s]\ncommand = "node"', "linux"],
     ["Gemini CLI", "app/.gemini/settings.json", servers(NODE), "linux"],
+    ["Claude Code", "app/.mcp.json", JSON.stringify({ s: NODE }), "linux"],
+    ["Windsurf", "home/.codeium/windsurf/mcp_config.json", servers(NODE), "linux"],
+    ["opencode", "app/opencode.jsonc", servers({ type: "local", command: ["node"] }, "mcp"), "linux"],
+    ["Zed", "home/.config/zed/settings.json", servers(NODE, "context_servers"), "darwin"],
+    ["Zed", "app/.zed/settings.json", servers({ command: { path: "node" } }, "context_servers"), "linux"],
   ])("%s at %s", async (host, file, text, platform) => {
     const { find, path } = machine({ [file]: text }, {}, platform);
     const expected = { host, file: path(file), target: NODE, warnings: [] };
@@ -44,8 +51,22 @@ describe("locations", () => {
     ["Gemini CLI", servers({ httpUrl: "https://a.invalid" })],
     ["Codex", '[mcp_servers.s]\ncommand = "node"'],
     ["a generic host", servers(NODE)],
+    ["a generic host", JSON.stringify({ s: NODE })],
+    ["Windsurf", servers({ serverUrl: "https://a.invalid" })],
+    ["opencode", servers({ type: "remote", url: "https://a.invalid" }, "mcp")],
+    ["opencode", JSON.stringify({ mcp: { servers: { s: { type: "local", command: ["node"] } } } })],
+    ["VS Code", JSON.stringify({ mcp: { servers: { s: NODE } } })],
+    ["Zed", servers(NODE, "context_servers")],
   ])("%s is recognised by content", async (host, text) => {
     expect((await machine({ "app/config": text }).find({ file: "config" })).host).toBe(host);
+  });
+
+  test.each([
+    ["other.json", { name: "x", tools: [] }, "is not a host's config file in any form"],
+    [".cursor/mcp.json", { servers: { s: NODE } }, 'has no "mcpServers", which is where Cursor looks'],
+  ])("%s, of unknown form, is not called empty", async (file, data, text) => {
+    const { message, help } = await machine({ [`app/${file}`]: JSON.stringify(data) }).problem({ file });
+    expect([message, help]).toEqual([expect.stringContaining(text), `Its keys are: ${Object.keys(data).join(", ")}.`]);
   });
 
   test("a project's server starts at its root, even from a subfolder", async () => {
@@ -136,6 +157,46 @@ describe("variables", () => {
     expect((await machine(files).problem()).help).toContain("MCP_WORKBENCH_INPUT_API_KEY=");
     const { find, path } = machine(files, { MCP_WORKBENCH_INPUT_API_KEY: "k" });
     expect((await find()).target).toMatchObject({ cwd: path("app/sub"), env: { A: "a b", B: "k" } });
+  });
+
+  test("VS Code expands ~, extends PATH and takes an unset variable as empty", async () => {
+    const entry = { command: "~/bin/s", args: ["~/a", "~b", "${env:NOPE}"], env: { PATH: "/more" } };
+    const { find, path } = machine({ "app/.vscode/mcp.json": servers(entry, "servers") }, { PATH: "/bin" });
+    expect((await find()).target).toMatchObject({
+      command: `${path("home")}/bin/s`,
+      args: [`${path("home")}/a`, "~b", ""],
+      env: { PATH: `/bin${delimiter}/more` },
+    });
+  });
+
+  test("Gemini CLI has a home of its own, and its .env fills in what the shell lacks", async () => {
+    const { find, path, options } = machine({
+      "own/.gemini/settings.json": servers({ ...NODE, args: ["$A", "$API_KEY"] }),
+      "app/.env": "A=file\nAPI_KEY=q8Zr41LbW7xk29Tm",
+    });
+    const redactor = new Redactor();
+    const { target } = await find({ env: { ...options.env, GEMINI_CLI_HOME: path("own"), A: "shell" }, redactor });
+    expect(target.args).toEqual(["shell", "q8Zr41LbW7xk29Tm"]);
+    expect(redactor.text("got q8Zr41LbW7xk29Tm")).not.toContain("q8Zr");
+  });
+
+  test("opencode's command list, variables and files", async () => {
+    const entry = {
+      type: "local",
+      command: ["node", "{env:A}", 1.5],
+      environment: { K: "{file:./k}", E: "{env:NOPE}" },
+    };
+    const { target } = await machine(
+      { "app/opencode.json": servers(entry, "mcp"), "app/k": "key\n" },
+      { A: "a" },
+    ).find();
+    expect(target).toMatchObject({ command: "node", args: ["a", "1.5"], env: { K: "key", E: "" } });
+  });
+
+  test("Codex passes on the locale, which does not make its entry differ from another host's", async () => {
+    const files = { "app/.codex/config.toml": '[mcp_servers.s]\ncommand = "node"', "home/.claude.json": servers(NODE) };
+    const { target, warnings } = await machine(files, { LANG: "ko_KR", OTHER: "x" }).find();
+    expect([target.env, warnings]).toEqual([{ LANG: "ko_KR" }, []]);
   });
 
   test("Codex's headers", async () => {

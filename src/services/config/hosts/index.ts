@@ -26,7 +26,7 @@ export async function findHostServer(
   const [entry, ...others] = search.entries.filter((candidate) => candidate.name === name);
   if (!entry) throw unknownServer(name, search, otherNames);
   const { target, warnings } = targetOf(entry, options);
-  const rivals = others.filter((other) => !hasTarget(other, target, options));
+  const rivals = others.filter((other) => !isSameServer(entry, other, options));
   if (rivals.length > 0) {
     const using = `Using the server "${name}" of ${describe(entry)}.`;
     warnings.push(
@@ -40,13 +40,15 @@ function describe({ file, host, steps }: Entry): string {
   return `${file.path} (${host.name}${steps[0] === "projects" ? ", local scope" : ""})`;
 }
 
-function hasTarget(entry: Entry, target: Target, options: SearchOptions): boolean {
-  const essence = (of: Target): Target =>
-    isHttpTarget(of)
-      ? { ...of, transport: undefined }
-      : { ...of, cwd: resolve(options.cwd, of.cwd ?? ""), minimalEnv: false };
+function isSameServer(entry: Entry, other: Entry, options: SearchOptions): boolean {
+  const essence = (of: Entry): Target => {
+    const { target } = targetOf({ ...of, host: { ...of.host, minimalEnv: false } }, options);
+    return isHttpTarget(target)
+      ? { ...target, transport: undefined }
+      : { ...target, cwd: resolve(options.cwd, target.cwd ?? "") };
+  };
   try {
-    return isDeepStrictEqual(essence(targetOf(entry, options).target), essence(target));
+    return isDeepStrictEqual(essence(entry), essence(other));
   } catch (error) {
     if (isProblem(error)) return false;
     throw error;

@@ -12,6 +12,7 @@ const APPLIED = [
   "CLIENT_ID",
   "clientSecret",
   "CLIENT_SECRET",
+  "scope",
   "scopes",
   "redirectUri",
   "callbackPort",
@@ -43,7 +44,7 @@ export function oauthOf(reader: EntryReader, hasOwnToken: boolean): OAuthSetting
     clientSecret: field("clientSecret", "CLIENT_SECRET"),
     scope: Array.isArray(scopes)
       ? scopes.map((_, index) => expand(reader, block, "scopes", index)).join(" ") || undefined
-      : field("scopes"),
+      : field("scopes", "scope"),
     redirectUri: field("redirectUri") ?? (port && `http://localhost:${port}/callback`),
   });
   const fault = oauthFault(settings);

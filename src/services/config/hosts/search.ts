@@ -3,8 +3,10 @@ import { dirname, join, resolve } from "node:path";
 import { readText } from "../../../base/files/read-text.js";
 import { entriesOf, isObject, type Json, objectAt, type Steps, valueAt } from "../../../base/json/value.js";
 import { formatLocation, isProblem, Problem } from "../../../base/report/problem.js";
+import type { Redactor } from "../../../base/secrets/redact.js";
 import { type ConfigFile, parseJsonFile, parseTomlFile } from "./config-file.js";
-import { ANY_HOST, CLAUDE_CODE, CODEX, CURSOR, GEMINI_CLI, HOSTS, type Host, userFolders, VS_CODE } from "./hosts.js";
+import { hostByContent, serverSteps, unknownForm } from "./form.js";
+import { ANY_HOST, CLAUDE_CODE, CODEX, HOSTS, type Host, userFolders } from "./hosts.js";
 
 export interface SearchOptions {
   /** Read this file alone. */
@@ -12,6 +14,10 @@ export interface SearchOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   platform?: NodeJS.Platform;
+  /** Learns the values that are filled in from files, as it learns the shell's. */
+  redactor?: Redactor;
+  /** The user named the file, and none of its servers. */
+  isListing?: boolean;
 }
 
 /** One server as a host's file has it. */
@@ -78,7 +84,7 @@ function usualSources(projects: string[], { cwd, env, platform = process.platfor
     (folders ? host.userFiles(folders) : []).map((path) => ({ path: resolve(cwd, path), host })),
   );
   const ofProjects = projects.flatMap((project) =>
-    HOSTS.flatMap((host) => (host.projectFile ? [{ path: join(project, host.projectFile), host, project }] : [])),
+    HOSTS.flatMap((host) => (host.projectFiles ?? []).map((file) => ({ path: join(project, file), host, project }))),
   );
   // The home folder is not a project, though its files have the same paths as a project's.
   return [...ofProjects.filter(({ path }) => !ofUser.some((other) => other.path === path)), ...ofUser];
@@ -89,23 +95,20 @@ async function readGivenFile(path: string, usual: Source[], projects: string[]):
   const byPath = usual.find((source) => source.path === path) ?? sourceByPath(path);
   const isToml = /^\s*\[+\s*["']?mcp_servers\b/m.test(text);
   const file = await parseFile(byPath ?? { path, host: isToml ? CODEX : ANY_HOST }, text);
-  const source = byPath ?? { path, host: hostByContent(file.data, text) };
+  const byContent = hostByContent(file.data, text);
+  // Visual Studio keeps VS Code's form under the name of Claude Code's file.
+  const isOwnForm = byPath && (byPath.host !== CLAUDE_CODE || serverSteps(file.data, CLAUDE_CODE));
+  const host = isOwnForm ? byPath.host : (byContent ?? byPath?.host ?? ANY_HOST);
+  if (!serverSteps(file.data, host) && !objectAt(file.data, "projects")) throw unknownForm(file, byPath?.host);
+  const source = { ...byPath, path, host };
   return { entries: entriesIn(file, source, projects), filesRead: [path], filesAbsent: [], broken: [] };
 }
 
 function sourceByPath(path: string): Source | undefined {
   const slashed = path.replaceAll("\\", "/");
   const host = HOSTS.find(({ pathPattern }) => pathPattern?.test(slashed));
-  if (!host?.projectFile || !slashed.endsWith(`/${host.projectFile}`)) return host && { path, host };
-  return { path, host, project: resolve(path.slice(0, -host.projectFile.length)) };
-}
-
-function hostByContent(data: Json, text: string): Host {
-  if (objectAt(data, CODEX.serversKey)) return CODEX;
-  if (objectAt(data, VS_CODE.serversKey) && !objectAt(data, ANY_HOST.serversKey)) return VS_CODE;
-  if (objectAt(data, "projects")) return CLAUDE_CODE;
-  if (/"(?:httpUrl|includeTools|excludeTools|trust)"\s*:/.test(text)) return GEMINI_CLI;
-  return /\$\{(?:env:|userHome\}|workspaceFolder)/.test(text) ? CURSOR : ANY_HOST;
+  const projectFile = host?.projectFiles?.find((file) => slashed.endsWith(`/${file}`));
+  return host && { path, host, ...(projectFile && { project: resolve(path.slice(0, -projectFile.length)) }) };
 }
 
 async function parseFile({ path, host }: Source, text: string): Promise<ConfigFile> {
@@ -118,12 +121,14 @@ function entriesIn(file: ConfigFile, { host, project }: Source, projects: string
     keys.filter((key) => resolve(key) === folder).map((key) => ({ steps: ["projects", key], project: folder })),
   );
   return [...local, { steps: [], project }].flatMap((scope) => {
-    const steps = [...scope.steps, host.serversKey];
+    const steps = [...scope.steps, ...(serverSteps(valueAt(file.data, ...scope.steps), host) ?? [host.serversKey])];
     const servers = valueAt(file.data, ...steps) ?? {};
     if (!isObject(servers)) {
       const message = `"${host.serversKey}" must be an object that maps each server's name to its entry.`;
       throw new Problem({ code: "file", message, location: file.locate(steps) });
     }
-    return entriesOf(servers).map(([name, value]) => ({ ...scope, name, value, host, file, steps: [...steps, name] }));
+    return entriesOf(servers)
+      .filter(([name]) => name !== "$schema")
+      .map(([name, value]) => ({ ...scope, name, value, host, file, steps: [...steps, name] }));
   });
 }

@@ -1,7 +1,9 @@
-import { basename } from "node:path";
+import { basename, dirname, resolve } from "node:path";
+import { readText } from "../../../base/files/read-text.js";
 import { listAt, type Steps, textAt } from "../../../base/json/value.js";
-import type { Problem } from "../../../base/report/problem.js";
+import { isProblem, type Problem } from "../../../base/report/problem.js";
 import type { EntryReader } from "./entry-reader.js";
+import { nearestDotEnv } from "./env-file.js";
 import { userFolders } from "./hosts.js";
 
 const BRACES = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/;
@@ -17,15 +19,27 @@ export function expand(reader: EntryReader, ...steps: Steps): string {
     return text.replace(ANY_PLACEHOLDER, (written, name) => editorValue(reader, steps, name) ?? keep(reader, written));
   }
   for (const [written] of text.matchAll(ANY_PLACEHOLDER)) {
-    if (host.variables === "none" || !BRACES.test(written)) keep(reader, written);
+    if (host.variables === "none" || host.variables === "opencode" || !BRACES.test(written)) keep(reader, written);
   }
   if (host.variables === "none") return text;
+  if (host.variables === "opencode") {
+    return text.replace(/\{(env|file):([^}]+)\}/g, (written, kind, name) =>
+      kind === "env"
+        ? (reader.variable(name) ?? unsetValue(reader, steps, name, written))
+        : fileText(reader, steps, name),
+    );
+  }
   const shell = platformOf(reader) === "win32" && steps[0] === "env" ? WINDOWS_SHELL : SHELL;
   return text.replace(new RegExp(host.variables === "shell" ? shell : BRACES, "g"), (written, braced, fallback) => {
     const name = braced ?? written.replace(/[$%]/g, "");
-    const value = reader.variable(name);
+    const value = reader.variable(name) ?? dotEnvValue(reader, name);
     return (fallback === undefined ? value : value || fallback) ?? unsetValue(reader, steps, name, written);
   });
+}
+
+/** Like `expand`, and a leading `~` is the home folder. */
+export function expandPath(reader: EntryReader, ...steps: Steps): string {
+  return withHome(reader, steps, expand(reader, ...steps));
 }
 
 export function unsetProblem(reader: EntryReader, steps: Steps, name: string): Problem {
@@ -33,7 +47,31 @@ export function unsetProblem(reader: EntryReader, steps: Steps, name: string): P
   return reader.problem("usage", steps, `needs the variable ${name}, which is not set.`, help);
 }
 
-export function homeOf(reader: EntryReader, steps: Steps): string {
+function withHome(reader: EntryReader, steps: Steps, path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homeOf(reader, steps));
+}
+
+function dotEnvValue(reader: EntryReader, name: string): string | undefined {
+  const { entry, options } = reader;
+  if (!entry.host.readsDotEnv) return undefined;
+  const variables = nearestDotEnv(entry.project ?? options.cwd, userFolders(options.env, platformOf(reader)));
+  if (!Object.hasOwn(variables, name)) return undefined;
+  options.redactor?.addEnvironment({ [name]: variables[name] });
+  return variables[name];
+}
+
+function fileText(reader: EntryReader, steps: Steps, path: string): string {
+  try {
+    const text = readText(resolve(dirname(reader.entry.file.path), withHome(reader, steps, path))).trim();
+    // The form is there to keep a secret out of the config.
+    reader.options.redactor?.addEnvironment({ secret: text });
+    return text;
+  } catch (error) {
+    throw isProblem(error, "file") ? reader.problem("usage", steps, `needs {file:${path}}. ${error.message}`) : error;
+  }
+}
+
+function homeOf(reader: EntryReader, steps: Steps): string {
   const home = userFolders(reader.options.env, platformOf(reader))?.home;
   if (home === undefined) throw unsetProblem(reader, steps, "HOME");
   return home;

@@ -2,6 +2,8 @@ import { plural } from "../../escape.js";
 
 export const suite = {
   valid: (tests: number): string => `valid, ${plural(tests, "test")}`,
+  validConfig: (servers: number, host = "a host"): string => `valid config for ${host}, ${plural(servers, "server")}`,
+  validFile: { "registry-entry": "valid entry for the MCP Registry", "bundle-manifest": "valid MCPB manifest" },
   generated: (file: string, tests: number, skipped: number): string =>
     `Wrote ${file}: ${plural(tests, "test")}, ${skipped} of them skipped.`,
   runIt: (command: string): string => `Run it with: ${command}`,

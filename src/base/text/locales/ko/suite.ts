@@ -2,6 +2,8 @@ import type { suite as english } from "../en/suite.js";
 
 export const suite: typeof english = {
   valid: (tests) => `유효함, 테스트 ${tests}개`,
+  validConfig: (servers, host = "호스트") => `유효한 ${host} 설정, 서버 ${servers}개`,
+  validFile: { "registry-entry": "유효한 MCP Registry 항목", "bundle-manifest": "유효한 MCPB 매니페스트" },
   generated: (file, tests, skipped) =>
     `${file} 파일을 작성했습니다: 테스트 ${tests}개, 그중 ${skipped}개는 건너뜁니다.`,
   runIt: (command) => `실행 방법: ${command}`,
