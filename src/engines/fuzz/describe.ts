@@ -44,7 +44,8 @@ export function describeFailure(failure: Failure, origin: Origin): Finding {
     ...(earlier.length > 0 ? [{ label: "earlier calls", text: earlier.slice(-MOST_CALLS_SHOWN).join("\n") }] : []),
     { label: "arguments", text: show(call) },
     ...(fault.evidence ?? []).filter(({ label }) => label !== "sent"),
-    ...(level === "error" ? stderr : []),
+    // A place says what the trace would.
+    ...(level === "error" && !(rule === "fuzz/escaped-exception" && fault.seen.uncaught?.place) ? stderr : []),
     { label: "reproduce", text: reproductionText(failure, origin) },
   ];
   const whole = [message, level !== "note" && caveat(repro)].filter(Boolean).join("\n");

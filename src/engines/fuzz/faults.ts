@@ -3,7 +3,10 @@ import type { Finding, Rule } from "../../base/report/finding.js";
 import { type Evidence, isProblem, type Problem } from "../../base/report/problem.js";
 import { formatDuration, oneLine } from "../../base/text/escape.js";
 import { rpcErrorOf } from "../../services/client/answers.js";
-import { endingOf, errorText } from "../../services/client/ending.js";
+import { endingOf } from "../../services/client/ending.js";
+import { SQL_ERROR } from "../../services/client/exceptions/runtime-messages.js";
+import { exceptionsIn } from "../../services/client/exceptions/stack-traces.js";
+import { describeThrown } from "../../services/client/exceptions/thrown.js";
 import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../wire/protocol/messages.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import type { Case } from "./cases.js";
@@ -26,8 +29,6 @@ export interface Fault {
 
 // These errors ask something of the client, and say nothing about the arguments.
 const ABOUT_THE_CLIENT: unknown[] = [ERROR_CODES.missingClientCapability, URL_ELICITATION_REQUIRED];
-const NODE_FRAME = /^\s+at .*?((?<=[ (])(?!node:)[^\s(]+:\d+):\d+\)?$/m;
-const PYTHON_FRAMES = /File "[^"]+", line \d+/g;
 
 export function faultsOf(seen: Observation, tool: ChosenTool): Fault[] {
   const wire = seen.findings.map((finding) => wireFault(finding, seen));
@@ -65,37 +66,62 @@ function wireFault({ rule: id, level, help, url, message, pointer, evidence }: F
 }
 
 function ownFault(seen: Observation, tool: ChosenTool): Fault | undefined {
-  const { call, result, failure, connection } = seen;
+  const { call, failure, connection } = seen;
   const fault = (rule: Rule, what: string, mark = ""): Fault => ({ identity: `${rule.id} ${mark}`, rule, what, seen });
   const found = (id: FuzzRuleId, what: string, mark?: string): Fault => fault(fuzzRule(id), what, mark);
   const broke = (id: RuleId, what: string): Fault => fault(ruleFor(id, connection.info.protocolVersion), what);
   const ending = endingOf(seen);
+  const isOtherwiseTold = ending === "internal-error" || isProblem(failure, "closed", "network");
+  const escaped = isOtherwiseTold ? undefined : exceptionFault(seen);
+  if (escaped) return escaped;
   if (ending === "success" && call.violation) {
     const what = "The tool accepted them.";
     return isLeniency(call, tool) ? found("fuzz/lenient", what) : broke("tools/input-validated", what);
-  }
-  if (result && ending === "exception") {
-    const said = oneLine(errorText(result));
-    const text = connection.log.excerpt(said, 300);
-    return found("fuzz/escaped-exception", `The tool's error is an exception: ${text}`, gistOf(said));
   }
   if (!failure) return undefined;
   const error = rpcErrorOf(failure);
   if (ending === "internal-error") {
     const gist = gistOf(String(error?.message));
-    return { ...found("fuzz/internal-error", failure.message, gist), evidence: failure.data.evidence };
+    const evidence = [...(failure.data.evidence ?? []), ...exceptionEvidence(seen)];
+    return { ...found("fuzz/internal-error", failure.message, gist), evidence };
   }
   if (ending === "rejection") {
     const isFair = call.violation || !error || needsHost(failure);
     return isFair ? undefined : broke("tools/errors-in-result", failure.message);
   }
   if (failure.code === "closed" || failure.code === "network")
-    return found("fuzz/crash", failure.message, crashSite(seen));
+    return { ...found("fuzz/crash", failure.message, crashSite(seen)), evidence: exceptionEvidence(seen) };
   if (failure.code === "timeout") {
     return found("fuzz/hang", `No answer came in ${formatDuration(Math.round(seen.durationMs / 100) * 100)}.`);
   }
   if (failure.code !== "bad-response") return undefined;
   return { ...found("fuzz/malformed-answer", failure.message), evidence: failure.data.evidence };
+}
+
+function exceptionFault(seen: Observation): Fault | undefined {
+  const { uncaught, call, connection, failure } = seen;
+  if (!uncaught || (uncaught.isHidden && call.violation)) return undefined;
+  const { type, message, place, isHidden } = uncaught;
+  const rule = fuzzRule("fuzz/escaped-exception");
+  // A caller who sends invalid arguments, or a number too large for a database, is refused either way.
+  const isDoubtful = isHidden || type === "OverflowError" || (call.violation && !failure);
+  const text = connection.log.excerpt(oneLine(describeThrown(uncaught)), 400);
+  const unanswered = failure?.code === "timeout" ? "No answer came after an uncaught" : "Uncaught";
+  const what = isHidden
+    ? `The SDK caught an exception, and gave no reason: ${text}`
+    : `${unanswered} exception: ${text}`;
+  const property = /\((?:reading|setting) '\w+'\)/.exec(message)?.[0] ?? "";
+  const mark = place ?? (type === SQL_ERROR || type === "KeyError" ? "" : gistOf(message) + property);
+  return {
+    identity: `${rule.id} ${type} ${mark}`,
+    rule: isDoubtful ? { ...rule, level: "warning" } : rule,
+    what,
+    seen,
+  };
+}
+
+function exceptionEvidence({ uncaught, connection }: Observation): Evidence[] {
+  return uncaught?.place ? [{ label: "exception", text: connection.log.excerpt(describeThrown(uncaught)) }] : [];
 }
 
 /** What common validators let through by design: zod drops unknown keys, and pydantic converts 1 and true. */
@@ -126,8 +152,8 @@ function gistOf(message: string): string {
 }
 
 /** The line that threw, where the runtime names it, so that two crashes of one tool are told apart. */
-function crashSite({ connection, mark, failure }: Observation): string {
+function crashSite({ connection, mark, failure, uncaught }: Observation): string {
   const stderr = connection.log.stderrSince(mark)[0]?.text ?? "";
-  const site = stderr.match(PYTHON_FRAMES)?.at(-1) ?? NODE_FRAME.exec(stderr)?.[1];
+  const site = uncaught?.place ?? exceptionsIn(stderr).at(-1)?.place;
   return site ?? (connection.info.transport === "stdio" ? (failure?.message ?? "") : "");
 }

@@ -4,6 +4,7 @@ import type { Finding } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { connect, DEFAULT_TIMEOUT_MS } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
+import { type Uncaught, uncaughtDuring } from "../../services/client/exceptions/uncaught.js";
 import { declares } from "../../wire/protocol/methods.js";
 import type { Target } from "../../wire/target/target.js";
 import { readFrame } from "../../wire/trace/events.js";
@@ -18,6 +19,7 @@ export interface Observation {
   isLate?: boolean;
   result?: JsonObject;
   failure?: Problem;
+  uncaught?: Uncaught;
   /** What the wire rules found meanwhile. */
   findings: Finding[];
   durationMs: number;
@@ -99,6 +101,7 @@ export class FuzzedServer {
       seen.result = await connection.callTool(call.tool, call.args, { timeoutMs, maxTimeMs: timeoutMs, onProgress });
     });
     if (observed.failure?.code === "timeout") observed.isProgressing ||= polledTaskAfter(halfTime, observed);
+    observed.uncaught = await uncaughtDuring(observed, call.args);
     return observed;
   }
 

@@ -18,8 +18,8 @@ const catalogue = () =>
     },
     "fuzz/malformed-answer": { level: "error", help: "Answer with a result object, or with a JSON-RPC error." },
     "fuzz/escaped-exception": {
-      level: "warning",
-      help: "This reads like a bug that the framework caught. Handle the input, or rule it out in the inputSchema.",
+      level: "error",
+      help: "Handle this input, refuse it with a message of your own, or rule it out in the inputSchema.",
     },
     "fuzz/never-succeeded": {
       level: "warning",

@@ -161,7 +161,7 @@ export class ToolRun {
     if (ending) tally.answered++;
     if (failure?.code === "limit") tally.limit ??= failure.data;
     tally.needsHost ||= needsHost(failure);
-    if (ending === "success") tally.successes++;
+    if (ending === "success" && !seen.uncaught) tally.successes++;
     else tally.firstRefusal ??= connection.log.excerpt(oneLine(failure?.message ?? errorText(result ?? {})), 300);
   }
 

@@ -8,33 +8,16 @@ export type Ending =
   | "success"
   /** A result with `isError`. */
   | "tool-error"
-  /** The same, where the text shows that a framework caught a bug in the tool. */
-  | "exception"
   /** The JSON-RPC error -32603, or HTTP 500. */
   | "internal-error"
   /** Any other JSON-RPC error, or an HTTP status that refuses the body. */
   | "rejection";
 
-// Messages that only a runtime or an SDK produces for a programming error, and no author would write on purpose.
-const ESCAPED = new RegExp(
-  [
-    "Cannot (?:read|set) propert(?:y|ies) .{0,80}(?:undefined|null)",
-    "Cannot destructure property",
-    "[\\w)\\]]\\.[\\w$]+ is not (?:a function|iterable)",
-    "Maximum call stack size exceeded",
-    "'NoneType' object (?:has no attribute|is not)",
-    "unsupported operand type\\(s\\)",
-    "Traceback \\(most recent call last\\)",
-    "NullPointerException",
-    "nil pointer dereference",
-    "Output validation error",
-  ].join("|"),
-);
 const REFUSING_STATUSES = [400, 413, 422, 431];
 
 /** Undefined if there was no answer to judge, as after a timeout or a crash. */
 export function endingOf({ result, failure }: { result?: JsonObject; failure?: Problem }): Ending | undefined {
-  if (result) return result.isError !== true ? "success" : ESCAPED.test(errorText(result)) ? "exception" : "tool-error";
+  if (result) return result.isError === true ? "tool-error" : "success";
   const error = rpcErrorOf(failure);
   const status = failure instanceof HttpFailure ? failure.status : undefined;
   if (error?.code === ERROR_CODES.internal || status === 500) return "internal-error";

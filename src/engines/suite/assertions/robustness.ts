@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { boolean, integer, name } from "../../../base/files/shape/shape.js";
+import { valueAt } from "../../../base/json/value.js";
 import { isProblem } from "../../../base/report/problem.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { endingOf, errorText } from "../../../services/client/ending.js";
+import { describeThrown } from "../../../services/client/exceptions/thrown.js";
 import { isRuleId, RULE_IDS, RULES } from "../../../wire/protocol/rules/index.js";
 import { checkResult, kind, type Observation, quote } from "./check.js";
 
@@ -10,10 +12,18 @@ const AFTERMATH_MS = 200;
 const within = integer(0).describe("How many milliseconds to go on watching after the answer. 200 by default.");
 
 export const handled = kind(
-  "The server dealt with the call: no internal error, and no exception passed on as the tool's error.",
+  "The server dealt with the call: no internal error, and no uncaught exception.",
   { refused: boolean.describe("Whether it must have said no, with isError or a JSON-RPC error.").optional() },
   ({ refused }) =>
-    (seen) => {
+    async (seen) => {
+      const { uncaughtDuring } = await import("../../../services/client/exceptions/uncaught.js");
+      const uncaught = await uncaughtDuring(seen, valueAt(seen.params, "arguments"));
+      // Some SDKs refuse invalid arguments in the same words with which they hide an exception.
+      if (uncaught && !(uncaught.isHidden && refused)) {
+        const what = seen.connection.log.excerpt(describeThrown(uncaught));
+        const message = `Expected the call to be handled, but it ran into an exception: ${what}`;
+        return { passed: false, actual: endingOf(seen) === "internal-error" ? "internal-error" : "exception", message };
+      }
       const ending = endingOf(seen);
       const isHandled = ending === "success" || ending === "tool-error" || ending === "rejection";
       return checkResult(isHandled && refused !== (ending === "success"), ending, () => {
