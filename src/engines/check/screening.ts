@@ -27,8 +27,7 @@ export class Screening {
     // What is asked for by name is checked, whatever the config says.
     const ignored = (config.ignore ?? []).filter((entry) => !only.includes(entry));
     if (file === undefined && !options.updateBaseline && ignored.length === 0) return new Screening([]);
-    const { LAUNCH_RULE } = await import("./whole/launch.js");
-    const ids = [...(await ruleIds(...(Object.keys(SINGLE_CHECKS) as Name[]))), LAUNCH_RULE.id];
+    const ids = await everyRuleId();
     const stray = ignored.find((entry) => !Object.hasOwn(SINGLE_CHECKS, entry) && !matches(entry, ids));
     if (stray !== undefined)
       throw usageProblem(
@@ -106,6 +105,11 @@ export class Screening {
 export async function ruleIds(...names: Name[]): Promise<string[]> {
   const rules = await Promise.all(names.map((name) => SINGLE_CHECKS[name].rules()));
   return [...new Set(rules.flat().map(({ id }) => id))];
+}
+
+export async function everyRuleId(): Promise<string[]> {
+  const { LAUNCH_RULE } = await import("./whole/launch.js");
+  return [...(await ruleIds(...(Object.keys(SINGLE_CHECKS) as Name[]))), LAUNCH_RULE.id];
 }
 
 export function matches(entry: string, ids: string[]): boolean {

@@ -43,8 +43,9 @@ export function searchOf(part: PartReport, options: Options): Search {
 function conformanceSearch({ tests }: PartReport, { allowTools = [], newestOnly }: Options): Search {
   const nameOf = (suite = ""): string => `conformance ${isRevision(suite) ? suite : "of a trace"}`;
   const accepted = tests.filter(({ skipReason }) => skipReason === ACCEPTED);
+  const broken = [...accepted, ...tests.filter(({ status, warning }) => status === "failed" || warning !== undefined)];
   return {
-    nameFor: (rule) => nameOf(accepted.find(({ testId }) => testId === rule)?.suite),
+    nameFor: (rule) => nameOf(broken.find(({ testId }) => testId === rule)?.suite),
     wouldFind({ rule, tool, message, foundBy }) {
       if (!isRuleId(rule) || (tool !== undefined && RULES[rule].needs?.toolCall && !allowlist(allowTools)(tool)))
         return "no";

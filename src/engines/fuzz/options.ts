@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../base/json/value.js";
 import type { ProgressEvent } from "../../base/report/events.js";
+import type { Finding } from "../../base/report/finding.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
@@ -17,6 +18,14 @@ export interface FuzzOptions extends ConnectOptions, Omit<ValuesOf<typeof FUZZ_O
   onEvent?: (event: ProgressEvent) => void;
   /** The suite was written. The notes name the variables that it needs. */
   onSaved?: (notes: string[]) => void;
+  /** For a face that lets the user choose afterwards which faults to save. */
+  onFault?: (fault: SavableFault) => void;
+}
+
+export interface SavableFault {
+  finding: Finding;
+  /** What `save` would write to this file for this fault alone. */
+  suite(file: string): Promise<{ yaml: string; notes: string[] }>;
 }
 
 export const DEFAULTS = { randomCalls: 200, timeBudgetMs: 30_000, timeoutMs: 1000 };

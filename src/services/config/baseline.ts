@@ -73,11 +73,11 @@ export class Baseline {
   }
 
   /** While updating, it accepts all. A note needs no entry, but one that it has is not stale. */
-  accepts(finding: Finding): boolean {
+  accepts(finding: Finding, remarks: Pick<Entry, "foundBy" | "reason"> = {}): boolean {
     const { rule, tool, pointer, message, level } = finding;
     const fitting = this.entries.filter((entry) => fits(entry, finding));
     if (fitting.length === 0 && this.isUpdating && level !== "note") {
-      const entry = { rule, tool, pointer, message };
+      const entry = { rule, tool, pointer, message, ...remarks };
       this.entries.push(entry);
       fitting.push(entry);
     }

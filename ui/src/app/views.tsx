@@ -26,6 +26,7 @@ const FREE_VIEWS: Partial<Record<ViewName, ComponentType<{ server?: ServerView }
 /** These need a server, and make connections of their own or none. */
 const SERVER_VIEWS: Partial<Record<ViewName, OfServer>> = {
   server: ServerPage,
+  check: lazy(async () => ({ default: (await checks()).CheckView })),
   conformance: lazy(async () => ({ default: (await checks()).ConformanceView })),
   lint: lazy(async () => ({ default: (await checks()).LintView })),
   diff: lazy(async () => ({ default: (await checks()).DiffView })),

@@ -2,6 +2,7 @@ import { Store, useStore } from "./store.js";
 
 export const VIEW_NAMES = [
   "connect",
+  "check",
   "server",
   "tools",
   "resources",

@@ -36,6 +36,10 @@ export interface RunView {
   planned: number;
   /** The test that began last. */
   current?: string;
+  /** Of that test, if it makes many calls. */
+  progress?: { done: number; total: number };
+  /** The parts of `check` that have begun. */
+  parts: string[];
   /** These replace the app's rows from `from` on. */
   rows: TestRow[];
   from: number;
@@ -53,6 +57,8 @@ export class Run {
   readonly #finished: TestResult[] = [];
   #planned = 0;
   #current: string | undefined;
+  #progress: RunView["progress"];
+  readonly #parts: string[] = [];
   #report: Report | undefined;
   #problem: ProblemData | undefined;
 
@@ -82,6 +88,8 @@ export class Run {
       isRunning: this.isRunning,
       planned: this.#planned,
       current: this.#current,
+      progress: this.#progress,
+      parts: this.#parts,
       rows: this.tests.slice(from).map(rowOf),
       from,
       report: this.#report && (report as RunView["report"]),
@@ -105,7 +113,9 @@ export class Run {
 
   #see(event: ProgressEvent): void {
     if (event.type === "plan") this.#planned = event.tests;
-    if (event.type === "started") this.#current = event.testId;
+    if (event.type === "started") [this.#current, this.#progress] = [event.testId, undefined];
+    if (event.type === "started" && event.suite === event.testId) this.#parts.push(event.testId);
+    if (event.type === "progress") this.#progress = { done: event.done, total: event.total };
     if (event.type === "finished") this.#finished.push(event.test);
     this.changes.emit();
   }

@@ -4,7 +4,7 @@ import type { Plan } from "../servers/server.js";
 import type { Servers } from "../servers/servers.js";
 import { Run, type Work } from "./run.js";
 
-export const RUN_KINDS = ["tests", "conformance", "lint", "diff"] as const;
+export const RUN_KINDS = ["tests", "check", "conformance", "lint", "diff"] as const;
 
 /** Where a run is kept. The project has one for its suites, and each server one for each check. */
 export interface Slot {

@@ -3,6 +3,7 @@ import { type Finding, LEVELS, type Level } from "../../../base/report/finding.j
 import {
   ACCEPTED,
   failsRun,
+  type Gap,
   isFailure,
   isSuccess,
   type PartReport,
@@ -29,6 +30,8 @@ export interface Item extends Explanation {
   fails: boolean;
   /** The message for a line that has no evidence below it. */
   brief?: string;
+  /** The report's findings that it stands for. */
+  findings: Finding[];
 }
 
 export interface Overview {
@@ -40,7 +43,7 @@ export interface Overview {
   /** The rules of the findings that are folded into a line. */
   inherited: string[];
   notes: string[];
-  notChecked: { what: string; command: string }[];
+  notChecked: { kind: Gap["kind"]; what: string; command: string }[];
 }
 
 // These take every tool away from a host, or garble what it reads.
@@ -50,13 +53,8 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
   const parts = partsOf(report);
   const isFolded = (finding: Finding): boolean => !isVerbose && isAside(finding, report);
   const folded = report.findings.filter(isFolded);
-  const shown = {
-    ...report,
-    findings: oncePerName(
-      report.findings.filter((finding) => !isFolded(finding)),
-      isVerbose,
-    ),
-  };
+  const unfolded = report.findings.filter((finding) => !isFolded(finding));
+  const shown = { ...report, findings: oncePerName(unfolded, isVerbose) };
   const found = readableFindings(shown, { labels: messages.common.evidence }).map((finding): Item => {
     const sdks = finding.inherited
       ? [{ label: messages.report.inheritedFrom, text: finding.inherited.join(", ") }]
@@ -70,9 +68,15 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
     };
     const explanation = explainFinding(placed);
     // Lint's findings are headed by their rule's statement, which does not say what was seen.
-    const seen = [...new Set(shown.findings.filter(({ rule }) => rule === finding.rule).map((each) => each.message))];
+    const ofRule = shown.findings.filter(({ rule, part }) => rule === finding.rule && part === finding.part);
+    const seen = [...new Set(ofRule.map((each) => each.message))];
+    const told = ofRule.includes(finding) ? [finding] : ofRule;
+    const renamed = told.filter((each) => isOfName(each, isVerbose)).map(({ tool }) => tool);
     return {
       ...explanation,
+      findings: unfolded.filter((each) =>
+        isOfName(each, isVerbose) ? renamed.includes(each.tool) : told.includes(each),
+      ),
       brief: seen.length === 1 ? explainFinding({ ...placed, message: seen.join() }).message : undefined,
       evidence: [...explanation.evidence, ...sdks],
       level: finding.level,
@@ -87,12 +91,13 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
   return {
     server: reached ? connectionText({ ...reached, protocolVersion: undefined }) : "",
     parts: parts.map((part, index) => partLine(part, index, messages, isVerbose)),
-    items: [...found, ...others.map((each): Item => ({ ...each, level: "error", fails: true }))].sort(
+    items: [...found, ...others.map((each): Item => ({ ...each, level: "error", fails: true, findings: [] }))].sort(
       (a, b) => rank(a) - rank(b),
     ),
     inherited: rulesOf(folded.filter(({ inherited }) => inherited)),
     notes: rulesOf(folded.filter(({ inherited }) => !inherited)),
     notChecked: (report.notChecked ?? []).map(({ kind, count = 0, command }) => ({
+      kind,
       what: messages.check.gaps[kind](count),
       command,
     })),
@@ -107,15 +112,18 @@ function isAside(finding: Finding, report: Report): boolean {
 
 /** Hosts refuse one bad name in many ways, and a new name mends them all. The gravest rule stands for the rest. */
 function oncePerName(findings: Finding[], isVerbose: boolean): Finding[] {
-  const isOfName = ({ rule, tool, pointer = "" }: Finding): boolean =>
-    !isVerbose && tool !== undefined && placeOf(pointer) === "/name" && !rule.startsWith("diff/");
-  const byTool = groupBy(sortedFindings({ findings: findings.filter(isOfName) }), ({ tool }) => tool ?? "");
+  const ofNames = findings.filter((finding) => isOfName(finding, isVerbose));
+  const byTool = groupBy(sortedFindings({ findings: ofNames }), ({ tool }) => tool ?? "");
   const gravest = [...byTool.values()].map(([first, ...rest]): Finding => {
     const also =
       rest.length > 0 ? [{ label: "also", text: [...new Set(rest.map(({ rule }) => rule))].join(", ") }] : [];
     return { ...first, evidence: [...(first.evidence ?? []), ...also] };
   });
-  return [...gravest, ...findings.filter((finding) => !isOfName(finding))];
+  return [...gravest, ...findings.filter((finding) => !isOfName(finding, isVerbose))];
+}
+
+function isOfName({ rule, tool, pointer = "" }: Finding, isVerbose: boolean): boolean {
+  return !isVerbose && tool !== undefined && placeOf(pointer) === "/name" && !rule.startsWith("diff/");
 }
 
 /** A suite's failed tests, and whatever had no answer to judge. Tests that ended in one way are told once. */

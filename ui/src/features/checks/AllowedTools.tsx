@@ -10,6 +10,8 @@ import { Badge } from "../../kit/marks.js";
 import { useText } from "../../text/index.js";
 
 interface AllowedToolsProps {
+  /** What an allowed tool is in for. */
+  help: string;
   tools: JsonObject[];
   allowed: string[];
   onChange(allowed: string[]): void;
@@ -22,7 +24,7 @@ export function canBeAllowed(name: string): boolean {
 }
 
 /** Lets the user choose which tools the check may call. A server's hints are shown, but select nothing. */
-export function AllowedTools({ tools, allowed, onChange, onClose }: AllowedToolsProps): ReactNode {
+export function AllowedTools({ help, tools, allowed, onChange, onClose }: AllowedToolsProps): ReactNode {
   const { common, checks: text } = useText();
   const [query, setQuery] = useState("");
   const matches = matcherFor(query);
@@ -54,7 +56,7 @@ export function AllowedTools({ tools, allowed, onChange, onClose }: AllowedTools
         </>
       }
     >
-      <p className="muted">{text.allowHelp}</p>
+      <p className="muted">{help}</p>
       <div className="row">
         <SearchBox label={text.filter} value={query} onChange={setQuery} data-autofocus />
       </div>

@@ -10,7 +10,7 @@ import { Empty } from "../../kit/notices.js";
 import { useCommands } from "../../state/commands.js";
 import { useText } from "../../text/index.js";
 import { ReportView } from "../reports/ReportView.js";
-import { useRun } from "../reports/use-run.js";
+import { type ShownRun, useRun } from "../reports/use-run.js";
 import { useViewKeys } from "../reports/view-keys.js";
 
 interface CheckFrameProps {
@@ -20,12 +20,14 @@ interface CheckFrameProps {
   text: { action: string; title: string; help: string };
   /** Absent while there is nothing to run. */
   start?(): Promise<unknown>;
+  /** In place of the usual report. */
+  show?(run: ShownRun): ReactNode;
   /** The check's options. */
   children: ReactNode;
 }
 
-/** What the three checks share: a button that starts one, its options, and its latest report. */
-export function CheckFrame({ slot, icon, text, start, children }: CheckFrameProps): ReactNode {
+/** What the checks share: a button that starts one, its options, and its latest report. */
+export function CheckFrame({ slot, icon, text, start, show, children }: CheckFrameProps): ReactNode {
   const { common } = useText();
   const run = useRun(slot);
   const starting = useAction(async () => start?.());
@@ -43,7 +45,7 @@ export function CheckFrame({ slot, icon, text, start, children }: CheckFrameProp
       </div>
       <ProblemView problem={starting.problem} />
       {run === null && <Empty icon={icon} title={text.title} help={text.help} />}
-      {run && <ReportView name={`${slot.kind} ${slot.serverId}`} run={run} />}
+      {run && (show?.(run) ?? <ReportView name={`${slot.kind} ${slot.serverId}`} run={run} />)}
     </div>
   );
 }

@@ -25,6 +25,7 @@ import { ItemName } from "./ItemName.js";
 import { useDraft } from "./memory/drafts.js";
 import { useParameters } from "./memory/parameters.js";
 import { withoutMasked } from "./memory/secrets.js";
+import { usePrefill } from "./prefill.js";
 import { ResultPane } from "./result/ResultPane.js";
 import { Scrolling } from "./Scrolling.js";
 
@@ -58,6 +59,8 @@ export function Request({
   // Values from another server are offered in each field's menu, but never filled in.
   const own = stored.filter(({ source = server.address }) => source === server.address);
   const editing = useDraft(JSON.stringify([server.address, kind, item, twin]), schema ?? true, own);
+  const fill = (input: Json): void => editing.onChange(draftOf(withoutMasked(input) ?? {}), true);
+  usePrefill(server.id, kind === "tools" ? item : undefined, fill);
   const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);
   const reading: Reading = schema === undefined ? {} : readWhole(editing.draft);
   const check = useCheck(schema ?? true, reading.value);
@@ -157,12 +160,7 @@ export function Request({
           </div>
         )}
       </form>
-      <ResultPane
-        server={server}
-        row={shown}
-        isKnown={calls !== undefined}
-        onEdit={(input) => editing.onChange(draftOf(withoutMasked(input) ?? {}), true)}
-      />
+      <ResultPane server={server} row={shown} isKnown={calls !== undefined} onEdit={fill} />
     </Split>
   );
 }

@@ -2,7 +2,7 @@ import "./reports.css";
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import type { Location } from "../../../../src/base/report/problem.js";
-import { isSuccess, partsOf, type Report } from "../../../../src/base/report/report.js";
+import { isSuccess, partsOf } from "../../../../src/base/report/report.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { matcherFor, SearchBox, Segments } from "../../kit/inputs.js";
 import { Empty } from "../../kit/notices.js";
@@ -15,14 +15,16 @@ import { type Entry, groupsOf, OUTCOMES, type Outcome, searchTextOf, type TestEn
 import { FindingDetails } from "./FindingDetails.js";
 import { OutcomeMark } from "./OutcomeMark.js";
 import { RunNotices } from "./RunNotices.js";
-import { RunSummary } from "./RunSummary.js";
+import { factsOf, RunSummary } from "./RunSummary.js";
 import { TestDetails } from "./TestDetails.js";
-import type { ShownRun } from "./use-run.js";
+import { reportOf, type ShownRun } from "./use-run.js";
 
 interface ReportViewProps {
   /** Under this name the filter, the selection and the layout are remembered. */
   name: string;
   run: ShownRun;
+  /** The index of the part to open on. By default the first that failed. */
+  firstPart?: number;
   /** Buttons for the selected test. */
   testActions?(entry: TestEntry): ReactNode;
   /** Shows a line of a user's file. */
@@ -30,21 +32,17 @@ interface ReportViewProps {
 }
 
 /** Any engine's run, live or ended: its verdict, a list that can be filtered, and the selected entry in full. */
-export function ReportView({ name, run, testActions, onJump }: ReportViewProps): ReactNode {
+export function ReportView({ name, run, firstPart, testActions, onJump }: ReportViewProps): ReactNode {
   const { common, checks: text } = useText();
   const queryStore = stored(`mcpwb:report:${name}:query`, asText, "session");
   const filterStore = stored(`mcpwb:report:${name}:filter`, oneOf(["all", ...OUTCOMES] as const, "all"), "session");
   const keyStore = stored(`mcpwb:report:${name}:selected`, asText, "session");
   const [typed, wanted, key] = [useStore(queryStore), useStore(filterStore), useStore(keyStore)];
   const query = useDeferredValue(typed);
-  const report = useMemo(
-    (): Report | undefined =>
-      run.report && { ...run.report, tests: run.rows.map((row) => ({ ...row, assertionResults: [] })) },
-    [run],
-  );
+  const report = useMemo(() => reportOf(run), [run]);
   const parts = useMemo(() => (report ? partsOf(report) : []), [report]);
   const [chosen, setChosen] = useState<{ runId: string; at: number }>();
-  const at = chosen?.runId === run.id ? chosen.at : Math.max(0, parts.map(isSuccess).indexOf(false));
+  const at = chosen?.runId === run.id ? chosen.at : (firstPart ?? Math.max(0, parts.map(isSuccess).indexOf(false)));
   const part = parts[at];
   const groups = useMemo(() => groupsOf(run.rows, part, at), [run.rows, part, at]);
   const [counts, warned] = useMemo(() => {
@@ -75,7 +73,7 @@ export function ReportView({ name, run, testActions, onJump }: ReportViewProps):
   ]);
   return (
     <section className="pane report" aria-label={text.results}>
-      <RunSummary run={run} report={report} part={part} warned={warned} />
+      <RunSummary run={run} report={report} facts={part ? factsOf(part, warned, text) : []} />
       {parts.length > 1 && (
         <div className="toolbar">
           <Segments

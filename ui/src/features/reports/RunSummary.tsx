@@ -15,14 +15,14 @@ import type { ShownRun } from "./use-run.js";
 
 interface RunSummaryProps {
   run: ShownRun;
-  /** Once the run has ended: all of it, and the part that is shown. */
+  /** Once the run has ended. */
   report?: Report;
-  part?: Report;
-  warned: number;
+  /** What follows the verdict. */
+  facts: string[];
 }
 
-/** The line above a report: the run's progress, or its verdict and downloads. `warned` tests passed with a warning. */
-export function RunSummary({ run, report, part, warned }: RunSummaryProps): ReactNode {
+/** The line above a report: the run's progress, or its verdict and downloads. */
+export function RunSummary({ run, report, facts }: RunSummaryProps): ReactNode {
   const text = useText().checks;
   const { id: runId, rows, planned, current } = run;
   const stop = useAction(() => call("runs.cancel", { runId }));
@@ -44,14 +44,14 @@ export function RunSummary({ run, report, part, warned }: RunSummaryProps): Reac
       </div>
     );
   }
-  if (!report || !part) return null;
+  if (!report) return null;
   const [tone, verdict] = verdictOf(report, text);
   return (
     <>
       <div className="toolbar run-summary">
         <p className="row run-verdict" role="status">
           <Badge tone={tone}>{verdict}</Badge>
-          <span className="muted">{factsOf(part, warned, text).join(" · ")}</span>
+          <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
         </p>
         {(["html", "json"] as const).map((format) => (
           <Button key={format} look="quiet" icon={Download} title={text.download} onClick={() => save.run(format)}>
@@ -70,7 +70,8 @@ function verdictOf(report: Report, { verdicts }: Text["checks"]): [Tone, string]
   return isAllSkipped(report) ? ["neutral", verdicts.nothingRan] : ["good", verdicts.passed];
 }
 
-function factsOf(report: Report, warned: number, text: Text["checks"]): string[] {
+/** `warned` tests passed with a warning. */
+export function factsOf(report: Report, warned: number, text: Text["checks"]): string[] {
   const { comparison, hostMatrix, findings, failed, errors, passed, skipped, total, snapshotsUpdated } = report;
   const at = (level: string): number => findings.filter((finding) => finding.level === level).length;
   const counts = comparison

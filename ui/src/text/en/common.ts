@@ -1,6 +1,7 @@
 export const common = {
   views: {
     connect: "Connect",
+    check: "Check",
     server: "Server",
     tools: "Tools",
     resources: "Resources",

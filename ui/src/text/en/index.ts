@@ -2,7 +2,8 @@ import { checks } from "./checks.js";
 import { common } from "./common.js";
 import { connect } from "./connect.js";
 import { explore } from "./explore.js";
+import { overview } from "./overview.js";
 import { protocol } from "./protocol.js";
 import { tests } from "./tests.js";
 
-export const en = { common, connect, explore, protocol, tests, checks };
+export const en = { common, connect, explore, protocol, tests, checks, overview };

@@ -3,6 +3,7 @@ import type { common as english } from "../en/common.js";
 export const common: typeof english = {
   views: {
     connect: "연결",
+    check: "점검",
     server: "서버",
     tools: "도구",
     resources: "리소스",
