@@ -4,6 +4,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "rolldown";
 import { buildUi } from "./build-ui.mjs";
+import { buildView } from "./build-view.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -74,7 +75,7 @@ const files = {
   "types/package.json": '{ "type": "module" }\n',
   "index.mjs": `import library from "./library.js";\nexport const { ${names.join(", ")} } = library;\n`,
   "THIRD-PARTY-NOTICES.txt": licenceNotices(
-    [...output, ...(await buildUi())].flatMap((chunk) => chunk.moduleIds ?? []),
+    [...output, ...(await buildUi()), ...(await buildView())].flatMap((chunk) => chunk.moduleIds ?? []),
   ),
 };
 for (const [name, content] of Object.entries(files)) writeFileSync(`dist/${name}`, content);

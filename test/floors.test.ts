@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 /** Every folder of src/, from the top floor down. A floor imports only from itself and from those below it. */
 const FLOORS = {
   faces: "agent cli compat demo library terminal web",
-  engines: "artifacts check conformance contract diff explore fuzz lint load recording suite validate",
+  engines: "apps artifacts check conformance contract diff explore fuzz lint load recording suite validate",
   services: "auth client config reporters serving",
   wire: "protocol target trace transport",
   base: "files json report schema secrets text util",
