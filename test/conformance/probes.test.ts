@@ -59,8 +59,14 @@ describe("a correct server gets no error and no warning", () => {
       checkConformance(modelOnStdio(), options),
       checkConformance({ url: (await modelOnHttp({ token })).url, headers }, options),
       checkConformance(modelOnStdio({ revisions: ["2026-07-28"] }), options),
-      checkConformance({ url: (await modelOnHttp({ revisions: ["2026-07-28"], extensions: true })).url }, options),
-      checkConformance({ url: (await modelOnHttp({ revisions: ["2025-11-25"], extensions: true })).url }, options),
+      checkConformance(
+        { url: (await modelOnHttp({ revisions: ["2026-07-28"], extensions: true, apps: true })).url },
+        options,
+      ),
+      checkConformance(
+        { url: (await modelOnHttp({ revisions: ["2025-11-25"], extensions: true, apps: true })).url },
+        options,
+      ),
       checkConformance({ url: await modelOnSse({ revisions: ["2024-11-05"] }), transport: "sse" }, options),
     ]);
     const spoken = [REVISIONS, REVISIONS, ["2026-07-28"], ["2026-07-28"], ["2025-11-25"], ["2024-11-05"]];

@@ -4,6 +4,7 @@ import { explainFinding } from "../../src/services/reporters/common/explain.js";
 import { RULE_IDS, RULES, ruleFor } from "../../src/wire/protocol/rules/index.js";
 import { ruleReference } from "../docs/rule-reference.js";
 import { CLIENT_FAULTS } from "../recording/client-faults.js";
+import { APP_FAULTS } from "./app-faults.js";
 import { EXTENSION_FAULTS, PROBED, SSE_FAULTS } from "./extension-faults.js";
 import { PROBE_FAULTS } from "./probe-faults.js";
 import { WIRE_FAULTS } from "./wire-faults.js";
@@ -12,7 +13,7 @@ test("every rule has a peer that trips it, or a reason why it is not checked", (
   const tripped = new Set(
     [...PROBE_FAULTS, ...WIRE_FAULTS, ...EXTENSION_FAULTS, ...CLIENT_FAULTS].map(({ rule }) => rule),
   );
-  for (const rule of [...PROBED.map(([id]) => id), ...SSE_FAULTS]) tripped.add(rule);
+  for (const rule of [...PROBED.map(([id]) => id), ...SSE_FAULTS, ...APP_FAULTS.map(([, id]) => id)]) tripped.add(rule);
   expect(RULE_IDS.filter((id) => !tripped.has(id) && !RULES[id].unchecked)).toEqual([]);
 });
 

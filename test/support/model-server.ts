@@ -13,6 +13,8 @@ export interface ModelOptions {
   faults?: string[];
   /** Adds tasks, skills and a tool with a form. */
   extensions?: boolean;
+  /** Adds an MCP App. */
+  apps?: boolean;
   /** A file that the tool `tripwire` writes to. */
   tripwire?: string;
   /** Over HTTP, the only token that is let in, and where the challenge says that the metadata is. */

@@ -3,6 +3,7 @@ import {
   ALLOW_TOOLS,
   COMMON_OPTIONS,
   type OptionTable,
+  PLAIN_HOST,
   RULE_OPTIONS,
 } from "../../services/config/options.js";
 import { CONFORMANCE_OPTIONS } from "../conformance/option-table.js";
@@ -27,6 +28,8 @@ export const CHECK_OPTIONS = {
   varPairs: SUITE_OPTIONS.varPairs,
   /** For each fuzzed tool. By default 100. */
   calls: { flag: FUZZ_OPTIONS.calls.flag, kind: "count", help: "checkCalls" },
+  /** Do not declare the MCP Apps extension. */
+  plainHost: PLAIN_HOST,
   ...COMMON_OPTIONS,
   timeoutMs: AGENT_TIMEOUT,
 } as const satisfies OptionTable;

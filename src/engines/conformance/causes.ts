@@ -23,6 +23,11 @@ const CAUSES: { [Id in RuleId]?: Explains } = {
   "tools/list-answered": isUnserved,
   "resources/list-answered": isUnserved,
   "prompts/list-answered": isUnserved,
+  "apps/resource-exists": (symptom, cause) =>
+    symptom.rule === "resources/listed-readable" && symptom.message.split('" ')[0] === cause.message.split('" ')[0],
+  "apps/content-present": (symptom, cause) =>
+    symptom.rule === "resources/read-shape" &&
+    mentions(symptom, /"ui:[^"]*"/.exec(cause.message)?.[0] ?? cause.message),
   // Both are input that the server's decoder refuses.
   "jsonrpc/parse-error": (symptom, cause) =>
     symptom.rule === "jsonrpc/invalid-request" &&

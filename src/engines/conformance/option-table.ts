@@ -3,6 +3,7 @@ import {
   ALLOW_TOOLS,
   COMMON_OPTIONS,
   type OptionTable,
+  PLAIN_HOST,
   RULE_OPTIONS,
 } from "../../services/config/options.js";
 
@@ -14,6 +15,8 @@ export const CONFORMANCE_OPTIONS = {
   allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of tools that may be called. By default none is.", web: true },
   /** Origins besides the server's own from which authorization metadata may be fetched. */
   allowOrigins: { flag: "--allow-origin <origin>", kind: "texts", help: "allowOrigin" },
+  /** Do not declare the MCP Apps extension. */
+  plainHost: PLAIN_HOST,
   ...COMMON_OPTIONS,
   /** `auto`, the default, checks every revision that the server speaks, and `legacy` those with a handshake. */
   protocolVersion: { ...COMMON_OPTIONS.protocolVersion, agent: "Only this revision.", web: true },

@@ -1,5 +1,6 @@
 import type { RuleId } from "../../wire/protocol/rules/index.js";
 import type { Probes } from "./probe.js";
+import { DEGRADATION, VIEWS } from "./probes/apps.js";
 import { AUTH } from "./probes/auth.js";
 import { CANCELLATION } from "./probes/cancellation.js";
 import { CLIENTS } from "./probes/clients.js";
@@ -60,7 +61,7 @@ export const STEPS: Step[] = [
     STABILITY,
   ),
   { run: skills },
-  ...probes(SKILLS, TASK_ERRORS),
+  ...probes(SKILLS, VIEWS, TASK_ERRORS),
   CALLING,
   ...probes(
     LISTED,
@@ -69,6 +70,7 @@ export const STEPS: Step[] = [
     MRTR,
     ELICITATION,
     ERROR_STATUS,
+    DEGRADATION,
     CLIENTS,
     MALFORMED,
     SSE,

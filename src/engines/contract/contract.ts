@@ -18,6 +18,8 @@ export interface Contract {
   protocolVersion?: string;
   /** Every revision that the server speaks, newest first. */
   revisions?: string[];
+  /** The client declared MCP Apps. A server may hide tools from one that does not. */
+  apps?: true;
   capabilities?: JsonObject;
   instructions?: string | null;
   /** The lists that the server failed to give. They are absent, except that `tools` is empty. */
@@ -27,6 +29,8 @@ export interface Contract {
   prompts?: JsonObject[];
   resources?: JsonObject[];
   resourceTemplates?: JsonObject[];
+  /** The views that the tools name, each with its `uri`. See views.ts. */
+  views?: JsonObject[];
 }
 
 // What a reviewer wants to see first in an entry. All other keys follow by name.
@@ -35,13 +39,14 @@ const LEADING_KEYS = ["name", "uri", "uriTemplate", "title", "description"];
 /** The canonical form of a contract: entries and keys sorted, and volatile fields removed. */
 export function normalizeContract(contract: Contract): Contract {
   const { origin, serverName, protocolVersion, revisions, capabilities, instructions } = contract;
-  const { unknown, tools, prompts, resources, resourceTemplates } = contract;
+  const { unknown, tools, prompts, resources, resourceTemplates, apps, views } = contract;
   return {
     contractVersion: CONTRACT_VERSION,
     origin,
     serverName,
     protocolVersion,
     revisions: revisions && [...new Set(revisions)].sort().reverse(),
+    apps,
     capabilities: capabilities && sortObject(capabilities),
     instructions,
     unknown,
@@ -50,6 +55,7 @@ export function normalizeContract(contract: Contract): Contract {
     resources: resources && sortEntries("resources", resources.map(withoutContentFacts)),
     resourceTemplates:
       resourceTemplates && sortEntries("resourceTemplates", resourceTemplates.map(withoutContentFacts)),
+    views: views && sortEntries("resources", views),
   };
 }
 

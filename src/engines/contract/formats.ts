@@ -1,6 +1,7 @@
 import type { Place } from "../../base/files/shape/place.js";
-import { anyJson, anyObject, list, mismatch, object, oneOf, Shape } from "../../base/files/shape/shape.js";
+import { anyJson, anyObject, boolean, list, mismatch, object, oneOf, Shape } from "../../base/files/shape/shape.js";
 import { type JsonObject, textAt } from "../../base/json/value.js";
+import { declaresApps } from "../../wire/protocol/apps.js";
 import { LIST_NAMES, LISTS, type ListName } from "../../wire/protocol/methods.js";
 import { asListed } from "./compat/baseline.js";
 import { CONTRACT_VERSION, type Contract } from "./contract.js";
@@ -34,16 +35,19 @@ const snapshot = object({
   serverName: stringOrNull.optional(),
   protocolVersion: string.optional(),
   revisions: list(string).optional(),
+  apps: boolean.optional(),
   capabilities: anyObject.optional(),
   instructions: stringOrNull.optional(),
   unknown: list(oneOf(LIST_NAMES)).optional(),
   ...LIST_FIELDS,
-}).map((read): Contract => ({ ...read, contractVersion: CONTRACT_VERSION }));
+  views: entries("resources").optional(),
+}).map((read): Contract => ({ ...read, apps: read.apps || undefined, contractVersion: CONTRACT_VERSION }));
 
 const inspection = object(
   {
     protocolVersion: string,
     serverCapabilities: anyObject,
+    clientCapabilities: anyObject.optional(),
     serverInfo: anyObject.optional(),
     serverInstructions: string.optional(),
     incomplete: refused("A list in this output of inspect is incomplete."),
@@ -51,10 +55,11 @@ const inspection = object(
   },
   anyOtherKey,
 ).map(
-  ({ serverInfo, serverCapabilities, serverInstructions, incomplete: _, ...same }): Contract => ({
+  ({ serverInfo, serverCapabilities, clientCapabilities, serverInstructions, incomplete: _, ...same }): Contract => ({
     contractVersion: CONTRACT_VERSION,
     origin: "inspect",
     serverName: textAt(serverInfo, "name") ?? null,
+    apps: declaresApps(clientCapabilities) || undefined,
     capabilities: serverCapabilities,
     instructions: serverInstructions ?? null,
     ...same,

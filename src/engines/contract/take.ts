@@ -5,17 +5,21 @@ import { masked } from "../../base/secrets/boundary.js";
 import type { Listing } from "../../services/client/catalogue.js";
 import { type ConnectOptions, connect } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
+import { declaresApps } from "../../wire/protocol/apps.js";
 import { declares, LIST_NAMES, type ListName } from "../../wire/protocol/methods.js";
 import { isRevision } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
 import { holdingServer } from "../../wire/transport/started/holds.js";
 import { CONTRACT_VERSION, type Contract, normalizeContract } from "./contract.js";
 import { findRevisions, type RevisionSupport, revisionsShownBy } from "./revisions.js";
+import { takeViews } from "./views.js";
 
 // Another try may end differently, and a guess would show as a change of the contract.
 const NOT_THE_LISTS_FAULT: ProblemCode[] = ["limit", "cancelled", "timeout", "network", "auth", "session-expired"];
 
 export interface ContractOptions extends ConnectOptions {
+  /** Do not declare the MCP Apps extension. */
+  plainHost?: boolean;
   /** Whether to find every revision, which takes up to four more connections. The default, unless one is named. */
   findsRevisions?: boolean;
   /** Gets what the wire rules noticed while the lists were read, and why any is unknown. */
@@ -29,12 +33,13 @@ export function takeContract(target: Target, options: ContractOptions = {}): Pro
 
 async function wholeContract(target: Target, options: ContractOptions): Promise<Contract> {
   const { findsRevisions = !isRevision(options.protocolVersion) } = options;
-  const connection = await connect(target, options);
+  const connection = await connect(target, { ...options, apps: !options.plainHost });
   const contract = aboutServer(connection);
   let unknown: Finding[] = [];
   let shown: RevisionSupport | undefined;
   try {
     unknown = (await addLists(contract, connection)).map(unknownFinding);
+    if (contract.apps) contract.views = await takeViews(connection, contract.tools);
     if (findsRevisions) shown = await revisionsShownBy(connection, options);
   } finally {
     await connection.close();
@@ -56,6 +61,7 @@ function aboutServer({ info }: Connection): Contract {
     contractVersion: CONTRACT_VERSION,
     serverName: textAt(info.serverInfo, "name") ?? null,
     protocolVersion: info.protocolVersion,
+    apps: declaresApps(info.clientCapabilities) || undefined,
     capabilities: info.serverCapabilities,
     instructions: info.serverInstructions ?? null,
     tools: [],

@@ -16,6 +16,7 @@ import { resourceChanges, templateShape } from "./resources.js";
 import { serverChanges } from "./server.js";
 import { toolChanges } from "./tools.js";
 import { unknownList } from "./unknown-lists.js";
+import { comparableToPlain, viewChanges } from "./views.js";
 
 export interface DiffOptions extends ValuesOf<typeof DIFF_OPTIONS> {
   /** What to call the two sides. */
@@ -53,7 +54,8 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     wireErrors = [],
   } = options;
   const start = performance.now();
-  const [before, after] = [comparableWith(oldContract, newContract), comparableWith(newContract, oldContract)];
+  const before = comparableWith(comparableToPlain(oldContract, newContract), newContract);
+  const after = comparableWith(comparableToPlain(newContract, oldContract), oldContract);
   const analyzer = new SchemaAnalyzer(options.limits?.patternMs);
   const tests: TestResult[] = [];
   const findings: Finding[] = [];
@@ -90,6 +92,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
     }
   }
+  for (const [uri, changes] of viewChanges(before, after)) record(`view ${uri}`, changes);
   if (wireErrors.length > 0) judge("protocol", wireErrors);
   const durationMs = roundTime(performance.now() - start);
   const places = [...new Set([oldContract, newContract].flatMap(placesNotCompared))];

@@ -5,6 +5,7 @@ import { type Change, sentence } from "./change.js";
 import { commonChanges, type EntryDiff } from "./entry.js";
 import { schemaChanges } from "./schemas.js";
 import { INPUT, OUTPUT } from "./sides.js";
+import { appChanges, withoutAppMeta } from "./views.js";
 
 /** The value at which each hint makes a promise, and whether that matters for a read-only tool. */
 const HINTS: [hint: string, promise: boolean, appliesToReading: boolean][] = [
@@ -18,7 +19,13 @@ export const toolChanges: EntryDiff = (before, after, owner, analyzer) => [
   ...outputChanges(before, after, owner, analyzer),
   ...hintChanges(before, after, owner),
   ...taskChanges(before, after, owner),
-  ...commonChanges(before, after, owner, ["inputSchema", "outputSchema", "annotations", "execution"]),
+  ...appChanges(before, after, owner),
+  ...commonChanges(withoutAppMeta(before), withoutAppMeta(after), owner, [
+    "inputSchema",
+    "outputSchema",
+    "annotations",
+    "execution",
+  ]),
 ];
 
 const outputChanges: EntryDiff = ({ outputSchema: before }, { outputSchema: after }, owner, analyzer) => {

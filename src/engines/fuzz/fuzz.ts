@@ -15,6 +15,7 @@ import { SchemaError } from "../../base/schema/validate.js";
 import { Redactor } from "../../base/secrets/redact.js";
 import { plural } from "../../base/text/escape.js";
 import type { Connection } from "../../services/client/connection.js";
+import { isAppTool } from "../../wire/protocol/apps.js";
 import type { Target } from "../../wire/target/target.js";
 import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";
@@ -36,7 +37,7 @@ const NEVER_SUCCEEDED: ToolOutcome = {
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
   const { redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
   if (!/^[\w.-]{1,64}$/.test(String(seed))) throw usageProblem("A seed is up to 64 letters and digits.");
-  return new Run(target, { ...options, redactor }, redactor, String(seed)).start();
+  return new Run(target, { ...options, apps: !options.plainHost, redactor }, redactor, String(seed)).start();
 }
 
 class Run {
@@ -150,7 +151,8 @@ class Run {
     const { save, overwrite, onSaved } = this.options;
     if (save === undefined || this.#failures.length === 0) return;
     const { regressionSuite } = await import("./regression-suite.js");
-    const { yaml, notes } = regressionSuite(this.#failures, this.seed, this.#origin());
+    const apps = this.options.apps && this.#server.tools.some(isAppTool);
+    const { yaml, notes } = regressionSuite(this.#failures, this.seed, this.#origin(), apps || undefined);
     new FileGuard().write(save, { overwrite }, yaml);
     onSaved?.(notes);
   }

@@ -1,4 +1,10 @@
-import { ALLOW_TOOLS, COMMON_OPTIONS, type OptionTable, RULE_OPTIONS } from "../../services/config/options.js";
+import {
+  ALLOW_TOOLS,
+  COMMON_OPTIONS,
+  type OptionTable,
+  PLAIN_HOST,
+  RULE_OPTIONS,
+} from "../../services/config/options.js";
 
 export const FUZZ_OPTIONS = {
   /** Names or globs. No other tool is called. */
@@ -18,6 +24,8 @@ export const FUZZ_OPTIONS = {
   save: { flag: "--save <file>", kind: "text", help: "save" },
   overwrite: { flag: "--overwrite", kind: "switch", help: "overwrite" },
   ...RULE_OPTIONS,
+  /** Do not declare the MCP Apps extension. */
+  plainHost: PLAIN_HOST,
   ...COMMON_OPTIONS,
   timeoutMs: {
     ...COMMON_OPTIONS.timeoutMs,

@@ -12,7 +12,12 @@ const HANDLED = { kind: "handled" };
 const SURVIVES = { kind: "stillAnswers" };
 
 /** A suite with a test for each failure. It passes once the tool copes, whether by succeeding or by refusing. */
-export function regressionSuite(failures: Failure[], seed: string, origin: Origin): { yaml: string; notes: string[] } {
+export function regressionSuite(
+  failures: Failure[],
+  seed: string,
+  origin: Origin,
+  apps?: true,
+): { yaml: string; notes: string[] } {
   const { target, options, secrets } = origin;
   const { protocolVersion, logLevel, fixtures = {} } = options;
   const taken = new Map<string, number>();
@@ -31,7 +36,7 @@ export function regressionSuite(failures: Failure[], seed: string, origin: Origi
       ...variables,
     ],
     target,
-    client: protocolVersion || logLevel ? { protocolVersion, logLevel } : undefined,
+    client: protocolVersion || logLevel || apps ? { protocolVersion, logLevel, apps } : undefined,
     settings: {
       fixtures: Object.values(fixtures).some(Boolean) ? (fixtures as JsonObject) : undefined,
     },

@@ -8,6 +8,7 @@ import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
+import { isVisibleTo } from "../../wire/protocol/apps.js";
 import type { Contract } from "../contract/contract.js";
 import { type Judgement, judge } from "./judge.js";
 import { markStoppedHosts } from "./list-faults.js";
@@ -37,8 +38,14 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
   const { suite, document } = subject;
   const server = serverOf(subject, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
-  const judgements = server.tools.map((tool, index) =>
-    judge(tool, server, selection, (steps) => placeIn(document, ["tools", index, ...steps])),
+  const { tools } = subject.contract;
+  const judgements = server.tools.map((tool) =>
+    judge(
+      tool,
+      server,
+      selection,
+      (steps) => document && placeIn(document, ["tools", tools.indexOf(tool.definition), ...steps]),
+    ),
   );
   const whole = judge(undefined, server, selection, (steps) => placeIn(document, steps));
   judgements.push(whole);
@@ -70,7 +77,8 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
 }
 
 function serverOf({ contract, wireFindings = [] }: LintInput, options: LintOptions): Server {
-  const tools = contract.tools.map(toolOf);
+  // A plain host knows nothing of visibility, and shows its model every tool.
+  const tools = contract.tools.filter((tool) => options.plainHost || isVisibleTo("model", tool)).map(toolOf);
   const instructions = contract.instructions ?? "";
   return {
     name: options.serverName ?? likelyName(contract.serverName ?? ""),
@@ -112,7 +120,7 @@ function testOf({ row, findings }: Judgement, suite: string, server: Server, { s
     const isIdle = server.tools.length === 0;
     const warning = findings.find(({ level }) => level === "warning")?.message;
     return isIdle
-      ? { ...test, status: "skipped", skipReason: "the server lists no tools" }
+      ? { ...test, status: "skipped", skipReason: "the server lists no tools for a model" }
       : { ...test, status: "passed", warning };
   }
   const message = failing

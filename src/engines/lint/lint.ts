@@ -19,7 +19,7 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
   ]);
   let subject: LintInput;
   try {
-    const connection = await connect(target, options);
+    const connection = await connect(target, { ...options, apps: !options.plainHost });
     const contract = await toolContractOf(connection).finally(() => connection.close());
     const { transport, protocolVersion, serverInfo } = connection.info;
     const reached = { ...suite, transport, protocolVersion, serverInfo };

@@ -1,4 +1,4 @@
-import { COMMON_OPTIONS, type OptionTable, RULE_OPTIONS } from "../../services/config/options.js";
+import { COMMON_OPTIONS, type OptionTable, PLAIN_HOST, RULE_OPTIONS } from "../../services/config/options.js";
 
 export const LINT_OPTIONS = {
   /** Ids of hosts and modes, `default` or `all`. */
@@ -23,5 +23,7 @@ export const LINT_OPTIONS = {
   /** With `ignore` it chooses the findings, and changes no host's verdict. */
   only: { ...RULE_OPTIONS.only, help: "lintOnly" },
   ignore: { ...RULE_OPTIONS.ignore, help: "lintIgnore" },
+  /** Do not declare the MCP Apps extension. */
+  plainHost: PLAIN_HOST,
   ...COMMON_OPTIONS,
 } as const satisfies OptionTable;

@@ -45,6 +45,8 @@ export interface ClientSettings {
   protocolVersion?: ProtocolChoice[];
   clientInfo?: JsonObject;
   capabilities?: JsonObject;
+  /** Declare the MCP Apps extension. */
+  apps?: boolean;
   logLevel?: LogLevel;
 }
 

@@ -133,6 +133,11 @@ export class Targets {
     const { timeout, maxTime: maxTimeMs, startupTimeout: startupTimeoutMs, limit: limits } = config.defaults ?? {};
     return { timeoutMs: timeoutMs ?? timeout, maxTimeMs, startupTimeoutMs, limits, redactor, signal };
   }
+
+  /** Whether a connection for exploring declares MCP Apps. */
+  get apps(): boolean {
+    return !this.environment.config.defaults?.plainHost;
+  }
 }
 
 function targetOf({ transport, command, args, cwd, env, url, headers }: WrittenServer): Target {

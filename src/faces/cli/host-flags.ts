@@ -9,6 +9,7 @@ export interface HostFlags {
   root?: string[];
   sampling?: string;
   elicit?: string;
+  plainHost?: boolean;
   logLevel?: LogLevel;
 }
 

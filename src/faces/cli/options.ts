@@ -1,7 +1,7 @@
 import { flagFor } from "../../base/report/advice.js";
 import type { Messages } from "../../base/text/messages.js";
 import { CHECKS, type CheckName } from "../../engines/check/registry.js";
-import { COMMON_OPTIONS, type Option, RULE_OPTIONS } from "../../services/config/options.js";
+import { COMMON_OPTIONS, type Option, PLAIN_HOST, RULE_OPTIONS } from "../../services/config/options.js";
 import { LOG_LEVELS } from "../../wire/protocol/messages.js";
 import { FIELDS, type ServerField } from "../../wire/target/fields.js";
 import { TRANSPORTS } from "../../wire/target/target.js";
@@ -58,6 +58,7 @@ export const HOST: OptionGroup = {
     ["--root <uri>", "root", repeated],
     ["--sampling <text>", "sampling"],
     ["--elicit <answer>", "elicit"],
+    specOf(PLAIN_HOST),
     ["--log-level <level>", "logLevel", choice(LOG_LEVELS)],
   ],
 };

@@ -34,7 +34,7 @@ export async function withConnection<T>(
       () => flags.json || output.status(output.style.dim(messages.explore.waiting)),
       SLOW_START_MS,
     );
-    const connectOptions = { ...options, fixtures, protocolVersion: flags.protocolVersion };
+    const connectOptions = { ...options, fixtures, apps: !flags.plainHost, protocolVersion: flags.protocolVersion };
     const connection = await connect(target, connectOptions).finally(() => {
       clearTimeout(notice);
       output.status("");

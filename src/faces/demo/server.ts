@@ -33,15 +33,13 @@ list_roots, summarize and ask_name turn around and ask the client for something.
 `;
 
 function registerResources(server: McpServer, notebook: Notebook): void {
-  server.registerResource(
-    "welcome",
-    "note://welcome",
-    { title: "Welcome", description: "A short tour of this server.", mimeType },
-    (uri) => ({ contents: [{ uri: uri.href, mimeType, text: WELCOME }] }),
-  );
+  const welcome = { title: "Welcome", description: "A short tour of this server.", mimeType };
+  server.registerResource("welcome", "note://welcome", welcome, (uri) => ({
+    contents: [{ uri: uri.href, mimeType, text: WELCOME }],
+  }));
 
   const template = new ResourceTemplate("note://notes/{id}", {
-    list: () => ({ resources: notebook.list().map(({ id, uri, title }) => ({ uri, name: `note-${id}`, title })) }),
+    list: undefined,
     complete: {
       id: (typed) =>
         notebook
@@ -50,16 +48,20 @@ function registerResources(server: McpServer, notebook: Notebook): void {
           .filter((id) => id.startsWith(typed)),
     },
   });
-  server.registerResource(
-    "note",
-    template,
-    { title: "Note", description: "The content of a note made with create_note.", mimeType },
-    (uri) => {
-      const note = notebook.list().find((candidate) => candidate.uri === uri.href);
-      if (!note) throw new ResourceNotFoundError(uri.href);
-      return { contents: [{ uri: note.uri, mimeType, text: note.content }] };
-    },
-  );
+  const ofNote = { title: "Note", description: "The content of a note made with create_note.", mimeType };
+  server.registerResource("note", template, ofNote, (uri) => {
+    const note = notebook.list().find((candidate) => candidate.uri === uri.href);
+    if (!note) throw new ResourceNotFoundError(uri.href);
+    return { contents: [{ uri: note.uri, mimeType, text: note.content }] };
+  });
+
+  // The SDK would list the weather's view too, which is for hosts to render and not for people to read.
+  server.server.setRequestHandler("resources/list", () => ({
+    resources: [
+      { uri: "note://welcome", name: "welcome", ...welcome },
+      ...notebook.list().map(({ id, uri, title }) => ({ ...ofNote, uri, name: `note-${id}`, title })),
+    ],
+  }));
 }
 
 const SUGGESTED_STYLES = ["casual", "formal", "friendly"];

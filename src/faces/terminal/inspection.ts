@@ -5,6 +5,7 @@ import { clip, printableLine } from "../../services/reporters/common/printable.j
 import { drawProblem } from "../../services/reporters/terminal/explanation.js";
 import type { Style } from "../../services/reporters/terminal/style.js";
 import { claimsDestructive, claimsReadOnly } from "../../wire/protocol/annotations.js";
+import { AUDIENCES, viewOf, visibilityOf } from "../../wire/protocol/apps.js";
 import { declares, LIST_NAMES } from "../../wire/protocol/methods.js";
 import { promptParameters, toolParameters } from "./signature.js";
 
@@ -49,13 +50,23 @@ function drawList(list: InspectedList, inspection: Inspection, style: Style): st
   const lines = items.map((item) => {
     const described = list === "skills" ? item.frontmatter : item;
     const description = printableLine(oneLine(textAt(described, "description") ?? ""), Math.max(40, style.columns - 8));
-    return `  ${drawEntry(list, item, style)}${description ? `\n      ${style.dim(description)}` : ""}`;
+    const details = [description && style.dim(description), list === "tools" && drawApp(item, style)];
+    return [`  ${drawEntry(list, item, style)}`, ...details.filter(Boolean)].join("\n      ");
   });
   return [
     `${style.bold(text.lists[list])} (${count})`,
     ...lines,
     ...(problem ? [indent(drawProblem(problem, style), "  ")] : []),
   ].join("\n");
+}
+
+function drawApp(tool: JsonObject, style: Style): string | false {
+  const text = style.messages.explore;
+  const [view, audiences] = [viewOf(tool), visibilityOf(tool)];
+  const visibility = text.visibleTo[audiences.join() as keyof typeof text.visibleTo];
+  if (!view) return audiences.length < AUDIENCES.length && visibility;
+  const where = `${text.view} ${style.cyan(printableLine(view.uri, 400))} ${text.viewForms[view.form]}`;
+  return `${where.trimEnd()} · ${visibility}`;
 }
 
 function drawEntry(list: InspectedList, item: JsonObject, style: Style): string {

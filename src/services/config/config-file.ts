@@ -34,6 +34,7 @@ const defaults = object({
   maxTime: integer(1).optional(),
   limit: object(limits).optional(),
   strict: boolean.optional(),
+  plainHost: boolean.optional(),
   detailedExitCodes: boolean.optional(),
   lang: oneOf(LANGUAGES).optional(),
   allowTools: oneOrMore(name).optional(),

@@ -1,6 +1,6 @@
 import { pathOf } from "../../wire/target/fields.js";
 
-const DEFAULTS = ["timeout", "maxTime", "startupTimeout", "limit", "strict"];
+const DEFAULTS = ["timeout", "maxTime", "startupTimeout", "limit", "strict", "plainHost"];
 
 /** Where the config sets an option, for a face that has no other way to set it. */
 export function configKeyFor(option: string): string | undefined {

@@ -80,6 +80,8 @@ export const COMMON_OPTIONS = {
   strict: { flag: "--strict", kind: "switch", help: "strict", web: true },
 } as const satisfies OptionTable;
 
+export const PLAIN_HOST = { flag: "--plain-host", kind: "switch", help: "plainHost" } as const;
+
 export const AGENT_TIMEOUT = { ...COMMON_OPTIONS.timeoutMs, agent: "For each request. By default 30000." } as const;
 
 export const RULE_OPTIONS = {

@@ -59,6 +59,11 @@ export function isVisibleTo(audience: Audience, tool: JsonObject | undefined): b
   return visibilityOf(tool).includes(audience);
 }
 
+/** Whether a server might list this tool otherwise, or not at all, for a host without the extension. */
+export function isAppTool(tool: JsonObject): boolean {
+  return viewOf(tool) !== undefined || objectAt(tool, "_meta", "ui") !== undefined;
+}
+
 export const CSP_LISTS = ["connectDomains", "resourceDomains", "frameDomains", "baseUriDomains"] as const;
 export type ViewCsp = Partial<Record<(typeof CSP_LISTS)[number], string[]>>;
 

@@ -12,6 +12,7 @@ import {
 import { shellLine } from "../../../base/text/escape.js";
 import { timeoutsOf } from "../../../services/client/connect.js";
 import type { ValuesOf } from "../../../services/config/options.js";
+import { viewOf } from "../../../wire/protocol/apps.js";
 import { isRevision, REVISIONS, STATELESS } from "../../../wire/protocol/revisions.js";
 import { describeTarget, isHttpTarget } from "../../../wire/target/target.js";
 import { targetWords } from "../../../wire/target/target-words.js";
@@ -153,8 +154,17 @@ class Parts {
       before.revisions && (options.protocolVersion ?? "auto") === "auto"
         ? await (await import("../whole/revisions.js")).revisionsSince(before.revisions, checked, target, options)
         : undefined;
+    // Conformance's lists will not do if they are for another kind of host, and they come without the views.
+    const isEnough = before.apps === this.#shared.apps && !(before.views && this.#shared.tools.some(viewOf));
+    const now = isEnough
+      ? this.#shared
+      : await (await import("../../contract/take.js")).takeContract(target, {
+          ...options,
+          plainHost: !before.apps,
+          findsRevisions: false,
+        });
     const names = { before: file, after: describeTarget(target) };
-    return { before, after: normalizeContract({ ...this.#shared, revisions }), target: undefined, names, file };
+    return { before, after: normalizeContract({ ...now, revisions }), target: undefined, names, file };
   }
 
   #check(name: Exclude<PartName, "launch">, input: () => object | Promise<object>): Promise<void> {

@@ -21,13 +21,20 @@ export async function run({ options }: CheckContext<Input>): Promise<Report> {
       : contractOf(before);
   // Each revision costs a connection, which is wasted if there is nothing to compare it with.
   const findsRevisions = old.protocolVersion === undefined ? false : undefined;
+  // The server is asked as it was then, or what it shows only to some hosts would look like a change.
+  const plainHost = !old.apps;
   let wireErrors: Finding[] = [];
   const onFindings = (findings: Finding[]): void => {
     wireErrors = findings.filter(({ level }) => level === "error");
     options.onFindings?.(findings.filter((finding) => finding.level !== "error" && !options.screen?.accepts(finding)));
   };
   const current = target
-    ? await (await import("../../contract/take.js")).takeContract(target, { findsRevisions, ...options, onFindings })
+    ? await (await import("../../contract/take.js")).takeContract(target, {
+        findsRevisions,
+        ...options,
+        plainHost,
+        onFindings,
+      })
     : contractOf(after);
   const file = typeof after === "string" ? after : undefined;
   const names = {

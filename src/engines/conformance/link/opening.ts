@@ -39,7 +39,7 @@ export async function dial(
   revision: Revision,
   host?: Fixtures,
 ): Promise<ProbeClient> {
-  return new ProbeClient(await Peer.open(target, settings), revision, host);
+  return new ProbeClient(await Peer.open(target, settings), revision, host, !settings.plainHost);
 }
 
 /** Sends `initialize`. The handshake is complete only after `confirm`. */

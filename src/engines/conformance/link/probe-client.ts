@@ -4,6 +4,7 @@ import { VERSION } from "../../../base/util/version.js";
 import type { Outgoing } from "../../../services/client/channel.js";
 import { versionHeader, withEnvelope } from "../../../services/client/envelope.js";
 import { type Fixtures, impliedCapabilities, replyTo } from "../../../services/client/fixtures.js";
+import { withApps } from "../../../wire/protocol/apps.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { declares, isRepeatable, LISTS } from "../../../wire/protocol/methods.js";
 import { type Revision, STATELESS } from "../../../wire/protocol/revisions.js";
@@ -55,6 +56,7 @@ export class ProbeClient {
     readonly peer: Peer,
     public revision: Revision,
     private readonly host: Fixtures = {},
+    private readonly declaresApps = false,
   ) {
     peer.requests.add(({ id, ...request }) => {
       // No host of the stateless era would answer.
@@ -65,7 +67,9 @@ export class ProbeClient {
   }
 
   get capabilities(): JsonObject {
-    return this.host === HOST && this.revision >= "2025-11-25" ? HOST_CAPABILITIES : impliedCapabilities(this.host);
+    const isFull = this.host === HOST && this.revision >= "2025-11-25";
+    const capabilities = isFull ? HOST_CAPABILITIES : impliedCapabilities(this.host);
+    return this.declaresApps ? withApps(capabilities) : capabilities;
   }
 
   newId(): number {
@@ -73,7 +77,10 @@ export class ProbeClient {
   }
 
   request(method: string, params?: JsonObject, overrides: RequestOverrides = {}): Promise<Answer> {
-    const { what = method, id = this.newId(), meta } = overrides;
+    const { what = method, id = this.newId() } = overrides;
+    // Without the extension, the server might no longer know a tool that it listed.
+    const own = this.declaresApps && objectAt(overrides.meta, META.clientCapabilities);
+    const meta = own ? { ...overrides.meta, [META.clientCapabilities]: withApps(own) } : overrides.meta;
     const fields = meta ? { ...params, _meta: { ...objectAt(params, "_meta"), ...meta } } : params;
     const outgoing = withEnvelope(method, fields, this.revision, {
       clientInfo: CLIENT_INFO,

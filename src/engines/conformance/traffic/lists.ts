@@ -75,6 +75,7 @@ function contractOf(server: ServerUnderTest, all: Lists): Contract | undefined {
     contractVersion: CONTRACT_VERSION,
     serverName: textAt(server.serverInfo, "name") ?? null,
     protocolVersion: server.revision,
+    apps: server.settings.plainHost ? undefined : true,
     capabilities: server.capabilities,
     instructions: textAt(result, "instructions") ?? null,
     tools: entries("tools"),

@@ -1,5 +1,6 @@
 import {
   anyObject,
+  boolean,
   list,
   name,
   object,
@@ -58,5 +59,6 @@ export const clientShape: Shape<ClientSettings> = object({
   })
     .describe("Sent as written, in place of what the fixtures imply.")
     .optional(),
+  apps: boolean.describe("Declare the MCP Apps extension, without which a server may hide tools.").optional(),
   logLevel: oneOf(LOG_LEVELS).describe("Ask the server for log messages from this level up.").optional(),
 });

@@ -58,6 +58,7 @@ export async function planJobs(
       // A single revision in a file is a preference. Several, or one given by the caller, are requirements.
       acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
       clientInfo: suite.client.clientInfo,
+      apps: suite.client.apps,
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };
     jobs.push({ name, suite, target: options.adjustTarget?.(target) ?? target, connect, scope, tempDir, selected });

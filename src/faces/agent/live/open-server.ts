@@ -53,7 +53,8 @@ export class OpenServer {
     };
     const { target } = this.chosen;
     const redactor = this.targets.redactorOf(target);
-    const connection = await connect(target, { ...this.targets.options(call), redactor, trace: { follow } });
+    const { apps } = this.targets;
+    const connection = await connect(target, { ...this.targets.options(call), apps, redactor, trace: { follow } });
     try {
       const inspection = await inspect(connection);
       if (!inspection.incomplete) this.initialContract ??= inspection;

@@ -43,7 +43,8 @@ export function inspectServer(context: TestingContext): Tool {
       ]);
       call.progress("Connecting");
       const redactor = context.targets.redactorOf(target);
-      const connection = await connect(target, { ...context.targets.options(call, args.timeoutMs), redactor });
+      const { apps } = context.targets;
+      const connection = await connect(target, { ...context.targets.options(call, args.timeoutMs), apps, redactor });
       const inspection = await inspect(connection).finally(() => connection.close());
       const data = resultOf(masked(inspection, redactor), connection.findings);
       const { agent } = context.environment.messages;

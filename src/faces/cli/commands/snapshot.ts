@@ -8,7 +8,7 @@ import { type SieveFlags, sieveFor } from "../sieve.js";
 import { requireTarget, type ServerFlags, serverNameOf } from "../target-flags.js";
 
 export async function snapshotCommand(
-  context: Context<ServerFlags & ConnectionFlags & SieveFlags & { output?: string }>,
+  context: Context<ServerFlags & ConnectionFlags & SieveFlags & { output?: string; plainHost?: boolean }>,
 ): Promise<Exit> {
   const { flags, output, messages, redactor } = context;
   const target = await requireTarget(context);
@@ -24,7 +24,12 @@ export async function snapshotCommand(
     output.findings(findings);
   };
   const served = await withConnectionOptions(context, (options) =>
-    takeContract(target, { ...options, protocolVersion: flags.protocolVersion, onFindings }),
+    takeContract(target, {
+      ...options,
+      protocolVersion: flags.protocolVersion,
+      plainHost: flags.plainHost,
+      onFindings,
+    }),
   );
   const contract = stored(served, redactor, "contract");
   write?.(renderJson(contract));

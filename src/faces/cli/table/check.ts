@@ -1,6 +1,7 @@
+import { PLAIN_HOST } from "../../../services/config/options.js";
 import { LOG_LEVELS } from "../../../wire/protocol/messages.js";
 import { choice, repeated } from "../../terminal/flag-values.js";
-import { CONNECTION, checkOptions, FINDINGS, HOST, own, replacing, SERVER } from "../options.js";
+import { CONNECTION, checkOptions, FINDINGS, HOST, own, replacing, SERVER, specOf, without } from "../options.js";
 import type { CommandSpec } from "./spec.js";
 
 export const FRONT_DOOR: CommandSpec = {
@@ -44,7 +45,7 @@ export const CHECK: CommandSpec[] = [
   {
     name: "fuzz",
     group: "check",
-    options: [...checkOptions("fuzz", "verbose"), HOST],
+    options: [...checkOptions("fuzz", "verbose"), without(HOST, PLAIN_HOST.flag)],
     examples: [
       "fuzz --allow-tools 'get_*,count_words' -- mcp-workbench-demo",
       "fuzz --allow-tools search --arg project=demo --save faults.yaml -- node server.js",
@@ -57,7 +58,7 @@ export const CHECK: CommandSpec[] = [
     arguments: "[key=value...]",
     options: [
       ...checkOptions("load", "benchVerbose", ["--arguments <json>", "arguments"]),
-      replacing(HOST, ["--log-level <level>", "benchLogLevel", choice(LOG_LEVELS)]),
+      replacing(without(HOST, PLAIN_HOST.flag), ["--log-level <level>", "benchLogLevel", choice(LOG_LEVELS)]),
     ],
     examples: [
       "bench --tool get_weather city=Seoul --concurrency 8 -- mcp-workbench-demo",
@@ -70,7 +71,7 @@ export const CHECK: CommandSpec[] = [
   {
     name: "snapshot",
     group: "contract",
-    options: [own(["-o, --output <file>", "output"]), FINDINGS, SERVER, CONNECTION],
+    options: [own(["-o, --output <file>", "output"], specOf(PLAIN_HOST)), FINDINGS, SERVER, CONNECTION],
     examples: ["snapshot --output contract.json -- node server.js"],
     load: async () => (await import("../commands/snapshot.js")).snapshotCommand,
   },

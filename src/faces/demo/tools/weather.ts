@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { VIEW_MIME_TYPE } from "../../../wire/protocol/apps.js";
 import { READ_ONLY, structuredResult } from "./results.js";
+import { WEATHER_VIEW } from "./weather-view.js";
 
+const VIEW_URI = "ui://demo/weather.html";
 const CONDITIONS = ["sunny", "cloudy", "rainy", "windy"] as const;
 
 const weatherSchema = z.object({
@@ -23,9 +26,13 @@ export function registerWeather(server: McpServer): void {
       }),
       outputSchema: weatherSchema,
       annotations: READ_ONLY,
+      _meta: { ui: { resourceUri: VIEW_URI } },
     },
     ({ city }) => structuredResult(inventWeather(city)),
   );
+  server.registerResource("weather-view", VIEW_URI, { mimeType: VIEW_MIME_TYPE }, () => ({
+    contents: [{ uri: VIEW_URI, mimeType: VIEW_MIME_TYPE, text: WEATHER_VIEW, _meta: { ui: { prefersBorder: true } } }],
+  }));
 }
 
 function inventWeather(city: string): z.infer<typeof weatherSchema> {

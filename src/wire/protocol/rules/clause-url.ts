@@ -26,10 +26,12 @@ const TASK_SECTIONS = new Map([
   ["task-isolation-and-access-control", "security-implications"],
 ]);
 const SKILLS_URL = "https://github.com/modelcontextprotocol/ext-skills/blob/main/specification/stable/skills.mdx";
+const APPS_URL = "https://github.com/modelcontextprotocol/ext-apps/blob/main/specification/2026-01-26/apps.mdx";
 
 export function clauseUrl(page: string, revision: Revision): string {
   const [, anchor = ""] = page.split("#");
   if (page.startsWith("skills#")) return `${SKILLS_URL}#${anchor}`;
+  if (page.startsWith("apps#")) return `${APPS_URL}#${anchor}`;
   // Later revisions refer to the first for this transport.
   if (page.startsWith("sse#")) return specUrl("2024-11-05", `basic/transports#${anchor}`);
   if (page.startsWith(TASKS_PAGE) && revision === STATELESS) {

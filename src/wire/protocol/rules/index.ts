@@ -1,6 +1,7 @@
 import type { Rule } from "../../../base/report/finding.js";
 import type { TransportName } from "../../target/target.js";
 import { type Revision, STATELESS } from "../revisions.js";
+import { APPS } from "./apps.js";
 import { AUTH } from "./auth.js";
 import { clauseUrl } from "./clause-url.js";
 import { CLIENT } from "./client.js";
@@ -40,6 +41,7 @@ const CATALOGUE = {
   ...needing({ toolCall: "mostly" }, SAMPLING),
   ...needing({ capability: "tasks" }, TASKS),
   ...needing({ capability: "skills" }, SKILLS),
+  ...APPS,
   ...CACHING,
   ...AUTH,
   ...IN_PRACTICE,

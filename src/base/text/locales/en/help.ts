@@ -82,6 +82,7 @@ export const options = {
   limit: "change a limit, such as frameBytes or pages (repeatable)",
   traceFile: "write all traffic as NDJSON",
   strict: "fail on findings of level error or warning",
+  plainHost: "do not declare MCP Apps, to see the server as a host without views does",
   root: "offer this root: a URI or a folder (repeatable)",
   sampling: "answer sampling requests with this text",
   elicit: "answer elicitation with this JSON object, or decline or cancel",

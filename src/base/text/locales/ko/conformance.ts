@@ -23,6 +23,7 @@ export const conformance: typeof english = {
     Sampling: "샘플링",
     Tasks: "태스크",
     Skills: "스킬",
+    "MCP Apps": "MCP Apps",
     Caching: "캐싱",
     Authorization: "인가",
     "Real clients and gateways": "실제 클라이언트와 게이트웨이",

@@ -84,6 +84,7 @@ export const options: typeof english.options = {
   limit: "frameBytes, pages 같은 한도를 바꿉니다 (반복 가능)",
   traceFile: "모든 통신을 NDJSON으로 기록합니다",
   strict: "오류나 경고 수준의 발견 사항이 있으면 실패로 처리합니다",
+  plainHost: "MCP Apps를 선언하지 않고, 뷰를 지원하지 않는 호스트처럼 서버를 봄",
   root: "루트로 제공할 URI나 폴더 (반복 가능)",
   sampling: "샘플링 요청에 이 텍스트로 응답합니다",
   elicit: "입력 요청에 이 JSON 객체 또는 decline, cancel로 응답합니다",
