@@ -40,6 +40,7 @@ describe("snapshot", () => {
     expect(printed.json).toEqual({
       contractVersion: 1,
       serverName: "s",
+      apps: true,
       protocolVersion: "2025-11-25",
       capabilities: { resources: {}, tools: {} },
       instructions: null,

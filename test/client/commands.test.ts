@@ -48,7 +48,9 @@ describe("inspect", () => {
       transport: "stdio",
       serverInfo: { name: "kit", version: "1" },
       serverCapabilities: { tools: {} },
-      clientCapabilities: {},
+      clientCapabilities: {
+        extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
+      },
       tools: [{ name: "t", inputSchema: { type: "object" } }],
       resources: [],
       resourceTemplates: [],

@@ -52,7 +52,7 @@ describe("the command", () => {
 
   test("lists rules without a server", async () => {
     const { json } = await workbench(["conformance", "--list-rules", "--json"]);
-    expect(json.rules.filter(({ advice }: { advice?: true }) => !advice)).toHaveLength(227);
+    expect(json.rules.filter(({ advice }: { advice?: true }) => !advice)).toHaveLength(236);
     const { stdout } = await workbench(["conformance", "--list-rules", "--only", "stdio", "--ignore", "*/exit-*"]);
     expect(stdout.trimEnd().split("\n")).toEqual([
       "stdio",
