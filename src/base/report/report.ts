@@ -47,6 +47,8 @@ export interface TestResult extends Attempt {
   /** The `name` of the entry in `Report.suites` that the test belongs to. */
   suite: string;
   location?: Location;
+  /** The role of its suite that it ran as. */
+  role?: string;
   /** For a test that is a rule: its section of the specification. A finding then explains its failure. */
   section?: string;
   /** Why a test that passed has a warning: it would fail with `--strict`. */
@@ -337,7 +339,7 @@ export function lowCoverage(report: Report): Coverage[] {
 
 /** An assertion's display name: its label, else its kind. */
 export function assertionName({ assertion }: AssertionResult): string {
-  return String(assertion.label ?? assertion.kind);
+  return String(assertion.label ?? (assertion.not === true ? `not ${assertion.kind}` : assertion.kind));
 }
 
 export function roundTime(milliseconds: number): number {

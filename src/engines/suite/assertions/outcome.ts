@@ -7,6 +7,7 @@ import { RpcError } from "../../../services/client/answers.js";
 import { type Check, type CheckResult, checkResult, kind, type Observation, onResult, quote } from "./check.js";
 import { unlistedTool } from "./hints.js";
 import { bounded, bounds, describeBounds, isWithin, NEEDS_BOUND, pattern, requireBounds } from "./keys.js";
+import { valueKind } from "./negation.js";
 import { onEach, selecting } from "./selection.js";
 
 interface WantedError {
@@ -116,7 +117,7 @@ export const duration = kind(
   },
 ).constrain(NEEDS_BOUND);
 
-export const size = kind(
+export const size = valueKind(
   "The size of each match as compact JSON, in UTF-8 bytes.",
   { ...selecting, ...bounds },
   (keys, at) => {
@@ -128,6 +129,7 @@ export const size = kind(
       }));
     });
   },
+  (keys) => ({ expectation: () => `not to be ${describeBounds(keys)} bytes` }),
 ).constrain(NEEDS_BOUND);
 
 async function outcomeIs(seen: Observation, expected: Json, actual: Json): Promise<CheckResult> {

@@ -5,7 +5,7 @@ import { pathUnder } from "../../../base/files/path-under.js";
 import type { Place } from "../../../base/files/shape/place.js";
 import { anyJson, boolean, name, needsOneOf, type Shape } from "../../../base/files/shape/shape.js";
 import { formatSteps } from "../../../base/json/steps.js";
-import { type Json, type Steps, textAt } from "../../../base/json/value.js";
+import { type Json, type Steps, textAt, valueAt } from "../../../base/json/value.js";
 import { formatLocation, isProblem } from "../../../base/report/problem.js";
 import { acceptsAnything } from "../../../base/schema/accepts-anything.js";
 import {
@@ -17,6 +17,7 @@ import {
 } from "../../../base/schema/validate.js";
 import { STATELESS } from "../../../wire/protocol/revisions.js";
 import { type Check, checkResult, kind, type Observation, onResult } from "./check.js";
+import { valueKind } from "./negation.js";
 import { allHold, onSelection, type Selecting, selecting } from "./selection.js";
 
 const STAY_INSIDE = "A schema file must lie in the suite's folder or below it.";
@@ -54,7 +55,7 @@ function realPath(path: string, ...otherwise: string[]): string {
 export const ACCEPTS_ANYTHING = "This schema accepts anything, so the assertion cannot fail.";
 const MOST_VIOLATIONS_SHOWN = 10;
 
-export const schema = kind(
+export const schema = valueKind(
   "Every match conforms to a JSON Schema.",
   {
     ...selecting,
@@ -68,6 +69,13 @@ export const schema = kind(
     if (given === undefined) return at.fail('The key "schema" is missing, or else "file".', undefined, "key");
     checkWritten(given, at.child(keys.schema === undefined ? "file" : "schema"));
     return conformsTo(keys, given);
+  },
+  ({ schema, file = null }, at) => {
+    const given = schema ?? file;
+    const negated = valueAt(given, "not");
+    if (given === false || (negated !== undefined && acceptsAnything(negated)))
+      at.child("not").fail("This schema accepts nothing, so the assertion cannot fail.");
+    return { expectation: () => "not to conform to the schema" };
   },
 ).constrain(needsOneOf("schema", "file"));
 

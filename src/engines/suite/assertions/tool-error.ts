@@ -1,7 +1,7 @@
 import type { Template } from "../../../base/files/shape/template.js";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { jsonInside } from "../../../base/json/leaves.js";
-import { isNumber, type Json, type JsonObject, mapChildren, textAt } from "../../../base/json/value.js";
+import { isNumber, type Json, type JsonObject, mapChildren, textAt, valueAt } from "../../../base/json/value.js";
 import type { AssertionResult } from "../../../base/report/report.js";
 import { type Check, type Observation, quote, runCheck } from "./check.js";
 import { unlistedTool } from "./hints.js";
@@ -31,6 +31,8 @@ export async function unexpectedToolError(
     const kind = textAt(assertions[index]?.written, "kind") ?? "";
     if (JUDGING_KINDS.includes(kind)) return undefined;
     if (!COMPARING_KINDS.includes(kind) || !results[index]?.passed) continue;
+    // What an error does not say is no sign that it was expected.
+    if (valueAt(assertions[index]?.written, "not")) continue;
     // A schema may refuse other values by their length or format, which says nothing of an error.
     const { passed } = await runCheck(check, { ...seen, result: kind === "schema" ? success : reworded });
     if (!passed) return undefined;

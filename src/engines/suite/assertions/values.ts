@@ -10,16 +10,19 @@ import { isObject, type Json, jsonType, type Steps } from "../../../base/json/va
 import { plural } from "../../../base/text/escape.js";
 import { maskedDiff } from "../masked-diff.js";
 import { describeMatcher, type Matcher } from "../matchers.js";
-import { type Check, type CheckResult, checkResult, kind, LONGEST_QUOTE, type Observation, quote } from "./check.js";
+import { type Check, type CheckResult, checkResult, LONGEST_QUOTE, type Observation, quote } from "./check.js";
+import { whyNotSearched, whyOtherKeys } from "./comparable.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
 import { fits, matchersIn } from "./matcher-shapes.js";
+import { type Negation, valueKind } from "./negation.js";
 import { allHold, onEach, onSelection, type Selecting, type Selection, selecting } from "./selection.js";
 
 // Two longer values are easier to compare one above the other than in a sentence.
 const LONGEST_IN_SENTENCE = 40;
+const SLASHED = /^\\\/.*\\\/[gimsu]*$/;
 
-export const jsonpath = kind(
+export const jsonpath = valueKind(
   "What a path matches. Every operator that is given must hold; with none, there must be a match.",
   {
     ...selecting,
@@ -44,9 +47,7 @@ export const jsonpath = kind(
       if (contains !== undefined) checkResults.push(someContains(selection, contains, false));
       if (matches !== undefined) {
         const passed = bounded(seen, () => values.filter(isText).some((value) => matches.test(value)));
-        const help = /^\\\/.*\\\/[gimsu]*$/.test(matches.source)
-          ? "Write the pattern without slashes or flags."
-          : undefined;
+        const help = SLASHED.test(matches.source) ? "Write the pattern without slashes or flags." : undefined;
         checkResults.push(expectOf(selection, passed, () => `to match ${matches}`, help));
       }
       const failures = checkResults.filter(({ passed }) => !passed);
@@ -57,18 +58,33 @@ export const jsonpath = kind(
         : first;
     });
   },
+  ({ notEmpty, equals, contains, matches }, at) => {
+    if ([notEmpty, equals, contains, matches].filter((operator) => operator !== undefined).length > 1)
+      at.child("not").fail("With several operators, not is ambiguous.", "Write one assertion for each.");
+    if (equals !== undefined)
+      return {
+        ...notEqual(equals),
+        isOfList: ({ path, values }) => !path.isSingular && Array.isArray(equals) && !values.some(Array.isArray),
+      };
+    if (contains !== undefined) return notContaining(contains, false);
+    if (notEmpty !== undefined) return { expectation: () => (notEmpty ? "to be empty" : "not to be empty") };
+    if (!matches) return { expectation: () => "not to exist", isAbsence: true };
+    if (SLASHED.test(matches.source)) at.child("matches").fail("Write the pattern without slashes or flags.");
+    return { expectation: () => `not to match ${matches}`, whyIdle: (values) => whyNotSearched("", values, false) };
+  },
 );
 
-export const contains = kind(
+export const contains = valueKind(
   "Some match has the substring, holds an equal element, or equals the value.",
   { ...selecting, value: anyJson },
   (keys, at) => {
     refuseEmptyText(keys.value, at.child("value"));
     return onSelection(keys, (selection) => someContains(selection, keys.value, true));
   },
+  ({ value }) => notContaining(value, true),
 );
 
-export const equals = kind(
+export const equals = valueKind(
   "Every match equals the value.",
   { ...selecting, value: anyJson.optional(), equals: anyJson.describe("Another name for value.").optional() },
   (keys, at) => {
@@ -78,9 +94,10 @@ export const equals = kind(
       at.child("equals").fail('Give "value" or "equals", not both.');
     return isEqualTo(keys, expected);
   },
+  ({ value, equals = null }) => notEqual(value === undefined ? equals : value),
 ).constrain(needsOneOf("value", "equals"));
 
-export const subset = kind(
+export const subset = valueKind(
   "Every match has at least these keys and elements.",
   {
     ...selecting,
@@ -94,17 +111,25 @@ export const subset = kind(
     }
     return hasSubset(keys, template, ordered, matchersIn(template, at.child("value")));
   },
+  ({ value }) => ({
+    expectation: (selection) => `not to include ${quoteLike(selection, value)}`,
+    whyIdle: (values) => whyOtherKeys(value, values, false),
+  }),
 );
 
-export const notEmpty = kind('There is a match, and none is null, "", [] or {}.', selecting, (keys) =>
-  onEach(keys, ({ value }, { name, shown, seen }) =>
-    checkResult(!isEmpty(value), shown[0], () => ({
-      message: `Expected ${name} not to be empty, got ${quote(seen, value)}.`,
-    })),
-  ),
+export const notEmpty = valueKind(
+  'There is a match, and none is null, "", [] or {}.',
+  selecting,
+  (keys) =>
+    onEach(keys, ({ value }, { name, shown, seen }) =>
+      checkResult(!isEmpty(value), shown[0], () => ({
+        message: `Expected ${name} not to be empty, got ${quote(seen, value)}.`,
+      })),
+    ),
+  () => ({ expectation: () => "to be empty" }),
 );
 
-export const count = kind(
+export const count = valueKind(
   "The length of an array, or the number of matches of a path with a wildcard or filter.",
   { ...selecting, ...bounds },
   (keys, at) => {
@@ -124,9 +149,7 @@ export const count = kind(
         // A wildcard on a string or a number matches nothing, which must not be treated as an empty list.
         const { reached } = path.trace(root);
         const isScalar = !Array.isArray(reached.value) && !isObject(reached.value);
-        // `$.items[*].tags` means the length of each array, and existing suites rely on it.
-        const hasArrays = /\*\]?$/.test(path.text.trim()) ? Array.isArray(first) : values.some(Array.isArray);
-        if (path.isSingular || (path.isLenient && hasArrays)) {
+        if (countsElements(selection)) {
           return allHold(selection, (match, one) =>
             Array.isArray(match.value) ? counted(one, match.value.length, "element", "elements") : noArray(one, match),
           );
@@ -136,7 +159,36 @@ export const count = kind(
       true,
     );
   },
+  (keys) => ({
+    expectation: () => `not to have ${describeCount(keys, "element", "elements")}`,
+    whyIdle: (values) => (values.every(Array.isArray) ? undefined : "it is not an array to count."),
+    isOfList: (selection) => !countsElements(selection),
+  }),
 ).constrain(NEEDS_BOUND);
+
+/** `$.items[*].tags` means the length of each array, and existing suites rely on it. */
+function countsElements({ path, values }: Selection): boolean {
+  const hasArrays = /\*\]?$/.test(path.text.trim()) ? Array.isArray(values[0]) : values.some(Array.isArray);
+  return path.isSingular || (path.isLenient && hasArrays);
+}
+
+function notEqual(value: Json): Negation {
+  return {
+    expectation: (selection) => `not to equal ${quoteLike(selection, value)}`,
+    whyIdle: (values) => whyOtherKeys(value, values, true),
+  };
+}
+
+function notContaining(value: Json, looksInArrays: boolean): Negation {
+  return {
+    expectation: (selection) => `not to contain ${quoteLike(selection, value)}`,
+    whyIdle: (values) => whyNotSearched(value, values, looksInArrays),
+  };
+}
+
+function quoteLike(selection: Selection, value: Json): string {
+  return quote(selection.seen, selection.maskLike(value));
+}
 
 function noArray({ name, seen }: Selection, { value, steps }: Match): CheckResult {
   return {
@@ -213,7 +265,7 @@ function someContains(selection: Selection, wanted: Json, looksInArrays: boolean
       (typeof value === "string" && typeof wanted === "string" ? value.includes(wanted) : jsonEqual(value, wanted)) ||
       (looksInArrays && inArray(value)),
   );
-  const result = expectOf(selection, passed, () => `to contain ${quote(selection.seen, selection.maskLike(wanted))}`);
+  const result = expectOf(selection, passed, () => `to contain ${quoteLike(selection, wanted)}`);
   if (passed || selection.matches.length === 0) return result;
   const help = selection.values.some(inArray)
     ? "jsonpath does not look inside an array. End the path with [*]."
