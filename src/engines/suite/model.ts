@@ -10,7 +10,7 @@ import type { Connection } from "../../services/client/connection.js";
 import type { Fixtures } from "../../services/client/fixtures.js";
 import type { ProtocolChoice } from "../../services/client/negotiate.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
-import type { ServerEntry } from "../../wire/target/server-shape.js";
+import type { CredentialsEntry, ServerEntry } from "../../wire/target/server-shape.js";
 import type { Check } from "./assertions/check.js";
 import type { SnapshotStore } from "./snapshots.js";
 
@@ -19,6 +19,7 @@ export interface Suite {
   file: string;
   /** An entry, or the name of one in a config file. Absent if the caller supplies the server. */
   server?: Template<ServerEntry | string>;
+  roles?: Record<string, Template<Role>>;
   client: ClientSettings;
   fixtures?: Template<Fixtures>;
   vars?: Template<JsonObject>;
@@ -39,6 +40,9 @@ export interface Suite {
   tests: Test[];
   teardown: Test[];
 }
+
+/** Other credentials for the suite's server, or another server. */
+export type Role = { credentials: CredentialsEntry } | { server: ServerEntry | string };
 
 export interface ClientSettings {
   /** The suite runs once for each revision. */
@@ -65,6 +69,8 @@ export interface Test {
   at: Place;
   description?: string;
   tags: string[];
+  /** Absent for the suite's own server and credentials. */
+  role?: string;
   skipReason?: string;
   /** Why the test is skipped on a server with these capabilities, if it is. */
   skipFor?(capabilities: JsonObject): string | undefined;
@@ -129,10 +135,20 @@ function hasAny(template: Template<unknown> | undefined): boolean {
   return template !== undefined && !isLiteral(template);
 }
 
-export function referencesOf({ vars, server, fixtures, secrets, setup, tests, teardown }: Suite): Reference[] {
+export function referencesOf({
+  vars,
+  server,
+  roles = {},
+  fixtures,
+  secrets,
+  setup,
+  tests,
+  teardown,
+}: Suite): Reference[] {
   const templates = [
     vars,
     server,
+    ...Object.values(roles),
     fixtures,
     secrets,
     ...[...setup, ...tests, ...teardown].filter(hasPlaceholders).flatMap(templatesOf),

@@ -17,7 +17,7 @@ import { Problem } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { fieldsOf, type Group, type ServerField, settingsIn } from "./fields.js";
 import { given } from "./remote-settings.js";
-import { headerFault, type StdioTarget, type Target, TRANSPORTS, urlFault } from "./target.js";
+import { type HttpTarget, headerFault, type StdioTarget, type Target, TRANSPORTS, urlFault } from "./target.js";
 
 /** A server as a file describes it. Variables are read only when it is about to be used. */
 export type ServerEntry = (env: NodeJS.ProcessEnv, redactor: Redactor) => Target;
@@ -41,6 +41,8 @@ const oauth = new Shape({ anyOf: [{ type: "boolean" }, oauthSettings.schema] }, 
   return isObject(value) ? given(oauthSettings.read(value, at)) : mismatch(at, "true, false or a mapping", value);
 });
 
+const fromEnvShape = record(name).describe("For each header, the variable that holds its whole value.").optional();
+
 export const serverShape: Shape<ServerEntry> = object({
   transport: oneOf(TRANSPORTS)
     .describe(
@@ -53,7 +55,7 @@ export const serverShape: Shape<ServerEntry> = object({
   envPassthrough: list(name).describe("Variables that the server gets even with --minimal-env.").optional(),
   url: name.optional(),
   ...shapesOf("http", "network"),
-  headersFromEnv: record(name).describe("For each header, the variable that holds its whole value.").optional(),
+  headersFromEnv: fromEnvShape,
 })
   .constrain(needsOneOf("command", "url"))
   .map((server, at): ServerEntry => {
@@ -73,31 +75,62 @@ export const serverShape: Shape<ServerEntry> = object({
     }
     if (url === undefined) return at.fail('The key "url" is missing.', undefined, "key");
     refuse(urlFault(url), at.child("url"));
-    for (const header of Object.entries(headers)) refuse(headerFault(header), at.child("headers", header[0]));
-    for (const header of Object.keys(headersFromEnv))
-      refuse(headerFault([header, ""]), at.child("headersFromEnv", header));
-    const overridden = Object.keys(headersFromEnv).map((header) => header.toLowerCase());
-    const kept = Object.entries(headers).filter(([header]) => !overridden.includes(header.toLowerCase()));
+    const headersIn = readHeaders(headers, headersFromEnv, at);
     return (env, redactor) => {
-      const fromEnv = Object.entries(headersFromEnv).map(([header, variable]) => {
-        const place = at.child("headersFromEnv", header);
-        // HTTP ignores white space around a value, and a file with CRLF line ends leaves some in a variable.
-        const value = env[variable]?.trim() || unset(variable, header, env, place);
-        redactor.addSecret(value);
-        const fault = headerFault([header, value]);
-        if (fault)
-          throw new Problem({
-            code: "file",
-            message: fault,
-            help: `It comes from ${variable}.`,
-            location: place.location,
-          });
-        return [header, value];
-      });
       const started = !transport && command !== undefined && launchWith(env, command);
-      return { ...started, transport, url, headers: Object.fromEntries([...kept, ...fromEnv]), ...remote };
+      return { ...started, transport, url, headers: headersIn(env, redactor), ...remote };
     };
   });
+
+const CREDENTIAL_KEYS = ["headers", "oauth", "clientCertFile", "clientKeyFile", "env"] as const;
+
+/** Who a client is to a server. */
+export type Credentials = Pick<HttpTarget, (typeof CREDENTIAL_KEYS)[number]>;
+export type CredentialsEntry = (env: NodeJS.ProcessEnv, redactor: Redactor) => Credentials;
+
+const settings = shapesOf("stdio", "http", "network");
+
+export const credentialsShape: Shape<CredentialsEntry> = object({
+  ...(Object.fromEntries(CREDENTIAL_KEYS.map((key) => [key, settings[key]])) as Fields),
+  headersFromEnv: fromEnvShape,
+}).map(({ headersFromEnv, ...read }, at): CredentialsEntry => {
+  const written: Credentials = given(read);
+  if (!written.headers && !headersFromEnv) return () => written;
+  const headersIn = readHeaders(written.headers ?? {}, headersFromEnv ?? {}, at);
+  return (env, redactor) => ({ ...written, headers: headersIn(env, redactor) });
+});
+
+type Headers = Record<string, string>;
+
+function readHeaders(
+  headers: Headers,
+  headersFromEnv: Headers,
+  at: Place,
+): (env: NodeJS.ProcessEnv, redactor: Redactor) => Headers {
+  for (const header of Object.entries(headers)) refuse(headerFault(header), at.child("headers", header[0]));
+  for (const header of Object.keys(headersFromEnv))
+    refuse(headerFault([header, ""]), at.child("headersFromEnv", header));
+  const overridden = Object.keys(headersFromEnv).map((header) => header.toLowerCase());
+  const kept = Object.entries(headers).filter(([header]) => !overridden.includes(header.toLowerCase()));
+  return (env, redactor) => {
+    const fromEnv = Object.entries(headersFromEnv).map(([header, variable]) => {
+      const place = at.child("headersFromEnv", header);
+      // HTTP ignores white space around a value, and a file with CRLF line ends leaves some in a variable.
+      const value = env[variable]?.trim() || unset(variable, header, env, place);
+      redactor.addSecret(value);
+      const fault = headerFault([header, value]);
+      if (fault)
+        throw new Problem({
+          code: "file",
+          message: fault,
+          help: `It comes from ${variable}.`,
+          location: place.location,
+        });
+      return [header, value];
+    });
+    return Object.fromEntries([...kept, ...fromEnv]);
+  };
+}
 
 function refuse(fault: string | undefined, at: Place): void {
   if (fault) at.fail(fault);

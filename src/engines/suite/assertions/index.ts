@@ -4,6 +4,7 @@ import { messageOf } from "../../../base/report/problem.js";
 import { RpcError } from "../../../services/client/answers.js";
 import type { CustomAssertion } from "../../../services/config/plugin-api.js";
 import type { ServerMessage } from "../../../wire/protocol/messages.js";
+import { connectionRefused, httpStatus } from "./access.js";
 import { type Check, type CheckResult, limitReached } from "./check.js";
 import { contentType, duration, error, executionError, protocolError, size, status } from "./outcome.js";
 import { followsRule, handled, stillAnswers } from "./robustness.js";
@@ -17,6 +18,8 @@ const BUILT_IN: Record<string, Shape<Check>> = {
   executionError,
   protocolError,
   error,
+  httpStatus,
+  connectionRefused,
   jsonpath,
   contains,
   equals,

@@ -18,6 +18,7 @@ import type { Test } from "../model.js";
 import { snapshotNameFault } from "../snapshots.js";
 import { actShape } from "./act.js";
 import { fixturesShape } from "./client.js";
+import { roleName, roleOf } from "./roles.js";
 
 /** A test as written, before the names in it are tied to other tests. */
 export interface Draft {
@@ -63,6 +64,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
     id: isStep ? name.optional() : name.describe("Unique in the file."),
     description: text.optional(),
     tags: oneOrMore(name).optional(),
+    role: roleName.optional(),
     skip: boolean.optional(),
     skipReason: text.describe("Shown when skip is true.").optional(),
     skipUnless: oneOrMore(capability)
@@ -88,6 +90,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
       at,
       description: keys.description,
       tags: keys.tags ?? NONE,
+      role: cases ? undefined : roleOf(keys.role),
       skipReason: keys.skip ? keys.skipReason || "It is marked skip: true." : undefined,
       skipFor: keys.skipUnless && skipUnless(keys.skipUnless),
       act,
@@ -109,7 +112,7 @@ export function testShape(assertion: Shape<Check>, isStep: boolean): Shape<Draft
     if (cases.length === 0) at.child("cases").fail("There are no cases, so this test would never run.");
     if (keys.storeAs) at.child("storeAs").fail("A test with cases has several results, so it cannot store one.");
     return cases.map((values, index) => ({
-      test: { ...test, id: `${id}[${caseName(values, index)}]`, case: values },
+      test: { ...test, id: `${id}[${caseName(values, index)}]`, role: roleOf(keys.role, values), case: values },
       neededIds,
     }));
   });
@@ -141,6 +144,11 @@ function checkTogether({ id, act, assertions, subscribe, at }: Test): void {
   const cancels = valueAt(act.written, "cancelAfter") !== undefined;
   for (const assertion of assertions) {
     const kind = kindOf(assertion);
+    if (kind === "connectionRefused" && !assertions.every((other) => [kind, "httpStatus"].includes(kindOf(other))))
+      assertion.at.fail(
+        "A refused connection has no answer for the other assertions.",
+        "Only httpStatus can go with it.",
+      );
     if (kind === "cancelled" && !cancels)
       assertion.at.fail("Nothing cancels this call.", 'Give the act "cancelAfter".');
     if (kind === "outputSchemaValid" && isObject(act.written) && act.written.method !== "tools/call") {

@@ -6,23 +6,23 @@ import {
   name,
   object,
   oneOf,
-  Shape,
+  type Shape,
   text,
   variables,
 } from "../../../base/files/shape/shape.js";
 import { templated } from "../../../base/files/shape/template.js";
 import type { Document } from "../../../base/files/yaml/yaml.js";
-import { isObject, type Json, type JsonObject, listAt, valueAt } from "../../../base/json/value.js";
+import { childrenOf, isObject, type Json, type JsonObject, listAt, valueAt } from "../../../base/json/value.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import { DEFAULT_LIMITS } from "../../../base/util/limits.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import type { CustomAssertion } from "../../../services/config/plugin-api.js";
 import { learnServerSecrets, withoutPlaceholders } from "../../../services/config/written-secrets.js";
-import { type ServerEntry, serverShape } from "../../../wire/target/server-shape.js";
 import { assertionShape } from "../assertions/index.js";
 import { API_VERSION, type Suite } from "../model.js";
 import { clientShape, fixturesShape } from "./client.js";
 import { allowOnly, Linker } from "./link.js";
+import { checkRoles, rolesShape, serverOrName, usesOwnServer } from "./roles.js";
 import { type Draft, testShape } from "./test.js";
 
 export interface ReadOptions {
@@ -36,10 +36,6 @@ export interface ReadOptions {
   redactor?: Redactor;
 }
 
-const server = new Shape<ServerEntry | string>({ anyOf: [serverShape.schema, { type: "string" }] }, (value, at) =>
-  typeof value === "string" ? name.read(value, at) : serverShape.read(value, at),
-);
-
 const limits = object(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((key) => [key, integer(1).optional()])));
 
 /** The one definition of the format. */
@@ -51,9 +47,10 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
       apiVersion: oneOf([API_VERSION]),
       name: text.optional(),
       description: text.optional(),
-      server: templated(server)
+      server: templated(serverOrName)
         .describe("The server, or its name in workbench.config.yaml or a host's config.")
         .optional(),
+      roles: rolesShape.optional(),
       client: clientShape.optional(),
       fixtures: templated(fixturesShape).optional(),
       vars: templated(variables).describe("Values for ${{ vars.x }}. --var replaces them.").optional(),
@@ -70,10 +67,11 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
     },
     (_, at) => at.holdsAnchors,
   ).map((keys, at): Suite => {
-    const { server, client = {}, fixtures, vars, redact: secrets, setup = [], tests, teardown = [] } = keys;
+    const { server, roles, client = {}, fixtures, vars, redact: secrets, setup = [], tests, teardown = [] } = keys;
     if (tests.length === 0) at.child("tests").fail("There are no tests.");
     allowOnly(["env"], vars);
     allowOnly(["vars", "env"], server);
+    for (const role of Object.values(roles ?? {})) allowOnly(["vars", "env"], role);
     allowOnly(["vars", "env"], fixtures);
     allowOnly(["vars", "env"], secrets);
     const linker = new Linker([setup, tests, teardown].flat(2));
@@ -84,12 +82,14 @@ function suiteShape({ assertions }: ReadOptions): Shape<Suite> {
       });
     const { file } = at.reading.document;
     const parts = { setup: link(setup), tests: link(tests), teardown: link(teardown) };
+    checkRoles(roles, Object.values(parts).flat());
     const isServerPerTest = keys.session === "per-test";
     if (isServerPerTest) refuseNeedsOfTests(parts);
     const allowsTool = keys.allowTools && allowlist(keys.allowTools);
     return {
       file,
       server,
+      roles,
       client,
       fixtures,
       vars,
@@ -125,7 +125,8 @@ export function readYamlSuite(document: Document, options: ReadOptions = {}): Su
     (value.server ?? null) === null &&
     !options.hasOwnServer &&
     !options.defaultServer &&
-    !isMisspelt
+    !isMisspelt &&
+    usesOwnServer(value)
   ) {
     root.fail(
       'The key "server" is missing.',
@@ -140,10 +141,11 @@ export function learnWrittenSecrets(suite: Json, redactor: Redactor): void {
   if (!isObject(suite)) return;
   learnServerSecrets(suite.server, redactor);
   learnServerSecrets(valueAt(suite, "server", "http"), redactor);
+  for (const role of childrenOf(suite.roles)) learnServerSecrets(valueAt(role, "server") ?? role, redactor);
   for (const secret of listAt(withoutPlaceholders(suite.redact ?? null)))
     if (typeof secret === "string" || typeof secret === "number") redactor.addLiteral(String(secret));
   // The server is handled separately: headersFromEnv has secret-looking keys whose values are only names.
-  redactor.addData(withoutPlaceholders({ ...suite, server: null }));
+  redactor.addData(withoutPlaceholders({ ...suite, server: null, roles: null }));
 }
 
 /** For completion and checking in editors. */

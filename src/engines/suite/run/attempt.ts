@@ -3,6 +3,7 @@ import { type JsonObject, textAt } from "../../../base/json/value.js";
 import { isProblem, type Problem } from "../../../base/report/problem.js";
 import type { AssertionResult } from "../../../base/report/report.js";
 import { RpcError } from "../../../services/client/answers.js";
+import { isAboutAccess, statusOf } from "../assertions/access.js";
 import { type Check, type CheckResult, type Observation, runCheck } from "../assertions/check.js";
 import { unexpectedToolError } from "../assertions/tool-error.js";
 import { checkCall, notAllowed } from "../call-check.js";
@@ -12,7 +13,7 @@ import { learnCaptured } from "./captured-secrets.js";
 import { isOnNotification, TestListener } from "./watching.js";
 
 // These would also pass for a refused request, so they alone do not make an error expected.
-const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration"];
+const BLIND_TO_ERRORS = ["notification", "serverRequest", "duration", "httpStatus"];
 
 /** For a test with an `attempt` of its own. */
 interface RequestOptions {
@@ -69,7 +70,10 @@ export async function attemptRequest(
     // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
     if (test.storeAs) learnCaptured(redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
     const isJudged =
-      !failure || (options.judgesAnyFailure ? !signal?.aborted : canBeJudged(failure, test, act, signal));
+      !failure ||
+      (options.judgesAnyFailure
+        ? !signal?.aborted
+        : isExpectedRefusal(test, seen) || canBeJudged(failure, test, act, signal));
     const assertionResults = isJudged ? await judge(test, checks, seen, options) : [];
     const status = !isJudged ? "error" : assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
     return { act, result, failure, durationMs, error: failure?.message, status, assertionResults };
@@ -127,6 +131,10 @@ function observationOf(
     connection,
     snapshots,
   };
+}
+
+function isExpectedRefusal(test: Test, seen: Observation): boolean {
+  return isAboutAccess(test) && (statusOf(seen) ?? 0) >= 400;
 }
 
 /** A timeout, a crash or an unsent request is not an error that a test can expect, and leaves nothing to check. */

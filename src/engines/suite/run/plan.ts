@@ -5,19 +5,19 @@ import type { Redactor } from "../../../base/secrets/redact.js";
 import type { ConnectOptions } from "../../../services/client/connect.js";
 import { type Fixtures, impliedCapabilities } from "../../../services/client/fixtures.js";
 import { findServer, loadConfig } from "../../../services/config/config.js";
-import type { Target } from "../../../wire/target/target.js";
 import { forAll } from "../load.js";
 import { type Suite, storesResults } from "../model.js";
 import { learningFirst } from "./captured-secrets.js";
 import type { RunOptions } from "./options.js";
 import { type Prepared, prepare } from "./prepare.js";
+import { type Targets, targetsOf } from "./role-targets.js";
 import { hasFilters } from "./select.js";
 
-/** One suite in one revision: all that is needed to run it on one connection. */
+/** One suite in one revision: all that is needed to run it. */
 export interface Job extends Pick<Prepared, "scope" | "tempDir" | "selected"> {
   name: string;
   suite: Suite;
-  target: Target;
+  targets: Targets;
   connect: ConnectOptions;
 }
 
@@ -44,8 +44,9 @@ export async function planJobs(
   const { timeoutMs, maxTimeMs, startupTimeoutMs, limits, trace, signal, onlyAsked } = options;
   const common = { timeoutMs, maxTimeMs, signal, onlyAsked };
   const jobs: Job[] = [];
-  for (const { name, suite, choice, server, scope, tempDir, selected, fixtures } of prepared) {
-    const target = typeof server === "string" ? await byName(server) : server;
+  for (const each of prepared) {
+    const { name, suite, choice, scope, tempDir, selected, fixtures } = each;
+    const targets = await targetsOf(suite, each, { find: byName, adjust: options.adjustTarget });
     const connect: ConnectOptions = {
       ...suite.connect,
       ...common,
@@ -61,7 +62,7 @@ export async function planJobs(
       apps: suite.client.apps,
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };
-    jobs.push({ name, suite, target: options.adjustTarget?.(target) ?? target, connect, scope, tempDir, selected });
+    jobs.push({ name, suite, targets, connect, scope, tempDir, selected });
   }
   return { jobs, shard };
 }

@@ -5,6 +5,7 @@ import type { JsonObject } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import type { Fixtures } from "../../../services/client/fixtures.js";
+import type { Credentials, ServerEntry } from "../../../wire/target/server-shape.js";
 import type { Target } from "../../../wire/target/target.js";
 import { forAll } from "../load.js";
 import { hasPlaceholders, referencesOf, type Suite, type Test, templatesOf, withCase } from "../model.js";
@@ -13,8 +14,10 @@ import { selectTests } from "./select.js";
 import { nameTempDir } from "./temp-dir.js";
 
 export interface Prepared {
-  /** A target, or its name. */
-  server: Target | string;
+  /** A target, or its name. Absent if all tests that run have roles with servers of their own. */
+  server?: Target | string;
+  /** Those that the run uses. */
+  roles: Map<string, { server: Target | string } | { credentials: Credentials }>;
   /** Knows `vars`, `env` and `suite`. */
   scope: Scope;
   /** The folder to make for `suite.tempDir`, if the suite uses it. */
@@ -42,12 +45,28 @@ export function prepare(suite: Suite, options: RunOptions, ofRun: Redactor): Pre
   const selected = selectTests(suite, options);
   const toRun = [...suite.setup, ...suite.tests.filter((test) => selected.has(test)), ...suite.teardown];
   forAll(toRun.filter(hasPlaceholders), (test) => test.skipReason || fillEarly(test, scope));
-  const entry = options.target ?? suite.server?.fill(scope) ?? options.defaultServer;
-  if (entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
+  const resolved = (entry: ServerEntry | Target | string): Target | string =>
+    typeof entry === "function" ? entry(process.env, redactor) : entry;
+  const used = new Set(toRun.flatMap(({ role, skipReason }) => (skipReason ? [] : [role])));
+  const roles: Prepared["roles"] = new Map();
+  forAll(
+    Object.entries(suite.roles ?? {}).filter(([name]) => used.has(name)),
+    ([name, template]) => {
+      const role = template.fill(scope);
+      roles.set(
+        name,
+        "server" in role ? { server: resolved(role.server) } : { credentials: role.credentials(process.env, redactor) },
+      );
+    },
+  );
+  const needsOwn = !suite.roles || used.has(undefined) || [...roles.values()].some((role) => "credentials" in role);
+  const entry = needsOwn ? (options.target ?? suite.server?.fill(scope) ?? options.defaultServer) : undefined;
+  if (needsOwn && entry === undefined) throw usageProblem(`${suite.file} names no server, and none was given.`);
   const fixtures = suite.fixtures?.fill(scope) ?? {};
   redactor.addData(fixtures as JsonObject);
   return {
-    server: typeof entry === "function" ? entry(process.env, redactor) : entry,
+    server: entry && resolved(entry),
+    roles,
     scope,
     tempDir,
     selected,

@@ -42,7 +42,7 @@ export async function repeatSuite(
   checkFilters([suite], options);
   const [job, second] = (await planJobs([suite], options, redactor)).jobs;
   if (!job || second) throw usageProblem(`${suite.file} names several revisions.`, "Choose with --protocol-version.");
-  learnSecrets(redactor, job.target);
+  for (const target of job.targets.values()) learnSecrets(redactor, target);
   // A snapshot first written under load would only be compared with itself.
   const run = { options, snapshots: new SnapshotStore({ ...options, isReadOnly: true }) };
   const tests = suite.tests.filter((test) => job.selected.has(test));

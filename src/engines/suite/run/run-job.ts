@@ -1,7 +1,7 @@
 import { advice } from "../../../base/report/advice.js";
 import type { Coverage } from "../../../base/report/coverage.js";
 import type { Finding } from "../../../base/report/finding.js";
-import { isProblem, type ProblemData } from "../../../base/report/problem.js";
+import { isProblem } from "../../../base/report/problem.js";
 import {
   isFailure,
   roundTime,
@@ -9,20 +9,19 @@ import {
   type TestResult,
   unreachableTest,
 } from "../../../base/report/report.js";
-import { connect } from "../../../services/client/connect.js";
 import type { Connection } from "../../../services/client/connection.js";
-import { closeCheckingForCrash } from "../../../services/client/crash.js";
-import { declares } from "../../../wire/protocol/methods.js";
+import { hasKind, isAboutAccess, isAnswered } from "../assertions/access.js";
 import type { AttemptContext, Outcome, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
-import { CoverageCounter } from "./coverage.js";
-import { History } from "./history.js";
+import { failedOnlySnapshots, History } from "./history.js";
 import type { RunOptions } from "./options.js";
 import type { Job } from "./plan.js";
 import { runTest, type TestOutcome } from "./run-test.js";
 import { schedule } from "./schedule.js";
 import { hasFilters } from "./select.js";
+import { Sessions } from "./sessions.js";
 import { withTempDir } from "./temp-dir.js";
+import { errored, judgeUnconnected } from "./unconnected.js";
 
 export interface Run {
   options: RunOptions;
@@ -35,7 +34,7 @@ export interface JobResult {
   suite: SuiteResult;
   tests: TestResult[];
   findings: Finding[];
-  coverage?: Coverage;
+  coverage?: Coverage[];
 }
 
 /** A connection on which the setup has passed. */
@@ -49,19 +48,17 @@ export interface ReadyConnection {
 
 const FILTERED_OUT = "It does not match the filter.";
 const INTERRUPTED = "The run was interrupted.";
+const NO_CONNECTION = "Its connection is refused, so it has no call to repeat.";
 
-/** Runs one suite on one connection: setup, tests and teardown. A step that passes is not a test, and is not reported. */
+/** Runs one suite in one revision: setup, tests and teardown. A step that passes is not a test, and is not reported. */
 export class JobRunner {
   readonly #result: JobResult;
   readonly #history = new History();
-  readonly #coverage = new CoverageCounter();
+  readonly #sessions: Sessions;
   /** Results that wait for those of earlier tests, so that all are reported in the file's order. */
   readonly #waiting = new Map<Test, TestResult>();
   #reported = 0;
   #setupFailure: string | undefined;
-  #lostAt: string | undefined;
-  /** A test already failed on, or expected, the loss of the server, so no finding is needed. */
-  #hasMetLoss = false;
 
   /** `inPlaceOfTests` takes over between setup and teardown. */
   constructor(
@@ -70,6 +67,10 @@ export class JobRunner {
     private readonly inPlaceOfTests?: (ready: ReadyConnection) => Promise<void>,
   ) {
     this.#result = { suite: { name: job.name, file: job.suite.file, durationMs: 0 }, tests: [], findings: [] };
+    this.#sessions = new Sessions(job, run.options, ({ info: { transport, protocolVersion, serverInfo } }) => {
+      const suite = Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo });
+      run.options.onEvent?.({ type: "connected", suite });
+    });
   }
 
   async start(): Promise<JobResult> {
@@ -88,78 +89,85 @@ export class JobRunner {
   }
 
   async #connectAndRun(): Promise<void> {
-    const connection = await this.#connect();
-    if (!connection) return;
     try {
-      await this.#runAll(connection);
-      if (!this.#hasMetLoss) {
-        this.#result.findings = await closeCheckingForCrash(connection, this.job.target, this.job.connect);
-        return;
-      }
+      if (!(await this.#reachesServer())) return;
+      await this.#runAll();
+      this.#result.findings = await this.#sessions.finish();
     } finally {
-      await connection.close();
+      await this.#sessions.close();
     }
-    this.#result.findings = connection.findings;
   }
 
-  async #connect(): Promise<Connection | undefined> {
+  /** Without the suite's own connection nothing is run, unless no test counts on it. Other roles connect later. */
+  async #reachesServer(): Promise<boolean> {
     const { job, run } = this;
-    let connection: Connection | undefined;
-    try {
-      run.options.onConnecting?.();
-      connection = await connect(job.target, job.connect);
-      const { transport, protocolVersion, serverInfo, serverCapabilities } = connection.info;
-      run.options.onConnected?.(connection);
-      const { logLevel } = job.suite.client;
-      if (logLevel && declares(serverCapabilities, "logging")) await connection.setLogLevel(logLevel);
-      await job.suite.onConnected?.(connection);
-      Object.assign(this.#result.suite, { transport, protocolVersion, serverInfo });
-      run.options.onEvent?.({ type: "connected", suite: this.#result.suite });
-      return connection;
-    } catch (error) {
-      await connection?.close();
-      if (!isProblem(error)) throw error;
-      // Ctrl-C during the start says nothing about the server.
-      if (run.options.signal?.aborted) return void this.#skipAll(INTERRUPTED);
+    const { setup, teardown, roles } = job.suite;
+    const toRun = [...setup, ...job.selected, ...teardown].filter((test) => !test.skipReason);
+    const own = toRun.filter(({ role }) => role === undefined);
+    if ((roles || own.length > 0) && own.every(isAboutAccess)) return true;
+    const session = await this.#sessions.ofRole(undefined);
+    if (!("failure" in session)) return true;
+    // Ctrl-C during the start says nothing about the server.
+    if (run.options.signal?.aborted) this.#skipAll(INTERRUPTED);
+    else {
       if (run.options.bail) run.stopped ??= advice`{bail} stopped the run at ${job.name}.`;
       const location = run.options.target ? undefined : job.suite.server?.at.keyLocation;
-      this.#report(unreachableTest(job.name, error.data, location));
-      return undefined;
+      this.#report(unreachableTest(job.name, session.failure.data, location));
     }
+    return false;
   }
 
-  async #runAll(connection: Connection): Promise<void> {
+  async #runAll(): Promise<void> {
     const { setup, teardown } = this.job.suite;
-    const { coverage, signal } = this.run.options;
+    const { coverage, signal, beforeClosing } = this.run.options;
     for (const step of setup) {
-      const result = await this.#runOne(step, connection, this.#stopReason());
+      const [result, outcome] = await this.#runOne(step, this.#stopReason());
       if (!isFailure(result)) continue;
-      this.#setupFailure = `The setup step "${step.id}" failed.`;
+      if (!failedOnlySnapshots(outcome ?? {})) this.#setupFailure = `The setup step "${step.id}" failed.`;
       this.#report(result);
     }
-    if (!this.inPlaceOfTests) await this.#runTests(connection);
-    else if (!this.#stopReason()) {
-      await this.inPlaceOfTests({
-        connection,
-        history: this.#history,
-        reasonToSkip: (test) => test.skipReason ?? test.skipFor?.(connection.info.serverCapabilities),
-        context: (test, history) => this.#context(test, connection, history, signal),
-      });
-    }
-    connection.ignoreSignal();
+    if (!this.inPlaceOfTests) await this.#runTests();
+    else if (!this.#stopReason()) await this.#handOver(this.inPlaceOfTests);
+    for (const { connection } of this.#sessions.opened) connection.ignoreSignal();
     for (const step of teardown) {
-      const result = await this.#runOne(step, connection, undefined, true);
+      const [result] = await this.#runOne(step, undefined, true);
       if (isFailure(result)) this.#report(result);
     }
-    if (!signal?.aborted) await this.run.options.beforeClosing?.(connection, this.#result.tests);
-    if (coverage && !signal?.aborted) this.#result.coverage = await this.#coverage.measure(connection, this.job.target);
+    if (signal?.aborted) return;
+    for (const { connection, role } of this.#sessions.opened)
+      await beforeClosing?.(
+        connection,
+        this.#result.tests.filter((test) => test.role === role),
+      );
+    if (coverage) this.#result.coverage = await this.#sessions.measure();
   }
 
-  #runTests(connection: Connection): Promise<void> {
+  async #handOver(work: (ready: ReadyConnection) => Promise<void>): Promise<void> {
+    const connections = new Map<Test, Connection>();
+    for (const test of this.job.selected) {
+      if (test.skipReason || hasKind(test, "connectionRefused")) continue;
+      const session = await this.#sessions.ofRole(test.role);
+      if (!("failure" in session)) connections.set(test, session.connection);
+      else if (!isAboutAccess(test) || !isAnswered(session))
+        return this.#report(unreachableTest(this.job.name, session.failure.data, test.at.location));
+    }
+    await work({
+      connection: this.#sessions.opened[0]?.connection as Connection,
+      history: this.#history,
+      reasonToSkip(test) {
+        const capabilities = connections.get(test)?.info.serverCapabilities;
+        return test.skipReason ?? (capabilities ? test.skipFor?.(capabilities) : NO_CONNECTION);
+      },
+      context: (test, history) =>
+        this.#context(test, connections.get(test) as Connection, history, this.run.options.signal),
+    });
+  }
+
+  #runTests(): Promise<void> {
     const { tests } = this.job.suite;
     return schedule(tests, this.run.options.concurrency ?? 1, async (test) => {
       const reason = this.job.selected.has(test) ? this.#stopReason() : FILTERED_OUT;
-      const result = await this.#runOne(test, connection, reason);
+      const [result] = await this.#runOne(test, reason);
       if (test === tests[this.#reported]) {
         this.#report(result);
         this.#reported++;
@@ -171,42 +179,42 @@ export class JobRunner {
     });
   }
 
-  async #runOne(
-    test: Test,
-    connection: Connection,
-    given: string | undefined,
-    isTeardown = false,
-  ): Promise<TestResult> {
+  async #runOne(test: Test, given: string | undefined, isTeardown = false): Promise<[TestResult, Outcome?]> {
     const { run } = this;
-    const reason =
-      test.skipReason ??
-      given ??
-      test.skipFor?.(connection.info.serverCapabilities) ??
-      this.#history.unmetNeed(test, isTeardown);
-    const [testOutcome, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, connection, isTeardown);
+    const reason = test.skipReason ?? given;
+    const [testOutcome, outcome] = reason ? [skipped(reason)] : await this.#verdictOn(test, isTeardown);
     this.#history.record(test, testOutcome.status, outcome);
-    if (outcome && run.options.coverage) this.#coverage.count(outcome);
     if (isFailure(testOutcome) && run.options.bail) run.stopped ??= advice`{bail} stopped the run at "${test.id}".`;
-    return this.#resultOf(test, testOutcome);
+    return [this.#resultOf(test, testOutcome), outcome];
   }
 
-  async #verdictOn(test: Test, connection: Connection, isTeardown: boolean): Promise<[TestOutcome, Outcome?]> {
+  async #verdictOn(test: Test, isTeardown: boolean): Promise<[TestOutcome, Outcome?]> {
     const { job, run } = this;
-    if (this.#lostAt)
-      return [errored({ code: "closed", message: `Not run: the connection was lost at "${this.#lostAt}".` })];
-    run.options.onEvent?.({ type: "started", suite: job.name, testId: test.id });
     const signal = isTeardown ? undefined : run.options.signal;
+    const unmetNeed = this.#history.unmetNeed(test, isTeardown);
+    if (unmetNeed && !test.skipFor) return [skipped(unmetNeed)];
+    const session = await this.#sessions.ofTest(test, isTeardown);
+    if ("failure" in session) {
+      const reason = signal?.aborted ? INTERRUPTED : unmetNeed;
+      return [reason ? skipped(reason) : judgeUnconnected(test, session, this.#history.scopeFor(test, job.scope))];
+    }
+    const { connection, lostAt } = session;
+    const reason = test.skipFor?.(connection.info.serverCapabilities) ?? unmetNeed;
+    if (reason) return [skipped(reason)];
+    if (lostAt) return [errored({ code: "closed", message: `Not run: the connection was lost at "${lostAt}".` })];
+    run.options.onEvent?.({ type: "started", suite: job.name, testId: test.id });
     const [testOutcome, outcome] = await runTest(
       test,
       this.#context(test, connection, this.#history, signal),
       run.options.frames === true,
     );
+    if (run.options.coverage) session.coverage.count(outcome);
     // We aborted the call, so it does not count against the server.
     if (signal?.aborted && testOutcome.problem?.code === "cancelled")
       return [skipped("The run was interrupted during this call."), outcome];
-    if (isProblem(outcome?.failure, "closed", "network") || (outcome?.failure && connection.ended))
-      this.#hasMetLoss = true;
-    if (connection.ended && testOutcome.status === "error") this.#lostAt ??= test.id;
+    if (isProblem(outcome.failure, "closed", "network") || (outcome.failure && connection.ended))
+      session.hasMetLoss = true;
+    if (connection.ended && testOutcome.status === "error") session.lostAt ??= test.id;
     return [testOutcome, outcome];
   }
 
@@ -220,7 +228,7 @@ export class JobRunner {
     return this.run.options.signal?.aborted ? INTERRUPTED : (this.#setupFailure ?? this.run.stopped);
   }
 
-  #resultOf({ id, description, at, case: values }: Test, testOutcome: TestOutcome): TestResult {
+  #resultOf({ id, description, role, at, case: values }: Test, testOutcome: TestOutcome): TestResult {
     const [section] = at.steps;
     const isStep = section === "setup" || section === "teardown";
     const testId = isStep && !id.startsWith(`${section}-`) ? `${section}:${id}` : id;
@@ -228,7 +236,7 @@ export class JobRunner {
     const place = (values?.at ?? at).location;
     const { file, line, column, length } = place;
     const location = isFailure(testOutcome) ? place : { file, line, column, length };
-    return { testId, suite: this.job.name, description, ...testOutcome, location };
+    return { testId, suite: this.job.name, description, role, ...testOutcome, location };
   }
 
   #report(test: TestResult): void {
@@ -239,8 +247,4 @@ export class JobRunner {
 
 function skipped(skipReason: string): TestOutcome {
   return { status: "skipped", durationMs: 0, assertionResults: [], skipReason };
-}
-
-function errored(problem: ProblemData): TestOutcome {
-  return { status: "error", durationMs: 0, assertionResults: [], error: problem.message, problem };
 }

@@ -41,7 +41,8 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   if (suites.length === 0) throw usageProblem("There is no suite to run.");
   checkFilters(suites, options);
   const { jobs, shard } = await planJobs(suites, options, redactor);
-  for (const { suite, target } of jobs) learnSecrets(redactor.scope(suite.file), target);
+  for (const { suite, targets } of jobs)
+    for (const target of targets.values()) learnSecrets(redactor.scope(suite.file), target);
   const total = jobs.reduce((sum, { suite }) => sum + suite.tests.length, 0);
   options.onEvent?.({ type: "plan", suites: jobs.map(({ name }) => name), tests: total, isShard: shard !== undefined });
 
@@ -57,7 +58,7 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   const warnings = mine.flatMap((suite) => suite.warnings ?? []);
   // A file's revisions run one at a time, since they make the same calls on what may be the same data.
   // So do files that start a server on the same port.
-  const lanes = groupBy([...jobs.entries()], ([, { target, suite }]) => addressOf(target) ?? suite.file);
+  const lanes = groupBy([...jobs.entries()], ([, job]) => portOf(job) ?? job.suite.file);
   await inPool([...lanes.values()], workers, async (lane) => {
     for (const [index, job] of lane)
       results[index] = await (job.suite.isServerPerTest ? runIsolated(job, run) : new JobRunner(job, run).start());
@@ -77,13 +78,18 @@ export async function runSuites(suites: readonly Suite[], given: RunOptions = {}
   });
 }
 
+/** Where the first HTTP server that the job starts is to listen. */
+function portOf({ targets }: Job): string | undefined {
+  return [...targets.values()].map(addressOf).find(Boolean);
+}
+
 /** Gives each test a connection of its own, by running it as a suite of one, and joins the results in order. */
 async function runIsolated(job: Job, run: Run): Promise<JobResult> {
   const startedAt = performance.now();
   const { tests } = job.suite;
   const { onEvent } = run.options;
   // Servers that we start on one port have to take turns.
-  const concurrency = addressOf(job.target) ? 1 : (run.options.concurrency ?? 1);
+  const concurrency = portOf(job) ? 1 : (run.options.concurrency ?? 1);
   const suite: SuiteResult = { name: job.name, file: job.suite.file, durationMs: 0 };
   const forward = (event: ProgressEvent): void => {
     if (event.type === "started") onEvent?.(event);
@@ -107,7 +113,7 @@ async function runIsolated(job: Job, run: Run): Promise<JobResult> {
     suite,
     tests: parts.flatMap((part) => part.tests),
     findings: parts.flatMap((part) => part.findings),
-    coverage: mergeCoverage(parts.flatMap((part) => part.coverage ?? []))[0],
+    coverage: parts.flatMap((part) => part.coverage ?? []),
   };
 }
 
@@ -116,7 +122,8 @@ async function runAlone(test: Test, job: Job, run: Run, onEvent: (event: Progres
   const alone: Job = { ...job, suite: { ...job.suite, tests: [test] }, selected, tempDir: undefined };
   // A test that is skipped anyway needs no server.
   const own: Run = { ...run, options: { ...run.options, onEvent }, stopped: test.skipReason ?? run.stopped };
-  if (selected.size > 0 && own.stopped === undefined) await stopServer(job.target);
+  if (selected.size > 0 && own.stopped === undefined)
+    for (const target of job.targets.values()) await stopServer(target);
   const result = await new JobRunner(alone, own).start();
   if (test.skipReason === undefined) run.stopped ??= own.stopped;
   const named = (each: TestResult): TestResult => {

@@ -8,6 +8,7 @@ import type { Connection } from "../../../services/client/connection.js";
 import { printableLine } from "../../../services/reporters/common/printable.js";
 import { renderJson } from "../../../services/reporters/json.js";
 import { declares, LISTS } from "../../../wire/protocol/methods.js";
+import type { Target } from "../../../wire/target/target.js";
 import { filesOfTarget } from "../../../wire/target/target-files.js";
 import { drawInspection } from "../../terminal/inspection.js";
 import type { Shell } from "../program.js";
@@ -40,7 +41,7 @@ export async function inspectServer(
   const suite = offering(packSuite("builtin", serverOf(flags)), flags);
   const { jobs } = await planJobs([suite], runOptionsOf(flags, shell), redactor);
   for (const job of jobs) {
-    const connection = await connect(job.target, job.connect);
+    const connection = await connect(job.targets.get(undefined) as Target, job.connect);
     try {
       const inspection = masked(await inspect(connection), redactor);
       output.print(drawInspection(inspection, output.style));
