@@ -59,10 +59,13 @@ test("a suite from a recording passes on a server whose ids, tokens and times ar
   });
   const values = (id: string) => allowed.tests[id].assert.flatMap(({ value }) => value ?? []);
   expect(["tool-order", "tool-look", "tool-total", "tool-dice"].map(values)).toEqual([
-    [{ order: { item: "Plums" } }],
-    ["Plums as of"],
-    ["Orders: 1"],
-    [{ sides: 6 }],
+    [
+      { type: "text", text: { $any: "string" } },
+      { order: { id: { $any: "uuid" }, item: "Plums", createdAt: { $any: "timestamp" }, receipt: expect.anything() } },
+    ],
+    [{ type: "text", text: { $matches: "^Plums as of \\S+, in \\S+\\s+\\S+$" } }],
+    [{ type: "text", text: "Orders: 1" }],
+    [{ sides: 6, thrown: { $any: "number" } }],
   ]);
 
   const careful = await run();
@@ -120,7 +123,7 @@ test("captures a small id only from a key and into a key that name one, and foll
     result(3, text("Used up")),
   ]);
   expect(tests[1].act.args).toEqual({ itemId: "${{ tool_make.structuredContent.id }}", limit: 2, otherId: 3 });
-  expect(tests[1].assert.at(-1).value).toBe("Used up");
+  expect(tests[1].assert.at(-1).value).toEqual([{ type: "text", text: "Used up" }]);
 });
 
 test("asks for the host's credentials by variable", async () => {

@@ -42,7 +42,7 @@ test("a snapshot names the matchers that it needs, keeps them through -u, and st
     tools.map((id) => [id, parse(tests[id].assertionResults[0].help.split("assertion: ")[1])]),
   );
   expect(advised.both.matchers).toEqual({ "$.structuredContent.id": "uuid", "$.structuredContent.at": "timestamp" });
-  expect(advised.text.matchers["$.content[1].text"]).toEqual({ $matches: "^Saved \\(x\\) as .+$" });
+  expect(advised.text.matchers["$.content[1].text"]).toEqual({ $matches: "^Saved \\(x\\) as \\S+$" });
   expect(advised.list.matchers["$.structuredContent.result[*].id"]).toBe("uuid");
 
   suite("x", advised);

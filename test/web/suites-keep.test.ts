@@ -29,8 +29,7 @@ async function open(args, files = {}) {
     return { serverId, method, params, result, error };
   };
   const save = async (made, file = "a.yaml") => {
-    const { id, act, fixtures, candidates } = await call("keep.propose", made);
-    const assert = candidates.filter(({ isVolatile }) => !isVolatile).map(({ assertion }) => assertion);
+    const { id, act, fixtures, assert } = await call("keep.propose", made);
     return call("keep.place", { serverId, file, id, act, fixtures, assert, isPreview: false });
   };
   const run = (env = {}) => workbench(["run", "--json"], { cwd: ui.project.dir, env });
@@ -46,10 +45,9 @@ test("volatile values are offered apart, and what is proposed passes, and fails 
   const { answered, call, save, run } = await open(["--", ...server]);
   await answered("order");
   const made = await answered("order");
-  const { candidates } = await call("keep.propose", made);
-  const paths = (isVolatile) =>
-    candidates.flatMap((each) => (Boolean(each.isVolatile) === isVolatile && each.assertion.path) || []);
-  expect([paths(false), paths(true)]).toEqual([["$.item.name"], ["$.id", "$.placed", "$.queue"]]);
+  const { values } = await call("keep.propose", made);
+  const names = (isVolatile) => values.flatMap((each) => (each.isVolatile === isVolatile ? each.name : []));
+  expect([names(false), names(true)]).toEqual([["name"], ["id", "placed", "queue"]]);
   await save(made);
   expect((await run()).json).toMatchObject({ passed: 1, total: 1 });
   expect((await run({ ITEM: "coffee" })).json).toMatchObject({ failed: 1 });

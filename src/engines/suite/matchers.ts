@@ -15,6 +15,7 @@ const TYPES = {
       : isNumber(value) && Number(String(value)) >= EARLIEST_EPOCH,
   number: isNumber,
   string: (value: Json) => typeof value === "string",
+  value: () => true,
 };
 
 export type MatcherType = keyof typeof TYPES;

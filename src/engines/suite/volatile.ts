@@ -6,9 +6,14 @@ import { fitsMatcher, type Matcher } from "./matchers.js";
 const IDENTIFYING = new Set(wordsOf("id ids uuid guid handle token cursor etag nonce sha hash pid ref session"));
 const PASSING = new Set(
   wordsOf(`at time times timestamp ts date datetime now today created updated modified accessed expires expiry started
-  finished duration elapsed latency uptime took age ttl ms millis milliseconds seconds random seed port mtime ctime`),
+  finished duration elapsed latency uptime took ttl ms millis milliseconds seconds random seed port mtime ctime`),
 );
-const MEASURED = new Set(wordsOf("time timestamp duration elapsed latency uptime took expires random"));
+// Of the others, a number such as `updated: 3` is a count.
+const MEASURED = new Set(
+  wordsOf(
+    "time timestamp duration elapsed latency uptime took expires random ttl ms millis milliseconds seconds seed port",
+  ),
+);
 
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
 const DAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?";
@@ -19,21 +24,22 @@ const GENERATED = [
   // Counted names, as in note-12.
   String.raw`\b[a-z]{1,20}[-_#]\d+\b|#\d+`,
 ].join("|");
-const VOLATILE_TEXT = new RegExp(
-  [
-    MASK.replace(/[[\]]/g, "\\$&"),
-    String.raw`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,]*(?:Z| ?[+-]\d\d:?\d\d)?)?|\b\d{1,4}[/.]\d\d?[/.]\d{2,4}\b`,
-    String.raw`\b${DAY}(?:${MONTH}\.? \d\d?(?:st|nd|rd|th)?|\d\d? ${MONTH})\b(?:,? \d{4})?`,
-    String.raw`\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AP]M)?(?: (?:GMT|UTC)[+\d-]*)?`,
-    String.raw`\b\d{1,20}(?:\.\d+)? ?(?:[mnµ]s|s|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|(?:hours?|days?) ago)\b|\b\d{9,}(?:\.\d+)?`,
-    String.raw`(?:/tmp|/var/folders|\\Temp)[/\\][^\s"']*|(?<=localhost:|127\.0\.0\.1:)\d+`,
-    String.raw`(?<=\b(?:id|pid|uuid|session|token|\w{1,30}_id)["']?(?: ?[:=] ?| )["']?)(?=[\w-]{0,64}\d)[\w-]+`,
-    GENERATED,
-  ].join("|"),
-  "gi",
-);
+const VOLATILE_PARTS = [
+  MASK.replace(/[[\]]/g, "\\$&"),
+  String.raw`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,]*(?:Z| ?[+-]\d\d:?\d\d)?)?|\b\d{1,4}[/.]\d\d?[/.]\d{2,4}\b`,
+  String.raw`\b${DAY}(?:${MONTH}\.? \d\d?(?:st|nd|rd|th)?|\d\d? ${MONTH})\b(?:,? \d{4})?`,
+  String.raw`\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AP]M)?(?: (?:GMT|UTC)[+\d-]*)?`,
+  String.raw`\b\d{1,20}(?:\.\d+)? ?(?:[mnµ]s|s|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|(?:hours?|days?) ago)\b|\b\d{9,}(?:\.\d+)?`,
+  String.raw`(?:/tmp|/var/folders|\\Temp)[/\\][^\s"']*|(?<=localhost:|127\.0\.0\.1:)\d+`,
+  String.raw`(?<=\b(?:id|pid|uuid|session|token|\w{1,30}_id)["']?(?: ?[:=] ?| )["']?)(?=[\w-]{0,64}\d)[\w-]+`,
+  GENERATED,
+];
+// In a group, so that `split` gives the volatile parts too.
+const VOLATILE_TEXT = new RegExp(`(${VOLATILE_PARTS.join("|")})`, "i");
 const GENERATED_TEXT = new RegExp(GENERATED, "i");
-const LONGEST_PATTERN = 2000;
+const COUNTED = /^[a-z]{0,20}[-_#]\d+$/i;
+// MCP is younger than this, so no clock gave such a date.
+const LONG_AGO = /^(?:1\d{3}|20[01]\d|202[0-2])-\d\d-\d\d/;
 
 /** Whether a key with this name holds an identifier. */
 export function namesIdentity(name: string): boolean {
@@ -54,24 +60,27 @@ export function matcherFor(name: string, value: Json, ...others: Json[]): Matche
   const allFit = (matcher: Matcher): boolean => values.every((each) => fitsMatcher(matcher, each));
   // The last word says what a key holds: `created_at` is a time, but `created_by` and `time_zone` are not.
   const isPassing = PASSING.has(wordsOf(name).at(-1) ?? "");
+  if (values.every((each) => each === value) && LONG_AGO.test(String(value))) return undefined;
   if (allFit({ $any: "uuid" })) return { $any: "uuid" };
   if (allFit({ $any: "timestamp" }) && (isPassing || !isNumber(value))) return { $any: "timestamp" };
   if (allFit({ $any: "number" })) {
     const isMeasured = wordsOf(name).some((word) => MEASURED.has(word));
-    return namesIdentity(name) || isPassing || isMeasured || values.every(isRecentEpoch)
-      ? { $any: "number" }
-      : undefined;
+    return namesIdentity(name) || isMeasured || values.every(isRecentEpoch) ? { $any: "number" } : undefined;
   }
   if (!values.every((each) => typeof each === "string")) return undefined;
-  const patterns = new Set(values.map(patternOf));
-  const [pattern] = patterns;
   if (namesIdentity(name) || (isPassing && values.every((text) => /\d/.test(text)))) return { $any: "string" };
-  if (pattern === undefined || patterns.size > 1) return undefined;
-  return pattern === "^.+$" || pattern.length > LONGEST_PATTERN ? { $any: "string" } : { $matches: pattern };
+  const [pattern, ...rest] = values.map((text) => patternOf(text));
+  if (!pattern || pattern.isLiteral || rest.some(({ source }) => source !== pattern.source)) return undefined;
+  return pattern.source === "\\S+" ? { $any: "string" } : { $matches: `^${pattern.source}$` };
 }
 
 export function isVolatile(name: string, value: Json): boolean {
   return matcherFor(name, value) !== undefined;
+}
+
+/** Whether an object's key will be another in the next run, as in a map by id or by day. */
+export function isMadeUpKey(key: string, known: string[]): boolean {
+  return known.includes(key) || key.includes(MASK) || /^(?!\D*$)[\da-f-]{10,}$|^\d{4}-\d\d-\d\dT/i.test(key);
 }
 
 /** Between 2017 and 2049, in seconds or a finer unit. Other large numbers are sizes and sums. */
@@ -79,18 +88,30 @@ function isRecentEpoch(value: Json): boolean {
   return [1, 1e3, 1e6, 1e9].some((unit) => Math.abs(Number(String(value)) / unit - 2e9) < 0.5e9);
 }
 
-/** A pattern that keeps the stable pieces of a text, if it has others. */
-function patternOf(text: string): string | undefined {
-  const pieces = text.split(VOLATILE_TEXT).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return pieces.length > 1 ? `^${pieces.join(".+")}$` : undefined;
+/** A pattern, not anchored, that keeps all of a text but its volatile parts. `known` were seen to be volatile. */
+export function patternOf(text: string, known: string[] = []): { source: string; isLiteral: boolean } {
+  const parts = text.split(VOLATILE_TEXT);
+  const source = parts.map((part, index) => (index % 2 === 0 ? around(part, known) : wildcardFor(part))).join("");
+  return { source, isLiteral: source === escaped(text) };
 }
 
-/** The pieces of a string between its volatile parts. `known` are values seen to be volatile elsewhere. */
-export function stablePieces(text: string, known: string[]): string[] {
-  return known.reduce(
-    (pieces, value) => pieces.flatMap((piece) => splitAtWord(piece, value)),
-    text.split(VOLATILE_TEXT),
-  );
+function around(text: string, [word, ...others]: string[]): string {
+  if (word === undefined) return escaped(text);
+  return splitAtWord(text, word)
+    .map((piece) => around(piece, others))
+    .join(/\s/.test(word) ? ".+" : "\\S+");
+}
+
+/** As narrow as it can be, so that it hides no change beside it. */
+function wildcardFor(part: string): string {
+  if (part === MASK) return ".+";
+  if (LONG_AGO.test(part)) return escaped(part);
+  if (COUNTED.test(part)) return part.replace(/\d+$/, "\\d+");
+  return part.replace(/\s+|\S+/g, (run) => (run.trim() === "" ? "\\s+" : "\\S+"));
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Splits where `word` stands by itself, so that the id 1 is not found in 12. */

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { needsBrowser } from "../../support/browser.js";
 import { WORKBENCH, workbench } from "../../support/cli.js";
 import { DEMO_SERVER, suiteOf } from "../../support/runs.js";
-import { referenceServer } from "../../support/servers.js";
+import { kitServer, referenceServer } from "../../support/servers.js";
+import { openExplorer } from "../../support/ui-explorer.js";
 import { openUi } from "../../support/ui-page.js";
 
 needsBrowser();
@@ -31,14 +32,17 @@ test("a call of server-everything becomes a test that passes under run, and a co
   const timed = dialog.getByRole("group", { name: "Likely to change" }).getByRole("checkbox", { name: "created at" });
   expect(await timed.isChecked()).toBe(false);
   await timed.check();
-  await dialog.getByRole("figure").getByText("created at").waitFor();
+  await dialog
+    .getByRole("figure")
+    .getByText(/created at \d/)
+    .waitFor();
   await timed.uncheck();
   await expectAccessible();
   await press("Save");
   await dialog.getByText("Saved tool-get-resource-reference in mcp-workbench.yaml.").waitFor();
   await expectAccessible();
   await press("Done");
-  expect(project.read("mcp-workbench.yaml")).not.toContain("created at");
+  expect(project.read("mcp-workbench.yaml")).not.toMatch(/created at \d/);
   expect((await run()).json).toMatchObject({ passed: 1, total: 1 });
 
   await press("Copy as command");
@@ -74,7 +78,39 @@ test("a call of the demo server joins a file that keeps its comments, and is run
 
   const text = project.read("b.yaml");
   expect(text.slice(0, old.length)).toBe(old);
-  expect(text).toContain("path: $.structuredContent.city, value: Seoul");
-  expect(text).not.toContain("temperature");
+  expect(text).toMatch(/city: Seoul,?\s+temperature\w*:\s+(?:\{ )?\$any: number/);
   expect((await workbench(["run", "b.yaml", "--json"], { cwd: project.dir })).json).toMatchObject({ passed: 2 });
+});
+
+test("a saved test brings the call that made its id, fails on any change, and says when it checks a part", async () => {
+  const server = kitServer(`const orders = new Set();
+    serve({ tools: {
+      place: () => text(JSON.stringify({ id: [...orders.add(crypto.randomUUID())].at(-1) })),
+      track: {
+        inputSchema: { type: "object", properties: { order: { type: "string" } } },
+        run: ({ order }) => text(JSON.stringify({ order, isKnown: orders.has(order), late: JSON.parse(process.env.LATE ?? "[]") })),
+      },
+      all: () => text(JSON.stringify(Object.fromEntries([...orders].map((id) => [id, "open"])))),
+    } });`);
+  const { page, choose, run, result, field, button, project } = await openExplorer(["--", ...server]);
+  await choose("place");
+  await run("id");
+  const [id] = /[\da-f-]{36}/.exec(await result.innerText());
+  await choose("all");
+  await run("open");
+  await button("Save as test").click();
+  await page.getByText("This test checks only a part of the result. Some of its keys change").waitFor();
+  await button("Cancel").click();
+
+  await choose("track");
+  await field("order").fill(id);
+  await run("isKnown");
+  await button("Save as test").click();
+  expect(await page.getByLabel("First call place again").isChecked()).toBe(true);
+  await page.getByText("The whole result is compared.").waitFor();
+  await button("Save").click();
+  await button("Run it").click();
+  await page.getByRole("region", { name: "Results" }).getByText("2 passed").waitFor();
+  const changed = await workbench(["run", "--json"], { cwd: project.dir, env: { LATE: '["Plums"]' } });
+  expect(changed.json).toMatchObject({ passed: 1, failed: 1 });
 });

@@ -1,5 +1,5 @@
-import { jsonEqual } from "../../../base/json/equal.js";
-import { jsonInside, leavesOf } from "../../../base/json/leaves.js";
+import { stringifyJson } from "../../../base/json/codec.js";
+import { leavesOf } from "../../../base/json/leaves.js";
 import { formatSteps } from "../../../base/json/steps.js";
 import {
   entriesOf,
@@ -7,26 +7,25 @@ import {
   type Json,
   type JsonObject,
   listAt,
+  objectAt,
   type Steps,
   textAt,
   valueAt,
 } from "../../../base/json/value.js";
 import { LIST_NAMES, LISTS } from "../../../wire/protocol/methods.js";
-import { isVolatile, stablePieces } from "../../suite/volatile.js";
+import { looksLikeMatcher } from "../../suite/matchers.js";
+import { isVolatile, namesIdentity } from "../../suite/volatile.js";
+import { expectedValue, MOST_EXPECTED, type Omission, type Surroundings, type Versions } from "./expected-value.js";
 
-const MOST_BLOCKS = 5;
-const MOST_ELEMENTS = 10;
-const MOST_VALUES = 40;
-const MOST_NAMES = 50;
-const MOST_PIECES = 3;
-const LONGEST_TEXT = 200;
-const SEARCHED_TEXT = 4000;
-
-/** Where each method's result has its blocks, and the way from a block to its text. */
-const BLOCKS = new Map<string, [list: string, ...toText: string[]]>([
-  ["tools/call", ["content", "text"]],
-  ["resources/read", ["contents", "text"]],
-  ["prompts/get", ["messages", "content", "text"]],
+/** Of a list that is too large to hold whole. */
+const MOST_ELEMENTS = 100;
+// Among more ids than this, a number in the prose equals one by chance.
+const MOST_KNOWN_IDS = 3;
+/** The protocol's own bookkeeping, and what another assertion is about. */
+const ENVELOPE = ["_meta", "resultType", "ttlMs", "cacheScope", "isError"];
+const BLOCKS = new Map([
+  ["resources/read", "contents"],
+  ["prompts/get", "messages"],
 ]);
 
 /** The results of one request, and what is known to vary in them. */
@@ -37,113 +36,112 @@ export interface Observed {
   captured: string[];
 }
 
+export interface Proposed {
+  assertions: JsonObject[];
+  /** Empty if they catch any change but in volatile values. */
+  omissions: Omission[];
+}
+
 /** What holds of a result whatever its values. */
 export function shapeAssertions(method: string, { results }: Observed): JsonObject[] {
   const [result] = results;
-  const [list] = BLOCKS.get(method) ?? [];
+  const list = BLOCKS.get(method);
   if (method !== "tools/call") {
     const hasBlocks = list && results.every((each) => listAt(each, list).length > 0);
     return hasBlocks ? [{ kind: "notEmpty", path: `$.${list}` }] : [];
   }
   const typesIn = (each: Json): unknown[] => listAt(each, "content").map((block) => textAt(block, "type"));
   const types = [...new Set(typesIn(result ?? null))].filter((type) => typeof type === "string");
-  return [
-    { kind: "executionError", equals: valueAt(result, "isError") === true },
-    ...types
-      .filter((type) => results.every((each) => typesIn(each).includes(type)))
-      .map((type) => ({ kind: "contentType", contains: type })),
-  ];
+  return types
+    .filter((type) => results.every((each) => typesIn(each).includes(type)))
+    .map((type) => ({ kind: "contentType", contains: type }));
 }
 
-/** What the results say, without times, ids and whatever else is likely to be different in the next run. */
-export function valueAssertions(method: string, { results, captured }: Observed): JsonObject[] {
+/** All that the results say, with matchers for times, ids and whatever else is likely to differ in the next run. */
+export function valueAssertions(method: string, { results, captured }: Observed): Proposed {
   const listed = LIST_NAMES.find((name) => LISTS[name].method === method);
   if (listed) return namesAssertion(listed, results);
-  const volatile = [...leavesOf(results[0])].filter(({ name, value }) => isVolatile(name, value) && name !== "text");
-  const known = [...new Set([...captured, ...volatile.slice(0, 100).map(({ value }) => String(value))])];
-  const at = (steps: Steps): (Json | undefined)[] => results.map((result) => valueAt(result, ...steps));
-
-  const subsetOf = (versions: (Json | undefined)[], place: JsonObject): JsonObject[] => {
-    const value = stablePart(versions, "", known, { left: MOST_VALUES });
-    return value === undefined ? [] : [{ kind: "subset", ...place, value }];
-  };
-  const ofText = (steps: Steps): JsonObject[] => {
-    const [text, ...repeats] = at(steps);
-    const path = formatSteps(steps);
-    if (typeof text !== "string") return [];
-    if (jsonInside(text) === undefined) return textAssertions(path, text, repeats, known);
-    const isRepeatOfData = jsonEqual(jsonInside(text), valueAt(results[0], "structuredContent"));
-    return isRepeatOfData ? [] : subsetOf(at(steps).map(jsonInside), { inJson: path });
-  };
-
-  const [list, ...toText] = BLOCKS.get(method) ?? [];
-  if (!list) return subsetOf(at(["completion"]), { path: "$.completion" });
-  const blocks = listAt(results[0], list).slice(0, MOST_BLOCKS);
-  return [
-    ...blocks.flatMap((_, index) => ofText([list, index, ...toText])),
-    ...subsetOf(at(["structuredContent"]), { path: "$.structuredContent" }),
-  ];
+  const ids = [...leavesOf(results[0])].flatMap(({ name, value }) => (namesIdentity(name) ? String(value) : []));
+  const expectations = new Expectations(captured, [...new Set(ids)]);
+  for (const [key] of entriesOf(objectAt(results[0]) ?? {})) {
+    const versions = results.map((result) => valueAt(result, key));
+    if (ENVELOPE.includes(key)) continue;
+    if (versions.includes(undefined)) expectations.omissions.add("varies");
+    else expectations.add(versions, [key]);
+  }
+  return { assertions: expectations.assertions, omissions: [...expectations.omissions] };
 }
 
-function namesAssertion(list: keyof typeof LISTS, results: Json[]): JsonObject[] {
+/** The code and the message of a JSON-RPC error. */
+export function errorAssertion({ results: errors, captured }: Observed): Proposed {
+  const [code, message] = [valueAt(errors[0], "code"), textAt(errors[0], "message")?.trim()];
+  if (!Number.isInteger(code)) return { assertions: [{ kind: "status", equals: "error" }], omissions: [] };
+  const omissions: Omission[] = [];
+  const around = { captured, known: captured, omit: (omission: Omission) => void omissions.push(omission) };
+  const messages = errors.map((error) => textAt(error, "message"));
+  const expected = message ? expectedValue(messages, [], around) : undefined;
+  const words = typeof expected === "string" ? { message } : { matches: textAt(expected, "$matches") };
+  return { assertions: [{ kind: "error", code, ...words }], omissions };
+}
+
+/** What a list's entries say is a contract's business. */
+function namesAssertion(list: keyof typeof LISTS, results: Json[]): Proposed {
   const { key } = LISTS[list];
-  const [first = [], ...repeats] = results.map((result) =>
-    listAt(result, list).flatMap((item) => textAt(item, key) ?? []),
+  const path = `$.${list}`;
+  if (results.every((result) => listAt(result, list).length === 0))
+    return { assertions: [{ kind: "count", path, equals: 0 }], omissions: [] };
+  const [first = [], ...repeats] = results.map(
+    (result) => new Set(listAt(result, list).flatMap((item) => textAt(item, key) ?? [])),
   );
-  const value = [...new Set(first)]
-    .filter((name) => repeats.every((names) => names.includes(name)) && !(key === "uri" && isVolatile("", name)))
-    .slice(0, MOST_NAMES)
+  const value = [...first]
+    .filter((name) => repeats.every((names) => names.has(name)) && !(key === "uri" && isVolatile("", name)))
     .map((name) => ({ [key]: name }));
-  return value.length > 0 ? [{ kind: "subset", path: `$.${list}`, value }] : [];
+  return { assertions: value.length > 0 ? [{ kind: "subset", path, value }] : [], omissions: ["names"] };
 }
 
-function textAssertions(path: string, text: string, repeats: (Json | undefined)[], known: string[]): JsonObject[] {
-  const pieces = stablePieces(text.slice(0, SEARCHED_TEXT), known);
-  const isConstant = pieces.length === 1 && repeats.every((other) => other === text);
-  if (isConstant && text.length <= LONGEST_TEXT) return [{ kind: "equals", path, value: text }];
-  // In a text that is seen to change, no number is trusted.
-  const parts = pieces.flatMap((piece) => piece.split(repeats.every((other) => other === text) ? "\n" : /[\n\d]+/));
-  return [...new Set(parts.map((part) => [...part.trim()].slice(0, LONGEST_TEXT / 2).join("")))]
-    .filter(
-      (part) => /\p{L}{3}/u.test(part) && repeats.every((other) => typeof other === "string" && other.includes(part)),
-    )
-    .slice(0, MOST_PIECES)
-    .map((value) => ({ kind: "contains", path, value }));
-}
+/** The assertions about one result, within the size that a test may have. */
+class Expectations {
+  readonly assertions: JsonObject[] = [];
+  readonly omissions = new Set<Omission>();
+  readonly #known: Pick<Surroundings, "captured" | "known">;
+  #left = MOST_EXPECTED;
 
-/** The part of the first version that is in all versions and is not volatile, if any. */
-function stablePart(
-  versions: (Json | undefined)[],
-  name: string,
-  known: string[],
-  budget: { left: number },
-): Json | undefined {
-  const [value] = versions;
-  const below = (step: string | number): Json | undefined =>
-    stablePart(
-      versions.map((each) => valueAt(each, step)),
-      typeof step === "string" ? step : name,
-      known,
-      budget,
-    );
-  if (value === undefined || budget.left <= 0) return undefined;
-  if (Array.isArray(value)) {
-    const items = value.slice(0, MOST_ELEMENTS).map((_, index) => below(index));
-    return items.some(isPresent) ? items.filter(isPresent) : undefined;
+  constructor(captured: string[], ids: string[]) {
+    this.#known = { captured, known: [...captured, ...(ids.length > MOST_KNOWN_IDS ? [] : ids)] };
   }
-  if (isObject(value)) {
-    // A map may be keyed by ids or dates.
-    const keys = entriesOf(value).flatMap(([key]) => (stablePieces(key, known).length > 1 ? [] : key));
-    const entries = keys.map((key) => [key, below(key)] as const).filter(([, part]) => part !== undefined);
-    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-  }
-  if (typeof value === "string" && (value.length > LONGEST_TEXT || stablePieces(value, known).length > 1))
-    return undefined;
-  if (isVolatile(name, value) || !versions.every((other) => jsonEqual(other, value))) return undefined;
-  budget.left--;
-  return value;
-}
 
-function isPresent(value: Json | undefined): value is Json {
-  return value !== undefined;
+  /** With `inJson`, the steps start inside the JSON of that text. */
+  add(versions: Versions, steps: Steps, inJson?: string): void {
+    const entered: [Steps, Versions][] = [];
+    let isOpen = false;
+    const expected = expectedValue(versions, steps, {
+      ...this.#known,
+      omit: (omission) => {
+        this.omissions.add(omission);
+        isOpen ||= omission === "keys";
+      },
+      enter: inJson === undefined ? (...text) => void entered.push(text) : undefined,
+    });
+    this.#expect(expected, steps, { ...(isOpen ? { kind: "subset", ordered: true } : { kind: "equals" }), inJson });
+    for (const [place, data] of entered) this.add(data, [], formatSteps(place));
+  }
+
+  #expect(value: Json, steps: Steps, how: JsonObject): void {
+    const path = formatSteps(steps);
+    const { length } = stringifyJson(value);
+    const isIdle = valueAt(value, "$any") === "value" || (how.ordered && stringifyJson(value) === "{}");
+    if (isIdle) return;
+    if (length <= this.#left) {
+      this.#left -= length;
+      this.assertions.push({ ...how, path, value });
+      return;
+    }
+    this.omissions.add("size");
+    if (Array.isArray(value)) {
+      this.assertions.push({ kind: "count", inJson: how.inJson, path, equals: value.length });
+      for (const [index, item] of value.slice(0, MOST_ELEMENTS).entries()) this.#expect(item, [...steps, index], how);
+    } else if (isObject(value) && !looksLikeMatcher(value)) {
+      for (const [key, part] of entriesOf(value).slice(0, MOST_ELEMENTS)) this.#expect(part, [...steps, key], how);
+    }
+  }
 }

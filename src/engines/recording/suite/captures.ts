@@ -6,7 +6,7 @@ import { isNumber, type Json, type JsonObject, mapChildren } from "../../../base
 import { MASK } from "../../../base/secrets/redact.js";
 import { wordsOf } from "../../../base/text/words.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
-import { looksGenerated, namesIdentity, splitAtWord } from "../../suite/volatile.js";
+import { isVolatile, looksGenerated, namesIdentity, splitAtWord } from "../../suite/volatile.js";
 
 // Shorter values match by chance too often, unless both keys say that it is an id.
 const SHORTEST_DISTINCT = 4;
@@ -22,7 +22,7 @@ interface Source extends Leaf {
 /** A request's values, as they go into a suite. */
 export interface Filled {
   act: JsonObject;
-  /** The recorded values that placeholders stand for. */
+  /** The recorded values that placeholders stand for, and that will be others in the next run. */
   captured: string[];
   sources: Set<TestDraft>;
   /** Why the request cannot be replayed as it is. */
@@ -39,6 +39,8 @@ export class Captures {
   readonly #prose: Source[] = [];
   /** Strings that the host sent before any result contained them, so a result only echoes them. */
   readonly #hostsOwn = new Map<string, TestDraft[]>();
+
+  constructor(private readonly options: { onlyVolatile?: boolean } = {}) {}
 
   /** `values` are the parts of the act that the host chose freely. */
   fill(values: JsonObject, test: TestDraft): Filled {
@@ -62,6 +64,7 @@ export class Captures {
       const path = formatSteps(steps);
       const isUnspellable = /\\|\}\}/.test(path);
       if (seen.has(key) || isUnspellable || OF_PROTOCOL.test(path) || String(value).length > LONGEST_CAPTURED) continue;
+      if (this.options.onlyVolatile && !isVolatile(name, value)) continue;
       const isId = namesIdentity(name) || value === MASK || looksGenerated(String(value));
       if (isList ? name !== "uri" || !isId : this.#hostsOwn.has(key)) continue;
       const source = { ...leaf, test };
@@ -84,7 +87,7 @@ export class Captures {
     const text = String(value);
     const key = keyFor(name, value);
     const use = (source: Source): string => {
-      filled.captured.push(String(source.value));
+      if (isVolatile(source.name, source.value)) filled.captured.push(String(source.value));
       filled.sources.add(source.test);
       this.#usersOf.set(source, (this.#usersOf.get(source) ?? new Set()).add(test));
       return placeholderFor(source);

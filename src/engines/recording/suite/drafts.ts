@@ -1,20 +1,31 @@
 import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
 import { stringifyJson } from "../../../base/json/codec.js";
-import { isObject, type JsonObject, objectAt, valueAt } from "../../../base/json/value.js";
+import { type Json, type JsonObject, objectAt, valueAt } from "../../../base/json/value.js";
 import { advice } from "../../../base/report/advice.js";
+import { isProblem } from "../../../base/report/problem.js";
+import { compileParts, SchemaError } from "../../../base/schema/validate.js";
 import { claimsReadOnly } from "../../../wire/protocol/annotations.js";
 import { WORK_METHODS } from "../../../wire/protocol/methods.js";
 import { REQUEST_PARAMS } from "../../../wire/protocol/shapes/from-client.js";
 import { fitsShape } from "../../../wire/protocol/shapes/shape.js";
 import { sideEffectsReason, slug, type TestDraft, withUniqueIds } from "../../suite/index.js";
 import { subjectOf } from "../calls.js";
-import { shapeAssertions, valueAssertions } from "./assertions.js";
+import { errorAssertion, type Proposed, shapeAssertions, valueAssertions } from "./assertions.js";
 import { Captures } from "./captures.js";
+import type { Omission } from "./expected-value.js";
 import { fixtureNameOf, fixtureObstacle, fixturesFor, fixturesOver } from "./host.js";
 import type { Operation } from "./operations.js";
 
 // A call that took this long may pass the usual timeout on a slower day.
 const SLOW_MS = 10_000;
+
+const OMISSIONS: Record<Omission, string> = {
+  size: "it is too large to hold",
+  keys: "some of its keys change",
+  varies: "it differed between repeats",
+  names: "only names are compared",
+  secret: "it holds a secret",
+};
 
 export interface DraftContext {
   /** As they were listed, by name. */
@@ -70,9 +81,14 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(operation);
     if (isOnOtherState) weakened++;
     test.mayBeRejected = outcome?.result === undefined;
-    test.assert = assertionsOf(group, captured, isOnOtherState, context).map(
-      (each) => escapePlaceholders(each) as JsonObject,
-    );
+    const { assertions, omissions } = assertionsOf(group, captured, isOnOtherState, context);
+    test.assert = assertions.map((each) => escapePlaceholders(each) as JsonObject);
+    const [omission] = omissions;
+    if (omission) test.description += `; checks a part of the result: ${OMISSIONS[omission]}`;
+    if (omission && omission !== "names")
+      context.note(
+        `${test.id} checks only a part of its result: ${omissions.map((each) => OMISSIONS[each]).join(", and ")}.`,
+      );
     if (isHeld) held.add(test);
     if (mayWrite(operation, context.tools)) writes.add(test);
     if (isHeld && writes.has(test) && !firstHeldWrite) {
@@ -122,29 +138,42 @@ function settingsOf(group: Repeats, { fixtures }: DraftContext): JsonObject {
   };
 }
 
+/** What a test of these calls asserts, for `generate --from` and for "Save as test". */
 export function assertionsOf(
   group: Repeats,
   captured: string[],
   isOnOtherState: boolean,
   { tools }: Pick<DraftContext, "tools">,
-): JsonObject[] {
+): Proposed {
   const [{ method, params, outcome, questions }] = group;
-  const code = valueAt(outcome, "error", "code");
-  if (outcome?.result === undefined) {
-    return [Number.isInteger(code) ? { kind: "error", code } : { kind: "status", equals: "error" }];
-  }
-  const observed = { results: group.map((operation) => operation.outcome?.result ?? null), captured };
-  const hasSchema = method === "tools/call" && objectAt(tools.get(subjectOf(params)), "outputSchema");
+  const { result } = outcome ?? {};
+  const part = result === undefined ? "error" : "result";
+  const observed = { results: group.map((operation) => operation.outcome?.[part] ?? null), captured };
+  if (result === undefined) return errorAssertion(observed);
+  const [isTool, isError] = [method === "tools/call", valueAt(result, "isError") === true];
+  const schema = isTool && !isError ? objectAt(tools.get(subjectOf(params)), "outputSchema") : undefined;
   const asked = new Set(questions.flatMap((question) => (!question.isGuess && fixtureNameOf(question)) || []));
   // A server may keep the roots that it was told earlier.
   asked.delete("roots");
-  return [
-    ...shapeAssertions(method, observed),
-    ...(hasSchema && isObject(outcome.result) && outcome.result.isError !== true
-      ? [{ kind: "outputSchemaValid", equals: true }]
-      : []),
-    ...(isOnOtherState ? [] : valueAssertions(method, observed)),
+  const values = isOnOtherState ? { assertions: [], omissions: [] } : valueAssertions(method, observed);
+  const assertions = [
+    ...(isTool ? [{ kind: "executionError", equals: isError }] : []),
+    ...(isOnOtherState || values.omissions.length > 0 ? shapeAssertions(method, observed) : []),
+    ...(schema && conforms(result, schema) ? [{ kind: "outputSchemaValid", equals: true }] : []),
+    ...values.assertions,
     ...[...asked].map((name) => ({ kind: "serverRequest", method: name })),
     ...(group.every(({ hasProgress }) => hasProgress) ? [{ kind: "notification", method: "progress" }] : []),
   ];
+  return { assertions, omissions: values.omissions };
+}
+
+/** An assertion that the recorded result itself fails is not proposed. The run reports that fault as a finding. */
+function conforms(result: Json, schema: JsonObject): boolean {
+  const data = valueAt(result, "structuredContent");
+  try {
+    return data !== undefined && compileParts(schema)(schema, data).length === 0;
+  } catch (error) {
+    if (error instanceof SchemaError || isProblem(error)) return false;
+    throw error;
+  }
 }

@@ -7,6 +7,7 @@ import { matcherFor } from "../volatile.js";
 import { masked, type Observation } from "./check.js";
 
 const MOST_MATCHERS = 20;
+const LONGEST_PATTERN = 2000;
 
 /** The matchers that would make a snapshot pass, if it differs only in values that change on every run. */
 export function matcherAdvice(differences: Difference[], repeats: Repeat[], seen: Observation): string | undefined {
@@ -34,7 +35,7 @@ function matcherText({ steps, before, after }: Difference, seen: Observation): s
   const matcher = matcherFor(String(steps.findLast((step) => typeof step === "string")), before, after);
   if (!matcher || "$any" in matcher) return matcher?.$any;
   // A pattern spells out the text, with escapes that would hide a secret from the redactor.
-  if (masked(seen, after, steps) !== after) return "string";
+  if (masked(seen, after, steps) !== after || matcher.$matches.length > LONGEST_PATTERN) return "string";
   return `{ $matches: ${JSON.stringify(matcher.$matches)} }`;
 }
 

@@ -6,7 +6,7 @@ import { jsonEqual } from "../../../base/json/equal.js";
 import type { Match } from "../../../base/json/path.js";
 import { formatSteps } from "../../../base/json/steps.js";
 import { subsetMismatches } from "../../../base/json/subset.js";
-import { isObject, type Json, jsonType, type Steps } from "../../../base/json/value.js";
+import { isObject, type Json, jsonType, mapChildren, type Steps, valueAt } from "../../../base/json/value.js";
 import { plural } from "../../../base/text/escape.js";
 import { maskedDiff } from "../masked-diff.js";
 import { describeMatcher, type Matcher } from "../matchers.js";
@@ -86,13 +86,17 @@ export const contains = valueKind(
 
 export const equals = valueKind(
   "Every match equals the value.",
-  { ...selecting, value: anyJson.optional(), equals: anyJson.describe("Another name for value.").optional() },
+  {
+    ...selecting,
+    value: anyJson.describe("It may hold matchers, such as { $any: uuid }.").optional(),
+    equals: anyJson.describe("Another name for value.").optional(),
+  },
   (keys, at) => {
     const expected = keys.value !== undefined ? keys.value : keys.equals;
     if (expected === undefined) return at.fail('The key "value" is missing.');
     if (keys.value !== undefined && keys.equals !== undefined)
       at.child("equals").fail('Give "value" or "equals", not both.');
-    return isEqualTo(keys, expected);
+    return isEqualTo(keys, expected, matchersIn(expected, at.child(keys.value !== undefined ? "value" : "equals")));
   },
   ({ value, equals = null }) => notEqual(value === undefined ? equals : value),
 ).constrain(needsOneOf("value", "equals"));
@@ -198,8 +202,16 @@ function noArray({ name, seen }: Selection, { value, steps }: Match): CheckResul
   };
 }
 
-export function isEqualTo(keys: Selecting, expected: Json): Check {
-  return onEach(keys, ({ value, steps }, selection) => compare(selection, expected, value, steps));
+export function isEqualTo(keys: Selecting, expected: Json, matchers?: Map<Json, Matcher>): Check {
+  return onEach(keys, ({ value, steps }, selection) => {
+    // A matcher that does not fit stays, and so shows in the diff.
+    const filled = (part: Json, actual: Json | undefined): Json => {
+      const matcher = matchers?.get(part);
+      if (matcher) return actual !== undefined && fits(selection.seen, matcher, actual) ? actual : part;
+      return mapChildren(part, (child, step) => filled(child, valueAt(actual, step)));
+    };
+    return compare(selection, matchers?.size ? filled(expected, value) : expected, value, steps);
+  });
 }
 
 export function hasSubset(keys: Selecting, template: Json, ordered = false, matchers?: Map<Json, Matcher>): Check {

@@ -11,6 +11,9 @@ import type { Target } from "../../../wire/target/target.js";
 import { API_VERSION } from "../model.js";
 import type { TestDraft } from "./tool-test.js";
 
+/** A longer assertion is written as a block. */
+const LONGEST_FLOW = 160;
+
 export interface SuiteDraft {
   /** Comment lines for the top of the file. */
   introduction: string[];
@@ -63,7 +66,10 @@ export function testYaml(
   const skip = skipReason ? { skip: true, skipReason } : {};
   const keys = toYaml({ id, description: summary || undefined, ...skip, ...settings, act });
   const succeeds = mayBeRejected ? [] : [{ kind: "status", equals: "success" }];
-  const assertions = [...succeeds, ...assert].map((each) => `  - ${toYaml(each, 0)}`);
+  const assertions = [...succeeds, ...assert].map((each) => {
+    const line = toYaml(each, 0);
+    return line.length <= LONGEST_FLOW ? `  - ${line}` : indent(toYaml([each]), "  ");
+  });
   return `  - ${indent(`${keys}assert:\n${assertions.join("")}`, "    ").trimStart()}`;
 }
 

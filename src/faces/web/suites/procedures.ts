@@ -31,6 +31,7 @@ const keepProcedures = {
       act: jsonObject,
       fixtures: jsonObject,
       assert: z.array(jsonObject).min(1),
+      producers: z.array(z.object({ id: z.string(), storeAs: z.string(), act: jsonObject })).optional(),
       isPreview: z.boolean(),
     }),
     isUnmasked: true,

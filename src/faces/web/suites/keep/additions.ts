@@ -10,10 +10,10 @@ interface Unsaved {
 
 /** The tests that this launch added to files, so that unsaved edits in any tab can take them in. */
 export class Additions {
-  readonly #byVersion = new Map<string, { test: TestDraft; after: string }>();
+  readonly #byVersion = new Map<string, { tests: TestDraft[]; after: string }>();
 
-  record(file: string, before: string | undefined, after: string, test: TestDraft): void {
-    this.#byVersion.set(`${before} ${file}`, { test, after });
+  record(file: string, before: string | undefined, after: string, tests: TestDraft[]): void {
+    this.#byVersion.set(`${before} ${file}`, { tests, after });
   }
 
   /** The text with the tests that led to `version`. Absent if the file changed otherwise too, or the text is broken. */
@@ -22,7 +22,8 @@ export class Additions {
     const next = this.#byVersion.get(`${base} ${file}`);
     if (!next) return undefined;
     try {
-      return this.rebase(file, { text: appendTest(text, file, next.test).text, base: next.after }, version);
+      const longer = next.tests.reduce((sofar, test) => appendTest(sofar, file, test).text, text);
+      return this.rebase(file, { text: longer, base: next.after }, version);
     } catch (error) {
       if (isProblem(error)) return undefined;
       throw error;

@@ -10,6 +10,7 @@ import type { Workspace } from "../../workspace.js";
 import { suiteRedactor } from "../check-suite.js";
 import { yamlPath } from "../suite-files.js";
 import { readTextFile, writeTextFile } from "../text-file.js";
+import type { Producer } from "./chain.js";
 import { clientOf, type Mismatch, mismatchesOf } from "./mismatches.js";
 import { Variables } from "./variables.js";
 
@@ -21,6 +22,8 @@ export interface Choice {
   act: JsonObject;
   fixtures: JsonObject;
   assert: JsonObject[];
+  /** They go before it. */
+  producers?: Producer[];
 }
 
 export interface InsertedTest {
@@ -38,7 +41,7 @@ export interface InsertedTest {
 
 interface Written extends Pick<InsertedTest, "id" | "added" | "notes"> {
   text: string;
-  test: TestDraft;
+  tests: TestDraft[];
 }
 
 /** Builds the file with the test added, validates it, and writes it unless this is a preview. */
@@ -48,7 +51,7 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
   const file = project.nameOf(path);
   const old = readTextFile(path, file);
   const isNewFile = !old || parseYaml(old.text, file).value === null;
-  const { text, test, id, added, notes } = isNewFile
+  const { text, tests, id, added, notes } = isNewFile
     ? inNewSuite(choice, server, workspace, path, old?.text)
     : inOldSuite(choice, server, workspace, old.text, file);
   const redactor = suiteRedactor(workspace);
@@ -61,7 +64,7 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
     const version = writeTextFile(path, file, text, old?.version);
     if (!version)
       throw new Problem({ code: "file", message: `${file} changed while the test was added.`, help: "Save it again." });
-    workspace.additions.record(file, old?.version, version, { ...test, id });
+    workspace.additions.record(file, old?.version, version, tests);
   }
   return { file, isNewFile, id, line: suite.tests.at(-1)?.at.location.line ?? 1, added, mismatches, notes };
 }
@@ -70,32 +73,40 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
 function inNewSuite(choice: Choice, server: Server, workspace: Workspace, file: string, comments = ""): Written {
   const variables = new Variables();
   const fixtures = variables.template(plannedFixtures(server, workspace));
-  const test = draftOf(choice, without(choice.fixtures, fixtures));
+  const tests = draftsOf(choice, without(choice.fixtures, fixtures));
   const { yaml, notes } = writeSuite({
     introduction: [],
     target: server.plan.target,
     client: clientOf(server),
     settings: { fixtures: orNone(fixtures) },
     isTemplate: true,
-    tests: [test],
+    tests,
     file,
   });
   const lineEnd = /\r\n?|\n/.exec(comments)?.[0] ?? "\n";
   const text = `${comments}${/[^\r\n]$/.test(comments) ? lineEnd : ""}${yaml.replaceAll("\n", lineEnd)}`;
   const needed = variables.all.map(({ name, key }) => `Set ${name} to the value of ${key} in the fixtures.`);
-  return { text, test, id: choice.id, added: yaml, notes: [...notes, ...needed] };
+  return { text, tests, id: choice.id, added: yaml, notes: [...notes, ...needed] };
 }
 
 function inOldSuite(choice: Choice, server: Server, workspace: Workspace, text: string, file: string): Written {
   // A server may have asked for the roots long before this call.
   const roots = new Variables().template({ roots: plannedFixtures(server, workspace).roots });
   const lacking = without(roots, objectAt(parseYaml(text, file).value, "fixtures") ?? {});
-  const test = draftOf(choice, { ...lacking, ...choice.fixtures });
-  return { ...appendTest(text, file, test), test, notes: [] };
+  const written: Written = { text, tests: [], id: choice.id, added: "", notes: [] };
+  for (const test of draftsOf(choice, { ...lacking, ...choice.fixtures })) {
+    const { text, id, added } = appendTest(written.text, file, test);
+    Object.assign(written, { text, id, added: written.added + added, tests: [...written.tests, { ...test, id }] });
+  }
+  return written;
 }
 
-function draftOf({ id, act, assert }: Choice, fixtures: JsonObject): TestDraft {
-  return { id, act, assert, settings: { fixtures: orNone(fixtures) }, isTemplate: true, mayBeRejected: true };
+function draftsOf({ id, act, assert, producers = [] }: Choice, fixtures: JsonObject): TestDraft[] {
+  const succeeds = [{ kind: "executionError", equals: false }];
+  return [
+    ...producers.map(({ storeAs, ...producer }) => ({ ...producer, settings: { storeAs }, assert: succeeds })),
+    { id, act, assert, settings: { fixtures: orNone(fixtures) } },
+  ].map((test) => ({ ...test, isTemplate: true, mayBeRejected: true }));
 }
 
 function plannedFixtures({ plan }: Server, { redactor }: Workspace): JsonObject {

@@ -23,6 +23,8 @@ export interface AnsweredRequest {
 
 export interface RecalledCall {
   repeats: Repeats;
+  /** The connection's calls before it. */
+  earlier: Operation[];
   /** The values that were masked in the request. The redactor cannot find a very short one where it is repeated. */
   secrets: string[];
 }
@@ -47,7 +49,8 @@ export async function recall(
   const params = masked(essence);
   // The log is read with `1.0` as `1`, and the test must send what was typed.
   const key = keyOfRequest(method, parseJson(stringifyJson(params)), false);
-  const unmasked = loggedOperations(server).filter(
+  const all = loggedOperations(server);
+  const unmasked = all.filter(
     (operation) => operation.outcome && keyOfRequest(operation.method, masked(operation.params), false) === key,
   );
   const alike = unmasked.map((operation) => redactor.data(operation));
@@ -64,7 +67,17 @@ export async function recall(
     [...leavesOf(given)].flatMap(({ steps, value }) => (valueAt(params, ...steps) === MASK ? String(value) : [])),
   );
   const others = alike.filter((other) => other !== operation && endingKey(other) === endingKey(operation));
-  return { repeats: [{ ...operation, params }, ...others], secrets };
+  const own = unmasked[alike.indexOf(operation)];
+  const earlier = await Promise.all(
+    all.slice(0, own ? all.indexOf(own) : 0).map(async (each): Promise<Operation> => {
+      const names = redactor.masks && each.method === "tools/call" ? await passwordsOf(server, each.params.name) : [];
+      return redactor.data({
+        ...each,
+        params: { ...each.params, arguments: maskNamed(each.params.arguments ?? {}, names) },
+      });
+    }),
+  );
+  return { repeats: [{ ...operation, params }, ...others], earlier, secrets };
 }
 
 /** The redactor knows nothing about a schema, and so misses a short value in a field such as `pin`. */

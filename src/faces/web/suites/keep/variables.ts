@@ -14,13 +14,18 @@ export class Variables {
   readonly all: Variable[] = [];
 
   template(masked: JsonObject): JsonObject {
-    return this.#template(masked, "value") as JsonObject;
+    return this.unmask(escapePlaceholders(masked) as JsonObject);
   }
 
-  #template(value: Json, key: string): Json {
+  /** For data whose other text is escaped already. */
+  unmask(masked: JsonObject): JsonObject {
+    return this.#unmask(masked, "value") as JsonObject;
+  }
+
+  #unmask(value: Json, key: string): Json {
     if (typeof value !== "string")
-      return mapChildren(value, (child, step) => this.#template(child, typeof step === "string" ? step : key));
-    if (!value.includes(MASK)) return escapePlaceholders(value);
+      return mapChildren(value, (child, step) => this.#unmask(child, typeof step === "string" ? step : key));
+    if (!value.includes(MASK)) return value;
     const taken = this.all.map(({ name }) => name);
     const name = argumentVariable(key, taken);
     this.all.push({ name, key });

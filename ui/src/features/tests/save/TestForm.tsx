@@ -13,7 +13,7 @@ import { isRunKey } from "../../../kit/keys.js";
 import { LongText } from "../../../kit/LongText.js";
 import { Notice } from "../../../kit/notices.js";
 import { type Text, useText } from "../../../text/index.js";
-import { AssertionLabel } from "./AssertionLabel.js";
+import { useAssertions } from "./use-assertions.js";
 import { useSettled } from "./use-settled.js";
 
 interface TestFormProps {
@@ -26,43 +26,33 @@ interface TestFormProps {
   onClose(): void;
 }
 
-/** Which assertions to keep, and in which file, beside the YAML that this makes. */
+/** Which values to compare, and in which file, beside the YAML that this makes. */
 export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClose }: TestFormProps): ReactNode {
   const { common, checks, tests: text } = useText();
-  const { act, fixtures, candidates } = proposal;
+  const { fixtures } = proposal;
   const form = useId();
   const [file, setFile] = useState(firstFile);
   const [id, setId] = useState(proposal.id);
-  const [ticks, setTicks] = useState(candidates.map(({ isVolatile }) => !isVolatile));
-  const assert = candidates.flatMap(({ assertion }, index) => (ticks[index] ? [assertion] : []));
-  const choice = { serverId, act, fixtures, assert, file: file.trim(), id: id.trim() };
+  const { assert, choices } = useAssertions(proposal);
+  const [isChained, setChained] = useState(proposal.chain?.isCertain ?? false);
+  const chain = isChained ? proposal.chain : undefined;
+  const { act, variables } = chain ?? proposal;
+  const choice = { serverId, act, fixtures, assert, producers: chain?.producers, file: file.trim(), id: id.trim() };
   const settled = { file: useSettled(choice.file), id: useSettled(choice.id) };
-  const preview = useQuery("keep.place", assert.length > 0 ? { ...choice, ...settled, isPreview: true } : undefined);
+  const preview = useQuery("keep.place", { ...choice, ...settled, isPreview: true });
   // The last one stays while the next is on its way, so that nothing jumps.
   const latest = useRef(preview);
   if (!preview.isLoading) latest.current = preview;
   const { data: placed, problem } = latest.current;
   const saving = useAction(() => call("keep.place", { ...choice, isPreview: false }).then(onSaved));
-  const canSave = assert.length > 0 && !saving.isRunning;
+  const canSave = !saving.isRunning;
 
-  const boxes = (areVolatile: boolean): ReactNode[] =>
-    candidates.flatMap(({ assertion, isVolatile = false }, index) =>
-      isVolatile === areVolatile ? (
-        <Checkbox
-          key={index}
-          label={<AssertionLabel assertion={assertion} />}
-          checked={ticks[index]}
-          onChange={({ target }) => setTicks(ticks.with(index, target.checked))}
-        />
-      ) : (
-        []
-      ),
-    );
   const warnings = [
     ...(placed?.mismatches.map((mismatch) => wordsFor(mismatch, text)) ?? []),
+    ...proposal.omissions.map((omission) => `${text.partly} ${text.omissions[omission]}`),
     ...(proposal.lacksFixture ? [text.lacksFixture] : []),
   ];
-  const notes = [...proposal.variables.map(({ name, key }) => text.setVariable(name, key)), ...(placed?.notes ?? [])];
+  const notes = [...variables.map(({ name, key }) => text.setVariable(name, key)), ...(placed?.notes ?? [])];
   return (
     <Dialog
       title={text.saveAsTest}
@@ -113,11 +103,6 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
         </datalist>
         <div className="stack save-notes">
           <ProblemView problem={saving.problem ?? problem} />
-          {assert.length === 0 && (
-            <Notice tone="error" role="alert">
-              {text.tickOne}
-            </Notice>
-          )}
           {warnings.length > 0 && (
             <Notice tone="warning" role="status">
               {paragraphs(warnings)}
@@ -126,16 +111,17 @@ export function TestForm({ serverId, proposal, files, firstFile, onSaved, onClos
           {notes.length > 0 && <Notice tone="note">{paragraphs(notes)}</Notice>}
         </div>
         <div className="stack">
-          <fieldset>
-            <legend>{text.assertions}</legend>
-            {boxes(false)}
-          </fieldset>
-          {candidates.some(({ isVolatile }) => isVolatile) && (
-            <fieldset>
-              <legend>{text.volatile}</legend>
-              {boxes(true)}
-            </fieldset>
+          {proposal.chain && (
+            <Checkbox
+              label={visible(
+                text.withProducers(proposal.chain.producers.map(({ act }) => String(act.tool)).join(", ")),
+              )}
+              checked={isChained}
+              onChange={({ target }) => setChained(target.checked)}
+            />
           )}
+          {proposal.omissions.length === 0 && <p className="muted">{text.whole}</p>}
+          {choices}
         </div>
         <figure>
           <figcaption>{text.preview}</figcaption>
