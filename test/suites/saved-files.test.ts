@@ -99,6 +99,8 @@ test("a file that cannot be read as YAML gets its line and its cause", async () 
     ["```yaml\na: 1\n```", 1, "Markdown fence"],
     ["a: 1\nb:\u00a0\n  c: 1", 2, "no-break spaces"],
     ['a: "C:\\Users"', 1, "Use single quotes"],
+    ['a: "x\nb: "y"', 1, "closing quote"],
+    ["a: { b: 1\nc: 2", 1, "closing bracket"],
     ["a: Note: this", 1, 'holds ": "'],
     ["a: [a-z]+", 1, "starts with ["],
     ["a: { path: $.tools[0].name }", 1, "quotes around a path"],

@@ -13,6 +13,8 @@ const ADVICE: [reason: RegExp, line: RegExp, help: string][] = [
   [/^/, /^\s*```/, "Remove the Markdown fence around the YAML."],
   [/^/, /^(?:<{7}|={7}|>{7})/, "Resolve the merge conflict."],
   [/^/, /[\u00a0\u2018\u2019\u201c\u201d]/, "Replace curly quotes and no-break spaces with plain ones."],
+  [/["'] is never closed/, /^/, "Add the closing quote."],
+  [/never closed/, /^/, "Add the closing bracket. If this is text, put quotes around it."],
   [/escape|hexadecimal/, /\\/, "A backslash in double quotes starts an escape. Use single quotes."],
   [/flow|comma/, /[{[].*(?:\$\{\{|\w\[)/, "Inside { } and [ ], put quotes around a path or a placeholder."],
   [/indentation/, /:\s+[^\s"'{[].*:(?:\s|$)/, 'Put quotes around a value that holds ": ".'],

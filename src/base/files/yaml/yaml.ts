@@ -6,6 +6,7 @@ import { positionsOf } from "./events.js";
 import { strayNoBreakSpace, syntaxHelp } from "./help.js";
 import type { YamlPositions } from "./positions.js";
 import { YAML_SCHEMA } from "./schema.js";
+import { unclosedOpener } from "./unclosed.js";
 
 /** A parsed file that remembers where each value stands. */
 export interface Document {
@@ -35,9 +36,11 @@ export function parseYaml(text: string, file: string): Document {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const stoppedAt = Math.min(error.mark?.position ?? 0, text.trimEnd().length);
-    const location = source.locate(strayNoBreakSpace(text, stoppedAt) ?? stoppedAt);
-    const message = `The file is not valid YAML: ${error.reason}.`;
-    throw new Problem({ code: "file", message, help: syntaxHelp(error.reason, location.lineText ?? ""), location });
+    const opener = /indentation|flow|quoted/.test(error.reason) ? unclosedOpener(text, stoppedAt) : undefined;
+    const reason = opener === undefined ? error.reason : `this ${text[opener]} is never closed`;
+    const location = source.locate(opener ?? strayNoBreakSpace(text, stoppedAt) ?? stoppedAt);
+    const message = `The file is not valid YAML: ${reason}.`;
+    throw new Problem({ code: "file", message, help: syntaxHelp(reason, location.lineText ?? ""), location });
   }
 }
 
