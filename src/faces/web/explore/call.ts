@@ -1,9 +1,8 @@
-import { stringifyJson, tryParseJson } from "../../../base/json/codec.js";
+import { stringifyJson } from "../../../base/json/codec.js";
 import { jsonEqual } from "../../../base/json/equal.js";
-import { entriesOf, isNumber, isObject, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
+import { isNumber, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { type Finding, Findings, type SourceRequest } from "../../../base/report/finding.js";
 import { type ProblemData, problemOf } from "../../../base/report/problem.js";
-import { valuesNamed } from "../../../base/schema/arguments/password-fields.js";
 import type { Violation } from "../../../base/schema/model/violation.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import { truncate } from "../../../base/text/escape.js";
@@ -26,6 +25,8 @@ export interface CallRequest {
   violations: Violation[];
   /** The names that the schema marks as passwords. */
   marked: string[];
+  /** In place of the connection's. */
+  timeoutMs?: number;
 }
 
 /** `faulty`: a result came, and broke a rule of the specification. */
@@ -40,6 +41,8 @@ interface Progress {
 /** A call as the history lists it. */
 export interface CallRow extends Pick<CallRequest, "kind" | "item"> {
   id: number;
+  /** The resource that it read. */
+  uri?: string;
   preview: string;
   state: CallState;
   startedAt: number;
@@ -76,9 +79,10 @@ export class StoredCall {
     connection: Connection,
     private readonly onChange: () => void,
   ) {
-    const { kind, item, input } = request;
+    const { kind, item, input, params } = request;
+    const uri = textAt(params, "uri");
     const preview = previewOf(input, connection.log.redactor);
-    this.#row = { id: this.id, kind, item, preview, state: "running", startedAt: Date.now() };
+    this.#row = { id: this.id, kind, item, uri, preview, state: "running", startedAt: Date.now() };
     this.ended = this.#perform(connection);
   }
 
@@ -91,7 +95,7 @@ export class StoredCall {
   }
 
   async #perform(connection: Connection): Promise<CallDetails> {
-    const { kind, params } = this.request;
+    const { kind, params, timeoutMs } = this.request;
     const method = METHODS[kind];
     const [findings, mark, start] = [new Findings(), connection.log.mark, performance.now()];
     const stopFinding = connection.onFinding((finding, sourceRequest) => {
@@ -100,14 +104,16 @@ export class StoredCall {
     });
     const onProgress = (progress: JsonObject): void => this.#change({ progress: readProgress(progress) });
     const [answer] = await Promise.allSettled([
-      connection.request(method, params, { signal: this.#stopping.signal, onProgress }),
+      connection.request(method, params, { signal: this.#stopping.signal, onProgress, timeoutMs }),
     ]);
     const durationMs = performance.now() - start;
     const outcome =
       answer.status === "fulfilled" ? { result: answer.value } : await failureOf(answer.reason, connection, mark);
     await connection.caughtUp();
     stopFinding();
-    const details = { ...this.request, ...outcome, method, findings: findings.list() };
+    // What an SDK does in every server says nothing about a call that worked. The Server view lists it.
+    const own = findings.list().filter(({ inherited }) => !inherited || answer.status === "rejected");
+    const details = { ...this.request, ...outcome, method, findings: own };
     this.size = stringifyJson(details).length;
     this.#change({ state: stateOf(details), durationMs });
     return details;
@@ -135,8 +141,9 @@ function previewOf(input: Json | undefined, redactor: Redactor): string {
 }
 
 async function failureOf(thrown: unknown, connection: Connection, mark: number): Promise<Omit<Outcome, "findings">> {
-  const [error, problem] = [rpcErrorOf(thrown), problemOf(thrown)];
+  const [error, problem] = [rpcErrorOf(thrown), { ...problemOf(thrown) }];
   if (problem.code === "cancelled") return { problem };
+  if (problem.code === "timeout") problem.help = "If it needs longer, raise the Timeout field beside the button.";
   const asked = error?.code === URL_ELICITATION_REQUIRED ? listAt(error, "data", "elicitations") : [];
   const visits = asked.map((each) => ({ url: textAt(each, "url") ?? "", message: textAt(each, "message") }));
   return { error, visits, problem: await connection.withStderr(problem, mark) };
@@ -154,26 +161,4 @@ function readProgress(params: JsonObject): Progress {
     isNumber(value) ? Number(value) : undefined,
   );
   return { progress, total, message: textAt(params, "message") };
-}
-
-const LONGEST_TEXT = 1_000_000;
-const MOST_VALUES = 100;
-
-/** What a call offers to the parameter store: its valid input, and the plain values at the top of its result's objects. */
-export function parametersOf({ input, result, violations, marked }: CallDetails): JsonObject {
-  const texts = [...listAt(result, "content"), ...listAt(result, "contents")].map(
-    (block) => textAt(block, "text") ?? "",
-  );
-  const objects = texts.filter((text) => text.length <= LONGEST_TEXT && /^\s*\{/.test(text)).map(tryParseJson);
-  const returned = [...objects, result?.structuredContent].filter(isObject).flatMap(entriesOf);
-  const plain = returned.filter(([, value]) => !Array.isArray(value) && !isObject(value)).slice(0, MOST_VALUES);
-  const sent = isObject(input) ? entriesOf(input) : [];
-  const valid = sent.filter(([name]) => !violations.some(({ steps }) => steps[0] === name));
-  const isFit = ([name, value]: [string, Json]): boolean =>
-    !isEmpty(value) && valuesNamed({ [name]: value }, marked).length === 0;
-  return Object.fromEntries([...valid, ...plain].filter(isFit));
-}
-
-function isEmpty(value: Json): boolean {
-  return value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
 }

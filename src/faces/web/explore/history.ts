@@ -12,7 +12,12 @@ export class History {
   /** The newest first. */
   #calls: StoredCall[] = [];
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    server.replaced.add(() => {
+      this.#calls = [];
+      this.changes.emit();
+    });
+  }
 
   get rows(): CallRow[] {
     return this.#calls.map(({ row }) => row);

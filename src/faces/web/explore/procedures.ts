@@ -8,9 +8,11 @@ import { missingCapability } from "../../../wire/protocol/methods.js";
 import { type Invocation, jsonObject, noInput, procedure, watchState } from "../rpc/procedure.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Server } from "../servers/server.js";
-import { type CallRequest, type CallRow, parametersOf } from "./call.js";
+import type { Workspace } from "../workspace.js";
+import type { CallRequest, CallRow } from "./call.js";
 import { checkValue } from "./check.js";
 import { History } from "./history.js";
+import { type Offer, parametersOf, WaitingOffers } from "./offers.js";
 import type { QuestionView } from "./questions.js";
 import { Subscriptions, type SubscriptionView } from "./subscriptions.js";
 import { unmasked, unmaskedArguments } from "./unmask.js";
@@ -21,8 +23,11 @@ const ofCall = ofServer.extend({ id: z.number() });
 /** A URI, or with `variables` a template. */
 const resource = z.object({ item: z.string(), variables: json.optional() });
 
-const historyOf = oneForEach((server) => new History(server));
-const subscriptionsOf = oneForEach((server) => new Subscriptions(server));
+const timeoutMs = z.int().positive().optional();
+
+const historyOf = oneForEach((server: Server) => new History(server));
+const subscriptionsOf = oneForEach((server: Server) => new Subscriptions(server));
+const offersOf = oneForEach((_: Workspace) => new WaitingOffers());
 
 export const exploreProcedures = {
   /** Resolves when the call has ended, with the values that it offers to the parameter store. */
@@ -32,21 +37,30 @@ export const exploreProcedures = {
       item: z.string(),
       input: json.optional(),
       schema: json.optional(),
+      timeoutMs,
     }),
-    async run({ serverId, kind, item, input, schema = true }, { workspace }) {
+    async run({ serverId, kind, item, input, schema = true, timeoutMs }, invocation) {
+      const { workspace } = invocation;
       const server = workspace.servers.get(serverId);
       const marked = [...new Set(passwordFields(schema))];
       learnArguments(workspace.servers.redactorOf(serverId), input, schema);
       const params = await paramsOf({ kind, item, input }, server.connection);
       const violations = input === undefined ? [] : (await checkValue(schema, input)).violations;
-      return parametersOf(await historyOf(server).start({ kind, item, input, params, violations, marked }).ended);
+      return perform(server, { kind, item, input, params, violations, marked, timeoutMs }, invocation);
     },
   }),
   "calls.rerun": procedure({
-    input: ofCall,
-    async run({ serverId, id }, { workspace }) {
-      const history = historyOf(workspace.servers.get(serverId));
-      return parametersOf(await history.start(history.get(id).request).ended);
+    input: ofCall.extend({ timeoutMs }),
+    run({ serverId, id, timeoutMs }, invocation) {
+      const server = invocation.workspace.servers.get(serverId);
+      return perform(server, { ...historyOf(server).get(id).request, timeoutMs }, invocation);
+    },
+  }),
+  "calls.watchOffers": procedure({
+    input: noInput,
+    run(_, invocation: Invocation<Offer[]>) {
+      const offers = offersOf(invocation.workspace);
+      return watchState(invocation, offers.changes, () => offers.take());
     },
   }),
   "calls.cancel": procedure({
@@ -135,6 +149,15 @@ export const exploreProcedures = {
   }),
 };
 
+async function perform(server: Server, request: CallRequest, { workspace, signal }: Invocation): Promise<JsonObject> {
+  const { identity, name } = server.view;
+  const details = await historyOf(server).start(request).ended;
+  // The browser stores these, so they are masked even under --show-secrets.
+  const values = workspace.servers.redactorOf(server.id).masking.data(parametersOf(details));
+  if (signal.aborted) offersOf(workspace).add({ server: { identity, name }, values });
+  return values;
+}
+
 async function paramsOf(
   { kind, item, input }: Pick<CallRequest, "kind" | "item" | "input">,
   connection: Connection,
@@ -149,12 +172,12 @@ async function uriOf({ item, variables }: z.infer<typeof resource>, connection: 
   return expandTemplate(await unmasked(item, "resourceTemplates", connection), variables);
 }
 
-/** Created lazily, and dropped with its server. */
-function oneForEach<T>(make: (server: Server) => T): (server: Server) => T {
-  const made = new WeakMap<Server, T>();
-  return (server) => {
-    const thing = made.get(server) ?? make(server);
-    made.set(server, thing);
+/** Created lazily, and dropped with its owner. */
+function oneForEach<Owner extends object, T>(make: (owner: Owner) => T): (owner: Owner) => T {
+  const made = new WeakMap<Owner, T>();
+  return (owner) => {
+    const thing = made.get(owner) ?? make(owner);
+    made.set(owner, thing);
     return thing;
   };
 }

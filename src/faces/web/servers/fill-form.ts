@@ -6,7 +6,7 @@ import { isSecretVariable } from "../../../base/secrets/secret-names.js";
 import { joinWords } from "../../../base/text/command-words.js";
 import { launchOf } from "../../../wire/target/launch-of.js";
 import { type HttpTarget, isHttpTarget, type StdioTarget } from "../../../wire/target/target.js";
-import { BLANK_FORM, type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
+import { BLANK_FORM, type ConnectForm, forOAuthTexts, originOf, type Pair } from "./form.js";
 import type { Plan } from "./server.js";
 
 const MAY_HOLD_SECRETS = ["command", "url", "startCommand", "token", "clientSecret", "elicitationContent"] as const;
@@ -63,8 +63,10 @@ export function maskedForm(form: ConnectForm, redactor: Redactor): ConnectForm {
   };
 }
 
-/** Restores the secrets in the fields that the user left unedited. A mask is never sent as a value. */
-export function unmaskedForm(form: ConnectForm, original: ConnectForm, redactor: Redactor): ConnectForm {
+/** Restores the secrets in the fields that the user left unedited, but no credential for another origin. */
+export function unmaskedForm(form: ConnectForm, before: ConnectForm, redactor: Redactor): ConnectForm {
+  const original =
+    originOf(form) === originOf(before) ? before : { ...before, token: "", clientSecret: "", headers: [] };
   const shown = maskedForm(original, redactor);
   const restored = { ...form };
   for (const field of MAY_HOLD_SECRETS) if (form[field] === shown[field]) restored[field] = original[field];
@@ -74,6 +76,15 @@ export function unmaskedForm(form: ConnectForm, original: ConnectForm, redactor:
     );
   }
   return restored;
+}
+
+/** The form without the credentials that it took over from `original`, if it now leads to another origin. */
+export function withoutStrayCredentials(form: ConnectForm, original: ConnectForm): ConnectForm {
+  if (originOf(form) === originOf(original)) return form;
+  const own = (field: "token" | "clientSecret"): string => (form[field] === original[field] ? "" : form[field]);
+  const isTakenOver = (value: string): boolean => original.headers.some(([, old]) => old === value);
+  const headers = form.headers.map(([name, value]): Pair => [name, isTakenOver(value) ? "" : value]);
+  return { ...form, token: own("token"), clientSecret: own("clientSecret"), headers };
 }
 
 export function refuseMasks(form: ConnectForm): void {

@@ -67,6 +67,11 @@ export const BLANK_FORM: ConnectForm = {
   elicitationContent: "",
 };
 
+/** Where the form's credentials go, once its URL is whole. */
+export function originOf({ kind, url }: ConnectForm): string | undefined {
+  return kind === "url" && URL.canParse(url) ? new URL(url).origin : undefined;
+}
+
 /** Any header or variable may be a credential, whatever its name. */
 export function withoutCredentials(form: ConnectForm): ConnectForm {
   const names = (pairs: Pair[]): Pair[] => pairs.map(([name]) => [name, ""]);

@@ -42,7 +42,7 @@ export const serverProcedures = {
     input: noInput,
     run(_, invocation: Invocation<ServerView[]>) {
       const { servers } = invocation.workspace;
-      return watchState(invocation, servers.changes, () => servers.all.map((server) => server.view));
+      return watchState(invocation, servers.changes, () => servers.views);
     },
   }),
   "servers.list": procedure({

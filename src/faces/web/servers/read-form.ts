@@ -15,7 +15,7 @@ import {
   type Target,
   urlFault,
 } from "../../../wire/target/target.js";
-import { type ConnectForm, forOAuthTexts, type Pair } from "./form.js";
+import { type ConnectForm, forOAuthTexts, originOf, type Pair } from "./form.js";
 import type { Plan } from "./server.js";
 
 const text = z.string();
@@ -56,10 +56,9 @@ export function planOf(form: ConnectForm, edited?: Plan): Plan {
 }
 
 /** Headers and certificates that the user cannot see must not go to another host. */
-function isSameServer({ kind, url, command }: ConnectForm, target: Target): boolean {
-  if (!isHttpTarget(target)) return kind === "command" && splitWords(command)?.[0] === target.command;
-  const [now, before] = [url, target.url].map((each) => (URL.canParse(each) ? new URL(each).origin : undefined));
-  return kind === "url" && now === before;
+function isSameServer(form: ConnectForm, target: Target): boolean {
+  if (!isHttpTarget(target)) return form.kind === "command" && splitWords(form.command)?.[0] === target.command;
+  return form.kind === "url" && originOf(form) === originOf({ ...form, url: target.url });
 }
 
 function stdioTarget(form: ConnectForm, before: Target | undefined): StdioTarget {

@@ -29,7 +29,11 @@ export type ServerState = "connecting" | "connected" | "disconnected" | "failed"
 /** A server as the app sees it. */
 export interface ServerView {
   id: string;
+  /** Stands for its address, folder, variables and credentials. What the browser keeps of a server goes under this. */
+  identity: string;
   name: string;
+  /** What sets it apart from the other open servers of that name. It may hold a variable's value, so it is not stored. */
+  difference?: string;
   /** Its command line or URL. */
   address: string;
   state: ServerState;
@@ -41,6 +45,8 @@ export interface ServerView {
   /** It is a process of ours. */
   isLocal: boolean;
   usesOAuth: boolean;
+  /** A token has been sent since the last sign-out. */
+  isSignedIn: boolean;
   logLevel?: LogLevel;
   /** Why the last ping failed, although the connection is still open. */
   doubt?: ProblemData;
@@ -54,6 +60,7 @@ export interface ServerView {
 export interface ServerContext {
   /** Adds the owner's address guard and sign-in to a target. */
   prepare(target: Target, warn: (message: string) => void): Target;
+  identify(target: Target): string;
   /** For every connection. */
   options: ConnectOptions;
   /** What only this server's own connection takes. */
@@ -72,7 +79,11 @@ export class Server {
   readonly connections = new Listeners<Connection>();
   /** Fires when `findings` may have changed. */
   readonly found = new Listeners<void>();
+  /** Fires when an edit has made it another server, to which no earlier result applies. */
+  readonly replaced = new Listeners<void>();
   #plan: Plan;
+  #identity: string;
+  #isSignedIn = false;
   #target: Target;
   #status: Pick<ServerView, "state" | "problem" | "doubt" | "subscriptionProblem"> = { state: "disconnected" };
   #live: { connection: Connection; liveness: Liveness } | undefined;
@@ -92,6 +103,7 @@ export class Server {
     private readonly context: ServerContext,
   ) {
     this.#plan = plan;
+    this.#identity = context.identify(plan.target);
     this.#target = context.prepare(plan.target, this.#warn);
   }
 
@@ -114,6 +126,7 @@ export class Server {
     const address = describeTarget(target);
     return {
       id: this.id,
+      identity: this.#identity,
       name: this.#plan.name || textAt(info?.serverInfo, "name") || address,
       address,
       ...this.#status,
@@ -121,6 +134,7 @@ export class Server {
       lists: this.#lists,
       isLocal: !isHttpTarget(target),
       usesOAuth: isHttpTarget(target) && target.oauth !== undefined,
+      isSignedIn: this.#isSignedIn,
       logLevel: this.#logLevel,
       warnings: [...(this.#plan.warnings ?? []), ...this.#warnings],
     };
@@ -153,6 +167,11 @@ export class Server {
 
   /** Reconnects with another plan, and drops what was known about the server. */
   replan(plan: Plan): Promise<void> {
+    const identity = this.context.identify(plan.target);
+    if (identity !== this.#identity) {
+      [this.#identity, this.#isSignedIn] = [identity, false];
+      this.replaced.emit();
+    }
     this.#plan = plan;
     this.#target = this.context.prepare(plan.target, this.#warn);
     [this.#latest, this.#logLevel, this.#warnings] = [undefined, undefined, []];
@@ -164,6 +183,12 @@ export class Server {
 
   disconnect(): Promise<void> {
     return this.#end({ state: "disconnected" });
+  }
+
+  setSignedIn(isSignedIn: boolean): void {
+    if (isSignedIn === this.#isSignedIn) return;
+    this.#isSignedIn = isSignedIn;
+    this.changes.emit();
   }
 
   /** Pings the server if it is connected. Resolves with what is wrong, if anything is. */

@@ -1,14 +1,21 @@
+import { resolve } from "node:path";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
+import { groupBy } from "../../../base/util/group-by.js";
 import type { ConnectOptions } from "../../../services/client/connect.js";
 import { Listeners } from "../../../services/client/listeners.js";
+import { headerIn } from "../../../wire/protocol/wire-rules/context.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../../wire/target/target.js";
 import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import type { Questions } from "../explore/questions.js";
 import { SignIns } from "../oauth/sign-ins.js";
 import { guarded, type WebSettings } from "../settings.js";
 import type { TrafficStore } from "../traffic/traffic-store.js";
-import { type Plan, Server } from "./server.js";
+import { differencesOf } from "./differences.js";
+import { formOf } from "./fill-form.js";
+import type { ConnectForm } from "./form.js";
+import { identityKey, identityOf } from "./identity.js";
+import { type Plan, Server, type ServerView } from "./server.js";
 
 interface ServersContext {
   settings: WebSettings;
@@ -23,6 +30,7 @@ export class Servers {
   readonly changes = new Listeners<void>();
   readonly signIns: SignIns;
   readonly #byId = new Map<string, Server>();
+  #identityKey: Buffer | undefined;
   #lastId = 0;
   #isClosed = false;
 
@@ -32,6 +40,15 @@ export class Servers {
 
   get all(): Server[] {
     return [...this.#byId.values()];
+  }
+
+  get views(): ServerView[] {
+    const differences = new Map<Server, string | undefined>();
+    for (const namesakes of groupBy(this.all, ({ view }) => view.name).values()) {
+      const texts = differencesOf(namesakes.map(placedForm), this.context.redactor);
+      for (const [at, server] of namesakes.entries()) differences.set(server, texts[at] || undefined);
+    }
+    return this.all.map((server) => ({ ...server.view, difference: differences.get(server) }));
   }
 
   get(id: string): Server {
@@ -55,25 +72,38 @@ export class Servers {
   add(plan: Plan): Server {
     if (this.#isClosed) throw usageProblem("MCP Workbench is stopping.");
     const { connectOptions, trafficStore, questions } = this.context;
-    const id = String(++this.#lastId);
+    this.#identityKey ??= identityKey();
+    const [id, key] = [String(++this.#lastId), this.#identityKey];
     const redactor = this.context.redactor.scope(`server ${id}`);
     trafficStore.open(id, redactor);
+    let isReplaced = false;
     const follow = (log: TrafficLog): void => {
+      // Not before, since the old server's last rows come while it is shut down.
+      if (isReplaced) trafficStore.ledgerOf(id).setCleared(true);
+      isReplaced = false;
       trafficStore.follow(id, log);
       connectOptions.trace?.follow(log);
+      if (!server.view.usesOAuth) return;
+      log.listen((entry) => {
+        if (entry.kind === "http-request" && headerIn(entry.headers, "authorization")) server.setSignedIn(true);
+      });
     };
-    const server = new Server(id, plan, {
+    const server: Server = new Server(id, plan, {
       prepare: (target, warn) => {
         // Learn its secrets now, since its address is shown before it connects.
         learnSecrets(redactor, target);
         return this.prepare(target, warn);
       },
+      identify: (target) => identityOf(target, key),
       options: { ...connectOptions, redactor },
       ownOptions: { ...questions.connectOptions(id), trace: { follow } },
       beforePing: () => trafficStore.ownRequest(id),
       onRenewal: (finding) => trafficStore.note(id, finding),
     });
     this.#byId.set(id, server);
+    server.replaced.add(() => {
+      isReplaced = true;
+    });
     server.changes.add(() => this.changes.emit());
     return server;
   }
@@ -85,6 +115,7 @@ export class Servers {
     const sharers = this.all.filter(({ view }) => view.usesOAuth && view.address === target.url);
     await Promise.all(sharers.map((server) => server.disconnect()));
     await this.signIns.forget(target.url);
+    for (const server of sharers) server.setSignedIn(false);
   }
 
   async remove(id: string): Promise<void> {
@@ -100,4 +131,9 @@ export class Servers {
     this.#byId.clear();
     await Promise.all(servers.map((server) => server.disconnect()));
   }
+}
+
+/** A process always has a folder, even if its form names none. */
+function placedForm({ plan }: Server): ConnectForm {
+  return { ...formOf(plan), cwd: plan.target.command === undefined ? "" : resolve(plan.target.cwd ?? "") };
 }

@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Json } from "../../../base/json/value.js";
+import { describeTarget } from "../../../wire/target/target.js";
 import { headerLine } from "../../../wire/trace/trace-lines.js";
 import { type Invocation, noInput, procedure } from "../rpc/procedure.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Workspace } from "../workspace.js";
 import { detailOf, lineOf, rowOf } from "./detail.js";
 import { findTraces } from "./find-traces.js";
+import { serversFitting } from "./recorded-server.js";
 import { draftOf, send, unmask } from "./resend.js";
 import type { RowStore } from "./row-store.js";
 import { searchFor } from "./search.js";
@@ -80,6 +82,16 @@ export const trafficProcedures = {
       using(workspace, source, (rowStore) => {
         const draft = draftOf(rowStore, rowOf(rowStore, id));
         return { ...draft, hasSecrets: rowStore.redactor.data(draft) !== draft };
+      }),
+  }),
+  /** Where a row's request went, and which of the open servers that is. */
+  "traffic.recipient": procedure({
+    input: ofRow,
+    run: ({ source, id }, { workspace }) =>
+      using(workspace, source, (rowStore) => {
+        const { target } = rowOf(rowStore, id);
+        const fitting = target ? serversFitting(target, workspace.servers.all) : [];
+        return { address: target && describeTarget(target), serverIds: fitting.map((server) => server.id) };
       }),
   }),
   /** Emits the id of the new row, which shows the outcome. Sends nothing if a masked value cannot be restored. */

@@ -5,7 +5,7 @@ import { LISTEN } from "../../../wire/protocol/methods.js";
 import { keyOf, OpenRequests } from "../../../wire/protocol/open-requests.js";
 import { WireWatcher } from "../../../wire/protocol/watch-wire.js";
 import type { Recording } from "../../../wire/protocol/wire-rules/judge.js";
-import { describeTarget, type TransportName } from "../../../wire/target/target.js";
+import { describeTarget, type Target, type TransportName } from "../../../wire/target/target.js";
 import { readFrame, type TraceEvent } from "../../../wire/trace/events.js";
 import { cancellationIn, HANDSHAKE_METHODS, outcomeOf, subjectOf, topicOf } from "./describe.js";
 import { type EventOf, Exchanges } from "./exchanges.js";
@@ -16,6 +16,7 @@ import { hasFailed } from "./summary.js";
 type Side = "client" | "server";
 
 const MOST_ATTEMPTS = 50;
+export const PINGS = new Set<string | undefined>(["ping", "server/discover"]);
 /** What these requests negotiate applies to the rest of the connection. */
 const LASTING_METHODS = new Set([...HANDSHAKE_METHODS, "resources/subscribe", "logging/setLevel"]);
 
@@ -29,8 +30,14 @@ export class RowBuilder {
   #exchanges: Exchanges;
   /** The steps towards a connection since the last one that succeeded. */
   #attempts: Row[] = [];
+  #target: Target | undefined;
+  #hasShakenHands = false;
 
-  constructor(rowStore: RowStore, connection: number, recording?: Recording) {
+  constructor(
+    rowStore: RowStore,
+    connection: number,
+    private readonly recording?: Recording,
+  ) {
     const writer = new RowWriter(rowStore, connection);
     this.#writer = writer;
     this.#watcher = new WireWatcher(writer.log, new Findings(), {
@@ -76,7 +83,7 @@ export class RowBuilder {
   #open(event: EventOf<"open">): void {
     const { transport: name = "stdio" } = event.target;
     void this.end();
-    this.#asked = noRequests();
+    [this.#asked, this.#target, this.#hasShakenHands] = [noRequests(), event.target, false];
     this.#exchanges = this.#exchangesOn(name);
     const subject = this.#writer.brief(describeTarget(event.target));
     this.#writer.add(event, { kind: "open", name, subject, topic: "initialize" }).isContext = true;
@@ -148,6 +155,9 @@ export class RowBuilder {
     const { summary } = row;
     summary.status = summary.name === LISTEN ? "open" : "pending";
     row.isContext = true;
+    row.target = this.#target;
+    // A trace does not say why a ping was sent.
+    if (this.recording && this.#hasShakenHands && PINGS.has(summary.name)) markHousekeeping(row);
     const twin = this.#asked[from].add(Object.assign(row, { key: keyOf(id) }));
     // Either a retry, or the old request's answer could no longer be told from the new one's.
     if (twin && hasFailed(twin.summary)) this.#writer.excuse(twin);
@@ -189,10 +199,15 @@ export class RowBuilder {
 
   /** A refused probe, a 401 before a sign-in and a failed metadata lookup are not faults once a handshake succeeds. */
   #excuseAttempts(): void {
+    this.#hasShakenHands = true;
     const attempts = this.#attempts.splice(0);
     this.#writer.giveUp(attempts);
     for (const row of attempts) if (hasFailed(row.summary)) this.#writer.excuse(row);
   }
+}
+
+export function markHousekeeping({ summary }: Row): void {
+  Object.assign(summary, { isHousekeeping: true, topic: undefined });
 }
 
 /** Each side numbers its own requests. */

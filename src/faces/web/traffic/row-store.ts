@@ -1,9 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Finding } from "../../../base/report/finding.js";
+import { type Finding, identityOf } from "../../../base/report/finding.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import type { Limits } from "../../../base/util/limits.js";
+import { RecentMap } from "../../../base/util/recent-map.js";
 import { Listeners } from "../../../services/client/listeners.js";
 import type { Asked } from "../../../wire/protocol/open-requests.js";
+import type { Target } from "../../../wire/target/target.js";
 import type { TraceEvent } from "../../../wire/trace/events.js";
 import type { LogState, RowSummary } from "./summary.js";
 
@@ -20,6 +22,8 @@ export interface Row {
   /** The frame that began it. */
   opening?: Part;
   answer?: Part;
+  /** Of a request: the server that its connection was made to. */
+  target?: Target;
   findings?: Finding[];
   /** Findings beyond those that are kept. */
   moreFindings?: number;
@@ -36,6 +40,7 @@ export type RequestRow = Row & Asked;
 const EVENT_OVERHEAD = 600;
 const HEADERS_OVERHEAD = 1000;
 const CONTEXT_SHARE = 1 / 4;
+const MOST_CAUSES = 1000;
 const BATCH_ROWS = 2000;
 /** Changes within this interval are sent together. */
 const GATHER_MS = 30;
@@ -47,6 +52,8 @@ export class RowStore {
   /** Evicted rows that an export still needs. */
   readonly #context = new Set<Row>();
   readonly #changes = new Listeners<Row | undefined>();
+  readonly #causes = new RecentMap<string, number>(MOST_CAUSES);
+  #lastCause = 0;
   #nextId = 1;
   #weight = 0;
   #contextWeight = 0;
@@ -65,6 +72,14 @@ export class RowStore {
     const row: Row = { summary: { id: 0, ...summary }, events: [], weight: EVENT_OVERHEAD / 2 };
     this.#append(row);
     return row;
+  }
+
+  /** The same number for each repeat of a finding. */
+  causeOf(finding: Finding): number {
+    const key = JSON.stringify(identityOf(finding));
+    const cause = this.#causes.get(key) ?? ++this.#lastCause;
+    this.#causes.set(key, cause);
+    return cause;
   }
 
   /** Whether the row is still in the log. */

@@ -68,15 +68,19 @@ export class RowWriter {
 
   /** Attaches a finding to the row of the event that shows it, or else to its own row. */
   place(found: Finding, seq: number | undefined): void {
-    const { rule, level, message, evidence } = found;
+    const { rule, message, evidence } = found;
+    // What an SDK does in every server is no problem of the author's.
+    const level = found.inherited ? "note" : found.level;
     const known = seq === undefined ? undefined : this.#bySeq.get(seq);
     const row = known ?? this.#begin(this.now, { kind: "finding", name: rule, subject: this.brief(message) });
     if (!this.rowStore.holds(row)) return;
     // The row shows the frames itself, but not the place in a long one.
     const finding = known ? { ...found, evidence: evidence?.filter(({ label }) => label.startsWith("at /")) } : found;
     row.findings ??= [];
-    if (row.findings.length < MOST_FINDINGS_IN_ROW) row.findings.push(finding);
-    else row.moreFindings = (row.moreFindings ?? 0) + 1;
+    if (row.findings.length < MOST_FINDINGS_IN_ROW) {
+      row.findings.push(finding);
+      if (level !== "note") row.summary.causes = [...(row.summary.causes ?? []), this.rowStore.causeOf(found)];
+    } else row.moreFindings = (row.moreFindings ?? 0) + 1;
     if (isAtLeast(level, row.summary.level ?? "note")) row.summary.level = level;
     this.rowStore.changed(row);
   }

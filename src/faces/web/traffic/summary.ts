@@ -46,6 +46,8 @@ export interface RowSummary {
   bytes?: number;
   /** The level of its most severe finding. */
   level?: Level;
+  /** A number for each of its errors and warnings. Rows with the same finding have the same number. */
+  causes?: number[];
   /** Its failure was a step on the way to a connection, such as a probe for a newer revision. */
   isExpected?: true;
   isHousekeeping?: true;

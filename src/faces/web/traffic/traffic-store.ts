@@ -6,7 +6,7 @@ import { Listeners } from "../../../services/client/listeners.js";
 import { readFrame } from "../../../wire/trace/events.js";
 import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import type { Project } from "../project.js";
-import { RowBuilder } from "./row-builder.js";
+import { markHousekeeping, PINGS, RowBuilder } from "./row-builder.js";
 import { type Row, RowStore } from "./row-store.js";
 import { Traces } from "./traces.js";
 
@@ -25,8 +25,6 @@ interface ServerLog {
   requests: Listeners<Row>;
   expectsPing?: boolean;
 }
-
-const PINGS = new Set<string | undefined>(["ping", "server/discover"]);
 
 /** The traffic of every connection, as the Protocol view shows it. */
 export class TrafficStore {
@@ -55,7 +53,7 @@ export class TrafficStore {
     rowBuilder.onRequest = (row) => {
       if (server.expectsPing && PINGS.has(row.summary.name)) {
         server.expectsPing = false;
-        Object.assign(row.summary, { isHousekeeping: true, topic: undefined });
+        markHousekeeping(row);
       } else server.requests.emit(row);
     };
     log.listen((entry) => {

@@ -1,0 +1,47 @@
+import { createHmac, randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { writeAtomic } from "../../../base/files/write/write-atomic.js";
+import { launchOf } from "../../../wire/target/launch-of.js";
+import { environmentOf, isHttpTarget, type Target } from "../../../wire/target/target.js";
+
+const KEY_BYTES = 32;
+/** These differ from one terminal to the next, and choose no data. */
+const OF_THE_TERMINAL =
+  /^(?:_|SHLVL|(?:OLD)?PWD|COLUMNS|LINES|WINDOWID|STY|GPG_TTY|SECURITYSESSIONID|(?:I?TERM|TMUX|SSH|XDG|XPC|WT|VSCODE|GNOME|KONSOLE|KITTY|WEZTERM|STARSHIP|npm)(?:_.*)?)$/;
+
+/**
+ * Equal for two targets that reach the same data as the same user: the same command, folder and variables, or the same
+ * URL and credentials. The browser stores it, and cannot test a guess at a secret against it without the key.
+ */
+export function identityOf(target: Target, key: Buffer): string {
+  const launch = launchOf(target);
+  const variables = Object.entries(launch ? environmentOf(launch) : {}).filter(
+    ([name]) => launch?.env?.[name] !== undefined || !OF_THE_TERMINAL.test(name),
+  );
+  const local = launch && [launch.command, launch.args ?? [], resolve(launch.cwd ?? ""), variables.sort()];
+  const { url, headers = {}, oauth, clientCertFile } = isHttpTarget(target) ? target : { url: undefined };
+  const sent = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
+  const client = oauth && [oauth.clientId, oauth.clientSecret, oauth.scope, oauth.issuer, oauth.resource];
+  const facts = JSON.stringify([local, url, sent.sort(), client, clientCertFile]);
+  return createHmac("sha256", key).update(facts).digest("hex").slice(0, 16);
+}
+
+/** The user's key, made at its first use, so that a server is still the same one at the next launch. */
+export function identityKey(): Buffer {
+  const file = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "mcp-workbench", "identity-v1.key");
+  try {
+    const key = readFileSync(file);
+    if (key.length === KEY_BYTES) return key;
+  } catch {
+    // There is none yet.
+  }
+  const key = randomBytes(KEY_BYTES);
+  try {
+    writeAtomic(file, key, 0o600);
+  } catch {
+    // With a read-only home, identities last for this launch.
+  }
+  return key;
+}
