@@ -109,7 +109,10 @@ test("a union's branch is sent with its tag, though the tag is optional or the b
 
 test("the parameter store fills forms, takes over MCP Explorer's values, and keeps to one server", async () => {
   const { page, form, field, button, choose, run, expectAccessible } = await openExplorer(SERVERS.demo);
-  const stored = () => page.evaluate("JSON.parse(localStorage['mcp-explorer:param-store'])");
+  const stored = () =>
+    page.evaluate(
+      "Object.fromEntries(JSON.parse(localStorage['mcpwb:parameters']).parameters.map((p) => [p.name, p.value]))",
+    );
   await page.evaluate(`
     localStorage['mcp-explorer:param-store'] = '{"steps":"2","api_key":"old-secret","city":"Oslo"}';
     localStorage['mcpwb:param-sources'] = '{"version":1,"byName":{"city":"https://other.invalid/mcp"}}'`);
@@ -133,10 +136,11 @@ test("the parameter store fills forms, takes over MCP Explorer's values, and kee
   await expect
     .poll(stored)
     .toEqual({ city: "Oslo", steps: 2, title: "First", content: "Hello", id: 1, uri: "note://notes/1" });
+  expect(await page.evaluate("JSON.stringify(localStorage)")).not.toContain("old-secret");
   await choose("get_note");
   expect(await field("id").inputValue()).toBe("1");
 
-  await button("Parameters 6").click();
+  await button("Parameters 7").click();
   await page.getByText("other server").waitFor();
   await expectAccessible();
   await button("Forget id").click();

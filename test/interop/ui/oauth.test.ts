@@ -32,8 +32,10 @@ test("a 401 leads to a pop-up that signs in and closes itself, and signing out f
   await openView("Server");
   await button(page, "Sign out").click();
   await page.getByRole("img", { name: "Disconnected" }).waitFor();
+  await button(page, "Sign out").waitFor({ state: "detached" });
   await button(page, "Reconnect").click();
   await page.getByText(CONNECTED).waitFor();
+  await button(page, "Sign out").waitFor();
   expect(server.grants).toEqual(["authorization_code", "authorization_code"]);
 });
 

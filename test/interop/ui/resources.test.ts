@@ -22,11 +22,45 @@ test.each(["demo", "legacyDemo"])("%s: the list follows changes, and a subscript
   await openView("Resources");
   await choose("note://notes/{id}");
   await form.getByText("Subscribed: 1 update. Read it").waitFor();
+  // Reading another note through the template says nothing about this one.
+  await field("id").fill("2");
+  await run("JSON-RPC error");
+  await field("id").fill("1");
+  await form.getByText("Subscribed: 1 update. Read it").waitFor();
   await run("After");
+  await choose("note://notes/1");
+  await form.getByText("Subscribed: 1 update.", { exact: true }).waitFor();
   if (server === "demo") await expectAccessible();
   await button("Unsubscribe").click();
   await button("Subscribe").waitFor();
   expect(await page.getByText("Subscribed").count()).toBe(0);
+});
+
+test("a restart renews a subscription, and says so if it cannot", async () => {
+  const server =
+    kitServer(`serve({ capabilities: { tools: {}, resources: { subscribe: true } }, tools: { any() {} }, handlers: {
+    "resources/list": () => ({ resources: [{ uri: "a://feed", name: "a://feed" }] }),
+    "resources/subscribe": ({ uri }) => {
+      if (fs.existsSync("refuse")) throw rpcError(-32002, "No such feed");
+      notify("notifications/resources/updated", { uri });
+      return {};
+    } } });`);
+  const { page, project, form, button, choose, openView } = await openExplorer(["--", ...server]);
+  const restart = async () => {
+    await page.keyboard.press("Control+k");
+    await page.keyboard.type("Restart");
+    await page.keyboard.press("Enter");
+  };
+  await openView("Resources");
+  await choose("a://feed");
+  await button("Subscribe").click();
+  await form.getByText("Subscribed: 1 update.").waitFor();
+  await restart();
+  await form.getByText("Subscribed: 2 updates.").waitFor();
+  project.write("refuse", "");
+  await restart();
+  await form.getByText(/could not be renewed.*No such feed/).waitFor();
+  await button("Subscribe").waitFor();
 });
 
 test("server-everything's documents, blobs and template completions", async () => {

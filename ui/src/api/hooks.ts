@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { stringifyJson } from "../../../src/base/json/codec.js";
 import { type ProblemData, problemOf } from "../../../src/base/report/problem.js";
 import { useStore } from "../state/store.js";
@@ -68,8 +68,9 @@ export function useWatch<N extends Name>(
 export interface Action<Arguments extends unknown[]> {
   run(...args: Arguments): void;
   isRunning: boolean;
-  /** The last run's failure. It stays until the next run. */
+  /** The last run's failure. It stays until the next run, or until it is dismissed. */
   problem?: ProblemData;
+  dismiss(): void;
 }
 
 /** An action for a button, with its failure kept for display. */
@@ -84,5 +85,6 @@ export function useAction<Arguments extends unknown[]>(
       (error: unknown) => setState({ isRunning: false, problem: problemOf(error) }),
     );
   };
-  return { ...state, run };
+  const dismiss = useCallback(() => setState(({ isRunning }) => ({ isRunning })), []);
+  return { ...state, run, dismiss };
 }

@@ -9,7 +9,7 @@ import { indexAfter, VirtualList } from "../kit/VirtualList.js";
 import { type Command, offeredCommands } from "../state/commands.js";
 import { chosenLanguage, dockSide, isDockOpen, theme } from "../state/preferences.js";
 import { go, VIEW_NAMES } from "../state/route.js";
-import { useCurrentServer, useListing, useServers } from "../state/servers.js";
+import { labelOf, useCurrentServer, useListing, useServers } from "../state/servers.js";
 import { type Text, useText } from "../text/index.js";
 import { LANGUAGE_NAMES, LANGUAGES } from "../text/languages.js";
 
@@ -81,10 +81,10 @@ function useAllCommands(): Command[] {
   return [
     ...offeredCommands(),
     ...VIEW_NAMES.map((view) => ({ title: views[view], group: groups.view, run: () => go({ view }) })),
-    ...(useServers() ?? []).map(({ id, name }) => ({
-      title: name,
+    ...(useServers() ?? []).map((server) => ({
+      title: labelOf(server),
       group: groups.server,
-      run: () => go({ view: "tools", server: id }),
+      run: () => go({ view: "tools", server: server.id }),
     })),
     ...useEntries("tools"),
     ...useEntries("resources"),

@@ -1,14 +1,14 @@
 import { Moon, PanelBottom, PanelRight, Plus, Search, Sun, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { visible } from "../../../src/base/text/escape.js";
 import icon from "../../icon.svg";
-import { call } from "../api/client.js";
 import { useAction } from "../api/hooks.js";
 import { ConnectionBadge, StateDot } from "../features/connect/ConnectionBadge.js";
 import { Button, IconButton } from "../kit/Button.js";
 import { MODIFIER } from "../kit/keys.js";
 import { chosenLanguage, dockSide, isDockOpen, theme, toggleDock, toggleTheme } from "../state/preferences.js";
 import { go, linkTo, VIEW_NAMES, type ViewName } from "../state/route.js";
-import { type ServerView, useCurrentServer, useServers } from "../state/servers.js";
+import { closeServer, labelOf, type ServerView, useCurrentServer, useServers } from "../state/servers.js";
 import { useStore } from "../state/store.js";
 import { useLanguage, useText } from "../text/index.js";
 import { LANGUAGE_NAMES, LANGUAGES } from "../text/languages.js";
@@ -29,13 +29,14 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
           {servers.map((server) => (
             <ServerTab key={server.id} server={server} view={view} isCurrent={server === shown} />
           ))}
-          <IconButton
-            icon={Plus}
-            label={common.addServer}
-            aria-pressed={view === "connect"}
-            onClick={() => go({ view: "connect" })}
-          />
         </nav>
+        <IconButton
+          icon={Plus}
+          label={common.addServer}
+          aria-pressed={view === "connect"}
+          onClick={() => go({ view: "connect" })}
+        />
+        <span className="grow" />
         <Button look="quiet" icon={Search} onClick={onOpenPalette}>
           <span className="unseen">{common.palette}</span>
           <kbd className="wide-only">{MODIFIER} K</kbd>
@@ -63,15 +64,21 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
 
 function ServerTab({ server, view, isCurrent }: { server: ServerView; view: ViewName; isCurrent: boolean }): ReactNode {
   const { common } = useText();
-  const remove = useAction(() => call("servers.remove", { serverId: server.id }));
+  const remove = useAction(() => closeServer(server.id));
   const href = linkTo({ view: view === "connect" ? "tools" : view, server: server.id });
   return (
     <div className="server-tab" ref={isCurrent ? scrollIntoView : undefined}>
-      <a className="row" href={href} title={server.address} aria-current={isCurrent || undefined}>
+      <a
+        className="row"
+        href={href}
+        title={`${labelOf(server)}\n${server.address}`}
+        aria-current={isCurrent || undefined}
+      >
         <StateDot server={server} />
         <span className="ellipsis">{server.name}</span>
+        {server.difference && <small className="mono ellipsis">{visible(server.difference)}</small>}
       </a>
-      <IconButton icon={X} label={common.closeServer(server.name)} onClick={() => remove.run()} />
+      <IconButton icon={X} label={common.closeServer(labelOf(server))} onClick={() => remove.run()} />
     </div>
   );
 }

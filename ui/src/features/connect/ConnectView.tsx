@@ -9,7 +9,7 @@ import { useServers } from "../../state/servers.js";
 import { Store, useStore } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
 import { useText } from "../../text/index.js";
-import { addressOf, readForm, useVisits, type Visit } from "./history.js";
+import { describes, readForm, useVisits, type Visit } from "./history.js";
 import { ServerForm } from "./ServerForm.js";
 import { ConfiguredServers, DemoServer, RecentServers } from "./shortcuts.js";
 
@@ -35,7 +35,7 @@ function NewServer(): ReactNode {
   const visit = useStore(typed);
   const address = useRef<HTMLInputElement>(null);
   const pick = (picked: Visit): void => {
-    typed.set(picked);
+    typed.set({ ...picked, original: picked.form });
     address.current?.focus();
   };
   return (
@@ -61,8 +61,8 @@ function EditServer({ id }: { id: string }): ReactNode {
   const { data: form, problem } = useQuery("servers.form", { serverId: id });
   const [changed, setChanged] = useState<Visit>();
   const address = useRef<HTMLInputElement>(null);
-  const remembers = useVisits().some((visit) => visit.remembers && form && addressOf(visit.form) === addressOf(form));
-  const visit = changed ?? (form && { form, remembers });
+  const remembers = useVisits().some((visit) => visit.remembers && form && describes(form, visit.form));
+  const visit = changed ?? (form && { form, remembers, original: form });
   return (
     <div className="connect alone">
       <ProblemView problem={problem} />

@@ -1,7 +1,8 @@
 import { KeyRound } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect, useId, useRef } from "react";
 import type { ProblemData } from "../../../../src/base/report/problem.js";
-import type { ConnectForm } from "../../../../src/faces/web/servers/form.js";
+import { withoutStrayCredentials } from "../../../../src/faces/web/servers/fill-form.js";
+import { type ConnectForm, originOf } from "../../../../src/faces/web/servers/form.js";
 import { Button } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";
 import { Checkbox, Segments } from "../../kit/inputs.js";
@@ -28,17 +29,24 @@ const EXAMPLES = { command: "node server.js", url: "http://localhost:3000/mcp" }
 
 export function ServerForm({ title, editedId, visit, address, onChange, onConnected }: ServerFormProps): ReactNode {
   const { connect, common } = useText();
-  const { form, remembers } = visit;
+  const { form, remembers, original } = visit;
   const { start, cancel, isRunning, server, problem } = useConnecting(editedId, () => onConnected?.());
   const [visits, suggestions] = [useVisits().filter((each) => each.form.kind === form.kind), useId()];
   useEffect(() => address.current?.focus(), [address]);
 
-  const change = (fields: Partial<ConnectForm>): void => onChange({ remembers, form: { ...form, ...fields } });
+  const change = (fields: Partial<ConnectForm>): void => {
+    const changed = { ...form, ...fields };
+    // They are emptied once, so that the same token can be typed again on purpose.
+    const hasLeft = original && originOf(changed) !== originOf(original);
+    onChange(hasLeft ? { remembers, form: withoutStrayCredentials(changed, original) } : { ...visit, form: changed });
+  };
   const changeAddress = ({ [form.kind]: typed = "" }: Partial<ConnectForm>): void => {
     // A suggestion is inserted all at once. A typed address may match a known one only in passing.
     const isWhole = Math.abs(typed.length - addressOf(form).length) > 1;
-    const known = isWhole && !editedId && visits.find((each) => addressOf(each.form) === typed);
-    if (known) onChange(known);
+    const [known, another] = isWhole && !editedId ? visits.filter((each) => addressOf(each.form) === typed) : [];
+    // It must not undo a folder or a variable that was typed first, or choose among servers of one address.
+    const isBlank = form.cwd === "" && form.env.flat().join("") === "";
+    if (known && !another && isBlank) onChange({ ...known, original: known.form });
     else if (form.kind === "command" && /^https?:\/\//i.test(typed)) change({ kind: "url", url: typed, command: "" });
     else change({ [form.kind]: typed });
   };
@@ -83,8 +91,8 @@ export function ServerForm({ title, editedId, visit, address, onChange, onConnec
           hint={connect.hints[form.kind]}
         />
         <datalist id={suggestions}>
-          {visits.map((each) => (
-            <option key={addressOf(each.form)} value={addressOf(each.form)} />
+          {[...new Set(visits.map((each) => addressOf(each.form)))].map((each) => (
+            <option key={each} value={each} />
           ))}
         </datalist>
       </div>
@@ -106,7 +114,7 @@ export function ServerForm({ title, editedId, visit, address, onChange, onConnec
         <Checkbox
           label={connect.remember[form.kind]}
           checked={remembers}
-          onChange={({ target }) => onChange({ form, remembers: target.checked })}
+          onChange={({ target }) => onChange({ ...visit, remembers: target.checked })}
         />
       </div>
       <Failure problem={problem ?? (server?.isLocal === (form.kind === "command") ? server.problem : undefined)}>

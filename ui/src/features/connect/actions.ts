@@ -23,7 +23,7 @@ export interface ServerActions {
 }
 
 /** What can be done with a server. The palette offers it too. */
-export function useServerActions({ id, state, isLocal, usesOAuth }: ServerView): ServerActions {
+export function useServerActions({ id, state, isLocal, isSignedIn }: ServerView): ServerActions {
   const { connect, common } = useText();
   const { run, problem } = useAction((verb: "reconnect" | "disconnect" | "signOut") =>
     call(`servers.${verb}`, { serverId: id }),
@@ -37,7 +37,7 @@ export function useServerActions({ id, state, isLocal, usesOAuth }: ServerView):
   const edit = { title: connect.edit, icon: Pencil, run: () => go({ view: "connect", item: id }) };
   const signOut = { title: connect.signOut, icon: LogOut, run: () => run("signOut") };
   const isOpen = state === "connected" || state === "connecting";
-  const available = [reconnect, ...(isOpen ? [disconnect] : []), edit, ...(usesOAuth ? [signOut] : [])];
+  const available = [reconnect, ...(isOpen ? [disconnect] : []), edit, ...(isSignedIn ? [signOut] : [])];
   useCommands(() => available.map((action) => ({ ...action, group: common.groups.action })));
   return { reconnect, disconnect, edit, available, problem };
 }

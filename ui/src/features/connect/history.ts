@@ -1,5 +1,7 @@
 import { type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
-import { BLANK_FORM, type ConnectForm, type Pair } from "../../../../src/faces/web/servers/form.js";
+import { MASK } from "../../../../src/base/secrets/redact.js";
+import { fitsMasks } from "../../../../src/base/secrets/stored-masks.js";
+import { BLANK_FORM, type ConnectForm, type Pair, withoutCredentials } from "../../../../src/faces/web/servers/form.js";
 import { useStore } from "../../state/store.js";
 import { stored } from "../../state/stored.js";
 
@@ -7,6 +9,8 @@ import { stored } from "../../state/stored.js";
 export interface Visit {
   form: ConnectForm;
   remembers: boolean;
+  /** While it is edited: the form that it started from, whose credentials are only for that origin. */
+  original?: ConnectForm;
 }
 
 const MOST_VISITS = 20;
@@ -29,16 +33,31 @@ export function useVisits(): Visit[] {
   return [...visits, ...inherited.map((url) => explorerVisit(url, auth))].slice(0, MOST_VISITS);
 }
 
-export function recordVisit(visit: Visit): void {
-  const address = addressOf(visit.form);
-  replaceVisit(address, [visit]);
-  if (!visit.remembers) dropExplorerAuth(address);
+/** It takes the place of the visit that `typed` describes, so that unticking Remember forgets those credentials. */
+export function recordVisit(visit: Visit, typed: ConnectForm): void {
+  const replaced = [visit.form, withoutCredentials(visit.form), typed];
+  replaceVisits(({ form }) => replaced.some((each) => describes(each, form)), [visit]);
+  if (!visit.remembers) dropExplorerAuth(addressOf(visit.form));
 }
 
-export function forgetVisit(address: string): void {
-  replaceVisit(address, []);
+export function forgetVisit(visit: Visit): void {
+  const address = addressOf(visit.form);
+  replaceVisits((other) => other === visit, []);
   if (explorerUrls.get().includes(address)) explorerUrls.update((urls) => urls.filter((url) => url !== address));
   dropExplorerAuth(address);
+}
+
+/** Whether both forms are of one server: its address, folder, variables and credentials. `shown` may hold masks. */
+export function describes(shown: ConnectForm, form: ConnectForm): boolean {
+  const [ours, theirs] = [identifyingTexts(shown), identifyingTexts(form)];
+  const fits = (text: string, other = ""): boolean => (text === MASK && other !== "") || fitsMasks(text, other);
+  return ours.length === theirs.length && ours.every((text, at) => fits(text, theirs[at]));
+}
+
+function identifyingTexts(form: ConnectForm): string[] {
+  const { cwd, auth, token, clientId, scope, env, headers } = form;
+  const rows = [...env, ...headers].filter(([name]) => name !== "");
+  return [addressOf(form), cwd, auth, token, clientId, scope, ...rows.flat()];
 }
 
 export function addressOf({ kind, url, command }: ConnectForm): string {
@@ -54,10 +73,10 @@ export function readForm(value: Json | undefined): ConnectForm {
   return Object.fromEntries(fields);
 }
 
-function replaceVisit(address: string, newest: Visit[]): void {
+function replaceVisits(isReplaced: (visit: Visit) => boolean, newest: Visit[]): void {
   history.update(({ version, visits }) => ({
     version,
-    visits: [...newest, ...visits.filter(({ form }) => addressOf(form) !== address)].slice(0, MOST_VISITS),
+    visits: [...newest, ...visits.filter((visit) => !isReplaced(visit))].slice(0, MOST_VISITS),
   }));
 }
 

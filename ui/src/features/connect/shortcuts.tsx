@@ -1,6 +1,8 @@
 import { Globe, KeyRound, Play, SquareTerminal, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Redactor } from "../../../../src/base/secrets/redact.js";
 import { visible } from "../../../../src/base/text/escape.js";
+import { differencesOf } from "../../../../src/faces/web/servers/differences.js";
 import { BLANK_FORM } from "../../../../src/faces/web/servers/form.js";
 import { call } from "../../api/client.js";
 import { useAction, useQuery } from "../../api/hooks.js";
@@ -16,6 +18,7 @@ import { addressOf, forgetVisit, useVisits, type Visit } from "./history.js";
 
 const DEMO = { ...BLANK_FORM, command: "mcp-workbench-demo" };
 const MOST_UNSEARCHED = 8;
+const redactor = new Redactor();
 
 function show(server: string): void {
   go({ view: "tools", server });
@@ -48,16 +51,25 @@ export function RecentServers({ onPick }: { onPick(visit: Visit): void }): React
     <section className="stack">
       <h3 className="caption">{connect.recent}</h3>
       <ul className="shortcut-list" aria-label={connect.recent}>
-        {visits.map((visit) => {
+        {visits.map((visit, at) => {
           const address = addressOf(visit.form);
+          const alike = visits.map(({ form }) => form).filter((form) => addressOf(form) === address);
+          const difference = differencesOf(alike, redactor)[alike.indexOf(visit.form)];
           return (
-            <li key={address} className="row">
+            <li key={at} className="row">
               <button type="button" className="shortcut" title={address} onClick={() => onPick(visit)}>
                 {visit.form.kind === "url" ? <Globe /> : <SquareTerminal />}
-                <code className="grow ellipsis">{visible(address)}</code>
+                <span className="grow stack recent-server">
+                  <code className="ellipsis">{visible(address)}</code>
+                  {difference && <small className="mono muted ellipsis">{visible(difference)}</small>}
+                </span>
                 {visit.remembers && <KeyRound role="img" aria-label={connect.remembered} />}
               </button>
-              <IconButton icon={X} label={connect.forget(address)} onClick={() => forgetVisit(address)} />
+              <IconButton
+                icon={X}
+                label={connect.forget(`${address} ${difference}`.trim())}
+                onClick={() => forgetVisit(visit)}
+              />
             </li>
           );
         })}

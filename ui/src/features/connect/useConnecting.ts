@@ -3,7 +3,7 @@ import type { ProblemData } from "../../../../src/base/report/problem.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { go } from "../../state/route.js";
-import { type ServerView, useServers } from "../../state/servers.js";
+import { closeServer, type ServerView, useServers } from "../../state/servers.js";
 import { Store, useStore } from "../../state/store.js";
 import { recordVisit, type Visit } from "./history.js";
 
@@ -40,7 +40,7 @@ export function useConnecting(editedId: string | undefined, onConnected: () => v
     };
     const kept = await call("servers.connect", { form, serverId, remembers }, { onEvent });
     if (!kept) return;
-    recordVisit({ form: kept, remembers });
+    recordVisit({ form: kept, remembers }, form);
     onConnected();
     if (isShown.current) go({ view: "tools", server: id });
   });
@@ -49,7 +49,7 @@ export function useConnecting(editedId: string | undefined, onConnected: () => v
   const isReplaceable = editedId || isRunning || (named?.state === "failed" && !named.info);
   const server: ServerView | undefined = isReplaceable ? named : undefined;
   const cancelling = useAction(async () => {
-    if (server) await call(editedId ? "servers.disconnect" : "servers.remove", { serverId: server.id });
+    if (server) await (editedId ? call("servers.disconnect", { serverId: server.id }) : closeServer(server.id));
   });
   return { start: run, cancel: cancelling.run, isRunning, server, problem: problem ?? cancelling.problem };
 }

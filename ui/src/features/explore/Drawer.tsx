@@ -1,13 +1,12 @@
-import { History, RotateCw, Trash2, Variable, X } from "lucide-react";
+import { History, RotateCw, Trash2, Variable } from "lucide-react";
 import type { ReactNode } from "react";
-import { showValue } from "../../../../src/base/schema/model/violation.js";
 import { visible } from "../../../../src/base/text/escape.js";
 import type { CallRow } from "../../../../src/faces/web/explore/call.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
 import { Button, IconButton } from "../../kit/Button.js";
 import { ProblemView } from "../../kit/explanations.js";
-import { Badge, Dot } from "../../kit/marks.js";
+import { Dot } from "../../kit/marks.js";
 import { Empty } from "../../kit/notices.js";
 import { VirtualList } from "../../kit/VirtualList.js";
 import { useCommands } from "../../state/commands.js";
@@ -19,6 +18,7 @@ import { useLanguage, useText } from "../../text/index.js";
 import { pickedCall, rerunCall, STATE_TONES, showCall, shownCall } from "./calls.js";
 import { ItemName } from "./ItemName.js";
 import { forget, useParameters } from "./memory/parameters.js";
+import { ParameterStore } from "./ParameterStore.js";
 
 type DrawerName = "history" | "parameters";
 
@@ -69,7 +69,7 @@ interface DrawerProps {
 export function Drawer(props: DrawerProps): ReactNode {
   return (
     <section className="pane drawer" aria-label={useText().explore[props.name].title}>
-      {props.name === "history" ? <CallHistory {...props} /> : <ParameterStore {...props} />}
+      {props.name === "history" ? <CallHistory {...props} /> : <ParameterStore server={props.server} />}
     </section>
   );
 }
@@ -112,34 +112,6 @@ function CallHistory({ server, calls, onOpen }: DrawerProps): ReactNode {
         >
           {(index) => calls[index] && rowOf(calls[index])}
         </VirtualList>
-      )}
-    </>
-  );
-}
-
-function ParameterStore({ server }: DrawerProps): ReactNode {
-  const words = useText().explore.parameters;
-  const parameters = useParameters();
-  return (
-    <>
-      <div className="toolbar">
-        <h3 className="grow caption">{words.title}</h3>
-        <IconButton icon={Trash2} label={words.clear} disabled={parameters.length === 0} onClick={() => forget()} />
-      </div>
-      {parameters.length === 0 ? (
-        <Empty title={words.none} help={words.noneHelp} />
-      ) : (
-        <ul className="scroll parameters">
-          {parameters.map(({ name, value, source = server.address }) => (
-            <li key={name} className="row">
-              <code className="grow ellipsis" title={visible(`${name} = ${showValue(value)}`)}>
-                {visible(name)} <span className="muted">{visible(showValue(value))}</span>
-              </code>
-              {source !== server.address && <Badge title={visible(source)}>{words.foreign}</Badge>}
-              <IconButton icon={X} label={words.remove(visible(name))} onClick={() => forget(name)} />
-            </li>
-          ))}
-        </ul>
       )}
     </>
   );

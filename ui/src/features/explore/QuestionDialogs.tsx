@@ -14,7 +14,7 @@ import { JsonView } from "../../kit/JsonView.js";
 import { isRunKey } from "../../kit/keys.js";
 import { LongText } from "../../kit/LongText.js";
 import { Notice } from "../../kit/notices.js";
-import { useServers } from "../../state/servers.js";
+import { labelOf, useServers } from "../../state/servers.js";
 import { useStore } from "../../state/store.js";
 import { useText } from "../../text/index.js";
 import { type Draft, draftOf, readWhole } from "./form/draft.js";
@@ -46,7 +46,7 @@ function Question({ question, waiting }: { question: QuestionView; waiting: numb
     call("questions.answer", { id: question.id, action, content }),
   );
   const shared = {
-    title: words.titles[question.kind](visible(server?.name ?? "")),
+    title: words.titles[question.kind](visible(server ? labelOf(server) : "")),
     answer: (answer: Answer) => void (answering.isRunning || answering.run(answer)),
     notes: (
       <>

@@ -34,7 +34,7 @@ export function ResourcesView({ server }: { server: ServerView }): ReactNode {
   const markOf = ({ item, isTemplate }: ListEntry): ReactNode => {
     if (isTemplate) return <Badge>{words.template}</Badge>;
     return (
-      subscriptions.some(({ uri }) => uri === item) && (
+      subscriptions.some(({ uri, problem }) => uri === item && !problem) && (
         <BellRing className="muted" role="img" aria-label={words.subscribed} />
       )
     );
@@ -78,7 +78,8 @@ function Resource(props: DetailProps): ReactNode {
       return { problem: problemOf(error) };
     }
   };
-  const subscriptionOf = (uri?: string): SubscriptionView | undefined => subscriptions.find((each) => each.uri === uri);
+  const subscriptionOf = (uri?: string): SubscriptionView | undefined =>
+    subscriptions.find((each) => each.uri === uri && !each.problem);
 
   const above = (variables: Json | undefined): ReactNode => {
     const { uri, problem } = expand(variables);
@@ -99,10 +100,16 @@ function Resource(props: DetailProps): ReactNode {
   const below = (variables: Json | undefined): ReactNode => {
     const { uri } = expand(variables);
     const { updates = 0, updatedAt = 0 } = subscriptionOf(uri) ?? {};
-    const readAt = calls?.find((row) => row.kind === "resources" && row.item === item)?.startedAt ?? 0;
+    const readAt = calls?.find((row) => row.uri === uri)?.startedAt ?? 0;
+    const lapse = subscriptions.find((each) => each.uri === uri)?.problem;
     return (
       <>
         <ProblemView problem={subscribing.problem} />
+        {lapse && (
+          <Notice tone="warning" role="status">
+            {words.lapsed} {visible(lapse.message)}
+          </Notice>
+        )}
         {subscriptionOf(uri) && (
           <Notice tone={updatedAt > readAt ? "note" : "neutral"} role="status">
             {words.updates(updates)} {updatedAt > readAt && words.isStale}

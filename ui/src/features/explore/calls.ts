@@ -7,6 +7,8 @@ import type { Tone } from "../../kit/marks.js";
 import { go } from "../../state/route.js";
 import type { ServerView } from "../../state/servers.js";
 import { Store } from "../../state/store.js";
+import { asText, stored } from "../../state/stored.js";
+import { wholeNumberIn } from "../reports/choices.js";
 import { remember } from "./memory/parameters.js";
 
 export const STATE_TONES: Record<CallState, Tone> = {
@@ -22,6 +24,11 @@ export const STATE_TONES: Record<CallState, Tone> = {
 /** The call that was picked in the history. Without one, an entry shows its latest. */
 export const pickedCall = new Store<number | undefined>(undefined);
 
+/** What is typed in the Timeout field of a server's forms. */
+export function timeoutTextOf({ identity }: ServerView): Store<string> {
+  return stored(`mcpwb:call-timeout:${identity}`, asText, "session");
+}
+
 /** A server's calls, the newest first. Absent until they are known. */
 export function useCalls(server: ServerView): CallRow[] | undefined {
   const [rows, setRows] = useState<CallRow[]>();
@@ -34,16 +41,18 @@ export async function runCall(
   request: { kind: CallKind; item: string; input?: Json; schema?: Json },
 ): Promise<void> {
   pickedCall.set(undefined);
-  const offered = await call("calls.run", { serverId: server.id, ...request });
-  remember(offered, server.address);
+  remember({ server, values: await call("calls.run", { ...callOptions(server), ...request }) });
 }
 
 /** Sends what was sent before, secrets included, which the page never gets back. */
 export async function rerunCall(server: ServerView, { id, kind, item }: CallRow): Promise<void> {
   pickedCall.set(undefined);
   go({ view: kind, item }, { replace: true });
-  const offered = await call("calls.rerun", { serverId: server.id, id });
-  remember(offered, server.address);
+  remember({ server, values: await call("calls.rerun", { ...callOptions(server), id }) });
+}
+
+function callOptions(server: ServerView): { serverId: string; timeoutMs?: number } {
+  return { serverId: server.id, timeoutMs: wholeNumberIn(timeoutTextOf(server).get()).value };
 }
 
 export function showCall({ id, kind, item }: CallRow): void {

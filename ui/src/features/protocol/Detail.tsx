@@ -13,7 +13,7 @@ import { Segments } from "../../kit/inputs.js";
 import { LongText } from "../../kit/LongText.js";
 import { Badge } from "../../kit/marks.js";
 import { Notice } from "../../kit/notices.js";
-import type { ServerView } from "../../state/servers.js";
+import { type ServerView, useServers } from "../../state/servers.js";
 import { useStore } from "../../state/store.js";
 import { oneOf, stored } from "../../state/stored.js";
 import { useText } from "../../text/index.js";
@@ -41,7 +41,13 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
   const { id, kind, from, status } = row;
   const { data: detail, problem } = useQuery("traffic.detail", { source, id }, { version: row.revision });
   const isOurRequest = kind === "request" && from === "client";
-  const { data: draft } = useQuery("traffic.draft", isOurRequest && server ? { source, id } : undefined);
+  const { data: draft } = useQuery("traffic.draft", isOurRequest ? { source, id } : undefined);
+  const version = useServers()
+    ?.map((each) => `${each.id} ${each.identity}`)
+    .join();
+  const { data: recipient } = useQuery("traffic.recipient", isOurRequest ? { source, id } : undefined, { version });
+  // A test is about the server that answered, whichever is selected now.
+  const answererId = recipient?.serverIds.find((each) => each === server?.id) ?? recipient?.serverIds[0];
   const [editedId, setEditedId] = useState<number>();
   const values = useMemo(
     () => detail?.events.map((event) => (event.kind === "frame" ? tryParseJson(event.text) : undefined)) ?? [],
@@ -65,8 +71,8 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
               {common.cancel}
             </Button>
           )}
-          {draft && server && answer !== undefined && (
-            <SaveActions key={id} serverId={server.id} draft={draft} answer={answer} />
+          {draft && answererId !== undefined && answer !== undefined && (
+            <SaveActions key={id} serverId={answererId} draft={draft} answer={answer} />
           )}
           {isOurRequest && server && (
             <Button look="quiet" icon={SquarePen} onClick={() => setEditedId(id)}>
@@ -79,6 +85,9 @@ export function Detail({ source, row, startedAt, server, onClose }: DetailProps)
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to be reached by the keyboard */}
       <div key={id} className="scroll stack" tabIndex={0}>
         <ProblemView problem={problem} />
+        {recipient?.address && answererId === undefined && answer !== undefined && (
+          <p className="muted prose">{protocol.connectToSave(visible(recipient.address))}</p>
+        )}
         {detail && <Body detail={detail} values={values} startedAt={startedAt} isOfTrace={"trace" in source} />}
       </div>
       {editedId === id && draft && server && (

@@ -143,10 +143,11 @@ function Filters({ filter, problems }: { filter: Filter; problems: number }): Re
   );
 }
 
-function NoRows({ total, state: { trace } }: { total: number; state: LogState }): ReactNode {
+function NoRows({ total, state: { trace, shownFrom } }: { total: number; state: LogState }): ReactNode {
   const { protocol, common } = useText();
   const [filter, query] = [useStore(chosenFilter), useStore(searchText)];
   if (trace?.phase === "reading" || (trace?.problem && total === 0)) return null;
+  if (total === 0 && shownFrom > 1) return <Empty icon={Ban} title={protocol.cleared} help={protocol.clearedHelp} />;
   if (total === 0) {
     const help = trace ? protocol.emptyTraceHelp[trace.phase] : protocol.emptyHelp;
     return <Empty icon={Activity} title={protocol.empty} help={help} />;

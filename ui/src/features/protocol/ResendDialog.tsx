@@ -13,7 +13,7 @@ import { Field } from "../../kit/inputs.js";
 import { isRunKey, MODIFIER } from "../../kit/keys.js";
 import { Notice } from "../../kit/notices.js";
 import { go } from "../../state/route.js";
-import type { ServerView } from "../../state/servers.js";
+import { labelOf, type ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import { keyOf, selectionOf } from "./feed.js";
 
@@ -64,7 +64,7 @@ export function ResendDialog({ source, id, draft, server, onClose }: ResendProps
   };
   const actions = (
     <>
-      <span className="grow muted ellipsis">{words.goesTo(visible(server.name))}</span>
+      <span className="grow muted ellipsis">{words.goesTo(visible(labelOf(server)))}</span>
       <Button onClick={onClose}>{common.cancel}</Button>
       {masks.length > 0 && <Button onClick={() => send(true)}>{words.sendMasks}</Button>}
       <Button look="primary" icon={Send} title={`${MODIFIER} Enter`} disabled={!canSend} onClick={() => send(false)}>

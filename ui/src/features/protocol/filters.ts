@@ -1,4 +1,4 @@
-import { isProblemRow, type RowSummary } from "../../../../src/faces/web/traffic/summary.js";
+import { hasFailed, isProblemRow, type RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 import { asText, oneOf, stored } from "../../state/stored.js";
 import type { LogRow } from "./feed.js";
 
@@ -27,11 +27,14 @@ interface FilterOptions {
 
 export function filterRows(rows: LogRow[], { filter, shownFrom, withHousekeeping, hits }: FilterOptions): FilteredRows {
   const sifted: FilteredRows = { shown: [], total: 0, problems: 0, housekeeping: 0, hasSeveralConnections: false };
+  const seen = new Set<number | string>();
   for (const row of rows) {
     if (row.id < shownFrom) continue;
     const isProblem = isProblemRow(row);
-    if (isProblem) sifted.problems++;
-    // A ping that failed is worth showing.
+    const fresh = isProblem ? causesOf(row).filter((cause) => !seen.has(cause)) : [];
+    for (const cause of fresh) seen.add(cause);
+    if (fresh.length > 0) sifted.problems++;
+    // A ping that failed is worth showing, once.
     else if (row.isHousekeeping) {
       sifted.housekeeping++;
       if (!withHousekeeping) continue;
@@ -41,6 +44,13 @@ export function filterRows(rows: LogRow[], { filter, shownFrom, withHousekeeping
     if (passes(row, filter, isProblem) && (!hits || hits.has(row.id))) sifted.shown.push(row);
   }
   return sifted;
+}
+
+/** Each failed call is a problem of its own. A finding, or a ping that fails again in the same way, is one. */
+function causesOf(row: RowSummary): (number | string)[] {
+  const { id, connection, status, code, causes = [], isHousekeeping } = row;
+  if (!hasFailed(row)) return causes;
+  return [...causes, isHousekeeping ? `${connection} ${status} ${code}` : `row ${id}`];
 }
 
 function passes({ kind, topic }: RowSummary, filter: Filter, isProblem: boolean): boolean {

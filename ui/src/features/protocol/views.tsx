@@ -1,5 +1,5 @@
 import { Download, FileClock, FolderOpen, PanelBottom, PanelRight, RotateCw, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { visible } from "../../../../src/base/text/escape.js";
 import { UPLOAD_PREFIX } from "../../../../src/faces/web/traffic/summary.js";
 import { call } from "../../api/client.js";
@@ -28,6 +28,9 @@ export function ProtocolView({ server }: { server?: ServerView }): ReactNode {
   const [isPicking, setPicking] = useState(false);
   const [round, setRound] = useState(0);
   const upload = useAction(uploadTrace);
+  const { dismiss } = upload;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a failed upload says nothing about what is shown next
+  useEffect(dismiss, [trace, round]);
   const isFileHeld = useDroppedFile((file) => {
     setPicking(false);
     upload.run(file);
@@ -37,7 +40,11 @@ export function ProtocolView({ server }: { server?: ServerView }): ReactNode {
   return (
     <div className="pane log-view" data-drop={isFileHeld ? traces.drop : undefined}>
       <div className="log-notices">
-        <ProblemView problem={upload.problem} />
+        <ProblemView problem={upload.problem}>
+          <div>
+            <Button onClick={dismiss}>{common.close}</Button>
+          </div>
+        </ProblemView>
       </div>
       {trace ? (
         <TraceLog

@@ -23,12 +23,12 @@ export function MatrixHeader({ matrix }: { matrix: HostMatrix }): ReactNode {
   return (
     <div className="row matrix-header muted">
       <span className="grow">{lint.tool}</span>
+      <span className="matrix-tokens">{lint.tokens}</span>
       {matrix.hosts.map(({ id, title }) => (
         <span key={id} className="matrix-cell">
           {title}
         </span>
       ))}
-      <span className="matrix-tokens">{lint.tokens}</span>
     </div>
   );
 }
@@ -39,6 +39,9 @@ export function MatrixCells({ row, matrix }: RowProps): ReactNode {
   const share = row.tool === undefined ? 0 : row.tokens / most;
   return (
     <>
+      <span className="matrix-tokens figure" style={{ backgroundSize: `${100 * share}% 100%` }}>
+        {formatTokens(row.tokens)}
+      </span>
       {matrix.hosts.map(({ id, title }) => {
         const cell = cellOf(row.verdicts[id]);
         const label = `${title}: ${lint.cells[cell]}`;
@@ -48,9 +51,6 @@ export function MatrixCells({ row, matrix }: RowProps): ReactNode {
           </span>
         );
       })}
-      <span className="matrix-tokens figure" style={{ backgroundSize: `${100 * share}% 100%` }}>
-        {formatTokens(row.tokens)}
-      </span>
     </>
   );
 }

@@ -27,6 +27,7 @@ export const explore = {
     subscribed: "Subscribed",
     updates: (count: number): string =>
       `Subscribed: ${count === 0 ? "no update yet" : count === 1 ? "1 update" : `${count} updates`}.`,
+    lapsed: "The subscription could not be renewed, so no update will come.",
     isStale: "Read it to see what changed.",
   },
   prompts: { search: "Search prompts", none: "No prompts", choose: "Choose a prompt", run: "Get prompt" },
@@ -46,6 +47,9 @@ export const explore = {
     modes: { form: "Form", json: "JSON", schema: "Schema" },
     plainModes: { form: "Overview", schema: "Definition" },
     jsonLabel: "Input as JSON",
+    timeout: "Timeout (ms)",
+    timeoutHelp:
+      "How long a call may wait for an answer or for progress. If it is empty, the launch's timeout applies.",
     reset: "Reset the form",
     noFields: "No fields are declared.",
     required: "Required",
@@ -126,7 +130,12 @@ export const explore = {
     title: "Parameters",
     show: "Show the parameter store",
     none: "No stored values",
-    noneHelp: "What you send and receive is kept here, and fills fields of the same name. Secrets are not kept.",
+    noneHelp:
+      "What you send and receive is kept here, and fills this server's fields of the same name. Secrets are not kept.",
+    add: "Add the value",
+    fields: { name: "Parameter name", value: "Parameter value" },
+    placeholders: { name: "name", value: "value" },
+    refused: "It was not stored: it looks like a secret, or is too long.",
     foreign: "other server",
     clear: "Clear the parameter store",
     remove: (name: string): string => `Forget ${name}`,

@@ -66,6 +66,8 @@ export const protocol = {
   showCleared: "Show cleared rows",
   showHousekeeping: (number: number): string => `Show keep-alives (${count(number)})`,
   empty: "No traffic yet",
+  cleared: "The log was cleared",
+  clearedHelp: "New traffic appears here. The earlier rows are only hidden.",
   emptyHelp: "What passes between the client and the server appears here as it happens.",
   emptyTraceHelp: {
     waiting: "The file has no whole line yet. If it is being recorded, its traffic will appear here.",
@@ -75,6 +77,8 @@ export const protocol = {
   noProblems: "No problems in this log",
   showAll: "Show all rows",
   detail: "Details",
+  connectToSave: (address: string): string =>
+    `To save this as a test, connect the server that answered it, with the same folder and variables: ${address}`,
   closeDetail: "Close the details",
   tabsLabel: "Show",
   tabs: { messages: "Messages", raw: "Raw", headers: "Headers" },

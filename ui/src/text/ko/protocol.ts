@@ -62,6 +62,8 @@ export const protocol: typeof english = {
   showCleared: "지운 행 보기",
   showHousekeeping: (number) => `연결 확인 메시지 보기 (${count(number)})`,
   empty: "아직 트래픽이 없습니다",
+  cleared: "로그를 비웠습니다",
+  clearedHelp: "새 트래픽이 여기에 표시됩니다. 이전 행은 숨겨져 있을 뿐입니다.",
   emptyHelp: "클라이언트와 서버가 주고받는 내용이 여기에 실시간으로 표시됩니다.",
   emptyTraceHelp: {
     waiting: "파일에 아직 완전한 줄이 없습니다. 기록 중이라면 트래픽이 여기에 표시됩니다.",
@@ -71,6 +73,7 @@ export const protocol: typeof english = {
   noProblems: "이 로그에는 문제가 없습니다",
   showAll: "모든 행 보기",
   detail: "상세 정보",
+  connectToSave: (address) => `테스트로 저장하려면 응답한 서버를 같은 폴더와 변수로 연결하세요: ${address}`,
   closeDetail: "상세 정보 닫기",
   tabsLabel: "보기",
   tabs: { messages: "메시지", raw: "원문", headers: "헤더" },

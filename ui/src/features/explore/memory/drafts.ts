@@ -1,11 +1,12 @@
 import { stringifyJson } from "../../../../../src/base/json/codec.js";
 import { type Json, listAt, textAt, valueAt } from "../../../../../src/base/json/value.js";
+import { type ServerView, useServers } from "../../../state/servers.js";
 import { Store, useStore } from "../../../state/store.js";
 import { stored } from "../../../state/stored.js";
 import { type Draft, draftOf, type Entry, fieldOf, jsonTextOf, NO_FIELDS, parseDraft, read } from "../form/draft.js";
 import type { Editing } from "../form/SchemaForm.js";
 import { adapted, declaredNames, fieldSchema, shapeOf } from "../form/variants.js";
-import type { Parameter } from "./parameters.js";
+import type { Parameter } from "./parameter-list.js";
 import { holdsSecret, type SecretTest, secretNamesOf } from "./secrets.js";
 
 /** What the user did to one form. */
@@ -22,30 +23,40 @@ export interface KeptDraft extends Editing {
   reset(): void;
 }
 
+/** Version 1 had a server's address in its keys, where this has its identity. */
+const VERSION = 2;
 const MOST_DRAFTS = 50;
 const LONGEST_DRAFT = 40_000;
 
 /** The tab's storage has the latest drafts without their secrets. Complete drafts are only in memory. */
-const saved = stored("mcpwb:drafts", (value) => ({ version: 1, drafts: parseEdits(value) }), "session");
+const saved = stored("mcpwb:drafts", (value) => ({ version: VERSION, drafts: parseEdits(value) }), "session");
 const live = new Store(new Map(saved.get().drafts.map((edits) => [edits.key, edits])));
 
 /** One form's draft, with the fields that the user has not touched filled from `parameters`. */
-export function useDraft(key: string, schema: Json, parameters: Parameter[]): KeptDraft {
-  const edits = useStore(live).get(key);
+export function useDraft(server: ServerView, form: Json[], schema: Json, parameters: Parameter[]): KeptDraft {
+  const [all, servers = []] = [useStore(live), useServers()];
+  const [ownKey, oldKey] = [JSON.stringify([server.identity, ...form]), JSON.stringify([server.address, ...form])];
+  // An address does not say which of several servers a draft was for.
+  const isOnly = servers.every(({ address, identity }) => address !== server.address || identity === server.identity);
+  const edits = all.get(ownKey) ?? (isOnly ? all.get(oldKey) : undefined);
+  const save = (next?: Omit<Edits, "key">): void => {
+    if (edits?.key === oldKey) keep(oldKey, undefined, schema);
+    keep(ownKey, next && { ...next, key: ownKey }, schema);
+  };
   const { draft: own = NO_FIELDS, touched = [] } = edits ?? {};
   const auto = touched === "all" ? [] : autoFields(schema, parameters).filter(({ name }) => !touched.includes(name));
   const draft = own.type === "object" ? { ...own, fields: [...auto, ...own.fields] } : own;
   const onChange = (next: Draft, isWhole: boolean): void => {
     if (isWhole || touched === "all" || next.type !== "object") {
-      keep(key, { key, draft: next, touched: "all" }, schema);
+      save({ draft: next, touched: "all" });
       return;
     }
     const stillAuto = auto.filter(({ name, draft }) => fieldOf(next, name) === draft).map(({ name }) => name);
     const names = [...auto, ...next.fields].map(({ name }) => name).filter((name) => !stillAuto.includes(name));
     const fields = next.fields.filter(({ name }) => !stillAuto.includes(name));
-    keep(key, { key, draft: { ...next, fields }, touched: [...new Set([...touched, ...names])] }, schema);
+    save({ draft: { ...next, fields }, touched: [...new Set([...touched, ...names])] });
   };
-  const reset = (): void => keep(key, undefined, schema);
+  const reset = (): void => save();
   return { draft, onChange, autoNames: auto.map(({ name }) => name), isEdited: edits !== undefined, reset };
 }
 
@@ -53,10 +64,13 @@ function autoFields(schema: Json, parameters: Parameter[]): Entry[] {
   const [only, other] = shapeOf(schema, schema).variants;
   // With several variants, filling a field would choose one for the user.
   const names = other ? [] : declaredNames(only.schema);
-  return parameters
-    .filter(({ name }) => names.includes(name))
-    .map(({ name, value }) => ({ name, draft: adapted(value, fieldSchema(only.schema, name), schema) }))
-    .filter(({ draft }) => draft !== undefined);
+  return (
+    parameters
+      .filter(({ name }) => names.includes(name))
+      .map(({ name, value }) => ({ name, draft: adapted(value, fieldSchema(only.schema, name), schema) }))
+      // A 1 or a 0 may turn into a flag on its way into a field.
+      .filter(({ draft }) => draft !== undefined && draft.type !== "literal")
+  );
 }
 
 function keep(key: string, edits: Edits | undefined, schema: Json): void {
@@ -67,7 +81,10 @@ function keep(key: string, edits: Edits | undefined, schema: Json): void {
   const isSmall = edits && stringifyJson(edits).length <= LONGEST_DRAFT;
   const draft = isSmall ? withoutSecrets(edits.draft, secretNamesOf(schema)) : undefined;
   const others = saved.get().drafts.filter((each) => each.key !== key);
-  saved.set({ version: 1, drafts: [...others, ...(edits && draft ? [{ ...edits, draft }] : [])].slice(-MOST_DRAFTS) });
+  saved.set({
+    version: VERSION,
+    drafts: [...others, ...(edits && draft ? [{ ...edits, draft }] : [])].slice(-MOST_DRAFTS),
+  });
 }
 
 function withoutSecrets(draft: Draft | undefined, isSecret: SecretTest): Draft | undefined {
@@ -99,9 +116,11 @@ function jsonWithoutSecrets(draft: Draft, text: string, isSecret: SecretTest): D
 }
 
 function parseEdits(value: Json | undefined): Edits[] {
-  return (valueAt(value, "version") === 1 ? listAt(value, "drafts") : []).flatMap((each): Edits[] => {
-    const [key, draft] = [textAt(each, "key"), parseDraft(valueAt(each, "draft"))];
-    const touched = textAt(each, "touched") === "all" ? "all" : listAt(each, "touched").map(String);
-    return key !== undefined && draft ? [{ key, draft, touched }] : [];
-  });
+  return ([1, VERSION].includes(Number(valueAt(value, "version"))) ? listAt(value, "drafts") : []).flatMap(
+    (each): Edits[] => {
+      const [key, draft] = [textAt(each, "key"), parseDraft(valueAt(each, "draft"))];
+      const touched = textAt(each, "touched") === "all" ? "all" : listAt(each, "touched").map(String);
+      return key !== undefined && draft ? [{ key, draft, touched }] : [];
+    },
+  );
 }

@@ -1,58 +1,55 @@
 import { useMemo } from "react";
-import { stringifyJson } from "../../../../../src/base/json/codec.js";
-import { entriesOf, type Json, type JsonObject, objectAt, textAt } from "../../../../../src/base/json/value.js";
+import type { Offer } from "../../../../../src/faces/web/explore/offers.js";
+import { watch } from "../../../api/client.js";
+import { labelOf, type ServerView } from "../../../state/servers.js";
 import { useStore } from "../../../state/store.js";
 import { stored } from "../../../state/stored.js";
-import { holdsSecret, looksSecret } from "./secrets.js";
+import {
+  migratedParameters,
+  PARAMETERS_VERSION,
+  type Parameter,
+  parseParameters,
+  withOffer,
+} from "./parameter-list.js";
 
-export interface Parameter {
-  name: string;
-  value: Json;
-  /** The address of the server that it came from. MCP Explorer kept none. */
-  source?: string;
-}
+const store = stored("mcpwb:parameters", (value) => ({
+  version: PARAMETERS_VERSION,
+  parameters: parseParameters(value),
+}));
+/** Where MCP Explorer and 0.6.0 kept theirs. They move into `store` when it is next written. */
+const oldValues = stored("mcp-explorer:param-store", (value) => value);
+const oldSources = stored("mcpwb:param-sources", (value) => value);
 
-const MOST_PARAMETERS = 200;
-const LONGEST_VALUE = 4000;
+watch("calls.watchOffers", {}, (offers) => {
+  for (const offer of offers) remember(offer);
+});
 
-/** The key and the shape are MCP Explorer's, so the sources are kept apart. */
-const values = stored("mcp-explorer:param-store", (value) => objectAt(value) ?? {});
-const sources = stored("mcpwb:param-sources", (value) => ({ version: 1, byName: objectAt(value, "byName") ?? {} }));
-
-/** The newest first. */
+/** The oldest first. */
 export function useParameters(): Parameter[] {
-  const [byName, { byName: sourceByName }] = [useStore(values), useStore(sources)];
-  return useMemo(() => listOf(byName, sourceByName).reverse(), [byName, sourceByName]);
+  const [own, values, sources] = [useStore(store), useStore(oldValues), useStore(oldSources)];
+  return useMemo(() => [...migratedParameters(values, sources), ...own.parameters], [own, values, sources]);
 }
 
-export function remember(offered: JsonObject, source: string): void {
-  const fresh = entriesOf(offered).filter(([name, value]) => isFit(name, value));
-  if (fresh.length === 0) return;
-  const older = current().filter(({ name }) => !fresh.some(([other]) => other === name));
-  save([...older, ...fresh.map(([name, value]) => ({ name, value, source }))].slice(-MOST_PARAMETERS));
+export function remember(offer: Offer): void {
+  change((all) => withOffer(all, offer));
 }
 
-/** With no name, all of them. */
-export function forget(name?: string): void {
-  save(name === undefined ? [] : current().filter((parameter) => parameter.name !== name));
+/** With none given, all of them. */
+export function forget(one?: Parameter): void {
+  const isIt = ({ name, server }: Parameter): boolean =>
+    name === one?.name && server?.identity === one.server?.identity && server?.name === one.server?.name;
+  change((all) => (one ? all.filter((each) => !isIt(each)) : []));
 }
 
-function current(): Parameter[] {
-  return listOf(values.get(), sources.get().byName);
+/** The server that a value came from, as its tab names it while it is open. */
+export function sourceOf({ server }: Parameter, open: ServerView[] = []): string {
+  const found = open.find(({ identity }) => identity === server?.identity);
+  return found ? labelOf(found) : (server?.name ?? "");
 }
 
-/** MCP Explorer kept passwords too. They are never offered, and go at the next write. */
-function listOf(byName: JsonObject, sourceByName: JsonObject): Parameter[] {
-  return entriesOf(byName)
-    .filter(([name, value]) => !holdsSecret({ [name]: value }, looksSecret))
-    .map(([name, value]) => ({ name, value, source: textAt(sourceByName, name) }));
-}
-
-function isFit(name: string, value: Json): boolean {
-  return name.length + stringifyJson(value).length <= LONGEST_VALUE && !holdsSecret({ [name]: value }, looksSecret);
-}
-
-function save(parameters: Parameter[]): void {
-  sources.set({ version: 1, byName: Object.fromEntries(parameters.map(({ name, source }) => [name, source])) });
-  values.set(Object.fromEntries(parameters.map(({ name, value }) => [name, value])));
+function change(edit: (all: Parameter[]) => Parameter[]): void {
+  const all = [...migratedParameters(oldValues.get(), oldSources.get()), ...store.get().parameters];
+  store.set({ version: PARAMETERS_VERSION, parameters: edit(all) });
+  oldValues.set(undefined);
+  oldSources.set(undefined);
 }
