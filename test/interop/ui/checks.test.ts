@@ -67,6 +67,9 @@ test("lint shows each host's verdict and the cost, from the keyboard, and its re
     .getByText(/about [\d,]+ tokens in all/)
     .waitFor();
 
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const [tokens, pane] = await Promise.all([".matrix-header .matrix-tokens", ".matrix"].map((each) => page.locator(each).boundingBox()));
+  expect(tokens.x + tokens.width).toBeLessThan(pane.x + pane.width);
   await row(/get-sum.*Codex: silently changed/).click();
   await details.getByText("What the model receives in Codex").click();
   await details.getByText('"mcp__everything__get_sum"').waitFor();
@@ -80,7 +83,7 @@ test("lint shows each host's verdict and the cost, from the keyboard, and its re
 
 test("a snapshot is saved and compared, and a breaking change comes with its witness", async () => {
   const args = ["--protocol-version", "2026-07-28", ...DEMO_SERVER];
-  const { page, press, details, row, project, expectAccessible } = await openCheck("Diff", args);
+  const { page, press, details, row, project, openView, expectAccessible } = await openCheck("Diff", args);
   await page.getByText("This project has no snapshot").waitFor();
   await press("Save a snapshot");
   await press("Save");
@@ -98,6 +101,23 @@ test("a snapshot is saved and compared, and a breaking change comes with its wit
   await row("reworded").click();
   expect(await details.getByRole("deletion").textContent()).toContain("Formerly");
   await expectAccessible();
+
+  // A verdict is shown only under its own snapshot, and another server's is never the one that is offered.
+  const snapshot = page.getByLabel("Snapshot", { exact: true });
+  project.write("a-stranger.json", JSON.stringify({ ...contract, serverName: "stranger" }));
+  project.write("later.json", JSON.stringify(contract));
+  await page.evaluate("sessionStorage.clear()");
+  await openView("Diff");
+  await page.reload();
+  await page.locator("optgroup[label='Of other servers']", { hasText: "a-stranger.json" }).waitFor({ state: "attached" });
+  expect(await snapshot.inputValue()).toBe("contract.json");
+  await details.waitFor();
+  await snapshot.selectOption("later.json");
+  await page.getByText("See what has changed since a snapshot").waitFor();
+  await openView("Tools");
+  await openView("Diff");
+  await expect.poll(() => snapshot.inputValue()).toBe("later.json");
+  await snapshot.selectOption("contract.json");
 
   project.write("contract.json", "{ oops");
   await press("Compare");

@@ -76,10 +76,12 @@ export const checks = {
     help: "A breaking change to a schema comes with a witness: arguments or a result that prove it. No tool is called.",
   },
   noSnapshot: {
-    title: "This project has no snapshot",
+    title: "This project has no snapshot of this server",
     help: "Save one now, and compare with it after the server changes.",
   },
   snapshot: "Snapshot",
+  chooseSnapshot: "Choose a snapshot",
+  ofOtherServers: "Of other servers",
   saveSnapshot: "Save a snapshot",
   snapshotHelp: "It records what the server lists and declares. Commit it beside the server's source.",
   savedSnapshot: (file: string): string => `Saved ${file}.`,

@@ -44,7 +44,7 @@ export function FieldMenu({
     isJson && !fault && { label: form.asField, draft: () => (value === undefined ? undefined : draftOf(value)) },
   ].filter((option) => option !== false);
   const kept = (isWanted ? stored : []).map((entry) => ({
-    label: `${entry.name} = ${showValue(entry.value)}`,
+    label: `${entry.name} = ${showValue(entry.value)}${entry.source ? ` · ${entry.source}` : ""}`,
     draft: () => adapted(entry.value, schema, root) ?? draftOf(entry.value),
   }));
   const all: Option[] = [...own, ...kept];

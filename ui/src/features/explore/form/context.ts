@@ -9,8 +9,8 @@ export interface Suggestions {
 
 /** What a form's owner can add to it. */
 export interface FormExtras {
-  /** Values that any field can take from its menu. */
-  stored?: { name: string; value: Json }[];
+  /** Values that any field can take from its menu. `source` names the server, if that is another. */
+  stored?: { name: string; value: Json; source?: string }[];
   /** The top fields whose values came from the parameter store. */
   autoNames?: string[];
   /** Asked for the top text fields. */
