@@ -1,4 +1,4 @@
-import { Plug } from "lucide-react";
+import { Plug, Unplug } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { ConnectView } from "../features/connect/ConnectView.js";
 import { ServerPage } from "../features/connect/ServerPage.js";
@@ -7,8 +7,8 @@ import { PromptsView, ResourcesView, ToolsView } from "../features/explore/views
 import { DockedLog, ProtocolView } from "../features/protocol/views.js";
 import { Button } from "../kit/Button.js";
 import { Empty } from "../kit/notices.js";
-import { go, type ViewName } from "../state/route.js";
-import type { ServerView } from "../state/servers.js";
+import { go, useRoute, type ViewName } from "../state/route.js";
+import { type ServerView, usePinnedServer } from "../state/servers.js";
 import { useText } from "../text/index.js";
 import { Boundary } from "./Boundary.js";
 
@@ -45,7 +45,7 @@ export const VIEWS_WITH_LOG: ViewName[] = ["server", "tools", "resources", "prom
 /** A view is remounted for each server, so that no state carries over. */
 export function View({ name, server }: { name: ViewName; server?: ServerView }): ReactNode {
   return (
-    <Boundary key={`${name} ${name !== "connect" && server?.id}`}>
+    <Boundary key={`${name} ${name !== "connect" && `${server?.id} ${server?.identity}`}`}>
       <Suspense>
         <Content name={name} server={server} />
       </Suspense>
@@ -66,6 +66,9 @@ export function Dock({ server }: { server: ServerView }): ReactNode {
 function Content({ name, server }: { name: ViewName; server?: ServerView }): ReactNode {
   const { common } = useText();
   const [Free, Own, Live] = [FREE_VIEWS[name], SERVER_VIEWS[name], LIVE_VIEWS[name]];
+  const [isClosed, { item }] = [usePinnedServer(), useRoute()];
+  const needsServer = !Free || (name === "protocol" && !item);
+  if (isClosed && needsServer) return <Empty icon={Unplug} title={common.closed} help={common.closedHelp} />;
   if (Free) return <Free server={server} />;
   if (server && Own) return <Own server={server} />;
   if (server && Live) {

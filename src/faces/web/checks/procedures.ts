@@ -5,7 +5,7 @@ import { CHECKS, type InputOf } from "../../../engines/check/registry.js";
 import { runCheck } from "../../../engines/check/run-check.js";
 import { configFor } from "../../../services/config/config.js";
 import { inputShape } from "../../../services/config/option-schema.js";
-import { noInput, procedure } from "../rpc/procedure.js";
+import { procedure } from "../rpc/procedure.js";
 import type { Slot } from "../runs/runs.js";
 import { ofServer } from "../servers/procedures.js";
 import type { Server } from "../servers/server.js";
@@ -82,12 +82,12 @@ export const checkProcedures = {
   "checks.diff": procedure({
     input: ofServer.extend({ file: z.string(), ...inputShape(CHECKS.diff.options, "web") }),
     run: ({ file, ...input }, { workspace, workspace: { project } }) =>
-      startCheck(workspace, "diff", input, () => ({ before: project.nameOf(project.resolve(file)) })),
+      startCheck(workspace, "diff", input, () => ({ before: project.nameOf(project.resolve(file)) }), file),
   }),
   "snapshots.list": procedure({
-    input: noInput,
+    input: ofServer.partial(),
     isUnmasked: true,
-    run: async (_, { workspace }) => (await snapshots()).listSnapshots(workspace),
+    run: async ({ serverId }, { workspace }) => (await snapshots()).listSnapshots(workspace, serverId === undefined ? undefined : workspace.servers.get(serverId)),
   }),
   "snapshots.save": procedure({
     input: ofServer.extend({ file: z.string(), replaces: z.boolean().optional() }),
@@ -109,10 +109,12 @@ function startCheck<Kind extends Exclude<Slot["kind"], "tests" | "check">>(
   kind: Kind,
   { serverId, ...options }: { serverId: string },
   more: (server: Server) => InputOf<Kind> & CommonInput,
+  subject?: string,
 ): string {
   const server = servers.get(serverId);
   const common = { ...commandOptions(server), ...options, target: server.target };
   return runs.start({ kind, serverId }, (controls) =>
     runCheck(kind, { ...common, ...more(server), ...controls }, { config: configFor(config, server.plan.name) }),
+    subject,
   ).id;
 }

@@ -31,6 +31,8 @@ export type TestRow = Pick<
 /** A run as the app sees it. */
 export interface RunView {
   id: string;
+  /** What it was run with, where its slot has a choice: a diff's snapshot. */
+  subject?: string;
   isRunning: boolean;
   /** How many tests are known to come. */
   planned: number;
@@ -62,7 +64,7 @@ export class Run {
   #report: Report | undefined;
   #problem: ProblemData | undefined;
 
-  constructor(work: Work) {
+  constructor(work: Work, readonly subject?: string) {
     this.ended = this.#perform(work);
   }
 
@@ -85,6 +87,7 @@ export class Run {
     const { tests: _, ...report } = this.#report ?? {};
     return {
       id: this.id,
+      subject: this.subject,
       isRunning: this.isRunning,
       planned: this.#planned,
       current: this.#current,

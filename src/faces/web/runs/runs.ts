@@ -12,14 +12,21 @@ export interface Slot {
   serverId?: string;
 }
 
+interface Latest {
+  slot: Slot;
+  run: Run;
+  plan?: Plan;
+}
+
 /** The latest run of each slot. */
 export class Runs {
   readonly changes = new Listeners<Slot>();
-  readonly #latest = new Map<string, { slot: Slot; run: Run; plan?: Plan }>();
+  readonly #latest = new Map<string, Latest>();
   readonly #unfinished = new Set<Run>();
 
   constructor(private readonly servers: Servers) {
-    servers.changes.add(() => this.#dropStale());
+    // A result no longer applies once its server has been closed or edited.
+    servers.changes.add(() => this.#drop(({ slot, plan }) => plan !== this.#planOf(slot)));
   }
 
   latest(slot: Slot): Run | undefined {
@@ -32,15 +39,20 @@ export class Runs {
     return found.run;
   }
 
-  start(slot: Slot, work: Work): Run {
+  start(slot: Slot, work: Work, subject?: string): Run {
     if (this.latest(slot)?.isRunning) throw usageProblem("A run is under way.", "Wait for it, or stop it.");
-    const run = new Run(work);
+    const run = new Run(work, subject);
     this.#latest.set(keyOf(slot), { slot, run, plan: this.#planOf(slot) });
     this.#unfinished.add(run);
     void run.ended.then(() => this.#unfinished.delete(run));
     run.changes.add(() => this.changes.emit(slot));
     this.changes.emit(slot);
     return run;
+  }
+
+  /** Drops the runs that were made with a file that has been rewritten. */
+  forgetAbout(subject: string): void {
+    this.#drop(({ run }) => run.subject === subject);
   }
 
   /** Resolves when every run has closed what it started. */
@@ -52,10 +64,10 @@ export class Runs {
     return this.servers.all.find(({ id }) => id === serverId)?.plan;
   }
 
-  /** A result no longer applies once its server has been closed or edited. */
-  #dropStale(): void {
-    for (const [key, { slot, run, plan }] of this.#latest) {
-      if (plan === this.#planOf(slot)) continue;
+  #drop(isStale: (latest: Latest) => boolean): void {
+    for (const [key, latest] of this.#latest) {
+      if (!isStale(latest)) continue;
+      const { slot, run } = latest;
       this.#latest.delete(key);
       void run.cancel();
       this.changes.emit(slot);

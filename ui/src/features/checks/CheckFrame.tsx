@@ -15,6 +15,8 @@ import { useViewKeys } from "../reports/view-keys.js";
 
 interface CheckFrameProps {
   slot: Required<Slot>;
+  /** A run that was made with something else is not shown. */
+  subject?: string;
   icon: LucideIcon;
   /** `action` is the button's label. The other two are shown until there is a run. */
   text: { action: string; title: string; help: string };
@@ -27,9 +29,10 @@ interface CheckFrameProps {
 }
 
 /** What the checks share: a button that starts one, its options, and its latest report. */
-export function CheckFrame({ slot, icon, text, start, show, children }: CheckFrameProps): ReactNode {
+export function CheckFrame({ slot, subject, icon, text, start, show, children }: CheckFrameProps): ReactNode {
   const { common } = useText();
-  const run = useRun(slot);
+  const latest = useRun(slot);
+  const run = latest && latest.subject !== subject ? null : latest;
   const starting = useAction(async () => start?.());
   const canStart = start !== undefined && run !== undefined && !run?.isRunning && !starting.isRunning;
   const begin = (): void => void (canStart && starting.run());

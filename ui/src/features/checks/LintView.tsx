@@ -11,7 +11,7 @@ import { CheckFrame } from "./CheckFrame.js";
 export function LintView({ server }: { server: ServerView }): ReactNode {
   const text = useText().checks;
   const { data: defaults } = useQuery("checks.defaults", {});
-  const [{ hasModes, name, budget, strict }, choose] = useChoices(`lint ${server.address}`, {
+  const [{ hasModes, name, budget, strict }, choose] = useChoices(`lint ${server.identity}`, {
     hasModes: false as boolean,
     name: "",
     budget: "",

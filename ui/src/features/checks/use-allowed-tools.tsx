@@ -23,7 +23,7 @@ interface Permission {
 export function useAllowedTools(server: ServerView, view: "check" | "conformance", configured?: string[]): Permission {
   const { checks, overview } = useText();
   const tools = useListing(server, "tools").data?.items ?? [];
-  const key = `${useStore(token).slice(0, 6)}:${server.id}:${server.address}`;
+  const key = `${useStore(token).slice(0, 6)}:${server.id}:${server.identity}`;
   const store = stored(
     `mcpwb:allowed-tools:${view}:${key}`,
     (value) => (Array.isArray(value) ? listAt(value).map(String) : undefined),

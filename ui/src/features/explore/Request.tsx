@@ -13,9 +13,11 @@ import { LongText } from "../../kit/LongText.js";
 import { Notice } from "../../kit/notices.js";
 import { Split } from "../../kit/Split.js";
 import { useCommands } from "../../state/commands.js";
+import { useServers } from "../../state/servers.js";
 import { useStore } from "../../state/store.js";
 import { useText } from "../../text/index.js";
-import { pickedCall, runCall, shownCall } from "./calls.js";
+import { wholeNumberIn } from "../reports/choices.js";
+import { pickedCall, runCall, shownCall, timeoutTextOf } from "./calls.js";
 import type { DetailProps } from "./Explorer.js";
 import type { Suggestions } from "./form/context.js";
 import { draftOf, type Reading, readWhole } from "./form/draft.js";
@@ -23,7 +25,8 @@ import { SchemaForm, useMode } from "./form/SchemaForm.js";
 import { useCheck, useValidation } from "./form/Validation.js";
 import { ItemName } from "./ItemName.js";
 import { useDraft } from "./memory/drafts.js";
-import { useParameters } from "./memory/parameters.js";
+import { fillable, isForeign } from "./memory/parameter-list.js";
+import { sourceOf, useParameters } from "./memory/parameters.js";
 import { withoutMasked } from "./memory/secrets.js";
 import { usePrefill } from "./prefill.js";
 import { ResultPane } from "./result/ResultPane.js";
@@ -53,12 +56,15 @@ export function Request({
   actions,
   below,
 }: RequestProps): ReactNode {
-  const { common, explore } = useText();
+  const { common, explore, checks } = useText();
   const { item, twin, title, description, definition } = entry;
-  const stored = useParameters();
-  // Values from another server are offered in each field's menu, but never filled in.
-  const own = stored.filter(({ source = server.address }) => source === server.address);
-  const editing = useDraft(JSON.stringify([server.address, kind, item, twin]), schema ?? true, own);
+  const [parameters, servers, timeout] = [useParameters(), useServers(), useStore(timeoutTextOf(server))];
+  const isTimeoutFaulty = wholeNumberIn(timeout).isFaulty;
+  const stored = parameters.toReversed().map((each) => ({
+    ...each,
+    source: isForeign(each, server.identity) ? sourceOf(each, servers) || explore.parameters.foreign : undefined,
+  }));
+  const editing = useDraft(server, [kind, item, twin], schema ?? true, fillable(parameters, server.identity));
   const fill = (input: Json): void => editing.onChange(draftOf(withoutMasked(input) ?? {}), true);
   usePrefill(server.id, kind === "tools" ? item : undefined, fill);
   const [mode, modeSwitch] = useMode(editing, schema === undefined ? explore.form.plainModes : explore.form.modes);
@@ -68,7 +74,7 @@ export function Request({
   const shown = shownCall(calls ?? [], useStore(pickedCall), kind, item);
   const sending = useAction(() => runCall(server, { kind, item, input: reading.value, schema }));
   const isRunning = sending.isRunning || shown?.state === "running";
-  const canRun = !isRunning && reading.fault === undefined && server.state === "connected";
+  const canRun = !isRunning && reading.fault === undefined && !isTimeoutFaulty && server.state === "connected";
   const run = (): void => void (canRun && sending.run());
   useRunKey(run);
   useCommands(() =>
@@ -150,10 +156,21 @@ export function Request({
               </Button>
               <kbd className="muted wide-only">{MODIFIER} ↵</kbd>
               {actions?.(reading.value)}
+              <input
+                className="call-timeout"
+                aria-label={explore.form.timeout}
+                placeholder={explore.form.timeout}
+                title={explore.form.timeoutHelp}
+                inputMode="numeric"
+                aria-invalid={isTimeoutFaulty}
+                value={timeout}
+                onChange={({ target }) => timeoutTextOf(server).set(target.value)}
+              />
               {validation.count}
             </div>
             <div className="stack request-notes">
               <ProblemView problem={sending.problem} />
+              {isTimeoutFaulty && <Notice tone="error" role="alert">{`${explore.form.timeout}: ${checks.wholeNumber}`}</Notice>}
               {below?.(reading.value)}
               {validation.notes}
             </div>

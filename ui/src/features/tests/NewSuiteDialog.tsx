@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { call } from "../../api/client.js";
 import { Segments } from "../../kit/inputs.js";
-import type { ServerView } from "../../state/servers.js";
+import { labelOf, type ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import { NewFileDialog } from "../reports/NewFileDialog.js";
 import { unusedFileName } from "./file-name.js";
@@ -31,7 +31,7 @@ export function NewSuiteDialog({ server, files, onCreated, onClose }: NewSuiteDi
       onClose={onClose}
     >
       {server && <Segments<typeof kind> label={text.content} choices={text.kinds} value={kind} onChange={setKind} />}
-      <p className="muted prose">{server ? text.kindHelp[kind](server.name) : text.demoStarter}</p>
+      <p className="muted prose">{server ? text.kindHelp[kind](labelOf(server)) : text.demoStarter}</p>
     </NewFileDialog>
   );
 }

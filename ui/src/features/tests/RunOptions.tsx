@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { TestRequest } from "../../../../src/faces/web/suites/run-tests.js";
 import { Checkbox } from "../../kit/inputs.js";
-import type { ServerView } from "../../state/servers.js";
+import { labelOf, type ServerView } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
 import { useChoices, wholeNumberIn } from "../reports/choices.js";
 
@@ -66,7 +66,7 @@ export function RunOptions({ choices, server }: { choices: RunChoices; server?: 
         checked={request.updateSnapshots}
         onChange={({ target }) => setUpdating(target.checked)}
       />
-      {server && box("usesServer", text.againstServer(server.name))}
+      {server && box("usesServer", text.againstServer(labelOf(server)))}
     </fieldset>
   );
 }

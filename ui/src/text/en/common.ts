@@ -21,6 +21,8 @@ export const common = {
   reconnect: "Reconnect",
   noServer: "No server is connected",
   noServerHelp: "This view needs one.",
+  closed: "That server has been closed",
+  closedHelp: "Choose another above, or connect it again.",
   notConnected: "This server is not connected. What you see is from before.",
   palette: "Search and run commands",
   noMatch: "Nothing matches.",

@@ -23,6 +23,8 @@ export const common: typeof english = {
   reconnect: "다시 연결",
   noServer: "연결된 서버가 없습니다",
   noServerHelp: "이 화면에는 서버가 필요합니다.",
+  closed: "그 서버는 닫혔습니다",
+  closedHelp: "위에서 다른 서버를 고르거나 다시 연결하세요.",
   notConnected: "이 서버는 연결되어 있지 않습니다. 보이는 내용은 이전 것입니다.",
   palette: "검색 및 명령 실행",
   noMatch: "일치하는 항목이 없습니다.",

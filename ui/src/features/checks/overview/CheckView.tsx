@@ -24,7 +24,7 @@ export function CheckView({ server }: { server: ServerView }): ReactNode {
     strict: defaults?.strict ?? false,
     runsSuites: defaults?.isOwnServer ?? false,
   });
-  const ownBaseline = stored(`mcpwb:baseline:${about?.project}:${server.address}`, asText);
+  const ownBaseline = stored(`mcpwb:baseline:${about?.project}:${server.identity}`, asText);
   const baseline = useStore(ownBaseline) || undefined;
   const request = { serverId: server.id, allowTools: allowed.names, strict, runsSuites, baseline };
   return (
