@@ -68,7 +68,9 @@ test("lint shows each host's verdict and the cost, from the keyboard, and its re
     .waitFor();
 
   await page.setViewportSize({ width: 1280, height: 800 });
-  const [tokens, pane] = await Promise.all([".matrix-header .matrix-tokens", ".matrix"].map((each) => page.locator(each).boundingBox()));
+  const [tokens, pane] = await Promise.all(
+    [".matrix-header .matrix-tokens", ".matrix"].map((each) => page.locator(each).boundingBox()),
+  );
   expect(tokens.x + tokens.width).toBeLessThan(pane.x + pane.width);
   await row(/get-sum.*Codex: silently changed/).click();
   await details.getByText("What the model receives in Codex").click();
@@ -109,7 +111,9 @@ test("a snapshot is saved and compared, and a breaking change comes with its wit
   await page.evaluate("sessionStorage.clear()");
   await openView("Diff");
   await page.reload();
-  await page.locator("optgroup[label='Of other servers']", { hasText: "a-stranger.json" }).waitFor({ state: "attached" });
+  await page
+    .locator("optgroup[label='Of other servers']", { hasText: "a-stranger.json" })
+    .waitFor({ state: "attached" });
   expect(await snapshot.inputValue()).toBe("contract.json");
   await details.waitFor();
   await snapshot.selectOption("later.json");

@@ -87,7 +87,11 @@ export const checkProcedures = {
   "snapshots.list": procedure({
     input: ofServer.partial(),
     isUnmasked: true,
-    run: async ({ serverId }, { workspace }) => (await snapshots()).listSnapshots(workspace, serverId === undefined ? undefined : workspace.servers.get(serverId)),
+    run: async ({ serverId }, { workspace }) =>
+      (await snapshots()).listSnapshots(
+        workspace,
+        serverId === undefined ? undefined : workspace.servers.get(serverId),
+      ),
   }),
   "snapshots.save": procedure({
     input: ofServer.extend({ file: z.string(), replaces: z.boolean().optional() }),
@@ -113,8 +117,10 @@ function startCheck<Kind extends Exclude<Slot["kind"], "tests" | "check">>(
 ): string {
   const server = servers.get(serverId);
   const common = { ...commandOptions(server), ...options, target: server.target };
-  return runs.start({ kind, serverId }, (controls) =>
-    runCheck(kind, { ...common, ...more(server), ...controls }, { config: configFor(config, server.plan.name) }),
+  return runs.start(
+    { kind, serverId },
+    (controls) =>
+      runCheck(kind, { ...common, ...more(server), ...controls }, { config: configFor(config, server.plan.name) }),
     subject,
   ).id;
 }

@@ -64,7 +64,10 @@ export class Run {
   #report: Report | undefined;
   #problem: ProblemData | undefined;
 
-  constructor(work: Work, readonly subject?: string) {
+  constructor(
+    work: Work,
+    readonly subject?: string,
+  ) {
     this.ended = this.#perform(work);
   }
 

@@ -17,14 +17,19 @@ const FIRST_NAME = "contract.json";
 export function DiffView({ server }: { server: ServerView }): ReactNode {
   const text = useText().checks;
   const { data: files, problem, reload: reloadAll } = useQuery("snapshots.list", {});
-  const { data: own, reload: reloadOwn } = useQuery("snapshots.list", { serverId: server.id }, { version: server.name });
+  const { data: own, reload: reloadOwn } = useQuery(
+    "snapshots.list",
+    { serverId: server.id },
+    { version: server.name },
+  );
   const [remembered, remember] = useChoices(`diff ${server.identity}`, { file: "" });
   const file = useRoute().item ?? files?.find((each) => each === remembered.file) ?? own?.[0];
-  const others = own && files?.filter((each) => !own.includes(each)) || [];
+  const others = (own && files?.filter((each) => !own.includes(each))) || [];
   const [isSaving, setSaving] = useState(false);
   const [saved, setSaved] = useState<{ file: string; unknown?: string[] }>();
   const [typedName, setName] = useState<string>();
-  const name = typedName ?? (others.includes(FIRST_NAME) ? `${server.name.replace(/[^\w-]+/g, "-")}.${FIRST_NAME}` : FIRST_NAME);
+  const name =
+    typedName ?? (others.includes(FIRST_NAME) ? `${server.name.replace(/[^\w-]+/g, "-")}.${FIRST_NAME}` : FIRST_NAME);
   const reload = (): void => {
     reloadAll();
     reloadOwn();
@@ -61,7 +66,9 @@ export function DiffView({ server }: { server: ServerView }): ReactNode {
           onChange={({ target }) => choose(target.value)}
         >
           {file === undefined && <option value="">{text.chooseSnapshot}</option>}
-          {[...new Set([...(own ?? []), file])].map((each) => each && !others.includes(each) && <option key={each}>{each}</option>)}
+          {[...new Set([...(own ?? []), file])].map(
+            (each) => each && !others.includes(each) && <option key={each}>{each}</option>,
+          )}
           {others.length > 0 && (
             <optgroup label={text.ofOtherServers}>
               {others.map((each) => (

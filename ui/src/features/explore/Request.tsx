@@ -170,7 +170,9 @@ export function Request({
             </div>
             <div className="stack request-notes">
               <ProblemView problem={sending.problem} />
-              {isTimeoutFaulty && <Notice tone="error" role="alert">{`${explore.form.timeout}: ${checks.wholeNumber}`}</Notice>}
+              {isTimeoutFaulty && (
+                <Notice tone="error" role="alert">{`${explore.form.timeout}: ${checks.wholeNumber}`}</Notice>
+              )}
               {below?.(reading.value)}
               {validation.notes}
             </div>

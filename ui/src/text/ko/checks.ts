@@ -71,7 +71,10 @@ export const checks: typeof english = {
     title: "스냅샷 이후 무엇이 바뀌었는지 확인합니다",
     help: "호환성을 깨는 스키마 변경에는 그것을 증명하는 인수나 결과가 반례로 붙습니다. 도구는 호출하지 않습니다.",
   },
-  noSnapshot: { title: "이 프로젝트에는 이 서버의 스냅샷이 없습니다", help: "지금 저장해 두고, 서버를 바꾼 뒤에 비교하세요." },
+  noSnapshot: {
+    title: "이 프로젝트에는 이 서버의 스냅샷이 없습니다",
+    help: "지금 저장해 두고, 서버를 바꾼 뒤에 비교하세요.",
+  },
   snapshot: "스냅샷",
   chooseSnapshot: "스냅샷 선택",
   ofOtherServers: "다른 서버의 스냅샷",
