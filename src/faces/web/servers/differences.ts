@@ -13,23 +13,28 @@ export function differencesOf(forms: ConnectForm[], redactor: Redactor): string[
   const [real, shown] = [forms.map(traitsOf), forms.map((form) => traitsOf(maskedForm(form, redactor)))];
   const columns = [...new Set(real.flatMap((traits) => [...traits.keys()]))].flatMap((name) => {
     const values = real.map((traits) => traits.get(name));
-    const distinct = [...new Set(values)];
-    if (distinct.length === 1) return [];
-    const texts = shown.map((traits) => traits.get(name));
-    if (name === "address" || name === "folder") return [withoutCommonStart(texts.map((text = "") => text))];
-    const numberOf = (at: number): number => distinct.filter(Boolean).indexOf(values[at]) + 1;
-    const label = name.replace(/=$/, "");
-    return [
-      texts.map((text, at) => {
-        if (!values[at]) return text === undefined ? "" : label;
-        return text?.includes(MASK) ? `${label} #${numberOf(at)}` : `${label}=${text}`;
-      }),
-    ];
+    if (new Set(values).size === 1) return [];
+    const texts = shown.map((traits) => traits.get(name) ?? "");
+    const isPlace = name === "address" || name === "folder";
+    return [isPlace ? withoutCommonStart(texts) : settingsOf(name.replace(/=$/, ""), values, texts)];
   });
   const all = forms.map((_, at) => columns.flatMap((column) => column[at] || []).join(" · "));
   return all.map((text, at) => {
     const alike = all.flatMap((other, index) => (other === text ? [index] : []));
     return alike.length > 1 ? `${text} #${alike.indexOf(at) + 1}`.trim() : text;
+  });
+}
+
+/** One setting of each server. `texts` are the masked `values`. */
+function settingsOf(label: string, values: (string | undefined)[], texts: string[]): string[] {
+  const [distinct, given] = [[...new Set(values.filter(Boolean))], texts.filter(Boolean)];
+  const ends = withoutCommonStart(given);
+  return values.map((value, at) => {
+    if (!value) return value === undefined ? "" : label;
+    const text = texts[at] ?? "";
+    const isHidden = text === MASK || texts.some((other, index) => other === text && values[index] !== value);
+    const end = ends[given.indexOf(text)];
+    return isHidden ? `${label} #${distinct.indexOf(value) + 1}` : `${label}=${end === text ? "" : "…"}${end}`;
   });
 }
 

@@ -99,6 +99,10 @@ test.each([
     ["dev", "prod"],
   ],
   [
+    ["dev", "prod"].map((db) => ({ env: [["DB", `postgres://kim:pw-of-${db}-1@db.invalid/${db}`]] })),
+    ["DB=…dev", "DB=…prod"],
+  ],
+  [
     [{}, {}],
     ["#1", "#2"],
   ],

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../../../../src/base/json/codec.js";
 import {
-  childrenOf,
   entriesOf,
+  isObject,
   type Json,
   listAt,
   objectAt,
@@ -76,5 +76,6 @@ export function fillable(all: Parameter[], identity: string): Parameter[] {
 /** A flag is a decision about one call, such as to force it, and not a fact that the next one shares. */
 function holdsFlag(value: Json, name = ""): boolean {
   if (FLAG_NAME.test(name) || typeof value === "boolean") return true;
-  return typeof value === "string" ? FLAG_TEXT.test(value) : childrenOf(value).some((child) => holdsFlag(child));
+  if (isObject(value)) return entriesOf(value).some(([key, child]) => holdsFlag(child, key));
+  return Array.isArray(value) ? value.some((item) => holdsFlag(item)) : FLAG_TEXT.test(String(value));
 }
