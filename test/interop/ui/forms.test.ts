@@ -126,7 +126,7 @@ test("the parameter store fills forms, takes over MCP Explorer's values, and kee
   await choose("get_weather");
   expect(await field("city").inputValue()).toBe("");
   await field("Other values for city").focus();
-  await field("Other values for city").selectOption('city = "Oslo"');
+  await field("Other values for city").selectOption('city = "Oslo" · https://other.invalid/mcp');
   expect(await field("city").inputValue()).toBe("Oslo");
 
   await choose("create_note");

@@ -113,7 +113,7 @@ test("the demo server: filters, search, the keyboard, cancelling, clearing, and 
 
   await page.getByLabel("Search payloads").fill("");
   await page.getByRole("button", { name: "Clear the log" }).click();
-  await page.getByText("No traffic yet").waitFor();
+  await page.getByText("The log was cleared").waitFor();
   await expectAccessible();
   await page.getByRole("button", { name: "Show cleared rows" }).click();
   await rowOf(page, "tools/call get_weather").waitFor();
