@@ -60,7 +60,8 @@ export interface ServerView {
 export interface ServerContext {
   /** Adds the owner's address guard and sign-in to a target. */
   prepare(target: Target, warn: (message: string) => void): Target;
-  identify(target: Target): string;
+  /** Without it, a server goes by its address. */
+  identify?(target: Target): string;
   /** For every connection. */
   options: ConnectOptions;
   /** What only this server's own connection takes. */
@@ -103,7 +104,7 @@ export class Server {
     private readonly context: ServerContext,
   ) {
     this.#plan = plan;
-    this.#identity = context.identify(plan.target);
+    this.#identity = this.#identify(plan);
     this.#target = context.prepare(plan.target, this.#warn);
   }
 
@@ -167,7 +168,7 @@ export class Server {
 
   /** Reconnects with another plan, and drops what was known about the server. */
   replan(plan: Plan): Promise<void> {
-    const identity = this.context.identify(plan.target);
+    const identity = this.#identify(plan);
     if (identity !== this.#identity) {
       [this.#identity, this.#isSignedIn] = [identity, false];
       this.replaced.emit();
@@ -201,6 +202,10 @@ export class Server {
     await this.connection.setLogLevel(level);
     this.#logLevel = level;
     this.changes.emit();
+  }
+
+  #identify({ target }: Plan): string {
+    return this.context.identify?.(target) ?? describeTarget(target);
   }
 
   async #open(signal: AbortSignal): Promise<void> {
