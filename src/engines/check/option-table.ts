@@ -30,6 +30,7 @@ export const CHECK_OPTIONS = {
   calls: { flag: FUZZ_OPTIONS.calls.flag, kind: "count", help: "checkCalls" },
   /** Do not declare the MCP Apps extension. */
   plainHost: PLAIN_HOST,
+  setup: FUZZ_OPTIONS.setup,
   ...COMMON_OPTIONS,
   timeoutMs: AGENT_TIMEOUT,
 } as const satisfies OptionTable;

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { jsonEqual } from "../../base/json/equal.js";
 import { formatSteps } from "../../base/json/steps.js";
-import { entriesOf, isObject, type Json, type JsonObject, valueAt } from "../../base/json/value.js";
+import { entriesOf, isObject, type Json, valueAt } from "../../base/json/value.js";
 import { isProblem, usageProblem } from "../../base/report/problem.js";
 import {
   interleave,
@@ -12,11 +12,17 @@ import {
 } from "../../base/schema/generate/index.js";
 import { compileValidator, type Validator, type Violation } from "../../base/schema/validate.js";
 import type { Limits } from "../../base/util/limits.js";
+import { replacedAt, type Step, withArguments } from "../suite/chains/step.js";
 import type { ChosenTool } from "./choose-tools.js";
 
-export interface Case {
-  tool: string;
-  args: JsonObject;
+export interface Preparation extends Step {
+  /** Its arguments are from a sweep, and are not known to work. */
+  isVaried?: boolean;
+}
+
+export interface Case extends Step {
+  /** The calls that create what it needs. They are made anew each time. */
+  before: Preparation[];
   /** The one way in which the arguments break the inputSchema, if they do. */
   violation?: Violation;
   /** The constraint that they were made to break. */
@@ -28,6 +34,7 @@ export type CaseSource = (value: Json) => Iterable<Json>;
 // So many draws in a row without a new value mean that the schema has few, or no more.
 const MOST_REPEATS = 50;
 const EVERY_NTH_INVALID = 4;
+const UNUSED_ID = 999_999;
 
 /** The calls to try on one tool, with the user's fixed values overriding generated ones. No call is repeated. */
 export class Cases {
@@ -73,12 +80,26 @@ export class Cases {
   }
 
   /** Simpler calls, the biggest step first: valid if this one is, and otherwise invalid only in the same place. */
-  *simpler({ args, violation, keyword }: Case, propose: CaseSource = shrinkCandidates): Iterable<Case> {
+  *simpler(call: Case, propose: CaseSource = shrinkCandidates): Iterable<Case> {
+    const { args, violation, keyword, links } = call;
     const free = entriesOf(args).filter(([key]) => valueAt(this.tool.fixed, key) === undefined);
     for (const value of propose(Object.fromEntries(free))) {
       const candidate = this.#labelled(value, keyword);
-      if (candidate && jsonEqual(placeOf(candidate.violation), placeOf(violation))) yield candidate;
+      if (!candidate || !jsonEqual(placeOf(candidate.violation), placeOf(violation))) continue;
+      const simpler = { ...withArguments(call, candidate.args), violation: candidate.violation };
+      // A made-up id in place of a linked one might exist by chance.
+      const present = links.filter(({ at }) => valueAt(candidate.args, ...at) !== undefined);
+      if (present.length === simpler.links.length) yield simpler;
     }
+  }
+
+  /** The call alone, with ids that nothing has. Undefined if that changes whether it is valid. */
+  unchained({ args, links, keyword }: Case): Case | undefined {
+    const numeric = links.filter(({ at }) => typeof valueAt(args, ...at) === "number");
+    return this.#labelled(
+      numeric.reduce((all, { at }) => replacedAt(all, at, UNUSED_ID), args),
+      keyword,
+    );
   }
 
   #fresh(value: Json | undefined, keyword?: string): Case | undefined {
@@ -94,7 +115,8 @@ export class Cases {
     try {
       const violations = this.validate(args);
       if (violations.length !== (keyword ? 1 : 0)) return undefined;
-      return { tool: this.tool.name, args, violation: violations[0], keyword };
+      const { name } = this.tool;
+      return { key: name, tool: name, args, links: [], before: [], violation: violations[0], keyword };
     } catch (error) {
       if (isProblem(error, "limit")) return undefined;
       throw error;

@@ -113,7 +113,7 @@ function exceptionFault(seen: Observation): Fault | undefined {
   const property = /\((?:reading|setting) '\w+'\)/.exec(message)?.[0] ?? "";
   const mark = place ?? (type === SQL_ERROR || type === "KeyError" ? "" : gistOf(message) + property);
   return {
-    identity: `${rule.id} ${type} ${mark}`,
+    identity: `${rule.id} ${Boolean(isDoubtful)} ${type} ${mark}`,
     rule: isDoubtful ? { ...rule, level: "warning" } : rule,
     what,
     seen,

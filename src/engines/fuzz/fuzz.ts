@@ -21,6 +21,7 @@ import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";
 import type { Origin } from "./describe.js";
 import { FuzzedServer } from "./fuzzed-server.js";
+import { learnState, type ToolState } from "./learn-state.js";
 import type { FuzzOptions } from "./options.js";
 import { Secrets } from "./secrets.js";
 import { outcomeOf, remarksOn, type ToolOutcome, withoutDoubtfulHang } from "./tool-outcome.js";
@@ -37,7 +38,10 @@ const NEVER_SUCCEEDED: ToolOutcome = {
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
   const { redactor = new Redactor(), seed = Math.floor(Math.random() * 1e9) } = options;
   if (!/^[\w.-]{1,64}$/.test(String(seed))) throw usageProblem("A seed is up to 64 letters and digits.");
-  return new Run(target, { ...options, apps: !options.plainHost, redactor }, redactor, String(seed)).start();
+  const { setup } = options;
+  const prepared =
+    setup === undefined ? undefined : (await import("../suite/run/set-up.js")).loadSetup(setup, target, redactor);
+  return new Run(target, { ...options, apps: !options.plainHost, redactor, prepared }, redactor, String(seed)).start();
 }
 
 class Run {
@@ -103,21 +107,36 @@ class Run {
     this.#findings.push(...this.#reported(connection.findings));
     const opening = outcomeOf(this.#findings);
     if (opening.status !== "passed") this.#report({ testId: "(connect)", suite, durationMs: 0, ...opening });
-    for (const [index, cases] of prepared.entries()) {
+    const states = await this.#learnState(tools, connection);
+    const deletes = (index: number): number => Number(states.get(tools[index]?.name ?? "")?.deletes ?? false);
+    for (const [index, cases] of [...prepared.entries()].sort(([a], [b]) => deletes(a) - deletes(b))) {
       const testId = tools[index]?.name ?? "";
       const startedAt = performance.now();
       options.onEvent?.({ type: "started", suite, testId });
-      const toolOutcome = cases instanceof Cases ? await this.#fuzzOne(cases) : outcomeOf([], cases);
+      const toolOutcome =
+        cases instanceof Cases ? await this.#fuzzOne(cases, states.get(testId)) : outcomeOf([], cases);
       this.#report({ testId, suite, durationMs: roundTime(performance.now() - startedAt), ...toolOutcome });
     }
   }
 
-  async #fuzzOne(cases: Cases): Promise<ToolOutcome> {
+  /** What stops the survey, such as a rate limit or a lost server, also meets the tools' own calls, which report it. */
+  async #learnState(tools: ChosenTool[], { log }: Connection): Promise<Map<string, ToolState>> {
+    const states = new Map<string, ToolState>();
+    try {
+      await learnState(tools, this.#server, log.limits, states);
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+    }
+    return states;
+  }
+
+  async #fuzzOne(cases: Cases, state: ToolState | undefined): Promise<ToolOutcome> {
     const { options } = this;
     const { name } = cases.tool;
     if (options.signal?.aborted) return INTERRUPTED;
-    if (this.#server.lost) return outcomeOf([], { code: "closed", message: "Not run: the server did not come back." });
-    const whole = await new ToolRun(this.#server, cases, options).run(this.seed);
+    if (this.#server.lost && !state?.sightings.length)
+      return outcomeOf([], { code: "closed", message: "Not run: the server did not come back." });
+    const whole = await new ToolRun(this.#server, cases, options, state).run(this.seed);
     const isInterrupted = options.signal?.aborted;
     const tally = isInterrupted ? whole : withoutDoubtfulHang(name, whole);
     const unread = tally.successes === 0 ? tally.limit : undefined;
@@ -159,7 +178,8 @@ class Run {
 
   #origin(): Origin {
     const { target, options, redactor } = this;
-    return { target, options, redactor, secrets: this.#secrets, hangTimeoutMs: this.#server.hangTimeoutMs };
+    const { hangTimeoutMs, given, player } = this.#server;
+    return { target, options, redactor, secrets: this.#secrets, hangTimeoutMs, given, player };
   }
 
   #report(test: TestResult): void {

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { stringifyJson } from "../../base/json/codec.js";
 import { type JsonObject, textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
+import { HttpFailure } from "../../services/client/answers.js";
 import { connect, DEFAULT_TIMEOUT_MS } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
 import { type Uncaught, uncaughtDuring } from "../../services/client/exceptions/uncaught.js";
@@ -9,12 +11,17 @@ import { declares } from "../../wire/protocol/methods.js";
 import type { Target } from "../../wire/target/target.js";
 import { readFrame } from "../../wire/trace/events.js";
 import { stopServer } from "../../wire/transport/started/holds.js";
+import { type Played, Player, succeeded } from "../suite/chains/player.js";
+import type { Step } from "../suite/chains/step.js";
+import type { Given } from "../suite/chains/survey.js";
 import type { Case } from "./cases.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
 
 /** The outcome of one call, or of the wait after it. */
 export interface Observation {
   call: Case;
+  /** The arguments with their links filled in. Absent if the calls before it did not supply them. */
+  sent?: JsonObject;
   /** It was observed after the answer. */
   isLate?: boolean;
   result?: JsonObject;
@@ -40,11 +47,16 @@ export class FuzzedServer {
   /** The latest calls since the server started. */
   history: Case[] = [];
   tools: JsonObject[] = [];
+  /** The calls of the setup, since the server started. */
+  given: Given[] = [];
+  player = new Player();
   starts = 0;
   /** Set if the server did not come back. */
   lost: Problem | undefined;
   #connection: Connection | undefined;
   #findings: Finding[] = [];
+  /** Varied preparations that failed, and whether they cost a restart. They are not made again. */
+  readonly #deadEnds = new Map<string, boolean>();
   #isStuck = false;
   #startMs = 0;
 
@@ -76,6 +88,8 @@ export class FuzzedServer {
     // The wire rules learn each outputSchema from the list.
     connection.require("tools/list");
     this.tools = await connection.listTools();
+    this.given = (await this.options.prepared?.setUp(connection)) ?? [];
+    for (const [step, wasCostly] of this.#deadEnds) if (!wasCostly) this.#deadEnds.delete(step);
     await connection.judged();
     connection.onFinding((found) => this.#findings.length < MOST_FINDINGS_PER_CALL && this.#findings.push(found));
     [this.history, this.#findings, this.#isStuck] = [[], [], false];
@@ -93,15 +107,42 @@ export class FuzzedServer {
     // A server that died unnoticed is not replaced yet, so that this call reports it.
     const connection = this.#connection && !this.#isStuck ? this.#connection : await this.#restart();
     if (this.history.push(call) > MOST_HISTORY) this.history.shift();
+    const played: Played = new Map(this.given.map((each) => [each.key, each]));
+    const play = (step: Step, waitMs: number): Promise<Observation | undefined> =>
+      this.player.play(step, played, (args) => this.#send(call, connection, step.tool, args, waitMs));
+    const unreached: Observation = { call, findings: [], durationMs: 0, connection, mark: connection.log.mark };
+    const varied = call.before.find(({ isVaried }) => isVaried);
+    const variation = varied ? stringifyJson([varied.tool, varied.args]) : "";
+    if (this.#deadEnds.has(variation)) return unreached;
+    for (const step of call.before) {
+      const seen = await play(step, this.hangTimeoutMs);
+      // The sweep of that tool has the same call, and reports what is wrong with it.
+      if (step === varied && !succeeded(seen)) {
+        this.#deadEnds.set(variation, this.#isStuck);
+        return unreached;
+      }
+      if (seen && (this.#isStuck || isTurnedAway(seen.failure))) return { ...seen, sent: undefined };
+    }
+    return (await play(call, timeoutMs)) ?? unreached;
+  }
+
+  async #send(
+    call: Case,
+    connection: Connection,
+    tool: string,
+    args: JsonObject,
+    timeoutMs: number,
+  ): Promise<Observation> {
     const halfTime = performance.now() + timeoutMs / 2;
     const observed = await this.#observe(call, connection, async (seen) => {
       const onProgress = (): void => {
         seen.isProgressing = performance.now() > halfTime;
       };
-      seen.result = await connection.callTool(call.tool, call.args, { timeoutMs, maxTimeMs: timeoutMs, onProgress });
+      seen.sent = args;
+      seen.result = await connection.callTool(tool, args, { timeoutMs, maxTimeMs: timeoutMs, onProgress });
     });
     if (observed.failure?.code === "timeout") observed.isProgressing ||= polledTaskAfter(halfTime, observed);
-    observed.uncaught = await uncaughtDuring(observed, call.args);
+    observed.uncaught = await uncaughtDuring(observed, args);
     return observed;
   }
 
@@ -120,6 +161,7 @@ export class FuzzedServer {
   }
 
   async close(): Promise<void> {
+    if (this.#connection) await this.options.prepared?.tearDown(this.#connection);
     await this.#connection?.close();
     this.#connection = undefined;
   }
@@ -152,6 +194,11 @@ export class FuzzedServer {
       throw this.lost;
     }
   }
+}
+
+/** Credentials, a rate limit or an outage: more calls would only add to it. */
+export function isTurnedAway(failure: Problem | undefined): boolean {
+  return failure instanceof HttpFailure && [401, 403, 429, 503].includes(failure.status);
 }
 
 /** A task is polled again only after it has reported that it is still working. */

@@ -1,11 +1,12 @@
+import type { Step } from "../suite/chains/step.js";
 import type { Case } from "./cases.js";
 import type { Observation } from "./fuzzed-server.js";
-import { growingValues, shrinkCall, shrinkHistory } from "./shrink.js";
+import { growingValues, shrinkCall, shrinkHistory, shrinkPrelude } from "./shrink.js";
 import type { Conditions, Trials } from "./trials.js";
 
 /** What it takes to reproduce a fault. */
 export type Reproduction =
-  /** One call reproduces it every time. */
+  /** One call, after those that create what it needs, reproduces it every time. */
   | { kind: "call"; calls: [Case]; isMinimal: boolean }
   /** The last call reproduces it only after the others. */
   | { kind: "sequence"; calls: Case[]; isMinimal: boolean }
@@ -13,6 +14,11 @@ export type Reproduction =
   | { kind: "flaky"; calls: [Case]; hits: number; tries: number }
   /** There was no second try. */
   | { kind: "untried"; calls: [Case] };
+
+/** Every call of a reproduction, in order. */
+export function stepsOf({ calls }: Reproduction): Step[] {
+  return calls.flatMap((call) => [...call.before, call]);
+}
 
 const FRESH: Conditions = { isFresh: true };
 const REPLAY: Conditions = { isFresh: true, awaitsLateFaults: true };
@@ -22,6 +28,11 @@ const FLAKY_TRIES = 10;
 /** Finds out how to reproduce a fault. `history` is the calls sent so far, ending with the one that showed it. */
 export async function investigate(trials: Trials, history: Case[]): Promise<Reproduction> {
   const { call, isLate } = trials.occurrence.seen;
+  const { rule, seen } = trials.occurrence;
+  const isCheap = !isLate && !seen.failure?.code.match(/closed|network|timeout/);
+  const quick =
+    isCheap && (rule.id === "fuzz/escaped-exception" || call.before.length > 0) && (await inPlace(call, trials));
+  if (quick) return quick;
   for (let attempt = 0; attempt < FRESH_TRIES; attempt++) {
     if (await trials.show([call], { isFresh: true, awaitsLateFaults: isLate })) return alone(call, trials, isLate);
   }
@@ -49,6 +60,26 @@ export async function investigateSilence(trials: Trials, history: Case[]): Promi
   const calls = await withoutUnrelatedCall(shrunk.smallest, trials);
   if (calls.length > 1) return { kind: "sequence", calls, isMinimal: shrunk.isMinimal };
   return { kind: "call", calls: [calls[0] ?? call], isMinimal: false };
+}
+
+/** Shrinks on the running server, since each try creates its own things. Only the result costs a restart. */
+async function inPlace(call: Case, trials: Trials): Promise<Reproduction | undefined> {
+  const first = trials.occurrence;
+  let { smallest, isMinimal } = await shrinkCall(call, trials, {});
+  if (call.before.length > 0) {
+    const bare = trials.setting.cases.unchained(smallest);
+    const needsNothing = bare !== undefined && (await trials.show([bare], {}));
+    if (needsNothing && (await trials.show([bare], FRESH))) smallest = bare;
+    // What the earlier tries have left behind may be enough, and then only a fresh server can tell.
+    else ({ smallest, isMinimal } = await shrinkPrelude(smallest, trials, needsNothing ? FRESH : {}));
+  }
+  if (
+    (await trials.show([smallest], FRESH)) &&
+    ((await trials.always(3, [smallest], {})) || (await trials.always(2, [smallest], FRESH)))
+  )
+    return { kind: "call", calls: [smallest], isMinimal };
+  trials.occurrence = first;
+  return undefined;
 }
 
 /** The call has just shown the fault on a fresh server. */

@@ -11,6 +11,8 @@ export const FUZZ_OPTIONS = {
   allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of the tools to call. Name only those that can do no harm." },
   /** Fixed arguments, as `key=value` for every tool that has the parameter, or `tool:key=value`. */
   fixedPairs: { flag: "--arg <key=value>", kind: "texts", help: "fixedArgument" },
+  /** A suite whose `setup` runs each time the server starts, and whose `teardown` runs before it stops. */
+  setup: { flag: "--setup <suite>", kind: "text", help: "fuzzSetup" },
   seed: { flag: "--seed <seed>", kind: "text", help: "seed", agent: "Makes the calls of an earlier run again." },
   /** For each tool. By default its whole sweep and 200 random ones. */
   calls: { flag: "--calls <n>", kind: "count", help: "fuzzCalls", agent: "Generated calls for each tool." },

@@ -4,6 +4,7 @@ import type { Finding } from "../../base/report/finding.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
+import type { Setup } from "../suite/run/set-up.js";
 import type { FUZZ_OPTIONS } from "./option-table.js";
 
 export interface FuzzOptions extends ConnectOptions, Omit<ValuesOf<typeof FUZZ_OPTIONS>, "seed" | "protocolVersion"> {
@@ -11,6 +12,8 @@ export interface FuzzOptions extends ConnectOptions, Omit<ValuesOf<typeof FUZZ_O
   seed?: string | number;
   /** By tool, parameters that always get these values. */
   toolArguments?: Record<string, JsonObject>;
+  /** What `setup` names, once it has been read. */
+  prepared?: Setup;
   logLevel?: LogLevel;
   screen?: Screen;
   /** How a printed `call` names the server, in place of its command line or URL. */

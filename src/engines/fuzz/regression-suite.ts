@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../base/json/value.js";
+import type { Line } from "../suite/chains/script.js";
+import { literal } from "../suite/generate/literal.js";
 import { type TestDraft, writeSuite } from "../suite/index.js";
-import type { Case } from "./cases.js";
-import type { Origin } from "./describe.js";
+import { linesOf, type Origin } from "./describe.js";
 import { isCrash, isHang } from "./faults.js";
 import type { Failure } from "./tool-run.js";
 
@@ -27,7 +28,7 @@ export function regressionSuite(
       const name = `${failure.repro.calls.at(-1)?.tool}-${failure.fault.rule.id.replace(/.*\//, "")}`;
       const earlier = taken.get(name) ?? 0;
       taken.set(name, earlier + 1);
-      return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin.hangTimeoutMs);
+      return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin);
     });
   const variables = [...secrets.variables.values()].map((name) => `Set ${name} to the secret that it stands for.`);
   const { yaml, notes } = writeSuite({
@@ -38,9 +39,10 @@ export function regressionSuite(
     target,
     client: protocolVersion || logLevel || apps ? { protocolVersion, logLevel, apps } : undefined,
     settings: {
-      fixtures: Object.values(fixtures).some(Boolean) ? (fixtures as JsonObject) : undefined,
+      fixtures: Object.values(fixtures).some(Boolean) ? literal(fixtures as JsonObject, secrets.variables) : undefined,
+      ...options.prepared?.written,
     },
-    secrets: secrets.variables,
+    isTemplate: true,
     tests,
     file: options.save,
   });
@@ -53,14 +55,21 @@ function placeInSuite({ fault, repro }: Failure): number {
   return harm + (repro.kind === "sequence" ? 0 : 1);
 }
 
-function testsFor(failure: Failure, id: string, hangTimeoutMs: number): TestDraft[] {
+function testsFor(failure: Failure, id: string, { hangTimeoutMs, given, player, secrets }: Origin): TestDraft[] {
   const { fault, repro } = failure;
-  const actOf = ({ tool, args }: Case): JsonObject => ({ method: "tools/call", tool, args });
-  const steps = repro.calls.slice(0, -1).map((call, index) => ({
-    id: `${id}-step-${index + 1}`,
-    act: actOf(call),
-    mayBeRejected: true,
-    assert: [HANDLED, { ...SURVIVES, within: 0 }],
+  const lines = linesOf(repro, (index) => `${id}-step-${index + 1}`, given, player);
+  const actOf = ({ step, args, withPlaceholders }: Line): JsonObject => ({
+    method: "tools/call",
+    tool: literal(step.tool),
+    args: withPlaceholders(literal(args, secrets.variables) as JsonObject),
+  });
+  const steps = lines.slice(0, -1).map((line) => ({
+    id: line.id,
+    settings: { storeAs: line.storeAs },
+    act: actOf(line),
+    isTemplate: true,
+    mayBeRejected: !line.storeAs,
+    assert: line.storeAs ? [{ kind: "executionError", equals: false }] : [HANDLED, { ...SURVIVES, within: 0 }],
   }));
   const isFlaky = repro.kind === "flaky";
   const test: TestDraft = {
@@ -73,7 +82,8 @@ function testsFor(failure: Failure, id: string, hangTimeoutMs: number): TestDraf
       timeout: fault.seen.failure?.code === "timeout" ? hangTimeoutMs : undefined,
       cases: isFlaky ? Array.from({ length: FLAKY_REPEATS }, () => ({})) : undefined,
     },
-    act: actOf(repro.calls.at(-1) as Case),
+    act: actOf(lines.at(-1) as Line),
+    isTemplate: true,
     mayBeRejected: true,
     assert: assertionsFor(failure),
   };

@@ -1,7 +1,8 @@
 import { stringifyJson } from "../../base/json/codec.js";
-import { entriesOf, isNumber, isObject, type Json } from "../../base/json/value.js";
+import { entriesOf, isNumber, isObject, type Json, type JsonObject } from "../../base/json/value.js";
 import { shrinkCandidates } from "../../base/schema/generate/index.js";
-import type { Case, CaseSource } from "./cases.js";
+import { type Step, withArguments } from "../suite/chains/step.js";
+import type { Case, CaseSource, Preparation } from "./cases.js";
 import type { Conditions, Trials } from "./trials.js";
 
 export interface Shrunk<T> {
@@ -22,6 +23,39 @@ export function shrinkCall(
     keyOf: ({ args }) => stringifyJson(args),
     shows: (each) => trials.show([each], conditions),
   });
+}
+
+/** The fewest preparations, then the simplest arguments for the one that was varied, unless each try costs a restart. */
+export function shrinkPrelude(call: Case, trials: Trials, conditions: Conditions): Promise<Shrunk<Case>> {
+  function* simpler(each: Case): Iterable<Case> {
+    const { before } = each;
+    const withPrelude = (kept: Preparation[]): Case[] => {
+      const whole = withoutOrphans([...kept, each], before);
+      return whole.at(-1) === each ? [{ ...each, before: whole.slice(0, -1) }] : [];
+    };
+    for (const step of before) yield* withPrelude(before.filter((other) => other !== step));
+    for (const [index, step] of conditions.isFresh ? [] : before.entries()) {
+      for (const args of step.isVaried ? shrinkCandidates(step.args) : []) {
+        const smaller = withArguments(step, args as JsonObject);
+        const isAlike = smaller.links.length === step.links.length && smaller.free?.length === step.free?.length;
+        if (isAlike && trials.setting.server.player.accepts(smaller))
+          yield { ...each, before: before.with(index, smaller) };
+      }
+    }
+  }
+  return descend(call, trials, {
+    simpler,
+    keyOf: ({ before }) => stringifyJson(before.map(({ key, args }) => [key, args])),
+    shows: (each) => trials.show([each], conditions),
+  });
+}
+
+/** Without the steps that take a value from one of `all` that is gone. */
+function withoutOrphans(steps: Step[], all: Step[]): Step[] {
+  const has = (list: Step[], from: string): boolean => list.some(({ key }) => key === from);
+  const kept: Step[] = [];
+  for (const step of steps) if (step.links.every(({ from }) => has(kept, from) || !has(all, from))) kept.push(step);
+  return kept;
 }
 
 /** The fewest of the earlier calls after which the last one still shows the fault. */

@@ -3,13 +3,14 @@ import { jsonEqual } from "../../base/json/equal.js";
 import { entriesOf, valueAt } from "../../base/json/value.js";
 import { type Evidence, isProblem, type ProblemData } from "../../base/report/problem.js";
 import { oneLine } from "../../base/text/escape.js";
-import { HttpFailure } from "../../services/client/answers.js";
 import { endingOf, errorText } from "../../services/client/ending.js";
 import type { Case, Cases } from "./cases.js";
 import { type Fault, faultsOf, isCrash, isHang, needsHost } from "./faults.js";
-import type { FuzzedServer, Observation } from "./fuzzed-server.js";
-import { investigate, investigateSilence, type Reproduction } from "./investigate.js";
+import { type FuzzedServer, isTurnedAway, type Observation } from "./fuzzed-server.js";
+import { investigate, investigateSilence, type Reproduction, stepsOf } from "./investigate.js";
+import type { ToolState } from "./learn-state.js";
 import { DEFAULTS, type FuzzOptions } from "./options.js";
+import { planCalls } from "./plan.js";
 import { type Setting, Trials } from "./trials.js";
 
 /** A fault with all its repeats. */
@@ -52,6 +53,9 @@ export class ToolRun {
   readonly #tally: Tally = { calls: 0, successes: 0, answered: 0, abandoned: 0, failures: [] };
   readonly #byIdentity = new Map<string, Failure>();
   readonly #setting: Setting;
+  readonly #budgetMs: number;
+  /** Looking into faults has a budget of its own, so that the first fault does not hide the next. */
+  #investigatedMs = 0;
   #timeouts = 0;
   #restarts = 0;
   #waitMs: number;
@@ -63,14 +67,18 @@ export class ToolRun {
     private readonly server: FuzzedServer,
     private readonly cases: Cases,
     private readonly options: FuzzOptions,
+    private readonly state?: ToolState,
   ) {
-    const deadline = performance.now() + (options.timeBudgetMs ?? DEFAULTS.timeBudgetMs);
+    this.#budgetMs = options.timeBudgetMs ?? DEFAULTS.timeBudgetMs;
+    const deadline = performance.now() + this.#budgetMs;
     this.#waitMs = server.timeoutMs;
     this.#setting = { server, cases, timeoutMs: server.timeoutMs, deadline };
   }
 
   async run(seed: string): Promise<Tally> {
     try {
+      for (const { seen, history } of this.state?.sightings ?? []) await this.#judge(seen, history);
+      if (this.state?.scenarios?.seesAll) await this.server.refresh();
       await this.#makeCalls(seed);
       const after = await this.server.awaitLateFaults(this.server.hangTimeoutMs);
       if (after) await this.#judge(after);
@@ -83,9 +91,12 @@ export class ToolRun {
 
   async #makeCalls(seed: string): Promise<void> {
     const tally = this.#tally;
-    const { cases: sweep, leftOut } = this.cases.sweep(this.options.calls ?? Infinity);
-    const random = this.cases.random(seed);
-    const total = this.options.calls ?? sweep.length + DEFAULTS.randomCalls;
+    const {
+      planned: sweep,
+      random,
+      total,
+      leftOut,
+    } = planCalls(this.cases, this.state?.scenarios, seed, this.options.calls);
     if (leftOut > 0) tally.cutShort = `the limit on calls left out ${leftOut} of the sweep`;
     let ahead: Case | undefined;
     for (let done = 0; done < total; done++) {
@@ -104,11 +115,12 @@ export class ToolRun {
       }
       this.#showProgress(done, total);
       if (this.#repeatsHarm(call, isRandom)) continue;
-      tally.calls++;
       const answer = this.server.call(call, this.#waitMs);
       // Generate the next call while the server works on this one.
       if (isRandom) ahead = random();
-      await this.#judge(await answer);
+      const seen = await answer;
+      if (seen.sent || seen.failure) tally.calls++;
+      await this.#judge(seen);
     }
   }
 
@@ -129,18 +141,27 @@ export class ToolRun {
   #repeatsHarm({ args, violation }: Case, isRandom: boolean): boolean {
     return this.#tally.failures.some(({ fault, repro }) => {
       const isCostly = isHang(fault) || (isRandom && isCrash(fault));
-      if (!isCostly || repro.kind !== "call" || violation || repro.calls[0].violation) return false;
+      if (
+        !isCostly ||
+        repro.kind !== "call" ||
+        repro.calls[0].before.length > 0 ||
+        violation ||
+        repro.calls[0].violation
+      )
+        return false;
       const known = entriesOf(repro.calls[0].args);
       return known.length > 0 && known.every(([key, value]) => jsonEqual(value, valueAt(args, key)));
     });
   }
 
-  async #judge(seen: Observation): Promise<void> {
+  async #judge(seen: Observation, calls = this.server.history): Promise<void> {
     this.#count(seen);
     const faults = faultsOf(seen, this.cases.tool);
-    const history = faults.length > 0 ? [...this.server.history] : [];
+    const history = faults.length > 0 ? [...calls] : [];
     for (const fault of faults) {
-      const sameRule = this.#tally.failures.filter((failure) => failure.fault.rule.id === fault.rule.id);
+      const sameRule = this.#tally.failures.filter(
+        ({ fault: { rule } }) => rule.id === fault.rule.id && rule.level === fault.rule.level,
+      );
       const known = this.#byIdentity.get(fault.identity) ?? sameRule[MOST_PER_RULE - 1];
       if (known) known.count++;
       else if (isHang(fault)) await this.#onSilence(fault, history);
@@ -151,12 +172,10 @@ export class ToolRun {
   #count(seen: Observation): void {
     const { call, result, failure, connection } = seen;
     const tally = this.#tally;
-    // Credentials, a rate limit or an outage: more calls would only add to it.
-    const isTurnedAway = failure instanceof HttpFailure && [401, 403, 429, 503].includes(failure.status);
-    if (isTurnedAway) throw failure;
+    if (isTurnedAway(failure)) throw failure;
     if (failure?.code === "timeout") this.#timeouts++;
     if (connection.ended) this.#restarts++;
-    if (call.violation || seen.isLate) return;
+    if (call.violation || !seen.sent) return;
     const ending = endingOf(seen);
     if (ending) tally.answered++;
     if (failure?.code === "limit") tally.limit ??= failure.data;
@@ -169,8 +188,12 @@ export class ToolRun {
     // Record it first, so that it is reported even if the server does not come back.
     const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
     if (fault.rule.level === "note") return;
-    const trials = new Trials(this.#setting, fault);
+    const startedAt = performance.now();
+    const trials = new Trials({ ...this.#setting, deadline: startedAt + this.#budgetMs - this.#investigatedMs }, fault);
     failure.repro = await investigate(trials, history);
+    const spentMs = performance.now() - startedAt;
+    this.#investigatedMs += spentMs;
+    this.#setting.deadline += spentMs;
     failure.fault = trials.occurrence;
     failure.stderr = await stderrOf(trials.occurrence);
     const twin = this.#tally.failures.find((other) => other !== failure && keyOf(other) === keyOf(failure));
@@ -219,5 +242,5 @@ function stderrOf({ seen }: Fault): Promise<Evidence[]> {
 
 /** Two faults of one rule that shrink to the same calls are one. */
 function keyOf({ fault, repro }: Failure): string {
-  return stringifyJson([fault.rule.id, repro.calls.map(({ args }) => args)]);
+  return stringifyJson([fault.rule.id, stepsOf(repro).map(({ tool, args }) => [tool, args])]);
 }

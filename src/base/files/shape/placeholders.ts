@@ -5,13 +5,15 @@ import { isObject, type Json, jsonType, mapChildren } from "../../json/value.js"
 import { plural } from "../../text/escape.js";
 import { didYouMean } from "../../text/suggest.js";
 
-/** One `${{ name.path | json }}`. */
+/** One `${{ name.path | after "text" | json }}`. */
 export interface Placeholder {
   source: string;
   name: string;
   steps: string[];
-  /** The value is a string of JSON, to be parsed. */
-  asJson: boolean;
+  /** The value is the word that follows this text. */
+  after?: string;
+  /** `json` parses a string of JSON, and `text` makes a string of anything. */
+  as?: "json" | "text";
 }
 
 export class PlaceholderError extends Error {
@@ -26,6 +28,8 @@ export class PlaceholderError extends Error {
 const OPENING = "${{";
 const ESCAPE_HELP = "To send these characters as they are, write $${{ in place of ${{.";
 const PLACEHOLDER = /\$(\$)?\{\{(?:(?<=\$\$\{\{)|(.*?)(\}\}|$))/gs;
+const FILTERS = /(?:\|\s*after\s*(?:"([^"]*)"|'([^']*)')\s*)?(?:\|\s*(json|text)\s*)?$/;
+const WORD = /[\p{L}\d_][\p{L}\d_-]*/u;
 const STEP = /^(?:\.([^.[\]\s|*]+)|\[(\d+)\]|\["([^"]*)"\]|\['([^']*)'\])/;
 
 export function mayHoldPlaceholder(text: string): boolean {
@@ -50,7 +54,8 @@ export function splitPlaceholders(text: string): (string | Placeholder)[] {
 }
 
 function parsePlaceholder(source: string, expression: string): Placeholder {
-  const path = expression.replace(/\|\s*json\s*$/, "");
+  const [, quoted, after = quoted, as] = FILTERS.exec(expression) ?? [];
+  const path = expression.replace(FILTERS, "");
   const steps: string[] = [];
   let rest = `.${path.trim()}`;
   for (let step = STEP.exec(rest); step; step = STEP.exec(rest)) {
@@ -58,7 +63,7 @@ function parsePlaceholder(source: string, expression: string): Placeholder {
     rest = rest.slice(step[0].length);
   }
   const name = steps.shift();
-  if (name !== undefined && rest === "") return { source, name, steps, asJson: path !== expression };
+  if (name !== undefined && rest === "") return { source, name, steps, after, as: as as Placeholder["as"] };
   throw new PlaceholderError(
     `${source} is not a valid placeholder.`,
     `Write it like \${{ note.content[0].text }}. ${ESCAPE_HELP}`,
@@ -71,7 +76,7 @@ export function spellingKey(step: string | number): symbol {
 }
 
 /** The value that a placeholder names inside `root`. A step into a string goes into the JSON that the string holds. */
-export function lookUp({ source, name, steps, asJson }: Placeholder, root: Json, isInText = false): Json {
+export function lookUp({ source, name, steps, after, as }: Placeholder, root: Json, isInText = false): Json {
   let value = root;
   let spelling: unknown;
   let reached = name;
@@ -86,8 +91,15 @@ export function lookUp({ source, name, steps, asJson }: Placeholder, root: Json,
     spelling = Reflect.get(Object(parent), spellingKey(step));
     reached += Array.isArray(parent) ? `[${step}]` : `.${step}`;
   }
-  if (isInText && typeof spelling === "string") return spelling;
-  const parsed = asJson && typeof value === "string" ? tryParseJson(value) : value;
+  if (after !== undefined) {
+    const [text, start] = [asText(value), asText(value).indexOf(after)];
+    const word = start < 0 ? undefined : WORD.exec(text.slice(start + after.length))?.[0];
+    if (word === undefined)
+      throw new PlaceholderError(`${source} has no value: ${reached} has no word after "${after}".`);
+    value = word;
+  } else if ((isInText || as === "text") && typeof spelling === "string") return spelling;
+  if (as === "text") return asText(value);
+  const parsed = as === "json" && typeof value === "string" ? tryParseJson(value) : value;
   if (parsed === undefined) throw new PlaceholderError(`${source} has no value: ${reached} does not hold JSON.`);
   return parsed;
 }

@@ -4,6 +4,7 @@ import type { FuzzOptions } from "../../fuzz/options.js";
 import type { CheckContext } from "../context.js";
 
 export function run({ target, options, files }: CheckContext<FuzzOptions>): Promise<Report> {
+  files.reads(options.setup);
   if (options.save !== undefined) files.claim(options.save, { overwrite: options.overwrite });
   return fuzzServer(target, options);
 }

@@ -11,6 +11,7 @@ import { allowlist } from "../../../services/config/allowlist.js";
 import { LISTS } from "../../../wire/protocol/methods.js";
 import type { Target } from "../../../wire/target/target.js";
 import { TO_FILL } from "./sample-arguments.js";
+import { skippedNotes } from "./skipped.js";
 import { idlePatterns, onePerName, PUT_BACK_MASKED, type TestDraft, type ToolPolicy, toolTest } from "./tool-test.js";
 import { slug, withUniqueIds, writeSuite } from "./write-suite.js";
 
@@ -18,7 +19,7 @@ export type Category = "tools" | "resources" | "prompts";
 
 export interface GenerateOptions extends ConnectOptions {
   categories?: readonly Category[];
-  /** `deep` makes trial calls of tools that look read-only. */
+  /** `shallow` calls no tool, and `deep` tries those that look read-only. By default only chains are tried. */
   depth?: "shallow" | "deep";
   /** With `deep`, makes a trial call of every tool. */
   allowSideEffects?: boolean;
@@ -45,15 +46,13 @@ const INTRODUCTION = [
   "Written by mcp-workbench generate. Read it first: every test that is not skipped calls the server.",
 ];
 
-/** Writes a first suite from what a server lists. It calls no tool unless the depth is `deep`. */
+/** Writes a first suite from what a server lists. It calls allowed tools only to chain them, or with `deep`. */
 export async function generateSuite(target: Target, options: GenerateOptions = {}): Promise<Generated> {
   const { protocolVersion, categories = ["tools", "resources", "prompts"] } = options;
   // Connect as the suite will, since a server may list different things in another era.
-  const connection = await connect(target, {
-    ...options,
-    protocolVersion: protocolVersion ?? "legacy-first",
-    despiteRefusal: true,
-  });
+  const open = (): Promise<Connection> =>
+    connect(target, { ...options, protocolVersion: protocolVersion ?? "legacy-first", despiteRefusal: true });
+  const connection = await open();
   const notes: string[] = [];
   const policy: ToolPolicy = {
     isAllowed: allowlist(options.allowTools),
@@ -75,7 +74,20 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
       listed.set(category, usableItems(category, items, policy));
     }
     notes.push(...idlePatterns(options.allowTools ?? [], listed.get("tools")));
-    for (const [category, items] of listed) tests = tests.concat(await testsOf(category, items, connection, policy));
+    const allowed = (listed.get("tools") ?? []).filter(({ name }) => policy.isAllowed(String(name)));
+    const chains = allowed.length > 1 && options.depth !== "shallow" ? await import("./chained-tests.js") : undefined;
+    const chained = (await chains?.toolsToChain(allowed, connection)) ?? [];
+    const apart = new Set(chained.map(({ definition }) => definition));
+    for (const [category, items] of listed) {
+      const drafts = await testsOf(category, items, apart, connection, policy);
+      tests = tests.concat(drafts.map((test) => withoutSecrets(test, connection)));
+    }
+    if (chains && chained.length > 0) {
+      const drafts = await chains.chainedTests(chained, connection, open);
+      const afterList = tests.findIndex(({ id }) => id === "tools-list") + 1;
+      tests.splice(afterList, 0, ...drafts.map((test) => withoutSecrets(test, connection)));
+      notes.push(`Called the ${chained.length} allowed tools to learn how they chain. What they created may remain.`);
+    }
   } finally {
     await connection.close();
   }
@@ -86,7 +98,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
     const message = `The server lists no ${categories.join(", ").replace(/, (\w+)$/, " or $1")}, so there is nothing to test.`;
     throw new Problem({ code: "capability", message, evidence });
   }
-  tests = withUniqueIds(tests).map((test) => withoutSecrets(test, connection));
+  tests = withUniqueIds(tests);
   const written = writeSuite({
     introduction: INTRODUCTION,
     target: { ...target, transport: info.transport } as Target,
@@ -100,7 +112,7 @@ export async function generateSuite(target: Target, options: GenerateOptions = {
     yaml: written.yaml,
     tests: tests.length,
     skipped,
-    notes: [...notes, ...written.notes],
+    notes: [...notes, ...written.notes, ...skippedNotes(tests)],
     findings,
     incomplete: failures.length > 0 || undefined,
   };
@@ -118,6 +130,7 @@ function usableItems(category: Category, items: JsonObject[], policy: ToolPolicy
 async function testsOf(
   category: Category,
   items: JsonObject[],
+  chained: Set<JsonObject>,
   connection: Connection,
   policy: ToolPolicy,
 ): Promise<TestDraft[]> {
@@ -125,7 +138,7 @@ async function testsOf(
   const assert = [{ kind: "notEmpty", path: `$.${category}` }];
   const tests: TestDraft[] = [{ id: `${category}-list`, act: { method: LISTS[category].method }, assert }];
   const draftOf = { tools: toolTest, resources: resourceTest, prompts: promptTest }[category];
-  for (const item of items) {
+  for (const item of items.filter((each) => !chained.has(each))) {
     const id = `${category.slice(0, -1)}-${slug(textAt(item, "name") || (textAt(item, "uri") ?? ""))}`;
     tests.push({ id, ...(await draftOf(item, connection, policy)) });
   }
@@ -155,9 +168,10 @@ function promptTest(prompt: JsonObject): Omit<TestDraft, "id"> {
 function withoutSecrets(test: TestDraft, { log }: Connection): TestDraft {
   const { description, act, skipReason } = test;
   // Unlike a contract, a test holds values to send, so one under `password` is a secret whatever it looks like.
+  // A chained test has only values that we made up, and placeholders.
   const toSend = replaceFields(act, [], {
     kindOf: kindOfName,
-    leaf: (value, _, isSecret) => (isSecret && value !== TO_FILL ? MASK : value),
+    leaf: (value, _, isSecret) => (isSecret && value !== TO_FILL && !test.isTemplate ? MASK : value),
   }) as JsonObject;
   const kept = stored({ description, act: toSend, skipReason }, log.redactor.masking, "contract");
   return { ...test, ...kept, skipReason: kept.skipReason || (kept.act === act ? undefined : PUT_BACK_MASKED) };

@@ -48,8 +48,10 @@ export function sampleArguments(inputSchema: Json | undefined): Sample {
     const form = forms.find((each) => typesOf(each).some((type) => type !== "null")) ?? forms[0] ?? {};
     const preset = [valueAt(properties.get(name), "default"), form.default].find((each) => each !== undefined);
     const isAddress = preset !== undefined && isAddressFor(name, form, preset);
-    const given = preset === undefined || isAddress ? choicesOf(form)?.[0] : preset;
-    const value = given !== undefined ? given : guess(name.toLowerCase(), form);
+    const choices = choicesOf(form);
+    const choice = choices?.find((each) => !isAddressFor(name, form, each));
+    const given = preset === undefined || isAddress ? choice : preset;
+    const value = given !== undefined ? given : choices ? TO_FILL : guess(name.toLowerCase(), form);
     setOwn(sample.args, name, value);
     const isGuess = given === undefined && typeof value !== "object" && typeof value !== "boolean";
     if (value === TO_FILL) sample.unknown.push(name);
@@ -58,7 +60,8 @@ export function sampleArguments(inputSchema: Json | undefined): Sample {
   return sample;
 }
 
-function guess(name: string, schema: JsonObject): Json {
+/** A value by type and name, or TO_FILL. `name` is in lower case. */
+export function guess(name: string, schema: JsonObject): Json {
   const type = typesOf(schema).find((each) => each !== "null");
   if (type === "boolean") return true;
   if (type === "array") return [];

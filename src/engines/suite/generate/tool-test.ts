@@ -53,7 +53,7 @@ export async function toolTest(
   const name = textAt(tool, "name") ?? "";
   const sample = sampleArguments(tool.inputSchema);
   const unusable = await whyUnusable(tool, sample, connection);
-  const assert: JsonObject[] = [{ kind: "executionError", equals: false }];
+  const assert = resultAssertions(tool);
   let doubt =
     sample.madeUp.length > 0 ? `Put in a real value for ${sample.madeUp.join(", ")}, then remove skip.` : undefined;
   if (policy.isDeep) {
@@ -61,7 +61,6 @@ export async function toolTest(
     const obstacle = mayTry ? unusable : "It may have side effects.";
     if (obstacle) policy.note(`Skipped the trial call of ${name}. ${obstacle}`);
     else doubt = await trial(name, sample, connection, assert);
-    if (!obstacle && doubt) policy.note(`${name}: ${doubt}`);
   }
   const unsafe = sideEffectsReason(name);
   const reasons = [policy.isAllowed(name) || claimsReadOnly(tool) ? undefined : unsafe, unusable ?? doubt].filter(
@@ -69,6 +68,17 @@ export async function toolTest(
   );
   const act = { method: "tools/call", tool: name, args: sample.args };
   return { description: textAt(tool, "description"), skipReason: reasons.join(" ") || undefined, act, assert };
+}
+
+export function resultAssertions({ outputSchema }: JsonObject): JsonObject[] {
+  return [
+    { kind: "executionError", equals: false },
+    ...(outputSchema ? [{ kind: "outputSchemaValid", equals: true }] : []),
+  ];
+}
+
+export function trialFailure(why: string, { log }: Connection): string {
+  return `The trial call failed: ${log.excerpt(oneLine(why), 200)}`;
 }
 
 export function sideEffectsReason(tool: string): string {
@@ -130,7 +140,7 @@ async function trial(
   connection: Connection,
   assert: JsonObject[],
 ): Promise<string | undefined> {
-  const failed = (why: string): string => `The trial call failed: ${connection.log.excerpt(oneLine(why), 200)}`;
+  const failed = (why: string): string => trialFailure(why, connection);
   try {
     const result = await connection.callTool(name, args);
     if (result.isError === true) return failed(textAt(result, "content", 0, "text") ?? "the tool reported an error.");

@@ -37,7 +37,13 @@ export async function initProject(context: Context<ProjectFlags>): Promise<Exit>
       target,
       async () =>
         [
-          await generateSuite(target, { ...options, allowTools, serverName, file: PROJECT_FILES.suite }),
+          await generateSuite(target, {
+            ...options,
+            depth: "shallow",
+            allowTools,
+            serverName,
+            file: PROJECT_FILES.suite,
+          }),
           await takeContract(target, options),
         ] as const,
     ),

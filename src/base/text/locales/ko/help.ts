@@ -136,9 +136,11 @@ export const options: typeof english.options = {
   updateBaseline: "모든 발견 사항을 그 파일에 기록",
   allowOrigin: "이 출처에서도 인가 메타데이터를 가져옴 (반복 가능)",
   everyRule: "위반한 규칙뿐 아니라 모든 규칙을 표시",
-  depth: "shallow, 또는 읽기 전용으로 보이는 도구를 시험 호출하는 deep (기본값: shallow)",
+  depth:
+    "shallow는 도구를 호출하지 않고, deep은 읽기 전용으로 보이는 도구도 시험 호출합니다 (기본값: 허용된 도구만 연결)",
   allowSideEffects: "--depth deep에서 모든 도구를 시험 호출합니다",
   seed: "이 시드를 표시한 실행과 같은 호출을 반복",
+  fuzzSetup: "퍼징 전에 이 스위트의 setup을 실행하고, 저장된 값을 사용합니다",
   fuzzCalls: "도구마다 생성할 호출 수 (기본값: 경계값 전체와 무작위 200회)",
   timeBudget: "도구마다 쓸 시간 (기본값: 30000)",
   fixedArgument: "이 매개변수가 있는 도구에 항상 보낼 값. TOOL:key=value 형식도 가능 (반복 가능)",

@@ -1,0 +1,79 @@
+import {
+  lookUp,
+  type Placeholder,
+  PlaceholderError,
+  splitPlaceholders,
+} from "../../../base/files/shape/placeholders.js";
+import { jsonEqual } from "../../../base/json/equal.js";
+import { type Json, type JsonObject, mapChildren, type Steps, valueAt } from "../../../base/json/value.js";
+
+/** An argument that comes from an earlier step. */
+export interface Link {
+  at: Steps;
+  /** The key of that step. */
+  from: string;
+  /** What follows the name in a placeholder, such as `.structuredContent.id`. */
+  pick: string;
+  /** It is taken from what that step sent, and not from its result. */
+  isArgument?: boolean;
+}
+
+/** One call of a scenario. It holds no id, so it can be made again on a server in any state. */
+export interface Step {
+  key: string;
+  tool: string;
+  /** Where there is a link, the value is only a stand-in. */
+  args: JsonObject;
+  links: Link[];
+  /** Keys of steps that must come first, though nothing is taken from them. */
+  after?: string[];
+  /** Where any other value would do as well, should the server want a new name each time. */
+  free?: Steps[];
+}
+
+export function needsOf({ links, after = [] }: Step): string[] {
+  return [...new Set([...links.map(({ from }) => from), ...after])];
+}
+
+/** All the steps that must come before these, in an order that works. */
+export function preludeOf(steps: Step[], known: ReadonlyMap<string, Step>): Step[] {
+  const seen = new Set<string>();
+  const visit = (key: string): Step[] => {
+    const step = seen.has(key) ? undefined : known.get(key);
+    seen.add(key);
+    return step ? [...needsOf(step).flatMap(visit), step] : [];
+  };
+  return steps.flatMap(needsOf).flatMap(visit);
+}
+
+/** The step with other arguments. A value that changes is no longer linked, nor free. */
+export function withArguments<T extends Step>(step: T, args: JsonObject): T {
+  const isKept = (at: Steps): boolean => jsonEqual(valueAt(args, ...at) ?? null, valueAt(step.args, ...at) ?? null);
+  return { ...step, args, links: step.links.filter(({ at }) => isKept(at)), free: step.free?.filter(isKept) };
+}
+
+/** A copy with the value at an existing place replaced. */
+export function replacedAt(root: JsonObject, at: Steps, value: Json): JsonObject {
+  const replace = (node: Json, depth: number): Json =>
+    depth === at.length
+      ? value
+      : mapChildren(node, (child, step) => (step === at[depth] ? replace(child, depth + 1) : child));
+  return replace(root, 0) as JsonObject;
+}
+
+export function placeholderOf(name: string, pick: string): string {
+  return `\${{ ${name}${pick} }}`;
+}
+
+/** The value that a suite's placeholder would give, if there is one. */
+export function picked(pick: string, root: Json | undefined): Json | undefined {
+  try {
+    const [placeholder, ...others] = splitPlaceholders(placeholderOf("result", pick));
+    return root === undefined || others.length > 0
+      ? undefined
+      : (lookUp(placeholder as Placeholder, root) ?? undefined);
+  } catch (error) {
+    if (error instanceof PlaceholderError) return undefined;
+    throw error;
+  }
+}
