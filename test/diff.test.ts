@@ -85,9 +85,13 @@ test("compares a snapshot with its copy at a git revision", async () => {
 test("the library's Markdown keeps a server's text inert, and fits in a comment", async () => {
   const { diffSnapshots, renderReport } = await import(pathToFileURL(join(ROOT, "dist", "index.mjs")).href);
   const hostile = "<img src=x> @someone ``` [a](https://example.invalid)\n# heading";
-  const contract = (...args) => ({
+  // Each has a change of its own, so that none are grouped.
+  const contract = (maximum, text = "Tool ") => ({
     contractVersion: 1,
-    tools: Array.from({ length: 400 }, (_, index) => ({ ...search(...args), name: `${hostile}${index}` })),
+    tools: Array.from({ length: 400 }, (_, index) => ({
+      ...search(maximum + index, `${text}${index}`),
+      name: `${hostile}${index}`,
+    })),
   });
   const markdown = await renderReport(await diffSnapshots(contract(100), contract(50, hostile)), "markdown");
   expect(markdown.length).toBeLessThan(65_536);

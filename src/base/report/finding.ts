@@ -58,6 +58,8 @@ export interface Finding {
   inherited?: string[];
   /** Its rule is minor, so the terminal gives it one line. */
   minor?: true;
+  /** From a check of all a host's servers: its server's key in the config. */
+  server?: string;
   /** How often it was seen. */
   count: number;
   /** In a report of several parts, the index of its own. */

@@ -78,6 +78,8 @@ export interface SuiteResult {
   transport?: string;
   protocolVersion?: string;
   serverInfo?: JsonObject;
+  /** From a check of all a host's servers: its server's key in the config. */
+  server?: string;
   part?: number;
 }
 
@@ -143,8 +145,19 @@ export interface Report extends Detail {
   parts?: Part[];
   /** Only `check` has this, and its report is shown as an overview. */
   notChecked?: Gap[];
+  /** From a check of all a host's servers. */
+  hostConfig?: HostConfigSummary;
   /** The run was stopped from outside, as by Ctrl-C. */
   interrupted?: true;
+}
+
+export interface HostConfigSummary {
+  host: string;
+  file: string;
+  /** One that could not be listed has no figures. */
+  servers: { name: string; disabled?: true; tools?: number; tokens?: number }[];
+  /** An estimate, for the tools and instructions of all that were listed. */
+  tokens: number;
 }
 
 /** A part as a report of its own, with only its suites, tests and findings. */
@@ -218,8 +231,8 @@ export function joinReports(reports: readonly Report[], durationMs?: number): Re
 function oncePerCause(findings: SharedFinding[]): SharedFinding[] {
   const byRule = new Map<string, SharedFinding[]>();
   return findings.filter((finding) => {
-    const { rule, level, tool, part = 0, evidence = [] } = finding;
-    const key = JSON.stringify([rule, level, tool]);
+    const { rule, level, tool, server, part = 0, evidence = [] } = finding;
+    const key = JSON.stringify([rule, level, tool, server]);
     const earlier = byRule.get(key) ?? [];
     byRule.set(key, earlier);
     finding.alsoIn = undefined;

@@ -56,6 +56,18 @@ export async function toolContractOf(connection: Connection): Promise<Contract> 
   return { ...aboutServer(connection), tools: items };
 }
 
+/** The same with the other lists, as far as the server gives them. One that it fails to finish is `unknown`. */
+export async function definitionsOf(connection: Connection): Promise<Contract> {
+  const contract = await toolContractOf(connection);
+  for (const name of LIST_NAMES.filter((each) => each !== "tools")) {
+    const { items, problem } = await connection.list(name);
+    if (problem?.code === "cancelled") throw new Problem(problem);
+    contract[name] = items;
+    if (problem) contract.unknown = [...(contract.unknown ?? []), name];
+  }
+  return contract;
+}
+
 function aboutServer({ info }: Connection): Contract {
   return {
     contractVersion: CONTRACT_VERSION,

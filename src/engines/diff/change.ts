@@ -37,16 +37,18 @@ export interface Change {
   /** Into the tool, prompt or resource; or into the contract. */
   pointer?: string;
   witness?: Json;
+  /** In place of the rule's. */
+  help?: string;
   /** The two texts of a word diff. */
   wording?: [before: string, after: string];
 }
 
 export function findingOf(
-  { rule, message, pointer, witness, wording }: Change,
+  { rule, message, pointer, witness, wording, help = DIFF_RULES[rule].help }: Change,
   tool?: string,
   redactor?: Redactor,
 ): Finding {
-  const { id, level, help } = DIFF_RULES[rule];
+  const { id, level } = DIFF_RULES[rule];
   // Mask first, since a word diff separates a secret from the name that identifies it.
   const evidence =
     witness !== undefined

@@ -1,6 +1,7 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import { type Finding, fails } from "../../base/report/finding.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../base/report/report.js";
+import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
 import { LISTS, type ListName } from "../../wire/protocol/methods.js";
@@ -9,6 +10,8 @@ import { SchemaAnalyzer } from "./analysis.js";
 import { type Change, findingOf, sentence } from "./change.js";
 import type { EntryDiff } from "./entry.js";
 import { comparableWith, placesNotCompared } from "./masks.js";
+import { renameHints } from "./near-names.js";
+import { NewText } from "./new-text.js";
 import type { DIFF_OPTIONS } from "./option-table.js";
 import { type Pair, pairEntries } from "./pairing.js";
 import { promptChanges } from "./prompts.js";
@@ -57,6 +60,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
   const before = comparableWith(comparableToPlain(oldContract, newContract), newContract);
   const after = comparableWith(comparableToPlain(newContract, oldContract), oldContract);
   const analyzer = new SchemaAnalyzer(options.limits?.patternMs);
+  const newText = new NewText(after, redactor && ((text) => masked({ text }, redactor).text));
   const tests: TestResult[] = [];
   const findings: Finding[] = [];
 
@@ -74,7 +78,10 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     tests.push(testOf(testId, failing));
   }
 
-  if (before.capabilities && after.capabilities) record("server", serverChanges(before, after));
+  if (before.capabilities && after.capabilities) {
+    const [old, now] = [before, after].map(({ instructions }) => before.instructions !== undefined && instructions);
+    record("server", newText.review(serverChanges(before, after), old, now, "the instructions", ["instructions"]));
+  }
   for (const kind of KINDS) {
     const unknown = unknownList(kind.list, oldContract, newContract);
     if (unknown) {
@@ -86,9 +93,23 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
     const [olds, news] = [before[kind.list], after[kind.list]];
     if (!olds || !news) continue;
     const { key } = LISTS[kind.list];
-    for (const pair of pairEntries(olds, news, key, kind.identify)) {
-      const name = String((pair.before ?? pair.after)?.[key]);
-      const changes = jsonEqual(pair.before, pair.after) ? [] : changesOf(pair, kind, name, analyzer);
+    const pairs = pairEntries(olds, news, key, kind.identify);
+    const nameOf = (pair: Pair): string => String((pair.before ?? pair.after)?.[key]);
+    const renameHint = renameHints(
+      pairs.filter((pair) => !pair.after).map(nameOf),
+      pairs.filter((pair) => !pair.before).map(nameOf),
+    );
+    for (const pair of pairs) {
+      const name = nameOf(pair);
+      const owner = `the ${kind.noun} ${JSON.stringify(name)}`;
+      const changes = jsonEqual(pair.before, pair.after)
+        ? []
+        : newText.review(
+            changesOf(pair, kind, owner, analyzer, () => renameHint(name)),
+            pair.before,
+            pair.after,
+            owner,
+          );
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
     }
   }
@@ -110,11 +131,11 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
 function changesOf(
   { before, after, isRenamed }: Pair,
   kind: EntryKind,
-  name: string,
+  owner: string,
   analyzer: SchemaAnalyzer,
+  renameHint: () => string,
 ): Change[] {
-  const owner = `the ${kind.noun} ${JSON.stringify(name)}`;
-  if (!after) return [{ rule: "removed", message: sentence(`${owner} was removed`) }];
+  if (!after) return [{ rule: "removed", message: sentence(`${owner} was removed`) + renameHint() }];
   if (!before) return [{ rule: "added", message: sentence(`${owner} was added`) }];
   if (!isRenamed) return kind.changes(before, after, owner, analyzer);
   return [

@@ -38,6 +38,10 @@ const TABLE = {
   "revision-removed": ["error", "Clients that speak only that revision can no longer connect."],
   "list-broken": ["error", "Clients can no longer find what it listed. Run inspect to see how it fails."],
   "list-unknown": ["warning", "Serve the list or stop declaring it, and take the snapshot again."],
+  "suspicious-text": [
+    "warning",
+    "A model obeys this text, and its user seldom sees it. Read it before you accept the change.",
+  ],
   "wording-changed": ["note", "Models read this text, so it may change how they use the server."],
   "detail-changed": ["note", NOTHING],
 } satisfies Record<string, [Level, help: string]>;

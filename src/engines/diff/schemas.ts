@@ -2,11 +2,16 @@ import { jsonEqual } from "../../base/json/equal.js";
 import type { Json, JsonObject } from "../../base/json/value.js";
 import type { Excess, ValueLocation } from "../../base/schema/containment/index.js";
 import { showValue } from "../../base/schema/model/violation.js";
+import { groupBy } from "../../base/util/group-by.js";
 import type { SchemaAnalyzer } from "./analysis.js";
 import { type Change, sentence, wordingChanges } from "./change.js";
+import { renameHints } from "./near-names.js";
 import type { SubschemaPair } from "./outline.js";
 import type { RuleName } from "./rules.js";
 import { INPUT, type Side } from "./sides.js";
+
+const FILLED_IN =
+  "A server that fills in the default still takes the witness, but a client that validates its calls does not send it. Take the argument out of required.";
 
 /** `owner` names the tool, as in `the tool "search"`. */
 export function schemaChanges(
@@ -27,11 +32,19 @@ export function schemaChanges(
     `${name ? `${side.part} ${JSON.stringify(name)}` : side.whole} of ${owner}`;
   const [loses, gains] = side.inner === "before" ? ["no longer", "now"] : ["now", "no longer"];
 
+  const renameHint = propertyRenameHints(places);
+
   function harmful({ location, keyword, what, witness }: Excess): Change {
     const pointer = pointerOf(location);
     if (witness !== undefined) {
       const rule = keyword === "undeclared" ? side.undeclared : side.broken;
-      return { rule, message: sentence(`${nameOf(location)} can ${loses} be ${what}`), pointer, witness };
+      const fact = `${nameOf(location)} can ${loses} be ${what}`;
+      const place =
+        side === INPUT && keyword === "required" && places.find((each) => each.location.pointer === location.pointer);
+      const filled = place ? defaultOf(place.after) : undefined;
+      if (filled === undefined) return { rule, message: sentence(fact) + renameHint(location), pointer, witness };
+      const message = sentence(`${fact}, though it has the default ${showValue(filled)}`);
+      return { rule, message, help: FILLED_IN, pointer, witness };
     }
     const doubt = keyword === "limit" ? "the schemas are too complex" : `it may ${loses} be ${what}`;
     return {
@@ -49,7 +62,11 @@ export function schemaChanges(
   function ofDeclaration({ location, after: declarations }: SubschemaPair): Change {
     const [rule, verb]: [RuleName, string] =
       declarations.length > 0 ? ["property-added", "added"] : [side.dropped, "removed"];
-    return { rule, message: sentence(`${nameOf(location)} was ${verb}`), pointer: pointerOf(location) };
+    return {
+      rule,
+      message: sentence(`${nameOf(location)} was ${verb}`) + renameHint(location),
+      pointer: pointerOf(location),
+    };
   }
 
   return [
@@ -60,6 +77,29 @@ export function schemaChanges(
       annotationChanges(place, side, () => nameOf(place.location), pointerOf(place.location)),
     ),
   ];
+}
+
+/** For a property that is gone, suggests a new one of the same object. */
+function propertyRenameHints(places: SubschemaPair[]): (location: ValueLocation) => string {
+  const split = ({ pointer }: ValueLocation): [parent: string, key: string] => {
+    const cut = pointer.lastIndexOf("/");
+    return [
+      pointer.slice(0, cut),
+      pointer
+        .slice(cut + 1)
+        .replaceAll("~1", "/")
+        .replaceAll("~0", "~"),
+    ];
+  };
+  const oneSided = places.filter(({ before, after }) => before.length === 0 || after.length === 0);
+  const hints = new Map<string, string>();
+  for (const siblings of groupBy(oneSided, ({ location }) => split(location)[0]).values()) {
+    const keyOf = ({ location }: SubschemaPair): string => split(location)[1];
+    const gone = siblings.filter(({ after }) => after.length === 0);
+    const hint = renameHints(gone.map(keyOf), siblings.filter(({ after }) => after.length > 0).map(keyOf));
+    for (const place of gone) hints.set(place.location.pointer, hint(keyOf(place)));
+  }
+  return ({ pointer }) => hints.get(pointer) ?? "";
 }
 
 /** Changes to a subschema's annotations, which constrain nothing. */

@@ -8,8 +8,10 @@ import { CURSOR_RULES } from "./rules/cursor.js";
 import { GEMINI_OPENAPI_RULES, GEMINI_RULES } from "./rules/gemini.js";
 import { OPENAI_RULES } from "./rules/openai.js";
 import { OPENAI_STRICT_RULES } from "./rules/openai-strict.js";
+import { SAFETY_RULES } from "./rules/safety.js";
 import { SCHEMA_RULES } from "./rules/schemas.js";
 import { SPECIFICATION_RULES } from "./rules/specification.js";
+import { TOKEN_RULES } from "./rules/tokens.js";
 import { VSCODE_GPT4_RULES, VSCODE_RULES } from "./rules/vscode.js";
 import { WORDING_RULES } from "./rules/wording.js";
 
@@ -18,6 +20,8 @@ export const LINT_RULES: readonly LintRule[] = [
   ...SCHEMA_RULES,
   ...ANNOTATION_RULES,
   ...WORDING_RULES,
+  ...SAFETY_RULES,
+  ...TOKEN_RULES,
   ...CLAUDE_RULES,
   ...OPENAI_RULES,
   ...CODEX_RULES,

@@ -74,6 +74,14 @@ function viewOf(tool: Tool, host: Host, server: Server, { rules }: Selection): J
     );
 }
 
+/** A tool's name in each host that changes it. One that ends in a hash is like no other, and is left out. */
+export function namesInHosts(tool: Tool, server: Server, selection: Selection): { host: string; name: string }[] {
+  const bare = { ...tool, definition: { name: tool.name } };
+  return selection.hosts
+    .map((host) => ({ host: host.title, name: String(viewOf(bare, host, server, selection).name) }))
+    .filter(({ name }) => name !== tool.name && !name.endsWith(">"));
+}
+
 function verdictOf(broken: LintRule[], receives: JsonObject | undefined): HostVerdict {
   if (broken.length === 0) return { verdict: "fine", ...(receives && { receives }) };
   const rules = broken.map(({ id }) => id);

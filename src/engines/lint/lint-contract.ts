@@ -10,7 +10,7 @@ import { DEFAULT_LIMITS } from "../../base/util/limits.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
 import { isVisibleTo } from "../../wire/protocol/apps.js";
 import type { Contract } from "../contract/contract.js";
-import { type Judgement, judge } from "./judge.js";
+import { type Judgement, judge, namesInHosts } from "./judge.js";
 import { markStoppedHosts } from "./list-faults.js";
 import type { LINT_OPTIONS } from "./option-table.js";
 import type { Selection } from "./selection.js";
@@ -22,6 +22,8 @@ const LONGEST_QUOTED_LINE = 500;
 export interface LintOptions extends ValuesOf<typeof LINT_OPTIONS> {
   redactor?: Redactor;
   screen?: Screen;
+  /** The other servers of the user's host, under their keys in its config. @internal */
+  neighbours?: { name: string; contract: Contract }[];
 }
 
 /** A contract, and where it came from. */
@@ -36,7 +38,7 @@ export interface LintInput {
 
 export function lintContract(subject: LintInput, selection: Selection, options: LintOptions): Report {
   const { suite, document } = subject;
-  const server = serverOf(subject, options);
+  const server = serverOf(subject, selection, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
   const { tools } = subject.contract;
   const judgements = server.tools.map((tool) =>
@@ -76,11 +78,15 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
   return buildReport({ kind: "lint", durationMs, suites, tests, findings, hostMatrix, strict: options.strict });
 }
 
-function serverOf({ contract, wireFindings = [] }: LintInput, options: LintOptions): Server {
+function serverOf(
+  { contract, wireFindings = [] }: Pick<LintInput, "contract" | "wireFindings">,
+  selection: Selection,
+  options: LintOptions,
+): Server {
   // A plain host knows nothing of visibility, and shows its model every tool.
   const tools = contract.tools.filter((tool) => options.plainHost || isVisibleTo("model", tool)).map(toolOf);
   const instructions = contract.instructions ?? "";
-  return {
+  const server: Server = {
     name: options.serverName ?? likelyName(contract.serverName ?? ""),
     isNameGuessed: options.serverName === undefined,
     protocolVersion: contract.protocolVersion,
@@ -88,11 +94,16 @@ function serverOf({ contract, wireFindings = [] }: LintInput, options: LintOptio
     tools,
     contract,
     tokens: totalTokens(tools, instructions),
+    neighbours: (options.neighbours ?? []).map(({ name, contract: theirs }) =>
+      serverOf({ contract: theirs }, selection, { serverName: name }),
+    ),
+    namesInHosts: (tool) => namesInHosts(tool, server, selection),
     wireFindings,
     maxTokens: options.maxTokens,
     patternMs: options.limits?.patternMs ?? DEFAULT_LIMITS.patternMs,
     beforeCutting: (value) => (options.redactor ? masked({ value }, options.redactor).value : value),
   };
+  return server;
 }
 
 /** What a user would call the server: `@acme/Notes Server` gives `notes-server`. */

@@ -8,22 +8,26 @@ import { select } from "./selection.js";
 
 export type LintServerOptions = LintOptions & ConnectOptions;
 
-/** Lists a server's tools on one connection, and calls none. A server that cannot be listed is an error in the Report. */
+const OF_OTHER_LISTS = /\b(?:prompts|resources(?:\/templates)?)\/list\b/;
+
+/** Lists a server on one connection, and calls no tool. A server that cannot be listed is an error in the Report. */
 export async function lintServer(target: Target, options: LintServerOptions = {}): Promise<Report> {
   const selection = select(options);
   const startedAt = performance.now();
   const suite = { name: describeTarget(target), file: isHttpTarget(target) ? target.url : "" };
-  const [{ connect }, { toolContractOf }] = await Promise.all([
+  const [{ connect }, { definitionsOf }] = await Promise.all([
     import("../../services/client/connect.js"),
     import("../contract/take.js"),
   ]);
   let subject: LintInput;
   try {
     const connection = await connect(target, { ...options, apps: !options.plainHost });
-    const contract = await toolContractOf(connection).finally(() => connection.close());
+    const contract = await definitionsOf(connection).finally(() => connection.close());
     const { transport, protocolVersion, serverInfo } = connection.info;
     const reached = { ...suite, transport, protocolVersion, serverInfo };
-    subject = { contract, suite: reached, startedAt, wireFindings: connection.unmaskedFindings };
+    // The other lists are read only for their text. Their faults are conformance's to report.
+    const wireFindings = connection.unmaskedFindings.filter(({ message }) => !OF_OTHER_LISTS.test(message));
+    subject = { contract, suite: reached, startedAt, wireFindings };
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
     const test = unreachableTest(suite.name, error.data);

@@ -7,6 +7,7 @@ import { LINT_RULES } from "./catalogue.js";
 import { type Host, isAmong, selectHosts } from "./hosts.js";
 import type { LINT_OPTIONS } from "./option-table.js";
 import type { LintRule } from "./rule.js";
+import { EXTENDED } from "./rules/safety.js";
 
 export interface Selection {
   hosts: Host[];
@@ -31,7 +32,8 @@ export function select(options: ValuesOf<typeof LINT_OPTIONS>): Selection {
   }
   // A rule that was asked for by its own option always holds.
   const askedFor = rules.filter(({ needs }) => needs?.option).map(({ id }) => id);
-  const isKept = ruleFilter(options);
+  const older = Object.entries(EXTENDED).flatMap(([id, extended]) => (ruleFilter(options)(id) ? extended : []));
+  const isKept = ruleFilter({ ...options, only: options.only?.length ? [...options.only, ...older] : undefined });
   const isReported = (id: string): boolean => askedFor.includes(id) || isKept(id);
   if (!ids.some(isReported)) throw usageProblem(advice`{ignore} leaves no rule to check.`);
   return { hosts, rules, isReported };

@@ -29,6 +29,10 @@ export interface Server {
   /** For its prompts and resources. */
   contract: Contract;
   tokens: number;
+  /** The other servers of the user's host, if they are known. */
+  neighbours: Server[];
+  /** A tool's name in each host that changes it. */
+  namesInHosts(tool: Tool): { host: string; name: string }[];
   /** What the wire rules noticed, if the server was live. */
   wireFindings: Finding[];
   maxTokens?: number;
@@ -62,12 +66,20 @@ export function totalTokens(tools: Tool[], instructions: string): number {
   return tools.reduce((sum, { tokens }) => sum + tokens, estimateTokenCount(instructions));
 }
 
-/** Finds, for a tool, another that has the same key. The keys are worked out once for each server. */
+/** Computes something once for each server. */
+export function perServer<T>(compute: (server: Server) => T): (server: Server) => T {
+  const known = new WeakMap<Server, T>();
+  return (server) => {
+    if (!known.has(server)) known.set(server, compute(server));
+    return known.get(server) as T;
+  };
+}
+
+/** Finds, for a tool, another that has the same key. */
 export function duplicateFinder(
   keyOf: (tool: Tool, server: Server) => string,
 ): (tool: Tool, server: Server) => Tool | undefined {
-  const twinsByServer = new WeakMap<Server, Map<Tool, Tool>>();
-  function twinsIn(server: Server): Map<Tool, Tool> {
+  const twinsIn = perServer((server) => {
     const [firsts, twins] = [new Map<string, Tool>(), new Map<Tool, Tool>()];
     for (const tool of server.tools) {
       const key = keyOf(tool, server);
@@ -75,8 +87,7 @@ export function duplicateFinder(
       if (first) twins.set(tool, first).set(first, tool);
       else firsts.set(key, tool);
     }
-    twinsByServer.set(server, twins);
     return twins;
-  }
-  return (tool, server) => (twinsByServer.get(server) ?? twinsIn(server)).get(tool);
+  });
+  return (tool, server) => twinsIn(server).get(tool);
 }

@@ -23,6 +23,7 @@ export async function checkCommand<Name extends CheckName>(
   context: Context<CheckFlags>,
   input: (plugins: Plugins, reporting: Reporting) => Promise<InputOf<Name> & CommonInput>,
   loaded?: Plugins,
+  run: typeof runCheck<Name> = runCheck,
 ): Promise<{ report: Report; exit: Exit }> {
   const { flags, files, output, messages } = context;
   const config = configFor(context.config, context.flags.server);
@@ -35,7 +36,7 @@ export async function checkCommand<Name extends CheckName>(
   const given = { ...valuesIn(CHECKS[name].options, flags), ...(await input(plugins, reporting)) };
   const project = { config, files, isOnlyRun: true };
   const report = await withConnectionOptions(context, ({ redactor, signal, trace }) =>
-    runCheck(name, { ...given, redactor, signal, trace, onEvent: reporting.onEvent }, project),
+    run(name, { ...given, redactor, signal, trace, onEvent: reporting.onEvent }, project),
   );
   // A plugin's reporter is told the suite or the snapshot, if there is just one.
   const read = new Set(name === "conformance" || name === "lint" ? [] : report.suites.map(({ file }) => file));

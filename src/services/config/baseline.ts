@@ -16,7 +16,10 @@ import { didYouMean } from "../../base/text/suggest.js";
 const VERSION = 1;
 const KEYS = ["rule", "tool", "pointer", "message", "foundBy", "reason"];
 /** Rules whose findings a baseline of 0.6.0 holds under another id. */
-const SPLIT_FROM: Record<string, string> = { "client/declared-capabilities-early": "client/declared-capabilities" };
+const SPLIT_FROM: Record<string, string> = {
+  "client/declared-capabilities-early": "client/declared-capabilities",
+  "annotations/unused-hint": "annotations/contradictory",
+};
 
 /** Accepts the findings that have this rule, tool and pointer. One that is left out matches any. */
 export interface Entry {

@@ -17,6 +17,8 @@ import { isRevision, REVISIONS, STATELESS } from "../../../wire/protocol/revisio
 import { describeTarget, isHttpTarget } from "../../../wire/target/target.js";
 import { targetWords } from "../../../wire/target/target-words.js";
 import { type Contract, normalizeContract } from "../../contract/contract.js";
+import type { LintOptions } from "../../lint/lint-contract.js";
+import { isListFault } from "../../lint/list-faults.js";
 import { select } from "../../lint/selection.js";
 import type { CheckContext } from "../context.js";
 import type { CHECK_OPTIONS } from "../option-table.js";
@@ -34,6 +36,8 @@ export interface CheckInput extends ValuesOf<typeof CHECK_OPTIONS> {
   suiteInput?: SuiteInput;
   /** How a printed command names the server, in place of its command line or URL. */
   serverWords?: string[];
+  /** @internal */
+  neighbours?: LintOptions["neighbours"];
 }
 
 const FUZZ = { seed: "1", calls: 100 };
@@ -125,9 +129,13 @@ class Parts {
     }));
     await this.#check("fuzz", () => ({ ...FUZZ, calls }));
 
-    // A server with no tools gives lint nothing to do, and is none the worse for it.
+    // A server with no tools gives lint nothing to do, and is none the worse for it, unless its other text is.
     const lint = this.#reports.get("lint");
-    if (lint && isNothingChecked(lint) && this.#reports.has("conformance")) this.#reports.delete("lint");
+    if (lint && isNothingChecked(lint) && this.#reports.has("conformance")) {
+      const tests = lint.tests.map((test) => ({ ...test, status: "passed" as const, skipReason: undefined }));
+      if (lint.findings.some(({ level }) => level !== "note")) this.#reports.set("lint", { ...lint, tests });
+      else this.#reports.delete("lint");
+    }
     const whole = joinReports([...this.#reports.values()], roundTime(performance.now() - this.#startedAt));
     // With this plan, an unreachable server is a fatal error, as in every other command.
     if (this.isUnreachable) options.onEvent?.({ type: "plan", suites: [describeTarget(target)], tests: whole.total });
@@ -142,7 +150,8 @@ class Parts {
   #lintInput(): object {
     const [contract, [reached] = []] = [this.#shared, this.#reports.get("conformance")?.suites];
     const suite = { ...reached, name: describeTarget(this.context.target) };
-    return { listed: contract && { contract, suite, startedAt: performance.now() } };
+    const wireFindings = this.#reports.get("conformance")?.findings.filter(isListFault);
+    return { listed: contract && { contract, suite, wireFindings, startedAt: performance.now() } };
   }
 
   async #diffInput(file: string): Promise<object> {

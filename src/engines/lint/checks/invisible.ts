@@ -1,5 +1,6 @@
-import { isObject, type Json, type Steps, valueAt } from "../../../base/json/value.js";
+import type { Json, Steps } from "../../../base/json/value.js";
 import type { Hit } from "../rule.js";
+import { eachText } from "../safety/text.js";
 
 const NOT_PLAIN_ASCII = /[^\t\n\r -~]/;
 const INVISIBLE = new RegExp(
@@ -18,22 +19,12 @@ const FLAG = /\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}/gu;
 const FIRST_TAG = 0xe0000;
 const MOST_NAMED = 5;
 
-/** Looks at every string and key, since a model reads them all. */
 export function invisibleText(value: Json, steps: Steps): Hit[] {
   const hits: Hit[] = [];
-  const trail = [...steps];
-  function visit(part: Json | undefined): void {
-    const detail = typeof part === "string" && NOT_PLAIN_ASCII.test(part) && describe(part);
+  eachText(value, steps, (text, trail) => {
+    const detail = NOT_PLAIN_ASCII.test(text) && describe(text);
     if (detail) hits.push({ steps: [...trail], detail });
-    if (!isObject(part) && !Array.isArray(part)) return;
-    for (const step of Array.isArray(part) ? part.keys() : Object.keys(part)) {
-      trail.push(step);
-      visit(step);
-      visit(valueAt(part, step));
-      trail.pop();
-    }
-  }
-  visit(value);
+  });
   return hits;
 }
 

@@ -2,22 +2,12 @@ import { entriesOf, objectAt, valueAt } from "../../../base/json/value.js";
 import { showValue } from "../../../base/schema/model/violation.js";
 import { closest } from "../../../base/text/suggest.js";
 import { wordsOf } from "../../../base/text/words.js";
-import { claimsDestructive, claimsReadOnly } from "../../../wire/protocol/annotations.js";
+import { claimsDestructive } from "../../../wire/protocol/annotations.js";
 import { type Hit, hitIf, type LintRule } from "../rule.js";
+import { WRITING_FIRST } from "../safety/annotations.js";
 
+const READ_ONLY = ["annotations", "readOnlyHint"];
 const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
-// Verbs that hardly ever start the name of a tool that only reads. `create`, `add` and `set` often do.
-const WRITING_VERBS = new Set([
-  "delete",
-  "destroy",
-  "erase",
-  "purge",
-  "wipe",
-  "overwrite",
-  "write",
-  "insert",
-  "upsert",
-]);
 
 export const ANNOTATION_RULES: LintRule[] = [
   {
@@ -36,20 +26,25 @@ export const ANNOTATION_RULES: LintRule[] = [
     kind: "quality",
     level: "warning",
     statement: "A tool that claims to be read-only may be run without asking the user.",
-    help: "Set readOnlyHint to false if the tool changes anything, and otherwise destructiveHint.",
+    help: "Set readOnlyHint to false if the tool changes anything, and otherwise rename it.",
     checkTool({ definition, name }) {
-      if (valueAt(definition, "annotations", "readOnlyHint") !== true) return [];
       const [verb = ""] = wordsOf(name);
-      const steps = ["annotations", "readOnlyHint"];
-      return [
-        ...hitIf(claimsDestructive(definition), steps, "It is marked both read-only and destructive."),
-        ...hitIf(
-          claimsReadOnly(definition) && WRITING_VERBS.has(verb),
-          steps,
-          `It is marked read-only, but its name says "${verb}".`,
-        ),
-      ];
+      const isOdd = valueAt(definition, ...READ_ONLY) === true && WRITING_FIRST.has(verb);
+      return hitIf(isOdd, READ_ONLY, `It is marked read-only, but its name says "${verb}".`);
     },
+  },
+  {
+    id: "annotations/unused-hint",
+    kind: "quality",
+    level: "note",
+    statement: "destructiveHint means nothing on a read-only tool.",
+    help: "Set readOnlyHint to false if the tool changes anything, and otherwise leave destructiveHint out.",
+    checkTool: ({ definition }) =>
+      hitIf(
+        valueAt(definition, ...READ_ONLY) === true && claimsDestructive(definition),
+        READ_ONLY,
+        "It is marked both read-only and destructive.",
+      ),
   },
   {
     id: "annotations/malformed",

@@ -4,6 +4,7 @@ import { showChoices, showValue } from "../../../base/schema/model/violation.js"
 import { dialectOf } from "../../../base/schema/model/vocabulary.js";
 import { closest } from "../../../base/text/suggest.js";
 import { invalidDefaults } from "../checks/defaults.js";
+import { emptyObjects, requiredDefaults } from "../checks/parameters.js";
 import { eachNode, patternFaults, rootNotObject, unresolvedRefs } from "../checks/schemas.js";
 import type { LintRule } from "../rule.js";
 import { COMBINATORS, isParameter, keywordsIn, type SchemaNode } from "../schema-tree.js";
@@ -94,5 +95,21 @@ export const SCHEMA_RULES: LintRule[] = [
     statement: "A default should satisfy its own schema, since models and forms send it as it is.",
     help: "Change the default or widen the schema. For a default of null, allow null or leave the default out.",
     checkTool: invalidDefaults,
+  },
+  {
+    id: "schema/always-empty",
+    kind: "quality",
+    level: "warning",
+    statement: "A parameter that can only be {} carries nothing, and a model that keeps to the schema leaves it empty.",
+    help: 'Declare its properties. For a map, give "additionalProperties" the schema of the values.',
+    checkTool: emptyObjects,
+  },
+  {
+    id: "schema/required-default",
+    kind: "quality",
+    level: "note",
+    statement: "The default of a required parameter never applies, so a model has to choose a value.",
+    help: 'Take it out of required. With zod 4, convert the schema with io: "input".',
+    checkTool: requiredDefaults,
   },
 ];

@@ -103,20 +103,4 @@ export const WORDING_RULES: LintRule[] = [
     checkTool: ({ definition }) => invisibleText(definition, []),
     checkServer: ({ instructions }) => invisibleText(instructions, ["instructions"]),
   },
-  {
-    id: "tokens/budget",
-    kind: "quality",
-    level: "error",
-    needs: { option: "maxTokens" },
-    statement: "The tools and instructions must fit in the token budget.",
-    help: "Shorten the costliest definitions, or split the server.",
-    checkServer({ tokens, maxTokens = Infinity, tools }) {
-      if (tokens <= maxTokens) return [];
-      const costliest = tools.toSorted((a, b) => b.tokens - a.tokens).slice(0, 3);
-      const shares = costliest.map(({ name, tokens }) => `${name} takes ${tokens}`).join(", ");
-      return [
-        { steps: ["tools"], detail: `They take about ${tokens} tokens, not ${maxTokens}${shares && ` (${shares})`}.` },
-      ];
-    },
-  },
 ];

@@ -7,10 +7,17 @@ import { Reporting } from "../reporting.js";
 import { plainNameOf, requireTarget, serverNameOf } from "../target-flags.js";
 import { suiteInput } from "./run.js";
 
-type Flags = CheckFlags & { serverName?: string; updateSnapshots?: boolean; watch?: boolean; watchPath?: string[] };
+type Flags = CheckFlags & {
+  allServers?: boolean;
+  serverName?: string;
+  updateSnapshots?: boolean;
+  watch?: boolean;
+  watchPath?: string[];
+};
 
 export async function wholeCheckCommand(context: Context<Flags>): Promise<Exit> {
   const { flags, args, config } = context;
+  if (flags.allServers) return (await import("./check-all.js")).allServersCommand(context);
   const plugins = await pluginsFor(context, flags.plugin);
   const paths = args.length > 0 ? args : (config.suites ?? []);
   context.files.reads(...paths);

@@ -11,12 +11,14 @@ export const FRONT_DOOR: CommandSpec = {
   options: checkOptions(
     "check",
     "checkVerbose",
+    ["--all-servers", "allServers"],
     ["-w, --watch", "watch"],
     ["--watch-path <path>", "watchPath", repeated],
   ),
   examples: [
     "check -- node server.js",
     "check --allow-tools 'get_*' --contract contract.json tests --url http://127.0.0.1:3000/mcp",
+    "check --all-servers --server-config .mcp.json",
     "check --baseline baseline.json --update-baseline -- node server.js",
   ],
   load: async () => (await import("../commands/check.js")).wholeCheckCommand,

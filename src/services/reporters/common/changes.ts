@@ -1,10 +1,34 @@
 import type { Finding, Level } from "../../../base/report/finding.js";
 import type { Report } from "../../../base/report/report.js";
+import { plural } from "../../../base/text/escape.js";
+import { groupBy } from "../../../base/util/group-by.js";
+
+const FEWEST_GROUPED = 3;
+
+/** A change that many tools share is told once, of the first, with the names of the others. */
+export function groupedChanges(findings: Finding[]): Finding[] {
+  const keyOf = (finding: Finding, index: number): string => {
+    const { rule, tool, pointer, message, evidence = [] } = finding;
+    if (tool === undefined || pointer === undefined || !rule.startsWith("diff/")) return String(index);
+    const wording = evidence.find(({ label }) => label === "wording")?.text;
+    return JSON.stringify([rule, pointer, message.replace(`tool ${JSON.stringify(tool)}`, ""), wording]);
+  };
+  const groups = groupBy([...findings.entries()], ([index, finding]) => keyOf(finding, index));
+  const kept = [...groups.values()].flatMap((group): [number, Finding][] => {
+    if (group.length < FEWEST_GROUPED) return group;
+    const [[index, first], ...rest] = group;
+    const message = `${first.message} The same holds for ${plural(rest.length, "more tool")}.`;
+    const also = { label: "also", text: rest.map(([, { tool }]) => tool).join(", ") };
+    return [[index, { ...first, message, evidence: [...(first.evidence ?? []), also] }]];
+  });
+  return kept.sort(([a], [b]) => a - b).map(([, finding]) => finding);
+}
 
 /** `wire` has what is no change: the errors of a live server, found while its contract was read. */
 export function changesByLevel({ findings }: Report): Record<Level | "wire", Finding[]> {
   const isChange = ({ rule }: Finding): boolean => rule.startsWith("diff/");
-  const at = (level: Level): Finding[] => findings.filter((finding) => isChange(finding) && finding.level === level);
+  const at = (level: Level): Finding[] =>
+    groupedChanges(findings.filter((finding) => isChange(finding) && finding.level === level));
   return {
     error: at("error"),
     warning: at("warning"),
@@ -13,8 +37,8 @@ export function changesByLevel({ findings }: Report): Record<Level | "wire", Fin
   };
 }
 
-/** Whether a finding is the first of its rule, so that advice is given once. */
+/** Whether a finding is the first of its rule with its advice, so that this is given once. */
 export function firstOfEachRule(): (finding: Finding) => boolean {
   const seen = new Set<string>();
-  return ({ rule }) => seen.size < seen.add(rule).size;
+  return ({ rule, help }) => seen.size < seen.add(`${rule} ${help}`).size;
 }

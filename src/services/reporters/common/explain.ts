@@ -59,10 +59,13 @@ export function explainWithStderr(test: TestResult): Explanation[] {
 }
 
 export function explainFinding(finding: Finding): Explanation {
-  const { rule, message, tool, pointer, count, location, help, url, evidence = [] } = finding;
-  const facts = [tool && `tool ${tool}`, pointer && `at ${pointer}`, count > 1 && `seen ${count} times`].filter(
-    Boolean,
-  );
+  const { rule, message, server, tool, pointer, count, location, help, url, evidence = [] } = finding;
+  const facts = [
+    server && `server ${server}`,
+    tool && `tool ${tool}`,
+    pointer && `at ${pointer}`,
+    count > 1 && `seen ${count} times`,
+  ].filter(Boolean);
   return {
     name: rule,
     message: facts.length > 0 ? `${message} (${facts.join(", ")})` : message,

@@ -2,6 +2,7 @@ import type { Finding } from "../../../base/report/finding.js";
 import { partsOf, type Report } from "../../../base/report/report.js";
 import { oneLine, truncate } from "../../../base/text/escape.js";
 import { groupBy } from "../../../base/util/group-by.js";
+import { groupedChanges } from "./changes.js";
 import { sortedFindings } from "./summary.js";
 
 const MOST_IN_TITLE = 3;
@@ -18,6 +19,7 @@ export function readableFindings(report: Report, layout: Layout = {}): Finding[]
   const parts = partsOf(report);
   const findings = parts.flatMap((part, index) => {
     const own = parts.length > 1 ? part.findings.filter(({ alsoIn }) => !alsoIn?.includes(index)) : part.findings;
+    if (part.kind === "diff") return groupedChanges(own);
     return part.kind === "lint" ? byRule({ ...part, findings: own }, layout) : own;
   });
   return sortedFindings({ findings });

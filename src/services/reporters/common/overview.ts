@@ -4,6 +4,7 @@ import {
   ACCEPTED,
   failsRun,
   type Gap,
+  type HostConfigSummary,
   isFailure,
   isSuccess,
   type PartReport,
@@ -16,10 +17,13 @@ import type { Messages } from "../../../base/text/messages.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { type Explanation, explainFinding, explainWithStderr } from "./explain.js";
 import { readableFindings } from "./findings-by-rule.js";
+import { formatTokens } from "./host-matrix.js";
 import { connectionText, explainLowCoverage, explainUnfinished, percentText, sortedFindings } from "./summary.js";
 
 export interface PartLine {
   kind: PartReport["kind"];
+  /** The kind, or in a check of all a host's servers the one that the line sums up. */
+  name: string;
   status: "passed" | "warning" | "failed" | "skipped";
   facts: string;
 }
@@ -87,10 +91,12 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
   const rank = ({ fails, level, name }: Item): number =>
     (fails ? 0 : 10) + 2 * LEVELS.indexOf(level) + (GRAVEST.test(name) ? 0 : 1);
   const rulesOf = (findings: Finding[]): string[] => [...new Set(findings.map(({ rule }) => rule))];
+  const lines = parts.map((part, index) => partLine(part, index, messages, isVerbose));
   const reached = report.suites.find(({ serverInfo }) => serverInfo);
   return {
     server: reached ? connectionText({ ...reached, protocolVersion: undefined }) : "",
-    parts: parts.map((part, index) => partLine(part, index, messages, isVerbose)),
+    parts: lines,
+    ...(report.hostConfig && byServer(report.hostConfig, parts, lines, messages)),
     items: [...found, ...others.map((each): Item => ({ ...each, level: "error", fails: true, findings: [] }))].sort(
       (a, b) => rank(a) - rank(b),
     ),
@@ -113,7 +119,7 @@ function isAside(finding: Finding, report: Report): boolean {
 /** Hosts refuse one bad name in many ways, and a new name mends them all. The gravest rule stands for the rest. */
 function oncePerName(findings: Finding[], isVerbose: boolean): Finding[] {
   const ofNames = findings.filter((finding) => isOfName(finding, isVerbose));
-  const byTool = groupBy(sortedFindings({ findings: ofNames }), ({ tool }) => tool ?? "");
+  const byTool = groupBy(sortedFindings({ findings: ofNames }), ({ server, tool }) => `${server} ${tool}`);
   const gravest = [...byTool.values()].map(([first, ...rest]): Finding => {
     const also =
       rest.length > 0 ? [{ label: "also", text: [...new Set(rest.map(({ rule }) => rule))].join(", ") }] : [];
@@ -128,8 +134,10 @@ function isOfName({ rule, tool, pointer = "" }: Finding, isVerbose: boolean): bo
 
 /** A suite's failed tests, and whatever had no answer to judge. Tests that ended in one way are told once. */
 function failuresOf(parts: PartReport[]): Explanation[] {
-  const tests = parts.flatMap(({ kind, tests }) =>
-    tests.filter((test) => (kind === "suite" ? isFailure(test) : test.status === "error")),
+  const tests = parts.flatMap(({ kind, tests, suites: [{ server } = {}] }) =>
+    tests
+      .filter((test) => (kind === "suite" ? isFailure(test) : test.status === "error"))
+      .map((test) => (server === undefined ? test : { ...test, testId: `${server} ${test.testId}` })),
   );
   const causeOf = (test: TestResult): string =>
     (test.status === "error" && test.error) || `${test.suite} ${test.testId}`;
@@ -185,7 +193,32 @@ function partLine(part: PartReport, index: number, { check, report }: Messages, 
       : warnings > 0
         ? "warning"
         : "passed";
-  return { kind, status, facts: facts.filter(Boolean).join(" · ") };
+  return { kind, name: kind, status, facts: facts.filter(Boolean).join(" · ") };
+}
+
+const WORST_FIRST = ["failed", "warning", "passed", "skipped"] as const;
+
+/** A line for each server in place of its parts' own, under the totals. */
+function byServer(
+  { host, file, servers, tokens }: HostConfigSummary,
+  parts: PartReport[],
+  lines: PartLine[],
+  { check }: Messages,
+): Pick<Overview, "server" | "parts"> {
+  const size = (tools: number, cost = 0): string => check.size(tools, formatTokens(cost));
+  const allTools = servers.reduce((sum, { tools = 0 }) => sum + tools, 0);
+  return {
+    server: `${file} · ${host} · ${size(allTools, tokens)}`,
+    parts: servers.map(({ name, disabled, tools, tokens: cost }) => {
+      const own = lines.filter((_, index) => parts[index]?.suites[0]?.server === name);
+      const status = WORST_FIRST.find((each) => own.some((line) => line.status === each)) ?? "skipped";
+      const troubled = own
+        .filter((line) => line.status !== "passed")
+        .map(({ kind, facts }) => `${kind}: ${facts.split(" · ")[0]}`);
+      const facts = [disabled && check.disabled, tools !== undefined && size(tools, cost), ...troubled];
+      return { kind: "conformance", name, status, facts: facts.filter(Boolean).join(" · ") };
+    }),
+  };
 }
 
 /** What is left out, if `shown` items are shown. */

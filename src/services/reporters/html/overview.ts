@@ -21,7 +21,7 @@ export function overviewSection(report: Report): Markup {
       <p><strong>${tallyOf(overview, en)}</strong><span class="muted"> · ${bounded(facts)}</span></p>
     </div>
     <section id="overview">
-      <div class="card">${parts.map(({ kind, status, facts }) => html`<p class="row part">${statusMark(status)}<b>${kind}</b><span class="muted">${bounded(facts)}</span></p>`)}</div>
+      <div class="card">${parts.map(({ name, status, facts }) => html`<p class="row part">${statusMark(status)}<b>${bounded(name)}</b><span class="muted">${bounded(facts)}</span></p>`)}</div>
       ${items.length > 0 && html`<h2>What to fix</h2><div class="card">${items.slice(0, MOST_SHOWN).map(item)}</div>`}
       ${rest && html`<p class="muted"><a href="#findings">${rest}</a></p>`}
       ${notChecked.length > 0 && html`<h2>${en.check.notChecked}</h2><div class="card gaps">${notChecked.map(({ what, command }) => textBlock(what, command))}</div>`}

@@ -20,7 +20,7 @@ export function comparisonBlocks(report: Report, { before, after, notCompared }:
     const details = (finding.evidence ?? []).map(({ label, text: body }) =>
       label === "wording"
         ? fence("diff", byLines(body), LONGEST_FENCE)
-        : `${label === "witness" ? "Witness" : code(label)}:\n${fence("json", body, LONGEST_FENCE)}`,
+        : `${label === "witness" ? "Witness" : code(label)}:\n${fence(label === "also" ? "text" : "json", body, LONGEST_FENCE)}`,
     );
     const head = `- ${code(finding.message, LONGEST_MESSAGE)} (${code(finding.rule)})`;
     return [head, ...[...details, ...(advice ? [advice] : [])].map((part) => indent(part, "  "))].join("\n");

@@ -80,7 +80,9 @@ export function renderMarkdown(report: Report): string {
 function renderOverview(report: Report): string {
   const overview = overviewOf(report, en);
   const { server, parts, items, notChecked } = overview;
-  const rows = parts.map(({ kind, status, facts }) => tableRow([`${PART_ICONS[status]} ${kind}`, codeCell(facts)]));
+  const rows = parts.map(({ name, status, facts }) =>
+    tableRow([`${PART_ICONS[status]} ${report.hostConfig ? codeCell(name) : name}`, codeCell(facts)]),
+  );
   const shown = fitting(BUDGET.failures, items, (item) => {
     const link = item.url ? ` ([reference](${item.url}))` : "";
     return `**${item.level}** ${code(item.name)}${link}\n\n${details({ ...item, assertion: undefined })}`;

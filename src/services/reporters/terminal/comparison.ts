@@ -24,6 +24,7 @@ export function drawComparison(report: Report, comparison: Comparison, style: St
       `  ${style[colour](mark)} ${printableLine(message, LONGEST_LINE)}  ${style.dim(`[${rule}]`)}`,
       ...evidence.map(({ label, text: body }) => {
         const line = printableLine(body, LONGEST_LINE);
+        if (label === "also") return labelled(text.also, line);
         return label === "wording" ? labelled(text.wording, painted(line, style)) : labelled(text.witness, line);
       }),
       ...(help && level !== "note" && isFirst(finding) ? [labelled(style.messages.common.help, help)] : []),

@@ -81,7 +81,10 @@ function drawNotes(notes: Finding[], { rules }: HostMatrix, style: Style): strin
   return [...groupBy(notes, ({ rule }) => rule).values()].map((group) => {
     const [{ rule, message }] = group;
     const { size } = new Set(group.flatMap(({ tool }) => tool ?? []));
-    const statement = printableLine(rules[rule]?.statement ?? message, 300);
+    const statement = printableLine(
+      (size > 0 || group.length > 1 ? rules[rule]?.statement : undefined) ?? message,
+      300,
+    );
     const extent = size > 0 ? ` ${style.dim(`(${lint.tools(size)})`)}` : "";
     return `${style.cyan(style.bold(common.note))} ${style.dim(`[${printableLine(rule, 80)}]`)} ${statement}${extent}`;
   });

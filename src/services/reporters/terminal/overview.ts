@@ -12,6 +12,7 @@ const MARKS = {
   skipped: ["○", "yellow"],
 } as const;
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
+const LONGEST_NAME = 40;
 const SCREEN_LINES = 20;
 const MOST_IN_FULL = 10;
 const MOST_EVIDENCE_LINES = 8;
@@ -57,7 +58,7 @@ function layout(report: Report, overview: Overview, [inFull, inBrief, hasHelp]: 
   const { server, parts, items, notChecked } = overview;
   const brief = items.slice(inFull, inFull + inBrief);
   const folded = foldedText(overview, inFull + inBrief, style.messages);
-  const width = Math.max(...parts.map(({ kind }) => kind.length));
+  const width = Math.max(...parts.map(({ name }) => printableLine(name, LONGEST_NAME).length));
   const verdict = isSuccess(report) ? style.green(text.pass) : style.red(text.fail);
   const blocks = [
     [server && style.bold(printableLine(server, 200)), ...parts.map((part) => drawPart(part, width, style))],
@@ -85,9 +86,9 @@ function layout(report: Report, overview: Overview, [inFull, inBrief, hasHelp]: 
     .join("\n\n");
 }
 
-function drawPart({ kind, status, facts }: PartLine, width: number, style: Style): string {
+function drawPart({ name, status, facts }: PartLine, width: number, style: Style): string {
   const [mark, colour] = MARKS[status];
-  return `  ${style[colour](mark)} ${kind.padEnd(width)}  ${style.dim(printableLine(facts, 300))}`;
+  return `  ${style[colour](mark)} ${printableLine(name, LONGEST_NAME).padEnd(width)}  ${style.dim(printableLine(facts, 300))}`;
 }
 
 function headingOf({ level, name }: Item, style: Style): string {

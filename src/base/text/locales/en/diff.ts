@@ -4,6 +4,7 @@ export const diff = {
   headings: { error: "Breaking changes", warning: "To be checked", note: "Safe changes" },
   witness: "witness",
   wording: "wording",
+  also: "also",
   noChanges: "no changes",
   counts: (breaking: number, warnings: number, safe: number): string =>
     `${plural(breaking, "breaking change")}, ${plural(warnings, "warning")}, ${plural(safe, "safe change")}`,
