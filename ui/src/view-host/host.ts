@@ -179,7 +179,7 @@ export class ViewHost {
     for (let [round, left] = [1, patienceMs]; ; round++) {
       const before = this.#messages;
       await Promise.allSettled(this.#requests);
-      const waited = await this.#link.wait({ height: this.frame.clientHeight, patienceMs: left });
+      const waited = await this.#link.wait({ height: this.frame.clientHeight, patienceMs: left > 0 ? patienceMs : 0 });
       const isQuiet = waited?.waitedMs === undefined && this.#messages === before;
       if (!waited || isQuiet || isEnough() || round === MOST_ROUNDS) return waited?.state;
       left -= waited.waitedMs ?? 0;

@@ -138,9 +138,9 @@ function requests(log: ViewLog): Fault[] {
   const hasThrownOfEval = entriesOfKind(log, "exception").some(({ text }) => /eval/i.test(text));
   const blocked = entriesOfKind(log, "blocked").map((entry): Fault => {
     const fault = blockedFault(entry);
-    // zod, which the official SDK uses, tries eval once and does without it.
-    const isTrial = entry.url === "eval" && !hasThrownOfEval;
-    return isTrial ? { ...fault, level: "note", message: `${fault.message} The view went on without it.` } : fault;
+    if (entry.url !== "eval" || hasThrownOfEval) return fault;
+    const help = "This is harmless if it is zod, which the official SDK uses: it tries eval once and does without.";
+    return { ...fault, level: "note", message: `${fault.message} The view went on without it.`, help };
   });
   // A declared origin that we could not reach may well be there for a host.
   const failed = failedLoads(log).filter(

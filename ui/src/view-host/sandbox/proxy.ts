@@ -13,6 +13,8 @@ let loaded: { page: Document; work: Work; isInstant?: boolean } | undefined;
 let handshake: { id?: unknown; isAnswered?: boolean } = {};
 /** Counts what the view does, so that a wait can tell whether it did anything. */
 let activity = 0;
+/** Ends a wait early, since the host may be waiting for just this. */
+let onAnswer = (): void => {};
 
 const toHost = (message: unknown): void => parent.postMessage(message, hostOrigin);
 const notify = (method: string, params: object): void => toHost({ jsonrpc: "2.0", method, params });
@@ -30,7 +32,7 @@ function load({ html, allow, isInstant }: ResourceReady): void {
     // Opening a document removes its listeners. Ours go in before its first byte, so the HTML needs no change.
     const page = view.document.open();
     observe(view, report);
-    loaded = { page, work: new Work(view), isInstant };
+    loaded = { page, work: new Work(view, page), isInstant };
     watchPaint(page);
     page.write(html);
     page.close();
@@ -58,12 +60,15 @@ function watchPaint(page: Document): void {
 
 async function wait({ id, height, patienceMs }: Wait): Promise<void> {
   const before = activity;
+  const answered = new Promise<number>((resolve) => {
+    onAnswer = () => resolve(0);
+  });
   while (loaded?.page.readyState !== "complete") await nextFrame();
   for (let count = 0; innerHeight !== height && count < MOST_FRAMES_FOR_RESIZE; count++) await nextFrame();
   // A resize is noticed in one frame and reported in the next.
   await nextFrame();
   await nextFrame();
-  const waitedMs = activity === before ? await loaded.work.next(patienceMs) : 0;
+  const waitedMs = (await Promise.race([answered, loaded.work.next(patienceMs)])) ?? (activity > before ? 0 : undefined);
   notify(SANDBOX.waited, { id, waitedMs, state: measure(frame, loaded.page) });
 }
 
@@ -89,6 +94,7 @@ function fromView(message: { id?: unknown; method?: unknown } | null | undefined
     loaded.work.holdTimers();
   }
   toHost(message);
+  if (method === METHODS.initialized || (!method && message?.id !== undefined)) onAnswer();
 }
 
 addEventListener("message", ({ source, origin: sender, data }) => {

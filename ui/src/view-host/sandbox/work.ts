@@ -3,7 +3,7 @@ export class Work {
   readonly #timers = new Map<number, { delayMs: number; done: Promise<void>; finish(): void }>();
   #held: (() => void)[] | undefined;
 
-  constructor(private readonly view: Window) {
+  constructor(view: Window, private readonly page: Document) {
     for (const name of ["setTimeout", "setInterval"] as const) {
       const start = view[name].bind(view);
       view[name] = (handler: TimerHandler, delay?: number, ...args: unknown[]): number => {
@@ -42,7 +42,7 @@ export class Work {
 
   /** Waits for the next timer or animation that is short enough. Returns its nominal length, if there was one. */
   async next(patienceMs: number): Promise<number | undefined> {
-    const animations = this.view.document
+    const animations = this.page
       .getAnimations()
       .filter(({ playState }) => playState === "running")
       .map(({ effect, finished }) => ({ delayMs: Number(effect?.getComputedTiming().endTime), done: finished }));
