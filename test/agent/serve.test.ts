@@ -10,7 +10,7 @@ import { agent, FAULTY, isRunning, NODE, STATELESS, SURFACES, suiteOf } from "./
 const SERVER = { command: NODE, args: ["server.mjs"] };
 const CONFIG = JSON.stringify({ servers: { local: SERVER } });
 const REVEALED =
-  "call_server check_conformance lint_server diff_server fuzz_server read_traffic restart_server save_report".split(
+  "call_server check_conformance lint_server diff_server fuzz_server check_view read_traffic restart_server save_report".split(
     " ",
   );
 const sizeOf = (answer: object) => JSON.stringify(answer).length;

@@ -65,6 +65,8 @@ export interface TestResult extends Attempt {
   frames?: FrameExcerpt[];
   /** The attempts before this one, if the test was retried. */
   earlierAttempts?: Attempt[];
+  /** Of the view that the test rendered: a PNG, in Base64. */
+  screenshot?: string;
   part?: number;
 }
 
@@ -115,12 +117,12 @@ interface SharedFinding extends Finding {
 
 /** One check that ran. */
 export interface Part extends Detail {
-  kind: "suite" | "conformance" | "lint" | "diff" | "fuzz" | "load" | "launch";
+  kind: "suite" | "conformance" | "lint" | "diff" | "fuzz" | "load" | "launch" | "app";
 }
 
 /** Something that `check` left out. */
 export interface Gap {
-  kind: "calls" | "read-only-calls" | "project" | "suite" | "contract" | "revisions";
+  kind: "calls" | "read-only-calls" | "project" | "suite" | "contract" | "revisions" | "views";
   /** How many tools were not allowed. */
   count?: number;
   /** The command line that would check it. */

@@ -1,6 +1,7 @@
 import type { Rule } from "../../base/report/finding.js";
 import type { Report } from "../../base/report/report.js";
 import type { OptionTable } from "../../services/config/options.js";
+import { APP_OPTIONS } from "../apps/option-table.js";
 import { CONFORMANCE_OPTIONS } from "../conformance/option-table.js";
 import { DIFF_OPTIONS } from "../diff/option-table.js";
 import { FUZZ_OPTIONS } from "../fuzz/option-table.js";
@@ -45,6 +46,12 @@ export const SINGLE_CHECKS = {
     options: FUZZ_OPTIONS,
     rules: async () => (await import("../fuzz/rules.js")).fuzzRules(),
     load: () => import("./run/fuzz.js"),
+  },
+  app: {
+    command: "app",
+    options: APP_OPTIONS,
+    rules: async () => (await import("../apps/view/rules.js")).VIEW_RULES,
+    load: () => import("./run/app.js"),
   },
   load: {
     command: "bench",

@@ -34,6 +34,9 @@ export function searchOf(part: PartReport, options: Options): Search {
       if (errors > 0 || !isOwn(entry) || !isKept(entry.rule)) return "no";
       if (kind === "lint" || kind === "diff") return "surely";
       if (kind === "fuzz" && !tests.some(({ testId }) => (entry.tool ?? testId) === testId)) return "no";
+      const own = kind === "app" ? tests.filter(({ testId }) => testId.startsWith(`${entry.tool}: `)) : [];
+      if (kind === "app" && own.every(({ status }) => status === "skipped")) return "no";
+      if (own.some(({ status, testId }) => status === "skipped" && !testId.endsWith("mode"))) return "perhaps";
       if (kind === "suite" && (shard || skipped > 0 || (entry.foundBy ?? name) !== name)) return "no";
       return entry.foundBy === name && kind !== "load" ? "surely" : "perhaps";
     },

@@ -10,7 +10,9 @@ import type { Connection } from "../../services/client/connection.js";
 import type { Fixtures } from "../../services/client/fixtures.js";
 import type { ProtocolChoice } from "../../services/client/negotiate.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
+import type { NetworkSettings } from "../../wire/target/remote-settings.js";
 import type { CredentialsEntry, ServerEntry } from "../../wire/target/server-shape.js";
+import type { Step } from "../apps/interact.js";
 import type { Check } from "./assertions/check.js";
 import type { SnapshotStore } from "./snapshots.js";
 
@@ -60,6 +62,15 @@ export interface Act {
   /** Sent unchanged, whatever the server declares, and its answer is not post-processed. */
   isRaw: boolean;
   cancelAfterMs?: number;
+  render?: Render;
+}
+
+/** How to show a tool's result in its view. */
+export interface Render {
+  steps?: Step[];
+  allowTools?: string[];
+  theme?: "light" | "dark";
+  width?: number;
 }
 
 export interface Test {
@@ -103,6 +114,9 @@ export interface AttemptContext {
   scope: Scope;
   signal?: AbortSignal;
   allowsTool?: (name: string) => boolean;
+  /** These two are for a view. */
+  network?: NetworkSettings;
+  timeoutMs?: number;
 }
 
 /** One attempt with its details. Nothing in it is masked yet. */
@@ -111,6 +125,7 @@ export interface Outcome extends Attempt {
   act?: Act;
   result?: JsonObject;
   failure?: Problem;
+  screenshot?: string;
   skipReason?: string;
   /** From 1, in a test that has steps. */
   step?: number;

@@ -5,7 +5,7 @@ import { RecentMap } from "../../base/util/recent-map.js";
 
 /** A report, and the commands that reproduce it. */
 export interface StoredReport {
-  kind: "check" | "suite" | "conformance" | "lint" | "diff" | "fuzz";
+  kind: "check" | "suite" | "conformance" | "lint" | "diff" | "fuzz" | "app";
   report: Report;
   /** The server's label, or the suite's file. */
   subject: string;

@@ -15,9 +15,10 @@ type Failure = z.infer<typeof errorShape>;
 const LONGEST_PART = 1500;
 const LONGEST_ERROR = 6000;
 
-export function successResult(group: Group, { data, summary }: Reply): CallToolResult {
+export function successResult(group: Group, { data, summary, png }: Reply): CallToolResult {
   const json = stringifyJson(data, group === "testing" ? 2 : undefined);
-  return { content: textBlocks(summary, json), structuredContent: data as Record<string, unknown> };
+  const images = png ? [{ type: "image" as const, mimeType: "image/png", data: png }] : [];
+  return { content: [...images, ...textBlocks(summary, json)], structuredContent: data as Record<string, unknown> };
 }
 
 export function errorResult(

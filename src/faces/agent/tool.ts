@@ -20,6 +20,8 @@ export interface Reply<Data = object> {
   data: Data;
   /** In our own words, with none of a server's text. */
   summary?: string;
+  /** In Base64. */
+  png?: string;
 }
 
 interface Definition<Input extends z.ZodObject, Output extends z.ZodObject> {

@@ -25,6 +25,7 @@ export {
   type TestResult,
 } from "../../base/report/report.js";
 export type { Limits } from "../../base/util/limits.js";
+export type { AppOptions } from "../../engines/apps/check-views.js";
 export type { ConformanceOptions } from "../../engines/conformance/options.js";
 export type { Contract } from "../../engines/contract/contract.js";
 export type { ContractOptions } from "../../engines/contract/take.js";
@@ -52,6 +53,7 @@ export {
   type CheckOptions,
   type ConfigOption,
   check,
+  checkApp,
   checkConformance,
   diffSnapshots,
   fuzz,

@@ -2,6 +2,7 @@ import { maskedError } from "../../base/report/problem.js";
 import type { Report } from "../../base/report/report.js";
 import { masked, stored } from "../../base/secrets/boundary.js";
 import { Redactor } from "../../base/secrets/redact.js";
+import type { AppOptions } from "../../engines/apps/check-views.js";
 import type { CommonInput } from "../../engines/check/context.js";
 import type { CheckName, InputOf } from "../../engines/check/registry.js";
 import type { CheckInput } from "../../engines/check/run/check.js";
@@ -94,6 +95,11 @@ export async function readSnapshot(file: string): Promise<Contract> {
 /** Calls the tools that `allowTools` names with generated arguments, as `mcp-workbench fuzz` does. */
 export function fuzz(target: Target, options: FuzzOptions & ConfigOption = {}): Promise<Report> {
   return run("fuzz", { ...options, target });
+}
+
+/** Calls a tool and judges its view in the user's browser, as `mcp-workbench app` does. */
+export function checkApp(target: Target, tool: string, options: AppOptions & ConfigOption = {}): Promise<Report> {
+  return run("app", { ...options, tool, target });
 }
 
 /** What the change from one contract to another breaks. Each is a Contract, or the path of a snapshot. */

@@ -17,8 +17,7 @@ export interface Route {
 
 export async function routeTo(url: URL, dialer: Dialer, showsCertificate: boolean): Promise<Route> {
   const { settings } = dialer;
-  const named = namedProxy(url, settings);
-  const proxy = named && (await import("./proxy.js")).proxyFor(url, named, dialer);
+  const proxy = await proxyTo(url, dialer);
   const secure = url.protocol === "https:" && (await import("./tls.js")).tlsWrapper(settings, showsCertificate);
   const open = async (): Promise<Socket> => {
     if (!secure) return proxy ? proxy.open() : dialer.open(url);
@@ -32,6 +31,17 @@ export async function routeTo(url: URL, dialer: Dialer, showsCertificate: boolea
   });
   const defaultPort = secure ? 443 : 80;
   return { agent, forwarder: secure || !proxy ? undefined : proxy, options: { agent, defaultPort, port: portOf(url) } };
+}
+
+/** A socket to the origin of a URL, for a client that speaks TLS itself. */
+export async function tunnelTo(url: URL, dialer: Dialer): Promise<Socket> {
+  const proxy = await proxyTo(url, dialer);
+  return proxy ? proxy.tunnel() : dialer.open(url);
+}
+
+async function proxyTo(url: URL, dialer: Dialer): Promise<ProxyServer | undefined> {
+  const named = namedProxy(url, dialer.settings);
+  return named && (await import("./proxy.js")).proxyFor(url, named, dialer);
 }
 
 function namedProxy({ protocol, hostname }: URL, { proxy }: NetworkSettings): NamedProxy | undefined {

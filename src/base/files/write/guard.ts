@@ -32,14 +32,14 @@ export class FileGuard {
   }
 
   /** Call this before the work starts, so that it fails early. Returns a write function, which checks again. */
-  claim(file: string, replaces: Replaces): (content: string) => void {
+  claim(file: string, replaces: Replaces): (content: string | Uint8Array) => void {
     this.check(file, replaces);
     if (replaces !== "unknown") tryFolder(file);
     return (content) => this.write(file, replaces, content);
   }
 
   /** Replaces the file in one step, or throws why it must stay. */
-  write(file: string, replaces: Replaces, content: string): void {
+  write(file: string, replaces: Replaces, content: string | Uint8Array): void {
     this.check(file, replaces);
     writeAtomic(file, content);
   }

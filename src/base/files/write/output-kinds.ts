@@ -20,6 +20,7 @@ const KINDS = {
     ({ text }) =>
       /^<!doctype html/i.test(text) && /(?:· MCP Workbench|MCP.\w+bench\b[^<]{0,40}report)<\/title>/i.test(text),
   ],
+  screenshot: ["a PNG image", ({ text }) => /^.PNG\r\n/.test(text)],
   receipt: ["a receipt", ({ has }) => has("receiptVersion")],
   github: [
     "a list of annotations",

@@ -16,6 +16,8 @@ import { viewOf } from "../../../wire/protocol/apps.js";
 import { isRevision, REVISIONS, STATELESS } from "../../../wire/protocol/revisions.js";
 import { describeTarget, isHttpTarget } from "../../../wire/target/target.js";
 import { targetWords } from "../../../wire/target/target-words.js";
+import { findBrowser } from "../../apps/browser/find-browser.js";
+import { allowedViews } from "../../apps/view-source.js";
 import { type Contract, normalizeContract } from "../../contract/contract.js";
 import type { LintOptions } from "../../lint/lint-contract.js";
 import { isListFault } from "../../lint/list-faults.js";
@@ -47,11 +49,13 @@ const LAUNCH_MARGIN_MS = 10_000;
 export async function run(context: CheckContext<CheckInput>): Promise<Report> {
   const { target, options, config } = context;
   const { contract = config.contract, paths = config.suites ?? [], allowTools = [] } = options;
+  const needsTools = allowTools.length === 0 ? advice`Name the tools that may be called with {allowTools}.` : undefined;
   const lacking = {
     launch: isHttpTarget(target) ? "It is for a server on stdio." : undefined,
     diff: contract === undefined ? advice`Give a snapshot with {contract FILE}.` : undefined,
     suite: paths.length === 0 ? "Name a suite, or list some under suites in workbench.config.yaml." : undefined,
-    fuzz: allowTools.length === 0 ? advice`Name the tools that may be called with {allowTools}.` : undefined,
+    app: needsTools ?? (findBrowser() ? undefined : "Install Chrome, Edge or Chromium, or set CHROME_PATH."),
+    fuzz: needsTools,
   };
   const screening = await Screening.open(options, config);
   const plan = await planOf(options, screening.ignored, lacking);
@@ -72,6 +76,7 @@ export async function run(context: CheckContext<CheckInput>): Promise<Report> {
     hasConfig: config.file !== undefined,
     tools: (isWhole && !ignored.includes("fuzz") && parts.listed?.tools) || [],
     allowTools,
+    unrendered: isMissed("app") ? allowedViews(parts.listed?.tools ?? [], allowTools) : [],
     lacksSuite: isMissed("suite"),
     lacksContract: isMissed("diff"),
     mayHaveOlder:
@@ -127,6 +132,7 @@ class Parts {
       protocolVersions: protocolVersion && [protocolVersion],
       ...suiteInput,
     }));
+    await this.#checkViews();
     await this.#check("fuzz", () => ({ ...FUZZ, calls }));
 
     // A server with no tools gives lint nothing to do, and is none the worse for it, unless its other text is.
@@ -140,6 +146,14 @@ class Parts {
     // With this plan, an unreachable server is a fatal error, as in every other command.
     if (this.isUnreachable) options.onEvent?.({ type: "plan", suites: [describeTarget(target)], tests: whole.total });
     return signal?.aborted ? { ...whole, interrupted: true } : whole;
+  }
+
+  /** Most servers have no view, and are none the worse for it. */
+  async #checkViews(): Promise<void> {
+    const { allowTools = [], plainHost } = this.context.options;
+    if (plainHost || (this.listed && allowedViews(this.listed.tools, allowTools).length === 0)) return;
+    await this.#check("app", () => ({}));
+    if (this.#reports.get("app")?.total === 0 && this.#reports.size > 1) this.#reports.delete("app");
   }
 
   /** Over HTTP a connection costs no start, and its answers tell lint something of hosts. */

@@ -13,6 +13,8 @@ interface Situation {
   hasConfig: boolean;
   tools: JsonObject[];
   allowTools: string[];
+  /** The allowed tools whose views would have been rendered, had there been a browser. */
+  unrendered: string[];
   lacksSuite: boolean;
   lacksContract: boolean;
   mayHaveOlder: boolean;
@@ -20,7 +22,7 @@ interface Situation {
 
 /** What a run left out, each with the command that would check it. */
 export function notChecked(situation: Situation): Gap[] {
-  const { server, hasConfig, tools, allowTools, lacksSuite, lacksContract, mayHaveOlder } = situation;
+  const { server, hasConfig, tools, allowTools, unrendered, lacksSuite, lacksContract, mayHaveOlder } = situation;
   const command = (...lines: string[][]): string =>
     lines.map((words) => `${shellLine(["mcp-workbench", ...words])} ${server}`.trimEnd()).join(" && ");
   const isAllowed = allowlist(allowTools);
@@ -33,6 +35,11 @@ export function notChecked(situation: Situation): Gap[] {
       kind: readOnly.length > 0 ? "read-only-calls" : "calls",
       count: uncalled.length,
       command: command(["check", "--allow-tools", offered]),
+    },
+    unrendered.length > 0 && {
+      kind: "views",
+      count: unrendered.length,
+      command: command(["check", "--only", "app", "--allow-tools", allowTools.join(",")]),
     },
     isNewProject && { kind: "project", command: `${command(["init", "--project"])} && mcp-workbench check` },
     !isNewProject &&

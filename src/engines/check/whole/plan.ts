@@ -5,7 +5,7 @@ import { matches, ruleIds } from "../screening.js";
 import { LAUNCH_RULE } from "./launch.js";
 
 /** In the order in which they run. */
-export const PARTS = ["conformance", "lint", "launch", "diff", "suite", "fuzz"] as const;
+export const PARTS = ["conformance", "lint", "launch", "diff", "suite", "app", "fuzz"] as const;
 export type PartName = (typeof PARTS)[number];
 
 /** The parts to run, each with the entries of `only` and `ignore` that are about its rules. */
@@ -30,7 +30,9 @@ export async function planOf(
     const ids = rules[index] ?? [];
     const wanted = only.includes(part) ? [] : about(only, ids);
     const isNamed = only.includes(part) || wanted.length > 0;
-    if (isNamed && isLacking(part))
+    // Conformance has rules in the area `apps` too.
+    const isShared = part === "app" && wanted.length > 0 && wanted.every((entry) => matches(entry, rules[0] ?? []));
+    if (isNamed && isLacking(part) && !isShared)
       throw usageProblem(`${option("only")} asks for ${part}, which has nothing to work on.`, lacking[part]);
     // Any part that talks to the server may find what conformance does.
     const own = { only: wanted.length > 0 ? wanted : undefined, ignore: about(ignore, [...ids, ...(rules[0] ?? [])]) };

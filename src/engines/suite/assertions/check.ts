@@ -9,6 +9,7 @@ import type { AssertionResult } from "../../../base/report/report.js";
 import { truncate } from "../../../base/text/escape.js";
 import type { Connection } from "../../../services/client/connection.js";
 import type { ServerMessage } from "../../../wire/protocol/messages.js";
+import type { Rendering } from "../../apps/interact.js";
 import type { SnapshotStore } from "../snapshots.js";
 
 /** All that was seen while one act ran. Nothing in it is masked. */
@@ -22,6 +23,8 @@ export interface Observation {
   /** Exactly one of `result` and `failure` is set. */
   result?: JsonObject;
   failure?: Problem;
+  /** Set if the act rendered its result. */
+  view?: Rendering;
   durationMs: number;
   /** The traffic log's position before the act. */
   mark: number;

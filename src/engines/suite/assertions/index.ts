@@ -12,6 +12,7 @@ import { outputSchemaValid, schema } from "./schemas.js";
 import { snapshot } from "./snapshot.js";
 import { cancelled, notification, serverRequest } from "./traffic.js";
 import { contains, count, equals, jsonpath, notEmpty, subset } from "./values.js";
+import { viewCall, viewText } from "./view.js";
 
 const BUILT_IN: Record<string, Shape<Check>> = {
   status,
@@ -38,6 +39,8 @@ const BUILT_IN: Record<string, Shape<Check>> = {
   handled,
   stillAnswers,
   followsRule,
+  viewText,
+  viewCall,
 };
 
 export const BUILT_IN_KINDS = Object.keys(BUILT_IN);

@@ -16,6 +16,7 @@ import {
 import { isObject, type JsonObject } from "../../../base/json/value.js";
 import { closest } from "../../../base/text/suggest.js";
 import type { Act } from "../model.js";
+import { renderShape } from "./render.js";
 
 const common = {
   method: name,
@@ -24,8 +25,14 @@ const common = {
 
 function act<F extends Fields>(fields: F, toParams: (keys: Read<F>) => JsonObject | undefined): Shape<Act> {
   return object({ ...common, ...fields }).map((keys) => {
-    const { method, cancelAfter } = keys as Read<typeof common>;
-    return { method, params: toParams(keys as Read<F>), isRaw: false, cancelAfterMs: cancelAfter };
+    const { method, cancelAfter, render } = keys as Read<typeof common> & Pick<Act, "render">;
+    return {
+      method,
+      params: toParams(keys as Read<F>),
+      isRaw: false,
+      cancelAfterMs: cancelAfter,
+      ...(render && { render }),
+    };
   });
 }
 
@@ -42,10 +49,13 @@ const reference = object({
 
 const ACTS: Record<string, Shape<Act>> = {
   "tools/list": page,
-  "tools/call": act({ tool: name, args: anyObject.optional() }, ({ tool, args = {} }) => ({
-    name: tool,
-    arguments: args,
-  })),
+  "tools/call": act(
+    { tool: name, args: anyObject.optional(), render: renderShape.optional() },
+    ({ tool, args = {} }) => ({
+      name: tool,
+      arguments: args,
+    }),
+  ),
   "resources/list": page,
   "resources/templates/list": page,
   "resources/read": act({ uri: name }, ({ uri }) => ({ uri })),

@@ -51,6 +51,7 @@ export async function attemptRequest(
     redactor.addData(fixtures as JsonObject | undefined);
     const listing = tool !== undefined && connection.prepareCall(tool);
     if (listing) await listing;
+    const render = act.render && (await (await import("./render.js")).prepareRender(test, act, context));
     if (test.subscribe || test.assertions.some(isOnNotification)) await watch.ask(test, test.subscribe?.fill(scope));
     watch.start(fixtures);
     const seen = observationOf(test, act, watch, context);
@@ -69,14 +70,26 @@ export async function attemptRequest(
     const { result, failure, durationMs } = seen;
     // A token that one call returns and the next one sends is a secret in both, and in this test's snapshot.
     if (test.storeAs) learnCaptured(redactor, result ?? (failure instanceof RpcError ? failure.error : undefined));
+    const rendered = render && result && (await render(result));
+    seen.view = rendered?.rendering;
     const isJudged =
       !failure ||
       (options.judgesAnyFailure
         ? !signal?.aborted
         : isExpectedRefusal(test, seen) || canBeJudged(failure, test, act, signal));
     const assertionResults = isJudged ? await judge(test, checks, seen, options) : [];
+    if (rendered) assertionResults.push(...rendered.results);
     const status = !isJudged ? "error" : assertionResults.every(({ passed }) => passed) ? "passed" : "failed";
-    return { act, result, failure, durationMs, error: failure?.message, status, assertionResults };
+    return {
+      act,
+      result,
+      failure,
+      durationMs,
+      error: failure?.message,
+      status,
+      assertionResults,
+      screenshot: seen.view?.screenshot,
+    };
   } catch (error) {
     if (!isProblem(error)) throw error;
     return { status: "error", durationMs: 0, assertionResults: [], error: error.message, failure: error };

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { isObject, type JsonObject } from "../../../base/json/value.js";
+import { isObject, type JsonObject, valueAt } from "../../../base/json/value.js";
 import type { Shard } from "../../../base/report/report.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import type { ConnectOptions } from "../../../services/client/connect.js";
@@ -59,12 +59,16 @@ export async function planJobs(
       // A single revision in a file is a preference. Several, or one given by the caller, are requirements.
       acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
       clientInfo: suite.client.clientInfo,
-      apps: suite.client.apps,
+      apps: suite.client.apps ?? rendersViews(suite),
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };
     jobs.push({ name, suite, targets, connect, scope, tempDir, selected });
   }
   return { jobs, shard };
+}
+
+function rendersViews({ setup, tests, teardown }: Suite): boolean {
+  return [setup, tests, teardown].some((part) => part.some(({ act }) => valueAt(act.written, "render")));
 }
 
 /** A capability is declared once for the connection, even if only one test has the fixture for it. */

@@ -10,6 +10,7 @@ import {
   unreachableTest,
 } from "../../../base/report/report.js";
 import type { Connection } from "../../../services/client/connection.js";
+import { isHttpTarget } from "../../../wire/target/target.js";
 import { hasKind, isAboutAccess, isAnswered } from "../assertions/access.js";
 import type { AttemptContext, Outcome, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
@@ -221,7 +222,17 @@ export class JobRunner {
   #context(test: Test, connection: Connection, history: History, signal?: AbortSignal): AttemptContext {
     const { job, run } = this;
     const scope = history.scopeFor(test, job.scope);
-    return { connection, snapshots: run.snapshots, scope, signal, allowsTool: job.suite.allowsTool };
+    const [target, { timeoutMs }] = [job.targets.get(test.role), job.connect];
+    const network = target && isHttpTarget(target) ? target : undefined;
+    return {
+      connection,
+      snapshots: run.snapshots,
+      scope,
+      signal,
+      allowsTool: job.suite.allowsTool,
+      network,
+      timeoutMs,
+    };
   }
 
   #stopReason(): string | undefined {

@@ -36,6 +36,7 @@ export async function runTest(
     problem,
     rawResult,
   };
+  if (outcome.screenshot) testOutcome.screenshot = outcome.screenshot;
   if (earlier.length > 0) testOutcome.earlierAttempts = earlier;
   if (isFailure(outcome)) {
     const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { stringifyJson } from "../../../base/json/codec.js";
+import type { JsonObject } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { CommonInput } from "../../../engines/check/context.js";
 import { CHECKS, type InputOf } from "../../../engines/check/registry.js";
@@ -60,6 +61,35 @@ function checkTool(kind: "check" | "conformance" | "lint" | "fuzz", name: string
         return digest(workbench, { kind, report, subject: server.label, commands: [command] });
       },
     });
+}
+
+export function checkView(workbench: Workbench): Tool {
+  return defineTool({
+    name: "check_view",
+    description:
+      "Call a tool of a fresh start of the server under test, render its MCP Apps view in a browser, and return a screenshot and the view's faults.",
+    ...CHECK,
+    input: z.strictObject({
+      tool: z.string(),
+      args: z.record(z.string(), z.unknown()).optional().describe("The tool's arguments."),
+      ...inputShape(CHECKS.app.options, "agent"),
+      server: serverArgument,
+    }),
+    async run({ tool, args = {}, server: given, ...options }, call) {
+      const server = await chosenServer(workbench, given);
+      const report = await checkFreshStart(
+        workbench,
+        "app",
+        server,
+        { ...options, tool, args: args as JsonObject },
+        call,
+      );
+      const shownArgs = stringifyJson(workbench.environment.redactor.json(args as JsonObject));
+      const commands = [await commandLine(checkWords("app", options, tool, shownArgs), server)];
+      const png = report.tests.find(({ screenshot }) => screenshot)?.screenshot;
+      return { ...digest(workbench, { kind: "app", report, subject: server.label, commands }), png };
+    },
+  });
 }
 
 function checkFreshStart<Kind extends keyof typeof CHECKS>(

@@ -75,7 +75,7 @@ export function digest(
   const lines = [
     agent.checked(verdict, error, warning, note),
     agent.counts(report),
-    ...(report.notChecked ?? []).map(({ kind }) => `${check.notChecked}: ${check.gaps[kind]}`),
+    ...(report.notChecked ?? []).map(({ kind, count = 0 }) => `${check.notChecked}: ${check.gaps[kind](count)}`),
     all.length > 0 && agent.moreDetail(omitted, reportId),
     all.length > 0 && agent.notice,
   ];

@@ -16,6 +16,7 @@ const SUBJECTS: Record<StoredReport["kind"], [title: string, question: string]> 
   conformance: ["Conformance", "Does the server keep the MCP specification?"],
   lint: ["Host lint", "Which hosts will refuse or change the server's tools?"],
   diff: ["Contract diff", "What do the changes to the server break for its callers?"],
+  app: ["View", "Does the tool's view work in a strict host?"],
   fuzz: ["Fuzzing", "Which arguments break the server's tools?"],
 };
 

@@ -7,7 +7,7 @@ import { ResultStore } from "../result-store.js";
 import { Targets } from "../targets.js";
 import { testingTools } from "../testing/surface.js";
 import { callServer } from "./call-server.js";
-import { checkConformance, checkServer, diffServer, fuzzServer, lintServer } from "./check-tools.js";
+import { checkConformance, checkServer, checkView, diffServer, fuzzServer, lintServer } from "./check-tools.js";
 import { readTraffic, restartServer, serverContextTool } from "./connection-tools.js";
 import { firstWithin } from "./excerpt.js";
 import { OpenServers } from "./open-server.js";
@@ -21,6 +21,7 @@ const SERVER_TOOLS = [
   lintServer,
   diffServer,
   fuzzServer,
+  checkView,
   readTraffic,
   restartServer,
   saveReport,

@@ -61,7 +61,9 @@ export function runSpec(context: TestingContext): Tool {
           reportId,
           failures,
           ...report,
+          tests: report.tests.map(({ screenshot: _, ...test }) => test),
         },
+        png: report.tests.find((test) => test.screenshot && hasFailed(test))?.screenshot,
       };
     },
   });

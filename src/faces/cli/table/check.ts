@@ -55,6 +55,17 @@ export const CHECK: CommandSpec[] = [
     load: async () => (await import("../commands/fuzz.js")).fuzzCommand,
   },
   {
+    name: "app",
+    group: "check",
+    arguments: "<tool> [key=value...]",
+    options: [...checkOptions("app", "verbose", ["--arguments <json>", "arguments"]), HOST],
+    examples: [
+      "app get_weather city=Seoul --screenshot view.png -- mcp-workbench-demo",
+      "app show_chart --allow-tools 'get_*' --theme dark --width 390 -- node server.js",
+    ],
+    load: async () => (await import("../commands/app.js")).appCommand,
+  },
+  {
     name: "bench",
     group: "check",
     arguments: "[key=value...]",

@@ -150,7 +150,7 @@ function failuresOf(parts: PartReport[]): Explanation[] {
   });
 }
 
-function partLine(part: PartReport, index: number, { check, report }: Messages, isVerbose: boolean): PartLine {
+function partLine(part: PartReport, index: number, { app, check, report }: Messages, isVerbose: boolean): PartLine {
   const { kind, tests, suites, hostMatrix, comparison, coverage = [], accepted = 0 } = part;
   const own = part.findings.filter((finding) => !finding.alsoIn?.includes(index) && !isAside(finding, part));
   // Counted as they are listed, so that a mistake in forty tools is one.
@@ -175,6 +175,7 @@ function partLine(part: PartReport, index: number, { check, report }: Messages, 
       .filter(Boolean)
       .join(", "),
     fuzz: part.seed !== undefined && check.fuzzed(judged.filter(({ description }) => description).length, part.seed),
+    app: app.rendered(judged.filter(({ testId, screenshot }) => screenshot && testId.endsWith(": result")).length),
     load: false,
   }[kind];
   const facts = [

@@ -23,6 +23,7 @@ import { meter, statusMark } from "./parts.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
 import { failuresSection, testAnchors, testsSection } from "./tests.js";
+import { viewsSection } from "./views.js";
 
 /** One page that loads nothing and needs no script. */
 export function renderHtml(report: Report): string {
@@ -43,6 +44,7 @@ export function renderHtml(report: Report): string {
     },
     { id: "load", title: "Load", body: ofParts(({ load }) => load && loadSection(load)) },
     { id: "failures", title: "Failures", body: report.notChecked ? undefined : failuresSection(listed, anchors) },
+    { id: "views", title: "Views", body: viewsSection(report) },
     { id: "findings", title: report.notChecked ? "All findings" : "Findings", body: findingsSection(report) },
     { id: "tests", title: "Tests", body: testsSection(listed, anchors) },
     { id: "latency", title: "Latency", body: latencySection(timed, anchors) },

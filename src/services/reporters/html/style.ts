@@ -185,6 +185,11 @@ td .tag { display: inline-block; padding-block: 0; }
 .legend { display: flex; flex-wrap: wrap; gap: 4px 18px; padding: 10px 14px; border-top: 1px solid var(--line); font-size: 12px; }
 .views .fold + .fold { margin-top: 0; }
 
+.shots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 420px), 1fr)); gap: 12px; align-items: start; }
+.shots figure { margin: 0; overflow: hidden; border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
+.shots figcaption { padding: 8px 14px; border-bottom: 1px solid var(--line); }
+.shots img { display: block; max-width: 100%; }
+
 @media (max-width: 680px) {
   body { padding-inline: 12px; }
   nav { order: 1; width: 100%; }

@@ -68,7 +68,8 @@ async function wait({ id, height, patienceMs }: Wait): Promise<void> {
   // A resize is noticed in one frame and reported in the next.
   await nextFrame();
   await nextFrame();
-  const waitedMs = (await Promise.race([answered, loaded.work.next(patienceMs)])) ?? (activity > before ? 0 : undefined);
+  const waitedMs =
+    (await Promise.race([answered, loaded.work.next(patienceMs)])) ?? (activity > before ? 0 : undefined);
   notify(SANDBOX.waited, { id, waitedMs, state: measure(frame, loaded.page) });
 }
 

@@ -3,7 +3,10 @@ export class Work {
   readonly #timers = new Map<number, { delayMs: number; done: Promise<void>; finish(): void }>();
   #held: (() => void)[] | undefined;
 
-  constructor(view: Window, private readonly page: Document) {
+  constructor(
+    view: Window,
+    private readonly page: Document,
+  ) {
     for (const name of ["setTimeout", "setInterval"] as const) {
       const start = view[name].bind(view);
       view[name] = (handler: TimerHandler, delay?: number, ...args: unknown[]): number => {

@@ -5,7 +5,7 @@ export const check = {
   options: {
     contract: "compare the server with this snapshot (default: the config's contract)",
     acceptOnly: "do not show the findings in this file",
-    checkOnly: "only these parts (conformance, lint, launch, diff, suite, fuzz), areas or rules, with commas",
+    checkOnly: "only these parts (conformance, lint, launch, diff, suite, app, fuzz), areas or rules, with commas",
     checkIgnore: "leave out these parts, areas or rules",
     allServers: "check each server of --server-config FILE, and how they get along in its host",
     checkCalls: "generated calls for each allowed tool (default: 100)",
@@ -36,6 +36,7 @@ export const check = {
     project: (): string => "Your own tests, and breaking changes",
     suite: (): string => "Your own tests",
     contract: (): string => "Breaking changes",
+    views: (count: number): string => `${plural(count, "view")} (install Chrome, Edge or Chromium first)`,
     revisions: (): string => "Older revisions",
   },
 };

@@ -1,4 +1,5 @@
 import { agent } from "./agent.js";
+import { app } from "./app.js";
 import { check } from "./check.js";
 import { common } from "./common.js";
 import { conformance } from "./conformance.js";
@@ -19,13 +20,23 @@ export const en = {
   commands: {
     ...commands,
     ...check.commands,
+    ...app.commands,
     ...agent.commands,
     ...load.commands,
     ...recording.commands,
     ...web.commands,
   },
-  options: { ...options, ...check.options, ...agent.options, ...load.options, ...recording.options, ...web.options },
+  options: {
+    ...options,
+    ...check.options,
+    ...app.options,
+    ...agent.options,
+    ...load.options,
+    ...recording.options,
+    ...web.options,
+  },
   agent,
+  app,
   check,
   load,
   recording,

@@ -5,7 +5,7 @@ export const check: typeof english.check = {
   options: {
     contract: "서버를 이 스냅샷과 비교합니다 (기본값: 설정의 contract)",
     acceptOnly: "이 파일에 있는 발견 사항은 표시하지 않습니다",
-    checkOnly: "이 부분(conformance, lint, launch, diff, suite, fuzz), 영역, 규칙만 검사합니다 (쉼표로 구분)",
+    checkOnly: "이 부분(conformance, lint, launch, diff, suite, app, fuzz), 영역, 규칙만 검사합니다 (쉼표로 구분)",
     checkIgnore: "이 부분, 영역, 규칙을 제외합니다",
     allServers: "--server-config FILE의 모든 서버와, 한 호스트에서 함께 쓸 때의 문제를 검사합니다",
     checkCalls: "허용된 도구마다 생성할 호출 수 (기본값: 100)",
@@ -35,6 +35,7 @@ export const check: typeof english.check = {
     project: () => "직접 작성한 테스트와 호환성을 깨는 변경",
     suite: () => "직접 작성한 테스트",
     contract: () => "호환성을 깨는 변경",
+    views: (count) => `뷰 ${count}개 (먼저 Chrome, Edge 또는 Chromium을 설치하세요)`,
     revisions: () => "이전 리비전",
   },
 };

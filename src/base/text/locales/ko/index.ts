@@ -1,5 +1,6 @@
 import type { en } from "../en/index.js";
 import { agent } from "./agent.js";
+import { app } from "./app.js";
 import { check } from "./check.js";
 import { common } from "./common.js";
 import { conformance } from "./conformance.js";
@@ -20,13 +21,23 @@ export const ko: typeof en = {
   commands: {
     ...commands,
     ...check.commands,
+    ...app.commands,
     ...agent.commands,
     ...load.commands,
     ...recording.commands,
     ...web.commands,
   },
-  options: { ...options, ...check.options, ...agent.options, ...load.options, ...recording.options, ...web.options },
+  options: {
+    ...options,
+    ...check.options,
+    ...app.options,
+    ...agent.options,
+    ...load.options,
+    ...recording.options,
+    ...web.options,
+  },
   agent,
+  app,
   check,
   load,
   recording,
