@@ -72,7 +72,7 @@ test("lint shows each host's verdict and the cost, from the keyboard, and its re
     [".matrix-header .matrix-tokens", ".matrix"].map((each) => page.locator(each).boundingBox()),
   );
   expect(tokens.x + tokens.width).toBeLessThan(pane.x + pane.width);
-  await row(/get-sum.*Codex: silently changed/).click();
+  await row(/get-sum.*Codex: fine/).click();
   await details.getByText("What the model receives in Codex").click();
   await details.getByText('"mcp__everything__get_sum"').waitFor();
   await expectAccessible();
