@@ -15,6 +15,8 @@ export async function openUi(args: string[] = [], options: UiOptions & { browser
     ...options.browser,
   });
   page.on("request", (request) => {
+    // A tool's view has an origin of its own.
+    if (request.frame() !== page.mainFrame()) return;
     if (new URL(request.url()).origin !== ui.origin && !request.url().startsWith("data:")) trouble.push(request.url());
   });
   onTestFinished(() => expect(trouble).toEqual([]));

@@ -25,8 +25,9 @@ export async function startUi(args: string[] = [], { files, ...options }: UiOpti
 }
 
 /** Talks to the UI's procedures as the app does, with no browser. `call` rejects with the problem. */
-export async function socketTo({ origin, token }: { origin: string; token: string }) {
-  const socket = new WebSocket(`${origin.replace("http", "ws")}/socket`, ["mcpwb", token], { origin });
+export async function socketTo({ origin, token }: { origin: string; token: string }, host?: string) {
+  const from = host ? { origin: `http://${host}`, headers: { host } } : { origin };
+  const socket = new WebSocket(`${origin.replace("http", "ws")}/socket`, ["mcpwb", token], from);
   onTestFinished(() => socket.terminate());
   await once(socket, "open");
   const receivers = new Map();

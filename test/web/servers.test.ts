@@ -80,17 +80,17 @@ test("the simulated host declares and answers what the form says", async () => {
     elicitation: "accept",
     elicitationContent: '{"name":"T"}',
   });
-  expect(all).toEqual(["elicitation", "roots", "sampling"]);
+  expect(all).toEqual(["elicitation", "extensions", "roots", "sampling"]);
   await canned.toMatchObject([
     { roots: [{ uri: "file:///a" }, { uri: expect.stringMatching(/^file:.*mcpwb-/) }] },
     { content: { text: "Hello" } },
     { action: "accept", content: { name: "T" } },
   ]);
-  const [none, refusals] = await answersTo("off", { sampling: "off", elicitation: "off" });
+  const [none, refusals] = await answersTo("off", { sampling: "off", elicitation: "off", apps: "off" });
   expect(none).toEqual([]);
   await refusals.toEqual([-32601, -32601, -32601]);
   const asking = await ui.connect({ command: joinWords(kitServer("serve()")) });
-  expect(Object.keys(asking.info.clientCapabilities).sort()).toEqual(["elicitation", "sampling"]);
+  expect(Object.keys(asking.info.clientCapabilities).sort()).toEqual(["elicitation", "extensions", "sampling"]);
 });
 
 test("a custom header is sent and masked, whatever its name", async () => {

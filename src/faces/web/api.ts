@@ -1,4 +1,5 @@
 import { VERSION } from "../../base/util/version.js";
+import { appProcedures } from "./apps/procedures.js";
 import { checkProcedures } from "./checks/procedures.js";
 import { exploreProcedures } from "./explore/procedures.js";
 import { skillProcedures } from "./explore/skills.js";
@@ -17,6 +18,7 @@ export const API = {
   ...serverProcedures,
   ...exploreProcedures,
   ...skillProcedures,
+  ...appProcedures,
   ...trafficProcedures,
   ...suiteProcedures,
   ...checkProcedures,

@@ -20,6 +20,8 @@ const POLICY = [
   // A result's images and sounds arrive as Base64.
   "img-src 'self' data: blob:",
   "media-src data: blob:",
+  // A tool's view has a port of its own.
+  "frame-src http://localhost:* http://127.0.0.1:*",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

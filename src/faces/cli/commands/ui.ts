@@ -24,7 +24,7 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
   const { flags, config, redactor, output, messages, signal } = context;
   const settings = settingsOf(flags);
   const target = await targetOrDefault(context);
-  if (!target) refuseServerFlags(flags);
+  if (!target) refuseServerFlags(context);
   const fixtures = fixturesFrom(flags);
   redactor.addData(fixtures.elicitation);
   return withConnectionOptions(context, async (connectOptions) => {
@@ -34,7 +34,13 @@ export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
     const workspace = new Workspace({ folder, settings, config, assertions, redactor, language, connectOptions });
     const web = await startWeb(workspace, explorerApi(workspace), flags.port);
     if (target) {
-      const plan = { target, name: serverNameOf(context), fixtures, protocolVersion: flags.protocolVersion };
+      const plan = {
+        target,
+        name: serverNameOf(context),
+        fixtures,
+        protocolVersion: flags.protocolVersion,
+        plainHost: flags.plainHost,
+      };
       void workspace.servers.add(plan).connect();
     }
     if (flags.port === undefined && web.port !== DEFAULT_PORT)
@@ -58,7 +64,7 @@ function settingsOf({ blockPrivate, proxy, caFile, serverConfig }: UiFlags): Web
 }
 
 /** These describe one server, and would be ignored without it. */
-function refuseServerFlags(flags: UiFlags): void {
+function refuseServerFlags({ flags, config }: Context<UiFlags>): void {
   const given = {
     ...fieldFlagsGiven({ ...flags, proxy: undefined, caFile: undefined, blockPrivate: undefined }, FIELDS),
     "--transport": flags.transport,
@@ -66,6 +72,7 @@ function refuseServerFlags(flags: UiFlags): void {
     "--root": flags.root,
     "--sampling": flags.sampling,
     "--elicit": flags.elicit,
+    "--plain-host": config.defaults?.plainHost ? undefined : flags.plainHost,
   };
   const flag = firstGiven(given);
   if (flag) throw usageProblem(`${flag} needs a server.`, "Name one too, or leave it out and use the Connect form.");

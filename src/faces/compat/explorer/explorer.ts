@@ -31,10 +31,14 @@ export class Explorer {
   async connect(plan: Plan): Promise<Server> {
     void this.disconnect();
     const { timeoutMs, maxTimeMs, limits, startupTimeoutMs = CONNECT_TIMEOUT_MS } = this.options;
-    const server = new Server("explorer", plan, {
-      prepare: (target) => this.signIns.attach(guarded(target, this.settings)),
-      options: { timeoutMs, maxTimeMs, limits, startupTimeoutMs, redactor: this.redactor },
-    });
+    const server = new Server(
+      "explorer",
+      { ...plan, plainHost: true },
+      {
+        prepare: (target) => this.signIns.attach(guarded(target, this.settings)),
+        options: { timeoutMs, maxTimeMs, limits, startupTimeoutMs, redactor: this.redactor },
+      },
+    );
     this.#server = server;
     await this.untilPersonIsNeeded(server.connect(), this.signIns.pending);
     return server;

@@ -25,7 +25,7 @@ const resource = z.object({ item: z.string(), variables: json.optional() });
 
 const timeoutMs = z.int().positive().optional();
 
-const historyOf = oneForEach((server: Server) => new History(server));
+export const historyOf = oneForEach((server: Server) => new History(server));
 const subscriptionsOf = oneForEach((server: Server) => new Subscriptions(server));
 const offersOf = oneForEach((_: Workspace) => new WaitingOffers());
 

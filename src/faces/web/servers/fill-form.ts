@@ -12,7 +12,13 @@ import type { Plan } from "./server.js";
 const MAY_HOLD_SECRETS = ["command", "url", "startCommand", "token", "clientSecret", "elicitationContent"] as const;
 
 /** The form that describes a plan, secrets and all. */
-export function formOf({ target, protocolVersion = "auto", fixtures = {}, withheld = [] }: Plan): ConnectForm {
+export function formOf({
+  target,
+  protocolVersion = "auto",
+  fixtures = {},
+  withheld = [],
+  plainHost,
+}: Plan): ConnectForm {
   const { roots = [], sampling, elicitation } = fixtures;
   const action = (["accept", "decline", "cancel"] as const).find((each) => each === elicitation?.action);
   return {
@@ -21,6 +27,7 @@ export function formOf({ target, protocolVersion = "auto", fixtures = {}, withhe
     protocol: protocolVersion === "legacy-first" ? "auto" : protocolVersion,
     roots: roots.map(({ uri }) => uri).join("\n"),
     sampling: withheld.includes("sampling") ? "off" : sampling ? "answer" : "ask",
+    apps: plainHost ? "off" : "on",
     samplingText: textAt(sampling, "content", "text") ?? "",
     elicitation: withheld.includes("elicitation") ? "off" : (action ?? "ask"),
     elicitationContent: elicitation?.content === undefined ? "" : stringifyJson(elicitation.content),

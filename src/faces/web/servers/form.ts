@@ -43,6 +43,7 @@ export interface ConnectForm extends Record<OAuthText, string> {
   elicitation: "ask" | "accept" | "decline" | "cancel" | "off";
   /** A JSON object, or nothing for the defaults of the server's form. */
   elicitationContent: string;
+  apps: "on" | "off";
 }
 
 export const BLANK_FORM: ConnectForm = {
@@ -65,6 +66,7 @@ export const BLANK_FORM: ConnectForm = {
   samplingText: "",
   elicitation: "ask",
   elicitationContent: "",
+  apps: "on",
 };
 
 /** Where the form's credentials go, once its URL is whole. */

@@ -41,6 +41,7 @@ export const connectForm: z.ZodType<ConnectForm> = z.object({
   samplingText: text,
   elicitation: z.enum(["ask", "accept", "decline", "cancel", "off"]),
   elicitationContent: text,
+  apps: z.enum(["on", "off"]),
 });
 
 /** The plan that a form describes. When editing, settings that the form has no field for are kept. */
@@ -51,6 +52,7 @@ export function planOf(form: ConnectForm, edited?: Plan): Plan {
     target: form.kind === "url" ? httpTarget(form, before?.target) : stdioTarget(form, before?.target),
     protocolVersion: form.protocol,
     fixtures: fixturesOf(form),
+    plainHost: form.apps === "off",
     withheld: (["sampling", "elicitation"] as const).filter((name) => form[name] === "off"),
   };
 }

@@ -18,6 +18,8 @@ export interface Plan extends Pick<ConnectOptions, "protocolVersion" | "fixtures
   target: Target;
   /** Its name in a config file. */
   name?: string;
+  /** Do not declare the MCP Apps extension. */
+  plainHost?: boolean;
   /** Client capabilities that are not to be declared. */
   withheld?: QuestionKind[];
   /** Remarks on the config file that it comes from. */
@@ -212,7 +214,7 @@ export class Server {
     if (signal.aborted) return;
     const options = { ...this.options, ...this.context.ownOptions, ...turnedOff(this.#plan.withheld ?? []), signal };
     try {
-      const connection = await connect(this.target, options);
+      const connection = await connect(this.target, { ...options, apps: !this.#plan.plainHost });
       const { ended } = connection;
       if (!signal.aborted && !ended) return this.#adopt(connection);
       await connection.close();

@@ -25,6 +25,7 @@ export interface RowDetail {
   findings: Finding[];
   moreFindings: number;
   reason?: string;
+  payload?: Json;
 }
 
 export function rowOf(rowStore: RowStore, id: number): Row {
@@ -37,12 +38,13 @@ export function rowOf(rowStore: RowStore, id: number): Row {
 }
 
 export function detailOf(rowStore: RowStore, row: Row): RowDetail {
-  const { summary, findings = [], moreFindings = 0, reason } = row;
+  const { summary, findings = [], moreFindings = 0, reason, payload } = row;
   const events = row.events.toSorted((a, b) => a.seq - b.seq);
   const placeOf = (part?: Part): MessageIndex | undefined =>
     part && { event: events.indexOf(part.event), index: part.index };
   return {
     ...rowStore.redactor.data({ summary, findings, moreFindings, reason }),
+    payload: payload === undefined ? undefined : rowStore.redactor.json(payload),
     events: events.map((event) => shown(rowStore, event)),
     opening: placeOf(row.opening),
     answer: placeOf(row.answer),

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Json } from "../../../base/json/value.js";
 import { type Finding, identityOf } from "../../../base/report/finding.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
 import type { Limits } from "../../../base/util/limits.js";
@@ -22,6 +23,8 @@ export interface Row {
   /** The frame that began it. */
   opening?: Part;
   answer?: Part;
+  /** What a view's row holds in place of events. */
+  payload?: Json;
   /** Of a request: the server that its connection was made to. */
   target?: Target;
   findings?: Finding[];
@@ -68,8 +71,9 @@ export class RowStore {
     return this.#rows.get(id);
   }
 
-  add(summary: Omit<RowSummary, "id">): Row {
-    const row: Row = { summary: { id: 0, ...summary }, events: [], weight: EVENT_OVERHEAD / 2 };
+  /** `size` is that of what it holds besides events. */
+  add(summary: Omit<RowSummary, "id">, size = 0): Row {
+    const row: Row = { summary: { id: 0, ...summary }, events: [], weight: EVENT_OVERHEAD / 2 + size };
     this.#append(row);
     return row;
   }

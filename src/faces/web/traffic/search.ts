@@ -22,8 +22,11 @@ export function searchFor(rowStore: RowStore, query: string): (row: Row) => bool
     return ESCAPED.test(raw) ? words : [...inMask, ...wordsIn(raw)];
   });
   const shows = rememberingLast((event) => wordsIn(shownText(masked(rowStore, event))));
-  return ({ summary, events, findings = [] }) => {
-    const said = [summary.kind, summary.name, ...findings.flatMap(({ rule, message }) => [rule, message])].join("\n");
+  return ({ summary, events, findings = [], payload }) => {
+    const held = payload === undefined ? "" : stringifyJson(rowStore.redactor.json(payload));
+    const said = [summary.kind, summary.name, held, ...findings.flatMap(({ rule, message }) => [rule, message])].join(
+      "\n",
+    );
     const hasAll = (text: string, wordsOf: WordsOf): boolean => {
       const found = [...wordsIn(text), ...events.flatMap(wordsOf)];
       return words.every((word) => found.includes(word));

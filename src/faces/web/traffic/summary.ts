@@ -5,7 +5,18 @@ import type { ProblemData } from "../../../base/report/problem.js";
 
 /** `response` answers no known request, `stray` is a frame that holds no message, and `http` carried none. */
 export type RowKind =
-  "request" | "notification" | "response" | "stray" | "http" | "sse" | "oauth" | "open" | "stderr" | "exit" | "finding";
+  | "request"
+  | "notification"
+  | "response"
+  | "stray"
+  | "http"
+  | "sse"
+  | "oauth"
+  | "open"
+  | "stderr"
+  | "exit"
+  | "finding"
+  | "view";
 
 export type Topic = "initialize" | "tools" | "resources" | "prompts";
 
@@ -33,6 +44,8 @@ export interface RowSummary {
   /** Milliseconds since the log's `startedAt`. */
   at: number;
   from?: "client" | "server";
+  /** Of a message between a tool's view and the page. */
+  viewFrom?: "view" | "host";
   /** A method, an HTTP method or a step of a sign-in. */
   name?: string;
   /** What it is about: a tool and its arguments, a URL, a line of text. */

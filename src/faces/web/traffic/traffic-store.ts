@@ -9,6 +9,7 @@ import type { Project } from "../project.js";
 import { markHousekeeping, PINGS, RowBuilder } from "./row-builder.js";
 import { type Row, RowStore } from "./row-store.js";
 import { Traces } from "./traces.js";
+import { addViewRow, type ViewLine } from "./view-rows.js";
 
 interface TrafficStoreOptions {
   project: Project;
@@ -72,6 +73,11 @@ export class TrafficStore {
   /** Gives a row to a finding that the client raised itself. */
   note(serverId: string, finding: Finding): void {
     this.#servers.get(serverId)?.rowBuilder?.note(finding);
+  }
+
+  addViewLine(serverId: string, line: ViewLine): void {
+    const { rowStore, origin, connections } = this.#logOf(serverId);
+    addViewRow(rowStore, line, { at: Math.round(performance.now() - origin), connection: connections });
   }
 
   /** Sees the row of each request that is sent to the server. Returns the function that ends this. */

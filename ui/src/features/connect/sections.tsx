@@ -80,15 +80,16 @@ export function ProtocolFields(props: FormProps): ReactNode {
 }
 
 export function HostFields(props: FormProps): ReactNode {
-  const { connect } = useText();
-  const { roots, sampling, elicitation } = props.form;
+  const { apps: words, connect } = useText();
+  const { roots, sampling, elicitation, apps } = props.form;
   return (
     <Fold
       title={connect.host}
       note={connect.hostNote}
-      isSet={roots !== "" || sampling !== "ask" || elicitation !== "ask"}
+      isSet={roots !== "" || sampling !== "ask" || elicitation !== "ask" || apps !== "on"}
     >
       <TextField {...props} name="roots" rows={2} hint={connect.hints.roots} />
+      <Choice {...props} name="apps" choices={words.choices} />
       <Choice {...props} name="sampling" choices={connect.samplings} />
       {sampling === "answer" && <TextField {...props} name="samplingText" rows={2} />}
       <Choice {...props} name="elicitation" choices={connect.elicitations} />

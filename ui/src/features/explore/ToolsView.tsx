@@ -1,6 +1,7 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { objectAt, textAt, valueAt } from "../../../../src/base/json/value.js";
+import { viewOf, visibilityOf } from "../../../../src/wire/protocol/apps.js";
 import { Badge, type Tone } from "../../kit/marks.js";
 import { type ServerView, useListing } from "../../state/servers.js";
 import { useText } from "../../text/index.js";
@@ -23,11 +24,15 @@ export function ToolsView({ server }: { server: ServerView }): ReactNode {
 }
 
 function Tool(props: DetailProps): ReactNode {
-  const { tools } = useText().explore;
+  const {
+    apps,
+    explore: { tools },
+  } = useText();
   const { definition } = props.entry;
   const claimed = (Object.keys(HINTS) as (keyof typeof HINTS)[]).filter(
     (hint) => valueAt(definition, "annotations", hint) === true,
   );
+  const [only, other] = visibilityOf(definition);
   const badges = (
     <>
       {claimed.map((hint) => (
@@ -36,6 +41,8 @@ function Tool(props: DetailProps): ReactNode {
         </Badge>
       ))}
       {textAt(definition, "execution", "taskSupport") === "required" && <Badge>{tools.task}</Badge>}
+      {viewOf(definition) && <Badge tone="note">{apps.hasView}</Badge>}
+      {only && !other && <Badge>{apps.onlyFor[only]}</Badge>}
     </>
   );
   return <Request {...props} kind="tools" schema={objectAt(definition, "inputSchema") ?? ANY_OBJECT} badges={badges} />;

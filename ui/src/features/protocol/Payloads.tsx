@@ -25,7 +25,7 @@ interface PayloadsProps {
 
 /** What a row's events say: highlighted if it is JSON, and otherwise as the text that it is. */
 export function Payloads({ detail, values, isRaw }: PayloadsProps): ReactNode {
-  const words = useText().protocol;
+  const { apps, protocol: words } = useText();
   const { summary, events, opening, answer } = detail;
   const titleOf = (index: number): string => {
     if (index === answer?.event) return words.parts.response;
@@ -43,6 +43,11 @@ export function Payloads({ detail, values, isRaw }: PayloadsProps): ReactNode {
     const isWanted = event.kind !== "sse" || isRaw || opening === undefined;
     return isWanted ? payloadsOf(event, words) : [];
   });
+  const { payload } = detail;
+  if (payload !== undefined) {
+    const title = summary.viewFrom ? apps.from[summary.viewFrom] : words.parts.text;
+    payloads.push(typeof payload === "string" ? { title, text: payload } : { title, value: payload });
+  }
   return (
     <div className="log-parts">
       {payloads.map(({ title, text, value, flaws = [] }, index) => (

@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   ArrowDownLeft,
   ArrowUpRight,
   KeyRound,
@@ -26,6 +27,7 @@ const ICONS: Partial<Record<RowKind, LucideIcon>> = {
   stderr: SquareTerminal,
   oauth: KeyRound,
   finding: Stethoscope,
+  view: AppWindow,
 };
 
 interface RowListProps {

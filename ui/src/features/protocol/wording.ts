@@ -3,8 +3,11 @@ import { hasFailed, type RowSummary } from "../../../../src/faces/web/traffic/su
 import type { Tone } from "../../kit/marks.js";
 import type { Text } from "../../text/index.js";
 
-export function titleOf({ kind, name = "" }: RowSummary, { protocol: { kinds } }: Text): string {
+const ARROWS = { view: "→ ", host: "← ", none: "" };
+
+export function titleOf({ kind, viewFrom, name = "" }: RowSummary, { protocol: { kinds } }: Text): string {
   if (kind === "open") return name === "stdio" ? kinds.started : name;
+  if (kind === "view") return `view ${ARROWS[viewFrom ?? "none"]}${visible(name)}`;
   if (kind === "oauth") return `OAuth ${visible(name)}`;
   if (kind === "stderr" || kind === "sse") return kind;
   if (kind === "exit" || kind === "response") return kinds[kind];

@@ -20,6 +20,7 @@ export const connect = {
     protocol: "Protocol",
     roots: "Roots",
     sampling: "Sampling",
+    apps: "MCP Apps",
     samplingText: "The model's reply",
     elicitation: "Elicitation",
     elicitationContent: "Values to accept with",

@@ -22,6 +22,7 @@ export const connect: typeof english = {
     protocol: "프로토콜",
     roots: "루트",
     sampling: "샘플링",
+    apps: "MCP Apps",
     samplingText: "모델의 응답",
     elicitation: "입력 요청",
     elicitationContent: "수락할 때 보낼 값",

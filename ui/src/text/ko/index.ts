@@ -1,3 +1,4 @@
+import { apps } from "./apps.js";
 import { checks } from "./checks.js";
 import { common } from "./common.js";
 import { connect } from "./connect.js";
@@ -6,4 +7,4 @@ import { overview } from "./overview.js";
 import { protocol } from "./protocol.js";
 import { tests } from "./tests.js";
 
-export const ko = { common, connect, explore, protocol, tests, checks, overview };
+export const ko = { apps, common, connect, explore, protocol, tests, checks, overview };

@@ -5,6 +5,7 @@ import { appendTest } from "../../../../engines/suite/append-test.js";
 import type { TestDraft } from "../../../../engines/suite/generate/tool-test.js";
 import { writeSuite } from "../../../../engines/suite/generate/write-suite.js";
 import { parseSuite } from "../../../../engines/suite/load.js";
+import { declaresApps, isAppTool } from "../../../../wire/protocol/apps.js";
 import type { Server } from "../../servers/server.js";
 import type { Workspace } from "../../workspace.js";
 import { suiteRedactor } from "../check-suite.js";
@@ -52,7 +53,7 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
   const old = readTextFile(path, file);
   const isNewFile = !old || parseYaml(old.text, file).value === null;
   const { text, tests, id, added, notes } = isNewFile
-    ? inNewSuite(choice, server, workspace, path, old?.text)
+    ? await inNewSuite(choice, server, workspace, path, old?.text)
     : inOldSuite(choice, server, workspace, old.text, file);
   const redactor = suiteRedactor(workspace);
   const suite = parseSuite(text, file, { assertions, hasOwnServer: true, redactor });
@@ -70,14 +71,20 @@ export async function insertTest(workspace: Workspace, choice: Choice, isPreview
 }
 
 /** `comments` is all that the file holds so far. */
-function inNewSuite(choice: Choice, server: Server, workspace: Workspace, file: string, comments = ""): Written {
+async function inNewSuite(
+  choice: Choice,
+  server: Server,
+  workspace: Workspace,
+  file: string,
+  comments = "",
+): Promise<Written> {
   const variables = new Variables();
   const fixtures = variables.template(plannedFixtures(server, workspace));
   const tests = draftsOf(choice, without(choice.fixtures, fixtures));
   const { yaml, notes } = writeSuite({
     introduction: [],
     target: server.plan.target,
-    client: clientOf(server),
+    client: { ...clientOf(server), apps: (await showsApps(server)) || undefined },
     settings: { fixtures: orNone(fixtures) },
     isTemplate: true,
     tests,
@@ -87,6 +94,13 @@ function inNewSuite(choice: Choice, server: Server, workspace: Workspace, file: 
   const text = `${comments}${/[^\r\n]$/.test(comments) ? lineEnd : ""}${yaml.replaceAll("\n", lineEnd)}`;
   const needed = variables.all.map(({ name, key }) => `Set ${name} to the value of ${key} in the fixtures.`);
   return { text, tests, id: choice.id, added: yaml, notes: [...notes, ...needed] };
+}
+
+/** Whether a suite that does not declare MCP Apps may be offered other tools than the app was. */
+async function showsApps(server: Server): Promise<boolean> {
+  const { info, lists } = server.view;
+  if (!declaresApps(info?.clientCapabilities) || !lists.tools.count) return false;
+  return (await server.list("tools")).items.some(isAppTool);
 }
 
 function inOldSuite(choice: Choice, server: Server, workspace: Workspace, text: string, file: string): Written {

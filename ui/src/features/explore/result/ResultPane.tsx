@@ -22,6 +22,7 @@ import type { ServerView } from "../../../state/servers.js";
 import { useStore } from "../../../state/store.js";
 import { oneOf, stored } from "../../../state/stored.js";
 import { useText } from "../../../text/index.js";
+import { ToolApp } from "../../apps/ToolApp.js";
 import { ResultActions } from "../../tests/ResultActions.js";
 import { rerunCall, STATE_TONES } from "../calls.js";
 import { Violations } from "../form/Validation.js";
@@ -132,6 +133,9 @@ function Ended({ server, row, onEdit }: CallProps): ReactNode {
       <Scrolling label={words.looks[chosen]} className="padded">
         <div className="stack">
           <ProblemView problem={problem ?? rerun.problem} />
+          {row.kind === "tools" && result && chosen === "formatted" && (
+            <ToolApp server={server} tool={row.item} callId={row.id} />
+          )}
           {details &&
             (chosen === "request" ? (
               <Sent details={details} />
