@@ -10,8 +10,8 @@ const SECRET = "s3cret-of-the-server";
 test("a view's CSP obeys the guard, its rows are masked, and it is shown only on this machine", async () => {
   const variables = ["PEER=https://api.example.invalid", "CALLS=calls", `API_TOKEN=${SECRET}`];
   const server = [...variables.flatMap((each) => ["--env", each]), "--", process.execPath];
-  const ui = await startUi(["--block-private", ...server, join(ROOT, "test/fixtures/curious-app.mjs")], {
-    env: { MCP_EXPLORER_ALLOWED_HOSTS: "ui.example.invalid" },
+  const ui = await startUi([...server, join(ROOT, "test/fixtures/curious-app.mjs")], {
+    env: { MCP_EXPLORER_BLOCK_PRIVATE: "1", MCP_EXPLORER_ALLOWED_HOSTS: "ui.example.invalid" },
   });
   const { start, call } = await socketTo(ui);
   const servers = start("servers.watch");
