@@ -88,6 +88,11 @@ test.for([
     conformance: ["conformance", "checks.conformance", { serverId: "1", protocolVersion: "legacy" }],
     lint: ["lint", "checks.lint", { serverId: "1", hosts: ["cursor"] }],
     diff: ["diff", "checks.diff", { serverId: "1", file: "old.json" }],
+    check: [
+      "check",
+      "checks.whole",
+      { serverId: "1", hosts: ["cursor"], allowTools: defaults.allowTools ?? [], runsSuites: false },
+    ],
   };
 
   for (const { kind, command: line, tool } of CHECKS) {

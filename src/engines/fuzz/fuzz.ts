@@ -163,15 +163,24 @@ class Run {
   async #describe(failures: Failure[]): Promise<Finding[]> {
     if (failures.length === 0) return [];
     const { describeFailure } = await import("./describe.js");
-    return failures.map((failure) => describeFailure(failure, this.#origin()));
+    return failures.map((failure) => {
+      const finding = describeFailure(failure, this.#origin());
+      this.options.onFault?.({ finding, suite: (file) => this.#suiteOf([failure], file) });
+      return finding;
+    });
+  }
+
+  async #suiteOf(failures: Failure[], save: string): Promise<{ yaml: string; notes: string[] }> {
+    const { regressionSuite } = await import("./regression-suite.js");
+    const apps = this.options.apps && this.#server.tools.some(isAppTool);
+    const origin = { ...this.#origin(), options: { ...this.options, save } };
+    return regressionSuite(failures, this.seed, origin, apps || undefined);
   }
 
   async #save(): Promise<void> {
     const { save, overwrite, onSaved } = this.options;
     if (save === undefined || this.#failures.length === 0) return;
-    const { regressionSuite } = await import("./regression-suite.js");
-    const apps = this.options.apps && this.#server.tools.some(isAppTool);
-    const { yaml, notes } = regressionSuite(this.#failures, this.seed, this.#origin(), apps || undefined);
+    const { yaml, notes } = await this.#suiteOf(this.#failures, save);
     new FileGuard().write(save, { overwrite }, yaml);
     onSaved?.(notes);
   }

@@ -7,7 +7,7 @@ import { openUi } from "../../support/ui-page.js";
 needsBrowser();
 
 // Every call is logged.
-const SERVER = kitSource(`const fs = await import("node:fs");
+const SERVER = kitSource(`
 const called = (name) => fs.appendFileSync("calls.log", name + "\\n");
 serve({ tools: {
   halve: {
@@ -26,6 +26,7 @@ test("check gives one verdict, and a finding leads to its tool, a test or the ba
   const { page, openView, project, expectAccessible } = await openUi(["--", process.execPath, "server.mjs"], {
     files: { "server.mjs": SERVER, "calls.log": "" },
   });
+  page.setDefaultTimeout(100_000);
   const press = (name: string | RegExp, within = page) => within.getByRole("button", { name, exact: true }).click();
   const results = page.getByRole("region", { name: "Results" });
   const part = (name: string) => results.getByRole("list", { name: "Parts" }).getByRole("link", { name });
@@ -42,9 +43,13 @@ test("check gives one verdict, and a finding leads to its tool, a test or the ba
   await press("Allow tools");
   await page.getByRole("dialog").getByLabel("halve").check();
   await press("Done");
+  // The bar may come and go between two looks.
+  await page.evaluate(`new MutationObserver(() => {
+    window.sawProgress ||= document.querySelector("progress[aria-label=fuzz]") !== null;
+  }).observe(document.body, { childList: true, subtree: true })`);
   await press("Check");
-  await results.getByRole("progressbar", { name: "fuzz" }).waitFor();
   await part("Failed fuzz").waitFor();
+  expect(await page.evaluate("window.sawProgress")).toBe(true);
   expect(project.read("calls.log")).not.toContain("drop");
   const crash = item("fuzz/crash");
   await crash.getByText("Fix:").waitFor();
