@@ -2,6 +2,7 @@ import type { Finding } from "../../base/report/finding.js";
 import { partsOf, type Report } from "../../base/report/report.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { Baseline } from "../../services/config/baseline.js";
+import { FUZZ } from "./run/check.js";
 import { everyRuleId } from "./screening.js";
 import { searchOf } from "./staleness.js";
 
@@ -25,7 +26,7 @@ export async function acceptFindings(report: Report, findings: Finding[], accept
   const parts = partsOf(report);
   for (const finding of findings.filter(isAcceptable)) {
     const part = parts[finding.part ?? 0];
-    const foundBy = part && searchOf(part, { paths, calls: 100 }).nameFor(finding.rule);
+    const foundBy = part && searchOf(part, { paths, calls: FUZZ.calls }).nameFor(finding.rule);
     baseline?.accepts(finding, { foundBy, reason });
   }
   baseline?.conclude();

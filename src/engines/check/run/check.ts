@@ -42,7 +42,7 @@ export interface CheckInput extends ValuesOf<typeof CHECK_OPTIONS> {
   neighbours?: LintOptions["neighbours"];
 }
 
-const FUZZ = { seed: "1", calls: 100 };
+export const FUZZ = { seed: "1", calls: 100 };
 const LAUNCH_MARGIN_MS = 10_000;
 
 /** Every check that the options and the config give something to work on, as one Report. */
