@@ -55,8 +55,10 @@ export class FuzzedServer {
   lost: Problem | undefined;
   #connection: Connection | undefined;
   #findings: Finding[] = [];
-  /** Varied preparations that failed, and whether they cost a restart. They are not made again. */
-  readonly #deadEnds = new Map<string, boolean>();
+  /** Varied preparations that failed since the server started. They are not made again. */
+  readonly #deadEnds = new Set<string>();
+  /** Tools that are varied no more, since that has cost a restart. */
+  readonly #fragile = new Set<string>();
   #isStuck = false;
   #startMs = 0;
 
@@ -89,7 +91,7 @@ export class FuzzedServer {
     connection.require("tools/list");
     this.tools = await connection.listTools();
     this.given = (await this.options.prepared?.setUp(connection)) ?? [];
-    for (const [step, wasCostly] of this.#deadEnds) if (!wasCostly) this.#deadEnds.delete(step);
+    this.#deadEnds.clear();
     await connection.judged();
     connection.onFinding((found) => this.#findings.length < MOST_FINDINGS_PER_CALL && this.#findings.push(found));
     [this.history, this.#findings, this.#isStuck] = [[], [], false];
@@ -113,15 +115,17 @@ export class FuzzedServer {
     const unreached: Observation = { call, findings: [], durationMs: 0, connection, mark: connection.log.mark };
     const varied = call.before.find(({ isVaried }) => isVaried);
     const variation = varied ? stringifyJson([varied.tool, varied.args]) : "";
-    if (this.#deadEnds.has(variation)) return unreached;
+    if (varied && (this.#deadEnds.has(variation) || this.#fragile.has(varied.tool))) return unreached;
     for (const step of call.before) {
       const seen = await play(step, this.hangTimeoutMs);
-      // The sweep of that tool has the same call, and reports what is wrong with it.
-      if (step === varied && !succeeded(seen)) {
-        this.#deadEnds.set(variation, this.#isStuck);
+      if (seen && isTurnedAway(seen.failure)) return { ...seen, sent: undefined };
+      // The tool that failed gets the same calls in its own turn, which reports what is wrong.
+      if (varied && (this.#isStuck || (step === varied && !succeeded(seen)))) {
+        this.#deadEnds.add(variation);
+        if (this.#isStuck) this.#fragile.add(varied.tool);
         return unreached;
       }
-      if (seen && (this.#isStuck || isTurnedAway(seen.failure))) return { ...seen, sent: undefined };
+      if (seen && this.#isStuck) return { ...seen, sent: undefined };
     }
     return (await play(call, timeoutMs)) ?? unreached;
   }

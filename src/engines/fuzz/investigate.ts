@@ -1,4 +1,5 @@
-import type { Step } from "../suite/chains/step.js";
+import { isProblem } from "../../base/report/problem.js";
+import { rekeyed, type Step } from "../suite/chains/step.js";
 import type { Case } from "./cases.js";
 import type { Observation } from "./fuzzed-server.js";
 import { growingValues, shrinkCall, shrinkHistory, shrinkPrelude } from "./shrink.js";
@@ -27,9 +28,9 @@ const FLAKY_TRIES = 10;
 
 /** Finds out how to reproduce a fault. `history` is the calls sent so far, ending with the one that showed it. */
 export async function investigate(trials: Trials, history: Case[]): Promise<Reproduction> {
-  const { call, isLate } = trials.occurrence.seen;
   const { rule, seen } = trials.occurrence;
-  const isCheap = !isLate && !seen.failure?.code.match(/closed|network|timeout/);
+  const { call, isLate } = seen;
+  const isCheap = !isLate && !isProblem(seen.failure, "closed", "network", "timeout");
   const quick =
     isCheap && (rule.id === "fuzz/escaped-exception" || call.before.length > 0) && (await inPlace(call, trials));
   if (quick) return quick;
@@ -105,7 +106,18 @@ async function afterOthers(history: Case[], trials: Trials): Promise<Reproductio
   if (!(await trials.always(FRESH_TRIES, calls, REPLAY))) return undefined;
   const [first] = calls;
   const isAlone = calls.length === 1 && first?.tool === trials.setting.cases.tool.name;
-  return isAlone ? alone(first, trials, true) : { kind: "sequence", calls, isMinimal };
+  if (isAlone) return alone(first, trials, true);
+  if (calls.every(({ before }) => before.length === 0)) return { kind: "sequence", calls, isMinimal };
+  const whole = asOneCase(calls);
+  const shrunk = await shrinkPrelude(whole, trials, REPLAY);
+  return { kind: "sequence", calls: shrunk.smallest === whole ? calls : [shrunk.smallest], isMinimal };
+}
+
+/** So that single steps can be left out, and not only whole cases. */
+function asOneCase(calls: Case[]): Case {
+  const steps = calls.flatMap((call, index) => rekeyed([...call.before, call], ` in ${index}`));
+  const before = steps.slice(0, -1).map((step) => ({ ...step, isVaried: false }));
+  return { ...calls.at(-1), ...(steps.at(-1) as Step), before };
 }
 
 /** A call's late effects are first seen during a later call, which is not the cause. */

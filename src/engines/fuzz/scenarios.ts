@@ -43,7 +43,7 @@ export class Scenarios {
 
   /** It takes no id, so what it sees is all that earlier calls have left. */
   get seesAll(): boolean {
-    return this.tool.role !== "create" && this.step.links.length === 0;
+    return this.tool.role !== "create" && this.step.links.length === 0 && this.#neighbours().length > 0;
   }
 
   /** A case of the sweep. Real values replace the plainest ones, which are those that it does not vary. */
@@ -66,9 +66,8 @@ export class Scenarios {
 
   /** The tool's calls in other states, the likeliest to tell first. */
   *others(sweep: Case[]): Iterable<Case> {
-    const { step, tool, base, known } = this;
-    const writers = this.tools.filter(({ role }) => role !== "read");
-    const neighbours = neighboursOf(step, writers, known.steps).slice(0, MOST_NEIGHBOURS);
+    const { step, tool, base } = this;
+    const neighbours = this.#neighbours();
     const roleOf = ({ tool: name }: Step) => this.tools.find((each) => each.name === name)?.role;
     if (!step.after?.length) for (const other of neighbours) yield this.#after(step, [other]);
     else
@@ -96,6 +95,11 @@ export class Scenarios {
     yield* interleave(varied(true));
   }
 
+  #neighbours(): Step[] {
+    const writers = this.tools.filter(({ role }) => role !== "read");
+    return neighboursOf(this.step, writers, this.known.steps).slice(0, MOST_NEIGHBOURS);
+  }
+
   /** The valid sweep of another step: the cases with one reason, or else its minor or its major cases. */
   #variants(step: Step, which: string | boolean, key = step.key): Step[] {
     const tool = this.tools.find(({ name }) => name === step.tool);
@@ -105,7 +109,10 @@ export class Scenarios {
       const isText = tool.slots.some((slot) => typeof slot.value === "string" && why.startsWith(`$.${slot.at[0]}`));
       const isMinor = isText && !TELLING_TEXT.test(why) && !/: (?:present|null)/.test(why);
       if (!isObject(value) || (typeof which === "string" ? why !== which : isMinor !== which)) return [];
-      const variant = { ...this.#grounded(tool, step, { ...value, ...tool.fixed }), key };
+      const grounded = this.#grounded(tool, step, { ...value, ...tool.fixed });
+      // The second of its kind may have the first for a parent, as the first may have the second.
+      const links = grounded.links.map((link) => (link.from === key ? { ...link, from: step.key } : link));
+      const variant = { ...grounded, key, links };
       const isNew = seen.size < seen.add(stringifyJson(variant.args)).size;
       return isNew && isValid(tool, variant.args) && !this.isAstray(variant, step) ? [variant] : [];
     });

@@ -33,7 +33,7 @@ export function shrinkPrelude(call: Case, trials: Trials, conditions: Conditions
       const whole = withoutOrphans([...kept, each], before);
       return whole.at(-1) === each ? [{ ...each, before: whole.slice(0, -1) }] : [];
     };
-    for (const step of before) yield* withPrelude(before.filter((other) => other !== step));
+    for (const step of before.toReversed()) yield* withPrelude(before.filter((other) => other !== step));
     for (const [index, step] of conditions.isFresh ? [] : before.entries()) {
       for (const args of step.isVaried ? shrinkCandidates(step.args) : []) {
         const smaller = withArguments(step, args as JsonObject);

@@ -17,6 +17,7 @@ const TEXTS: [string, string][] = [
   ["a\nb\tc", "a line break and a tab"],
   ["a\"b'c\\d", "quotes and a backslash"],
   ["a(b[c{%s", "unbalanced brackets and a percent sign"],
+  ["50% \\", "a lone percent sign, and a backslash at the end"],
   ["a\u0000b", "a NUL character"],
   ["0", "digits"],
   ["A", "upper case"],

@@ -13,7 +13,7 @@ import type { Tool } from "./tools.js";
 export const SECOND = "#2";
 const MOST_MATCHES = 4;
 const OTHER_TEXTS = ["ABC", DATE, DATE_TIME, "user@example.invalid"];
-const LISTED = /(?:one of|must be|expected|allowed|valid \w+|choose from|use)\b\W*([\w-]+)/i;
+const LISTED = /(?:one of|must be|expected|allowed|valid \w+|choose from|use)\b(?! one of)\W*([\w-]+)/i;
 
 /** Each reference gets its best match. Unless `guesses`, there is no attempt while one has no likely match. */
 export function firstAttempts(tool: Tool, offers: Offer[], guesses: boolean): Step[] {

@@ -56,7 +56,7 @@ export function offersOf(source: Source, nouns: Set<string | undefined>): Offer[
       continue;
     const isWhole = termsOf(name).every((term) => WRAPPERS.has(term));
     if (!isWhole) add(pathOf(steps), value, nameOf(leaf));
-    else if (!/\s/.test(String(value))) add(pathOf(steps), value, { noun: ownerOf(steps), field: "id" });
+    else if (looksLikeId(String(value), args)) add(pathOf(steps), value, { noun: ownerOf(steps), field: "id" });
     if (typeof value !== "string" || !(isWhole || name === "message")) continue;
     for (const { marker, word, ...named } of idsInProse(value.slice(0, LONGEST_PROSE), args, nouns)) {
       const pick = `${pathOf(steps)} | after "${marker}"`;
@@ -66,6 +66,11 @@ export function offersOf(source: Source, nouns: Set<string | undefined>): Offer[
   offers.splice(MOST_OFFERS);
   if (role !== "read") for (const leaf of leavesOf(args)) add(pathOf(leaf.steps), leaf.value, nameOf(leaf), true);
   return offers;
+}
+
+/** As against "OK" or "Created." */
+function looksLikeId(text: string, args: JsonObject): boolean {
+  return /^[\w.:-]+$/.test(text) && (/[\d_-]/.test(text) || someText(args, (given) => given.toLowerCase() === text));
 }
 
 function pathOf(steps: Steps): string {

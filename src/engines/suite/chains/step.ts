@@ -46,6 +46,17 @@ export function preludeOf(steps: Step[], known: ReadonlyMap<string, Step>): Step
   return steps.flatMap(needsOf).flatMap(visit);
 }
 
+/** The same steps under other keys, so that they create things of their own. */
+export function rekeyed(steps: Step[], suffix: string): Step[] {
+  const own = (key: string): string => (steps.some((step) => step.key === key) ? key + suffix : key);
+  return steps.map((step) => ({
+    ...step,
+    key: own(step.key),
+    links: step.links.map((link) => ({ ...link, from: own(link.from) })),
+    after: step.after?.map(own),
+  }));
+}
+
 /** The step with other arguments. A value that changes is no longer linked, nor free. */
 export function withArguments<T extends Step>(step: T, args: JsonObject): T {
   const isKept = (at: Steps): boolean => jsonEqual(valueAt(args, ...at) ?? null, valueAt(step.args, ...at) ?? null);

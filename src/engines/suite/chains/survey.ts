@@ -67,7 +67,7 @@ class Survey {
       (tool) => isSource(tool) && this.#tryFirst(tool, false),
       (tool) => tool.role === "create" && this.#tryRepairs(tool),
       (tool) => this.#tryFirst(tool, false),
-      async (tool) => tool.role !== "create" && this.#listAfterCreating(tool),
+      (tool) => this.#listAfterCreating(tool),
       async (tool) => (await this.#tryFirst(tool, true)) || this.#tryRepairs(tool),
       (tool) => this.#tryAfterOthers(tool),
     ];
@@ -128,7 +128,7 @@ class Survey {
 
   /** For a tool that lacks an id because its creator does not return one: a list may show it afterwards. */
   async #listAfterCreating(tool: Tool): Promise<boolean> {
-    if (firstAttempts(tool, this.#offers, false).length > 0) return false;
+    if (referencesOf(tool).length === 0) return false;
     const { steps } = this.#known;
     const creators = this.tools.filter(({ role }) => role === "create");
     const before = this.#offers.length;

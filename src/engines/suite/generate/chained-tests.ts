@@ -6,7 +6,7 @@ import { describeThrown } from "../../../services/client/exceptions/thrown.js";
 import { type Uncaught, uncaughtDuring } from "../../../services/client/exceptions/uncaught.js";
 import { type Answer, type Played, Player, refusalOf, succeeded } from "../chains/player.js";
 import { scriptOf } from "../chains/script.js";
-import { preludeOf, type Step } from "../chains/step.js";
+import { preludeOf, rekeyed, type Step } from "../chains/step.js";
 import { type Knowledge, survey } from "../chains/survey.js";
 import { readTools, referencesOf, type Tool } from "../chains/tools.js";
 import { resultAssertions, type TestDraft, trialFailure } from "./tool-test.js";
@@ -88,7 +88,7 @@ async function rehearse(tools: Tool[], known: Knowledge, server: TrialServer): P
   for (const step of [...stepsOf(false), ...stepsOf(true).sort((a, b) => depth(b) - depth(a))]) {
     const chain = [...preludeOf([step], known.steps), step];
     let answer: Tried | undefined;
-    for (const steps of [chain, ownCopy(chain, step.key, server.player)]) {
+    for (const steps of [chain, rekeyed(chain, ` for ${step.key}`)]) {
       if (passed.some(({ tool }) => tool === step.tool)) break;
       for (const each of steps.filter(({ key }) => !played.get(key)?.result)) {
         answer = (await server.play([each], played)) ?? answer;
@@ -99,17 +99,6 @@ async function rehearse(tools: Tool[], known: Knowledge, server: TrialServer): P
     if (answer && !succeeded(answer)) known.failures.set(step.tool, { step, answer });
   }
   return passed;
-}
-
-function ownCopy(chain: Step[], owner: string, player: Player): Step[] {
-  const own = (key: string): string => `${key} for ${owner}`;
-  return chain.map((step) => ({
-    ...step,
-    key: own(step.key),
-    args: player.named(step),
-    links: step.links.map((link) => ({ ...link, from: own(link.from) })),
-    after: step.after?.map(own),
-  }));
 }
 
 function draftsOf(steps: Step[], tools: Tool[], known: Knowledge, { player, connection }: TrialServer): TestDraft[] {

@@ -4,11 +4,12 @@ import { dump } from "js-yaml";
 import { pathUnder } from "../../../base/files/path-under.js";
 import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
 import { YAML_SCHEMA } from "../../../base/files/yaml/schema.js";
-import { type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
+import type { Json, JsonObject } from "../../../base/json/value.js";
 import { indent, oneLine, truncate } from "../../../base/text/escape.js";
 import { serverBlock } from "../../../wire/target/server-block.js";
 import type { Target } from "../../../wire/target/target.js";
 import { API_VERSION } from "../model.js";
+import { literal } from "./literal.js";
 import type { TestDraft } from "./tool-test.js";
 
 /** A longer assertion is written as a block. */
@@ -39,18 +40,13 @@ export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] }
     serverName === undefined ? serverBlock(target) : { server: escapePlaceholders(serverName) };
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
   const comments = [...schemaComment(file, "suite"), ...introduction, ...notes];
-  // A server's default of "${{ env.SECRET }}" must stay those characters.
-  const literal = (value: Json): Json => {
-    if (typeof value !== "string") return mapChildren(value, literal);
-    return secrets?.has(value) ? `\${{ env.${secrets.get(value)} }}` : escapePlaceholders(value);
-  };
   const head = toYaml({
     apiVersion: API_VERSION,
     server,
     client,
-    ...(isTemplate ? settings : (literal(settings) as JsonObject)),
+    ...(isTemplate ? settings : (literal(settings, secrets) as JsonObject)),
   });
-  const body = tests.map((test) => testYaml(test, test.isTemplate ? test.act : literal(test.act))).join("\n");
+  const body = tests.map((test) => testYaml(test, test.isTemplate ? test.act : literal(test.act, secrets))).join("\n");
   return {
     yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${body}`,
     notes,
