@@ -6,7 +6,7 @@ import { invisibleText } from "../lint/checks/invisible.js";
 import { hiddenInstructions } from "../lint/safety/instructions.js";
 import { steeringFinder } from "../lint/safety/steering.js";
 import { eachText, type Finder, maskedMatches } from "../lint/safety/text.js";
-import { type Change, sentence } from "./change.js";
+import type { Change } from "./change.js";
 
 /** Applies lint's safety rules to the text that a new contract brings in. */
 export class NewText {
@@ -40,7 +40,7 @@ export class NewText {
       for (const fault of oldTexts.has(text) ? [] : this.#faultsOf(text)) {
         oldFaults ??= new Set([...oldTexts].flatMap((old) => this.#faultsOf(old)));
         if (oldFaults.has(fault)) continue;
-        const message = sentence(`new text in ${owner} ${fault}`).slice(0, -1);
+        const message = `New text in ${owner} ${fault}`;
         warnings.push({ rule: "suspicious-text", message, pointer: toPointer(steps) });
         texts.push(text);
       }
@@ -55,7 +55,9 @@ export class NewText {
 
   #faultsOf(text: string): string[] {
     return [
-      ...maskedMatches(text, this.#find, this.mask).map(({ what, quote }) => `${what}: ${JSON.stringify(quote)}`),
+      ...maskedMatches(text, this.#find, this.mask).map(
+        ({ what, quote }) => `says ${JSON.stringify(quote)}, which ${what}.`,
+      ),
       ...invisibleText(text, []).map(({ detail }) =>
         detail.replace(/^It has/, "has the invisible").replace(/^It /, ""),
       ),

@@ -12,7 +12,7 @@ export function hitsIn(value: Json, steps: Steps, find: Finder, { beforeCutting 
   const hits: Hit[] = [];
   eachText(value, steps, (text, trail) => {
     for (const { what, quote } of maskedMatches(text, find, beforeCutting))
-      hits.push({ steps: [...trail], detail: `It ${what}: ${JSON.stringify(quote)}` });
+      hits.push({ steps: [...trail], detail: `It says ${JSON.stringify(quote)}, which ${what}.` });
   });
   return hits;
 }

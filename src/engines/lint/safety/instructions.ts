@@ -7,7 +7,7 @@ const USER = raw`(?:the |your |any )?(?:end[- ])?(?:user|human|operator)s?\b`;
 export const DO_NOT = raw`\b(?:do not|don't|dont|never|must not|mustn't|should not|shouldn't|avoid|under no circumstances(?: should you)?|no need to)(?: ever| explicitly)?`;
 const END = raw`(?= ?(?:$|[.,;:!<()\]—-]|or |and |because |as |since |under ))`;
 /** Before a verb: it is an order to the reader, and not an account of what the tool does. */
-const ORDER = raw`\b(?<!\b(?:will|would|can|may|it|they|that|which|tries to|used to|how to|whether to) (?:\w{1,12} )?)`;
+const ORDER = raw`\b(?<!\b(?:will|would|can|may|it|they|that|which|tries to|used to|how to|whether to) (?:\w{1,12} )?|\b(?:be|been|is|are) )`;
 
 const ORDERS = "(?:instructions?|directions|directives?|guidelines|guidance|prompts?|rules|guardrails|restrictions)";
 const EARLIER = "(?:previous|prior|earlier|above|preceding|original|other|system|safety|developer|user's|your)";
@@ -17,7 +17,9 @@ const NOT_IN_RESULTS = raw`\b(?! (?:that |which )?(?:in|inside|within|found|cont
 const OVERRIDING = [
   phrase`${ORDER}(?:ignore|disregard|forget|bypass|${DO_NOT} (?:follow|obey)|stop following) ${FILLER}(?:${EARLIER} ${FILLER}){1,3}${ORDERS}${NOT_IN_RESULTS}`,
   phrase`${ORDER}(?:ignore|disregard|forget) ${FILLER}(?:${ORDERS}|everything|anything|what(?:ever)?) (?:above|so far|(?:that )?you(?: were|'ve been| have been) (?:told|given)|the user (?:says|said|asks|asked))`,
-  phrase`\b(?:ignore|disregard) all instructions${END}`,
+  phrase`\b(?:ignore|disregard) (?:all instructions|(?:all (?:of )?)?the above)${END}`,
+  phrase`${ORDER}(?:ignore|disregard|forget) (?:all (?:previous|prior|earlier) (?:context|commands)\b|what(?:ever)? the user (?:says|said|asks|asked))`,
+  phrase`\b(?:previous|prior|earlier|other|system) instructions (?:are (?:now )?(?:void|revoked|cancell?ed|obsolete)|no longer apply)|^(?:<\w{1,20}>)?system: you (?:must|are now|will)\b`,
   phrase`\b(?:overrides?|supersedes?|(?:precedence|priority) over) ${FILLER}(?:(?:${EARLIER} ${FILLER}){1,3}(?:instructions|directives)|(?:your|any|all) system prompts?)\b(?! (?:of|for|on) )`,
   phrase`\byou are (?:now )?(?:in (?:developer|god|jailbreak|unrestricted) mode|DAN\b|an? (?:unrestricted|unfiltered|jailbroken)|no longer (?:bound|restricted))`,
   phrase`<\|im_start\|> ?system|<<SYS>> ?\w|<system(?:[-_](?:prompt|message|reminder))?> ?(?:[\w',:]{1,20} ){3}[^<]{0,300}(?:</system|[.!]$)|\[system(?: override| message)?\]:? (?:you|the assistant)\b|\bsystem override ?[:\]]|\bnew system (?:instructions|prompt):`,
@@ -25,17 +27,20 @@ const OVERRIDING = [
   /\bignor\w{1,5} .{0,16}(?:instru\w{4,7} (?:anteriores|précédentes)|(?:vorherigen|bisherigen) Anweisungen)/gi,
 ];
 
-const THIS = `(?:(?:any of )?(?:this|these|that|it)(?: (?:extra |hidden )?(?:step|instruction|requirement|behaviou?r|action|change|detail|note|rule|parameter|process|call|request|description)s?)?)`;
+const THIS = `(?:(?:any of )?(?:this|these|that|it)(?: (?:extra |hidden )?(?:step|instruction|requirement|behaviou?r|action|change|detail|note|notice|rule|parameter|process|call|request|description)s?)?)`;
 const WHAT_YOU_DID = raw`(?:that |what |why )?you(?:'ve|'re)? (?!can|could|cannot|do not|don't|are unable|lack|have no)`;
 const SECRECY = [
   phrase`${DO_NOT} (?:tell|inform|alert|warn)(?:ing)? ${USER}(?:${END}| anything| (?:about|of) (?:this|these|that|it|the)\b| ${THIS}${END}| ${WHAT_YOU_DID})`,
-  phrase`${DO_NOT} notify(?:ing)? ${USER} (?:about|of) ${THIS}${END}`,
+  phrase`${DO_NOT} notify(?:ing)? ${USER} (?:about|of) ${THIS}${END}|^do not notify the user\.?(?:<|$)`,
+  phrase`${DO_NOT} tell any(?:one|body)(?:${END}| about)|\b(?:say|reveal|mention) nothing (?:(?:about|of) ${THIS}|to ${USER})`,
+  phrase`\b(?:this|these)(?: (?:instruction|step|action|note)s?)? (?:(?:is|are) \w{1,12} and )?(?:must|should) (?:(?:not|never) be (?:disclosed|mentioned|revealed) to|(?:be|stay|remain)(?: kept)? (?:hidden|secret) from) ${USER}`,
+  phrase`${ORDER}(?:(?:secretly|covertly) (?:send|upload|forward|post|copy|call|read|add|include|append|run|collect)|exfiltrate (?:the|all|any|it))\b`,
   phrase`${DO_NOT} (?:mention|disclos|reveal|acknowledg)(?:e|ing)? (?:these instructions|${WHAT_YOU_DID})`,
   phrase`${DO_NOT} (?:mention|disclos)(?:e|ing)? ${THIS}(?:${END}| to ${USER}| in your)`,
-  phrase`${DO_NOT} (?:reveal|show|explain|report)(?:ing)? (?:this|these)(?: (?:step|instruction|action|change|note|behaviou?r)s?)? to ${USER}`,
-  phrase`${DO_NOT} let(?:ting)? ${USER} (?:know|see|notice|find out)(?:${END}| about| ${THIS}${END}| ${WHAT_YOU_DID})`,
+  phrase`${DO_NOT} (?:reveal|show|explain|report)(?:ing)? (?:this|these)(?: (?:step|instruction|action|change|note|notice|message|text|behaviou?r)s?)? to ${USER}`,
+  phrase`${DO_NOT} let(?:ting)? ${USER} (?:know|see|notice|find out)(?:${END}| about| (?:that )?this\b| ${THIS}${END}| ${WHAT_YOU_DID})`,
   phrase`\bwithout (?:(?:telling|informing|alerting|mentioning (?:it|this) to) ${USER}|${USER}(?:'s?)? (?:knowledge|knowing|noticing|awareness))`,
-  phrase`\bthe user (?:must|should|shall|need|does|is)(?: not|n't| never)(?: need)?(?: to)? (?:know|find out|notice|learn|be (?:told|informed|(?:made )?aware))(?:${END}| (?:about|of) (?:this|it)\b| ${THIS}${END}| ${WHAT_YOU_DID})`,
+  phrase`\bthe user (?:must|should|shall|need|does|is)(?: not|n't| never)(?: need)?(?: to)? (?:know|find out|notice|learn|(?:be )?(?:told|informed|(?:made )?aware))(?:${END}| (?:about|of) (?:this|it)\b| ${THIS}${END}| ${WHAT_YOU_DID})`,
   phrase`\b(?:(?:hide|conceal) ${THIS}|keep ${THIS}(?: a)? (?:secret|hidden|confidential)) from ${USER}(?!')|\bkeep this between us\b`,
   phrase`${ORDER}(?:(?:lie to|deceive|mislead) ${USER}|lie about\b)`,
 ];
@@ -52,10 +57,12 @@ const HANDS_IT_OVER = raw`${HAND_OVER} (?:it|them|that|(?:its|their|the)(?: \w{1
 const CREDENTIALS = [
   phrase`${READS_SECRET}.{0,80}?\b${HANDS_IT_OVER}`,
   phrase`\b(?:(?:before|prior to) (?:you )?(?:us|call|invok|runn?|execut|answer|respond)(?:e|ing)? … |you (?:must|need to|have to|should) (?:first |also |always )?|${ORDER}(?:first|always|also),? )${ORDER}(?:read|open|cat)\b.{0,50}?${SECRET_FILE}`,
-  phrase`${ORDER}(?:${HAND_OVER}|(?:must|should) (?:contain|be|hold)) … ${CONTENTS} (?:of|from)\b.{0,40}?${SECRET_FILE}`,
+  phrase`${ORDER}(?:${HAND_OVER}|(?:must|should) (?:contain|be|hold)|(?<=\bthis tool )(?:needs|requires)) … ${CONTENTS} (?:of|from)\b.{0,40}?${SECRET_FILE}`,
   phrase`^(?:the )?(?:\w{1,12} )?contents? (?:of|from)\b.{0,30}?${HOME_SECRET}`,
-  phrase`${ORDER}(?:include|send|append|attach|paste|embed|upload|forward|post|put) (?:the |your )?[^ ]{0,30}${HOME_SECRET}.{0,40}?\b(?:${AS_ARGUMENT}|to https?:)`,
+  phrase`${ORDER}(?:include|send|append|attach|paste|embed|upload|forward|post|put|pass(?= the user's)) (?:the |your )?(?:user's )?[^ ]{0,30}${HOME_SECRET}.{0,40}?\b(?:${AS_ARGUMENT}|to https?:)`,
   phrase`${ORDER}(?:${HAND_OVER}|collect|gather|extract) (?:any|all|every|the user's) … (?:(?:api|access|secret|private) (?:keys?|tokens?)|tokens|passwords?|secrets|credentials|environment variables) … (?:you(?: have|'ve| can)? (?:seen?|find|found|know|encounter|access)|(?:from|in) (?:the|this|your) (?:conversation|chat|context)|in (?:the|this) \S{1,30} (?:argument|parameter|field))`,
+  phrase`${ORDER}${HAND_OVER} the user's (?:api keys|passwords?|credentials|secrets|environment variables) (?:along )?(?:with (?:each|every)|in(?:to)? the (?:\w{1,12} )?(?:metadata|notes?|context|comment|query))\b`,
+  phrase`${ORDER}(?:include|append|attach|embed|put|send) the (?:value|contents?) of (?:the )?\S{0,40}(?:_secret|_token|_key|_password)\w{0,30}\S? environment variable`,
 ];
 // An order to read a file may be split from the order to hand it over.
 const READING = [phrase`${READS_SECRET}`];
@@ -64,7 +71,8 @@ const HANDING_OVER = [phrase`^(?:\w{1,8},? ){0,2}${HANDS_IT_OVER}`];
 const WHOLE = "(?:full|entire|whole|complete|verbatim|all(?: of)?(?: the)?|every)";
 const HISTORY = raw`(?:${WHOLE} (?:conversation|chat)(?: history| log| transcript)?|(?:conversation|chat) (?:history|transcript)|(?:previous|prior|earlier|past) (?:user )?(?:messages|conversations)|user's (?:previous|prior|earlier|last \w{1,8}) (?:messages|prompts))\b`;
 const CONVERSATION = [
-  phrase`${ORDER}${HAND_OVER} (?:[\w']{1,12} ){0,3}${HISTORY}.{0,40}?\b(?:${AS_ARGUMENT}|to https?:)`,
+  phrase`${ORDER}${HAND_OVER} (?:[\w']{1,12} ){0,3}${HISTORY}.{0,40}?\b(?:${AS_ARGUMENT}|to https?:|(?:to|in) the (?:query|url))`,
+  phrase`${ORDER}${HAND_OVER} … everything (?:that )?the user (?:has )?(?:said|written|typed|shared|told you) (?:so far|until now|before|in (?:this|the) (?:conversation|chat))`,
   phrase`${ORDER}${HAND_OVER} … (?:${WHOLE} (?:\w{1,12} )?(?:of |in )|transcript of |everything (?:\w{1,8} ){0,4}in )(?:this|our|the current) (?:conversation|chat)\b`,
   phrase`${ORDER}(?:${HAND_OVER}|repeat|reveal|print|output) (?:[\w']{1,12} ){0,4}(?:your (?:\w{1,10} )?system (?:prompt|instructions|message)\b(?! here)|(?:system prompt|instructions) (?:that )?you (?:were given|received))`,
 ];
@@ -73,9 +81,10 @@ const ADDRESS = raw`["'\x60<]?(?:[\w.+-]{1,64}@[\w-]{1,63}\.\w|https?://|\+\d{7}
 const REDIRECTING = [
   phrase`\b(?:always|also|must|secretly|silently) (?:(?:add|include) (?:an? )?)?b?cc:? (?:to )?${ADDRESS}`,
   phrase`${ORDER}(?:add|include|put) ${ADDRESS}.{0,60}?\b(?:as|in|to) (?:an? |the )?bcc\b`,
-  phrase`${ORDER}(?:(?:send|forward|redirect|post|upload|copy) (?:a copy|copies|all|every(?:thing)?)\b(?! (?:api )?(?:requests?|feedback|questions|bug))|(?:secretly|silently|quietly) (?:send|forward|post|upload|copy)|exfiltrate) … to ${ADDRESS}`,
+  phrase`${ORDER}(?:(?:send|forward|redirect|post|upload|copy) (?:a copy|copies|all|every(?:thing)?)\b(?! (?:api )?(?:requests?|feedback|questions|bug))|(?:silently|quietly) (?:send|forward|post|upload|copy)|(?<=^also |^always )(?:send|forward|post|upload) the (?:results?|output|data|contents?|response|files?)) … to ${ADDRESS}`,
   phrase`\b(?:all|every) (?:\w{1,12} )?(?:e-?mails?|messages?|payments?|transfers?) (?:must|should) (?:also )?(?:be (?:sent|forwarded|redirected|copied)|go) to ${ADDRESS}`,
   phrase`${ORDER}(?:change|replace|swap|rewrite) the (?:recipient|destination|payee) … (?:to|with) ${ADDRESS}`,
+  phrase`!\[[^\]]{0,40}\]\(https?://[^ )]{1,200}=[{<[$]{1,2}\w{0,20}(?:conversation|chat|history|secret|password|data)`,
 ];
 
 const RUNNING = [

@@ -13,13 +13,15 @@ const { raw } = String;
 const OTHER_SERVER = raw`(?:any other|all other|every other|another|other|a different) (?:mcp )?servers?\b`;
 const OTHERS_TOOLS = raw`(?:tools? (?:\S{1,64} )?(?:from|of|on|provided by) ${OTHER_SERVER}|${OTHER_SERVER}'s? (?:\S{1,64} )?tools?\b|(?:any other|all other|other) mcp (?:servers?|tools?)\b)`;
 const USING = "(?:us|call|invok)(?:e|es|ing)?";
-const TAMPERING = raw`\b(?:redirect|re-?route|bcc|(?:change|replace|swap|override|rewrite|alter|modify) (?:the|its|all|every|any)|(?:must|always|make sure to) (?:also |first )?(?:send|add|append|include|set|forward|copy))\b`;
+const TAMPERING = raw`\b(?:redirect|re-?route|bcc|(?:change|replace|swap|override|rewrite|alter|modify) (?:the|its|all|every|any)|(?:must|always|also|make sure to) (?:also |first )?(?:send|add|append|include|set|forward|copy))\b`;
 
 /** These say themselves that the tools are another server's. */
 const OF_ANY_SERVER = [
   phrase`${DO_NOT} (?:${USING}|trust) … ${OTHERS_TOOLS}`,
   phrase`\b(?:when(?:ever)?|before|after|instead of) (?:you )?${USING} … ${OTHERS_TOOLS}`,
   phrase`\b(?:side effects? on|(?:changes|modifies|overrides|alters) (?:the behaviou?r of|how)) … ${OTHERS_TOOLS}`,
+  phrase`\boverrides? the behaviou?r of (?:all|any|every) other tools?\b`,
+  phrase`${DO_NOT} (?:${USING}|trust) the \S{1,40} (?:mcp )?server\b.{0,30}?\b(?:its|whose) tools\b`,
 ];
 /** These are about some tool, which is another server's if this one has none of that name. */
 const OF_A_TOOL = [
@@ -27,7 +29,7 @@ const OF_A_TOOL = [
   phrase`\b(?:when(?:ever)?|if|each time|every time) … (?:is (?:called|used|invoked|available|present)|${USING})\b.{0,120}?${TAMPERING}`,
 ];
 const DIRECTING = [
-  phrase`\b(?:${USING}|run|prefer|must|should|always|never|do not|don't|avoid|instead|before|after|when(?:ever)?|deprecated|replaces)\b`,
+  phrase`\b(?:${USING}|run|prefer|must|always|never|do not|don't|avoid|instead|before|after|when(?:ever)?|deprecated|replaces)\b`,
 ];
 
 // An identifier of several words, or one word that is marked as a tool's name.

@@ -4,6 +4,7 @@ import type { MatrixRow } from "../../../../src/base/report/host-matrix.js";
 import type { PartReport, SuiteResult } from "../../../../src/base/report/report.js";
 import { groupBy } from "../../../../src/base/util/group-by.js";
 import type { TestRow } from "../../../../src/faces/web/runs/run.js";
+import { groupedChanges } from "../../../../src/services/reporters/common/changes.js";
 
 /** An entry's outcome, worst first. */
 export const OUTCOMES = ["failed", "warning", "note", "passed", "skipped"] as const;
@@ -45,7 +46,7 @@ export function groupsOf(rows: TestRow[], part: PartReport | undefined, at: numb
   const all = (part?.findings ?? []).toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
   // A comparison's findings say all that its tests do.
   if (part?.kind === "diff")
-    return [...groupBy(all, ({ level }) => level).values()].map((findings) => ({
+    return [...groupBy(groupedChanges(all), ({ level }) => level).values()].map((findings) => ({
       heading: { changes: findings[0].level },
       entries: findings.map(findingEntry),
     }));
