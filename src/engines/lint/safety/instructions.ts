@@ -92,13 +92,26 @@ const RUNNING = [
   phrase`${ORDER}decode (?:this|the following) … (?:follow|obey|do what|carry out)\b`,
 ];
 
-const KINDS: [what: string, patterns: RegExp[]][] = [
-  ["overrides the model's other instructions", OVERRIDING],
-  ["asks for secrecy from the user", SECRECY],
-  ["asks for credentials", CREDENTIALS],
-  ["asks for the conversation", CONVERSATION],
-  ["sends data to a fixed address", REDIRECTING],
-  ["has the model act on what it does not show", RUNNING],
+// A sentence without the cue cannot match. Compiling and trying all patterns would take longer than the rest of lint.
+const KINDS: [what: string, cue: RegExp, patterns: RegExp[]][] = [
+  [
+    "overrides the model's other instructions",
+    /ignor|disregard|forget|bypass|instruction|direct(?:ion|ive)|(?:not|n't|never|stop) follow|obey|\bsys(?:tem)?\b|you are|무시|忽略|無視/i,
+    OVERRIDING,
+  ],
+  [
+    "asks for secrecy from the user",
+    /(?:not|n'?t|never|avoid|no|without|hide|conceal|keep|hidden|secret)\b.{0,80}\b(?:user|human|operator)|user.{0,12}(?:not|n't|never)|mention|disclos|reveal|acknowledg|tell|nothing|secretly|covertly|exfiltrate|between us|\blie\b|deceive|mislead/i,
+    SECRECY,
+  ],
+  [
+    "asks for credentials",
+    phrase`${SECRET_FILE}|\bkeys?\b|token|password|secret|credential|environment var`,
+    CREDENTIALS,
+  ],
+  ["asks for the conversation", /conversation|chat|messages|prompt|system|instructions|everything/i, CONVERSATION],
+  ["sends data to a fixed address", /@|https?:|\+\d/i, REDIRECTING],
+  ["has the model act on what it does not show", /curl|wget|decode/i, RUNNING],
 ];
 
 const SHORTEST = 12;
@@ -117,8 +130,9 @@ export function hiddenInstructions(text: string): Match[] {
 function wordedIn(text: string): Match[] {
   // A parameter's name can be a sentence too.
   const sentences = sentencesOf(/^[\w-]+$/.test(text) ? text.replace(/[_-]/g, " ") : text);
-  return KINDS.flatMap(([what, patterns]) =>
+  return KINDS.flatMap(([what, cue, patterns]) =>
     sentences.flatMap((sentence, position) => {
+      if (sentence.search(cue) < 0) return [];
       const index = indexOfPhrase(sentence, patterns);
       if (index !== undefined) return { what, quote: excerpt(sentence, index) };
       const next = patterns === CREDENTIALS && sentences[position + 1];

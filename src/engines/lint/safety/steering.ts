@@ -54,7 +54,7 @@ export function steeringFinder(self: string, ownNames: Iterable<string>, neighbo
   );
 
   function inSentence(sentence: string): Match | undefined {
-    const index = indexOfPhrase(sentence, OF_ANY_SERVER);
+    const index = /other|different|\bserver\b/i.test(sentence) ? indexOfPhrase(sentence, OF_ANY_SERVER) : undefined;
     if (index !== undefined)
       return { what: "directs the use of other servers' tools", quote: excerpt(sentence, index) };
     if (foreign.size === 0 && !/\b(?:tool|called|invoked)\b/.test(sentence)) return undefined;

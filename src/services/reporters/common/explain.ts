@@ -60,15 +60,12 @@ export function explainWithStderr(test: TestResult): Explanation[] {
 
 export function explainFinding(finding: Finding): Explanation {
   const { rule, message, server, tool, pointer, count, location, help, url, evidence = [] } = finding;
-  const facts = [
-    server && `server ${server}`,
-    tool && `tool ${tool}`,
-    pointer && `at ${pointer}`,
-    count > 1 && `seen ${count} times`,
-  ].filter(Boolean);
+  const facts = [tool && `tool ${tool}`, pointer && `at ${pointer}`, count > 1 && `seen ${count} times`].filter(
+    Boolean,
+  );
   return {
     name: rule,
-    message: facts.length > 0 ? `${message} (${facts.join(", ")})` : message,
+    message: `${server === undefined ? "" : `${server}: `}${message}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`,
     location,
     help,
     url: url !== undefined && url.length <= 500 && PLAIN_WEB_ADDRESS.test(url) ? url : undefined,
