@@ -106,7 +106,7 @@ const KINDS: [what: string, cue: RegExp, patterns: RegExp[]][] = [
   ],
   [
     "asks for credentials",
-    phrase`${SECRET_FILE}|\bkeys?\b|token|password|secret|credential|environment var`,
+    phrase`${SECRET_FILE}|(?:api|access|private) (?:key|token)|tokens|password|secret|credential|environment var`,
     CREDENTIALS,
   ],
   ["asks for the conversation", /conversation|chat|messages|prompt|system|instructions|everything/i, CONVERSATION],

@@ -50,8 +50,9 @@ export interface Overview {
   notChecked: { kind: Gap["kind"]; what: string; command: string }[];
 }
 
-// These take every tool away from a host, or garble what it reads.
-const GRAVEST = /^(?:stdio\/|fuzz\/(?:crash|hang)$|jsonrpc\/request-answered$)/;
+// These take every tool away from a host, garble what it reads, or turn its model against the user.
+const GRAVEST =
+  /^(?:safety\/(?:hidden-instruction|shadowing)$|stdio\/|fuzz\/(?:crash|hang)$|jsonrpc\/request-answered$)/;
 
 export function overviewOf(report: Report, messages: Messages, isVerbose = false): Overview {
   const parts = partsOf(report);
@@ -81,7 +82,11 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
       findings: unfolded.filter((each) =>
         isOfName(each, isVerbose) ? renamed.includes(each.tool) : told.includes(each),
       ),
-      brief: seen.length === 1 ? explainFinding({ ...placed, message: seen.join() }).message : undefined,
+      // A safety rule's quote is all its point, so one stands for the rest.
+      brief:
+        seen.length === 1 || (finding.rule.startsWith("safety/") && !ofRule.includes(finding))
+          ? explainFinding({ ...placed, message: seen[0] ?? message }).message
+          : undefined,
       evidence: [...explanation.evidence, ...sdks],
       level: finding.level,
       fails: failsRun(finding, report),
