@@ -31,6 +31,7 @@ async function peer() {
 
 const CAUSES = {
   sound: [],
+  wrong_mime_type: ["error mime-type"],
   no_handshake: ["error initializes"],
   no_initialized: ["error initializes"],
   client_info: ["error initialize-shape"],
@@ -40,6 +41,8 @@ const CAUSES = {
   external_bundle: ["error csp-violation"],
   eval_blocked: ["error csp-violation"],
   draws_nothing: ["error blank"],
+  handler_throws: ["error script-error"],
+  slow_start: [],
   late_handler: ["warning result-missed"],
   clipped: ["warning size-reported"],
   grows: ["warning size-loop"],
@@ -88,7 +91,9 @@ test("check finds each view's own fault and no other, calls each tool once, and 
   expect(statuses("sound")).toEqual(Array(5).fill("passed"));
   expect(statuses("no_handshake")).toEqual(["failed", ...Array(4).fill("skipped")]);
   expect([code, json.errors, paths]).toEqual([1, 0, []]);
-  expect(project.read("calls").trim().split("\n").sort()).toEqual(names.sort());
+  expect(project.read("calls").trim().split("\n").sort()).toEqual(
+    names.filter((name) => name !== "wrong_mime_type").sort(),
+  );
   expect(project.read("report.html")).toContain(`alt="The view in sound: result" src="data:image/png;base64,${PNG}`);
 }, 900_000);
 
@@ -120,8 +125,13 @@ test("a suite uses a view, which reaches only its declared origins and its allow
     ),
     render("hidden", "no_handshake", true, { kind: "viewText", contains: "Loading" }),
   ];
+  const secrets = { API_KEY: "tidal-basin-2041", API_TOKEN: "maple-quarry-7733" };
+  for (const [id, city] of Object.entries(secrets)) {
+    const test = render(id, "sound", true, { kind: "viewText", contains: city });
+    tests.push({ ...test, act: { ...test.act, args: { city } } });
+  }
   const project = scratch({
-    "suite.yaml": suiteOf({ transport: "stdio", command: process.execPath, args: [FIXTURE] }, ...tests),
+    "suite.yaml": suiteOf({ transport: "stdio", command: process.execPath, args: [FIXTURE], env: secrets }, ...tests),
   });
   const { json } = await workbench(["run", "--json", "suite.yaml"], {
     cwd: project.dir,
@@ -140,10 +150,13 @@ test("a suite uses a view, which reaches only its declared origins and its allow
       'Step 1 could not be taken: nothing visible matches "Save".',
     ],
     [expect.stringContaining("never completes the handshake")],
+    [],
+    [],
   ]);
-  expect(json.tests[0].screenshot).toMatch(PNG);
+  const [, , plain, , ...covered] = json.tests.map(({ screenshot }) => screenshot);
+  expect([covered[0].startsWith(PNG), covered[0] === covered[1], covered[0] === plain]).toEqual([true, true, false]);
   expect(paths).toEqual(["/declared"]);
-  expect(project.read("calls")).toBe("sound\nrefresh\nreaches_out\nrefresh\nsound\nno_handshake\n");
+  expect(project.read("calls")).toBe("sound\nrefresh\nreaches_out\nrefresh\nsound\nno_handshake\nsound\nsound\n");
 });
 
 test("an agent gets the screenshot and the findings", async () => {

@@ -35,6 +35,8 @@ export interface AppOptions
   onEvent?(event: ProgressEvent): void;
   /** @internal */
   screen?: Screen;
+  /** That has already reported a view that cannot be read. @internal */
+  isAfterConformance?: boolean;
 }
 
 /** One tool that the user named, or else the arguments for each allowed tool that has a view. */
@@ -100,25 +102,29 @@ class Run {
     Object.assign(this.#suite, { transport, protocolVersion, serverInfo });
     options.onEvent?.({ type: "plan", suites: [this.#suite.name], tests: sources.size * CONDITIONS.length });
     options.onEvent?.({ type: "connected", suite: this.#suite });
-    if (sources.size === 0) return;
+    const usable: ViewSource[] = [];
+    for (const [name, source] of sources) {
+      if (source instanceof UnusableView) this.#unusable(name, source);
+      else usable.push(source);
+    }
+    if (usable.length === 0) return;
     await withBrowser(async (browser) => {
-      for (const [name, source] of sources) {
-        const skipReason =
-          source instanceof UnusableView
-            ? this.#unusable(name, source)
-            : await this.#checkOne(browser, connection, source);
-        const left = CONDITIONS.filter((each) => !this.#tests.some(({ testId }) => testId === idOf(name, each)));
-        for (const condition of left) this.#conclude(name, condition, [], { skipReason });
-      }
+      for (const source of usable) this.#skipRest(source.name, await this.#checkOne(browser, connection, source));
     });
   }
 
-  #unusable(tool: string, { rule, message }: UnusableView): string {
-    const finding = new Findings().add(RULES[rule], { message, tool });
-    // `check` has it from conformance.
-    if (typeof this.selection !== "string") return message;
-    this.#conclude(tool, "result", [finding], { skipReason: message });
-    return "There is no view to show.";
+  #unusable(tool: string, { rule, message }: UnusableView): void {
+    if (!this.options.isAfterConformance)
+      this.#conclude(tool, "result", [new Findings().add(RULES[rule], { message, tool })], { skipReason: message });
+    this.#skipRest(tool, "There is no view to show.");
+  }
+
+  #conditionsLeft(tool: string): Condition[] {
+    return CONDITIONS.filter((each) => !this.#tests.some(({ testId }) => testId === idOf(tool, each)));
+  }
+
+  #skipRest(tool: string, skipReason: string): void {
+    for (const condition of this.#conditionsLeft(tool)) this.#conclude(tool, condition, [], { skipReason });
   }
 
   /** Returns why the conditions that it did not get to were left out. */
@@ -136,8 +142,11 @@ class Run {
       : "Give real values under toolArguments in workbench.config.yaml.";
     // Arguments that we made up may rightly be refused.
     const failed = async (problem: ProblemData): Promise<string> => {
-      if (!isNamed) return `${problem.message} ${help}`;
-      this.#conclude(name, "result", [], { problem: await connection.withStderr(problem, mark) });
+      const message = "The view was not judged with a result, since the call failed.";
+      const evidence = [{ label: "answer", text: problem.message }];
+      const unjudged = findingsOf([{ rule: "apps/withheld", level: "warning", message, help, evidence }], name);
+      if (isNamed) this.#conclude(name, "result", [], { problem: await connection.withStderr(problem, mark) });
+      else this.#conclude(name, "result", unjudged, { skipReason: message });
       return "The call failed.";
     };
     options.onEvent?.({ type: "started", suite: this.#suite.name, testId: name });
@@ -160,8 +169,8 @@ class Run {
     } catch (error) {
       if (!isProblem(error) || options.signal?.aborted) throw error;
       if (error.code === "rpc-error") return failed(error.data);
-      const next = CONDITIONS.find((each) => !this.#tests.some(({ testId }) => testId === idOf(name, each)));
-      this.#conclude(name, next ?? "result", [], { problem: await connection.withStderr(error.data, mark) });
+      const [next = "result"] = this.#conditionsLeft(name);
+      this.#conclude(name, next, [], { problem: await connection.withStderr(error.data, mark) });
       return "An earlier condition could not be judged.";
     }
   }

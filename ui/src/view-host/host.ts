@@ -140,6 +140,9 @@ export class ViewHost {
   async settle(label?: string): Promise<ViewState | undefined> {
     let state = this.isReady ? undefined : await this.#watch(PATIENCE_MS.forAnswer, () => this.isReady);
     if (this.isReady) state = await this.#watch(PATIENCE_MS.usual, () => false);
+    // A blank frame is an error, so it gets as long as the handshake does.
+    if (state?.isPainted === false && sentBy(this.log, "host", METHODS.result).length > 0)
+      state = await this.#watch(PATIENCE_MS.forAnswer, () => false);
     if (state) this.record({ kind: "state", label, state });
     return state;
   }

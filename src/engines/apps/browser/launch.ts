@@ -4,10 +4,10 @@ import { requireBrowser } from "./find-browser.js";
 
 // The browser can reach only the guard's proxy by itself. It resolves no name, and WebRTC sends no packet around the proxy.
 const SWITCHES = [
-  "no-proxy-server",
-  "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-  "webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 
 /** With a new profile, which goes when the browser is closed or this process exits. */
@@ -25,7 +25,7 @@ async function launch(executablePath: string): Promise<Browser> {
   try {
     return await chromium.launch({
       executablePath,
-      args: SWITCHES.map((each) => `--${each}`),
+      args: SWITCHES,
       // A view is not trusted. Only root cannot have the browser's sandbox.
       chromiumSandbox: process.getuid?.() !== 0 && !process.env.MCP_WORKBENCH_NO_BROWSER_SANDBOX,
       // The command shuts down in its own way.

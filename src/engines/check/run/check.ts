@@ -152,7 +152,7 @@ class Parts {
   async #checkViews(): Promise<void> {
     const { allowTools = [], plainHost } = this.context.options;
     if (plainHost || (this.listed && allowedViews(this.listed.tools, allowTools).length === 0)) return;
-    await this.#check("app", () => ({}));
+    await this.#check("app", () => ({ isAfterConformance: this.#reports.has("conformance") }));
     if (this.#reports.get("app")?.total === 0 && this.#reports.size > 1) this.#reports.delete("app");
   }
 
