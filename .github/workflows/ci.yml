@@ -99,4 +99,8 @@ jobs:
             > "$RUNNER_TEMP/schemas/2026-07-28-examples.json"
           echo "MCPWB_SCHEMA_DIR=$RUNNER_TEMP/schemas" >> "$GITHUB_ENV"
       - run: test/fixtures/build-sdks.sh
+      - name: Install the real hosts, and let the tests make a network namespace for them
+        run: |
+          test/fixtures/hosts/install.sh .cache "$MCPWB_NODE22"
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run test:interop

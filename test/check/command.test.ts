@@ -31,7 +31,7 @@ test("a mistake in many tools counts once and says what was seen, and minor advi
   expect(found(JSON.parse(read("r.json")))).toContain("pagination/invalid-cursor");
   expect(stdout).not.toContain("pagination/");
   expect(stdout).toMatch(/✓ conformance .*\n {2}⚠ lint +3 warnings .*\nPASS .*, 3 warnings/s);
-  expect(stdout).toContain("[claude/description-length] The description has 2600 characters.");
+  expect(stdout).toContain("[claude/description-length] The description has 4160 characters.");
   expect(stdout).toMatch(/Calls of 13 tools.* --allow-tools (\w+,){7}\w+\n/);
   expect(strict.stdout).toMatch(/✗ conformance +1 warning.*\[pagination\/invalid-cursor\].*FAIL +1 to fix/s);
 });

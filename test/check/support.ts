@@ -16,7 +16,7 @@ const run = ({ city } = {}) => {
 const tool = { description: "The weather in a city.", annotations: { readOnlyHint: true }, inputSchema, run };
 const flawed = {
   ...tool,
-  description: "The weather. ".repeat(200),
+  description: "The weather. ".repeat(320),
   inputSchema: { type: "object", properties: { city: { type: ["string", "null"], description: "Its name." } } },
 };
 const known = ["2025-11-25", "2025-06-18", "2025-03-26", ...(has("dropped") ? [] : ["2024-11-05"])];

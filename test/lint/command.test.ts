@@ -28,14 +28,18 @@ describe("verdicts", () => {
     const [fine, limited, nullable, dotted] = json.hostMatrix.rows;
     expect(code).toBe(1);
     expect(json.tests.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "failed", "passed"]);
-    expect(Object.values(fine.verdicts)).toEqual(Array(7).fill({ verdict: "fine" }));
+    expect(Object.values(fine.verdicts)).toEqual(Array(8).fill({ verdict: "fine" }));
     expect(limited.verdicts.codex).toEqual({
       verdict: "fine",
       notes: ["codex/keywords"],
       receives: { name: "mcp__notes__limited", description: TOOLS[1].description, ...taking({ type: "integer" }) },
     });
     expect(nullable.verdicts.cursor).toEqual({ verdict: "fine", notes: ["cursor/type-list"] });
-    expect(dotted.verdicts.claude).toEqual({ verdict: "refused", rules: ["claude/tool-name"] });
+    expect(dotted.verdicts.claude).toEqual({
+      verdict: "refused",
+      rules: ["claude/tool-name"],
+      notes: ["claude/name-characters"],
+    });
     expect(json.findings).toContainEqual(
       expect.objectContaining({
         tool: "files.read",
@@ -64,11 +68,24 @@ describe("verdicts", () => {
 
   test("a tool that makes a client refuse the list costs its hosts the other tools too", async () => {
     const file = snapshotOf([tool(), tool({ inputSchema: { type: "string" } })]);
-    const { hostMatrix } = await lintSnapshot(file, { hosts: ["claude", "vscode"] });
+    const { hostMatrix } = await lintSnapshot(file, { hosts: ["claude", "gemini", "cursor", "vscode"] });
     expect(hostMatrix?.rows[0].verdicts).toEqual({
-      claude: { verdict: "refused", unconfirmed: true, rules: ["tools/input-schema-object"] },
+      claude: { verdict: "fine" },
+      gemini: { verdict: "refused", rules: ["gemini/tool-list"] },
+      cursor: { verdict: "refused", unconfirmed: true, rules: ["tools/input-schema-object"] },
       vscode: { verdict: "fine" },
     });
+  });
+
+  test("a true schema costs the list only in the hosts that were seen to lose it", async () => {
+    const { hostMatrix } = await lint(serverOf([tool(), tool(taking(true))]));
+    const { claude, codex, gemini, opencode } = hostMatrix?.rows[0].verdicts ?? {};
+    expect([claude, codex, gemini, opencode]).toEqual([
+      { verdict: "fine" },
+      { verdict: "fine" },
+      { verdict: "refused", rules: ["gemini/tool-list"] },
+      { verdict: "refused", rules: ["opencode/tool-list"] },
+    ]);
   });
 
   test("a warning fails only when strict", async () => {
@@ -161,7 +178,7 @@ describe("no false green", () => {
 
 test("a secret is masked and raises no alarm but that of its leak, even where a host cuts it in two", async () => {
   const secret = "postgres-0123456789";
-  const tools = [tool({ name: `${secret}_query`, description: `${"a".repeat(2036)}${secret}${"b".repeat(50)}` })];
+  const tools = [tool({ name: `${secret}_query`, description: `${"a".repeat(4084)}${secret}${"b".repeat(50)}` })];
   const { code, stdout } = await workbench([
     "lint",
     "--json",
@@ -185,12 +202,12 @@ describe("output", () => {
     ]);
     expect(english.stdout.replace(/ +\d+$/gm, "")).toContain(
       [
-        "    Tool         Claude  OpenAI  Codex  Gemini  VS Code  Cursor  Bedrock  Tokens",
-        "  ✓ fine           ✓       ✓       ✓      ✓        ✓       ✓        ✓",
-        "  ✓ limited        ✓       ✓       ✓      ✓        ✓       ✓        ✓",
-        "  ⚠ nullable       ✓       ✓       ✓      ✓        ✓       ✓        ✓",
-        "  ✗ files.read     ✗       ✗       ✓      ✓        ~       ✓        ✗",
-        "  ✓ server-wide    ✓       ✓       ✓      ✓        ✓       ✓        ✓",
+        "    Tool         Claude  OpenAI  Codex  Gemini  opencode  VS Code  Cursor  Bedrock  Tokens",
+        "  ✓ fine           ✓       ✓       ✓      ✓        ✓         ✓       ✓        ✓",
+        "  ✓ limited        ✓       ✓       ✓      ✓        ✓         ✓       ✓        ✓",
+        "  ⚠ nullable       ✓       ✓       ✓      ✓        ✓         ✓       ✓        ✓",
+        "  ✗ files.read     ✗       ✗       ✓      ✓        ✓         ~       ✓        ✗",
+        "  ✓ server-wide    ✓       ✓       ✓      ✓        ✓         ✓       ✓        ✓",
       ].join("\n"),
     );
     expect(english.stdout).toMatch(/\d+ │ +"name": "files.read"/);

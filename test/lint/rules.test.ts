@@ -8,6 +8,7 @@ import type { Source } from "../../src/base/report/host-matrix.js";
 import type { Report } from "../../src/base/report/report.js";
 import { LINT_RULES } from "../../src/engines/lint/catalogue.js";
 import { lintServer } from "../../src/engines/lint/lint.js";
+import { LIVE_RULES } from "../../src/engines/lint/live/rules.js";
 import { isConfirmed } from "../../src/engines/lint/rule.js";
 import { UNCHECKED_RULES } from "../../src/engines/lint/rules/unchecked.js";
 import { sourceText } from "../../src/services/reporters/common/host-matrix.js";
@@ -82,6 +83,9 @@ const BROKEN: [string, object, string, string?][] = [
   ],
   ["tokens/unused-definitions", root({ $defs: { a: { items: { $ref: "#/$defs/a" } } } }), "/inputSchema/$defs"],
   ["claude/prefixed-name", long("a", 119), "/name"],
+  ["claude/name-characters", { name: "files.move" }, "/name", "mcp__kit__files_move"],
+  ["claude/name-clash", { name: "files_move" }, "/name"],
+  ["claude/field-type", { title: 5 }, "/title"],
   ["claude/desktop-name", long("b", 65), "/name"],
   ["claude/parameter-name", named("ids[]"), "/inputSchema/properties/ids[]"],
   ["claude/root", NOT_OBJECT, "/inputSchema"],
@@ -91,7 +95,7 @@ const BROKEN: [string, object, string, string?][] = [
   ["claude/boolean-schema", taking(true), P],
   ["claude/unresolved-ref", taking({ $ref: "#/$defs/gone" }), `${P}/$ref`],
   ["claude/output-dialect", output({}, { $schema: DRAFT_07 }), "/outputSchema/$schema"],
-  ["claude/description-length", { description: `${"a".repeat(2044)}KEPT!` }, "/description", "aKEPT"],
+  ["claude/description-length", { description: `${"a".repeat(4092)}KEPT!` }, "/description", "aKEPT"],
   [
     "claude/result-size",
     { _meta: { "anthropic/maxResultSizeChars": 500_001 } },
@@ -103,8 +107,12 @@ const BROKEN: [string, object, string, string?][] = [
   ["openai/array-items", BARE_ARRAY, P],
   ["openai/array-items", taking({ type: ["array", "null"] }), P],
   ["openai/description-length", { description: "b".repeat(1025) }, "/description"],
+  ["codex/unreadable-schema", TUPLE, P],
+  ["codex/unreadable-schema", taking({ type: "string", required: true }), P],
+  ["codex/tool-list", { annotations: { readOnlyHint: "yes" } }, "/annotations/readOnlyHint"],
+  ["codex/name-repeated", { name: "twin" }, "/name"],
   ["codex/name-characters", { name: "get-env" }, "/name", "mcp__kit__get_env"],
-  ["codex/name-hashed", long("d", 55), "/name", `mcp__kit__d${"x".repeat(40)}_<12-hex-sum>`],
+  ["codex/name-hashed", long("d", 119), "/name", `__d${"x".repeat(104)}_<12-hex-sum>`],
   ["codex/name-hashed", { name: "get_env" }, "/name", "mcp__kit__get_env_<12-hex-sum>"],
   ["codex/schema-meaning", taking(true), P, '{"type":"string"}'],
   ["codex/schema-meaning", BARE_ARRAY, P, '"items":{"type":"string"}'],
@@ -131,6 +139,20 @@ const BROKEN: [string, object, string, string?][] = [
   ["gemini/tool-name", { name: "3d_view" }, "/name"],
   ["gemini/older-tool-name", { name: "files:read" }, "/name"],
   ["gemini/cli-name", long("e", 56), "/name", `mcp_kit_e${"x".repeat(21)}...${"x".repeat(30)}`],
+  ["gemini/name-clash", { name: "files/copy" }, "/name"],
+  ["gemini/tool-list", { name: "files_copy", ...taking(true) }, P],
+  ["gemini/tool-list", output({ a: false }), "/outputSchema/properties/a"],
+  ["gemini/nullable", taking({ type: ["null", "string"] }), P, '"type":"string","nullable":true'],
+  ["gemini/own-parameter", named("wait_for_previous"), "/inputSchema/properties/wait_for_previous", "boolean"],
+  ["opencode/tool-list", { description: null }, "/description"],
+  ["opencode/name-characters", { name: "files.sort" }, "/name", "kit_files_sort"],
+  ["opencode/name-clash", { name: "files.list" }, "/name"],
+  [
+    "opencode/closed-root",
+    root({ additionalProperties: { type: "string" } }),
+    "/inputSchema/additionalProperties",
+    "false",
+  ],
   ["gemini/root", NOT_OBJECT, "/inputSchema"],
   ["gemini/max-items", taking({ type: "array", items: {}, maxItems: 961 }), "/inputSchema"],
   ["vscode/tool-name", { name: "files.list" }, "/name", "mcp_kit_files_list"],
@@ -199,7 +221,10 @@ const SOUND: [string, object][] = [
   ["claude/large-integers", output({ id: { type: "integer", maximum: Number.MAX_SAFE_INTEGER } })],
   ["openai/tool-name", long("h", 64)],
   ["openai/array-items", root({ properties: { type: { type: "string", default: "array" } } })],
-  ["codex/name-hashed", long("i", 54)],
+  ["codex/unreadable-schema", root({ $defs: { unused: { type: "array", items: [] } } })],
+  ["codex/tool-list", { description: null }],
+  ["opencode/tool-list", output({ a: true })],
+  ["codex/name-hashed", long("i", 118)],
   ["codex/keywords", taking({ type: "integer", title: "P", maximum: Number.MAX_SAFE_INTEGER, default: null })],
   ["codex/schema-size", root({ $defs: { unused: { enum: ["e".repeat(5000)] } } })],
   ["gemini/cli-name", long("j", 55)],
@@ -265,7 +290,7 @@ describe("one server with many faulty tools", () => {
 
 test("the rules for a whole server are found on a large one, and on a small one none", async () => {
   const tools = Array.from({ length: 513 }, () => tool(root({ required: [] })));
-  const instructions = `\u200b${"Read this. ".repeat(200)}`;
+  const instructions = `\u200b${"Read this. ".repeat(400)}`;
   const [large, small] = await Promise.all([
     lint(serverOf(tools, { name: "my_server", instructions }), {
       hosts: ["default", "claude-strict"],
@@ -308,7 +333,7 @@ describe("the catalogue", () => {
     expect([...SERVER_RULES, ...ELSEWHERE.server, HTTP_RULE].sort()).toEqual(
       ids(LINT_RULES.filter((rule) => rule.checkServer)),
     );
-    expect(LINT_RULES.filter((rule) => !rule.checkTool && !rule.checkServer)).toEqual([]);
+    expect(LINT_RULES.filter((rule) => !rule.checkTool && !rule.checkServer)).toEqual(Object.values(LIVE_RULES));
   });
 
   test("makes no error of a report or an old source, and dates each host's rule", () => {

@@ -11,6 +11,35 @@ export interface HostVerdict {
   notes?: string[];
   /** The name, description and input schema that the model gets, if the tool is changed in any way. */
   receives?: JsonObject;
+  /** Set if the verdict on the tool comes from running the host. */
+  observed?: ObservedTool;
+}
+
+export interface ObservedTool {
+  /** A `hidden` tool is only for an app. An `unlisted` one was not in the list that the server gave this host. */
+  outcome: "kept" | "renamed" | "changed" | "dropped" | "hidden" | "unlisted";
+  /** The new name, without the server's prefix. */
+  name?: string;
+  /** In its description and input schema. */
+  differences?: string[];
+  call?: ObservedCall;
+}
+
+export interface ObservedCall {
+  /** `structured`: the model got `structuredContent` in place of the rest. `unjudged`: the host got no final result. */
+  outcome: "whole" | "structured" | "cut" | "emptied" | "refused" | "unjudged" | "skipped";
+  arguments?: JsonObject;
+  /** The start of what the model got back, or why the call was skipped. */
+  text: string;
+  /** The length of all that it got back. */
+  characters?: number;
+}
+
+export interface MatrixHost {
+  id: string;
+  title: string;
+  /** Set if the column shows what the real host did. To connect is to list the tools and go on to ask the model. */
+  observed?: { version: string; connected: boolean };
 }
 
 export interface MatrixRow {
@@ -25,7 +54,9 @@ export interface MatrixRow {
 /** The evidence for a rule. */
 export interface Source {
   url: string;
-  basis: "specification" | "documentation" | "code" | "report";
+  basis: "specification" | "documentation" | "code" | "report" | "observation";
+  /** The host and version that were observed. */
+  host?: string;
   /** The time that the source describes, or failing that when it was read. */
   date: string;
   /** It may be out of date. */
@@ -42,7 +73,7 @@ export interface RuleFacts {
 
 /** The part of a Report that only `lint` has. */
 export interface HostMatrix {
-  hosts: { id: string; title: string }[];
+  hosts: MatrixHost[];
   /** The server name assumed in hosts' configurations. They prefix each tool's name with it. */
   serverName: string;
   /** One for each of the Report's tests, in the same order. */

@@ -10,7 +10,7 @@ import { looksIssued, withoutScheme } from "./secret-values.js";
 /** Keys whose values are our own structures. Any other key holds a server's or a user's data. */
 const OWN_PARTS = new Set(
   `report tests test rows suites suite findings problem others error evidence frames assertionResults assertion
-  earlierAttempts hostMatrix hosts rules verdicts source comparison coverage items load location shard plan parts`.split(
+  earlierAttempts observed hostMatrix hosts rules verdicts source comparison coverage items load location shard plan parts`.split(
     /\s+/,
   ),
 );
@@ -18,7 +18,9 @@ const OWN_PARTS = new Set(
 const OWN_TABLES = new Set(["rules", "verdicts"]);
 /** Keys whose values programs act on. They stay unmasked even if a user lists a word such as `error` as a secret. */
 const OWN_WORDS = new Set(
-  "status level rule rules code type kind label from section transport verdict hosts id basis failOn".split(" "),
+  "status level rule rules code type kind label from section transport verdict outcome hosts id basis failOn".split(
+    " ",
+  ),
 );
 /** Keys that name a suite file. Reporters and editors use them to find the file. */
 const SUITE_NAMES = new Set(["suite", "suites", "name", "file", "plan"]);

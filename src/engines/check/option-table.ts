@@ -11,7 +11,7 @@ import { FUZZ_OPTIONS } from "../fuzz/option-table.js";
 import { LINT_OPTIONS } from "../lint/option-table.js";
 import { SUITE_OPTIONS } from "../suite/option-table.js";
 
-const { hosts, serverName, maxTokens } = LINT_OPTIONS;
+const { hosts, live, serverName, maxTokens } = LINT_OPTIONS;
 
 /** Each part gets those of these that its own table has. */
 export const CHECK_OPTIONS = {
@@ -23,7 +23,7 @@ export const CHECK_OPTIONS = {
   /** Parts, rule ids, areas such as `tools`, or globs. */
   only: { ...RULE_OPTIONS.only, help: "checkOnly", agent: "Only these parts, rule ids, areas or globs." },
   ignore: { ...RULE_OPTIONS.ignore, help: "checkIgnore", agent: "Not these parts or rules." },
-  ...{ hosts, serverName, maxTokens },
+  ...{ hosts, live, serverName, maxTokens },
   allowOrigins: CONFORMANCE_OPTIONS.allowOrigins,
   varPairs: SUITE_OPTIONS.varPairs,
   /** For each fuzzed tool. By default 100. */

@@ -1,3 +1,4 @@
+import { LIVE_RULES } from "./live/rules.js";
 import type { LintRule } from "./rule.js";
 import { ANNOTATION_RULES } from "./rules/annotations.js";
 import { BEDROCK_AGENT_RULES, BEDROCK_RULES } from "./rules/bedrock.js";
@@ -8,6 +9,7 @@ import { CURSOR_RULES } from "./rules/cursor.js";
 import { GEMINI_OPENAPI_RULES, GEMINI_RULES } from "./rules/gemini.js";
 import { OPENAI_RULES } from "./rules/openai.js";
 import { OPENAI_STRICT_RULES } from "./rules/openai-strict.js";
+import { OPENCODE_RULES } from "./rules/opencode.js";
 import { SAFETY_RULES } from "./rules/safety.js";
 import { SCHEMA_RULES } from "./rules/schemas.js";
 import { SPECIFICATION_RULES } from "./rules/specification.js";
@@ -26,6 +28,7 @@ export const LINT_RULES: readonly LintRule[] = [
   ...OPENAI_RULES,
   ...CODEX_RULES,
   ...GEMINI_RULES,
+  ...OPENCODE_RULES,
   ...VSCODE_RULES,
   ...CURSOR_RULES,
   ...BEDROCK_RULES,
@@ -34,4 +37,5 @@ export const LINT_RULES: readonly LintRule[] = [
   ...GEMINI_OPENAPI_RULES,
   ...VSCODE_GPT4_RULES,
   ...BEDROCK_AGENT_RULES,
+  ...Object.values(LIVE_RULES),
 ];

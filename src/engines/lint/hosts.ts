@@ -6,6 +6,7 @@ const USUAL = {
   openai: "OpenAI",
   codex: "Codex",
   gemini: "Gemini",
+  opencode: "opencode",
   vscode: "VS Code",
   cursor: "Cursor",
   bedrock: "Bedrock",

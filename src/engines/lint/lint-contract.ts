@@ -12,6 +12,8 @@ import { isVisibleTo } from "../../wire/protocol/apps.js";
 import type { Contract } from "../contract/contract.js";
 import { type Judgement, judge, namesInHosts } from "./judge.js";
 import { markStoppedHosts } from "./list-faults.js";
+import type { Observation } from "./live/observe.js";
+import { applyObservation, observedColumn } from "./live/verdicts.js";
 import type { LINT_OPTIONS } from "./option-table.js";
 import type { Selection } from "./selection.js";
 import { type Server, toolOf, totalTokens } from "./subjects.js";
@@ -34,10 +36,12 @@ export interface LintInput {
   wireFindings?: Finding[];
   /** The file that it was read from. */
   document?: Document;
+  /** What real hosts did with the server. */
+  observations?: Observation[];
 }
 
 export function lintContract(subject: LintInput, selection: Selection, options: LintOptions): Report {
-  const { suite, document } = subject;
+  const { suite, document, observations = [] } = subject;
   const server = serverOf(subject, selection, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
   const { tools } = subject.contract;
@@ -58,12 +62,13 @@ export function lintContract(subject: LintInput, selection: Selection, options: 
     if (ownIds.has(finding.rule) || !selection.isReported(finding.rule)) continue;
     (judgements.find(({ row }) => row.tool === finding.tool) ?? whole).findings.push(finding);
   }
+  for (const seen of observations) applyObservation(seen, judgements, server, selection);
 
   for (const each of judgements) each.findings = each.findings.filter((finding) => !options.screen?.accepts(finding));
   const findings = judgements.flatMap((judgement) => judgement.findings);
   const broken = new Set(findings.map(({ rule }) => rule));
   const hostMatrix: HostMatrix = {
-    hosts: selection.hosts.map(({ id, title }) => ({ id, title })),
+    hosts: selection.hosts.map(({ id, title }) => observedColumn(id, observations) ?? { id, title }),
     serverName: server.name,
     rows,
     rules: Object.fromEntries(
@@ -87,7 +92,7 @@ function serverOf(
   const tools = contract.tools.filter((tool) => options.plainHost || isVisibleTo("model", tool)).map(toolOf);
   const instructions = contract.instructions ?? "";
   const server: Server = {
-    name: options.serverName ?? likelyName(contract.serverName ?? ""),
+    name: serverNameFor(contract, options),
     isNameGuessed: options.serverName === undefined,
     protocolVersion: contract.protocolVersion,
     instructions,
@@ -104,6 +109,10 @@ function serverOf(
     beforeCutting: (value) => (options.redactor ? masked({ value }, options.redactor).value : value),
   };
   return server;
+}
+
+export function serverNameFor(contract: Contract, options: LintOptions): string {
+  return options.serverName ?? likelyName(contract.serverName ?? "");
 }
 
 /** What a user would call the server: `@acme/Notes Server` gives `notes-server`. */

@@ -1,18 +1,22 @@
 import { readText } from "../../base/files/read-text.js";
-import { isProblem, Problem } from "../../base/report/problem.js";
+import { advice } from "../../base/report/advice.js";
+import { isProblem, Problem, usageProblem } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, unreachableTest } from "../../base/report/report.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
 import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
 import { type LintInput, type LintOptions, lintContract, SERVER_TEST } from "./lint-contract.js";
+import type { ObserveOptions } from "./live/observe.js";
 import { select } from "./selection.js";
 
-export type LintServerOptions = LintOptions & ConnectOptions;
+export type LintServerOptions = LintOptions & ConnectOptions & Pick<ObserveOptions, "toolArguments">;
 
 const OF_OTHER_LISTS = /\b(?:prompts|resources(?:\/templates)?)\/list\b/;
 
-/** Lists a server on one connection, and calls no tool. A server that cannot be listed is an error in the Report. */
+/** Lists a server, and calls no tool except through a live host. A server that cannot be listed is an error in the Report. */
 export async function lintServer(target: Target, options: LintServerOptions = {}): Promise<Report> {
   const selection = select(options);
+  // A missing host is an error before the server starts.
+  if (options.live?.length) (await import("./live/installed.js")).installedHosts(options.live);
   const startedAt = performance.now();
   const suite = { name: describeTarget(target), file: isHttpTarget(target) ? target.url : "" };
   const [{ connect }, { definitionsOf }] = await Promise.all([
@@ -28,6 +32,7 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
     // The other lists are read only for their text. Their faults are conformance's to report.
     const wireFindings = connection.unmaskedFindings.filter(({ message }) => !OF_OTHER_LISTS.test(message));
     subject = { contract, suite: reached, startedAt, wireFindings };
+    subject = await withObservations(subject, target, options);
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
     const test = unreachableTest(suite.name, error.data);
@@ -38,8 +43,19 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
   return lintContract(subject, selection, options);
 }
 
+export async function withObservations(
+  subject: LintInput,
+  target: Target,
+  options: LintServerOptions,
+): Promise<LintInput> {
+  if (!options.live?.length) return subject;
+  const { observeHosts } = await import("./live/observe-hosts.js");
+  return { ...subject, observations: await observeHosts(subject, target, options) };
+}
+
 /** The same for any file that `readContract` reads. Each finding has its place in the file. */
 export async function lintSnapshot(file: string, options: LintOptions = {}): Promise<Report> {
+  if (options.live?.length) throw usageProblem(advice`{live} needs a server, and a snapshot was given.`);
   const selection = select(options);
   const startedAt = performance.now();
   const [{ contractIn }, { parseJsonDocument }] = await Promise.all([

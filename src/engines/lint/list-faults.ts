@@ -5,6 +5,9 @@ import type { RuleId } from "../../wire/protocol/rules/index.js";
 import { type Host, type HostId, isAmong } from "./hosts.js";
 import { isConfirmed, type LintRule } from "./rule.js";
 
+/** Their own rules, which were held against the real hosts, say what a malformed definition costs. */
+const OBSERVED: HostId[] = ["claude", "codex", "gemini", "opencode"];
+
 /** What an official SDK's client refuses a list for, with the hosts that are known to take it all the same. */
 const SPARED: Partial<Record<RuleId, HostId[]>> = {
   "tools/list-shape": [],
@@ -14,8 +17,8 @@ const SPARED: Partial<Record<RuleId, HostId[]>> = {
   "caching/ttl-non-negative": [],
   "caching/scope-value": [],
   // These have no TypeScript client, and their own rules say what becomes of the one tool.
-  "tools/input-schema-object": ["openai", "codex", "vscode", "bedrock"],
-  "tools/output-schema-object": ["openai", "codex", "vscode", "bedrock"],
+  "tools/input-schema-object": ["openai", "vscode", "bedrock", ...OBSERVED],
+  "tools/output-schema-object": ["openai", "vscode", "bedrock", ...OBSERVED],
 };
 
 /** Whether a finding of the wire rules is such a fault. Most of these rules apply to other results too. */
@@ -25,8 +28,10 @@ export function isListFault({ rule, level, message }: Finding): boolean {
 
 /** Marks each row as refused for the hosts that lose the whole list, over a broken rule or a fault on the wire. */
 export function markStoppedHosts(rows: MatrixRow[], hosts: Host[], broken: LintRule[], wireFindings: Finding[]): void {
-  const ids = new Set([...broken.map(({ id }) => id), ...wireFindings.filter(isListFault).map(({ rule }) => rule)]);
+  const faults = wireFindings.filter(isListFault);
   for (const host of hosts) {
+    const open = isAmong(host, OBSERVED) ? faults.filter(({ tool }) => tool === undefined) : faults;
+    const ids = new Set([...broken.map(({ id }) => id), ...open.map(({ rule }) => rule)]);
     const own = [...new Set(broken)].filter((rule) => rule.stopsList && isAmong(host, rule.hosts));
     const general = Object.entries(SPARED).filter(([id, spared]) => ids.has(id) && !isAmong(host, spared));
     const causes = [...own.map(({ id }) => id), ...general.map(([id]) => id)];

@@ -17,7 +17,7 @@ export interface Selection {
 }
 
 export function select(options: ValuesOf<typeof LINT_OPTIONS>): Selection {
-  const hosts = selectHosts(options.hosts);
+  const hosts = selectHosts([...(options.hosts ?? ["default"]), ...(options.live ?? [])]);
   const given = Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : key));
   const rules = LINT_RULES.filter(({ needs, hosts: own }) =>
     needs?.option ? given.includes(needs.option) : !own || hosts.some((host) => isAmong(host, own)),
@@ -27,11 +27,11 @@ export function select(options: ValuesOf<typeof LINT_OPTIONS>): Selection {
   selectRules([...LINT_RULES.map(({ id }) => id), ...RULE_IDS], options);
   const idle = options.only?.find((pattern) => !ids.some(ruleFilter({ only: [pattern] })));
   if (idle !== undefined) {
-    const help = advice`A host's rules need that host in {hosts}, and tokens/budget needs {maxTokens}.`;
+    const help = advice`A host's rules need that host in {hosts}, and tokens/budget needs {maxTokens}. The live rules need {live}.`;
     throw usageProblem(`No rule that matches "${idle}" is in use.`, help);
   }
-  // A rule that was asked for by its own option always holds.
-  const askedFor = rules.filter(({ needs }) => needs?.option).map(({ id }) => id);
+  // A rule that was asked for by its own option always holds. The live ones are several, and may be chosen among.
+  const askedFor = rules.filter(({ needs }) => needs?.option && needs.option !== "live").map(({ id }) => id);
   const older = Object.entries(EXTENDED).flatMap(([id, extended]) => (ruleFilter(options)(id) ? extended : []));
   const isKept = ruleFilter({ ...options, only: options.only?.length ? [...options.only, ...older] : undefined });
   const isReported = (id: string): boolean => askedFor.includes(id) || isKept(id);

@@ -5,6 +5,11 @@ const READ_IN = "2026-12";
 const documentation = (url: string): Source => ({ url, basis: "documentation", date: READ_IN });
 const code = (path: string, date = READ_IN): Source => ({ url: `https://github.com/${path}`, basis: "code", date });
 
+/** The versions are those that test/interop/hosts.test.ts runs. */
+function observed(host: string, repository: string): Source {
+  return { url: `https://github.com/${repository}`, basis: "observation", host, date: READ_IN };
+}
+
 /** An issue that a user filed on GitHub. */
 export function userReport(repository: string, issue: number, date = READ_IN): Source {
   return { url: `https://github.com/${repository}/issues/${issue}`, basis: "report", date };
@@ -14,7 +19,6 @@ export function old(source: Source): Source {
   return { ...source, isOld: true };
 }
 
-const CODEX_TOOLS = "openai/codex/blob/339e981ba71b131eae3e2086a22b143f455a8cb8/codex-rs/tools/src";
 const GEMINI_CLI = "google-gemini/gemini-cli/blob/5411f113cafae26161b4969b0237b8e1e024e2c2";
 const COPILOT = "microsoft/vscode-copilot-chat/blob/31acd00a86424e2ee6e980e54919cf31fbf88030/src";
 const BEDROCK = "https://docs.aws.amazon.com/bedrock/latest/APIReference";
@@ -29,15 +33,15 @@ export const SOURCES = {
     "anthropics/anthropic-sdk-python/blob/052d9dd9271d6ddf3f6640b105e410f1c2e2690e/src/anthropic/types/tool_param.py",
   ),
   claudeCode: documentation("https://code.claude.com/docs/en/mcp"),
+  claudeCodeRun: observed("Claude Code 2.1.358", "anthropics/claude-code"),
+  codexRun: observed("Codex 0.177.3", "openai/codex"),
+  geminiCliRun: observed("Gemini CLI 0.72.0", "google-gemini/gemini-cli"),
+  opencodeRun: observed("opencode 1.19.5", "anomalyco/opencode"),
   claudeCodeChanges: documentation(
     "https://github.com/anthropics/claude-code/blob/5cfc0a1905ce0c0a9bd81d8a90fe6b62ff614357/CHANGELOG.md",
   ),
   openaiSdk: code("openai/openai-python/blob/main/src/openai/types/shared/function_definition.py"),
   openaiStrict: documentation("https://developers.openai.com/api/docs/guides/structured-outputs"),
-  codexNames: code("openai/codex/blob/00a35b1bf7756fef83d5100d40804d2a9c4e6a04/codex-rs/codex-mcp/src/tools.rs"),
-  codexSchema: code(`${CODEX_TOOLS}/json_schema.rs`),
-  codexKeywords: code(`${CODEX_TOOLS}/json_schema/types.rs`),
-  codexSize: code(`${CODEX_TOOLS}/json_schema/compaction.rs`),
   geminiSdk: code("googleapis/python-genai/blob/main/google/genai/types.py"),
   geminiReference: old(
     documentation(
@@ -45,8 +49,6 @@ export const SOURCES = {
     ),
   ),
   geminiCliGuide: { ...documentation(`https://github.com/${GEMINI_CLI}/docs/tools/mcp-server.md`), date: "2026-08" },
-  geminiCliNames: code(`${GEMINI_CLI}/packages/core/src/tools/mcp-tool.ts`, "2026-08"),
-  geminiCliClient: code(`${GEMINI_CLI}/packages/core/src/tools/mcp-client.ts`, "2026-08"),
   geminiCliResults: code(`${GEMINI_CLI}/packages/core/src/scheduler/tool-executor.ts`, "2026-08"),
   vscode: code(
     "microsoft/vscode/blob/0052d689f910e056718b44fdecc7a5e1ad2c3b66/src/vs/workbench/contrib/mcp/common/mcpServer.ts",

@@ -8,12 +8,15 @@ import { ProcessTree } from "./process-tree.js";
 import { MARK_VARIABLE, newMark } from "./tree-mark.js";
 
 /** Starts the server with no shell in between, and resolves once it exists. */
-export async function launch(target: StdioTarget): Promise<ProcessTree> {
+export async function launch(
+  target: StdioTarget,
+  // A minimal environment is there to be exactly what a host gives.
+  { isMarked = !target.minimalEnv } = {},
+): Promise<ProcessTree> {
   const isWindows = process.platform === "win32";
   // Windows needs PATHEXT resolved, and a `.cmd` shim such as npx needs its arguments quoted for cmd.exe.
   const start = isWindows ? ((await import("cross-spawn")).default as typeof spawn) : spawn;
-  // A minimal environment is there to be exactly what a host gives.
-  const mark = process.platform === "linux" && !target.minimalEnv ? newMark() : undefined;
+  const mark = process.platform === "linux" && isMarked ? newMark() : undefined;
   const env = environmentOf(target);
   // We may be part of a server that another Workbench started, as `record` is.
   if (mark) env[MARK_VARIABLE] = `${process.env[MARK_VARIABLE] ?? ""}${mark}`;

@@ -1,6 +1,6 @@
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Report } from "../../../base/report/report.js";
-import { type LintServerOptions, lintServer, lintSnapshot } from "../../lint/lint.js";
+import { type LintServerOptions, lintServer, lintSnapshot, withObservations } from "../../lint/lint.js";
 import { type LintInput, lintContract } from "../../lint/lint-contract.js";
 import { select } from "../../lint/selection.js";
 import type { CheckContext } from "../context.js";
@@ -11,7 +11,7 @@ type Input = LintServerOptions & { snapshot?: string; listed?: LintInput };
 export async function run(context: CheckContext<Input>): Promise<Report> {
   const { options } = context;
   const { snapshot, target, listed } = options;
-  if (listed) return lintContract(listed, select(options), options);
+  if (listed) return lintContract(await withObservations(listed, context.target, options), select(options), options);
   if (snapshot !== undefined && target)
     throw usageProblem("Both a snapshot and a server were given.", "Lint one at a time.");
   const report = await (snapshot === undefined ? lintServer(context.target, options) : lintSnapshot(snapshot, options));

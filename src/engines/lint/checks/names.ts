@@ -1,7 +1,8 @@
 import { objectAt } from "../../../base/json/value.js";
 import { showChoices, showValue } from "../../../base/schema/model/violation.js";
+import { groupBy } from "../../../base/util/group-by.js";
 import type { Hit, ToolCheck } from "../rule.js";
-import { duplicateFinder, type Server } from "../subjects.js";
+import { duplicateFinder, type Server, type Tool } from "../subjects.js";
 
 export interface NameForm {
   /** Global, and matches each character that is not allowed. */
@@ -11,7 +12,7 @@ export interface NameForm {
 }
 
 /** The name under which a host shows a tool to the model. */
-export type Renaming = (toolName: string, server: Server) => string;
+export type Renaming = (toolName: string, server: Pick<Server, "name">) => string;
 
 function faultOf(name: string, { forbidden, start, longest }: NameForm): string | undefined {
   if (name === "") return "is empty";
@@ -56,10 +57,23 @@ export function nameClash(rename: Renaming): ToolCheck {
   };
 }
 
+/** A tool whose place another takes, in a host that keeps one tool under each name. */
+export function displaced(rename: Renaming, kept: "first" | "last"): ToolCheck {
+  const namesakes = new WeakMap<Server, Map<string, Tool[]>>();
+  return (tool, server) => {
+    const groups = namesakes.get(server) ?? groupBy(server.tools, ({ name }) => rename(name, server));
+    namesakes.set(server, groups);
+    const winner = groups.get(rename(tool.name, server))?.at(kept === "first" ? 0 : -1) ?? tool;
+    const clashes = (other: Server): boolean => rename(tool.name, other) === rename(winner.name, other);
+    return winner === tool ? [] : [nameHit(`It gets the same name as "${winner.name}".`, server, clashes)];
+  };
+}
+
 /** Only a note if the server's name is a guess, and the fault would not hold under the shortest one. */
 function nameHit(detail: string, server: Server, holdsFor: (server: Server) => boolean): Hit {
   const restsOnGuess = server.isNameGuessed && !holdsFor({ ...server, name: "a" });
   return { steps: ["name"], detail, level: restsOnGuess ? "note" : undefined };
 }
 
+export const DISTINCT_NAMES = "Make the names differ in a letter or a digit, near the start or the end.";
 export const SHORTER_NAME = "Shorten the name. If users know the server by another name, pass that as {serverName}.";

@@ -58,7 +58,7 @@ export function lostKeywords(nodes: SchemaNode[], isLost: (keyword: string) => b
 }
 
 /** Generators add these to any integer, optional value or map. */
-function tellsModel(keyword: string, value: Json): boolean {
+export function tellsModel(keyword: string, value: Json): boolean {
   if (typeof value === "number") return Math.abs(value) !== Number.MAX_SAFE_INTEGER;
   if (keyword === "propertyNames") return showValue(value) !== '{"type":"string"}';
   return keyword !== "default" || value !== null;

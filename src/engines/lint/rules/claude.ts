@@ -4,7 +4,15 @@ import { requiredOf, resolveRef } from "../../../base/schema/model/resolve.js";
 import { declaredTypes } from "../../../base/schema/model/types.js";
 import { showValue } from "../../../base/schema/model/violation.js";
 import { dialectOf } from "../../../base/schema/model/vocabulary.js";
-import { parameterNames, prefixedLength, type Renaming, SHORTER_NAME, toolName } from "../checks/names.js";
+import {
+  DISTINCT_NAMES,
+  displaced,
+  parameterNames,
+  prefixedLength,
+  type Renaming,
+  SHORTER_NAME,
+  toolName,
+} from "../checks/names.js";
 import {
   descriptionLength,
   eachNode,
@@ -14,12 +22,13 @@ import {
   rootKeywords,
   unresolvedRefs,
 } from "../checks/schemas.js";
+import { mistypedFields, WELL_TYPED } from "../checks/tool-list.js";
 import { hitIf, rulesOf } from "../rule.js";
 import { COMBINATORS, isParameter, keywordsIn, without } from "../schema-tree.js";
 import { SOURCES, userReport } from "../sources.js";
 import { nameOf } from "../subjects.js";
 
-const LONGEST_TEXT = 2048;
+const LONGEST_TEXT = 4096;
 const LARGEST_RESULT = 500_000;
 const RESULT_SIZE = ["_meta", "anthropic/maxResultSizeChars"];
 // A tenth of a context window of 200,000 tokens.
@@ -27,7 +36,7 @@ const MOST_TOKENS_LOADED = 20_000;
 
 export const claudeParameterNames = parameterNames({ forbidden: /[^\w.-]/gu, longest: 64 });
 
-const prefixed: Renaming = (name, server) => `mcp__${server.name}__${name}`;
+export const claudeCodeName: Renaming = (name, server) => `mcp__${server.name}__${name}`.replace(/[^\w-]/g, "_");
 
 function mergeRoot(definition: JsonObject): JsonObject {
   const root = objectAt(definition, "inputSchema") ?? {};
@@ -59,9 +68,36 @@ export const CLAUDE_RULES = rulesOf("claude", [
     effect: "refused",
     statement: "Claude Code leaves a tool out if mcp__<server>__<tool> has more than 128 characters.",
     help: SHORTER_NAME,
-    source: SOURCES.claudeCode,
-    checkTool: prefixedLength(prefixed, 128),
-    rewrite: (definition, server) => ({ ...definition, name: prefixed(nameOf(definition), server) }),
+    source: SOURCES.claudeCodeRun,
+    checkTool: prefixedLength(claudeCodeName, 128),
+    rewrite: (definition, server) => ({ ...definition, name: claudeCodeName(nameOf(definition), server) }),
+  },
+  {
+    id: "claude/name-characters",
+    level: "note",
+    effect: "changed",
+    statement: "Claude Code turns all but letters, digits and - in a tool's name into _.",
+    help: "This matters only where a description or a prompt mentions the tool by name.",
+    source: SOURCES.claudeCodeRun,
+    checkTool: toolName({ forbidden: /[^\w-]/gu, longest: Infinity }),
+  },
+  {
+    id: "claude/name-clash",
+    level: "error",
+    effect: "refused",
+    statement: "Of the tools that get the same name, Claude Code keeps the first.",
+    help: DISTINCT_NAMES,
+    source: SOURCES.claudeCodeRun,
+    checkTool: displaced(claudeCodeName, "first"),
+  },
+  {
+    id: "claude/field-type",
+    level: "error",
+    effect: "refused",
+    statement: "Claude Code leaves a tool out if its title, description or a hint has the wrong type.",
+    help: WELL_TYPED,
+    source: SOURCES.claudeCodeRun,
+    checkTool: (tool) => mistypedFields(tool, { takesNull: true }),
   },
   {
     id: "claude/desktop-name",
@@ -107,7 +143,7 @@ export const CLAUDE_RULES = rulesOf("claude", [
     statement:
       "Claude Code merges the branches of such a root into one object, and turns what each requires into prose.",
     help: FLATTEN_ROOT,
-    source: SOURCES.claudeCode,
+    source: SOURCES.claudeCodeRun,
     checkTool: rootKeywords(COMBINATORS),
     rewrite: mergeRoot,
   },
@@ -123,9 +159,10 @@ export const CLAUDE_RULES = rulesOf("claude", [
   },
   {
     id: "claude/boolean-schema",
-    level: "warning",
+    level: "note",
     effect: "refused",
-    statement: "Claude Code is reported to drop all of a server's tools if the schema of one parameter is just true.",
+    statement:
+      "Claude Code was reported to drop all of a server's tools if the schema of one parameter is just true. Version 2.1.358 keeps them.",
     help: "Give the parameter a type, or write {}.",
     source: userReport("anthropics/claude-code", 92900, "2026-09"),
     checkTool: ({ input }) =>
@@ -133,9 +170,10 @@ export const CLAUDE_RULES = rulesOf("claude", [
   },
   {
     id: "claude/unresolved-ref",
-    level: "warning",
+    level: "note",
     effect: "refused",
-    statement: "Claude Code is reported to fail on the whole tool list if it cannot resolve a $ref.",
+    statement:
+      "Claude Code was reported to fail on the whole tool list if it cannot resolve a $ref. Version 2.1.358 does not.",
     help: "Copy the definition into this schema's $defs.",
     source: userReport("anthropics/claude-code", 76040),
     checkTool: (tool) => [...unresolvedRefs(tool, "local"), ...unresolvedRefs(tool, "external")],
@@ -154,9 +192,9 @@ export const CLAUDE_RULES = rulesOf("claude", [
     id: "claude/description-length",
     level: "warning",
     effect: "changed",
-    statement: "Claude Code cuts a tool's description and a server's instructions at 2 KB.",
+    statement: "Claude Code cuts a tool's description and a server's instructions at 4,096 characters.",
     help: "Put what matters first, and move the rest into parameter descriptions or a resource.",
-    source: SOURCES.claudeCodeChanges,
+    source: SOURCES.claudeCodeRun,
     checkTool: descriptionLength(LONGEST_TEXT),
     checkServer({ instructions, beforeCutting }) {
       if (instructions.length <= LONGEST_TEXT) return [];

@@ -2,6 +2,7 @@
 import { unescape as unescapeUri } from "node:querystring";
 import { stringifyJson } from "../../../base/json/codec.js";
 import {
+  childrenOf,
   isObject,
   type Json,
   type JsonObject,
@@ -12,6 +13,7 @@ import {
 } from "../../../base/json/value.js";
 import { fromPointer } from "../../../base/schema/model/pointer.js";
 import { declaredTypes, type TypeName } from "../../../base/schema/model/types.js";
+import { isTextList } from "../checks/tool-list.js";
 import {
   COMBINATORS,
   DEFINITIONS,
@@ -42,6 +44,33 @@ export function typesRead(schema: JsonObject): TypeName[] | undefined {
   if (declared.length > 0 || keywordsIn(schema, ["$ref", ...COMBINATORS]).length > 0) return declared;
   const [implied] = IMPLIED_TYPES.find(([, keywords]) => keywordsIn(schema, keywords).length > 0) ?? [];
   return implied && [implied];
+}
+
+const isSchema = (value: Json): boolean => isObject(value) || typeof value === "boolean";
+const isSchemaList = (value: Json): boolean => Array.isArray(value) && value.every(isSchema);
+const isText = (value: Json): boolean => typeof value === "string";
+
+/** What Codex takes under each keyword that it keeps, besides null. */
+const FORMS: [string[], string, (value: Json) => boolean][] = [
+  [["items", "additionalProperties"], "one schema", isSchema],
+  [
+    ["properties", ...DEFINITIONS],
+    "an object of schemas",
+    (value) => isObject(value) && childrenOf(value).every(isSchema),
+  ],
+  [COMBINATORS, "a list of schemas", isSchemaList],
+  [["required"], "a list of names", isTextList],
+  [["enum"], "a list", Array.isArray],
+  [["description", "$ref"], "text", isText],
+  [["minItems"], "a count", (value) => Number.isInteger(value) && Number(value) >= 0],
+];
+
+export function unreadable(schema: JsonObject): string | false {
+  for (const [keywords, form, fits] of FORMS) {
+    const wrong = keywords.find((keyword) => (schema[keyword] ?? null) !== null && !fits(schema[keyword] ?? null));
+    if (wrong) return `Its "${wrong}" is not ${form}.`;
+  }
+  return false;
 }
 
 const booleanAsString = (schema: Json): Json => (typeof schema === "boolean" ? { type: "string" } : schema);

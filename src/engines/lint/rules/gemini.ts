@@ -1,5 +1,15 @@
-import { nameClash, parameterNames, prefixedLength, type Renaming, SHORTER_NAME, toolName } from "../checks/names.js";
+import { isObject, type Json, type JsonObject, mapChildren, objectAt, valueAt } from "../../../base/json/value.js";
+import {
+  DISTINCT_NAMES,
+  displaced,
+  parameterNames,
+  prefixedLength,
+  type Renaming,
+  SHORTER_NAME,
+  toolName,
+} from "../checks/names.js";
 import { eachNode, inputNotObject, listSentence, toolCount, typeLists } from "../checks/schemas.js";
+import { mistypedFields, refusedBySdk, WELL_FORMED } from "../checks/tool-list.js";
 import { hitIf, rulesOf } from "../rule.js";
 import { keywordsIn } from "../schema-tree.js";
 import { SOURCES, userReport } from "../sources.js";
@@ -11,16 +21,29 @@ const LONGEST_CLI_NAME = 63;
 const MOST_ITEMS = 960;
 const NOT_OPENAPI = ["$schema", "additionalProperties", "const", "propertyNames", "exclusiveMinimum"];
 
-const prefixed: Renaming = (name, server) => `mcp_${server.name}_${name}`.replace(FORBIDDEN, "_");
+const OWN_PARAMETER = "wait_for_previous";
+
+export const geminiName: Renaming = (name, server) =>
+  `${server.name}_${name}`.replace(/^(?!mcp_)/, "mcp_").replace(/[^\w.:-]/g, "_");
 const shortened: Renaming = (name, server) => {
-  const whole = prefixed(name, server);
+  const whole = geminiName(name, server);
   return whole.length > LONGEST_CLI_NAME ? `${whole.slice(0, 30)}...${whole.slice(-30)}` : whole;
 };
 const CLI_NAME_CHECKS = [
   toolName({ forbidden: FORBIDDEN, longest: Infinity }),
-  prefixedLength(prefixed, LONGEST_CLI_NAME),
-  nameClash(shortened),
+  prefixedLength(geminiName, LONGEST_CLI_NAME),
 ];
+
+/** The other type, of a list of it and null. */
+function nullableType({ type }: JsonObject): Json | undefined {
+  const others = Array.isArray(type) && type.length === 2 ? type.filter((each) => each !== "null") : [];
+  return others.length === 1 ? others[0] : undefined;
+}
+
+function withNullable(value: Json): Json {
+  const type = isObject(value) ? nullableType(value) : undefined;
+  return mapChildren(isObject(value) && type ? { ...value, type, nullable: true } : value, withNullable);
+}
 
 export const GEMINI_RULES = rulesOf("gemini", [
   {
@@ -48,9 +71,62 @@ export const GEMINI_RULES = rulesOf("gemini", [
     statement:
       "Gemini CLI turns other characters of mcp_<server>_<tool> into _, and above 63 keeps only 30 at each end.",
     help: SHORTER_NAME,
-    source: SOURCES.geminiCliNames,
+    source: SOURCES.geminiCliRun,
     checkTool: (tool, server) => CLI_NAME_CHECKS.flatMap((check) => check(tool, server)),
     rewrite: (definition, server) => ({ ...definition, name: shortened(nameOf(definition), server) }),
+  },
+  {
+    id: "gemini/name-clash",
+    level: "error",
+    effect: "refused",
+    statement: "Of the tools that get the same name, Gemini CLI keeps the last.",
+    help: DISTINCT_NAMES,
+    source: SOURCES.geminiCliRun,
+    checkTool: displaced(shortened, "last"),
+  },
+  {
+    id: "gemini/tool-list",
+    level: "error",
+    effect: "refused",
+    stopsList: true,
+    statement:
+      "Gemini CLI drops all of a server's tools if one is malformed, or has a parameter or result field that is just true or false.",
+    help: WELL_FORMED,
+    source: SOURCES.geminiCliRun,
+    checkTool: (tool) => [
+      ...refusedBySdk(tool, "inputSchema"),
+      ...refusedBySdk(tool, "outputSchema"),
+      ...mistypedFields(tool, { takesNull: false }),
+    ],
+  },
+  {
+    id: "gemini/nullable",
+    level: "note",
+    effect: "changed",
+    statement: "Gemini CLI rewrites a list of one type and null as that type with nullable.",
+    help: "The meaning stays, so there is nothing to fix.",
+    source: SOURCES.geminiCliRun,
+    checkTool: ({ input }) => typeLists(input.nodes.filter(({ schema }) => nullableType(schema))),
+    rewrite: withNullable as (definition: JsonObject) => JsonObject,
+  },
+  {
+    id: "gemini/own-parameter",
+    level: "warning",
+    effect: "changed",
+    statement: `Gemini CLI gives every tool a boolean ${OWN_PARAMETER}, in place of a parameter of that name.`,
+    help: "Rename the parameter.",
+    source: SOURCES.geminiCliRun,
+    checkTool: ({ input }) =>
+      hitIf(
+        valueAt(input.root, "properties", OWN_PARAMETER) !== undefined,
+        ["inputSchema", "properties", OWN_PARAMETER],
+        "The parameter is overwritten.",
+      ),
+    rewrite(definition) {
+      const root = objectAt(definition, "inputSchema");
+      const properties = { ...objectAt(root, "properties"), [OWN_PARAMETER]: { type: "boolean" } };
+      return { ...definition, inputSchema: { ...root, properties } };
+    },
   },
   {
     id: "gemini/server-name",

@@ -40,10 +40,15 @@ export const UNCHECKED_RULES: UncheckedRule[] = [
     source: SOURCES.geminiCliResults,
   },
   {
-    id: "gemini/cli-schema",
+    id: "gemini/first-page",
+    statement: "Gemini CLI reads only the first page of tools/list.",
+    source: SOURCES.geminiCliRun,
+  },
+  {
+    id: "gemini/app-only",
     statement:
-      "Gemini CLI's code sends a schema as it is, though its guide says that $schema and additionalProperties are removed. The verdicts follow the code.",
-    source: SOURCES.geminiCliClient,
+      "Gemini CLI, like opencode, offers the model a tool that is only for an app. Codex and Claude Code do not.",
+    source: SOURCES.geminiCliRun,
   },
   {
     id: "vscode/result-size",

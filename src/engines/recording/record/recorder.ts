@@ -12,7 +12,7 @@ export class Recorder {
   readonly #secrets: SecretLearner;
 
   constructor(
-    readonly trace: TraceFile,
+    readonly trace: Pick<TraceFile, "follow">,
     readonly redactor: Redactor,
     limits?: Partial<Limits>,
   ) {

@@ -33,6 +33,7 @@ export function formatTokens(tokens: number): string {
   return String(tokens).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
 
-export function sourceText({ basis, date, isOld }: Source): string {
+export function sourceText({ basis, host, date, isOld }: Source): string {
+  if (host !== undefined) return `observed in ${host}, ${date}`;
   return `${basis === "report" ? "user's report" : basis}, ${date}${isOld ? ", old" : ""}`;
 }

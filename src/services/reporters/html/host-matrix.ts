@@ -3,6 +3,7 @@ import type { HostMatrix } from "../../../base/report/host-matrix.js";
 import type { Report } from "../../../base/report/report.js";
 import { lint } from "../../../base/text/locales/en/lint.js";
 import { type Cell, formatTokens, matrixRows, type ShownRow } from "../common/host-matrix.js";
+import { type ObservedHost, observedHosts } from "../common/observations.js";
 import { connectionText } from "../common/summary.js";
 import { html, type Markup } from "./markup.js";
 import { folded, statusMark, textBlock } from "./parts.js";
@@ -22,7 +23,7 @@ export function hostMatrixSection(report: Report, matrix: HostMatrix): Markup {
   return html`<div class="card matrix">
     ${report.suites.map((suite) => html`<p class="row"><b class="title">${suite.name}</b><span class="aside">${connectionText(suite)}</span></p>`)}
     <div class="scroll" tabindex="0"><table>
-      <thead><tr><th>${lint.tool}</th>${matrix.hosts.map(({ title }) => html`<th>${title}</th>`)}<th>${lint.tokens}</th></tr></thead>
+      <thead><tr><th>${lint.tool}</th>${matrix.hosts.map(({ title, observed }) => html`<th>${title}${observed && html`<br>${observed.version}`}</th>`)}<th>${lint.tokens}</th></tr></thead>
       <tbody>${rows.map((row) => tableRow(row, matrix))}</tbody>
     </table></div>
     <p class="legend muted">
@@ -30,7 +31,14 @@ export function hostMatrixSection(report: Report, matrix: HostMatrix): Markup {
       <span>${lint.knownAs(matrix.serverName)}</span>
     </p>
   </div>
+  ${observedHosts(matrix, lint.observed, MOST_TOOLS_WITH_VIEWS).map(observedSection)}
   ${views.length > 0 && folded("What the model receives", html`<div class="views">${views}</div>`)}`;
+}
+
+function observedSection({ heading, tools, more }: ObservedHost): Markup {
+  if (tools.length === 0) return html`<p>${heading}</p>`;
+  const blocks = tools.map(({ tool, details }) => textBlock(tool, details.join("\n")));
+  return folded(heading, html`<div class="views">${blocks}${more > 0 && lint.observed.more(more)}</div>`);
 }
 
 function tableRow({ tool, test, cells, verdicts, tokens }: ShownRow, { hosts }: HostMatrix): Markup {

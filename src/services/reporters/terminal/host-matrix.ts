@@ -7,6 +7,7 @@ import { readableFindings } from "../common/findings-by-rule.js";
 import { CELLS, type Cell, formatTokens, matrixRows, type ShownRow } from "../common/host-matrix.js";
 import { printableLine } from "../common/printable.js";
 import { drawFindings } from "./explanation.js";
+import { drawObserved } from "./observations.js";
 import { type Colour, type Style, widthOf } from "./style.js";
 import { drawUnfinished, drawVerdict } from "./summary.js";
 import { drawSuiteHeading, markOf } from "./test-lines.js";
@@ -31,6 +32,7 @@ export function drawLint(report: Report, matrix: HostMatrix, style: Style, isVer
   const sections = [
     ...report.suites.map((suite) => drawSuiteHeading(suite, style)),
     indent(drawMatrix(report, matrix, style, isVerbose), "  "),
+    ...drawObserved(matrix, style, isVerbose ? "all" : "some").map((host) => indent(host, "  ")),
     ...drawFindings(findings, style, isVerbose).map((finding) => indent(finding, "  ")),
     notes.length > 0 && indent([...drawNotes(notes, matrix, style), style.dim(text.notesHint)].join("\n"), "  "),
     drawUnfinished(report, style),
@@ -42,7 +44,9 @@ export function drawLint(report: Report, matrix: HostMatrix, style: Style, isVer
 function drawMatrix(report: Report, matrix: HostMatrix, style: Style, isVerbose: boolean): string {
   const text = style.messages.lint;
   const rows = matrixRows(report, matrix, isVerbose ? Infinity : MOST_ROWS);
-  const titles = matrix.hosts.map(({ title }) => title);
+  const versions = matrix.hosts.map(({ observed }) => printableLine(observed?.version ?? "", 12));
+  const titles = matrix.hosts.map(({ title }, index) => title.padEnd(versions[index]?.length ?? 0));
+  const versionLine = titles.map((title, index) => (versions[index] ?? "").padEnd(title.length));
   const tokensWidth = Math.max(
     widthOf(text.tokens),
     ...rows.slice(-1).map(({ tokens }) => formatTokens(tokens).length),
@@ -69,6 +73,7 @@ function drawMatrix(report: Report, matrix: HostMatrix, style: Style, isVerbose:
   const legend = CELLS.map((cell) => `${paint(cell, style)} ${style.dim(text.cells[cell])}`).join("   ");
   return [
     style.bold([`  ${left(text.tool)}`, ...titles, right(text.tokens)].join("  ")),
+    ...(versions.some(Boolean) ? [style.dim([`  ${left("")}`, ...versionLine].join("  ").trimEnd())] : []),
     ...lines,
     "",
     legend,

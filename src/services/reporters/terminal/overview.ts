@@ -1,8 +1,9 @@
-import { isSuccess, type Report } from "../../../base/report/report.js";
+import { isSuccess, partsOf, type Report } from "../../../base/report/report.js";
 import { formatDuration, indent, truncate } from "../../../base/text/escape.js";
 import { foldedText, type Item, type Overview, overviewOf, type PartLine, tallyOf } from "../common/overview.js";
 import { printableLine } from "../common/printable.js";
 import { drawExplanation } from "./explanation.js";
+import { drawObserved } from "./observations.js";
 import type { Style } from "./style.js";
 
 const MARKS = {
@@ -29,7 +30,10 @@ export function drawOverview(report: Report, style: Style, isVerbose: boolean): 
   const overview = isVerbose ? whole : { ...whole, items: whole.items.map(withShortEvidence) };
   const { length } = overview.items;
   const failing = overview.items.filter(({ fails }) => fails).length;
-  const draw = (...room: Room): string => layout(report, overview, room, style);
+  const observed = partsOf(report).flatMap(({ hostMatrix }) =>
+    hostMatrix ? drawObserved(hostMatrix, style, isVerbose ? "all" : "counts") : [],
+  );
+  const draw = (...room: Room): string => layout(report, overview, observed, room, style);
   const excess = (text: string): number => text.split("\n").length - SCREEN_LINES;
   if (isVerbose || excess(draw(length, 0)) <= 0) return draw(length, 0);
   if (failing > 0) return draw(Math.min(failing, MOST_IN_FULL), MOST_IN_FULL);
@@ -53,7 +57,13 @@ function withShortEvidence(item: Item): Item {
   return { ...item, evidence };
 }
 
-function layout(report: Report, overview: Overview, [inFull, inBrief, hasHelp]: Room, style: Style): string {
+function layout(
+  report: Report,
+  overview: Overview,
+  observed: string[],
+  [inFull, inBrief, hasHelp]: Room,
+  style: Style,
+): string {
   const { check, report: text } = style.messages;
   const { server, parts, items, notChecked } = overview;
   const brief = items.slice(inFull, inFull + inBrief);
@@ -62,6 +72,7 @@ function layout(report: Report, overview: Overview, [inFull, inBrief, hasHelp]: 
   const verdict = isSuccess(report) ? style.green(text.pass) : style.red(text.fail);
   const blocks = [
     [server && style.bold(printableLine(server, 200)), ...parts.map((part) => drawPart(part, width, style))],
+    observed,
     ...items.slice(0, inFull).map((item) => [drawExplanation(headingOf(item, style), item, style)]),
     [
       ...brief.flatMap((item) => [

@@ -113,9 +113,11 @@ export const options = {
   sarif: "write a SARIF report",
   html: "write an HTML report",
   hosts:
-    "claude, openai, codex, gemini, vscode, cursor, bedrock (together: default); the modes claude-strict, openai-strict, gemini-openapi, vscode-gpt4, bedrock-agents; or all",
+    "claude, openai, codex, gemini, opencode, vscode, cursor, bedrock (together: default); the modes claude-strict, openai-strict, gemini-openapi, vscode-gpt4, bedrock-agents; or all",
   serverName: "the server's name in users' hosts, which put it before each tool's (default: from its own)",
   maxTokens: "fail if the tools and instructions cost more tokens",
+  live: "run these installed hosts, with no account, and show what they do: claude, codex, gemini, opencode",
+  liveAllowTools: "with --live, tools to call once through each host: names or globs, with commas",
   lintOnly: "report only these rules: ids, areas or globs",
   lintIgnore: "do not report these rules",
   lintRules: "list the rules with their sources",

@@ -116,9 +116,11 @@ export const options: typeof english.options = {
   sarif: "SARIF 보고서를 작성합니다",
   html: "HTML 보고서를 작성합니다",
   hosts:
-    "claude, openai, codex, gemini, vscode, cursor, bedrock(합쳐서 default), 모드 claude-strict, openai-strict, gemini-openapi, vscode-gpt4, bedrock-agents 또는 all",
+    "claude, openai, codex, gemini, opencode, vscode, cursor, bedrock(합쳐서 default), 모드 claude-strict, openai-strict, gemini-openapi, vscode-gpt4, bedrock-agents 또는 all",
   serverName: "호스트가 도구 이름 앞에 붙이는 서버 이름 (기본값: 서버가 밝힌 이름에서 추정)",
   maxTokens: "도구와 지침의 토큰 수가 이보다 많으면 실패합니다",
+  live: "설치된 호스트를 계정 없이 실행해 실제 동작을 보여 줍니다: claude, codex, gemini, opencode",
+  liveAllowTools: "--live에서 호스트마다 한 번씩 호출할 도구: 쉼표로 나눈 이름이나 글롭",
   lintOnly: "이 규칙만 보고합니다: ID, 영역 또는 글로브",
   lintIgnore: "이 규칙은 보고하지 않습니다",
   lintRules: "규칙과 출처를 나열합니다",

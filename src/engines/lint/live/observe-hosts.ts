@@ -1,0 +1,27 @@
+import { advice } from "../../../base/report/advice.js";
+import { usageProblem } from "../../../base/report/problem.js";
+import { didYouMean } from "../../../base/text/suggest.js";
+import { allowlist } from "../../../services/config/allowlist.js";
+import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { type LintInput, type LintOptions, serverNameFor } from "../lint-contract.js";
+import { installedHosts } from "./installed.js";
+import { type Observation, type ObserveOptions, observe } from "./observe.js";
+
+/** One host at a time, since a server may hold a lock or a port. */
+export async function observeHosts(
+  { contract, suite }: LintInput,
+  given: Target,
+  options: LintOptions & Omit<ObserveOptions, "serverName">,
+): Promise<Observation[]> {
+  const names = contract.tools.map(({ name }) => String(name));
+  if (names.length === 0) return [];
+  const idle = options.allowTools?.find((pattern) => !names.some(allowlist([pattern])));
+  if (idle !== undefined)
+    throw usageProblem(advice`{allowTools} ${idle} matches no tool.`, didYouMean(idle, names, "The tools are"));
+  const target = isHttpTarget(given) && suite.transport === "sse" ? { ...given, transport: suite.transport } : given;
+  const serverName = serverNameFor(contract, options);
+  const observations: Observation[] = [];
+  for (const host of installedHosts(options.live ?? []))
+    observations.push(await observe(host, target, { ...options, serverName }));
+  return observations;
+}
