@@ -102,6 +102,8 @@ function exceptionFault(seen: Observation): Fault | undefined {
   const { uncaught, call, connection, failure } = seen;
   if (!uncaught || (uncaught.isHidden && call.violation)) return undefined;
   const { type, message, place, isHidden } = uncaught;
+  // Rust's SDK never answers a call that panics. After any other trace, a silence may be a slow machine's.
+  if (failure?.code === "timeout" && type !== "panic") return undefined;
   const rule = fuzzRule("fuzz/escaped-exception");
   // A caller who sends invalid arguments, or a number too large for a database, is refused either way.
   const isDoubtful = isHidden || type === "OverflowError" || (call.violation && !failure);

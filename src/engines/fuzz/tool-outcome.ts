@@ -29,12 +29,13 @@ export function remarksOn(tool: string, tally: Tally): Finding[] {
     const { level, help } = fuzzRule(rule);
     return { rule, level, message, tool, evidence, help, count: 1 };
   };
+  const mostlyThrows = tally.exceptions * 2 > tally.answered;
   const refusal = firstRefusal ? [{ label: "first answer", text: firstRefusal }] : undefined;
   const hostHelp = tally.needsHost && { help: advice`It asks the host for input. Add {root}, {sampling} or {elicit}.` };
   const hollow = `No valid call of "${tool}" succeeded, so little more than its checks was tested.`;
   const slow = `${plural(abandoned, "call")} of "${tool}" took too long to wait for. It was slow, and no hang was shown.`;
   return [
-    successes === 0 && !problem && { ...remark("fuzz/never-succeeded", hollow, refusal), ...hostHelp },
+    successes === 0 && !problem && !mostlyThrows && { ...remark("fuzz/never-succeeded", hollow, refusal), ...hostHelp },
     abandoned > 0 && remark("fuzz/slow", slow),
     cutShort && remark("fuzz/cut-short", `"${tool}" got only ${plural(calls, "call")}: ${cutShort}.`),
   ].filter((each) => typeof each === "object");

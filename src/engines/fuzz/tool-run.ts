@@ -27,6 +27,8 @@ export interface Tally {
   successes: number;
   /** Valid calls that got an answer of any kind. */
   answered: number;
+  /** Those of them that ran into an exception, which has its own finding. */
+  exceptions: number;
   /** Calls that we abandoned, though the tool is only slow. */
   abandoned: number;
   /** The error of the first valid call that did not succeed. */
@@ -50,7 +52,7 @@ const PROGRESS_EVERY_MS = 80;
 
 /** Fuzzes one tool: makes its calls, and looks into each new fault as it comes. */
 export class ToolRun {
-  readonly #tally: Tally = { calls: 0, successes: 0, answered: 0, abandoned: 0, failures: [] };
+  readonly #tally: Tally = { calls: 0, successes: 0, answered: 0, exceptions: 0, abandoned: 0, failures: [] };
   readonly #byIdentity = new Map<string, Failure>();
   readonly #setting: Setting;
   readonly #budgetMs: number;
@@ -78,7 +80,7 @@ export class ToolRun {
   async run(seed: string): Promise<Tally> {
     try {
       for (const { seen, history } of this.state?.sightings ?? []) await this.#judge(seen, history);
-      if (this.state?.scenarios?.seesAll) await this.server.refresh();
+      if (this.state?.scenarios?.seesAll) await this.#offTheClock(() => this.server.refresh());
       await this.#makeCalls(seed);
       const after = await this.server.awaitLateFaults(this.server.hangTimeoutMs);
       if (after) await this.#judge(after);
@@ -140,7 +142,7 @@ export class ToolRun {
   /** Whether a call has all the values that are known to cause a timeout or a restart. */
   #repeatsHarm({ args, violation }: Case, isRandom: boolean): boolean {
     return this.#tally.failures.some(({ fault, repro }) => {
-      const isCostly = isHang(fault) || (isRandom && isCrash(fault));
+      const isCostly = fault.seen.failure?.code === "timeout" || (isRandom && isCrash(fault));
       if (
         !isCostly ||
         repro.kind !== "call" ||
@@ -178,6 +180,7 @@ export class ToolRun {
     if (call.violation || !seen.sent) return;
     const ending = endingOf(seen);
     if (ending) tally.answered++;
+    if (ending && seen.uncaught) tally.exceptions++;
     if (failure?.code === "limit") tally.limit ??= failure.data;
     tally.needsHost ||= needsHost(failure);
     if (ending === "success" && !seen.uncaught) tally.successes++;
@@ -188,12 +191,8 @@ export class ToolRun {
     // Record it first, so that it is reported even if the server does not come back.
     const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
     if (fault.rule.level === "note") return;
-    const startedAt = performance.now();
-    const trials = new Trials({ ...this.#setting, deadline: startedAt + this.#budgetMs - this.#investigatedMs }, fault);
-    failure.repro = await investigate(trials, history);
-    const spentMs = performance.now() - startedAt;
-    this.#investigatedMs += spentMs;
-    this.#setting.deadline += spentMs;
+    const trials = this.#trialsOf(fault);
+    failure.repro = await this.#offTheClock(() => investigate(trials, history));
     failure.fault = trials.occurrence;
     failure.stderr = await stderrOf(trials.occurrence);
     const twin = this.#tally.failures.find((other) => other !== failure && keyOf(other) === keyOf(failure));
@@ -209,8 +208,8 @@ export class ToolRun {
     const hasSucceeded = this.#tally.successes > 0;
     this.#isSlow ||= isProgressing === true && hasSucceeded;
     if (this.#isSlow) return void this.#tally.abandoned++;
-    const trials = new Trials(this.#setting, fault);
-    const outcome = await investigateSilence(trials, history);
+    const trials = this.#trialsOf(fault);
+    const outcome = await this.#offTheClock(() => investigateSilence(trials, history));
     if ("kind" in outcome) return void (await this.#record(trials.occurrence, outcome));
     if (outcome.durationMs > server.timeoutMs / 2) {
       this.#isSlow = true;
@@ -226,6 +225,20 @@ export class ToolRun {
       this.#waitsInFull = true;
     }
     await this.#judge(outcome);
+  }
+
+  #trialsOf(fault: Fault): Trials {
+    return new Trials({ ...this.#setting, deadline: performance.now() + this.#budgetMs - this.#investigatedMs }, fault);
+  }
+
+  /** Takes the time from the second budget, and once that is spent from the calls' own. */
+  async #offTheClock<T>(work: () => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
+    const value = await work();
+    const spentMs = Math.min(performance.now() - startedAt, this.#budgetMs - this.#investigatedMs);
+    this.#investigatedMs += spentMs;
+    this.#setting.deadline += spentMs;
+    return value;
   }
 
   async #record(fault: Fault, repro: Reproduction): Promise<Failure> {

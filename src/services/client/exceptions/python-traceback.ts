@@ -8,7 +8,7 @@ interface Frame {
 }
 
 const HEADING = "Traceback (most recent call last)";
-const STANDARD_LIBRARY = /^<frozen|[\\/]lib[\\/](?!.*-packages)(?:python\d|\w+\.py$|(?:json|re|sqlite3)[\\/])/i;
+const STANDARD_LIBRARY = /^<frozen|(?:\/lib(?:64)?\/python\d|\\Lib\\)(?!.*-packages)/;
 const INSTALLED = /-packages[\\/]/;
 const SDK = /-packages[\\/](?:mcp|fastmcp|anyio|pydantic|starlette)[\\/]/;
 const FRAME = /File\s+"([^"]{1,1000})",\s+line\s+(\d+),\s+in\s+\S+/g;

@@ -75,6 +75,7 @@ test.for([
   [`${FAST}[Errno 2] No such file`, plain("open(x)", "FileNotFoundError: [Errno 2] No such file")],
   ["There is no label 'b'.", plain("labels[x]", "KeyError: 'b'")],
   ["Bad pattern: Invalid regular expression: /(/: Unterminated group", ""],
+  [`${FAST}no`, plain('raise ValueError("no")', "ValueError: no", "/srv/lib/db.py")],
   ["division by zero", ""],
   ["n must be positive", "TypeError: n must be positive\n    at run (/srv/s.js:4:9)"],
   [DOTNET, dotnet("System.ArgumentException: No such issue.")],
