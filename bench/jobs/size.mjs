@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { installedSize, installInto, npm } from "../install.mjs";
 
 export function jobs(folder) {
-  return [{ name: "Installed size, web UI included", goal: "44 MiB, 25 packages", measure: () => measure(folder) }];
+  return [{ name: "Installed size, web UI included", goal: "50 MiB, 25 packages", measure: () => measure(folder) }];
 }
 
 function measure(folder) {

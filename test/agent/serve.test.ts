@@ -34,7 +34,7 @@ test("with every tool listed under a portable name, our own lint finds no error"
     ...SURFACES.serve,
     ...flags,
   ]);
-  expect([code, json.tests.length]).toEqual([0, 22]);
+  expect([code, json.tests.length]).toEqual([0, 23]);
   const { call } = await agent("serve", { flags, relists: false });
   expect((await call("artifact_begin", { type: "adr", title: "t", select: true })).context.sync.status).toBe(
     "unchanged",

@@ -74,6 +74,8 @@ function withOwnWords(raw: Json, shown: Json, key: string, redactor: Redactor): 
   return mapChildren(scope ? scope.json(raw) : shown, (child, step) => {
     const original = valueAt(raw, step) ?? null;
     if (original === child || (isWritten && step === "testId")) return original;
+    // Its secrets were covered when it was taken, and a mask would break the image.
+    if (step === "screenshot" && valueAt(raw, "testId") !== undefined) return original;
     if (typeof step === "number") return withOwnWords(original, child, key, redactor);
     if (OWN_TABLES.has(key)) return withOwnWords(original, child, "", redactor);
     if (step === "witness" || (step === "text" && MADE_UP.has(valueAt(raw, "label")))) {
