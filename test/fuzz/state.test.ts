@@ -48,10 +48,14 @@ test("generate chains the allowed tools, calls no other, and says how to include
   const { dir: cwd, read } = scratch();
   const generate = (tools, env) =>
     workbench(["generate", "-o", "s.yaml", "--overwrite", "--allow-tools", tools, "--", ...TRACKER], { cwd, env });
-  const some = await generate("create_*,*_issue,*comment*,set_status,link_issues,delete_project", { CALLS: "calls" });
+  const some = await generate("create_*,*_issue,*comment*,set_status,link_issues,delete_project", {
+    CALLS: "calls",
+    KEEP: "1",
+  });
   expect(some.stderr).toMatch(/add --allow-tools register_user,assign\n$/);
   expect(read("calls")).not.toMatch(/register_user|assign/);
-  await generate("*", {});
+  // The names of the first run are taken by now.
+  await generate("*", { KEEP: "1" });
   const run = await workbench(["run", "s.yaml", "--json"], { cwd });
   expect(unpassed(run)).toEqual([]);
   expect(new Set(read("s.yaml").match(/ tool: \w+/g)).size).toBe(12);
@@ -73,5 +77,5 @@ test("generate sends no host from an enum or a result, and deletes nothing that 
     } });`);
   await workbench(["generate", "-o", "s.yaml", "--allow-tools", "*", "--", ...server], { cwd });
   expect(read("calls")).toContain('{"id":"theirs-1","mirror":"none"}');
-  expect(read("calls") + read("s.yaml")).not.toMatch(/example\.com|"site_id":"theirs-1"/);
+  expect(read("calls") + read("s.yaml")).not.toMatch(/example\.com|"site_id":/);
 });

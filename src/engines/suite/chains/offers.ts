@@ -132,7 +132,8 @@ export function matchesFor(slot: Slot, tool: Tool, offers: Offer[], hint = ""): 
     const kind = kindOf(offer);
     const fit = fitOf(offer, kind);
     const isUnfit = fit === 0 || (isNumeric && !/^\d+$/.test(String(offer.value)));
-    if (isUnfit || (offer.isForeign && tool.role === "delete")) return [];
+    const mayBeAnothers = offer.isForeign || (isNumeric && kind === 0);
+    if (isUnfit || (mayBeAnothers && tool.role === "delete")) return [];
     const isConverted = isNumeric !== isNumber(offer.value);
     const score = 20 * kind + 2 * fit + (offer.isCreated ? 5 : 0) - (offer.isForeign ? 1 : 0) - (isConverted ? 1.5 : 0);
     const pick = offer.pick + (!isConverted ? "" : isNumeric ? " | json" : " | text");

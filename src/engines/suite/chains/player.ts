@@ -29,7 +29,8 @@ export function refusalOf({ result, failure }: Answer): string {
 
 /** Makes the calls of scenarios. A tool that refuses a name that it has had before gets a new one each time. */
 export class Player {
-  readonly #wantsNewNames = new Set<string>();
+  /** By tool, whether another name has helped after such a refusal. */
+  readonly #wantsNewNames = new Map<string, boolean>();
   #serial = 2;
 
   constructor(private readonly tools: Tool[] = []) {}
@@ -45,13 +46,19 @@ export class Player {
     let args = isRepeat ? earlier.args : filled(step, this.named(step), played);
     if (!args) return undefined;
     let answer = await send(args);
-    if (!isRepeat && !succeeded(answer) && step.free?.length && TAKEN.test(refusalOf(answer))) {
-      // If a new name was taken too, an earlier run has left its own behind.
-      const serial = this.#wantsNewNames.has(step.tool) ? randomInt(1e6, 1e8) : this.#serial + 1;
-      args = this.renamed({ ...step, args }, serial);
-      answer = await send(args);
-      if (succeeded(answer)) this.#serial = serial;
-      this.#wantsNewNames.add(step.tool);
+    const mayRename = !isRepeat && step.free?.length && this.#wantsNewNames.get(step.tool) !== false;
+    if (mayRename && !succeeded(answer) && TAKEN.test(refusalOf(answer))) {
+      const taken = args;
+      // If the next name is taken too, an earlier run has left its own behind.
+      for (const serial of [this.#serial + 1, randomInt(1e6, 1e8)]) {
+        args = this.renamed({ ...step, args: taken }, serial);
+        answer = await send(args);
+        if (!succeeded(answer)) continue;
+        this.#serial = serial;
+        break;
+      }
+      if (succeeded(answer) || !this.#wantsNewNames.has(step.tool))
+        this.#wantsNewNames.set(step.tool, succeeded(answer));
     }
     played.set(step.key, { args, result: succeeded(answer) ? answer.result : undefined, step });
     return answer;
@@ -59,7 +66,7 @@ export class Player {
 
   /** A step's arguments, with names that have not been used if its tool wants such. */
   named(step: Step): JsonObject {
-    return this.#wantsNewNames.has(step.tool) ? this.renamed(step, ++this.#serial) : step.args;
+    return this.#wantsNewNames.get(step.tool) ? this.renamed(step, ++this.#serial) : step.args;
   }
 
   /** Whether the arguments fit the schema, and keep the user's fixed values. */

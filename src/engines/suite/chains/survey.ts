@@ -147,6 +147,8 @@ class Survey {
     const { steps, failures } = this.#known;
     const identity = stringifyJson([step.key, step.args, JSON.stringify([step.links, step.after])]);
     if (this.#tried.has(identity) || this.#harmful.has(tool)) return undefined;
+    // A made-up id, such as 1, may be that of something real.
+    if (tool.role === "delete" && step.links.length === 0 && referencesOf(tool).length > 0) return undefined;
     this.#tried.add(identity);
     if (isCounted) this.#attempts.set(tool, (this.#attempts.get(tool) ?? 0) + 1);
     const answer = await this.server.play(step, preludeOf([step], steps));

@@ -136,7 +136,7 @@ function draftsOf(steps: Step[], tools: Tool[], known: Knowledge, { player, conn
     if (steps.includes(step)) return { ...draft, id, act, settings };
     const answer = known.failures.get(step.tool)?.answer as Tried | undefined;
     const why = answer?.uncaught ? describeThrown(answer.uncaught) : answer && refusalOf(answer);
-    const skipReason = why === undefined ? "No valid arguments were found." : trialFailure(why, connection);
+    const skipReason = why === undefined ? "No allowed tool supplies what it needs." : trialFailure(why, connection);
     return { ...draft, id, act, settings, skipReason };
   });
 }
