@@ -22,6 +22,8 @@ serve({
     twin_a: tool("Alike."),
     "twin.a": tool("Alike."),
     forbidden: tool("Must not be called."),
+    crash: tool("Ends the server."),
+    late: tool("Comes after that."),
   },
   handlers: { initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "s", version: String(process.pid) } }) },
 });`;
@@ -49,7 +51,7 @@ describe.runIf(process.platform === "linux")("lint --live", () => {
       "--live",
       "opencode",
       "--allow-tools",
-      "echo,long.one,picture,twin_a",
+      "echo,long.one,picture,twin_a,crash,late",
     ]);
     const { code, json: report, stdout } = await done;
     const { hosts, rows } = report.hostMatrix;
@@ -70,6 +72,8 @@ describe.runIf(process.platform === "linux")("lint --live", () => {
       ["fine", { call: { outcome: "skipped" } }],
       ["changed", { outcome: "renamed" }],
       ["fine", expect.not.objectContaining({ call: expect.anything() })],
+      ["refused", { call: { outcome: "unanswered" } }],
+      ["fine", { call: { outcome: "skipped", text: "The server had ended." } }],
       ["fine", undefined],
     ]);
     const found = report.findings.map(({ rule, tool }) => `${rule} ${tool}`);
@@ -77,6 +81,9 @@ describe.runIf(process.platform === "linux")("lint --live", () => {
       "live/result-cut long.one",
       "live/result-emptied picture",
       "live/tool-dropped unloved",
+      "live/call-unchecked twin_a",
+      "live/call-unanswered crash",
+      "live/call-unchecked late",
     ]);
     // This host keeps both twins, whatever was predicted.
     expect(found).not.toContain("opencode/name-clash twin_a");
@@ -86,7 +93,7 @@ describe.runIf(process.platform === "linux")("lint --live", () => {
 
     for (const format of ["markdown", "html"] as const) {
       const page = await renderReport(report, format);
-      expect(page).toContain("Observed in opencode 9.8.7: 4 kept, 2 renamed, 1 dropped");
+      expect(page).toContain("Observed in opencode 9.8.7: 6 kept, 2 renamed, 1 dropped");
       expect(page).toContain("/description has 300 characters of 440");
       if (format === "html") expect(page).not.toContain("<b>hi");
     }

@@ -26,8 +26,8 @@ export interface ObservedTool {
 }
 
 export interface ObservedCall {
-  /** `structured`: the model got `structuredContent` in place of the rest. `unjudged`: the host got no final result. */
-  outcome: "whole" | "structured" | "cut" | "emptied" | "refused" | "unjudged" | "skipped";
+  /** `structured`: the model got `structuredContent` in place of the rest. `unjudged`: a question or a task came back. */
+  outcome: "whole" | "structured" | "cut" | "emptied" | "refused" | "unanswered" | "unjudged" | "skipped";
   arguments?: JsonObject;
   /** The start of what the model got back, or why the call was skipped. */
   text: string;

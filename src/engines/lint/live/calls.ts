@@ -31,11 +31,11 @@ export function argumentsFor(tool: JsonObject, given: JsonObject | undefined): J
 export function judgeCall(exchange: Exchange | undefined, reply: Json[]): Pick<ObservedCall, "outcome" | "text"> {
   const text = textsIn(reply).join("\n");
   if (!exchange) return { outcome: "refused", text };
-  const { result, error } = exchange.response ?? {};
+  if (!exchange.response) return { outcome: "unanswered", text };
+  const { result, error } = exchange.response;
   // After a question to the user or a task, the result comes by other ways.
-  if (error === undefined && (textAt(result, "resultType") ?? "complete") !== "complete")
+  if ((textAt(result, "resultType") ?? "complete") !== "complete" || objectAt(result, "task"))
     return { outcome: "unjudged", text };
-  if (error === undefined && (result === undefined || objectAt(result, "task"))) return { outcome: "unjudged", text };
 
   const has = (part: string): boolean => text.includes(part) || text.includes(JSON.stringify(part).slice(1, -1));
   const structured = valueAt(result, "structuredContent");

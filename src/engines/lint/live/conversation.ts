@@ -17,19 +17,26 @@ export interface Exchange extends Asked {
 export class Conversation {
   /** Whether the host tried to reach the server at all. */
   hasBegun = false;
+  /** The server's process has ended, and the host has not started another. */
+  hasServerEnded = false;
   hostVersion: string | undefined;
   /** The pages of the latest list that the host read. A server may list other tools for another client. */
   list: { tools: JsonObject[]; hasMore: boolean } | undefined;
   lastCall: Exchange | undefined;
   lastEvents: Evidence[] = [];
 
+  #latest: TrafficLog | undefined;
+
   follow(log: TrafficLog): void {
     this.hasBegun = true;
+    this.hasServerEnded = false;
+    this.#latest = log;
     const open = new OpenRequests<Exchange>(MOST_OPEN);
     const remember = (label: string, text: string): void => {
       this.lastEvents = [...this.lastEvents, { label, text: log.excerpt(text) }].slice(-LAST_EVENTS);
     };
     log.listen((entry) => {
+      if (entry.kind === "exit" && log === this.#latest) this.hasServerEnded = true;
       if (entry.kind === "stderr") remember("stderr", entry.text);
       if (entry.kind === "http-response" && entry.status >= 300) remember("received", `HTTP ${entry.status}`);
       if (entry.kind !== "frame") return;

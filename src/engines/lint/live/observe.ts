@@ -137,6 +137,7 @@ class HostRun {
     turn.answer(host.callEvents(pair[1].offered, args, `call_${randomUUID().replaceAll("-", "")}`));
     const next = await this.#nextTurn();
     const exchange = conversation.lastCall === earlier ? undefined : conversation.lastCall;
+    if (!exchange && conversation.hasServerEnded) return [{ outcome: "skipped", text: "The server had ended." }, next];
     const judged = next
       ? judgeCall(exchange, host.replyIn(next.request))
       : { outcome: "refused" as const, text: `${host.title} ended. ${this.#hostOutput()[0]?.text ?? ""}` };

@@ -36,6 +36,18 @@ export const LIVE_RULES = {
     "A host has to pass on a valid call, and its result.",
     "Fix what the host complains of. If it is an argument, give one under toolArguments in workbench.config.yaml.",
   ),
+  unanswered: rule(
+    "call-unanswered",
+    "error",
+    "A server has to answer a valid call, if only with an error.",
+    "Make the same call by itself to see whether the server crashes or hangs. For a slow tool, raise {timeout}.",
+  ),
+  unchecked: rule(
+    "call-unchecked",
+    "warning",
+    "An allowed tool is checked only if its call is made and ends in one result.",
+    "Remove the cause, or leave the tool out of {allowTools}.",
+  ),
   emptied: rule(
     "result-emptied",
     "error",

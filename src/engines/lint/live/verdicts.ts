@@ -18,6 +18,9 @@ import { LIVE_RULES } from "./rules.js";
 const LONGEST_RESULT = 300;
 const CALL_FAULTS: Partial<Record<ObservedCall["outcome"], [LintRule, string]>> = {
   refused: [LIVE_RULES.refused, "refused the call or its result"],
+  unanswered: [LIVE_RULES.unanswered, "got no answer from the server"],
+  unjudged: [LIVE_RULES.unchecked, "got a question or a task in place of a result"],
+  skipped: [LIVE_RULES.unchecked, "was not asked to call the tool"],
   emptied: [LIVE_RULES.emptied, "gave the model nothing of the result"],
   cut: [LIVE_RULES.cut, "gave the model only part of the result"],
 };
@@ -166,11 +169,16 @@ function verdictOn(
   const fault = call && CALL_FAULTS[call.outcome];
   const rules =
     fault &&
-    report(...fault, [
-      { label: "arguments", text: stringifyJson(beforeCutting(call.arguments)) },
-      { label: "the model receives", text: call.text },
-    ]);
-  const isChanged = outcome !== "kept" || fault !== undefined;
+    report(
+      ...fault,
+      call.arguments
+        ? [
+            { label: "arguments", text: stringifyJson(beforeCutting(call.arguments)) },
+            { label: "the model receives", text: call.text },
+          ]
+        : [{ label: "reason", text: call.text }],
+    );
+  const isChanged = outcome !== "kept" || call?.outcome === "cut";
   const verdict = fault?.[0].level === "error" ? "refused" : isChanged ? "changed" : "fine";
   return { verdict, rules, receives: outcome === "kept" ? undefined : receives, observed };
 }

@@ -26,6 +26,7 @@ export const lint = {
       structured: "called, and the model got only structuredContent",
       emptied: "called, and the result was emptied",
       refused: "the call or its result was refused",
+      unanswered: "called, but the server did not answer",
       unjudged: "called, but the server gave no final result",
       skipped: "not called",
     },

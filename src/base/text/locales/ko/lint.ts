@@ -26,6 +26,7 @@ export const lint: typeof english = {
       structured: "호출했고 모델이 structuredContent만 받음",
       emptied: "호출했으나 결과가 비워짐",
       refused: "호출이나 그 결과가 거부됨",
+      unanswered: "호출했으나 서버가 응답하지 않음",
       unjudged: "호출했으나 서버가 최종 결과를 주지 않음",
       skipped: "호출하지 않음",
     },
