@@ -80,6 +80,14 @@ test("check gives one verdict, and a finding leads to its tool, a test or the ba
   await part("fuzz").getByText("1 accepted by the baseline").waitFor();
   expect(await crash.count()).toBe(0);
 
+  // A bad name is one item for several rules of two parts, and the terminal agrees that all of them are accepted.
+  await press("Accept with a reason", item("claude/tool-name"));
+  await page.getByLabel("Reason", { exact: true }).fill("Callers know this name");
+  await page.keyboard.press("Enter");
+  await item("claude/tool-name").getByText("accepted", { exact: true }).waitFor();
+  const { findings } = (await command("check", "--baseline", "mcp-baseline.json")).json;
+  expect(findings.filter(({ rule, level }) => level !== "note" && /name|stale/.test(rule))).toEqual([]);
+
   expect((await command("run", "halve-crash.yaml")).code).toBe(1);
   project.write("fixed", "");
   expect((await command("run", "halve-crash.yaml")).code).toBe(0);
