@@ -29,6 +29,10 @@ const CASES = {
   count: (changed) => data({ updated: changed ? 0 : 3 }),
   birthday: (changed) => data({ born: changed ? "1991-05-01" : "1990-05-01" }),
   counted: (changed) => text(`${changed ? "bug" : "note"}-${Math.ceil(Math.random() * 999)}`),
+  inUri: (changed) => {
+    const id = Math.ceil(Math.random() * 999);
+    return data({ id, path: `notes/${id}`, link: `note://${changed ? "bin" : "notes"}/${id + 1}` });
+  },
   newKey: (changed) => data({ id: randomUUID(), ...(changed && { admin: true }) }),
   newBlock: (changed) => ({ content: [...text("a").content, ...(changed ? text("b").content : [])] }),
   onlyText: (changed) => ({ ...data({ n: 1 }), ...text({ n: changed ? 2 : 1 }) }),

@@ -32,12 +32,14 @@ const VOLATILE_PARTS = [
   String.raw`\b\d{1,20}(?:\.\d+)? ?(?:[mnµ]s|s|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|(?:hours?|days?) ago)\b|\b\d{9,}(?:\.\d+)?`,
   String.raw`(?:/tmp|/var/folders|\\Temp)[/\\][^\s"']*|(?<=localhost:|127\.0\.0\.1:)\d+`,
   String.raw`(?<=\b(?:id|pid|uuid|session|token|\w{1,30}_id)["']?(?: ?[:=] ?| )["']?)(?=[\w-]{0,64}\d)[\w-]+`,
+  // An id in a URI, as in note://notes/12.
+  String.raw`/\d+(?!\.?\w)(?<=://\S{1,200})`,
   GENERATED,
 ];
 // In a group, so that `split` gives the volatile parts too.
 const VOLATILE_TEXT = new RegExp(`(${VOLATILE_PARTS.join("|")})`, "i");
 const GENERATED_TEXT = new RegExp(GENERATED, "i");
-const COUNTED = /^[a-z]{0,20}[-_#]\d+$/i;
+const COUNTED = /^[a-z]{0,20}[-_#/]\d+$/i;
 // MCP is younger than this, so no clock gave such a date.
 const LONG_AGO = /^(?:1\d{3}|20[01]\d|202[0-2])-\d\d-\d\d/;
 

@@ -20,7 +20,7 @@ export type Versions = (Json | undefined)[];
 export interface Surroundings {
   /** Values that will be others in the next run, wherever they stand. */
   captured: string[];
-  /** The same, and the result's own ids, which its prose may repeat. */
+  /** The same, and the result's own ids, which its prose and paths may repeat. */
   known: string[];
   omit(omission: Omission): void;
   /** Takes over a text that holds JSON. Without it, such a text is prose. */
@@ -82,7 +82,7 @@ function matcherOfText(name: string, texts: string[], isSteady: boolean, around:
     around.omit(omission);
     return texts.every((each) => fitsMatcher(matcher, each)) ? matcher : { $any: "string" };
   };
-  const known = /\s/.test(text) ? around.known : around.captured;
+  const known = /[\s/]/.test(text) ? around.known : around.captured;
   const firstLines = (): Matcher => {
     const lines = text.slice(0, Math.max(0, text.lastIndexOf("\n", LONGEST_MATCHED_TEXT / 10)));
     return partly("size", lines ? { $matches: `^${patternOf(lines, known).source}` } : undefined);
