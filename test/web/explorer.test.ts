@@ -45,7 +45,7 @@ test("the documented routes work against the demo server, until it dies", async 
   const [[, { tools }], [, { resources, resourceTemplates }], [, { prompts }]] = await Promise.all(
     ["tools", "resources", "prompts"].map(get),
   );
-  expect(tools).toContainEqual(expect.objectContaining({ name: "get_weather", _meta: null }));
+  expect(tools).toContainEqual(expect.objectContaining({ name: "create_note", _meta: null }));
   expect(resourceTemplates[0]).toHaveProperty("uriTemplate");
   expect(await post("tools/call", { name: "get_weather", arguments: { city: "Seoul" } })).toMatchObject([
     200,
