@@ -1,6 +1,5 @@
 // lint's predictions against the real hosts. Only the copies of test/fixtures/hosts/install.sh can run: their folder is
 // the whole PATH, the environment is cleared, and the network namespace has loopback alone.
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, type TestContext, test } from "vitest";
@@ -8,7 +7,8 @@ import type { Report } from "../../src/faces/library/index.js";
 // @ts-expect-error The fixture is plain JavaScript.
 import { FATAL, VARIED } from "../fixtures/hosts/definitions.mjs";
 import { ROOT, WORKBENCH, workbench } from "../support/cli.js";
-import { need, onPath } from "../support/needs.js";
+import { isolated } from "../support/isolated.js";
+import { need } from "../support/needs.js";
 import { scratch } from "../support/scratch.js";
 
 const VERSIONS = { claude: "2.1.358", codex: "0.177.3", gemini: "0.72.0", opencode: "1.19.5" };
@@ -26,9 +26,6 @@ async function live(context: TestContext, args: string[]): Promise<Report> {
   const isInstalled = HOSTS.every((host) => existsSync(join(BIN, host)));
   need(context, isInstalled || undefined, "test/fixtures/hosts/install.sh has not been run");
   need(context, !MACHINE_SETTINGS.some(existsSync) || undefined, "this machine has settings for a host under /etc");
-  const [unshare, ip] = ["unshare", "ip"].map((name) => need(context, onPath(name), `${name} is not on PATH`));
-  const flags = process.getuid?.() === 0 ? "-n" : "-rn";
-  need(context, spawnSync(unshare, [flags, "true"]).status === 0 || undefined, "no network namespace can be made");
 
   const settings = [
     ".codex/config.toml",
@@ -45,8 +42,7 @@ async function live(context: TestContext, args: string[]): Promise<Report> {
   mkdirSync(project.path("tmp"));
   const files = () => readdirSync(project.dir, { recursive: true }).sort();
   const before = files();
-  const variables = [`PATH=${BIN}`, `HOME=${project.dir}`, `TMPDIR=${project.path("tmp")}`, `SERVER_TOKEN=${TOKEN}`];
-  const jail = [unshare, flags, "/bin/sh", "-c", `"$0" link set lo up && exec /usr/bin/env -i "$@"`, ip, ...variables];
+  const jail = isolated(context, { PATH: BIN, HOME: project.dir, TMPDIR: project.path("tmp"), SERVER_TOKEN: TOKEN });
   const { json } = await workbench(["lint", "--json", "--live", HOSTS.join(), "--hosts", HOSTS.join(), ...args], {
     cwd: project.dir,
     program: [...jail, process.execPath, WORKBENCH],
