@@ -103,4 +103,9 @@ jobs:
         run: |
           test/fixtures/hosts/install.sh .cache "$MCPWB_NODE22"
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install Wine and Windows's Node
+        run: |
+          sudo apt-get update && sudo apt-get install -y --no-install-recommends wine wine64
+          micromamba create --yes --prefix "$RUNNER_TEMP/windows" --platform win-64 --channel conda-forge nodejs=20
+          echo "MCPWB_WINDOWS_NODE=$RUNNER_TEMP/windows/node.exe" >> "$GITHUB_ENV"
       - run: npm run test:interop

@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { type Json, mapChildren, textAt } from "../../base/json/value.js";
-import { asciiJson, shellLine } from "../../base/text/escape.js";
+import { asciiJson } from "../../base/text/escape.js";
+import { type Piece, shellLine, shellWord } from "../../base/text/shell.js";
 import type { Target } from "../../wire/target/target.js";
 import { targetWords } from "../../wire/target/target-words.js";
 import type { Case } from "./cases.js";
@@ -11,7 +12,7 @@ const LONG_REPEAT = /(.{1,40}?)\1{39,}/g;
 // No JSON that we print has this character unescaped, so it can mark where a variable goes.
 const MARK = "\n";
 
-/** A `call` for a POSIX shell. It is one line of ASCII arguments, with a variable in place of each secret. */
+/** A `call` for the user's shell. It is one line of ASCII arguments, with a variable in place of each secret. */
 export function callLine(call: Case, flags: string[], target: Target, options: FuzzOptions, secrets: Secrets): string {
   const { protocolVersion, serverWords, logLevel, fixtures = {} } = options;
   const { roots = [], sampling, elicitation } = fixtures;
@@ -42,24 +43,20 @@ function jsonWord(value: Json, secrets: Secrets): string {
     const name = typeof part === "string" ? secrets.variables.get(part) : undefined;
     return name ? `\u0001${names.indexOf(name)}\u0001` : mapChildren(part, marked);
   };
-  return asciiJson(stringifyJson(marked(value)))
+  const pieces = asciiJson(stringifyJson(marked(value)))
     .replace(/"\\u0001(\d+)\\u0001"/g, (_, index) => `"${MARK}${names[Number(index)]}${MARK}"`)
     .split(MARK)
-    .map((part, index) => (index % 2 === 1 ? `"$${part}"` : abridged(part)))
-    .join("");
+    .flatMap((part, index) => (index % 2 === 1 ? { variable: part } : abridged(part)));
+  return shellWord(pieces);
 }
 
 /** A 5,000-letter string would be truncated in a report, so the command has the shell generate it. */
-function abridged(text: string): string {
-  let [word, copied] = ["", 0];
+function abridged(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  let copied = 0;
   for (const { 0: run, 1: unit = "", index } of text.matchAll(LONG_REPEAT)) {
-    const format = shellLine([`%.0s${unit.replaceAll("\\", "\\\\").replaceAll("%", "%%")}`]);
-    word += `${quoted(text.slice(copied, index))}"$(printf ${format} $(seq ${run.length / unit.length}))"`;
+    pieces.push(text.slice(copied, index), { unit, times: run.length / unit.length });
     copied = index + run.length;
   }
-  return word + quoted(text.slice(copied));
-}
-
-function quoted(text: string): string {
-  return text && shellLine([text]);
+  return [...pieces, text.slice(copied)];
 }

@@ -4,7 +4,7 @@ import { usageProblem } from "../../base/report/problem.js";
 import { buildArguments } from "../../base/schema/arguments/arguments.js";
 import { parseAssignment } from "../../base/schema/arguments/assignment.js";
 import { alternativesOf, propertiesOf } from "../../base/schema/model/resolve.js";
-import { shellLine } from "../../base/text/escape.js";
+import { shellLine } from "../../base/text/shell.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { allowlist } from "../../services/config/allowlist.js";
 import { toolsToAllow } from "../../services/config/tools-to-allow.js";

@@ -1,9 +1,9 @@
-import { shellLine } from "../../base/text/escape.js";
+import { shellLine } from "../../base/text/shell.js";
 import { CHECKS, type CheckName } from "../../engines/check/registry.js";
 import { flagOf, type Option } from "../../services/config/options.js";
 import type { ChosenServer } from "./kernel/state.js";
 
-/** The command that does the same in a POSIX shell, with a variable in place of each secret. */
+/** The command that does the same in the user's shell, with a variable in place of each secret. */
 export async function commandLine(words: (string | undefined | false)[], server?: ChosenServer): Promise<string> {
   const own = shellLine(["mcp-workbench", ...words.filter((word) => typeof word === "string")]);
   if (!server) return own;

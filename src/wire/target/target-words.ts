@@ -1,12 +1,12 @@
 import { splitPlaceholders } from "../../base/files/shape/placeholders.js";
 import { entriesOf, isObject, type Json, listAt, objectAt } from "../../base/json/value.js";
 import { flagFor } from "../../base/report/advice.js";
-import { shellLine } from "../../base/text/escape.js";
+import { shellWord } from "../../base/text/shell.js";
 import { FIELDS, valueIn } from "./fields.js";
 import { serverBlock } from "./server-block.js";
 import { isHttpTarget, type Target } from "./target.js";
 
-/** A target as flags for a POSIX shell. It is built from a suite's server block, which identifies the secrets. */
+/** A target as flags for the user's shell. It is built from a suite's server block, which identifies the secrets. */
 export function targetWords(target: Target): string[] {
   const { server } = serverBlock(target);
   const fromEnv = entriesOf(objectAt(server, "headersFromEnv") ?? {}).map(([name, variable]) => [
@@ -19,15 +19,15 @@ export function targetWords(target: Target): string[] {
     if (!value) return [];
     if (!field.value) return [flag];
     const texts = isObject(value) ? entriesOf(value).map((entry) => entry.join(field.separator)) : [value];
-    return texts.flatMap((text) => [flag, shellWord(text)]);
+    return texts.flatMap((text) => [flag, suiteWord(text)]);
   });
-  if (server.command !== undefined) words.push("--", ...[server.command, ...listAt(server, "args")].map(shellWord));
+  if (server.command !== undefined) words.push(...["--", server.command, ...listAt(server, "args")].map(suiteWord));
   if (!isHttpTarget(target)) return words;
-  return ["--url", shellWord(server.url), ...(target.transport ? ["--transport", target.transport] : []), ...words];
+  return ["--url", suiteWord(server.url), ...(target.transport ? ["--transport", target.transport] : []), ...words];
 }
 
 /** A suite's text as one word, with a shell variable for each of its `env` placeholders. */
-export function shellWord(text: Json | undefined): string {
+export function suiteWord(text: Json | undefined): string {
   const parts = splitPlaceholders(String(text));
-  return parts.map((part) => (typeof part === "string" ? shellLine([part]) : `"$${part.steps[0]}"`)).join("") || "''";
+  return shellWord(parts.map((part) => (typeof part === "string" ? part : { variable: part.steps[0] ?? "" })));
 }

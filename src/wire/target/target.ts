@@ -1,7 +1,7 @@
 import { mergeEnvironment } from "../../base/files/shape/environment.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { isSecretSetting, type Setting, settingsOfArguments } from "../../base/secrets/settings.js";
-import { shellLine } from "../../base/text/escape.js";
+import { shellLine } from "../../base/text/shell.js";
 import { type NetworkSettings, type OAuthSettings, proxyUrl } from "./remote-settings.js";
 
 export const TRANSPORTS = ["stdio", "streamable-http", "sse"] as const;

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type SpawnOptions, spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { bundledFile } from "../../base/files/bundled.js";
 import { kindOf } from "../../base/files/paths.js";
@@ -14,8 +14,7 @@ export async function launch(
   { isMarked = !target.minimalEnv } = {},
 ): Promise<ProcessTree> {
   const isWindows = process.platform === "win32";
-  // Windows needs PATHEXT resolved, and a `.cmd` shim such as npx needs its arguments quoted for cmd.exe.
-  const start = isWindows ? ((await import("cross-spawn")).default as typeof spawn) : spawn;
+  const start = isWindows ? await windowsSpawn() : spawn;
   const mark = process.platform === "linux" && isMarked ? newMark() : undefined;
   const env = environmentOf(target);
   // We may be part of a server that another Workbench started, as `record` is.
@@ -29,6 +28,18 @@ export async function launch(
   } catch (error) {
     throw spawnProblem(target, error);
   }
+}
+
+/** Windows needs PATHEXT resolved, and a `.cmd` shim such as npx needs its arguments quoted for cmd.exe. */
+async function windowsSpawn(): Promise<typeof spawn> {
+  type Parse = (command: string, args: string[], options: SpawnOptions) => { file?: string };
+  const start = (await import("cross-spawn")).default;
+  const parse: Parse = Reflect.get(start, "_parse");
+  return ((command: string, args: string[], options: SpawnOptions) => {
+    // Left to itself, it gives an unknown command to cmd.exe, whose exit would read as the server's.
+    if (!parse(command, [], options).file) throw Object.assign(new Error("not found"), { code: "ENOENT" });
+    return start(command, args, options);
+  }) as typeof spawn;
 }
 
 export function launchEvidence(target: StdioTarget): Evidence[] {

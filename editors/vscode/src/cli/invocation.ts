@@ -3,7 +3,8 @@ import spawn from "cross-spawn";
 import { tryParseJson } from "../../../../src/base/json/codec.js";
 import { objectAt, textAt } from "../../../../src/base/json/value.js";
 import { Problem, type ProblemData } from "../../../../src/base/report/problem.js";
-import { formatDuration, shellLine } from "../../../../src/base/text/escape.js";
+import { formatDuration } from "../../../../src/base/text/escape.js";
+import { shellLine } from "../../../../src/base/text/shell.js";
 import { clip } from "../../../../src/services/reporters/common/printable.js";
 import type { Reader } from "./answers.js";
 

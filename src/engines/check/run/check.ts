@@ -9,7 +9,7 @@ import {
   roundTime,
   STOPPED_ID,
 } from "../../../base/report/report.js";
-import { shellLine } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import { timeoutsOf } from "../../../services/client/connect.js";
 import type { ValuesOf } from "../../../services/config/options.js";
 import { viewOf } from "../../../wire/protocol/apps.js";

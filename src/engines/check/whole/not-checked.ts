@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../base/json/value.js";
 import type { Gap } from "../../../base/report/report.js";
-import { shellLine } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 

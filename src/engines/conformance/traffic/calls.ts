@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type JsonObject, listAt, objectAt, textAt } from "../../../base/json/value.js";
 import { advice, option } from "../../../base/report/advice.js";
 import { validValue } from "../../../base/schema/generate/index.js";
-import { shellLine } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
 import { parameterHeaders } from "../../../wire/protocol/headers.js";

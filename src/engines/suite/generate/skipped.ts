@@ -1,6 +1,7 @@
 import { textAt } from "../../../base/json/value.js";
 import { option } from "../../../base/report/advice.js";
-import { plural, shellLine } from "../../../base/text/escape.js";
+import { plural } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import { sideEffectsReason, type TestDraft } from "./tool-test.js";
 
 const MOST_LISTED = 20;

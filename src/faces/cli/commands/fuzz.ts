@@ -1,4 +1,4 @@
-import { shellLine } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import { printable } from "../../../services/reporters/common/printable.js";
 import { type CheckFlags, checkCommand } from "../check-command.js";
 import type { Context, Exit } from "../context.js";

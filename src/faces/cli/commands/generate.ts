@@ -1,7 +1,7 @@
 import { failsStrict } from "../../../base/report/finding.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { masked } from "../../../base/secrets/boundary.js";
-import { shellLine } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import {
   type Category,
   type Generated,

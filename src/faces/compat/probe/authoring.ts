@@ -1,6 +1,7 @@
 import { type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { masked } from "../../../base/secrets/boundary.js";
-import { plural, shellLine } from "../../../base/text/escape.js";
+import { plural } from "../../../base/text/escape.js";
+import { shellLine } from "../../../base/text/shell.js";
 import { inspect } from "../../../engines/explore/inspect.js";
 import { planJobs } from "../../../engines/suite/run/plan.js";
 import { connect } from "../../../services/client/connect.js";

@@ -4,7 +4,7 @@ import { usageProblem } from "../../../../base/report/problem.js";
 import type { Redactor } from "../../../../base/secrets/redact.js";
 import { fixturesFor } from "../../../../engines/recording/suite/host.js";
 import { given } from "../../../../wire/target/remote-settings.js";
-import { shellWord, targetWords } from "../../../../wire/target/target-words.js";
+import { suiteWord, targetWords } from "../../../../wire/target/target-words.js";
 import type { Server } from "../../servers/server.js";
 import { type AnsweredRequest, recall } from "./recall.js";
 import { Variables } from "./variables.js";
@@ -15,7 +15,7 @@ const COMMANDS = new Map([
   ["resources/read", { name: "read", list: undefined }],
 ]);
 
-/** The same call for a POSIX shell, with a variable in place of each secret. */
+/** The same call for the user's shell, with a variable in place of each secret. */
 export async function commandFor(server: Server, call: AnsweredRequest, redactor: Redactor): Promise<string> {
   const command = COMMANDS.get(call.method);
   if (!command) throw usageProblem(`No command sends ${call.method}.`);
@@ -32,7 +32,7 @@ export async function commandFor(server: Server, call: AnsweredRequest, redactor
     ...(protocolVersion === "auto" ? [] : ["--protocol-version", protocolVersion]),
     ...hostFlags(variables.template(answers)),
   ];
-  return [...words.map(shellWord), ...targetWords(target)].join(" ");
+  return [...words.map(suiteWord), ...targetWords(target)].join(" ");
 }
 
 function hostFlags(fixtures: JsonObject): Json[] {
