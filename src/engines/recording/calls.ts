@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { sortKeys } from "../../base/json/sort.js";
-import { type Json, type JsonObject, textAt, valueAt } from "../../base/json/value.js";
+import { type Json, type JsonObject, type Steps, textAt, valueAt } from "../../base/json/value.js";
 import type { Target } from "../../wire/target/target.js";
 
 /** One request of a recorded client, with all that the server did because of it. */
@@ -35,6 +35,16 @@ export interface RecordedMessage {
   subscription?: RecordedCall;
   /** Set if other calls were in flight, and it may belong to one of those. */
   isGuess?: boolean;
+}
+
+/** A value that a request is known to have taken from an earlier result. */
+export interface Reuse {
+  /** That of the earlier request. */
+  line: number;
+  steps: Steps;
+  value: Json;
+  /** The argument that it became, if it is all of it. */
+  key?: string;
 }
 
 /** A request's params, without the parts that differ between clients or runs. */

@@ -51,6 +51,7 @@ export interface ClientSettings {
   protocolVersion?: ProtocolChoice[];
   clientInfo?: JsonObject;
   capabilities?: JsonObject;
+  meta?: JsonObject;
   /** Declare the MCP Apps extension. */
   apps?: boolean;
   logLevel?: LogLevel;

@@ -21,6 +21,13 @@ export async function givenArguments(
   return { pairs, args: whole === undefined ? undefined : await readArguments(whole, context.signal) };
 }
 
+/** The same from words alone. */
+export function argumentsIn([...pairs]: string[]): Pick<Invocation, "pairs" | "args"> {
+  const whole = pairs[0]?.startsWith("{") ? pairs.shift() : undefined;
+  for (const pair of pairs) parseAssignment(pair);
+  return { pairs, args: whole === undefined ? undefined : parseArguments(whole) };
+}
+
 /** Not a blocking read, which Ctrl-C could not end. */
 async function readStdin(signal: AbortSignal): Promise<string> {
   const bytes = await buffer(addAbortSignal(signal, process.stdin)).catch((error: unknown) => {
@@ -31,6 +38,10 @@ async function readStdin(signal: AbortSignal): Promise<string> {
 
 async function readArguments(source: string, signal: AbortSignal): Promise<JsonObject> {
   const text = source === "-" ? await readStdin(signal) : source.startsWith("@") ? readText(source.slice(1)) : source;
+  return parseArguments(text);
+}
+
+function parseArguments(text: string): JsonObject {
   let value: Json;
   try {
     value = parseJsonAsTyped(text);

@@ -63,6 +63,12 @@ export const HOST: OptionGroup = {
   ],
 };
 
+/** For a command that explores, on a connection that is all the user's. */
+export const CLIENT: OptionGroup = {
+  heading: "host",
+  options: [...HOST.options, ["--capability <name>", "capability", repeated], ["--meta <key=value>", "meta", repeated]],
+};
+
 export const PLUGIN: OptionSpec = ["--plugin <specifier>", "plugin", repeated];
 
 /** Every command that returns a Report takes these. */

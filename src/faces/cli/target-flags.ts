@@ -1,4 +1,5 @@
 import { usageProblem } from "../../base/report/problem.js";
+import { splitWords } from "../../base/text/command-words.js";
 import { findServer } from "../../services/config/config.js";
 import { FIELDS, fieldsOf, settingsIn } from "../../wire/target/fields.js";
 import { headerVariable, isHttpTarget, type Target, type TransportName } from "../../wire/target/target.js";
@@ -119,13 +120,18 @@ async function namedTarget(context: ServerContext): Promise<Target | undefined> 
   const place = flags.url === undefined ? undefined : { url: flags.url };
   if (flags.server !== undefined) return serverNamed(flags.server, context);
   if (given.length === 0) return place;
-  const [command, ...args] = serverCommand ?? [
-    flags.command,
-    ...(flags.args?.split(" ").filter(Boolean) ?? []),
-    ...(flags.serverArg ?? []),
-  ];
+  const [command, ...args] = serverCommand ?? [flags.command, ...wordsOfArgs(flags.args), ...(flags.serverArg ?? [])];
   if (!command) throw usageProblem("The server's command is empty.");
   return { command, args: args as string[], ...place };
+}
+
+function wordsOfArgs(line = ""): string[] {
+  const words = splitWords(line);
+  if (words) return words;
+  throw usageProblem(
+    "--args has a quote that is not closed.",
+    "Put a word with an apostrophe in double quotes, or give it with --server-arg.",
+  );
 }
 
 /** A bare name passes on our own value, which matters with `--minimal-env` and keeps a secret off the command line. */

@@ -2,19 +2,20 @@ import { stringifyJson } from "../../base/json/codec.js";
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { masked } from "../../base/secrets/boundary.js";
-import { connect } from "../../services/client/connect.js";
+import { type ConnectOptions, connect } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
 import { closeCheckingForCrash } from "../../services/client/crash.js";
 import { printableLine } from "../../services/reporters/common/printable.js";
-import type { LogLevel } from "../../wire/protocol/messages.js";
 import { declares } from "../../wire/protocol/methods.js";
+import type { Target } from "../../wire/target/target.js";
+import { type ClientFlags, capabilitiesFrom, metaFrom } from "./client-flags.js";
 import { type ConnectionFlags, withConnectionOptions } from "./connection-flags.js";
 import type { Context } from "./context.js";
 import { fixturesFrom, type HostFlags } from "./host-flags.js";
 import { type SieveFlags, sieveFor } from "./sieve.js";
 import { requireTarget, type ServerFlags } from "./target-flags.js";
 
-export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags & SieveFlags;
+export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags & ClientFlags & SieveFlags;
 
 const SLOW_START_MS = 2000;
 
@@ -24,25 +25,17 @@ export async function withConnection<T>(
   work: (connection: Connection) => Promise<T>,
   { checksForCrash = false } = {},
 ): Promise<[T, Finding[]]> {
-  const { flags, output, messages } = context;
+  const { output } = context;
   const target = await requireTarget(context);
   const sieve = await sieveFor(context);
-  const fixtures = fixturesFrom(flags);
-  context.redactor.addData(fixtures.elicitation);
+  const host = hostOptions(context);
   return withConnectionOptions(context, async (options) => {
-    const notice = setTimeout(
-      () => flags.json || output.status(output.style.dim(messages.explore.waiting)),
-      SLOW_START_MS,
-    );
-    const connectOptions = { ...options, fixtures, apps: !flags.plainHost, protocolVersion: flags.protocolVersion };
-    const connection = await connect(target, connectOptions).finally(() => {
-      clearTimeout(notice);
-      output.status("");
-    });
+    const connectOptions = { ...options, ...host };
+    const connection = await openConnection(context, target, connectOptions);
     const { mark } = connection.log;
     let result: T;
     try {
-      if (flags.logLevel) await showLogs(connection, flags.logLevel, context);
+      await showLogs(connection, context);
       result = await work(connection);
     } catch (error) {
       const explained =
@@ -57,7 +50,33 @@ export async function withConnection<T>(
   });
 }
 
-async function showLogs(connection: Connection, level: LogLevel, { output, redactor }: Context): Promise<void> {
+/** What the flags say of the client that we play. */
+export function hostOptions({ flags, redactor }: Context<ExploreFlags>): ConnectOptions {
+  const [fixtures, capabilities, meta] = [fixturesFrom(flags), capabilitiesFrom(flags), metaFrom(flags)];
+  if (capabilities.roots) fixtures.roots ??= [];
+  redactor.addData(fixtures.elicitation);
+  return { fixtures, capabilities, meta, apps: !flags.plainHost, protocolVersion: flags.protocolVersion };
+}
+
+/** Connects, and says that it is waiting if that takes long. */
+export function openConnection(
+  { flags, output, messages }: Context,
+  target: Target,
+  options: ConnectOptions,
+): Promise<Connection> {
+  const notice = setTimeout(
+    () => flags.json || output.status(output.style.dim(messages.explore.waiting)),
+    SLOW_START_MS,
+  );
+  return connect(target, options).finally(() => {
+    clearTimeout(notice);
+    output.status("");
+  });
+}
+
+export async function showLogs(connection: Connection, { flags, output, redactor }: Context<HostFlags>): Promise<void> {
+  const { logLevel: level } = flags;
+  if (!level) return;
   if (!declares(connection.info.serverCapabilities, "logging"))
     return output.warn("The server does not declare logging.");
   connection.onNotification(({ method, params }) => {

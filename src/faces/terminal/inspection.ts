@@ -36,7 +36,7 @@ function drawCapabilities(capabilities: JsonObject, style: Style): string[] {
   });
 }
 
-function drawList(list: InspectedList, inspection: Inspection, style: Style): string | false {
+export function drawList(list: InspectedList, inspection: Inspection, style: Style): string | false {
   const text = style.messages.explore;
   const [items = [], problem] = [inspection[list], inspection.incomplete?.[list]];
   const isDeclared =

@@ -57,6 +57,11 @@ export class Output {
     this.write(IN_ACTIONS ? text.replaceAll("##[", "##\\u005b") : text);
   }
 
+  /** One of several documents. */
+  jsonLine(document: unknown): void {
+    this.print(printable(stringifyJson(document)));
+  }
+
   /** A last line that the next one replaces. It shows only on a terminal. */
   status(line: string): void {
     if (!process.stdout.isTTY || process.env.TERM === "dumb" || line === this.#status) return;
@@ -96,10 +101,15 @@ export class Output {
     process.stderr.write(`${defused(text)}\n`);
   }
 
+  /** Writes the remarks that `--json` has held back. */
+  flush(): void {
+    for (const text of this.#release()) process.stderr.write(`${defused(text)}\n`);
+  }
+
   /** Resolves when all output has been flushed. A pipe accepts only so much at a time. */
   async drain(): Promise<void> {
     this.status("");
-    for (const text of this.#release()) process.stderr.write(`${defused(text)}\n`);
+    this.flush();
     await Promise.all(
       [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
     );

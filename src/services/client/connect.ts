@@ -33,6 +33,8 @@ export interface ConnectOptions extends Partial<Timeouts> {
   clientInfo?: JsonObject;
   /** Overrides what the fixtures and responders imply. One that is set to `undefined` is not declared. */
   capabilities?: JsonObject;
+  /** Added to the `_meta` of every request. */
+  meta?: JsonObject;
   /** Declare the MCP Apps extension, without which a server may hide its views and their tools. */
   apps?: boolean;
   fixtures?: Fixtures;
@@ -66,6 +68,7 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     throw usageProblem(`"${choice}" is not a protocol revision, "auto" or "legacy".`);
   }
   learnSecrets(redactor, target);
+  redactor.addData(options.meta);
   const log = new TrafficLog({ ...DEFAULT_LIMITS, ...options.limits }, redactor);
   const session = new Session(log, new Findings(), settingsOf(options));
   const watcher = new WireWatcher(log, session.findings);
@@ -160,6 +163,7 @@ function settingsOf(options: ConnectOptions): SessionSettings {
     signal: options.signal,
     onlyAsked: options.onlyAsked,
     identity: {
+      meta: options.meta,
       offeredRevision: options.offeredRevision,
       acceptUnknownRevision: options.acceptUnknownRevision,
       // The version is that of the suite format's client, which stored snapshots may hold. It is not the package's.

@@ -10,6 +10,7 @@ export interface Identity {
   capabilities: JsonObject;
   logLevel?: LogLevel;
   /** See ConnectOptions. */
+  meta?: JsonObject;
   offeredRevision?: string;
   acceptUnknownRevision?: boolean;
 }
@@ -18,13 +19,15 @@ export function versionHeader(revision: Revision): Record<string, string> {
   return { "MCP-Protocol-Version": revision };
 }
 
+/** Adds the keys that the user wants in the `_meta` of every request. */
+export function withUsersMeta(params: Json | undefined, { meta }: Identity): Json | undefined {
+  const fields = params ?? {};
+  return meta && isObject(fields) ? withKey(fields, "_meta", { ...meta, ...objectAt(fields, "_meta") }) : params;
+}
+
 /** Adds the headers and `_meta` that the revision requires. What the caller put in `_meta` wins. */
-export function withEnvelope(
-  method: string,
-  params: Json | undefined,
-  revision: Revision,
-  identity: Identity,
-): Outgoing {
+export function withEnvelope(method: string, own: Json | undefined, revision: Revision, identity: Identity): Outgoing {
+  const params = withUsersMeta(own, identity);
   const headers = versionHeader(revision);
   if (revision !== STATELESS) return { method, params, headers };
   const fields = params ?? {};

@@ -9,7 +9,7 @@ import type { TransportName } from "../../wire/target/target.js";
 import { badResponse, rpcErrorOf } from "./answers.js";
 import { Call } from "./call.js";
 import type { Channel, Outgoing } from "./channel.js";
-import { type Identity, versionHeader, withEnvelope } from "./envelope.js";
+import { type Identity, versionHeader, withEnvelope, withUsersMeta } from "./envelope.js";
 
 /** What a server said of itself when the connection opened. */
 export interface NegotiatedInfo {
@@ -87,7 +87,7 @@ export class Opening {
     const { clientInfo, capabilities, offeredRevision = protocolVersion, acceptUnknownRevision } = this.identity;
     const result = await this.#request({
       method: "initialize",
-      params: { protocolVersion: offeredRevision, capabilities, clientInfo },
+      params: withUsersMeta({ protocolVersion: offeredRevision, capabilities, clientInfo }, this.identity),
     });
     const answered = result.protocolVersion;
     if (answered === undefined) throw badResponse("initialize", "it has no protocolVersion", result, this.channel.log);

@@ -1,5 +1,6 @@
 import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
-import { stringifyJson } from "../../../base/json/codec.js";
+import { stringifyJson, tryParseJson } from "../../../base/json/codec.js";
+import { jsonEqual } from "../../../base/json/equal.js";
 import { type Leaf, leavesOf } from "../../../base/json/leaves.js";
 import { formatSteps } from "../../../base/json/steps.js";
 import { isNumber, type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
@@ -7,6 +8,7 @@ import { MASK } from "../../../base/secrets/redact.js";
 import { wordsOf } from "../../../base/text/words.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
 import { isVolatile, looksGenerated, namesIdentity, splitAtWord } from "../../suite/volatile.js";
+import type { Reuse } from "../calls.js";
 
 // Shorter values match by chance too often, unless both keys say that it is an id.
 const SHORTEST_DISTINCT = 4;
@@ -18,6 +20,9 @@ const OF_PROTOCOL = /^\$\.(?:_meta|resultType|content\[\d+\]\.(?:type|mimeType|a
 interface Source extends Leaf {
   test: TestDraft;
 }
+
+/** A value that was taken on purpose. It is chained however short or common it is. */
+type Told = Pick<Reuse, "steps" | "value" | "key"> & { test: TestDraft };
 
 /** A request's values, as they go into a suite. */
 export interface Filled {
@@ -43,9 +48,11 @@ export class Captures {
   constructor(private readonly options: { onlyVolatile?: boolean } = {}) {}
 
   /** `values` are the parts of the act that the host chose freely. */
-  fill(values: JsonObject, test: TestDraft): Filled {
+  fill(values: JsonObject, test: TestDraft, told: Told[] = []): Filled {
     const filled: Filled = { act: {}, captured: [], sources: new Set(), relatives: new Set() };
     const walk = (value: Json, name: string): Json => {
+      const chained = this.#fillTold(value, name, told, filled);
+      if (chained !== undefined) return chained;
       if (typeof value === "string" || isNumber(value)) return this.#fillLeaf(value, name, test, filled);
       return mapChildren(value, (child, step) => walk(child, typeof step === "string" ? step : name));
     };
@@ -81,6 +88,34 @@ export class Captures {
   #outranks({ value, test }: Source, known: Source | undefined): boolean {
     if (!known || value === MASK) return true;
     return !isDistinct(value) && !this.#usersOf.get(known)?.has(test);
+  }
+
+  #fillTold(value: Json, name: string, told: Told[], filled: Filled): string | undefined {
+    const use = ({ steps, value: taken, test }: Told, filter = ""): string => {
+      const own = steps.findLast((step) => typeof step === "string") ?? "";
+      if (isVolatile(own, taken)) filled.captured.push(String(taken));
+      filled.sources.add(test);
+      return placeholderFor({ test, steps }, filter);
+    };
+    for (const each of told.filter(({ key }) => key === name || key?.endsWith(`.${name}`))) {
+      if (value === MASK || jsonEqual(value, each.value)) return use(each);
+      // The parameter's type has converted it.
+      if (value === stringifyJson(each.value)) return use(each, " | text");
+      if (typeof each.value === "string" && jsonEqual(value, tryParseJson(each.value))) return use(each, " | json");
+    }
+    // The others stood among text, or inside JSON, where a number is told from a like one only by its key.
+    const loose = told.filter(({ key }) => key === undefined || name === "uri");
+    const same = loose.find((each) => jsonEqual(value, each.value));
+    if (same && (typeof value !== "number" || namesIdentity(name) || same.steps.at(-1) === name)) return use(same);
+    if (typeof value !== "string") return undefined;
+    const spell = (text: string, [each, ...others]: Told[]): string => {
+      if (!each) return String(escapePlaceholders(text));
+      const pieces = splitAtWord(text, String(each.value)).map((piece) => spell(piece, others));
+      const isSpellable = pieces.length > 1 && pieces.slice(0, -1).every((piece) => !piece.endsWith("$"));
+      return isSpellable ? pieces.join(use(each, text === String(each.value) ? " | text" : "")) : spell(text, others);
+    };
+    const spelled = spell(value, loose);
+    return spelled === escapePlaceholders(value) ? undefined : spelled;
   }
 
   #fillLeaf(value: Json, name: string, test: TestDraft, filled: Filled): Json {
@@ -126,8 +161,8 @@ function isDistinct(value: Json): boolean {
   return typeof value === "string" ? value.length >= SHORTEST_DISTINCT : /^\d{7}/.test(String(value));
 }
 
-function placeholderFor({ test, steps }: Source): string {
+function placeholderFor({ test, steps }: Pick<Source, "test" | "steps">, filter = ""): string {
   const name = test.id.replaceAll("-", "_");
   test.settings = { storeAs: name, ...test.settings };
-  return `\${{ ${name}${formatSteps(steps).slice(1)} }}`;
+  return `\${{ ${name}${formatSteps(steps).slice(1)}${filter} }}`;
 }

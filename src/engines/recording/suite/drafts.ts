@@ -9,7 +9,7 @@ import { WORK_METHODS } from "../../../wire/protocol/methods.js";
 import { REQUEST_PARAMS } from "../../../wire/protocol/shapes/from-client.js";
 import { fitsShape } from "../../../wire/protocol/shapes/shape.js";
 import { sideEffectsReason, slug, type TestDraft, withUniqueIds } from "../../suite/index.js";
-import { subjectOf } from "../calls.js";
+import { type Reuse, subjectOf } from "../calls.js";
 import { errorAssertion, type Proposed, shapeAssertions, valueAssertions } from "./assertions.js";
 import { Captures } from "./captures.js";
 import type { Omission } from "./expected-value.js";
@@ -34,6 +34,9 @@ export interface DraftContext {
   /** Those of the whole suite. */
   fixtures: JsonObject;
   note(message: string): void;
+  /** What the operations' lines are lines of. */
+  kind: "trace" | "session";
+  reusesAt?(line: number): Reuse[];
 }
 
 /** An operation, and its repeats with no write in between. */
@@ -55,6 +58,7 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     groups.map(([operation]) => ({ id: idOf(operation), act: {}, assert: [], isTemplate: true })),
   );
   const captures = new Captures();
+  const testAt = new Map<number, TestDraft>();
   const [held, writes] = [new Set<TestDraft>(), new Set<TestDraft>()];
   let firstHeldWrite: TestDraft | undefined;
   let isHeldOnlyAsUnallowed = false;
@@ -65,12 +69,17 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     const { method, params, outcome, questions } = operation;
     const tool = method === "tools/call" ? subjectOf(params) : undefined;
     const { fixed, free } = actOf(operation);
-    const { act, captured, sources, obstacle, relatives } = captures.fill(free, test);
+    const reused = (context.reusesAt?.(operation.line) ?? []).flatMap((reuse) => {
+      const source = testAt.get(reuse.line);
+      return source ? { ...reuse, test: source } : [];
+    });
+    const { act, captured, sources, obstacle, relatives } = captures.fill(free, test, reused);
+    for (const { line } of group) testAt.set(line, test);
     const reasons = [
       tool !== undefined && mayWrite(operation, context.tools) && !context.isAllowed(tool) && sideEffectsReason(tool),
       obstacle ?? fixtureObstacle(questions),
     ];
-    test.description = `Line ${operation.line} of the trace`;
+    test.description = `Line ${operation.line} of the ${context.kind}`;
     test.skipReason = reasons.filter(Boolean).join(" ") || undefined;
     test.act = { ...(escapePlaceholders(fixed) as JsonObject), ...act };
     const needs = [...relatives].filter((other) => held.has(other) && writes.has(other)).map(({ id }) => id);

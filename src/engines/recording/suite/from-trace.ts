@@ -1,5 +1,5 @@
 import { pathUnder } from "../../../base/files/path-under.js";
-import { isObject, listAt, textAt } from "../../../base/json/value.js";
+import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { Problem } from "../../../base/report/problem.js";
 import { Redactor } from "../../../base/secrets/redact.js";
 import { plural } from "../../../base/text/escape.js";
@@ -15,9 +15,7 @@ import { clientBlock, fixturesFor } from "./host.js";
 import { type Operation, operationsOf } from "./operations.js";
 
 const MOST_TESTS = 1000;
-const INTRODUCTION = [
-  "Written by mcp-workbench generate from a trace. Read it first: every test that is not skipped calls the server.",
-];
+const WRITERS = { trace: "generate from a trace", session: "shell" };
 
 export interface FromTraceOptions {
   categories?: readonly Category[];
@@ -34,10 +32,28 @@ export interface FromTraceOptions {
   signal?: AbortSignal;
 }
 
+/** Calls that were recorded, and what else is known of them. */
+export interface Recording extends Pick<DraftContext, "kind" | "reusesAt"> {
+  /** For messages. */
+  name: string;
+  calls: RecordedCall[];
+  notes: string[];
+  /** Overrides what the calls show of their client. */
+  client?: JsonObject;
+  isWanted(operation: Operation): boolean;
+}
+
 /** Writes a suite that makes the calls of a trace again. */
 export async function suiteFromTrace(trace: string, options: FromTraceOptions = {}): Promise<Generated> {
-  const { redactor = new Redactor(), limits, signal, allowTools = [], categories } = options;
-  const { calls: all, notes } = await loadCalls(trace, { limits, signal, masker: redactor });
+  const { redactor = new Redactor(), limits, signal, categories } = options;
+  const { calls, notes } = await loadCalls(trace, { limits, signal, masker: redactor });
+  const isWanted = ({ method }: Operation): boolean => !categories || categories.includes(categoryOf(method));
+  return suiteFromCalls({ name: trace, kind: "trace", calls, notes, isWanted }, options);
+}
+
+export function suiteFromCalls(recording: Recording, options: FromTraceOptions): Generated {
+  const { name, kind, calls: all, notes, reusesAt } = recording;
+  const { allowTools = [], categories } = options;
   const note = (message: string): void => void notes.push(message);
   const calls = ofMainServer(all, note);
   const listed = onePerName(
@@ -48,20 +64,20 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
   const tools = new Map(listed.map((tool) => [textAt(tool, "name") ?? "", tool]));
 
   const operations = operationsOf(calls);
-  const wanted = operations.filter(({ method }) => !categories || categories.includes(categoryOf(method)));
+  const wanted = operations.filter(recording.isWanted);
   const finished = wanted.filter(({ outcome }) => outcome);
   if (finished.length < wanted.length) {
-    note(`Left out ${plural(wanted.length - finished.length, "request")} with no final answer in the trace.`);
+    note(`Left out ${plural(wanted.length - finished.length, "request")} with no final answer in the ${kind}.`);
   }
   const groups = withRepeatsJoined(finished, tools);
   const [first] = calls;
   if (groups.length === 0 || !first) {
-    const message = `${trace} has no answered request for ${categories?.join(" or ") ?? "anything"} that could be a test.`;
+    const message = `${name} has no answered request for ${categories?.join(" or ") ?? "anything"} that could be a test.`;
     throw new Problem({ code: "file", message, help: "Use the server's tools in the host while it is recorded." });
   }
   if (groups.length > MOST_TESTS) note(`Only the first ${MOST_TESTS} of ${groups.length} calls became tests.`);
   const called = operations.flatMap(({ method, params }) => (method === "tools/call" ? [params] : []));
-  notes.push(...idlePatterns(allowTools, onePerName(called)));
+  if (kind === "trace") notes.push(...idlePatterns(allowTools, onePerName(called)));
 
   // A server may ask at any time, and above all for roots.
   const asked = calls.flatMap(({ during, after }) => [...during, ...after]);
@@ -69,14 +85,16 @@ export async function suiteFromTrace(trace: string, options: FromTraceOptions = 
     ...operations.flatMap(({ questions }) => questions),
     ...asked.map(({ method, params, answer }) => ({ method, params, answer: answer?.result })),
   ]);
-  const context: DraftContext = { tools, isAllowed: allowlist(allowTools), fixtures, note };
+  const context: DraftContext = { tools, isAllowed: allowlist(allowTools), fixtures, note, kind, reusesAt };
   const { tests, skipped } = draftTests(groups.slice(0, MOST_TESTS), context);
   const target = portable(first.target);
   const written = writeSuite({
-    introduction: INTRODUCTION,
+    introduction: [
+      `Written by mcp-workbench ${WRITERS[kind]}. Read it first: every test that is not skipped calls the server.`,
+    ],
     target: options.chooseTarget?.(target) ?? target,
     serverName: options.serverName,
-    client: clientBlock(calls),
+    client: { ...clientBlock(calls), ...recording.client },
     settings: Object.values(fixtures).some(Boolean) ? { fixtures } : {},
     tests,
     file: options.file,

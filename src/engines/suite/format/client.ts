@@ -59,6 +59,7 @@ export const clientShape: Shape<ClientSettings> = object({
   })
     .describe("Sent as written, in place of what the fixtures imply.")
     .optional(),
+  meta: anyObject.describe("Added to the _meta of every request.").optional(),
   apps: boolean.describe("Declare the MCP Apps extension, without which a server may hide tools.").optional(),
   logLevel: oneOf(LOG_LEVELS).describe("Ask the server for log messages from this level up.").optional(),
 });

@@ -59,6 +59,7 @@ export async function planJobs(
       // A single revision in a file is a preference. Several, or one given by the caller, are requirements.
       acceptOtherRevision: !options.protocolVersions && suite.client.protocolVersion?.length === 1,
       clientInfo: suite.client.clientInfo,
+      meta: suite.client.meta,
       apps: suite.client.apps ?? rendersViews(suite),
       capabilities: { ...capabilitiesOfTests(suite), ...suite.client.capabilities },
     };

@@ -49,7 +49,7 @@ export const options = {
   url: "the server's URL; with a command too, the server is started first",
   transport: "stdio, streamable-http or sse (default: detected)",
   command: "the program to start",
-  args: "its arguments, split at spaces",
+  args: "its arguments, split at spaces outside quotes",
   serverArg: "one argument, as it is (repeatable)",
   server: "a server named in workbench.config.yaml or a host's config",
   serverConfig: "the host config file to look in",

@@ -12,6 +12,7 @@ import { lint } from "./lint.js";
 import { load } from "./load.js";
 import { recording } from "./recording.js";
 import { report } from "./report.js";
+import { shell } from "./shell.js";
 import { suite } from "./suite.js";
 import { web } from "./web.js";
 
@@ -24,6 +25,7 @@ export const en = {
     ...agent.commands,
     ...load.commands,
     ...recording.commands,
+    ...shell.commands,
     ...web.commands,
   },
   options: {
@@ -33,6 +35,7 @@ export const en = {
     ...agent.options,
     ...load.options,
     ...recording.options,
+    ...shell.options,
     ...web.options,
   },
   agent,
@@ -49,5 +52,6 @@ export const en = {
   fuzz,
   lint,
   report,
+  shell,
   suite,
 };

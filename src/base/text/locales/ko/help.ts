@@ -51,7 +51,7 @@ export const options: typeof english.options = {
   url: "서버의 URL (실행 명령도 주면 서버를 먼저 시작합니다)",
   transport: "stdio, streamable-http, sse 중 하나 (기본값: 자동 감지)",
   command: "실행할 프로그램",
-  args: "프로그램의 인수 (공백으로 나눕니다)",
+  args: "프로그램의 인수 (따옴표 밖의 공백으로 나눕니다)",
   serverArg: "인수 하나를 그대로 전달합니다 (반복 가능)",
   server: "workbench.config.yaml이나 호스트 설정에 있는 서버 이름",
   serverConfig: "서버를 찾을 호스트 설정 파일",

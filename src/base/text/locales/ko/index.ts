@@ -13,6 +13,7 @@ import { lint } from "./lint.js";
 import { load } from "./load.js";
 import { recording } from "./recording.js";
 import { report } from "./report.js";
+import { shell } from "./shell.js";
 import { suite } from "./suite.js";
 import { web } from "./web.js";
 
@@ -25,6 +26,7 @@ export const ko: typeof en = {
     ...agent.commands,
     ...load.commands,
     ...recording.commands,
+    ...shell.commands,
     ...web.commands,
   },
   options: {
@@ -34,6 +36,7 @@ export const ko: typeof en = {
     ...agent.options,
     ...load.options,
     ...recording.options,
+    ...shell.options,
     ...web.options,
   },
   agent,
@@ -50,5 +53,6 @@ export const ko: typeof en = {
   fuzz,
   lint,
   report,
+  shell,
   suite,
 };

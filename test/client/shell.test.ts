@@ -1,0 +1,110 @@
+import { expect, test } from "vitest";
+import { workbench } from "../support/cli.js";
+import { scratch } from "../support/scratch.js";
+import { kitSource } from "../support/servers.js";
+
+const NODE = process.execPath;
+const NOTES = kitSource(`
+const notes = new Map();
+const json = (value) => text(JSON.stringify(value));
+const typed = (properties, run) => ({ inputSchema: { type: "object", properties }, run });
+serve({
+  capabilities: { tools: {}, resources: {} },
+  tools: {
+    add: (note) => { const id = crypto.randomUUID(); notes.set(id, note); return json({ id, place: notes.size }); },
+    at: typed({ place: { type: "string" } }, ({ place }) => json([...notes.values()][place - 1])),
+    count: (_, { params }) => text(notes.size + " for " + params._meta["com.example/tenant"]),
+    remove: async ({ id }) => {
+      const requestedSchema = { type: "object", properties: { days: { type: "integer" } } };
+      const { result } = await ask("elicitation/create", { message: "Keep for how long?", requestedSchema });
+      return json({ ...result, removed: result.action === "accept" && notes.delete(id) });
+    },
+    crash: () => process.exit(3),
+  },
+  handlers: {
+    "resources/list": () => ({ resources: [] }),
+    "resources/read": ({ uri }) => ({ contents: [{ uri, text: notes.get(uri.slice(7)).title }] }),
+  },
+});`);
+
+test("a piped session keeps its state, and is saved as a suite that chains what it reused", async () => {
+  const { dir: cwd, read } = scratch({ "server.mjs": NOTES });
+  const input = `\ufeff# Written on Windows
+    call add title=before
+    restart
+    call add title="it's C:\\new" tags:=["a b", 1] price='$last' cost=$5
+    set note=$last
+    call at place=$note.place
+    read note://$note.id
+    answer days=7
+    call count
+    call remove {"id": $note.id}
+    answer days=7
+    call remove id=$note.id
+    call count
+    save notes.yaml
+    exit
+    call crash`.replaceAll("\n", "\r\n");
+  const flags = ["--json", "--meta", "com.example/tenant=acme", "--", NODE, "server.mjs"];
+  const { code, stdout, stderr } = await workbench(["shell", ...flags], { cwd, input });
+  const lines = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect([code, ...lines.slice(2, -1).map((result) => (result.content ?? result.contents)[0].text)]).toEqual([
+    0,
+    JSON.stringify({ title: "it's C:\\new", tags: ["a b", 1], price: "$last", cost: "$5" }),
+    "it's C:\\new",
+    "1 for acme",
+    '{"action":"cancel","removed":false}',
+    '{"action":"accept","content":{"days":7},"removed":true}',
+    "0 for acme",
+  ]);
+  expect(stderr).toMatch(/did not ask for 1 answer.*Keep for how long\?.*question was cancelled/s);
+  expect(lines.at(-1)).toMatchObject({
+    tests: 7,
+    skipped: 0,
+    notes: [expect.stringContaining("1 request from before")],
+  });
+  expect(read("notes.yaml").match(/\S*\$\{\{.*/g)).toEqual([
+    "${{ tool_add.content[0].text.place | text }}",
+    "note://${{ tool_add.content[0].text.id }}",
+    "${{ tool_add.content[0].text.id }}",
+    "${{ tool_add.content[0].text.id }}",
+  ]);
+  const run = await workbench(["run", "notes.yaml", "--json"], { cwd });
+  expect([run.code, run.json.passed]).toEqual([0, 7]);
+});
+
+test("a piped session goes on after a failure, uses no stale result, and fails", async () => {
+  const { dir: cwd, read } = scratch({ "server.mjs": NOTES, "mine.yaml": "mine" });
+  const input = `call add
+    call ad
+    call remove id=$last.id
+    call add title=it's
+    call add title=$nothing
+    cal count
+    save mine.yaml
+    call crash
+    call count`;
+  const { code, stdout, stderr } = await workbench(["shell", "--", NODE, "server.mjs"], { cwd, input });
+  expect([code, stdout.trim().split("\n").at(-1), read("mine.yaml")]).toEqual([1, "0 for undefined", "mine"]);
+  expect(stderr).toMatch(
+    /"add"\?.*no last result.*quote is not closed.*no variable \$nothing.*"call"\?.*already exists.*code 3.*had ended.*lines: 2, 3, 4, 5, 6, 7, 8\./s,
+  );
+});
+
+test("--meta, --capability and a quoted --args reach the server", async () => {
+  const server = kitSource(`const seen = [];
+    serve({ tools: { echo: () => text(JSON.stringify({ argv: process.argv.slice(2), seen })) }, onMessage: ({ id, params }) => id !== undefined && seen.push(params) });`);
+  const { dir: cwd } = scratch({ "my server.mjs": server });
+  const flags = [
+    ...["--command", NODE, "--args", `"my server.mjs" C:\\dir\\ '{"a": 1}' "C:\\Program Files\\"`, "--plain-host"],
+    ...["--meta", "com.example/a.b=007", "--meta", "n:=1", "--protocol-version", "legacy"],
+    ...["--capability", "sampling", "--capability", 'com.example/x={"on":true}'],
+  ];
+  const { argv, seen } = (await workbench(["call", "echo", ...flags], { cwd })).json;
+  expect(argv).toEqual(["C:\\dir\\", '{"a": 1}', "C:\\Program Files\\"]);
+  expect(seen[0].capabilities).toEqual({ sampling: {}, extensions: { "com.example/x": { on: true } } });
+  expect(seen).toMatchObject(Array(3).fill({ _meta: { "com.example/a.b": "007", n: 1 } }));
+});
