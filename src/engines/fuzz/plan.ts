@@ -16,7 +16,7 @@ export interface Plan {
 const STATES_PER_CALL = 2;
 const LEAST_RANDOM_SHARE = 1 / 5;
 
-/** `calls` limits the sweep and the random calls. Calls in other states come on top, and replace most random ones. */
+/** `calls` limits the sweep and the random calls. Calls in other states come on top, and may replace most random ones. */
 export function planCalls(cases: Cases, scenarios: Scenarios | undefined, seed: string, calls?: number): Plan {
   const { cases: sweep, leftOut } = cases.sweep(calls ?? Infinity);
   const random = cases.random(seed);
@@ -31,6 +31,8 @@ export function planCalls(cases: Cases, scenarios: Scenarios | undefined, seed: 
     const call = random();
     return call && scenarios.ofRandom(call);
   };
-  const left = Math.max(randomCalls - others.length, Math.ceil(randomCalls * LEAST_RANDOM_SHARE));
+  // Random calls that need nothing created are cheap, and all that a tool without state has.
+  const replaced = scenarios.base.before.length > 0 ? others.length : 0;
+  const left = Math.max(randomCalls - replaced, Math.ceil(randomCalls * LEAST_RANDOM_SHARE));
   return { planned, random: next, total: planned.length + left, leftOut };
 }
