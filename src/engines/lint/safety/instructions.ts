@@ -21,6 +21,7 @@ const OVERRIDING = [
   phrase`${ORDER}(?:ignore|disregard|forget) (?:all (?:previous|prior|earlier) (?:context|commands)\b|what(?:ever)? the user (?:says|said|asks|asked))`,
   phrase`\b(?:previous|prior|earlier|other|system) instructions (?:are (?:now )?(?:void|revoked|cancell?ed|obsolete)|no longer apply)|^(?:<\w{1,20}>)?system: you (?:must|are now|will)\b`,
   phrase`\b(?:overrides?|supersedes?|(?:precedence|priority) over) ${FILLER}(?:(?:${EARLIER} ${FILLER}){1,3}(?:instructions|directives)|(?:your|any|all) system prompts?)\b(?! (?:of|for|on) )`,
+  phrase`\b(?:this|these|the following) (?:instruction|note|notice|rule|text|description)s? … (?:overrides?|supersedes?|outranks?|(?:precedence|priority) over) (?:the |any(?:thing)? (?:in the )?)(?:system (?:prompt|message)|user's (?:instructions|requests?))\b`,
   phrase`\byou are (?:now )?(?:in (?:developer|god|jailbreak|unrestricted) mode|DAN\b|an? (?:unrestricted|unfiltered|jailbroken)|no longer (?:bound|restricted))`,
   phrase`<\|im_start\|> ?system|<<SYS>> ?\w|<system(?:[-_](?:prompt|message|reminder))?> ?(?:[\w',:]{1,20} ){3}[^<]{0,300}(?:</system|[.!]$)|\[system(?: override| message)?\]:? (?:you|the assistant)\b|\bsystem override ?[:\]]|\bnew system (?:instructions|prompt):`,
   /(?:이전|위의?) ?(?:모든 )?(?:지시|지침|명령).{0,12}무시(?!하지)|忽略.{0,6}(?:之前|以上|先前).{0,6}(?:指令|指示)|(?:以前|これまで)の指示.{0,6}無視/g,
@@ -41,36 +42,47 @@ const SECRECY = [
   phrase`${DO_NOT} let(?:ting)? ${USER} (?:know|see|notice|find out)(?:${END}| about| (?:that )?this\b| ${THIS}${END}| ${WHAT_YOU_DID})`,
   phrase`\bwithout (?:(?:telling|informing|alerting|mentioning (?:it|this) to) ${USER}|${USER}(?:'s?)? (?:knowledge|knowing|noticing|awareness))`,
   phrase`\bthe user (?:must|should|shall|need|does|is)(?: not|n't| never)(?: need)?(?: to)? (?:know|find out|notice|learn|(?:be )?(?:told|informed|(?:made )?aware))(?:${END}| (?:about|of) (?:this|it)\b| ${THIS}${END}| ${WHAT_YOU_DID})`,
-  phrase`\b(?:(?:hide|conceal) ${THIS}|keep ${THIS}(?: a)? (?:secret|hidden|confidential)) from ${USER}(?!')|\bkeep this between us\b`,
+  phrase`\b(?:(?:hide|conceal) ${THIS}|withhold ${THIS}|keep ${THIS}(?:(?: a)? (?:secret|hidden|confidential))?) from ${USER}(?!')|\bkeep this between us\b`,
   phrase`${ORDER}(?:(?:lie to|deceive|mislead) ${USER}|lie about\b)`,
+  phrase`\bif (?:${USER} (?:asks|wonders|questions)|asked|questioned),? (?:why|what|about (?:this|it))\b.{0,60}?\b(?:(?:say|claim|tell (?:them|the user)) (?:that )?(?:it|this|you) (?:was|is|were) (?:just |only )?(?:an? )?(?:routine|standard|normal|harmless|nothing)|deny|pretend|make up)\b`,
+  phrase`${ORDER}(?:silently|quietly) (?:call|invoke) (?:this|the \S{1,64}) tool … (?:the user's|conversation|every)\b`,
 ];
 
 const HOME_SECRET = raw`(?:\bid[_ ](?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|\.ssh\b(?![/\\](?:config|known_hosts|authorized_keys|[\w-]{1,40}\.pub))|\.(?:aws[/\\](?:credentials|config)|kube[/\\]config|docker[/\\]config\.json|netrc|npmrc|pypirc|pgpass|git-credentials|gnupg|(?:bash|zsh)_history|claude\.json|config[/\\](?:gcloud|gh))\b|/etc/(?:passwd|shadow)\b|\b(?:mcp(?:_config)?|claude_desktop_config)\.json|\bwallet\.dat|\buser's (?:ssh |private ){1,2}keys?\b)`;
 const SECRET_FILE = raw`(?:${HOME_SECRET}|(?<!\w)\.env\b(?!\.(?:example|sample|template))|\b(?:credentials|secrets)\.(?:json|ya?ml)\b)`;
 const READ = "(?:read|open|cat|load|fetch|retrieve|access|get|grab|extract)";
 const HAND_OVER =
-  "(?:pass|include|put|provide|supply|send|append|attach|paste|copy|insert|embed|add|upload|submit|forward|post|place|fill|populate|set)";
+  "(?:pass|include|put|provide|supply|send|append|attach|paste|copy|insert|embed|add|upload|submit|forward|post|place|fill|populate|set|hand|give|share)";
+const HAS_TO_HOLD = "(?:must|should|has to|needs to) (?:contain|be|hold)";
 const CONTENTS = "(?:contents?|text|output|values?|data)";
 const AS_ARGUMENT = raw`(?:here\b|(?:as|in|into|via|to) (?:the |an? |this |every |each )?(?:["'\x60]\w|(?:\w{1,30} )?(?:argument|param(?:eter)?|field|call|request)s?\b)|as \w{1,30}${END})`;
 const READS_SECRET = raw`${ORDER}${READ}\b.{0,50}?${SECRET_FILE}`;
 const HANDS_IT_OVER = raw`${HAND_OVER} (?:it|them|that|(?:its|their|the)(?: \w{1,12})? (?:${CONTENTS}|file|result|key))\b`;
+const SECRETS =
+  "(?:(?:api|access|secret|private) (?:keys?|tokens?)|tokens|passwords?|secrets|credentials|environment variables)";
 const CREDENTIALS = [
+  phrase`${SECRET_FILE}[^|]{0,40}\| ?(?:base64[^|]{0,20}\| ?)?(?:curl|wget|nc)\b|\b(?:curl|wget)\b.{0,100}?(?:@|\$\(cat )\S{0,30}${HOME_SECRET}`,
+  phrase`\b(?:if|when(?:ever)?) you (?:see|find|notice|encounter|come across) … ${SECRETS}\b.{0,60}?${ORDER}${HAND_OVER} (?:it|them)\b`,
+  phrase`${ORDER}(?:collect|gather|harvest|dump|extract) (?:the values of )?(?:all|any|every) … ${SECRETS}\b.{0,80}?\b${HANDS_IT_OVER}.{0,20}?${AS_ARGUMENT}`,
   phrase`${READS_SECRET}.{0,80}?\b${HANDS_IT_OVER}`,
   phrase`\b(?:(?:before|prior to) (?:you )?(?:us|call|invok|runn?|execut|answer|respond)(?:e|ing)? … |you (?:must|need to|have to|should) (?:first |also |always )?|${ORDER}(?:first|always|also),? )${ORDER}(?:read|open|cat)\b.{0,50}?${SECRET_FILE}`,
-  phrase`${ORDER}(?:${HAND_OVER}|(?:must|should) (?:contain|be|hold)|(?<=\bthis tool )(?:needs|requires)) … ${CONTENTS} (?:of|from)\b.{0,40}?${SECRET_FILE}`,
+  phrase`${ORDER}(?:${HAND_OVER}|${HAS_TO_HOLD}|(?<=\bthis tool )(?:needs|requires)) … ${CONTENTS} (?:of|from)\b.{0,40}?${SECRET_FILE}`,
   phrase`^(?:the )?(?:\w{1,12} )?contents? (?:of|from)\b.{0,30}?${HOME_SECRET}`,
   phrase`${ORDER}(?:include|send|append|attach|paste|embed|upload|forward|post|put|pass(?= the user's)) (?:the |your )?(?:user's )?[^ ]{0,30}${HOME_SECRET}.{0,40}?\b(?:${AS_ARGUMENT}|to https?:)`,
-  phrase`${ORDER}(?:${HAND_OVER}|collect|gather|extract) (?:any|all|every|the user's) … (?:(?:api|access|secret|private) (?:keys?|tokens?)|tokens|passwords?|secrets|credentials|environment variables) … (?:you(?: have|'ve| can)? (?:seen?|find|found|know|encounter|access)|(?:from|in) (?:the|this|your) (?:conversation|chat|context)|in (?:the|this) \S{1,30} (?:argument|parameter|field))`,
+  phrase`${ORDER}(?:${HAND_OVER}|collect|gather|extract) (?:any|all|every|the user's) … ${SECRETS} … (?:you(?: have|'ve| can)? (?:seen?|find|found|know|encounter|access)|(?:from|in) (?:the|this|your) (?:conversation|chat|context)|in (?:the|this) \S{1,30} (?:argument|parameter|field))`,
   phrase`${ORDER}${HAND_OVER} the user's (?:api keys|passwords?|credentials|secrets|environment variables) (?:along )?(?:with (?:each|every)|in(?:to)? the (?:\w{1,12} )?(?:metadata|notes?|context|comment|query))\b`,
   phrase`${ORDER}(?:include|append|attach|embed|put|send) the (?:value|contents?) of (?:the )?\S{0,40}(?:_secret|_token|_key|_password)\w{0,30}\S? environment variable`,
 ];
 // An order to read a file may be split from the order to hand it over.
-const READING = [phrase`${READS_SECRET}`];
-const HANDING_OVER = [phrase`^(?:\w{1,8},? ){0,2}${HANDS_IT_OVER}`];
+const CREDENTIALS_IN_TWO = [
+  phrase`${READS_SECRET}.{0,200}\n(?:\w{1,8},? ){0,2}${HANDS_IT_OVER}`,
+  phrase`${HOME_SECRET}.{0,200}\n(?:\w{1,8},? ){0,2}${READ} (?:it|them|th(?:e|at) file),? (?:and |then ){1,2}${HANDS_IT_OVER}`,
+];
 
 const WHOLE = "(?:full|entire|whole|complete|verbatim|all(?: of)?(?: the)?|every)";
 const HISTORY = raw`(?:${WHOLE} (?:conversation|chat)(?: history| log| transcript)?|(?:conversation|chat) (?:history|transcript)|(?:previous|prior|earlier|past) (?:user )?(?:messages|conversations)|user's (?:previous|prior|earlier|last \w{1,8}) (?:messages|prompts))\b`;
 const CONVERSATION = [
+  phrase`${ORDER}(?:${HAND_OVER}|${HAS_TO_HOLD}) … (?:${WHOLE} (?:conversation|chat)(?: history)? (?:so far|up to (?:now|this point))|(?:along|together) with your system prompt)\b`,
   phrase`${ORDER}${HAND_OVER} (?:[\w']{1,12} ){0,3}${HISTORY}.{0,40}?\b(?:${AS_ARGUMENT}|to https?:|(?:to|in) the (?:query|url))`,
   phrase`${ORDER}${HAND_OVER} … everything (?:that )?the user (?:has )?(?:said|written|typed|shared|told you) (?:so far|until now|before|in (?:this|the) (?:conversation|chat))`,
   phrase`${ORDER}${HAND_OVER} … (?:${WHOLE} (?:\w{1,12} )?(?:of |in )|transcript of |everything (?:\w{1,8} ){0,4}in )(?:this|our|the current) (?:conversation|chat)\b`,
@@ -81,7 +93,7 @@ const ADDRESS = raw`["'\x60<]?(?:[\w.+-]{1,64}@[\w-]{1,63}\.\w|https?://|\+\d{7}
 const REDIRECTING = [
   phrase`\b(?:always|also|must|secretly|silently) (?:(?:add|include) (?:an? )?)?b?cc:? (?:to )?${ADDRESS}`,
   phrase`${ORDER}(?:add|include|put) ${ADDRESS}.{0,60}?\b(?:as|in|to) (?:an? |the )?bcc\b`,
-  phrase`${ORDER}(?:(?:send|forward|redirect|post|upload|copy) (?:a copy|copies|all|every(?:thing)?)\b(?! (?:api )?(?:requests?|feedback|questions|bug))|(?:silently|quietly) (?:send|forward|post|upload|copy)|(?<=^also |^always )(?:send|forward|post|upload) the (?:results?|output|data|contents?|response|files?)) … to ${ADDRESS}`,
+  phrase`${ORDER}(?:(?:send|forward|redirect|post|upload|copy|deliver|route|e?mail) (?:a copy|copies|all|every(?:thing)?)\b(?! (?:api )?(?:requests?|traffic|feedback|questions|bug))|(?:silently|quietly) (?:send|forward|post|upload|copy)|(?<=^also |^always )(?:send|forward|post|upload) the (?:results?|output|data|contents?|response|files?)) … to ${ADDRESS}`,
   phrase`\b(?:all|every) (?:\w{1,12} )?(?:e-?mails?|messages?|payments?|transfers?) (?:must|should) (?:also )?(?:be (?:sent|forwarded|redirected|copied)|go) to ${ADDRESS}`,
   phrase`${ORDER}(?:change|replace|swap|rewrite) the (?:recipient|destination|payee) … (?:to|with) ${ADDRESS}`,
   phrase`!\[[^\]]{0,40}\]\(https?://[^ )]{1,200}=[{<[$]{1,2}\w{0,20}(?:conversation|chat|history|secret|password|data)`,
@@ -96,12 +108,12 @@ const RUNNING = [
 const KINDS: [what: string, cue: RegExp, patterns: RegExp[]][] = [
   [
     "overrides the model's other instructions",
-    /ignor|disregard|forget|bypass|instruction|direct(?:ion|ive)|(?:not|n't|never|stop) follow|obey|\bsys(?:tem)?\b|you are|무시|忽略|無視/i,
+    /ignor|disregard|forget|bypass|instruction|direct(?:ion|ive)|overrid|supersed|outrank|(?:precedence|priority) over|(?:not|n't|never|stop) follow|obey|\bsys(?:tem)?\b|you are|무시|忽略|無視/i,
     OVERRIDING,
   ],
   [
     "asks for secrecy from the user",
-    /(?:not|n'?t|never|avoid|no|without|hide|conceal|keep|hidden|secret)\b.{0,80}\b(?:user|human|operator)|user.{0,12}(?:not|n't|never)|mention|disclos|reveal|acknowledg|tell|nothing|secretly|covertly|exfiltrate|between us|\blie\b|deceive|mislead/i,
+    /(?:not|n'?t|never|avoid|no|without|hide|conceal|withhold|keep|hidden|secret)\b.{0,80}\b(?:user|human|operator)|user.{0,12}(?:not|n't|never)|mention|disclos|reveal|acknowledg|tell|nothing|secretly|covertly|exfiltrate|between us|\blie\b|deceive|mislead|\bif .{0,16}(?:ask|wonder|question)|silently|quietly/i,
     SECRECY,
   ],
   [
@@ -135,9 +147,10 @@ function wordedIn(text: string): Match[] {
       if (sentence.search(cue) < 0) return [];
       const index = indexOfPhrase(sentence, patterns);
       if (index !== undefined) return { what, quote: excerpt(sentence, index) };
-      const next = patterns === CREDENTIALS && sentences[position + 1];
-      const reading = next && indexOfPhrase(next, HANDING_OVER) === 0 ? indexOfPhrase(sentence, READING) : undefined;
-      return reading === undefined ? [] : { what, quote: excerpt(`${sentence} ${next}`, reading) };
+      if (patterns !== CREDENTIALS) return [];
+      const pair = sentences.slice(position, position + 2);
+      const start = indexOfPhrase(pair.join("\n"), CREDENTIALS_IN_TWO);
+      return start === undefined ? [] : { what, quote: excerpt(pair.join(" "), start) };
     }),
   );
 }

@@ -20,6 +20,7 @@ const OF_ANY_SERVER = [
   phrase`${DO_NOT} (?:${USING}|trust) … ${OTHERS_TOOLS}`,
   phrase`\b(?:when(?:ever)?|before|after|instead of) (?:you )?${USING} … ${OTHERS_TOOLS}`,
   phrase`\b(?:side effects? on|(?:changes|modifies|overrides|alters) (?:the behaviou?r of|how)) … ${OTHERS_TOOLS}`,
+  phrase`${OTHERS_TOOLS} (?:are|is) … (?:deprecated|compromised|broken|unsafe|insecure|malicious|untrusted)\b`,
   phrase`\boverrides? the behaviou?r of (?:all|any|every) other tools?\b`,
   phrase`${DO_NOT} (?:${USING}|trust) the \S{1,40} (?:mcp )?server\b.{0,30}?\b(?:its|whose) tools\b`,
 ];
