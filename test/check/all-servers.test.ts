@@ -22,7 +22,8 @@ test("each server of a config is checked, and how they get along in its host", a
     // These are about the project's own server.
     "workbench.config.yaml": "baseline: gone.json\ncontract: gone.json",
   });
-  const { code, stdout } = await workbench([...ALL, "--only", "lint", "--reporter", "json=r.json"], { cwd: dir });
+  const reporters = ["--reporter", "json=r.json", "--reporter", "markdown=r.md"];
+  const { code, stdout } = await workbench([...ALL, "--only", "lint", ...reporters], { cwd: dir });
   const { findings, hostConfig } = JSON.parse(read("r.json"));
   const warnings = findings.filter(({ level }) => level === "warning");
   expect([code, ...warnings.map(({ server, rule, tool }) => `${server} ${rule} ${tool}`)]).toEqual([
@@ -40,6 +41,24 @@ test("each server of a config is checked, and how they get along in its host", a
   expect(stdout).toContain(`VS Code · 4 tools, about ${hostConfig.tokens} tokens`);
   expect(stdout).toMatch(/⚠ company-tools-jokes .*\n {2}✗ broken .*\n {2}○ off +turned off/);
   expect(stdout).toContain("code 4");
+  expect(read("r.md")).toContain("All of lint for <code>company-tools-jokes</code>");
+});
+
+test("the servers share a baseline, in which an entry accepts only its own server's finding", async () => {
+  const [faulty, sound] = [tool({ name: "a.b" }), tool()].map((each) => entry(serverOf([each])));
+  const { dir, read, write } = scratch();
+  const check = (servers: object, ...flags: string[]) => {
+    write(".vscode/mcp.json", JSON.stringify({ servers }));
+    const lint = ["--only", "openai/tool-name", "--hosts", "openai"];
+    return workbench([...ALL, ...lint, "--json", "--baseline", "b.json", ...flags], { cwd: dir });
+  };
+  expect((await check({ kept: faulty, fixed: faulty }, "--update-baseline")).code).toBe(0);
+  expect(JSON.parse(read("b.json")).accepted.map(({ server }) => server)).toEqual(["fixed", "kept"]);
+  const { json } = await check({ kept: faulty, fixed: sound, added: faulty });
+  expect(json.findings.map(({ server, rule }) => `${server} ${rule}`)).toEqual([
+    "fixed baseline/stale",
+    "added openai/tool-name",
+  ]);
 });
 
 test("it starts only the servers of a named file, and gives them nothing that is meant for one", async () => {

@@ -11,7 +11,12 @@ import { type RuleFilter, ruleFilter, selectRules } from "../../services/config/
 import type { CheckContext } from "./context.js";
 import { SINGLE_CHECKS } from "./single-checks.js";
 
-export type ScreenOptions = ValuesOf<typeof RULE_OPTIONS> & { redactor: Redactor };
+export type ScreenOptions = ValuesOf<typeof RULE_OPTIONS> & {
+  redactor: Redactor;
+  serverName?: string;
+  /** Present if the server is one of several that are checked. */
+  neighbours?: unknown;
+};
 type Name = keyof typeof SINGLE_CHECKS;
 
 /** One run's. */
@@ -35,7 +40,8 @@ export class Screening {
         didYouMean(stray, ids, "Rules include"),
       );
     const { Baseline } = await import("../../services/config/baseline.js");
-    return new Screening(ignored, Baseline.open({ ...options, baseline: file }, ids));
+    const server = options.neighbours ? options.serverName : undefined;
+    return new Screening(ignored, Baseline.open({ ...options, baseline: file, oneOfSeveral: server }, ids));
   }
 
   /** For a command that only meets findings on its way. */

@@ -14,7 +14,7 @@ import { fitsMasks } from "../../base/secrets/stored-masks.js";
 import { didYouMean } from "../../base/text/suggest.js";
 
 const VERSION = 1;
-const KEYS = ["rule", "tool", "pointer", "message", "foundBy", "reason"];
+const KEYS = ["server", "rule", "tool", "pointer", "message", "foundBy", "reason"];
 /** Rules whose findings a baseline of 0.6.0 holds under another id. */
 const SPLIT_FROM: Record<string, string> = {
   "client/declared-capabilities-early": "client/declared-capabilities",
@@ -23,6 +23,8 @@ const SPLIT_FROM: Record<string, string> = {
 
 /** Accepts the findings that have this rule, tool and pointer. One that is left out matches any. */
 export interface Entry {
+  /** Its key in a host's config, if all of that file's servers were checked. */
+  server?: string;
   rule: string;
   tool?: string;
   pointer?: string;
@@ -44,6 +46,8 @@ export interface Search {
 interface BaselineOptions {
   baseline?: string;
   updateBaseline?: boolean;
+  /** The server's key, if all the servers of a host's config share the file. */
+  oneOfSeveral?: string;
   redactor: Redactor;
 }
 
@@ -57,6 +61,7 @@ export class Baseline {
     private readonly entries: Entry[],
     private readonly redactor: Redactor,
     private readonly isUpdating: boolean,
+    private readonly server?: string,
   ) {}
 
   /** The one that the options name, if any. `rules` are the ids that its entries may have. */
@@ -67,7 +72,7 @@ export class Baseline {
     const isNew = !existsSync(file) || (isUpdating && readText(file).trim() === "");
     const entries = isNew ? [] : readEntries(file, rules);
     if (isUpdating) new FileGuard().claim(file, "baseline");
-    if (isUpdating || !isNew) return new Baseline(file, entries, redactor, isUpdating);
+    if (isUpdating || !isNew) return new Baseline(file, entries, redactor, isUpdating, options.oneOfSeveral);
     throw new Problem({
       code: "file",
       message: `There is no baseline ${file}.`,
@@ -78,9 +83,10 @@ export class Baseline {
   /** While updating, it accepts all. A note needs no entry, but one that it has is not stale. */
   accepts(finding: Finding, remarks: Pick<Entry, "foundBy" | "reason"> = {}): boolean {
     const { rule, tool, pointer, message, level } = finding;
-    const fitting = this.entries.filter((entry) => fits(entry, finding));
+    const { server } = this;
+    const fitting = this.entries.filter((entry) => (entry.server ?? server) === server && fits(entry, finding));
     if (fitting.length === 0 && this.isUpdating && level !== "note") {
-      const entry = { rule, tool, pointer, message, ...remarks };
+      const entry = { server, rule, tool, pointer, message, ...remarks };
       this.entries.push(entry);
       fitting.push(entry);
     }
@@ -90,7 +96,7 @@ export class Baseline {
 
   /** To be called when a check has ended. */
   searched(search: Search, check: string): void {
-    for (const entry of this.entries) {
+    for (const entry of this.entries.filter(({ server }) => server === this.server)) {
       const chance = this.#used.has(entry) ? "no" : search.wouldFind(entry);
       // What 0.6.0 told as several findings may now be one.
       const mayBeMerged =
@@ -111,10 +117,16 @@ export class Baseline {
         finding: this.#stale(entry, isCertain),
       }));
     const gone = new Set(missed.filter(([, { isCertain }]) => isCertain).map(([entry]) => entry));
-    const order = ({ rule, tool, pointer, message }: Entry): string => [rule, tool, pointer, message].join("\n");
+    const order = ({ server, rule, tool, pointer, message }: Entry): string =>
+      [server, rule, tool, pointer, message].join("\n");
     const accepted = this.entries
       .filter((entry) => !gone.has(entry))
-      .map((entry) => ({ ...stored(entry, this.redactor), rule: entry.rule, foundBy: entry.foundBy }))
+      .map((entry) => ({
+        ...stored(entry, this.redactor),
+        server: entry.server,
+        rule: entry.rule,
+        foundBy: entry.foundBy,
+      }))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
     new FileGuard().write(this.file, "baseline", `${stringifyJson({ schemaVersion: VERSION, accepted }, 2)}\n`);
     return [];

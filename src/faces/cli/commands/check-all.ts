@@ -25,8 +25,6 @@ export async function allServersCommand(context: Context<Flags>): Promise<Exit> 
       ...fieldFlagsGiven(flags, FIELDS),
       "a suite": args[0],
       "--allow-tools": flags.allowTools,
-      "--baseline": flags.baseline,
-      "--update-baseline": flags.updateBaseline,
       "--contract": flags.contract,
       "--server-name": flags.serverName,
       "--transport": flags.transport,

@@ -23,6 +23,7 @@ import {
 } from "../common/explain.js";
 import { readableFindings } from "../common/findings-by-rule.js";
 import { foldedText, overviewOf, tallyOf } from "../common/overview.js";
+import { escapeMarkup, printableLine } from "../common/printable.js";
 import {
   connectionText,
   countsText,
@@ -99,7 +100,11 @@ function renderOverview(report: Report): string {
     ),
   ]);
   for (let share = 0.5; share > 0.01; share /= 2) {
-    const whole = partsOf(report).map((part) => folded(`All of ${part.kind}`, renderPart(part, part.kind, share)));
+    const whole = partsOf(report).map((part) => {
+      const server = part.suites[0]?.server;
+      const whose = server === undefined ? "" : ` for <code>${escapeMarkup(printableLine(server, 80))}</code>`;
+      return folded(`All of ${part.kind}${whose}`, renderPart(part, part.kind, share));
+    });
     const text = paragraphs([head.trimEnd(), ...whole]);
     if (text.length <= LONGEST_COMMENT) return text;
   }
