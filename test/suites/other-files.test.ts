@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { otherKindOf } from "../../src/engines/suite/compat/recognise.js";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 
@@ -48,6 +49,13 @@ test("validate knows a registry entry, a manifest and a host's config, and run d
   ]);
   const { stdout: report, stderr } = await workbench(["run", "manifest.json"], { cwd });
   expect(report + stderr).toContain("manifest.json is an MCPB manifest, not a suite.");
+});
+
+test("an empty server.json or manifest.json is no suite", () => {
+  expect(["server.json", "manifest.json"].map((file) => otherKindOf("", file))).toEqual([
+    "registry-entry",
+    "bundle-manifest",
+  ]);
 });
 
 test("validate names every mistake in them", async () => {

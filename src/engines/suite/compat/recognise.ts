@@ -30,9 +30,9 @@ export function otherKindOf(text: string, file: string): OtherKind | undefined {
   if (has("tests")) return undefined;
   if (has("server")) return has("author") ? "bundle-manifest" : undefined;
   if (has("servers") || has("mcp")) return "host-config";
-  const isEntry = name === "server.json" || has("remotes") || has("packages") || text.includes("/server.schema.json");
-  if (isEntry && ["name", "$schema", "description"].some(has)) return "registry-entry";
-  return name === "manifest.json" && has("name") ? "bundle-manifest" : undefined;
+  const isEntry = has("remotes") || has("packages") || text.includes("/server.schema.json");
+  if (name === "server.json" || (isEntry && ["name", "$schema", "description"].some(has))) return "registry-entry";
+  return name === "manifest.json" ? "bundle-manifest" : undefined;
 }
 
 /**

@@ -29,7 +29,7 @@ export const commands = {
   run: "run suites: files, folders or globs",
   generate: "write a suite from what a server lists",
   init: "write a small suite to start from, or set up a project",
-  validate: "check suites without starting a server",
+  validate: "check suites, host configs, server.json or manifest.json, with no server",
   conformance: "check a server against the specification",
   merge: "join the JSON reports of all shards",
   lint: "say which hosts will refuse or change a server's tools",

@@ -31,7 +31,7 @@ export const commands: typeof english.commands = {
   run: "스위트(파일, 폴더, 글롭)를 실행합니다",
   generate: "서버가 제공하는 목록으로 스위트를 생성합니다",
   init: "시작용 스위트를 작성하거나 프로젝트를 설정합니다",
-  validate: "서버를 시작하지 않고 스위트를 검사합니다",
+  validate: "서버를 시작하지 않고 스위트, 호스트 설정, server.json, manifest.json을 검사합니다",
   conformance: "서버가 명세를 따르는지 검사합니다",
   merge: "모든 샤드의 JSON 보고서를 합칩니다",
   lint: "어느 호스트가 서버의 도구를 거부하거나 바꾸는지 알려 줍니다",
