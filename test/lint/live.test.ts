@@ -144,9 +144,14 @@ describe.runIf(process.platform === "linux")("lint --live", () => {
     expect(leftovers()).toEqual([]);
   });
 
-  test("a missing host says how to install it", async () => {
-    const { code, stderr } = await start(["lint", "--live", "codex,opencode,gemini"]).done;
-    expect(code).toBe(1);
+  test.each(["lint", "check"])("%s refuses a missing host at once, and says how to install it", async (command) => {
+    const { code, stdout, stderr } = await start([command, "--live", "codex,opencode,gemini"]).done;
+    expect([code, stdout]).toEqual([1, ""]);
     expect(stderr).toContain("npm install --global @openai/codex @google/gemini-cli");
+  });
+
+  test("check does not pass without the hosts that it was asked to run", async () => {
+    const { stderr } = await start(["check", "--live", "opencode", "--only", "conformance"]).done;
+    expect(stderr).toContain("--live is part of lint");
   });
 });

@@ -15,12 +15,13 @@ import type { HostConfig } from "../../services/config/hosts/all-servers.js";
 import type { Target } from "../../wire/target/target.js";
 import type { Contract } from "../contract/contract.js";
 import { toolContractOf } from "../contract/take.js";
-import { select } from "../lint/selection.js";
+import { refuseMistakes } from "../lint/selection.js";
 import { toolOf, totalTokens } from "../lint/subjects.js";
 import { CheckContext, type CommonInput, type Project } from "./context.js";
 import { CHECK_OPTIONS } from "./option-table.js";
 import type { InputOf } from "./registry.js";
 import { runCheck } from "./run-check.js";
+import { Screening } from "./screening.js";
 import { planOf } from "./whole/plan.js";
 
 type Input = InputOf<"check"> & CommonInput;
@@ -53,7 +54,8 @@ export async function checkAllServers(
   const input: Input = { ...given, hosts, paths: [], allowTools: [], onEvent };
   // A mistake in the options is refused before any server starts.
   await planOf(input, [], {});
-  select({ hosts });
+  await refuseMistakes({ hosts, live: input.live });
+  await Screening.open(new CheckContext(CHECK_OPTIONS, input, project).options, project.config);
 
   const listed: Listed[] = [];
   for (const server of servers) {

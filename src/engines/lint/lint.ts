@@ -6,7 +6,7 @@ import type { ConnectOptions } from "../../services/client/connect.js";
 import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
 import { type LintInput, type LintOptions, lintContract, SERVER_TEST } from "./lint-contract.js";
 import type { ObserveOptions } from "./live/observe.js";
-import { select } from "./selection.js";
+import { refuseMistakes, select } from "./selection.js";
 
 export type LintServerOptions = LintOptions & ConnectOptions & Pick<ObserveOptions, "toolArguments">;
 
@@ -14,9 +14,7 @@ const OF_OTHER_LISTS = /\b(?:prompts|resources(?:\/templates)?)\/list\b/;
 
 /** Lists a server, and calls no tool except through a live host. A server that cannot be listed is an error in the Report. */
 export async function lintServer(target: Target, options: LintServerOptions = {}): Promise<Report> {
-  const selection = select(options);
-  // A missing host is an error before the server starts.
-  if (options.live?.length) (await import("./live/installed.js")).installedHosts(options.live);
+  await refuseMistakes(options);
   const startedAt = performance.now();
   const suite = { name: describeTarget(target), file: isHttpTarget(target) ? target.url : "" };
   const [{ connect }, { definitionsOf }] = await Promise.all([
@@ -40,7 +38,7 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
     const durationMs = roundTime(performance.now() - startedAt);
     return buildReport({ kind: "lint", durationMs, suites: [{ ...suite, durationMs }], tests, findings: [] });
   }
-  return lintContract(subject, selection, options);
+  return lintContract(subject, select(options), options);
 }
 
 export async function withObservations(

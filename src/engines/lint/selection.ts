@@ -16,6 +16,12 @@ export interface Selection {
   isReported(rule: string): boolean;
 }
 
+/** Throws for any mistake in the options, a host that is not installed included. Call it before a server starts. */
+export async function refuseMistakes(options: ValuesOf<typeof LINT_OPTIONS>): Promise<void> {
+  select(options);
+  if (options.live?.length) (await import("./live/installed.js")).installedHosts(options.live);
+}
+
 export function select(options: ValuesOf<typeof LINT_OPTIONS>): Selection {
   const hosts = selectHosts([...(options.hosts ?? ["default"]), ...(options.live ?? [])]);
   const given = Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : key));

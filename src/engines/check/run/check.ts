@@ -1,5 +1,5 @@
 import { advice } from "../../../base/report/advice.js";
-import { isProblem, type ProblemData } from "../../../base/report/problem.js";
+import { isProblem, type ProblemData, usageProblem } from "../../../base/report/problem.js";
 import {
   buildReport,
   erroredTest,
@@ -21,7 +21,7 @@ import { allowedViews } from "../../apps/view-source.js";
 import { type Contract, normalizeContract } from "../../contract/contract.js";
 import type { LintOptions } from "../../lint/lint-contract.js";
 import { isListFault } from "../../lint/list-faults.js";
-import { select } from "../../lint/selection.js";
+import { refuseMistakes } from "../../lint/selection.js";
 import type { CheckContext } from "../context.js";
 import type { CHECK_OPTIONS } from "../option-table.js";
 import { Screening } from "../screening.js";
@@ -59,8 +59,8 @@ export async function run(context: CheckContext<CheckInput>): Promise<Report> {
   };
   const screening = await Screening.open(options, config);
   const plan = await planOf(options, screening.ignored, lacking);
-  // A mistake in lint's options is refused before the server starts.
-  if (plan.has("lint")) select({ ...options, only: undefined, ignore: undefined, ...plan.get("lint") });
+  if (plan.has("lint")) await refuseMistakes({ ...options, only: undefined, ignore: undefined, ...plan.get("lint") });
+  else if (options.live?.length) throw usageProblem(advice`{live} is part of lint, which this run leaves out.`);
   context.files.reads(contract);
 
   const parts = new Parts(context, screening, plan);
