@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { isSuccess } from "../../src/base/report/report.js";
+import { en } from "../../src/base/text/locales/en/index.js";
 import { lintSnapshot } from "../../src/engines/lint/lint.js";
 import { renderReport } from "../../src/faces/library/library.js";
+import { drawLint } from "../../src/services/reporters/terminal/host-matrix.js";
+import { styleFor } from "../../src/services/reporters/terminal/style.js";
 import { workbench } from "../support/cli.js";
 import { DEMO } from "../support/demo.js";
 import { scratch } from "../support/scratch.js";
@@ -64,6 +67,25 @@ describe("verdicts", () => {
       ["warning", "warning"],
       ["refused", "refused", "fine"],
     ]);
+  });
+
+  test("Gemini CLI loses the tools of later pages, in lint and in check", async () => {
+    const [first, second] = [tool({ name: "first" }), tool({ name: "second" })].map((each) => JSON.stringify([each]));
+    const server = kitServer(`serve({ handlers: {
+      "tools/list": (params) => (params?.cursor ? { tools: ${second} } : { tools: ${first}, nextCursor: "2" }),
+    } });`);
+    const { json } = await workbench(["check", "--json", "--only", "gemini,tools/list-shape", "--", ...server]);
+    for (const { findings } of [await lint(server), json])
+      expect(findings.filter(({ rule }) => rule === "gemini/first-page").map(({ tool }) => tool)).toEqual(["second"]);
+  });
+
+  test("the matrix fits a terminal of 80 columns", async () => {
+    const report = await lintSnapshot(snapshotOf([tool({ name: "search_merge_request_discussions" })]));
+    const style = styleFor({ isTTY: true, columns: 80 }, en, { NO_COLOR: "1" });
+    const [, matrix] = drawLint(report, report.hostMatrix, style, false).split("\n\n");
+    expect(matrix).toContain("│  │  Codex\n");
+    expect(matrix).toContain("✓ search_merge_request_discussions  ✓  ✓  ✓");
+    expect(matrix.split("\n").filter((line) => line.length > 80)).toEqual([]);
   });
 
   test("a tool that makes a client refuse the list costs its hosts the other tools too", async () => {

@@ -253,7 +253,7 @@ const SERVER_RULES = [
 ];
 // test/lint/safety.test.ts and test/check/all-servers.test.ts have these.
 const ELSEWHERE = {
-  tool: ["safety/name-collision"],
+  tool: ["gemini/first-page", "safety/name-collision"],
   server: [
     "safety/hidden-instruction",
     "safety/shadowing",

@@ -26,6 +26,8 @@ export interface Contract {
   unknown?: ListName[];
   /** Entries are as on the wire. Each has its identifying key (`LISTS[list].key`), which a faulty server may repeat. */
   tools: JsonObject[];
+  /** How many of the tools came on the first page. A snapshot is sorted, and does not say. @internal */
+  firstPage?: number;
   prompts?: JsonObject[];
   resources?: JsonObject[];
   resourceTemplates?: JsonObject[];

@@ -51,9 +51,9 @@ async function wholeContract(target: Target, options: ContractOptions): Promise<
 
 /** What the server says about itself, and its tools in its own order. */
 export async function toolContractOf(connection: Connection): Promise<Contract> {
-  const { items, problem } = await readList(connection, "tools");
+  const { items, firstPage, problem } = await readList(connection, "tools");
   if (problem) throw new Problem(problem);
-  return { ...aboutServer(connection), tools: items };
+  return { ...aboutServer(connection), tools: items, firstPage };
 }
 
 /** The same with the other lists, as far as the server gives them. One that it fails to finish is `unknown`. */
@@ -101,8 +101,8 @@ async function addLists(contract: Contract, connection: Connection): Promise<Pro
 
 async function readList(connection: Connection, name: ListName): Promise<Listing> {
   const { mark } = connection.log;
-  const { items, problem } = await connection.list(name);
-  return { items, problem: problem && (await connection.withStderr(problem, mark)) };
+  const { problem, ...listing } = await connection.list(name);
+  return { ...listing, problem: problem && (await connection.withStderr(problem, mark)) };
 }
 
 function unknownFinding({ message, evidence }: ProblemData): Finding {

@@ -1,6 +1,8 @@
 import type { Source } from "../../base/report/host-matrix.js";
 
 const READ_IN = "2026-12";
+// Age is counted from the reading and not by the clock, so that a release gives the same verdicts on any day.
+const A_YEAR_BEFORE = READ_IN.replace(/^\d+/, (year) => String(Number(year) - 1));
 
 const documentation = (url: string): Source => ({ url, basis: "documentation", date: READ_IN });
 const code = (path: string, date = READ_IN): Source => ({ url: `https://github.com/${path}`, basis: "code", date });
@@ -12,11 +14,8 @@ function observed(host: string, repository: string): Source {
 
 /** An issue that a user filed on GitHub. */
 export function userReport(repository: string, issue: number, date = READ_IN): Source {
-  return { url: `https://github.com/${repository}/issues/${issue}`, basis: "report", date };
-}
-
-export function old(source: Source): Source {
-  return { ...source, isOld: true };
+  const url = `https://github.com/${repository}/issues/${issue}`;
+  return { url, basis: "report", date, ...(date < A_YEAR_BEFORE && { isOld: true }) };
 }
 
 const GEMINI_CLI = "google-gemini/gemini-cli/blob/5411f113cafae26161b4969b0237b8e1e024e2c2";
@@ -43,11 +42,12 @@ export const SOURCES = {
   openaiSdk: code("openai/openai-python/blob/main/src/openai/types/shared/function_definition.py"),
   openaiStrict: documentation("https://developers.openai.com/api/docs/guides/structured-outputs"),
   geminiSdk: code("googleapis/python-genai/blob/main/google/genai/types.py"),
-  geminiReference: old(
-    documentation(
+  geminiReference: {
+    ...documentation(
       "https://cloud.google.com/vertex-ai/generative-ai/docs/reference/java/latest/com.google.cloud.vertexai.api.FunctionDeclarationOrBuilder",
     ),
-  ),
+    isOld: true,
+  },
   geminiCliGuide: { ...documentation(`https://github.com/${GEMINI_CLI}/docs/tools/mcp-server.md`), date: "2026-08" },
   geminiCliResults: code(`${GEMINI_CLI}/packages/core/src/scheduler/tool-executor.ts`, "2026-08"),
   vscode: code(

@@ -10,6 +10,8 @@ import type { Session } from "./session.js";
 /** The usable entries of a list. With a `problem` the list is incomplete, however many entries it has. */
 export interface Listing {
   items: JsonObject[];
+  /** How many of them came on the first page, if not all did. */
+  firstPage?: number;
   problem?: ProblemData;
 }
 
@@ -52,10 +54,12 @@ export class Catalogue {
     const items: JsonObject[] = [];
     if (missingCapability(method, serverCapabilities, protocolVersion)) return { items };
     try {
+      let firstPage: number | undefined;
       for await (const page of pagesOf(name, (params) => session.ask(method, params), session.log)) {
         for (const entry of page) if (this.#isUsable(name, entry)) items.push(entry);
+        firstPage ??= items.length;
       }
-      return { items };
+      return firstPage === items.length ? { items } : { items, firstPage };
     } catch (error) {
       if (!isProblem(error)) throw error;
       // Declaring resources does not imply templates.

@@ -79,6 +79,7 @@ function contractOf(server: ServerUnderTest, all: Lists): Contract | undefined {
     capabilities: server.capabilities,
     instructions: textAt(result, "instructions") ?? null,
     tools: entries("tools"),
+    firstPage: keysOf("tools", listAt(all.tools.pages[0]?.answer.result, "tools").filter(isObject)).length,
     prompts: entries("prompts"),
     resources: entries("resources"),
     resourceTemplates: entries("resourceTemplates"),

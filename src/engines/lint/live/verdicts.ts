@@ -49,6 +49,9 @@ export function applyObservation(
     else column.fill(judgement, tool, server);
   }
   if (unread.length === 0) return;
+  // What was seen takes the place of its prediction.
+  for (const each of seen.id === "gemini" ? unread : [])
+    each.findings = each.findings.filter(({ rule }) => rule !== "gemini/first-page");
   const what = `never asked for ${plural(unread.length, "tool")}`;
   column.refuse([...unread, whole], column.report(whole, LIVE_RULES.unreadPages, what));
 }

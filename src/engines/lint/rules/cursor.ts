@@ -2,7 +2,7 @@ import { prefixedLength, SHORTER_NAME } from "../checks/names.js";
 import { toolCount, typeLists } from "../checks/schemas.js";
 import { rulesOf } from "../rule.js";
 import { isParameter } from "../schema-tree.js";
-import { old, userReport } from "../sources.js";
+import { userReport } from "../sources.js";
 
 export const CURSOR_RULES = rulesOf("cursor", [
   {
@@ -21,7 +21,7 @@ export const CURSOR_RULES = rulesOf("cursor", [
     effect: "refused",
     statement: "Cursor was reported to send only the first 40 tools.",
     help: "Its present limit is unknown. List the most useful tools first.",
-    source: old(userReport("anyproto/anytype-mcp", 5, "2025")),
+    source: userReport("anyproto/anytype-mcp", 5, "2025"),
     checkServer: toolCount(40),
   },
   {
@@ -29,7 +29,7 @@ export const CURSOR_RULES = rulesOf("cursor", [
     level: "warning",
     statement: "Cursor was reported to warn its user above 80 tools.",
     help: "Split the server, or let users choose groups of tools.",
-    source: old(userReport("Snowflake-Labs/mcp", 77, "2025-09")),
+    source: userReport("Snowflake-Labs/mcp", 77, "2025-09"),
     checkServer: toolCount(80),
   },
   {
@@ -38,7 +38,7 @@ export const CURSOR_RULES = rulesOf("cursor", [
     effect: "refused",
     statement: "Cursor was reported to refuse valid calls if a parameter's type is a list.",
     help: "Write one type, and leave the parameter out of required in place of allowing null.",
-    source: old(userReport("cursor/cursor", 3778, "2025")),
+    source: userReport("cursor/cursor", 3778, "2025"),
     checkTool: ({ input }) => typeLists(input.nodes.filter(isParameter)),
   },
 ]);

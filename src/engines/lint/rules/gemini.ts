@@ -13,7 +13,7 @@ import { mistypedFields, refusedBySdk, WELL_FORMED } from "../checks/tool-list.j
 import { hitIf, rulesOf } from "../rule.js";
 import { keywordsIn } from "../schema-tree.js";
 import { SOURCES, userReport } from "../sources.js";
-import { nameOf } from "../subjects.js";
+import { nameOf, perServer } from "../subjects.js";
 
 const FORBIDDEN = /[^\w.:-]/gu;
 const START = /^[A-Za-z_]/;
@@ -33,6 +33,8 @@ const CLI_NAME_CHECKS = [
   toolName({ forbidden: FORBIDDEN, longest: Infinity }),
   prefixedLength(geminiName, LONGEST_CLI_NAME),
 ];
+
+const laterPages = perServer(({ contract }) => new Set(contract.tools.slice(contract.firstPage ?? Infinity)));
 
 /** The other type, of a list of it and null. */
 function nullableType({ type }: JsonObject): Json | undefined {
@@ -98,6 +100,15 @@ export const GEMINI_RULES = rulesOf("gemini", [
       ...refusedBySdk(tool, "outputSchema"),
       ...mistypedFields(tool, { takesNull: false }),
     ],
+  },
+  {
+    id: "gemini/first-page",
+    level: "warning",
+    effect: "refused",
+    statement: "Gemini CLI reads only the first page of tools/list.",
+    help: "List all the tools on one page.",
+    source: SOURCES.geminiCliRun,
+    checkTool: ({ definition }, server) => hitIf(laterPages(server).has(definition), [], "It is on a later page."),
   },
   {
     id: "gemini/nullable",

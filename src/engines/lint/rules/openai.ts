@@ -11,7 +11,7 @@ import {
 } from "../checks/schemas.js";
 import { rulesOf } from "../rule.js";
 import { COMBINATORS } from "../schema-tree.js";
-import { old, SOURCES, userReport } from "../sources.js";
+import { SOURCES, userReport } from "../sources.js";
 
 const forbiddenAtRoot = rootKeywords([...COMBINATORS, "enum", "not"]);
 
@@ -55,7 +55,7 @@ export const OPENAI_RULES = rulesOf("openai", [
     effect: "refused",
     statement: "The OpenAI API was reported to refuse a request with more than 128 tools.",
     help: "Split the server, or let users choose groups of tools.",
-    source: old(userReport("keinsaasforever/better-chatbot", 197, "2025")),
+    source: userReport("keinsaasforever/better-chatbot", 197, "2025"),
     checkServer: toolCount(128),
   },
   {
@@ -64,7 +64,7 @@ export const OPENAI_RULES = rulesOf("openai", [
     effect: "refused",
     statement: "OpenAI and Azure OpenAI were reported to refuse a description of more than 1,024 characters.",
     help: "This may no longer hold. To be safe, move details into parameter descriptions.",
-    source: old(userReport("getsentry/sentry-mcp", 106, "2025-04")),
+    source: userReport("getsentry/sentry-mcp", 106, "2025-04"),
     checkTool: descriptionLength(1024),
   },
 ]);

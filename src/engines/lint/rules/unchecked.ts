@@ -40,11 +40,6 @@ export const UNCHECKED_RULES: UncheckedRule[] = [
     source: SOURCES.geminiCliResults,
   },
   {
-    id: "gemini/first-page",
-    statement: "Gemini CLI reads only the first page of tools/list.",
-    source: SOURCES.geminiCliRun,
-  },
-  {
     id: "gemini/app-only",
     statement:
       "Gemini CLI, like opencode, offers the model a tool that is only for an app. Codex and Claude Code do not.",

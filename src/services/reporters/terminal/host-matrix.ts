@@ -1,5 +1,5 @@
 import type { Finding } from "../../../base/report/finding.js";
-import type { HostMatrix } from "../../../base/report/host-matrix.js";
+import type { HostMatrix, MatrixHost } from "../../../base/report/host-matrix.js";
 import type { Report } from "../../../base/report/report.js";
 import { indent } from "../../../base/text/escape.js";
 import { groupBy } from "../../../base/util/group-by.js";
@@ -44,23 +44,24 @@ export function drawLint(report: Report, matrix: HostMatrix, style: Style, isVer
 function drawMatrix(report: Report, matrix: HostMatrix, style: Style, isVerbose: boolean): string {
   const text = style.messages.lint;
   const rows = matrixRows(report, matrix, isVerbose ? Infinity : MOST_ROWS);
-  const versions = matrix.hosts.map(({ observed }) => printableLine(observed?.version ?? "", 12));
-  const titles = matrix.hosts.map(({ title }, index) => title.padEnd(versions[index]?.length ?? 0));
-  const versionLine = titles.map((title, index) => (versions[index] ?? "").padEnd(title.length));
   const tokensWidth = Math.max(
     widthOf(text.tokens),
     ...rows.slice(-1).map(({ tokens }) => formatTokens(tokens).length),
   );
-  const room = style.columns - titles.join("  ").length - tokensWidth - 9;
-  const longest = Math.min(NAME_WIDTH.most, Math.max(NAME_WIDTH.least, room));
+  const roomBeside = ({ line, above }: Headings): number =>
+    style.columns - Math.max(line.length + tokensWidth + 2, ...above.map(widthOf)) - 6;
+  const wide = headingsInLine(matrix.hosts);
+  const headings = roomBeside(wide) >= NAME_WIDTH.least ? wide : headingsInSteps(matrix.hosts);
+  const longest = Math.min(NAME_WIDTH.most, Math.max(NAME_WIDTH.least, roomBeside(headings)));
   const nameOf = ({ tool }: ShownRow): string => (tool === undefined ? text.server : printableLine(tool, longest - 1));
   const nameWidth = rows.reduce((widest, row) => Math.max(widest, widthOf(nameOf(row))), widthOf(text.tool));
   const left = (name: string): string => name + " ".repeat(nameWidth - widthOf(name));
   const right = (figure: string): string => " ".repeat(tokensWidth - widthOf(figure)) + figure;
   const centred = (cell: Cell, index: number): string => {
-    const gaps = (titles[index]?.length ?? 1) - 1;
+    const gaps = (headings.widths[index] ?? 1) - 1;
     return `${" ".repeat(Math.floor(gaps / 2))}${paint(cell, style)}${" ".repeat(Math.ceil(gaps / 2))}`;
   };
+  const overHosts = (line: string): string => `  ${left("")}  ${line}`;
   const lines = rows.map((row) =>
     [
       `${markOf(row.test, style)} ${left(nameOf(row))}`,
@@ -72,13 +73,37 @@ function drawMatrix(report: Report, matrix: HostMatrix, style: Style, isVerbose:
   if (hidden > 0) lines.splice(-1, 0, style.dim(`  ${text.moreTools(hidden)}`));
   const legend = CELLS.map((cell) => `${paint(cell, style)} ${style.dim(text.cells[cell])}`).join("   ");
   return [
-    style.bold([`  ${left(text.tool)}`, ...titles, right(text.tokens)].join("  ")),
-    ...(versions.some(Boolean) ? [style.dim([`  ${left("")}`, ...versionLine].join("  ").trimEnd())] : []),
+    ...headings.above.map((line) => style.bold(overHosts(line))),
+    style.bold(`  ${left(text.tool)}  ${headings.line}  ${right(text.tokens)}`),
+    ...(headings.below ? [style.dim(overHosts(headings.below))] : []),
     ...lines,
     "",
     legend,
     style.dim(matrix.rows.length > 1 ? text.knownAs(printableLine(matrix.serverName, 80)) : text.noTools),
   ].join("\n");
+}
+
+interface Headings {
+  /** Of each host's column. */
+  widths: number[];
+  above: string[];
+  line: string;
+  below?: string;
+}
+
+const versionOf = ({ observed }: MatrixHost): string => printableLine(observed?.version ?? "", 12);
+
+function headingsInLine(hosts: MatrixHost[]): Headings {
+  const widths = hosts.map((host) => Math.max(host.title.length, versionOf(host).length));
+  const across = (words: string[]): string => words.map((word, index) => word.padEnd(widths[index] ?? 0)).join("  ");
+  const line = across(hosts.map(({ title }) => title));
+  return { widths, above: [], line, below: across(hosts.map(versionOf)).trimEnd() };
+}
+
+/** For a narrow terminal: each host's name has a line of its own, and leads down to its column. */
+function headingsInSteps(hosts: MatrixHost[]): Headings {
+  const above = hosts.map((host, index) => `${"│  ".repeat(index)}${host.title} ${versionOf(host)}`.trimEnd());
+  return { widths: hosts.map(() => 1), above, line: hosts.map(() => "│").join("  ") };
 }
 
 function drawNotes(notes: Finding[], { rules }: HostMatrix, style: Style): string[] {
