@@ -93,9 +93,8 @@ test("the library, its types and the suite schema work in another project", () =
       "apiVersion: mcp-workbench.dev/v0alpha1\nserver: { command: mcp-workbench-demo }\ntests: [{ id: a, act: { method: ping } }]",
     "main.ts": `
       import { connect, isSuccess, type Report, runSuite } from "mcpwb";
-      const server = await connect({ command: "mcp-workbench-demo" });
+      await using server = await connect({ command: "mcp-workbench-demo" });
       const text: string | undefined = (await server.callTool("get_weather", { city: "Seoul" })).content[0].text;
-      await server.close();
       const report: Report = await runSuite("suite.yaml");
       // @ts-expect-error A status is one of four words.
       const wrong: number = report.tests[0].status;

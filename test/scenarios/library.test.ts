@@ -1,7 +1,9 @@
 import { join } from "node:path";
-import { isSuccess, Problem, renderReport, runSuite } from "mcpwb";
-import { expect, test } from "vitest";
+import { connect, isSuccess, Problem, renderReport, runSuite } from "mcpwb";
+import { expect, onTestFinished, test } from "vitest";
 import { ROOT, workbench } from "../support/cli.js";
+import { scratch } from "../support/scratch.js";
+import { kitServer } from "../support/servers.js";
 import { failing, passing, project, SERVER, suite } from "./project.js";
 
 const EXAMPLES = join(ROOT, "examples", "library");
@@ -16,6 +18,20 @@ test("the Vitest example passes", async () => {
   const program = [process.execPath, join(ROOT, "node_modules", "vitest", "vitest.mjs")];
   const { code, stdout } = await workbench(["run", "--root", EXAMPLES], { program, env: { NO_COLOR: "1" } });
   expect([code, stdout]).toEqual([0, expect.stringMatching(/Tests +2 passed/)]);
+});
+
+test("connect takes a configured name, and await using closes it", async () => {
+  const [command, ...args] = kitServer("serve({ tools: { pid: () => text(process.pid) } });");
+  const before = process.cwd();
+  process.chdir(scratch({ "workbench.config.yaml": JSON.stringify({ servers: { local: { command, args } } }) }).dir);
+  onTestFinished(() => process.chdir(before));
+  let pid: number;
+  {
+    await using server = await connect("local");
+    pid = Number((await server.callTool("pid")).content[0].text);
+    expect(process.kill(pid, 0)).toBe(true);
+  }
+  expect(() => process.kill(pid, 0)).toThrow("ESRCH");
 });
 
 test("runSuite returns failures, and throws for what would run nothing or the wrong thing", async () => {

@@ -61,6 +61,8 @@ export interface TestResult extends Attempt {
   rawResult?: Json;
   /** What the server wrote to stderr during a test that did not pass. */
   evidence?: Evidence[];
+  /** What the server threw during a test that did not pass. `place` is `file:line`. */
+  exception?: { type?: string; message: string; place?: string };
   /** Kept for tests that did not pass, and for all tests when a reporter shows frames. */
   frames?: FrameExcerpt[];
   /** The attempts before this one, if the test was retried. */

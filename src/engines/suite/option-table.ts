@@ -4,12 +4,24 @@ const { protocolVersion, ...common } = COMMON_OPTIONS;
 
 export const SUITE_OPTIONS = {
   /** Only tests with one of these tags, and those that they need. `ids` is alike. */
-  tags: { flag: "--tags <tags>", kind: "list", help: "tags", web: true },
-  ids: { flag: "--ids <ids>", kind: "list", help: "ids", web: true },
+  tags: { flag: "--tags <tags>", kind: "list", help: "tags", web: true, agent: "Only tests with one of these tags." },
+  ids: {
+    flag: "--ids <ids>",
+    kind: "list",
+    help: "ids",
+    web: true,
+    agent: "Only these tests, and those that they need.",
+  },
   varPairs: { flag: "--var <name=value>", kind: "texts", help: "var" },
   /** Skip all that is left after the first failure. */
   bail: { flag: "--bail", kind: "switch", help: "bail", web: true },
-  updateSnapshots: { flag: "-u, --update-snapshots", kind: "switch", help: "updateSnapshots", web: true },
+  updateSnapshots: {
+    flag: "-u, --update-snapshots",
+    kind: "switch",
+    help: "updateSnapshots",
+    web: true,
+    agent: "Overwrite the snapshots that differ.",
+  },
   snapshotsDir: { flag: "--snapshots-dir <folder>", kind: "text", help: "snapshotsDir" },
   /** How many independent tests of one file may run at once. 1 by default. */
   concurrency: { flag: "--concurrency <n>", kind: "count", help: "concurrency" },

@@ -2,7 +2,14 @@ import { CHECKS } from "../../engines/check/registry.js";
 import { configKeyFor } from "../../services/config/config-keys.js";
 import { type Option, settingOf } from "../../services/config/options.js";
 
-const OTHERS: Record<string, string> = { url: "url", env: "env", cwd: "cwd", header: "headers", force: "force: true" };
+const OTHERS: Record<string, string> = {
+  url: "url",
+  env: "env",
+  cwd: "cwd",
+  header: "headers",
+  force: "force: true",
+  elicit: "elicit",
+};
 
 /** What advice calls an option: a tool's argument, or else a key of the config. */
 export function agentOptionName(key: string): string | undefined {

@@ -37,7 +37,7 @@ export type { LintOptions } from "../../engines/lint/lint-contract.js";
 export { HttpFailure, RpcError } from "../../services/client/answers.js";
 export type { CallOptions } from "../../services/client/call.js";
 export type { Listing } from "../../services/client/catalogue.js";
-export { type ConnectOptions, connect } from "../../services/client/connect.js";
+export type { ConnectOptions } from "../../services/client/connect.js";
 export type { Connection, ConnectionInfo } from "../../services/client/connection.js";
 export type { Fixtures, Reply } from "../../services/client/fixtures.js";
 export type { ProtocolChoice } from "../../services/client/negotiate.js";
@@ -55,6 +55,7 @@ export {
   check,
   checkApp,
   checkConformance,
+  connect,
   diffSnapshots,
   fuzz,
   inspect,

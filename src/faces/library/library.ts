@@ -15,8 +15,9 @@ import type { Inspection } from "../../engines/explore/inspect.js";
 import type { FuzzOptions } from "../../engines/fuzz/options.js";
 import type { LintServerOptions } from "../../engines/lint/lint.js";
 import type { LintOptions } from "../../engines/lint/lint-contract.js";
+import { type ConnectOptions, connect as connectTo } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
-import { loadConfig } from "../../services/config/config.js";
+import { findServer, loadConfig } from "../../services/config/config.js";
 import { FORMATS, type FormatName } from "../../services/reporters/formats.js";
 import type { HttpTarget, Target } from "../../wire/target/target.js";
 
@@ -34,6 +35,22 @@ export type CheckOptions = Omit<CheckInput, "suiteInput" | "serverWords"> &
   Pick<SuiteInput, "assertions"> &
   Pick<FuzzOptions, "toolArguments"> &
   ConfigOption;
+
+/**
+ * Starts or reaches a server and agrees on a revision. A name is one of workbench.config.yaml, or of a host's config.
+ *
+ * @example
+ * await using server = await connect({ command: "node", args: ["server.js"] });
+ * const result = await server.callTool("get_weather", { city: "Seoul" });
+ */
+export async function connect(server: Target | string, options: ConnectOptions = {}): Promise<Connection> {
+  if (typeof server !== "string") return connectTo(server, options);
+  const { redactor = new Redactor() } = options;
+  const target = await findServer(server, { config: await loadConfig(), redactor }).catch((error: unknown) => {
+    throw maskedError(error, redactor);
+  });
+  return connectTo(target, { ...options, redactor });
+}
 
 /**
  * All that `mcp-workbench check` does, as one Report with a part for each check.

@@ -15,6 +15,8 @@ export interface CallOptions extends Partial<Timeouts> {
   /** Cancels the call, in the way that the transport requires. */
   signal?: AbortSignal;
   onProgress?: (progress: JsonObject) => void;
+  /** Added to the `_meta` of a call, a read or a prompt. */
+  meta?: JsonObject;
   /** Masks the arguments that the tool's schema marks as passwords. Not for generated ones, which are evidence. */
   masksMarked?: boolean;
 }

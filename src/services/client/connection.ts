@@ -218,6 +218,11 @@ export class Connection {
     await this.#watcher.settled();
   }
 
+  /** For `await using`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   readonly #restoreLogLevel = (): Promise<unknown> => {
     const [session, method] = [this.#session, "logging/setLevel"];
     const params = { level: session.settings.identity.logLevel };

@@ -36,7 +36,7 @@ export class RequestRunner {
     if (listing) await listing;
     if (isToolCall && options.masksMarked) this.lookup.learnMarked(name, params?.arguments);
     const tool = isToolCall && this.#needsDefinition() ? await this.catalogue.findTool(name) : undefined;
-    const meta = objectAt(params, "_meta");
+    const meta = options.meta ? { ...options.meta, ...objectAt(params, "_meta") } : objectAt(params, "_meta");
     const progressToken = meta?.progressToken ?? ++this.#lastToken;
     const whole = withKey(params, "_meta", meta ? withKey(meta, "progressToken", progressToken) : { progressToken });
     const call = this.session.begin(name ? `${method} "${name}"` : method, options);

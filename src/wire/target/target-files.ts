@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { kindOf } from "../../base/files/paths.js";
 import { FIELDS, valueIn } from "./fields.js";
 import { launchOf } from "./launch-of.js";
@@ -24,6 +24,26 @@ export function filesOfTarget(target: Target): (string | undefined)[] {
 // Excludes data and logs, which a server may write while it is tested, restarting a watched run for ever.
 export const SOURCE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|cs|fs|rb|php|swift|exs?|dart|lua|zig|[ch](?:pp)?|cc|sh|toml|jar|dll)$|(?:^|[\\/])(?:package\.json|go\.mod)$/;
+
+export const NOT_SOURCE_FOLDER = /^(?:\..+|node_modules|__pycache__|venv|site-packages|target|obj|vendor|coverage)$/;
+
+// How uv, dotnet, npm and go are told where the project is.
+const PROJECT_FLAG = /^(?:--directory|--project|--prefix|-C)$/;
+
+/** Where a server's source may be: its working directory, its project, the folders of its scripts, and its program. */
+export function sourcesOf(target: StdioTarget): string[] {
+  const { command, args = [] } = target;
+  const cwd = resolve(target.cwd ?? "");
+  const projects = args
+    .filter((_, index) => PROJECT_FLAG.test(args[index - 1] ?? ""))
+    .map((word) => resolve(cwd, word));
+  return [
+    cwd,
+    ...projects.filter((path) => kindOf(path) === "folder"),
+    ...scriptsOf(target).map(dirname),
+    ...(/[\\/]/.test(command) ? [resolve(cwd, command)] : []),
+  ];
+}
 
 /** The source files on a server's command line. */
 export function scriptsOf({ args = [], cwd = "" }: StdioTarget): string[] {

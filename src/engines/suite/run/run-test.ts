@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { objectAt, valueAt } from "../../../base/json/value.js";
 import { option } from "../../../base/report/advice.js";
 import type { ProblemData } from "../../../base/report/problem.js";
 import { type Attempt, isFailure, roundTime, type TestResult } from "../../../base/report/report.js";
@@ -42,6 +43,15 @@ export async function runTest(
     const isShown = outcome.failure?.data.evidence?.some(({ label }) => label === "stderr");
     const stderr = isShown ? [] : await connection.stderrSince(mark);
     if (stderr.length > 0) testOutcome.evidence = stderr;
+    const { exceptionDuring } = await import("../../../services/client/exceptions/uncaught.js");
+    const seen = { result: objectAt(rawResult), failure: outcome.failure, connection, mark };
+    const thrown = await exceptionDuring(seen, valueAt(outcome.act?.params, "arguments"));
+    if (thrown)
+      testOutcome.exception = {
+        type: thrown.type,
+        message: connection.log.excerpt(thrown.message),
+        place: thrown.place,
+      };
   }
   if (keepsFrames || isFailure(outcome)) testOutcome.frames = framesSince(connection.log, mark, startedAt);
   return [testOutcome, outcome];

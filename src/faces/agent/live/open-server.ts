@@ -5,12 +5,20 @@ import type { TrafficLog } from "../../../wire/trace/traffic-log.js";
 import type { ChosenServer } from "../kernel/state.js";
 import type { Targets } from "../targets.js";
 import type { Call } from "../tool.js";
+import { SourceStamps } from "./source-stamps.js";
 
 const MOST_OPEN = 4;
 
 interface Started {
   connection: Connection;
   inspection: Inspection;
+  sources: SourceStamps;
+}
+
+/** Why a server was started again, and so lost its state. */
+export interface Restart {
+  /** Empty if it had ended by itself. */
+  changedFiles: string[];
 }
 
 /** A server under test, on a connection that stays open between calls. */
@@ -22,20 +30,41 @@ export class OpenServer {
   #started: Started | undefined;
   /** Starts and stops are queued, so that two calls never start two processes. */
   readonly #queue = new SerialQueue();
+  /** Kept until a start succeeds, since an edit may leave the server broken for a while. */
+  #restart: Restart | undefined;
+  readonly #calls = new Set<Promise<unknown>>();
+  #lastAlone: Promise<unknown> | undefined;
 
   constructor(
     readonly chosen: ChosenServer,
     private readonly targets: Targets,
   ) {}
 
-  /** Starts it if it is not running. `wasLost` means that it had exited by itself, losing its state. */
-  open(call: Call): Promise<Started & { wasLost: boolean }> {
+  /** Starts it if it is not running, and again if its source has changed. */
+  open(call: Call): Promise<Started & { restart?: Restart }> {
     return this.#queue.take(async () => {
-      const wasLost = this.#started?.connection.ended !== undefined;
-      if (wasLost) await this.#stop();
+      const changedFiles = this.#started?.sources.changed() ?? [];
+      if (changedFiles.length > 0 || this.#started?.connection.ended) {
+        this.#restart = { changedFiles };
+        await this.#stop();
+      }
       this.#started ??= await this.#start(call);
-      return { ...this.#started, wasLost };
+      const restart = this.#restart;
+      this.#restart = undefined;
+      return { ...this.#started, restart };
     });
+  }
+
+  /** Calls run side by side, but for one with `isAlone`: a server's question need not say which call it is for. */
+  inTurn<T>(isAlone: boolean, work: () => Promise<T>): Promise<T> {
+    const result = Promise.all(isAlone ? this.#calls : [this.#lastAlone]).then(work);
+    const ended: Promise<unknown> = Promise.allSettled([result]).then(() => {
+      this.#calls.delete(ended);
+      this.#started?.sources.callEnded();
+    });
+    this.#calls.add(ended);
+    if (isAlone) this.#lastAlone = ended;
+    return result;
   }
 
   close(): Promise<void> {
@@ -54,13 +83,20 @@ export class OpenServer {
     const { target } = this.chosen;
     const redactor = this.targets.redactorOf(target);
     const { apps } = this.targets;
-    const connection = await connect(target, { ...this.targets.options(call), apps, redactor, trace: { follow } });
+    const capabilities = { elicitation: { form: {}, url: {} } };
+    const connection = await connect(target, {
+      ...this.targets.options(call),
+      apps,
+      capabilities,
+      redactor,
+      trace: { follow },
+    });
     try {
       const inspection = await inspect(connection);
       if (!inspection.incomplete) this.initialContract ??= inspection;
       // The connection outlives the call that made it.
       connection.ignoreSignal();
-      return { connection, inspection };
+      return { connection, inspection, sources: new SourceStamps(target) };
     } catch (error) {
       await connection.close();
       throw error;

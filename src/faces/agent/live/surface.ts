@@ -8,9 +8,10 @@ import { Targets } from "../targets.js";
 import { testingTools } from "../testing/surface.js";
 import { callServer } from "./call-server.js";
 import { checkConformance, checkServer, checkView, diffServer, fuzzServer, lintServer } from "./check-tools.js";
-import { readTraffic, restartServer, serverContextTool } from "./connection-tools.js";
+import { restartServer, serverContextTool } from "./connection-tools.js";
 import { firstWithin } from "./excerpt.js";
 import { OpenServers } from "./open-server.js";
+import { readTraffic } from "./read-traffic.js";
 import { getDetail, saveReport } from "./report-tools.js";
 
 const SERVER_TOOLS = [

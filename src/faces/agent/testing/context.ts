@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { splitWords } from "../../../base/text/command-words.js";
 import type { Environment } from "../environment.js";
 import type { ChosenServer } from "../kernel/state.js";
 import type { ResultStore } from "../result-store.js";
@@ -21,7 +22,7 @@ const targetShape = z.strictObject({
   args: z
     .union([text, z.array(text)])
     .optional()
-    .describe("Its arguments. A string is split at spaces."),
+    .describe("Its arguments. A string is split at spaces outside quotes."),
   url: text.optional().describe("The endpoint, for streamable-http."),
   headers: z.record(text, text).optional().describe("HTTP headers."),
   timeoutMs: timeoutShape,
@@ -53,7 +54,8 @@ export async function serverOf(
   const isWritten = [transport, command, args, url, headers].some((value) => value !== undefined);
   if (server !== undefined && isWritten) throw new ArgumentsProblem("Give server, or a command or url, not both.");
   if (server !== undefined) return targets.choose(server);
-  const words = typeof args === "string" ? args.split(" ").filter(Boolean) : args;
+  const words = typeof args === "string" ? splitWords(args) : args;
+  if (args !== undefined && !words) throw new ArgumentsProblem("args has a quote that is not closed. Give an array.");
   if (isWritten) return targets.choose({ transport, command, args: words, url, headers });
   const selected = joined && (joined.selected() ?? (await targets.byDefault()));
   if (selected) return selected;

@@ -2,11 +2,13 @@ import { z } from "zod";
 import { oneLine, plural, truncate } from "../../../base/text/escape.js";
 import { en } from "../../../base/text/locales/en/index.js";
 import { groupBy } from "../../../base/util/group-by.js";
+import { lastException } from "../../../services/client/exceptions/uncaught.js";
 import { ArgumentsProblem, defineTool, NOTICE, notice, READS, readArguments, type Tool } from "../tool.js";
 import { type TestingContext, withoutJoined } from "./context.js";
 import {
   CAUSE_TYPES,
   type CauseType,
+  exceptionShape,
   hasFailed,
   type RunResult,
   type RunTest,
@@ -23,7 +25,7 @@ const output = z.object({
       type: z.enum(CAUSE_TYPES),
       count: z.number(),
       description: text,
-      examples: z.array(z.object({ testId: text, reason: text })),
+      examples: z.array(z.object({ testId: text, reason: text, exception: exceptionShape.optional() })),
     }),
   ),
   recommendations: z.array(text),
@@ -42,7 +44,7 @@ export function explainFailure(context: TestingContext): Tool {
   const name = "explain_failure";
   return defineTool({
     name,
-    description: "Sort the failures of a run_spec result by cause, with what to do about each.",
+    description: "Sort the failures of a run_spec result by cause, with the server's exception and what to do.",
     group: "testing",
     annotations: READS,
     input: joined
@@ -50,7 +52,9 @@ export function explainFailure(context: TestingContext): Tool {
       : (withoutJoined(context, input, "reportId").extend({ runResult }) as z.ZodObject as typeof input),
     output,
     async run({ runResult: given, reportId }) {
-      const report = given ?? (reportId === undefined ? undefined : joined?.resultStore.report(reportId).report);
+      // A result that was shortened may lack some of its failures.
+      const id = given ? given.omitted !== undefined && given.reportId : reportId;
+      const report = (typeof id === "string" ? joined?.resultStore.report(id).report : undefined) ?? given;
       if (!report) throw new ArgumentsProblem("Give runResult or reportId.");
       const run = readArguments(
         { name, input: z.object({ runResult: runResultShape }) },
@@ -67,6 +71,12 @@ export function explainFailure(context: TestingContext): Tool {
   });
 }
 
+/** A server that never started has only its stderr to tell it. */
+function exceptionOf({ exception, problem }: RunTest): RunTest["exception"] {
+  const thrown = exception ?? lastException(problem?.evidence?.find(({ label }) => label === "stderr")?.text ?? "");
+  return thrown && { type: thrown.type, message: truncate(thrown.message, 400), place: thrown.place };
+}
+
 function explanationOf(run: RunResult, causeOf: (test: RunTest) => CauseType): z.input<typeof output> {
   const failures = run.tests.filter(hasFailed);
   const byType: Map<CauseType, RunTest[]> = groupBy(failures, causeOf);
@@ -77,9 +87,11 @@ function explanationOf(run: RunResult, causeOf: (test: RunTest) => CauseType): z
     type,
     count: tests.length + (type === "unknown" ? unlisted : 0),
     description: en.agent.causes[type].description,
-    examples: tests
-      .slice(0, MOST_EXAMPLES)
-      .map((test) => ({ testId: test.testId, reason: truncate(oneLine(reasonOf(test)), 400) })),
+    examples: tests.slice(0, MOST_EXAMPLES).map((test) => ({
+      testId: test.testId,
+      reason: truncate(oneLine(reasonOf(test)), 400),
+      exception: exceptionOf(test),
+    })),
   }));
   const withoutFailures = run.interrupted
     ? "The run was interrupted"

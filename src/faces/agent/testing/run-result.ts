@@ -5,13 +5,16 @@ export type CauseType = (typeof CAUSE_TYPES)[number];
 
 const [text, count] = [z.string(), z.number()];
 
+export const exceptionShape = z.object({ type: text.optional(), message: text, place: text.optional() });
+
 const testShape = z.object({
   testId: text,
   status: z.enum(["passed", "failed", "skipped", "error"]),
   durationMs: count,
   assertionResults: z.array(z.object({ passed: z.boolean(), message: text.optional() })),
   error: text.optional(),
-  problem: z.object({ code: text }).optional(),
+  problem: z.object({ code: text, evidence: z.array(z.object({ label: text, text })).optional() }).optional(),
+  exception: exceptionShape.optional(),
   rawResult: z.unknown().optional(),
   frames: z.array(z.object({ from: text, text })).optional(),
   /** Set by `run_spec`, which also knows what the server listed. */

@@ -8,6 +8,7 @@ import { checkWords, commandLine } from "../command-line.js";
 import { defineTool, NOTICE, notice, RUNS_SERVER, type Tool } from "../tool.js";
 import { type TestingContext, withoutJoined } from "./context.js";
 import { CAUSE_TYPES, hasFailed, reasonOf, runResultShape } from "./run-result.js";
+import { shortened } from "./shortened.js";
 
 const text = z.string();
 const input = z.strictObject({
@@ -29,6 +30,9 @@ export function runSpec(context: TestingContext): Tool {
       success: z.boolean(),
       reasons: z.array(text).optional(),
       reportId: text.optional(),
+      /** Set if it was shortened: how many tests did not fit, and where the whole is. */
+      omitted: z.number().optional(),
+      detailId: text.optional(),
       failures: z.array(z.object({ testId: text, status: text, cause: z.enum(CAUSE_TYPES).optional(), reason: text })),
     }),
     async run(args, call) {
@@ -46,23 +50,27 @@ export function runSpec(context: TestingContext): Tool {
         specText,
       });
       const reasons = explainRun(report).map(({ message }) => truncate(oneLine(message), 400));
+      const whole = {
+        notice: NOTICE,
+        success: isSuccess(report),
+        ...(reasons.length > 0 && { reasons }),
+        reportId,
+        failures,
+        ...report,
+        tests: report.tests.map(({ screenshot: _, ...test }) => test),
+      };
+      const data = context.joined ? shortened(whole, context.joined.resultStore) : whole;
       const lines = [
         messages.agent.counts(report),
         failures.length > 0 && messages.agent.explainIt,
         reasons.length > 0 && messages.agent.seeReasons,
+        report.snapshotsUpdated > 0 && messages.agent.snapshotsUpdated(report.snapshotsUpdated),
+        data !== whole && messages.agent.shortened,
         messages.agent.notice,
       ];
       return {
         summary: lines.filter(Boolean).join("\n"),
-        data: {
-          notice: NOTICE,
-          success: isSuccess(report),
-          ...(reasons.length > 0 && { reasons }),
-          reportId,
-          failures,
-          ...report,
-          tests: report.tests.map(({ screenshot: _, ...test }) => test),
-        },
+        data,
         png: report.tests.find((test) => test.screenshot && hasFailed(test))?.screenshot,
       };
     },

@@ -18,11 +18,10 @@ import { classify, Unlisted } from "./classify.js";
 import type { TestingContext } from "./context.js";
 import type { CauseType } from "./run-result.js";
 
-interface Request {
+interface Request extends Pick<SuiteInput, "tags" | "ids" | "updateSnapshots" | "timeoutMs"> {
   specText?: string;
   specPath?: string;
   server?: string;
-  timeoutMs?: number;
 }
 
 interface Outcome {

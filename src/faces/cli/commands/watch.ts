@@ -8,8 +8,8 @@ import { findSuites, isSuite } from "../../../engines/suite/find.js";
 import { DEFAULT_SNAPSHOTS_DIR } from "../../../engines/suite/snapshots.js";
 import { printableLine } from "../../../services/reporters/common/printable.js";
 import { launchOf } from "../../../wire/target/launch-of.js";
-import type { StdioTarget, Target } from "../../../wire/target/target.js";
-import { SOURCE, scriptsOf } from "../../../wire/target/target-files.js";
+import type { Target } from "../../../wire/target/target.js";
+import { NOT_SOURCE_FOLDER, SOURCE, sourcesOf } from "../../../wire/target/target-files.js";
 import { type Context, EXIT, type Exit } from "../context.js";
 import type { ReportFlags } from "../reporting.js";
 import { reportStop } from "../stopped-run.js";
@@ -19,8 +19,6 @@ const SETTLE_MS = 150;
 
 // Editors' scratch files, and the temporary file of an atomic write.
 const SCRATCH_FILE = /^[.#].*\.sw.$|^\.?#|~$|\.tmp$/;
-
-const PASSED_OVER = /^(?:\..+|node_modules|__pycache__|venv|site-packages|target|obj|vendor|coverage)$/;
 
 /** Flags that override the given ones for one run. */
 interface Request {
@@ -129,7 +127,7 @@ function watchUnder(root: string, isWanted: (file: string) => boolean): FSWatche
       const path = resolve(given);
       if (path === root || path === dirname(root)) return false;
       if (!isWithin(path, [root])) return true;
-      return stats?.isFile() ? !isWanted(path) : stats !== undefined && PASSED_OVER.test(basename(path));
+      return stats?.isFile() ? !isWanted(path) : stats !== undefined && NOT_SOURCE_FOLDER.test(basename(path));
     },
   });
 }
@@ -174,13 +172,6 @@ class Requests {
     this.#pending = undefined;
     return request;
   }
-}
-
-/** The server's working directory, and the folders of the files on its command line. */
-function sourcesOf(target: StdioTarget): string[] {
-  const cwd = resolve(target.cwd ?? "");
-  const scripts = scriptsOf(target);
-  return [cwd, ...scripts.map(dirname), ...(/[\\/]/.test(target.command) ? [resolve(cwd, target.command)] : [])];
 }
 
 function onKeys(actions: Record<string, () => void>): () => void {

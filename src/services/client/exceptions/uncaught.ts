@@ -43,14 +43,10 @@ const TRACE_WAITS_MS = [5, 15, 30];
 
 /** The programming error that a tool call ran into, if its answer or the server's stderr shows one. */
 export async function uncaughtDuring(seen: Answered, args: Json | undefined): Promise<Uncaught | undefined> {
-  const { result, failure, connection, mark } = seen;
+  const { result, failure, connection } = seen;
   const said = result ? errorText(result) : textAt(rpcErrorOf(failure), "message");
   if (result && result.isError !== true && !ERROR_IN_SUCCESS.test(said ?? "")) return undefined;
-  const judge = async (): Promise<Uncaught | undefined> => {
-    await connection.stderrSince(mark);
-    const lines = connection.log.since(mark).flatMap((entry) => (entry.kind === "stderr" ? entry.text : []));
-    return uncaughtIn(said, lines.join("\n"), args);
-  };
+  const judge = async (): Promise<Uncaught | undefined> => uncaughtIn(said, await stderrOf(seen), args);
   let found = await judge();
   // .NET logs from another thread, so its trace may follow the answer.
   for (const wait of connection.info.transport === "stdio" ? TRACE_WAITS_MS : []) {
@@ -77,6 +73,24 @@ export function uncaughtIn(said: string | undefined, stderr: string, args?: Json
   if (isWithheld) return { message: said, isHidden: true };
   const failure = typeByMessage(FAILURES, message) ?? (PYTHON_PREFIX.test(said) && terseFailure(message, given));
   return failure ? (cause ?? { ...failure, message }) : undefined;
+}
+
+/** To explain a failure, and not to judge it: the programming error, or else whatever the server last traced. */
+export async function exceptionDuring(seen: Answered, args: Json | undefined): Promise<Thrown | undefined> {
+  const uncaught = await uncaughtDuring(seen, args);
+  return uncaught && !uncaught.isHidden ? uncaught : lastException(await stderrOf(seen));
+}
+
+export function lastException(stderr: string): Thrown | undefined {
+  return exceptionsIn(`${stderr}\n`).findLast((each) => !isSdkWrapper(each));
+}
+
+async function stderrOf({ connection, mark }: Answered): Promise<string> {
+  await connection.stderrSince(mark);
+  return connection.log
+    .since(mark)
+    .flatMap((entry) => (entry.kind === "stderr" ? entry.text : []))
+    .join("\n");
 }
 
 function isSdkWrapper({ type = "", message }: Thrown): boolean {

@@ -61,6 +61,11 @@ export const agent = {
     failed: "The request failed: see problems.",
   },
   restarted: "The server had ended, so it was started again and has lost its state.",
+  sourceChanged:
+    "Its source had changed, so the server was restarted and has lost its state. If it needs a build, that is up to you.",
+  unanswered: "The server asked the user, and was told cancel: see questions. To answer, call again with elicit.",
+  snapshotsUpdated: (count: number): string => `Updated ${plural(count, "snapshot")}.`,
+  shortened: "The result was shortened. get_detail gives each failure by the reportId, and all of it by the detailId.",
   running: "The server is running.",
   notRunning: "The server is not running: see problems.",
   traffic: (shown: number, earlier: number): string =>

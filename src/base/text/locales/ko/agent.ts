@@ -52,6 +52,11 @@ export const agent: typeof english = {
     failed: "요청이 실패했습니다. problems를 보세요.",
   },
   restarted: "서버가 종료되어 다시 시작했으며, 이전 상태는 사라졌습니다.",
+  sourceChanged: "소스가 바뀌어 서버를 다시 시작했으며, 이전 상태는 사라졌습니다. 빌드가 필요하면 직접 하세요.",
+  unanswered:
+    "서버가 사용자에게 질문했고 cancel로 답했습니다. questions를 보고, 답하려면 elicit를 넣어 다시 호출하세요.",
+  snapshotsUpdated: (count) => `스냅샷 ${count}개를 갱신했습니다.`,
+  shortened: "결과를 줄였습니다. get_detail에 reportId를 주면 각 실패를, detailId를 주면 전체를 보여 줍니다.",
   running: "서버가 실행 중입니다.",
   notRunning: "서버가 실행 중이 아닙니다. problems를 보세요.",
   traffic: (shown, earlier) => `전체 ${shown + earlier}개 중 최근 ${shown}개 항목이며, 오래된 순서입니다.`,
