@@ -1,4 +1,4 @@
-// Prints the table of docs/published-servers.md. Words on the command line pick servers by name.
+// Checks the published servers of docs/conformance.md. Words on the command line pick servers by name.
 // These programs try to reach the internet, so each gets a network namespace that has only loopback.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

@@ -15,7 +15,7 @@ export interface TraceFileOptions {
   onFailure?: (problem: Problem) => void;
 }
 
-/** Writes traffic as redacted NDJSON while it happens, so that a killed run leaves a readable file. See docs/traces.md. */
+/** Writes traffic as redacted NDJSON while it happens, so that a killed run leaves a readable file. See docs/recording.md. */
 export class TraceFile {
   readonly #startedAt = performance.now();
   readonly #header = headerLine({ startedAt: new Date().toISOString() });

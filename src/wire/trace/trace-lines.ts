@@ -17,7 +17,7 @@ export interface TraceHeader {
   writtenBy?: string;
 }
 
-/** A whole trace, a line at a time, each with its newline. See docs/traces.md. */
+/** A whole trace, a line at a time, each with its newline. See docs/recording.md. */
 export function* traceLines(header: TraceHeader, events: Iterable<TraceEvent>, redactor: Redactor): Generator<string> {
   yield headerLine(header);
   for (const event of events) yield eventLine(event, event.connection, event.at, redactor);
