@@ -39,7 +39,7 @@ test("each server of a config is checked, and how they get along in its host", a
   expect(others).toEqual([{ name: "broken" }, { name: "off", disabled: true }]);
   expect([mail.tokens > 20, hostConfig.tokens]).toEqual([true, mail.tokens + jokes.tokens]);
   expect(stdout).toContain(`VS Code · 4 tools, about ${hostConfig.tokens} tokens`);
-  expect(stdout).toMatch(/⚠ company-tools-jokes .*\n {2}✗ broken .*\n {2}○ off +turned off/);
+  expect(stdout).toMatch(/⚠ company-tools-jokes .*\n {2}✗ broken .*\n {2}○ off +disabled/);
   expect(stdout).toContain("code 4");
   expect(read("r.md")).toContain("All of lint for <code>company-tools-jokes</code>");
 });

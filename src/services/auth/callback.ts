@@ -30,7 +30,9 @@ async function listenAt(uri: string): Promise<Callback> {
       const isAnswer = asked?.searchParams.has("code") || asked?.searchParams.has("error");
       if (!isAnswer || asked?.pathname !== url.pathname) return void response.writeHead(404, PAGE_HEADERS).end();
       response.once("close", () => resolve(asked));
-      response.writeHead(200, PAGE_HEADERS).end("MCP Workbench has the answer. You can close this tab.\n");
+      response
+        .writeHead(200, PAGE_HEADERS)
+        .end("MCP Workbench received the sign-in response. You can close this tab.\n");
     });
   });
   try {

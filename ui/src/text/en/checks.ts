@@ -67,7 +67,7 @@ export const checks = {
   tokens: (count: string): string => `about ${count} tokens`,
   tokensInAll: (count: string): string => `about ${count} tokens in all`,
   receives: (host: string): string => `What the model receives in ${host}`,
-  knownAs: (name: string): string => `Hosts are taken to know the server as "${name}".`,
+  knownAs: (name: string): string => `Assuming that hosts know the server as "${name}".`,
   noFindings: "Nothing was found.",
 
   diffView: {

@@ -1,9 +1,9 @@
 import { plural } from "../../escape.js";
 
 export const app = {
-  commands: { app: "render a tool's view in your browser, headless, and judge it" },
+  commands: { app: "render a tool's view in a headless browser and check it" },
   options: {
-    viewTools: "the tools that the view may call, with commas; * is a wildcard (default: none)",
+    viewTools: "comma-separated tools that the view may call; * is a wildcard (default: none)",
     screenshot: "write a PNG of the view with its result",
     theme: "the host's theme: light or dark (default: light)",
     width: "the frame's width (default: 720)",

@@ -1,20 +1,20 @@
 import { plural } from "../../escape.js";
 
 export const check = {
-  commands: { check: "check a server in every way that the project allows, with one verdict" },
+  commands: { check: "run every check that applies to a server, with one verdict" },
   options: {
     contract: "compare the server with this snapshot (default: the config's contract)",
     acceptOnly: "do not show the findings in this file",
-    checkOnly: "only these parts (conformance, lint, launch, diff, suite, app, fuzz), areas or rules, with commas",
-    checkIgnore: "leave out these parts, areas or rules",
-    allServers: "check each server of --server-config FILE, and how they get along in its host",
+    checkOnly: "only these parts (conformance, lint, launch, diff, suite, app, fuzz), areas or rules, comma-separated",
+    checkIgnore: "skip these parts, areas or rules",
+    allServers: "check each server of --server-config FILE, and look for conflicts between them",
     checkCalls: "generated calls for each allowed tool (default: 100)",
     checkVerbose: "show every finding in full, notes and inherited ones too",
   },
   rules: (count: number, revisions: string): string => `${plural(count, "rule")} of ${revisions}`,
   tools: (tools: number, hosts: number): string => `${plural(tools, "tool")} for ${plural(hosts, "host")}`,
   size: (tools: number, tokens: string): string => `${plural(tools, "tool")}, about ${tokens} tokens`,
-  disabled: "turned off, and not checked",
+  disabled: "disabled, so not checked",
   launched: "starts as a host would start it",
   notLaunched: "does not start as a host would start it",
   compared: (file: string): string => `compared with ${file}`,
@@ -32,7 +32,7 @@ export const check = {
   gaps: {
     "read-only-calls": (count: number): string =>
       `Calls of ${plural(count, "tool")}, starting with these that claim to be read-only`,
-    calls: (count: number): string => `Calls of ${plural(count, "tool")} (name those that can do no harm)`,
+    calls: (count: number): string => `Calls of ${plural(count, "tool")} (name only those that are safe to call)`,
     project: (): string => "Your own tests, and breaking changes",
     suite: (): string => "Your own tests",
     contract: (): string => "Breaking changes",

@@ -1,7 +1,7 @@
 import { plural } from "../../escape.js";
 
 export const diff = {
-  headings: { error: "Breaking changes", warning: "To be checked", note: "Safe changes" },
+  headings: { error: "Breaking changes", warning: "Needs review", note: "Safe changes" },
   witness: "witness",
   wording: "wording",
   also: "also",

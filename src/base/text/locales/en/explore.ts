@@ -21,7 +21,7 @@ export const explore = {
   toolError: "The tool reported an error.",
   masked: "Secrets in the result are masked. --show-secrets shows them.",
   waiting: "Waiting for the server's first answer…",
-  omitted: (count: number): string => `(${count} more remarks were left out)`,
+  omitted: (count: number): string => `(${count} more messages omitted)`,
   progress: "progress",
   binary: (kind: string, type: string, bytes: number): string =>
     `[${kind}: ${type}, ${bytes} bytes; --json has the data]`,

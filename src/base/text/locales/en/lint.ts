@@ -7,7 +7,7 @@ export const lint = {
   cells: { fine: "fine", changed: "silently changed", unconfirmed: "reportedly refused", refused: "refused" },
   tools: (count: number): string => plural(count, "tool"),
   moreTools: (count: number): string => `… and ${plural(count, "more tool")}, none worse (--verbose shows all)`,
-  knownAs: (name: string): string => `Hosts are taken to know the server as "${name}" (--server-name).`,
+  knownAs: (name: string): string => `Assuming that hosts know the server as "${name}" (--server-name).`,
   observed: {
     connected: (host: string): string => `Observed in ${host}:`,
     notConnected: (host: string): string => `Observed in ${host}: it did not connect.`,
@@ -20,7 +20,7 @@ export const lint = {
       unlisted: "not listed to this host",
     },
     renamedTo: (name: string): string => `renamed to ${name}`,
-    cutTo: (count: number): string => `called, and the result was cut to ${plural(count, "character")}`,
+    cutTo: (count: number): string => `called, and the result was truncated to ${plural(count, "character")}`,
     calls: {
       whole: "called, and the model got the whole result",
       structured: "called, and the model got only structuredContent",

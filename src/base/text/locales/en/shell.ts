@@ -1,7 +1,7 @@
 import { plural } from "../../escape.js";
 
 export const shell = {
-  commands: { shell: "keep one connection, and call, read and prompt on it line by line" },
+  commands: { shell: "call tools, read resources and get prompts interactively on one connection" },
   options: {
     meta: "add this to the _meta of every request; key:=JSON for other types (repeatable)",
     capability: "declare this client capability or extension, with its settings after = (repeatable)",
@@ -14,20 +14,20 @@ export const shell = {
     tools: "list the tools, or show one's definition",
     resources: "list the resources and their templates",
     prompts: "list the prompts",
-    inspect: "show all that the server offers",
+    inspect: "show everything that the server offers",
     show: "show the last result or a variable, or a part of it",
     set: "keep a value as $NAME",
     answer: "answer a question that the next request raises",
-    restart: "start the server again, as after an edit",
+    restart: "restart the server, for example after an edit",
     save: "write the requests so far as a suite",
     help: "show this list",
-    exit: "stop the server and leave",
+    exit: "stop the server and exit",
   },
   variables: "$last is the last result, as in: call get_note id=$last.id",
-  keys: "Tab completes, Ctrl-C cancels a call, and Ctrl-D leaves.",
+  keys: "Tab completes, Ctrl-C cancels a call, and Ctrl-D exits.",
   welcome: (server: string, revision: string): string =>
     `Connected to ${server} (${revision}). Type help for the commands.`,
-  restarted: "Connected again. A server that we start has lost what it held in memory.",
+  restarted: "Reconnected. If the server was restarted, its in-memory state is gone.",
   hadEnded: "The connection had ended.",
   asks: "The server asks:",
   action: "accept, decline or cancel? [accept]",
@@ -36,6 +36,6 @@ export const shell = {
   answerUnused: (count: number): string => `The server did not ask for ${plural(count, "answer")}, now dropped.`,
   beforeRestart: (count: number): string =>
     `Left out ${plural(count, "request")} from before the last restart, since a suite starts its server once.`,
-  maskedMeta: "client.meta holds a masked secret. Put its value back before you run the suite.",
+  maskedMeta: "client.meta contains a masked secret. Put its value back before you run the suite.",
   failed: (lines: string): string => `Failed at these lines: ${lines}.`,
 };

@@ -12,10 +12,10 @@ export const web = {
   exposed: (host: string): string =>
     `Listening on ${host}, where other machines can connect. The token travels unencrypted unless a proxy adds TLS.`,
   callback: {
-    received: { title: "MCP Workbench has the answer", help: "You can close this window." },
+    received: { title: "MCP Workbench received the sign-in response", help: "You can close this window." },
     unknown: {
-      title: "No sign-in is waiting for this answer",
-      help: "It was cancelled, took too long, or is over already. Start another in MCP Workbench.",
+      title: "No sign-in is waiting for this response",
+      help: "It was cancelled, took too long, or has already finished. Start another in MCP Workbench.",
     },
   },
 };

@@ -94,7 +94,7 @@ export const options: typeof english.options = {
   tags: "이 태그 중 하나가 있는 테스트만 실행합니다",
   ids: "이 id의 테스트만 실행합니다",
   id: "--ids와 같으며, 쉼표가 들어갈 수 있는 id 하나를 받습니다 (반복 가능)",
-  var: "vars 값을 설정합니다 (반복 가능)",
+  var: "스위트 변수를 설정합니다 (반복 가능)",
   bail: "첫 실패 후 중단합니다",
   verbose: "통과한 검증도 표시합니다",
   updateSnapshots: "저장된 스냅샷을 덮어씁니다",
