@@ -6,6 +6,7 @@ import { kitSource } from "../support/servers.js";
 const NODE = process.execPath;
 const NOTES = kitSource(`
 const notes = new Map();
+let issued;
 const json = (value) => text(JSON.stringify(value));
 const typed = (properties, run) => ({ inputSchema: { type: "object", properties }, run });
 serve({
@@ -19,6 +20,8 @@ serve({
       const { result } = await ask("elicitation/create", { message: "Keep for how long?", requestedSchema });
       return json({ ...result, removed: result.action === "accept" && notes.delete(id) });
     },
+    login: ({ password }) => json({ token: password === "swordfish" && (issued = crypto.randomUUID()) }),
+    whoami: ({ proof }) => text(proof === issued ? "owner" : "nobody"),
     crash: () => process.exit(3),
   },
   handlers: {
@@ -42,6 +45,8 @@ test("a piped session keeps its state, and is saved as a suite that chains what 
     answer days=7
     call remove id=$note.id
     call count
+    call login password=swordfish
+    call whoami proof=$last.token
     save notes.yaml
     exit
     call crash`.replaceAll("\n", "\r\n");
@@ -59,21 +64,28 @@ test("a piped session keeps its state, and is saved as a suite that chains what 
     '{"action":"cancel","removed":false}',
     '{"action":"accept","content":{"days":7},"removed":true}',
     "0 for acme",
+    '{"token":"[REDACTED]"}',
+    "owner",
   ]);
   expect(stderr).toMatch(/did not ask for 1 answer.*Keep for how long\?.*question was cancelled/s);
   expect(lines.at(-1)).toMatchObject({
-    tests: 7,
+    tests: 9,
     skipped: 0,
-    notes: [expect.stringContaining("1 request from before")],
+    notes: expect.arrayContaining([
+      expect.stringContaining("1 request from before"),
+      expect.stringContaining("Set MCP_ARG_PASSWORD"),
+    ]),
   });
   expect(read("notes.yaml").match(/\S*\$\{\{.*/g)).toEqual([
     "${{ tool_add.content[0].text.place | text }}",
     "note://${{ tool_add.content[0].text.id }}",
     "${{ tool_add.content[0].text.id }}",
     "${{ tool_add.content[0].text.id }}",
+    "${{ env.MCP_ARG_PASSWORD }}",
+    "${{ tool_login.content[0].text.token }}",
   ]);
-  const run = await workbench(["run", "notes.yaml", "--json"], { cwd });
-  expect([run.code, run.json.passed]).toEqual([0, 7]);
+  const run = await workbench(["run", "notes.yaml", "--json"], { cwd, env: { MCP_ARG_PASSWORD: "swordfish" } });
+  expect([run.code, run.json.passed]).toEqual([0, 9]);
 });
 
 test("a piped session goes on after a failure, uses no stale result, and fails", async () => {

@@ -1,5 +1,5 @@
 import { pathUnder } from "../../../base/files/path-under.js";
-import { isObject, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
+import { isObject, type Json, type JsonObject, listAt, mapChildren, textAt } from "../../../base/json/value.js";
 import { Problem } from "../../../base/report/problem.js";
 import { Redactor } from "../../../base/secrets/redact.js";
 import { plural } from "../../../base/text/escape.js";
@@ -40,6 +40,8 @@ export interface Recording extends Pick<DraftContext, "kind" | "reusesAt"> {
   notes: string[];
   /** Overrides what the calls show of their client. */
   client?: JsonObject;
+  /** Stand-ins among the arguments, each with the environment variable to write in its place. */
+  secrets?: ReadonlyMap<string, string>;
   isWanted(operation: Operation): boolean;
 }
 
@@ -96,7 +98,7 @@ export function suiteFromCalls(recording: Recording, options: FromTraceOptions):
     serverName: options.serverName,
     client: { ...clientBlock(calls), ...recording.client },
     settings: Object.values(fixtures).some(Boolean) ? { fixtures } : {},
-    tests,
+    tests: tests.map((test) => ({ ...test, act: withVariables(test.act, recording.secrets) as JsonObject })),
     file: options.file,
   });
   return {
@@ -106,6 +108,11 @@ export function suiteFromCalls(recording: Recording, options: FromTraceOptions):
     notes: [...notes, ...written.notes],
     findings: [],
   };
+}
+
+function withVariables(value: Json, secrets: Recording["secrets"]): Json {
+  const variable = typeof value === "string" && secrets?.get(value);
+  return variable ? `\${{ env.${variable} }}` : mapChildren(value, (child) => withVariables(child, secrets));
 }
 
 /** A suite has one server and one era. */
