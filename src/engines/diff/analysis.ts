@@ -22,11 +22,11 @@ function withoutSharedOptions(before: Json, after: Json): [Json, Json] {
 
 function prune(before: Json, after: Json): [Json, Json] {
   if (!isPlainObject(before) || !isPlainObject(after)) return [before, after];
-  const required = [...listAt(before.required), ...listAt(after.required)];
+  const required = new Set([...listAt(before.required), ...listAt(after.required)]);
   const [olds, news]: [JsonObject, JsonObject] = [{}, {}];
   for (const key of new Set([...Object.keys(before.properties), ...Object.keys(after.properties)])) {
     let [old, now] = [valueAt(before.properties, key), valueAt(after.properties, key)];
-    if (!required.includes(key) && jsonEqual(old, now)) continue;
+    if (!required.has(key) && jsonEqual(old, now)) continue;
     if (old !== undefined && now !== undefined) [old, now] = prune(old, now);
     if (old !== undefined) setOwn(olds, key, old);
     if (now !== undefined) setOwn(news, key, now);
@@ -102,11 +102,12 @@ function pointersOf(items: (SubschemaPair | Excess)[]): Set<string> {
 /** The schema ready for comparing, or its faults. */
 function prepared(schema: Json, side: Side, patternMs?: number): Comparable | string {
   try {
-    const { normal, accepts } = comparable(schema, patternMs);
-    if (side !== INPUT || !isObject(normal)) return { normal, accepts };
+    const whole = comparable(schema, patternMs);
+    const { normal } = whole;
+    if (side !== INPUT || !isObject(normal)) return whole;
     // Arguments are always an object, and a tool that declares none takes none.
     const isBare = (normal.properties ?? normal.additionalProperties) === undefined;
-    return { normal: normal.type && !isBare ? normal : { allOf: [normal, argumentsRule(normal)] }, accepts };
+    return normal.type && !isBare ? whole : { ...whole, normal: { allOf: [normal, argumentsRule(normal)] } };
   } catch (error) {
     if (error instanceof SchemaError) return error.message;
     throw error;
@@ -120,16 +121,17 @@ function argumentsRule({ additionalProperties }: JsonObject): JsonObject {
 /** One sentence for all the types that a place gains or loses, and one for a format with its pattern. */
 function joinAlike(excesses: Excess[]): Excess[] {
   const joined: Excess[] = [];
+  const firstTypes = new Map<string, Excess>();
   const isType = ({ keyword, witness }: Excess): boolean => keyword === "type" && witness !== undefined;
   const unformatted = pointersOf(
     excesses.filter(({ keyword, witness }) => keyword === "format" && witness !== undefined),
   );
   for (const excess of excesses) {
     if (excess.keyword === "pattern" && unformatted.has(excess.location.pointer)) continue;
-    const first =
-      isType(excess) && joined.find((other) => isType(other) && other.location.pointer === excess.location.pointer);
+    const first = isType(excess) && firstTypes.get(excess.location.pointer);
     if (first) first.what = `${first.what.replace(" or ", ", ")} or ${excess.what}`;
-    else joined.push({ ...excess });
+    else joined.push(excess);
+    if (isType(excess) && !first) firstTypes.set(excess.location.pointer, excess);
   }
   return joined;
 }

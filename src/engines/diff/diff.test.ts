@@ -122,3 +122,16 @@ test("words that mcp-breakbench masked are no change, and hide none", () => {
     "note added",
   ]);
 });
+
+test("every break among hundreds of required arguments is an error, with a witness until they grow too large", () => {
+  const required = Array.from({ length: 300 }, (_, index) => `p${index}`);
+  const wide = (maximum, more = []) => {
+    const properties = Object.fromEntries([...required, "extra"].map((name) => [name, { type: "integer", maximum }]));
+    return { tools: [tool("t", { inputSchema: { type: "object", properties, required: [...required, ...more] } })] };
+  };
+  expect(verdicts(diff(wide(9), wide(9, ["extra"])))).toEqual(["error input-narrowed"]);
+  const report = diff(wide(9), wide(5));
+  expect(verdicts(report)).toEqual(Array(301).fill("error input-narrowed"));
+  expect(report.findings[0].witness).toMatchObject({ p0: 6, p299: 1 });
+  expect(report.findings.at(-1)).toMatchObject({ witness: undefined, help: expect.stringContaining("too many") });
+});

@@ -1,5 +1,6 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import { type Finding, fails } from "../../base/report/finding.js";
+import { runAtOnce } from "../../base/report/pause.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../base/report/report.js";
 import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
@@ -49,6 +50,15 @@ const SUITE = "contract";
 
 /** What the change from one contract to the other breaks: a test for the server and for each entry of its lists. */
 export function diffContracts(oldContract: Contract, newContract: Contract, options: DiffOptions = {}): Report {
+  return runAtOnce(comparing(oldContract, newContract, options));
+}
+
+/** `diffContracts`, yielding after each entry. */
+export function* comparing(
+  oldContract: Contract,
+  newContract: Contract,
+  options: DiffOptions,
+): Generator<void, Report> {
   const {
     failOn = options.strict ? "warning" : "error",
     names = { before: "old", after: "new" },
@@ -111,6 +121,7 @@ export function diffContracts(oldContract: Contract, newContract: Contract, opti
             owner,
           );
       record(`${kind.noun} ${name}`, changes, kind.list === "tools" ? name : undefined);
+      yield;
     }
   }
   for (const [uri, changes] of viewChanges(before, after)) record(`view ${uri}`, changes);

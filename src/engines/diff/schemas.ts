@@ -13,6 +13,10 @@ import { INPUT, type Side } from "./sides.js";
 const FILLED_IN =
   "A server that fills in the default still takes the witness, but a client that validates its calls does not send it. Take the argument out of required.";
 
+const NO_WITNESS = "This schema has too many breaking changes to give each a witness. Fix the others first.";
+const CUT_SHORT =
+  "The search for a witness reached its limit, so this may be a break. Compare the two schemas yourself.";
+
 /** `owner` names the tool, as in `the tool "search"`. */
 export function schemaChanges(
   before: Json,
@@ -34,22 +38,25 @@ export function schemaChanges(
 
   const renameHint = propertyRenameHints(places);
 
-  function harmful({ location, keyword, what, witness }: Excess): Change {
+  const placesByPointer = groupBy(places, ({ location }) => location.pointer);
+
+  function harmful({ location, keyword, what, witness, isLocal, isCutShort }: Excess): Change {
     const pointer = pointerOf(location);
     if (witness !== undefined) {
       const rule = keyword === "undeclared" ? side.undeclared : side.broken;
       const fact = `${nameOf(location)} can ${loses} be ${what}`;
-      const place =
-        side === INPUT && keyword === "required" && places.find((each) => each.location.pointer === location.pointer);
+      const place = side === INPUT && keyword === "required" && placesByPointer.get(location.pointer)?.[0];
       const filled = place ? defaultOf(place.after) : undefined;
-      if (filled === undefined) return { rule, message: sentence(fact) + renameHint(location), pointer, witness };
+      const proof = isLocal ? { help: NO_WITNESS } : { witness };
+      if (filled === undefined) return { rule, message: sentence(fact) + renameHint(location), pointer, ...proof };
       const message = sentence(`${fact}, though it has the default ${showValue(filled)}`);
-      return { rule, message, help: FILLED_IN, pointer, witness };
+      return { rule, message, help: FILLED_IN, pointer, ...proof };
     }
     const doubt = keyword === "limit" ? "the schemas are too complex" : `it may ${loses} be ${what}`;
     return {
       rule: "undecided",
       message: `Whether ${nameOf(location)} is compatible cannot be decided: ${doubt}.`,
+      help: isCutShort || keyword === "limit" ? CUT_SHORT : undefined,
       pointer,
     };
   }

@@ -2,6 +2,7 @@ import type { Document } from "../../base/files/yaml/yaml.js";
 import type { Steps } from "../../base/json/value.js";
 import { type Finding, fails } from "../../base/report/finding.js";
 import type { HostMatrix } from "../../base/report/host-matrix.js";
+import { runPausing } from "../../base/report/pause.js";
 import type { Location } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, type SuiteResult, type TestResult } from "../../base/report/report.js";
 import { masked } from "../../base/secrets/boundary.js";
@@ -24,6 +25,7 @@ const LONGEST_QUOTED_LINE = 500;
 export interface LintOptions extends ValuesOf<typeof LINT_OPTIONS> {
   redactor?: Redactor;
   screen?: Screen;
+  signal?: AbortSignal;
   /** The other servers of the user's host, under their keys in its config. @internal */
   neighbours?: { name: string; contract: Contract }[];
 }
@@ -40,19 +42,21 @@ export interface LintInput {
   observations?: Observation[];
 }
 
-export function lintContract(subject: LintInput, selection: Selection, options: LintOptions): Report {
+export function lintContract(subject: LintInput, selection: Selection, options: LintOptions): Promise<Report> {
+  return runPausing(linting(subject, selection, options), options.signal);
+}
+
+function* linting(subject: LintInput, selection: Selection, options: LintOptions): Generator<void, Report> {
   const { suite, document, observations = [] } = subject;
   const server = serverOf(subject, selection, options);
   const ownIds = new Set(selection.rules.map(({ id }) => id));
-  const { tools } = subject.contract;
-  const judgements = server.tools.map((tool) =>
-    judge(
-      tool,
-      server,
-      selection,
-      (steps) => document && placeIn(document, ["tools", tools.indexOf(tool.definition), ...steps]),
-    ),
-  );
+  const indexes = new Map(subject.contract.tools.map((definition, index) => [definition, index]));
+  const judgements: Judgement[] = [];
+  for (const tool of server.tools) {
+    const index = indexes.get(tool.definition) ?? -1;
+    judgements.push(judge(tool, server, selection, (steps) => placeIn(document, ["tools", index, ...steps])));
+    yield;
+  }
   const whole = judge(undefined, server, selection, (steps) => placeIn(document, steps));
   judgements.push(whole);
   const rows = judgements.map(({ row }) => row);

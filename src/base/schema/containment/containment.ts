@@ -25,6 +25,7 @@ import { choiceMismatches } from "./unions.js";
 const MOST_STEPS = 50_000;
 const MOST_DEPTH = 200;
 const WORK = { glance: 3000, search: 20_000 };
+const WORK_PER_CHARACTER = 10;
 const MOST_WASTED_WORK = 200_000;
 
 const TYPES: Record<TypeName, [what: string, rule?: TypeRule]> = {
@@ -48,7 +49,11 @@ export class Containment implements Prover {
   #wasted = 0;
   #depth = 0;
 
-  constructor(patternMs?: number) {
+  /** `size` is the length of the inner schema's text: a witness needs a value for each required property in it. */
+  constructor(
+    private readonly size: number,
+    patternMs?: number,
+  ) {
     // Normal schemas have no references, so any root serves.
     this.#validate = compileParts(true, { fitsFormat: fitsOutline, patternMs });
     this.generator = new ValueGenerator(true, this.#validate);
@@ -66,8 +71,9 @@ export class Containment implements Prover {
 
   find(values: Iterable<Json>, effort: keyof typeof WORK): Json | undefined {
     // Even after many fruitless searches, allow a little work, in case a value is easy to find.
-    const work = this.#wasted < MOST_WASTED_WORK ? WORK[effort] : WORK.glance / 3;
-    this.generator.allow(work);
+    const hasPlenty = this.#wasted < MOST_WASTED_WORK;
+    const work = hasPlenty ? WORK[effort] : WORK.glance / 3;
+    this.generator.allow(work + (hasPlenty && effort === "search" ? this.size * WORK_PER_CHARACTER : 0));
     const [value] = values;
     if (value === undefined) this.#wasted += work;
     return value;

@@ -23,6 +23,8 @@ export interface Mismatch {
   what: string;
   /** Candidate counterexamples, generated lazily. */
   values(): Iterable<Json>;
+  /** Those that show it at its own location, without the containers around it. */
+  localValues?(): Iterable<Json>;
 }
 
 /** What the rules for each type need from the test as a whole. */
@@ -85,6 +87,7 @@ export function startingWith(likely: Json[], mismatch: Mismatch): Mismatch {
 /** A child's mismatch as a mismatch of its container. */
 export function lifted(mismatch: Mismatch, embed: (child: Json) => Iterable<Json>): Mismatch {
   return {
+    localValues: mismatch.values,
     ...mismatch,
     *values() {
       let tries = 0;

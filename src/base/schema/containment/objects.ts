@@ -19,14 +19,14 @@ export const objectGaps: TypeRule = (...given) =>
   [presenceGaps, namedKeyGaps, otherKeyGaps, keyNameGaps, sizeGaps].flatMap((rule) => rule(...given));
 
 const presenceGaps: TypeRule = (inner, outer, location, prover) => {
-  const required = requiredOf(inner.merged);
+  const required = new Set(requiredOf(inner.merged));
   const absent = (key: string, keyword: string, what: string, present: string[]): Mismatch =>
     mismatchMaker(inner, propertyLocation(location, key), prover)(keyword, what, {
       required: present,
       properties: { [key]: false },
     });
-  const mismatches = requiredOf(outer).flatMap((key) =>
-    required.includes(key) ? [] : absent(key, "required", "absent", []),
+  const mismatches = requiredOf(outer).flatMap((key): Mismatch[] =>
+    required.has(key) ? [] : [{ ...absent(key, "required", "absent", []), localValues: () => [{}] }],
   );
   for (const [key, needs] of entriesOf(objectAt(outer, "dependentRequired") ?? {})) {
     if (!canHold(inner, key, prover)) continue;

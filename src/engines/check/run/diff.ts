@@ -1,12 +1,13 @@
 import { advice } from "../../../base/report/advice.js";
 import type { Finding } from "../../../base/report/finding.js";
+import { runPausing } from "../../../base/report/pause.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import type { Report } from "../../../base/report/report.js";
 import { describeTarget } from "../../../wire/target/target.js";
 import type { Contract } from "../../contract/contract.js";
 import { readUnsorted } from "../../contract/read.js";
 import type { ContractOptions } from "../../contract/take.js";
-import { type DiffOptions, diffContracts } from "../../diff/diff.js";
+import { comparing, type DiffOptions } from "../../diff/diff.js";
 import type { CheckContext } from "../context.js";
 
 /** Each side is a contract or a snapshot's path. The new one may be the server, or else is `before` as it is now. */
@@ -41,7 +42,7 @@ export async function run({ options }: CheckContext<Input>): Promise<Report> {
     before: typeof before === "string" ? `${base === undefined ? "" : `${base}:`}${before}` : "old",
     after: target ? describeTarget(target) : (file ?? "new"),
   };
-  return diffContracts(old, current, { names, file, ...options, wireErrors });
+  return runPausing(comparing(old, current, { names, file, ...options, wireErrors }), options.signal);
 }
 
 function contractOf(side: Contract | string): Contract {
