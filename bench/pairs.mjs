@@ -24,8 +24,8 @@ export function peakMemory(args) {
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
 
 /** Runs both sides in turn, taking turns at going first, so that a drift in the machine's speed hits them alike. */
-export function compare({ ours, floor, exitCode, pairs, runWith }) {
-  const sides = [() => time(ours, exitCode, runWith), () => time(floor, 0, runWith)];
+export function compare({ ours, floor, exitCode, floorExitCode, pairs, runWith }) {
+  const sides = [() => time(ours, exitCode, runWith), () => time(floor, floorExitCode, runWith)];
   for (const warmUp of sides) warmUp();
   const times = Array.from({ length: pairs }, (_, pair) =>
     pair % 2

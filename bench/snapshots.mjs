@@ -17,3 +17,13 @@ export function writeSnapshot(file, maximumOf) {
   }));
   writeFileSync(file, JSON.stringify({ contractVersion: 1, tools }, null, 2));
 }
+
+/** Writes a snapshot of one tool, all of whose parameters are required and have this bound. */
+export function writeWideSnapshot(file, parameters, maximum) {
+  const required = Array.from({ length: parameters }, (_, index) => `p${index}`);
+  const properties = Object.fromEntries(required.map((name) => [name, { type: "integer", maximum }]));
+  const tools = [
+    { name: "wide", description: "Takes numbers.", inputSchema: { type: "object", properties, required } },
+  ];
+  writeFileSync(file, JSON.stringify({ contractVersion: 1, tools }, null, 2));
+}

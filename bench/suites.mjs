@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 
-/** Writes a suite in which every call is written out, with a message of its own and two assertions. */
+/** Writes a suite in block style, in which every call is written out, with a message of its own and two assertions. */
 export function writeSuite(file, calls) {
   const tests = Array.from(
     { length: calls },
@@ -8,13 +8,14 @@ export function writeSuite(file, calls) {
     act:
       method: tools/call
       tool: echo_0
-      args: { message: m${index} }
+      args:
+        message: m${index}
     assert:
       - kind: executionError
         equals: false
-      - kind: equals
+      - kind: jsonpath
         path: $.content[0].text
-        value: m${index}
+        equals: m${index}
 `,
   );
   writeFileSync(file, `apiVersion: mcp-workbench.dev/v0alpha1\ntests:\n${tests.join("")}`);

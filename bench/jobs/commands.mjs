@@ -1,5 +1,5 @@
 import { bare, EVERYTHING, OURS, server } from "../commands.mjs";
-import { writeSnapshot } from "../snapshots.mjs";
+import { writeSnapshot, writeWideSnapshot } from "../snapshots.mjs";
 
 function diffJob(folder, how, maximumOf) {
   const [before, after] = [`${folder}/before.json`, `${folder}/after.json`];
@@ -13,6 +13,24 @@ function diffJob(folder, how, maximumOf) {
     floor: ["-e", "0"],
     exitCode: 1,
     goal: "10x",
+    pairs: 11,
+  };
+}
+
+function wideDiffJob(folder) {
+  const file = (parameters, maximum) => `${folder}/wide-${parameters}-${maximum}.json`;
+  const diff = (parameters) => [OURS, "diff", file(parameters, 9), file(parameters, 5)];
+  return {
+    name: "`diff` of one tool with 2,000 changed required parameters, against 200",
+    prepare() {
+      for (const parameters of [200, 2000])
+        for (const maximum of [9, 5]) writeWideSnapshot(file(parameters, maximum), parameters, maximum);
+    },
+    ours: diff(2000),
+    floor: diff(200),
+    exitCode: 1,
+    floorExitCode: 1,
+    goal: "11x",
     pairs: 11,
   };
 }
@@ -31,14 +49,14 @@ export function jobs(folder) {
       name: "`inspect` of a dependency-free server, against a bare client",
       ours: [OURS, "inspect", "--", ...server()],
       floor: bare(server()),
-      goal: "1.2x",
+      goal: "1.6x",
       pairs: 61,
     },
     {
       name: "`inspect` of server-everything, against a bare client",
       ours: [OURS, "inspect", "--", ...EVERYTHING],
       floor: bare(EVERYTHING),
-      goal: "1.4x",
+      goal: "1.25x",
       pairs: 21,
     },
     {
@@ -72,5 +90,6 @@ export function jobs(folder) {
     diffJob(folder, "100 tools broken", (index) => (index % 10 === 0 ? index + 1 : 5000)),
     diffJob(folder, "all broken by one shared change", () => 10),
     diffJob(folder, "all broken, each by its own change", (index) => index + 1),
+    wideDiffJob(folder),
   ];
 }

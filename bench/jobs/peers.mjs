@@ -11,7 +11,7 @@ const PEERS = [
   {
     name: "Inspector",
     package: "@modelcontextprotocol/inspector",
-    version: "2.12.0",
+    version: "2.19.0",
     entry: "clients/launcher/build/index.js",
     showVersion: ["--cli", "--version"],
     listTools: (command) => ["--cli", ...command, "--method", "tools/list"],

@@ -8,11 +8,11 @@ export function jobs(folder) {
   const prepare = () => writeSuite(file(10_000), 10_000);
   return [
     {
-      name: "A suite of 10,000 calls with two assertions each, against a bare client that makes as many",
+      name: "A suite of 10,000 calls in block-style YAML, each with `executionError` and `jsonpath`, against a bare client that makes as many",
       prepare,
       ours: run(10_000),
       floor: bare(server(), 10_000),
-      goal: "2x",
+      goal: "2.5x",
       pairs: 11,
     },
     {
