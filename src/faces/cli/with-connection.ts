@@ -19,10 +19,11 @@ export type ExploreFlags = ServerFlags & ConnectionFlags & HostFlags & ClientFla
 
 const SLOW_START_MS = 2000;
 
-/** Connects as the flags say, runs `work`, and closes. A failure includes the server's stderr. */
+/** Connects as the flags say, runs `work`, shows its result, and closes. A failure includes the server's stderr. */
 export async function withConnection<T>(
   context: Context<ExploreFlags>,
   work: (connection: Connection) => Promise<T>,
+  show: (result: T) => void,
   { checksForCrash = false } = {},
 ): Promise<[T, Finding[]]> {
   const { output } = context;
@@ -37,6 +38,7 @@ export async function withConnection<T>(
     try {
       await showLogs(connection, context);
       result = await work(connection);
+      show(result);
     } catch (error) {
       const explained =
         isProblem(error) && error.code !== "usage" ? new Problem(await connection.withStderr(error.data, mark)) : error;

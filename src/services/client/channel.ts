@@ -30,6 +30,11 @@ export interface ChannelListener {
   request(id: Json, message: ServerMessage): boolean;
 }
 
+export interface CloseOptions {
+  /** Give a stdio server the whole of `exitMs` to exit, even if no tool was called. */
+  isPatient?: boolean;
+}
+
 interface Pending {
   id: number;
   outgoing: Outgoing;
@@ -54,6 +59,7 @@ export class Channel {
   #unusable: UnusableFrames;
   readonly #backlog: Backlog;
   #lastId = 0;
+  #hasCalledTool = false;
   readonly #pending = new Map<Json | undefined, Pending>();
   readonly #abandoned = new RecentMap<Json | undefined, true>(MOST_ABANDONED);
   readonly #courtesies = new Set<Promise<unknown>>();
@@ -78,7 +84,7 @@ export class Channel {
 
   /** Opens a transport, replacing any previous one. */
   async open(target: Target, startup?: Startup): Promise<void> {
-    await this.close();
+    await this.close(undefined, { isPatient: true });
     this.#transport = await openTransport(
       target,
       this.log,
@@ -96,6 +102,7 @@ export class Channel {
       const refusal = call.failure ?? this.ended;
       if (refusal) return reject(refusal);
       const { method, params } = outgoing;
+      this.#hasCalledTool ||= method === "tools/call";
       const id = ++this.#lastId;
       const message: JsonObject =
         params === undefined ? { jsonrpc: "2.0", id, method } : { jsonrpc: "2.0", id, method, params };
@@ -131,10 +138,10 @@ export class Channel {
     if (flood) this.#end(flood);
   }
 
-  async close(headers?: Record<string, string>): Promise<void> {
+  async close(headers?: Record<string, string>, { isPatient }: CloseOptions = {}): Promise<void> {
     this.#end(new Problem({ code: "closed", message: "The connection was closed." }));
     if (this.#courtesies.size > 0) await Promise.all(this.#courtesies);
-    await this.#transport?.close(headers);
+    await this.#transport?.close(headers, !isPatient && !this.#hasCalledTool);
   }
 
   #post(frame: string, pending: Pending, signal: AbortSignal): void {

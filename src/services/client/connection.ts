@@ -11,6 +11,7 @@ import type { TransportName } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import type { CallOptions } from "./call.js";
 import { Catalogue, type Listing } from "./catalogue.js";
+import type { CloseOptions } from "./channel.js";
 import type { Fixtures } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
 import type { NegotiatedInfo } from "./opening.js";
@@ -213,8 +214,8 @@ export class Connection {
   }
 
   /** Ends the session, or stops the server and everything that it started. */
-  async close(): Promise<void> {
-    await this.#session.close();
+  async close(options?: CloseOptions): Promise<void> {
+    await this.#session.close(options);
     await this.#watcher.settled();
   }
 

@@ -26,7 +26,8 @@ export async function closeCheckingForCrash(
 ): Promise<Finding[]> {
   const isWanted = !options.onlyAsked && !options.signal?.aborted;
   const loss = isWanted ? await whyGone(connection) : undefined;
-  await connection.close();
+  // How the server exits is the evidence, so it gets the time to do so.
+  await connection.close({ isPatient: isWanted });
   const message = loss ?? (isWanted ? await whyUnclean(connection, target, options) : undefined);
   if (message === undefined || options.signal?.aborted) return connection.findings;
   const { id: rule, level, help } = CRASH;
@@ -57,7 +58,7 @@ async function whyUnclean(
   try {
     const { protocolVersion } = connection.info;
     const idle = await connect(target, { ...options, protocolVersion, trace: undefined });
-    await idle.close();
+    await idle.close({ isPatient: true });
     if (exitOf(idle) === exit) return undefined;
   } catch (error) {
     if (!isProblem(error)) throw error;

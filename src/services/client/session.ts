@@ -10,7 +10,7 @@ import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { holdingServer } from "../../wire/transport/started/holds.js";
 import type { Access } from "./access.js";
 import { Call, type CallOptions, type Timeouts } from "./call.js";
-import { Channel } from "./channel.js";
+import { Channel, type CloseOptions } from "./channel.js";
 import { type Identity, versionHeader, withEnvelope } from "./envelope.js";
 import { type Fixtures, hasFixtureFor, type Reply, replyTo } from "./fixtures.js";
 import { Listeners } from "./listeners.js";
@@ -189,9 +189,9 @@ export class Session {
     this.findings.add(ruleFor(rule, this.#agreement?.protocolVersion ?? STATELESS), details);
   }
 
-  close(): Promise<void> {
+  close(options?: CloseOptions): Promise<void> {
     this.#pendingQuestions.close();
-    return this.channel.close(this.#headers());
+    return this.channel.close(this.#headers(), options);
   }
 
   #onRequest(id: Json, message: ServerMessage): boolean {

@@ -6,6 +6,8 @@ import { marked, OUR_MARKS } from "./tree-mark.js";
 
 const IS_WINDOWS = process.platform === "win32";
 const EXIT_AFTER_TERM_MS = 1500;
+// The part of `exitMs` that an idle server gets. Only Linux shows whether it is still at work after that.
+const IDLE_SHARE = process.platform === "linux" ? 1 / 25 : 1 / 5;
 
 // Waits for its stdin to close, which happens however we die. Then it kills the process groups that it was last given
 // and, where /proc shows them, descendants that left those groups and processes that carry our marker.
@@ -35,17 +37,20 @@ export class ProcessTree {
     tellWatchdog();
   }
 
-  /** Closes stdin, waits, terminates, waits, and kills. */
-  async stop({ readsStdin = true, exitMs = DEFAULT_LIMITS.exitMs } = {}): Promise<void> {
+  /** Closes stdin, waits, terminates, waits, and kills. `isIdle` says that the server has no work to finish. */
+  async stop({ readsStdin = true, isIdle = false, exitMs = DEFAULT_LIMITS.exitMs } = {}): Promise<void> {
     if (readsStdin && !this.#hasExited()) {
       this.#findStrays();
       tellWatchdog();
       this.child.stdin.end();
-      await this.#exitWithin(exitMs);
+      const limit = performance.now() + exitMs;
+      do await this.#exitWithin(isIdle ? exitMs * IDLE_SHARE : exitMs);
+      while (!this.#hasExited() && performance.now() < limit && [this.pid, ...this.#strays].some(isBusy));
     }
     const deadline = performance.now() + EXIT_AFTER_TERM_MS;
     if (this.signal("SIGTERM")) {
       // A launcher dies at once, while the server behind it may still be tidying up.
+      await this.#exitWithin(EXIT_AFTER_TERM_MS);
       while (this.#isAlive() && performance.now() < deadline) await new Promise((wake) => setTimeout(wake, 10));
       this.signal("SIGKILL");
       await this.#exitWithin(EXIT_AFTER_TERM_MS);
@@ -144,6 +149,16 @@ function descendants(pid: number): number[] {
       .flatMap((child) => [Number(child), ...descendants(Number(child))]);
   } catch {
     return [];
+  }
+}
+
+/** Whether one of its threads is computing, or waiting for a processor or a disk. */
+function isBusy(pid: number): boolean {
+  try {
+    const stateOf = (thread: string): string => readFileSync(`/proc/${pid}/task/${thread}/stat`, "utf8");
+    return readdirSync(`/proc/${pid}/task`).some((thread) => /\) [RD] /.test(stateOf(thread)));
+  } catch {
+    return false;
   }
 }
 

@@ -89,9 +89,9 @@ export class StdioTransport implements Transport {
     return text.trim() ? [{ label: "stdout with no newline after it", text: this.log.excerpt(text) }] : [];
   }
 
-  close(): Promise<void> {
+  close(_headers?: unknown, isIdle = false): Promise<void> {
     this.#isOver = true;
-    this.#closing ??= this.#stop();
+    this.#closing ??= this.#stop(isIdle);
     return this.#closing;
   }
 
@@ -100,9 +100,9 @@ export class StdioTransport implements Transport {
     this.#batch = "";
   }
 
-  async #stop(): Promise<void> {
+  async #stop(isIdle: boolean): Promise<void> {
     this.#writeBatch();
-    await this.#tree.stop({ exitMs: this.log.limits.exitMs });
+    await this.#tree.stop({ isIdle, exitMs: this.log.limits.exitMs });
     // One more turn of the event loop reads what the server wrote as it left.
     if (!this.child.stdout.readableEnded || !this.child.stderr.readableEnded) await new Promise(setImmediate);
     for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();

@@ -79,7 +79,8 @@ export interface Transport {
   dropSession?(): void;
   /** Output that has not reached the log or the receiver because its line has not ended. */
   unfinishedOutput?(): Evidence[];
-  close(headers?: Record<string, string>): Promise<void>;
+  /** With `isIdle`, a process that lingers is waited for only briefly. */
+  close(headers?: Record<string, string>, isIdle?: boolean): Promise<void>;
 }
 
 export function toFrame(from: Frame["from"], content: string | Uint8Array, exchange?: number): Frame {

@@ -22,7 +22,6 @@ export const LAUNCH_RULE: Rule = {
 const PROJECT_RUNNERS =
   /^(?:npx|npm|pnpx|pnpm|yarn|bunx?|deno|uv|poetry|pipenv|pdm|hatch|cargo|go|dotnet|mvnw?|gradlew?|bundle|make)$/;
 const MOST_NAMED = 5;
-const IDLE_EXIT_MS = 50;
 
 /** Why the server did not start as a host would start it, if it did not. */
 async function tryAsHost(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
@@ -89,9 +88,7 @@ function variablesNeeded(target: StdioTarget, { evidence = [] }: ProblemData): s
 
 async function tryStart(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
   try {
-    // It was asked for nothing, so it has no work to finish.
-    const limits = { ...options.limits, exitMs: IDLE_EXIT_MS };
-    await (await connect(target, { ...options, limits })).close();
+    await (await connect(target, options)).close();
     return undefined;
   } catch (error) {
     if (!isProblem(error) || options.signal?.aborted) throw error;

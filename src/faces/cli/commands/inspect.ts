@@ -7,12 +7,13 @@ import { type ExploreFlags, withConnection } from "../with-connection.js";
 
 export async function inspectCommand(context: Context<ExploreFlags>): Promise<Exit> {
   const { flags, output, redactor } = context;
-  const [raw, findings] = await withConnection(context, inspect);
-  const inspection = masked(raw, redactor);
+  // The JSON holds the findings, which are complete only when the server has gone.
+  const [inspection, findings] = await withConnection(context, inspect, (result) => {
+    if (!flags.json) output.print(drawInspection(masked(result, redactor), output.style));
+  });
   if (flags.json) {
-    output.json({ ...inspection, findings });
+    output.json({ ...masked(inspection, redactor), findings });
   } else {
-    output.print(drawInspection(inspection, output.style));
     if (findings.length > 0) output.remark("");
     output.findings(findings);
   }

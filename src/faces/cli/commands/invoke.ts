@@ -29,8 +29,8 @@ async function invoke(engine: Engine, context: InvokeContext): Promise<Exit> {
   const [name = "", ...words] = context.args;
   const invocation = { name, ...(await givenArguments(words, context)), force: flags.force };
   const work = (connection: Connection): Promise<Answer> => perform(engine, connection, invocation, context);
-  const [answer, findings] = await withConnection(context, work, { checksForCrash: true });
-  showResult(answer, context);
+  const show = (answer: Answer): void => showResult(answer, context);
+  const [answer, findings] = await withConnection(context, work, show, { checksForCrash: true });
   output.findings(findings);
   return answer.result.isError === true || (flags.strict && failsStrict(findings)) ? EXIT.failed : EXIT.ok;
 }
