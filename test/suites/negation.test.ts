@@ -8,6 +8,7 @@ const RESULT = {
     { id: 1, title: "one" },
     { id: 2, title: "two" },
   ],
+  mixed: [{ id: 1, title: "one" }, { id: 2 }],
   none: [],
 };
 const IDLE = "With not, this says nothing";
@@ -24,6 +25,11 @@ const CASES: [object, string?][] = [
   [{ kind: "contains", path: "$.items", value: { id: 1 } }, "use subset"],
   [{ kind: "contains", path: "$.items[*].titel", value: "one" }, "Nothing matches"],
   [{ kind: "contains", path: "$.none[*].title", value: "one" }],
+  [{ kind: "contains", path: "$.mixed", value: { id: 1 } }, "use subset"],
+  [{ kind: "contains", path: "$.mixed", value: { id: 3 } }],
+  [{ kind: "equals", path: "$.user.name", value: { $any: "uuid" } }],
+  [{ kind: "equals", path: "$.user.name", value: { $matches: "^a" } }, "not to equal"],
+  [{ kind: "jsonpath", path: "$.user.name", equals: { $matches: "^a" } }, IDLE],
   [{ kind: "equals", path: "$.user.age", value: 4 }],
   [{ kind: "equals", path: "$.user.age", value: null }],
   [{ kind: "equals", path: "$.user.age", value: "3" }, IDLE],

@@ -11,7 +11,7 @@ import { plural } from "../../../base/text/escape.js";
 import { maskedDiff } from "../masked-diff.js";
 import { describeMatcher, type Matcher } from "../matchers.js";
 import { type Check, type CheckResult, checkResult, LONGEST_QUOTE, type Observation, quote } from "./check.js";
-import { whyNotSearched, whyOtherKeys } from "./comparable.js";
+import { type Comparison, whyNotSearched, whyOtherKeys } from "./comparable.js";
 import { whyNotContained, whyUnequal } from "./hints.js";
 import { bounded, bounds, describeCount, isWithin, NEEDS_BOUND, path, pattern, requireBounds } from "./keys.js";
 import { fits, matchersIn } from "./matcher-shapes.js";
@@ -63,7 +63,7 @@ export const jsonpath = valueKind(
       at.child("not").fail("With several operators, not is ambiguous.", "Write one assertion for each.");
     if (equals !== undefined)
       return {
-        ...notEqual(equals),
+        ...notEqual(equals, "literal"),
         isOfList: ({ path, values }) => !path.isSingular && Array.isArray(equals) && !values.some(Array.isArray),
       };
     if (contains !== undefined) return notContaining(contains, false);
@@ -98,7 +98,7 @@ export const equals = valueKind(
       at.child("equals").fail('Give "value" or "equals", not both.');
     return isEqualTo(keys, expected, matchersIn(expected, at.child(keys.value !== undefined ? "value" : "equals")));
   },
-  ({ value, equals = null }) => notEqual(value === undefined ? equals : value),
+  ({ value, equals = null }) => notEqual(value === undefined ? equals : value, "equals"),
 ).constrain(needsOneOf("value", "equals"));
 
 export const subset = valueKind(
@@ -117,7 +117,7 @@ export const subset = valueKind(
   },
   ({ value }) => ({
     expectation: (selection) => `not to include ${quoteLike(selection, value)}`,
-    whyIdle: (values) => whyOtherKeys(value, values, false),
+    whyIdle: (values) => whyOtherKeys(value, values, "subset"),
   }),
 );
 
@@ -176,10 +176,10 @@ function countsElements({ path, values }: Selection): boolean {
   return path.isSingular || (path.isLenient && hasArrays);
 }
 
-function notEqual(value: Json): Negation {
+function notEqual(value: Json, how: Comparison): Negation {
   return {
     expectation: (selection) => `not to equal ${quoteLike(selection, value)}`,
-    whyIdle: (values) => whyOtherKeys(value, values, true),
+    whyIdle: (values) => whyOtherKeys(value, values, how),
   };
 }
 
