@@ -33,7 +33,9 @@ export function searchOf(part: PartReport, options: Options): Search {
     wouldFind(entry) {
       if (errors > 0 || !isOwn(entry) || !isKept(entry.rule)) return "no";
       if (kind === "lint" || kind === "diff") return "surely";
-      if (kind === "fuzz" && !tests.some(({ testId }) => (entry.tool ?? testId) === testId)) return "no";
+      const fuzzed = kind === "fuzz" ? tests.filter(({ testId }) => (entry.tool ?? testId) === testId) : undefined;
+      if (fuzzed?.length === 0) return "no";
+      if (fuzzed?.some(({ status }) => status === "skipped")) return "perhaps";
       const own = kind === "app" ? tests.filter(({ testId }) => testId.startsWith(`${entry.tool}: `)) : [];
       if (kind === "app" && own.every(({ status }) => status === "skipped")) return "no";
       if (own.some(({ status, testId }) => status === "skipped" && !testId.endsWith("mode"))) return "perhaps";

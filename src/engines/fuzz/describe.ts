@@ -6,12 +6,14 @@ import type { Finding } from "../../base/report/finding.js";
 import type { Evidence } from "../../base/report/problem.js";
 import type { Redactor } from "../../base/secrets/redact.js";
 import { plural, truncate } from "../../base/text/escape.js";
+import { exceptionsIn } from "../../services/client/exceptions/stack-traces.js";
 import type { Target } from "../../wire/target/target.js";
 import type { Player } from "../suite/chains/player.js";
 import { type Line, scriptOf } from "../suite/chains/script.js";
 import type { Given } from "../suite/chains/survey.js";
 import { callLine } from "./call-line.js";
 import type { Case } from "./cases.js";
+import { isToFix } from "./faults.js";
 import { type Reproduction, stepsOf } from "./investigate.js";
 import type { FuzzOptions } from "./options.js";
 import type { Secrets } from "./secrets.js";
@@ -34,7 +36,7 @@ const MOST_CALLS_SHOWN = 10;
 
 export function describeFailure(failure: Failure, origin: Origin): Finding {
   const { fault, repro, count, stderr } = failure;
-  const { id: rule, level, help, url } = fault.rule;
+  const { id: rule, level, help, url, inherited } = fault.rule;
   const { isLate } = fault.seen;
   const { redactor, secrets } = origin;
   const call = repro.calls.at(-1) as Case;
@@ -51,17 +53,19 @@ export function describeFailure(failure: Failure, origin: Origin): Finding {
   const earlier = lines
     .slice(0, -1)
     .map(({ step, storeAs }, index) => `${storeAs ? `${storeAs} = ` : ""}${step.tool} ${show(written[index] ?? {})}`);
+  // Of an exception, only a trace tells more, and a place says what the trace would.
+  const isTelling = ({ text }: Evidence): boolean =>
+    rule !== "fuzz/escaped-exception" || (!fault.seen.uncaught?.place && exceptionsIn(text).length > 0);
   const evidence: Evidence[] = [
     ...(earlier.length > 0 ? [{ label: "earlier calls", text: earlier.slice(-MOST_CALLS_SHOWN).join("\n") }] : []),
     { label: "arguments", text: show(args) },
     ...(fault.evidence ?? []).filter(({ label }) => label !== "sent"),
-    // A place says what the trace would.
-    ...(level === "error" && !(rule === "fuzz/escaped-exception" && fault.seen.uncaught?.place) ? stderr : []),
+    ...(level === "error" ? stderr.filter(isTelling) : []),
     { label: "reproduce", text: reproductionText(failure, origin) },
   ];
-  const whole = [message, level !== "note" && caveat(repro)].filter(Boolean).join("\n");
+  const whole = [message, isToFix(fault) && caveat(repro)].filter(Boolean).join("\n");
   const details = { message: whole, tool: call.tool, pointer: fault.pointer, arguments: args, evidence };
-  return { rule, level, ...details, help, url, count };
+  return { rule, level, ...details, help, url, count, ...(inherited && { inherited }) };
 }
 
 /** The calls of a reproduction as a suite has them. */
@@ -84,7 +88,7 @@ function caveat(repro: Reproduction): string | false {
 }
 
 function reproductionText({ fault, repro }: Failure, { target, options, secrets, hangTimeoutMs }: Origin): string {
-  const bySuite = advice`Add {save FILE} for a suite that shows it.`;
+  const bySuite = advice`For a suite that shows it, run fuzz with {save FILE}.`;
   const [call] = repro.calls;
   if (!call || stepsOf(repro).length > 1 || call.links.length > 0) return `One call is not enough. ${bySuite}`;
   if (options.prepared) return `The call command does not run the setup. ${bySuite}`;

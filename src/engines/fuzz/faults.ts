@@ -18,6 +18,8 @@ import { type FuzzRuleId, fuzzRule } from "./rules.js";
 export interface Fault {
   /** The same for repeats of a fault. Shrinking must preserve it. */
   identity: string;
+  /** The same for one exception, whether the arguments were valid or not. */
+  cause?: string;
   rule: Rule;
   /** A sentence on what happened. */
   what: string;
@@ -29,6 +31,11 @@ export interface Fault {
 
 // These errors ask something of the client, and say nothing about the arguments.
 const ABOUT_THE_CLIENT: unknown[] = [ERROR_CODES.missingClientCapability, URL_ELICITATION_REQUIRED];
+// The Java SDK and the low-level servers of others send even the tool's own `throw` as -32603, with only its message.
+const REFUSAL =
+  /\b(?:not found|no such|(?:does not|doesn't|already) exists?|unknown (?!error)|invalid|must|required|not allowed)/i;
+// One statement raises these in many words, depending on the text that it was given.
+const WORDED_BY_INPUT: unknown[] = [SQL_ERROR, "KeyError", "SyntaxError", "JSONDecodeError", "PatternError"];
 
 export function faultsOf(seen: Observation, tool: ChosenTool): Fault[] {
   const wire = seen.findings.map((finding) => wireFault(finding, seen));
@@ -52,11 +59,17 @@ export function needsHost(failure: Problem | undefined): boolean {
   return failure?.code === "input-required" || ABOUT_THE_CLIENT.includes(rpcErrorOf(failure)?.code);
 }
 
-function wireFault({ rule: id, level, help, url, message, pointer, evidence }: Finding, seen: Observation): Fault {
+/** A note needs no fix, and the author cannot fix what the SDK does, so neither is shrunk or saved. */
+export function isToFix({ rule }: Fault): boolean {
+  return rule.level !== "note" && !rule.inherited;
+}
+
+function wireFault(finding: Finding, seen: Observation): Fault {
+  const { rule: id, level, help, url, message, pointer, evidence, inherited } = finding;
   const identity = `${id} ${pointer?.replace(/\d+/g, "") ?? ""}`;
   return {
     identity,
-    rule: { id, level, help: help ?? "", url },
+    rule: { id, level, help: help ?? "", url, inherited },
     what: message,
     pointer,
     evidence,
@@ -81,6 +94,7 @@ function ownFault(seen: Observation, tool: ChosenTool): Fault | undefined {
   if (!failure) return undefined;
   const error = rpcErrorOf(failure);
   if (ending === "internal-error") {
+    if (!seen.uncaught && REFUSAL.test(String(error?.message))) return broke("tools/errors-in-result", failure.message);
     const gist = gistOf(String(error?.message));
     const evidence = [...(failure.data.evidence ?? []), ...exceptionEvidence(seen)];
     return { ...found("fuzz/internal-error", failure.message, gist), evidence };
@@ -112,10 +126,12 @@ function exceptionFault(seen: Observation): Fault | undefined {
   const what = isHidden
     ? `The SDK caught an exception, and gave no reason: ${text}`
     : `${unanswered} exception: ${text}`;
-  const property = /\((?:reading|setting) '\w+'\)/.exec(message)?.[0] ?? "";
-  const mark = place ?? (type === SQL_ERROR || type === "KeyError" ? "" : gistOf(message) + property);
+  const property = /\((?:reading|setting) '[A-Za-z_]\w*'\)/.exec(message)?.[0] ?? "";
+  const mark = place ?? (WORDED_BY_INPUT.includes(type) ? "" : gistOf(message) + property);
+  const cause = `${type} ${mark}`;
   return {
-    identity: `${rule.id} ${Boolean(isDoubtful)} ${type} ${mark}`,
+    identity: `${rule.id} ${Boolean(isDoubtful)} ${cause}`,
+    cause,
     rule: isDoubtful ? { ...rule, level: "warning" } : rule,
     what,
     seen,

@@ -20,6 +20,7 @@ import type { Target } from "../../wire/target/target.js";
 import { Cases } from "./cases.js";
 import { type ChosenTool, chooseTools } from "./choose-tools.js";
 import type { Origin } from "./describe.js";
+import { isToFix } from "./faults.js";
 import { FuzzedServer } from "./fuzzed-server.js";
 import { learnState, type ToolState } from "./learn-state.js";
 import type { FuzzOptions } from "./options.js";
@@ -27,12 +28,8 @@ import { Secrets } from "./secrets.js";
 import { outcomeOf, remarksOn, type ToolOutcome, withoutDoubtfulHang } from "./tool-outcome.js";
 import { type Failure, ToolRun } from "./tool-run.js";
 
-const INTERRUPTED: ToolOutcome = { status: "skipped", assertionResults: [], skipReason: "The run was interrupted." };
-const NEVER_SUCCEEDED: ToolOutcome = {
-  status: "skipped",
-  assertionResults: [],
-  skipReason: "No valid call succeeded.",
-};
+const skipped = (skipReason: string): ToolOutcome => ({ status: "skipped", assertionResults: [], skipReason });
+const INTERRUPTED = skipped("The run was interrupted.");
 
 /** Fuzzes the allowed tools. The Report has a test for each, and a finding for each fault. */
 export async function fuzzServer(target: Target, options: FuzzOptions): Promise<Report> {
@@ -146,14 +143,12 @@ class Run {
       ...remarksOn(name, { ...tally, problem }),
     ]);
     this.#findings.push(...findings);
-    this.#failures.push(...tally.failures.filter(({ fault }) => fault.rule.level !== "note"));
+    this.#failures.push(...tally.failures.filter(({ fault }) => isToFix(fault)));
     const toolOutcome = outcomeOf(findings, isInterrupted ? undefined : problem);
     if (isInterrupted && toolOutcome.status === "passed") return INTERRUPTED;
     const description = `${plural(tally.calls, "call")}, ${tally.successes} succeeded`;
-    return {
-      description,
-      ...(toolOutcome.status === "passed" && tally.successes === 0 ? NEVER_SUCCEEDED : toolOutcome),
-    };
+    const doubt = tally.isUnfinished ? "Its time was up." : tally.successes === 0 && "No valid call succeeded.";
+    return { description, ...(toolOutcome.status === "passed" && doubt ? skipped(doubt) : toolOutcome) };
   }
 
   #reported(findings: Finding[]): Finding[] {

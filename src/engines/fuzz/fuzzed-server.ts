@@ -8,7 +8,7 @@ import { connect, DEFAULT_TIMEOUT_MS } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
 import { type Uncaught, uncaughtDuring } from "../../services/client/exceptions/uncaught.js";
 import { declares } from "../../wire/protocol/methods.js";
-import type { Target } from "../../wire/target/target.js";
+import { environmentOf, isHttpTarget, type Target } from "../../wire/target/target.js";
 import { readFrame } from "../../wire/trace/events.js";
 import { stopServer } from "../../wire/transport/started/holds.js";
 import { type Played, Player, succeeded } from "../suite/chains/player.js";
@@ -84,7 +84,11 @@ export class FuzzedServer {
     const { logLevel } = this.options;
     // The short timeout is for generated calls alone.
     const timeoutMs = Math.max(DEFAULT_TIMEOUT_MS, this.timeoutMs);
-    const connection = await connect(this.target, { ...this.options, timeoutMs, maxTimeMs: undefined });
+    const connection = await connect(withPlainTracebacks(this.target), {
+      ...this.options,
+      timeoutMs,
+      maxTimeMs: undefined,
+    });
     this.#connection = connection;
     if (logLevel && declares(connection.info.serverCapabilities, "logging")) await connection.setLogLevel(logLevel);
     // The wire rules learn each outputSchema from the list.
@@ -198,6 +202,13 @@ export class FuzzedServer {
       throw this.lost;
     }
   }
+}
+
+/** FastMCP draws a box around the traceback of every refusal, which takes it far longer than the call. */
+function withPlainTracebacks(target: Target): Target {
+  const name = "FASTMCP_ENABLE_RICH_LOGGING";
+  const isOurs = !isHttpTarget(target) && environmentOf(target)[name] === undefined;
+  return isOurs ? { ...target, env: { ...target.env, [name]: "false" } } : target;
 }
 
 /** Credentials, a rate limit or an outage: more calls would only add to it. */

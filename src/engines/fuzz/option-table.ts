@@ -20,7 +20,7 @@ export const FUZZ_OPTIONS = {
     flag: "--time-budget <ms>",
     kind: "count",
     help: "timeBudget",
-    agent: "For each tool. By default 30000.",
+    agent: "For each tool. By default 600000.",
   },
   /** Write a suite to this file, with a test for each fault. */
   save: { flag: "--save <file>", kind: "text", help: "save" },

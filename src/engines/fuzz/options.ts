@@ -31,4 +31,5 @@ export interface SavableFault {
   suite(file: string): Promise<{ yaml: string; notes: string[] }>;
 }
 
-export const DEFAULTS = { randomCalls: 200, timeBudgetMs: 30_000, timeoutMs: 1000 };
+/** The work is a count of calls. The time is only a last resort, so that a slow machine gives the same verdict. */
+export const DEFAULTS = { randomCalls: 200, timeBudgetMs: 600_000, timeoutMs: 1000 };

@@ -74,6 +74,13 @@ export class Scenarios {
       for (const other of [[], ...neighbours.map((each) => [each])]) yield this.#after({ ...step, after: [] }, other);
     if (tool.role !== "read") yield this.#after(step, [step]);
 
+    // A tool that joins two things leaves a dangling reference when the other one is deleted.
+    const deleters = this.tools.filter(({ role }) => role === "delete");
+    const joiners = neighbours.filter((other) => needsOf(other).length > 1 && roleOf(other) !== "delete");
+    for (const joiner of joiners)
+      for (const deleter of neighboursOf(joiner, deleters, this.known.steps).slice(0, MOST_FILLERS))
+        yield this.#after(step, [joiner, deleter]);
+
     // Several things, with and without their optional parts, give sorting and summing something to work on.
     const fillers = neighbours.filter((other) => roleOf(other) === "create").slice(0, MOST_FILLERS);
     const filled = fillers.flatMap((other) => [other, ...this.#variants(other, FULL, other.key + SECOND)]);

@@ -37,7 +37,10 @@ export function remarksOn(tool: string, tally: Tally): Finding[] {
   return [
     successes === 0 && !problem && !mostlyThrows && { ...remark("fuzz/never-succeeded", hollow, refusal), ...hostHelp },
     abandoned > 0 && remark("fuzz/slow", slow),
-    cutShort && remark("fuzz/cut-short", `"${tool}" got only ${plural(calls, "call")}: ${cutShort}.`),
+    cutShort && {
+      ...remark("fuzz/cut-short", `"${tool}" got only ${plural(calls, "call")}: ${cutShort}.`),
+      ...(tally.isUnfinished && { level: "warning" as const }),
+    },
   ].filter((each) => typeof each === "object");
 }
 

@@ -5,7 +5,7 @@ import { type Evidence, isProblem, type ProblemData } from "../../base/report/pr
 import { oneLine } from "../../base/text/escape.js";
 import { endingOf, errorText } from "../../services/client/ending.js";
 import type { Case, Cases } from "./cases.js";
-import { type Fault, faultsOf, isCrash, isHang, needsHost } from "./faults.js";
+import { type Fault, faultsOf, isCrash, isHang, isToFix, needsHost } from "./faults.js";
 import { type FuzzedServer, isTurnedAway, type Observation } from "./fuzzed-server.js";
 import { investigate, investigateSilence, type Reproduction, stepsOf } from "./investigate.js";
 import type { ToolState } from "./learn-state.js";
@@ -39,6 +39,8 @@ export interface Tally {
   needsHost?: boolean;
   /** Why some planned calls were not made. */
   cutShort?: string;
+  /** Time ran out before calls that a pass stands for. */
+  isUnfinished?: boolean;
   /** What stopped the run entirely. */
   problem?: ProblemData;
   failures: Failure[];
@@ -84,6 +86,7 @@ export class ToolRun {
       await this.#makeCalls(seed);
       const after = await this.server.awaitLateFaults(this.server.hangTimeoutMs);
       if (after) await this.#judge(after);
+      this.#tally.failures = this.#tally.failures.filter(({ fault }) => !this.#errorBehind(fault));
     } catch (error) {
       if (!isProblem(error)) throw error;
       this.#tally.problem = error.data;
@@ -106,9 +109,16 @@ export class ToolRun {
       ahead = undefined;
       if (!call) return;
       const isRandom = done >= sweep.length;
-      const reason = this.#reasonToStop(isRandom);
-      tally.cutShort = reason ?? tally.cutShort;
-      if (reason) return;
+      if (this.#restarts >= MOST_RESTARTS[isRandom ? "random" : "sweep"]) {
+        tally.cutShort = `${this.#restarts} calls ended the server`;
+        return;
+      }
+      if (tally.calls > 0 && performance.now() > this.#setting.deadline) {
+        tally.cutShort = `its time was up, with up to ${total - done} to go`;
+        // Random calls for as long as the user says are all that was asked for.
+        tally.isUnfinished = !isRandom || this.options.timeBudgetMs === undefined;
+        return;
+      }
       // Invalid calls are refused at once even by a slow tool, so the rest of those is still worth making.
       if (this.#timeouts >= MOST_TIMEOUTS && (isRandom || !call.violation || this.#timeouts >= 2 * MOST_TIMEOUTS)) {
         tally.cutShort = `${this.#timeouts} calls timed out`;
@@ -124,12 +134,6 @@ export class ToolRun {
       if (seen.sent || seen.failure) tally.calls++;
       await this.#judge(seen);
     }
-  }
-
-  #reasonToStop(isRandom: boolean): string | undefined {
-    if (this.#restarts >= MOST_RESTARTS[isRandom ? "random" : "sweep"])
-      return `${this.#restarts} calls ended the server`;
-    return this.#tally.calls > 0 && performance.now() > this.#setting.deadline ? "its time was up" : undefined;
   }
 
   #showProgress(done: number, total: number): void {
@@ -164,11 +168,17 @@ export class ToolRun {
       const sameRule = this.#tally.failures.filter(
         ({ fault: { rule } }) => rule.id === fault.rule.id && rule.level === fault.rule.level,
       );
-      const known = this.#byIdentity.get(fault.identity) ?? sameRule[MOST_PER_RULE - 1];
+      const known = this.#byIdentity.get(fault.identity) ?? this.#errorBehind(fault) ?? sameRule[MOST_PER_RULE - 1];
       if (known) known.count++;
       else if (isHang(fault)) await this.#onSilence(fault, history);
       else await this.#onFault(fault, history);
     }
+  }
+
+  /** An exception that valid arguments also raise is not worth a warning of its own. */
+  #errorBehind({ cause, rule }: Fault): Failure | undefined {
+    if (cause === undefined || rule.level === "error") return undefined;
+    return this.#tally.failures.find(({ fault }) => fault.cause === cause && fault.rule.level === "error");
   }
 
   #count(seen: Observation): void {
@@ -190,7 +200,7 @@ export class ToolRun {
   async #onFault(fault: Fault, history: Case[]): Promise<void> {
     // Record it first, so that it is reported even if the server does not come back.
     const failure = await this.#record(fault, { kind: "untried", calls: [fault.seen.call] });
-    if (fault.rule.level === "note") return;
+    if (!isToFix(fault)) return;
     const trials = this.#trialsOf(fault);
     failure.repro = await this.#offTheClock(() => investigate(trials, history));
     failure.fault = trials.occurrence;

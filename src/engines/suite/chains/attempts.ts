@@ -50,6 +50,23 @@ export function* repairs(tool: Tool, step: Step, refusal: string, offers: Offer[
     for (const each of changes) yield* each.slice(round, round + 1);
 }
 
+/** The attempt for a server that counts positions from 0. It is the same one if it has none. */
+export function fromZero(tool: Tool, step: Step): Step {
+  const positions = tool.slots.filter(
+    ({ at, name }) => /position|index/i.test(name) && valueAt(step.args, ...at) === 1,
+  );
+  const args = positions.reduce((all, { at }) => replacedAt(all, at, 0), step.args);
+  const links = step.links.filter((link) => !positions.some(({ at }) => jsonEqual([...link.at], [...at])));
+  // With no link left, it would point at something that we did not create.
+  return links.length > 0 && isValid(tool, args) ? { ...step, args, links } : step;
+}
+
+/** False if the slot is linked to what seems to be another kind of thing. */
+export function isSound(tool: Tool, step: Step, slot: Slot, offers: Offer[]): boolean {
+  const own = step.links.find(({ at }) => jsonEqual([...at], [...slot.at]));
+  return !own || fitting(slot, tool, step, offers).some(({ isLikely, link }) => isLikely && link.from === own.from);
+}
+
 export function blames(refusal: string, { name, at }: Slot, { args }: Step): boolean {
   const said = termsOf(refusal.replace(/^Error \w+ tool \S+/, "").slice(0, 500));
   const { noun, field } = splitName(name);

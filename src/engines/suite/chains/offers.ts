@@ -58,7 +58,10 @@ export function offersOf(source: Source, nouns: Set<string | undefined>): Offer[
     if (!isWhole) add(pathOf(steps), value, nameOf(leaf));
     else if (looksLikeId(String(value), args)) add(pathOf(steps), value, { noun: ownerOf(steps), field: "id" });
     if (typeof value !== "string" || !(isWhole || name === "message")) continue;
-    for (const { marker, word, ...named } of idsInProse(value.slice(0, LONGEST_PROSE), args, nouns)) {
+    // In `Saved "Soup" as r7`, the word that the caller gave is the less likely id.
+    const isEcho = ({ word }: { word: string }): number => Number(someText(args, (given) => given === word));
+    const ids = [...idsInProse(value.slice(0, LONGEST_PROSE), args, nouns)].sort((a, b) => isEcho(a) - isEcho(b));
+    for (const { marker, word, ...named } of ids) {
       const pick = `${pathOf(steps)} | after "${marker}"`;
       if (picked(pick, result) === word) add(pick, word, named);
     }

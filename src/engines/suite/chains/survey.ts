@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../../base/json/codec.js";
 import { type JsonObject, valueAt } from "../../../base/json/value.js";
-import { blames, firstAttempts, fitting, repairs, SECOND } from "./attempts.js";
+import { blames, firstAttempts, fitting, fromZero, isSound, repairs, SECOND } from "./attempts.js";
 import { readToolName } from "./names.js";
 import { type Offer, offersOf } from "./offers.js";
 import { type Answer, refusalOf, succeeded } from "./player.js";
@@ -101,15 +101,15 @@ class Survey {
 
   async #tryRepairs(tool: Tool): Promise<boolean> {
     const failure = this.#known.failures.get(tool.name);
-    // An exception shows that the arguments got past the tool's checks.
-    if (!failure || (failure.answer.uncaught && failure.step.links.length > 0)) return false;
+    if (!failure || gotPastChecks(failure.step, failure.answer)) return false;
     const refusal = refusalOf(failure.answer);
     for (const [step, slot] of repairs(tool, failure.step, refusal, this.#offers)) {
       if ((this.#attempts.get(tool) ?? 0) >= MOST_ATTEMPTS) break;
       const answer = await this.#try(tool, step);
       if (succeeded(answer)) return true;
-      if (!answer || !blames(refusal, slot, failure.step) || blames(refusalOf(answer), slot, step)) continue;
-      // The server now objects to something else.
+      if (!answer) continue;
+      const objectsToOther = blames(refusal, slot, failure.step) && !blames(refusalOf(answer), slot, step);
+      if (!objectsToOther && !(gotPastChecks(step, answer) && isSound(tool, step, slot, this.#offers))) continue;
       this.#known.failures.set(tool.name, { step, answer });
       return this.#tryRepairs(tool);
     }
@@ -122,7 +122,8 @@ class Survey {
     if (!step) return false;
     const writers = this.tools.filter(({ role }) => role !== "read");
     for (const other of neighboursOf(step, writers, this.#known.steps).slice(0, MOST_PREPARATIONS))
-      if (succeeded(await this.#try(tool, { ...step, after: [other.key] }))) return true;
+      for (const each of [step, fromZero(tool, step)])
+        if (succeeded(await this.#try(tool, { ...each, after: [other.key] }))) return true;
     return false;
   }
 
@@ -181,6 +182,11 @@ class Survey {
       return link ? [link.from === tool.name ? { ...link, from: link.from + SECOND } : link] : [];
     });
   }
+}
+
+/** An exception on real things shows that the arguments were right, and the tool is at fault. */
+function gotPastChecks({ links }: Step, { uncaught }: Answer): boolean {
+  return Boolean(uncaught) && links.length > 0;
 }
 
 /** The steps of these tools that touch what a step does, the closest first. A step with no links touches all. */
