@@ -140,7 +140,7 @@ export const options = {
   seed: "make the same calls as the run that showed this seed",
   fuzzSetup: "run this suite's setup before fuzzing, and use what it stores",
   fuzzCalls: "generated calls for each tool (default: its sweep and 200 random ones)",
-  timeBudget: "time for each tool (default: 30000)",
+  timeBudget: "time for each tool (default: 600000)",
   fixedArgument: "always send this value, to each tool that has the parameter; TOOL:key=value works (repeatable)",
   save: "write a suite that fails until the faults are fixed",
   fuzzTimeout: "investigate a call that is silent this long (default: 1000)",

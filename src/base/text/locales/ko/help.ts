@@ -144,7 +144,7 @@ export const options: typeof english.options = {
   seed: "이 시드를 표시한 실행과 같은 호출을 반복",
   fuzzSetup: "퍼징 전에 이 스위트의 setup을 실행하고, 저장된 값을 사용합니다",
   fuzzCalls: "도구마다 생성할 호출 수 (기본값: 경계값 전체와 무작위 200회)",
-  timeBudget: "도구마다 쓸 시간 (기본값: 30000)",
+  timeBudget: "도구마다 쓸 시간 (기본값: 600000)",
   fixedArgument: "이 매개변수가 있는 도구에 항상 보낼 값. TOOL:key=value 형식도 가능 (반복 가능)",
   save: "결함을 고칠 때까지 실패하는 스위트를 작성",
   fuzzTimeout: "이 시간 동안 응답이 없으면 원인을 조사 (기본값: 1000)",
