@@ -15,6 +15,7 @@ export const SERVERS = {
 export async function openExplorer(...args: Parameters<typeof openUi>) {
   const ui = await openUi(...args);
   const { page } = ui;
+  await ui.openView("Tools");
   await page.getByRole("searchbox", { name: "Search tools" }).waitFor();
   await page.keyboard.press("Control+j");
   const result = page.getByRole("region", { name: "Result" });

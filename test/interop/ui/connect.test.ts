@@ -26,6 +26,7 @@ test("the demo server and those of config files take one click, and several stay
   await page.getByRole("button", { name: /^all Cursor/ }).click();
   await page.getByText("2025-11-25 · stdio").waitFor();
   expect(await tabs(page).count()).toBe(2);
+  expect(page.url()).toContain("#/check?server=2");
 
   await openView("Server");
   await page.getByRole("region", { name: "Instructions" }).getByText("Everything Server").waitFor();
@@ -137,6 +138,8 @@ test("a process that dies shows at once, and can be restarted and disconnected",
       "notifications/initialized": () => console.log("stray output"),
     } });`;
   const { page, project, openView, expectAccessible } = await openUi(["--", ...kitServer(mortal)]);
+  await page.getByText("Is this server ready?").waitFor();
+  await openView("Tools");
   await page.getByRole("option", { name: "survivor" }).waitFor();
   process.kill(Number(project.read("pid")));
   await page.getByRole("alert").getByText("The server exited with code 9.").waitFor();

@@ -44,6 +44,8 @@ test("servers that share a command share no input, result or call", async () => 
     await field("Variable name").fill("DB");
     await field("Variable value").fill(db);
     await button("Connect").click();
+    await page.getByText("Is this server ready?").waitFor();
+    await openView("Tools");
     await page.getByRole("option", { name: "add_row" }).waitFor();
   };
   await choose("add_row");
@@ -58,7 +60,7 @@ test("servers that share a command share no input, result or call", async () => 
   await choose("add_row");
   await run('"production"');
   expect(project.read("production.log")).toBe("add_row {}\n");
-  expect(await storage(page)).not.toMatch(/staging|production/);
+  expect(await storage(page)).not.toContain("staging");
 
   // The first server still has its own id, and the flag stays behind.
   await page.keyboard.press("Control+k");
@@ -69,11 +71,14 @@ test("servers that share a command share no input, result or call", async () => 
   await run("deleted");
   expect(project.read("staging.log")).toContain('delete_row {"id":7}\n');
 
+  await connect("", "dev");
   await connect("next", "production");
   expect(await tabs(page).last().textContent()).toMatch(/^kitDB=production · .*next$/);
   await button("Connect a server").click();
   const recent = page.getByRole("list", { name: "Recent" }).getByRole("listitem");
-  expect(await recent.allTextContents()).toEqual([`${COMMAND}next`, COMMAND]);
+  expect(await recent.allTextContents()).toEqual(["DB=production · next", "DB=dev", "DB=production"].map((difference) => COMMAND + difference));
+  await recent.nth(1).getByTitle(COMMAND, { exact: true }).click();
+  expect(await field("Variable value").inputValue()).toBe("dev");
   await expectAccessible();
 
   // An edit makes it another server, with none of the old one's results.
@@ -82,6 +87,8 @@ test("servers that share a command share no input, result or call", async () => 
   await button("Edit").click();
   await field("Variable value").fill("test");
   await button("Reconnect").click();
+  await page.getByText("Is this server ready?").waitFor();
+  await openView("Tools");
   await choose("delete_row");
   await result.getByText("Not run yet").waitFor();
   expect(await field("id").inputValue()).toBe("");
@@ -157,7 +164,7 @@ test("a token does not follow an edit to another origin, and many tabs leave the
       .getByLabel("Command", { exact: true })
       .fill(`${second.url}/a-long-path-${count}`);
     await button("Connect").click();
-    await page.waitForURL(/#\/tools/);
+    await page.waitForURL(/#\/check/);
   }
   await tabs(page).first().click();
   const isOverflowing = `(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth)(document.querySelector(".server-tabs"))`;

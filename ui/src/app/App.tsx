@@ -9,7 +9,7 @@ import { useDraftsGuard } from "../features/tests/drafts.js";
 import { Empty, Notice } from "../kit/notices.js";
 import { Split } from "../kit/Split.js";
 import { dockSide, isDockOpen, theme } from "../state/preferences.js";
-import { useRoute, type ViewName } from "../state/route.js";
+import { FIRST_VIEW, useRoute, type ViewName } from "../state/route.js";
 import { useCurrentServer, useServers } from "../state/servers.js";
 import { useStore } from "../state/store.js";
 import { commandLanguage, useLanguage, useText } from "../text/index.js";
@@ -45,7 +45,7 @@ function Workbench(): ReactNode {
   const { common } = useText();
   const [route, server, side] = [useRoute(), useCurrentServer(), useStore(dockSide)];
   const [isPaletteOpen, setPaletteOpen] = useState(false);
-  const view: ViewName = route.view ?? (server ? "tools" : "connect");
+  const view: ViewName = route.view ?? (server ? FIRST_VIEW : "connect");
   const hasDock = useStore(isDockOpen) && server !== undefined && VIEWS_WITH_LOG.includes(view);
   useShortcuts(() => setPaletteOpen((isOpen) => !isOpen));
   useEffect(() => {

@@ -8,7 +8,7 @@ import { Empty } from "../kit/notices.js";
 import { indexAfter, VirtualList } from "../kit/VirtualList.js";
 import { type Command, offeredCommands } from "../state/commands.js";
 import { chosenLanguage, dockSide, isDockOpen, theme } from "../state/preferences.js";
-import { go, VIEW_NAMES } from "../state/route.js";
+import { go, placeOf, VIEW_NAMES } from "../state/route.js";
 import { labelOf, useCurrentServer, useListing, useServers } from "../state/servers.js";
 import { type Text, useText } from "../text/index.js";
 import { LANGUAGE_NAMES, LANGUAGES } from "../text/languages.js";
@@ -84,7 +84,7 @@ function useAllCommands(): Command[] {
     ...(useServers() ?? []).map((server) => ({
       title: labelOf(server),
       group: groups.server,
-      run: () => go({ view: "tools", server: server.id }),
+      run: () => go(placeOf(server.id)),
     })),
     ...useEntries("tools"),
     ...useEntries("resources"),

@@ -7,7 +7,7 @@ import { ConnectionBadge, StateDot } from "../features/connect/ConnectionBadge.j
 import { Button, IconButton } from "../kit/Button.js";
 import { MODIFIER } from "../kit/keys.js";
 import { chosenLanguage, dockSide, isDockOpen, theme, toggleDock, toggleTheme } from "../state/preferences.js";
-import { go, linkTo, VIEW_NAMES, type ViewName } from "../state/route.js";
+import { go, linkTo, placeOf, VIEW_NAMES, type ViewName } from "../state/route.js";
 import { closeServer, labelOf, type ServerView, useCurrentServer, useServers } from "../state/servers.js";
 import { useStore } from "../state/store.js";
 import { useLanguage, useText } from "../text/index.js";
@@ -27,7 +27,7 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
         </h1>
         <nav className="server-tabs" aria-label={common.servers}>
           {servers.map((server) => (
-            <ServerTab key={server.id} server={server} view={view} isCurrent={server === shown} />
+            <ServerTab key={server.id} server={server} isCurrent={server === shown} />
           ))}
         </nav>
         <IconButton
@@ -62,15 +62,14 @@ export function TopBar({ view, onOpenPalette }: { view: ViewName; onOpenPalette(
   );
 }
 
-function ServerTab({ server, view, isCurrent }: { server: ServerView; view: ViewName; isCurrent: boolean }): ReactNode {
+function ServerTab({ server, isCurrent }: { server: ServerView; isCurrent: boolean }): ReactNode {
   const { common } = useText();
   const remove = useAction(() => closeServer(server.id));
-  const href = linkTo({ view: view === "connect" ? "tools" : view, server: server.id });
   return (
     <div className="server-tab" ref={isCurrent ? scrollIntoView : undefined}>
       <a
         className="row"
-        href={href}
+        href={linkTo(placeOf(server.id))}
         title={`${labelOf(server)}\n${server.address}`}
         aria-current={isCurrent || undefined}
       >

@@ -3,8 +3,6 @@ import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { ConnectView } from "../features/connect/ConnectView.js";
 import { ServerPage } from "../features/connect/ServerPage.js";
 import { WhenConnected } from "../features/connect/WhenConnected.js";
-import { PromptsView, ResourcesView, ToolsView } from "../features/explore/views.js";
-import { DockedLog, ProtocolView } from "../features/protocol/views.js";
 import { Button } from "../kit/Button.js";
 import { Empty } from "../kit/notices.js";
 import { go, useRoute, type ViewName } from "../state/route.js";
@@ -15,28 +13,32 @@ import { Boundary } from "./Boundary.js";
 type OfServer = ComponentType<{ server: ServerView }>;
 
 const checks = () => import("../features/checks/views.js");
+const explore = () => import("../features/explore/views.js");
+const protocol = () => import("../features/protocol/views.js");
+
+const DockedLog = lazy(async () => ({ default: (await protocol()).DockedLog }));
 
 /** These work with no server too. */
 const FREE_VIEWS: Partial<Record<ViewName, ComponentType<{ server?: ServerView }>>> = {
   connect: ConnectView,
-  protocol: ProtocolView,
+  protocol: lazy(async () => ({ default: (await protocol()).ProtocolView })),
   tests: lazy(async () => ({ default: (await import("../features/tests/TestsView.js")).TestsView })),
 };
 
 /** These need a server, and make connections of their own or none. */
 const SERVER_VIEWS: Partial<Record<ViewName, OfServer>> = {
   server: ServerPage,
-  check: lazy(async () => ({ default: (await checks()).CheckView })),
   conformance: lazy(async () => ({ default: (await checks()).ConformanceView })),
   lint: lazy(async () => ({ default: (await checks()).LintView })),
   diff: lazy(async () => ({ default: (await checks()).DiffView })),
 };
 
-/** These use the server's open connection. */
+/** These use the server's open connection, or are the first to be seen, and so say what became of it. */
 const LIVE_VIEWS: Partial<Record<ViewName, OfServer>> = {
-  tools: ToolsView,
-  resources: ResourcesView,
-  prompts: PromptsView,
+  check: lazy(async () => ({ default: (await checks()).CheckView })),
+  tools: lazy(async () => ({ default: (await explore()).ToolsView })),
+  resources: lazy(async () => ({ default: (await explore()).ResourcesView })),
+  prompts: lazy(async () => ({ default: (await explore()).PromptsView })),
 };
 
 /** The log is docked beside these. The others make connections of their own, whose traffic is in their reports. */
@@ -57,7 +59,7 @@ export function Dock({ server }: { server: ServerView }): ReactNode {
   return (
     <section className="pane" aria-label={useText().common.dockedLog}>
       <Boundary key={server.id}>
-        <DockedLog server={server} />
+        <Suspense><DockedLog server={server} /></Suspense>
       </Boundary>
     </section>
   );

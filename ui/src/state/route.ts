@@ -15,6 +15,9 @@ export const VIEW_NAMES = [
 ] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
+/** Where a server opens, unless a link names a view. */
+export const FIRST_VIEW = "check";
+
 /** Where the app is: `#/tools/get_weather?server=1`. Opening a link only shows things, and never runs any. */
 export interface Route {
   /** Absent on a bare link, where the app chooses. */
@@ -35,6 +38,12 @@ export function useRoute(): Route {
 export function linkTo({ view, item, server = route.get().server }: Route): string {
   const path = item === undefined ? (view ?? "") : `${view}/${encode(item)}`;
   return `#/${path}${server === undefined ? "" : `?server=${encode(server)}`}`;
+}
+
+/** The place to which a change of server leads: the same view, if that shows a server. */
+export function placeOf(server: string): Route {
+  const { view = FIRST_VIEW } = route.get();
+  return { view: view === "connect" ? FIRST_VIEW : view, server };
 }
 
 /** With `replace` it adds no history entry, which suits moving through a list. */

@@ -5,7 +5,7 @@ import type { ListName } from "../../../src/wire/protocol/methods.js";
 import { call, watch } from "../api/client.js";
 import { type Query, useQuery } from "../api/hooks.js";
 import { token } from "../api/token.js";
-import { go, useRoute } from "./route.js";
+import { FIRST_VIEW, go, useRoute } from "./route.js";
 import { Store, useStore } from "./store.js";
 
 export type { ServerView };
@@ -35,7 +35,7 @@ export function usePinnedServer(): boolean {
   const [route, id] = [useRoute(), useCurrentServer()?.id];
   useEffect(() => {
     if (id !== undefined && id !== route.server)
-      go({ ...route, view: route.view ?? "tools", server: id }, { replace: true });
+      go({ ...route, view: route.view ?? FIRST_VIEW, server: id }, { replace: true });
   }, [route, id]);
   return id === undefined && !isFree(route.server);
 }

@@ -1,3 +1,4 @@
+import { isSecretVariable } from "../../../base/secrets/secret-names.js";
 import type { PROTOCOL_CHOICES } from "../../../wire/protocol/revisions.js";
 import { type FieldTable, fieldsOf } from "../../../wire/target/fields.js";
 import type { GRANTS } from "../../../wire/target/remote-settings.js";
@@ -74,8 +75,12 @@ export function originOf({ kind, url }: ConnectForm): string | undefined {
   return kind === "url" && URL.canParse(url) ? new URL(url).origin : undefined;
 }
 
-/** Any header or variable may be a credential, whatever its name. */
+/** A word such as `prod`, or a path of words such as `data/dev.db`. */
+const PLAIN_SETTING = /^[./]*[a-z]{1,12}(?:[./][a-z]{1,12})*$/;
+
+/** Any header or variable may be a credential, whatever its name. Only a plain setting stays, to tell servers apart. */
 export function withoutCredentials(form: ConnectForm): ConnectForm {
-  const names = (pairs: Pair[]): Pair[] => pairs.map(([name]) => [name, ""]);
-  return { ...form, token: "", clientSecret: "", headers: names(form.headers), env: names(form.env) };
+  const headers = form.headers.map(([name]): Pair => [name, ""]);
+  const env = form.env.map(([name, value]): Pair => [name, PLAIN_SETTING.test(value) && !isSecretVariable(name) ? value : ""]);
+  return { ...form, token: "", clientSecret: "", headers, env };
 }

@@ -5,7 +5,7 @@ import { Redactor } from "../../../base/secrets/redact.js";
 import { serversFitting } from "../traffic/recorded-server.js";
 import { differencesOf } from "./differences.js";
 import { unmaskedForm, withoutStrayCredentials } from "./fill-form.js";
-import { BLANK_FORM } from "./form.js";
+import { BLANK_FORM, withoutCredentials } from "./form.js";
 import { identityKey, identityOf } from "./identity.js";
 
 const KEY = Buffer.alloc(32);
@@ -34,9 +34,10 @@ test("a folder, a variable or a credential makes another server, and a spelling 
   );
 
   const before = identityOf(node, KEY);
-  vi.stubEnv("TERM_SESSION_ID", "another");
+  for (const name of ["TERM_SESSION_ID", "PATH", "FNM_MULTISHELL_PATH", "ALACRITTY_WINDOW_ID", "_P9K_TTY", "INVOCATION_ID"])
+    vi.stubEnv(name, "another");
   expect(identityOf({ ...node, cwd: ".", env: {} }, KEY)).toBe(before);
-  vi.stubEnv("DB", "inherited");
+  vi.stubEnv("DB_PATH", "inherited");
   expect(identityOf(node, KEY)).not.toBe(before);
 });
 
@@ -50,6 +51,7 @@ test("an identity depends on a private key that lasts from launch to launch", (c
 
   vi.stubEnv("XDG_CACHE_HOME", cache.path("file"));
   expect(identityOf({ url }, identityKey())).not.toBe(identityOf({ url }, key));
+  expect(identityKey()).toEqual(identityKey());
 });
 
 test.each([
@@ -109,6 +111,14 @@ test.each([
 ])("servers that look alike show what differs, and no secret: %j", (forms, expected) => {
   const whole = forms.map((form) => ({ ...BLANK_FORM, ...form }));
   expect(differencesOf(whole, new Redactor())).toEqual(expected);
+});
+
+test("without Remember, only a plain setting under a plain name is kept", () => {
+  const plain = { DB: "prod", FILE: "./data/dev.db" };
+  const others = { DB_PW: "postgres", STRIPE_KEY: "test", PIN: "1234", A: "red-fox-runs", B: "pg://kim:pw@db/dev" };
+  const form = { ...BLANK_FORM, env: Object.entries({ ...plain, ...others }), headers: [["X-Tenant", "acme"]] };
+  const { env, headers } = withoutCredentials(form);
+  expect([...env, ...headers].filter(([, value]) => value)).toEqual(Object.entries(plain));
 });
 
 test("credentials stay with their origin, masked or not", () => {

@@ -1,15 +1,28 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { readFileSync, statSync } from "node:fs";
+import { homedir, hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { writeAtomic } from "../../../base/files/write/write-atomic.js";
 import { launchOf } from "../../../wire/target/launch-of.js";
 import { environmentOf, isHttpTarget, type Target } from "../../../wire/target/target.js";
 
 const KEY_BYTES = 32;
-/** These differ from one terminal to the next, and choose no data. */
-const OF_THE_TERMINAL =
-  /^(?:_|SHLVL|(?:OLD)?PWD|COLUMNS|LINES|WINDOWID|STY|GPG_TTY|SECURITYSESSIONID|(?:I?TERM|TMUX|SSH|XDG|XPC|WT|VSCODE|GNOME|KONSOLE|KITTY|WEZTERM|STARSHIP|npm)(?:_.*)?)$/;
+/**
+ * These differ from one terminal to the next, and choose no data. Any other variable counts: one too many only leaves a
+ * form unfilled, while one too few fills it with another database's ids.
+ */
+const OF_THE_TERMINAL = new RegExp(
+  [
+    // The shell, and the desktop that started it
+    "^(?:_|SHLVL|(?:OLD)?PWD|INIT_CWD|(?:MAN|INFO|F)?PATH|Path|COLUMNS|LINES|COLOR(?:TERM|FGBG)|LS_COLORS|PS1|STY|WINDOW(?:ID)?)$",
+    "^(?:(?:WAYLAND_)?DISPLAY|XAUTHORITY|SECURITYSESSIONID|SESSION_MANAGER|INVOCATION_ID|JOURNAL_STREAM|MANAGERPID|LaunchInstanceID)$",
+    "^_*(?:XDG|XPC|DBUS|SYSTEMD|GIO|GNOME|DESKTOP|SSH|WSL|LC|CF)_|^__CFBundle|_TTY$",
+    // Terminals and editors
+    "^(?:I?TERM|TERMINATOR|TMUX|ZELLIJ|WT|VSCODE|VTE|KONSOLE|KITTY|WEZTERM|ALACRITTY|GHOSTTY|WARP|TILIX|NVIM)(?:_|$)",
+    // Prompts and version managers
+    "^_*(?:STARSHIP|P9K|POSH|ATUIN|MCFLY|DIRENV|MISE|FNM|NVM|npm)_|^SHELL_SESSION_",
+  ].join("|"),
+);
 
 /**
  * Equal for two targets that reach the same data as the same user: the same command, folder and variables, or the same
@@ -40,8 +53,10 @@ export function identityKey(): Buffer {
   const key = randomBytes(KEY_BYTES);
   try {
     writeAtomic(file, key, 0o600);
+    return key;
   } catch {
-    // With a read-only home, identities last for this launch.
+    // With a read-only home, this lasts until Node is installed again, and no page can know it.
+    const { ino, ctimeNs } = statSync(process.execPath, { bigint: true });
+    return Buffer.from(`${hostname()} ${ino} ${ctimeNs}`);
   }
-  return key;
 }

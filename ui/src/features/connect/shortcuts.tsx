@@ -12,7 +12,7 @@ import { ProblemView } from "../../kit/explanations.js";
 import { matcherFor, SearchBox } from "../../kit/inputs.js";
 import { Notice } from "../../kit/notices.js";
 import { useCommands } from "../../state/commands.js";
-import { go } from "../../state/route.js";
+import { FIRST_VIEW, go } from "../../state/route.js";
 import { useText } from "../../text/index.js";
 import { addressOf, forgetVisit, useVisits, type Visit } from "./history.js";
 
@@ -21,7 +21,7 @@ const MOST_UNSEARCHED = 8;
 const redactor = new Redactor();
 
 function show(server: string): void {
-  go({ view: "tools", server });
+  go({ view: FIRST_VIEW, server });
 }
 
 export function DemoServer(): ReactNode {

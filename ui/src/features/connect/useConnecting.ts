@@ -2,7 +2,7 @@ import { useEffect, useRef } from "react";
 import type { ProblemData } from "../../../../src/base/report/problem.js";
 import { call } from "../../api/client.js";
 import { useAction } from "../../api/hooks.js";
-import { go } from "../../state/route.js";
+import { FIRST_VIEW, go } from "../../state/route.js";
 import { closeServer, type ServerView, useServers } from "../../state/servers.js";
 import { Store, useStore } from "../../state/store.js";
 import { recordVisit, type Visit } from "./history.js";
@@ -42,7 +42,7 @@ export function useConnecting(editedId: string | undefined, onConnected: () => v
     if (!kept) return;
     recordVisit({ form: kept, remembers }, form);
     onConnected();
-    if (isShown.current) go({ view: "tools", server: id });
+    if (isShown.current) go({ view: FIRST_VIEW, server: id });
   });
   const named = servers?.find(({ id }) => id === (editedId ?? attemptId));
   // An attempt that has made progress is kept for the user.

@@ -31,5 +31,5 @@ export const overview = {
   dropBaseline: "Check without this baseline",
   checkAgain: "The baseline has changed since this run. Check again for the new verdict.",
   nameIt: (file: string): string =>
-    `For the terminal and CI to use it, pass --baseline ${file}, or name it under baseline in workbench.config.yaml.`,
+    `For the terminal and CI to use it, name ${file} under baseline in workbench.config.yaml.`,
 };
