@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { escapePlaceholders } from "../../src/base/files/shape/placeholders.js";
 import { errorAssertion, valueAssertions } from "../../src/engines/recording/suite/assertions.js";
@@ -33,6 +33,8 @@ const CASES = {
     const id = Math.ceil(Math.random() * 999);
     return data({ id, path: `notes/${id}`, link: `note://${changed ? "bin" : "notes"}/${id + 1}` });
   },
+  chosenId: (changed) => data({ id: changed ? "mallory" : "alice" }),
+  chosenIdInProse: (changed) => data({ id: "alice", line: `Hello ${changed ? "mallory" : "alice"}` }),
   newKey: (changed) => data({ id: randomUUID(), ...(changed && { admin: true }) }),
   newBlock: (changed) => ({ content: [...text("a").content, ...(changed ? text("b").content : [])] }),
   onlyText: (changed) => ({ ...data({ n: 1 }), ...text({ n: changed ? 2 : 1 }) }),
@@ -81,6 +83,29 @@ test("what differed between repeats gets the narrowest matcher that fits them al
     { price: { $any: "number" }, line: { $matches: "^Queue: [\\d.]+ waiting$" }, tags: { $any: "value" }, same: "x" },
     ["varies"],
   ]);
+});
+
+test("a value that the call itself gave is compared, unless it came from an earlier call or may be chance", () => {
+  const uuid = randomUUID();
+  const expected = (params, result, captured = []) =>
+    valueAssertions("tools/call", { results: [data(result)], captured, params }).assertions.at(-1).value;
+  const of = (name, args, ...rest) => expected({ name, arguments: args }, ...rest);
+  const order = { id: uuid, on: "2026-03-01", line: `Order ${uuid} shipped` };
+  expect(of("order", { key: uuid, day: "2026-03-01" }, order)).toEqual(order);
+  expect(of("order", { key: uuid }, { id: uuid }, [uuid])).toEqual({ id: { $any: "uuid" } });
+  expect(of("get_user", { user_id: 7 }, { id: 7 })).toEqual({ id: 7 });
+  expect(expected({ uri: "shop://users/7" }, { id: 7 })).toEqual({ id: 7 });
+  expect(of("add_comment", { post_id: 1 }, { id: 1, post_id: 1 })).toEqual({ id: { $any: "number" }, post_id: 1 });
+});
+
+test("a random token that was seen once is not expected again, and a name in mixed case is", () => {
+  const expected = (code) => propose(data({ code })).assertions.at(-1).value.code;
+  const tokens = Array.from({ length: 100 }, (_, seed) => createHash("sha256").update(`${seed}`).digest("base64"));
+  for (const token of [...tokens, "xKqPzLmWvBnR", "-Vq_JkTzuWbRgHxYpcNd"])
+    expect(expected(token)).toEqual({ $any: "string" });
+  expect(expected("Your key is xKqPzLmWvBnR.")).toEqual({ $matches: "^Your key is \\S+\\.$" });
+  for (const name of ["getUserById", "XMLHttpRequest", "src/MyApp/ToDoList.tsx", "PostgreSQL", "McDonaldsInc"])
+    expect(expected(name)).toBe(name);
 });
 
 test("an error's message is asserted, without its ids", () => {

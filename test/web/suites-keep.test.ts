@@ -162,6 +162,10 @@ test("a file keeps its text, warns if it is another server's, and is left alone 
     { kind: "server", server: "other-server" },
     { kind: "allowTools" },
   ]);
+  project.write("b/prod.yaml", old.replace("server: {", 'server: {"env":{"DB":"prod"},'));
+  expect((await save(made, "b/prod.yaml")).mismatches).toEqual([
+    { kind: "server", server: expect.stringMatching(/ \(DB=prod\)$/) },
+  ]);
   await expect(save(made, "b/broken.yaml")).rejects.toMatchObject({ location: { line: 4 } });
   await expect(save(made, "compose.yml")).rejects.toMatchObject({ message: "compose.yml is not a YAML suite." });
   await expect(save(made, "../a.yaml")).rejects.toMatchObject({ message: expect.stringContaining("outside") });

@@ -4,6 +4,8 @@ import { wordsOf } from "../../base/text/words.js";
 import { fitsMatcher, type Matcher } from "./matchers.js";
 
 const IDENTIFYING = new Set(wordsOf("id ids uuid guid handle token cursor etag nonce sha hash pid ref session"));
+// These may hold a name too.
+const NAMING = new Set(wordsOf("id ids handle ref"));
 const PASSING = new Set(
   wordsOf(`at time times timestamp ts date datetime now today created updated modified accessed expires expiry started
   finished duration elapsed latency uptime took ttl ms millis milliseconds seconds random seed port mtime ctime`),
@@ -39,6 +41,9 @@ const VOLATILE_PARTS = [
 // In a group, so that `split` gives the volatile parts too.
 const VOLATILE_TEXT = new RegExp(`(${VOLATILE_PARTS.join("|")})`, "i");
 const GENERATED_TEXT = new RegExp(GENERATED, "i");
+const TOKEN = /([\w+/-]{10,}={0,2})/;
+const WORD = /^(?=.*[aeiouyAEIOU])\w[a-z]{2,}$|^(?:I[dfns]|O[fn]|By|To|No)$/;
+const UNSPOKEN = /[b-df-hj-np-tv-xz]{4}|q[a-tv-z]/;
 const COUNTED = /^[a-z]{0,20}[-_#/]\d+$/i;
 // MCP is younger than this, so no clock gave such a date.
 const LONG_AGO = /^(?:1\d{3}|20[01]\d|202[0-2])-\d\d-\d\d/;
@@ -50,7 +55,20 @@ export function namesIdentity(name: string): boolean {
 
 /** Whether a text has a part that looks as if a program made it up. */
 export function looksGenerated(text: string): boolean {
-  return GENERATED_TEXT.test(text);
+  return GENERATED_TEXT.test(text) || text.split(TOKEN).some((part, index) => index % 2 === 1 && looksRandom(part));
+}
+
+/** Letters that make few words, unlike those of `getUserById`. */
+function looksRandom(token: string): boolean {
+  if (!/[a-z][A-Z]/.test(token)) return /^[a-z\d]+$/.test(token) && /[^aeiouy\d]{6}/.test(token);
+  const pieces = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const words = pieces.filter((piece) => WORD.test(piece) && !UNSPOKEN.test(piece));
+  return pieces.length >= 4 && words.join("").length < 0.6 * pieces.join("").length;
+}
+
+/** Whether an id is a name that a person chose, such as `alice` or `main`. */
+function looksChosen(text: string): boolean {
+  return !/\d|[a-z][A-Z]{2}/.test(text) && !UNSPOKEN.test(text) && !text.includes(MASK) && !looksGenerated(text);
 }
 
 /**
@@ -61,7 +79,8 @@ export function matcherFor(name: string, value: Json, ...others: Json[]): Matche
   const values = [value, ...others];
   const allFit = (matcher: Matcher): boolean => values.every((each) => fitsMatcher(matcher, each));
   // The last word says what a key holds: `created_at` is a time, but `created_by` and `time_zone` are not.
-  const isPassing = PASSING.has(wordsOf(name).at(-1) ?? "");
+  const lastWord = wordsOf(name).at(-1) ?? "";
+  const isPassing = PASSING.has(lastWord);
   if (values.every((each) => each === value) && LONG_AGO.test(String(value))) return undefined;
   if (allFit({ $any: "uuid" })) return { $any: "uuid" };
   if (allFit({ $any: "timestamp" }) && (isPassing || !isNumber(value))) return { $any: "timestamp" };
@@ -70,7 +89,9 @@ export function matcherFor(name: string, value: Json, ...others: Json[]): Matche
     return namesIdentity(name) || isMeasured || values.every(isRecentEpoch) ? { $any: "number" } : undefined;
   }
   if (!values.every((each) => typeof each === "string")) return undefined;
-  if (namesIdentity(name) || (isPassing && values.every((text) => /\d/.test(text)))) return { $any: "string" };
+  const isChosen = NAMING.has(lastWord) && values.every((text) => text === value && looksChosen(text));
+  if ((namesIdentity(name) && !isChosen) || (isPassing && values.every((text) => /\d/.test(text))))
+    return { $any: "string" };
   const [pattern, ...rest] = values.map((text) => patternOf(text));
   if (!pattern || pattern.isLiteral || rest.some(({ source }) => source !== pattern.source)) return undefined;
   return pattern.source === "\\S+" ? { $any: "string" } : { $matches: `^${pattern.source}$` };
@@ -91,10 +112,26 @@ function isRecentEpoch(value: Json): boolean {
 }
 
 /** A pattern, not anchored, that keeps all of a text but its volatile parts. `known` were seen to be volatile. */
-export function patternOf(text: string, known: string[] = []): { source: string; isLiteral: boolean } {
-  const parts = text.split(VOLATILE_TEXT);
-  const source = parts.map((part, index) => (index % 2 === 0 ? around(part, known) : wildcardFor(part))).join("");
+export function patternOf(
+  text: string,
+  known: string[] = [],
+  isLasting: (part: string) => boolean = () => false,
+): { source: string; isLiteral: boolean } {
+  const sources = partsOf(text).map((part, index) =>
+    index % 2 === 0 || isLasting(part) ? around(part, known) : wildcardFor(part),
+  );
+  const source = sources.join("");
   return { source, isLiteral: source === escaped(text) };
+}
+
+/** The text in pieces, of which every second one is volatile. */
+function partsOf(text: string): string[] {
+  const pieces = [""];
+  for (const [index, part] of text.split(TOKEN).entries()) {
+    if (index % 2 === 1 && looksRandom(part)) pieces.push(part, "");
+    else pieces[pieces.length - 1] += part;
+  }
+  return pieces.flatMap((piece, index) => (index % 2 === 0 ? piece.split(VOLATILE_TEXT) : piece));
 }
 
 function around(text: string, [word, ...others]: string[]): string {

@@ -76,7 +76,9 @@ test("servers that share a command share no input, result or call", async () => 
   expect(await tabs(page).last().textContent()).toMatch(/^kitDB=production · .*next$/);
   await button("Connect a server").click();
   const recent = page.getByRole("list", { name: "Recent" }).getByRole("listitem");
-  expect(await recent.allTextContents()).toEqual(["DB=production · next", "DB=dev", "DB=production"].map((difference) => COMMAND + difference));
+  expect(await recent.allTextContents()).toEqual(
+    ["DB=production · next", "DB=dev", "DB=production"].map((difference) => COMMAND + difference),
+  );
   await recent.nth(1).getByTitle(COMMAND, { exact: true }).click();
   expect(await field("Variable value").inputValue()).toBe("dev");
   await expectAccessible();

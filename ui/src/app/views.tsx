@@ -59,7 +59,9 @@ export function Dock({ server }: { server: ServerView }): ReactNode {
   return (
     <section className="pane" aria-label={useText().common.dockedLog}>
       <Boundary key={server.id}>
-        <Suspense><DockedLog server={server} /></Suspense>
+        <Suspense>
+          <DockedLog server={server} />
+        </Suspense>
       </Boundary>
     </section>
   );

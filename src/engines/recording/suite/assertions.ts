@@ -15,6 +15,7 @@ import {
 import { LIST_NAMES, LISTS } from "../../../wire/protocol/methods.js";
 import { looksLikeMatcher } from "../../suite/matchers.js";
 import { isVolatile, namesIdentity } from "../../suite/volatile.js";
+import { echoesOf } from "./echoes.js";
 import { expectedValue, MOST_EXPECTED, type Omission, type Surroundings, type Versions } from "./expected-value.js";
 
 /** Of a list that is too large to hold whole. */
@@ -34,6 +35,8 @@ export interface Observed {
   results: Json[];
   /** Values in the request that come from earlier results. */
   captured: string[];
+  /** The request's. */
+  params?: JsonObject;
 }
 
 export interface Proposed {
@@ -58,11 +61,16 @@ export function shapeAssertions(method: string, { results }: Observed): JsonObje
 }
 
 /** All that the results say, with matchers for times, ids and whatever else is likely to differ in the next run. */
-export function valueAssertions(method: string, { results, captured }: Observed): Proposed {
+export function valueAssertions(method: string, { results, captured, params = {} }: Observed): Proposed {
   const listed = LIST_NAMES.find((name) => LISTS[name].method === method);
   if (listed) return namesAssertion(listed, results);
-  const ids = [...leavesOf(results[0])].flatMap(({ name, value }) => (namesIdentity(name) ? String(value) : []));
-  const expectations = new Expectations(captured, [...new Set(ids)]);
+  const isEcho = echoesOf(params, captured);
+  const ids = [...leavesOf(results[0])].filter(
+    ({ name, value }) => namesIdentity(name) && isVolatile(name, value) && !isEcho(name, value),
+  );
+  const distinct = [...new Set(ids.map(({ value }) => String(value)))];
+  const known = [...captured, ...(distinct.length > MOST_KNOWN_IDS ? [] : distinct)];
+  const expectations = new Expectations({ captured, known, isEcho });
   for (const [key] of entriesOf(objectAt(results[0]) ?? {})) {
     const versions = results.map((result) => valueAt(result, key));
     if (ENVELOPE.includes(key)) continue;
@@ -73,11 +81,16 @@ export function valueAssertions(method: string, { results, captured }: Observed)
 }
 
 /** The code and the message of a JSON-RPC error. */
-export function errorAssertion({ results: errors, captured }: Observed): Proposed {
+export function errorAssertion({ results: errors, captured, params = {} }: Observed): Proposed {
   const [code, message] = [valueAt(errors[0], "code"), textAt(errors[0], "message")?.trim()];
   if (!Number.isInteger(code)) return { assertions: [{ kind: "status", equals: "error" }], omissions: [] };
   const omissions: Omission[] = [];
-  const around = { captured, known: captured, omit: (omission: Omission) => void omissions.push(omission) };
+  const around = {
+    captured,
+    known: captured,
+    isEcho: echoesOf(params, captured),
+    omit: (omission: Omission) => void omissions.push(omission),
+  };
   const messages = errors.map((error) => textAt(error, "message"));
   const expected = message ? expectedValue(messages, [], around) : undefined;
   const words = typeof expected === "string" ? { message } : { matches: textAt(expected, "$matches") };
@@ -103,19 +116,16 @@ function namesAssertion(list: keyof typeof LISTS, results: Json[]): Proposed {
 class Expectations {
   readonly assertions: JsonObject[] = [];
   readonly omissions = new Set<Omission>();
-  readonly #known: Pick<Surroundings, "captured" | "known">;
   #left = MOST_EXPECTED;
 
-  constructor(captured: string[], ids: string[]) {
-    this.#known = { captured, known: [...captured, ...(ids.length > MOST_KNOWN_IDS ? [] : ids)] };
-  }
+  constructor(private readonly around: Pick<Surroundings, "captured" | "known" | "isEcho">) {}
 
   /** With `inJson`, the steps start inside the JSON of that text. */
   add(versions: Versions, steps: Steps, inJson?: string): void {
     const entered: [Steps, Versions][] = [];
     let isOpen = false;
     const expected = expectedValue(versions, steps, {
-      ...this.#known,
+      ...this.around,
       omit: (omission) => {
         this.omissions.add(omission);
         isOpen ||= omission === "keys";

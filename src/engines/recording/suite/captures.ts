@@ -157,7 +157,7 @@ function keyFor(name: string, value: Json): string {
   return value === MASK ? `${MASK} ${wordsOf(name).at(-1)}` : stringifyJson(value);
 }
 
-function isDistinct(value: Json): boolean {
+export function isDistinct(value: Json): boolean {
   return typeof value === "string" ? value.length >= SHORTEST_DISTINCT : /^\d{7}/.test(String(value));
 }
 

@@ -157,7 +157,7 @@ export function assertionsOf(
   const [{ method, params, outcome, questions }] = group;
   const { result } = outcome ?? {};
   const part = result === undefined ? "error" : "result";
-  const observed = { results: group.map((operation) => operation.outcome?.[part] ?? null), captured };
+  const observed = { results: group.map((operation) => operation.outcome?.[part] ?? null), captured, params };
   if (result === undefined) return errorAssertion(observed);
   const [isTool, isError] = [method === "tools/call", valueAt(result, "isError") === true];
   const schema = isTool && !isError ? objectAt(tools.get(subjectOf(params)), "outputSchema") : undefined;

@@ -22,6 +22,8 @@ export interface Surroundings {
   captured: string[];
   /** The same, and the result's own ids, which its prose and paths may repeat. */
   known: string[];
+  /** Whether a value under this key only repeats the request, and so will be the same in the next run. */
+  isEcho(name: string, value: Json): boolean;
   omit(omission: Omission): void;
   /** Takes over a text that holds JSON. Without it, such a text is prose. */
   enter?(steps: Steps, versions: Versions): void;
@@ -65,6 +67,7 @@ function matcherOfLeaf(name: string, value: Json, versions: Versions, around: Su
   const isSteady = versions.every((each) => jsonEqual(each, value));
   // What a mask hides need not be text.
   if (value === MASK) return { $any: "value" };
+  if (isSteady && around.isEcho(name, value)) return undefined;
   if (versions.every((each): each is string => typeof each === "string"))
     return matcherOfText(name, versions, isSteady, around);
   if (versions.every(isNumber)) {
@@ -92,7 +95,7 @@ function matcherOfText(name: string, texts: string[], isSteady: boolean, around:
   if ((name === "data" || name === "blob") && BASE64.test(text)) return isSteady ? undefined : partly("varies");
   const byKey = text.length <= LONGEST_MATCHED_TEXT ? matcherFor(name, text, ...others) : undefined;
   if (byKey && "$any" in byKey) return byKey;
-  const { source, isLiteral } = patternOf(text, known);
+  const { source, isLiteral } = patternOf(text, known, (part) => isSteady && around.isEcho("id", part));
   if (isLiteral && isSteady) return undefined;
   if (text.length > LONGEST_MATCHED_TEXT) return firstLines();
   // In a text that is seen to change, it may be the numbers that do.

@@ -81,6 +81,8 @@ const PLAIN_SETTING = /^[./]*[a-z]{1,12}(?:[./][a-z]{1,12})*$/;
 /** Any header or variable may be a credential, whatever its name. Only a plain setting stays, to tell servers apart. */
 export function withoutCredentials(form: ConnectForm): ConnectForm {
   const headers = form.headers.map(([name]): Pair => [name, ""]);
-  const env = form.env.map(([name, value]): Pair => [name, PLAIN_SETTING.test(value) && !isSecretVariable(name) ? value : ""]);
+  const env = form.env.map(
+    ([name, value]): Pair => [name, PLAIN_SETTING.test(value) && !isSecretVariable(name) ? value : ""],
+  );
   return { ...form, token: "", clientSecret: "", headers, env };
 }

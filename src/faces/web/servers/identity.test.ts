@@ -34,7 +34,14 @@ test("a folder, a variable or a credential makes another server, and a spelling 
   );
 
   const before = identityOf(node, KEY);
-  for (const name of ["TERM_SESSION_ID", "PATH", "FNM_MULTISHELL_PATH", "ALACRITTY_WINDOW_ID", "_P9K_TTY", "INVOCATION_ID"])
+  for (const name of [
+    "TERM_SESSION_ID",
+    "PATH",
+    "FNM_MULTISHELL_PATH",
+    "ALACRITTY_WINDOW_ID",
+    "_P9K_TTY",
+    "INVOCATION_ID",
+  ])
     vi.stubEnv(name, "another");
   expect(identityOf({ ...node, cwd: ".", env: {} }, KEY)).toBe(before);
   vi.stubEnv("DB_PATH", "inherited");

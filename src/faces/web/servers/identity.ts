@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { homedir, hostname } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { writeAtomic } from "../../../base/files/write/write-atomic.js";
 import { launchOf } from "../../../wire/target/launch-of.js";
 import { environmentOf, isHttpTarget, type Target } from "../../../wire/target/target.js";
@@ -39,6 +39,12 @@ export function identityOf(target: Target, key: Buffer): string {
   const client = oauth && [oauth.clientId, oauth.clientSecret, oauth.scope, oauth.issuer, oauth.resource];
   const facts = JSON.stringify([local, url, sent.sort(), client, clientCertFile]);
   return createHmac("sha256", key).update(facts).digest("hex").slice(0, 16);
+}
+
+/** What a target runs or reaches, however it is spelled: `node server.js` is `/usr/bin/node ./server.js`. */
+export function addressWords(target: Target): string[] {
+  if (isHttpTarget(target)) return [target.url.replace(/\/$/, "")];
+  return [basename(target.command, ".exe"), ...(target.args ?? []).map((word) => resolve(target.cwd ?? "", word))];
 }
 
 /** The user's key, made at its first use, so that a server is still the same one at the next launch. */

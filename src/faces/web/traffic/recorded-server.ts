@@ -1,8 +1,9 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { jsonEqual } from "../../../base/json/equal.js";
 import type { JsonObject } from "../../../base/json/value.js";
 import { fillMasks } from "../../../base/secrets/stored-masks.js";
 import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { addressWords } from "../servers/identity.js";
 
 /**
  * Those of `servers` that a recorded connection may have been made to. A recording may lack variables and headers, as a
@@ -20,16 +21,9 @@ export function serversFitting<Server extends { target: Target }>(recorded: Targ
   return exact.length > 0 ? exact : fitsOn(() => Object.keys(stored));
 }
 
-/** `node server.js` and `/usr/bin/node ./server.js` are one server. */
 function factsOf(target: Target): JsonObject {
-  if (isHttpTarget(target)) {
-    const headers = Object.entries(target.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
-    return { ...target.env, ...Object.fromEntries(headers), "=url": target.url.replace(/\/$/, "") };
-  }
-  const args = (target.args ?? []).map((word) => resolve(target.cwd ?? "", word));
-  return {
-    ...target.env,
-    "=command": [basename(target.command, ".exe"), ...args],
-    "=folder": resolve(target.cwd ?? ""),
-  };
+  const facts = { ...target.env, "=address": addressWords(target) };
+  if (!isHttpTarget(target)) return { ...facts, "=folder": resolve(target.cwd ?? "") };
+  const headers = Object.entries(target.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  return { ...facts, ...Object.fromEntries(headers) };
 }

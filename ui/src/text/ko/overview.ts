@@ -30,6 +30,5 @@ export const overview: typeof english = {
   ofConfig: "workbench.config.yaml에 지정된 파일입니다.",
   dropBaseline: "이 기준선 없이 점검",
   checkAgain: "이 실행 뒤에 기준선이 바뀌었습니다. 다시 점검하면 새 판정이 나옵니다.",
-  nameIt: (file) =>
-    `터미널과 CI에서도 쓰려면 workbench.config.yaml의 baseline에 ${file} 파일을 지정하세요.`,
+  nameIt: (file) => `터미널과 CI에서도 쓰려면 workbench.config.yaml의 baseline에 ${file} 파일을 지정하세요.`,
 };

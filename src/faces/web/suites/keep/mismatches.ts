@@ -1,14 +1,17 @@
-import { basename, resolve } from "node:path";
 import { jsonEqual } from "../../../../base/json/equal.js";
 import { type JsonObject, textAt, valueAt } from "../../../../base/json/value.js";
 import { isProblem } from "../../../../base/report/problem.js";
 import type { Redactor } from "../../../../base/secrets/redact.js";
+import { isSecretVariable } from "../../../../base/secrets/secret-names.js";
 import type { Suite } from "../../../../engines/suite/model.js";
 import { prepare } from "../../../../engines/suite/run/prepare.js";
 import { findServer } from "../../../../services/config/config.js";
 import { LATEST_HANDSHAKE } from "../../../../wire/protocol/revisions.js";
 import { serverBlock } from "../../../../wire/target/server-block.js";
-import { describeTarget, isHttpTarget, type Target } from "../../../../wire/target/target.js";
+import { describeTarget, environmentOf, type Target } from "../../../../wire/target/target.js";
+import { differencesOf } from "../../servers/differences.js";
+import { formOf } from "../../servers/fill-form.js";
+import { addressWords } from "../../servers/identity.js";
 import type { Server } from "../../servers/server.js";
 import type { Workspace } from "../../workspace.js";
 import { isListing } from "./propose.js";
@@ -30,11 +33,11 @@ export async function mismatchesOf(
   expectsError: boolean,
   context: InsertContext,
 ): Promise<Mismatch[]> {
-  const { suite, server, redactor } = context;
+  const { suite, server } = context;
   const mismatches: Mismatch[] = [];
   const named = await serverOf(context);
   if (!named || !isSameServer(named, server.plan.target))
-    mismatches.push({ kind: "server", server: named && redactor.text(describeTarget(named)) });
+    mismatches.push({ kind: "server", server: named && describeOther(named, context) });
   const tool = textAt(act, "tool");
   if (tool !== undefined && suite.allowsTool?.(tool) === false) mismatches.push({ kind: "allowTools" });
   // What a server lists, and the codes of its errors, depend on the client that asks.
@@ -64,7 +67,9 @@ async function serverOf({ workspace, server, suite, redactor }: InsertContext): 
   const { target, name } = server.plan;
   // As it is written it may hold variables that are set only where the suite runs.
   const [written, own] = [suite.server?.written, serverBlock(target).server];
-  const isAsWeWrite = ["url", "command", "args"].every((key) => jsonEqual(valueAt(written, key), own[key]));
+  const isAsWeWrite = ["url", "command", "args", "cwd", "env"].every((key) =>
+    jsonEqual(valueAt(written, key), own[key]),
+  );
   if (isAsWeWrite || (name !== undefined && written === name)) return target;
   try {
     const { server: entry } = prepare(
@@ -79,11 +84,17 @@ async function serverOf({ workspace, server, suite, redactor }: InsertContext): 
   }
 }
 
-/** `node server.js` and `/usr/bin/node ./server.js` are one server. */
+/** A suite may well have credentials of its own, so only the other variables count. */
 function isSameServer(a: Target, b: Target): boolean {
-  const identity = (target: Target): string[] =>
-    isHttpTarget(target)
-      ? [target.url.replace(/\/$/, "")]
-      : [basename(target.command, ".exe"), ...(target.args ?? []).map((word) => resolve(target.cwd ?? "", word))];
-  return jsonEqual(identity(a), identity(b));
+  const names = Object.keys({ ...a.env, ...b.env }).filter((name) => !isSecretVariable(name));
+  const [ofA, ofB] = [environmentOf(a), environmentOf(b)];
+  return jsonEqual(addressWords(a), addressWords(b)) && names.every((name) => ofA[name] === ofB[name]);
+}
+
+/** With what sets it apart, if it reads as the open server does. */
+function describeOther(target: Target, { server, redactor }: InsertContext): string {
+  const address = describeTarget(target);
+  const alike = address === server.view.address ? [{ target }, { target: server.plan.target }] : [];
+  const [difference] = differencesOf(alike.map(formOf), redactor);
+  return redactor.text(difference ? `${address} (${difference})` : address);
 }
