@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { BLANK_FORM } from "../../src/faces/web/servers/form.js";
 import { workbench } from "../support/cli.js";
-import { DEMO_SERVER, finished } from "../support/runs.js";
-import { kitServer } from "../support/servers.js";
+import { DEMO_SERVER, finished, suiteOf } from "../support/runs.js";
+import { freePort, kitServer } from "../support/servers.js";
 import { socketTo, startUi } from "../support/ui.js";
 
 const serverId = "1";
@@ -70,4 +70,32 @@ test("a server that does not start is an error in the report, and editing or clo
   const later = await check("lint");
   await call("servers.remove", { serverId });
   await expect(call("runs.test", { runId: later.id, index: 0 })).rejects.toMatchObject({ code: "usage" });
+});
+
+test("an HTTP server that we started, and that a run took down, is connected again when the run ends", async () => {
+  const port = await freePort();
+  const source = `require("node:http").createServer(async (request, response) => {
+    const { id, method } = JSON.parse(await require("node:stream/consumers").text(request) || "{}");
+    if (method === "tools/call") process.exit(1);
+    if (id === undefined) return response.writeHead(request.method === "POST" ? 202 : 405).end();
+    const result = method === "initialize"
+      ? { protocolVersion: "${protocolVersion}", capabilities: { tools: {} }, serverInfo: { name: "frail", version: "1" } }
+      : { tools: [{ name: "die", inputSchema: { type: "object" } }] };
+    response.setHeader("content-type", "application/json").end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  }).listen(${port}, "127.0.0.1");`;
+  const url = `http://127.0.0.1:${port}/mcp`;
+  const ui = await open(["--protocol-version", protocolVersion, "--url", url, "--", process.execPath, "server.cjs"], {
+    "server.cjs": source,
+    "a.yaml": suiteOf("  - { id: dies, act: { method: tools/call, tool: die } }\n"),
+  });
+  const { events } = ui.start("servers.watch");
+  const states = () =>
+    events
+      .map(([{ state }]) => state)
+      .filter((state, at, all) => state !== all[at - 1])
+      .join(" ");
+  await vi.waitUntil(() => states().endsWith("connected"), { timeout: 50_000 });
+  const { report } = await finished(ui, "tests", "suites.run", { scope: { of: "all" }, serverId });
+  expect(report.passed).toBe(0);
+  await expect.poll(states, { timeout: 50_000 }).toMatch(/connected connecting connected$/);
 });

@@ -42,7 +42,7 @@ const VOLATILE_PARTS = [
 const VOLATILE_TEXT = new RegExp(`(${VOLATILE_PARTS.join("|")})`, "i");
 const GENERATED_TEXT = new RegExp(GENERATED, "i");
 const TOKEN = /([\w+/-]{10,}={0,2})/;
-const WORD = /^(?=.*[aeiouyAEIOU])\w[a-z]{2,}$|^(?:I[dfns]|O[fn]|By|To|No)$/;
+const WORD = /^(?=.*[aeiouyAEIOU])\w[a-z]{2,}$|^(?:A[st]|I[dfns]|O[fnr]|[BM]y|[DNT]o|Up)$/;
 const UNSPOKEN = /[b-df-hj-np-tv-xz]{4}|q[a-tv-z]/;
 const COUNTED = /^[a-z]{0,20}[-_#/]\d+$/i;
 // MCP is younger than this, so no clock gave such a date.

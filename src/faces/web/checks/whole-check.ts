@@ -88,7 +88,7 @@ export async function shownOverview(run: Run, language: string, isVerbose: boole
   const { report, server, faults, accepted } = outcomeOf(run);
   const messages = await loadMessages(language);
   const overview = overviewOf(report, messages, isVerbose);
-  const tools = server.view.state === "connected" ? (await server.list("tools")).items.map(({ name }) => name) : [];
+  const tools = server.view.lists.tools.count ? (await server.list("tools")).items.map(({ name }) => name) : [];
   const items = overview.items.map(({ findings, ...item }): ShownItem => {
     const acceptable = findings.filter(isAcceptable);
     // A probe also calls tools that do not exist, and a diff tells of those that are gone.

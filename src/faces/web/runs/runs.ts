@@ -45,6 +45,9 @@ export class Runs {
     this.#latest.set(keyOf(slot), { slot, run, plan: this.#planOf(slot) });
     this.#unfinished.add(run);
     void run.ended.then(() => this.#unfinished.delete(run));
+    // A suite may name any of them.
+    for (const server of this.servers.all)
+      if ((slot.serverId ?? server.id) === server.id) void server.shareUntil(run.ended);
     run.changes.add(() => this.changes.emit(slot));
     this.changes.emit(slot);
     return run;

@@ -94,6 +94,9 @@ export class Server {
   #latest: Connection | undefined;
   #logLevel: LogLevel | undefined;
   #warnings: string[] = [];
+  /** How many runs may stop its process, and whether one has. */
+  #sharers = 0;
+  #awaitsRuns = false;
   #attempt = new AbortController();
   /** Opening and closing are queued, so that one process is gone before the next starts. */
   readonly #queue = new SerialQueue();
@@ -188,6 +191,14 @@ export class Server {
     return this.#end({ state: "disconnected" });
   }
 
+  /** A run shares an HTTP server that we started, and may stop or crash it. The connection then returns afterwards. */
+  async shareUntil(ended: Promise<void>): Promise<void> {
+    if (!isHttpTarget(this.target) || this.target.command === undefined) return;
+    this.#sharers++;
+    await ended;
+    if (--this.#sharers === 0 && this.#awaitsRuns) await this.connect();
+  }
+
   setSignedIn(isSignedIn: boolean): void {
     if (isSignedIn === this.#isSignedIn) return;
     this.#isSignedIn = isSignedIn;
@@ -232,7 +243,11 @@ export class Server {
     const liveness = new Liveness(connection, {
       beforePing: () => this.context.beforePing?.(),
       doubt: (problem) => note("doubt", problem),
-      lost: (problem) => connection === this.#live?.connection && void this.#end({ state: "failed", problem }),
+      lost: (problem) => {
+        if (connection !== this.#live?.connection) return;
+        void this.#end(this.#sharers > 0 ? { state: "connecting" } : { state: "failed", problem });
+        this.#awaitsRuns = this.#sharers > 0;
+      },
     });
     this.#live = { connection, liveness };
     this.#latest = connection;
@@ -262,7 +277,7 @@ export class Server {
 
   #end(status: Pick<ServerView, "state" | "problem">): Promise<void> {
     const connection = this.#live?.connection;
-    this.#live = undefined;
+    [this.#live, this.#awaitsRuns] = [undefined, false];
     this.#attempt.abort();
     this.#become(status);
     const closing = connection?.close();
