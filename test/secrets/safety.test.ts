@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { checkConformance, connect } from "../../src/faces/library/index.js";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
-import { kitServer } from "../support/servers.js";
+import { kitServer, kitSource } from "../support/servers.js";
 
 const KEY = "made_up_5d1c7e3b9a2f4860";
 
@@ -23,7 +23,8 @@ serve({
 })`;
 
 async function findingsOf(env: Record<string, string>, flags: string[], calls: [string, object][]) {
-  const [command, ...args] = kitServer(TELLER);
+  // A stack trace has this name as a URL.
+  const [command, ...args] = [process.execPath, scratch().write("my server.mjs", kitSource(TELLER))];
   const server = await connect({ command, args: [...args, ...flags], env });
   for (const [tool, values] of calls) await server.callTool(tool, values).catch(() => {});
   await server.close();

@@ -8,10 +8,10 @@ export function pathUnder(root: string, file: string): string | undefined {
   return steps[0] === ".." || isAbsolute(path) ? undefined : steps.join("/");
 }
 
-/** `pathUnder` for paths that may go through a symlink, like /tmp on macOS. Not a security check. */
+/** `pathUnder` for paths that may go through a symlink, like /tmp on macOS, or a short name on Windows. Not a security check. */
 export function anyPathUnder(root: string, file: string): string | undefined {
   return (
     pathUnder(root, file) ??
-    (existsSync(root) && existsSync(file) ? pathUnder(realpathSync(root), realpathSync(file)) : undefined)
+    (existsSync(root) && existsSync(file) ? pathUnder(realpathSync.native(root), realpathSync.native(file)) : undefined)
   );
 }

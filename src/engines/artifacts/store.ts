@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
+import { kindOf, nearestAbove, withSlashes } from "../../base/files/paths.js";
 import { SerialQueue } from "../../base/util/serial-queue.js";
 import { requireContract } from "./contract.js";
 import { type ArtifactDocument, bodiesOf, fieldOf, parseDocument } from "./document.js";
@@ -45,8 +46,10 @@ export class ArtifactStore {
       if (statSync(this.folder).isDirectory()) return;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      if (code === "ENOENT") return;
-      if (code !== "ENOTDIR") throw new ArtifactError("store_unavailable", `It cannot be opened (${code}).`, error);
+      // Below a file, Windows says ENOENT too.
+      if (code === "ENOENT" && kindOf(nearestAbove(this.folder)) !== "file") return;
+      if (code !== "ENOENT" && code !== "ENOTDIR")
+        throw new ArtifactError("store_unavailable", `It cannot be opened (${code}).`, error);
     }
     throw new ArtifactError("dir_invalid", "It is a file, or lies below one.");
   }
@@ -143,7 +146,7 @@ export function summaryOf({ id, path, document }: ArtifactFile): Summary {
     status: fieldOf(document, "status") || "draft",
     created: fieldOf(document, "created"),
     updated: fieldOf(document, "updated"),
-    path,
+    path: withSlashes(path),
   };
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, normalize, resolve } from "node:path";
-import { kindOf } from "../../base/files/paths.js";
+import { kindOf, withSlashes } from "../../base/files/paths.js";
 import { encodingOf, readText } from "../../base/files/read-text.js";
 import { isProblem, usageProblem } from "../../base/report/problem.js";
 import { looksLikeJsonSuite } from "./compat/recognise.js";
@@ -13,7 +13,8 @@ const LOOKS_LIKE_SUITE = /^[^#\n]*mcp-workbench\.dev\/|^tests:[\s\S]*\bact:|^[^#
 export async function findSuites(paths: readonly string[]): Promise<string[]> {
   const files = new Map<string, string>();
   for (const path of paths) {
-    for (const file of await expand(path)) if (!files.has(resolve(file))) files.set(resolve(file), normalize(file));
+    for (const file of await expand(path))
+      if (!files.has(resolve(file))) files.set(resolve(file), withSlashes(normalize(file)));
   }
   return [...files.values()];
 }
@@ -25,9 +26,9 @@ async function expand(path: string): Promise<string[]> {
   const found =
     kind === "folder"
       ? (await glob("**/*.{yaml,yml,json}", { cwd: path, ignore: IGNORED, caseSensitiveMatch: false })).map((file) =>
-          join(path, file),
+          withSlashes(join(path, file)),
         )
-      : await glob(process.platform === "win32" ? path.replaceAll("\\", "/") : path, { ignore: IGNORED });
+      : await glob(withSlashes(path), { ignore: IGNORED });
   const suites = found.filter(isSuite).sort();
   if (suites.length > 0) return suites;
   throw usageProblem(

@@ -21,7 +21,7 @@ const RESULT_KEYS = [
 
 /** The name of a test's snapshot when another suite has a test with the same id. */
 export function nameInSuite(suiteFile: string, id: string): string {
-  const folders = relative(".", realPath(suiteFile)).replace(":", "").split(/[\\/]/);
+  const folders = relative(realPath("."), realPath(suiteFile)).replace(":", "").split(/[\\/]/);
   return ["by-suite", ...folders.map((folder) => (folder === ".." ? "__" : folder)), id].join("/");
 }
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
+import { splitWords } from "../../base/text/command-words.js";
 import type { Browser } from "../../wire/target/remote-settings.js";
 
 /** The default browser. A library cannot show a link, so it uses the one that BROWSER names. */
@@ -41,7 +42,7 @@ export function launchBrowser({ href }: URL): Promise<undefined> {
 
 export function browserCommand(): string[] {
   const named = process.env.BROWSER?.trim();
-  if (named) return existsSync(named) ? [named] : named.split(/ +/);
+  if (named) return existsSync(named) ? [named] : (splitWords(named) ?? named.split(/ +/));
   if (process.platform === "win32") return ["rundll32", "url.dll,FileProtocolHandler"];
   return [process.platform === "darwin" ? "open" : "xdg-open"];
 }

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { CancellationError, type CancellationToken, type Uri, workspace } from "vscode";
 import { mergeEnvironment } from "../../../../src/base/files/shape/environment.js";
 import { Problem } from "../../../../src/base/report/problem.js";
+import { joinWords } from "../../../../src/base/text/command-words.js";
 import { browserCommand } from "../../../../src/services/auth/browser.js";
 import { output } from "../output.js";
 import { settingsFor } from "../settings.js";
@@ -56,7 +57,7 @@ export function start(
   const command = requireCommand(file);
   // Without a terminal, the command can sign in only if BROWSER is set.
   const env = mergeEnvironment(
-    { BROWSER: browserCommand().join(" "), ...process.env },
+    { BROWSER: joinWords(browserCommand()), ...process.env },
     { ...settingsFor(file).env, ...variables },
   );
   const invocation = new Invocation({ command, args: [...args, "--json"], cwd: folderFor(file), env });

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmdirSync, statSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { advice } from "../../report/advice.js";
 import { isProblem, Problem, usageProblem } from "../../report/problem.js";
 import { fileProblem } from "../file-problem.js";
-import { isStream, kindOf, realPath } from "../paths.js";
+import { isStream, kindOf, nearestAbove, realPath } from "../paths.js";
 import { kindOfContent, nameOfKind, type OutputKind } from "./output-kinds.js";
 import { draftOf, writeAtomic } from "./write-atomic.js";
 
@@ -100,11 +100,6 @@ function tryFolder(file: string): void {
   } catch (error) {
     throw fileProblem("write", file, error);
   }
-}
-
-function nearestAbove(file: string): string {
-  const folder = dirname(file);
-  return existsSync(folder) || folder === file ? folder : nearestAbove(folder);
 }
 
 /** An identity shared by every link to a regular file and every spelling of its path. */

@@ -6,7 +6,7 @@ import { fileProblem } from "../../../base/files/file-problem.js";
 
 /** Only a name, since placeholders are filled in long before a job starts, and it may never start. */
 export function nameTempDir(): string {
-  return join(realpathSync(tmpdir()), `mcp-workbench-${randomUUID()}`);
+  return join(realpathSync.native(tmpdir()), `mcp-workbench-${randomUUID()}`);
 }
 
 /** Runs `work` while the folder exists. */

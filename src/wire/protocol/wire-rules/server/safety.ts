@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { entriesOf, isObject, type Json, type Steps, someText, valueAt } from "../../../../base/json/value.js";
 import { MASK } from "../../../../base/secrets/redact.js";
 import { truncate } from "../../../../base/text/escape.js";
@@ -127,7 +128,9 @@ function scriptsOf(server: Target): string[] {
   const target = launchOf(server);
   if (!target) return [];
   const scripts = (target.args ?? []).filter((argument) => /\.(?:[cm]?[jt]s|py)$/.test(argument));
-  return scripts.map((script) => resolve(target.cwd ?? ".", script));
+  const files = scripts.map((script) => resolve(target.cwd ?? ".", script));
+  // A frame of an ES module has a URL, with other slashes on Windows and %20 for a space.
+  return files.flatMap((file) => [file, pathToFileURL(file).href]);
 }
 
 function partOf(context: Arrival): Part {
