@@ -15,6 +15,8 @@ export default defineConfig({
     hookTimeout: 60_000,
     // Tests spend much of their time waiting for a process.
     maxWorkers: availableParallelism() + 1,
+    // Tests expect printed commands in POSIX quotes, which Windows gives where SHELL is set.
+    env: process.platform === "win32" ? { SHELL: "sh" } : {},
     projects: [
       {
         extends: true,

@@ -9,6 +9,7 @@ import { agent } from "./agent/support.js";
 import { runAction } from "./support/action.js";
 import { ROOT, startWorkbench, workbench } from "./support/cli.js";
 import { listening } from "./support/listening.js";
+import { needPosix } from "./support/platform.js";
 import { isRunning } from "./support/processes.js";
 import { scratch } from "./support/scratch.js";
 import { freePort } from "./support/servers.js";
@@ -124,7 +125,7 @@ test("the library's connections share a server until the last one closes", async
   expect(starts().map(isRunning)).toEqual([false]);
 });
 
-test.skipIf(process.platform === "win32")("record starts the server, which does not outlive a kill", async () => {
+test("record starts the server, which does not outlive a kill", async () => {
   const { words, starts, dir } = await project();
   const { child, seen } = startWorkbench(["record", "-o", "t.ndjson", "--listen", "0", ...words], { cwd: dir });
   await vi.waitFor(() => expect(seen.stdout).toContain("http://"), { timeout: 20_000 });
@@ -157,7 +158,8 @@ test("an agent's call gets the project's server, or one with both keys", async (
   expect(starts().length).toBeGreaterThan(1);
 });
 
-test("the Action starts a server for its URL", async () => {
+test("the Action starts a server for its URL", async (context) => {
+  needPosix(context, "sh");
   const { url, target, write, dir, starts } = await project();
   write("a.yaml", suite({ tests: counts("1") }));
   const inputs = { url, "server-command": "node", "server-args": joinWords([SERVER]), suite: "a.yaml" };

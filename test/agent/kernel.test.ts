@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { workbench } from "../support/cli.js";
+import { needPosix, symlink } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { agent, HANDSHAKE, NODE, STATELESS, SURFACES } from "./support.js";
 
@@ -165,7 +166,7 @@ test("a result is held until every changed list is fetched, whatever changes mea
   expect((await first).sync).toMatchObject({ generation: 1, status: "synced", observed: BOTH_LISTS });
 });
 
-test("an editor's changes survive, no id leaves the folder, and broken files are reported", async () => {
+test("an editor's changes survive, no id leaves the folder, and broken files are reported", async (context) => {
   const project = scratch({
     "outside.md": fileOf("outside"),
     "plans/a.md": fileOf("a"),
@@ -173,7 +174,7 @@ test("an editor's changes survive, no id leaves the folder, and broken files are
     "plans/bare.md": "# No front matter\n",
     "plans/latin.md": Buffer.from(fileOf("latin", "owner: Zoë\n"), "latin1"),
   });
-  symlinkSync(project.path("outside.md"), project.path("plans/link.md"));
+  symlink(context, project.path("outside.md"), project.path("plans/link.md"));
   const { call, refused, client } = await agent("kernel", { project, env: { WORKBENCH_ARTIFACT_DIR: "plans" } });
   const { artifacts, problems } = await call("artifact.list");
   expect(artifacts.map(({ id, title, status }) => [id, title, status])).toEqual([
@@ -223,7 +224,7 @@ test("an editor's changes survive, no id leaves the folder, and broken files are
   expect(readdirSync(project.path("plans")).filter((name) => name.startsWith("."))).toEqual([]);
 });
 
-test("it exits with 0 on a close or a signal, and with 1 on a folder that cannot be one", async () => {
+test("it exits with 0 on a close or a signal, and with 1 on a folder that cannot be one", async (context) => {
   const program = [NODE, ...SURFACES.kernel];
   const params = { protocolVersion: HANDSHAKE, capabilities: {}, clientInfo: { name: "t", version: "1" } };
   const lines = [
@@ -238,6 +239,7 @@ test("it exits with 0 on a close or a signal, and with 1 on a folder that cannot
   const broken = await workbench([], { program, cwd: scratch({ docs: "" }).dir });
   expect([broken.code, broken.stderr]).toEqual([1, expect.stringContaining("workbench.artifact.dir_invalid")]);
 
+  needPosix(context, "signals");
   const child = spawn(NODE, SURFACES.kernel, { cwd: scratch().dir });
   await once(child.stderr, "data");
   child.kill("SIGTERM");

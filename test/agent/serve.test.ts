@@ -1,8 +1,10 @@
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { shellLine } from "../../src/base/text/shell.js";
 import { connect, ExactNumber } from "../../src/faces/library/index.js";
 import { WORKBENCH, workbench } from "../support/cli.js";
 import { listening } from "../support/listening.js";
+import { symlink } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { kitSource } from "../support/servers.js";
 import { agent, FAULTY, isRunning, NODE, STATELESS, SURFACES, suiteOf } from "./support.js";
@@ -117,7 +119,7 @@ test("a selected server is called, edited, restarted, compared and written up", 
   ]);
   expect(sections.findings).toContain('"flood" was');
   expect(sections.sources).toContain(
-    `mcp-workbench diff before.json --env SERVICE_API_KEY="$SERVICE_API_KEY" -- ${NODE} server.mjs`,
+    `mcp-workbench diff before.json --env SERVICE_API_KEY="$SERVICE_API_KEY" -- ${shellLine([NODE])} server.mjs`,
   );
   expect(next).toEqual([expect.stringContaining("implications")]);
 
@@ -222,7 +224,7 @@ test("a 64-bit integer reaches the server under test with all its digits, and co
 
 test.for(["serve", "testing"] as const)(
   "confined, %s starts and reaches only the configured servers",
-  async (surface) => {
+  async (surface, context) => {
     let requests = 0;
     const { origin: url } = await listening((_, response) => response.writeHead(500).end(String(++requests)));
     const marking = (name: string) => `import fs from "node:fs"; fs.writeFileSync("ran-${name}", "");`;
@@ -236,7 +238,7 @@ test.for(["serve", "testing"] as const)(
       ".mcp.json": JSON.stringify({ mcpServers: { hosted: other } }),
       "other.yaml": suiteOf(other),
     });
-    symlinkSync(outside.path("suite.yaml"), project.path("link.yaml"));
+    symlink(context, outside.path("suite.yaml"), project.path("link.yaml"));
     const confinement =
       surface === "serve" ? { flags: ["--confine"], revision: STATELESS } : { env: { WORKBENCH_CONFINE: "1" } };
     const { call, refused } = await agent(surface, { project, ...confinement });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { WORKBENCH, workbench } from "../support/cli.js";
 import { httpFixture, said } from "../support/http-fixture.js";
+import { needPosix } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";
 import { testTogether } from "../support/together.js";
@@ -174,20 +175,18 @@ describe("results", () => {
     expect(stdout).not.toContain("[info]");
   });
 
-  test.skipIf(process.platform === "win32")(
-    "a large one reaches a slow pipe whole, and a closed pipe is no error",
-    async () => {
-      const args = [...CALL, "--", ...kitServer(returning(`text("x".repeat(3_000_000))`))];
-      const piped = (reader) =>
-        workbench(args, {
-          program: ["sh", "-c", `("$@"; echo "exit $?" >&2) | ${reader}`, "sh", process.execPath, WORKBENCH],
-        });
-      const onlyTheSizeNote = expect.stringMatching(/^note \[tools\/result-size\].*\n(?: {2}.*\n){3}exit 0\n$/);
-      const slow = await piped("(sleep 1; wc -c)");
-      expect([slow.stdout.trim(), slow.stderr]).toEqual(["3000001", onlyTheSizeNote]);
-      expect(await piped("head -c 3")).toMatchObject({ stdout: "xxx", stderr: onlyTheSizeNote });
-    },
-  );
+  test("a large one reaches a slow pipe whole, and a closed pipe is no error", async (context) => {
+    needPosix(context, "sh");
+    const args = [...CALL, "--", ...kitServer(returning(`text("x".repeat(3_000_000))`))];
+    const piped = (reader) =>
+      workbench(args, {
+        program: ["sh", "-c", `("$@"; echo "exit $?" >&2) | ${reader}`, "sh", process.execPath, WORKBENCH],
+      });
+    const onlyTheSizeNote = expect.stringMatching(/^note \[tools\/result-size\].*\n(?: {2}.*\n){3}exit 0\n$/);
+    const slow = await piped("(sleep 1; wc -c)");
+    expect([slow.stdout.trim(), slow.stderr]).toEqual(["3000001", onlyTheSizeNote]);
+    expect(await piped("head -c 3")).toMatchObject({ stdout: "xxx", stderr: onlyTheSizeNote });
+  });
 });
 
 describe("failures", () => {

@@ -1,5 +1,6 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { WORKBENCH, workbench } from "../support/cli.js";
+import { needPosix } from "../support/platform.js";
 import { isRunning } from "../support/processes.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer, kitSource } from "../support/servers.js";
@@ -163,7 +164,7 @@ describe("a server's output", () => {
     async ([, act, message]) => {
       const server = tool(`(_, { id }) => {
       const answer = JSON.stringify({ jsonrpc: "2.0", id, result: text("ok") });
-      const quit = () => process.stdout.end();
+      const quit = () => (process.platform === "win32" ? process.exit() : process.stdout.end());
       ${act};
       return SILENCE;
     }`);
@@ -183,7 +184,8 @@ describe("a server's output", () => {
     expect(code).toBe(1);
   });
 
-  test("a broken pipe is an error, not a crash", async () => {
+  test("a broken pipe is an error, not a crash", async (context) => {
+    needPosix(context, "closing");
     const server = `serve({ handlers: { "tools/list": () => (process.stdin.destroy(), fs.closeSync(0), setInterval(() => {}, 1000), { tools: [{ name: "t", inputSchema: {} }] }) } })`;
     expect(await traced(CALL, server)).toMatchObject({
       code: 1,
@@ -192,7 +194,9 @@ describe("a server's output", () => {
   });
 });
 
-describe.skipIf(process.platform === "win32")("nothing is left behind", () => {
+describe("nothing is left behind", () => {
+  beforeEach((context) => needPosix(context, "signals"));
+
   // Behind a launcher, a server that ignores the end of stdin and SIGTERM, with children that do the same.
   // On Linux one has left the group, and another has lost its parent too.
   const stubborn = (answer) => {

@@ -1,7 +1,8 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { problemsIn } from "../suites/support.js";
 import { workbench } from "../support/cli.js";
+import { symlink } from "../support/platform.js";
 import { testTogether } from "../support/together.js";
 import { bench, breakbench, SERVER } from "./support.js";
 
@@ -146,7 +147,7 @@ testTogether(
   },
 );
 
-test("a bad config, baseline or path exits 2 with its place, before any server starts", async () => {
+test("a bad config, baseline or path exits 2 with its place, before any server starts", async (context) => {
   const one = { id: "a", tool: "give", arguments: {} };
   const malformed = project(GIVING, {
     cases: [{ arguments: undefined, timeout_seconds: 31 }],
@@ -160,7 +161,7 @@ test("a bad config, baseline or path exits 2 with its place, before any server s
   });
   const good = project(GIVING);
   good.save("base.json", { schema_version: "2", tools: [{ title: "a" }] });
-  symlinkSync(good.path("config.json"), good.path("link.json"));
+  symlink(context, good.path("config.json"), good.path("link.json"));
   const [ours, ...runs] = await Promise.all([
     workbench(["validate", "config.json", "--json"], malformed),
     malformed.run(),

@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { problemsIn } from "../suites/support.js";
 import { workbench } from "../support/cli.js";
 import { greeting, httpFixture } from "../support/http-fixture.js";
+import { symlink } from "../support/platform.js";
 import { bench, probe, SERVER } from "./support.js";
 
 const PATIENT = ["--timeout-ms", "40000"];
@@ -154,7 +155,7 @@ test("what tests little passes with a warning", async () => {
   expect(none.stderr).toContain("There are no scenarios");
 });
 
-test("every mistake in a file is told with its line before any server starts", async () => {
+test("every mistake in a file is told with its line before any server starts", async (context) => {
   const send = '"send": {"method": "ping"}';
   const mistakes = [
     [`{${send}, "expect_error": {"cod": 1}}`, 'Unknown key "cod"'],
@@ -172,7 +173,7 @@ test("every mistake in a file is told with its line before any server starts", a
   const steps = mistakes.map(([step]) => step).join(",\n");
   const start = `{"version": 4, "server": ${JSON.stringify(SERVER)}, "scenarios": [{"name": "a", "stpes": []},`;
   folder.write("in/bad.json", `${start}\n{"name": "b", "steps": [${steps}]}]}`);
-  symlinkSync(folder.path("outside.json"), folder.path("in/link.json"));
+  symlink(context, folder.path("outside.json"), folder.path("in/link.json"));
   const [own, checked, ours, broken] = await Promise.all([
     probe(["run", "--config", "in/bad.json"], folder),
     probe(["validate-suite", "in/bad.json"], folder),

@@ -2,9 +2,10 @@ import { expect, test, vi } from "vitest";
 import { fuzz as fuzzInProcess } from "../../src/faces/library/index.js";
 import { startWorkbench, workbench } from "../support/cli.js";
 import { DEMO } from "../support/demo.js";
+import { needPosix } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";
-import { fuzz, paste, reproduction } from "./support.js";
+import { FOR_PASTING, fuzz, paste, reproduction } from "./support.js";
 
 /** A server whose tool `t` has one number `n` and does `body` with it. */
 function numberTool(body: string, before = "") {
@@ -165,14 +166,14 @@ test("the printed call and the suite hold no secret, and work once the variables
     "--save",
     "s.yaml",
   ];
-  const run = await fuzz(flags, server, { cwd: folder.dir });
+  const run = await fuzz(flags, server, { cwd: folder.dir, env: FOR_PASTING });
   expect(run.stdout + run.stderr + folder.read("s.yaml")).not.toMatch(/open-sesame-4Xq7|hunter-two/);
   const env = { MCP_ARG_TOKEN: "open-sesame-4Xq7", API_KEY: "hunter-two" };
   expect((await paste(reproduction(run.json.findings[0]), env)).stderr).toContain("Broke with");
   expect((await workbench(["run", "s.yaml"], { cwd: folder.dir, env })).stdout).toContain("Broke with");
 });
 
-test("awkward arguments survive the shell and the suite", async () => {
+test("awkward arguments survive the shell and the suite", async (context) => {
   const server = kitServer(`
     const tool = (schema, breaks) => ({
       inputSchema: { type: "object", properties: { v: schema } },
@@ -188,8 +189,10 @@ test("awkward arguments survive the shell and the suite", async () => {
   const { json } = await fuzz(["--allow-tools", "*", "--save", "s.yaml"], server, { cwd: dir });
   const faults = json.findings.filter(({ level }) => level === "error");
   expect(faults.map(({ tool }) => tool)).toEqual(["huge", "odd", "wide"]);
-  for (const fault of faults) expect((await paste(reproduction(fault))).stderr).toContain("Broke");
   expect((await workbench(["run", "s.yaml", "--json"], { cwd: dir })).json.failed).toBe(3);
+  // cmd.exe cannot repeat a text, so these would be too long for its line.
+  needPosix(context, "sh");
+  for (const fault of faults) expect((await paste(reproduction(fault))).stderr).toContain("Broke");
 });
 
 test("a breach in the handshake fails the run once, and is blamed on no call", async () => {

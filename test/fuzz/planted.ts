@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { workbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
-import { fuzz, PLANTED, paste, reproduction } from "./support.js";
+import { FOR_PASTING, fuzz, PLANTED, paste, reproduction } from "./support.js";
 
 export const LONG = 300_000;
 
@@ -31,6 +31,7 @@ export async function check(bugs, flags = []) {
   const tools = bugs.map(([tool]) => tool).join(",");
   const run = await fuzz(["--allow-tools", tools, "--seed", "1", "--save", "faults.yaml", ...flags], PLANTED, {
     cwd: folder.dir,
+    env: FOR_PASTING,
   });
   const faults = run.json.findings.filter(({ level }) => level !== "note");
   expect(faults.map((each) => [each.tool, each.rule, each.arguments])).toEqual(bugs.map((bug) => bug.slice(0, 3)));

@@ -1,7 +1,9 @@
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { workbench } from "../support/cli.js";
+import { needPosix } from "../support/platform.js";
+import { isRunning } from "../support/processes.js";
 import { scratch } from "../support/scratch.js";
 import { eventually } from "../support/traced.js";
 import { eventsIn, hosted } from "./support.js";
@@ -100,7 +102,8 @@ test("delivers all that a server wrote before it left, to a host that reads late
   expect(host.stdout().length).toBe(3e6);
 });
 
-test.skipIf(process.platform === "win32")("passes each signal on, and dies as the server does", async () => {
+test("passes each signal on, and dies as the server does", async (context) => {
+  needPosix(context, "signals");
   const server = script("process.on('SIGINT', () => console.log('int')); console.log('up'); process.stdin.resume()");
   const host = hosted(["record", "-o", "t", ...server]);
   for (const seen of ["up\n", "up\nint\n", "up\nint\nint\n"]) {
@@ -122,11 +125,11 @@ test("takes a numbered name beside a trace that exists, and leaves that readable
   expect(host.seen.stderr).toContain(`this trace is ${path("t.3.ndjson")}`);
   expect([read("t.ndjson"), read("t.2.ndjson")]).toEqual(["first", "second"]);
   const [{ pid }] = eventsIn(path("t.3.ndjson"));
-  const state = () => (existsSync(`/proc/${pid}`) ? readFileSync(`/proc/${pid}/stat`, "utf8") : ") Z");
-  await eventually(() => expect(state()).toContain(") Z"));
+  await eventually(() => expect(isRunning(pid)).toBe(false));
 });
 
-test.skipIf(!existsSync("/dev/full"))("goes on when the disk is full, and says so once", async () => {
+test("goes on when the disk is full, and says so once", async (context) => {
+  context.skip(!existsSync("/dev/full"), "this system has no /dev/full");
   const { code, stdout, stderr } = await workbench(["record", "-o", "/dev/full", ...MIRROR], { input: "a\nb\n" });
   expect({ code, stdout }).toEqual({ code: 0, stdout: "a\nb\n" });
   expect(stderr.match(/the disk is full/g)).toHaveLength(1);

@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { onTestFinished } from "vitest";
-import { cleanEnv, startWorkbench, WORKBENCH } from "../support/cli.js";
+import { spawnWorkbench, startWorkbench } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { eventually } from "../support/traced.js";
 
@@ -17,8 +15,7 @@ export const eventsIn = (file: string) =>
 
 /** The command as a host runs it: with its stdin held open. */
 export function hosted(args: string[], cwd = scratch().dir, env = {}) {
-  const child = spawn(process.execPath, [WORKBENCH, ...args], { cwd, env: { ...cleanEnv(cwd), ...env } });
-  onTestFinished(() => void child.kill("SIGKILL"));
+  const child = spawnWorkbench(args, { cwd, env });
   const chunks: Buffer[] = [];
   const seen = { stderr: "", messages: [] };
   child.stdin.on("error", () => {});

@@ -194,7 +194,7 @@ test("the guard lets public addresses through", () => {
 
 test("plain HTTP loads no sign-in, proxy or TLS code", async () => {
   const script = `process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));`;
-  const env = { NODE_OPTIONS: `--require ${scratch().write("loaded.cjs", script)}` };
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(scratch().write("loaded.cjs", script))}` };
   const server = await httpFixture();
   const [plain, withOAuth] = await Promise.all([
     traced(["inspect"], server, { env }),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { type Browser, connect, type OAuthSettings, signOut } from "../../src/faces/library/index.js";
 import { ROOT, workbench } from "../support/cli.js";
+import { IS_WINDOWS, needPosix } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { traced } from "../support/traced.js";
 
@@ -13,7 +14,7 @@ vi.spyOn(console, "warn").mockImplementation(() => {});
 const fixture = (name: string) => join(ROOT, "test", "fixtures", name);
 const { browse } = await import(fixture("browser.mjs"));
 const { protectedServer } = await import(fixture("protected-server.mjs"));
-const BROWSER = `${process.execPath} ${fixture("browser.mjs")}`;
+const BROWSER = `"${process.execPath}" "${fixture("browser.mjs")}"`;
 const MACHINE = { grant_types: ["client_credentials"], redirect_uris: [], response_types: [] };
 
 async function serve(options?: object) {
@@ -109,15 +110,16 @@ test("suites share one sign-in, and one refusal", async () => {
   expect(server.pages).toBe(2);
 });
 
-test("a cache file is private, and spares the next run a person", async () => {
+test("a cache file is private, and spares the next run a person", async (context) => {
   const server = await serve();
   const cacheFile = scratch().path("tokens.json");
   await signIn(server.url, { cacheFile });
-  expect(statSync(cacheFile).mode & 0o777).toBe(0o600);
+  if (!IS_WINDOWS) expect(statSync(cacheFile).mode & 0o777).toBe(0o600);
   await server.revokeAccessTokens();
   const nobody = () => ({ isAvailable: false, open: agree });
   await signIn(server.url, { cacheFile, browser: nobody() });
   expect(server.grants).toEqual(["authorization_code", "refresh_token"]);
+  needPosix(context, "modes");
   chmodSync(cacheFile, 0o644);
   await expect(signIn(server.url, { cacheFile, browser: nobody() })).rejects.toThrow("Other users have access");
 });

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { type ConnectOptions, connect, type OAuthSettings, type Problem } from "../../src/faces/library/index.js";
 import { type Exchange, httpFixture } from "../support/http-fixture.js";
 import { listening } from "../support/listening.js";
+import { needPosix } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 
 interface Bends {
@@ -216,7 +217,8 @@ test("a scope that an earlier run was denied is asked for again", async () => {
   expect(server.pages).toHaveLength(3);
 });
 
-test.skipIf(process.platform === "win32")("a cache that cannot keep tokens fails before the page opens", async () => {
+test("a cache that cannot keep tokens fails before the page opens", async (context) => {
+  needPosix(context, "devices");
   const server = await ownAuthority();
   const { write, path } = scratch();
   expect(await server.failure({ cacheFile: "/dev/null" })).toContain("is not a token cache");

@@ -164,7 +164,7 @@ test("a failed setup skips the tests, and a failed teardown fails the run", asyn
   expect(marks()).toEqual(["end"]);
 });
 
-test.skipIf(process.platform === "win32")("Ctrl-C tears down, removes suite.tempDir and blames no test", async () => {
+test("Ctrl-C tears down, removes suite.tempDir and blames no test", async () => {
   const { start, marks, dir } = project(
     {
       "in/s.yaml": suite({
@@ -190,7 +190,7 @@ test.skipIf(process.platform === "win32")("Ctrl-C tears down, removes suite.temp
   expect(existsSync(tempDir)).toBe(false);
 });
 
-test.skipIf(process.platform === "win32")("Ctrl-C while the server starts does not call it unreachable", async () => {
+test("Ctrl-C while the server starts does not call it unreachable", async () => {
   const server = 'fs.appendFileSync("marks.txt", "starting\\n"); serve({ handlers: { initialize: () => SILENCE } });';
   const { start, marks } = project({ "s.yaml": suite({ tests: [passing("never")] }) }, server);
   const { child, done } = start(["run", "--json"]);

@@ -1,7 +1,8 @@
-import { existsSync, linkSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, linkSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { ROOT, startWorkbench, workbench } from "../support/cli.js";
+import { needPosix, symlink } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 
 // It notes each start, and answers a call once the file named in it exists.
@@ -43,7 +44,7 @@ function project(files = {}) {
   return { ...folder, run };
 }
 
-test("no output replaces an input or a file of another kind, and no server starts", async () => {
+test("no output replaces an input or a file of another kind, and no server starts", async (context) => {
   const server = { command: "node", args: ["server.cjs"] };
   const folder = project({
     "c.json": '{"contractVersion": 1, "tools": []}',
@@ -57,7 +58,7 @@ test("no output replaces an input or a file of another kind, and no server start
     }),
     "bench.json": JSON.stringify({ server, allow_tools: [], cases: [] }),
   });
-  symlinkSync("r.json", folder.path("soft.json"));
+  symlink(context, "r.json", folder.path("soft.json"));
   linkSync(folder.path("server.cjs"), folder.path("hard.js"));
   const contents = () => readdirSync(folder.dir).map((name) => [name, folder.read(name)]);
   const before = contents();
@@ -113,7 +114,8 @@ test("a report that the config names is run's, and other commands write beside i
   expect(readdirSync(path("out")).sort()).toEqual(["mcp.lint.xml", "mcp.xml"]);
 });
 
-test("two commands that trace to one file at once each leave a whole trace", async () => {
+test("two commands that trace to one file at once each leave a whole trace", async (context) => {
+  needPosix(context, "replacing");
   const { run, read, write, path, dir } = project();
   const slow = startWorkbench(`call wait file=go --trace-file t.ndjson ${LIVE}`.split(" "), { cwd: dir });
   await vi.waitUntil(() => existsSync(path("t.ndjson")) && read("t.ndjson").includes("tools/call"), {

@@ -41,7 +41,7 @@ test("--watch restarts the server on a change to its source or a suite, and outl
   write("tests/s.tmp", expecting("fig"));
   await after(() => renameSync(path("tests/s.tmp"), path("tests/s.yaml")), /PASS/);
   child.kill("SIGINT");
-  if (process.platform !== "win32") expect((await done).code).toBe(130);
+  expect((await done).code).toBe(130);
 });
 
 test("under --watch-path any file counts, but for those that the run itself writes", async () => {

@@ -11,5 +11,6 @@ export function need<T>(context: TestContext, found: T | undefined, reason: stri
 
 export function onPath(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+  const ending = process.platform === "win32" ? ".exe" : "";
+  return names.flatMap((name) => folders.map((folder) => join(folder, name + ending))).find((path) => existsSync(path));
 }

@@ -1,12 +1,15 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 
 /** A folder with these files, removed when the test ends. */
 export function scratch(files: Record<string, string | Uint8Array> = {}) {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), "mcpwb-")));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  // Only the native function spells out Windows's short names, such as RUNNER~1.
+  const dir = realpathSync.native(mkdtempSync(join(tmpdir(), "mcpwb-")));
+  // Windows keeps a folder until the last process that works in it has gone.
+  onTestFinished(() => rm(dir, { recursive: true, force: true, maxRetries: 15 }));
   const path = (name: string) => join(dir, name);
   const write = (name: string, content: string | Uint8Array) => {
     mkdirSync(dirname(path(name)), { recursive: true });

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { dirname } from "node:path";
@@ -13,6 +13,7 @@ import { BLANK_FORM } from "../../src/faces/web/servers/form.js";
 import { startWorkbench, workbench } from "../support/cli.js";
 import { httpFixture } from "../support/http-fixture.js";
 import { listening } from "../support/listening.js";
+import { IS_WINDOWS, symlink } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";
 import { startUi } from "../support/ui.js";
@@ -170,7 +171,7 @@ test("the browser gets a private file that redirects, and no token on its comman
   expect(words[0]).not.toContain(url.split("token=")[1]);
   const file = fileURLToPath(words[0]);
   expect(readFileSync(file, "utf8")).toContain(`<meta http-equiv="refresh" content="0;url=${url}">`);
-  expect([file, dirname(file)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
+  if (!IS_WINDOWS) expect([file, dirname(file)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
   run.child.kill();
   await run.done;
   expect(existsSync(dirname(file))).toBe(false);
@@ -228,12 +229,12 @@ test.each([
   expect([run.code, run.stdout, run.stderr]).toEqual([1, "", expect.stringContaining(message)]);
 });
 
-test("no path or link leads out of the project folder", () => {
+test("no path or link leads out of the project folder", (context) => {
   const { path } = scratch({ "project/in/a.yaml": "", "project-other/secret": "" });
-  symlinkSync(path("project-other"), path("project/folder"));
-  symlinkSync(path("project-other/secret"), path("project/file"));
-  symlinkSync(path("project-other/new"), path("project/dangling"));
-  symlinkSync(path("project/in"), path("project/inner"));
+  symlink(context, path("project-other"), path("project/folder"));
+  symlink(context, path("project-other/secret"), path("project/file"));
+  symlink(context, path("project-other/new"), path("project/dangling"));
+  symlink(context, path("project/in"), path("project/inner"));
   const project = new Project(path("project"));
   const outside = ["..", "../project-other/secret", "in/../../x", path("project-other/secret"), "file"];
   for (const name of [...outside, "folder/secret", "folder/new/deeper.yaml"])
@@ -243,9 +244,9 @@ test("no path or link leads out of the project folder", () => {
     expect(project.resolve(name)).toBe(path(`project/${name}`));
 });
 
-test("the app can neither read nor write through a link that leaves the project", async () => {
+test("the app can neither read nor write through a link that leaves the project", async (context) => {
   const [ui, outside, server] = [await startWorkspace(), scratch({ "a.yaml": "kept" }), await httpFixture()];
-  symlinkSync(outside.dir, ui.project.path("link"));
+  symlink(context, outside.dir, ui.project.path("link"));
   const { id: serverId } = await ui.connect({ url: server.url });
   const calls = {
     "suites.read": { file: "link/a.yaml" },
@@ -277,7 +278,7 @@ test("if the usual port is taken, it says so and the link leads to another", asy
   await vi.waitFor(() => expect(seen.stderr).toContain("Port 8000 is taken"), PATIENTLY);
 });
 
-test.skipIf(process.platform === "win32")("Ctrl-C leaves no server behind, connected or still starting", async () => {
+test("Ctrl-C leaves no server behind, connected or still starting", async () => {
   const [ui, remote] = await Promise.all([startWorkspace(), httpFixture()]);
   const stubborn = (name: string, rest: string) =>
     joinWords(kitServer(`fs.writeFileSync("${name}", String(process.pid)); setInterval(() => {}, 1000); ${rest}`));

@@ -1,5 +1,6 @@
-import { appendFileSync, symlinkSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { symlink } from "../support/platform.js";
 import { scratch } from "../support/scratch.js";
 import { socketTo, startUi } from "../support/ui.js";
 import { follow, PATIENTLY } from "./traffic-support.js";
@@ -12,10 +13,10 @@ const OPEN = line(1, { kind: "open", target: { transport: "stdio", command: "ser
 const PING = line(2, { from: "client", message: rpc({ id: 1, method: "ping" }) });
 const PONG = line(3, { from: "server", message: rpc({ id: 1, result: {} }) });
 
-test("a trace in the project is found, followed as it grows, and read up to its damage", async () => {
+test("a trace in the project is found, followed as it grows, and read up to its damage", async (context) => {
   const outside = scratch({ "t.ndjson": HEADER });
   const ui = await startUi([], { files: { "logs/t.ndjson": HEADER + OPEN + PING, "other.ndjson": "{}\n" } });
-  symlinkSync(outside.path("t.ndjson"), ui.project.path("link.ndjson"));
+  symlink(context, outside.path("t.ndjson"), ui.project.path("link.ndjson"));
   const socket = await socketTo(ui);
   expect(await socket.call("traces.list")).toMatchObject([{ name: "logs/t.ndjson" }]);
 
