@@ -79,6 +79,25 @@ describe("verdicts", () => {
       expect(findings.filter(({ rule }) => rule === "gemini/first-page").map(({ tool }) => tool)).toEqual(["second"]);
   });
 
+  test("hosts that need a handshake lose a server that refuses it, in lint and in check", async () => {
+    const _meta = { "io.modelcontextprotocol/serverInfo": { name: "s", version: "1" } };
+    const result = { resultType: "complete", ttlMs: 0, cacheScope: "private", _meta };
+    const server = kitServer(`serve({ handlers: {
+      initialize: () => { throw rpcError(-32022, "No", { supported: ["2026-07-28"], requested: "2025-11-25" }); },
+      "server/discover": () => (${JSON.stringify({ ...result, supportedVersions: ["2026-07-28"], capabilities: { tools: {} } })}),
+      "tools/list": () => (${JSON.stringify({ ...result, tools: [tool()] })}),
+    } });`);
+    const only = ["--only", "gemini,opencode,tools/list-shape"];
+    const { json } = await workbench(["check", "--json", ...only, "--", ...server]);
+    const alone = await lint(server, { protocolVersion: "auto" });
+    for (const { findings } of [alone, json])
+      expect(findings.map(({ rule }) => rule)).toEqual(["gemini/handshake", "opencode/handshake"]);
+    expect(alone.hostMatrix?.rows[0].verdicts).toMatchObject({
+      codex: { verdict: "fine" },
+      gemini: { verdict: "refused" },
+    });
+  });
+
   test("the matrix fits a terminal of 80 columns", async () => {
     const report = await lintSnapshot(snapshotOf([tool({ name: "search_merge_request_discussions" })]));
     const style = styleFor({ isTTY: true, columns: 80 }, en, { NO_COLOR: "1" });

@@ -251,10 +251,12 @@ const SERVER_RULES = [
   "cursor/tool-count",
   "claude-strict/size",
 ];
-// test/lint/safety.test.ts and test/check/all-servers.test.ts have these.
+// command.test.ts, safety.test.ts and test/check/all-servers.test.ts have these.
 const ELSEWHERE = {
   tool: ["gemini/first-page", "safety/name-collision"],
   server: [
+    "gemini/handshake",
+    "opencode/handshake",
     "safety/hidden-instruction",
     "safety/shadowing",
     "safety/invisible",

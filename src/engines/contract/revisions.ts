@@ -43,6 +43,16 @@ export async function findRevisions(
   return [...spoken].flatMap(([revision, isSpoken]) => (isSpoken ? revision : []));
 }
 
+/** For a server that speaks the stateless revision. A crash or a timeout is no refusal. */
+export async function refusesHandshake(target: Target, options: ConnectOptions): Promise<boolean> {
+  try {
+    return (await answerTo(LATEST_HANDSHAKE, target, options)) === undefined;
+  } catch (error) {
+    if (!isProblem(error) || error.code === "cancelled") throw error;
+    return false;
+  }
+}
+
 /** The revision that the server chooses when asked for this one. Undefined if it refuses. */
 async function answerTo(revision: Revision, target: Target, options: ConnectOptions): Promise<Revision | undefined> {
   try {

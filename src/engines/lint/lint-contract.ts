@@ -36,6 +36,8 @@ export interface LintInput {
   suite: Omit<SuiteResult, "durationMs">;
   startedAt: number;
   wireFindings?: Finding[];
+  /** The server is already known to answer `initialize`. */
+  hasHandshake?: boolean;
   /** The file that it was read from. */
   document?: Document;
   /** What real hosts did with the server. */

@@ -3,6 +3,7 @@ import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem, usageProblem } from "../../base/report/problem.js";
 import { buildReport, type Report, roundTime, unreachableTest } from "../../base/report/report.js";
 import type { ConnectOptions } from "../../services/client/connect.js";
+import { STATELESS } from "../../wire/protocol/revisions.js";
 import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
 import { type LintInput, type LintOptions, lintContract, SERVER_TEST } from "./lint-contract.js";
 import type { ObserveOptions } from "./live/observe.js";
@@ -41,11 +42,18 @@ export async function lintServer(target: Target, options: LintServerOptions = {}
   return lintContract(subject, select(options), options);
 }
 
+/** Adds what takes further connections: whether the server has a handshake, and what the live hosts do. */
 export async function withObservations(
-  subject: LintInput,
+  listed: LintInput,
   target: Target,
   options: LintServerOptions,
 ): Promise<LintInput> {
+  const isInDoubt =
+    listed.contract.protocolVersion === STATELESS &&
+    !listed.hasHandshake &&
+    (options.protocolVersion ?? "auto") === "auto";
+  const isRefused = isInDoubt && (await (await import("../contract/revisions.js")).refusesHandshake(target, options));
+  const subject = isRefused ? { ...listed, contract: { ...listed.contract, revisions: [STATELESS] } } : listed;
   if (!options.live?.length) return subject;
   const { observeHosts } = await import("./live/observe-hosts.js");
   return { ...subject, observations: await observeHosts(subject, target, options) };

@@ -7,17 +7,17 @@ import { isConfirmed, type LintRule } from "./rule.js";
 
 /** Their own rules, which were held against the real hosts, say what a malformed definition costs. */
 const OBSERVED: HostId[] = ["claude", "codex", "gemini", "opencode"];
-/** Seen to keep the tools of a server that has both eras, and whose list was faulty only in 2026-07-28. */
-const HANDSHAKE_HOSTS: HostId[] = ["codex", "gemini", "opencode"];
+/** Seen to keep the tools of a list that is faulty only in 2026-07-28: Codex takes it, and the others use the handshake. */
+const UNHARMED: HostId[] = ["codex", "gemini", "opencode"];
 
 /** What an official SDK's client refuses a list for, with the hosts that are known to take it all the same. */
 const SPARED: Partial<Record<RuleId, HostId[]>> = {
   "tools/list-shape": [],
-  "jsonrpc/result-type": HANDSHAKE_HOSTS,
-  "jsonrpc/result-type-known": HANDSHAKE_HOSTS,
-  "caching/hints-present": HANDSHAKE_HOSTS,
-  "caching/ttl-non-negative": HANDSHAKE_HOSTS,
-  "caching/scope-value": HANDSHAKE_HOSTS,
+  "jsonrpc/result-type": UNHARMED,
+  "jsonrpc/result-type-known": UNHARMED,
+  "caching/hints-present": UNHARMED,
+  "caching/ttl-non-negative": UNHARMED,
+  "caching/scope-value": UNHARMED,
   // These have no TypeScript client, and their own rules say what becomes of the one tool.
   "tools/input-schema-object": ["openai", "vscode", "bedrock", ...OBSERVED],
   "tools/output-schema-object": ["openai", "vscode", "bedrock", ...OBSERVED],

@@ -162,10 +162,11 @@ class Parts {
   }
 
   #lintInput(): object {
-    const [contract, [reached] = []] = [this.#shared, this.#reports.get("conformance")?.suites];
-    const suite = { ...reached, name: describeTarget(this.context.target) };
+    const [contract, checked = []] = [this.#shared, this.#reports.get("conformance")?.suites];
+    const hasHandshake = checked.some(({ protocolVersion = STATELESS }) => protocolVersion !== STATELESS);
+    const suite = { ...checked[0], name: describeTarget(this.context.target) };
     const wireFindings = this.#reports.get("conformance")?.findings.filter(isListFault);
-    return { listed: contract && { contract, suite, wireFindings, startedAt: performance.now() } };
+    return { listed: contract && { contract, suite, wireFindings, hasHandshake, startedAt: performance.now() } };
   }
 
   async #diffInput(file: string): Promise<object> {

@@ -1,8 +1,9 @@
 // What hosts' clients demand of a definition when they read tools/list.
 import { entriesOf, isObject, type Json, type Steps, valueAt } from "../../../base/json/value.js";
 import { showValue } from "../../../base/schema/model/violation.js";
+import { STATELESS } from "../../../wire/protocol/revisions.js";
 import { type Hit, hitIf } from "../rule.js";
-import type { Tool } from "../subjects.js";
+import type { Server, Tool } from "../subjects.js";
 import { rootNotObject } from "./schemas.js";
 
 const FIELD_TYPES: [Steps, string][] = [
@@ -17,6 +18,12 @@ const FIELD_TYPES: [Steps, string][] = [
 
 export const WELL_TYPED = "Leave out a field that has no value, and write a hint as true or false.";
 export const WELL_FORMED = `Give the root "type": "object" and a list as required, and write {} for a value that may be anything. ${WELL_TYPED}`;
+
+export const BOTH_ERAS = "Answer initialize too, as the official SDKs can.";
+
+export function lacksHandshake({ contract: { revisions } }: Server): Hit[] {
+  return hitIf(revisions?.join() === STATELESS, [], `The server speaks only ${STATELESS}.`);
+}
 
 export function mistypedFields({ definition }: Tool, { takesNull }: { takesNull: boolean }): Hit[] {
   return FIELD_TYPES.flatMap(([steps, type]) => {

@@ -16,6 +16,8 @@ import type { Observation, SeenTool } from "./observe.js";
 import { LIVE_RULES } from "./rules.js";
 
 const LONGEST_RESULT = 300;
+/** Warnings that predict what a live rule reports as an error. */
+const SEEN_INSTEAD = ["gemini/first-page", "gemini/handshake", "opencode/handshake"];
 const CALL_FAULTS: Partial<Record<ObservedCall["outcome"], [LintRule, string]>> = {
   refused: [LIVE_RULES.refused, "refused the call or its result"],
   unanswered: [LIVE_RULES.unanswered, "got no answer from the server"],
@@ -34,6 +36,10 @@ export function applyObservation(
 ): void {
   const [whole, perTool] = [judgements.at(-1), judgements.slice(0, -1)];
   if (!whole) return;
+  for (const each of judgements)
+    each.findings = each.findings.flatMap((finding) =>
+      SEEN_INSTEAD.includes(finding.rule) ? withoutHost(finding, seen.id) : finding,
+    );
   const column = new Column(seen, selection);
   const fault = column.faultOfAll(whole, perTool);
   if (fault) {
@@ -49,9 +55,6 @@ export function applyObservation(
     else column.fill(judgement, tool, server);
   }
   if (unread.length === 0) return;
-  // What was seen takes the place of its prediction.
-  for (const each of seen.id === "gemini" ? unread : [])
-    each.findings = each.findings.filter(({ rule }) => rule !== "gemini/first-page");
   const what = `never asked for ${plural(unread.length, "tool")}`;
   column.refuse([...unread, whole], column.report(whole, LIVE_RULES.unreadPages, what));
 }

@@ -9,7 +9,7 @@ import {
   toolName,
 } from "../checks/names.js";
 import { eachNode, inputNotObject, listSentence, toolCount, typeLists } from "../checks/schemas.js";
-import { mistypedFields, refusedBySdk, WELL_FORMED } from "../checks/tool-list.js";
+import { BOTH_ERAS, lacksHandshake, mistypedFields, refusedBySdk, WELL_FORMED } from "../checks/tool-list.js";
 import { hitIf, rulesOf } from "../rule.js";
 import { keywordsIn } from "../schema-tree.js";
 import { SOURCES, userReport } from "../sources.js";
@@ -100,6 +100,16 @@ export const GEMINI_RULES = rulesOf("gemini", [
       ...refusedBySdk(tool, "outputSchema"),
       ...mistypedFields(tool, { takesNull: false }),
     ],
+  },
+  {
+    id: "gemini/handshake",
+    level: "warning",
+    effect: "refused",
+    stopsList: true,
+    statement: "Gemini CLI connects only to a server that answers initialize.",
+    help: BOTH_ERAS,
+    source: SOURCES.geminiCliRun,
+    checkServer: lacksHandshake,
   },
   {
     id: "gemini/first-page",

@@ -1,6 +1,6 @@
 import { entriesOf, isObject, objectAt } from "../../../base/json/value.js";
 import { DISTINCT_NAMES, displaced, type Renaming, toolName } from "../checks/names.js";
-import { mistypedFields, refusedBySdk, WELL_FORMED } from "../checks/tool-list.js";
+import { BOTH_ERAS, lacksHandshake, mistypedFields, refusedBySdk, WELL_FORMED } from "../checks/tool-list.js";
 import { rulesOf } from "../rule.js";
 import { SOURCES } from "../sources.js";
 import { nameOf } from "../subjects.js";
@@ -18,6 +18,16 @@ export const OPENCODE_RULES = rulesOf("opencode", [
     help: WELL_FORMED,
     source: SOURCES.opencodeRun,
     checkTool: (tool) => [...refusedBySdk(tool, "inputSchema"), ...mistypedFields(tool, { takesNull: false })],
+  },
+  {
+    id: "opencode/handshake",
+    level: "warning",
+    effect: "refused",
+    stopsList: true,
+    statement: "opencode connects only to a server that answers initialize.",
+    help: BOTH_ERAS,
+    source: SOURCES.opencodeRun,
+    checkServer: lacksHandshake,
   },
   {
     id: "opencode/name-characters",
