@@ -1,3 +1,4 @@
+import { VIEW_RULES } from "../../src/engines/apps/view/rules.js";
 import { type ListedRule, listRules } from "../../src/engines/conformance/reference.js";
 import { REVISIONS } from "../../src/wire/protocol/revisions.js";
 
@@ -8,12 +9,24 @@ function revisionsText({ revisions }: ListedRule): string {
 
 const INTRODUCTION = `# Rules
 
-Generated from \`src/wire/protocol/rules/\` by \`npm run docs\`. [Conformance](conformance.md) explains the command.
+Generated from \`src/wire/protocol/rules/\` and \`src/engines/apps/view/rules.ts\` by \`npm run docs\`. [Conformance](conformance.md) explains the command.
 
 - An **error** breaks a MUST of the specification, and a **warning** a SHOULD. Advice is ours, not the specification's.
 - A **wire** rule is judged from the traffic of any command. A **probe** is sent by \`conformance\` only.
 - A **trace** rule is about the client, and is judged by \`conformance --from\`.
 - Each id links to its clause, in the newest revision that has it.`;
+
+const cell = (text = ""): string => text.replace(/[|*_<\\]/g, "\\$&");
+
+const VIEWS = [
+  "## Views\n",
+  "These need a browser, and are judged by [`app`](apps.md#rendering-a-view) and `check`.\n",
+  "| Rule | Level | Requirement | Fix |",
+  "|---|---|---|---|",
+  ...VIEW_RULES.map(
+    ({ id, url, level, statement, help }) => `| [\`${id}\`](${url}) | ${level} | ${cell(statement)} | ${cell(help)} |`,
+  ),
+].join("\n");
 
 /** The text of docs/rules.md. */
 export function ruleReference(): string {
@@ -26,7 +39,7 @@ export function ruleReference(): string {
       ...rules.filter((rule) => rule.section === section).map(row),
     ].join("\n"),
   );
-  return `${[INTRODUCTION, ...sections].join("\n\n")}\n`;
+  return `${[INTRODUCTION, ...sections, VIEWS].join("\n\n")}\n`;
 }
 
 function row(rule: ListedRule): string {
@@ -37,7 +50,7 @@ function row(rule: ListedRule): string {
     revisionsText(rule),
     transports.includes("stdio") && transports.length > 1 ? "all" : transports.join(", "),
     unchecked ? "unchecked" : by,
-    ...[unchecked ? `${requirement} ${unchecked}` : requirement, fix].map((text) => text.replace(/[|*_<\\]/g, "\\$&")),
+    ...[unchecked ? `${requirement} ${unchecked}` : requirement, fix].map((text) => cell(text)),
   ];
   return `| ${cells.join(" | ")} |`;
 }

@@ -1,7 +1,8 @@
 // Views in a real Chromium. Every server that a view can reach is the test's own, on loopback.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { beforeEach, expect, test, vi } from "vitest";
+import { pathToFileURL } from "node:url";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { agent, suiteOf } from "../agent/support.js";
 import { ROOT, startWorkbench, WORKBENCH, workbench } from "../support/cli.js";
 import { isolated } from "../support/isolated.js";
@@ -42,8 +43,10 @@ const CAUSES = {
   eval_blocked: ["error csp-violation"],
   draws_nothing: ["error blank"],
   handler_throws: ["error script-error"],
+  throws_while_loading: ["error script-error"],
   slow_start: [],
   late_handler: ["warning result-missed"],
+  ignores_result: ["warning result-missed", "warning size-reported"],
   clipped: ["warning size-reported"],
   grows: ["warning size-loop"],
   shrinks: ["warning size-loop"],
@@ -79,6 +82,9 @@ test("check finds each view's own fault and no other, calls each tool once, and 
   const found = (name) => of(name).map(({ level, rule }) => `${level} ${rule.replace("apps/", "")}`);
   expect(Object.fromEntries(names.map((name) => [name, found(name).sort()]))).toEqual(CAUSES);
   expect(of("client_info")[0].message).toContain("clientInfo in place of appInfo");
+  expect(of("throws_while_loading")[0].message).toContain(
+    'still says "Loading" when it has its result. The view threw',
+  );
   expect(of("window_openai")[0].message).toContain("window.openai");
   expect(of("relative_bundle")[0].message).toContain("/assets/index.js");
   expect(of("external_bundle")[0].help).toContain(`Add "${env.PEER}" to _meta.ui.csp.resourceDomains`);
@@ -159,7 +165,7 @@ test("a suite uses a view, which reaches only its declared origins and its allow
   expect(project.read("calls")).toBe("sound\nrefresh\nreaches_out\nrefresh\nsound\nno_handshake\nsound\nsound\n");
 });
 
-test("an agent gets the screenshot and the findings", async () => {
+test("an agent and the library get the screenshot and the findings", async () => {
   const { raw } = await agent("serve", { flags: ["--all-tools"], env: { CHROME_PATH, PATH: process.env.PATH } });
   const target = { command: process.execPath, args: [FIXTURE] };
   const { content, structuredContent } = await raw("check_view", {
@@ -173,6 +179,16 @@ test("an agent gets the screenshot and the findings", async () => {
     untrusted: { items: [{ level: "error", name: "apps/initialize-shape" }] },
     reproduce: [expect.stringContaining(`mcp-workbench app client_info '{"city":"Jeju"}' --`)],
   });
+
+  vi.stubEnv("CHROME_PATH", CHROME_PATH);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { checkApp } = await import(pathToFileURL(join(ROOT, "dist", "index.mjs")).href);
+  const { findings, tests } = await checkApp(target, "client_info", { args: { city: "Jeju" }, config: false });
+  expect([findings.map(({ level, rule }) => `${level} ${rule}`), tests[0].status, tests[0].screenshot]).toEqual([
+    ["error apps/initialize-shape"],
+    "failed",
+    expect.stringMatching(PNG),
+  ]);
 });
 
 test("Ctrl-C ends a view that hangs, and leaves no browser and no profile", async (context) => {

@@ -8,7 +8,7 @@ const PATIENTLY = { timeout: 30_000 };
 const SECRET = "s3cret-of-the-server";
 
 test("a view's CSP obeys the guard, its rows are masked, and it is shown only on this machine", async () => {
-  const variables = ["PEER=https://api.example.invalid", "CALLS=calls", `API_TOKEN=${SECRET}`];
+  const variables = ["PEER=http://127.0.0.1:1", "CALLS=calls", `API_TOKEN=${SECRET}`];
   const server = [...variables.flatMap((each) => ["--env", each]), "--", process.execPath];
   const ui = await startUi([...server, join(ROOT, "test/fixtures/curious-app.mjs")], {
     env: { MCP_EXPLORER_BLOCK_PRIVATE: "1", MCP_EXPLORER_ALLOWED_HOSTS: "ui.example.invalid" },
@@ -21,7 +21,8 @@ test("a view's CSP obeys the guard, its rows are masked, and it is shown only on
 
   const shown = start("apps.show", { serverId, id: 1 });
   await expect.poll(() => shown.events.length, PATIENTLY).toBe(1);
-  expect(shown.events[0].policy).toContain("; connect-src https://api.example.invalid;");
+  expect(shown.events[0].policy).toContain("; connect-src 'none';");
+  expect(shown.events[0].refused.map(({ host }) => host)).toEqual(["127.0.0.1", "localhost"]);
 
   const log = start("traffic.watch", { source: { serverId } });
   const text = JSON.stringify({ jsonrpc: "2.0", method: "notifications/message", params: { data: SECRET } });

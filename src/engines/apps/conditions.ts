@@ -24,6 +24,7 @@ export interface Call {
 
 const ERROR_RESULT = { isError: true, content: [{ type: "text", text: "The tool failed, as a test of its view." }] };
 const MODE_CONTROL = /full.?screen|expand|maximi[sz]e|picture.in.picture|\bpip\b/i;
+const WAITING = /^(?:loading|waiting|connecting|fetching|please wait)(?: for .{1,40}|(?: .{1,40})?(?:…|\.\.\.))?$/im;
 const MOST_CONTROLS = 3;
 
 /** Ends early if the view is of no use with its result, since the rest would only repeat that. */
@@ -45,7 +46,9 @@ export async function* trialsOf(page: ViewPage, call: Call): AsyncGenerator<Tria
   const slow = await showSlowly(page, call);
   const missed = missedResult(shown, slow);
   if (!isUsable) return yield { condition, faults: missed.length > 0 ? missed : faults, screenshot };
-  yield { condition, faults: [...faults, ...missed, ...illegible(shown, slow.result, call)], screenshot };
+  const all = [...withIgnoredResult(faults, shown, slow), ...missed, ...illegible(shown, slow.result, call)];
+  yield { condition, faults: all, screenshot };
+  if (all[0]?.rule === "apps/script-error" && all[0].level === "error") return;
   yield teardown;
   yield { condition: "partial input", faults: await judge() };
   yield await errorResult(page, call, slow);
@@ -104,6 +107,21 @@ function missedResult(instant: ViewState | undefined, { opened, input, result }:
   if (looksSame(instant, result) || !(looksSame(instant, opened) || looksSame(instant, input))) return [];
   const message = "The view misses a result that arrives right after the handshake, and shows one that arrives later.";
   return [{ rule: "apps/result-missed", message, level: instant?.isPainted ? undefined : "error" }];
+}
+
+/** A view may rightly draw from its input alone, or on a canvas. One that still says that it waits does neither. */
+function withIgnoredResult(faults: Fault[], instant: ViewState | undefined, { input, result }: Stages): Fault[] {
+  if (!looksSame(input, result) || faults.some(({ rule }) => rule === "apps/withheld")) return faults;
+  const [rule, waiting] = ["apps/result-missed" as const, WAITING.exec(instant?.text ?? "")?.[0]];
+  if (waiting === undefined) {
+    const message = "The result changes neither the view's text nor its elements.";
+    return [...faults, { rule, level: "note", message, help: "If it should, see the screenshot and its handler." }];
+  }
+  const stuck = `The view still says ${JSON.stringify(waiting)} when it has its result.`;
+  const cause = faults.find((fault) => fault.rule === "apps/script-error");
+  if (!cause) return [...faults, { rule, message: stuck }];
+  const others = faults.filter(({ message }) => message !== cause.message);
+  return [{ ...cause, level: "error", message: `${stuck} ${cause.message}` }, ...others];
 }
 
 function illegible(styled: ViewState | undefined, bare: ViewState | undefined, { theme }: Call): Fault[] {

@@ -1,6 +1,5 @@
-import type { FrameLocator, Locator } from "playwright-core";
+import type { Browser, FrameLocator, Locator } from "playwright-core";
 import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
-import { withBrowser } from "./browser/launch.js";
 import { type PageSettings, type ViewPage, withViewPage } from "./browser/view-page.js";
 import type { Fault } from "./view/fault.js";
 import { judgeView } from "./view/judge.js";
@@ -27,33 +26,32 @@ const ROLES = ["button", "link", "tab", "menuitem", "checkbox", "radio", "switch
 
 /** Shows a result in its view, and uses the view as a person would. */
 export function interact(
+  browser: Browser,
   settings: PageSettings,
   args: JsonObject,
   result: JsonObject,
   steps: Step[],
 ): Promise<Rendering> {
-  return withBrowser((browser) =>
-    withViewPage(browser, settings, async (page) => {
-      await page.mount({ isInstant: true });
-      await page.call("sendInput", args);
-      await page.call("sendResult", result);
-      let state = await page.settle();
-      let stopped: Rendering["stopped"];
-      for (const [index, step] of handshakeEnd(await page.log()) === undefined ? [] : steps.entries()) {
-        const why = await take(page, step, settings.timeoutMs);
-        stopped = why === undefined ? undefined : { step: index + 1, why };
-        if (stopped) break;
-        state = await page.settle();
-      }
-      const log = await page.log();
-      const calls = sentBy(log, "view", METHODS.call).map(({ message }) => ({
-        name: textAt(message, "params", "name") ?? "",
-        arguments: objectAt(message, "params", "arguments") ?? {},
-      }));
-      const faults = judgeView(log, settings.source.tools);
-      return { text: state?.text ?? "", calls, faults, stopped, screenshot: state && (await page.screenshot(state)) };
-    }),
-  );
+  return withViewPage(browser, settings, async (page) => {
+    await page.mount({ isInstant: true });
+    await page.call("sendInput", args);
+    await page.call("sendResult", result);
+    let state = await page.settle();
+    let stopped: Rendering["stopped"];
+    for (const [index, step] of handshakeEnd(await page.log()) === undefined ? [] : steps.entries()) {
+      const why = await take(page, step, settings.timeoutMs);
+      stopped = why === undefined ? undefined : { step: index + 1, why };
+      if (stopped) break;
+      state = await page.settle();
+    }
+    const log = await page.log();
+    const calls = sentBy(log, "view", METHODS.call).map(({ message }) => ({
+      name: textAt(message, "params", "name") ?? "",
+      arguments: objectAt(message, "params", "arguments") ?? {},
+    }));
+    const faults = judgeView(log, settings.source.tools);
+    return { text: state?.text ?? "", calls, faults, stopped, screenshot: state && (await page.screenshot(state)) };
+  });
 }
 
 /** Returns why it could not. The view has settled, so what is not there now is not waited for. */

@@ -11,7 +11,7 @@ export interface Sandbox {
 }
 
 /** The specification's default policy, widened only by what the view declares. */
-export function policyOf(csp: ViewCsp): string {
+function policyOf(csp: ViewCsp): string {
   const { connectDomains = [], resourceDomains = [], frameDomains = [], baseUriDomains = [] } = csp;
   const directives = {
     "default-src": [],
@@ -43,11 +43,12 @@ export async function openSandbox(csp: ViewCsp, hostOrigin: string): Promise<San
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
+    // On every answer, since the view could script any page of this origin.
+    "Content-Security-Policy": policy + ancestors,
   };
   const { origin, close } = await listenOnLoopback(0, (request, response) => {
     if (request.url !== "/") return void response.writeHead(404, headers).end();
-    const typed = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policy + ancestors };
-    response.writeHead(200, { ...headers, ...typed }).end(page);
+    response.writeHead(200, { ...headers, "Content-Type": "text/html; charset=utf-8" }).end(page);
   });
   // Cookies ignore the port, so the sandbox takes the name for loopback that the host does not have.
   const url = `${host.hostname === "localhost" ? origin : origin.replace("127.0.0.1", "localhost")}/`;

@@ -1,13 +1,12 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { approximate, type JsonObject, textAt } from "../../base/json/value.js";
 import { isProblem } from "../../base/report/problem.js";
-import { RpcError } from "../../services/client/answers.js";
+import { rpcErrorOf } from "../../services/client/answers.js";
 import type { Connection } from "../../services/client/connection.js";
-import type { Forward } from "./view/host-options.js";
-import type { ViewEvent } from "./view/log.js";
+import type { Answer, Forward } from "./view/host-options.js";
+import type { ViewEntry } from "./view/log.js";
 
-type Answer = Awaited<ReturnType<Forward>>;
-export type Withheld = Extract<ViewEvent, { kind: "withheld" }>;
+export type Withheld = Extract<ViewEntry, { kind: "withheld" }>;
 
 const MOST_REQUESTS = 200;
 
@@ -37,18 +36,19 @@ export class ViewRequests {
     if (known && isReplay) return known;
     if (++this.#count > MOST_REQUESTS)
       return { kind: "withheld", text: `It made more than ${MOST_REQUESTS} requests, and the rest were not sent.` };
-    const answer = this.#send(method, params);
+    const answer = answerOf(this.connection.request(method, params));
     this.#answers.set(key, answer);
     return answer;
   }
+}
 
-  async #send(method: string, params: JsonObject): Promise<Answer> {
-    try {
-      return { result: approximate(await this.connection.request(method, params)) as JsonObject };
-    } catch (error) {
-      if (!isProblem(error)) throw error;
-      const own = error instanceof RpcError ? error.error : {};
-      return { error: { code: Number(own.code ?? -32603), message: textAt(own, "message") ?? error.message } };
-    }
+/** The server's own error reaches the view with its code. */
+export async function answerOf(request: Promise<JsonObject>): Promise<Answer> {
+  try {
+    return { result: approximate(await request) as JsonObject };
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const own = rpcErrorOf(error);
+    return { error: { code: Number(own?.code ?? -32603), message: textAt(own, "message") ?? error.message } };
   }
 }

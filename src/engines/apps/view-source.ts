@@ -4,6 +4,7 @@ import { didYouMean } from "../../base/text/suggest.js";
 import type { Connection } from "../../services/client/connection.js";
 import { allowlist } from "../../services/config/allowlist.js";
 import { parseView, VIEW_MIME_TYPE, type ViewCsp, viewOf } from "../../wire/protocol/apps.js";
+import { APPS } from "../../wire/protocol/rules/apps.js";
 
 /** All that a host needs of a server to show a tool's view. */
 export interface ViewSource {
@@ -17,10 +18,10 @@ export interface ViewSource {
 /** A host would have nothing to show. `rule` is the server rule that says so. */
 export class UnusableView extends Problem {
   constructor(
-    readonly rule: "apps/resource-exists" | "apps/content-present" | "apps/mime-type",
+    readonly rule: "apps/uri-scheme" | "apps/resource-exists" | "apps/content-present" | "apps/mime-type",
     message: string,
   ) {
-    super({ code: "bad-response", message });
+    super({ code: "bad-response", message, help: APPS[rule].help });
   }
 }
 
@@ -30,7 +31,7 @@ export function allowedViews(tools: JsonObject[], allowTools: string[] = []): st
   return standard.flatMap((tool) => textAt(tool, "name") ?? []).filter(allowlist(allowTools));
 }
 
-export async function readViewSource(connection: Connection, name: string): Promise<ViewSource> {
+export async function readViewSource(connection: Connection, name: string, signal?: AbortSignal): Promise<ViewSource> {
   const { items: tools, problem } = await connection.list("tools");
   const tool = tools.find((each) => each.name === name);
   if (!tool && problem) throw new Problem(problem);
@@ -47,7 +48,8 @@ export async function readViewSource(connection: Connection, name: string): Prom
     );
   }
   const subject = `The view of "${name}" (${view.uri})`;
-  const result = await connection.readResource(view.uri).catch((error: unknown) => {
+  if (!view.uri.startsWith("ui://")) throw new UnusableView("apps/uri-scheme", `${subject} has no ui:// URI.`);
+  const result = await connection.readResource(view.uri, { signal }).catch((error: unknown) => {
     if (!isProblem(error, "rpc-error", "capability")) throw error;
     throw new UnusableView("apps/resource-exists", `${subject} cannot be read: ${error.message}`);
   });

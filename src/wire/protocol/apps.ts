@@ -80,7 +80,6 @@ export interface ViewResource {
   csp: ViewCsp;
   permissions: Permission[];
   domain?: string;
-  prefersBorder?: boolean;
 }
 
 /** The entry of a `resources/read` result that holds the view. */
@@ -105,7 +104,6 @@ export function parseView(result: JsonObject | undefined, uri?: string): ViewRes
     csp: Object.fromEntries(lists.filter(([, sources]) => sources.length > 0)),
     permissions: PERMISSIONS.filter((name) => granted.includes(name)),
     domain: textAt(ui, "domain"),
-    prefersBorder: typeof ui?.prefersBorder === "boolean" ? ui.prefersBorder : undefined,
   };
 }
 
@@ -115,6 +113,11 @@ export function isCspSource(value: Json): value is string {
     typeof value === "string" &&
     /^(?:(?:https?|wss?):\/\/)?(?:\*\.)?[a-z\d-]+(?:\.[a-z\d-]+)*(?::(?:\d+|\*))?(?:\/[\w.~%@+/-]*)?$/i.test(value)
   );
+}
+
+/** It may start with `*.`. */
+export function hostOfSource(source: string): string {
+  return source.replace(/^\w+:\/\/|[:/].*/g, "").toLowerCase();
 }
 
 // Not Buffer, since the web UI imports this file too.

@@ -11,7 +11,7 @@ export interface Network {
   dial(addresses: string[], port: number): Socket;
 }
 
-const SYSTEM: Network = {
+export const SYSTEM: Network = {
   resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
   dial(addresses, port) {
     if (addresses.length === 1) return connect({ host: addresses[0], port, noDelay: true });

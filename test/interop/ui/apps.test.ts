@@ -123,12 +123,14 @@ test("a view reaches only what it is entitled to, and a blank one is explained",
   expect(read("calls")).toBe(`curious\n${"for-apps\n".repeat(3)}`);
   expect(await inView('return ask("ui/request-display-mode", { mode: "pip" })')).toEqual({ mode: "inline" });
 
+  expect(await inView('return ask("resources/list")')).toEqual({ resources: [] });
+
   const sandbox = page.mainFrame().childFrames()[0].url();
   await choose("no-handshake");
   await run("The view never completes the handshake");
   await expect(fetch(sandbox)).rejects.toThrow();
   await choose("wrong-mime-type");
-  await run("its mimeType is text/html, not");
+  await run("has the mimeType text/html, not");
   expect(await result.locator("iframe").count()).toBe(0);
 
   await ui.openView("Protocol");

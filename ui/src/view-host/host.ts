@@ -1,9 +1,9 @@
 // The one strict host, for the web UI and the headless check. It knows neither React nor a browser driver.
 import "./without-eval.js";
-import { AppBridge, buildAllowAttribute, type McpUiHostContext } from "@modelcontextprotocol/ext-apps/app-bridge";
+import { AppBridge, type McpUiHostContext } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { approximate, type JsonObject } from "../../../src/base/json/value.js";
 import { VERSION } from "../../../src/base/util/version.js";
-import type { HostOptions, HostSettings } from "../../../src/engines/apps/view/host-options.js";
+import type { Forward, HostOptions, HostSettings } from "../../../src/engines/apps/view/host-options.js";
 import {
   answerTo,
   DISPLAY_MODES,
@@ -12,7 +12,6 @@ import {
   METHODS,
   sentBy,
   type ViewEntry,
-  type ViewEvent,
   type ViewState,
 } from "../../../src/engines/apps/view/log.js";
 import { isVisibleTo } from "../../../src/wire/protocol/apps.js";
@@ -25,11 +24,10 @@ const MOST_ROUNDS = 30;
 /** How much of a view's own timers is waited for, by their nominal delays. */
 const PATIENCE_MS = { usual: 2000, forAnswer: 5000 };
 
-/** What a view may ask of its host. What a callback throws is the view's JSON-RPC error. */
+/** What a view may ask of its host. */
 export interface HostCallbacks {
-  /** Only for a tool that is visible to apps. */
-  callTool(name: string, args: JsonObject): Promise<JsonObject>;
-  readResource(uri: string): Promise<JsonObject>;
+  /** Gets no call of a tool that is hidden from apps. */
+  forward: Forward;
   /** Only for http and https. Without it, links are accepted and not opened. */
   openLink?(url: string): void;
   onEntry?(entry: ViewEntry): void;
@@ -43,7 +41,6 @@ export class ViewHost {
   readonly frame = document.createElement("iframe");
   readonly #bridge: AppBridge;
   readonly #link: SandboxLink;
-  readonly #startedAt = performance.now();
   readonly #resizes = new ResizeObserver(() => this.update({}));
   readonly #requests = new Set<Promise<unknown>>();
   /** What waits for the handshake. Undefined once that is complete. */
@@ -56,23 +53,11 @@ export class ViewHost {
     private readonly container: HTMLElement,
     private readonly options: HostOptions & HostCallbacks,
   ) {
-    const {
-      sandboxUrl,
-      html,
-      tool,
-      csp,
-      permissions = [],
-      theme = "light",
-      platform = "web",
-      locale,
-      isInstant,
-    } = options;
+    const { sandboxUrl, html, tool, csp, theme = "light", platform = "web", locale, isInstant } = options;
     this.#settings = { theme, platform, locale, displayMode: "inline" };
-    const granted = Object.fromEntries(permissions.map((name) => [name, {}]));
-    const allow = buildAllowAttribute(granted);
     const [content, sandbox] = [
       { text: {}, image: {} },
-      { csp, permissions: granted },
+      { csp, permissions: {} },
     ];
     const capabilities = { openLinks: {}, serverTools: {}, serverResources: {}, logging: {}, sandbox };
     this.#bridge = new AppBridge(
@@ -81,7 +66,7 @@ export class ViewHost {
       { ...capabilities, message: content, updateModelContext: { ...content, structuredContent: {} } },
       { hostContext: this.#context() },
     );
-    this.#link = new SandboxLink(this.frame, new URL(sandboxUrl).origin, { html, allow, isInstant }, (event) =>
+    this.#link = new SandboxLink(this.frame, new URL(sandboxUrl).origin, { html, isInstant }, (event) =>
       this.record(event),
     );
     this.#answerRequests();
@@ -89,7 +74,6 @@ export class ViewHost {
 
     Object.assign(this.frame, {
       title: String(tool.title ?? tool.name),
-      allow,
       referrerPolicy: "no-referrer",
       src: sandboxUrl,
     });
@@ -110,7 +94,7 @@ export class ViewHost {
     return this.#offered.filter((mode) => mode === "inline" || (declared?.includes(mode) ?? true));
   }
 
-  // These four wait for the handshake, and keep their order.
+  // These three wait for the handshake, and keep their order.
   sendPartialInput(args: JsonObject): void {
     this.#whenReady(() => this.#bridge.sendToolInputPartial({ arguments: plain(args) }));
   }
@@ -123,10 +107,6 @@ export class ViewHost {
     this.#whenReady(() => this.#bridge.sendToolResult(plain(result)));
   }
 
-  sendCancelled(reason: string): void {
-    this.#whenReady(() => this.#bridge.sendToolCancelled({ reason }));
-  }
-
   /** The view is told only what changed. */
   update(changes: Partial<HostSettings>): void {
     const { displayMode = this.#settings.displayMode } = changes;
@@ -136,14 +116,14 @@ export class ViewHost {
     this.#whenReady(() => this.#bridge.setHostContext(this.#context()));
   }
 
-  /** Waits until the view has done what it has begun. Logs its state under `label`, and returns it. */
-  async settle(label?: string): Promise<ViewState | undefined> {
+  /** Waits until the view has done what it has begun. Logs its state, and returns it. */
+  async settle(): Promise<ViewState | undefined> {
     let state = this.isReady ? undefined : await this.#watch(PATIENCE_MS.forAnswer, () => this.isReady);
     if (this.isReady) state = await this.#watch(PATIENCE_MS.usual, () => false);
     // A blank frame is an error, so it gets as long as the handshake does.
     if (state?.isPainted === false && sentBy(this.log, "host", METHODS.result).length > 0)
       state = await this.#watch(PATIENCE_MS.forAnswer, () => false);
-    if (state) this.record({ kind: "state", label, state });
+    if (state) this.#add({ kind: "state", state });
     return state;
   }
 
@@ -164,12 +144,12 @@ export class ViewHost {
     this.frame.remove();
   }
 
-  record(event: ViewEvent): void {
-    if (event.kind === "message") this.#messages++;
-    const isLabelled = event.kind === "state" && event.label !== undefined;
-    if (this.log.length > MOST_ENTRIES && !isLabelled) return;
-    const kept: ViewEvent = this.log.length === MOST_ENTRIES && !isLabelled ? { kind: "overflow" } : event;
-    const entry = { ...kept, timeMs: Math.round(performance.now() - this.#startedAt) };
+  record(entry: ViewEntry): void {
+    if (entry.kind === "message") this.#messages++;
+    if (this.log.length <= MOST_ENTRIES) this.#add(this.log.length === MOST_ENTRIES ? { kind: "overflow" } : entry);
+  }
+
+  #add(entry: ViewEntry): void {
     this.log.push(entry);
     this.options.onEntry?.(entry);
   }
@@ -223,9 +203,12 @@ export class ViewHost {
 
   #answerRequests(): void {
     const [bridge, { options }] = [this.#bridge, this];
-    const forward = <Result>(request: Promise<JsonObject>): Promise<Result> => {
+    const forward = async <Result>(...asked: Parameters<Forward>): Promise<Result> => {
+      const request = options.forward(...asked);
       this.#requests.add(request);
-      return request.then(plain<Result>).finally(() => this.#requests.delete(request));
+      const answer = await request.finally(() => this.#requests.delete(request));
+      if ("error" in answer) throw Object.assign(new Error(answer.error.message), answer.error);
+      return plain(answer.result);
     };
     bridge.addEventListener("initialized", () => {
       // A view whose ui/initialize was refused may say this all the same.
@@ -241,11 +224,14 @@ export class ViewHost {
     });
     bridge.oncalltool = async ({ name, arguments: args = {} }) => {
       const tool = options.tools.find((each) => each.name === name);
-      if (tool && isVisibleTo("app", tool)) return forward(options.callTool(name, args as JsonObject));
+      if (tool && isVisibleTo("app", tool)) return forward("tools/call", { name, arguments: args as JsonObject });
       this.record({ kind: "hidden-tool", tool: name });
       throw Object.assign(new Error(`The server has no tool "${name}" that is visible to apps.`), { code: -32602 });
     };
-    bridge.onreadresource = ({ uri }) => forward(options.readResource(uri));
+    bridge.onreadresource = ({ uri }) => forward("resources/read", { uri });
+    const pageOf = ({ cursor }: { cursor?: string } = {}): JsonObject => (cursor === undefined ? {} : { cursor });
+    bridge.onlistresources = (params) => forward("resources/list", pageOf(params));
+    bridge.onlistresourcetemplates = (params) => forward("resources/templates/list", pageOf(params));
     bridge.onrequestdisplaymode = async ({ mode }) => {
       if (!options.refusesModes && this.displayModes.includes(mode)) {
         options.onDisplayMode?.(mode);

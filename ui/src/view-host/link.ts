@@ -1,7 +1,7 @@
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import type { z } from "zod";
 import { type Json, textAt, valueAt } from "../../../src/base/json/value.js";
-import type { ViewEvent } from "../../../src/engines/apps/view/log.js";
+import type { ViewEntry } from "../../../src/engines/apps/view/log.js";
 import { type ResourceReady, SANDBOX, type Wait } from "./sandbox/messages.js";
 import { faultOf, NOT_JSON_RPC, OBSERVATION, WAITED } from "./validate.js";
 
@@ -21,7 +21,7 @@ export class SandboxLink implements Transport {
     private readonly frame: HTMLIFrameElement,
     private readonly origin: string,
     private readonly resource: ResourceReady,
-    private readonly record: (event: ViewEvent) => void,
+    private readonly record: (event: ViewEntry) => void,
   ) {
     this.#loaded = new Promise((resolve) => {
       this.#onLoaded = resolve;

@@ -2,7 +2,7 @@ import { createServer, type IncomingMessage, request, type ServerResponse } from
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { allowlist } from "../../../services/config/allowlist.js";
-import type { ViewCsp } from "../../../wire/protocol/apps.js";
+import { hostOfSource, type ViewCsp } from "../../../wire/protocol/apps.js";
 import type { NetworkSettings } from "../../../wire/target/remote-settings.js";
 import { Dialer } from "../../../wire/transport/dialer.js";
 import { bindToLoopback, type Listener } from "../../../wire/transport/listen.js";
@@ -20,10 +20,7 @@ interface Guarded {
 /** The browser's only way out. Every socket is opened by a Dialer, so it obeys the guard and the user's proxy. */
 export async function openGuardProxy({ network, csp, own, onFailure }: Guarded): Promise<Listener> {
   const [outside, inside] = [new Dialer(network), new Dialer({ proxy: "none" })];
-  const hosts = Object.values(csp).flatMap((sources) =>
-    sources.map((source) => source.replace(/^\w+:\/\/|[:/].*/g, "")),
-  );
-  const isDeclared = allowlist(hosts.map((host) => host.toLowerCase()));
+  const isDeclared = allowlist(Object.values(csp).flat().map(hostOfSource));
 
   async function serve(
     address: string,

@@ -2,6 +2,8 @@ import type { Browser } from "playwright-core";
 import { messageOf, Problem } from "../../../base/report/problem.js";
 import { requireBrowser } from "./find-browser.js";
 
+export type { Browser };
+
 // The browser can reach only the guard's proxy by itself. It resolves no name, and WebRTC sends no packet around the proxy.
 const SWITCHES = [
   "--no-proxy-server",
@@ -12,7 +14,7 @@ const SWITCHES = [
 
 /** With a new profile, which goes when the browser is closed or this process exits. */
 export async function withBrowser<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
-  const browser = await launch(requireBrowser());
+  const browser = await launchBrowser();
   try {
     return await work(browser);
   } finally {
@@ -20,7 +22,8 @@ export async function withBrowser<T>(work: (browser: Browser) => Promise<T>): Pr
   }
 }
 
-async function launch(executablePath: string): Promise<Browser> {
+export async function launchBrowser(): Promise<Browser> {
+  const executablePath = requireBrowser();
   const { chromium } = await import("playwright-core");
   try {
     return await chromium.launch({

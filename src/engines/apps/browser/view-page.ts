@@ -12,7 +12,7 @@ import type { NetworkSettings } from "../../../wire/target/remote-settings.js";
 import { AddressRefused } from "../../../wire/transport/guard.js";
 import { listenOnLoopback } from "../../../wire/transport/listen.js";
 import { openSandbox } from "../sandbox.js";
-import type { Forward, HostOptions } from "../view/host-options.js";
+import { DECLINED, type Forward, type HostOptions } from "../view/host-options.js";
 import type { ViewLog, ViewState } from "../view/log.js";
 import type { ViewRequests, Withheld } from "../view-requests.js";
 import type { ViewSource } from "../view-source.js";
@@ -41,6 +41,7 @@ export type Mount = Pick<HostOptions, "displayModes" | "refusesModes" | "without
   isReplay?: boolean;
 };
 
+type Clip = Record<"x" | "y" | "width" | "height", number>;
 type HostMethod = "sendPartialInput" | "sendInput" | "sendResult" | "update" | "tearDown" | "record" | "settle";
 
 /** Runs `work` with a page that shows one view at a time. Nothing of it is left afterwards. */
@@ -131,7 +132,7 @@ export class ViewPage {
       const answer = this.settings.requests.answer(method, params, this.#isReplay);
       if (answer instanceof Promise) return answer;
       await this.withhold(answer);
-      return { error: { code: -32000, message: "The user did not allow this request." } };
+      return DECLINED;
     });
     await this.step(page.goto(origin));
   }
@@ -159,10 +160,10 @@ export class ViewPage {
   }
 
   /** Waits for the view's work and for what it loads. */
-  async settle(label?: string): Promise<ViewState | undefined> {
+  async settle(): Promise<ViewState | undefined> {
     for (let round = 1; ; round++) {
       const [loads, wasLoading] = [this.#loads, this.#loading.size > 0];
-      const state = await this.call<ViewState | undefined>("settle", label);
+      const state = await this.call<ViewState | undefined>("settle");
       if ((loads === this.#loads && !wasLoading) || round === MOST_LOAD_ROUNDS) return state;
       const deadline = performance.now() + LONGEST_LOAD_MS;
       while (this.#loading.size > 0 && performance.now() < deadline) await this.step(sleep(POLL_MS));
@@ -179,7 +180,7 @@ export class ViewPage {
     const { redactor } = this.settings;
     const secrets = text.split(/[\n\t]/).filter((line) => redactor.text(line) !== line);
     const mask = secrets.map((line) => this.content.getByText(line.trim()));
-    const clip = (await this.step(this.page.locator("iframe").boundingBox())) ?? undefined;
+    const clip = await this.#evaluate<Clip>("host.frame.getBoundingClientRect().toJSON()");
     const png = await this.step(
       this.page.screenshot({ clip, fullPage: true, mask, maskColor: "#444", caret: "initial" }),
     );

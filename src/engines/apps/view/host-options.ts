@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../base/json/value.js";
-import type { Permission, ViewCsp } from "../../../wire/protocol/apps.js";
+import type { ViewCsp } from "../../../wire/protocol/apps.js";
 import type { DisplayMode } from "./log.js";
 
 /** What may change while a view is shown. */
@@ -18,8 +18,6 @@ export interface HostOptions extends Partial<Omit<HostSettings, "displayMode">> 
   tool: JsonObject;
   /** All of the server's. The view may call those that are visible to apps. */
   tools: JsonObject[];
-  /** Those that are granted. By default none is. */
-  permissions?: Permission[];
   /** Those that the host offers. By default all. */
   displayModes?: DisplayMode[];
   /** Answer every request for a display mode with the current one. */
@@ -30,8 +28,12 @@ export interface HostOptions extends Partial<Omit<HostSettings, "displayMode">> 
   isInstant?: boolean;
 }
 
-/** How the headless page sends a view's request to the server. */
-export type Forward = (
-  method: "tools/call" | "resources/read",
-  params: JsonObject,
-) => Promise<{ result: JsonObject } | { error: { code: number; message: string } }>;
+/** What a view may ask of its server, besides calling a tool. */
+export const READS = ["resources/read", "resources/list", "resources/templates/list"] as const;
+
+export type Answer = { result: JsonObject } | { error: { code: number; message: string } };
+
+/** Sends a view's request to its server. */
+export type Forward = (method: "tools/call" | (typeof READS)[number], params: JsonObject) => Promise<Answer>;
+
+export const DECLINED: Answer = { error: { code: -32000, message: "The user did not allow this request." } };

@@ -136,19 +136,20 @@ function exceptions(log: ViewLog): Fault[] {
 function requests(log: ViewLog): Fault[] {
   const withheld = entriesOfKind(log, "withheld");
   const hasThrownOfEval = entriesOfKind(log, "exception").some(({ text }) => /eval/i.test(text));
-  const blocked = entriesOfKind(log, "blocked").map((entry): Fault => {
-    const fault = blockedFault(entry);
-    if (entry.url !== "eval" || hasThrownOfEval) return fault;
-    const help = "This is harmless if it is zod, which the official SDK uses: it tries eval once and does without.";
-    return { ...fault, level: "note", message: `${fault.message} The view went on without it.`, help };
-  });
-  // A declared origin that we could not reach may well be there for a host.
-  const failed = failedLoads(log).filter(
-    ({ url }) => !withheld.some(({ text }) => text.includes(url.split("/")[2] || url)),
-  );
+  // A declared origin that we refused or could not reach may well be there for a host.
+  const isOwn = ({ url }: { url: string }): boolean =>
+    !withheld.some(({ text }) => text.includes(` to ${url.split("/")[2]} `));
+  const blocked = entriesOfKind(log, "blocked")
+    .filter(isOwn)
+    .map((entry): Fault => {
+      const fault = blockedFault(entry);
+      if (entry.url !== "eval" || hasThrownOfEval) return fault;
+      const help = "This is harmless if it is zod, which the official SDK uses: it tries eval once and does without.";
+      return { ...fault, level: "note", message: `${fault.message} The view went on without it.`, help };
+    });
   return [
     ...blocked,
-    ...failed.map(loadFault),
+    ...failedLoads(log).filter(isOwn).map(loadFault),
     ...withheld.map(({ text, help }): Fault => ({ rule: "apps/withheld", message: text, help })),
     ...entriesOfKind(log, "overflow").map(
       (): Fault => ({ rule: "apps/withheld", level: "warning", message: "The view sent more than its log can hold." }),
@@ -175,6 +176,8 @@ function size(log: ViewLog): Fault[] {
     const message = `The view ${direction === 1 ? "grows" : "shrinks"} without end: each height that it reports changes the next.`;
     return [{ rule: "apps/size-loop", message }];
   }
+  if (last <= CLIPPED_PIXELS && !state.followsFrame && state.text !== "")
+    return [{ rule: "apps/size-reported", message: `The view reports a height of ${last}px, so a host hides it.` }];
   const isClipped = !state.followsFrame && state.contentHeight > Math.max(last, state.frameHeight) + CLIPPED_PIXELS;
   if (!isClipped || last >= HEIGHT.most) return [];
   const evidence = [{ label: "height", text: `${last}px reported, ${state.contentHeight}px needed` }];

@@ -36,10 +36,10 @@ export type Observation =
   | { kind: "early"; method: string }
   /** It looked for ChatGPT's `window.openai`. */
   | { kind: "openai" }
-  /** `label` is the one given to `settle`. A state without one is sent when the frame fills or empties. */
-  | { kind: "state"; label?: string; state: ViewState };
+  /** When it has settled, and when the frame fills or empties. */
+  | { kind: "state"; state: ViewState };
 
-export type ViewEvent =
+export type ViewEntry =
   | Observation
   /** `fault` says why a message of the view is not valid. */
   | { kind: "message"; from: "view" | "host"; message: Json; fault?: string }
@@ -50,7 +50,6 @@ export type ViewEvent =
   /** The log is full, and takes only states from here on. */
   | { kind: "overflow" };
 
-export type ViewEntry = ViewEvent & { timeMs: number };
 export type ViewLog = readonly ViewEntry[];
 
 export const METHODS = {
@@ -95,9 +94,8 @@ export function answerTo(log: ViewLog, from: "view" | "host", request: Sent): Se
   );
 }
 
-/** The last state, or the last with this label. */
-export function stateOf(log: ViewLog, label?: string): ViewState | undefined {
-  return entriesOfKind(log, "state").findLast((entry) => label === undefined || entry.label === label)?.state;
+export function stateOf(log: ViewLog): ViewState | undefined {
+  return entriesOfKind(log, "state").at(-1)?.state;
 }
 
 /** The place in the log at which the handshake was complete. */

@@ -73,7 +73,7 @@ const CATALOGUE = {
   "apps/result-missed": [
     "warning",
     "lifecycle",
-    "A view shows a result that arrives right after the handshake.",
+    "A view shows its result, even one that arrives right after the handshake.",
     "Set ontoolinput and ontoolresult before calling app.connect(). A host sends each only once.",
   ],
   "apps/size-reported": [

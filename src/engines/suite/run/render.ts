@@ -20,11 +20,11 @@ export interface Rendered {
 export async function prepareRender(
   test: Test,
   { params, render = {} }: Act,
-  { connection, signal, allowsTool, network = {}, timeoutMs = DEFAULT_TIMEOUT_MS }: AttemptContext,
+  { connection, signal, allowsTool, browser, network = {}, timeoutMs = DEFAULT_TIMEOUT_MS }: AttemptContext,
 ): Promise<(result: JsonObject) => Promise<Rendered>> {
   requireBrowser();
   const { steps = [], allowTools, theme, width } = render;
-  const source = await readViewSource(connection, textAt(params, "name") ?? "");
+  const source = await readViewSource(connection, textAt(params, "name") ?? "", signal);
   const isListed = allowlist(allowTools);
   const requests = new ViewRequests(connection, {
     // The suite's list allows what the test's does not narrow.
@@ -43,7 +43,7 @@ export async function prepareRender(
     timeoutMs: test.timeoutMs ?? timeoutMs,
   };
   return async (result) => {
-    const rendering = await interact(settings, objectAt(params, "arguments") ?? {}, result, steps);
+    const rendering = await interact(await browser(), settings, objectAt(params, "arguments") ?? {}, result, steps);
     const { location } = test.act.at;
     const results = findingsOf(rendering.faults, source.name).map((finding): AssertionResult => {
       const { rule, level, message, help } = finding;

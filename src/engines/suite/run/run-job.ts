@@ -11,6 +11,7 @@ import {
 } from "../../../base/report/report.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { isHttpTarget } from "../../../wire/target/target.js";
+import type { Browser } from "../../apps/browser/launch.js";
 import { hasKind, isAboutAccess, isAnswered } from "../assertions/access.js";
 import type { AttemptContext, Outcome, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
@@ -58,6 +59,7 @@ export class JobRunner {
   readonly #sessions: Sessions;
   /** Results that wait for those of earlier tests, so that all are reported in the file's order. */
   readonly #waiting = new Map<Test, TestResult>();
+  #browser: Promise<Browser> | undefined;
   #reported = 0;
   #setupFailure: string | undefined;
 
@@ -95,6 +97,8 @@ export class JobRunner {
       await this.#runAll();
       this.#result.findings = await this.#sessions.finish();
     } finally {
+      // One that did not start has failed the tests that needed it.
+      await this.#browser?.then((browser) => browser.close()).catch(() => {});
       await this.#sessions.close();
     }
   }
@@ -230,6 +234,7 @@ export class JobRunner {
       scope,
       signal,
       allowsTool: job.suite.allowsTool,
+      browser: () => (this.#browser ??= import("../../apps/browser/launch.js").then((each) => each.launchBrowser())),
       network,
       timeoutMs,
     };

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { tryParseJson } from "../../../base/json/codec.js";
-import { isObject, type JsonObject } from "../../../base/json/value.js";
+import { isObject, objectAt } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
-import { rpcErrorOf } from "../../../services/client/answers.js";
+import { READS } from "../../../engines/apps/view/host-options.js";
+import { answerOf } from "../../../engines/apps/view-requests.js";
 import { isVisibleTo } from "../../../wire/protocol/apps.js";
 import { historyOf } from "../explore/procedures.js";
 import { type Invocation, procedure } from "../rpc/procedure.js";
@@ -20,7 +21,7 @@ export const appProcedures = {
     async run({ serverId, id }, invocation: Invocation<ShownView>) {
       const server = invocation.workspace.servers.get(serverId);
       const [{ showView }, call] = await Promise.all([import("./show.js"), historyOf(server).get(id).ended]);
-      return showView(server.connection, call, invocation);
+      return showView(server, call, invocation);
     },
   }),
   /** A view's call, which the user has agreed to. */
@@ -37,10 +38,12 @@ export const appProcedures = {
     },
   }),
   "apps.read": procedure({
-    input: ofServer.extend({ uri: z.string() }),
+    input: ofServer.extend({ method: z.enum(READS), paramsJson: z.string() }),
     isUnmasked: true,
-    run: ({ serverId, uri }, { workspace, signal }) =>
-      answerOf(workspace.servers.get(serverId).connection.readResource(uri, { signal })),
+    run({ serverId, method, paramsJson }, { workspace, signal }) {
+      const params = objectAt(tryParseJson(paramsJson));
+      return answerOf(workspace.servers.get(serverId).connection.request(method, params, { signal }));
+    },
   }),
   "apps.log": procedure({
     input: ofServer.extend({ line: viewLine }),
@@ -50,14 +53,3 @@ export const appProcedures = {
     },
   }),
 };
-
-/** The server's own error reaches the view with its code. */
-async function answerOf(request: Promise<JsonObject>): Promise<{ result: JsonObject } | { error: JsonObject }> {
-  try {
-    return { result: await request };
-  } catch (thrown) {
-    const error = rpcErrorOf(thrown);
-    if (!error) throw thrown;
-    return { error };
-  }
-}

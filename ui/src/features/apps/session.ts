@@ -1,13 +1,13 @@
 import { stringifyJson } from "../../../../src/base/json/codec.js";
-import { type JsonObject, textAt, valueAt } from "../../../../src/base/json/value.js";
+import { type JsonObject, objectAt } from "../../../../src/base/json/value.js";
 import type { Finding } from "../../../../src/base/report/finding.js";
 import { whyBlank } from "../../../../src/engines/apps/view/blank.js";
 import { findingsOf } from "../../../../src/engines/apps/view/fault.js";
-import type { HostSettings } from "../../../../src/engines/apps/view/host-options.js";
+import { type Answer, DECLINED, type HostSettings } from "../../../../src/engines/apps/view/host-options.js";
 import { judgeView } from "../../../../src/engines/apps/view/judge.js";
 import type { DisplayMode, ViewEntry } from "../../../../src/engines/apps/view/log.js";
 import type { ShownView } from "../../../../src/faces/web/apps/show.js";
-import { call, type OutputOf } from "../../api/client.js";
+import { call } from "../../api/client.js";
 import type { Store } from "../../state/store.js";
 import { ViewHost } from "../../view-host/host.js";
 import { LogRelay } from "./log-relay.js";
@@ -40,7 +40,6 @@ const MOST_ASKED = 20;
 const SILENCE_MS = 15_000;
 const TEARDOWN_MS = 1000;
 const JUDGE_AFTER_MS = 200;
-const DECLINED = { code: -32000, message: "The user did not allow this call." };
 
 /** One view on the page: its host, what it asks of the user, and what is wrong with it. */
 export class ViewSession {
@@ -67,8 +66,10 @@ export class ViewSession {
     this.#host = new ViewHost(this.#box, {
       ...view,
       ...settings,
-      callTool: (name, args) => this.#callTool(name, args),
-      readResource: (uri) => call("apps.read", { serverId, uri }, { signal }).then(resultOf),
+      forward: (method, params) =>
+        method === "tools/call"
+          ? this.#callTool(String(params.name), objectAt(params, "arguments") ?? {})
+          : call("apps.read", { serverId, method, paramsJson: stringifyJson(params) }, { signal }),
       openLink: (link) => this.#change({ link }),
       onDisplayMode: (displayMode) => this.#change({ displayMode }),
       onEntry: (entry) => this.#see(entry),
@@ -105,14 +106,14 @@ export class ViewSession {
     this.#box.remove();
   }
 
-  async #callTool(name: string, args: JsonObject): Promise<JsonObject> {
+  async #callTool(name: string, args: JsonObject): Promise<Answer> {
     const { signal } = this.#closing;
     if (signal.aborted || !(this.#allowed.has(name) || (await this.#ask(name, args)))) {
       this.#host.record({ kind: "withheld", text: `Its call of "${name}" was not allowed.` });
-      return resultOf({ error: DECLINED });
+      return DECLINED;
     }
     const request = { serverId: this.serverId, name, argumentsJson: stringifyJson(args) };
-    return resultOf(await call("apps.call", request, { signal }));
+    return call("apps.call", request, { signal });
   }
 
   #ask(name: string, args: JsonObject): Promise<boolean> {
@@ -130,7 +131,17 @@ export class ViewSession {
 
   #see(entry: ViewEntry): void {
     this.#relay.see(entry);
+    if (entry.kind === "blocked") this.#explain(URL.parse(entry.url));
     this.#judging ??= setTimeout(() => this.#judge(), JUDGE_AFTER_MS);
+  }
+
+  /** A view is not to blame for an origin that it declares and the outbound guard refuses. */
+  #explain(url: URL | null): void {
+    const refusal = this.view.refused.find(({ host }) =>
+      host.startsWith("*.") ? url?.hostname.endsWith(host.slice(1)) : url?.hostname === host,
+    );
+    if (refusal)
+      this.#host.record({ kind: "withheld", text: `Its request to ${url?.host} was refused: ${refusal.why}.` });
   }
 
   #judge(): void {
@@ -139,16 +150,11 @@ export class ViewSession {
     this.#change({ displayModes: isReady ? displayModes : [], isSilent: false });
     if (!this.#isSettled) return;
     const findings = findingsOf(judgeView(log, this.view.tools), String(this.view.tool.name));
-    this.#change({ findings: findings.filter(({ level }) => level !== "note"), isBlank: whyBlank(log) !== undefined });
+    const shown = findings.filter(({ level, rule }) => level !== "note" || rule === "apps/withheld");
+    this.#change({ findings: shown, isBlank: whyBlank(log) !== undefined });
   }
 
   #change(changes: Partial<SessionState>): void {
     if (!this.#closing.signal.aborted) this.state.update((state) => ({ ...state, ...changes }));
   }
-}
-
-function resultOf(answer: OutputOf<"apps.call">): JsonObject {
-  if ("result" in answer) return answer.result;
-  const { error } = answer;
-  throw Object.assign(new Error(textAt(error, "message")), { code: valueAt(error, "code") });
 }

@@ -18,7 +18,7 @@ export function measure(frame: HTMLIFrameElement, page: Document): ViewState {
   return {
     text: visibleText(page, shown),
     isPainted: shown.some(isDrawn),
-    markup: hashOf(shown.map(({ localName, className }) => `${localName} ${className}`).join()),
+    markup: hashOf(shown.map((each) => [each.localName, each.className, "value" in each && each.value]).join()),
     colors: [page.documentElement, page.body, texts[0]].map(styleOf).join(),
     illegible: texts.filter(isIllegible).map((element) => element.textContent?.trim() ?? ""),
     frameHeight: innerHeight,

@@ -12,8 +12,6 @@ export const SANDBOX = {
 
 export interface ResourceReady {
   html: string;
-  /** The frame's `allow` attribute. */
-  allow: string;
   /** No timer of the view fires between the handshake and the result, as if the host took no time at all. */
   isInstant?: boolean;
 }

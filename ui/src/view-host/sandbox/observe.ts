@@ -2,6 +2,10 @@ import type { Observation } from "../../../../src/engines/apps/view/log.js";
 
 export type ViewWindow = Window & typeof globalThis;
 
+const CAUGHT = "Uncaught error in notification handler: ";
+/** The browser puts this before a syntax error, since we write the page into its frame. */
+const OUR_WRITE = "Failed to execute 'write' on 'Document': ";
+
 /** Reports what goes wrong inside the frame, which no page outside it can see. */
 export function observe(view: ViewWindow, report: (observation: Observation) => void): void {
   const blocked = ({ effectiveDirective, blockedURI }: SecurityPolicyViolationEvent): void =>
@@ -13,7 +17,8 @@ export function observe(view: ViewWindow, report: (observation: Observation) => 
     if (event.target === view) {
       const { error, message } = event as ErrorEvent;
       // The browser's remark that it put off a resize, which harms nothing.
-      if (!message?.startsWith("ResizeObserver loop")) report({ kind: "exception", text: textOf(error ?? message) });
+      if (!message?.startsWith("ResizeObserver loop"))
+        report({ kind: "exception", text: textOf(error ?? message).replace(OUR_WRITE, "") });
       return;
     }
     const element = event.target as Element;
@@ -33,13 +38,17 @@ export function observe(view: ViewWindow, report: (observation: Observation) => 
   };
 
   // The SDK catches what a view's handlers throw and by default tells nobody, which is a common cause of a blank frame.
-  const { prototype } = view.Promise;
-  const { catch: onRejected } = prototype;
-  prototype.catch = function <T>(this: Promise<unknown>, handler?: ((reason: unknown) => T | PromiseLike<T>) | null) {
-    if (String(handler).includes("Uncaught error in notification handler"))
-      this.then(undefined, (reason) => report({ kind: "exception", text: textOf(reason) }));
-    return onRejected.call(this, handler) as Promise<T>;
+  // Its releases catch it in different ways, but each then makes an Error with the same words.
+  const noted = (error: Error): Error => {
+    if (error.message.startsWith(CAUGHT)) report({ kind: "exception", text: error.message.slice(CAUGHT.length) });
+    return error;
   };
+  view.Error = view.Error.prototype.constructor = new Proxy(view.Error, {
+    apply: (...call) => noted(Reflect.apply(...call)),
+    // A subclass may read its message from fields that are not set yet.
+    construct: (own, args, target) =>
+      target === view.Error ? noted(new own(...args)) : Reflect.construct(own, args, target),
+  });
 
   Object.defineProperty(view, "openai", {
     configurable: true,

@@ -21,9 +21,8 @@ const notify = (method: string, params: object): void => toHost({ jsonrpc: "2.0"
 const report = (observation: Observation): void => notify(SANDBOX.observed, observation);
 const nextFrame = (): Promise<unknown> => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
-function load({ html, allow, isInstant }: ResourceReady): void {
+function load({ html, isInstant }: ResourceReady): void {
   frame.title = "View";
-  frame.allow = allow;
   frame.setAttribute("sandbox", "allow-scripts allow-same-origin allow-forms");
   frame.style.cssText = "position:fixed;inset:0;width:100%;height:100%;border:0";
   document.documentElement.style.colorScheme = "light dark";
