@@ -12,6 +12,7 @@ import {
 import { workbench } from "../support/cli.js";
 import { modelOnHttp, modelOnStdio } from "../support/model-server.js";
 import { scratch } from "../support/scratch.js";
+import { kitServer } from "../support/servers.js";
 import { APP_FAULTS } from "./app-faults.js";
 
 const revisions = ["2025-11-25"];
@@ -99,4 +100,24 @@ test("a contract from before the extension shows no change in an unchanged serve
   ]);
   for (const report of reports)
     expect([said(report), report.tests.some(({ testId }) => testId === "tool chart")]).toEqual([[], true]);
+});
+
+test("a tool that only a plain host gets is not taken for removed, until it is", async () => {
+  const [command, ...args] = kitServer(`let hasApps;
+    const tool = (name, _meta) => ({ name, inputSchema: { type: "object" }, _meta });
+    serve({ handlers: {
+      initialize({ protocolVersion, capabilities }) {
+        hasApps = capabilities.extensions?.["io.modelcontextprotocol/ui"];
+        return { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "kit", version: "1" } };
+      },
+      "tools/list": () => ({ tools: [hasApps ? tool("chart", { ui: { visibility: ["model"] } }) : tool(process.argv.at(-1))] }),
+    } });`);
+  const take = (name, plainHost) =>
+    takeSnapshot({ command, args: [...args, name] }, { plainHost, protocolVersion: "2025-11-25" });
+  const [old, same, renamed] = await Promise.all([take("table", true), take("table", false), take("grid", false)]);
+  const { path } = scratch({ "same.json": JSON.stringify(same) });
+  expect((await diffSnapshots(old, path("same.json"))).findings).toEqual([]);
+  expect((await diffSnapshots(old, renamed)).findings).toContainEqual(
+    expect.objectContaining({ level: "error", tool: "table" }),
+  );
 });

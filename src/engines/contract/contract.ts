@@ -33,6 +33,8 @@ export interface Contract {
   resourceTemplates?: JsonObject[];
   /** The views that the tools name, each with its `uri`. See views.ts. */
   views?: JsonObject[];
+  /** The tools of a server with apps as it lists them for a client without the extension, if that differs. */
+  plainTools?: JsonObject[];
 }
 
 // What a reviewer wants to see first in an entry. All other keys follow by name.
@@ -41,7 +43,7 @@ const LEADING_KEYS = ["name", "uri", "uriTemplate", "title", "description"];
 /** The canonical form of a contract: entries and keys sorted, and volatile fields removed. */
 export function normalizeContract(contract: Contract): Contract {
   const { origin, serverName, protocolVersion, revisions, capabilities, instructions } = contract;
-  const { unknown, tools, prompts, resources, resourceTemplates, apps, views } = contract;
+  const { unknown, tools, prompts, resources, resourceTemplates, apps, views, plainTools } = contract;
   return {
     contractVersion: CONTRACT_VERSION,
     origin,
@@ -58,6 +60,7 @@ export function normalizeContract(contract: Contract): Contract {
     resourceTemplates:
       resourceTemplates && sortEntries("resourceTemplates", resourceTemplates.map(withoutContentFacts)),
     views: views && sortEntries("resources", views),
+    plainTools: plainTools && sortEntries("tools", plainTools),
   };
 }
 

@@ -41,6 +41,7 @@ const snapshot = object({
   unknown: list(oneOf(LIST_NAMES)).optional(),
   ...LIST_FIELDS,
   views: entries("resources").optional(),
+  plainTools: entries("tools").optional(),
 }).map((read): Contract => ({ ...read, apps: read.apps || undefined, contractVersion: CONTRACT_VERSION }));
 
 const inspection = object(

@@ -1,11 +1,12 @@
-import { textAt } from "../../base/json/value.js";
+import { stringifyJson } from "../../base/json/codec.js";
+import { type JsonObject, textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
-import { Problem, type ProblemCode, type ProblemData } from "../../base/report/problem.js";
+import { isProblem, Problem, type ProblemCode, type ProblemData } from "../../base/report/problem.js";
 import { masked } from "../../base/secrets/boundary.js";
 import type { Listing } from "../../services/client/catalogue.js";
 import { type ConnectOptions, connect } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
-import { declaresApps } from "../../wire/protocol/apps.js";
+import { declaresApps, isAppTool } from "../../wire/protocol/apps.js";
 import { declares, LIST_NAMES, type ListName } from "../../wire/protocol/methods.js";
 import { isRevision } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
@@ -20,7 +21,10 @@ const NOT_THE_LISTS_FAULT: ProblemCode[] = ["limit", "cancelled", "timeout", "ne
 export interface ContractOptions extends ConnectOptions {
   /** Do not declare the MCP Apps extension. */
   plainHost?: boolean;
-  /** Whether to find every revision, which takes up to four more connections. The default, unless one is named. */
+  /**
+   * Whether to find every revision, which takes up to four more connections. The default, unless one is named.
+   * `false` also saves the connection that finds `plainTools`.
+   */
   findsRevisions?: boolean;
   /** Gets what the wire rules noticed while the lists were read, and why any is unknown. */
   onFindings?(findings: Finding[]): void;
@@ -46,7 +50,25 @@ async function wholeContract(target: Target, options: ContractOptions): Promise<
     options.onFindings?.([...connection.findings, ...masked(unknown, connection.log.redactor)]);
   }
   const revisions = shown && (await findRevisions(target, options, shown));
-  return normalizeContract({ ...contract, revisions });
+  const hasApps = contract.apps && contract.tools.some(isAppTool);
+  const plainTools = hasApps && options.findsRevisions !== false ? await plainToolsOf(target, options) : undefined;
+  const whole = normalizeContract({ ...contract, revisions, plainTools });
+  const isSame = whole.plainTools && stringifyJson(whole.plainTools) === stringifyJson(whole.tools);
+  return isSame ? { ...whole, plainTools: undefined } : whole;
+}
+
+/** So that the contract can be compared with one that was taken without the extension. A server may refuse that client. */
+async function plainToolsOf(target: Target, options: ContractOptions): Promise<JsonObject[] | undefined> {
+  let connection: Connection | undefined;
+  try {
+    connection = await connect(target, { ...options, apps: false });
+    return (await toolContractOf(connection)).tools;
+  } catch (error) {
+    if (!isProblem(error) || NOT_THE_LISTS_FAULT.includes(error.code)) throw error;
+    return undefined;
+  } finally {
+    await connection?.close();
+  }
 }
 
 /** What the server says about itself, and its tools in its own order. */

@@ -30,11 +30,13 @@ export function comparableToPlain(contract: Contract, other: Contract): Contract
   const uris = new Set(other.resources?.map(({ uri }) => uri));
   return {
     ...contract,
-    tools: contract.tools.flatMap((tool): JsonObject[] => {
-      const twin = twins.get(tool.name);
-      if (!isAppTool(tool) || (twin && isAppTool(twin))) return [tool];
-      return twin ? [withoutAppMeta(tool)] : [];
-    }),
+    tools:
+      contract.plainTools ??
+      contract.tools.flatMap((tool): JsonObject[] => {
+        const twin = twins.get(tool.name);
+        if (!isAppTool(tool) || (twin && isAppTool(twin))) return [tool];
+        return twin ? [withoutAppMeta(tool)] : [];
+      }),
     resources: contract.resources?.filter(({ uri }) => uris.has(uri) || !String(uri).startsWith("ui://")),
   };
 }

@@ -117,7 +117,7 @@ export interface AttemptContext {
   signal?: AbortSignal;
   allowsTool?: (name: string) => boolean;
   /** These three are for a view. A suite's tests share one browser, which starts when it is first needed. */
-  browser(): Promise<Browser>;
+  browser?(): Promise<Browser>;
   network?: NetworkSettings;
   timeoutMs?: number;
 }

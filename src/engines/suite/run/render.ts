@@ -4,6 +4,7 @@ import type { AssertionResult } from "../../../base/report/report.js";
 import { DEFAULT_TIMEOUT_MS } from "../../../services/client/connect.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { requireBrowser } from "../../apps/browser/find-browser.js";
+import { type Browser, withBrowser } from "../../apps/browser/launch.js";
 import { interact, type Rendering } from "../../apps/interact.js";
 import { findingsOf } from "../../apps/view/fault.js";
 import { ViewRequests } from "../../apps/view-requests.js";
@@ -43,7 +44,9 @@ export async function prepareRender(
     timeoutMs: test.timeoutMs ?? timeoutMs,
   };
   return async (result) => {
-    const rendering = await interact(await browser(), settings, objectAt(params, "arguments") ?? {}, result, steps);
+    const show = (open: Browser): Promise<Rendering> =>
+      interact(open, settings, objectAt(params, "arguments") ?? {}, result, steps);
+    const rendering = await (browser ? browser().then(show) : withBrowser(show));
     const { location } = test.act.at;
     const results = findingsOf(rendering.faults, source.name).map((finding): AssertionResult => {
       const { rule, level, message, help } = finding;
