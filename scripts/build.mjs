@@ -6,6 +6,7 @@ import { build } from "rolldown";
 import { buildUi } from "./build-ui.mjs";
 import { buildView } from "./build-view.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
+import { pruneTypes } from "./prune-types.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const commands = {
@@ -43,6 +44,7 @@ rmSync("dist", { recursive: true, force: true });
 // This also checks the types, so a message that a catalogue lacks fails the build.
 const tsc = ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"];
 if (spawnSync(process.execPath, tsc, { stdio: "inherit" }).status !== 0) process.exit(1);
+pruneTypes("dist/types", "faces/library/index.d.ts");
 
 const { output } = await build({
   input: { ...commands, library: "src/faces/library/index.ts" },

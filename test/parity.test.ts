@@ -1,4 +1,5 @@
 // One server and one project, checked through every face. `bench` has no face but the terminal.
+// `app` needs a browser, so its faces are compared in test/interop/views.test.ts.
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

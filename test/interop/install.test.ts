@@ -82,6 +82,8 @@ test("the library, its types and the suite schema work in another project", () =
     strict: true,
     module: "NodeNext",
     target: "ES2023",
+    // As in most projects for Node, there is no DOM.
+    lib: ["ES2023", "ESNext.Disposable"],
     types: ["node"],
     outDir: "out",
     rootDir: ".",

@@ -1,26 +1,9 @@
 import type { Browser, FrameLocator, Locator } from "playwright-core";
 import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
 import { type PageSettings, type ViewPage, withViewPage } from "./browser/view-page.js";
-import type { Fault } from "./view/fault.js";
+import type { Control, Rendering, Step } from "./rendering.js";
 import { judgeView } from "./view/judge.js";
 import { handshakeEnd, METHODS, sentBy } from "./view/log.js";
-
-/** An element by what a person reads on it, or by a CSS selector. */
-export type Control = string | { css: string };
-
-export type Step =
-  { click: Control } | { type: string; into: Control } | { select: string; in: Control } | { press: string };
-
-/** A view after its steps. */
-export interface Rendering {
-  text: string;
-  /** Every tool call that it asked for, allowed or not. */
-  calls: { name: string; arguments: JsonObject }[];
-  faults: Fault[];
-  screenshot?: string;
-  /** The step that could not be taken, from 1. None after it was tried. */
-  stopped?: { step: number; why: string };
-}
 
 const ROLES = ["button", "link", "tab", "menuitem", "checkbox", "radio", "switch", "option"] as const;
 

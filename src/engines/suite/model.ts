@@ -12,8 +12,7 @@ import type { ProtocolChoice } from "../../services/client/negotiate.js";
 import type { LogLevel } from "../../wire/protocol/messages.js";
 import type { NetworkSettings } from "../../wire/target/remote-settings.js";
 import type { CredentialsEntry, ServerEntry } from "../../wire/target/server-shape.js";
-import type { Browser } from "../apps/browser/launch.js";
-import type { Step } from "../apps/interact.js";
+import type { Step } from "../apps/rendering.js";
 import type { Check } from "./assertions/check.js";
 import type { SnapshotStore } from "./snapshots.js";
 
@@ -116,8 +115,9 @@ export interface AttemptContext {
   scope: Scope;
   signal?: AbortSignal;
   allowsTool?: (name: string) => boolean;
-  /** These three are for a view. A suite's tests share one browser, which starts when it is first needed. */
-  browser?(): Promise<Browser>;
+  /** Calls `open` once for all of a suite's tests, and closes what it gave after the last. */
+  share?<Open extends { close(): Promise<void> }>(open: () => Promise<Open>): Promise<Open>;
+  /** These two are for a view. */
   network?: NetworkSettings;
   timeoutMs?: number;
 }

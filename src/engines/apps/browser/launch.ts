@@ -2,8 +2,6 @@ import type { Browser } from "playwright-core";
 import { messageOf, Problem } from "../../../base/report/problem.js";
 import { requireBrowser } from "./find-browser.js";
 
-export type { Browser };
-
 // The browser can reach only the guard's proxy by itself. It resolves no name, and WebRTC sends no packet around the proxy.
 const SWITCHES = [
   "--no-proxy-server",

@@ -9,7 +9,7 @@ import type { AssertionResult } from "../../../base/report/report.js";
 import { truncate } from "../../../base/text/escape.js";
 import type { Connection } from "../../../services/client/connection.js";
 import type { ServerMessage } from "../../../wire/protocol/messages.js";
-import type { Rendering } from "../../apps/interact.js";
+import type { Rendering } from "../../apps/rendering.js";
 import type { SnapshotStore } from "../snapshots.js";
 
 /** All that was seen while one act ran. Nothing in it is masked. */

@@ -1,6 +1,6 @@
 import { anyObject, name, needsOneOf } from "../../../base/files/shape/shape.js";
 import { isSubset } from "../../../base/json/subset.js";
-import type { Rendering } from "../../apps/interact.js";
+import type { Rendering } from "../../apps/rendering.js";
 import { type Check, type CheckResult, checkResult, kind, masked, type Observation, onResult, quote } from "./check.js";
 import { bounded, bounds, describeCount, isWithin, pattern, requireBounds } from "./keys.js";
 

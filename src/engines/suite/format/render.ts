@@ -1,6 +1,6 @@
 import { integer, list, name, object, oneOf, Shape, text } from "../../../base/files/shape/shape.js";
 import { isObject } from "../../../base/json/value.js";
-import type { Control, Step } from "../../apps/interact.js";
+import type { Control, Step } from "../../apps/rendering.js";
 import type { Render } from "../model.js";
 
 const selector = object({ css: name.describe("A CSS selector.") });

@@ -1,11 +1,13 @@
+import type { Browser } from "playwright-core";
 import { type JsonObject, objectAt, textAt } from "../../../base/json/value.js";
 import { fails } from "../../../base/report/finding.js";
 import type { AssertionResult } from "../../../base/report/report.js";
 import { DEFAULT_TIMEOUT_MS } from "../../../services/client/connect.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { requireBrowser } from "../../apps/browser/find-browser.js";
-import { type Browser, withBrowser } from "../../apps/browser/launch.js";
-import { interact, type Rendering } from "../../apps/interact.js";
+import { launchBrowser, withBrowser } from "../../apps/browser/launch.js";
+import { interact } from "../../apps/interact.js";
+import type { Rendering } from "../../apps/rendering.js";
 import { findingsOf } from "../../apps/view/fault.js";
 import { ViewRequests } from "../../apps/view-requests.js";
 import { readViewSource } from "../../apps/view-source.js";
@@ -21,7 +23,7 @@ export interface Rendered {
 export async function prepareRender(
   test: Test,
   { params, render = {} }: Act,
-  { connection, signal, allowsTool, browser, network = {}, timeoutMs = DEFAULT_TIMEOUT_MS }: AttemptContext,
+  { connection, signal, allowsTool, share, network = {}, timeoutMs = DEFAULT_TIMEOUT_MS }: AttemptContext,
 ): Promise<(result: JsonObject) => Promise<Rendered>> {
   requireBrowser();
   const { steps = [], allowTools, theme, width } = render;
@@ -46,7 +48,7 @@ export async function prepareRender(
   return async (result) => {
     const show = (open: Browser): Promise<Rendering> =>
       interact(open, settings, objectAt(params, "arguments") ?? {}, result, steps);
-    const rendering = await (browser ? browser().then(show) : withBrowser(show));
+    const rendering = await (share ? share(launchBrowser).then(show) : withBrowser(show));
     const { location } = test.act.at;
     const results = findingsOf(rendering.faults, source.name).map((finding): AssertionResult => {
       const { rule, level, message, help } = finding;

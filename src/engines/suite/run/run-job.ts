@@ -11,7 +11,6 @@ import {
 } from "../../../base/report/report.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { isHttpTarget } from "../../../wire/target/target.js";
-import type { Browser } from "../../apps/browser/launch.js";
 import { hasKind, isAboutAccess, isAnswered } from "../assertions/access.js";
 import type { AttemptContext, Outcome, Test } from "../model.js";
 import type { SnapshotStore } from "../snapshots.js";
@@ -59,7 +58,7 @@ export class JobRunner {
   readonly #sessions: Sessions;
   /** Results that wait for those of earlier tests, so that all are reported in the file's order. */
   readonly #waiting = new Map<Test, TestResult>();
-  #browser: Promise<Browser> | undefined;
+  readonly #shared = new Map<unknown, Promise<{ close(): Promise<void> }>>();
   #reported = 0;
   #setupFailure: string | undefined;
 
@@ -97,8 +96,8 @@ export class JobRunner {
       await this.#runAll();
       this.#result.findings = await this.#sessions.finish();
     } finally {
-      // One that did not start has failed the tests that needed it.
-      await this.#browser?.then((browser) => browser.close()).catch(() => {});
+      // What did not open has failed the tests that needed it.
+      for (const opening of this.#shared.values()) await opening.then((open) => open.close()).catch(() => {});
       await this.#sessions.close();
     }
   }
@@ -234,7 +233,10 @@ export class JobRunner {
       scope,
       signal,
       allowsTool: job.suite.allowsTool,
-      browser: () => (this.#browser ??= import("../../apps/browser/launch.js").then((each) => each.launchBrowser())),
+      share: (open) => {
+        if (!this.#shared.has(open)) this.#shared.set(open, open());
+        return this.#shared.get(open) as ReturnType<typeof open>;
+      },
       network,
       timeoutMs,
     };
