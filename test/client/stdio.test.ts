@@ -157,7 +157,7 @@ describe("a server's output", () => {
         `console.log(JSON.stringify(JSON.parse(answer), null, 2)), quit()`,
         /over several lines/,
       ],
-      ["a log glued to a message", `console.log("working..." + answer), quit()`, /glued to the front/],
+      ["a log glued to a message", `console.log("working..." + answer), quit()`, /precedes a message on the same line/],
       ["an id of another type", `send({ id: String(id), result: {} }), quit()`, /came with id "\d", but the id was \d/],
       ["a result that is no object", `send({ id, result: "fine" })`, /its result is .*string/],
     ],

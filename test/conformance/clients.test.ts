@@ -7,7 +7,7 @@ const OPTIONS = { protocolVersion: "2025-11-25", allowTools: ["echo"], only: ["h
 test.each([
   ["routes-by-id", "got the answer to another's request"],
   ["one-argument", "got the answer to another's request"],
-  ["drops-older", "got no answer, though alone it does"],
+  ["drops-older", "got no answer, though it gets one alone"],
 ] as const)("clients interfere on a server that %s", async (fault, how) => {
   const { findings } = await checkConformance(await sharedStateServer(fault), OPTIONS);
   expect(findings).toMatchObject([{ rule: "http/clients-apart", message: expect.stringContaining(how) }]);

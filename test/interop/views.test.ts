@@ -81,7 +81,7 @@ test("check finds each view's own fault and no other, calls each tool once, and 
   const of = (name) => json.findings.filter(({ tool }) => tool === name);
   const found = (name) => of(name).map(({ level, rule }) => `${level} ${rule.replace("apps/", "")}`);
   expect(Object.fromEntries(names.map((name) => [name, found(name).sort()]))).toEqual(CAUSES);
-  expect(of("client_info")[0].message).toContain("clientInfo in place of appInfo");
+  expect(of("client_info")[0].message).toContain("clientInfo instead of appInfo");
   expect(of("throws_while_loading")[0].message).toContain(
     'still says "Loading" when it has its result. The view threw',
   );

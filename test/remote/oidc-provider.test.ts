@@ -165,7 +165,7 @@ test("a 401 says what to pass, and a sign-in with nobody there fails at once", a
   ]);
   expect(plain.stderr).toContain("Sign in with --oauth");
   expect(alone.code).toBe(3);
-  expect(alone.stderr).toContain("It needs a person");
+  expect(alone.stderr).toContain("It is interactive");
   expect(server.secrets).toEqual([]);
 });
 

@@ -294,7 +294,9 @@ test("a supplied client goes to no other issuer", async () => {
 test("the wait for a person ends at its limit, or when it is cancelled", async () => {
   const server = await ownAuthority();
   const idle = { open: async () => undefined };
-  expect(await server.failure({ browser: idle }, { limits: { signInMs: 1 } })).toContain("Nobody came back");
+  expect(await server.failure({ browser: idle }, { limits: { signInMs: 1 } })).toContain(
+    "The sign-in was not completed",
+  );
   const stop = new AbortController();
   const leaving = { open: async () => void stop.abort() };
   expect(await server.failure({ browser: leaving }, { signal: stop.signal })).toContain("cancelled");

@@ -90,7 +90,7 @@ test("assertions on subsets, errors, traffic, cancellation, duration and size", 
   const why = (id) => byId(json)[id].assertionResults[0];
   expect(why("1 subset").diff).toContain('[{"a":1},{"b":2}]');
   expect(why("11 notification").help).toContain('"level":"info"');
-  expect(why("29 cancelled").message).toContain("went on after the cancellation");
+  expect(why("29 cancelled").message).toContain("continued after the cancellation");
 });
 
 test("an assertion that could never fail, or never pass, is refused with the file", async () => {

@@ -144,7 +144,7 @@ test("assertions on values", () =>
       [{ path: "absent", equals: 2 }, "Nothing matches"],
       [{ path: "grid[0]", value: [2, 1] }, "~ $.grid[0][0]"],
       [{ path: "digits", value: 5 }, "expected number, got string"],
-      [{ path: "digits", value: "5\n" }, "Write |- in place of |"],
+      [{ path: "digits", value: "5\n" }, "Write |- instead of |"],
       [{ path: "long", value: `${LONG}and` }, `actual:   "…${"x".repeat(30)}end"`],
       [{ inJson: "json", path: "n[0]", value: 7 }, PASSES],
       [{ path: "json.n", value: [7] }, 'add inJson: "$.json"'],

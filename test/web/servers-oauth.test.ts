@@ -34,7 +34,7 @@ test("the callback takes only a state that is awaited, and that only once", asyn
 test("a sign-in that nobody finishes times out, and its late answer is refused", async () => {
   const [ui, server] = await Promise.all([startWorkspace(["--limit", "signInMs=200"]), startProtected()]);
   const { problem } = await ui.connect({ url: server.url, auth: "oauth" });
-  expect(problem.message).toContain("Nobody came back");
+  expect(problem.message).toContain("The sign-in was not completed");
   await expect.poll(() => ui.signIns.at(-1), PATIENTLY).toEqual([]);
   expect((await fetch(await redirectAfter(ui.signIns.flat()[0].page))).status).toBe(400);
   expect(server.grants).toEqual([]);

@@ -156,7 +156,7 @@ class Run {
       const message = `"${name}" returned an error: ${connection.log.excerpt(said.join(" "), 300)}`;
       const reason = result.isError === true ? await failed({ code: "bad-response", message, help }) : undefined;
       const helpFor = (called: string): string =>
-        `If it can do no harm, allow it with ${option("allowTools", called)}.`;
+        `If it is safe to call, allow it with ${option("allowTools", called)}.`;
       const requests = new ViewRequests(connection, { allowsTool: allowlist(options.allowTools), helpFor });
       const network = isHttpTarget(target) ? target : {};
       const { signal, theme = "light", width } = options;
@@ -165,7 +165,7 @@ class Run {
         for await (const { condition, faults, ...rest } of trialsOf(page, { tools, args, result, theme }))
           this.#conclude(name, condition, findingsOf(faults, name), rest);
       });
-      return reason ?? "The view is of no use with its result.";
+      return reason ?? "The view is unusable once it has its result.";
     } catch (error) {
       if (!isProblem(error) || options.signal?.aborted) throw error;
       if (error.code === "rpc-error") return failed(error.data);

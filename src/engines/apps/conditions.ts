@@ -128,7 +128,7 @@ function illegible(styled: ViewState | undefined, bare: ViewState | undefined, {
   const lost = bare?.illegible.find((text) => !styled?.illegible.includes(text));
   // Contrast is measured against a white page.
   if (lost === undefined || theme === "dark") return [];
-  const message = "Without the host's style variables, some text cannot be told from its background.";
+  const message = "Without the host's style variables, some text is unreadable against its background.";
   return [{ rule: "apps/style-fallback", message, evidence: [{ label: "text", text: lost }] }];
 }
 
@@ -167,7 +167,7 @@ async function refusedMode(page: ViewPage, call: Call): Promise<Trial> {
     return {
       condition,
       faults: [],
-      skipReason: "The view asks for no display mode, and has no button that is named for one.",
+      skipReason: "The view asks for no display mode, and has no button labeled as one.",
     };
   const logs = [refused, await ask({ displayModes: ["inline"] })];
   return { condition, faults: logs.flatMap((log) => judgeView(log, call.tools)) };

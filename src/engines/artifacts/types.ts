@@ -7,7 +7,7 @@ export const TYPES: Record<string, { purpose: string; sections: Record<string, s
       problem: "Say what goes wrong today, and for whom.",
       proposal: "Describe the change in enough detail to disagree with.",
       tradeoffs: "Say what it costs, and which other ways you rejected.",
-      rollout: "List the stages of release, and how to turn back at each.",
+      rollout: "List the stages of release, and how to roll back each.",
       open_questions: "List what is undecided, and who can decide it.",
     },
   },
@@ -72,7 +72,7 @@ export const TYPES: Record<string, { purpose: string; sections: Record<string, s
     purpose: "Expose a belief that the work rests on, so that it gets checked.",
     sections: {
       statement: "State what is taken to be true.",
-      evidence: "Give what speaks for it and against it.",
+      evidence: "Give the evidence for and against it.",
       validation_plan: "Say how and when it will be confirmed or dropped.",
     },
   },

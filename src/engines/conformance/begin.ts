@@ -15,7 +15,7 @@ export async function begin(server: ServerUnderTest, opened: Opened): Promise<vo
     server.obstacle = new Problem({ code, message, help, evidence: answer.evidence });
   };
   if (answer.wantsCredentials) {
-    const help = advice`Pass them with {header "Authorization: Bearer …"}${advice`, or check no more than this with {only auth}`}.`;
+    const help = advice`Pass them with {header "Authorization: Bearer …"}${advice`, or check only authorization with {only auth}`}.`;
     return stop("auth", "The server wants valid credentials, so only its authorization could be checked.", help);
   }
   if (isUnterminated) {

@@ -71,7 +71,7 @@ function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observ
   const { server, outcomes, exercised, accepted, explained } = observed;
   const { by, unchecked, needs: { capability, toolCall } = {} } = RULES[id];
   if (accepted.some(({ rule }) => rule === id)) return ACCEPTED;
-  if (explained.has(id)) return `What it met is a symptom of ${explained.get(id)}.`;
+  if (explained.has(id)) return `What it found is a symptom of ${explained.get(id)}.`;
   if (unchecked) return unchecked;
   if (by === "probe") return outcome ? outcome.skipReason : CUT_SHORT;
   const whyNoCall = toolCall ? outcomes.get(CALLING)?.skipReason : undefined;
@@ -81,5 +81,5 @@ function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observ
   const isDeclared =
     server.declares(capability ?? "") || server.declares("extensions", `io.modelcontextprotocol/${capability}`);
   if (capability && !isDeclared) return `The server does not declare ${capability}.`;
-  return whyNoCall ?? "Nothing that the server sent put it to the test.";
+  return whyNoCall ?? "Nothing that the server sent exercised this rule.";
 }

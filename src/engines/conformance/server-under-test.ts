@@ -39,7 +39,7 @@ export type Feature = (typeof FEATURES)[number];
 // Each unanswered request costs a whole timeout.
 const MOST_SILENCES = 4;
 const PATIENCE_MS = 2000;
-const SUPERSEDED = "Only clients of a superseded revision meet this, so it is a warning.";
+const SUPERSEDED = "Only clients of a superseded revision are affected, so it is a warning.";
 
 /** The server in one revision, as probes see it. If it dies or hangs, the next request starts a new one. */
 export class ServerUnderTest {

@@ -22,7 +22,7 @@ test("a change that many tools share is shown once, and is still a finding of ea
   const text = renderTerminal(report);
   expect(report.findings.map(({ tool }) => tool)).toEqual(names);
   expect(text.match(/can no longer be absent.*/g)).toEqual([
-    expect.stringContaining("The same holds for 2 more tools."),
+    expect.stringContaining("The same applies to 2 more tools."),
   ]);
   expect(text).toMatch(/also: b, c\n[\s\S]*1 breaking change,/);
 });

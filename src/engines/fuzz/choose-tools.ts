@@ -45,7 +45,7 @@ function whatToPass(listed: JsonObject[]): string {
   const { readOnly, others } = toolsToAllow(listed);
   const flag = (names: string[]): string => option("allowTools", shellLine([names.join(",")]));
   return [
-    "Each tool is called hundreds of times, so allow only those that can do no harm.",
+    "Each tool is called hundreds of times, so allow only tools for which that is safe.",
     readOnly.length > 0 && `These claim to be read-only: ${flag(readOnly)}`,
     others.length > 0 && `These may have side effects: ${flag(others)}`,
   ]

@@ -92,7 +92,7 @@ function reproductionText({ fault, repro }: Failure, { target, options, secrets,
   const [call] = repro.calls;
   if (!call || stepsOf(repro).length > 1 || call.links.length > 0) return `One call is not enough. ${bySuite}`;
   if (options.prepared) return `The call command does not run the setup. ${bySuite}`;
-  if (fault.seen.isLate) return `The call command leaves before this happens. ${bySuite}`;
+  if (fault.seen.isLate) return `The call command exits before this happens. ${bySuite}`;
   const timeout = fault.seen.failure?.code === "timeout" ? ["--timeout", String(hangTimeoutMs)] : [];
   const line = callLine(call, [...timeout, ...(fault.isWireRule ? ["--strict"] : [])], target, options, secrets);
   return line.length <= LONGEST_LINE ? line : `The arguments are too long for one line. ${bySuite}`;

@@ -8,12 +8,12 @@ import {
 
 export const FUZZ_OPTIONS = {
   /** Names or globs. No other tool is called. */
-  allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of the tools to call. Name only those that can do no harm." },
+  allowTools: { ...ALLOW_TOOLS, agent: "Names or globs of the tools to call. Name only those that are safe to call." },
   /** Fixed arguments, as `key=value` for every tool that has the parameter, or `tool:key=value`. */
   fixedPairs: { flag: "--arg <key=value>", kind: "texts", help: "fixedArgument" },
   /** A suite whose `setup` runs each time the server starts, and whose `teardown` runs before it stops. */
   setup: { flag: "--setup <suite>", kind: "text", help: "fuzzSetup" },
-  seed: { flag: "--seed <seed>", kind: "text", help: "seed", agent: "Makes the calls of an earlier run again." },
+  seed: { flag: "--seed <seed>", kind: "text", help: "seed", agent: "Repeats the calls of an earlier run." },
   /** For each tool. By default its whole sweep and 200 random ones. */
   calls: { flag: "--calls <n>", kind: "count", help: "fuzzCalls", agent: "Generated calls for each tool." },
   timeBudgetMs: {
@@ -32,7 +32,7 @@ export const FUZZ_OPTIONS = {
   timeoutMs: {
     ...COMMON_OPTIONS.timeoutMs,
     help: "fuzzTimeout",
-    agent: "The silence that is looked into. By default 1000.",
+    agent: "How long a call may be silent before it is investigated. By default 1000.",
   },
   /** A silence this long is a hang. By default ten times `timeoutMs`. */
   maxTimeMs: { ...COMMON_OPTIONS.maxTimeMs, help: "fuzzMaxTime" },

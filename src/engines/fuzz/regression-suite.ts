@@ -30,7 +30,7 @@ export function regressionSuite(
       taken.set(name, earlier + 1);
       return testsFor(failure, earlier === 0 ? name : `${name}-${earlier + 1}`, origin);
     });
-  const variables = [...secrets.variables.values()].map((name) => `Set ${name} to the secret that it stands for.`);
+  const variables = [...secrets.variables.values()].map((name) => `Set ${name} to the secret that it replaces.`);
   const { yaml, notes } = writeSuite({
     introduction: [
       `Written by mcp-workbench fuzz --seed ${seed}. Each test fails until its fault is fixed.`,
@@ -76,7 +76,7 @@ function testsFor(failure: Failure, id: string, { hangTimeoutMs, given, player, 
     id,
     description: fault.rule.id,
     // It would pass with the fault still there.
-    skipReason: isFlaky && repro.hits === 0 ? "The fault was seen, but this call did not bring it back." : undefined,
+    skipReason: isFlaky && repro.hits === 0 ? "The fault was seen, but this call did not reproduce it." : undefined,
     settings: {
       needs: steps.length > 0 ? steps.map((step) => step.id) : undefined,
       timeout: fault.seen.failure?.code === "timeout" ? hangTimeoutMs : undefined,

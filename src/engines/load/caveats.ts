@@ -15,7 +15,7 @@ const CATALOGUE = {
   "load/unlike-runs": { level: "warning", help: "Run both in the same way for a comparison that means something." },
   "load/held-back": {
     level: "note",
-    help: "Their wait is part of their latency. If the server takes more at once, raise --concurrency.",
+    help: "Their wait is part of their latency. If the server can handle more concurrent calls, raise --concurrency.",
   },
   "load/unmarked": {
     level: "note",

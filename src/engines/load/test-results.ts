@@ -52,7 +52,7 @@ async function onOperation(
   errorPercent: number,
 ): Promise<LoadTestResult> {
   const [calls, { errors }] = [tally.times.count, tally];
-  if (calls === 0) return { ...skipped(name, whyNotRun?.() ?? "The run ended before its turn came."), location };
+  if (calls === 0) return { ...skipped(name, whyNotRun?.() ?? "The run ended before it could start."), location };
   // No share of results may reach the wrong caller.
   const passed = 100 * errors <= errorPercent * calls && !failures.has(CROSSED);
   const kinds = [...failures].sort(([, a], [, b]) => b.count - a.count);
@@ -72,7 +72,7 @@ async function onOperation(
 function onUnsent({ unsent, calls }: Phase, errorPercent: number): LoadTestResult {
   const message = `${someOf(unsent, calls)} were due, and had not been sent when the time was over.`;
   if (100 * unsent <= errorPercent * calls) return { ...bare("(rate)"), description: message };
-  return failed("(rate)", message, "The rate is more than could be kept up. Lower --rate, or raise --concurrency.");
+  return failed("(rate)", message, "The rate could not be sustained. Lower --rate, or raise --concurrency.");
 }
 
 function onThreshold(metric: Metric, load: Load, limit: number | undefined): LoadTestResult[] {
@@ -96,7 +96,7 @@ function onRegressions(load: Load, percent: number): LoadTestResult[] {
     const [testId, before, now] = [`${METRICS[metric]} regression`, earlier[metric], load[metric]];
     const fewest = FEWEST_CALLS[metric] ?? 0;
     if (Math.min(earlier.calls, load.calls) < fewest)
-      return skipped(testId, `To be told from chance it takes ${formatCount(fewest)} calls in both runs.`);
+      return skipped(testId, `Ruling out chance takes ${formatCount(fewest)} calls in both runs.`);
     const change = `from ${formatMetric(metric, before)} to ${formatMetric(metric, now)} (${formatChange(before, now)})`;
     if (regressionOf(metric, before, now) <= percent)
       return { ...bare(testId), description: `${change}, within ${percent}%` };

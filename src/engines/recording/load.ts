@@ -49,6 +49,6 @@ function tooLarge(file: string, line = 0): Problem {
   return new Problem({
     code: "file",
     message: `${file} has more than ${MOST_MIB} MiB of messages, and they would all have to be held in memory.`,
-    help: `Any start of a trace is a trace: head -n ${line - 1} makes one that fits.`,
+    help: `A trace can be cut at any line: head -n ${line - 1} makes one that fits.`,
   });
 }

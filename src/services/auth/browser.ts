@@ -16,7 +16,7 @@ export const NAMED_BROWSER: Browser = {
 export function nobodyThere(): Problem {
   return new Problem({
     code: "auth",
-    message: "It needs a person, and there is no terminal to show the link in and no BROWSER.",
+    message: "It is interactive, but there is no terminal to show the link in and BROWSER is not set.",
     help: advice`Use {oauthGrant client_credentials}, an {oauthCache} file from an earlier sign-in, or a token in {header}.`,
   });
 }

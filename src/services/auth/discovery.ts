@@ -40,7 +40,7 @@ export async function discover(
   const own = `${server.origin}${server.pathname}`;
   if (described && !checkResourceAllowed({ requestedResource: server, configuredResource: described.resource })) {
     const help = 'Connect with the URL that the metadata gives, or correct its "resource".';
-    throw mismatch("The metadata describes another resource than this server.", own, described.resource, help);
+    throw mismatch("The metadata describes a resource other than this server.", own, described.resource, help);
   }
   // In 2025-03-26 a server is its own authorization server.
   const named = described?.authorization_servers?.length ? described.authorization_servers : [`${server.origin}/`];

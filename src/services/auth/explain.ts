@@ -10,7 +10,7 @@ type Explanation = Omit<ProblemData, "code">;
 
 const helpByCode = (): Map<string, string> =>
   new Map([
-    ["access_denied", "The person or a policy refused. Sign in as someone who has access."],
+    ["access_denied", "The user or a policy denied access. Sign in as someone who has access."],
     ["invalid_client", "Check the client id and its secret or key, and that they belong to this authorization server."],
     ["unauthorized_client", "Allow this grant for the client, at the authorization server."],
     ["unsupported_grant_type", advice`Choose another grant with {oauthGrant}.`],
@@ -88,7 +88,7 @@ function issuerMismatch({ kind, expected = "", received }: IssuerMismatchError):
   const [message, help] =
     kind === "metadata"
       ? [
-          "The metadata names another issuer than the one it was fetched for.",
+          "The metadata names an issuer other than the one it was fetched for.",
           "Spell it the same in authorization_servers and in issuer.",
         ]
       : [

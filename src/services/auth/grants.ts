@@ -43,7 +43,7 @@ export function requirePkce({ issuer, metadata }: AuthServerInfo, isVouchedFor: 
   if (methods) throw refusal(fault, fix);
   if (!isVouchedFor)
     throw refusal(fault, advice`${fix} If you know that it checks PKCE, name it with {oauthIssuer} to go on.`);
-  attempt.tolerate(`${fault} The sign-in goes on because you named this issuer.`);
+  attempt.tolerate(`${fault} The sign-in continues because you named this issuer.`);
 }
 
 export async function byAuthorizationCode(
@@ -123,7 +123,7 @@ async function redirectFrom(
   try {
     return await new Promise<URL>((resolve, reject) => {
       const late = refusal(
-        `Nobody came back from the page within ${formatDuration(log.limits.signInMs)}.`,
+        `The sign-in was not completed within ${formatDuration(log.limits.signInMs)}.`,
         `If the page showed an error, check that the client may redirect to ${redirectUri}. ${raiseHint("signInMs")}`,
       );
       timer = setTimeout(reject, Math.min(log.limits.signInMs, LONGEST_TIMER_MS), late);

@@ -106,7 +106,7 @@ export async function register(
       if (metadata) throw error;
       throw refusal(
         "The server publishes no OAuth metadata, and the default registration endpoint did not work.",
-        advice`It may want a fixed token in place of OAuth: pass that with {header}.`,
+        advice`It may need a fixed token instead of OAuth: pass that with {header}.`,
       );
     },
   );

@@ -31,6 +31,6 @@ export function signOut(target: HttpTarget): void {
 function rivalCredentials({ url, headers = {} }: HttpTarget): string | undefined {
   const hasOwn = basicAuthorization(new URL(url)) || Object.keys(headers).some((name) => /^authorization$/i.test(name));
   return hasOwn
-    ? "OAuth sets the Authorization header, so it cannot go with one of your own. Leave out one of them."
+    ? "OAuth sets the Authorization header, so you cannot also pass your own. Remove one of them."
     : undefined;
 }

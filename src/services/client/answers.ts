@@ -93,7 +93,7 @@ export function onNearAnswer(frame: Frame, log: TrafficLog, fail: (id: Json, pro
 export function echoed(method: string): Problem {
   return new Problem({
     code: "handshake",
-    message: `Our own ${method} request came back in place of an answer.`,
+    message: `Our own ${method} request came back instead of an answer.`,
     help: "The program repeats its input, or runs on a terminal that does. With docker run, use -i without -t.",
   });
 }

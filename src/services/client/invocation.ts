@@ -50,7 +50,7 @@ export async function findListed(
     ) ?? "It has none.";
   throw usageProblem(
     `The server has no ${list.slice(0, -1)} "${name}".`,
-    advice`${hint} To send the name all the same, add {force}.`,
+    advice`${hint} To send the name anyway, add {force}.`,
   );
 }
 
@@ -65,7 +65,7 @@ export async function argumentsFor(
   if (built.warnings.length > 0 || schema === undefined) return built.arguments;
   try {
     for (const { steps, message } of (await compileValidator(schema, log.limits))(built.arguments).slice(0, 5)) {
-      onWarning?.(`The arguments are not valid at ${formatSteps(steps)}: ${message}. Sending them all the same.`);
+      onWarning?.(`The arguments are not valid at ${formatSteps(steps)}: ${message}. Sending them anyway.`);
     }
   } catch (error) {
     if (!(error instanceof SchemaError) && !isProblem(error)) throw error;

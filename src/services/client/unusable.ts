@@ -9,8 +9,8 @@ const MOST_KEPT = 5;
 const CAUSES: [RegExp, string][] = [
   [/^content-length:/im, "The server frames messages with Content-Length. MCP wants one JSON message per line."],
   [/^\ufeff/m, "The server's output starts with a byte order mark. Write UTF-8 without one."],
-  [/^\s*"jsonrpc"|^\{\s*$/m, "The server spreads a message over several lines. MCP wants it on one."],
-  [/^[^{\n].*\{\s*"(?:jsonrpc|id|result)"/m, "Other output is glued to the front of a message. Write logs to stderr."],
+  [/^\s*"jsonrpc"|^\{\s*$/m, "The server spreads a message over several lines. MCP requires a single line."],
+  [/^[^{\n].*\{\s*"(?:jsonrpc|id|result)"/m, "Other output precedes a message on the same line. Write logs to stderr."],
 ];
 
 /** The latest frames that answered no request. When a request then goes unanswered, they are usually the reason. */

@@ -49,7 +49,7 @@ const TABLE = {
   oauthClientMetadataUrl: { group: "oauth", key: "clientMetadataUrl", value: "url", label: "Client metadata URL",
     description: "The URL of a Client ID Metadata Document." },
   oauthIssuer: { group: "oauth", key: "issuer", value: "url", label: "Issuer",
-    description: "The only authorization server to deal with." },
+    description: "The only authorization server to trust." },
   oauthResource: { group: "oauth", key: "resource", value: "uri", label: "Resource",
     description: 'The resource parameter, in place of the server\'s own URL. "none" leaves it out.' },
   oauthRedirectUri: { group: "oauth", key: "redirectUri", value: "url",

@@ -29,7 +29,7 @@ export interface OAuthSettings {
   privateKeyFile?: string;
   /** A Client ID Metadata Document, used if the authorization server supports those. */
   clientMetadataUrl?: string;
-  /** The only authorization server to deal with. */
+  /** The only authorization server to trust. */
   issuer?: string;
   /** The `resource` parameter, in place of the server's own URL. `none` leaves it out. */
   resource?: string;

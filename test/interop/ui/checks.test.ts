@@ -91,7 +91,7 @@ test("a snapshot is saved and compared, and a breaking change comes with its wit
   await press("Save");
   await page.getByText("Saved contract.json.").waitFor();
   await press("Compare");
-  await page.getByText("The server keeps to the snapshot").waitFor();
+  await page.getByText("The server is compatible with the snapshot").waitFor();
 
   const contract = JSON.parse(project.read("contract.json"));
   const weather = contract.tools.find(({ name }) => name === "get_weather");

@@ -195,7 +195,7 @@ test("a flood and a 10 MB frame are drawn only in part, and what was dropped is 
   await page.getByText(/^30,0\d\d rows$/).waitFor();
   await resend(page, "large");
   await partOf(page, "Response").getByRole("button", { name: "Show more (9,998,000 characters left)" }).waitFor();
-  await page.getByText(/The oldest [\d,]+ rows had to make room/).waitFor();
+  await page.getByText(/The oldest [\d,]+ rows were dropped/).waitFor();
   await rowOf(page, /large.*10\.0 MB/).waitFor();
   expect(await rowsOf(page).count()).toBeLessThan(100);
   await page.getByLabel("Search payloads").fill('"n":29999');

@@ -70,7 +70,7 @@ test.each([
 test("an undeclared key is a string, with a warning if there is a schema", () => {
   expect(build(object({ count: integer }), "cuont=[1]")).toEqual([
     '{"cuont":"[1]"}',
-    'The schema declares no argument "cuont"; sending it all the same. Did you mean "count"?',
+    'The schema declares no argument "cuont"; sending it anyway. Did you mean "count"?',
   ]);
   expect(build(undefined, "a=1 b.c=[1]")).toEqual(['{"a":"1","b":{"c":"[1]"}}']);
 });

@@ -119,7 +119,7 @@ class Builder {
     const isClosed = alternatives.every(({ additionalProperties }) => additionalProperties === false);
     if (names.length === 0 && (forms.length > 0 || (prefix !== "" && !isClosed))) return;
     const hint = didYouMean(key, names, "It declares") ?? "It declares none.";
-    this.warnings.push(`The schema declares no argument "${prefix}${key}"; sending it all the same. ${hint}`);
+    this.warnings.push(`The schema declares no argument "${prefix}${key}"; sending it anyway. ${hint}`);
   }
 }
 

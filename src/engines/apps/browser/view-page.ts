@@ -195,7 +195,7 @@ export class ViewPage {
       signal: AbortSignal.any([ended.signal, ...(signal ? [signal] : [])]),
     });
     const overdue = limit.then(() => {
-      const message = `The view did not come to rest within ${formatDuration(2 * timeoutMs)}.`;
+      const message = `The view did not settle within ${formatDuration(2 * timeoutMs)}.`;
       throw new Problem({ code: "timeout", message, help: advice`Look for an endless loop, or raise {timeout}.` });
     });
     try {

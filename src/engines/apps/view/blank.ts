@@ -25,7 +25,7 @@ function refusedHandshake(log: ViewLog): Fault | undefined {
   if (request.fault === undefined) return undefined;
   const has = (key: string): boolean => valueAt(request.message, "params", key) !== undefined;
   if (has("clientInfo") && !has("appInfo"))
-    return { rule: "apps/initialize-shape", message: "Its ui/initialize has clientInfo in place of appInfo." };
+    return { rule: "apps/initialize-shape", message: "Its ui/initialize has clientInfo instead of appInfo." };
   if (!has("appCapabilities"))
     return { rule: "apps/app-capabilities", message: "Its ui/initialize has no appCapabilities." };
   return { rule: "apps/initialize-shape", message: `Its ui/initialize is not valid: ${request.fault}.` };

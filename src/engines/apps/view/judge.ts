@@ -144,7 +144,7 @@ function requests(log: ViewLog): Fault[] {
     .map((entry): Fault => {
       const fault = blockedFault(entry);
       if (entry.url !== "eval" || hasThrownOfEval) return fault;
-      const help = "This is harmless if it is zod, which the official SDK uses: it tries eval once and does without.";
+      const help = "This is harmless if it is zod, which the official SDK uses: it tries eval once, then falls back.";
       return { ...fault, level: "note", message: `${fault.message} The view went on without it.`, help };
     });
   return [
@@ -173,7 +173,7 @@ function size(log: ViewLog): Fault[] {
   // An animation also reports a run of heights, but its content has a height of its own to end at.
   const hasNoRest = state.followsFrame ? state.contentHeight !== state.frameHeight : last < HEIGHT.least;
   if (isSteady && hasNoRest) {
-    const message = `The view ${direction === 1 ? "grows" : "shrinks"} without end: each height that it reports changes the next.`;
+    const message = `The view ${direction === 1 ? "grows" : "shrinks"} endlessly: each height that it reports changes the next.`;
     return [{ rule: "apps/size-loop", message }];
   }
   if (last <= CLIPPED_PIXELS && !state.followsFrame && state.text !== "")

@@ -122,7 +122,7 @@ const CATALOGUE = {
     "warning",
     "host-behavior",
     "A view's scripts, styles and images load.",
-    "A host serves only the HTML, so a relative URL leads nowhere. Bundle the file into it, or use a full URL of a declared origin.",
+    "A host serves only the HTML, so a relative URL does not load. Bundle the file into it, or use a full URL of a declared origin.",
   ],
   "apps/script-error": [
     "warning",

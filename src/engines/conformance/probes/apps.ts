@@ -65,9 +65,7 @@ export const VIEWS: Probes = {
       const has = type === undefined ? "has no mimeType" : `has the mimeType ${shower(server)(type)}`;
       if (type === SKYBRIDGE_MIME_TYPE) return ofView(server, view, `${has}, of ChatGPT's older form`);
       if (type?.replace(/[\s"]/g, "").toLowerCase() !== VIEW_MIME_TYPE) return ofView(server, view, has);
-      return (
-        type !== VIEW_MIME_TYPE && ofView(server, view, `${has}, and hosts compare it letter by letter`, "warning")
-      );
+      return type !== VIEW_MIME_TYPE && ofView(server, view, `${has}, and hosts compare it exactly`, "warning");
     };
     expectAll((await standardViews(server)).map((view) => fault(view)));
   },
@@ -132,7 +130,7 @@ export const VIEWS: Probes = {
         const isExplained = misplacedCsp(view, listings.get(view.uri)) !== false;
         const blocked = blockedAssets(html, view.resource?.csp ?? {}).filter(({ list }) => !(list && isExplained));
         return blocked.slice(0, MOST_ASSETS).map(({ url, list }) => {
-          const why = list ? `whose origin is not in csp.${list}` : "a relative URL, which leads nowhere in a host";
+          const why = list ? `whose origin is not in csp.${list}` : "a relative URL, which does not load in a host";
           return ofView(server, view, `loads ${shower(server)(url)}, ${why}`);
         });
       }),

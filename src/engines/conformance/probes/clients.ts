@@ -104,11 +104,11 @@ async function interference(
 
   const { crossed, lost } = await together(true);
   if (crossed && mayWrite && (await together(false)).crossed) return undefined;
-  if (crossed) return fault("of several that asked at once, one got the answer to another's request", crossed);
+  if (crossed) return fault("of several concurrent clients, one got the answer to another's request", crossed);
   if (!lost) return undefined;
   const control = await ask(clients[0] as ProbeClient, 0, {});
   if (!control.result) skip("The server stopped answering every client.");
-  return fault("of several that asked at once with the same id, one got no answer, though alone it does", lost);
+  return fault("of several concurrent clients using the same id, one got no answer, though it gets one alone", lost);
 }
 
 function listing(server: ServerUnderTest): Workload {

@@ -26,7 +26,7 @@ export const HTTP: Probes = {
     if (answer.isRefusal) return;
     const { target } = server.finder;
     if (!isHttpTarget(target) || !isLoopbackName(new URL(target.url).hostname)) {
-      skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
+      skip("The server accepts a foreign origin, which is allowed if it is not on loopback.");
     }
     const isOpen = await servesRebinding(server, new URL(target.url));
     expectAll([unexpected(answer, `a refusal${isOpen ? ". Any website can reach this server by DNS rebinding" : ""}`)]);

@@ -28,7 +28,7 @@ export const NEGOTIATION: Probes = {
     if (offer === INVENTED.version) breach(`The server agreed to ${offer}, a version that does not exist.`, answer);
     // A later date may be a revision that we do not know yet.
     const isLater = /^\d{4}-\d\d-\d\d$/.test(offer) && offer > STATELESS;
-    if (!isRevision(offer) && !isLater) breach("The server offered a version that is no revision of MCP.", answer);
+    if (!isRevision(offer) && !isLater) breach("The server offered a version that is not an MCP revision.", answer);
   },
 
   async "lifecycle/newer-version-refused"(server) {

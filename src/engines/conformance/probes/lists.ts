@@ -34,7 +34,7 @@ export const LISTING: Probes = {
     server.requires("tools");
     const { tools } = await lists(server);
     const first = keysOf("tools", tools.items);
-    if (first.length < 2) skip("The server has too few tools to have an order.");
+    if (first.length < 2) skip("The server has too few tools to check their order.");
     for (let count = 0; count < 4; count++) {
       const again = keysOf("tools", (await readList(server, "tools")).items);
       if (!isSameSet(first, again)) skip("The set of tools changed meanwhile.");

@@ -88,7 +88,7 @@ export const MRTR: Probes = {
         breach(`An altered requestState was accepted, and changed what "${tool.name}" returned.`, usual, changed);
       isRefused ||= accepted.length === 0;
     }
-    if (!isRefused) skip("No allowed tool has a requestState that something can be seen to depend on.");
+    if (!isRefused) skip("No allowed tool has a requestState with an observable effect.");
   },
 };
 

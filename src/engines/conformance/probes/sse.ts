@@ -25,7 +25,7 @@ export const SSE: Probes = {
     if (stream.isRefusal) return;
     const { target } = server.finder;
     if (!isHttpTarget(target) || !isLoopbackName(new URL(target.url).hostname)) {
-      skip("The server accepts a foreign origin, which one that is not on loopback may choose to.");
+      skip("The server accepts a foreign origin, which is allowed if it is not on loopback.");
     }
     breach("A foreign website's origin can both open the event stream and post a request.", stream, post);
   },

@@ -22,5 +22,5 @@ async function expectExit(server: ServerUnderTest): Promise<void> {
     { label: "sent", text: "the end of stdin" },
     { label: "arrived", text: `no exit within ${patienceMs} ms` },
   ];
-  throw new Breach([{ message: "The process went on running after its stdin was closed.", evidence }]);
+  throw new Breach([{ message: "The process kept running after its stdin was closed.", evidence }]);
 }

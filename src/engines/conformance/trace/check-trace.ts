@@ -71,7 +71,7 @@ export async function checkTrace(file: string, options: ConformanceOptions = {})
   });
 }
 
-const NOT_EXERCISED = "Nothing in the trace put it to the test.";
+const NOT_EXERCISED = "Nothing in the trace exercised this rule.";
 
 function sideOf(id: RuleId): string {
   return RULES[id].by === "trace" ? "client" : "server";

@@ -22,7 +22,7 @@ export function installedHosts(names: readonly string[]): InstalledHost[] {
   const known = Object.keys(LIVE_HOSTS) as (keyof typeof LIVE_HOSTS)[];
   const unknown = names.find((name) => !Object.hasOwn(LIVE_HOSTS, name));
   if (unknown !== undefined)
-    throw usageProblem(`"${unknown}" is no host that can be run.`, didYouMean(unknown, known, "Those are"));
+    throw usageProblem(`"${unknown}" is not a host that can be run.`, didYouMean(unknown, known, "Those are"));
   const hosts = known
     .filter((id) => names.includes(id))
     .map((id) => ({ ...LIVE_HOSTS[id], id, program: onPath(LIVE_HOSTS[id].command) ?? "" }));

@@ -106,7 +106,7 @@ class HostRun {
     let turn = await this.#nextTurn();
     if (!turn && !conversation.hasBegun) {
       const message = `${host.title} ended before it reached the server or the model.`;
-      const help = `See that "${host.command}" starts with an empty home folder, and update it if it is old.`;
+      const help = `Check that "${host.command}" starts with an empty home folder, and update it if it is old.`;
       throw new Problem({ code: "spawn", message, help, evidence: this.#hostOutput() });
     }
     const { list } = conversation;

@@ -40,7 +40,7 @@ export const LIVE_RULES = {
     "call-unanswered",
     "error",
     "A server has to answer a valid call, if only with an error.",
-    "Make the same call by itself to see whether the server crashes or hangs. For a slow tool, raise {timeout}.",
+    "Make the same call directly to see whether the server crashes or hangs. For a slow tool, raise {timeout}.",
   ),
   unchecked: rule(
     "call-unchecked",

@@ -21,7 +21,7 @@ const SEEN_INSTEAD = ["gemini/first-page", "gemini/handshake", "opencode/handsha
 const CALL_FAULTS: Partial<Record<ObservedCall["outcome"], [LintRule, string]>> = {
   refused: [LIVE_RULES.refused, "refused the call or its result"],
   unanswered: [LIVE_RULES.unanswered, "got no answer from the server"],
-  unjudged: [LIVE_RULES.unchecked, "got a question or a task in place of a result"],
+  unjudged: [LIVE_RULES.unchecked, "got a question or a task instead of a result"],
   skipped: [LIVE_RULES.unchecked, "was not asked to call the tool"],
   emptied: [LIVE_RULES.emptied, "gave the model nothing of the result"],
   cut: [LIVE_RULES.cut, "gave the model only part of the result"],

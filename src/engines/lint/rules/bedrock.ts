@@ -53,7 +53,7 @@ export const BEDROCK_AGENT_RULES = rulesOf("bedrock-agents", [
     level: "error",
     effect: "refused",
     statement: "Bedrock's agent API takes names of up to 64 letters, digits and _ that start with a letter.",
-    help: "Rename the tool. Write _ in place of a hyphen.",
+    help: "Rename the tool. Write _ instead of a hyphen.",
     source: SOURCES.bedrockAgentTool,
     checkTool: toolName({ forbidden: /\W/gu, start: /^[A-Za-z]/, longest: 64 }),
   },

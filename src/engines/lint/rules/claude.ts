@@ -58,7 +58,7 @@ export const CLAUDE_RULES = rulesOf("claude", [
     level: "error",
     effect: "refused",
     statement: "The Anthropic API refuses a request unless each tool's name is 1 to 128 letters, digits, _ and -.",
-    help: "Rename the tool. Write _ in place of a dot.",
+    help: "Rename the tool. Write _ instead of a dot.",
     source: SOURCES.anthropicTools,
     checkTool: toolName({ forbidden: /[^\w-]/gu, longest: 128 }),
   },

@@ -37,7 +37,7 @@ export const CURSOR_RULES = rulesOf("cursor", [
     level: "warning",
     effect: "refused",
     statement: "Cursor was reported to refuse valid calls if a parameter's type is a list.",
-    help: "Write one type, and leave the parameter out of required in place of allowing null.",
+    help: "Write one type, and leave the parameter out of required instead of allowing null.",
     source: userReport("cursor/cursor", 3778, "2025"),
     checkTool: ({ input }) => typeLists(input.nodes.filter(isParameter)),
   },

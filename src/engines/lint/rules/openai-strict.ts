@@ -81,7 +81,7 @@ export const OPENAI_STRICT_RULES = rulesOf("openai-strict", [
     effect: "refused",
     statement:
       "Strict mode takes 5,000 properties, 10 levels, 1,000 enum values, 120,000 characters of names and values, and 15,000 in an enum of over 250 values.",
-    help: "Split the tool, or take a plain string in place of a long enum.",
+    help: "Split the tool, or take a plain string instead of a long enum.",
     source: SOURCES.openaiStrict,
     checkTool: oversize,
   },

@@ -155,7 +155,7 @@ export const VSCODE_RULES = rulesOf("vscode", [
     level: "warning",
     effect: "changed",
     statement: "For Claude, GPT-4 and o4, Copilot turns a list of items into anyOf, so their order is lost.",
-    help: "Take an object with named fields in place of the tuple.",
+    help: "Take an object with named fields instead of the tuple.",
     source: SOURCES.copilotSchemas,
     checkTool: (tool) => eachNode(seenIn(tool), (schema) => isTuple(schema) && "It is a tuple."),
     rewrite: eachSeen((schema) => (isTuple(schema) ? { ...schema, items: { anyOf: schema.items } } : schema)),

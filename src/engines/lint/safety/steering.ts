@@ -68,7 +68,7 @@ export function steeringFinder(self: string, ownNames: Iterable<string>, neighbo
         /_|[a-z][A-Z]/.test(name) && CALLED_A_TOOL.test(sentence.slice(index + name.length, index + name.length + 20)),
     );
     if (!unknown || indexOfPhrase(sentence, OF_A_TOOL) === undefined) return undefined;
-    const what = `changes how "${unknown[0]}" is used, which is no tool of this server`;
+    const what = `changes how "${unknown[0]}" is used, which is not a tool of this server`;
     return { what, quote: excerpt(sentence, unknown.index) };
   }
 

@@ -11,7 +11,7 @@ export function whyUnequal(expected: Json, actual: Json): string | undefined {
     return `The types differ: expected ${wanted}, got ${got}.${needsQuotes ? " To expect text, put it in quotes." : ""}`;
   }
   if (typeof expected !== "string" || typeof actual !== "string") return undefined;
-  if (expected === `${actual}\n`) return "The expected text ends in a line break. Write |- in place of |.";
+  if (expected === `${actual}\n`) return "The expected text ends in a line break. Write |- instead of |.";
   return nearMiss((fold) => fold(expected) === fold(actual));
 }
 

@@ -21,7 +21,7 @@ export interface Negation {
   isAbsence?: boolean;
 }
 
-const not = boolean.describe("The assertion must hold of no match. The path must still exist.").optional();
+const not = boolean.describe("No match may satisfy the assertion. The path must still exist.").optional();
 const ONE_VALUE = compilePath("$.value");
 
 /** `kind` for an assertion on what a path selects. `negate` may refuse keys through `at`. */

@@ -9,7 +9,7 @@ import { isRuleId, RULE_IDS, RULES } from "../../../wire/protocol/rules/index.js
 import { checkResult, kind, type Observation, quote } from "./check.js";
 
 const AFTERMATH_MS = 200;
-const within = integer(0).describe("How many milliseconds to go on watching after the answer. 200 by default.");
+const within = integer(0).describe("How many milliseconds to keep watching after the answer. 200 by default.");
 
 export const handled = kind(
   "The server dealt with the call: no internal error, and no uncaught exception.",

@@ -89,7 +89,7 @@ export const cancelled = kind(
       await sleep(within);
       const late = messagesSince(seen, fence, "server").find((each) => isWorkOn(request, each));
       return checkResult(!late, !late, () => ({
-        message: `The server went on after the cancellation: it sent ${late?.kind === "response" ? "the result" : "more progress"}.`,
+        message: `The server continued after the cancellation: it sent ${late?.kind === "response" ? "the result" : "more progress"}.`,
       }));
     },
 );

@@ -37,7 +37,7 @@ export const fixturesShape: Shape<Fixtures> = object({
     .describe("The answer to every elicitation/create.")
     .optional(),
   replies: record(anyObject)
-    .describe("By method, a result to answer with as it is. It outranks the others.")
+    .describe("By method, a result to answer with as it is. It overrides the others.")
     .optional(),
 }).describe("What the simulated host answers. Each fixture declares its capability.");
 
@@ -57,7 +57,7 @@ export const clientShape: Shape<ClientSettings> = object({
     extensions: capability,
     experimental: capability,
   })
-    .describe("Sent as written, in place of what the fixtures imply.")
+    .describe("Sent as written, instead of what the fixtures imply.")
     .optional(),
   meta: anyObject.describe("Added to the _meta of every request.").optional(),
   apps: boolean.describe("Declare the MCP Apps extension, without which a server may hide tools.").optional(),

@@ -32,7 +32,7 @@ export async function prepareRender(
   const requests = new ViewRequests(connection, {
     // The suite's list allows what the test's does not narrow.
     allowsTool: (name) => (allowTools ? isListed(name) && allowsTool?.(name) !== false : allowsTool?.(name) === true),
-    helpFor: (name) => `If it can do no harm, list "${name}" in allowTools, under render or for the suite.`,
+    helpFor: (name) => `If it is safe to call, list "${name}" in allowTools, under render or for the suite.`,
   });
   const { redactor } = connection.log;
   const settings = {

@@ -38,7 +38,7 @@ export async function repeatSuite(
 ): Promise<JobResult> {
   const { redactor = new Redactor(), concurrency = 1 } = options;
   if (suite.isServerPerTest)
-    throw usageProblem(`${suite.file} starts a server for each test, and a load is put on one server.`);
+    throw usageProblem(`${suite.file} starts a server for each test, but a load test needs a single server.`);
   checkFilters([suite], options);
   const [job, second] = (await planJobs([suite], options, redactor)).jobs;
   if (!job || second) throw usageProblem(`${suite.file} names several revisions.`, "Choose with --protocol-version.");

@@ -57,7 +57,7 @@ export async function runTest(
   return [testOutcome, outcome];
 }
 
-const SEND_ANYWAY = 'To send a request all the same, give the act "params". To skip the test, use skipUnless.';
+const SEND_ANYWAY = 'To send a request anyway, give the act "params". To skip the test, use skipUnless.';
 
 /** The client's advice, with what a test can do about it. Its own timeout outranks the flag. */
 function problemOf({ failure }: Outcome, { timeoutMs }: Test): ProblemData | undefined {

@@ -48,7 +48,7 @@ export function unknownForm({ path, data }: ConfigFile, host: Host | undefined):
     code: "file",
     message: host
       ? `${path} has no ${wanted}, which is where ${host.name} looks for servers.`
-      : `${path} is not a host's config file in any form that is known here. It has none of the keys ${wanted}.`,
+      : `${path} is not a host's config file in any known format. It has none of the keys ${wanted}.`,
     help: keys.length > 0 ? `Its keys are: ${keys.slice(0, 20).join(", ")}.` : undefined,
   });
 }

@@ -62,7 +62,7 @@ describe("locations", () => {
   });
 
   test.each([
-    ["other.json", { name: "x", tools: [] }, "is not a host's config file in any form"],
+    ["other.json", { name: "x", tools: [] }, "is not a host's config file in any known format"],
     [".cursor/mcp.json", { servers: { s: NODE } }, 'has no "mcpServers", which is where Cursor looks'],
   ])("%s, of unknown form, is not called empty", async (file, data, text) => {
     const { message, help } = await machine({ [`app/${file}`]: JSON.stringify(data) }).problem({ file });

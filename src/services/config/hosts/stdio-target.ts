@@ -57,7 +57,7 @@ function ownVariables(reader: EntryReader, steps: Steps): [string, string][] {
   const names = reader.keys(...steps);
   for (const name of Object.keys(reader.value(...steps) ?? {})) {
     if (names.includes(name) || reader.variable(name) === undefined) continue;
-    reader.warn(`sets ${name} to null, but inherits it all the same. Unset it before running this command.`);
+    reader.warn(`sets ${name} to null, but inherits it anyway. Unset it before running this command.`);
   }
   return names.map((name) => {
     const inherited = reader.entry.host.extendsPaths && /^path$/i.test(name) && reader.variable("PATH");

@@ -17,7 +17,7 @@ export function groupedChanges(findings: Finding[]): Finding[] {
   const kept = [...groups.values()].flatMap((group): [number, Finding][] => {
     if (group.length < FEWEST_GROUPED) return group;
     const [[index, first], ...rest] = group;
-    const message = `${first.message} The same holds for ${plural(rest.length, "more tool")}.`;
+    const message = `${first.message} The same applies to ${plural(rest.length, "more tool")}.`;
     const also = { label: "also", text: rest.map(([, { tool }]) => tool).join(", ") };
     return [[index, { ...first, message, evidence: [...(first.evidence ?? []), also] }]];
   });

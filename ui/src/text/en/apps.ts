@@ -6,7 +6,7 @@ export const apps = {
   modes: { fullscreen: "Full screen", pip: "Picture in picture" },
   policy: "The view's Content Security Policy",
   silent:
-    "Nothing has come from the view's sandbox. It is on another port of the machine that runs the UI, which a tunnel or a container may not pass on.",
+    "The view's sandbox did not respond. It uses another port on the machine that runs the UI, which a tunnel or a container may not forward.",
   wantsCall: (tool: string): string => `The view wants to call ${tool}.`,
   allowOnce: "Allow once",
   allowAlways: "Allow for this view",

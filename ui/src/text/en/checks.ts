@@ -8,7 +8,7 @@ export const checks = {
   // The words that the terminal uses for the same reports.
   report: {
     ...report,
-    strict: (count: number): string => `${plural(count, "finding")} failed the run because warnings fail.`,
+    strict: (count: number): string => `${plural(count, "finding")} failed the run because warnings count as failures.`,
   },
   diff,
   lint,
@@ -41,19 +41,19 @@ export const checks = {
   conformanceView: {
     action: "Run checks",
     title: "Check this server against the specification",
-    help: "It is probed on connections of its own, in each revision that it speaks. No tool is called unless you allow it.",
+    help: "The server is probed on separate connections, in each revision that it supports. No tool is called unless you allow it.",
   },
   revision: "Revision",
   revisions: { auto: "Every revision", legacy: "Legacy revisions" },
   allowed: (count: number): string => (count === 0 ? "No tool allowed" : `${plural(count, "tool")} allowed`),
   allowTitle: "Tools that may be called",
   allowHelp:
-    "Rules that need a call are skipped until you allow a tool. An allowed tool is called several times, with valid and invalid arguments, so allow only those for which that is harmless.",
+    "Rules that need a call are skipped until you allow a tool. An allowed tool is called several times, with valid and invalid arguments, so allow only tools for which that is safe.",
   allowReadOnly: "Allow those that claim to be read-only",
   allowNone: "Allow none",
   claimsReadOnly: "claims to be read-only",
   destructive: "destructive",
-  readsAsGlob: "its name reads as a glob",
+  readsAsGlob: "its name looks like a glob",
 
   lintView: {
     action: "Run lint",
@@ -88,7 +88,7 @@ export const checks = {
   unknownLists: (lists: string): string => `The server failed to list these, which are recorded as unknown: ${lists}.`,
   replace: "Replace",
   willReplace: "This snapshot exists. Replacing it accepts every change since it was taken.",
-  unchanged: "The server keeps to the snapshot",
+  unchanged: "The server is compatible with the snapshot",
   inputWitness: "Witness: these arguments were valid, and no longer are",
   outputWitness: "Witness: this result was not possible, and now is",
 };

@@ -23,7 +23,7 @@ export const common = {
   noServerHelp: "This view needs one.",
   closed: "That server has been closed",
   closedHelp: "Choose another above, or connect it again.",
-  notConnected: "This server is not connected. What you see is from before.",
+  notConnected: "This server is not connected. What you see may be out of date.",
   palette: "Search and run commands",
   noMatch: "Nothing matches.",
   groups: {

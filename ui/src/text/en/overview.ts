@@ -6,7 +6,7 @@ export const overview = {
   title: "Is this server ready?",
   help: "One verdict on the specification, the hosts, and the project's snapshot and suites. Allow some tools to have them called and fuzzed too.",
   allowHelp:
-    "An allowed tool is fuzzed: it is called about a hundred times, with valid and invalid arguments. Allow only those for which that is harmless.",
+    "An allowed tool is fuzzed: it is called about a hundred times, with valid and invalid arguments. Allow only tools for which that is safe.",
   allow: "Allow tools",
   runSuites: "Run the project's suites",
   parts: "Parts",
@@ -18,7 +18,7 @@ export const overview = {
   fix: "Fix:",
   open: (tool: string): string => `Open ${tool}`,
   openWith: (tool: string): string => `Open ${tool} with these arguments`,
-  saveHelp: "The test fails until the fault is fixed. It gets a suite of its own, since it may take the server down.",
+  saveHelp: "The test fails until the fault is fixed. It gets its own suite, because it may crash the server.",
 
   accept: "Accept with a reason",
   confirm: "Accept",

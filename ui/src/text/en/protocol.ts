@@ -35,7 +35,7 @@ export const protocol = {
     duration: "Duration",
     waterfall: "Waterfall",
   },
-  waterfallHelp: "It spans the rows in sight, with the pauses between them shortened.",
+  waterfallHelp: "It spans the visible rows, with the pauses between them shortened.",
   kinds: { started: "Process started", exit: "Process ended", response: "Unpaired response", stray: "Not a message" },
   from: { client: "client to server", server: "server to client" },
   statuses: {
@@ -54,12 +54,12 @@ export const protocol = {
   } satisfies Record<Status, string>,
   breaches: { error: "Breaks a rule", warning: "Warning" },
   explanations,
-  expected: "This is no fault: the client tried another way, or can do without it.",
+  expected: "This is not a fault: the client tried another way, or does not need it.",
   exitCode: (code: number): string => `Exit code ${code}`,
   resent: "Resent",
   tally: (shown: number, total: number): string =>
     shown === total ? rows(total) : `${count(shown)} of ${rows(total)}`,
-  dropped: (number: number): string => `The oldest ${rows(number)} had to make room`,
+  dropped: (number: number): string => `The oldest ${rows(number)} were dropped`,
   droppedHelp: (isLive: boolean): string =>
     `To keep more, raise defaults.limit.uiLogBytes in workbench.config.yaml.${isLive ? " An export lacks them too, but mcp-workbench ui --trace-file writes everything." : ""}`,
   problems: (number: number): string => (number === 1 ? "1 problem" : `${count(number)} problems`),
@@ -70,7 +70,7 @@ export const protocol = {
   clearedHelp: "New traffic appears here. The earlier rows are only hidden.",
   emptyHelp: "What passes between the client and the server appears here as it happens.",
   emptyTraceHelp: {
-    waiting: "The file has no whole line yet. If it is being recorded, its traffic will appear here.",
+    waiting: "The file has no complete line yet. If it is being recorded, its traffic will appear here.",
     following: "What is added to the file appears here.",
     ended: "There is nothing more in this trace.",
   },
@@ -104,8 +104,8 @@ export const protocol = {
     method: "Method",
     params: "Params",
     added: "The id and the protocol's own _meta fields are added when it is sent.",
-    secrets: "A [REDACTED] that you leave as it is goes out as the real value.",
-    masks: "Nothing was sent. These places hold [REDACTED], and the value behind it is not known. Type it in:",
+    secrets: "A [REDACTED] that you leave unchanged is sent as the real value.",
+    masks: "Nothing was sent. These fields contain [REDACTED], and the real value is not known. Type it in:",
     sendMasks: "Send [REDACTED] as it is",
     send: "Send",
     goesTo: (server: string): string => `To ${server}`,

@@ -38,7 +38,7 @@ const server = mapping({
 
 function scenarioShape(warnings: Finding[], acceptsToolErrors?: boolean): Shape<Test> {
   const capability = text.map((name, at) => {
-    const message = `"${name}" is no capability of the specification, so this scenario may be skipped for ever.`;
+    const message = `"${name}" is not a capability in the specification, so this scenario may always be skipped.`;
     if (!CAPABILITIES.includes(name))
       warnings.push(warning("unknown-capability", at, message, didYouMean(name, CAPABILITIES)));
     return name;
