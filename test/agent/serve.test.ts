@@ -292,7 +292,8 @@ test.for(["serve", "testing"] as const)(
     if (surface === "serve") {
       for (const server of [...servers, url]) {
         routes.push(["call_server", { server, tool: "t" }]);
-        for (const name of ["context", ...REVEALED.slice(1, 7)]) routes.push([name, { server }]);
+        for (const name of ["context", ...REVEALED.slice(1, 7)])
+          routes.push([name, { server, ...(name === "check_view" && { tool: "t" }) }]);
       }
       for (const name of ["inspect_server", "generate_spec"])
         routes.push([name, { server: "hosted" }], [name, { server: url }]);
