@@ -1,5 +1,9 @@
+import type { Source } from "../../src/base/report/host-matrix.js";
 import { VIEW_RULES } from "../../src/engines/apps/view/rules.js";
 import { type ListedRule, listRules } from "../../src/engines/conformance/reference.js";
+import { LINT_RULES } from "../../src/engines/lint/catalogue.js";
+import { UNCHECKED_RULES } from "../../src/engines/lint/rules/unchecked.js";
+import { sourceText } from "../../src/services/reporters/common/host-matrix.js";
 import { REVISIONS } from "../../src/wire/protocol/revisions.js";
 
 function revisionsText({ revisions }: ListedRule): string {
@@ -9,7 +13,7 @@ function revisionsText({ revisions }: ListedRule): string {
 
 const INTRODUCTION = `# Rules
 
-Generated from \`src/wire/protocol/rules/\` and \`src/engines/apps/view/rules.ts\` by \`npm run docs\`. [Conformance](conformance.md) explains the command.
+Generated from the source by \`npm run docs\`. The protocol's rules, which [conformance](conformance.md) checks, come first, then those of [views](#views) and [lint](#lint).
 
 - An **error** breaks a MUST of the specification, and a **warning** a SHOULD. Advice is ours, not the specification's.
 - A **wire** rule is judged from the traffic of any command. A **probe** is sent by \`conformance\` only.
@@ -28,6 +32,29 @@ const VIEWS = [
   ),
 ].join("\n");
 
+const sourceLink = (source?: Source): string => (source ? `[${sourceText(source)}](${source.url})` : "");
+// Between two dollar signs, GitHub renders mathematics.
+const statementCell = (text: string): string => cell(text).replaceAll("$", "\\$");
+
+const LINT = [
+  "## Lint\n",
+  "These are judged by [`lint`](lint.md) and `check`.\n",
+  "- An **invalid** definition breaks MCP or JSON Schema. An **unportable** one is legal, but some host refuses or changes it. **Quality** rules are about what misleads a model.",
+  "- A host's rule is an error only if the host was observed to refuse the tool, or its vendor's documentation or code says so. It is at most a warning if it rests on a user's report or an old source, or depends on the user's setup.",
+  "- A date is the time that the source describes, or else when it was read.\n",
+  "| Rule | Level | Kind | What holds | Source |",
+  "|---|---|---|---|---|",
+  ...LINT_RULES.map(
+    ({ id, level, kind, statement, source }) =>
+      `| \`${id}\` | ${level} | ${kind} | ${statementCell(statement)} | ${sourceLink(source)} |`,
+  ),
+  "\n### Not checked\n",
+  "No tool's definition shows these.\n",
+  "| What holds | Source |",
+  "|---|---|",
+  ...UNCHECKED_RULES.map(({ statement, source }) => `| ${statementCell(statement)} | ${sourceLink(source)} |`),
+].join("\n");
+
 /** The text of docs/rules.md. */
 export function ruleReference(): string {
   const rules = listRules();
@@ -39,7 +66,7 @@ export function ruleReference(): string {
       ...rules.filter((rule) => rule.section === section).map(row),
     ].join("\n"),
   );
-  return `${[INTRODUCTION, ...sections, VIEWS].join("\n\n")}\n`;
+  return `${[INTRODUCTION, ...sections, VIEWS, LINT].join("\n\n")}\n`;
 }
 
 function row(rule: ListedRule): string {

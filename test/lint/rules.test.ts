@@ -1,19 +1,12 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
-import type { Source } from "../../src/base/report/host-matrix.js";
 import type { Report } from "../../src/base/report/report.js";
 import { LINT_RULES } from "../../src/engines/lint/catalogue.js";
 import { lintServer } from "../../src/engines/lint/lint.js";
 import { LIVE_RULES } from "../../src/engines/lint/live/rules.js";
 import { isConfirmed } from "../../src/engines/lint/rule.js";
-import { UNCHECKED_RULES } from "../../src/engines/lint/rules/unchecked.js";
-import { sourceText } from "../../src/services/reporters/common/host-matrix.js";
-import { tableRow } from "../../src/services/reporters/markdown/syntax.js";
-import { ROOT } from "../support/cli.js";
 import { lint, serverOf, taking, tool } from "./support.js";
 
 const P = "/inputSchema/properties/p";
@@ -265,7 +258,6 @@ const ELSEWHERE = {
     "tokens/repeated-text",
   ],
 };
-const UNPADDED = "<!-- biome-ignore format: generated -->\n";
 const HTTP_RULE = "codex/http-handshake";
 
 describe("one server with many faulty tools", () => {
@@ -341,25 +333,5 @@ describe("the catalogue", () => {
   test("makes no error of a report or an old source, and dates each host's rule", () => {
     expect(ids(LINT_RULES.filter((rule) => rule.level === "error" && !isConfirmed(rule)))).toEqual([]);
     expect(ids(LINT_RULES.filter(({ hosts, source }) => hosts && !/^20\d\d/.test(source?.date ?? "")))).toEqual([]);
-  });
-
-  // `vitest -u` writes the tables.
-  test("is what docs/lint.md shows", async () => {
-    const prose = (statement: string) => statement.replace(/[_<$]/g, "\\$&");
-    const link = (source?: Source) => (source ? `[${sourceText(source)}](${source.url})` : "");
-    const tables = [
-      UNPADDED,
-      "| Rule | Level | Kind | What holds | Source |\n|---|---|---|---|---|",
-      ...LINT_RULES.map(({ id, level, kind, statement, source }) =>
-        tableRow([`\`${id}\``, level, kind, prose(statement), link(source)]),
-      ),
-      "\n### Not checked\n\nNo tool's definition shows these.\n",
-      UNPADDED,
-      "| What holds | Source |\n|---|---|",
-      ...UNCHECKED_RULES.map(({ statement, source }) => tableRow([prose(statement), link(source)])),
-    ];
-    const file = join(ROOT, "docs", "lint.md");
-    const [written] = readFileSync(file, "utf8").split(/(?<=<!-- The rest is generated.*\n)/);
-    await expect(`${written}\n${tables.join("\n")}\n`).toMatchFileSnapshot(file);
   });
 });
