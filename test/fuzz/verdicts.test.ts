@@ -40,6 +40,7 @@ const KITCHEN = `${TOOL}
     create_menu: tool({}, () => "Table 4 has " + add("m" + ++count, { dishes: [] })),
     get_menu: tool({ menuId: "string" }, ({ menuId }) => get(menuId).dishes.map((id) => all.get(id).steps.length)),
     put_on_menu: tool({ menuId: "string", dishId: "string" }, ({ menuId, dishId }) => get(dishId) && get(menuId).dishes.push(dishId) && "Done."),
+    find_dishes: tool({ filter: "string" }, ({ filter }) => { if (filter !== "{}") throw new Error("filter is not JSON."); }),
     cost_menu: tool({ menuId: "string" }, ({ menuId }) => get(menuId).prices.length),
   } });`;
 
@@ -55,7 +56,7 @@ test("finds the id among a sentence's other words, a dangling reference, and a p
     ["add_dish get_dish", "create_menu add_dish put_on_menu delete_dish get_menu", "create_menu cost_menu"],
   );
   await workbench(["generate", "-o", "s.yaml", "--allow-tools", "*", "--", ...server], { cwd });
-  expect(read("s.yaml")).toContain("position: 0");
+  expect(read("s.yaml")).toMatch(/filter: "{}".*position: 0/s);
 });
 
 test("a refusal that comes as -32603 is no error, and one failed parse is one finding, whatever it was given", async () => {

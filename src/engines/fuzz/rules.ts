@@ -23,7 +23,7 @@ const catalogue = () =>
     },
     "fuzz/never-succeeded": {
       level: "warning",
-      help: `Give real values${advice` with {arg key=value}, or`} under toolArguments in workbench.config.yaml.`,
+      help: advice`Give real values under toolArguments in workbench.config.yaml. The fuzz command also takes {arg key=value}.`,
     },
     "fuzz/lenient": {
       level: "note",
@@ -35,7 +35,7 @@ const catalogue = () =>
     },
     "fuzz/cut-short": {
       level: "note",
-      help: advice`To try more, raise {calls} or {timeBudget}, or fix what was found.`,
+      help: advice`To try more, raise {calls}, or fix what was found. If time ran out, run fuzz with a larger {timeBudget}.`,
     },
   }) as const;
 

@@ -11,7 +11,7 @@ import {
 } from "../../base/json/value.js";
 import { interleave, validValue, validValues } from "../../base/schema/generate/index.js";
 import { isValid, SECOND } from "../suite/chains/attempts.js";
-import { needsOf, preludeOf, replacedAt, type Step } from "../suite/chains/step.js";
+import { isSamePlace, linkAt, needsOf, preludeOf, replacedAt, type Step } from "../suite/chains/step.js";
 import { type Knowledge, neighboursOf } from "../suite/chains/survey.js";
 import type { Tool } from "../suite/chains/tools.js";
 import type { Case, Preparation } from "./cases.js";
@@ -60,8 +60,9 @@ export class Scenarios {
 
   /** Whether a case refers to something that was not created for it. */
   isAstray(call: Step, step = this.step): boolean {
-    const isLinked = (at: Steps): boolean => call.links.some((link) => jsonEqual([...link.at], [...at]));
-    return this.#linksOf(step).some(({ at }) => (valueAt(call.args, ...at) ?? null) !== null && !isLinked(at));
+    return this.#linksOf(step).some(
+      ({ at }) => (valueAt(call.args, ...at) ?? null) !== null && !linkAt(call.links, at),
+    );
   }
 
   /** The tool's calls in other states, the likeliest to tell first. */
@@ -131,7 +132,7 @@ export class Scenarios {
     const settled: Steps[] = [];
     for (const { at, value } of tool.slots) {
       const own = valueAt(given, ...at);
-      if (at[0] === broken[0] && jsonEqual([...at], [...broken])) continue;
+      if (isSamePlace(at, broken)) continue;
       if (own === undefined || !jsonEqual(own, plain.slots.get(at) ?? null)) continue;
       settled.push(at);
       if (typeof own === "string") args = replacedAt(args, at, valueAt(step.args, ...at) ?? value);
@@ -143,7 +144,7 @@ export class Scenarios {
       args = { ...args, [key]: value };
       settled.push(...tool.slots.filter(({ at }) => at[0] === key).map(({ at }) => at));
     }
-    const isSettled = (at: Steps): boolean => settled.some((each) => jsonEqual([...each], [...at]));
+    const isSettled = (at: Steps): boolean => settled.some((each) => isSamePlace(each, at));
     const links = this.#linksOf(step).filter(({ at }) => isSettled(at) && valueAt(args, ...at) !== undefined);
     return { ...step, args, links, free: step.free?.filter(isSettled) };
   }

@@ -1,12 +1,11 @@
 // The calls that might succeed for a tool, given what other tools have returned.
-import { jsonEqual } from "../../../base/json/equal.js";
 import { type Json, valueAt } from "../../../base/json/value.js";
 import { isProblem } from "../../../base/report/problem.js";
 import { isAddressFor } from "../../../base/schema/generate/suggestions.js";
 import { isIdWord, isNameWord, splitName, termsOf } from "./names.js";
 import { type Match, matchesFor, type Offer } from "./offers.js";
 import { DATE, DATE_TIME, type Plausible, type Slot } from "./plausible.js";
-import { type Link, replacedAt, type Step } from "./step.js";
+import { isSamePlace, type Link, linkAt, replacedAt, type Step } from "./step.js";
 import type { Tool } from "./tools.js";
 
 /** Ends the key of a second call of a tool, for a call that needs two things of one kind. */
@@ -35,10 +34,11 @@ export function* repairs(tool: Tool, step: Step, refusal: string, offers: Offer[
   const named = present.filter((slot) => blames(refusal, slot, step));
   const slots = named.length > 0 ? named : present.filter(({ name }) => !isNameWord(name) || tool.refers(name));
   const changes = slots.map((slot) => {
-    const others = step.links.filter(({ at }) => !jsonEqual([...at], [...slot.at]));
+    const others = step.links.filter(({ at }) => !isSamePlace(at, slot.at));
     const matches = fitting(slot, tool, step, offers, refusal).slice(0, MOST_MATCHES);
     const linked = matches.map(({ link }) => withSecond(stepOf(tool, step.args, [...others, link])));
-    const texts = typeof slot.value === "string" ? (LISTED.exec(refusal)?.slice(1) ?? []).concat(OTHER_TEXTS) : [];
+    const asked = [...(/\bJSON\b/i.test(refusal) ? ["{}", "[]"] : []), ...(LISTED.exec(refusal)?.slice(1) ?? [])];
+    const texts = typeof slot.value === "string" ? [...asked, ...OTHER_TEXTS] : [];
     const safe = texts.filter((text) => slot.form.format === undefined && !isAddressFor(slot.name, slot.form, text));
     const literal = [slot.value, ...safe].map((value) => stepOf(tool, replacedAt(step.args, slot.at, value), others));
     const isLookup =
@@ -56,14 +56,14 @@ export function fromZero(tool: Tool, step: Step): Step {
     ({ at, name }) => /position|index/i.test(name) && valueAt(step.args, ...at) === 1,
   );
   const args = positions.reduce((all, { at }) => replacedAt(all, at, 0), step.args);
-  const links = step.links.filter((link) => !positions.some(({ at }) => jsonEqual([...link.at], [...at])));
+  const links = step.links.filter((link) => !positions.some(({ at }) => isSamePlace(link.at, at)));
   // With no link left, it would point at something that we did not create.
   return links.length > 0 && isValid(tool, args) ? { ...step, args, links } : step;
 }
 
 /** False if the slot is linked to what seems to be another kind of thing. */
 export function isSound(tool: Tool, step: Step, slot: Slot, offers: Offer[]): boolean {
-  const own = step.links.find(({ at }) => jsonEqual([...at], [...slot.at]));
+  const own = linkAt(step.links, slot.at);
   return !own || fitting(slot, tool, step, offers).some(({ isLikely, link }) => isLikely && link.from === own.from);
 }
 
@@ -89,7 +89,7 @@ export function fitting(
 function stepOf(tool: Tool, args: Step["args"], links: Link[]): Step {
   const open = tool.slots.filter(({ at, name, form }) => {
     const value = valueAt(args, ...at);
-    const isLinked = links.some((link) => jsonEqual([...link.at], [...at]));
+    const isLinked = linkAt(links, at) !== undefined;
     const isTime = /^date|^time/.test(String(form.format)) || /^\d{4}-\d\d/.test(String(value));
     return (
       value !== undefined && !isLinked && !isTime && (typeof value === "string" || isIdWord(splitName(name).field))

@@ -35,6 +35,14 @@ export function needsOf({ links, after = [] }: Step): string[] {
   return [...new Set([...links.map(({ from }) => from), ...after])];
 }
 
+export function isSamePlace(a: Steps, b: Steps): boolean {
+  return a.length === b.length && a.every((step, index) => step === b[index]);
+}
+
+export function linkAt(links: Link[], at: Steps): Link | undefined {
+  return links.find((link) => isSamePlace(link.at, at));
+}
+
 /** All the steps that must come before these, in an order that works. */
 export function preludeOf(steps: Step[], known: ReadonlyMap<string, Step>): Step[] {
   const seen = new Set<string>();
