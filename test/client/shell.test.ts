@@ -22,6 +22,7 @@ serve({
     },
     login: ({ password }) => json({ token: password === "swordfish" && (issued = crypto.randomUUID()) }),
     whoami: ({ proof }) => text(proof === issued ? "owner" : "nobody"),
+    buggy: () => ({ ...text("Cannot read properties of undefined (reading 'id')"), isError: true }),
     crash: () => process.exit(3),
   },
   handlers: {
@@ -34,8 +35,8 @@ test("a piped session keeps its state, and is saved as a suite that chains what 
   const { dir: cwd, read } = scratch({ "server.mjs": NOTES });
   const input = `\ufeff# Written on Windows
     call add title=before
-    restart
-    call add title="it's C:\\new" tags:=["a b", 1] price='$last' cost=$5
+    restart # it's a comment
+    call add title="it's C:\\new" tags:=["a b", 1] price='$last' cost=$5 said:="a \\"b c\\""
     set note=$last
     call at place=$note.place
     read note://$note.id
@@ -47,18 +48,23 @@ test("a piped session keeps its state, and is saved as a suite that chains what 
     call count
     call login password=swordfish
     call whoami proof=$last.token
-    save notes.yaml
-    exit
+    call buggy
+    save ~/notes.yaml
+    exit # here
     call crash`.replaceAll("\n", "\r\n");
   const flags = ["--json", "--meta", "com.example/tenant=acme", "--", NODE, "server.mjs"];
-  const { code, stdout, stderr } = await workbench(["shell", ...flags], { cwd, input });
+  const { code, stdout, stderr } = await workbench(["shell", ...flags], {
+    cwd,
+    input: Buffer.from(input, "utf16le"),
+    env: { HOME: cwd, USERPROFILE: cwd },
+  });
   const lines = stdout
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
   expect([code, ...lines.slice(2, -1).map((result) => (result.content ?? result.contents)[0].text)]).toEqual([
-    0,
-    JSON.stringify({ title: "it's C:\\new", tags: ["a b", 1], price: "$last", cost: "$5" }),
+    1,
+    JSON.stringify({ title: "it's C:\\new", tags: ["a b", 1], price: "$last", cost: "$5", said: 'a "b c"' }),
     "it's C:\\new",
     "1 for acme",
     '{"action":"cancel","removed":false}',
@@ -66,14 +72,16 @@ test("a piped session keeps its state, and is saved as a suite that chains what 
     "0 for acme",
     '{"token":"[REDACTED]"}',
     "owner",
+    expect.stringContaining("Cannot read"),
   ]);
   expect(stderr).toMatch(/did not ask for 1 answer.*Keep for how long\?.*question was cancelled/s);
   expect(lines.at(-1)).toMatchObject({
-    tests: 9,
+    tests: 10,
     skipped: 0,
     notes: expect.arrayContaining([
       expect.stringContaining("1 request from before"),
       expect.stringContaining("Set MCP_ARG_PASSWORD"),
+      expect.stringContaining("tool-buggy fails until the server is fixed"),
     ]),
   });
   expect(read("notes.yaml").match(/\S*\$\{\{.*/g)).toEqual([
@@ -85,25 +93,36 @@ test("a piped session keeps its state, and is saved as a suite that chains what 
     "${{ tool_login.content[0].text.token }}",
   ]);
   const run = await workbench(["run", "notes.yaml", "--json"], { cwd, env: { MCP_ARG_PASSWORD: "swordfish" } });
-  expect([run.code, run.json.passed]).toEqual([0, 9]);
+  expect([run.json.passed, run.json.failed, run.json.tests.at(-1).status]).toEqual([9, 1, "failed"]);
 });
 
-test("a piped session goes on after a failure, uses no stale result, and fails", async () => {
-  const { dir: cwd, read } = scratch({ "server.mjs": NOTES, "mine.yaml": "mine" });
+test("a piped session goes on after a failure, uses nothing stale, and fails", async () => {
+  const suite = "apiVersion: mcp-workbench.dev/v0alpha1";
+  const { dir: cwd, read } = scratch({ "server.mjs": NOTES, "mine.yaml": suite, "notes.md": "mine" });
   const input = `call add
+    set id=$last.id
     call ad
-    call remove id=$last.id
+    set id=$last.id
+    call remove id=$id
     call add title=it's
+    call add title="say \\"hi\\""
     call add title=$nothing
-    cal count
+    answer accept
+    cal remove
+    call remove id=other
     save mine.yaml
+    save notes.md --overwrite
     call crash
     call count`;
-  const { code, stdout, stderr } = await workbench(["shell", "--", NODE, "server.mjs"], { cwd, input });
-  expect([code, stdout.trim().split("\n").at(-1), read("mine.yaml")]).toEqual([1, "0 for undefined", "mine"]);
+  const shell = (input) => workbench(["shell", "--", NODE, "server.mjs"], { cwd, input });
+  const { code, stdout, stderr } = await shell(input);
+  expect([code, read("mine.yaml"), read("notes.md")]).toEqual([1, suite, "mine"]);
+  expect(stdout).toMatch(/"cancel".*0 for undefined\n$/s);
   expect(stderr).toMatch(
-    /"add"\?.*no last result.*quote is not closed.*no variable \$nothing.*"call"\?.*already exists.*code 3.*had ended.*lines: 2, 3, 4, 5, 6, 7, 8\./s,
+    /"add"\?.*no last result.*set it failed.*quote is not closed.*does not escape.*no variable \$nothing.*"call"\?.*already exists.*not a suite.*code 3.*had ended.*lines: 3, 4, 5, 6, 7, 8, 10, 12, 13, 14\./s,
   );
+  const latin = await shell(Buffer.from("call add title=café\n", "latin1"));
+  expect(latin).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("not valid UTF-8") });
 });
 
 test("--meta, --capability and a quoted --args reach the server", async () => {

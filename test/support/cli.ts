@@ -13,7 +13,7 @@ export interface CliOptions {
   /** By default an empty folder. */
   cwd?: string;
   env?: Record<string, string | undefined>;
-  input?: string;
+  input?: string | Uint8Array;
   /** Another script or program to run in the same way. */
   program?: string[];
 }

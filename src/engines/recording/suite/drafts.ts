@@ -1,9 +1,12 @@
 import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
 import { stringifyJson } from "../../../base/json/codec.js";
-import { type Json, type JsonObject, objectAt, valueAt } from "../../../base/json/value.js";
+import { type Json, type JsonObject, objectAt, textAt, valueAt } from "../../../base/json/value.js";
 import { advice } from "../../../base/report/advice.js";
 import { isProblem } from "../../../base/report/problem.js";
 import { compileParts, SchemaError } from "../../../base/schema/validate.js";
+import { errorText } from "../../../services/client/ending.js";
+import { describeThrown } from "../../../services/client/exceptions/thrown.js";
+import { type Uncaught, uncaughtIn } from "../../../services/client/exceptions/uncaught.js";
 import { claimsReadOnly } from "../../../wire/protocol/annotations.js";
 import { WORK_METHODS } from "../../../wire/protocol/methods.js";
 import { REQUEST_PARAMS } from "../../../wire/protocol/shapes/from-client.js";
@@ -90,7 +93,11 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(operation);
     if (isOnOtherState) weakened++;
     test.mayBeRejected = outcome?.result === undefined;
-    const { assertions, omissions } = assertionsOf(group, captured, isOnOtherState, context);
+    const bug = context.kind === "session" ? bugIn(operation) : undefined;
+    if (bug) context.note(`${test.id} fails until the server is fixed: it threw ${describeThrown(bug)}`);
+    const { assertions, omissions }: Proposed = bug
+      ? { assertions: [{ kind: "handled" }], omissions: [] }
+      : assertionsOf(group, captured, isOnOtherState, context);
     test.assert = assertions.map((each) => escapePlaceholders(each) as JsonObject);
     const [omission] = omissions;
     if (omission) test.description += `; checks a part of the result: ${OMISSIONS[omission]}`;
@@ -113,6 +120,14 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     );
   }
   return { tests, skipped: held.size };
+}
+
+/** A test that expected an uncaught exception would pass only until the bug was fixed. */
+function bugIn({ method, params, outcome }: Operation): Uncaught | undefined {
+  const result = objectAt(outcome, "result");
+  const said = result?.isError === true ? errorText(result) : textAt(outcome, "error", "message");
+  const uncaught = method === "tools/call" && said ? uncaughtIn(said, "", params.arguments) : undefined;
+  return uncaught?.isHidden ? undefined : uncaught;
 }
 
 function readsState({ method }: Operation): boolean {

@@ -50,7 +50,7 @@ export async function shellCommand(context: ShellContext): Promise<Exit> {
         isBusy = false;
         const text = (await input.read("mcp› ", "command", signal))?.trim();
         if (text === undefined && isInteractive()) output.remark("");
-        if (text === undefined || /^(?:exit|quit)$/.test(text)) break;
+        if (text === undefined || /^(?:exit|quit)(?:$|\s+#)/.test(text)) break;
         if (text === "" || text.startsWith("#")) continue;
         [isBusy, running] = [true, new AbortController()];
         const outcome = await runLine(shell, text, line, running.signal);
@@ -99,10 +99,16 @@ async function runLine(
   } catch (error) {
     if (!isProblem(error)) throw error;
     context.output.fatal(error.data);
-    // A script goes on, and must not take an older result for this line's.
-    if (!isInteractive()) variables.setLast(line);
+    if (!isInteractive()) forgetStale(shell, text);
     return ["usage", "capability"].includes(error.code) || error.data.unreachable ? "refused" : "failed";
   }
+}
+
+/** A script goes on after a failed line. It must not act on an older value, or give this line's answer to the next. */
+function forgetStale({ variables, questions }: Shell, text: string): void {
+  const assigned = /^set\s/.test(text) ? (text.match(/(?<=\s)\w+(?=:?=)/g) ?? []) : [];
+  for (const name of ["last", ...assigned]) variables.empty(name);
+  questions.prepared.length = 0;
 }
 
 /** The shell works without its history. */

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { FileGuard } from "../../../base/files/write/guard.js";
 import { stringifyJson } from "../../../base/json/codec.js";
 import { jsonInside } from "../../../base/json/leaves.js";
@@ -138,16 +139,18 @@ async function restart(shell: Shell, { signal }: Turn): Promise<undefined> {
 
 async function save({ context, records, target }: Shell, { words, scope }: Turn): Promise<undefined> {
   const { files, output, messages, redactor, flags } = context;
-  const [file, other] = words.filter((word) => word !== "--overwrite").map((word) => expand(word, scope));
+  const [file, other] = words
+    .filter((word) => word !== "--overwrite")
+    .map((word) => expand(word, scope).replace(/^~(?=[\\/])/, homedir));
   if (file === undefined || other !== undefined)
     throw usageProblem("save takes one file.", "Quote a name that has spaces.");
   const used = records.filter(({ requests }) => requests > 0);
   const record = used.pop();
   if (!record) throw usageProblem("There is nothing to save: no call, read or prompt has been answered yet.");
   const { yaml, tests, skipped, notes } = await record.toSuite({ target, file, serverName: plainNameOf(context) });
-  // The command's own guard would take a second save for another output.
-  new FileGuard().check(file, { overwrite: words.includes("--overwrite") });
-  files.write(file, { overwrite: true }, yaml);
+  files.check(file, "suite");
+  // The command's own guard would take this check for another output.
+  new FileGuard().write(file, { overwrite: words.includes("--overwrite") }, yaml);
   const earlier = used.reduce((sum, { requests }) => sum + requests, 0);
   if (earlier > 0) notes.push(messages.shell.beforeRestart(earlier));
   if (stored(record.client.meta ?? null, redactor) !== (record.client.meta ?? null))

@@ -1,7 +1,6 @@
-import { fstatSync, readFileSync } from "node:fs";
 import { createInterface, type Interface } from "node:readline";
 import { Writable } from "node:stream";
-import { decodeText } from "../../../base/files/read-text.js";
+import { decoderFor } from "../../../base/files/read-text.js";
 
 export type Completions = [candidates: string[], replaced: string];
 
@@ -26,18 +25,18 @@ export class Input {
   readonly #editor: Interface | undefined;
   readonly #waiting: string[] = [];
   #hasEnded = false;
+  #failure: unknown;
   #kind: "command" | "answer" | "secret" = "command";
   #wake = (): void => {};
 
   constructor({ history, complete, interrupt, signal }: Settings) {
-    if (fstatSync(0).isFile()) {
-      this.#waiting = decodeText(readFileSync(0), "stdin").split(/\r\n?|\n/);
-      this.#hasEnded = true;
+    if (!isInteractive()) {
+      void this.#readScript();
       return;
     }
-    const screen = isInteractive() ? this.#screen() : undefined;
+    const screen = this.#screen();
     const editor = createInterface({
-      ...{ input: process.stdin, output: screen, terminal: screen !== undefined, prompt: "" },
+      ...{ input: process.stdin, output: screen, terminal: true, prompt: "" },
       ...{ history, historySize: MOST_RECALLED, removeHistoryDuplicates: true, crlfDelay: Infinity, signal },
       completer: (line: string, done: (error: null, found: Completions) => void) => {
         const none: Completions = [[], line];
@@ -58,8 +57,8 @@ export class Input {
       // As in any terminal, it also drops what was typed ahead.
       this.#waiting.length = 0;
       this.#clearLine();
-      screen?.write("^C");
-      screen?.write("\r\n");
+      screen.write("^C");
+      screen.write("\r\n");
       if (!interrupt()) editor.prompt();
     });
     this.#editor = editor;
@@ -86,11 +85,33 @@ export class Input {
       this.#editor?.setPrompt("");
     }
     signal?.removeEventListener("abort", wake);
+    if (this.#failure && this.#waiting.length === 0) throw this.#failure;
     return signal?.aborted ? undefined : this.#waiting.shift();
   }
 
   close(): void {
-    this.#editor?.close();
+    if (this.#editor) this.#editor.close();
+    else process.stdin.destroy();
+  }
+
+  /** Not with readline, which would put U+FFFD in place of bytes that are not UTF-8. */
+  async #readScript(): Promise<void> {
+    let decode: ReturnType<typeof decoderFor> | undefined;
+    let rest = "";
+    try {
+      for await (const bytes of process.stdin) {
+        decode ??= decoderFor(bytes, "stdin");
+        const lines = (rest + decode(bytes, { stream: true })).split(/\r?\n|\r(?!$)/);
+        rest = lines.pop() ?? "";
+        for (const line of lines) this.#waiting.push(line);
+        if (lines.length > 0) this.#wake();
+      }
+      this.#waiting.push(rest + (decode?.() ?? ""));
+    } catch (error) {
+      this.#failure = error;
+    }
+    this.#hasEnded = true;
+    this.#wake();
   }
 
   #clearLine(): void {

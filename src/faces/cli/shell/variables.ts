@@ -35,6 +35,11 @@ export class Variables {
     this.#byName.set(name, layers);
   }
 
+  /** For a variable whose new value could not be had. */
+  empty(name: string): void {
+    this.#byName.set(name, []);
+  }
+
   knows(reference: string): boolean {
     return this.#byName.has(partsOf(reference).name);
   }
@@ -59,7 +64,8 @@ export class Variables {
       }
     });
     if (first) return [first, ...others];
-    throw usageProblem(failure?.message ?? `${reference} has no value: there is no last result.`, failure?.help);
+    const why = name === "last" ? "there is no last result" : "the line that set it failed";
+    throw usageProblem(failure?.message ?? `${reference} has no value: ${why}.`, failure?.help);
   }
 }
 

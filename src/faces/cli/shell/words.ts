@@ -3,9 +3,12 @@ import type { Json } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { splitWords } from "../../../base/text/command-words.js";
 
-const JSON_START = /^(?:[^\s"'=]+=)?(?=[[{])/;
+const JSON_START = /^(?:[^\s"'=]+=)?(?=[[{])|^[^\s"'=]+:=(?=")/;
 const JSON_TOKEN = /"(?:[^"\\]|\\.)*"|[[\]{}]/g;
 const PLAIN_WORD = /^(?:"[^"]*"|'[^']*'|[^\s"'])*/;
+const COMMENT = /^#(?:\s|$)/;
+// A Windows path may end in \", but then its word ends too.
+const ESCAPED_QUOTE = /^(?:"[^"]*"|'[^']*'|[^"'])*?"[^"]*\\"./;
 const REFERENCE = String.raw`\$(?:\{[A-Za-z_][^\s}]*\}|[A-Za-z_]\w*(?:\.\w+|\[\d+\])*)`;
 const ONLY_REFERENCE = new RegExp(`^(?:([^\\s"'=]+)=)?(${REFERENCE})$`);
 const IN_JSON = new RegExp(String.raw`"(?:[^"\\]|\\.)*"|${REFERENCE}`, "g");
@@ -21,10 +24,12 @@ export interface Scope {
 /** The words of a line as they were typed. JSON is one word, spaces and all. */
 export function typedWords(line: string): string[] {
   const words: string[] = [];
-  for (let rest = line.trim(); rest !== ""; ) {
+  for (let rest = line.trim(); rest !== "" && !COMMENT.test(rest); ) {
     const start = jsonLength(rest);
     const word = rest.slice(0, start) + PLAIN_WORD.exec(rest.slice(start))?.[0];
     rest = rest.slice(word.length);
+    if (ESCAPED_QUOTE.test(word.slice(start)))
+      throw usageProblem("A backslash does not escape a quote.", `Use the other kind around it: text='say "hi"'.`);
     if (/^["']/.test(rest)) throw usageProblem("A quote is not closed.", `Write an apostrophe as in text="it's".`);
     words.push(word);
     rest = rest.trimStart();
@@ -43,7 +48,7 @@ export function expand(word: string, scope: Scope): string {
   // Among other text, a name that is not ours is a price, or a word of someone else's language.
   const fill = (text: string, spell = asText): string =>
     text.replace(IN_TEXT, (reference) => (scope.knows(reference) ? spell(scope.valueOf(reference)) : reference));
-  if (jsonLength(word) > 0 || /^[^\s"'=]+:="/.test(word)) {
+  if (jsonLength(word) > 0) {
     const inString = (value: Json): string => stringifyJson(asText(value)).slice(1, -1);
     return word.replace(IN_JSON, (part) => fill(part, part.startsWith('"') ? inString : stringifyJson));
   }
@@ -63,14 +68,14 @@ export function asText(value: Json): string {
   return typeof value === "string" ? value : stringifyJson(value);
 }
 
-/** How much of the text's start is an array or an object, perhaps after `key=`. */
+/** How much of the text's start is an array or an object, perhaps after `key=`, or a string after `key:=`. */
 function jsonLength(text: string): number {
   const start = JSON_START.exec(text)?.[0].length;
   if (start === undefined) return 0;
   let depth = 0;
   for (const { 0: token, index } of text.slice(start).matchAll(JSON_TOKEN)) {
     if (!token.startsWith('"')) depth += "[{".includes(token) ? 1 : -1;
-    if (depth === 0) return start + index + 1;
+    if (depth === 0) return start + index + token.length;
   }
   return 0;
 }
