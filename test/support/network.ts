@@ -8,7 +8,7 @@ import { listening } from "./listening.js";
 import { need, onPath } from "./needs.js";
 import { scratch } from "./scratch.js";
 
-export const relayTo =
+const relayTo =
   (origin: string): RequestListener =>
   (incoming, outgoing) => {
     const { method, headers } = incoming;

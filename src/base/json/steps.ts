@@ -13,3 +13,8 @@ export function formatSteps(steps: Steps): string {
 export function toPointer(steps: Steps): string {
   return steps.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }
+
+/** The nearest key above a value, past any indexes, or "" if there is none. */
+export function lastKeyOf(steps: Steps): string {
+  return steps.findLast((step) => typeof step === "string") ?? "";
+}

@@ -1,6 +1,7 @@
 // A mask in a stored file matches whatever is in its place now. Matching uses only the two texts, never a redactor's
 // secrets, so a comparison gives the same result in every environment.
 
+import { stringifyJson } from "../json/codec.js";
 import { jsonEqual } from "../json/equal.js";
 import { entriesOf, isNumber, isObject, type Json, listAt, mapChildren, type Steps, valueAt } from "../json/value.js";
 import { MASK } from "./redact.js";
@@ -87,4 +88,9 @@ export function maskedPaths(value: Json | undefined, steps: Steps = []): Steps[]
   return [...children].flatMap(([step, child]) =>
     String(step).includes(MASK) ? [[...steps, step]] : maskedPaths(child, [...steps, step]),
   );
+}
+
+/** In any string or key. */
+export function holdsMask(value: Json | undefined): boolean {
+  return value !== undefined && stringifyJson(value).includes(MASK);
 }

@@ -1,3 +1,5 @@
+import { capitalize } from "../../base/text/escape.js";
+
 const HEADINGS = new Map([
   ["non_goals", "Non-goals"],
   ["follow_up", "Follow-up"],
@@ -28,8 +30,5 @@ export function headingOf(key: string): string {
 }
 
 export function titleCase(key: string): string {
-  return key
-    .split("_")
-    .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
-    .join(" ");
+  return key.split("_").map(capitalize).join(" ");
 }

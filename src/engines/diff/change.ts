@@ -4,6 +4,7 @@ import { type Json, textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
 import { masked } from "../../base/secrets/boundary.js";
 import type { Redactor } from "../../base/secrets/redact.js";
+import { capitalize } from "../../base/text/escape.js";
 import { DIFF_RULES, type RuleName } from "./rules.js";
 
 const CONTEXT_WORDS = 8;
@@ -60,7 +61,7 @@ export function findingOf(
 }
 
 export function sentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return `${capitalize(text)}.`;
 }
 
 // A list of words takes many times the memory of its text.

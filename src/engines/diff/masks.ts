@@ -1,9 +1,8 @@
 import { jsonEqual } from "../../base/json/equal.js";
 import { toPointer } from "../../base/json/steps.js";
 import type { JsonObject } from "../../base/json/value.js";
-import { fillMasks, fitsMasks, maskedPaths, pairMasked } from "../../base/secrets/stored-masks.js";
+import { fillMasks, fitsMasks, holdsMask, maskedPaths, pairMasked } from "../../base/secrets/stored-masks.js";
 import { LIST_NAMES, LISTS } from "../../wire/protocol/methods.js";
-import { holdsMask } from "../../wire/protocol/wire-rules/recording.js";
 import { comparableAsBaseline } from "../contract/compat/unmask.js";
 import type { Contract } from "../contract/contract.js";
 

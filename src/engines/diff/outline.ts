@@ -7,6 +7,7 @@ import {
   type ValueLocation,
   WHOLE,
 } from "../../base/schema/containment/index.js";
+import { addIfNew } from "../../base/util/distinct.js";
 
 const MOST_PLACES = 20_000;
 const MOST_DEPTH = 64;
@@ -28,7 +29,7 @@ export function pairSubschemas(oldSchema: Json, newSchema: Json): SubschemaPair[
     for (const old of before.filter(hasChildren)) {
       const partners = seen.get(old) ?? new Set();
       seen.set(old, partners);
-      for (const now of after.filter(hasChildren)) isNew = partners.size < partners.add(now).size || isNew;
+      for (const now of after.filter(hasChildren)) isNew = addIfNew(partners, now) || isNew;
     }
     return isNew || !before.some(hasChildren) || !after.some(hasChildren);
   }

@@ -1,6 +1,6 @@
 import { jsonEqual } from "../../base/json/equal.js";
-import { type JsonObject, objectAt, textAt } from "../../base/json/value.js";
-import { claimsReadOnly } from "../../wire/protocol/annotations.js";
+import { type JsonObject, objectAt } from "../../base/json/value.js";
+import { claimsReadOnly, taskSupportOf } from "../../wire/protocol/annotations.js";
 import { type Change, sentence } from "./change.js";
 import { commonChanges, type EntryDiff } from "./entry.js";
 import { schemaChanges } from "./schemas.js";
@@ -62,7 +62,7 @@ function hintChanges(before: JsonObject, after: JsonObject, owner: string): Chan
 }
 
 function taskChanges(before: JsonObject, after: JsonObject, owner: string): Change[] {
-  const [from, to] = [before, after].map((tool) => textAt(tool, "execution", "taskSupport") ?? "forbidden");
+  const [from, to] = [before, after].map(taskSupportOf);
   if (from === to) return [];
   const message = `The taskSupport of ${owner} changed from ${from} to ${to}.`;
   return [

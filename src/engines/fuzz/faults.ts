@@ -2,6 +2,7 @@ import { valueAt } from "../../base/json/value.js";
 import type { Finding, Rule } from "../../base/report/finding.js";
 import { type Evidence, isProblem, type Problem } from "../../base/report/problem.js";
 import { formatDuration, oneLine } from "../../base/text/escape.js";
+import { distinctBy } from "../../base/util/distinct.js";
 import { rpcErrorOf } from "../../services/client/answers.js";
 import { endingOf } from "../../services/client/ending.js";
 import { SQL_ERROR } from "../../services/client/exceptions/runtime-messages.js";
@@ -44,7 +45,7 @@ export function faultsOf(seen: Observation, tool: ChosenTool): Fault[] {
   const isExplained =
     isProblem(seen.failure, "bad-response", "timeout") && wire.some(({ rule }) => rule.level === "error");
   const all = own && !isExplained ? [own, ...wire] : wire;
-  return all.length < 2 ? all : [...new Map(all.map((fault) => [fault.identity, fault])).values()];
+  return all.length < 2 ? all : distinctBy(all, ({ identity }) => identity);
 }
 
 export function isCrash({ rule }: Fault): boolean {

@@ -1,9 +1,10 @@
 import { stringifyJson } from "../../base/json/codec.js";
-import { type JsonObject, listAt, textAt } from "../../base/json/value.js";
+import type { JsonObject } from "../../base/json/value.js";
 import { isProblem, type Location, type Problem } from "../../base/report/problem.js";
 import { type AssertionResult, assertionName } from "../../base/report/report.js";
 import { HttpFailure, RpcError } from "../../services/client/answers.js";
 import type { Connection } from "../../services/client/connection.js";
+import { textsOf } from "../../wire/protocol/content.js";
 import type { Iteration, Repetition } from "../suite/index.js";
 import type { Marks } from "./marks.js";
 
@@ -116,8 +117,7 @@ function crossed(mark: string, result: JsonObject, { log }: Connection): Failure
 }
 
 function toolError(result: JsonObject, { log }: Connection): Failure {
-  const texts = listAt(result, "content").flatMap((block) => textAt(block, "text") ?? []);
-  const said = texts[0] ?? stringifyJson(log.redactor.json(result));
+  const said = textsOf(result)[0] ?? stringifyJson(log.redactor.json(result));
   return { kind: "tool-error", message: `The tool reported an error: ${log.excerpt(said)}` };
 }
 

@@ -3,6 +3,7 @@ import { readText } from "../../base/files/read-text.js";
 import { parseYaml } from "../../base/files/yaml/yaml.js";
 import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem, problemsOf } from "../../base/report/problem.js";
+import { distinctBy } from "../../base/util/distinct.js";
 import { readBreakbenchConfig } from "./compat/breakbench/config.js";
 import { readProbeSuite } from "./compat/probe/suite.js";
 import { jsonFormatOf, type OtherKind, otherKindOf } from "./compat/recognise.js";
@@ -51,7 +52,7 @@ export function forAll<T, U>(items: readonly T[], work: (item: T) => U): U[] {
     }
   });
   const all = problems.flatMap(({ data }) => problemsOf(data));
-  const [first, ...others] = new Map(all.map((each) => [JSON.stringify([each.message, each.location]), each])).values();
+  const [first, ...others] = distinctBy(all, ({ message, location }) => JSON.stringify([message, location]));
   if (first) throw new Problem({ ...first, others: others.length > 0 ? others.slice(0, 49) : undefined });
   return results;
 }

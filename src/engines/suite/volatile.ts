@@ -1,5 +1,6 @@
 import { isNumber, type Json } from "../../base/json/value.js";
 import { MASK } from "../../base/secrets/redact.js";
+import { escapeRegExp } from "../../base/text/escape.js";
 import { wordsOf } from "../../base/text/words.js";
 import { fitsMatcher, type Matcher } from "./matchers.js";
 
@@ -27,7 +28,7 @@ const GENERATED = [
   String.raw`\b[a-z]{1,20}[-_#]\d+\b|#\d+`,
 ].join("|");
 const VOLATILE_PARTS = [
-  MASK.replace(/[[\]]/g, "\\$&"),
+  escapeRegExp(MASK),
   String.raw`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,]*(?:Z| ?[+-]\d\d:?\d\d)?)?|\b\d{1,4}[/.]\d\d?[/.]\d{2,4}\b`,
   String.raw`\b${DAY}(?:${MONTH}\.? \d\d?(?:st|nd|rd|th)?|\d\d? ${MONTH})\b(?:,? \d{4})?`,
   String.raw`\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AP]M)?(?: (?:GMT|UTC)[+\d-]*)?`,
@@ -121,7 +122,7 @@ export function patternOf(
     index % 2 === 0 || isLasting(part) ? around(part, known) : wildcardFor(part),
   );
   const source = sources.join("");
-  return { source, isLiteral: source === escaped(text) };
+  return { source, isLiteral: source === escapeRegExp(text) };
 }
 
 /** The text in pieces, of which every second one is volatile. */
@@ -135,7 +136,7 @@ function partsOf(text: string): string[] {
 }
 
 function around(text: string, [word, ...others]: string[]): string {
-  if (word === undefined) return escaped(text);
+  if (word === undefined) return escapeRegExp(text);
   return splitAtWord(text, word)
     .map((piece) => around(piece, others))
     .join(/\s/.test(word) ? ".+" : "\\S+");
@@ -144,13 +145,9 @@ function around(text: string, [word, ...others]: string[]): string {
 /** As narrow as it can be, so that it hides no change beside it. */
 function wildcardFor(part: string): string {
   if (part === MASK) return ".+";
-  if (LONG_AGO.test(part)) return escaped(part);
+  if (LONG_AGO.test(part)) return escapeRegExp(part);
   if (COUNTED.test(part)) return part.replace(/\d+$/, "\\d+");
   return part.replace(/\s+|\S+/g, (run) => (run.trim() === "" ? "\\s+" : "\\S+"));
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Splits where `word` stands by itself, so that the id 1 is not found in 12. */

@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { usageProblem } from "../../base/report/problem.js";
+import { capitalize } from "../../base/text/escape.js";
 import type { Messages } from "../../base/text/messages.js";
 import { VERSION } from "../../base/util/version.js";
 import type { Config } from "../../services/config/config.js";
@@ -43,7 +44,7 @@ export function parseCommand(
     const stray =
       error.code === "commander.excessArguments" && "A server's command line goes after --, and its URL after --url.";
     const help = stray || suggestion?.slice(1, -1) || `See ${PROGRAM} ${spec.name} --help.`;
-    throw usageProblem(`${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.?$/, ".")}`, help);
+    throw usageProblem(capitalize(message).replace(/\.?$/, "."), help);
   }
   const known = new Set(command.options.map((option) => option.attributeName()));
   const defaults = Object.entries(config.defaults ?? {}).filter(([name]) => known.has(name));

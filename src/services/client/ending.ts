@@ -1,5 +1,6 @@
-import { type JsonObject, listAt, textAt } from "../../base/json/value.js";
+import type { JsonObject } from "../../base/json/value.js";
 import type { Problem } from "../../base/report/problem.js";
+import { textsOf } from "../../wire/protocol/content.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { HttpFailure, rpcErrorOf } from "./answers.js";
 
@@ -26,6 +27,5 @@ export function endingOf({ result, failure }: { result?: JsonObject; failure?: P
 
 /** The start of what a failed tool says. */
 export function errorText(result: JsonObject): string {
-  const texts = listAt(result, "content").flatMap((block) => textAt(block, "text") ?? []);
-  return texts.join("\n").slice(0, 10_000);
+  return textsOf(result).join("\n").slice(0, 10_000);
 }

@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { type JsonObject, objectAt, textAt, withKey } from "../../base/json/value.js";
+import { taskSupportOf } from "../../wire/protocol/annotations.js";
 import { parameterHeaders } from "../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { WORK_METHODS } from "../../wire/protocol/methods.js";
@@ -43,7 +44,7 @@ export class RequestRunner {
     this.#progress.set(progressToken, { call, options });
     try {
       if (this.session.isStateless) return await this.#stateless(method, whole, tool, call);
-      const isTask = tool !== undefined && textAt(tool, "execution", "taskSupport") === "required";
+      const isTask = taskSupportOf(tool) === "required";
       return await (isTask ? this.#asTask(method, whole, call) : this.session.send(method, whole, call));
     } finally {
       this.session.end(call);

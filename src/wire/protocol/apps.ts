@@ -10,7 +10,7 @@ import {
   valueAt,
 } from "../../base/json/value.js";
 
-export const APPS_EXTENSION = "io.modelcontextprotocol/ui";
+const APPS_EXTENSION = "io.modelcontextprotocol/ui";
 export const VIEW_MIME_TYPE = "text/html;profile=mcp-app";
 /** That of ChatGPT's older form. */
 export const SKYBRIDGE_MIME_TYPE = "text/html+skybridge";

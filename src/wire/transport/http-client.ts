@@ -1,6 +1,7 @@
 import { type IncomingMessage, request as start } from "node:http";
 import { raiseHint } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
+import { distinctBy } from "../../base/util/distinct.js";
 import { VERSION } from "../../base/util/version.js";
 import type { HttpTarget } from "../target/target.js";
 import type { HeaderList } from "../trace/events.js";
@@ -125,7 +126,7 @@ export class HttpClient {
       url.origin === this.#origin ? this.target.headers : undefined,
     ];
     const all = layers.flatMap((layer) => Object.entries(layer ?? {}));
-    return [...new Map(all.map((header) => [header[0].toLowerCase(), header])).values()];
+    return distinctBy(all, ([name]) => name.toLowerCase());
   }
 
   async #withCookies(headers: HeaderList, url: URL): Promise<HeaderList> {

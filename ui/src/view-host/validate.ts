@@ -44,7 +44,7 @@ export function faultOf(message: Json): string | undefined {
 
 const text = z.string().max(1_000_000);
 
-export const STATE = z.object({
+const STATE = z.object({
   text: z.string(),
   isPainted: z.boolean(),
   markup: z.number(),

@@ -1,5 +1,6 @@
 import { type Json, type Steps, someText } from "../../json/value.js";
 import { type Location, Problem, type ProblemData } from "../../report/problem.js";
+import { distinctBy } from "../../util/distinct.js";
 import type { Document } from "../yaml/yaml.js";
 
 const MOST_PROBLEMS = 20;
@@ -31,7 +32,7 @@ export class Reading {
   /** Throws the first mistake in the file, with the others attached. */
   finish(): void {
     const key = ({ location, message }: ProblemData): string => `${location?.line}:${location?.column} ${message}`;
-    const distinct = [...new Map(this.problems.map((problem) => [key(problem), problem])).values()];
+    const distinct = distinctBy(this.problems, key);
     const [first, ...others] = distinct.sort((a, b) => (a.location?.line ?? 0) - (b.location?.line ?? 0));
     if (first)
       throw new Problem({ ...first, others: others.length > 0 ? others.slice(0, MOST_PROBLEMS - 1) : undefined });

@@ -1,3 +1,4 @@
+import { addIfNew } from "../../util/distinct.js";
 import { Automaton } from "./automaton.js";
 
 const MOST_WORK = 300_000;
@@ -32,7 +33,7 @@ export function textBetween(
       work += next.reduce((sum, { waiting }) => sum + waiting.length, 1);
       if (work > MOST_WORK) return undefined;
       const key = `${Math.min(length + 1, least)} ${next.map((position) => position.key).join(" ")}`;
-      if (seen.size < seen.add(key).size) queue.push({ text: text + character, length: length + 1, positions: next });
+      if (addIfNew(seen, key)) queue.push({ text: text + character, length: length + 1, positions: next });
     }
   }
   return null;

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../json/value.js";
-import { plural, truncate } from "../../text/escape.js";
+import { escapeRegExp, plural, truncate } from "../../text/escape.js";
 import { sizeRange } from "../generate/kind.js";
 import { formatNamed } from "../model/formats.js";
 import type { Case } from "./cases.js";
@@ -53,7 +53,7 @@ export const stringGaps: TypeRule = (inner, outer, location, prover) => {
 export function matchesOnly(inner: Case, texts: string[]): boolean {
   const patterns = ownPatterns(inner);
   if (patterns.length === 0) return false;
-  const literals = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const literals = texts.map(escapeRegExp);
   return textBetween(patterns, `^(?:${literals.join("|")})$`, sizeRange(inner.merged, "Length")) === null;
 }
 

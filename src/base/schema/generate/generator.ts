@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../json/codec.js";
 import { isObject, type Json, type JsonObject, jsonType, listAt } from "../../json/value.js";
 import { Problem } from "../../report/problem.js";
+import { addIfNew } from "../../util/distinct.js";
 import { declaredTypes, hasType } from "../model/types.js";
 import type { PartValidator, Violation } from "../validate.js";
 import { type Form, formsOf, takesEveryType } from "./forms.js";
@@ -104,7 +105,7 @@ export class ValueGenerator implements Children {
 
   *#search(schema: Json): Iterable<Json> {
     const seen = new Set<string>();
-    const isNew = (value: Json): boolean => seen.size < seen.add(stringifyJson(value)).size;
+    const isNew = (value: Json): boolean => addIfNew(seen, stringifyJson(value));
     const forms = this.#formsOf(schema);
     for (const form of forms) {
       for (const value of form.kind.plain(form.schema, this)) {

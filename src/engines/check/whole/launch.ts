@@ -1,8 +1,9 @@
 // Starts a stdio server as a host does: with few variables, and in a folder that is not the project's.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse, resolve } from "node:path";
 import { kindOf } from "../../../base/files/paths.js";
+import { removeAtExit } from "../../../base/files/temp-folder.js";
 import { advice } from "../../../base/report/advice.js";
 import type { Finding, Rule } from "../../../base/report/finding.js";
 import { isProblem, type ProblemData } from "../../../base/report/problem.js";
@@ -27,10 +28,11 @@ const MOST_NAMED = 5;
 async function tryAsHost(target: StdioTarget, options: ConnectOptions): Promise<ProblemData | undefined> {
   if (keepsFolder(target)) return tryStart({ ...target, minimalEnv: true }, options);
   const cwd = mkdtempSync(join(tmpdir(), "mcp-workbench-"));
+  const remove = removeAtExit(cwd);
   try {
     return await tryStart({ ...withFullPaths(target), cwd, minimalEnv: true }, options);
   } finally {
-    rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
+    remove();
   }
 }
 

@@ -1,4 +1,5 @@
 import { textAt } from "../../../base/json/value.js";
+import { taskSupportOf } from "../../../wire/protocol/annotations.js";
 import { ERROR_CODES } from "../../../wire/protocol/messages.js";
 import { LISTEN } from "../../../wire/protocol/methods.js";
 import { isHttpTarget } from "../../../wire/target/target.js";
@@ -8,7 +9,7 @@ import type { Answer } from "../link/answer.js";
 import { confirm, dial } from "../link/opening.js";
 import type { Probes } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
-import { callTool, taskSupportOf } from "../traffic/calls.js";
+import { callTool } from "../traffic/calls.js";
 import { hostedTools } from "../traffic/hosted.js";
 import {
   askOfTasks,
@@ -129,7 +130,7 @@ export const TASKS: Probes = {
     requireTasks(server);
     const tools = server.isStateless
       ? (await taskTrials(server)).map(({ tool }) => tool)
-      : (await hostedTools(server)).filter((tool) => taskSupportOf(tool) === "required");
+      : (await hostedTools(server)).filter((tool) => taskSupportOf(tool.definition) === "required");
     const codes: unknown[] = server.isStateless ? [missingClientCapability] : [methodNotFound, invalidRequest];
     let isShown = false;
     for (const tool of tools) {
@@ -147,7 +148,7 @@ export const TASKS: Probes = {
 
   async "tasks/forbidden"(server) {
     requireTasks(server);
-    const plain = (await hostedTools(server)).find((tool) => taskSupportOf(tool) === "forbidden");
+    const plain = (await hostedTools(server)).find((tool) => taskSupportOf(tool.definition) === "forbidden");
     const tool = plain ?? skip("Each allowed tool supports tasks.");
     const what = "A call as a task, of a tool that does not support that,";
     expectError(await callTool(server, tool, { task: {} }, { what }), methodNotFound);

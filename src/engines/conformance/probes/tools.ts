@@ -1,6 +1,7 @@
 import { entriesOf, isObject, objectAt, valueAt } from "../../../base/json/value.js";
 import type { FindingDetails } from "../../../base/report/finding.js";
 import { type InvalidValue, invalidValues } from "../../../base/schema/generate/index.js";
+import { distinctBy } from "../../../base/util/distinct.js";
 import { ERROR_CODES, URL_ELICITATION_REQUIRED } from "../../../wire/protocol/messages.js";
 import { expectAll, skip, unexpected } from "../expect.js";
 import type { Probes } from "../probe.js";
@@ -65,5 +66,5 @@ function plainlyInvalid(all: InvalidValue[]): InvalidValue[] {
     if (keyword === "enum" || keyword === "const" || keyword === "pattern") return typeof part === "string";
     return keyword === "type" && isObject(part);
   });
-  return [...new Map(plain.toReversed().map((each) => [each.keyword, each])).values()].slice(-MOST_INVALID_CALLS);
+  return distinctBy(plain.toReversed(), ({ keyword }) => keyword).slice(-MOST_INVALID_CALLS);
 }

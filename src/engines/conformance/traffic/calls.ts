@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type JsonObject, listAt, objectAt, textAt } from "../../../base/json/value.js";
+import { type JsonObject, listAt, objectAt } from "../../../base/json/value.js";
 import { advice, option } from "../../../base/report/advice.js";
 import { validValue } from "../../../base/schema/generate/index.js";
 import { shellLine } from "../../../base/text/shell.js";
 import { allowlist } from "../../../services/config/allowlist.js";
 import { toolsToAllow } from "../../../services/config/tools-to-allow.js";
+import { taskSupportOf } from "../../../wire/protocol/annotations.js";
 import { parameterHeaders } from "../../../wire/protocol/headers.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { skip } from "../expect.js";
@@ -46,7 +47,7 @@ const LONGEST_WATCH_MS = 3000;
 export const trials = shared(async (server): Promise<ToolTrial[]> => {
   server.requires("tools");
   const allowed = callables(server, (await lists(server)).tools.items);
-  const tools = allowed.filter((tool) => taskSupportOf(tool) !== "required");
+  const tools = allowed.filter((tool) => taskSupportOf(tool.definition) !== "required");
   if (tools.length === 0) skip("Each allowed tool runs only as a task.");
   const done = await whileSubscribed(server, async () => {
     await readLists(server);
@@ -68,10 +69,6 @@ export function callTool(
   const mirrored = server.isStateless ? parameterHeaders(tool.definition.inputSchema, tool.arguments) : {};
   const params = { name: tool.name, arguments: tool.arguments, ...extra };
   return server.ask("tools/call", params, { ...options, headers: { ...mirrored, ...options.headers } });
-}
-
-export function taskSupportOf({ definition }: CallableTool): string {
-  return textAt(definition, "execution", "taskSupport") ?? "forbidden";
 }
 
 /** Every tool that a probe calls comes from here. */

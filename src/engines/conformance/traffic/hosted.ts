@@ -1,9 +1,10 @@
 import type { JsonObject } from "../../../base/json/value.js";
+import { taskSupportOf } from "../../../wire/protocol/annotations.js";
 import { HOST } from "../link/probe-client.js";
 import { shared } from "../probe.js";
 import type { ServerUnderTest } from "../server-under-test.js";
 import { tolerating } from "./browse.js";
-import { type CallableTool, callables, callTool, taskSupportOf } from "./calls.js";
+import { type CallableTool, callables, callTool } from "./calls.js";
 import { lists, readList } from "./lists.js";
 
 /**
@@ -25,7 +26,7 @@ export const hostedTools = shared(async (server): Promise<CallableTool[]> => {
   const listed = await reopenedWithHost(server);
   if (!listed) return callables(server, (await lists(server)).tools.items);
   const tools = callables(server, listed);
-  for (const tool of tools) if (taskSupportOf(tool) !== "required") await tolerating(callTool(server, tool));
+  for (const tool of tools) if (taskSupportOf(tool.definition) !== "required") await tolerating(callTool(server, tool));
   return tools;
 });
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { entriesOf, type JsonObject, listAt, objectAt, setOwn, textAt } from "../../../base/json/value.js";
 import { replyTo } from "../../../services/client/fixtures.js";
+import { taskSupportOf } from "../../../wire/protocol/annotations.js";
 import { META, TASKS_EXTENSION } from "../../../wire/protocol/messages.js";
 import { TERMINAL_STATUSES } from "../../../wire/protocol/shapes/task.js";
 import { skip } from "../expect.js";
@@ -10,7 +11,7 @@ import { HOST, HOST_CAPABILITIES } from "../link/probe-client.js";
 import { shared } from "../probe.js";
 import type { AskOptions, ServerUnderTest } from "../server-under-test.js";
 import { tolerating } from "./browse.js";
-import { type CallableTool, callTool, taskSupportOf } from "./calls.js";
+import { type CallableTool, callTool } from "./calls.js";
 import { hostedTools } from "./hosted.js";
 
 const DEFAULT_POLL_MS = 250;
@@ -79,7 +80,7 @@ export const taskTrials = shared(async (server): Promise<TaskTrial[]> => {
   requireTasks(server);
   const trials: TaskTrial[] = [];
   for (const tool of await hostedTools(server)) {
-    if (!server.isStateless && taskSupportOf(tool) === "forbidden") continue;
+    if (!server.isStateless && taskSupportOf(tool.definition) === "forbidden") continue;
     const startedAt = performance.now();
     const task = await tolerating(create(server, tool));
     const followed =

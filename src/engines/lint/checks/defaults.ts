@@ -1,18 +1,14 @@
-import { stringifyJson } from "../../../base/json/codec.js";
 import { formatSteps } from "../../../base/json/steps.js";
 import { isProblem } from "../../../base/report/problem.js";
 import { documentOf } from "../../../base/schema/model/document.js";
 import { compileParts, SchemaError, type Violation } from "../../../base/schema/validate.js";
-import { MASK } from "../../../base/secrets/redact.js";
+import { holdsMask } from "../../../base/secrets/stored-masks.js";
 import type { Hit } from "../rule.js";
 import type { Server, Tool } from "../subjects.js";
 
 export function invalidDefaults({ input: { root, nodes } }: Tool, { patternMs, beforeCutting }: Server): Hit[] {
   const holders = nodes.filter(
-    ({ schema }) =>
-      schema.default !== undefined &&
-      !stringifyJson(schema.default).includes(MASK) &&
-      documentOf(root).places.has(schema),
+    ({ schema }) => schema.default !== undefined && !holdsMask(schema.default) && documentOf(root).places.has(schema),
   );
   if (holders.length === 0) return [];
   try {

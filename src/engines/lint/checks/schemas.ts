@@ -4,7 +4,7 @@ import { documentOf } from "../../../base/schema/model/document.js";
 import { declaredTypes } from "../../../base/schema/model/types.js";
 import { showValue } from "../../../base/schema/model/violation.js";
 import { type Dialect, dialectOf, shapeOf } from "../../../base/schema/model/vocabulary.js";
-import { plural } from "../../../base/text/escape.js";
+import { capitalize, plural } from "../../../base/text/escape.js";
 import { type Hit, hitIf, type ToolCheck } from "../rule.js";
 import { keywordsIn, type SchemaNode, type SchemaTree } from "../schema-tree.js";
 import type { Server, Tool } from "../subjects.js";
@@ -117,7 +117,7 @@ export function unresolvedRefs({ input, output }: Tool, reach: "local" | "extern
 }
 
 function sentenceAt(steps: Steps, clause: string): Hit {
-  return { steps, detail: `${clause.charAt(0).toUpperCase()}${clause.slice(1)}${clause.endsWith("?") ? "" : "."}` };
+  return { steps, detail: `${capitalize(clause)}${clause.endsWith("?") ? "" : "."}` };
 }
 
 export function isOpenObject(schema: JsonObject): boolean {

@@ -2,10 +2,11 @@ import { escapePlaceholders } from "../../../base/files/shape/placeholders.js";
 import { stringifyJson, tryParseJson } from "../../../base/json/codec.js";
 import { jsonEqual } from "../../../base/json/equal.js";
 import { type Leaf, leavesOf } from "../../../base/json/leaves.js";
-import { formatSteps } from "../../../base/json/steps.js";
+import { formatSteps, lastKeyOf } from "../../../base/json/steps.js";
 import { isNumber, type Json, type JsonObject, mapChildren } from "../../../base/json/value.js";
 import { MASK } from "../../../base/secrets/redact.js";
 import { wordsOf } from "../../../base/text/words.js";
+import { isBookkeeping } from "../../../wire/protocol/content.js";
 import { PUT_BACK_MASKED, type TestDraft } from "../../suite/index.js";
 import { isVolatile, looksGenerated, namesIdentity, splitAtWord } from "../../suite/volatile.js";
 import type { Reuse } from "../calls.js";
@@ -14,8 +15,6 @@ import type { Reuse } from "../calls.js";
 const SHORTEST_DISTINCT = 4;
 const LONGEST_CAPTURED = 2000;
 const MOST_LEAVES = 5000;
-// These describe a block, and are not what the tool found.
-const OF_PROTOCOL = /^\$\.(?:_meta|resultType|content\[\d+\]\.(?:type|mimeType|annotations))\b/;
 
 interface Source extends Leaf {
   test: TestDraft;
@@ -70,7 +69,7 @@ export class Captures {
       const key = keyFor(name, value);
       const path = formatSteps(steps);
       const isUnspellable = /\\|\}\}/.test(path);
-      if (seen.has(key) || isUnspellable || OF_PROTOCOL.test(path) || String(value).length > LONGEST_CAPTURED) continue;
+      if (seen.has(key) || isUnspellable || isBookkeeping(path) || String(value).length > LONGEST_CAPTURED) continue;
       if (this.options.onlyVolatile && !isVolatile(name, value)) continue;
       const isId = namesIdentity(name) || value === MASK || looksGenerated(String(value));
       if (isList ? name !== "uri" || !isId : this.#hostsOwn.has(key)) continue;
@@ -92,8 +91,7 @@ export class Captures {
 
   #fillTold(value: Json, name: string, told: Told[], filled: Filled): string | undefined {
     const use = ({ steps, value: taken, test }: Told, filter = ""): string => {
-      const own = steps.findLast((step) => typeof step === "string") ?? "";
-      if (isVolatile(own, taken)) filled.captured.push(String(taken));
+      if (isVolatile(lastKeyOf(steps), taken)) filled.captured.push(String(taken));
       filled.sources.add(test);
       return placeholderFor({ test, steps }, filter);
     };

@@ -1,5 +1,6 @@
 import { jsonEqual } from "../../../base/json/equal.js";
 import { jsonInside } from "../../../base/json/leaves.js";
+import { lastKeyOf } from "../../../base/json/steps.js";
 import { entriesOf, isNumber, isObject, type Json, type Steps, valueAt } from "../../../base/json/value.js";
 import { MASK } from "../../../base/secrets/redact.js";
 import { fitsMatcher, looksLikeMatcher, type Matcher } from "../../suite/matchers.js";
@@ -53,8 +54,7 @@ export function expectedValue(versions: Versions, steps: Steps, around: Surround
     around.enter(steps, versions.map(jsonInside));
     return { $any: "string" };
   }
-  const name = steps.findLast((step) => typeof step === "string") ?? "";
-  return matcherOfLeaf(name, value, versions, around) ?? value;
+  return matcherOfLeaf(lastKeyOf(steps), value, versions, around) ?? value;
 }
 
 /** Stands for any value of this one's type. */

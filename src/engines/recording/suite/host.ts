@@ -1,9 +1,9 @@
 import { jsonEqual } from "../../../base/json/equal.js";
 import { isObject, type Json, type JsonObject, listAt, objectAt, textAt, valueAt } from "../../../base/json/value.js";
+import { holdsMask } from "../../../base/secrets/stored-masks.js";
 import { replyTo } from "../../../services/client/fixtures.js";
 import { META } from "../../../wire/protocol/messages.js";
 import { isRevision, STATELESS } from "../../../wire/protocol/revisions.js";
-import { holdsMask } from "../../../wire/protocol/wire-rules/recording.js";
 import { PUT_BACK_MASKED } from "../../suite/index.js";
 import type { RecordedCall } from "../calls.js";
 import type { Question } from "./operations.js";

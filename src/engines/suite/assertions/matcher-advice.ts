@@ -1,5 +1,5 @@
 import type { Difference } from "../../../base/json/diff.js";
-import { formatSteps } from "../../../base/json/steps.js";
+import { formatSteps, lastKeyOf } from "../../../base/json/steps.js";
 import type { Steps } from "../../../base/json/value.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import { type Repeat, twinOf } from "../json-text.js";
@@ -32,7 +32,7 @@ export function matcherAdvice(differences: Difference[], repeats: Repeat[], seen
 
 function matcherText({ steps, before, after }: Difference, seen: Observation): string | undefined {
   if (before === undefined || after === undefined) return undefined;
-  const matcher = matcherFor(String(steps.findLast((step) => typeof step === "string")), before, after);
+  const matcher = matcherFor(lastKeyOf(steps), before, after);
   if (!matcher || "$any" in matcher) return matcher?.$any;
   // A pattern spells out the text, with escapes that would hide a secret from the redactor.
   if (masked(seen, after, steps) !== after || matcher.$matches.length > LONGEST_PATTERN) return "string";

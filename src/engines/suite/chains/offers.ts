@@ -1,8 +1,10 @@
 import { type Leaf, leavesOf } from "../../../base/json/leaves.js";
-import { formatSteps } from "../../../base/json/steps.js";
+import { formatSteps, lastKeyOf } from "../../../base/json/steps.js";
 import { isNumber, type Json, type JsonObject, type Steps, someText } from "../../../base/json/value.js";
 import { isAddressFor } from "../../../base/schema/generate/suggestions.js";
 import { typesOf } from "../../../base/schema/model/resolve.js";
+import { addIfNew } from "../../../base/util/distinct.js";
+import { isBookkeeping } from "../../../wire/protocol/content.js";
 import { isIdWord, isNameWord, type Role, splitName, termsOf } from "./names.js";
 import type { Slot } from "./plausible.js";
 import { type Link, picked } from "./step.js";
@@ -34,7 +36,6 @@ const MOST_OFFERS = 60;
 const LONGEST_VALUE = 200;
 const LONGEST_PROSE = 400;
 const WRAPPERS = new Set(termsOf("structured content text result data items value record rows created entries"));
-const OF_PROTOCOL = /^\$\.(?:_meta|resultType|content\[\d+\]\.(?:type|mimeType|annotations))\b/;
 const WORD = /[\p{L}\d_][\p{L}\d_-]*/gu;
 
 /** `nouns` are those of all tools, by which an id in a sentence is recognised. */
@@ -52,7 +53,7 @@ export function offersOf(source: Source, nouns: Set<string | undefined>): Offer[
     if (++count > MOST_LEAVES) break;
     const { steps, name, value } = leaf;
     // Of a list, the first item serves.
-    if (OF_PROTOCOL.test(formatSteps(steps)) || steps.slice(2).some((step) => typeof step === "number" && step > 0))
+    if (isBookkeeping(formatSteps(steps)) || steps.slice(2).some((step) => typeof step === "number" && step > 0))
       continue;
     const isWhole = termsOf(name).every((term) => WRAPPERS.has(term));
     if (!isWhole) add(pathOf(steps), value, nameOf(leaf));
@@ -86,8 +87,7 @@ function nameOf({ name, steps }: Leaf): { noun?: string; field?: string } {
 }
 
 function ownerOf(steps: Steps): string | undefined {
-  const key = steps.findLast((step) => typeof step === "string");
-  return termsOf(String(key ?? "")).findLast((term) => !WRAPPERS.has(term));
+  return termsOf(lastKeyOf(steps)).findLast((term) => !WRAPPERS.has(term));
 }
 
 /** Words that have a digit, are quoted or follow a word such as "id", each with the text that leads up to it. */
@@ -145,5 +145,5 @@ export function matchesFor(slot: Slot, tool: Tool, offers: Offer[], hint = ""): 
     return [{ link, value, isLikely: kind >= 2, score, identity: `${offer.from} ${offer.noun} ${value}` }];
   });
   const seen = new Set<string>();
-  return scored.sort((a, b) => b.score - a.score).filter(({ identity }) => seen.size < seen.add(identity).size);
+  return scored.sort((a, b) => b.score - a.score).filter(({ identity }) => addIfNew(seen, identity));
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileProblem } from "../../../base/files/file-problem.js";
+import { removeAtExit } from "../../../base/files/temp-folder.js";
 
 /** Only a name, since placeholders are filled in long before a job starts, and it may never start. */
 export function nameTempDir(): string {
@@ -17,19 +18,10 @@ export async function withTempDir<T>(folder: string | undefined, work: () => Pro
   } catch (error) {
     throw fileProblem("write", folder, error);
   }
-  const remove = (): void => {
-    try {
-      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    } catch {
-      // A folder that cannot be deleted is no reason to lose the run's report.
-    }
-  };
-  // A second Ctrl-C ends the process without waiting.
-  process.on("exit", remove);
+  const remove = removeAtExit(folder);
   try {
     return await work();
   } finally {
-    process.off("exit", remove);
     remove();
   }
 }

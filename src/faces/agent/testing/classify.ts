@@ -53,7 +53,7 @@ export function classify(test: RunTest, isUnlisted: IsUnlisted = () => false): C
 }
 
 /** What the test asked for by name, if the server answered with an error of either kind. */
-export function refusedRequest(test: RunTest): { method: string; name: string } | undefined {
+function refusedRequest(test: RunTest): { method: string; name: string } | undefined {
   const { request, error } = lastExchange(test);
   const [method = "", name] = [textAt(request, "method"), textAt(request, "params", "name")];
   const isToolError = valueAt(test.rawResult as Json | undefined, "isError") === true;

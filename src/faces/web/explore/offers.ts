@@ -1,5 +1,5 @@
 import { tryParseJson } from "../../../base/json/codec.js";
-import { entriesOf, isObject, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
+import { entriesOf, isEmpty, isObject, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { valuesNamed } from "../../../base/schema/arguments/password-fields.js";
 import { Listeners } from "../../../services/client/listeners.js";
 import type { ServerView } from "../servers/server.js";
@@ -46,8 +46,4 @@ export function parametersOf({ input, result, violations, marked }: CallDetails)
   const isFit = ([name, value]: [string, Json]): boolean =>
     !isEmpty(value) && valuesNamed({ [name]: value }, marked).length === 0;
   return Object.fromEntries([...valid, ...plain].filter(isFit));
-}
-
-function isEmpty(value: Json): boolean {
-  return value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
 }

@@ -1,7 +1,7 @@
-import { stringifyJson } from "../../../base/json/codec.js";
 import { childrenOf, type Json, mapChildren, textAt } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { MASK } from "../../../base/secrets/redact.js";
+import { holdsMask } from "../../../base/secrets/stored-masks.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { LISTS, type ListName } from "../../../wire/protocol/methods.js";
 
@@ -18,7 +18,7 @@ export async function unmasked(shown: string, list: ListName, connection: Connec
 
 /** Restores each masked value that was chosen from a tool's schema, such as a member of an enum. */
 export async function unmaskedArguments(input: Json, tool: string, connection: Connection): Promise<Json> {
-  if (!stringifyJson(input).includes(MASK)) return input;
+  if (!holdsMask(input)) return input;
   const schema = (await connection.findTool(tool))?.inputSchema ?? null;
   const maskedSchema = connection.log.redactor.json(schema);
   const restore = (value: Json): Json => {

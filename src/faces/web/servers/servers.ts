@@ -79,7 +79,7 @@ export class Servers {
     let isReplaced = false;
     const follow = (log: TrafficLog): void => {
       // Not before, since the old server's last rows come while it is shut down.
-      if (isReplaced) trafficStore.ledgerOf(id).setCleared(true);
+      if (isReplaced) trafficStore.rowStoreOf(id).setCleared(true);
       isReplaced = false;
       trafficStore.follow(id, log);
       connectOptions.trace?.follow(log);

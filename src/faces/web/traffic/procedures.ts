@@ -153,5 +153,5 @@ async function using<T>(
 ): Promise<T> {
   return "trace" in source
     ? trafficStore.traces.using(source.trace, work)
-    : work(trafficStore.ledgerOf(servers.get(source.serverId).id));
+    : work(trafficStore.rowStoreOf(servers.get(source.serverId).id));
 }

@@ -31,11 +31,11 @@ interface ServerLog {
 export class TrafficStore {
   readonly traces: Traces;
   readonly #servers = new Map<string, ServerLog>();
-  readonly #newLedger: (own?: Redactor) => RowStore;
+  readonly #newRowStore: (own?: Redactor) => RowStore;
 
   constructor({ project, redactor, connectOptions }: TrafficStoreOptions) {
-    this.#newLedger = (own = redactor) => new RowStore(own, { ...DEFAULT_LIMITS, ...connectOptions.limits });
-    this.traces = new Traces(project, () => this.#newLedger());
+    this.#newRowStore = (own = redactor) => new RowStore(own, { ...DEFAULT_LIMITS, ...connectOptions.limits });
+    this.traces = new Traces(project, () => this.#newRowStore());
   }
 
   /** Makes room for a server's traffic, which its own redactor masks. */
@@ -85,7 +85,7 @@ export class TrafficStore {
     return this.#logOf(serverId).requests.add(listener);
   }
 
-  ledgerOf(serverId: string): RowStore {
+  rowStoreOf(serverId: string): RowStore {
     return this.#logOf(serverId).rowStore;
   }
 
@@ -95,7 +95,7 @@ export class TrafficStore {
 
   #logOf(serverId: string, redactor?: Redactor): ServerLog {
     const server = this.#servers.get(serverId) ?? {
-      rowStore: this.#newLedger(redactor),
+      rowStore: this.#newRowStore(redactor),
       origin: performance.now(),
       connections: 0,
       requests: new Listeners(),

@@ -3,6 +3,7 @@ import { SourceText } from "../../../base/files/source-text.js";
 import { numberAsTyped } from "../../../base/json/exact-number.js";
 import { type Json, type JsonObject, type Steps, setOwn } from "../../../base/json/value.js";
 import { type Location, Problem } from "../../../base/report/problem.js";
+import { escapeRegExp } from "../../../base/text/escape.js";
 
 /** A host's file as data, with numbers as they were written. */
 export interface ConfigFile {
@@ -74,7 +75,7 @@ export async function parseTomlFile(path: string, text: string): Promise<ConfigF
 }
 
 function findKey(text: string, key: string | number, from: number): number {
-  const escaped = String(key).replace(/[^\w]/g, "\\$&");
+  const escaped = escapeRegExp(String(key));
   const pattern = new RegExp(`(?<=(?:^|[[.{,])[ \\t]*["']?)${escaped}["']?[ \\t]*[=.\\]]`, "gm");
   pattern.lastIndex = from;
   return typeof key === "number" ? from : (pattern.exec(text)?.index ?? from);

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../base/util/distinct.js";
 import type { HttpTarget } from "../../../wire/target/target.js";
 import type { EntryReader } from "./entry-reader.js";
 import { oauthOf } from "./oauth-block.js";
@@ -21,7 +22,7 @@ export function httpTarget(reader: EntryReader, urlKey: string, transport: HttpT
   );
   const all = [...written, ...headersFromVariables(reader), ...bearerHeader(reader)];
   // Header names ignore case, so a later one replaces an earlier one however it is spelt.
-  const headers = Object.fromEntries(new Map(all.map((header) => [header[0].toLowerCase(), header])).values());
+  const headers = Object.fromEntries(distinctBy(all, ([name]) => name.toLowerCase()));
   const oauth = oauthOf(
     reader,
     all.some(([name]) => /^authorization$/i.test(name)),

@@ -1,6 +1,6 @@
-import { stringifyJson } from "../../../base/json/codec.js";
-import { type Json, valueAt } from "../../../base/json/value.js";
+import { valueAt } from "../../../base/json/value.js";
 import { MASK } from "../../../base/secrets/redact.js";
+import { holdsMask } from "../../../base/secrets/stored-masks.js";
 import type { RuleId } from "../rules/index.js";
 import type { RuleContext, ValuePath } from "./context.js";
 
@@ -10,10 +10,6 @@ export const RESTS_ON_ABSENCE =
 
 // These rules compare whole values, so a mask anywhere inside can change the result.
 const OF_WHOLE_VALUES: RuleId[] = ["tools/output-conforms", "tools/structured-also-text", "tools/schemas-valid"];
-
-export function holdsMask(value: Json | undefined): boolean {
-  return value !== undefined && stringifyJson(value).includes(MASK);
-}
 
 /** Whether a fault may be caused by the trace's masking rather than by what was sent. */
 export function mayBeDueToMasking(

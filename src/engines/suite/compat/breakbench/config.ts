@@ -17,7 +17,7 @@ import { isNumber, listAt, valueAt } from "../../../../base/json/value.js";
 import type { Finding } from "../../../../base/report/finding.js";
 import { closest } from "../../../../base/text/suggest.js";
 import type { StdioTarget } from "../../../../wire/target/target.js";
-import { hasSubset } from "../../assertions/values.js";
+import { hasSubset } from "../../assertions/equality.js";
 import { notAllowed } from "../../call-check.js";
 import type { ReadOptions } from "../../format/yaml-suite.js";
 import type { Suite, Test } from "../../model.js";

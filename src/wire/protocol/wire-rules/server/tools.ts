@@ -1,6 +1,7 @@
 import { parseJson } from "../../../../base/json/codec.js";
 import { jsonEqual } from "../../../../base/json/equal.js";
 import { isObject, type Json, type JsonObject, listAt, objectAt, textAt } from "../../../../base/json/value.js";
+import { holdsMask } from "../../../../base/secrets/stored-masks.js";
 import { RecentMap } from "../../../../base/util/recent-map.js";
 import { headerMarkFault } from "../../headers.js";
 import { declares } from "../../methods.js";
@@ -8,7 +9,6 @@ import { RESULTS } from "../../shapes/results.js";
 import type { Answer, Check, Request } from "../context.js";
 import type { Conversation } from "../conversation.js";
 import type { Judge } from "../judge.js";
-import { holdsMask } from "../recording.js";
 import { judgeHostLimits } from "./host-limits.js";
 import { finalResultOf } from "./results.js";
 import { judgeSchemas, OutputSchema } from "./tool-schemas.js";
