@@ -27,8 +27,8 @@ const MAY_NAME_FLAGS = [
   /engines\/load\/|check\/run\/load|suite\/(?:merge|run\/repeat)|recording\/replay\/|reporters\/terminal\/|web\/start|reference/,
   // Style sheets.
   /html\/style/,
-  // The browser's own flags.
-  /apps\/browser\/launch/,
+  // The flags of other programs: the browser, the hosts and npm.
+  /apps\/browser\/launch|lint\/live\/(?:hosts\/|installed)/,
 ];
 // A whole command, a word of one, or what an editor says of a YAML key.
 const ABOUT_A_COMMAND = /mcp-workbench |(?:fuzz|inspect) --|"--[a-z-]+"[,\]]|`--elicit |=== "--|\.describe\(/;
