@@ -15,6 +15,8 @@ export interface Command {
   /** The script and its arguments. */
   line(setting: Setting): string[];
   files?(setting: Setting): Record<string, string>;
+  /** What it reads from stdin. */
+  input?: string;
   /** The file that it writes. */
   output?: string;
   isStdioOnly?: boolean;
@@ -50,6 +52,8 @@ export const COMMANDS = {
   call: ours("tools/call", "call t v=a"),
   read: ours("resources/read", "read x://r"),
   prompt: ours("prompts/get", "prompt p"),
+  shell: ours("tools/call", "shell", { input: "call t v=a\n" }),
+  check: ours("tools/list", "check --reporter json=out.json"),
   run: ours("tools/call", "run suite.yaml --reporter json=out.json --html page.html", {
     files: () => ({ "suite.yaml": SUITE }),
   }),

@@ -10,8 +10,8 @@ import type { Target } from "./commands.js";
 const FIXTURE = join(ROOT, "test", "fixtures", "hostile-server.mjs");
 
 /** Runs a script in a heap so small that to keep a flood is to crash. */
-export function startBounded(line: string[], cwd: string, heapMb = 80) {
-  return startWorkbench(line, { cwd, program: [process.execPath, `--max-old-space-size=${heapMb}`] });
+export function startBounded(line: string[], cwd: string, heapMb = 80, input?: string) {
+  return startWorkbench(line, { cwd, input, program: [process.execPath, `--max-old-space-size=${heapMb}`] });
 }
 
 export function printedUrl({ seen }: ReturnType<typeof startWorkbench>): Promise<string> {

@@ -34,12 +34,20 @@ const LIST_NO_TOOLS: CommandName[] = ["read", "prompt", "run", "mcp-probe"];
 
 /** These call a tool all the same, and warn that its arguments were not checked. */
 function despiteTheList(cause: RegExp): ServerFault["but"] {
-  return { call: [0, cause], record: [0, cause], bench: [0, cause], "mcp-breakbench": [3, cause] };
+  return { call: [0, cause], shell: [0, cause], record: [0, cause], bench: [0, cause], "mcp-breakbench": [3, cause] };
 }
 
 /** A fault on the wire fails every check. Here conformance is asked only for other rules. */
 function failingChecks(cause: RegExp): ServerFault["but"] {
-  return { conformance: [0], run: [1, cause], lint: [1, cause], fuzz: [1, cause], diff: [1, cause], bench: [1, cause] };
+  return {
+    conformance: [0],
+    check: [1, cause],
+    run: [1, cause],
+    lint: [1, cause],
+    fuzz: [1, cause],
+    diff: [1, cause],
+    bench: [1, cause],
+  };
 }
 
 export const SERVER_FAULTS: ServerFault[] = [
@@ -48,7 +56,14 @@ export const SERVER_FAULTS: ServerFault[] = [
   { fault: "dies", step: "notifications/initialized", exit: 1, cause: DIED, but: { "mcp-breakbench": [3, DIED] } },
   { fault: "dies", exit: 1, cause: DIED, always: ["generate"] },
   { fault: "dies-midway", exit: 1, cause: DIED },
-  { fault: "dies", http: "json", exit: 1, cause: /dropped the connection|connection was refused|HTTP 502/ },
+  {
+    fault: "dies",
+    http: "json",
+    exit: 1,
+    cause: /dropped the connection|connection was refused|HTTP 502/,
+    // Its next part finds nothing to connect to.
+    but: { check: [3, /connection was refused/] },
+  },
   {
     fault: "hangs",
     step: "initialize",
@@ -94,6 +109,7 @@ export const SERVER_FAULTS: ServerFault[] = [
     exit: 0,
     but: {
       call: [0, UNCHECKED],
+      shell: [0, UNCHECKED],
       record: [0, UNCHECKED],
       conformance: [1, UNCHECKED],
       fuzz: [1, /input-validated/],
@@ -107,6 +123,7 @@ export const SERVER_FAULTS: ServerFault[] = [
     exit: 0,
     but: {
       call: [0, /too deep/],
+      shell: [0, /too deep/],
       fuzz: [1, /No arguments could be made/],
       diff: [1, /\bv\b/],
       "mcp-breakbench": [1, /too deep/],

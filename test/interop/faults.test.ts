@@ -30,11 +30,11 @@ async function recorded(target: Target, folder: string, trace: string, heapMb = 
   return { command: process.execPath, args: [`--max-old-space-size=${heapMb}`, ...line()] };
 }
 
-/** A folder with the command's files, and its command line. */
+/** A folder with the command's files, and ways to start it. */
 async function prepare(name: CommandName, server: Target, { times = PATIENT, trace = "trace", heapMb = 80 } = {}) {
   const folder = scratch();
   const target = name === "record" ? await recorded(server, folder.dir, trace, heapMb) : server;
-  const { files, line, output } = commandOf(name);
+  const { files, line, output, input } = commandOf(name);
   for (const [file, text] of Object.entries(files?.({ target, ...times }) ?? {})) folder.write(file, text);
   async function expectEnd(run: ReturnType<typeof startWorkbench>, exit: number, cause?: RegExp) {
     const { code, stdout, stderr } = await run.done;
@@ -46,7 +46,11 @@ async function prepare(name: CommandName, server: Target, { times = PATIENT, tra
     if (output?.endsWith(".json") && existsSync(folder.path(output))) JSON.parse(folder.read(output));
     return said;
   }
-  return { folder, line: line({ target, ...times }), expectEnd };
+  const words = line({ target, ...times });
+  const start = () => startBounded(words, folder.dir, heapMb, input);
+  const inShell = (script: string) =>
+    startWorkbench(words, { cwd: folder.dir, input, program: ["sh", "-c", script, "sh", process.execPath] });
+  return { folder, line: words, start, inShell, expectEnd };
 }
 
 describe.skipIf(process.platform === "win32")("a hostile server", () => {
@@ -59,8 +63,8 @@ describe.skipIf(process.platform === "win32")("a hostile server", () => {
       // mcp-probe has one timeout, which must also be enough for the start.
       const times = isSilent ? { timeoutMs: name === "mcp-probe" ? 4 * SHORT_MS : SHORT_MS, startupMs } : PATIENT;
       const trace = fault.endsWith("flood") ? "/dev/null" : undefined;
-      const { folder, line, expectEnd } = await prepare(name, server.target, { times, trace, heapMb });
-      const said = await expectEnd(startBounded(line, folder.dir, heapMb), ...(but?.[name] ?? [exit, cause]));
+      const { start, expectEnd } = await prepare(name, server.target, { times, trace, heapMb });
+      const said = await expectEnd(start(), ...(but?.[name] ?? [exit, cause]));
       // A limit of ours is no breach of the specification.
       if (said.includes("--limit")) expect(said).not.toContain("[jsonrpc/request-answered]");
       await server.expectGone();
@@ -87,8 +91,6 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
   const WRITERS = NAMES.filter((name) => commandOf(name).output);
   const PRINTERS = NAMES.filter((name) => name !== "snapshot" && name !== "mcp-breakbench");
   const fileExit = (name: CommandName) => (name === "mcp-probe" ? 1 : 2);
-  const inShell = (script: string, line: string[], cwd: string) =>
-    startWorkbench(line, { cwd, program: ["sh", "-c", script, "sh", process.execPath] });
   const healthy = async (name: CommandName) => {
     const server = await hostileServer("none", "");
     return { server, ...(await prepare(name, server.target)) };
@@ -96,8 +98,8 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
 
   test.for(some(NAMES))("Ctrl-C, with a server that ignores signals: %s", async (name) => {
     const server = await hostileServer("ignores-signals", commandOf(name).method);
-    const { folder, line, expectEnd } = await prepare(name, server.target);
-    const run = startBounded(line, folder.dir);
+    const { start, expectEnd } = await prepare(name, server.target);
+    const run = start();
     await server.struck();
     run.child.kill("SIGINT");
     expect(await expectEnd(run, 130, /interrupted|cancelled/i)).not.toMatch(/^PASS/m);
@@ -105,8 +107,8 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
   });
 
   test.for(some(NAMES))("closed pipes leave the verdict as it is: %s", async (name) => {
-    const { server, folder, line, expectEnd } = await healthy(name);
-    const run = startBounded(line, folder.dir);
+    const { server, start, expectEnd } = await healthy(name);
+    const run = start();
     run.child.stdout.destroy();
     run.child.stderr.destroy();
     await expectEnd(run, 0);
@@ -114,22 +116,18 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
   });
 
   test.for(some(PRINTERS))("stdout on a full disk: %s", async (name) => {
-    const { folder, line, expectEnd } = await healthy(name);
-    await expectEnd(
-      inShell('exec "$@" >/dev/full', line, folder.dir),
-      fileExit(name),
-      /Cannot write the output: the disk is full/,
-    );
+    const { inShell, expectEnd } = await healthy(name);
+    await expectEnd(inShell('exec "$@" >/dev/full'), fileExit(name), /Cannot write the output: the disk is full/);
   });
 
   test.for(some(WRITERS))("a file that cannot grow leaves the old one, or no stale report: %s", async (name) => {
-    const { server, folder, line, expectEnd } = await healthy(name);
+    const { server, folder, line, inShell, expectEnd } = await healthy(name);
     const { output = "" } = commandOf(name);
     if (name === "generate") line.splice(2, 0, "--overwrite");
     // Blank, so that every command may replace it.
     folder.write(output, "\n");
     // 100 bytes are enough for the server's notes, and for no report.
-    const run = inShell('trap "" XFSZ; exec prlimit --fsize=100 "$@"', line, folder.dir);
+    const run = inShell('trap "" XFSZ; exec prlimit --fsize=100 "$@"');
     await expectEnd(run, fileExit(name), /Cannot write \S+: it would be larger than the system allows/);
     if (name === "snapshot" || name === "generate") expect(folder.read(output)).toBe("\n");
     else expect(existsSync(folder.path(output))).toBe(false);
@@ -142,11 +140,11 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
     const isRoot = process.getuid?.() === 0;
     const canDrop = onPath("setpriv") && spawnSync("sh", ["-c", `${drop} true`]).status === 0;
     if (isRoot) need(context, canDrop || undefined, "As root, it takes a setpriv that works.");
-    const { server, folder, line, expectEnd } = await healthy(name);
+    const { server, folder, inShell, expectEnd } = await healthy(name);
     const before = readdirSync(folder.dir);
     chmodSync(folder.dir, 0o555);
     onTestFinished(() => chmodSync(folder.dir, 0o755));
-    const run = inShell(`exec ${isRoot ? drop : ""} "$@"`, line, folder.dir);
+    const run = inShell(`exec ${isRoot ? drop : ""} "$@"`);
     await expectEnd(run, fileExit(name), /Cannot write \S+: permission was denied/);
     expect(readdirSync(folder.dir)).toEqual(before);
     await server.expectGone();
