@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { usageProblem } from "../../../base/report/problem.js";
 import { FIELDS } from "../../../wire/target/fields.js";
 import { explorerApi } from "../../compat/explorer/routes.js";
@@ -23,6 +24,8 @@ interface UiFlags extends ExploreFlags {
 export async function uiCommand(context: Context<UiFlags>): Promise<Exit> {
   const { flags, config, redactor, output, messages, signal } = context;
   const settings = settingsOf(flags);
+  // Left alone, V8 lets the rows that a flood evicts pile up to three times the size of the log.
+  setFlagsFromString("--heap-growing-percent=25");
   const target = await targetOrDefault(context);
   if (!target) refuseServerFlags(context);
   const fixtures = fixturesFrom(flags);
