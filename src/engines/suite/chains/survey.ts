@@ -48,6 +48,8 @@ class Survey {
   readonly #attempts = new Map<Tool, number>();
   /** Tools that ended the server or did not answer. */
   readonly #harmful = new Set<Tool>();
+  /** For each reader, how many creators were known when it was last tried after them. */
+  readonly #listedAfter = new Map<Tool, number>();
   readonly #nouns: Set<string | undefined>;
 
   constructor(
@@ -131,12 +133,14 @@ class Survey {
   async #listAfterCreating(tool: Tool): Promise<boolean> {
     if (referencesOf(tool).length === 0) return false;
     const { steps } = this.#known;
-    const creators = this.tools.filter(({ role }) => role === "create");
+    const creators = this.tools.filter(({ role, name }) => role === "create" && steps.has(name));
     const before = this.#offers.length;
     for (const reader of this.tools.filter(({ role }) => role === "read")) {
       const read = steps.get(reader.name);
-      for (const { key } of read ? neighboursOf(read, creators, steps).slice(0, MOST_PREPARATIONS) : []) {
-        const step = { ...(read as Step), key: `${reader.name} after ${key}`, after: [...(read?.after ?? []), key] };
+      if (!read || this.#listedAfter.get(reader) === creators.length) continue;
+      this.#listedAfter.set(reader, creators.length);
+      for (const { key } of neighboursOf(read, creators, steps).slice(0, MOST_PREPARATIONS)) {
+        const step = { ...read, key: `${reader.name} after ${key}`, after: [...(read.after ?? []), key] };
         await this.#try(reader, step, false);
       }
     }
