@@ -65,6 +65,7 @@ const { output } = await build({
       groups: [
         chunkOf("client", ["src/services/client/connect.ts"]),
         chunkOf("cli", ["src/faces/cli/main.ts", "src/faces/cli/commands/inspect.ts"]),
+        chunkOf("wire-rules", ["src/wire/protocol/watch-wire.ts"]),
       ],
     },
   },

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JsonObject } from "../../base/json/value.js";
 import { Findings } from "../../base/report/finding.js";
 import { isProblem, Problem, type ProblemData, usageProblem } from "../../base/report/problem.js";
@@ -6,8 +7,9 @@ import { Redactor } from "../../base/secrets/redact.js";
 import { DEFAULT_LIMITS, type Limits } from "../../base/util/limits.js";
 import { withApps } from "../../wire/protocol/apps.js";
 import { isRevision, LATEST_HANDSHAKE } from "../../wire/protocol/revisions.js";
-import { WireWatcher } from "../../wire/protocol/watch-wire.js";
+import type { WireWatcher } from "../../wire/protocol/watch-wire.js";
 import { isHttpTarget, learnSecrets, type Target } from "../../wire/target/target.js";
+import type { TrafficEntry } from "../../wire/trace/events.js";
 import { TrafficLog } from "../../wire/trace/traffic-log.js";
 import type { SignedInTarget } from "../../wire/transport/http-client.js";
 import { HttpFailure } from "./answers.js";
@@ -71,22 +73,24 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
   redactor.addData(options.meta);
   const log = new TrafficLog({ ...DEFAULT_LIMITS, ...options.limits }, redactor);
   const session = new Session(log, new Findings(), settingsOf(options));
-  const watcher = new WireWatcher(log, session.findings);
   options.trace?.follow(log);
   let openedAt = 0;
   log.listen((entry) => {
     if (entry.kind === "open") openedAt = entry.seq;
-    watcher.see(entry);
   });
+  const watching = watch(log, session.findings);
   try {
-    await session.open(target, choice).catch((error: unknown) => {
-      if (!options.despiteRefusal || session.channel.ended || !isProblem(error, "rpc-error", "bad-response"))
-        throw error;
-      session.assumeOpen();
-      const rule = "lifecycle/initialize-result";
-      const isNamed = session.findings.list().some((finding) => finding.rule === rule);
-      if (!isNamed) session.found(rule, { message: error.message });
-    });
+    await session
+      .open(target, choice)
+      .finally(() => watching)
+      .catch((error: unknown) => {
+        if (!options.despiteRefusal || session.channel.ended || !isProblem(error, "rpc-error", "bad-response"))
+          throw error;
+        session.assumeOpen();
+        const rule = "lifecycle/initialize-result";
+        const isNamed = session.findings.list().some((finding) => finding.rule === rule);
+        if (!isNamed) session.found(rule, { message: error.message });
+      });
     const agreed = session.agreement.protocolVersion;
     const { unknownRevision } = session.agreement;
     if (unknownRevision !== undefined) {
@@ -106,7 +110,18 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     const known = failure.evidence?.filter(({ label }) => label !== "stderr" || stderr.length === 0) ?? [];
     throw new Problem(masked({ ...failure, evidence: [...known, ...stderr], unreachable: true }, redactor));
   }
-  return new Connection(session, watcher);
+  return new Connection(session, await watching);
+}
+
+/** Applies the wire rules to all that is logged from now on. Their code loads while the server starts. */
+async function watch(log: TrafficLog, findings: Findings): Promise<WireWatcher> {
+  const early: TrafficEntry[] = [];
+  let watcher: WireWatcher | undefined;
+  log.listen((entry) => (watcher ? watcher.see(entry) : early.push(entry)));
+  await nextTurn();
+  watcher = new (await import("../../wire/protocol/watch-wire.js")).WireWatcher(log, findings);
+  for (const entry of early.splice(0)) watcher.see(entry);
+  return watcher;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { advice } from "../../../base/report/advice.js";
 import { isProblem, type ProblemData, usageProblem } from "../../../base/report/problem.js";
 import {
@@ -28,7 +29,7 @@ import { Screening } from "../screening.js";
 import { SINGLE_CHECKS } from "../single-checks.js";
 import { launchReport } from "../whole/launch.js";
 import { notChecked } from "../whole/not-checked.js";
-import { type PartName, type Plan, planOf } from "../whole/plan.js";
+import { PARTS, type PartName, type Plan, planOf } from "../whole/plan.js";
 import type { SuiteInput } from "./suite.js";
 
 export interface CheckInput extends ValuesOf<typeof CHECK_OPTIONS> {
@@ -112,20 +113,10 @@ class Parts {
       this.listed = listed;
     };
     await this.#check("conformance", () => ({ newestOnly: true, onContract }));
-    await this.#check("lint", () => this.#lintInput());
-    if (!isHttpTarget(target)) {
-      // A server that hangs without its variables should not cost whole timeouts.
-      const soFar = this.#reports.size > 0 ? performance.now() - this.#startedAt : Infinity;
-      const startupTimeoutMs = Math.ceil(Math.min(timeoutsOf(options).startupTimeoutMs, LAUNCH_MARGIN_MS + 2 * soFar));
-      const known = this.listed?.protocolVersion;
-      await this.#run("launch", () =>
-        launchReport(target, {
-          ...options,
-          startupTimeoutMs,
-          protocolVersion: isRevision(known) ? known : protocolVersion,
-        }),
-      );
-    }
+    const lintPart = (): Promise<void> => this.#check("lint", () => nextTurn().then(() => this.#lintInput()));
+    // Lint then needs no server, so it lets the launch start one and works meanwhile.
+    if (this.#shared && !options.live?.length) await Promise.all([lintPart(), this.#checkLaunch()]);
+    else await lintPart().then(() => this.#checkLaunch());
     await this.#check("diff", () => this.#diffInput(contract));
     await this.#check("suite", () => ({
       paths,
@@ -142,10 +133,22 @@ class Parts {
       if (lint.findings.some(({ level }) => level !== "note")) this.#reports.set("lint", { ...lint, tests });
       else this.#reports.delete("lint");
     }
-    const whole = joinReports([...this.#reports.values()], roundTime(performance.now() - this.#startedAt));
+    const inOrder = PARTS.flatMap((part) => this.#reports.get(part) ?? []);
+    const whole = joinReports(inOrder, roundTime(performance.now() - this.#startedAt));
     // With this plan, an unreachable server is a fatal error, as in every other command.
     if (this.isUnreachable) options.onEvent?.({ type: "plan", suites: [describeTarget(target)], tests: whole.total });
     return signal?.aborted ? { ...whole, interrupted: true } : whole;
+  }
+
+  async #checkLaunch(): Promise<void> {
+    const { target, options } = this.context;
+    if (isHttpTarget(target)) return;
+    // A server that hangs without its variables should not cost whole timeouts.
+    const soFar = this.#reports.size > 0 ? performance.now() - this.#startedAt : Infinity;
+    const startupTimeoutMs = Math.ceil(Math.min(timeoutsOf(options).startupTimeoutMs, LAUNCH_MARGIN_MS + 2 * soFar));
+    const known = this.listed?.protocolVersion;
+    const protocolVersion = isRevision(known) ? known : options.protocolVersion;
+    await this.#run("launch", () => launchReport(target, { ...options, startupTimeoutMs, protocolVersion }));
   }
 
   /** Most servers have no view, and are none the worse for it. */
