@@ -71,6 +71,8 @@ test.for([
     ...options,
     files: { "suite.yaml": read("mcp-workbench.yaml") },
   });
+  await page.getByText("Is this server ready?").waitFor();
+  await openView("Tools");
   await page.getByRole("option", { name: "get_weather" }).waitFor();
   await openView("Tests");
   await page.getByRole("button", { name: "Run all" }).click();

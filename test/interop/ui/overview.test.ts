@@ -69,7 +69,7 @@ test("check gives one verdict, and a finding leads to its tool, a test or the ba
   await press("Accept with a reason", crash);
   await page.getByLabel("Reason", { exact: true }).fill("Nobody halves -1");
   await page.keyboard.press("Enter");
-  await results.getByText("pass --baseline mcp-baseline.json").waitFor();
+  await results.getByText("name mcp-baseline.json under baseline").waitFor();
   await page.reload();
   await crash.getByText("accepted", { exact: true }).waitFor();
   expect(project.read("calls.log")).toBe(calls);

@@ -52,6 +52,12 @@ export function go(to: Route, { replace = false } = {}): void {
   route.set(parse(location.hash));
 }
 
+/** It reads the address bar, which may be ahead of what is rendered, so that it undoes no link just followed. */
+export function replaceServer(old: string | undefined, server: string): void {
+  const here = parse(location.hash);
+  if (here.server === old) go({ ...here, view: here.view ?? FIRST_VIEW, server }, { replace: true });
+}
+
 function parse(hash: string): Route {
   const [, name, item, query] = /^#\/([a-z]*)(?:\/([^?]*))?(?:\?(.*))?$/.exec(hash) ?? [];
   return {

@@ -5,7 +5,7 @@ import type { ListName } from "../../../src/wire/protocol/methods.js";
 import { call, watch } from "../api/client.js";
 import { type Query, useQuery } from "../api/hooks.js";
 import { token } from "../api/token.js";
-import { FIRST_VIEW, go, useRoute } from "./route.js";
+import { replaceServer, useRoute } from "./route.js";
 import { Store, useStore } from "./store.js";
 
 export type { ServerView };
@@ -34,8 +34,7 @@ export function useCurrentServer(): ServerView | undefined {
 export function usePinnedServer(): boolean {
   const [route, id] = [useRoute(), useCurrentServer()?.id];
   useEffect(() => {
-    if (id !== undefined && id !== route.server)
-      go({ ...route, view: route.view ?? FIRST_VIEW, server: id }, { replace: true });
+    if (id !== undefined && id !== route.server) replaceServer(route.server, id);
   }, [route, id]);
   return id === undefined && !isFree(route.server);
 }
