@@ -20,7 +20,7 @@ test("the form's command line, folder and variables reach the process, and secre
   const { id: serverId, info, kept } = await ui.connect({ command, cwd: "sub", env });
   const args = ["two words", "--api-key", "[REDACTED]"];
   expect(JSON.parse(info.serverInstructions)).toEqual([args, ui.project.path("sub"), "hi", 10]);
-  expect(kept.env.flat()).toEqual(["GREETING", "", "API_TOKEN", ""]);
+  expect(kept.env.flat()).toEqual(["GREETING", "hi", "API_TOKEN", ""]);
   const form = await ui.call("servers.form", { serverId });
   expect(JSON.stringify([form, kept])).not.toMatch(/very-secret-key|0123456789/);
 
