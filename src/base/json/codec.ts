@@ -123,3 +123,8 @@ function unmark(value: Json): Json {
   if (typeof value === "string" && value.startsWith(MARK)) return new ExactNumber(value.slice(MARK.length));
   return mapChildren(value, unmark);
 }
+
+/** A string as it is, and any other value as JSON. */
+export function toText(value: unknown): string {
+  return typeof value === "string" ? value : stringifyJson(value);
+}

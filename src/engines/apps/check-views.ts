@@ -1,5 +1,5 @@
 import type { Browser } from "playwright-core";
-import { type JsonObject, listAt, textAt } from "../../base/json/value.js";
+import type { JsonObject } from "../../base/json/value.js";
 import { advice, option } from "../../base/report/advice.js";
 import type { ProgressEvent } from "../../base/report/events.js";
 import { type Finding, Findings, fails } from "../../base/report/finding.js";
@@ -12,11 +12,13 @@ import {
   type TestResult,
   unreachableTest,
 } from "../../base/report/report.js";
+import { addIfNew } from "../../base/util/distinct.js";
 import { type ConnectOptions, connect, timeoutsOf } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
 import { argumentsFor, type Invocation } from "../../services/client/invocation.js";
 import { allowlist } from "../../services/config/allowlist.js";
 import type { Screen, ValuesOf } from "../../services/config/options.js";
+import { textsOf } from "../../wire/protocol/content.js";
 import { RULES } from "../../wire/protocol/rules/index.js";
 import { describeTarget, isHttpTarget, type Target } from "../../wire/target/target.js";
 import { requireBrowser } from "./browser/find-browser.js";
@@ -152,7 +154,7 @@ class Run {
     options.onEvent?.({ type: "started", suite: this.#suite.name, testId: name });
     try {
       const result = await connection.callTool(name, args);
-      const said = listAt(result, "content").flatMap((block) => textAt(block, "text") ?? []);
+      const said = textsOf(result);
       const message = `"${name}" returned an error: ${connection.log.excerpt(said.join(" "), 300)}`;
       const reason = result.isError === true ? await failed({ code: "bad-response", message, help }) : undefined;
       const helpFor = (called: string): string =>
@@ -182,8 +184,7 @@ class Run {
     { problem, skipReason, screenshot }: Pick<TestResult, "problem" | "skipReason" | "screenshot">,
   ): void {
     const { screen, strict } = this.options;
-    const isNew = ({ rule, message }: Finding, key = [tool, rule, message].join("\n")): boolean =>
-      !this.#seen.has(key) && this.#seen.add(key).has(key);
+    const isNew = ({ rule, message }: Finding): boolean => addIfNew(this.#seen, [tool, rule, message].join("\n"));
     const findings = found.filter((finding) => isNew(finding) && !screen?.accepts(finding));
     this.#findings.push(...findings);
     const assertionResults = findings

@@ -63,7 +63,7 @@ export function nothingJudged(tests: TestResult[], suite: string): TestResult[] 
   ];
 }
 
-export function failedAssertion({ rule, message, help }: Finding): TestResult["assertionResults"][number] {
+function failedAssertion({ rule, message, help }: Finding): TestResult["assertionResults"][number] {
   return { assertion: { kind: "rule", label: rule }, passed: false, message, help };
 }
 

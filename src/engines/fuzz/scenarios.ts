@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../../base/json/value.js";
 import { interleave, validValue, validValues } from "../../base/schema/generate/index.js";
+import { addIfNew } from "../../base/util/distinct.js";
 import { isValid, SECOND } from "../suite/chains/attempts.js";
 import { isSamePlace, linkAt, needsOf, preludeOf, replacedAt, type Step } from "../suite/chains/step.js";
 import { type Knowledge, neighboursOf } from "../suite/chains/survey.js";
@@ -121,7 +122,7 @@ export class Scenarios {
       // The second of its kind may have the first for a parent, as the first may have the second.
       const links = grounded.links.map((link) => (link.from === key ? { ...link, from: step.key } : link));
       const variant = { ...grounded, key, links };
-      const isNew = seen.size < seen.add(stringifyJson(variant.args)).size;
+      const isNew = addIfNew(seen, stringifyJson(variant.args));
       return isNew && isValid(tool, variant.args) && !this.isAstray(variant, step) ? [variant] : [];
     });
   }

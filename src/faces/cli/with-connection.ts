@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../base/json/codec.js";
+import { toText } from "../../base/json/codec.js";
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { masked } from "../../base/secrets/boundary.js";
@@ -84,11 +84,7 @@ export async function showLogs(connection: Connection, { flags, output, redactor
   connection.onNotification(({ method, params }) => {
     if (method !== "notifications/message") return;
     const { data } = masked({ data: params.data ?? null }, redactor);
-    output.remark(
-      output.errorStyle.dim(
-        printableLine(`[${params.level}] ${typeof data === "string" ? data : stringifyJson(data)}`, 2000),
-      ),
-    );
+    output.remark(output.errorStyle.dim(printableLine(`[${params.level}] ${toText(data)}`, 2000)));
   });
   await connection.setLogLevel(level);
 }

@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../base/json/codec.js";
+import { toText } from "../../base/json/codec.js";
 import { type Json, type JsonObject, listAt, objectAt, textAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
@@ -27,7 +27,7 @@ export class OtherRevisions extends Problem {
     asked: Revision,
     readonly offered: Json[],
   ) {
-    const names = offered.map((version) => (typeof version === "string" ? version : stringifyJson(version)));
+    const names = offered.map(toText);
     super({
       code: "handshake",
       message: `The server does not speak revision ${asked}. It offers ${names.slice(0, 10).join(", ") || "none"}.`,

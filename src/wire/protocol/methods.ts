@@ -17,6 +17,10 @@ export const LISTS = {
 export type ListName = keyof typeof LISTS;
 export const LIST_NAMES = Object.keys(LISTS) as ListName[];
 
+export function listReadBy(method: unknown): ListName | undefined {
+  return LIST_NAMES.find((name) => LISTS[name].method === method);
+}
+
 /** What each list-changed notification makes stale. */
 export const LIST_CHANGES = new Map<string, ListName[]>([
   ["notifications/tools/list_changed", ["tools"]],

@@ -1,4 +1,4 @@
-import { stringifyJson, tryParseJson } from "../../json/codec.js";
+import { toText, tryParseJson } from "../../json/codec.js";
 import { SpelledNumber } from "../../json/exact-number.js";
 import { stepInto } from "../../json/lenient-path.js";
 import { isObject, type Json, jsonType, mapChildren } from "../../json/value.js";
@@ -119,6 +119,5 @@ export function fillText(text: string, valueFor: (placeholder: Placeholder, isIn
 }
 
 function asText(value: Json): string {
-  if (value instanceof SpelledNumber) return value.spelling;
-  return typeof value === "string" ? value : stringifyJson(value);
+  return value instanceof SpelledNumber ? value.spelling : toText(value);
 }

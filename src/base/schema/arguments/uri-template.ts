@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../json/codec.js";
+import { toText } from "../../json/codec.js";
 import { entriesOf, isObject, type Json, type JsonObject, valueAt } from "../../json/value.js";
 import { usageProblem } from "../../report/problem.js";
 
@@ -79,12 +79,12 @@ export function expandTemplate(template: string, variables: Json): string {
 function expandVariable(spec: string, variables: JsonObject, { ifEmpty, keepsReserved }: Operator): string[] {
   const [name = "", prefix] = spec.replace(/\*$/, "").split(":");
   const value = valueAt(variables, name) ?? null;
-  const encoded = (each: Json): string => encode(textOf(each), keepsReserved);
+  const encoded = (each: Json): string => encode(toText(each), keepsReserved);
   const pair = (key: string, text: string): string => (text === "" ? `${key}${ifEmpty ?? "="}` : `${key}=${text}`);
   const named = (text: string): string => (ifEmpty === undefined ? text : pair(name, text));
   if (value === null) return [];
   if (!Array.isArray(value) && !isObject(value)) {
-    const characters = textOf(value).match(keepsReserved ? ENCODED_CHARACTER : /./gsu) ?? [];
+    const characters = toText(value).match(keepsReserved ? ENCODED_CHARACTER : /./gsu) ?? [];
     return [named(encoded(characters.slice(0, prefix ? Number(prefix) : undefined).join("")))];
   }
   const members = (Array.isArray(value) ? value.map((item) => [item]) : entriesOf(value))
@@ -94,10 +94,6 @@ function expandVariable(spec: string, variables: JsonObject, { ifEmpty, keepsRes
   if (prefix) throw usageProblem(`{${spec}} takes the start of a text, so "${name}" cannot be a list or an object.`);
   if (!spec.endsWith("*")) return [named(members.flat().join(","))];
   return members.map(([first = "", second]) => (second === undefined ? named(first) : pair(first, second)));
-}
-
-function textOf(value: Json): string {
-  return typeof value === "string" ? value : stringifyJson(value);
 }
 
 function encode(text: string, keepsReserved = false): string {

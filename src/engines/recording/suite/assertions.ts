@@ -12,7 +12,7 @@ import {
   textAt,
   valueAt,
 } from "../../../base/json/value.js";
-import { LIST_NAMES, LISTS } from "../../../wire/protocol/methods.js";
+import { LISTS, listReadBy } from "../../../wire/protocol/methods.js";
 import { looksLikeMatcher } from "../../suite/matchers.js";
 import { isVolatile, namesIdentity } from "../../suite/volatile.js";
 import { echoesOf } from "./echoes.js";
@@ -62,7 +62,7 @@ export function shapeAssertions(method: string, { results }: Observed): JsonObje
 
 /** All that the results say, with matchers for times, ids and whatever else is likely to differ in the next run. */
 export function valueAssertions(method: string, { results, captured, params = {} }: Observed): Proposed {
-  const listed = LIST_NAMES.find((name) => LISTS[name].method === method);
+  const listed = listReadBy(method);
   if (listed) return namesAssertion(listed, results);
   const isEcho = echoesOf(params, captured);
   const ids = [...leavesOf(results[0])].filter(

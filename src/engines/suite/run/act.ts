@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../../base/json/value.js";
 import type { CallOptions } from "../../../services/client/call.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { pagesOf } from "../../../services/client/pages.js";
-import { LIST_NAMES, LISTS, type ListName } from "../../../wire/protocol/methods.js";
+import { LISTS, type ListName, listReadBy } from "../../../wire/protocol/methods.js";
 import type { Act } from "../model.js";
 
 /** A list is read to its end, unless the act names a page or the test is about paging. */
@@ -13,7 +13,7 @@ export function perform(
   isOnePage = false,
 ): Promise<JsonObject> {
   const asksForWhole = act.params === undefined && !act.isRaw && act.cancelAfterMs === undefined && !isOnePage;
-  const list = asksForWhole && LIST_NAMES.find((name) => LISTS[name].method === act.method);
+  const list = asksForWhole && listReadBy(act.method);
   if (list) return wholeList(connection, list, options);
   return act.cancelAfterMs === undefined ? send(connection, act, options) : sendAndCancel(connection, act, options);
 }

@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../../base/json/codec.js";
+import { toText } from "../../../base/json/codec.js";
 import { isObject, type Json, type JsonObject, textAt, valueAt } from "../../../base/json/value.js";
 import { oneLine } from "../../../base/text/escape.js";
 import type { ServerMessage } from "../../../wire/protocol/messages.js";
@@ -27,9 +27,7 @@ export function subjectOf({ method, params }: ServerMessage, frameLength: number
   const [lead, rest] = gistOf(method, params);
   const isEmpty = rest === undefined || (isObject(rest) && Object.keys(rest).length === 0);
   const masked = isEmpty || frameLength > LONGEST_PREVIEWED ? "" : log.redactor.json(rest);
-  return (
-    brief(oneLine(`${lead ?? ""} ${typeof masked === "string" ? masked : stringifyJson(masked)}`), log) || undefined
-  );
+  return brief(oneLine(`${lead ?? ""} ${toText(masked)}`), log) || undefined;
 }
 
 function gistOf(method: string, params: JsonObject): [lead: string | undefined, rest?: Json] {

@@ -1,6 +1,7 @@
 import type { Finding, Level } from "../../../base/report/finding.js";
 import type { Report } from "../../../base/report/report.js";
 import { plural } from "../../../base/text/escape.js";
+import { addIfNew } from "../../../base/util/distinct.js";
 import { groupBy } from "../../../base/util/group-by.js";
 
 const FEWEST_GROUPED = 3;
@@ -40,5 +41,5 @@ export function changesByLevel({ findings }: Report): Record<Level | "wire", Fin
 /** Whether a finding is the first of its rule with its advice, so that this is given once. */
 export function firstOfEachRule(): (finding: Finding) => boolean {
   const seen = new Set<string>();
-  return ({ rule, help }) => seen.size < seen.add(`${rule} ${help}`).size;
+  return ({ rule, help }) => addIfNew(seen, `${rule} ${help}`);
 }

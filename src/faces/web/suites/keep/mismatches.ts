@@ -6,6 +6,7 @@ import { isSecretVariable } from "../../../../base/secrets/secret-names.js";
 import type { Suite } from "../../../../engines/suite/model.js";
 import { prepare } from "../../../../engines/suite/run/prepare.js";
 import { findServer } from "../../../../services/config/config.js";
+import { listReadBy } from "../../../../wire/protocol/methods.js";
 import { LATEST_HANDSHAKE } from "../../../../wire/protocol/revisions.js";
 import { serverBlock } from "../../../../wire/target/server-block.js";
 import { describeTarget, environmentOf, type Target } from "../../../../wire/target/target.js";
@@ -14,7 +15,6 @@ import { formOf } from "../../servers/fill-form.js";
 import { addressWords } from "../../servers/identity.js";
 import type { Server } from "../../servers/server.js";
 import type { Workspace } from "../../workspace.js";
-import { isListing } from "./propose.js";
 
 /** Why a test may not pass in a file, though it did here. */
 export type Mismatch =
@@ -46,7 +46,7 @@ export async function mismatchesOf(
     (each) => each === protocolVersion,
   );
   const isOtherHost = !jsonEqual(suite.client.capabilities, capabilities);
-  if (isListing(act.method) ? isOtherRevision || isOtherHost : expectsError && isOtherRevision)
+  if (listReadBy(act.method) ? isOtherRevision || isOtherHost : expectsError && isOtherRevision)
     mismatches.push({ kind: "client" });
   return mismatches;
 }

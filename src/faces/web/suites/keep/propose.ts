@@ -5,7 +5,7 @@ import { actOf, assertionsOf, idOf } from "../../../../engines/recording/suite/d
 import type { Omission } from "../../../../engines/recording/suite/expected-value.js";
 import { fixtureObstacle, fixturesFor } from "../../../../engines/recording/suite/host.js";
 import type { Operation } from "../../../../engines/recording/suite/operations.js";
-import { LIST_NAMES, LISTS, WORK_METHODS } from "../../../../wire/protocol/methods.js";
+import { listReadBy, WORK_METHODS } from "../../../../wire/protocol/methods.js";
 import type { Server } from "../../servers/server.js";
 import { type Chain, chainOf } from "./chain.js";
 import { type AnsweredRequest, recall } from "./recall.js";
@@ -61,10 +61,6 @@ export async function proposeTest(server: Server, call: AnsweredRequest, redacto
   };
 }
 
-export function isListing(method: unknown): boolean {
-  return LIST_NAMES.some((name) => LISTS[name].method === method);
-}
-
 async function toolsOf(server: Server): Promise<Map<string, JsonObject>> {
   const tools = server.view.state === "connected" ? (await server.connection.list("tools")).items : [];
   return new Map(tools.map((tool) => [textAt(tool, "name") ?? "", tool]));
@@ -74,6 +70,6 @@ function actFor(operation: Operation): JsonObject {
   const { method, params } = operation;
   const { fixed, free } = actOf(operation);
   if (WORK_METHODS.has(method)) return { ...fixed, ...free };
-  const isBare = Object.keys(params).length === 0 && (method === "ping" || isListing(method));
+  const isBare = Object.keys(params).length === 0 && (method === "ping" || listReadBy(method));
   return isBare ? { method } : { method, params };
 }

@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../../../../src/base/json/codec.js";
+import { stringifyJson, toText } from "../../../../../src/base/json/codec.js";
 import { jsonEqual } from "../../../../../src/base/json/equal.js";
 import {
   entriesOf,
@@ -155,7 +155,7 @@ function openVariants(schema: JsonObject, root: Json, isUnion: boolean): Variant
     if (type === "null" || type === "boolean") return [];
     const tags = type === "object" ? tagsOf(schema, root, isUnion) : [];
     const tag = tags[0]?.[1];
-    const label = tag === undefined ? type : typeof tag === "string" ? tag : stringifyJson(tag);
+    const label = tag === undefined ? type : toText(tag);
     return [{ control: type === "integer" ? "number" : type, label, schema, choices: [], tags }];
   });
 }
