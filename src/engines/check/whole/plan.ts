@@ -5,7 +5,7 @@ import { matches, ruleIds } from "../screening.js";
 import { LAUNCH_RULE } from "./launch.js";
 
 /** In the order in which they run. */
-const PARTS = ["conformance", "lint", "launch", "diff", "suite", "app", "fuzz"] as const;
+export const PARTS = ["conformance", "lint", "launch", "diff", "suite", "app", "fuzz"] as const;
 export type PartName = (typeof PARTS)[number];
 
 /** The parts to run, each with the entries of `only` and `ignore` that are about its rules. */
