@@ -92,8 +92,8 @@ export function draftTests(groups: Repeats[], context: DraftContext): { tests: T
     const isHeld = test.skipReason !== undefined || needs.length > 0 || [...sources].some((other) => held.has(other));
     const isOnOtherState = firstHeldWrite !== undefined && !isHeld && readsState(operation);
     if (isOnOtherState) weakened++;
-    test.mayBeRejected = outcome?.result === undefined;
     const bug = context.kind === "session" ? bugIn(operation) : undefined;
+    test.mayBeRejected = outcome?.result === undefined || bug !== undefined;
     if (bug) context.note(`${test.id} fails until the server is fixed: it threw ${describeThrown(bug)}`);
     const { assertions, omissions }: Proposed = bug
       ? { assertions: [{ kind: "handled" }], omissions: [] }
