@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { FileGuard } from "../../../base/files/write/guard.js";
-import { stringifyJson } from "../../../base/json/codec.js";
+import { stringifyJson, toText } from "../../../base/json/codec.js";
 import { jsonInside } from "../../../base/json/leaves.js";
 import type { Json } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
@@ -19,7 +19,7 @@ import { argumentsIn } from "../given-arguments.js";
 import { plainNameOf } from "../target-flags.js";
 import { ACTIONS } from "./questions.js";
 import { cancellable, type Shell, type Turn } from "./shell.js";
-import { asText, expand, onlyReference } from "./words.js";
+import { expand, onlyReference } from "./words.js";
 
 export interface Command {
   /** What follows its name, as the help shows it. */
@@ -120,7 +120,7 @@ function setVariables({ variables, context }: Shell, { words, scope }: Turn): un
     if (key && reference) variables.set(key, variables.find(reference));
     else {
       const { key: name, text, json: value = text } = parseAssignment(expand(word, scope));
-      context.redactor.addData({ [name]: asText(value) });
+      context.redactor.addData({ [name]: toText(value) });
       variables.set(name, [{ value, steps: [name] }]);
     }
   }

@@ -1,3 +1,4 @@
+import { toText } from "../../../base/json/codec.js";
 import { jsonInside } from "../../../base/json/leaves.js";
 import { isObject, type Json, type JsonObject, listAt, textAt } from "../../../base/json/value.js";
 import { promptSchema } from "../../../base/schema/arguments/prompt.js";
@@ -9,7 +10,6 @@ import { printableLine } from "../../../services/reporters/common/printable.js";
 import { declares, LISTS, type ListName } from "../../../wire/protocol/methods.js";
 import type { Completions } from "./input.js";
 import type { Variables } from "./variables.js";
-import { asText } from "./words.js";
 
 const LISTS_OF = new Map<string, ListName[]>([
   ["call", ["tools"]],
@@ -69,7 +69,7 @@ async function afterCommand(
     command === "call"
       ? alternativesOf(properties.get(key) ?? false, root).flatMap(valuesOf)
       : await suggested(entry, { name: key, value }, connection);
-  return values.map((each) => `${key}=${joinWords([asText(each)])} `);
+  return values.map((each) => `${key}=${joinWords([toText(each)])} `);
 }
 
 function schemaOf(command: string, entry: JsonObject): Json {

@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../../base/json/codec.js";
+import { stringifyJson, toText } from "../../../base/json/codec.js";
 import type { Json } from "../../../base/json/value.js";
 import { usageProblem } from "../../../base/report/problem.js";
 import { splitWords } from "../../../base/text/command-words.js";
@@ -43,13 +43,13 @@ export function expand(word: string, scope: Scope): string {
   if (only) {
     const { key, reference } = only;
     const value = scope.valueOf(reference, key?.replace(/:$/, ""));
-    return key === undefined ? asText(value) : `${key}=${key.endsWith(":") ? stringifyJson(value) : asText(value)}`;
+    return key === undefined ? toText(value) : `${key}=${key.endsWith(":") ? stringifyJson(value) : toText(value)}`;
   }
   // Among other text, a name that is not ours is a price, or a word of someone else's language.
-  const fill = (text: string, spell = asText): string =>
+  const fill = (text: string, spell: (value: Json) => string = toText): string =>
     text.replace(IN_TEXT, (reference) => (scope.knows(reference) ? spell(scope.valueOf(reference)) : reference));
   if (jsonLength(word) > 0) {
-    const inString = (value: Json): string => stringifyJson(asText(value)).slice(1, -1);
+    const inString = (value: Json): string => stringifyJson(toText(value)).slice(1, -1);
     return word.replace(IN_JSON, (part) => fill(part, part.startsWith('"') ? inString : stringifyJson));
   }
   return word.replace(IN_WORD, (part) => {
@@ -62,10 +62,6 @@ export function expand(word: string, scope: Scope): string {
 export function onlyReference(word: string): { key?: string; reference: string } | undefined {
   const [, key, reference] = ONLY_REFERENCE.exec(word) ?? [];
   return reference === undefined ? undefined : { key, reference };
-}
-
-export function asText(value: Json): string {
-  return typeof value === "string" ? value : stringifyJson(value);
 }
 
 /** How much of the text's start is an array or an object, perhaps after `key=`, or a string after `key:=`. */
