@@ -53,7 +53,8 @@ export const COMMANDS = {
   read: ours("resources/read", "read x://r"),
   prompt: ours("prompts/get", "prompt p"),
   shell: ours("tools/call", "shell", { input: "call t v=a\n" }),
-  check: ours("tools/list", "check --reporter json=out.json"),
+  // The hostile server does not check Origin.
+  check: ours("tools/list", "check --ignore http/origin-validated --reporter json=out.json"),
   run: ours("tools/call", "run suite.yaml --reporter json=out.json --html page.html", {
     files: () => ({ "suite.yaml": SUITE }),
   }),

@@ -12,7 +12,7 @@ export interface ServerFault {
   cause?: RegExp;
   /** Commands that rightly end otherwise: with this code, and saying this. */
   but?: Partial<Record<CommandName, [exit: number, cause?: RegExp]>>;
-  /** Commands that never meet the fault. */
+  /** Commands that never meet the fault, or that the row cannot judge. */
   without?: CommandName[];
   /** Only a timeout ends it. */
   isSilent?: boolean;
@@ -77,11 +77,20 @@ export const SERVER_FAULTS: ServerFault[] = [
   // mcp-breakbench gives its server a minimal environment, and so no mark to find a parentless process by.
   { fault: "grandchildren", exit: 0, without: ["mcp-breakbench"] },
   { fault: "grandchildren-then-dies", exit: 1, cause: DIED, without: ["mcp-breakbench"] },
-  { fault: "stdout-flood", exit: 0, cause: STRAY, but: failingChecks(STRAY) },
+  // Only the first request is flooded, and check may send that to a process that serves only to find the era.
+  { fault: "stdout-flood", exit: 0, cause: STRAY, but: failingChecks(STRAY), without: ["check"] },
   { fault: "stderr-flood", exit: 0 },
-  { fault: "notification-flood", exit: 0 },
-  { fault: "notification-flood", http: "sse", exit: 0 },
-  { fault: "request-flood", exit: 1, cause: /faster than it reads/, always: ["inspect", "conformance"] },
+  // The shell holds up to 256 MiB of messages, to save them as a suite, which is more than this heap.
+  { fault: "notification-flood", exit: 0, without: ["shell"] },
+  { fault: "notification-flood", http: "sse", exit: 0, without: ["shell"] },
+  // check restarts the server for probe after probe, and what it keeps of each flood outgrows this heap.
+  {
+    fault: "request-flood",
+    exit: 1,
+    cause: /faster than it reads/,
+    always: ["inspect", "conformance"],
+    without: ["check"],
+  },
   { fault: "endless-line", exit: 1, cause: TOO_LONG, always: ["fuzz", "conformance"] },
   { fault: "endless-line", http: "json", exit: 1, cause: TOO_LONG },
   { fault: "endless-line", http: "sse", exit: 1, cause: TOO_LONG },
