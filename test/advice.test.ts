@@ -31,8 +31,7 @@ const MAY_NAME_FLAGS = [
   /apps\/browser\/launch|lint\/live\/(?:hosts\/|installed)/,
 ];
 // A whole command, a word of one, or what an editor says of a YAML key.
-const ABOUT_A_COMMAND =
-  /mcp-workbench |(?:fuzz|inspect|npm install) --|"--[a-zA-Z-]+"[,\]]|`--elicit |=== "--|\.describe\(/;
+const ABOUT_A_COMMAND = /mcp-workbench |(?:fuzz|inspect) --|"--[a-z-]+"[,\]]|`--elicit |=== "--|\.describe\(/;
 
 test("what the web UI, an agent or the library may show names no flag", () => {
   const lines = SOURCES.filter(({ file }) => !MAY_NAME_FLAGS.some((pattern) => pattern.test(file))).flatMap(

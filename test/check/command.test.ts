@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { call, suite, until } from "../scenarios/project.js";
+import { workbench } from "../support/cli.js";
 import { found, verdicts, weather } from "./support.js";
 
 const SUITE = suite({ server: "weather", tests: [{ id: "sunny", act: call("get_weather", { city: "Seoul" }) }] });
@@ -123,4 +124,18 @@ test("--watch checks again when the source changes", async () => {
   breaks("name");
   write("server.mjs", `${read("server.mjs")}\n`);
   await until(() => expect(seen.stdout).toMatch(/claude\/tool-name.*FAIL/s));
+});
+
+test("launch alone does not pass a server that never starts", async () => {
+  const { code, stdout, stderr } = await workbench([
+    "check",
+    "--only",
+    "launch",
+    "--",
+    "node",
+    "-e",
+    "process.exit(3)",
+  ]);
+  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("exited with code 3")]);
+  expect(stdout).not.toContain("seems to need");
 });

@@ -6,7 +6,7 @@ import { kindOf } from "../../../base/files/paths.js";
 import { removeAtExit } from "../../../base/files/temp-folder.js";
 import { advice } from "../../../base/report/advice.js";
 import type { Finding, Rule } from "../../../base/report/finding.js";
-import { isProblem, type ProblemData } from "../../../base/report/problem.js";
+import { isProblem, Problem, type ProblemData } from "../../../base/report/problem.js";
 import { buildReport, type Report, roundTime, type TestResult } from "../../../base/report/report.js";
 import { type ConnectOptions, connect } from "../../../services/client/connect.js";
 import { environmentOf, type StdioTarget } from "../../../wire/target/target.js";
@@ -61,6 +61,9 @@ export async function launchReport(target: StdioTarget, options: ConnectOptions)
 
 async function explain(target: StdioTarget, options: ConnectOptions, problem: ProblemData): Promise<Finding> {
   const inOwnFolder = keepsFolder(target) ? problem : await tryStart({ ...target, minimalEnv: true }, options);
+  const asGiven = inOwnFolder && (await tryStart(target, options));
+  // No variable would help a server that does not start at all.
+  if (asGiven) throw new Problem(asGiven);
   const { message, evidence = [] } = inOwnFolder ?? problem;
   const names = inOwnFolder ? variablesNeeded(target, inOwnFolder) : [];
   const variables = names.length > 0 ? `the variable ${names.join(" or ")}` : "a variable of this shell";

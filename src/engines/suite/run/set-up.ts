@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
+import { removeAtExit } from "../../../base/files/temp-folder.js";
 import { isObject, type JsonObject, objectAt, textAt } from "../../../base/json/value.js";
 import { Problem, usageProblem } from "../../../base/report/problem.js";
 import type { Redactor } from "../../../base/secrets/redact.js";
@@ -28,6 +29,7 @@ export function loadSetup(file: string, target: Target, redactor: Redactor): Set
   const { scope, tempDir } = prepare({ ...suite, tests: [] }, { target }, redactor);
   const snapshots = new SnapshotStore({ isReadOnly: true });
   let history = new History();
+  let removeTempDir: (() => void) | undefined;
   async function run(step: Test, connection: Connection, isTeardown: boolean): Promise<Outcome | undefined> {
     const isSkipped = step.skipReason ?? history.unmetNeed(step, isTeardown);
     const outcome = isSkipped
@@ -42,7 +44,10 @@ export function loadSetup(file: string, target: Target, redactor: Redactor): Set
     written: { vars, redact, setup, teardown },
     async setUp(connection) {
       history = new History();
-      if (tempDir) mkdirSync(tempDir, { mode: 0o700 });
+      if (tempDir) {
+        mkdirSync(tempDir, { mode: 0o700 });
+        removeTempDir = removeAtExit(tempDir);
+      }
       const given: Given[] = [];
       for (const step of suite.setup) {
         const outcome = await run(step, connection, false);
@@ -67,7 +72,7 @@ export function loadSetup(file: string, target: Target, redactor: Redactor): Set
     async tearDown(connection) {
       connection.ignoreSignal();
       for (const step of connection.ended ? [] : suite.teardown) await run(step, connection, true);
-      if (tempDir) rmSync(tempDir, { recursive: true, force: true });
+      removeTempDir?.();
     },
   };
 }
