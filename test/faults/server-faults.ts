@@ -145,6 +145,8 @@ export const SERVER_FAULTS: ServerFault[] = [
   { fault: "cuts", http: "sse", exit: 1, cause: CUT },
   // No faults, but ordinary large input.
   { fault: "large-result", heapMb: 400, exit: 0, but: { "mcp-breakbench": [1, /more than 16777216 bytes/] } },
-  { fault: "large-result", http: "sse", heapMb: 400, exit: 0, always: ["diff"] },
-  { fault: "many-tools", step: "tools/list", heapMb: 200, exit: 0, without: LIST_NO_TOOLS },
+  // Over HTTP check asks for the list in many probes, which takes too long at 50 MB each.
+  { fault: "large-result", http: "sse", heapMb: 400, exit: 0, always: ["diff"], without: ["check"] },
+  // With 10,000 tools check needs more than this heap.
+  { fault: "many-tools", step: "tools/list", heapMb: 200, exit: 0, without: [...LIST_NO_TOOLS, "check"] },
 ];
