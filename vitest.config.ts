@@ -4,9 +4,17 @@ import { defineConfig } from "vitest/config";
 /** These need only Node, but start so many servers that they would take `npm test` past five minutes. */
 const SLOW = [
   "test/conformance/{broken-servers,extensions,probes}.test.ts",
-  "test/{action,demo,real-servers}.test.ts",
+  "test/{action,demo,real-servers,started-server}.test.ts",
+  "test/fuzz/{command,state}.test.ts",
   "test/properties/verdicts.test.ts",
+  "test/suites/generate.test.ts",
 ];
+
+/** These download packages. */
+const INSTALLING = ["test/interop/{action,install,tutorial,vscode,windows}.test.ts"];
+
+// Where this is set, reading the certificates takes most of each start of Node. Only a download needs them.
+const OFFLINE = { NODE_EXTRA_CA_CERTS: "" };
 
 export default defineConfig({
   test: {
@@ -24,12 +32,20 @@ export default defineConfig({
           name: "main",
           include: ["src/**/*.test.ts", "ui/**/*.test.ts", "test/**/*.test.ts"],
           exclude: ["test/interop/**", ...SLOW],
+          env: OFFLINE,
         },
       },
       {
         extends: true,
-        test: { name: "interop", include: ["test/interop/**/*.test.ts", ...SLOW], testTimeout: 300_000 },
+        test: {
+          name: "interop",
+          include: ["test/interop/**/*.test.ts", ...SLOW],
+          exclude: INSTALLING,
+          env: OFFLINE,
+          testTimeout: 300_000,
+        },
       },
+      { extends: true, test: { name: "install", include: INSTALLING, testTimeout: 300_000 } },
     ],
   },
 });

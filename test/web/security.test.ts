@@ -104,7 +104,11 @@ test("every answer has the security headers, and no page has an inline script or
       "cross-origin-opener-policy": "same-origin",
     });
     expect(headers["content-security-policy"]).toMatch(/^default-src 'none'; script-src 'self';/);
-    expect(headers["content-security-policy"]).not.toMatch(/unsafe|\*|https?:/);
+    const directives = headers["content-security-policy"].split("; ");
+    // Only frames may come from elsewhere: each view's sandbox has a loopback port of its own.
+    expect(directives.filter((directive) => /unsafe|\*|https?:/.test(directive))).toEqual([
+      "frame-src http://localhost:* http://127.0.0.1:*",
+    ]);
     expect(body).not.toContain(ui.token);
   }
   expect(page.body).not.toMatch(/<script(?![^>]* src=)/);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Redactor } from "../../base/secrets/redact.js";
 import { BREAKBENCH_MASKS } from "./breakbench/masks.js";
-import { PROBE_MASKS } from "./probe/bin.js";
+import { PROBE_MASKS } from "./probe/masks.js";
 
 test.each([BREAKBENCH_MASKS, PROBE_MASKS])("each secret of a list in text becomes $mask", (profile) => {
   const masked = (text: string) => new Redactor(true, profile).text(text);

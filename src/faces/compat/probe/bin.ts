@@ -1,21 +1,10 @@
 #!/usr/bin/env node
 import { type Command, Option } from "commander";
 import { flagFor, useOptionNames } from "../../../base/report/advice.js";
-import { type MaskProfile, Redactor } from "../../../base/secrets/redact.js";
+import { Redactor } from "../../../base/secrets/redact.js";
 import { positive, repeated } from "../../terminal/flag-values.js";
 import { runProgram } from "../program.js";
-
-const SECRET_KEY = /password|token|secret|authorization/i;
-const HARMLESS_KEY = /^progressToken$|(?:max|min|num|input|output|total)_?tokens/i;
-
-const isSecretKey = (key: string): boolean => SECRET_KEY.test(key) && !HARMLESS_KEY.test(key);
-
-/** The masks of mcp-probe, on top of ours: the whole value under such a key is hidden, whatever its type. */
-export const PROBE_MASKS: MaskProfile = {
-  mask: "***",
-  isSecretKey,
-  hidesWhole: isSecretKey,
-};
+import { PROBE_MASKS } from "./masks.js";
 
 function connecting(command: Command, timeoutMs = 5000): Command {
   return command
