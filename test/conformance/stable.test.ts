@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { normalizeContract } from "../../src/engines/contract/contract.js";
 import { takeContract } from "../../src/engines/contract/take.js";
 import { type ConformanceOptions, checkConformance, isSuccess } from "../../src/faces/library/index.js";
+import { hostileServer } from "../faults/hostile.js";
 import { brokenRules, modelOnHttp } from "../support/model-server.js";
 import { kitServer } from "../support/servers.js";
 
@@ -94,4 +95,12 @@ test("the lists are handed out once, as a snapshot has them, and only if they ar
   const { url } = await modelOnHttp();
   expect(await handedOut(url)).toEqual([await takeContract({ url }, { findsRevisions: false })]);
   expect(await handedOut((await modelOnHttp({ faults: ["prompts/list-answered"] })).url)).toEqual([]);
+});
+
+test("an HTTP server that dies while its era is sought is not blamed for initialize", async () => {
+  const { tests, findings } = await checkConformance((await hostileServer("dies", "tools/list", "json")).target);
+  expect([findings, tests.map(({ error }) => error)]).toEqual([
+    [],
+    ["tools/list got no answer, and the server could not be reached again."],
+  ]);
 });

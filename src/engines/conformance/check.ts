@@ -39,7 +39,10 @@ export async function checkServer(target: Target, options: ConformanceOptions = 
     await checkRevisions(new RevisionFinder(await signedIn(target, settings), settings), { selected }, add);
   } catch (error) {
     if (!isProblem(error) || error.code === "usage") throw error;
-    const problem = { ...error.data, unreachable: parts.length === 0 || undefined };
+    const problem = {
+      ...error.data,
+      unreachable: (error.data.unreachable !== false && parts.length === 0) || undefined,
+    };
     if (!settings.signal?.aborted) addOwn("server", [unreachableTest("server", problem)]);
   }
   const judged = parts.flatMap(({ tests }) => tests);

@@ -41,6 +41,8 @@ export class RevisionFinder {
   /** With `newestOnly`, once each era is known to take a process of its own: none is started for a single answer. */
   isSparing = false;
   #hasSpoken = false;
+  /** What the search for the era got no answer to. It is to blame if an HTTP server is then gone. */
+  #unanswered: Answer | undefined;
 
   constructor(
     public target: Target,
@@ -63,11 +65,15 @@ export class RevisionFinder {
       // Only the newest has no simulated host, to show whether the server asks for undeclared capabilities.
       const host = isLead ? undefined : HOST;
       const opened = await this.sendInitialize(revision, host);
-      const { result } = opened.answer;
+      const { result, problem } = opened.answer;
+      if (this.#hasSpoken && this.#unanswered && isLead && !stateless && problem?.code === "network") {
+        await opened.client.close();
+        throw wentAway(this.#unanswered, problem);
+      }
       // A result with no version is checked once, and does not count as accepting other revisions.
       const isAgreed = result !== undefined && (result.protocolVersion ?? (isLead && revision)) === revision;
       // Each further revision would cost another whole timeout.
-      const isIgnored = this.#hasSpoken && isProblem(opened.answer.problem, "timeout");
+      const isIgnored = this.#hasSpoken && isProblem(problem, "timeout");
       if (isAgreed || (isLead && !stateless && (isIgnored || isDeadEnd(opened)))) {
         yield { revision, opened, isLead, reopen: () => this.sendInitialize(revision, host) };
         if (!isAgreed || this.settings.newestOnly) return;
@@ -108,6 +114,7 @@ export class RevisionFinder {
     const startMs = performance.now() - startedAt;
     const { client, answer, counterOffer } = first;
     this.#hasSpoken ||= client.peer.hasSpoken;
+    this.#unanswered = first.unanswered;
     if (isPinned && isDeadEnd(first))
       return { revision: STATELESS, isLead: true, opened: first, reopen: () => this.#discover() };
     // This saves a process later. Anything amiss may be due to the request before it, and is asked again alone.
@@ -189,6 +196,16 @@ function whyUnreachable({ answer, client }: Opened): Problem {
   const { problem } = answer;
   if (problem?.code !== "timeout") return problem ?? refusal(answer);
   return new Problem({ ...problem.data, help: silenceHelp(client.peer.transport.name) });
+}
+
+function wentAway({ what, evidence }: Answer, { message }: Problem): Problem {
+  return new Problem({
+    code: "closed",
+    message: `${what} got no answer, and the server could not be reached again.`,
+    help: "That request seems to have ended the server. Its log may say why.",
+    evidence: [...evidence, { label: "afterwards", text: message }],
+    unreachable: false,
+  });
 }
 
 function refusal({ what, outcome, evidence }: Answer): Problem {

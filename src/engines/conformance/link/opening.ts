@@ -25,6 +25,8 @@ export interface Scouted extends Opened {
   isStateless: boolean;
   /** The answer to `initialize` for a version that does not exist, if that was sent. */
   counterOffer?: Answer;
+  /** The first request that got no answer at all. */
+  unanswered?: Answer;
 }
 
 // How long to wait before sending the next request, and how long an earlier answer may then lag behind a later one.
@@ -80,7 +82,8 @@ export function scout(client: ProbeClient, settings: Settings): Promise<Scouted>
     stop();
     const [answer, listed, counterOffer] = await all;
     const isStateless = isDiscovery(answer) || listed.result?.resultType !== undefined;
-    return { client, answer, isStateless, counterOffer };
+    const unanswered = [answer, listed].find(({ response, status }) => !response && status === undefined);
+    return { client, answer, isStateless, counterOffer, unanswered };
   });
 }
 
