@@ -4,11 +4,16 @@ import { longestBlock, overRounds, stopWatchingNetwork, withUi } from "../browse
 
 const server = (file, ...args) => ["--", process.execPath, resolve("bench", file), ...args];
 
+async function openTools(page, url) {
+  await page.goto(url);
+  await page.getByRole("link", { name: "Tools" }).click();
+}
+
 /** All that the page fetches until it shows a form, with the log docked below it. */
 async function firstLoad(page, url) {
   const bodies = [];
   page.on("response", (response) => bodies.push(response.body()));
-  await page.goto(url);
+  await openTools(page, url);
   await page.getByRole("option", { name: "echo_0" }).click();
   await page.getByRole("button", { name: "Call tool" }).waitFor();
   await page.waitForLoadState("networkidle");
@@ -17,7 +22,7 @@ async function firstLoad(page, url) {
 }
 
 async function manyTools(page, url) {
-  await page.goto(url);
+  await openTools(page, url);
   const list = page.getByRole("listbox", { name: "Tools" });
   await list.waitFor();
   return overRounds(async () => {
@@ -33,7 +38,7 @@ async function manyTools(page, url) {
 }
 
 async function largeResult(page, url, tool) {
-  await page.goto(url);
+  await openTools(page, url);
   await stopWatchingNetwork(page);
   await page.getByRole("listbox", { name: "Tools" }).getByText(tool, { exact: true }).click();
   const result = page.getByRole("region", { name: "Result" });
