@@ -3,11 +3,19 @@ import { defineConfig } from "vitest/config";
 
 /** These need only Node, but start so many servers that they would take `npm test` past five minutes. */
 const SLOW = [
-  "test/conformance/{broken-servers,extensions,probes}.test.ts",
-  "test/{action,demo,real-servers,started-server}.test.ts",
-  "test/fuzz/{command,state}.test.ts",
+  "test/{action,demo,parity,real-servers,started-server}.test.ts",
+  "test/agent/serve.test.ts",
+  "test/check/baseline.test.ts",
+  "test/client/{http,requests}.test.ts",
+  "test/compat/samples.test.ts",
+  "test/conformance/{apps,broken-servers,extensions,probes}.test.ts",
+  "test/fuzz/{command,planted-bugs,state}.test.ts",
+  "test/lint/live.test.ts",
   "test/properties/verdicts.test.ts",
+  "test/remote/oidc-provider.test.ts",
+  "test/secrets/planted.test.ts",
   "test/suites/generate.test.ts",
+  "test/web/{checks,suites-keep,traffic}.test.ts",
 ];
 
 /** These download packages. */
