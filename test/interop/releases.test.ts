@@ -59,9 +59,10 @@ test("the config, its plugin and a result snapshot work, and the snapshot can st
   expect(read("reports/mcp.xml")).toMatch(/name="stored"[^>]*>\s*<failure/);
 });
 
-test("a contract is written as it was", async () => {
+test("a contract is written as it was, and gains only the record that MCP Apps were declared", async () => {
   const { run, read } = project();
-  expect((await run("snapshot -- node server.js")).stdout).toBe(read("contract.json"));
+  expect((await run("snapshot --plain-host -- node server.js")).stdout).toBe(read("contract.json"));
+  expect((await run("snapshot -- node server.js")).json).toEqual({ ...JSON.parse(read("contract.json")), apps: true });
 });
 
 test("the library has its names, and its examples run", async () => {
