@@ -47,6 +47,8 @@ export function replacePairs(
   kindOf: (name: string) => NameKind = kindOfName,
   isMarked?: IsMarked,
 ): string {
+  // Most texts are a word or a path, and every separator has one of these.
+  if (!/[ :=>%,]/.test(text)) return text;
   let output = "";
   let copied = 0;
   let at = 0;

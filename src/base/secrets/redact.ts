@@ -4,7 +4,7 @@ import { KnownValues, spellingsOf } from "./known-values.js";
 import { replacePairs } from "./pairs.js";
 import { kindOfName, type NameKind } from "./secret-names.js";
 import { isDistinctive, LONGEST_SECRET, MASK, withoutScheme } from "./secret-values.js";
-import { secretsOfSetting } from "./settings.js";
+import { type Setting, secretsOfSetting } from "./settings.js";
 import { replaceShapes } from "./shapes.js";
 
 export { LONGEST_SECRET, MASK };
@@ -31,9 +31,28 @@ export interface MaskProfile {
 
 /** What a redactor has learned. */
 class LearnedSecrets {
-  readonly values = new KnownValues();
+  readonly #values = new KnownValues();
+  /** These are searched for secrets only when a text is, so that a server's start does not wait for that. */
+  readonly settings: Setting[] = [];
   /** By name, values that are secret even though the name does not suggest it. */
   readonly marked = new Map<string, Set<string>>();
+
+  add(spellings: string[]): void {
+    for (const spelling of spellings) this.#values.add(spelling);
+  }
+
+  find(text: string): [number, number][] {
+    for (let setting = this.settings.pop(); setting; setting = this.settings.pop())
+      this.add(secretsOfSetting(...setting).flatMap(distinctiveSpellings));
+    return this.#values.find(text);
+  }
+}
+
+function distinctiveSpellings(secret: string): string[] {
+  const credential = withoutScheme(secret);
+  // Logs arrive line by line, so each line of a key has to be known by itself.
+  const lines = credential.split(/\r?\n/).filter((line) => !line.startsWith("-----"));
+  return [...new Set([credential, ...lines].map((each) => each.trim()))].filter(isDistinctive).flatMap(spellingsOf);
 }
 
 /** Knows the secrets, and finds them in text and data. Output is masked through the functions of boundary.ts. */
@@ -76,26 +95,20 @@ export class Redactor {
 
   /** Learns a secret, to mask it in any text. A weak one is skipped, since it could be an ordinary word. */
   addSecret(secret: string): void {
-    const credential = withoutScheme(secret);
-    // Logs arrive line by line, so each line of a key has to be known by itself.
-    const lines = credential.split(/\r?\n/).filter((line) => !line.startsWith("-----"));
-    for (const value of new Set([credential, ...lines].map((each) => each.trim()))) {
-      if (isDistinctive(value)) for (const spelling of spellingsOf(value)) this.#learn(spelling);
-    }
+    this.#learn(distinctiveSpellings(secret));
   }
 
   /** Learns a value that the user listed as a secret, however weak it is. */
   addLiteral(secret: string): void {
     this.addSecret(secret);
-    const spellings = secret.length < 6 ? [secret, JSON.stringify(secret).slice(1, -1)] : spellingsOf(secret);
-    for (const spelling of spellings) this.#learn(spelling);
+    this.#learn(secret.length < 6 ? [secret, JSON.stringify(secret).slice(1, -1)] : spellingsOf(secret));
   }
 
   /** Learns those of another redactor's secrets that occur in `value`, and returns it. */
   adopt(other: Redactor, value: Json): Json {
     if (typeof value !== "string") return mapChildren(value, (child) => this.adopt(other, child));
-    for (const { values } of other === this ? [] : other.#reads)
-      for (const [start, end] of values.find(value)) this.addLiteral(value.slice(start, end));
+    for (const learned of other === this ? [] : other.#reads)
+      for (const [start, end] of learned.find(value)) this.addLiteral(value.slice(start, end));
     return value;
   }
 
@@ -115,7 +128,7 @@ export class Redactor {
   addEnvironment(variables: Record<string, string | undefined>): void {
     if (variables === process.env && this.profile?.ignoresOurEnvironment) return;
     for (const [name, value = ""] of Object.entries(variables))
-      for (const secret of secretsOfSetting(name, value)) this.addSecret(secret);
+      for (const { settings } of this.#writes) settings.push([name, value]);
   }
 
   /** Learns the values under secret-looking keys, at any depth, since a server may repeat them anywhere. */
@@ -193,17 +206,17 @@ export class Redactor {
     return this.json(value as Json) as T;
   }
 
-  #learn(value: string): void {
-    for (const { values } of this.#writes) values.add(value);
+  #learn(spellings: string[]): void {
+    for (const learned of this.#writes) learned.add(spellings);
   }
 
   #maskKnown(text: string, only?: (secret: string) => boolean): string {
-    if (this.#reads.every(({ values }) => values.find(text).length === 0)) return text;
+    if (this.#reads.every((learned) => learned.find(text).length === 0)) return text;
     // A short secret must not be found inside a mask, in text that is masked twice.
     const parts = text.split(MASK).map((part) => {
       let output = "";
       let copied = 0;
-      for (const [start, end] of this.#reads.flatMap(({ values }) => values.find(part)).sort(([a], [b]) => a - b)) {
+      for (const [start, end] of this.#reads.flatMap((learned) => learned.find(part)).sort(([a], [b]) => a - b)) {
         if (only?.(part.slice(start, end)) === false) continue;
         if (start > copied || output === "") output += part.slice(copied, start) + MASK;
         copied = Math.max(copied, end);

@@ -57,6 +57,8 @@ const TELEGRAM_BOT = /(?<=\b(?:bot)?\d{8,10}:)AA[\w-]{33}/g;
 /** Replaces credentials that are recognisable by their format, whatever the context. */
 export function replaceShapes(text: string, hide: Hide): string {
   if (text.length < 10) return text;
+  // Most texts are a word or a path, and every shape but a key has one of these.
+  if (!/[ :=(]/.test(text)) return text.replace(KEY, hide);
   const after =
     (isCredential: (value: string) => boolean) =>
     (whole: string, start: string, value: string): string =>

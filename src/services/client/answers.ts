@@ -4,7 +4,7 @@ import { raiseHint } from "../../base/report/advice.js";
 import { messageOf, Problem, type ProblemData } from "../../base/report/problem.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { INVALID_JSON, nearAnswerId } from "../../wire/protocol/near-answer.js";
-import { RULES } from "../../wire/protocol/rules/index.js";
+import { IN_PRACTICE } from "../../wire/protocol/rules/in-practice.js";
 import { type Frame, readFrame } from "../../wire/trace/events.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { type Challenge, HttpProblem, httpProblem } from "../../wire/transport/http-problem.js";
@@ -81,7 +81,7 @@ export function onNearAnswer(frame: Frame, log: TrafficLog, fail: (id: Json, pro
   const problem = new Problem({
     code: "bad-response",
     message: `${INVALID_JSON}${position ? `, from character ${Number(position) + 1} on` : ""}.`,
-    help: RULES["jsonrpc/valid-json"].help,
+    help: IN_PRACTICE["jsonrpc/valid-json"].help,
     evidence: [{ label: "answer", text: log.excerpt(text, 1000) }],
   });
   const settle = (): void => fail(id, problem);

@@ -83,22 +83,22 @@ export async function connect(target: Target, options: ConnectOptions = {}): Pro
     await session
       .open(target, choice)
       .finally(() => watching)
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
         if (!options.despiteRefusal || session.channel.ended || !isProblem(error, "rpc-error", "bad-response"))
           throw error;
         session.assumeOpen();
         const rule = "lifecycle/initialize-result";
         const isNamed = session.findings.list().some((finding) => finding.rule === rule);
-        if (!isNamed) session.found(rule, { message: error.message });
+        if (!isNamed) await session.found(rule, { message: error.message });
       });
     const agreed = session.agreement.protocolVersion;
     const { unknownRevision } = session.agreement;
     if (unknownRevision !== undefined) {
       const message = `The server named the unknown revision ${log.excerpt(unknownRevision, 80)}. We went on in ${agreed}.`;
-      session.found("lifecycle/other-revision", { message });
+      await session.found("lifecycle/other-revision", { message });
     } else if (isRevision(choice) && agreed !== choice) {
       if (!options.acceptOtherRevision) throw new OtherRevisions(choice, [agreed]);
-      session.found("lifecycle/other-revision", {
+      await session.found("lifecycle/other-revision", {
         message: `We asked for ${options.offeredRevision ?? choice}, and the server chose ${agreed}.`,
       });
     }

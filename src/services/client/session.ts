@@ -4,7 +4,7 @@ import { isProblem, Problem } from "../../base/report/problem.js";
 import { type ServerMessage, TASKS_EXTENSION } from "../../wire/protocol/messages.js";
 import { clientCapabilityFor, declares, isRepeatable } from "../../wire/protocol/methods.js";
 import { LATEST_HANDSHAKE, STATELESS } from "../../wire/protocol/revisions.js";
-import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
+import type { RuleId } from "../../wire/protocol/rules/index.js";
 import { isHttpTarget, type Target } from "../../wire/target/target.js";
 import type { TrafficLog } from "../../wire/trace/traffic-log.js";
 import { holdingServer } from "../../wire/transport/started/holds.js";
@@ -185,7 +185,9 @@ export class Session {
     this.#pendingQuestions.callEnded(call, true);
   }
 
-  found(rule: RuleId, details: FindingDetails): void {
+  async found(rule: RuleId, details: FindingDetails): Promise<void> {
+    // The catalogue is large, and a server's start should not wait for it.
+    const { ruleFor } = await import("../../wire/protocol/rules/index.js");
     this.findings.add(ruleFor(rule, this.#agreement?.protocolVersion ?? STATELESS), details);
   }
 
@@ -231,7 +233,7 @@ export class Session {
     const opening = this.#opening();
     this.#agreement = await opening.initialize(this.agreement.protocolVersion);
     await opening.confirm(this.#agreement);
-    this.found("http/session-expired", { message: "The server ended the session, and a new one was opened." });
+    await this.found("http/session-expired", { message: "The server ended the session, and a new one was opened." });
     for (const restore of this.restorers) await restore();
   }
 

@@ -49,7 +49,7 @@ export class ToolLookup {
       if (!problem) continue;
       if (problem.code === "timeout") this.#timeout = problem;
       const message = `The results of the tool "${session.log.excerpt(name, 80)}" were not checked against an outputSchema. ${problem.message}`;
-      session.found("tools/output-unchecked", { message, tool: name });
+      await session.found("tools/output-unchecked", { message, tool: name });
     }
   }
 
