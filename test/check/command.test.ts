@@ -37,6 +37,14 @@ test("a mistake in many tools counts once and says what was seen, and minor advi
   expect(strict.stdout).toMatch(/✗ conformance +1 warning.*\[pagination\/invalid-cursor\].*FAIL +1 to fix/s);
 });
 
+test.for(["check", "conformance"])("%s fails a server that prints on its first start alone", async (command) => {
+  const { cli, breaks } = weather();
+  breaks("first");
+  const { code, json } = await cli([command, "--json"]);
+  expect([code, found(json, /error/)]).toEqual([1, ["stdio/stdout-only-messages"]]);
+  expect(JSON.stringify(json.findings)).toContain("Created the database");
+});
+
 test("a contract takes it to no more than 4 starts", async () => {
   const { cli, breaks, starts } = weather({ contract: "contract.json" });
   await cli(["snapshot"]);

@@ -5,6 +5,7 @@ const SOURCE = `const here = (name) => new URL(name, import.meta.url);
 fs.appendFileSync(here("starts.txt"), "started\\n");
 const has = (fault) => fs.readFileSync(here("faults.txt"), "utf8").split(" ").includes(fault);
 if (has("print")) console.log("Listening");
+if (has("first") && fs.readFileSync(here("starts.txt"), "utf8") === "started\\n") console.log("Created the database");
 if (has("variable") && !process.env.WEATHER_REGION) throw new Error("Set WEATHER_REGION first.");
 if (has("folder")) fs.readFileSync("faults.txt");
 const inputSchema = { type: "object", properties: { city: { type: "string", description: "Its name." } } };

@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { objectAt } from "../../base/json/value.js";
 import { advice } from "../../base/report/advice.js";
+import type { Finding } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
 import { connect } from "../../services/client/connect.js";
 import type { Fixtures } from "../../services/client/fixtures.js";
@@ -20,6 +21,8 @@ import { dial, discover, type Opened, type Scouted, scout, sendInitialize } from
 import { HOST, ordinaryMethod } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
 
+export const STRAY_OUTPUT = "stdio/stdout-only-messages";
+
 /** A revision to check. */
 export interface FoundRevision {
   revision: Revision;
@@ -38,6 +41,8 @@ export class RevisionFinder {
   readonly hung = new Set<string>();
   /** The identities of the errors in the newest revision of each era. */
   readonly leadErrors = new Set<string>();
+  /** Stray output of the process that only served to find the era. A server may print on its first start alone. */
+  firstOutput: Finding[] = [];
   /** With `newestOnly`, once each era is known to take a process of its own: none is started for a single answer. */
   isSparing = false;
   #hasSpoken = false;
@@ -121,6 +126,7 @@ export class RevisionFinder {
     if (counterOffer?.result?.protocolVersion === LATEST_HANDSHAKE)
       this.initializeAnswers.set(INVENTED.version, counterOffer);
     await client.close();
+    this.firstOutput = client.peer.findings.list().filter(({ rule }) => rule === STRAY_OUTPUT);
     if (first.isStateless) return this.#openStateless(first, startMs);
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
     if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))

@@ -22,7 +22,7 @@ import { barrier, unlessIgnored } from "./link/barrier.js";
 import { confirm, type Opened } from "./link/opening.js";
 import { FEATURES, ordinaryMethod, type ProbeClient, type RequestOverrides } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
-import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
+import { type FoundRevision, type RevisionFinder, STRAY_OUTPUT } from "./revision-finder.js";
 
 export interface AskOptions extends RequestOverrides {
   /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
@@ -64,7 +64,10 @@ export class ServerUnderTest {
   readonly #fatal = new Set<string>();
   readonly #serving = new WeakSet<ProbeClient>();
   readonly #findings = new Findings();
-  readonly #clients: ProbeClient[] = [];
+  readonly #open = new Set<ProbeClient>();
+  /** What the wire rules saw on each connection. It outlasts the connection, whose traffic may be large. */
+  readonly #watched = new Map<Findings, ReadonlySet<RuleId>>();
+  readonly #firstOutput: Finding[];
   #client: ProbeClient | undefined;
   #silences = 0;
 
@@ -76,7 +79,8 @@ export class ServerUnderTest {
     this.settings = finder.settings;
     this.opening = found.opened.answer;
     this.capabilities = objectAt(this.opening.result, "capabilities") ?? {};
-    this.#clients.push(found.opened.client);
+    this.#keep(found.opened.client);
+    this.#firstOutput = finder.firstOutput.splice(0);
   }
 
   get isStateless(): boolean {
@@ -131,7 +135,7 @@ export class ServerUnderTest {
 
   /** Completes an opening, and makes it the current connection. */
   async adopt({ client }: Opened): Promise<void> {
-    if (!this.#clients.includes(client)) this.#clients.push(client);
+    this.#keep(client);
     this.#client = client;
     if (!this.isStateless) this.confirmation = await confirm(client);
   }
@@ -215,10 +219,11 @@ export class ServerUnderTest {
     const client = this.#client;
     this.#client = undefined;
     await client?.close();
+    if (client) this.#open.delete(client);
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#clients.map((client) => client.close()));
+    await Promise.all([...this.#open].map((client) => client.close()));
   }
 
   /**
@@ -226,7 +231,11 @@ export class ServerUnderTest {
    * a warning, unless the server died or left a request unanswered.
    */
   get findings(): Finding[] {
-    const all = mergeFindings([...this.#clients.flatMap(({ peer }) => peer.findings.list()), ...this.#findings.list()]);
+    const all = mergeFindings([...this.#watched.keys(), this.#findings].flatMap((findings) => findings.list()));
+    if (!all.some(({ rule }) => rule === STRAY_OUTPUT)) {
+      const { url } = ruleFor(STRAY_OUTPUT, this.revision);
+      all.push(...this.#firstOutput.map((finding) => ({ ...finding, url })));
+    }
     const { leadErrors } = this.finder;
     return all.map((finding) => {
       if (finding.level !== "error") return finding;
@@ -239,7 +248,12 @@ export class ServerUnderTest {
   }
 
   get exercised(): Set<RuleId> {
-    return new Set(this.#clients.flatMap(({ peer }) => [...peer.watcher.exercised]));
+    return new Set([...this.#watched.values()].flatMap((rules) => [...rules]));
+  }
+
+  #keep(client: ProbeClient): void {
+    this.#open.add(client);
+    this.#watched.set(client.peer.findings, client.peer.watcher.exercised);
   }
 
   #countSilence({ evidence }: Answer): void {
