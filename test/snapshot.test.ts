@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { json } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { parseContract, readContract } from "../src/engines/contract/read.js";
 import { takeContract } from "../src/engines/contract/take.js";
@@ -6,6 +7,7 @@ import { diffSnapshots } from "../src/faces/library/index.js";
 import { HANDSHAKE_REVISIONS, REVISIONS } from "../src/wire/protocol/revisions.js";
 import { workbench } from "./support/cli.js";
 import { startDemoHttp } from "./support/demo.js";
+import { listening } from "./support/listening.js";
 import { scratch } from "./support/scratch.js";
 import { kitServer } from "./support/servers.js";
 
@@ -93,6 +95,33 @@ describe("snapshot", () => {
       expect.arrayContaining(["diff/list-unknown", expect.stringMatching(/removed|renamed/)]),
     );
     expect(await rules(whole, { ...whole, unknown: [broken], [broken]: [] })).toEqual(["diff/list-broken"]);
+  });
+
+  test.for(["a cut stream", 429, 503])("keeps the saved contract when a list meets %s", async (mishap) => {
+    let isUnlucky = false;
+    const { origin } = await listening(async (request, response) => {
+      if (request.method !== "POST") return response.writeHead(405).end();
+      const { id, method } = await json(request);
+      if (id === undefined) return response.writeHead(202).end();
+      if (isUnlucky && method === "tools/list") {
+        if (typeof mishap === "number") return response.writeHead(mishap).end();
+        return response.writeHead(200, { "Content-Type": "text/event-stream" }).end("data: {");
+      }
+      const [capabilities, serverInfo] = [
+        { tools: {}, prompts: {} },
+        { name: "a", version: "1" },
+      ];
+      const result = { protocolVersion: "2025-11-25", capabilities, serverInfo, tools: [], prompts: [] };
+      response
+        .writeHead(200, { "Content-Type": "application/json" })
+        .end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+    });
+    const { path, read } = scratch();
+    const take = () => workbench(["snapshot", "-o", path("a.json"), ...PINNED, "--url", origin]);
+    expect((await take()).code).toBe(0);
+    const saved = read("a.json");
+    isUnlucky = true;
+    expect([(await take()).code, read("a.json")]).toEqual([1, saved]);
   });
 });
 

@@ -17,6 +17,7 @@ import { takeViews } from "./views.js";
 
 // Another try may end differently, and a guess would show as a change of the contract.
 const NOT_THE_LISTS_FAULT: ProblemCode[] = ["limit", "cancelled", "timeout", "network", "auth", "session-expired"];
+const TRY_AGAIN_STATUSES = [429, 502, 503, 504];
 
 export interface ContractOptions extends ConnectOptions {
   /** Do not declare the MCP Apps extension. */
@@ -106,8 +107,9 @@ function aboutServer({ info }: Connection): Contract {
 async function addLists(contract: Contract, connection: Connection): Promise<ProblemData[]> {
   const problems: ProblemData[] = [];
   for (const name of LIST_NAMES) {
-    const { items, problem } = await readList(connection, name);
-    if (problem && (connection.ended || NOT_THE_LISTS_FAULT.includes(problem.code))) throw new Problem(problem);
+    const { items, problem, status = 0 } = await readList(connection, name);
+    const isLost = connection.ended || problem?.code === "closed" || TRY_AGAIN_STATUSES.includes(status);
+    if (problem && (isLost || NOT_THE_LISTS_FAULT.includes(problem.code))) throw new Problem(problem);
     if (problem) {
       problems.push(problem);
       contract.unknown = [...(contract.unknown ?? []), name];

@@ -3,7 +3,7 @@ import { isProblem, type ProblemData } from "../../base/report/problem.js";
 import { headerMarkFault } from "../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { LIST_CHANGES, LISTS, type ListName, missingCapability } from "../../wire/protocol/methods.js";
-import { rpcErrorOf } from "./answers.js";
+import { HttpFailure, rpcErrorOf } from "./answers.js";
 import { pagesOf } from "./pages.js";
 import type { Session } from "./session.js";
 
@@ -13,6 +13,8 @@ export interface Listing {
   /** How many of them came on the first page, if not all did. */
   firstPage?: number;
   problem?: ProblemData;
+  /** The HTTP status of the answer that failed. */
+  status?: number;
 }
 
 /** A server's four lists, with all their pages, cached until the server announces a change. */
@@ -64,7 +66,9 @@ export class Catalogue {
       if (!isProblem(error)) throw error;
       // Declaring resources does not imply templates.
       const hasNone = name === "resourceTemplates" && rpcErrorOf(error)?.code === ERROR_CODES.methodNotFound;
-      return hasNone ? { items } : { items, problem: error.data };
+      return hasNone
+        ? { items }
+        : { items, problem: error.data, ...(error instanceof HttpFailure && { status: error.status }) };
     }
   }
 
