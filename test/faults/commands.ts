@@ -65,6 +65,7 @@ export const COMMANDS = {
   ),
   lint: ours("tools/list", "lint --reporter json=out.json"),
   fuzz: ours("tools/call", "fuzz --allow-tools t --calls 3 --seed 1 --reporter json=out.json"),
+  app: ours("tools/call", "app t v=a --reporter json=out.json"),
   snapshot: ours("tools/list", "snapshot -o out.json"),
   diff: ours("tools/list", "diff old.json --reporter json=out.json", { files: () => ({ "old.json": CONTRACT }) }),
   bench: ours("tools/call", "bench --tool t v=a --calls 3 --warmup 0 --reporter json=out.json"),

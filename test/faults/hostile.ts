@@ -23,8 +23,8 @@ export function printedUrl({ seen }: ReturnType<typeof startWorkbench>): Promise
 }
 
 /** test/fixtures/hostile-server.mjs, with ways to ask what became of it. */
-export async function hostileServer(fault: string, step: string, http?: "json" | "sse") {
-  const notes = scratch({ pids: "" });
+export async function hostileServer(fault: string, step: string, http?: "json" | "sse", hasView = false) {
+  const notes = scratch({ pids: "", ...(hasView && { view: "" }) });
   const args = [FIXTURE, fault, step, notes.dir];
   const running = () => notes.read("pids").split("\n").filter(Boolean).map(Number).filter(isRunning);
   onTestFinished(() => void running().map((pid) => process.kill(pid, "SIGKILL")));

@@ -17,6 +17,8 @@ export interface ServerFault {
   /** Only a timeout ends it. */
   isSilent?: boolean;
   heapMb?: number;
+  /** Commands that rightly hold more, and their heap. */
+  heapMbOf?: Partial<Record<CommandName, number>>;
   /** Cells that once failed, and are always run. */
   always?: CommandName[];
 }
@@ -46,6 +48,7 @@ function failingChecks(cause: RegExp): ServerFault["but"] {
     lint: [1, cause],
     fuzz: [1, cause],
     diff: [1, cause],
+    app: [1, cause],
     bench: [1, cause],
   };
 }
@@ -77,19 +80,18 @@ export const SERVER_FAULTS: ServerFault[] = [
   // mcp-breakbench gives its server a minimal environment, and so no mark to find a parentless process by.
   { fault: "grandchildren", exit: 0, without: ["mcp-breakbench"] },
   { fault: "grandchildren-then-dies", exit: 1, cause: DIED, without: ["mcp-breakbench"] },
-  // Only the first request is flooded, and check may send that to a process that serves only to find the era.
-  { fault: "stdout-flood", exit: 0, cause: STRAY, but: failingChecks(STRAY), without: ["check"] },
+  { fault: "stdout-flood", exit: 0, cause: STRAY, but: failingChecks(STRAY), always: ["check"] },
   { fault: "stderr-flood", exit: 0 },
-  // The shell holds up to 256 MiB of messages, to save them as a suite, which is more than this heap.
-  { fault: "notification-flood", exit: 0, without: ["shell"] },
-  { fault: "notification-flood", http: "sse", exit: 0, without: ["shell"] },
-  // check restarts the server for probe after probe, and what it keeps of each flood outgrows this heap.
+  // The shell holds up to 256 MiB of messages, to save them as a suite.
+  { fault: "notification-flood", exit: 0, heapMbOf: { shell: 300 } },
+  { fault: "notification-flood", http: "sse", exit: 0, heapMbOf: { shell: 300 } },
   {
     fault: "request-flood",
     exit: 1,
     cause: /faster than it reads/,
     always: ["inspect", "conformance"],
-    without: ["check"],
+    // check and fuzz meet the flood in one process after another, and app also holds the browser's driver.
+    heapMbOf: { check: 300, fuzz: 160, app: 160 },
   },
   { fault: "endless-line", exit: 1, cause: TOO_LONG, always: ["fuzz", "conformance"] },
   { fault: "endless-line", http: "json", exit: 1, cause: TOO_LONG },
@@ -110,7 +112,7 @@ export const SERVER_FAULTS: ServerFault[] = [
     step: "tools/list",
     exit: 1,
     cause: SAME_CURSOR,
-    but: { ...despiteTheList(SAME_CURSOR), conformance: [0, /cursor/] },
+    but: { ...despiteTheList(SAME_CURSOR), conformance: [0, /cursor/], snapshot: [0, /list-unknown/] },
     without: LIST_NO_TOOLS,
   },
   {
@@ -145,8 +147,6 @@ export const SERVER_FAULTS: ServerFault[] = [
   { fault: "cuts", http: "sse", exit: 1, cause: CUT },
   // No faults, but ordinary large input.
   { fault: "large-result", heapMb: 400, exit: 0, but: { "mcp-breakbench": [1, /more than 16777216 bytes/] } },
-  // Over HTTP check asks for the list in many probes, which takes too long at 50 MB each.
-  { fault: "large-result", http: "sse", heapMb: 400, exit: 0, always: ["diff"], without: ["check"] },
-  // With 10,000 tools check needs more than this heap.
-  { fault: "many-tools", step: "tools/list", heapMb: 200, exit: 0, without: [...LIST_NO_TOOLS, "check"] },
+  { fault: "large-result", http: "sse", heapMb: 400, exit: 0, always: ["diff"] },
+  { fault: "many-tools", step: "tools/list", heapMb: 200, exit: 0, without: LIST_NO_TOOLS },
 ];

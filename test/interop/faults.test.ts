@@ -10,7 +10,8 @@ import { listening } from "../support/listening.js";
 import { need, onPath } from "../support/needs.js";
 import { scratch } from "../support/scratch.js";
 
-const NAMES = Object.keys(COMMANDS) as CommandName[];
+const canRender = process.env.MCPWB_NO_SKIP || onPath("chromium", "chromium-browser");
+const NAMES = (Object.keys(COMMANDS) as CommandName[]).filter((name) => name !== "app" || canRender);
 const PATIENT = { timeoutMs: 100_000, startupMs: 100_000 };
 const SHORT_MS = 1500;
 const commandOf = (name: CommandName): Command => COMMANDS[name];
@@ -43,7 +44,9 @@ async function prepare(name: CommandName, server: Target, { times = PATIENT, tra
     expect(code, said).toBe(exit);
     if (cause) expect(said).toMatch(cause);
     expectNoDraft(folder.dir);
-    if (output?.endsWith(".json") && existsSync(folder.path(output))) JSON.parse(folder.read(output));
+    // One test puts a blank file there.
+    const written = output?.endsWith(".json") && existsSync(folder.path(output)) && folder.read(output);
+    if (typeof written === "string" && written !== "\n") JSON.parse(written);
     return said;
   }
   const words = line({ target, ...times });
@@ -54,16 +57,32 @@ async function prepare(name: CommandName, server: Target, { times = PATIENT, tra
 }
 
 describe.skipIf(process.platform === "win32")("a hostile server", () => {
-  for (const { fault, step, http, exit, cause, but, without = [], isSilent, heapMb, always } of SERVER_FAULTS) {
+  for (const {
+    fault,
+    step,
+    http,
+    exit,
+    cause,
+    but,
+    without = [],
+    isSilent,
+    heapMb,
+    heapMbOf,
+    always,
+  } of SERVER_FAULTS) {
     const names = NAMES.filter((name) => !without.includes(name) && !(http && commandOf(name).isStdioOnly));
     const title = [fault, step && `at ${step}`, http && `over HTTP (${http})`].filter(Boolean).join(" ");
     test.for(some(names, always))(`${title}: %s`, async (name) => {
-      const server = await hostileServer(fault, step ?? commandOf(name).method, http);
+      const server = await hostileServer(fault, step ?? commandOf(name).method, http, name === "app");
       const startupMs = step === "initialize" ? SHORT_MS : PATIENT.startupMs;
       // mcp-probe has one timeout, which must also be enough for the start.
       const times = isSilent ? { timeoutMs: name === "mcp-probe" ? 4 * SHORT_MS : SHORT_MS, startupMs } : PATIENT;
       const trace = fault.endsWith("flood") ? "/dev/null" : undefined;
-      const { start, expectEnd } = await prepare(name, server.target, { times, trace, heapMb });
+      const { start, expectEnd } = await prepare(name, server.target, {
+        times,
+        trace,
+        heapMb: heapMbOf?.[name] ?? heapMb,
+      });
       const said = await expectEnd(start(), ...(but?.[name] ?? [exit, cause]));
       // A limit of ours is no breach of the specification.
       if (said.includes("--limit")) expect(said).not.toContain("[jsonrpc/request-answered]");
@@ -92,12 +111,12 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
   const PRINTERS = NAMES.filter((name) => name !== "snapshot" && name !== "mcp-breakbench");
   const fileExit = (name: CommandName) => (name === "mcp-probe" ? 1 : 2);
   const healthy = async (name: CommandName) => {
-    const server = await hostileServer("none", "");
+    const server = await hostileServer("none", "", undefined, name === "app");
     return { server, ...(await prepare(name, server.target)) };
   };
 
   test.for(some(NAMES))("Ctrl-C, with a server that ignores signals: %s", async (name) => {
-    const server = await hostileServer("ignores-signals", commandOf(name).method);
+    const server = await hostileServer("ignores-signals", commandOf(name).method, undefined, name === "app");
     const { start, expectEnd } = await prepare(name, server.target);
     const run = start();
     await server.struck();
@@ -120,19 +139,24 @@ describe.skipIf(process.platform !== "linux")("on our side", () => {
     await expectEnd(inShell('exec "$@" >/dev/full'), fileExit(name), /Cannot write the output: the disk is full/);
   });
 
-  test.for(some(WRITERS))("a file that cannot grow leaves the old one, or no stale report: %s", async (name) => {
-    const { server, folder, line, inShell, expectEnd } = await healthy(name);
-    const { output = "" } = commandOf(name);
-    if (name === "generate") line.splice(2, 0, "--overwrite");
-    // Blank, so that every command may replace it.
-    folder.write(output, "\n");
-    // 100 bytes are enough for the server's notes, and for no report.
-    const run = inShell('trap "" XFSZ; exec prlimit --fsize=100 "$@"');
-    await expectEnd(run, fileExit(name), /Cannot write \S+: it would be larger than the system allows/);
-    if (name === "snapshot" || name === "generate") expect(folder.read(output)).toBe("\n");
-    else expect(existsSync(folder.path(output))).toBe(false);
-    await server.expectGone();
-  });
+  // A browser does not start under this limit.
+  const WITHOUT_BROWSER = WRITERS.filter((name) => name !== "app");
+  test.for(some(WITHOUT_BROWSER))(
+    "a file that cannot grow leaves the old one, or no stale report: %s",
+    async (name) => {
+      const { server, folder, line, inShell, expectEnd } = await healthy(name);
+      const { output = "" } = commandOf(name);
+      if (name === "generate") line.splice(2, 0, "--overwrite");
+      // Blank, so that every command may replace it.
+      folder.write(output, "\n");
+      // 100 bytes are enough for the server's notes, and for no report.
+      const run = inShell('trap "" XFSZ; exec prlimit --fsize=100 "$@"');
+      await expectEnd(run, fileExit(name), /Cannot write \S+: it would be larger than the system allows/);
+      if (name === "snapshot" || name === "generate") expect(folder.read(output)).toBe("\n");
+      else expect(existsSync(folder.path(output))).toBe(false);
+      await server.expectGone();
+    },
+  );
 
   test.for(some(WRITERS))("a read-only folder: %s", async (name, context) => {
     // Root may write anywhere, unless it gives that right up.

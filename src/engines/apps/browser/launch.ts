@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Browser } from "playwright-core";
 import { messageOf, Problem } from "../../../base/report/problem.js";
 import { requireBrowser } from "./find-browser.js";
@@ -35,7 +36,7 @@ export async function launchBrowser(): Promise<Browser> {
       handleSIGHUP: false,
     });
   } catch (error) {
-    const text = messageOf(error);
+    const text = stripVTControlCharacters(messageOf(error));
     const said = text.match(/(?<=\[err\] ).*/g) ?? text.split("\n", 1);
     throw new Problem({
       code: "spawn",
