@@ -65,6 +65,8 @@ const { output } = await build({
       groups: [
         chunkOf("client", ["src/services/client/connect.ts"]),
         chunkOf("cli", ["src/faces/cli/main.ts", "src/faces/cli/commands/inspect.ts"]),
+        // `diff` of two files needs this, and none of the wire rules.
+        chunkOf("stored-masks", ["src/base/secrets/stored-masks.ts"]),
         chunkOf("wire-rules", ["src/wire/protocol/watch-wire.ts"]),
       ],
     },

@@ -5,10 +5,10 @@ import { compare } from "../pairs.mjs";
 const FEW = 2000;
 const PAIRS = 5;
 
-/** `record` learns each token that the server issues. Its own peak memory goes to a file, since its stderr is dropped. */
+/** `record` learns each token that the server issues. A signal ends it, so its peak memory is written as it goes. */
 function recording(folder, calls) {
   const peak = `import { writeFileSync } from "node:fs";
-    process.on("exit", () => writeFileSync(${JSON.stringify(`${folder}/${calls}.peak`)}, String(process.resourceUsage().maxRSS)))`;
+    setInterval(() => writeFileSync(${JSON.stringify(`${folder}/${calls}.peak`)}, String(process.resourceUsage().maxRSS)), 50).unref()`;
   const recorder = ["--import", `data:text/javascript,${encodeURIComponent(peak)}`, OURS, "record"];
   const issuer = [process.execPath, "bench/server.mjs", "1", "10", "issues-tokens"];
   return bare([process.execPath, ...recorder, "--output", `${folder}/tokens/${calls}.ndjson`, "--", ...issuer], calls);

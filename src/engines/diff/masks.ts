@@ -13,7 +13,7 @@ export function comparableWith(contract: Contract, other: Contract): Contract {
   const filled = { ...contract, ...(fillMasks(aboutServer(contract), aboutServer(other)) as JsonObject) };
   for (const list of LIST_NAMES) {
     const entries = contract[list];
-    if (entries) filled[list] = fillEntries(entries, other[list] ?? [], LISTS[list].key);
+    if (entries && holdsMask(entries)) filled[list] = fillEntries(entries, other[list] ?? [], LISTS[list].key);
   }
   return filled;
 }
@@ -34,7 +34,7 @@ export function placesNotCompared(contract: Contract): string[] {
     maskedPaths(value).map((steps) => `${owner} ${toPointer(steps)}`);
   return [
     ...placesIn("server", aboutServer(contract)),
-    ...LIST_NAMES.flatMap((list) =>
+    ...LIST_NAMES.filter((list) => holdsMask(contract[list])).flatMap((list) =>
       (contract[list] ?? []).flatMap((entry) => placesIn(`${list} ${String(entry[LISTS[list].key])}`, entry)),
     ),
   ];
