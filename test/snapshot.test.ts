@@ -97,14 +97,16 @@ describe("snapshot", () => {
     expect(await rules(whole, { ...whole, unknown: [broken], [broken]: [] })).toEqual(["diff/list-broken"]);
   });
 
-  test.for(["a cut stream", 429, 503])("keeps the saved contract when a list meets %s", async (mishap) => {
+  test.for(["a cut stream", 408, 429, 503, 524])("keeps the saved contract when a list meets %s", async (mishap) => {
     let isUnlucky = false;
     const { origin } = await listening(async (request, response) => {
       if (request.method !== "POST") return response.writeHead(405).end();
       const { id, method } = await json(request);
       if (id === undefined) return response.writeHead(202).end();
       if (isUnlucky && method === "tools/list") {
-        if (typeof mishap === "number") return response.writeHead(mishap).end();
+        const body = mishap === 429 ? JSON.stringify({ jsonrpc: "2.0", id, error: { code: 1, message: "Busy" } }) : "";
+        if (typeof mishap === "number")
+          return response.writeHead(mishap, { "Content-Type": "application/json" }).end(body);
         return response.writeHead(200, { "Content-Type": "text/event-stream" }).end("data: {");
       }
       const [capabilities, serverInfo] = [
@@ -122,6 +124,11 @@ describe("snapshot", () => {
     const saved = read("a.json");
     isUnlucky = true;
     expect([(await take()).code, read("a.json")]).toEqual([1, saved]);
+    const { code, stdout } = await workbench(["diff", path("a.json"), "--json", ...PINNED, "--url", origin]);
+    expect([code, stdout.includes("diff/list-broken")]).toEqual([1, false]);
+    if (mishap !== 429) return;
+    const checked = await workbench(["conformance", "--only", "headers", "--json", ...PINNED, "--url", origin]);
+    expect([checked.code, checked.json.findings]).toEqual([1, []]);
   });
 });
 

@@ -37,12 +37,20 @@ test("a mistake in many tools counts once and says what was seen, and minor advi
   expect(strict.stdout).toMatch(/✗ conformance +1 warning.*\[pagination\/invalid-cursor\].*FAIL +1 to fix/s);
 });
 
-test.for(["check", "conformance"])("%s fails a server that prints on its first start alone", async (command) => {
+test.for(["check", "conformance"])("%s fails a server that prints only on its first start", async (command) => {
   const { cli, breaks } = weather();
   breaks("first");
   const { code, json } = await cli([command, "--json"]);
   expect([code, found(json, /error/)]).toEqual([1, ["stdio/stdout-only-messages"]]);
-  expect(JSON.stringify(json.findings)).toContain("Created the database");
+  expect(JSON.stringify(json.findings)).toMatch(/Created the database.*only on the first connection/);
+});
+
+test("a credential that is logged only on the first start is found, and masked", async () => {
+  const { cli, breaks } = weather();
+  breaks("first-leak");
+  const { code, json, stdout } = await cli(["check", "--json", "--env", "DB_PASSWORD=Zx9qT7mPw2Lk81"]);
+  expect([code, found(json, /error/)]).toEqual([1, ["safety/secret-in-log"]]);
+  expect(stdout).not.toContain("Zx9qT7mPw2Lk81");
 });
 
 test("a contract takes it to no more than 4 starts", async () => {

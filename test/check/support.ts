@@ -6,6 +6,8 @@ fs.appendFileSync(here("starts.txt"), "started\\n");
 const has = (fault) => fs.readFileSync(here("faults.txt"), "utf8").split(" ").includes(fault);
 if (has("print")) console.log("Listening");
 if (has("first") && fs.readFileSync(here("starts.txt"), "utf8") === "started\\n") console.log("Created the database");
+if (has("first-leak") && fs.readFileSync(here("starts.txt"), "utf8") === "started\\n")
+  console.log(JSON.stringify({ jsonrpc: "2.0", method: "notifications/message", params: { level: "info", data: process.env.DB_PASSWORD } }));
 if (has("variable") && !process.env.WEATHER_REGION) throw new Error("Set WEATHER_REGION first.");
 if (has("folder")) fs.readFileSync("faults.txt");
 const inputSchema = { type: "object", properties: { city: { type: "string", description: "Its name." } } };

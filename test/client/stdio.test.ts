@@ -233,6 +233,14 @@ describe("nothing is left behind", () => {
     },
   );
 
+  test("a raised exitMs is given in full, even if no tool was called", async () => {
+    const { dir, read } = scratch();
+    const server = kitServer(`serve({});
+      process.stdin.on("end", () => setTimeout(() => fs.writeFileSync("saved", "yes"), 1000));`);
+    await workbench(["inspect", "--limit", "exitMs=20000", "--", ...server], { cwd: dir });
+    expect(read("saved")).toBe("yes");
+  });
+
   test("a server is first given the end of stdin, then SIGTERM", async () => {
     const run = await traced(
       ["inspect"],

@@ -21,7 +21,8 @@ import { dial, discover, type Opened, type Scouted, scout, sendInitialize } from
 import { HOST, ordinaryMethod } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
 
-export const STRAY_OUTPUT = "stdio/stdout-only-messages";
+// No request excuses these, not even the irregular ones that find the era.
+const NEVER_EXCUSED = ["stdio/stdout-only-messages", "safety/secret-in-log", "safety/secret-in-result"];
 
 /** A revision to check. */
 export interface FoundRevision {
@@ -41,8 +42,8 @@ export class RevisionFinder {
   readonly hung = new Set<string>();
   /** The identities of the errors in the newest revision of each era. */
   readonly leadErrors = new Set<string>();
-  /** Stray output of the process that only served to find the era. A server may print on its first start alone. */
-  firstOutput: Finding[] = [];
+  /** From the connection that only served to find the era. A server may do some things only on its first start. */
+  ofFirstStart: Finding[] = [];
   /** With `newestOnly`, once each era is known to take a process of its own: none is started for a single answer. */
   isSparing = false;
   #hasSpoken = false;
@@ -126,7 +127,7 @@ export class RevisionFinder {
     if (counterOffer?.result?.protocolVersion === LATEST_HANDSHAKE)
       this.initializeAnswers.set(INVENTED.version, counterOffer);
     await client.close();
-    this.firstOutput = client.peer.findings.list().filter(({ rule }) => rule === STRAY_OUTPUT);
+    this.ofFirstStart = client.peer.findings.list().filter(({ rule }) => NEVER_EXCUSED.includes(rule));
     if (first.isStateless) return this.#openStateless(first, startMs);
     const isSilent = !this.#hasSpoken && !first.isUnterminated && isProblem(answer.problem, "timeout");
     if (isSilent || (isPinned && !this.#hasSpoken && !answer.error && answer.status !== 400))

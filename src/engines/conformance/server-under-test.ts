@@ -16,13 +16,14 @@ import { type Revision, STATELESS } from "../../wire/protocol/revisions.js";
 import { type RuleId, ruleFor } from "../../wire/protocol/rules/index.js";
 import { withInheritance } from "../../wire/protocol/rules/inherited.js";
 import type { TransportName } from "../../wire/target/target.js";
+import { isBusyStatus } from "../../wire/transport/http-problem.js";
 import { skip, unexpected } from "./expect.js";
 import type { Answer } from "./link/answer.js";
 import { barrier, unlessIgnored } from "./link/barrier.js";
 import { confirm, type Opened } from "./link/opening.js";
 import { FEATURES, ordinaryMethod, type ProbeClient, type RequestOverrides } from "./link/probe-client.js";
 import type { Settings } from "./link/settings.js";
-import { type FoundRevision, type RevisionFinder, STRAY_OUTPUT } from "./revision-finder.js";
+import type { FoundRevision, RevisionFinder } from "./revision-finder.js";
 
 export interface AskOptions extends RequestOverrides {
   /** The request is faulty on purpose, so an HTTP error with no response is an answer like any other. */
@@ -39,6 +40,7 @@ export type Feature = (typeof FEATURES)[number];
 // Each unanswered request costs a whole timeout.
 const MOST_SILENCES = 4;
 const PATIENCE_MS = 2000;
+const ONLY_AT_FIRST = { label: "seen", text: "only on the first connection, so another run may not show it" };
 const SUPERSEDED = "Only clients of a superseded revision are affected, so it is a warning.";
 
 /** The server in one revision, as probes see it. If it dies or hangs, the next request starts a new one. */
@@ -67,7 +69,7 @@ export class ServerUnderTest {
   readonly #open = new Set<ProbeClient>();
   /** What the wire rules saw on each connection. It outlasts the connection, whose traffic may be large. */
   readonly #watched = new Map<Findings, ReadonlySet<RuleId>>();
-  readonly #firstOutput: Finding[];
+  readonly #ofFirstStart: Finding[];
   #client: ProbeClient | undefined;
   #silences = 0;
 
@@ -80,7 +82,7 @@ export class ServerUnderTest {
     this.opening = found.opened.answer;
     this.capabilities = objectAt(this.opening.result, "capabilities") ?? {};
     this.#keep(found.opened.client);
-    this.#firstOutput = finder.firstOutput.splice(0);
+    this.#ofFirstStart = finder.ofFirstStart.splice(0);
   }
 
   get isStateless(): boolean {
@@ -171,7 +173,11 @@ export class ServerUnderTest {
     this.settings.signal?.throwIfAborted();
     this.latest = answer;
     const { status = 0, problem } = answer;
-    if (problem && (status === 429 || (status >= 502 && status <= 504) || problem.code === "limit")) throw problem;
+    if (problem?.code === "limit") throw problem;
+    if (isBusyStatus(status)) {
+      const message = `The server or its gateway is busy, and answered with HTTP ${status}.`;
+      throw problem ?? new Problem({ code: "http", message, help: "Try again later.", evidence: answer.evidence });
+    }
     if (options.mayGoUnanswered || (options.isFaulty && status >= 400)) return answer;
     if (status === 401 || status === 403) skip(`These credentials do not permit ${method}: HTTP ${status}.`);
     if (!problem) return answer;
@@ -232,9 +238,10 @@ export class ServerUnderTest {
    */
   get findings(): Finding[] {
     const all = mergeFindings([...this.#watched.keys(), this.#findings].flatMap((findings) => findings.list()));
-    if (!all.some(({ rule }) => rule === STRAY_OUTPUT)) {
-      const { url } = ruleFor(STRAY_OUTPUT, this.revision);
-      all.push(...this.#firstOutput.map((finding) => ({ ...finding, url })));
+    const seen = new Set(all.map(({ rule }) => rule));
+    for (const finding of this.#ofFirstStart.filter(({ rule }) => !seen.has(rule))) {
+      const { url } = ruleFor(finding.rule as RuleId, this.revision);
+      all.push({ ...finding, url, evidence: [...(finding.evidence ?? []), ONLY_AT_FIRST] });
     }
     const { leadErrors } = this.finder;
     return all.map((finding) => {

@@ -10,6 +10,7 @@ import { declaresApps, isAppTool } from "../../wire/protocol/apps.js";
 import { declares, LIST_NAMES, type ListName } from "../../wire/protocol/methods.js";
 import { isRevision } from "../../wire/protocol/revisions.js";
 import type { Target } from "../../wire/target/target.js";
+import { isBusyStatus } from "../../wire/transport/http-problem.js";
 import { holdingServer } from "../../wire/transport/started/holds.js";
 import { CONTRACT_VERSION, type Contract, normalizeContract } from "./contract.js";
 import { findRevisions, type RevisionSupport, revisionsShownBy } from "./revisions.js";
@@ -17,7 +18,6 @@ import { takeViews } from "./views.js";
 
 // Another try may end differently, and a guess would show as a change of the contract.
 const NOT_THE_LISTS_FAULT: ProblemCode[] = ["limit", "cancelled", "timeout", "network", "auth", "session-expired"];
-const TRY_AGAIN_STATUSES = [429, 502, 503, 504];
 
 export interface ContractOptions extends ConnectOptions {
   /** Do not declare the MCP Apps extension. */
@@ -107,8 +107,8 @@ function aboutServer({ info }: Connection): Contract {
 async function addLists(contract: Contract, connection: Connection): Promise<ProblemData[]> {
   const problems: ProblemData[] = [];
   for (const name of LIST_NAMES) {
-    const { items, problem, status = 0 } = await readList(connection, name);
-    const isLost = connection.ended || problem?.code === "closed" || TRY_AGAIN_STATUSES.includes(status);
+    const { items, problem, status } = await readList(connection, name);
+    const isLost = connection.ended || problem?.code === "closed" || isBusyStatus(status);
     if (problem && (isLost || NOT_THE_LISTS_FAULT.includes(problem.code))) throw new Problem(problem);
     if (problem) {
       problems.push(problem);

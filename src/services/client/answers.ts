@@ -18,6 +18,8 @@ export class RpcError extends Problem {
     /** As it arrived: `code`, `message` and perhaps `data`. */
     readonly error: JsonObject,
     log: TrafficLog,
+    /** The HTTP status, if it came with that of an error. */
+    readonly status?: number,
   ) {
     const text = typeof error.message === "string" ? `: ${log.excerpt(error.message, 2000)}` : ".";
     const data = error.data === undefined ? undefined : stringifyJson(log.redactor.json(error.data));
@@ -119,7 +121,7 @@ export function explainOutcome(method: string, id: Json | undefined, outcome: Ht
   }
   const isAboutAccess = status === 401 || status === 403;
   if (error && !isAboutAccess && id !== undefined && valueAt(body, "id") === id)
-    return new RpcError(method, error, log);
+    return new RpcError(method, error, log, status);
   if (outcome.method === "GET" && !stream && !isAboutAccess) {
     const { data } = httpProblem(outcome, log, `The stream broke before the answer to ${method}, and was not resumed.`);
     const help = "A server that gives its events ids should serve a GET with Last-Event-ID.";

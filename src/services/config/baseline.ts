@@ -140,7 +140,7 @@ export class Baseline {
     return {
       rule: "baseline/stale",
       level: isCertain ? "error" : "note",
-      message: `${this.file} accepts a finding that ${isCertain ? "is no longer made" : "this run did not make"}: ${which}.`,
+      message: `${this.file} accepts a finding that ${isCertain ? "no longer occurs" : "did not occur in this run"}: ${which}.`,
       help: isCertain
         ? advice`Remove the entry${advice`, or run with {updateBaseline}`}, so that the fault cannot come back unseen.`
         : "Another seed or revision may still show it. If not, remove the entry.",

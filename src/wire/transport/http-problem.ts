@@ -32,6 +32,11 @@ export class HttpProblem extends Problem {
   }
 }
 
+/** The server or a gateway is busy or away, which says nothing about the request. */
+export function isBusyStatus(status = 0): boolean {
+  return status === 408 || status === 429 || status >= 502;
+}
+
 /** The Problem for a failed exchange, with its status, relevant headers and body. */
 export function httpProblem(outcome: HttpOutcome, log: TrafficLog, detail?: string): HttpProblem {
   const { method, url, status, statusText, headers, body, stream, redirectedFrom } = outcome;
@@ -86,7 +91,7 @@ function helpFor(outcome: HttpOutcome): string | undefined {
   }
   if (status === 401)
     return advice`Credentials are missing or were refused. Sign in with {oauth}, or pass a token with {header "Authorization: Bearer …"}. In a suite: oauth or headersFromEnv.`;
-  if (status >= 500) return "Look in the log of the server, or of a proxy before it.";
+  if (status >= 500) return "Look in the log of the server, or of a proxy in front of it.";
   const isPage = /^text\/html/i.test(String(headers["content-type"]));
   return HELP[status] ?? (isPage ? "This is a web page, not an MCP endpoint. Check the URL's path." : undefined);
 }

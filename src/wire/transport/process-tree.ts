@@ -44,7 +44,9 @@ export class ProcessTree {
       tellWatchdog();
       this.child.stdin.end();
       const limit = performance.now() + exitMs;
-      do await this.#exitWithin(isIdle ? exitMs * IDLE_SHARE : exitMs);
+      // Whoever raises the limit knows that the server needs the time.
+      const isBrief = isIdle && exitMs <= DEFAULT_LIMITS.exitMs;
+      do await this.#exitWithin(isBrief ? exitMs * IDLE_SHARE : exitMs);
       while (!this.#hasExited() && performance.now() < limit && [this.pid, ...this.#strays].some(isBusy));
     }
     const deadline = performance.now() + EXIT_AFTER_TERM_MS;

@@ -27,7 +27,7 @@ export const check = {
   toFix: (count: number): string => (count === 0 ? "nothing that must be fixed" : `${count} to fix`),
   inherited: (count: number): string => `${plural(count, "finding")} inherited from an official SDK`,
   notes: (count: number): string => plural(count, "note"),
-  verbose: "--verbose shows all in full",
+  verbose: "--verbose shows the details",
   notChecked: "Not checked",
   gaps: {
     "read-only-calls": (count: number): string =>
