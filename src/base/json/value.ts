@@ -118,3 +118,9 @@ export function mapChildren(value: Json, replace: (child: Json, step: string | n
 export function approximate(value: Json): Json {
   return value instanceof ExactNumber ? Number(value.text) : mapChildren(value, approximate);
 }
+
+/** A copy with the value at an existing place replaced. */
+export function replacedAt<Root extends Json>(root: Root, [first, ...rest]: Steps, value: Json): Root {
+  if (first === undefined) return value as Root;
+  return mapChildren(root, (child, step) => (step === first ? replacedAt(child, rest, value) : child)) as Root;
+}

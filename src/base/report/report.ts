@@ -384,3 +384,7 @@ export function erroredTest(testId: string, suite: string, problem: ProblemData,
     location,
   };
 }
+
+export function failedAssertion({ rule, message, help }: Finding): AssertionResult {
+  return { assertion: { kind: "rule", label: rule }, passed: false, message, help };
+}

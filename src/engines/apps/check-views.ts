@@ -6,6 +6,7 @@ import { type Finding, Findings, fails } from "../../base/report/finding.js";
 import { isProblem, type ProblemData, usageProblem } from "../../base/report/problem.js";
 import {
   buildReport,
+  failedAssertion,
   type Report,
   roundTime,
   type SuiteResult,
@@ -187,9 +188,7 @@ class Run {
     const isNew = ({ rule, message }: Finding): boolean => addIfNew(this.#seen, [tool, rule, message].join("\n"));
     const findings = found.filter((finding) => isNew(finding) && !screen?.accepts(finding));
     this.#findings.push(...findings);
-    const assertionResults = findings
-      .filter((finding) => fails(finding, { strict }))
-      .map(({ rule, message, help }) => ({ assertion: { kind: "rule", label: rule }, passed: false, message, help }));
+    const assertionResults = findings.filter((finding) => fails(finding, { strict })).map(failedAssertion);
     const warning = findings.find(({ level }) => level === "warning");
     // A frame that is empty because of what we withheld shows nothing either way.
     const reason = skipReason ?? (warning?.rule === "apps/withheld" ? warning.message : undefined);

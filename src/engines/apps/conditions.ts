@@ -34,7 +34,8 @@ export async function* trialsOf(page: ViewPage, call: Call): AsyncGenerator<Tria
   const isError = call.result.isError === true;
   const shown = await show(page, call, { isInstant: true });
   const screenshot = shown && (await page.screenshot(shown));
-  const [log, faults] = [await page.log(), await judge()];
+  const log = await page.log();
+  const faults = judgeView(log, call.tools);
   const condition = isError ? "error result" : "result";
   if (handshakeEnd(log) === undefined) return yield { condition, faults, screenshot };
   const isUsable = !isError && shown?.isPainted === true;

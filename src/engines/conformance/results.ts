@@ -1,6 +1,6 @@
 import { advice } from "../../base/report/advice.js";
 import { type Finding, fails } from "../../base/report/finding.js";
-import { ACCEPTED, erroredTest, roundTime, type TestResult } from "../../base/report/report.js";
+import { ACCEPTED, erroredTest, failedAssertion, roundTime, type TestResult } from "../../base/report/report.js";
 import { isRuleId, RULES, type RuleId } from "../../wire/protocol/rules/index.js";
 import type { Folded } from "./causes.js";
 import { CUT_SHORT, type Outcome } from "./run-steps.js";
@@ -61,10 +61,6 @@ export function nothingJudged(tests: TestResult[], suite: string): TestResult[] 
       evidence: [{ label: first.testId, text: first.skipReason ?? "" }],
     }),
   ];
-}
-
-function failedAssertion({ rule, message, help }: Finding): TestResult["assertionResults"][number] {
-  return { assertion: { kind: "rule", label: rule }, passed: false, message, help };
 }
 
 function whyNotJudged(id: RuleId, outcome: Outcome | undefined, observed: Observed): string | undefined {

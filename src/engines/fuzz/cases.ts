@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../base/json/codec.js";
 import { jsonEqual } from "../../base/json/equal.js";
 import { formatSteps } from "../../base/json/steps.js";
-import { entriesOf, isObject, type Json, valueAt } from "../../base/json/value.js";
+import { entriesOf, isObject, type Json, replacedAt, valueAt } from "../../base/json/value.js";
 import { isProblem, usageProblem } from "../../base/report/problem.js";
 import {
   interleave,
@@ -11,8 +11,9 @@ import {
   validValues,
 } from "../../base/schema/generate/index.js";
 import { compileValidator, type Validator, type Violation } from "../../base/schema/validate.js";
+import { addIfNew } from "../../base/util/distinct.js";
 import type { Limits } from "../../base/util/limits.js";
-import { replacedAt, type Step, withArguments } from "../suite/chains/step.js";
+import { type Step, withArguments } from "../suite/chains/step.js";
 import type { ChosenTool } from "./choose-tools.js";
 
 export interface Preparation extends Step {
@@ -104,8 +105,7 @@ export class Cases {
 
   #fresh(value: Json | undefined, keyword?: string): Case | undefined {
     const made = this.#labelled(value, keyword);
-    const { size } = this.#seen;
-    return made && this.#seen.add(stringifyJson(made.args)).size > size ? made : undefined;
+    return made && addIfNew(this.#seen, stringifyJson(made.args)) ? made : undefined;
   }
 
   /** Fixed values and shrinking change a value, so it is validated again. */

@@ -6,7 +6,7 @@ import { parseAssignment } from "../../base/schema/arguments/assignment.js";
 import { alternativesOf, propertiesOf } from "../../base/schema/model/resolve.js";
 import { shellLine } from "../../base/text/shell.js";
 import { didYouMean } from "../../base/text/suggest.js";
-import { allowlist } from "../../services/config/allowlist.js";
+import { allowlist, refuseUnmatched } from "../../services/config/allowlist.js";
 import { toolsToAllow } from "../../services/config/tools-to-allow.js";
 import type { FuzzOptions } from "./options.js";
 
@@ -28,10 +28,7 @@ export function chooseTools(listed: JsonObject[], options: FuzzOptions): ChosenT
       whatToPass(listed),
     );
   }
-  for (const pattern of allowTools) {
-    if (names.some(allowlist([pattern]))) continue;
-    throw usageProblem(advice`{allowTools} ${pattern} matches no tool.`, didYouMean(pattern, names, "The tools are"));
-  }
+  refuseUnmatched(allowTools, names);
   const tools = names.filter(allowlist(allowTools)).map((name) => {
     const definition = listed.find((tool) => tool.name === name);
     const inputSchema = objectAt(definition, "inputSchema") ?? { type: "object" };

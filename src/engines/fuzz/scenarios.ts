@@ -6,13 +6,14 @@ import {
   type Json,
   type JsonObject,
   objectAt,
+  replacedAt,
   type Steps,
   valueAt,
 } from "../../base/json/value.js";
 import { interleave, validValue, validValues } from "../../base/schema/generate/index.js";
 import { addIfNew } from "../../base/util/distinct.js";
 import { isValid, SECOND } from "../suite/chains/attempts.js";
-import { isSamePlace, linkAt, needsOf, preludeOf, replacedAt, type Step } from "../suite/chains/step.js";
+import { isSamePlace, linkAt, needsOf, preludeOf, type Step } from "../suite/chains/step.js";
 import { type Knowledge, neighboursOf } from "../suite/chains/survey.js";
 import type { Tool } from "../suite/chains/tools.js";
 import type { Case, Preparation } from "./cases.js";

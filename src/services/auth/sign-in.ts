@@ -1,6 +1,7 @@
 import { computeScopeUnion, isStrictScopeSuperset } from "@modelcontextprotocol/client";
 import { advice } from "../../base/report/advice.js";
 import { Problem } from "../../base/report/problem.js";
+import { untilAborted } from "../../base/util/until-aborted.js";
 import { bearerChallenge } from "../../wire/protocol/challenge.js";
 import type { Browser, OAuthSettings } from "../../wire/target/remote-settings.js";
 import type { HttpTarget } from "../../wire/target/target.js";
@@ -180,14 +181,4 @@ export class SignIn implements Credentials {
 
 function isRemembered(error: unknown, failures: Map<unknown, Problem>): boolean {
   return error instanceof Problem && [...failures.values()].includes(error);
-}
-
-/** A cancelled request stops waiting, even while another request's sign-in is running. */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined, reason: () => Problem): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(reason());
-    if (signal?.aborted) stop();
-    signal?.addEventListener("abort", stop);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", stop));
-  });
 }

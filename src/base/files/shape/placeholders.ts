@@ -92,7 +92,8 @@ export function lookUp({ source, name, steps, after, as }: Placeholder, root: Js
     reached += Array.isArray(parent) ? `[${step}]` : `.${step}`;
   }
   if (after !== undefined) {
-    const [text, start] = [asText(value), asText(value).indexOf(after)];
+    const text = asText(value);
+    const start = text.indexOf(after);
     const word = start < 0 ? undefined : WORD.exec(text.slice(start + after.length))?.[0];
     if (word === undefined)
       throw new PlaceholderError(`${source} has no value: ${reached} has no word after "${after}".`);

@@ -2,7 +2,7 @@ import { objectAt } from "../../../base/json/value.js";
 import { showChoices, showValue } from "../../../base/schema/model/violation.js";
 import { groupBy } from "../../../base/util/group-by.js";
 import type { Hit, ToolCheck } from "../rule.js";
-import { duplicateFinder, type Server, type Tool } from "../subjects.js";
+import { duplicateFinder, perServer, type Server } from "../subjects.js";
 
 export interface NameForm {
   /** Global, and matches each character that is not allowed. */
@@ -59,11 +59,12 @@ export function nameClash(rename: Renaming): ToolCheck {
 
 /** A tool whose place another takes, in a host that keeps one tool under each name. */
 export function displaced(rename: Renaming, kept: "first" | "last"): ToolCheck {
-  const namesakes = new WeakMap<Server, Map<string, Tool[]>>();
+  const namesakes = perServer((server) => groupBy(server.tools, ({ name }) => rename(name, server)));
   return (tool, server) => {
-    const groups = namesakes.get(server) ?? groupBy(server.tools, ({ name }) => rename(name, server));
-    namesakes.set(server, groups);
-    const winner = groups.get(rename(tool.name, server))?.at(kept === "first" ? 0 : -1) ?? tool;
+    const winner =
+      namesakes(server)
+        .get(rename(tool.name, server))
+        ?.at(kept === "first" ? 0 : -1) ?? tool;
     const clashes = (other: Server): boolean => rename(tool.name, other) === rename(winner.name, other);
     return winner === tool ? [] : [nameHit(`It gets the same name as "${winner.name}".`, server, clashes)];
   };

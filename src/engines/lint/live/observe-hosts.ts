@@ -1,7 +1,4 @@
-import { advice } from "../../../base/report/advice.js";
-import { usageProblem } from "../../../base/report/problem.js";
-import { didYouMean } from "../../../base/text/suggest.js";
-import { allowlist } from "../../../services/config/allowlist.js";
+import { refuseUnmatched } from "../../../services/config/allowlist.js";
 import { isHttpTarget, type Target } from "../../../wire/target/target.js";
 import { type LintInput, type LintOptions, serverNameFor } from "../lint-contract.js";
 import { installedHosts } from "./installed.js";
@@ -15,9 +12,7 @@ export async function observeHosts(
 ): Promise<Observation[]> {
   const names = contract.tools.map(({ name }) => String(name));
   if (names.length === 0) return [];
-  const idle = options.allowTools?.find((pattern) => !names.some(allowlist([pattern])));
-  if (idle !== undefined)
-    throw usageProblem(advice`{allowTools} ${idle} matches no tool.`, didYouMean(idle, names, "The tools are"));
+  refuseUnmatched(options.allowTools ?? [], names);
   const target = isHttpTarget(given) && suite.transport === "sse" ? { ...given, transport: suite.transport } : given;
   const serverName = serverNameFor(contract, options);
   const observations: Observation[] = [];

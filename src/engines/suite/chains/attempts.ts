@@ -1,11 +1,13 @@
 // The calls that might succeed for a tool, given what other tools have returned.
-import { type Json, valueAt } from "../../../base/json/value.js";
+
+import { type Json, replacedAt, valueAt } from "../../../base/json/value.js";
 import { isProblem } from "../../../base/report/problem.js";
+import { interleave, take } from "../../../base/schema/generate/kind.js";
 import { isAddressFor } from "../../../base/schema/generate/suggestions.js";
 import { isIdWord, isNameWord, splitName, termsOf } from "./names.js";
 import { type Match, matchesFor, type Offer } from "./offers.js";
 import { DATE, DATE_TIME, type Plausible, type Slot } from "./plausible.js";
-import { isSamePlace, type Link, linkAt, replacedAt, type Step } from "./step.js";
+import { isSamePlace, type Link, linkAt, type Step } from "./step.js";
 import type { Tool } from "./tools.js";
 
 /** Ends the key of a second call of a tool, for a call that needs two things of one kind. */
@@ -35,7 +37,7 @@ export function* repairs(tool: Tool, step: Step, refusal: string, offers: Offer[
   const slots = named.length > 0 ? named : present.filter(({ name }) => !isNameWord(name) || tool.refers(name));
   const changes = slots.map((slot) => {
     const others = step.links.filter(({ at }) => !isSamePlace(at, slot.at));
-    const matches = fitting(slot, tool, step, offers, refusal).slice(0, MOST_MATCHES);
+    const matches = take(fitting(slot, tool, step, offers, refusal), MOST_MATCHES);
     const linked = matches.map(({ link }) => withSecond(stepOf(tool, step.args, [...others, link])));
     const asked = [...(/\bJSON\b/i.test(refusal) ? ["{}", "[]"] : []), ...(LISTED.exec(refusal)?.slice(1) ?? [])];
     const texts = typeof slot.value === "string" ? [...asked, ...OTHER_TEXTS] : [];
@@ -46,8 +48,7 @@ export function* repairs(tool: Tool, step: Step, refusal: string, offers: Offer[
     const all = isLookup ? [...linked, ...literal] : [...literal, ...linked];
     return all.filter(({ args }) => isValid(tool, args)).map((each): [Step, Slot] => [each, slot]);
   });
-  for (let round = 0; changes.some(({ length }) => round < length); round++)
-    for (const each of changes) yield* each.slice(round, round + 1);
+  yield* interleave(changes);
 }
 
 /** The attempt for a server that counts positions from 0. It is the same one if it has none. */
@@ -64,7 +65,9 @@ export function fromZero(tool: Tool, step: Step): Step {
 /** False if the slot is linked to what seems to be another kind of thing. */
 export function isSound(tool: Tool, step: Step, slot: Slot, offers: Offer[]): boolean {
   const own = linkAt(step.links, slot.at);
-  return !own || fitting(slot, tool, step, offers).some(({ isLikely, link }) => isLikely && link.from === own.from);
+  return (
+    !own || [...fitting(slot, tool, step, offers)].some(({ isLikely, link }) => isLikely && link.from === own.from)
+  );
 }
 
 export function blames(refusal: string, { name, at }: Slot, { args }: Step): boolean {
@@ -75,15 +78,15 @@ export function blames(refusal: string, { name, at }: Slot, { args }: Step): boo
 }
 
 /** The matches that the schema accepts. */
-export function fitting(
+export function* fitting(
   slot: Slot,
   tool: Tool,
   { args }: Pick<Plausible, "args">,
   offers: Offer[],
   hint?: string,
-): Match[] {
-  const matches = matchesFor(slot, tool, offers, hint).slice(0, 10 * MOST_MATCHES);
-  return matches.filter(({ value }) => isValid(tool, replacedAt(args, slot.at, value)));
+): Iterable<Match> {
+  for (const match of matchesFor(slot, tool, offers, hint).slice(0, 10 * MOST_MATCHES))
+    if (isValid(tool, replacedAt(args, slot.at, match.value))) yield match;
 }
 
 function stepOf(tool: Tool, args: Step["args"], links: Link[]): Step {

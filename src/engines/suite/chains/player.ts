@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
 import { jsonEqual } from "../../../base/json/equal.js";
-import { type Json, type JsonObject, valueAt } from "../../../base/json/value.js";
+import { type Json, type JsonObject, replacedAt, valueAt } from "../../../base/json/value.js";
 import type { Problem } from "../../../base/report/problem.js";
 import { errorText } from "../../../services/client/ending.js";
 import { isValid } from "./attempts.js";
-import { picked, replacedAt, type Step } from "./step.js";
+import { picked, type Step } from "./step.js";
 import type { Tool } from "./tools.js";
 
 export interface Answer {

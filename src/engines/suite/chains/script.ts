@@ -1,6 +1,7 @@
 import { jsonEqual } from "../../../base/json/equal.js";
 import type { JsonObject } from "../../../base/json/value.js";
-import { needsOf, picked, placeholderOf, replacedAt, type Step } from "./step.js";
+import { replacedAt } from "../../../base/json/value.js";
+import { needsOf, picked, placeholderOf, type Step } from "./step.js";
 import type { Given } from "./survey.js";
 
 /** A step as a suite has it. */

@@ -5,7 +5,7 @@ import {
   splitPlaceholders,
 } from "../../../base/files/shape/placeholders.js";
 import { jsonEqual } from "../../../base/json/equal.js";
-import { type Json, type JsonObject, mapChildren, type Steps, valueAt } from "../../../base/json/value.js";
+import { type Json, type JsonObject, type Steps, valueAt } from "../../../base/json/value.js";
 
 /** An argument that comes from an earlier step. */
 export interface Link {
@@ -69,15 +69,6 @@ export function rekeyed(steps: Step[], suffix: string): Step[] {
 export function withArguments<T extends Step>(step: T, args: JsonObject): T {
   const isKept = (at: Steps): boolean => jsonEqual(valueAt(args, ...at) ?? null, valueAt(step.args, ...at) ?? null);
   return { ...step, args, links: step.links.filter(({ at }) => isKept(at)), free: step.free?.filter(isKept) };
-}
-
-/** A copy with the value at an existing place replaced. */
-export function replacedAt(root: JsonObject, at: Steps, value: Json): JsonObject {
-  const replace = (node: Json, depth: number): Json =>
-    depth === at.length
-      ? value
-      : mapChildren(node, (child, step) => (step === at[depth] ? replace(child, depth + 1) : child));
-  return replace(root, 0) as JsonObject;
 }
 
 export function placeholderOf(name: string, pick: string): string {

@@ -1,10 +1,10 @@
 import { stringifyJson } from "../../../base/json/codec.js";
-import { type JsonObject, valueAt } from "../../../base/json/value.js";
+import { type JsonObject, replacedAt, valueAt } from "../../../base/json/value.js";
 import { blames, firstAttempts, fitting, fromZero, isSound, repairs, SECOND } from "./attempts.js";
 import { readToolName } from "./names.js";
 import { type Offer, offersOf } from "./offers.js";
 import { type Answer, refusalOf, succeeded } from "./player.js";
-import { type Link, needsOf, preludeOf, replacedAt, type Step } from "./step.js";
+import { type Link, needsOf, preludeOf, type Step } from "./step.js";
 import { referencesOf, type Tool } from "./tools.js";
 
 /** How to make a call of each tool succeed. */
@@ -182,7 +182,7 @@ class Survey {
     const args = (steps.get(tool.name) ?? failures.get(tool.name)?.step)?.args ?? {};
     return tool.slots.flatMap((slot) => {
       if (valueAt(args, ...slot.at) !== undefined || !tool.refers(slot.name)) return [];
-      const link = fitting(slot, tool, { args }, this.#offers).find(({ isLikely }) => isLikely)?.link;
+      const link = [...fitting(slot, tool, { args }, this.#offers)].find(({ isLikely }) => isLikely)?.link;
       return link ? [link.from === tool.name ? { ...link, from: link.from + SECOND } : link] : [];
     });
   }

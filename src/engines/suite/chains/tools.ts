@@ -50,7 +50,7 @@ export async function readTools(
     if (!least) continue;
     const others = named.filter((other) => other !== tool);
     const hasId = least.slots.some(({ name }) => isIdWord(splitName(name).field));
-    const refers = (name: string): boolean => {
+    const mayRefer = (name: string): boolean => {
       const { noun, field } = splitName(name);
       const isMade = (thing?: string): boolean => others.some(({ role, noun }) => role === "create" && noun === thing);
       const isListed = others.some((other) => other.role === "read" && other.noun === noun);
@@ -58,6 +58,11 @@ export async function readTools(
       if (tool.role === "create" && (noun ?? tool.noun) === tool.noun) return noun ? isMade(noun) : field === "id";
       if (noun === undefined) return isIdWord(field) || (isNameWord(field) && !hasId && tool.nouns.some(isMade));
       return isIdWord(field) || isMade(noun) || isListed;
+    };
+    const known = new Map<string, boolean>();
+    const refers = (name: string): boolean => {
+      if (!known.has(name)) known.set(name, mayRefer(name));
+      return known.get(name) as boolean;
     };
     const more = sample((name, schema) => !refers(name) && (valueAt(schema, "default") ?? null) === null);
     const slots = sample(() => true)[0]?.slots ?? least.slots;

@@ -26,8 +26,6 @@ export interface SuiteDraft {
   settings?: JsonObject;
   /** The settings have placeholders, and their other text is already escaped. */
   isTemplate?: boolean;
-  /** Values that the file must not hold, each with the variable that stands for it in an act or a setting. */
-  secrets?: ReadonlyMap<string, string>;
   tests: TestDraft[];
   /** Where it will be saved, so that it can refer to the schema by a relative path. */
   file?: string;
@@ -35,7 +33,7 @@ export interface SuiteDraft {
 
 /** The YAML, and a sentence for each variable that must be set before it can run. */
 export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] } {
-  const { introduction, target, serverName, client, settings = {}, isTemplate, secrets, tests, file } = draft;
+  const { introduction, target, serverName, client, settings = {}, isTemplate, tests, file } = draft;
   const { server, variables = [] } =
     serverName === undefined ? serverBlock(target) : { server: escapePlaceholders(serverName) };
   const notes = [...variables].map(([name, purpose]) => oneLine(`Set ${name} to ${purpose}.`));
@@ -44,9 +42,9 @@ export function writeSuite(draft: SuiteDraft): { yaml: string; notes: string[] }
     apiVersion: API_VERSION,
     server,
     client,
-    ...(isTemplate ? settings : (literal(settings, secrets) as JsonObject)),
+    ...(isTemplate ? settings : (literal(settings) as JsonObject)),
   });
-  const body = tests.map((test) => testYaml(test, test.isTemplate ? test.act : literal(test.act, secrets))).join("\n");
+  const body = tests.map((test) => testYaml(test, test.isTemplate ? test.act : literal(test.act))).join("\n");
   return {
     yaml: `${comments.map((line) => `# ${line}\n`).join("")}${head}tests:\n${body}`,
     notes,

@@ -2,6 +2,7 @@ import type { JsonObject } from "../../../base/json/value.js";
 import { type Finding, failsStrict } from "../../../base/report/finding.js";
 import { isProblem, Problem } from "../../../base/report/problem.js";
 import { passwordFields } from "../../../base/schema/arguments/password-fields.js";
+import { untilAborted } from "../../../base/util/until-aborted.js";
 import type { Invocation } from "../../../engines/explore/invoke.js";
 import type { Reuse } from "../../../engines/recording/calls.js";
 import { SessionRecord } from "../../../engines/recording/suite/session.js";
@@ -143,10 +144,5 @@ export class Shell {
 
 /** A list is fetched for whoever needs it next too, so it takes no signal. We only stop waiting for it. */
 export function cancellable<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const cancel = (): void => reject(new Problem({ code: "cancelled", message: "The request was cancelled." }));
-    if (signal.aborted) cancel();
-    signal.addEventListener("abort", cancel);
-    work.then(resolve, reject);
-  });
+  return untilAborted(work, signal, () => new Problem({ code: "cancelled", message: "The request was cancelled." }));
 }

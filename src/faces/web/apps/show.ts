@@ -5,6 +5,7 @@ import { openSandbox } from "../../../engines/apps/sandbox.js";
 import { readViewSource, type ViewSource } from "../../../engines/apps/view-source.js";
 import type { Connection } from "../../../services/client/connection.js";
 import { isHttpTarget, type Target } from "../../../wire/target/target.js";
+import { hostOf } from "../../../wire/transport/dialer.js";
 import type { CallDetails } from "../explore/call.js";
 import type { Invocation } from "../rpc/procedure.js";
 import { isOnLoopback } from "../settings.js";
@@ -24,7 +25,7 @@ export async function showView(
   { params, result }: CallDetails,
   { workspace, origin, signal, emit }: Invocation<ShownView>,
 ): Promise<void> {
-  if (!isOnLoopback({ host: new URL(origin).hostname.replace(/^\[|\]$/g, "") })) {
+  if (!isOnLoopback({ host: hostOf(new URL(origin)) })) {
     const help = "A view needs an origin of its own, and that is served on loopback. Open the UI as localhost.";
     throw usageProblem("Views are shown only on the machine that runs the UI.", help);
   }

@@ -60,6 +60,7 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
   const folded = report.findings.filter(isFolded);
   const unfolded = report.findings.filter((finding) => !isFolded(finding));
   const shown = { ...report, findings: oncePerName(unfolded, isVerbose) };
+  const ofNames = new Set(unfolded.filter((each) => isOfName(each, isVerbose)));
   const found = readableFindings(shown, { labels: messages.common.evidence }).map((finding): Item => {
     const sdks = finding.inherited
       ? [{ label: messages.report.inheritedFrom, text: finding.inherited.join(", ") }]
@@ -79,9 +80,7 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
     const renamed = told.filter((each) => isOfName(each, isVerbose)).map(({ tool }) => tool);
     return {
       ...explanation,
-      findings: unfolded.filter((each) =>
-        isOfName(each, isVerbose) ? renamed.includes(each.tool) : told.includes(each),
-      ),
+      findings: unfolded.filter((each) => (ofNames.has(each) ? renamed.includes(each.tool) : told.includes(each))),
       // A safety rule's quote is all its point, so one stands for the rest.
       brief:
         seen.length === 1 || (finding.rule.startsWith("safety/") && !ofRule.includes(finding))

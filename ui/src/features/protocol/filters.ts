@@ -1,3 +1,4 @@
+import { addIfNew } from "../../../../src/base/util/distinct.js";
 import { hasFailed, isProblemRow, type RowSummary } from "../../../../src/faces/web/traffic/summary.js";
 import { asText, oneOf, stored } from "../../state/stored.js";
 import type { LogRow } from "./feed.js";
@@ -31,8 +32,7 @@ export function filterRows(rows: LogRow[], { filter, shownFrom, withHousekeeping
   for (const row of rows) {
     if (row.id < shownFrom) continue;
     const isProblem = isProblemRow(row);
-    const fresh = isProblem ? causesOf(row).filter((cause) => !seen.has(cause)) : [];
-    for (const cause of fresh) seen.add(cause);
+    const fresh = isProblem ? causesOf(row).filter((cause) => addIfNew(seen, cause)) : [];
     if (fresh.length > 0) sifted.problems++;
     // A ping that failed is worth showing, once.
     else if (row.isHousekeeping) {

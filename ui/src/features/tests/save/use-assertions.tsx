@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { stringifyJson } from "../../../../../src/base/json/codec.js";
-import { type Json, type JsonObject, mapChildren, type Steps } from "../../../../../src/base/json/value.js";
+import { type Json, type JsonObject, replacedAt } from "../../../../../src/base/json/value.js";
 import { truncate, visible } from "../../../../../src/base/text/escape.js";
 import type { Proposal } from "../../../../../src/faces/web/suites/keep/propose.js";
 import { Checkbox } from "../../../kit/inputs.js";
@@ -13,7 +13,7 @@ export function useAssertions({ assert: proposed, values }: Proposal): { assert:
   let assert: Json = proposed;
   for (const [index, { places, value, matcher, isVolatile }] of values.entries()) {
     if (ticks[index] === isVolatile)
-      for (const place of places) assert = replaced(assert, place, isVolatile ? value : matcher);
+      for (const place of places) assert = replacedAt<Json>(assert, place, isVolatile ? value : matcher);
   }
   const choices = [false, true].map((areVolatile) => {
     const boxes = values.flatMap(({ name, value, isVolatile }, index) =>
@@ -42,9 +42,4 @@ export function useAssertions({ assert: proposed, values }: Proposal): { assert:
     );
   });
   return { assert: assert as JsonObject[], choices };
-}
-
-function replaced(root: Json, [first, ...rest]: Steps, value: Json): Json {
-  if (first === undefined) return value;
-  return mapChildren(root, (child, step) => (step === first ? replaced(child, rest, value) : child));
 }
