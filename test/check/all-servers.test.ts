@@ -66,3 +66,12 @@ test("it starts only the servers of a named file, and gives them nothing that is
   expect(unnamed.stderr).toContain("--all-servers needs --server-config");
   expect(shared.stderr).toContain("--all-servers does not go with --env");
 });
+
+test("the totals count the tools that the model sees", async () => {
+  const hidden = tool({ name: "refresh", _meta: { ui: { visibility: ["app"] } } });
+  const servers = { one: entry(serverOf([tool({ name: "search" }), hidden])) };
+  const { dir } = scratch({ ".vscode/mcp.json": JSON.stringify({ servers }) });
+  const count = async (...flags: string[]) =>
+    (await workbench([...ALL, "--only", "lint", "--json", ...flags], { cwd: dir })).json.hostConfig.servers[0].tools;
+  expect([await count(), await count("--plain-host")]).toEqual([1, 2]);
+});

@@ -1,6 +1,12 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { buildReport } from "../../src/base/report/report.js";
+import { en } from "../../src/base/text/locales/en/index.js";
+import { overviewOf } from "../../src/services/reporters/common/overview.js";
 import { call, suite, until } from "../scenarios/project.js";
 import { workbench } from "../support/cli.js";
+import { kitServer } from "../support/servers.js";
 import { found, verdicts, weather } from "./support.js";
 
 const SUITE = suite({ server: "weather", tests: [{ id: "sunny", act: call("get_weather", { city: "Seoul" }) }] });
@@ -154,4 +160,35 @@ test("launch alone does not pass a server that never starts", async () => {
   ]);
   expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("exited with code 3")]);
   expect(stdout).not.toContain("seems to need");
+});
+
+test("a server without a handshake is never started twice at once", async () => {
+  const server = kitServer(`const here = (name) => new URL(name, import.meta.url);
+    fs.appendFileSync(here("pids"), process.pid + " ");
+    await sleep(400);
+    const isAlive = (pid) => { try { return pid !== process.pid && process.kill(pid, 0); } catch { return false; } };
+    if (fs.readFileSync(here("pids"), "utf8").trim().split(" ").map(Number).some(isAlive)) fs.writeFileSync(here("twice"), "");
+    const complete = { resultType: "complete", ttlMs: 0, cacheScope: "private" };
+    serve({ handlers: {
+      initialize: undefined,
+      "server/discover": () => ({ ...complete, supportedVersions: ["2026-07-28"], capabilities: { tools: {} } }),
+      "tools/list": () => ({ ...complete, tools: [{ name: "t", inputSchema: { type: "object" } }] }),
+    } });`);
+  const { json } = await workbench(["check", "--json", "--only", "tools,lint,launch", "--", ...server]);
+  expect(found(json)).toContain("gemini/handshake");
+  expect(existsSync(join(server[1], "..", "twice"))).toBe(false);
+});
+
+test("an item of the overview stands only for the changes that it tells of", () => {
+  const change = (tool: string, name: string) => ({
+    rule: "diff/input-narrowed",
+    level: "error" as const,
+    message: `The argument "${name}" of the tool "${tool}" can no longer be absent.`,
+    tool,
+    pointer: `/inputSchema/properties/${name}`,
+    count: 1,
+  });
+  const findings = [change("a", "unit"), change("b", "unit"), change("c", "unit"), change("d", "city")];
+  const { items } = overviewOf(buildReport({ kind: "diff", durationMs: 0, suites: [], tests: [], findings }), en);
+  expect(items.map((item) => item.findings.map(({ tool }) => tool))).toEqual([["a", "b", "c"], ["d"]]);
 });

@@ -1,5 +1,7 @@
+import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { workbench } from "../support/cli.js";
+import { listening } from "../support/listening.js";
 import { scratch } from "../support/scratch.js";
 import { kitServer } from "../support/servers.js";
 import { fuzz } from "./support.js";
@@ -81,4 +83,34 @@ test("a tool whose time runs out in the sweep has not passed", async () => {
     serve({ tools: { t: { inputSchema, run: (args) => sleep(5).then(() => run(args)) } } });`);
   const run = await fuzz(["--allow-tools", "t", "--time-budget", "2"], server);
   expect([run.code, run.json.tests[0].status, ...summary(run)]).toEqual([1, "skipped", "t warning fuzz/cut-short"]);
+});
+
+test("a rate limit stops the calls, even if its body is a JSON-RPC error", async () => {
+  let calls = 0;
+  const { origin } = await listening(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const { id, method } = await json(request);
+    if (id === undefined) return response.writeHead(202).end();
+    const tools = [{ name: "t", inputSchema: { type: "object", properties: { a: { type: "string" } } } }];
+    const result = {
+      protocolVersion: "2025-11-25",
+      capabilities: { tools: {} },
+      serverInfo: { name: "a", version: "1" },
+      tools,
+    };
+    const isCall = method === "tools/call" && ++calls > 0;
+    const outcome = isCall ? { error: { code: 1, message: "Slow down" } } : { result };
+    response.writeHead(isCall ? 429 : 200, { "Content-Type": "application/json" });
+    response.end(JSON.stringify({ jsonrpc: "2.0", id, ...outcome }));
+  });
+  const { code, stdout } = await workbench([
+    "fuzz",
+    "--allow-tools",
+    "t",
+    "--protocol-version",
+    "2025-11-25",
+    "--url",
+    origin,
+  ]);
+  expect([code, calls, stdout]).toEqual([1, 1, expect.stringContaining("Slow down")]);
 });

@@ -1,4 +1,5 @@
 // `check` for each server of a host's config. All are listed first, so that lint knows each one's neighbours.
+
 import type { ProgressEvent } from "../../base/report/events.js";
 import { isProblem, maskedError, type ProblemData } from "../../base/report/problem.js";
 import {
@@ -12,6 +13,7 @@ import {
 import { masked } from "../../base/secrets/boundary.js";
 import { connect } from "../../services/client/connect.js";
 import type { HostConfig } from "../../services/config/hosts/all-servers.js";
+import { isVisibleTo } from "../../wire/protocol/apps.js";
 import type { Target } from "../../wire/target/target.js";
 import type { Contract } from "../contract/contract.js";
 import { toolContractOf } from "../contract/take.js";
@@ -96,8 +98,10 @@ async function list(target: Target, input: Input, project: Project): Promise<Par
   const context = new CheckContext(CHECK_OPTIONS, { ...input, target }, project);
   const { redactor } = context.options;
   try {
-    const connection = await connect(target, { ...context.options, apps: true });
-    return { contract: masked(await toolContractOf(connection).finally(() => connection.close()), redactor) };
+    const connection = await connect(target, { ...context.options, apps: !input.plainHost });
+    const contract = await toolContractOf(connection).finally(() => connection.close());
+    const tools = contract.tools.filter((tool) => input.plainHost || isVisibleTo("model", tool));
+    return { contract: masked({ ...contract, tools }, redactor) };
   } catch (error) {
     if (!isProblem(error)) throw maskedError(error, redactor);
     // The check explains any other failure.

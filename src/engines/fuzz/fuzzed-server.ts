@@ -3,7 +3,7 @@ import { stringifyJson } from "../../base/json/codec.js";
 import { type JsonObject, textAt } from "../../base/json/value.js";
 import type { Finding } from "../../base/report/finding.js";
 import { isProblem, Problem } from "../../base/report/problem.js";
-import { HttpFailure } from "../../services/client/answers.js";
+import { httpStatusOf } from "../../services/client/answers.js";
 import { connect, DEFAULT_TIMEOUT_MS } from "../../services/client/connect.js";
 import type { Connection } from "../../services/client/connection.js";
 import { type Uncaught, uncaughtDuring } from "../../services/client/exceptions/uncaught.js";
@@ -213,7 +213,7 @@ function withPlainTracebacks(target: Target): Target {
 
 /** Credentials, a rate limit or an outage: more calls would only add to it. */
 export function isTurnedAway(failure: Problem | undefined): boolean {
-  return failure instanceof HttpFailure && [401, 403, 429, 503].includes(failure.status);
+  return [401, 403, 429, 503].includes(httpStatusOf(failure) ?? 0);
 }
 
 /** A task is polled again only after it has reported that it is still working. */

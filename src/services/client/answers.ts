@@ -45,6 +45,11 @@ export class HttpFailure extends HttpProblem {
   }
 }
 
+/** The HTTP status behind a failure, whatever its body holds. */
+export function httpStatusOf(failure: unknown): number | undefined {
+  return failure instanceof RpcError || failure instanceof HttpFailure ? failure.status : undefined;
+}
+
 /** The JSON-RPC error behind a failure, however it travelled. */
 export function rpcErrorOf(failure: unknown): JsonObject | undefined {
   return failure instanceof RpcError || failure instanceof HttpFailure ? failure.error : undefined;

@@ -3,7 +3,7 @@ import { isProblem, type ProblemData } from "../../base/report/problem.js";
 import { headerMarkFault } from "../../wire/protocol/headers.js";
 import { ERROR_CODES } from "../../wire/protocol/messages.js";
 import { LIST_CHANGES, LISTS, type ListName, missingCapability } from "../../wire/protocol/methods.js";
-import { HttpFailure, RpcError, rpcErrorOf } from "./answers.js";
+import { httpStatusOf, rpcErrorOf } from "./answers.js";
 import { pagesOf } from "./pages.js";
 import type { Session } from "./session.js";
 
@@ -67,7 +67,7 @@ export class Catalogue {
       // Declaring resources does not imply templates.
       const hasNone = name === "resourceTemplates" && rpcErrorOf(error)?.code === ERROR_CODES.methodNotFound;
       if (hasNone) return { items };
-      const status = error instanceof HttpFailure || error instanceof RpcError ? error.status : undefined;
+      const status = httpStatusOf(error);
       return { items, problem: error.data, ...(status && { status }) };
     }
   }

@@ -114,8 +114,9 @@ class Parts {
     };
     await this.#check("conformance", () => ({ newestOnly: true, onContract }));
     const lintPart = (): Promise<void> => this.#check("lint", () => nextTurn().then(() => this.#lintInput()));
-    // Lint then needs no server, so it lets the launch start one and works meanwhile.
-    if (this.#shared && !options.live?.length) await Promise.all([lintPart(), this.#checkLaunch()]);
+    // If lint needs no server, it lets the launch start one and works meanwhile.
+    const isLintOffline = this.#shared && !options.live?.length && this.#hasHandshake;
+    if (isLintOffline) await Promise.all([lintPart(), this.#checkLaunch()]);
     else await lintPart().then(() => this.#checkLaunch());
     await this.#check("diff", () => this.#diffInput(contract));
     await this.#check("suite", () => ({
@@ -164,9 +165,15 @@ class Parts {
     return isHttpTarget(this.context.target) ? undefined : this.listed;
   }
 
+  /** Whether conformance met one. If not, lint starts the server to ask. */
+  get #hasHandshake(): boolean {
+    const checked = this.#reports.get("conformance")?.suites ?? [];
+    return checked.some(({ protocolVersion = STATELESS }) => protocolVersion !== STATELESS);
+  }
+
   #lintInput(): object {
     const [contract, checked = []] = [this.#shared, this.#reports.get("conformance")?.suites];
-    const hasHandshake = checked.some(({ protocolVersion = STATELESS }) => protocolVersion !== STATELESS);
+    const hasHandshake = this.#hasHandshake;
     const suite = { ...checked[0], name: describeTarget(this.context.target) };
     const wireFindings = this.#reports.get("conformance")?.findings.filter(isListFault);
     return { listed: contract && { contract, suite, wireFindings, hasHandshake, startedAt: performance.now() } };

@@ -3,7 +3,7 @@ import { masked } from "../../../base/secrets/boundary.js";
 import { otherKindOf } from "../../../engines/suite/compat/recognise.js";
 import { findSuites } from "../../../engines/suite/find.js";
 import { suiteJsonSchema } from "../../../engines/suite/format/yaml-suite.js";
-import { forAll, loadSuite } from "../../../engines/suite/load.js";
+import { forAll, parseSuite } from "../../../engines/suite/load.js";
 import type { Suite } from "../../../engines/suite/model.js";
 import { outlineOf, unmetInputs } from "../../../engines/suite/outline.js";
 import { validateOtherFile } from "../../../engines/validate/other-files.js";
@@ -25,8 +25,12 @@ export async function validateCommand(
   const { server: defaultServer } = context.config;
   const loaded = await Promise.allSettled(
     (await findSuites(suitePaths(context))).map(async (file) => {
-      const kind = otherKindOf(readText(file), file);
-      return kind ? validateOtherFile(file, kind, redactor) : loadSuite(file, { assertions, defaultServer, redactor });
+      // A pipe can be read only once.
+      const text = readText(file);
+      const kind = otherKindOf(text, file);
+      return kind
+        ? validateOtherFile(file, kind, redactor)
+        : parseSuite(text, file, { assertions, defaultServer, redactor });
     }),
   );
   const valid = forAll(loaded, (outcome) => {

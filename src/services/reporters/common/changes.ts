@@ -6,15 +6,16 @@ import { groupBy } from "../../../base/util/group-by.js";
 
 const FEWEST_GROUPED = 3;
 
+/** The same for one change in different tools. Other findings have none. */
+export function sharedChangeOf({ rule, tool, pointer, message, evidence = [] }: Finding): string | undefined {
+  if (tool === undefined || pointer === undefined || !rule.startsWith("diff/")) return undefined;
+  const wording = evidence.find(({ label }) => label === "wording")?.text;
+  return JSON.stringify([rule, pointer, message.replace(`tool ${JSON.stringify(tool)}`, ""), wording]);
+}
+
 /** A change that many tools share is told once, of the first, with the names of the others. */
 export function groupedChanges(findings: Finding[]): Finding[] {
-  const keyOf = (finding: Finding, index: number): string => {
-    const { rule, tool, pointer, message, evidence = [] } = finding;
-    if (tool === undefined || pointer === undefined || !rule.startsWith("diff/")) return String(index);
-    const wording = evidence.find(({ label }) => label === "wording")?.text;
-    return JSON.stringify([rule, pointer, message.replace(`tool ${JSON.stringify(tool)}`, ""), wording]);
-  };
-  const groups = groupBy([...findings.entries()], ([index, finding]) => keyOf(finding, index));
+  const groups = groupBy([...findings.entries()], ([index, finding]) => sharedChangeOf(finding) ?? index);
   const kept = [...groups.values()].flatMap((group): [number, Finding][] => {
     if (group.length < FEWEST_GROUPED) return group;
     const [[index, first], ...rest] = group;

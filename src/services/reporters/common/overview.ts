@@ -1,4 +1,5 @@
 // What `check` tells a person with a minute. The terminal, HTML and Markdown each draw it.
+
 import { type Finding, LEVELS, type Level } from "../../../base/report/finding.js";
 import {
   ACCEPTED,
@@ -15,6 +16,7 @@ import {
 import { placeOf } from "../../../base/report/same-finding.js";
 import type { Messages } from "../../../base/text/messages.js";
 import { groupBy } from "../../../base/util/group-by.js";
+import { sharedChangeOf } from "./changes.js";
 import { type Explanation, explainFinding, explainWithStderr } from "./explain.js";
 import { readableFindings } from "./findings-by-rule.js";
 import { formatTokens } from "./host-matrix.js";
@@ -76,7 +78,7 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
     // Lint's findings are headed by their rule's statement, which does not say what was seen.
     const ofRule = shown.findings.filter(({ rule, part }) => rule === finding.rule && part === finding.part);
     const seen = [...new Set(ofRule.map((each) => each.message))];
-    const told = ofRule.includes(finding) ? [finding] : ofRule;
+    const told = ofRule.includes(finding) ? [finding] : mergedInto(finding, ofRule);
     const renamed = told.filter((each) => isOfName(each, isVerbose)).map(({ tool }) => tool);
     return {
       ...explanation,
@@ -112,6 +114,16 @@ export function overviewOf(report: Report, messages: Messages, isVerbose = false
       command,
     })),
   };
+}
+
+/** One rule may give several items: lint's for each level, and diff's for each change. */
+function mergedInto(merged: Finding, ofRule: Finding[]): Finding[] {
+  const first = ofRule.find(
+    ({ tool, pointer, message }) =>
+      tool === merged.tool && pointer === merged.pointer && merged.message.startsWith(message),
+  );
+  const change = first && sharedChangeOf(first);
+  return ofRule.filter((each) => each.level === merged.level && sharedChangeOf(each) === change);
 }
 
 /** What the author cannot fix, or need not. It is only counted, and changes no part's mark. */
